@@ -1,0 +1,188 @@
+// How a walker answers its eight nearest neighbours: a collision-free speed model (Tordeux et al. 2016)
+// with sideways steering, a rule of priority and a release for impatience. docs/models.md has the rule.
+
+const LOOK_AROUND = SORT_CELL;
+/// A neighbour behind matters only this close; and an idle one this close can pass its arrival on.
+const CLOSE = 0.6;
+const TOUCHING = 2.0 * RADIUS;
+/// In seconds: the gap kept to the one in front, and how fast speed and steer follow their targets.
+const TIME_GAP = 0.37;
+const RESPONSE = 0.2;
+const MOST_STEER = 1.1;
+/// In metres a second.
+const MOST_PUSH = 1.0;
+const SHOVING_SPEED = 0.55;
+const STALLED = 0.3;
+const UNLIMITED = 1e9;
+
+struct Walker {
+    slot: u32,
+    id: u32,
+    key: u32,
+    position: vec2f,
+    /// The route's direction, and the heading that steering makes of it. Both zero when idle.
+    route: vec2f,
+    heading: vec2f,
+    speed: f32,
+    steer: f32,
+    free_speed: f32,
+    impatience: f32,
+    goal: u32,
+    stalled: bool,
+}
+
+fn walker_of(slot: u32, body: Body) -> Walker {
+    let route = unpack2x16snorm(body.direction);
+    let gait = unpack2x16snorm(body.gait) * vec2f(MAX_SPEED, 2.0);
+    let drive = unpack2x16unorm(body.drive) * vec2f(MAX_SPEED, 1.0);
+    let progress = dot(unpack2x16snorm(body.velocity) * MAX_SPEED, route);
+    let heading = unit(route + gait.y * left(route));
+    return Walker(
+        slot, body.id, agent_key(body.copy, body.id), body.position, route, heading,
+        gait.x, gait.y, drive.x, drive.y, body.goal, progress < STALLED,
+    );
+}
+
+/// The bodies in the three rows of cells around a walker, as one numbered list.
+struct Candidates {
+    shelf: Shelf,
+    /// Where each row ends in the list, and what turns a number in that row into a slot.
+    ends: vec3u,
+    offsets: vec3u,
+    /// In a crush only every `stride`-th is looked at, from `phase`.
+    stride: u32,
+    phase: u32,
+}
+
+fn candidates_around(me: Walker, copy: u32) -> Candidates {
+    let shelf = shelf_of(copy);
+    let cell = sort_cell(me.position);
+    let first = max(cell.x - 1, 0);
+    let last = min(cell.x + 1, config.sort_cells.x - 1);
+    let above = row_run(shelf, cell.y - 1, first, last);
+    let level = row_run(shelf, cell.y, first, last);
+    let below = row_run(shelf, cell.y + 1, first, last);
+    let ends = above.len + vec3u(0u, level.len, level.len + below.len);
+    var found = Candidates(shelf, ends, vec3u(above.first, level.first - ends.x, below.first - ends.y), 1u, 0u);
+    if ends.z > WALK_CANDIDATES {
+        found.stride = (ends.z + WALK_CANDIDATES - 1u) / WALK_CANDIDATES;
+        found.phase = stream_key(me.key, STREAM_CROWD, clock.tick) % found.stride;
+        tally(OVERFLOW_WALK, me.slot);
+    }
+    return found;
+}
+
+fn candidate_slot(found: Candidates, n: u32) -> u32 {
+    let number = n * found.stride + found.phase;
+    let offset = select(select(found.offsets.z, found.offsets.y, number < found.ends.y), found.offsets.x, number < found.ends.x);
+    return wrapped_slot(found.shelf, number + offset);
+}
+
+/// Each key is a squared distance, with the candidate's number in its lowest bits.
+fn nearest_eight(me: Walker, found: Candidates) -> Least {
+    let reach = select(LOOK_AROUND, TOUCHING, all(me.route == vec2f()));
+    var nearest = NO_KEYS;
+    for (var n = 0u; n * found.stride + found.phase < found.ends.z; n++) {
+        let slot = candidate_slot(found, n);
+        let offset = bodies[slot].position - me.position;
+        let squared = dot(offset, offset);
+        let limit = select(reach, CLOSE, dot(offset, me.heading) < 0.0);
+        let matters = (squared < limit * limit) & (slot != me.slot);
+        nearest = with_key(nearest, select(NONE, (bitcast<u32>(squared) & ~(WALK_CANDIDATES - 1u)) | n, matters));
+    }
+    return nearest;
+}
+
+/// What the neighbours add up to.
+struct Urges {
+    push: vec2f,
+    turn: f32,
+    oncoming: f32,
+    /// The speeds allowed by someone ahead going the same way, by someone oncoming, and by any gap.
+    behind_leader: f32,
+    facing_oncomer: f32,
+    through_gap: f32,
+    /// It is held up by someone who has arrived at the same goal.
+    at_crowd: bool,
+}
+
+/// For two bodies at one point: a direction that the other gets the opposite of.
+fn parting(me: Walker, other: u32) -> vec2f {
+    let angle = 6.2831853 * uniform_draw(mix_in(mix_in(config.seed, min(me.id, other)), max(me.id, other)));
+    return vec2f(cos(angle), sin(angle)) * select(-1.0, 1.0, me.id < other);
+}
+
+fn heed(me: Walker, slot: u32, so_far: Urges) -> Urges {
+    var urges = so_far;
+    let offset = bodies[slot].position - me.position;
+    let their_route = unpack2x16snorm(bodies[slot].direction);
+    let idle = all(their_route == vec2f());
+    let gap = length(offset);
+    var toward = unit(offset);
+    if all(toward == vec2f()) {
+        toward = parting(me, bodies[slot].id);
+    }
+    if idle & me.stalled & (gap < CLOSE) & is_walking(me.goal) {
+        let theirs = bodies[slot].goal;
+        urges.at_crowd |= same_goal(me.goal, theirs) & ((theirs & ARRIVED) != 0u);
+    }
+    urges.push -= 2.5 * max(0.0, TOUCHING - gap) * toward;
+    let closing = dot(toward, me.heading);
+    let gap_speed = max(0.0, gap - 0.3) / (RESPONSE * max(closing, 0.01));
+    urges.through_gap = min(urges.through_gap, select(UNLIMITED, gap_speed, closing > 0.01));
+
+    let ahead = max(0.0, dot(toward, me.route));
+    let nearness = select(0.0, 1.0 - gap / 2.0, ahead > 0.0);
+    let opposed = select(saturate(-2.0 * dot(me.route, their_route)), 1.0, idle);
+    urges.turn -= 1.6 * exp(min(0.0, TOUCHING - gap) / 0.25) * dot(toward, left(me.route)) * ahead;
+
+    // Step aside from where the two would meet.
+    let approach = me.free_speed * me.route - unpack2x16snorm(bodies[slot].velocity) * MAX_SPEED;
+    let course = unit(approach);
+    let miss = dot(offset, left(course));
+    let urgency = nearness * max(0.0, 1.0 - abs(miss) / 0.65) * min(1.0, length(approach) / me.free_speed);
+    urges.turn -= select(0.0, urgency * dot(course, me.route) * select(-1.0, 1.0, miss >= 0.0), dot(approach, offset) > 0.0);
+
+    // Everyone passes oncomers on the same side.
+    let oncoming = select(opposed * nearness, 0.0, idle);
+    urges.turn -= 0.45 * oncoming * ahead;
+    urges.oncoming += oncoming;
+
+    let in_lane = (ahead > 0.0) & (closing > 0.0) & (abs(dot(offset, left(me.heading))) < 0.37);
+    let lane_speed = select(UNLIMITED, max(0.0, gap - 0.5) / TIME_GAP, in_lane);
+    // Of two that converge, only the one behind yields.
+    let follows = (opposed <= 0.5) & (dot(toward, me.route + their_route) > 0.0);
+    urges.facing_oncomer = min(urges.facing_oncomer, select(UNLIMITED, lane_speed, opposed > 0.5));
+    urges.behind_leader = min(urges.behind_leader, select(UNLIMITED, lane_speed, follows));
+    return urges;
+}
+
+fn urges_of(me: Walker, copy: u32) -> Urges {
+    let found = candidates_around(me, copy);
+    var urges = Urges(vec2f(), 0.0, 0.0, UNLIMITED, UNLIMITED, UNLIMITED, false);
+    for (var nearest = nearest_eight(me, found); nearest.low.x != NONE; nearest = without_first(nearest)) {
+        urges = heed(me, candidate_slot(found, nearest.low.x & (WALK_CANDIDATES - 1u)), urges);
+    }
+    return urges;
+}
+
+/// The walker with its new speed, steer and impatience.
+fn respond(me: Walker, urges: Urges) -> Walker {
+    let follow = min(1.0, config.dt / RESPONSE);
+    let allowed = max(min(urges.facing_oncomer, urges.through_gap), SHOVING_SPEED * me.impatience);
+    let wanted = min(min(me.free_speed, urges.behind_leader), allowed);
+    // No overtaking into oncomers.
+    let turn = urges.turn * select(1.0, 1.0 - min(1.0, 3.0 * urges.oncoming), urges.turn > 0.0);
+    let fidget = me.impatience * (uniform_draw(stream_key(me.key, STREAM_FIDGET, u32(now()))) - 0.5);
+    let blocked = (urges.facing_oncomer < STALLED) | ((urges.through_gap < 0.05) & (urges.behind_leader > STALLED));
+    let walks = f32(any(me.route != vec2f()));
+    var next = me;
+    next.speed = walks * min(wanted, mix(me.speed, wanted, follow));
+    next.steer = walks * mix(me.steer, clamp(turn + fidget, -MOST_STEER, MOST_STEER), follow);
+    next.impatience = walks * saturate(me.impatience + config.dt * select(-0.5, 1.0, blocked));
+    return next;
+}
+
+fn step_of(me: Walker, urges: Urges) -> vec2f {
+    return (me.speed * me.heading + urges.push * (MOST_PUSH / max(length(urges.push), MOST_PUSH))) * config.dt;
+}

@@ -1,0 +1,41 @@
+// Shows each mind to the world: blends the face from the mood (Paige 2020, 6.3), and publishes the
+// record that others read until the agent's next think.
+// Reads: the agent's mind. Writes: its expression and its published record.
+
+fn show(me: Agent) {
+    var mind = me.mind;
+    // Each quadrant of the mood plane blends the two faces at its edges.
+    mind.happy = max(mind.pleasantness, 0.0);
+    mind.sad = max(-mind.pleasantness, 0.0);
+    mind.surprised = max(mind.energy, 0.0);
+    mind.calm = max(-mind.energy, 0.0);
+    store_expression(me.index, mind);
+    if HAS_PARTNERS {
+        var status = NO_PARTNER;
+        if has_left(mind) {
+            status |= STATUS_GONE;
+        } else if mind.action != NO_ACTION {
+            let rule = rules.actions[mind.action];
+            let with_partner = rule.aim == TARGET_NEIGHBOUR;
+            status = select(NO_PARTNER, mind.subject, with_partner) | select(0u, STATUS_BUSY, with_partner || rule.interruptible == 0u);
+        }
+        published[me.index] = published_of(mind, me.position, status);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn express(thread: Thread) {
+    let n = thread_index(thread);
+    if n < due.count {
+        show(load_thinker(n));
+    }
+}
+
+/// Runs once, before the first tick.
+@compute @workgroup_size(WORKGROUP)
+fn express_all(thread: Thread) {
+    let slot = thread_index(thread);
+    if slot < clock.live {
+        show(load_agent(slot, index_of(moved[slot].copy, moved[slot].id), 0.0));
+    }
+}

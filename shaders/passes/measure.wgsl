@@ -1,0 +1,71 @@
+// Reduces the crowd to one row of the timeline. Sums are in fixed point, so that their order is no matter.
+// Reads: moved, minds, the map. Writes: the next row of `samples`, which the host has cleared.
+
+/// A ring of rows. A row is SAMPLE_FIELDS sums and then one for each action, all of two words.
+@group(0) @binding(16) var<storage, read_write> samples: array<atomic<u32>>;
+
+/// In seconds.
+const STUCK_AFTER = 20.0;
+
+var<workgroup> sums: array<atomic<u32>, SAMPLE_FIELDS + MAX_ACTIONS>;
+
+/// By its bits, since a compiler may assume that every comparison is of numbers.
+fn is_finite(value: vec4f) -> bool {
+    return all((bitcast<vec4u>(value) & vec4u(0x7f800000u)) != vec4u(0x7f800000u));
+}
+
+/// Present, walking, stuck and non-finite; pleasantness, energy, dominance and speed; in walls.
+struct Measures {
+    counts: vec4u,
+    levels: vec4u,
+    in_walls: u32,
+}
+
+fn measure_one(slot: u32) -> Measures {
+    let body = moved[slot];
+    if (body.goal & GONE) != 0u {
+        return Measures();
+    }
+    let mind = load_mind(index_of(body.copy, body.id));
+    if mind.action != NO_ACTION {
+        atomicAdd(&sums[SAMPLE_FIELDS + mind.action], 1u);
+    }
+    let mood = vec3f(mind.pleasantness, mind.energy, mind.dominance);
+    let finite = is_finite(vec4f(body.position, body.walked, 0.0)) && is_finite(vec4f(mood, 0.0));
+    let walking = is_walking(body.goal);
+    let stuck = walking && f32(clock.tick - 1u - mind.mark_at) * config.dt >= STUCK_AFTER;
+    let outside = any(body.position < vec2f()) || any(body.position > config.size);
+    let speed = length(unpack2x16snorm(body.velocity)) * MAX_SPEED;
+    return Measures(
+        vec4u(1u, u32(walking), u32(stuck), u32(!finite)),
+        vec4u(round(vec4f(mood + 1.0, speed) * SAMPLE_SCALE)),
+        u32(outside || (cell_word(map_cell(body.position)) & CELL_WALL) != 0u),
+    );
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn measure(thread: Thread) {
+    let first = group_index(thread.group, thread.groups) * WORKGROUP * MEASURE_SHARE;
+    var total = Measures();
+    for (var slot = first + thread.lane; slot < min(first + WORKGROUP * MEASURE_SHARE, clock.live); slot += WORKGROUP) {
+        let one = measure_one(slot);
+        total = Measures(total.counts + one.counts, total.levels + one.levels, total.in_walls + one.in_walls);
+    }
+    atomicAdd(&sums[SAMPLE_PRESENT], total.counts.x);
+    atomicAdd(&sums[SAMPLE_WALKING], total.counts.y);
+    atomicAdd(&sums[SAMPLE_STUCK], total.counts.z);
+    atomicAdd(&sums[SAMPLE_NON_FINITE], total.counts.w);
+    atomicAdd(&sums[SAMPLE_IN_WALLS], total.in_walls);
+    atomicAdd(&sums[SAMPLE_PLEASANTNESS], total.levels.x);
+    atomicAdd(&sums[SAMPLE_ENERGY], total.levels.y);
+    atomicAdd(&sums[SAMPLE_DOMINANCE], total.levels.z);
+    atomicAdd(&sums[SAMPLE_SPEED], total.levels.w);
+    workgroupBarrier();
+    let row = clock.samples % SAMPLE_ROWS * config.sample_words;
+    for (var field = thread.lane; field < SAMPLE_FIELDS + config.actions; field += WORKGROUP) {
+        let sum = atomicLoad(&sums[field]);
+        if atomicAdd(&samples[row + 2u * field], sum) > NONE - sum {
+            atomicAdd(&samples[row + 2u * field + 1u], 1u);
+        }
+    }
+}

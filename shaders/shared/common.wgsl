@@ -1,0 +1,74 @@
+// Threads, hashes and small geometry.
+
+/// Large dispatches are folded into two dimensions, and may have a few groups too many.
+struct Thread {
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+    @builtin(local_invocation_index) lane: u32,
+}
+
+fn group_index(group: vec3u, groups: vec3u) -> u32 {
+    return group.y * groups.x + group.x;
+}
+
+fn thread_index(thread: Thread) -> u32 {
+    return group_index(thread.group, thread.groups) * WORKGROUP + thread.lane;
+}
+
+/// Stirs a value into a key. The multipliers are those of Wellons's public-domain `lowbias32`.
+fn mix_in(key: u32, value: u32) -> u32 {
+    var x = key ^ (value * 0x9e3779b9u + 0x7f4a7c15u);
+    x = (x ^ (x >> 16u)) * 0x7feb352du;
+    x = (x ^ (x >> 15u)) * 0x846ca68bu;
+    return x ^ (x >> 16u);
+}
+
+/// What all of one agent's random numbers are made from.
+fn agent_key(copy: u32, id: u32) -> u32 {
+    return mix_in(mix_in(config.seed, copy), id);
+}
+
+// Streams. Those of `random()` in formulas count up from 1.
+const STREAM_CROWD = 0x80000000u;
+const STREAM_FIDGET = 0x80000001u;
+const STREAM_GLANCE = 0x80000002u;
+const STREAM_CHOICE = 0x80000003u;
+const STREAM_OUTCOME = 0x80000004u;
+
+fn stream_key(agent: u32, stream: u32, moment: u32) -> u32 {
+    return mix_in(mix_in(agent, stream), moment);
+}
+
+/// From 0 up to, and not including, 1.
+fn uniform_draw(key: u32) -> f32 {
+    return f32(key >> 8u) * 0x1p-24f;
+}
+
+/// Zero for a vector too short to have a direction.
+fn unit(v: vec2f) -> vec2f {
+    let squared = dot(v, v);
+    return v * select(0.0, inverseSqrt(max(squared, 1e-12)), squared > 1e-12);
+}
+
+fn left(v: vec2f) -> vec2f {
+    return vec2f(-v.y, v.x);
+}
+
+/// The eight least keys seen so far, in order. Vectors stay in registers, where an array would not.
+struct Least {
+    low: vec4u,
+    high: vec4u,
+}
+
+const NO_KEYS = Least(vec4u(NONE), vec4u(NONE));
+
+fn with_key(least: Least, key: u32) -> Least {
+    return Least(
+        min(least.low, max(vec4u(0u, least.low.xyz), vec4u(key))),
+        min(least.high, max(vec4u(least.low.w, least.high.xyz), vec4u(key))),
+    );
+}
+
+fn without_first(least: Least) -> Least {
+    return Least(vec4u(least.low.yzw, least.high.x), vec4u(least.high.yzw, NONE));
+}

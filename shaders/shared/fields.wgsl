@@ -1,0 +1,62 @@
+// Direction fields: a byte for each cell of a window of the map (see `src/world/march.rs`).
+
+@group(0) @binding(5) var<storage, read> fields: array<u32>;
+
+struct Field {
+    /// Its first word in `fields`.
+    at: u32,
+    origin: vec2i,
+    size: vec2i,
+}
+
+fn area_field(place: u32) -> Field {
+    return Field(place_word(place, PLACE_FIELD), vec2i(0), config.map_cells);
+}
+
+fn region_tile(region: u32) -> vec2i {
+    let packed = region_word(region, REGION_TILE);
+    return vec2i(vec2u(packed & 0xffffu, packed >> 16u));
+}
+
+/// Regions' fields come first in `fields`, in order.
+fn region_field(region: u32) -> Field {
+    let side = (2 * HOP_REACH + 1) * TILE;
+    return Field(region * u32(side * side / 4), (region_tile(region) - HOP_REACH) * TILE, vec2i(side));
+}
+
+fn field_code(field: Field, cell: vec2i) -> u32 {
+    let local = vec2u(cell - field.origin);
+    let inside = all(local < vec2u(field.size));
+    let index = select(0u, local.y * u32(field.size.x) + local.x, inside);
+    return select(NO_WAY, (fields[field.at + index / 4u] >> (index % 4u * 8u)) & 0xffu, inside);
+}
+
+fn decode_direction(code: u32) -> vec2f {
+    let quarters = f32(code) / QUARTER_TURN;
+    let x = abs(quarters - 2.0) - 1.0;
+    let v = vec2f(x, (1.0 - abs(x)) * select(-1.0, 1.0, quarters < 2.0));
+    return v * select(0.0, inverseSqrt(dot(v, v)), code < THERE);
+}
+
+struct Way {
+    /// Zero in a cell whose code is THERE or NO_WAY.
+    direction: vec2f,
+    /// The code of the cell itself.
+    code: u32,
+}
+
+/// Blends the directions of the four cells whose centres are nearest.
+fn field_way(field: Field, position: vec2f) -> Way {
+    let cell = map_cell(position);
+    let offset = position / config.cell - vec2f(cell) - 0.5;
+    let side = select(vec2i(-1), vec2i(1), offset > vec2f(0.0));
+    let code = field_code(field, cell);
+    let own = decode_direction(code);
+    let beside = decode_direction(field_code(field, cell + vec2i(side.x, 0)));
+    let beyond = decode_direction(field_code(field, cell + vec2i(0, side.y)));
+    let across = decode_direction(field_code(field, cell + side));
+    let weight = abs(offset);
+    let blend = mix(mix(own, beside, weight.x), mix(beyond, across, weight.x), weight.y);
+    // Where two ways part, their blend leads along neither, and the cell's own must decide.
+    return Way(select(own, unit(blend), dot(blend, own) > 0.2), code);
+}

@@ -1,0 +1,47 @@
+// The arithmetic that compiled formulas call. An undefined result is 0 and one too large is
+// +-LARGEST; either is a fault. Every operand is guarded first, as compilers may assume no NaN.
+
+struct Checked {
+    value: f32,
+    fault: bool,
+}
+
+fn bounded(value: f32) -> Checked {
+    return Checked(clamp(value, -LARGEST, LARGEST), abs(value) > LARGEST);
+}
+
+fn checked_multiply(a: f32, b: f32) -> Checked {
+    return bounded(a * b);
+}
+
+fn checked_divide(a: f32, b: f32) -> Checked {
+    let by_zero = abs(b) < 1.0 / LARGEST;
+    let quotient = bounded(select(a, 0.0, by_zero) / select(b, 1.0, by_zero));
+    return Checked(quotient.value, quotient.fault | by_zero);
+}
+
+fn checked_lerp(a: f32, b: f32, t: f32) -> Checked {
+    return bounded(a + (b - a) * t);
+}
+
+/// Takes the sign of `b`.
+fn checked_mod(a: f32, b: f32) -> Checked {
+    let quotient = checked_divide(a, b);
+    // A GPU's division may be a few bits out, which at a whole multiple is a whole `b` out here.
+    var rest = (a - b * floor(quotient.value)) * sign(b);
+    rest += select(0.0, abs(b), rest < 0.0);
+    rest -= select(0.0, abs(b), rest >= abs(b));
+    return Checked(select(clamp(rest, 0.0, abs(b)) * sign(b), 0.0, quotient.fault), quotient.fault);
+}
+
+fn checked_sqrt(a: f32) -> Checked {
+    return Checked(sqrt(max(a, 0.0)), a < 0.0);
+}
+
+fn checked_exp(a: f32) -> Checked {
+    return bounded(exp(clamp(a, -80.0, 40.0)));
+}
+
+fn checked_log(a: f32) -> Checked {
+    return Checked(select(0.0, log(max(a, 1e-37)), a > 0.0), a <= 0.0);
+}

@@ -1,0 +1,22 @@
+// A body's goal word: where the mind has sent it, and how far it has got.
+
+const GOAL_INDEX = 0x00ffffffu;
+const GOAL_KIND = 0x03000000u;
+const NO_GOAL = 0u;
+const TO_SPOT = 0x01000000u;
+const TO_AREA = 0x02000000u;
+const TO_POINT = 0x03000000u;
+
+const ARRIVED = 0x04000000u;
+/// Nothing stands between the body and its spot.
+const DIRECT = 0x08000000u;
+/// To arrive is to leave the world, after which GONE is set and the next sort drops the body.
+const EXIT = 0x10000000u;
+
+fn is_walking(goal: u32) -> bool {
+    return (goal & GOAL_KIND) != NO_GOAL && (goal & ARRIVED) == 0u;
+}
+
+fn same_goal(a: u32, b: u32) -> bool {
+    return ((a ^ b) & (GOAL_KIND | GOAL_INDEX)) == 0u;
+}

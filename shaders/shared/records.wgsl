@@ -1,0 +1,124 @@
+// The records that Rust and WGSL share. A test holds them against `src/layout/records.rs`.
+// Lengths are in metres from the map's top left corner, and times in ticks unless they say otherwise.
+
+/// What changes every tick. Bodies are kept sorted by cell, so a body's slot is not its id.
+struct Body {
+    position: vec2f,
+    /// The last move over the tick: two snorm16 of MAX_SPEED.
+    velocity: u32,
+    /// The unit direction of the route, zero when idle: two snorm16.
+    direction: u32,
+    id: u32,
+    copy: u32,
+    /// Speed (of MAX_SPEED) and steer (of 2): two snorm16.
+    gait: u32,
+    /// Free speed (of MAX_SPEED) and impatience: two unorm16.
+    drive: u32,
+    /// A kind, an index and flags: see goal.wgsl.
+    goal: u32,
+    /// The region being headed for, and how good a hop it is. For a point goal, the point's bits.
+    hop: u32,
+    hop_rank: u32,
+    walked: f32,
+}
+
+struct Config {
+    size: vec2f,
+    /// The top left corner, in the scenario's coordinates.
+    origin: vec2f,
+    /// Columns and rows of the cells that bodies are sorted into, and of the map's.
+    sort_cells: vec2i,
+    map_cells: vec2i,
+    /// Agents in one copy.
+    agents: u32,
+    seed: u32,
+    /// In seconds.
+    dt: f32,
+    sight: f32,
+    /// A cell's key is (row * sort_stride + column) modulo sort_keys, a power of two.
+    sort_stride: u32,
+    sort_keys: u32,
+    /// The sides of a map cell and of a quad of wall distances.
+    cell: f32,
+    quad: f32,
+    /// Tiles in a row, of wall distances and of regions.
+    wall_tiles: u32,
+    region_tiles: u32,
+    hop_levels: u32,
+    actions: u32,
+    events: u32,
+    /// Where each table starts in `map`.
+    cells_at: u32,
+    wall_index_at: u32,
+    wall_quads_at: u32,
+    tiles_at: u32,
+    regions_at: u32,
+    places_at: u32,
+    spots_at: u32,
+    parameters_at: u32,
+    /// Words in each shard of `tallies`.
+    tally_stride: u32,
+    /// Words in a row of `samples`.
+    sample_words: u32,
+    spare: u32,
+}
+
+struct Clock {
+    /// The tick being run, from 1. When it is done, the time is tick * dt.
+    tick: u32,
+    /// Slots in use after this tick's sort, and before it.
+    live: u32,
+    carried: u32,
+    /// How many samples have been taken.
+    samples: u32,
+}
+
+struct ActionRule {
+    /// A TARGET_ kind, and its place or its word of the mind.
+    aim: u32,
+    aim_index: u32,
+    /// A bit for each group that may take it, and for each that leaves the world by it.
+    groups: u32,
+    exit_for: u32,
+    pace: f32,
+    interruptible: u32,
+    moves_mood: u32,
+    spare: u32,
+}
+
+struct EventRule {
+    first: u32,
+    /// NONE if it happens once.
+    period: u32,
+    groups: u32,
+    aim: u32,
+    aim_index: u32,
+    radius: f32,
+    spare: vec2u,
+}
+
+struct GroupRule {
+    seeks_mood: u32,
+    reconsider: u32,
+    spare: vec2u,
+}
+
+struct Rules {
+    actions: array<ActionRule, MAX_ACTIONS>,
+    events: array<EventRule, MAX_EVENTS>,
+    groups: array<GroupRule, MAX_GROUPS>,
+}
+
+@group(0) @binding(0) var<uniform> config: Config;
+@group(0) @binding(1) var<uniform> clock: Clock;
+@group(0) @binding(2) var<uniform> rules: Rules;
+
+/// The agent's place in the buffers that are in id order.
+fn index_of(copy: u32, id: u32) -> u32 {
+    return copy * config.agents + id;
+}
+
+/// In seconds.
+fn now() -> f32 {
+    return f32(clock.tick) * config.dt;
+}

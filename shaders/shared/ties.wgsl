@@ -1,0 +1,63 @@
+// An agent's eight ties. All eight are handled at once, as vectors.
+
+/// An id is stored plus one, so that zeroed memory is eight empty slots. A record is the second at which
+/// the other was last seen (modulo 65,536) and below that the perception of it: 16 bits each.
+struct Ties {
+    low_ids: vec4u,
+    high_ids: vec4u,
+    low_records: vec4u,
+    high_records: vec4u,
+}
+
+@group(0) @binding(7) var<storage, read_write> ties: array<Ties>;
+
+const NEUTRAL = 0x8000u;
+/// A tie seen within this many seconds is never dropped for a new one.
+const REMEMBERED = 15u;
+
+fn perception_in(record: u32) -> f32 {
+    return f32(record & 0xffffu) / 65536.0;
+}
+
+/// Never quite 0 or 1, from where Paige's rule could not bring it back.
+fn perception_bits(perception: f32) -> u32 {
+    return u32(clamp(round(perception * 65536.0), 1.0, 65535.0));
+}
+
+/// Zero for a stranger.
+fn tie_record(held: Ties, id: u32) -> u32 {
+    let key = vec4u(id + 1u);
+    let found = select(vec4u(), held.low_records, held.low_ids == key) | select(vec4u(), held.high_records, held.high_ids == key);
+    return found.x | found.y | found.z | found.w;
+}
+
+/// Marks a tie as seen now, with these bits of perception. Does nothing for a stranger.
+fn with_perception(held: Ties, id: u32, bits: u32) -> Ties {
+    let key = vec4u(id + 1u);
+    let record = vec4u((u32(now()) << 16u) | bits);
+    return Ties(
+        held.low_ids,
+        held.high_ids,
+        select(held.low_records, record, held.low_ids == key),
+        select(held.high_records, record, held.high_ids == key),
+    );
+}
+
+/// What would be lost with each tie: nothing with an empty slot, and least with the most neutral.
+fn losses(ids: vec4u, records: vec4u, slots: vec4u) -> vec4u {
+    let unseen_for = (vec4u(u32(now())) - (records >> vec4u(16u))) & vec4u(0xffffu);
+    let feeling = vec4u(abs(vec4i(records & vec4u(0xffffu)) - i32(NEUTRAL))) + 1u;
+    return select(select(vec4u(NONE), feeling * 8u + slots, unseen_for > vec4u(REMEMBERED)), slots, ids == vec4u());
+}
+
+/// Gives a stranger a slot, if one can be spared.
+fn with_stranger(held: Ties, id: u32) -> Ties {
+    let low = losses(held.low_ids, held.low_records, vec4u(0u, 1u, 2u, 3u));
+    let high = losses(held.high_ids, held.high_records, vec4u(4u, 5u, 6u, 7u));
+    let pairs = min(low, high);
+    let least = vec4u(min(min(min(pairs.x, pairs.y), min(pairs.z, pairs.w)), NONE - 1u));
+    var admitted = held;
+    admitted.low_ids = select(held.low_ids, vec4u(id + 1u), low == least);
+    admitted.high_ids = select(held.high_ids, vec4u(id + 1u), high == least);
+    return with_perception(admitted, id, NEUTRAL);
+}

@@ -1,0 +1,65 @@
+//! `madding check`: everything that a run does before it needs a GPU.
+
+use serde_json::json;
+
+use super::arguments::Check;
+use crate::{
+    error::Result,
+    layout::{
+        Atlas, Plan,
+        records::{Clock, Config},
+        rules,
+    },
+    scenario::Place,
+    stage::{Population, Stage},
+    text::{bytes, thousands},
+};
+
+pub(super) fn check(arguments: &Check) -> Result<String> {
+    let scenario = arguments.choice.load()?;
+    let (plan, stage) = (Plan::new(&scenario), Stage::new(&scenario)?);
+    // Copies differ only by chance, so if one has room they all do.
+    Population::draw(&scenario, &stage, 1)?;
+    let map_bytes = Atlas::new(&scenario, &plan, &stage)?.bytes();
+    let gpu_bytes =
+        plan.bytes() + map_bytes + (rules(&scenario).len() + size_of::<Config>() + size_of::<Clock>()) as u64;
+    let (bounds, area) = (scenario.world.bounds(), stage.land.grid.walkable_area());
+    let actions: Vec<&str> = scenario.actions.iter().map(|action| action.name.as_str()).collect();
+    if arguments.json {
+        let groups = scenario.groups.iter().map(|group| (group.name.clone(), json!({ "count": group.count })));
+        let report = json!({
+            "scenario": scenario.name,
+            "agents": scenario.agents(),
+            "copies": scenario.copies,
+            "gpu_bytes": gpu_bytes,
+            "map_bytes": map_bytes,
+            "world": { "bounds": bounds, "walkable_area": area },
+            "groups": serde_json::Map::from_iter(groups),
+            "actions": actions,
+        });
+        return Ok(format!("{report:#}"));
+    }
+    let size = scenario.world.size();
+    let density = f64::from(scenario.agents_per_copy()) / area;
+    let place = |place: &Place| match place.spots() {
+        0 => format!("{} (rectangle)", place.name),
+        spots => format!("{} ({})", place.name, thousands(spots.into())),
+    };
+    let groups = scenario.groups.iter().map(|group| format!("{} ({})", group.name, thousands(group.count.into())));
+    let listed = |items: Vec<String>| if items.is_empty() { "none".to_owned() } else { items.join(", ") };
+    let lines = [
+        format!("{} is valid: {} agents for {} s", scenario.name, thousands(scenario.agents()), scenario.seconds),
+        format!(
+            "  world    {:.1} x {:.1} m, {} m2 walkable, {density:.2} agents/m2",
+            size.x,
+            size.y,
+            thousands(area.round() as u64)
+        ),
+        format!("  places   {}", listed(scenario.places.iter().map(place).collect())),
+        format!("  groups   {}", listed(groups.collect())),
+        format!("  actions  {}", listed(actions.into_iter().map(String::from).collect())),
+        format!("  events   {}", listed(scenario.events.iter().map(|event| event.name.clone()).collect())),
+        format!("  memory   {} on the GPU, of which the map is {}", bytes(gpu_bytes), bytes(map_bytes)),
+    ];
+    Ok(lines.join("\n"))
+}

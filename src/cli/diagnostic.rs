@@ -1,0 +1,59 @@
+//! Draws an error with the line that it is about.
+
+use miette::{
+    GraphicalReportHandler, LabeledSpan, MietteDiagnostic, MietteError, MietteSpanContents, Report, SourceCode,
+    SourceSpan, SpanContents,
+};
+
+use crate::error::{Error, Site};
+
+/// Bytes of a long line that are shown before the place, and from there on.
+const BEFORE: usize = 70;
+const FROM: usize = 80;
+
+/// The part of one line around an error. A whole line could be a map's row, or a formula of 20,000 brackets.
+struct Excerpt {
+    name: String,
+    text: String,
+    line: usize,
+    column: usize,
+}
+
+impl SourceCode for Excerpt {
+    fn read_span<'a>(
+        &'a self,
+        _: &SourceSpan,
+        _: usize,
+        _: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+        let (text, whole) = (self.text.as_bytes(), (0, self.text.len()).into());
+        Ok(Box::new(MietteSpanContents::new_named(self.name.clone(), text, whole, self.line, self.column, 1)))
+    }
+}
+
+fn excerpt(site: &Site) -> (Excerpt, LabeledSpan) {
+    let (text, at) = (&site.source.text, site.span.start);
+    let start = text.ceil_char_boundary(site.line_start().max(at.saturating_sub(BEFORE)));
+    let line_end = text[at..].find(['\r', '\n']).map_or(text.len(), |length| at + length);
+    let end = text.floor_char_boundary(line_end.min(at + FROM));
+    let (line, column) = site.line_and_column();
+    // Control characters are kept from the terminal, byte for byte so that the underline stays in place.
+    let harmless = |c: char| if c.is_control() && c != '\t' { "?".repeat(c.len_utf8()) } else { c.to_string() };
+    let shown = text[start..end].chars().map(harmless).collect::<String>() + " ";
+    let underline = LabeledSpan::new_primary_with_span(None, (at - start, (site.span.end.min(end) - at).max(1)));
+    (Excerpt { name: site.source.name.clone(), text: shown, line, column }, underline)
+}
+
+pub(super) fn draw(error: &Error) -> String {
+    let mut diagnostic = MietteDiagnostic::new(&error.message);
+    diagnostic.help.clone_from(&error.help);
+    let report = match error.site.as_ref().map(excerpt) {
+        Some((excerpt, underline)) => Report::new(diagnostic.with_label(underline)).with_source_code(excerpt),
+        None => Report::new(diagnostic),
+    };
+    let mut drawn = String::new();
+    match GraphicalReportHandler::new().with_wrap_lines(false).render_report(&mut drawn, report.as_ref()) {
+        Ok(()) => drawn,
+        Err(_) => format!("{error}\n"),
+    }
+}

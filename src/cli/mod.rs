@@ -1,0 +1,130 @@
+//! The `madding` command. Results go to standard output, progress and errors to standard error.
+
+mod arguments;
+mod check;
+mod diagnostic;
+
+use std::{io::Write, process::ExitCode};
+
+use arguments::{Arguments, Command, Layer, New, Render, Run};
+use clap::Parser;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::{
+    error::{Error, ErrorKind, Result},
+    gpu::list_adapters,
+    render::{Framing, picture},
+    report::{self, folder_of, prepare_folder, write_whole},
+    scenario::{self, BUILT_IN, Overrides, Scenario},
+    sim::{Setup, Simulation},
+    text::thousands,
+};
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let printed = match Arguments::parse().command.unwrap_or(Command::Run(Run::default())) {
+        Command::Run(arguments) => run(&arguments),
+        Command::Render(arguments) => render(&arguments),
+        Command::Check(arguments) => check::check(&arguments),
+        Command::New(arguments) => new(&arguments),
+        Command::List => list(),
+    };
+    match printed.and_then(|text| print(&text)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            // If even this cannot be written, the exit code is all that is left to say it with.
+            let _ = write!(std::io::stderr(), "{}", diagnostic::draw(&error));
+            ExitCode::from(if error.kind() == ErrorKind::Input { 2 } else { 3 })
+        }
+    }
+}
+
+fn print(text: &str) -> Result<()> {
+    match writeln!(std::io::stdout(), "{text}") {
+        // A reader such as `head` may have had enough.
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Error::input(format!("cannot write to standard output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Runs this many ticks, with a progress bar if standard error is a terminal.
+fn simulate(scenario: &Scenario, setup: &Setup, ticks: u32) -> Result<Simulation> {
+    /// Progress is shown in about this many steps, since each one lets the GPU run dry.
+    const UPDATES: u32 = 200;
+    let style =
+        ProgressStyle::with_template("{spinner} {msg} {wide_bar} {percent:>3}%  {eta} left").expect("a valid template");
+    let bar = ProgressBar::new(ticks.into()).with_style(style).with_finish(indicatif::ProgressFinish::AndClear);
+    bar.set_message("building the world");
+    bar.enable_steady_tick(std::time::Duration::from_millis(120));
+    let mut simulation = Simulation::with_setup(scenario, setup)?;
+    bar.set_message(format!("{} agents", thousands(scenario.agents())));
+    bar.reset_eta();
+    let stride = (ticks / UPDATES).clamp(scenario.ticks_in(1.0), scenario.ticks_in(20.0));
+    while simulation.ticks() < ticks {
+        simulation.step(stride.min(ticks - simulation.ticks()))?;
+        bar.set_position(simulation.ticks().into());
+    }
+    Ok(simulation)
+}
+
+fn run(arguments: &Run) -> Result<String> {
+    let scenario = arguments.choice.load()?;
+    arguments.out.as_deref().map_or(Ok(()), prepare_folder)?;
+    let setup = Setup { adapter: arguments.choice.adapter.clone(), batch: arguments.batch, ..Setup::default() };
+    let mut simulation = simulate(&scenario, &setup, scenario.ticks())?;
+    let summary = simulation.summary()?;
+    // Printed first, so that it is not lost if a file cannot be written.
+    print(&report::describe(&scenario, &summary))?;
+    let Some(folder) = &arguments.out else { return Ok("\nAdd `--out DIR` for tables and a picture.".to_owned()) };
+    report::write_results(folder, &mut simulation, &summary)?;
+    let picture = picture(&simulation, Framing::default())?;
+    write_whole(&folder.join("crowd.png"), |out| picture.write_png(out))?;
+    Ok(format!("\nWrote summary.json, agents.csv, timeline.csv and crowd.png in {}", folder.display()))
+}
+
+fn render(arguments: &Render) -> Result<String> {
+    let path = &arguments.out;
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+        return Err(
+            Error::input(format!("`{}` is not the name of a PNG file", path.display())).help("end it in `.png`")
+        );
+    }
+    let scenario = arguments.choice.load()?;
+    prepare_folder(folder_of(path))?;
+    let setup = Setup { adapter: arguments.choice.adapter.clone(), ..Setup::default() };
+    let simulation = simulate(&scenario, &setup, scenario.ticks_in(arguments.at.unwrap_or(scenario.seconds)))?;
+    let framing =
+        Framing { heat: arguments.layer == Layer::Mood, centre: arguments.center, zoom: arguments.zoom as f32 };
+    let picture = picture(&simulation, framing)?;
+    write_whole(path, |out| picture.write_png(out))?;
+    Ok(format!("Wrote {}", path.display()))
+}
+
+fn new(arguments: &New) -> Result<String> {
+    let path = &arguments.file;
+    if path.symlink_metadata().is_ok() {
+        return Err(Error::input(format!("`{}` already exists", path.display()))
+            .help("choose another name, or remove it first"));
+    }
+    let source = scenario::find(&arguments.from)?;
+    prepare_folder(folder_of(path))?;
+    write_whole(path, |out| out.write_all(source.text.as_bytes()))?;
+    Ok(format!("Wrote {0}. Edit it, then: madding run {0} --out out", path.display()))
+}
+
+fn list() -> Result<String> {
+    let mut lines = vec!["Scenarios".to_owned()];
+    for (name, _) in BUILT_IN {
+        let scenario = Scenario::load(name, &Overrides::new())?;
+        lines.push(format!("  {name:6} {:>7} agents  {}", thousands(scenario.agents()), scenario.description));
+    }
+    lines.push("\nAdapters, best first".to_owned());
+    let adapters = list_adapters();
+    lines.extend(adapters.iter().map(|adapter| format!("  {adapter}")));
+    if adapters.is_empty() {
+        lines.push("  none; install your GPU's driver, or on Linux Mesa's Vulkan drivers".to_owned());
+    }
+    Ok(lines.join("\n"))
+}

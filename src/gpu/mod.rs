@@ -1,0 +1,123 @@
+//! The device, and everything that can go wrong with it. It knows nothing of agents.
+
+mod adapter;
+mod program;
+
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::{Arc, OnceLock},
+};
+
+pub use adapter::Adapter;
+pub(crate) use adapter::list_adapters;
+pub(crate) use program::{Kernel, Program};
+use wgpu::BufferUsages;
+
+use crate::error::{Error, Result};
+
+pub(crate) struct Gpu {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub adapter: Adapter,
+    /// The first thing that went wrong. wgpu would otherwise panic on it.
+    fault: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    /// Opens the adapter with `name` in its name, or else the best. It asks for wgpu's default limits,
+    /// apart from the size of a buffer; tests may lower `workgroups` to see dispatches folded.
+    pub fn open(name: Option<&str>, workgroups: Option<u32>) -> Result<Self> {
+        let (adapter, info) = adapter::choose(name)?;
+        let (offered, defaults) = (adapter.limits(), wgpu::Limits::default());
+        let required_limits = wgpu::Limits {
+            max_storage_buffer_binding_size: offered.max_storage_buffer_binding_size,
+            max_buffer_size: offered.max_buffer_size,
+            max_compute_workgroups_per_dimension: workgroups.unwrap_or(defaults.max_compute_workgroups_per_dimension),
+            ..defaults.or_worse_values_from(&offered)
+        };
+        let (device, queue) = pollster::block_on(
+            adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() }),
+        )
+        .map_err(|error| {
+            Error::gpu(format!("cannot open {}: {error}", info.name)).help("`madding list` shows the other adapters")
+        })?;
+        let fault = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (Arc::clone(&fault), Arc::clone(&fault));
+        device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(error.to_string()))));
+        device.set_device_lost_callback(move |_, reason| drop(on_loss.set(format!("the device was lost. {reason}"))));
+        Ok(Self { device, queue, adapter: info, fault })
+    }
+
+    /// The most bytes in one storage buffer. Shaders index them in 32 bits.
+    pub fn buffer_limit(&self) -> u64 {
+        let limits = self.device.limits();
+        limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(u32::MAX.into())
+    }
+
+    pub fn failure(&self, reason: impl std::fmt::Display) -> Error {
+        Error::gpu(format!("{} failed: {reason}", self.adapter.name))
+            .help("try fewer agents, or another adapter from `madding list`")
+    }
+
+    /// Fails if anything has gone wrong so far.
+    pub fn check(&self) -> Result<()> {
+        self.fault.get().map_or(Ok(()), |fault| Err(self.failure(fault)))
+    }
+
+    /// A zeroed buffer that shaders can bind, and that can be written and read back.
+    pub fn buffer(&self, label: &str, size: u64, also: BufferUsages) -> wgpu::Buffer {
+        let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST | BufferUsages::COPY_SRC | also;
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+
+    pub fn submit(&self, encode: impl FnOnce(&mut wgpu::CommandEncoder)) -> wgpu::SubmissionIndex {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        encode(&mut encoder);
+        self.queue.submit([encoder.finish()])
+    }
+
+    pub fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
+        self.check()?;
+        let wait = wgpu::PollType::Wait { submission_index: Some(submission), timeout: None };
+        // Polling is the one call that panics on a device error instead of reporting it.
+        let polled = catch_unwind(AssertUnwindSafe(|| self.device.poll(wait)));
+        self.check()?;
+        polled.map_err(|_| self.failure("the device stopped answering"))?.map(drop).map_err(|error| self.failure(error))
+    }
+
+    /// Reads the first `len` elements of a buffer, and waits for them.
+    pub fn read<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer, len: usize) -> Result<Vec<T>> {
+        let size = (len * size_of::<T>()) as u64;
+        self.fetch(size, |encoder, staging| encoder.copy_buffer_to_buffer(buffer, 0, staging, 0, size))
+    }
+
+    /// Gives the `size` bytes that `copy` puts into a staging buffer.
+    pub fn fetch<T: bytemuck::Pod>(
+        &self,
+        size: u64,
+        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+    ) -> Result<Vec<T>> {
+        if size == 0 {
+            return Ok(Vec::new());
+        }
+        let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
+        let staging = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("staging"),
+            size,
+            usage,
+            mapped_at_creation: false,
+        });
+        let submission = self.submit(|encoder| copy(encoder, &staging));
+        self.check()?;
+        // If the mapping fails, so does asking for the range.
+        staging.map_async(wgpu::MapMode::Read, .., drop);
+        self.wait(submission)?;
+        let bytes = staging.get_mapped_range(..).map_err(|error| self.failure(error))?;
+        Ok(bytemuck::pod_collect_to_vec(&bytes))
+    }
+}

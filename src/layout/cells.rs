@@ -1,0 +1,25 @@
+//! The shape of the table that bodies are sorted by.
+
+use glam::{IVec2, Vec2};
+
+use super::constants::SORT_CELL;
+
+/// A cell's key is `(row * stride + column) % keys`. The table is sized by the population and not by the
+/// map, so cells far apart may share a key; two that one agent can see at once never do.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SortTable {
+    pub cells: IVec2,
+    pub stride: u32,
+    /// For one copy; a power of two.
+    pub keys: u32,
+}
+
+impl SortTable {
+    pub fn new(size: Vec2, agents: u32, sight: f32) -> Self {
+        let cells = (size / SORT_CELL).ceil().as_ivec2().max(IVec2::ONE);
+        let (columns, rows) = (cells.x as u32, cells.y as u32);
+        let in_view = 2 * (sight / SORT_CELL).ceil() as u32 + 2;
+        let keys = (agents + agents / 4).max(in_view * in_view).min(columns * rows).next_power_of_two();
+        Self { cells, stride: keys.isqrt().max(keys / rows).min(columns), keys }
+    }
+}

@@ -1,0 +1,12 @@
+//! How a run lies in GPU memory, worked out with no device: records, tables, and every buffer's size.
+
+mod atlas;
+mod cells;
+pub(crate) mod constants;
+mod plan;
+pub(crate) mod records;
+mod rules;
+
+pub(crate) use atlas::Atlas;
+pub(crate) use plan::{Buffer, Layers, Plan};
+pub(crate) use rules::rules;

@@ -1,0 +1,40 @@
+//! A crowd simulator in which every agent has a personality, a mood, ties and a face, all kept and
+//! updated on the GPU.
+//!
+//! Load a [`Scenario`], start a [`Simulation`], step it, and ask for a [`Summary`] or for its [`Agents`].
+//!
+//! ```
+//! use madding::{Overrides, Scenario, Simulation};
+//!
+//! let town = Scenario::load("town", &Overrides::new().agents(1000))?;
+//! let mut simulation = Simulation::new(&town)?;
+//! simulation.step(100)?;
+//! for agent in simulation.agents()?.iter().take(3) {
+//!     println!("{:?} is at {:?} and feels {:?}", agent.action(), agent.position(), agent.value("pleasantness"));
+//! }
+//! assert_eq!(simulation.summary()?.seconds, 10.0);
+//! # Ok::<(), madding::Error>(())
+//! ```
+#![warn(missing_docs)]
+
+mod cli;
+mod columns;
+mod error;
+mod formula;
+mod gpu;
+mod layout;
+mod passes;
+mod render;
+mod report;
+mod scenario;
+mod sim;
+mod stage;
+mod text;
+#[doc(hidden)]
+pub mod unstable;
+mod world;
+
+pub use error::{Error, ErrorKind};
+pub use gpu::Adapter;
+pub use scenario::{Overrides, Scenario};
+pub use sim::{ActionCounts, Agent, Agents, Finding, Health, Simulation, Summary, TickTimes};

@@ -1,0 +1,5 @@
+//! The `madding` command.
+
+fn main() -> std::process::ExitCode {
+    madding::unstable::main()
+}

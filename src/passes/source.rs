@@ -1,0 +1,66 @@
+//! Puts a shader's source together by concatenation, which is enough since WGSL's declarations may come in any order.
+
+use super::mind;
+use crate::{
+    layout::{Plan, constants},
+    scenario::Scenario,
+};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Part {
+    File(&'static str),
+    Generated(fn(&Scenario) -> String),
+    /// Everything that a pass over minds builds on.
+    Mind,
+}
+
+macro_rules! shader {
+    ($path:literal) => {
+        $crate::passes::source::Part::File(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $path)))
+    };
+}
+pub(crate) use shader;
+
+pub(crate) const MAP: Part = shader!("shared/map.wgsl");
+pub(super) const CELLS: Part = shader!("shared/cells.wgsl");
+pub(super) const FIELDS: Part = shader!("shared/fields.wgsl");
+pub(super) const TALLIES: Part = shader!("shared/tallies.wgsl");
+pub(super) const THINKER: Part = shader!("shared/thinker.wgsl");
+
+const ALWAYS: [Part; 3] = [shader!("shared/records.wgsl"), shader!("shared/common.wgsl"), shader!("shared/goal.wgsl")];
+const FOR_MINDS: [Part; 7] = [
+    MAP,
+    TALLIES,
+    THINKER,
+    shader!("shared/ties.wgsl"),
+    shader!("shared/agent.wgsl"),
+    shader!("shared/mood.wgsl"),
+    shader!("shared/formula.wgsl"),
+];
+
+pub(crate) fn compose(parts: &[Part], scenario: &Scenario, plan: &Plan) -> String {
+    let layers = &plan.layers;
+    let switches = [
+        ("MANY_COPIES", scenario.copies > 1),
+        ("HAS_WALLS", layers.walls),
+        ("GOES_TO_SPOTS", layers.spots),
+        ("GOES_TO_AREAS", layers.areas),
+        ("HAS_EXITS", layers.exits),
+        ("HAS_PARTNERS", layers.partners),
+        ("SEEKS_MOOD", layers.seeks_mood),
+    ];
+    constants::wgsl()
+        + &switches.map(|(name, on)| format!("const {name} = {on};\n")).concat()
+        + &format!("const THINK_TICKS = {}u;\nconst SEEN_SLOTS = {}u;\n", scenario.think_ticks, layers.seen_slots())
+        + &join(&ALWAYS, scenario, plan)
+        + &join(parts, scenario, plan)
+}
+
+fn join(parts: &[Part], scenario: &Scenario, plan: &Plan) -> String {
+    let text = |part: &Part| match part {
+        Part::File(text) => text.to_string(),
+        Part::Generated(generate) => generate(scenario),
+        Part::Mind => join(&FOR_MINDS, scenario, plan) + &mind::accessors(scenario, &plan.layers),
+    };
+    parts.iter().map(text).collect()
+}

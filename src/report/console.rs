@@ -1,0 +1,51 @@
+//! The few lines that `madding run` prints.
+
+use crate::{
+    scenario::Scenario,
+    sim::Summary,
+    text::{bytes, thousands},
+};
+
+pub(crate) fn describe(scenario: &Scenario, summary: &Summary) -> String {
+    let Summary { health, tick_ms, .. } = summary;
+    let copies = if summary.copies > 1 { format!(" in {} copies", summary.copies) } else { String::new() };
+    let mut lines = vec![
+        format!(
+            "{}: {} agents{copies} for {} s, seed {}",
+            summary.scenario,
+            thousands(summary.agents),
+            summary.seconds,
+            summary.seed
+        ),
+        format!("  adapter  {}", summary.adapter),
+    ];
+    if let (Some(median), Some(p99)) = (tick_ms.median, tick_ms.p99) {
+        let real_time = scenario.tick * 1000.0 / median;
+        lines.push(format!("  speed    {median:.3} ms a tick (p99 {p99:.3}), {real_time:.1}x real time"));
+    }
+    lines.push(format!("  memory   {}, of which the map is {}", bytes(summary.gpu_bytes), bytes(summary.map_bytes)));
+    let [stuck, unreachable, in_walls, non_finite] =
+        [health.stuck, health.unreachable, health.in_walls, health.non_finite].map(thousands);
+    lines.push(format!(
+        "  health   {stuck} stuck, {unreachable} unreachable, {in_walls} in walls, {non_finite} non-finite"
+    ));
+    if scenario.actions.iter().any(|action| action.exit_for.0 != 0) {
+        lines.push(format!("  exits    {} have left", thousands(summary.left)));
+    }
+    lines.push(format!("  hash     {}", summary.state_hash));
+    if let Some(longest) = scenario.actions.iter().map(|action| action.name.chars().count()).max() {
+        let width = longest.max("action".len());
+        lines.push(format!("\n  {:width$} {:>12} {:>12}", "action", "chosen", "completed"));
+        for action in &scenario.actions {
+            let counts = summary.actions[&action.name];
+            lines.push(format!(
+                "  {:width$} {:>12} {:>12}",
+                action.name,
+                thousands(counts.chosen),
+                thousands(counts.completed)
+            ));
+        }
+    }
+    lines.extend(summary.findings.iter().map(|finding| format!("\n  {}: {}.", finding.kind, finding.message)));
+    lines.join("\n")
+}

@@ -1,0 +1,100 @@
+//! `agents.csv` and `timeline.csv`.
+
+use std::{
+    fmt::{Display, Write as _},
+    io::Write,
+};
+
+use crate::{
+    columns::Layer,
+    layout::constants::*,
+    scenario::Scenario,
+    sim::{Agents, Sample},
+};
+
+struct Table<'a> {
+    writer: csv::Writer<&'a mut dyn Write>,
+    cell: String,
+}
+
+impl<'a> Table<'a> {
+    fn new(out: &'a mut dyn Write, header: impl IntoIterator<Item = String>) -> csv::Result<Self> {
+        let mut writer = csv::Writer::from_writer(out);
+        writer.write_record(header)?;
+        Ok(Self { writer, cell: String::new() })
+    }
+
+    /// None is an empty cell.
+    fn cells<T: Display>(&mut self, values: impl IntoIterator<Item = Option<T>>) -> csv::Result<()> {
+        for value in values {
+            self.cell.clear();
+            value.iter().for_each(|value| write!(self.cell, "{value}").expect("a string takes anything"));
+            self.writer.write_field(&self.cell)?;
+        }
+        Ok(())
+    }
+
+    fn end_row(&mut self) -> csv::Result<()> {
+        self.writer.write_record(None::<&[u8]>)
+    }
+}
+
+fn rounded(value: f64, places: i32) -> f64 {
+    // Adding zero turns -0 into 0.
+    (value * 10f64.powi(places)).round() / 10f64.powi(places) + 0.0
+}
+
+pub(super) fn agents(out: &mut dyn Write, agents: &Agents) -> csv::Result<()> {
+    let scenario = agents.scenario;
+    let in_layers = |layers: &[Layer]| {
+        Vec::from_iter((0..scenario.columns.len()).filter(|&n| layers.contains(&scenario.columns[n].layer)))
+    };
+    let (first, last) =
+        (in_layers(&[Layer::Personality, Layer::Mood]), in_layers(&[Layer::Expression, Layer::Variables]));
+    let own = in_layers(&[Layer::Spots]);
+    let name = |&column: &usize| scenario.columns[column].name.clone();
+    let header = (["id", "copy", "group", "x", "y", "walked", "left_at", "action"].map(String::from).into_iter())
+        .chain(first.iter().map(name))
+        .chain(scenario.actions.iter().map(|action| format!("chosen_{}", action.name)))
+        .chain(last.iter().map(name))
+        .chain(own.iter().flat_map(|column| ["x", "y"].map(|axis| format!("{}.{axis}", name(column)))));
+    let mut table = Table::new(out, header)?;
+    for agent in agents.iter() {
+        let [x, y] = agent.position();
+        let value = |&column: &usize| agent.column(column).map(|value| value as f32);
+        table.cells([agent.id(), agent.copy()].map(Some))?;
+        table.cells([Some(agent.group())])?;
+        table.cells(
+            [Some(x), Some(y), Some(agent.walked()), agent.left_at()].map(|value| value.map(|value| rounded(value, 4))),
+        )?;
+        table.cells([agent.action()])?;
+        table.cells(first.iter().map(value))?;
+        table.cells(agent.chosen().iter().map(Some))?;
+        table.cells(last.iter().map(value))?;
+        for &column in &own {
+            table.cells([0, 1].map(|axis| agent.own_spot(column).map(|spot| rounded(spot[axis], 4))))?;
+        }
+        table.end_row()?;
+    }
+    Ok(table.writer.flush()?)
+}
+
+pub(super) fn timeline(out: &mut dyn Write, scenario: &Scenario, samples: &[Sample]) -> csv::Result<()> {
+    let fixed = ["time", "present", "left", "walking", "stuck", "pleasantness", "energy", "dominance", "speed"];
+    let header = fixed
+        .map(String::from)
+        .into_iter()
+        .chain(scenario.actions.iter().map(|action| format!("doing_{}", action.name)));
+    let mut table = Table::new(out, header)?;
+    for sample in samples {
+        let present = sample.count(SAMPLE_PRESENT);
+        table.cells([Some(scenario.seconds_in(sample.ticks))])?;
+        table.cells(
+            [present, scenario.agents() - present, sample.count(SAMPLE_WALKING), sample.count(SAMPLE_STUCK)].map(Some),
+        )?;
+        table.cells((0..4).map(|n| sample.means().map(|means| rounded(means[n], 4))))?;
+        table.cells(sample.actions().iter().map(Some))?;
+        table.end_row()?;
+    }
+    Ok(table.writer.flush()?)
+}

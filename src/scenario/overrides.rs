@@ -1,0 +1,107 @@
+//! Changes to a scenario from outside its file. They are made to the document before it is read,
+//! so they meet the same checks as the file.
+
+use std::path::Path;
+
+use super::document::{Entry, Node, Value};
+use crate::error::{Result, Site, Source, shorten};
+
+/// Changes to make to a scenario as it loads, as the command line's options do.
+///
+/// ```
+/// let overrides = madding::Overrides::new().agents(500).set("seed", 7);
+/// let town = madding::Scenario::load("town", &overrides)?;
+/// assert_eq!(town.agents(), 500);
+/// # Ok::<(), madding::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    pub(super) agents: Option<u64>,
+    map: Option<String>,
+    settings: Vec<(String, String)>,
+}
+
+impl Overrides {
+    /// No changes.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Scales the groups in proportion to this many agents a copy, and with them the scattered places
+    /// and a generated map.
+    pub fn agents(mut self, agents: u64) -> Self {
+        self.agents = Some(agents);
+        self
+    }
+
+    /// Puts this map in place of the scenario's map, floor or generated town.
+    pub fn map(mut self, path: impl AsRef<Path>) -> Self {
+        self.map = Some(path.as_ref().to_string_lossy().into_owned());
+        self
+    }
+
+    /// Sets a dotted key, such as `world.cell` or `events.0.at`. The value is read as TOML, or else as text.
+    pub fn set(mut self, key: &str, value: impl ToString) -> Self {
+        self.settings.push((key.trim().to_owned(), value.to_string().trim().to_owned()));
+        self
+    }
+
+    pub(super) fn apply(&self, root: &mut Node) -> Result<()> {
+        if let Some(path) = &self.map {
+            let site = Source::new("--map", path, "").site(0..path.len());
+            let world = child(root, "world", &site)?;
+            if let Value::Table(entries) = &mut world.value {
+                entries.retain(|entry| !["size", "generate", "grows"].contains(&entry.key.as_str()));
+            }
+            *child(world, "map", &site)? = Node { value: Value::Text(path.clone()), site: site.clone() };
+        }
+        for (key, value) in &self.settings {
+            let source = Source::new("option", &format!("{key}={value}"), "");
+            // Longer than any real key, and short enough that the tree stays shallow.
+            const MOST_PARTS: usize = 16;
+            let (mut node, mut start) = (&mut *root, 0);
+            for part in key.splitn(MOST_PARTS, '.') {
+                let site = source.site(start..start + part.len());
+                if start > 0 && key[..start] == *"parameters." {
+                    must_exist(node, part, &site)?;
+                }
+                node = child(node, part, &site)?;
+                start += part.len() + 1;
+            }
+            *node = Node::parse_value(&source, source.text.len() - value.len());
+        }
+        Ok(())
+    }
+}
+
+/// No formula could be using a new parameter, so setting one is a slip.
+fn must_exist(parameters: &Node, name: &str, site: &Site) -> Result<()> {
+    let known: Vec<&str> = parameters.entries()?.iter().map(|entry| entry.key.as_str()).collect();
+    if known.contains(&name) {
+        return Ok(());
+    }
+    let error = site.error(format!("unknown parameter `{}`", shorten(name)));
+    Err(error.help("the scenario has no `[parameters]`").suggest(name, known))
+}
+
+/// The node under `key`, which is made if a table lacks it.
+fn child<'a>(node: &'a mut Node, key: &str, site: &Site) -> Result<&'a mut Node> {
+    match &mut node.value {
+        Value::Table(entries) => {
+            let index = entries.iter().position(|entry| entry.key == key).unwrap_or(entries.len());
+            if index == entries.len() {
+                let node = Node { value: Value::Table(Vec::new()), site: site.clone() };
+                entries.push(Entry { key: key.to_owned(), site: site.clone(), node });
+            }
+            Ok(&mut entries[index].node)
+        }
+        Value::List(items) => {
+            let help = format!("this list has {} items, numbered from 0", items.len());
+            let item = key.parse().ok().and_then(|index: usize| items.get_mut(index));
+            item.ok_or_else(|| site.error(format!("there is no item `{}`", shorten(key))).help(help))
+        }
+        _ => {
+            Err(site.error(format!("there is no `{}` inside a plain value", shorten(key))).help("set the whole value"))
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! Every agent's state, read back from the GPU.
+
+use glam::{DVec2, Vec2};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::Simulation;
+use crate::{
+    columns::{Column, Layer},
+    error::Result,
+    layout::{
+        Buffer,
+        constants::{GONE, NONE},
+        records::Body,
+    },
+    scenario::Scenario,
+};
+
+/// All agents at one moment, copy after copy and in id order.
+#[derive(Debug)]
+pub struct Agents<'a> {
+    pub(crate) scenario: &'a Scenario,
+    spots: &'a [Vec2],
+    /// Zeroed for those that have left.
+    bodies: Vec<Body>,
+    minds: Vec<u32>,
+    chosen: Vec<u32>,
+    /// The columns that every row needs, found once.
+    fixed: Fixed<'a>,
+}
+
+#[derive(Debug)]
+struct Fixed<'a> {
+    group: &'a Column,
+    action: &'a Column,
+    left_at: &'a Column,
+    last_seen: [&'a Column; 3],
+}
+
+/// One of [`Agents`].
+#[derive(Clone, Copy)]
+pub struct Agent<'a> {
+    all: &'a Agents<'a>,
+    index: usize,
+}
+
+impl Simulation {
+    /// Reads every agent back from the GPU, and waits for it.
+    pub fn agents(&self) -> Result<Agents<'_>> {
+        let (scenario, count) = (&self.scenario, self.plan.agents as usize);
+        let mut bodies = vec![Body::default(); count];
+        for body in self.live_bodies()?.into_iter().filter(|body| body.goal & GONE == 0) {
+            let index = body.copy as usize * scenario.agents_per_copy() as usize + body.id as usize;
+            *bodies.get_mut(index).ok_or_else(|| self.gpu.failure("its memory is corrupt"))? = body;
+        }
+        let column = |name| scenario.columns.named(name);
+        Ok(Agents {
+            scenario,
+            spots: &self.state.spots,
+            bodies,
+            minds: self.gpu.read(&self.state[Buffer::Minds], count * scenario.columns.words())?,
+            chosen: self.gpu.read(&self.state[Buffer::Chosen], count * scenario.actions.len())?,
+            fixed: Fixed {
+                group: column("group"),
+                action: column("action"),
+                left_at: column("left_at"),
+                last_seen: ["mark_x", "mark_y", "walked_in_all"].map(column),
+            },
+        })
+    }
+
+    /// In the order of their slots.
+    pub(crate) fn live_bodies(&self) -> Result<Vec<Body>> {
+        self.gpu.read(&self.state[Buffer::Moved], self.clock()?.live as usize)
+    }
+
+    /// Covers everything that the next tick depends on.
+    pub(super) fn state_hash(&self) -> Result<u64> {
+        let agents = self.agents()?;
+        let mut hash = Xxh3::new();
+        hash.update(&self.ticks.to_le_bytes());
+        hash.update(bytemuck::cast_slice(&agents.bodies));
+        hash.update(bytemuck::cast_slice(&agents.minds));
+        hash.update(bytemuck::cast_slice(&agents.chosen));
+        for buffer in [Buffer::Ties, Buffer::Published] {
+            hash.update(&self.state.read_all::<u8>(&self.gpu, buffer)?);
+        }
+        Ok(hash.digest())
+    }
+}
+
+impl Agents<'_> {
+    /// The agents, including those that have left.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Agent<'_>> {
+        (0..self.bodies.len()).map(|index| Agent { all: self, index })
+    }
+}
+
+impl<'a> Agent<'a> {
+    /// Counts from 0 in each copy, through the groups in the file's order.
+    pub fn id(&self) -> u32 {
+        self.index as u32 % self.all.scenario.agents_per_copy()
+    }
+
+    /// Which copy of the world it is in, from 0.
+    pub fn copy(&self) -> u32 {
+        self.index as u32 / self.all.scenario.agents_per_copy()
+    }
+
+    /// Its group's name.
+    pub fn group(&self) -> &'a str {
+        &self.group_record().name
+    }
+
+    /// Where it is, or where it left, in the scenario's coordinates.
+    pub fn position(&self) -> [f64; 2] {
+        (self.whereabouts().0 + self.all.scenario.world.origin).to_array()
+    }
+
+    /// How far it has walked, in metres.
+    pub fn walked(&self) -> f64 {
+        self.whereabouts().1
+    }
+
+    /// The second at which it took an exit, if it has.
+    pub fn left_at(&self) -> Option<f64> {
+        let tick = self.all.fixed.left_at.bits(self.record());
+        (tick != NONE).then(|| self.all.scenario.seconds_in(tick))
+    }
+
+    /// The name of the action that it is on.
+    pub fn action(&self) -> Option<&'a str> {
+        self.all
+            .scenario
+            .actions
+            .get(self.all.fixed.action.bits(self.record()) as usize)
+            .map(|action| action.name.as_str())
+    }
+
+    /// A trait, an axis of the mood, an expression weight or one of its group's variables, by its name in formulas.
+    pub fn value(&self, name: &str) -> Option<f64> {
+        let columns = &self.all.scenario.columns;
+        self.column(columns.iter().rposition(|column| column.layer.readable() && column.name == name)?)
+    }
+
+    /// None for a variable or an own spot that its group lacks.
+    pub(crate) fn column(&self, index: usize) -> Option<f64> {
+        let column = &self.all.scenario.columns[index];
+        let declared = matches!(column.layer, Layer::Variables | Layer::Spots);
+        (!declared || self.group_record().has(index)).then(|| column.get(self.record()))
+    }
+
+    /// Where the spot in one of its `own` columns is, in the scenario's coordinates.
+    pub(crate) fn own_spot(&self, column: usize) -> Option<DVec2> {
+        self.column(column).map(|spot| self.all.spots[spot as usize].as_dvec2() + self.all.scenario.world.origin)
+    }
+
+    /// How often it has chosen each action.
+    pub(crate) fn chosen(&self) -> &'a [u32] {
+        let actions = self.all.scenario.actions.len();
+        &self.all.chosen[self.index * actions..][..actions]
+    }
+
+    pub(crate) fn local_position(&self) -> Vec2 {
+        self.whereabouts().0.as_vec2()
+    }
+
+    fn record(&self) -> &'a [u32] {
+        let words = self.all.scenario.columns.words();
+        &self.all.minds[self.index * words..][..words]
+    }
+
+    fn group_record(&self) -> &'a crate::scenario::Group {
+        &self.all.scenario.groups[self.all.fixed.group.bits(self.record()) as usize]
+    }
+
+    fn whereabouts(&self) -> (DVec2, f64) {
+        if self.left_at().is_some() {
+            let [x, y, walked] = self.all.fixed.last_seen.map(|column| column.get(self.record()));
+            return (DVec2::new(x, y), walked);
+        }
+        let body = &self.all.bodies[self.index];
+        (body.position.as_dvec2(), body.walked.into())
+    }
+}
+
+impl std::fmt::Debug for Agent<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        (f.debug_struct("Agent").field("copy", &self.copy()).field("id", &self.id()))
+            .field("position", &self.position())
+            .field("action", &self.action())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,166 @@
+//! A running simulation: its state on the GPU, its schedule, and what can be asked of it.
+
+mod agents;
+mod state;
+mod summary;
+mod timeline;
+
+use std::time::Instant;
+
+pub use agents::{Agent, Agents};
+use rayon::prelude::*;
+pub(crate) use state::State;
+pub use summary::{ActionCounts, Finding, Health, Summary, TickTimes};
+pub(crate) use timeline::Sample;
+use timeline::Timeline;
+
+use crate::{
+    error::{Error, Result},
+    gpu::{Gpu, Kernel, Program},
+    layout::{Buffer, Plan, records::Clock},
+    passes::{self, Step, source::compose},
+    scenario::Scenario,
+};
+
+/// How a simulation is run. None of it changes the results.
+#[derive(Clone, Debug, Default)]
+pub struct Setup {
+    /// Part of the adapter's name.
+    pub adapter: Option<String>,
+    /// Ticks in one submission to the GPU.
+    pub batch: Option<u32>,
+    /// A limit on workgroups in one dimension, lower than the device's.
+    pub workgroups: Option<u32>,
+}
+
+/// A scenario running on a GPU.
+///
+/// ```
+/// use madding::{Overrides, Scenario, Simulation};
+///
+/// let scenario = Scenario::load("hall", &Overrides::new())?;
+/// let mut simulation = Simulation::new(&scenario)?;
+/// simulation.step(scenario.ticks())?;
+/// assert_eq!(simulation.summary()?.left, 150);
+/// # Ok::<(), madding::Error>(())
+/// ```
+pub struct Simulation {
+    pub(crate) gpu: Gpu,
+    pub(crate) scenario: Scenario,
+    pub(crate) plan: Plan,
+    pub(crate) state: State,
+    pub(crate) tick_kernels: Vec<Kernel>,
+    sample_kernels: Vec<Kernel>,
+    pub(crate) ticks: u32,
+    batch: u32,
+    timeline: Timeline,
+    /// The wall time of a tick in each batch so far, in milliseconds.
+    tick_times: Vec<f32>,
+}
+
+impl Simulation {
+    /// Builds the world and its people, and compiles the scenario for the best adapter.
+    pub fn new(scenario: &Scenario) -> Result<Self> {
+        Self::with_setup(scenario, &Setup::default())
+    }
+
+    /// Like [`new`](Self::new), on the adapter that has `name` in its name, backend or driver.
+    pub fn on_adapter(scenario: &Scenario, name: &str) -> Result<Self> {
+        Self::with_setup(scenario, &Setup { adapter: Some(name.to_owned()), ..Setup::default() })
+    }
+
+    pub(crate) fn with_setup(scenario: &Scenario, setup: &Setup) -> Result<Self> {
+        /// A submission holds about this many agent-ticks: enough to hide its cost, and far too few to trip a watchdog.
+        const BATCH_WORK: u64 = 50_000;
+        let gpu = Gpu::open(setup.adapter.as_deref(), setup.workgroups)?;
+        let plan = Plan::new(scenario);
+        let state = State::new(&gpu, scenario, &plan)?;
+        let compile = |steps: Vec<Step>| -> Result<Vec<Kernel>> {
+            let kernel = |(entry, module, each): Step| {
+                let program = Program::new(&gpu, entry, &compose(module, scenario, &plan))?;
+                program.kernel(&gpu, entry, each.workgroups(&plan), &|name| state.resource(name))
+            };
+            steps.into_par_iter().map(kernel).collect()
+        };
+        let (start, tick_kernels, sample_kernels) =
+            (compile(passes::start())?, compile(passes::tick(&plan))?, compile(passes::sample())?);
+        gpu.wait(gpu.submit(|encoder| dispatch(encoder, start.iter().chain(&sample_kernels))))?;
+        Ok(Self {
+            batch: setup.batch.unwrap_or((BATCH_WORK / plan.agents.max(1)).clamp(1, 10) as u32).max(1),
+            timeline: Timeline::begun(scenario),
+            scenario: scenario.clone(),
+            ticks: 0,
+            tick_times: Vec::new(),
+            gpu,
+            plan,
+            state,
+            tick_kernels,
+            sample_kernels,
+        })
+    }
+
+    /// The ticks run so far.
+    pub fn ticks(&self) -> u32 {
+        self.ticks
+    }
+
+    /// Runs this many more ticks, and waits for them. The result does not depend on how a run is cut into calls.
+    pub fn step(&mut self, ticks: u32) -> Result<()> {
+        /// Leaves room in a word for the longest action to end in.
+        const LAST_TICK: u32 = 1 << 31;
+        let end = self.ticks.saturating_add(ticks);
+        if end > LAST_TICK {
+            return Err(Error::input(format!("a run has at most {LAST_TICK} ticks")));
+        }
+        let mut in_flight = None;
+        let mut last_done = Instant::now();
+        while self.ticks < end || in_flight.is_some() {
+            // The next batch is queued before the last is waited for, so the GPU never stands idle.
+            let next = if self.ticks < end { Some(self.submit_batch(end)?) } else { None };
+            if let Some((submission, ticks)) = std::mem::replace(&mut in_flight, next) {
+                self.gpu.wait(submission)?;
+                let began = std::mem::replace(&mut last_done, Instant::now());
+                self.tick_times.push((last_done - began).as_secs_f32() * 1000.0 / ticks as f32);
+            }
+        }
+        Ok(())
+    }
+
+    /// A batch ends at the next sample at the latest.
+    fn submit_batch(&mut self, end: u32) -> Result<(wgpu::SubmissionIndex, u32)> {
+        self.make_room_for_sample()?;
+        let next_sample = self.timeline.next_after(self.ticks);
+        let ticks = self.batch.min(end.min(next_sample) - self.ticks);
+        self.ticks += ticks;
+        let mut sample: &[Kernel] = &[];
+        if self.ticks == next_sample {
+            sample = &self.sample_kernels;
+            self.timeline.expect(self.ticks);
+        }
+        let kernels = (0..ticks).flat_map(|_| &self.tick_kernels).chain(sample);
+        Ok((self.gpu.submit(|encoder| dispatch(encoder, kernels)), ticks))
+    }
+
+    /// Reads the clock, and so makes sure that the GPU really ran every tick.
+    pub(crate) fn clock(&self) -> Result<Clock> {
+        let clock: Clock = self.gpu.read(&self.state[Buffer::Clock], 1)?[0];
+        if clock.tick != self.ticks + 1 {
+            return Err(self.gpu.failure(format!("it ran {} of {} ticks", clock.tick.saturating_sub(1), self.ticks)));
+        }
+        Ok(clock)
+    }
+}
+
+impl std::fmt::Debug for Simulation {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Simulation")
+            .field("scenario", &self.scenario.name)
+            .field("ticks", &self.ticks)
+            .finish_non_exhaustive()
+    }
+}
+
+pub(crate) fn dispatch<'a>(encoder: &mut wgpu::CommandEncoder, kernels: impl IntoIterator<Item = &'a Kernel>) {
+    let mut pass = encoder.begin_compute_pass(&Default::default());
+    kernels.into_iter().for_each(|kernel| kernel.dispatch(&mut pass));
+}

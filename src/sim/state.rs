@@ -1,0 +1,107 @@
+//! The buffers of a run, and what they hold at its start.
+
+use std::collections::HashMap;
+
+use wgpu::BufferUsages;
+
+use crate::{
+    error::{Error, Result},
+    gpu::Gpu,
+    layout::{
+        self, Atlas, Buffer, Plan,
+        constants::NONE,
+        records::{Body, Clock},
+    },
+    scenario::Scenario,
+    stage::{Population, Stage},
+};
+
+pub(crate) struct State {
+    buffers: HashMap<Buffer, wgpu::Buffer>,
+    pub map_bytes: u64,
+    /// Where each spot is.
+    pub spots: Vec<glam::Vec2>,
+}
+
+impl State {
+    pub(super) fn new(gpu: &Gpu, scenario: &Scenario, plan: &Plan) -> Result<Self> {
+        plan.check_fit(scenario, gpu.buffer_limit(), &gpu.adapter.name)?;
+        let stage = Stage::new(scenario)?;
+        let (population, atlas) =
+            rayon::join(|| Population::draw(scenario, &stage, scenario.copies), || Atlas::new(scenario, plan, &stage));
+        let (population, atlas) = (population?, atlas?);
+        check_map_fit(gpu, &atlas)?;
+
+        let spots = stage.spots.all.iter().map(|spot| spot.position).collect();
+        let mut state = Self { buffers: HashMap::new(), map_bytes: atlas.bytes(), spots };
+        for (buffer, size) in plan.buffers() {
+            state.buffers.insert(buffer, gpu.buffer(buffer.name(), size, BufferUsages::empty()));
+        }
+        let agents = plan.agents as u32;
+        let clock = Clock { tick: 1, live: agents, carried: agents, samples: 0 };
+        let rules = layout::rules(scenario);
+        let uniforms = [
+            (Buffer::Clock, bytemuck::bytes_of(&clock)),
+            (Buffer::Config, bytemuck::bytes_of(&atlas.config)),
+            (Buffer::Rules, &rules),
+        ];
+        for (tables, usage) in [(uniforms, BufferUsages::UNIFORM), (atlas.buffers(), BufferUsages::empty())] {
+            for (buffer, bytes) in tables {
+                state.buffers.insert(buffer, gpu.buffer(buffer.name(), bytes.len() as u64, usage));
+                gpu.queue.write_buffer(&state[buffer], 0, bytes);
+            }
+        }
+        gpu.queue.write_buffer(&state[Buffer::Minds], 0, bytemuck::cast_slice(&population.minds));
+        gpu.queue.write_buffer(
+            &state[Buffer::Moved],
+            0,
+            bytemuck::cast_slice(&bodies(&population, scenario.agents_per_copy())),
+        );
+        gpu.check().map(|()| state)
+    }
+
+    /// The buffer that a shader calls `name`. With `_out` it is a uniform, bound for writing.
+    pub fn resource(&self, name: &str) -> Option<wgpu::BindingResource<'_>> {
+        let name = name.trim_end_matches("_out");
+        self.buffers.iter().find(|(buffer, _)| buffer.name() == name).map(|(_, buffer)| buffer.as_entire_binding())
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.buffers.values().map(wgpu::Buffer::size).sum()
+    }
+
+    pub fn read_all<T: bytemuck::Pod>(&self, gpu: &Gpu, buffer: Buffer) -> Result<Vec<T>> {
+        gpu.read(&self[buffer], self[buffer].size() as usize / size_of::<T>())
+    }
+}
+
+impl std::ops::Index<Buffer> for State {
+    type Output = wgpu::Buffer;
+
+    fn index(&self, buffer: Buffer) -> &wgpu::Buffer {
+        &self.buffers[&buffer]
+    }
+}
+
+fn check_map_fit(gpu: &Gpu, atlas: &Atlas) -> Result<()> {
+    let largest = atlas.buffers().iter().map(|buffer| buffer.1.len() as u64).max().unwrap_or(0);
+    if largest <= gpu.buffer_limit() {
+        return Ok(());
+    }
+    let (needs, most, adapter) = (largest.div_ceil(1 << 20), gpu.buffer_limit() >> 20, &gpu.adapter.name);
+    Err(Error::input(format!(
+        "the map and its routes need a buffer of {needs} MiB, and the maximum on {adapter} is {most} MiB"
+    ))
+    .help("use a map of fewer cells, fewer places to go to, or another adapter"))
+}
+
+fn bodies(population: &Population, per_copy: u32) -> Vec<Body> {
+    let body = |(index, &position)| Body {
+        position,
+        id: index % per_copy,
+        copy: index / per_copy,
+        hop: NONE,
+        ..Default::default()
+    };
+    (0..).zip(&population.positions).map(body).collect()
+}

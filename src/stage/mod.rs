@@ -1,0 +1,95 @@
+//! Sets the stage for a run, with no GPU: builds the map, scatters the spots, plans the routes and
+//! draws the population.
+
+mod population;
+mod routes;
+mod spawn;
+mod spots;
+
+use fastrand::Rng;
+use glam::Vec2;
+pub(crate) use population::Population;
+pub(crate) use routes::Routes;
+pub(crate) use spots::{NEIGHBOURING_SPOTS, Spot, Spots};
+
+use crate::{
+    error::Result,
+    scenario::{Ground, Scenario},
+    world::{Grid, regions::Regions, town},
+};
+
+/// The map and its places, which all copies share.
+pub(crate) struct Stage {
+    pub land: Land,
+    pub spots: Spots,
+}
+
+impl Stage {
+    pub fn new(scenario: &Scenario) -> Result<Self> {
+        let land = Land::new(scenario)?;
+        Ok(Self { spots: Spots::new(scenario, &land)?, land })
+    }
+}
+
+pub(crate) struct Land {
+    pub grid: Grid,
+    pub regions: Regions,
+    /// For each cell, the rings of cells around it that hold no wall.
+    pub clear_rings: Vec<u8>,
+    /// The cells of the largest connected area.
+    mainland: Vec<u32>,
+}
+
+impl Land {
+    fn new(scenario: &Scenario) -> Result<Self> {
+        let grid = match &scenario.world.ground {
+            Ground::Floor { size } => Grid::floor(*size),
+            Ground::Map(grid) => grid.clone(),
+            Ground::Town { side, cell } => town::generate(*side, *cell, Stream::Town.rng(scenario)),
+        };
+        let regions = Regions::new(&grid);
+        let on_mainland = |&index: &u32| {
+            let region = regions.all.get(regions.of_cell[index as usize] as usize);
+            region.is_some_and(|region| Some(region.island) == regions.mainland)
+        };
+        let mainland: Vec<u32> = (0..grid.len() as u32).filter(on_mainland).collect();
+        if mainland.is_empty() {
+            let error = scenario.world.site.error("this map has no ground that a body fits on");
+            return Err(error.help("floor is `.`, and a body is 0.4 m wide; check `world.cell`"));
+        }
+        Ok(Self { clear_rings: grid.clear_rings(), grid, regions, mainland })
+    }
+
+    fn island_at(&self, point: Vec2) -> Option<u32> {
+        self.regions.island_at(&self.grid, point)
+    }
+
+    fn can_stand(&self, point: Vec2) -> bool {
+        self.island_at(point).is_some() && self.grid.has_room(point)
+    }
+
+    /// Any point of the largest connected area, which may be too close to a wall to stand on.
+    fn random_point(&self, rng: &mut Rng) -> Vec2 {
+        let cell = self.grid.cell_of(self.mainland[rng.usize(..self.mainland.len())] as usize);
+        (cell.as_vec2() + Vec2::new(rng.f32(), rng.f32())) * self.grid.cell
+    }
+}
+
+/// What random numbers are for. Each use has its own stream, so that changing one leaves the others as they were.
+#[derive(Clone, Copy)]
+enum Stream {
+    Town,
+    Place(usize),
+    Group { copy: u32, group: usize },
+}
+
+impl Stream {
+    fn rng(self, scenario: &Scenario) -> Rng {
+        let name: [u32; 3] = match self {
+            Self::Town => [0, 0, 0],
+            Self::Place(place) => [1, place as u32, 0],
+            Self::Group { copy, group } => [2, group as u32, copy],
+        };
+        Rng::with_seed(xxhash_rust::xxh3::xxh3_64_with_seed(bytemuck::cast_slice(&name), scenario.seed))
+    }
+}

@@ -1,0 +1,120 @@
+//! Draws the agents: where each starts, its traits, its variables and its own spots.
+
+use fastrand::Rng;
+use glam::Vec2;
+
+use super::{Stage, Stream, spawn::Spawner};
+use crate::{
+    error::Result,
+    scenario::{Group, Scenario, Shape, Where},
+    world::NONE,
+};
+
+/// Copy after copy, and within a copy group after group.
+pub(crate) struct Population {
+    pub positions: Vec<Vec2>,
+    /// A record of columns an agent.
+    pub minds: Vec<u32>,
+}
+
+impl Population {
+    /// The first `copies` copies.
+    pub fn draw(scenario: &Scenario, stage: &Stage, copies: u32) -> Result<Self> {
+        let columns = &scenario.columns;
+        let [group_column, mark_x, mark_y] = ["group", "mark_x", "mark_y"].map(|name| columns.named(name));
+        let mut blank = vec![0; columns.words()];
+        for name in ["action", "subject", "ends", "left_at"] {
+            columns.named(name).set(&mut blank, NONE.into());
+        }
+        let mut population = Self { positions: Vec::new(), minds: Vec::new() };
+        let mut spawner = Spawner::new(&stage.land);
+        for copy in 0..copies {
+            spawner.clear();
+            let mut casts = Vec::new();
+            // Groups that may start anywhere go last, so as not to take the ground of those that may not.
+            let mut order: Vec<usize> = (0..scenario.groups.len()).collect();
+            order.sort_by_key(|&group| scenario.groups[group].spawn.is_none());
+            for group in order {
+                let rng = Stream::Group { copy, group }.rng(scenario);
+                casts.push((group, Cast::new(scenario, stage, &scenario.groups[group], &mut spawner, rng)?));
+            }
+            casts.sort_by_key(|cast| cast.0);
+            for (index, mut cast) in casts {
+                let group = &scenario.groups[index];
+                for (agent, position) in cast.positions.into_iter().enumerate() {
+                    let start = population.minds.len();
+                    population.minds.extend(&blank);
+                    let record = &mut population.minds[start..];
+                    group_column.set(record, index as f64);
+                    mark_x.set(record, position.x.into());
+                    mark_y.set(record, position.y.into());
+                    for &(column, spread) in &group.start {
+                        columns[column].set(record, spread.draw(&mut cast.rng));
+                    }
+                    for (&(column, _), spots) in group.own.iter().zip(&cast.own) {
+                        columns[column].set(record, spots[agent].into());
+                    }
+                    population.positions.push(position);
+                }
+            }
+        }
+        Ok(population)
+    }
+}
+
+/// One group's agents in one copy.
+struct Cast {
+    positions: Vec<Vec2>,
+    /// For each of the group's own spots, each agent's.
+    own: Vec<Vec<u32>>,
+    rng: Rng,
+}
+
+impl Cast {
+    fn new(scenario: &Scenario, stage: &Stage, group: &Group, spawner: &mut Spawner, mut rng: Rng) -> Result<Self> {
+        let count = group.count as usize;
+        let own: Vec<Vec<u32>> = group.own.iter().map(|&(_, place)| deal(stage, place, count, &mut rng)).collect();
+        let positions = match group.spawn {
+            None => spawner.fill(None, count, &mut rng),
+            Some(Where::Place(place)) => match scenario.places[place].shape {
+                Shape::Area(rect) => spawner.fill(Some(rect), count, &mut rng),
+                _ => around(stage, &deal(stage, place, count, &mut rng), spawner, &mut rng),
+            },
+            Some(Where::Own(column)) => {
+                let which =
+                    group.own.iter().position(|own| own.0 == column).expect("a group spawns at a spot that it owns");
+                around(stage, &own[which], spawner, &mut rng)
+            }
+        };
+        if positions.len() < count {
+            let (name, capacity) = (&group.name, positions.len());
+            let help = if capacity == 0 {
+                "the place is inside a wall or already full; move it"
+            } else {
+                "use a larger place or fewer agents"
+            };
+            let message = format!("`{name}` has {count} agents, but the capacity where they start is {capacity}");
+            return Err(group.spawn_site.error(message).help(format!("{help}; an agent takes 0.4 x 0.4 m")));
+        }
+        Ok(Self { positions, own, rng })
+    }
+}
+
+/// Deals a place's spots to `count` agents, as evenly as they go.
+fn deal(stage: &Stage, place: usize, count: usize, rng: &mut Rng) -> Vec<u32> {
+    let mut spots: Vec<u32> = stage.spots.of_place[place].clone().collect();
+    rng.shuffle(&mut spots);
+    let mut dealt: Vec<u32> = spots.into_iter().cycle().take(count).collect();
+    rng.shuffle(&mut dealt);
+    dealt
+}
+
+/// A position at each of these spots, until one has no room left.
+fn around(stage: &Stage, spots: &[u32], spawner: &mut Spawner, rng: &mut Rng) -> Vec<Vec2> {
+    let mut crowds = vec![0; stage.spots.all.len()];
+    let place = |&spot: &u32| {
+        crowds[spot as usize] += 1;
+        spawner.near(&stage.spots.all[spot as usize], crowds[spot as usize] - 1, rng)
+    };
+    spots.iter().map_while(place).collect()
+}

@@ -1,0 +1,175 @@
+//! Gives every place its spots.
+
+use std::ops::Range;
+
+use fastrand::Rng;
+use glam::Vec2;
+use rayon::prelude::*;
+use rstar::{RTree, primitives::GeomWithData};
+
+use super::{Land, Stream};
+use crate::{
+    error::Result,
+    scenario::{Place, Scenario, Shape},
+    world::NONE,
+};
+
+/// With the nearest spot, these are the ones that an agent chooses among.
+pub(crate) const NEIGHBOURING_SPOTS: usize = 7;
+
+/// Points on the map, each with an index.
+type Tree = RTree<GeomWithData<[f32; 2], u32>>;
+
+pub(crate) struct Spot {
+    pub position: Vec2,
+    pub radius: f32,
+    pub region: u32,
+}
+
+pub(crate) struct Spots {
+    pub all: Vec<Spot>,
+    pub of_place: Vec<Range<u32>>,
+}
+
+impl Spots {
+    pub(super) fn new(scenario: &Scenario, land: &Land) -> Result<Self> {
+        let is_centre = |place| {
+            let names_it = |other: &Place| matches!(other.shape, Shape::Scattered { near, .. } if near == Some(place));
+            scenario.places.iter().any(names_it)
+        };
+        // The centres of neighbourhoods all come first, as they share out the map among them.
+        let mut order: Vec<usize> = (0..scenario.places.len()).collect();
+        order.sort_by_key(|&place| !is_centre(place));
+        let mut centres = Tree::new();
+        let mut points = vec![Vec::new(); order.len()];
+        for index in order {
+            let place = &scenario.places[index];
+            let mut rng = Stream::Place(index).rng(scenario);
+            points[index] = match &place.shape {
+                Shape::Area(_) => Vec::new(),
+                Shape::Listed(spots) => listed(spots, land)?,
+                Shape::Scattered { count, near } => {
+                    let scatter = Scatter { land, place, centres: &centres, near: *near };
+                    scatter.spots(*count, if is_centre(index) { centres.clone() } else { Tree::new() }, &mut rng)?
+                }
+            };
+            if is_centre(index) {
+                points[index]
+                    .iter()
+                    .for_each(|point| centres.insert(GeomWithData::new(point.to_array(), index as u32)));
+            }
+        }
+        let mut spots = Self { all: Vec::new(), of_place: Vec::new() };
+        for (place, points) in scenario.places.iter().zip(points) {
+            let first = spots.all.len() as u32;
+            spots.all.extend(points.into_iter().map(|position| Spot {
+                position,
+                radius: place.radius,
+                region: land.regions.at(&land.grid, land.grid.cell_at(position)).expect("spots are on the ground"),
+            }));
+            spots.of_place.push(first..spots.all.len() as u32);
+        }
+        Ok(spots)
+    }
+
+    pub fn positions(&self, place: usize) -> Vec<Vec2> {
+        self.of_place[place].clone().map(|spot| self.all[spot as usize].position).collect()
+    }
+
+    /// For each spot of a place, the nearest others that can be walked to from it; none where there are too few.
+    pub(super) fn neighbours(&self, place: usize, land: &Land) -> Vec<[u32; NEIGHBOURING_SPOTS]> {
+        /// Ends the search for a spot that is nearly alone on its island.
+        const LOOKED_AT: usize = 64;
+        let point = |spot: u32| self.all[spot as usize].position.to_array();
+        let island = |spot: u32| land.regions.all[self.all[spot as usize].region as usize].island;
+        let tree =
+            Tree::bulk_load(self.of_place[place].clone().map(|spot| GeomWithData::new(point(spot), spot)).collect());
+        let around = |spot| {
+            let nearest = tree.nearest_neighbor_iter(point(spot)).take(LOOKED_AT).map(|other| other.data);
+            let mut others = nearest.filter(|&other| other != spot && island(other) == island(spot));
+            std::array::from_fn(|_| others.next().unwrap_or(NONE))
+        };
+        self.of_place[place].clone().into_par_iter().map(around).collect()
+    }
+}
+
+fn listed(spots: &[(Vec2, crate::error::Site)], land: &Land) -> Result<Vec<Vec2>> {
+    let checked = |(point, site): &(Vec2, crate::error::Site)| {
+        // The far edges of the world belong to it.
+        let inside = point.min(land.grid.size * (1.0 - f32::EPSILON));
+        if point.cmple(land.grid.size).all() && land.island_at(inside).is_some() {
+            return Ok(inside);
+        }
+        Err(site.error("this spot is in a wall or outside the world").help("move it onto open ground"))
+    };
+    spots.iter().map(checked).collect()
+}
+
+struct Scatter<'a> {
+    land: &'a Land,
+    place: &'a Place,
+    centres: &'a Tree,
+    near: Option<usize>,
+}
+
+impl Scatter<'_> {
+    /// Mitchell's best-candidate sampling, which keeps spots apart from each other and from `taken`.
+    fn spots(&self, count: u32, mut taken: Tree, rng: &mut Rng) -> Result<Vec<Vec2>> {
+        /// A few spots matter one by one and get more care. Thousands need only be plausible.
+        const EFFORT: u32 = 4000;
+        let candidates = (EFFORT / count).clamp(1, 40);
+        let mut spots = Vec::new();
+        for _ in 0..count {
+            let mut best = (self.candidate(rng)?, 0.0);
+            if candidates > 1 {
+                for _ in 0..candidates {
+                    let point = self.candidate(rng)?;
+                    let nearest = taken.nearest_neighbor(point.to_array());
+                    let apart = nearest.map_or(0.0, |other| point.distance((*other.geom()).into()));
+                    // The map's edge counts as a neighbour's mirror image, or the corners would always win.
+                    let apart = apart.min(2.0 * point.min(self.land.grid.size - point).min_element());
+                    if apart > best.1 {
+                        best = (point, apart);
+                    }
+                }
+                taken.insert(GeomWithData::new(best.0.to_array(), 0));
+            }
+            spots.push(best.0);
+        }
+        Ok(spots)
+    }
+
+    /// A point with the place's radius clear around it, or else the clearest of many.
+    fn candidate(&self, rng: &mut Rng) -> Result<Vec2> {
+        const ENOUGH: usize = 100;
+        const TRIES: usize = 1_000_000;
+        let in_neighbourhood = |point: Vec2| {
+            self.near.is_none_or(|near| {
+                self.centres.nearest_neighbor(point.to_array()).is_some_and(|centre| centre.data == near as u32)
+            })
+        };
+        let points = (0..TRIES).map(|_| self.land.random_point(rng));
+        let mut best = None;
+        for point in points.filter(|&point| self.land.can_stand(point) && in_neighbourhood(point)).take(ENOUGH) {
+            let room = self.room_at(point);
+            if room >= self.place.radius {
+                return Ok(point);
+            }
+            best = best.filter(|&(_, most)| most >= room).or(Some((point, room)));
+        }
+        best.map(|(point, _)| point).ok_or_else(|| {
+            let error = self.place.site.error(format!("there is no room to scatter `{}`", self.place.name));
+            error.help(
+                "a body is 0.4 m wide; check `world.cell`, and that `near` names a place with open ground around it",
+            )
+        })
+    }
+
+    fn room_at(&self, point: Vec2) -> f32 {
+        let grid = &self.land.grid;
+        if self.place.radius <= grid.cell {
+            return grid.wall_distance(point, self.place.radius);
+        }
+        grid.index(grid.cell_at(point)).map_or(0.0, |index| f32::from(self.land.clear_rings[index]) * grid.cell)
+    }
+}

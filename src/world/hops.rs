@@ -1,0 +1,175 @@
+//! Routes from anywhere to anywhere, in memory that grows with the map's area and not its square.
+//!
+//! Every region has a small direction field that leads to it from the tiles around. To go further,
+//! an agent looks up a "hop": a region up to two tiles ahead on its way, whose field it then follows.
+//!
+//! A table of hops for every pair of regions would be quadratic, so the tables come in levels. At each
+//! level the regions are gathered into clusters, each connected within a square block of tiles; blocks
+//! grow fourfold a level. A cluster's table covers the 3 x 3 blocks of the next level around it, and at
+//! the top that is the whole map. An agent uses the finest table of its destination that covers it. Before
+//! it reaches a cluster it is always covered by a finer table, and in the end by the region's own field.
+
+use std::{cmp::Reverse, collections::BinaryHeap, ops::Range};
+
+use glam::IVec2;
+use rayon::prelude::*;
+
+use super::{
+    Grid, NONE,
+    march::Costs,
+    regions::{Regions, TILE, z_order},
+};
+
+/// A region's field reaches this many tiles each way.
+pub(crate) const REACH: i32 = 2;
+pub(crate) const FIELD_TILES: i32 = 2 * REACH + 1;
+pub(crate) const FIELD_BYTES: usize = (FIELD_TILES * TILE).pow(2) as usize;
+/// Enough for the largest map.
+pub(crate) const MAX_LEVELS: usize = 4;
+/// An entry is the hop's tile in the field's window (5 bits), its number in that tile (5 bits), and
+/// in these low bits the way that remains from there, in quarter cells.
+pub(crate) const REMAINING_BITS: u32 = 22;
+
+pub(crate) struct Hops {
+    pub levels: u32,
+    /// One field a region.
+    pub fields: Vec<u8>,
+    /// For each region and level, where its cluster's table starts.
+    pub tables_of: Vec<[u32; MAX_LEVELS]>,
+    /// A table starts with a word for each of its nine blocks. That word plus a region of the block,
+    /// wrapping, is the place of the region's entry.
+    pub tables: Vec<u32>,
+}
+
+/// A region that one field covers.
+struct Link {
+    from: u32,
+    /// From centre to centre, in quarter cells.
+    length: u32,
+}
+
+impl Hops {
+    pub fn new(grid: &Grid, regions: &Regions, costs: &Costs) -> Self {
+        let mut fields = vec![0; regions.all.len() * FIELD_BYTES];
+        let links: Vec<Vec<Link>> = (fields.par_chunks_mut(FIELD_BYTES).enumerate())
+            .map(|(region, field)| survey(grid, regions, costs, region as u32, field))
+            .collect();
+        let tables_of = vec![[NONE; MAX_LEVELS]; regions.all.len()];
+        let mut hops = Self { levels: 0, fields, tables_of, tables: Vec::new() };
+        loop {
+            let block = 2 << (2 * hops.levels);
+            hops.add_level(regions, &links, block);
+            if regions.tiles.max_element() <= 2 * 4 * block {
+                return hops;
+            }
+        }
+    }
+
+    fn add_level(&mut self, regions: &Regions, links: &[Vec<Link>], block: i32) {
+        let order: Vec<u32> = regions.all.iter().map(|region| z_order(region.tile)).collect();
+        let clusters = regions.connected(|tile| tile / block);
+        let tables: Vec<(Cover, Vec<u32>)> = (clusters.par_iter())
+            .map(|members| {
+                let goal = middle(regions, members);
+                let cover = Cover::new(&order, regions.all[goal as usize].tile, 4 * block);
+                let entries = shortest_ways(regions, links, &cover, goal);
+                (cover, entries)
+            })
+            .collect();
+        for (members, (cover, entries)) in clusters.iter().zip(tables) {
+            let start = self.tables.len() as u32;
+            for &member in members {
+                self.tables_of[member as usize][self.levels as usize] = start;
+            }
+            let first_entry = start + cover.blocks.len() as u32;
+            self.tables.extend(cover.blocks.iter().map(|(regions, at)| (first_entry + at).wrapping_sub(regions.start)));
+            self.tables.extend(entries);
+        }
+        self.levels += 1;
+    }
+}
+
+/// Fills in a region's field, and measures the way to it from each region that the field covers.
+fn survey(grid: &Grid, regions: &Regions, costs: &Costs, id: u32, field: &mut [u8]) -> Vec<Link> {
+    /// Makes one long hop beat two short ones, so that agents look as far ahead as they can.
+    const HOP_PENALTY: u32 = 3;
+    let region = &regions.all[id as usize];
+    let window = costs.window((region.tile - REACH) * TILE, IVec2::splat(FIELD_TILES * TILE));
+    // The whole region is the source: a field that led to one point would squeeze a street into single file.
+    let ground = window.cells().filter(|&cell| regions.at(grid, cell) == Some(id));
+    field.copy_from_slice(&window.march(ground).directions());
+    let times = window.march([region.centre]);
+    let link = |cell| {
+        let from = regions.at(grid, cell).filter(|&from| from != id && regions.all[from as usize].centre == cell)?;
+        let time = times.get(cell);
+        time.is_finite().then(|| Link { from, length: (4.0 * time) as u32 + HOP_PENALTY })
+    };
+    window.cells().filter_map(link).collect()
+}
+
+fn middle(regions: &Regions, members: &[u32]) -> u32 {
+    let centre = |member: u32| regions.all[member as usize].centre.as_i64vec2();
+    let mean = members.iter().map(|&member| centre(member)).sum::<glam::I64Vec2>() / members.len() as i64;
+    *members.iter().min_by_key(|&&member| centre(member).distance_squared(mean)).expect("a cluster has members")
+}
+
+/// The nine blocks that a table covers.
+struct Cover {
+    first: IVec2,
+    side: i32,
+    /// Each block's regions, and where their entries start.
+    blocks: Vec<(Range<u32>, u32)>,
+    len: u32,
+}
+
+impl Cover {
+    fn new(order: &[u32], tile: IVec2, side: i32) -> Self {
+        let first = tile / side - 1;
+        let mut cover = Self { first, side, blocks: Vec::new(), len: 0 };
+        for block in Grid::span(first, first + 2) {
+            let before = |z: u32| order.partition_point(|&other| other < z) as u32;
+            let regions = if block.min_element() < 0 {
+                0..0
+            } else {
+                let z = z_order(block * side);
+                before(z)..before(z + (side * side) as u32)
+            };
+            let at = cover.len;
+            cover.len += regions.len() as u32;
+            cover.blocks.push((regions, at));
+        }
+        cover
+    }
+
+    fn entry(&self, region: u32, tile: IVec2) -> Option<usize> {
+        let block = ((tile >> self.side.ilog2()) - self.first).as_uvec2();
+        let (regions, at) = (block.max_element() < 3).then(|| &self.blocks[(block.y * 3 + block.x) as usize])?;
+        Some((at + region - regions.start) as usize)
+    }
+}
+
+/// Dijkstra's search outward from `goal`, giving each covered region its entry.
+fn shortest_ways(regions: &Regions, links: &[Vec<Link>], cover: &Cover, goal: u32) -> Vec<u32> {
+    let tile = |region: u32| regions.all[region as usize].tile;
+    let mut entries = vec![NONE; cover.len as usize];
+    let mut lengths = entries.clone();
+    let at = cover.entry(goal, tile(goal)).expect("a table covers its own cluster");
+    lengths[at] = 0;
+    let mut front = BinaryHeap::from([Reverse((0, goal, at))]);
+    while let Some(Reverse((remaining, hop, at))) = front.pop() {
+        if remaining > lengths[at] {
+            continue;
+        }
+        let number = hop - regions.first_in_tile[(tile(hop).y * regions.tiles.x + tile(hop).x) as usize];
+        for link in &links[hop as usize] {
+            let length = remaining + link.length;
+            let Some(at) = cover.entry(link.from, tile(link.from)).filter(|&at| length < lengths[at]) else { continue };
+            let offset = tile(hop) - tile(link.from) + REACH;
+            let name = ((offset.y * FIELD_TILES + offset.x) as u32) << 5 | number;
+            entries[at] = name << REMAINING_BITS | remaining.min((1 << REMAINING_BITS) - 1);
+            lengths[at] = length;
+            front.push(Reverse((length, link.from, at)));
+        }
+    }
+    entries
+}

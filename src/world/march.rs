@@ -1,0 +1,135 @@
+//! Fast marching (Sethian 1996) over a window of the map, and the direction fields that it gives.
+
+use std::{cmp::Reverse, collections::BinaryHeap};
+
+use glam::{IVec2, Vec2};
+use rayon::prelude::*;
+
+use super::Grid;
+
+/// A field has a byte a cell: a direction in this many steps a quarter turn, or one of the two codes.
+pub(crate) const QUARTER_TURN: f32 = 63.0;
+pub(crate) const THERE: u8 = 254;
+pub(crate) const NO_WAY: u8 = 255;
+
+/// What it costs to cross each cell: infinite where no body fits, and dearer close to a wall.
+pub(crate) struct Costs<'a> {
+    grid: &'a Grid,
+    costs: Vec<f32>,
+}
+
+impl<'a> Costs<'a> {
+    pub fn new(grid: &'a Grid) -> Self {
+        const SHY_OF_WALLS: f32 = 0.3;
+        let cost = |index| {
+            let cell = grid.cell_of(index);
+            if !grid.is_passable(cell) {
+                return f32::INFINITY;
+            }
+            1.0 + 1.4 * (1.0 - grid.wall_distance(grid.centre(cell), SHY_OF_WALLS) / SHY_OF_WALLS).powi(2)
+        };
+        Self { grid, costs: (0..grid.len()).into_par_iter().map(cost).collect() }
+    }
+
+    /// The window of `size` cells from `origin`, which may reach past the map.
+    pub fn window(&self, origin: IVec2, size: IVec2) -> Window {
+        let mut window = Window { origin, size, costs: vec![f32::INFINITY; (size + 2).element_product() as usize] };
+        for cell in window.cells() {
+            if let Some(index) = self.grid.index(cell) {
+                let at = window.at(cell);
+                window.costs[at] = self.costs[index];
+            }
+        }
+        window
+    }
+}
+
+/// Part of the map, with a closed border so that no step needs a bounds test.
+pub(crate) struct Window {
+    origin: IVec2,
+    size: IVec2,
+    costs: Vec<f32>,
+}
+
+/// The cost from each cell of a window to the nearest source, in cells.
+pub(crate) struct Times<'a> {
+    window: &'a Window,
+    times: Vec<f32>,
+}
+
+impl Window {
+    pub fn cells(&self) -> impl Iterator<Item = IVec2> + use<> {
+        Grid::span(self.origin, self.origin + self.size - 1)
+    }
+
+    fn row(&self) -> usize {
+        self.size.x as usize + 2
+    }
+
+    fn at(&self, cell: IVec2) -> usize {
+        let local = cell - self.origin + 1;
+        local.y as usize * self.row() + local.x as usize
+    }
+
+    pub fn march(&self, sources: impl IntoIterator<Item = IVec2>) -> Times<'_> {
+        let row = self.row();
+        let mut times = vec![f32::INFINITY; self.costs.len()];
+        let mut trial = times.clone();
+        // Floats that are not negative sort as their bits do.
+        let entry = |time: f32, at: usize| Reverse(u64::from(time.to_bits()) << 32 | at as u64);
+        let mut front: BinaryHeap<_> = sources.into_iter().map(|cell| entry(0.0, self.at(cell))).collect();
+        while let Some(Reverse(next)) = front.pop() {
+            let at = next as u32 as usize;
+            if times[at].is_finite() {
+                continue;
+            }
+            times[at] = f32::from_bits((next >> 32) as u32);
+            for side in [at - 1, at + 1, at - row, at + row] {
+                let cost = self.costs[side];
+                if cost.is_infinite() || times[side].is_finite() {
+                    continue;
+                }
+                let (a, b) = (times[side - 1].min(times[side + 1]), times[side - row].min(times[side + row]));
+                let gap = (a - b).abs();
+                let time =
+                    if gap >= cost { a.min(b) + cost } else { 0.5 * (a + b + (2.0 * cost * cost - gap * gap).sqrt()) };
+                if time < trial[side] {
+                    trial[side] = time;
+                    front.push(entry(time, side));
+                }
+            }
+        }
+        Times { window: self, times }
+    }
+}
+
+impl Times<'_> {
+    pub fn get(&self, cell: IVec2) -> f32 {
+        self.times[self.window.at(cell)]
+    }
+
+    /// The way downhill from every cell, row by row.
+    pub fn directions(&self) -> Vec<u8> {
+        let direction = |cell| {
+            let at = self.window.at(cell);
+            let time = self.times[at];
+            let fall = |step: usize| {
+                let (before, after) = (self.times[at - step], self.times[at + step]);
+                (time - before.min(after)).max(0.0) * if before <= after { -1.0 } else { 1.0 }
+            };
+            match time {
+                f32::INFINITY => NO_WAY,
+                0.0 => THERE,
+                _ => encode(Vec2::new(fall(1), fall(self.window.row()))),
+            }
+        };
+        self.window.cells().map(direction).collect()
+    }
+}
+
+/// The direction's place along the diamond |x| + |y| = 1, which decodes without trigonometry.
+fn encode(direction: Vec2) -> u8 {
+    let x = direction.x / direction.abs().element_sum();
+    let quarters = if direction.y >= 0.0 { 1.0 - x } else { 3.0 + x };
+    (quarters * QUARTER_TURN).round() as u8
+}

@@ -1,0 +1,130 @@
+//! Cuts the map into regions: the connected pieces of ground in each square tile of cells.
+
+use glam::{IVec2, Vec2};
+
+use super::{Grid, NONE};
+
+/// Cells along a tile's side.
+pub(crate) const TILE: i32 = 8;
+
+pub(crate) struct Region {
+    pub tile: IVec2,
+    /// The cell of the region that is nearest to its middle.
+    pub centre: IVec2,
+    /// Regions with the same number can be walked between.
+    pub island: u32,
+    /// The regions that it touches.
+    pub borders: Vec<u32>,
+}
+
+/// Regions are numbered along a Z curve, so those in any aligned square of tiles are consecutive.
+pub(crate) struct Regions {
+    pub all: Vec<Region>,
+    pub tiles: IVec2,
+    /// For each tile, row by row, its first region.
+    pub first_in_tile: Vec<u32>,
+    /// For each cell, its region, or none where no body fits.
+    pub of_cell: Vec<u32>,
+    /// The island with the most ground, unless there is no ground at all.
+    pub mainland: Option<u32>,
+}
+
+pub(crate) fn z_order(tile: IVec2) -> u32 {
+    (0..16).map(|bit| ((tile.x >> bit & 1) << (2 * bit) | (tile.y >> bit & 1) << (2 * bit + 1)) as u32).sum()
+}
+
+impl Regions {
+    pub fn new(grid: &Grid) -> Self {
+        let tiles = (grid.cells + TILE - 1) / TILE;
+        let first_in_tile = vec![0; tiles.element_product() as usize];
+        let mut regions =
+            Self { all: Vec::new(), tiles, first_in_tile, of_cell: vec![NONE; grid.len()], mainland: None };
+        let mut order: Vec<IVec2> = Grid::span(IVec2::ZERO, tiles - 1).collect();
+        order.sort_by_cached_key(|&tile| z_order(tile));
+        for tile in order {
+            regions.first_in_tile[(tile.y * tiles.x + tile.x) as usize] = regions.all.len() as u32;
+            for cell in Grid::span(tile * TILE, tile * TILE + TILE - 1) {
+                regions.flood(grid, tile, cell);
+            }
+        }
+        regions.find_borders(grid);
+        regions.find_islands();
+        regions
+    }
+
+    pub fn at(&self, grid: &Grid, cell: IVec2) -> Option<u32> {
+        grid.index(cell).map(|index| self.of_cell[index]).filter(|&region| region != NONE)
+    }
+
+    pub fn island_at(&self, grid: &Grid, point: Vec2) -> Option<u32> {
+        self.at(grid, grid.cell_at(point)).map(|region| self.all[region as usize].island)
+    }
+
+    /// Makes a region of the unclaimed ground that `start` is on, if it is on any.
+    fn flood(&mut self, grid: &Grid, tile: IVec2, start: IVec2) {
+        let region = self.all.len() as u32;
+        let mut cells = Vec::new();
+        let mut waiting = vec![start];
+        while let Some(cell) = waiting.pop() {
+            let Some(index) = grid.index(cell) else { continue };
+            if cell / TILE == tile && self.of_cell[index] == NONE && grid.is_passable(cell) {
+                self.of_cell[index] = region;
+                cells.push(cell);
+                waiting.extend(Grid::sides(cell));
+            }
+        }
+        let (sum, count) = (cells.iter().sum::<IVec2>(), cells.len() as i32);
+        if let Some(&centre) = cells.iter().min_by_key(|&&cell| (cell * count).distance_squared(sum)) {
+            self.all.push(Region { tile, centre, island: NONE, borders: Vec::new() });
+        }
+    }
+
+    fn find_borders(&mut self, grid: &Grid) {
+        for cell in Grid::span(IVec2::ZERO, grid.cells - 1) {
+            let Some(here) = self.at(grid, cell) else { continue };
+            for side in Grid::sides(cell) {
+                let Some(there) = self.at(grid, side).filter(|&there| there != here) else { continue };
+                let borders = &mut self.all[here as usize].borders;
+                if !borders.contains(&there) {
+                    borders.push(there);
+                }
+            }
+        }
+    }
+
+    fn find_islands(&mut self) {
+        let islands = self.connected(|_| IVec2::ZERO);
+        for (island, members) in islands.iter().enumerate() {
+            for &member in members {
+                self.all[member as usize].island = island as u32;
+            }
+        }
+        let mut ground = vec![0; islands.len()];
+        for &region in self.of_cell.iter().filter(|&&region| region != NONE) {
+            ground[self.all[region as usize].island as usize] += 1;
+        }
+        self.mainland = (0..islands.len() as u32).max_by_key(|&island| ground[island as usize]);
+    }
+
+    /// The sets of regions that hang together without leaving their block. `block` gives a tile's.
+    pub fn connected(&self, block: impl Fn(IVec2) -> IVec2) -> Vec<Vec<u32>> {
+        let mut taken = vec![false; self.all.len()];
+        let mut sets = Vec::new();
+        for start in 0..self.all.len() {
+            let home = block(self.all[start].tile);
+            let mut members = Vec::new();
+            let mut waiting = vec![start as u32];
+            while let Some(next) = waiting.pop() {
+                let region = &self.all[next as usize];
+                if block(region.tile) == home && !std::mem::replace(&mut taken[next as usize], true) {
+                    members.push(next);
+                    waiting.extend(&region.borders);
+                }
+            }
+            if !members.is_empty() {
+                sets.push(members);
+            }
+        }
+        sets
+    }
+}
