@@ -1,13 +1,19 @@
 // How a walker answers its eight nearest neighbours: a collision-free speed model (Tordeux et al. 2016)
-// with sideways steering, a rule of priority and a release for impatience. docs/models.md has the rule.
+// with sideways steering, a rule of priority, a release for impatience and a detour round oncoming
+// crowds. docs/models.md describes it.
 
 const LOOK_AROUND = SORT_CELL;
 /// A neighbour behind matters only this close; and an idle one this close can pass its arrival on.
 const CLOSE = 0.6;
 const TOUCHING = 2.0 * RADIUS;
-/// In seconds: the gap kept to the one in front, and how fast speed and steer follow their targets.
+/// In seconds: the gap kept to the one in front, how fast speed and steer follow their targets,
+/// and how long a full detour takes to grow and to fade.
 const TIME_GAP = 0.37;
 const RESPONSE = 0.2;
+const DETOUR_GROWS = 0.5;
+const DETOUR_FADES = 4.0;
+/// In radians.
+const WIDEST_DETOUR = 1.3;
 const MOST_STEER = 1.1;
 /// In metres a second.
 const MOST_PUSH = 1.0;
@@ -20,13 +26,15 @@ struct Walker {
     id: u32,
     key: u32,
     position: vec2f,
-    /// The route's direction, and the heading that steering makes of it. Both zero when idle.
+    /// The route's direction; that turned by the detour; and that turned by the steer. All zero when idle.
     route: vec2f,
+    aim: vec2f,
     heading: vec2f,
     speed: f32,
     steer: f32,
     free_speed: f32,
     impatience: f32,
+    detour: f32,
     goal: u32,
     stalled: bool,
 }
@@ -35,11 +43,13 @@ fn walker_of(slot: u32, body: Body) -> Walker {
     let route = unpack2x16snorm(body.direction);
     let gait = unpack2x16snorm(body.gait) * vec2f(MAX_SPEED, 2.0);
     let drive = unpack2x16unorm(body.drive) * vec2f(MAX_SPEED, 1.0);
-    let progress = dot(unpack2x16snorm(body.velocity) * MAX_SPEED, route);
-    let heading = unit(route + gait.y * left(route));
+    let progress = dot(velocity_in(body.motion), route);
+    let angle = WIDEST_DETOUR * detour_in(body.motion);
+    let aim = route * cos(angle) - left(route) * sin(angle);
+    let heading = unit(aim + gait.y * left(aim));
     return Walker(
-        slot, body.id, agent_key(body.copy, body.id), body.position, route, heading,
-        gait.x, gait.y, drive.x, drive.y, body.goal, progress < STALLED,
+        slot, body.id, agent_key(body.copy, body.id), body.position, route, aim, heading,
+        gait.x, gait.y, drive.x, drive.y, detour_in(body.motion), body.goal, progress < STALLED,
     );
 }
 
@@ -98,6 +108,8 @@ struct Urges {
     push: vec2f,
     turn: f32,
     oncoming: f32,
+    counterflow: f32,
+    detour_ahead: f32,
     /// The speeds allowed by someone ahead going the same way, by someone oncoming, and by any gap.
     behind_leader: f32,
     facing_oncomer: f32,
@@ -116,37 +128,39 @@ fn heed(me: Walker, slot: u32, so_far: Urges) -> Urges {
     var urges = so_far;
     let offset = bodies[slot].position - me.position;
     let their_route = unpack2x16snorm(bodies[slot].direction);
+    let their_motion = bodies[slot].motion;
     let idle = all(their_route == vec2f());
     let gap = length(offset);
     var toward = unit(offset);
     if all(toward == vec2f()) {
         toward = parting(me, bodies[slot].id);
     }
-    if idle & me.stalled & (gap < CLOSE) & is_walking(me.goal) {
-        let theirs = bodies[slot].goal;
-        urges.at_crowd |= same_goal(me.goal, theirs) & ((theirs & ARRIVED) != 0u);
-    }
+    let their_goal = bodies[slot].goal;
+    let rival = same_goal(me.goal, their_goal);
+    urges.at_crowd |= rival & ((their_goal & ARRIVED) != 0u) & me.stalled & (gap < CLOSE);
     urges.push -= 2.5 * max(0.0, TOUCHING - gap) * toward;
     let closing = dot(toward, me.heading);
     let gap_speed = max(0.0, gap - 0.3) / (RESPONSE * max(closing, 0.01));
     urges.through_gap = min(urges.through_gap, select(UNLIMITED, gap_speed, closing > 0.01));
 
-    let ahead = max(0.0, dot(toward, me.route));
+    let ahead = max(0.0, dot(toward, me.aim));
     let nearness = select(0.0, 1.0 - gap / 2.0, ahead > 0.0);
     let opposed = select(saturate(-2.0 * dot(me.route, their_route)), 1.0, idle);
-    urges.turn -= 1.6 * exp(min(0.0, TOUCHING - gap) / 0.25) * dot(toward, left(me.route)) * ahead;
+    urges.turn -= 1.6 * exp(min(0.0, TOUCHING - gap) / 0.25) * dot(toward, left(me.aim)) * ahead;
 
     // Step aside from where the two would meet.
-    let approach = me.free_speed * me.route - unpack2x16snorm(bodies[slot].velocity) * MAX_SPEED;
+    let approach = me.free_speed * me.aim - velocity_in(their_motion);
     let course = unit(approach);
     let miss = dot(offset, left(course));
     let urgency = nearness * max(0.0, 1.0 - abs(miss) / 0.65) * min(1.0, length(approach) / me.free_speed);
-    urges.turn -= select(0.0, urgency * dot(course, me.route) * select(-1.0, 1.0, miss >= 0.0), dot(approach, offset) > 0.0);
+    urges.turn -= select(0.0, urgency * dot(course, me.aim) * select(-1.0, 1.0, miss >= 0.0), dot(approach, offset) > 0.0);
 
     // Everyone passes oncomers on the same side.
     let oncoming = select(opposed * nearness, 0.0, idle);
     urges.turn -= 0.45 * oncoming * ahead;
     urges.oncoming += oncoming;
+    // Those who close in on one door from either side are not streams that have to pass.
+    urges.counterflow += select(oncoming, 0.0, rival);
 
     let in_lane = (ahead > 0.0) & (closing > 0.0) & (abs(dot(offset, left(me.heading))) < 0.37);
     let lane_speed = select(UNLIMITED, max(0.0, gap - 0.5) / TIME_GAP, in_lane);
@@ -154,19 +168,29 @@ fn heed(me: Walker, slot: u32, so_far: Urges) -> Urges {
     let follows = (opposed <= 0.5) & (dot(toward, me.route + their_route) > 0.0);
     urges.facing_oncomer = min(urges.facing_oncomer, select(UNLIMITED, lane_speed, opposed > 0.5));
     urges.behind_leader = min(urges.behind_leader, select(UNLIMITED, lane_speed, follows));
+    let leads = (opposed <= 0.5) & (dot(toward, me.route) > 0.3);
+    urges.detour_ahead = max(urges.detour_ahead, select(0.0, detour_in(their_motion), leads));
     return urges;
 }
 
 fn urges_of(me: Walker, copy: u32) -> Urges {
     let found = candidates_around(me, copy);
-    var urges = Urges(vec2f(), 0.0, 0.0, UNLIMITED, UNLIMITED, UNLIMITED, false);
+    var urges = Urges(vec2f(), 0.0, 0.0, 0.0, 0.0, UNLIMITED, UNLIMITED, UNLIMITED, false);
     for (var nearest = nearest_eight(me, found); nearest.low.x != NONE; nearest = without_first(nearest)) {
         urges = heed(me, candidate_slot(found, nearest.low.x & (WALK_CANDIDATES - 1u)), urges);
     }
     return urges;
 }
 
-/// The walker with its new speed, steer and impatience.
+/// Steering alone cannot part two thick streams, which then lock. So one who is held up by oncomers
+/// turns its whole route to the passing side, and those behind copy most of that.
+fn detour_of(me: Walker, urges: Urges) -> f32 {
+    let held_up = saturate(1.2 - 1.5 * me.speed / me.free_speed);
+    let wanted = max(saturate(urges.counterflow) * held_up, 0.9 * urges.detour_ahead * min(1.0, 0.5 + held_up));
+    return me.detour + clamp(wanted - me.detour, -config.dt / DETOUR_FADES, config.dt / DETOUR_GROWS);
+}
+
+/// The walker with its new speed, steer, impatience and detour.
 fn respond(me: Walker, urges: Urges) -> Walker {
     let follow = min(1.0, config.dt / RESPONSE);
     let allowed = max(min(urges.facing_oncomer, urges.through_gap), SHOVING_SPEED * me.impatience);
@@ -180,6 +204,7 @@ fn respond(me: Walker, urges: Urges) -> Walker {
     next.speed = walks * min(wanted, mix(me.speed, wanted, follow));
     next.steer = walks * mix(me.steer, clamp(turn + fidget, -MOST_STEER, MOST_STEER), follow);
     next.impatience = walks * saturate(me.impatience + config.dt * select(-0.5, 1.0, blocked));
+    next.detour = walks * detour_of(next, urges);
     return next;
 }
 

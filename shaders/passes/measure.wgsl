@@ -35,7 +35,7 @@ fn measure_one(slot: u32) -> Measures {
     let walking = is_walking(body.goal);
     let stuck = walking && f32(clock.tick - 1u - mind.mark_at) * config.dt >= STUCK_AFTER;
     let outside = any(body.position < vec2f()) || any(body.position > config.size);
-    let speed = length(unpack2x16snorm(body.velocity)) * MAX_SPEED;
+    let speed = length(velocity_in(body.motion));
     return Measures(
         vec4u(1u, u32(walking), u32(stuck), u32(!finite)),
         vec4u(round(vec4f(mood + 1.0, speed) * SAMPLE_SCALE)),

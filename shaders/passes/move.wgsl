@@ -44,15 +44,20 @@ fn move_bodies(thread: Thread) {
     var body = bodies[slot];
     let before = walker_of(slot, body);
     let urges = urges_of(before, body.copy);
-    let me = respond(before, urges);
+    var me = respond(before, urges);
 
-    body.position = slide(me.position, step_of(me, urges));
-    body.velocity = pack2x16snorm((body.position - me.position) / (config.dt * MAX_SPEED));
+    let step = step_of(me, urges);
+    body.position = slide(me.position, step);
+    // Steering round a neighbour and into a wall can hold a walker there for good.
+    if HAS_WALLS && dot(body.position - me.position, me.route) < 0.25 * dot(step, me.route) - 1e-3 {
+        me.steer = 0.0;
+    }
+    body.motion = pack_motion((body.position - me.position) / config.dt, me.detour);
     body.gait = pack2x16snorm(vec2f(me.speed / MAX_SPEED, me.steer / 2.0));
     body.drive = (body.drive & 0xffffu) | pack2x16unorm(vec2f(0.0, me.impatience));
     body.walked += distance(body.position, me.position);
     // Without this, latecomers to a full goal would push for ever.
-    if urges.at_crowd && (body.goal & EXIT) == 0u && (body.goal & GOAL_KIND) != TO_POINT {
+    if urges.at_crowd && is_walking(body.goal) && (body.goal & EXIT) == 0u && (body.goal & GOAL_KIND) != TO_POINT {
         body.goal |= ARRIVED;
     }
     body.direction = pack2x16snorm(follow_route(&body, me.position));

@@ -4,8 +4,8 @@
 /// What changes every tick. Bodies are kept sorted by cell, so a body's slot is not its id.
 struct Body {
     position: vec2f,
-    /// The last move over the tick: two snorm16 of MAX_SPEED.
-    velocity: u32,
+    /// The last move over the tick, and how far it is giving way: see `pack_motion`.
+    motion: u32,
     /// The unit direction of the route, zero when idle: two snorm16.
     direction: u32,
     id: u32,
@@ -116,6 +116,20 @@ struct Rules {
 /// The agent's place in the buffers that are in id order.
 fn index_of(copy: u32, id: u32) -> u32 {
     return copy * config.agents + id;
+}
+
+/// Twelve bits for each axis of the velocity, and eight for the detour, which is from 0 to 1.
+fn pack_motion(velocity: vec2f, detour: f32) -> u32 {
+    let steps = vec2u(vec2i(round(clamp(velocity / MAX_SPEED, vec2f(-1.0), vec2f(1.0)) * 2047.0))) & vec2u(0xfffu);
+    return (steps.x << 20u) | (steps.y << 8u) | u32(round(detour * 255.0));
+}
+
+fn velocity_in(motion: u32) -> vec2f {
+    return vec2f(bitcast<vec2i>(vec2u(motion, motion << 12u)) >> vec2u(20u)) * (MAX_SPEED / 2047.0);
+}
+
+fn detour_in(motion: u32) -> f32 {
+    return f32(motion & 0xffu) / 255.0;
 }
 
 /// In seconds.

@@ -26,7 +26,7 @@ pub(crate) use records;
 records! {
     Body {
         position: Vec2,
-        velocity: u32,
+        motion: u32,
         direction: u32,
         id: u32,
         copy: u32,

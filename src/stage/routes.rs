@@ -63,7 +63,7 @@ impl Routes {
         let mut routes =
             Self { places: places.into_iter().collect::<Result<_>>()?, hops: None, last_steps: Vec::new() };
         if !land.grid.open && scenario.goes_to_spots() {
-            routes.hops = Some(Hops::new(&land.grid, &land.regions, &costs));
+            routes.hops = Some(Hops::new(&land.grid, &land.regions, &costs.with_berth(&land.clear_rings)));
             let last_steps = spots.all.par_iter().map(|spot| {
                 let cell = land.grid.cell_at(spot.position);
                 let mut field = [NO_WAY; _];

@@ -31,6 +31,21 @@ impl<'a> Costs<'a> {
         Self { grid, costs: (0..grid.len()).into_par_iter().map(cost).collect() }
     }
 
+    /// The same, and dearer still within a few cells of a wall. Shortest routes all graze the same corners,
+    /// and opposed streams lock there; this leaves them room to pass on both sides, for a few percent in length.
+    pub fn with_berth(&self, clear_rings: &[u8]) -> Self {
+        const BERTH_CELLS: u8 = 4;
+        const SURCHARGE: f32 = 0.7;
+        let (grid, berth) = (self.grid, f32::from(BERTH_CELLS) * self.grid.cell);
+        let cost = |(index, &cost): (usize, &f32)| {
+            if cost.is_infinite() || clear_rings[index] >= BERTH_CELLS {
+                return cost;
+            }
+            cost + SURCHARGE * (1.0 - grid.wall_distance(grid.centre(grid.cell_of(index)), berth) / berth).powi(2)
+        };
+        Self { grid, costs: self.costs.par_iter().enumerate().map(cost).collect() }
+    }
+
     /// The window of `size` cells from `origin`, which may reach past the map.
     pub fn window(&self, origin: IVec2, size: IVec2) -> Window {
         let mut window = Window { origin, size, costs: vec![f32::INFINITY; (size + 2).element_product() as usize] };
