@@ -70,7 +70,7 @@ fn guide(me: Agent, held: u32) -> u32 {
 }
 
 fn watch_progress(me: Agent, was_walking: bool) {
-    let gained = dot(me.position - vec2f(me.mind.mark_x, me.mind.mark_y), unpack2x16snorm(moved[me.slot].direction));
+    let gained = dot(me.position - vec2f(me.mind.mark_x, me.mind.mark_y), vector_in(moved[me.slot].direction));
     if gained >= GAIN || !was_walking {
         set_mark_x(me.index, me.position.x);
         set_mark_y(me.index, me.position.y);

@@ -2,7 +2,8 @@
 // with sideways steering, a rule of priority, a release for impatience and a detour round oncoming
 // crowds. docs/models.md describes it.
 
-const LOOK_AROUND = SORT_CELL;
+/// No more than a row's height, so that three rows hold everyone who matters.
+const LOOK_AROUND = SORT_HEIGHT;
 /// A neighbour behind matters only this close; and an idle one this close can pass its arrival on.
 const CLOSE = 0.6;
 const TOUCHING = 2.0 * RADIUS;
@@ -10,7 +11,7 @@ const TOUCHING = 2.0 * RADIUS;
 /// and how long a full detour takes to grow and to fade.
 const TIME_GAP = 0.37;
 const RESPONSE = 0.2;
-const DETOUR_GROWS = 0.5;
+const DETOUR_GROWS = 3.0;
 const DETOUR_FADES = 4.0;
 /// In radians.
 const WIDEST_DETOUR = 1.3;
@@ -19,6 +20,7 @@ const MOST_STEER = 1.1;
 const MOST_PUSH = 1.0;
 const SHOVING_SPEED = 0.55;
 const STALLED = 0.3;
+const TINY = 1e-6;
 const UNLIMITED = 1e9;
 
 struct Walker {
@@ -39,11 +41,15 @@ struct Walker {
     stalled: bool,
 }
 
+fn detour_in(motion: u32) -> f32 {
+    return f32(motion & 0xffu) * (1.0 / 255.0);
+}
+
 fn walker_of(slot: u32, body: Body) -> Walker {
-    let route = unpack2x16snorm(body.direction);
+    let route = vector_in(body.direction);
     let gait = unpack2x16snorm(body.gait) * vec2f(MAX_SPEED, 2.0);
     let drive = unpack2x16unorm(body.drive) * vec2f(MAX_SPEED, 1.0);
-    let progress = dot(velocity_in(body.motion), route);
+    let progress = dot(vector_in(body.motion) * MAX_SPEED, route);
     let angle = WIDEST_DETOUR * detour_in(body.motion);
     let aim = route * cos(angle) - left(route) * sin(angle);
     let heading = unit(aim + gait.y * left(aim));
@@ -66,12 +72,19 @@ struct Candidates {
 
 fn candidates_around(me: Walker, copy: u32) -> Candidates {
     let shelf = shelf_of(copy);
-    let cell = sort_cell(me.position);
-    let first = max(cell.x - 1, 0);
-    let last = min(cell.x + 1, config.sort_cells.x - 1);
-    let above = row_run(shelf, cell.y - 1, first, last);
-    let level = row_run(shelf, cell.y, first, last);
-    let below = row_run(shelf, cell.y + 1, first, last);
+    // The box around the half circle ahead and the small circle behind.
+    let sideways = max(LOOK_AROUND * abs(me.heading.yx), vec2f(CLOSE));
+    let first = sort_cell(me.position - select(sideways, vec2f(LOOK_AROUND), me.heading < vec2f()));
+    let last = sort_cell(me.position + select(sideways, vec2f(LOOK_AROUND), me.heading > vec2f()));
+    let above = row_run(shelf, first.y, first.x, last.x);
+    var level = Run();
+    var below = Run();
+    if last.y > first.y {
+        level = row_run(shelf, first.y + 1, first.x, last.x);
+    }
+    if last.y > first.y + 1 {
+        below = row_run(shelf, first.y + 2, first.x, last.x);
+    }
     let ends = above.len + vec3u(0u, level.len, level.len + below.len);
     var found = Candidates(shelf, ends, vec3u(above.first, level.first - ends.x, below.first - ends.y), 1u, 0u);
     if ends.z > WALK_CANDIDATES {
@@ -82,23 +95,26 @@ fn candidates_around(me: Walker, copy: u32) -> Candidates {
     return found;
 }
 
-fn candidate_slot(found: Candidates, n: u32) -> u32 {
-    let number = n * found.stride + found.phase;
+fn candidate_slot(found: Candidates, number: u32) -> u32 {
     let offset = select(select(found.offsets.z, found.offsets.y, number < found.ends.y), found.offsets.x, number < found.ends.x);
     return wrapped_slot(found.shelf, number + offset);
 }
 
-/// Each key is a squared distance, with the candidate's number in its lowest bits.
+/// A squared distance with `n` in its lowest bits, or NONE for a candidate that is of no concern.
+fn candidate_key(me: Walker, slot: u32, n: u32) -> u32 {
+    let offset = bitcast<vec2f>(bodies[slot].pose.xy) - me.position;
+    let squared = dot(offset, offset);
+    let reach = select(LOOK_AROUND * LOOK_AROUND, TOUCHING * TOUCHING, all(me.route == vec2f()));
+    let matters = (squared < select(reach, CLOSE * CLOSE, dot(offset, me.heading) < 0.0)) & (slot != me.slot);
+    return select(NONE, (bitcast<u32>(squared) & ~(WALK_CANDIDATES - 1u)) | n, matters);
+}
+
 fn nearest_eight(me: Walker, found: Candidates) -> Least {
-    let reach = select(LOOK_AROUND, TOUCHING, all(me.route == vec2f()));
     var nearest = NO_KEYS;
-    for (var n = 0u; n * found.stride + found.phase < found.ends.z; n++) {
-        let slot = candidate_slot(found, n);
-        let offset = bodies[slot].position - me.position;
-        let squared = dot(offset, offset);
-        let limit = select(reach, CLOSE, dot(offset, me.heading) < 0.0);
-        let matters = (squared < limit * limit) & (slot != me.slot);
-        nearest = with_key(nearest, select(NONE, (bitcast<u32>(squared) & ~(WALK_CANDIDATES - 1u)) | n, matters));
+    var n = 0u;
+    for (var number = found.phase; number < found.ends.z; number += found.stride) {
+        nearest = with_key(nearest, candidate_key(me, candidate_slot(found, number), n));
+        n++;
     }
     return nearest;
 }
@@ -114,8 +130,10 @@ struct Urges {
     behind_leader: f32,
     facing_oncomer: f32,
     through_gap: f32,
-    /// It is held up by someone who has arrived at the same goal.
-    at_crowd: bool,
+    /// Slots, or NONE: of someone at the very same point, and of someone idle and close who may have
+    /// the same goal. These are rare, and are dealt with after the loop to keep it free of branches.
+    on_top: u32,
+    in_the_way: u32,
 }
 
 /// For two bodies at one point: a direction that the other gets the opposite of.
@@ -126,18 +144,17 @@ fn parting(me: Walker, other: u32) -> vec2f {
 
 fn heed(me: Walker, slot: u32, so_far: Urges) -> Urges {
     var urges = so_far;
-    let offset = bodies[slot].position - me.position;
-    let their_route = unpack2x16snorm(bodies[slot].direction);
-    let their_motion = bodies[slot].motion;
-    let idle = all(their_route == vec2f());
+    let pose = bodies[slot].pose;
+    let offset = bitcast<vec2f>(pose.xy) - me.position;
+    let their_motion = pose.z;
+    let their_route = vector_in(pose.w);
+    let idle = pose.w < 0x100u;
     let gap = length(offset);
-    var toward = unit(offset);
-    if all(toward == vec2f()) {
-        toward = parting(me, bodies[slot].id);
-    }
-    let their_goal = bodies[slot].goal;
-    let rival = same_goal(me.goal, their_goal);
-    urges.at_crowd |= rival & ((their_goal & ARRIVED) != 0u) & me.stalled & (gap < CLOSE);
+    let toward = offset * (1.0 / max(gap, TINY));
+    urges.on_top = select(urges.on_top, slot, gap < TINY);
+    // The tag is the goal's lowest byte, so now and then it takes another goal for the same.
+    let rival = ((pose.w ^ me.goal) & 0xffu) == 0u;
+    urges.in_the_way = select(urges.in_the_way, slot, rival & idle & me.stalled & (gap < CLOSE));
     urges.push -= 2.5 * max(0.0, TOUCHING - gap) * toward;
     let closing = dot(toward, me.heading);
     let gap_speed = max(0.0, gap - 0.3) / (RESPONSE * max(closing, 0.01));
@@ -149,10 +166,11 @@ fn heed(me: Walker, slot: u32, so_far: Urges) -> Urges {
     urges.turn -= 1.6 * exp(min(0.0, TOUCHING - gap) / 0.25) * dot(toward, left(me.aim)) * ahead;
 
     // Step aside from where the two would meet.
-    let approach = me.free_speed * me.aim - velocity_in(their_motion);
-    let course = unit(approach);
+    let approach = me.free_speed * me.aim - vector_in(their_motion) * MAX_SPEED;
+    let approach_speed = length(approach);
+    let course = approach * (1.0 / max(approach_speed, TINY));
     let miss = dot(offset, left(course));
-    let urgency = nearness * max(0.0, 1.0 - abs(miss) / 0.65) * min(1.0, length(approach) / me.free_speed);
+    let urgency = nearness * max(0.0, 1.0 - abs(miss) / 0.65) * min(1.0, approach_speed / me.free_speed);
     urges.turn -= select(0.0, urgency * dot(course, me.aim) * select(-1.0, 1.0, miss >= 0.0), dot(approach, offset) > 0.0);
 
     // Everyone passes oncomers on the same side.
@@ -175,18 +193,31 @@ fn heed(me: Walker, slot: u32, so_far: Urges) -> Urges {
 
 fn urges_of(me: Walker, copy: u32) -> Urges {
     let found = candidates_around(me, copy);
-    var urges = Urges(vec2f(), 0.0, 0.0, 0.0, 0.0, UNLIMITED, UNLIMITED, UNLIMITED, false);
+    var urges = Urges(vec2f(), 0.0, 0.0, 0.0, 0.0, UNLIMITED, UNLIMITED, UNLIMITED, NONE, NONE);
     for (var nearest = nearest_eight(me, found); nearest.low.x != NONE; nearest = without_first(nearest)) {
-        urges = heed(me, candidate_slot(found, nearest.low.x & (WALK_CANDIDATES - 1u)), urges);
+        urges = heed(me, candidate_slot(found, (nearest.low.x & (WALK_CANDIDATES - 1u)) * found.stride + found.phase), urges);
+    }
+    if urges.on_top != NONE {
+        urges.push -= MOST_PUSH * parting(me, bodies[urges.on_top].own.x);
     }
     return urges;
 }
 
-/// Steering alone cannot part two thick streams, which then lock. So one who is held up by oncomers
-/// turns its whole route to the passing side, and those behind copy most of that.
+/// Whether it is held up by someone who has arrived at the same goal.
+fn joins_crowd(me: Walker, urges: Urges) -> bool {
+    if urges.in_the_way == NONE {
+        return false;
+    }
+    let theirs = bodies[urges.in_the_way].errand.x;
+    return same_goal(me.goal, theirs) && (theirs & ARRIVED) != 0u;
+}
+
+/// Steering alone cannot part two thick streams, which then lock. So one whom oncomers bring nearly to a
+/// stop turns its whole route to the passing side, and those behind copy most of that. A readier trigger
+/// breaks an even two-way flow into fronts.
 fn detour_of(me: Walker, urges: Urges) -> f32 {
-    let held_up = saturate(1.2 - 1.5 * me.speed / me.free_speed);
-    let wanted = max(saturate(urges.counterflow) * held_up, 0.9 * urges.detour_ahead * min(1.0, 0.5 + held_up));
+    let held_up = saturate(1.0 - 4.0 * me.speed / me.free_speed);
+    let wanted = max(saturate(urges.counterflow) * held_up, 0.9 * urges.detour_ahead);
     return me.detour + clamp(wanted - me.detour, -config.dt / DETOUR_FADES, config.dt / DETOUR_GROWS);
 }
 

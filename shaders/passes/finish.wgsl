@@ -107,13 +107,7 @@ fn finish(thread: Thread) {
     }
 }
 
-/// Runs over every body, so that one that reaches an exit is out of the way at once.
-@compute @workgroup_size(WORKGROUP)
-fn leave(thread: Thread) {
-    let slot = thread_index(thread);
-    if slot >= clock.live || (moved[slot].goal & (EXIT | ARRIVED)) != (EXIT | ARRIVED) {
-        return;
-    }
+fn take_exit(slot: u32) {
     let me = load_agent(slot, index_of(moved[slot].copy, moved[slot].id), 0.0);
     complete(me, somewhere(me.mind.subject, 0.0));
     set_left_at(me.index, clock.tick);
@@ -123,5 +117,16 @@ fn leave(thread: Thread) {
     moved[slot].goal |= GONE;
     if HAS_PARTNERS {
         published[me.index].status = NO_PARTNER | STATUS_GONE;
+    }
+}
+
+/// Runs over every body, so that one that reaches an exit is out of the way at once.
+@compute @workgroup_size(WORKGROUP)
+fn leave(thread: Thread) {
+    let share = share_of(thread, clock.live);
+    for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
+        if (moved[slot].goal & (EXIT | ARRIVED)) == (EXIT | ARRIVED) {
+            take_exit(slot);
+        }
     }
 }

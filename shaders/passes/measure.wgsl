@@ -35,7 +35,7 @@ fn measure_one(slot: u32) -> Measures {
     let walking = is_walking(body.goal);
     let stuck = walking && f32(clock.tick - 1u - mind.mark_at) * config.dt >= STUCK_AFTER;
     let outside = any(body.position < vec2f()) || any(body.position > config.size);
-    let speed = length(velocity_in(body.motion));
+    let speed = length(vector_in(body.motion)) * MAX_SPEED;
     return Measures(
         vec4u(1u, u32(walking), u32(stuck), u32(!finite)),
         vec4u(round(vec4f(mood + 1.0, speed) * SAMPLE_SCALE)),
@@ -45,9 +45,9 @@ fn measure_one(slot: u32) -> Measures {
 
 @compute @workgroup_size(WORKGROUP)
 fn measure(thread: Thread) {
-    let first = group_index(thread.group, thread.groups) * WORKGROUP * MEASURE_SHARE;
+    let share = share_of(thread, clock.live);
     var total = Measures();
-    for (var slot = first + thread.lane; slot < min(first + WORKGROUP * MEASURE_SHARE, clock.live); slot += WORKGROUP) {
+    for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
         let one = measure_one(slot);
         total = Measures(total.counts + one.counts, total.levels + one.levels, total.in_walls + one.in_walls);
     }

@@ -1,13 +1,35 @@
 // Moves every body one tick: round its neighbours, along the walls, and on down its route.
 // Reads: bodies, the map. Writes: the body's own slot of `moved`.
 
-@group(0) @binding(16) var<storage, read> bodies: array<Body>;
-@group(0) @binding(17) var<storage, read_write> moved: array<Body>;
+@group(0) @binding(16) var<storage, read> bodies: array<BodyWords>;
+@group(0) @binding(17) var<storage, read_write> moved: array<BodyWords>;
 
 /// Near a wall, a move is taken in steps this short, so that it cannot cross one.
 const LONGEST_STEP = 0.1;
 /// A step that would end nearer to a wall than this, and no further than it began, is refused.
 const TOO_CLOSE = 0.17;
+
+fn load_body(slot: u32) -> Body {
+    let pose = bodies[slot].pose;
+    let own = bodies[slot].own;
+    var errand = vec4u();
+    if WHOLE_ERRAND {
+        errand = bodies[slot].errand;
+    } else {
+        errand.x = bodies[slot].errand.x;
+    }
+    return Body(bitcast<vec2f>(pose.xy), pose.z, pose.w, own.x, own.y, own.z, bitcast<f32>(own.w), errand.x, errand.y, errand.z, errand.w);
+}
+
+fn store_body(slot: u32, body: Body) {
+    moved[slot].pose = vec4u(bitcast<vec2u>(body.position), body.motion, body.direction);
+    moved[slot].own = vec4u(body.id, body.gait, body.drive, bitcast<u32>(body.walked));
+    if WHOLE_ERRAND {
+        moved[slot].errand = vec4u(body.goal, body.hop, body.hop_rank, body.copy);
+    } else {
+        moved[slot].errand.x = body.goal;
+    }
+}
 
 fn slide(start: vec2f, step: vec2f) -> vec2f {
     if !HAS_WALLS {
@@ -41,7 +63,7 @@ fn move_bodies(thread: Thread) {
     if slot >= clock.live {
         return;
     }
-    var body = bodies[slot];
+    var body = load_body(slot);
     let before = walker_of(slot, body);
     let urges = urges_of(before, body.copy);
     var me = respond(before, urges);
@@ -52,14 +74,14 @@ fn move_bodies(thread: Thread) {
     if HAS_WALLS && dot(body.position - me.position, me.route) < 0.25 * dot(step, me.route) - 1e-3 {
         me.steer = 0.0;
     }
-    body.motion = pack_motion((body.position - me.position) / config.dt, me.detour);
+    body.motion = pack_vector((body.position - me.position) / (config.dt * MAX_SPEED), u32(round(me.detour * 255.0)));
     body.gait = pack2x16snorm(vec2f(me.speed / MAX_SPEED, me.steer / 2.0));
     body.drive = (body.drive & 0xffffu) | pack2x16unorm(vec2f(0.0, me.impatience));
     body.walked += distance(body.position, me.position);
     // Without this, latecomers to a full goal would push for ever.
-    if urges.at_crowd && is_walking(body.goal) && (body.goal & EXIT) == 0u && (body.goal & GOAL_KIND) != TO_POINT {
+    if joins_crowd(me, urges) && is_walking(body.goal) && (body.goal & EXIT) == 0u && (body.goal & GOAL_KIND) != TO_POINT {
         body.goal |= ARRIVED;
     }
-    body.direction = pack2x16snorm(follow_route(&body, me.position));
-    moved[slot] = body;
+    body.direction = pack_vector(follow_route(&body, me.position), me.goal);
+    store_body(slot, body);
 }

@@ -12,7 +12,7 @@ const SLOT = 0x00ffffffu;
 
 /// The bodies in those cells of a row that the circle of sight touches.
 fn run_in_sight(shelf: Shelf, position: vec2f, row: i32) -> Run {
-    let rise = max(0.0, abs((f32(row) + 0.5) * SORT_CELL - position.y) - 0.5 * SORT_CELL);
+    let rise = max(0.0, abs((f32(row) + 0.5) * SORT_HEIGHT - position.y) - 0.5 * SORT_HEIGHT);
     let reach = vec2f(sqrt(max(0.0, config.sight * config.sight - rise * rise)) + 0.01, 0.0);
     return row_run(shelf, row, sort_cell(position - reach).x, sort_cell(position + reach).x);
 }

@@ -21,41 +21,44 @@ struct DueList {
     thinkers: array<Thinker>,
 }
 
-@group(0) @binding(16) var<storage, read> moved: array<Body>;
-@group(0) @binding(17) var<storage, read_write> bodies: array<Body>;
+@group(0) @binding(16) var<storage, read> moved: array<BodyWords>;
+@group(0) @binding(17) var<storage, read_write> bodies: array<BodyWords>;
 @group(0) @binding(18) var<storage, read_write> counts: array<atomic<u32>>;
 @group(0) @binding(19) var<storage, read_write> tickets: array<Ticket>;
 @group(0) @binding(20) var<storage, read_write> cell_ids: array<u32>;
 @group(0) @binding(21) var<storage, read_write> crowded: Crowded;
 @group(0) @binding(22) var<storage, read_write> due: DueList;
 
-@compute @workgroup_size(WORKGROUP)
-fn count_cells(thread: Thread) {
-    let slot = thread_index(thread);
-    if slot >= clock.carried {
-        return;
-    }
+fn take_ticket(slot: u32) -> Ticket {
     var ticket = Ticket(NONE, 0u);
-    if !HAS_EXITS || (moved[slot].goal & GONE) == 0u {
-        ticket.key = wrapped_key(sort_cell(moved[slot].position));
+    if !HAS_EXITS || (moved[slot].errand.x & GONE) == 0u {
+        ticket.key = wrapped_key(sort_cell(bitcast<vec2f>(moved[slot].pose.xy)));
         if MANY_COPIES {
-            ticket.key += moved[slot].copy * config.sort_keys;
+            ticket.key += moved[slot].errand.w * config.sort_keys;
         }
         ticket.number = atomicAdd(&counts[ticket.key], 1u);
         if ticket.number == CROWDED {
             crowded.keys[atomicAdd(&crowded.count, 1u)] = ticket.key;
         }
     }
-    tickets[slot] = ticket;
+    return ticket;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn count_cells(thread: Thread) {
+    let share = share_of(thread, clock.carried);
+    for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
+        tickets[slot] = take_ticket(slot);
+    }
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn list_ids(thread: Thread) {
-    let slot = thread_index(thread);
-    if slot < clock.carried {
+    let share = share_of(thread, clock.carried);
+    for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
         let ticket = tickets[slot];
         if ticket.key != NONE {
-            cell_ids[starts[ticket.key] + ticket.number] = moved[slot].id;
+            cell_ids[starts[ticket.key] + ticket.number] = moved[slot].own.x;
         }
     }
 }
@@ -117,23 +120,32 @@ fn sorted_slot(key: u32, id: u32) -> u32 {
     return slot;
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn place_bodies(thread: Thread) {
-    let old_slot = thread_index(thread);
-    if old_slot >= clock.carried {
-        return;
+fn place_body(old_slot: u32, key: u32) {
+    let own = moved[old_slot].own;
+    let id = own.x;
+    let slot = sorted_slot(key, id);
+    bodies[slot].pose = moved[old_slot].pose;
+    bodies[slot].own = own;
+    if WHOLE_ERRAND {
+        bodies[slot].errand = moved[old_slot].errand;
+    } else {
+        bodies[slot].errand.x = moved[old_slot].errand.x;
     }
-    let key = tickets[old_slot].key;
-    if key == NONE {
-        return;
-    }
-    let body = moved[old_slot];
-    let slot = sorted_slot(key, body.id);
-    bodies[slot] = body;
     // The list is only roughly in cell order, which is all that the cache needs: no result depends on it.
-    if (body.id + clock.tick) % THINK_TICKS == 0u {
+    if (id + clock.tick) % THINK_TICKS == 0u {
         let n = atomicAdd(&due.count, 1u);
         due.thinkers[n].slot = slot;
-        due.thinkers[n].index = index_of(body.copy, body.id);
+        due.thinkers[n].index = index_of(key >> countTrailingZeros(config.sort_keys), id);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn place_bodies(thread: Thread) {
+    let share = share_of(thread, clock.carried);
+    for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
+        let key = tickets[slot].key;
+        if key != NONE {
+            place_body(slot, key);
+        }
     }
 }

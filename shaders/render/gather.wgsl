@@ -13,7 +13,7 @@ const BLUR_REACH = 4;
 const BLUR_SIGMA = 1.5;
 
 fn gaze_of(body: Body, mind: Mind) -> vec2f {
-    var gaze = unpack2x16snorm(body.direction);
+    var gaze = vector_in(body.direction);
     if HAS_PARTNERS && mind.action != NO_ACTION && rules.actions[mind.action].aim == TARGET_NEIGHBOUR {
         let other = published[index_of(body.copy, mind.subject)];
         gaze = unit(vec2f(other.x, other.y) - body.position);

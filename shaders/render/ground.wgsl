@@ -7,7 +7,7 @@ const WALL_COLOUR = vec3f(0.075, 0.085, 0.115);
 const FLOOR_COLOUR = vec3f(0.23, 0.245, 0.285);
 const PLACE_COLOUR = vec3f(0.75, 0.8, 0.9);
 /// The ground is darker than the agents on it, in the same colours.
-const HEAT_BRIGHTNESS = 0.56;
+const HEAT_BRIGHTNESS = 0.46;
 
 /// One triangle that covers the pane.
 @vertex

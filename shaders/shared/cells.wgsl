@@ -6,7 +6,7 @@
 @group(0) @binding(3) var<storage, read> starts: array<u32>;
 
 fn sort_cell(position: vec2f) -> vec2i {
-    return clamp(vec2i(position / SORT_CELL), vec2i(0), config.sort_cells - 1);
+    return clamp(vec2i(position / vec2f(SORT_WIDTH, SORT_HEIGHT)), vec2i(0), config.sort_cells - 1);
 }
 
 fn wrapped_key(cell: vec2i) -> u32 {
@@ -42,7 +42,7 @@ fn row_run(shelf: Shelf, row: i32, first: i32, last: i32) -> Run {
     let wraps = end > config.sort_keys;
     let first_slot = starts[shelf.first_key + start];
     let end_slot = starts[shelf.first_key + end - select(0u, config.sort_keys, wraps)] + select(0u, shelf.len, wraps);
-    return Run(first_slot, select(0u, end_slot - first_slot, u32(row) < u32(config.sort_cells.y)));
+    return Run(first_slot, end_slot - first_slot);
 }
 
 fn wrapped_slot(shelf: Shelf, slot: u32) -> u32 {

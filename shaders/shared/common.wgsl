@@ -15,6 +15,17 @@ fn thread_index(thread: Thread) -> u32 {
     return group_index(thread.group, thread.groups) * WORKGROUP + thread.lane;
 }
 
+/// A thread's share of the slots below `count`: from `first` up to `end`, in steps of WORKGROUP.
+struct Share {
+    first: u32,
+    end: u32,
+}
+
+fn share_of(thread: Thread, count: u32) -> Share {
+    let start = group_index(thread.group, thread.groups) * WORKGROUP * BODY_SHARE;
+    return Share(start + thread.lane, min(start + WORKGROUP * BODY_SHARE, count));
+}
+
 /// Stirs a value into a key. The multipliers are those of Wellons's public-domain `lowbias32`.
 fn mix_in(key: u32, value: u32) -> u32 {
     var x = key ^ (value * 0x9e3779b9u + 0x7f4a7c15u);

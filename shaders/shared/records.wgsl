@@ -2,25 +2,39 @@
 // Lengths are in metres from the map's top left corner, and times in ticks unless they say otherwise.
 
 /// What changes every tick. Bodies are kept sorted by cell, so a body's slot is not its id.
+/// Its three sets of four words are what neighbours read, what is its own, and what only some scenarios use.
 struct Body {
     position: vec2f,
-    /// The last move over the tick, and how far it is giving way: see `pack_motion`.
+    /// Its last move over the tick, as a share of MAX_SPEED, and its detour. See `pack_vector`.
     motion: u32,
-    /// The unit direction of the route, zero when idle: two snorm16.
+    /// The unit direction of its route, zero when idle, and a tag of its goal.
     direction: u32,
+
     id: u32,
-    copy: u32,
     /// Speed (of MAX_SPEED) and steer (of 2): two snorm16.
     gait: u32,
     /// Free speed (of MAX_SPEED) and impatience: two unorm16.
     drive: u32,
+    walked: f32,
+
     /// A kind, an index and flags: see goal.wgsl.
     goal: u32,
     /// The region being headed for, and how good a hop it is. For a point goal, the point's bits.
     hop: u32,
     hop_rank: u32,
-    walked: f32,
+    copy: u32,
 }
+
+/// A body as three vectors. The passes that touch every body load it this way, which is far quicker on
+/// a software adapter than field by field.
+struct BodyWords {
+    pose: vec4u,
+    own: vec4u,
+    errand: vec4u,
+}
+
+/// Whether more of `errand` is in use than the goal.
+const WHOLE_ERRAND = HAS_WALLS || HAS_PARTNERS || MANY_COPIES;
 
 struct Config {
     size: vec2f,
@@ -118,18 +132,14 @@ fn index_of(copy: u32, id: u32) -> u32 {
     return copy * config.agents + id;
 }
 
-/// Twelve bits for each axis of the velocity, and eight for the detour, which is from 0 to 1.
-fn pack_motion(velocity: vec2f, detour: f32) -> u32 {
-    let steps = vec2u(vec2i(round(clamp(velocity / MAX_SPEED, vec2f(-1.0), vec2f(1.0)) * 2047.0))) & vec2u(0xfffu);
-    return (steps.x << 20u) | (steps.y << 8u) | u32(round(detour * 255.0));
+/// Twelve bits for each axis of a vector within -1..1, above a byte of something else.
+fn pack_vector(vector: vec2f, byte: u32) -> u32 {
+    let steps = vec2u(vec2i(round(clamp(vector, vec2f(-1.0), vec2f(1.0)) * 2047.0))) & vec2u(0xfffu);
+    return (steps.x << 20u) | (steps.y << 8u) | (byte & 0xffu);
 }
 
-fn velocity_in(motion: u32) -> vec2f {
-    return vec2f(bitcast<vec2i>(vec2u(motion, motion << 12u)) >> vec2u(20u)) * (MAX_SPEED / 2047.0);
-}
-
-fn detour_in(motion: u32) -> f32 {
-    return f32(motion & 0xffu) / 255.0;
+fn vector_in(word: u32) -> vec2f {
+    return vec2f(bitcast<vec2i>(vec2u(word, word << 12u)) >> vec2u(20u)) * (1.0 / 2047.0);
 }
 
 /// In seconds.

@@ -2,7 +2,10 @@
 
 use glam::{IVec2, Vec2};
 
-use super::constants::SORT_CELL;
+use super::constants::{SORT_HEIGHT, SORT_WIDTH};
+
+/// At least. With fewer, a search meets more bodies from far cells that share its keys.
+const KEYS_PER_AGENT: u32 = 3;
 
 /// A cell's key is `(row * stride + column) % keys`. The table is sized by the population and not by the
 /// map, so cells far apart may share a key; two that one agent can see at once never do.
@@ -16,10 +19,10 @@ pub(crate) struct SortTable {
 
 impl SortTable {
     pub fn new(size: Vec2, agents: u32, sight: f32) -> Self {
-        let cells = (size / SORT_CELL).ceil().as_ivec2().max(IVec2::ONE);
+        let cells = (size / Vec2::new(SORT_WIDTH, SORT_HEIGHT)).ceil().as_ivec2().max(IVec2::ONE);
         let (columns, rows) = (cells.x as u32, cells.y as u32);
-        let in_view = 2 * (sight / SORT_CELL).ceil() as u32 + 2;
-        let keys = (agents + agents / 4).max(in_view * in_view).min(columns * rows).next_power_of_two();
+        let in_view = 2 * (sight / SORT_WIDTH).ceil() as u32 + 2;
+        let keys = (KEYS_PER_AGENT * agents).max(in_view * in_view).min(columns * rows).next_power_of_two();
         Self { cells, stride: keys.isqrt().max(keys / rows).min(columns), keys }
     }
 }

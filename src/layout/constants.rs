@@ -38,6 +38,8 @@ macro_rules! shared {
 shared! {
     NONE: u32 = world::NONE;
     WORKGROUP: u32 = 64;
+    /// Bodies for each thread of a light kernel, which would otherwise cost less than starting its threads.
+    BODY_SHARE: u32 = 8;
     RADIUS: f32 = world::RADIUS;
     MAX_SPEED: f32 = scenario::MAX_SPEED as f32;
     LARGEST: f32 = crate::formula::LARGEST;
@@ -47,8 +49,10 @@ shared! {
     /// The flag in the goal word of a body that has left.
     GONE: u32 = 0x2000_0000;
 
-    /// The side of the cells that bodies are sorted into, in metres.
-    SORT_CELL: f32 = 1.5;
+    /// The cells that bodies are sorted into, in metres. A search takes a run of each row, so narrow
+    /// cells trim it for nothing, where more rows would each cost two loads.
+    SORT_WIDTH: f32 = 0.75;
+    SORT_HEIGHT: f32 = 1.5;
     /// Keys that one workgroup scans.
     SCAN_BLOCK: u32 = 2048;
     /// A cell with more bodies than this has its ids sorted by a workgroup.
@@ -91,8 +95,6 @@ shared! {
     SAMPLE_SCALE: f32 = 65536.0;
     /// Samples that wait on the GPU before they are read.
     SAMPLE_ROWS: u32 = 128;
-    /// Bodies that one thread measures. A workgroup's sum of speeds must fit in a word.
-    MEASURE_SHARE: u32 = 16;
 
     // A map cell's word.
     NO_REGION: u32 = 0x00ff_ffff;

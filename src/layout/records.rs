@@ -29,13 +29,13 @@ records! {
         motion: u32,
         direction: u32,
         id: u32,
-        copy: u32,
         gait: u32,
         drive: u32,
+        walked: f32,
         goal: u32,
         hop: u32,
         hop_rank: u32,
-        walked: f32,
+        copy: u32,
     }
     Config {
         size: Vec2,

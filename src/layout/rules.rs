@@ -33,9 +33,11 @@ pub(crate) fn rules(scenario: &Scenario) -> Vec<u8> {
             ..Default::default()
         }
     });
-    let groups = scenario.groups.iter().map(|group| GroupRule {
+    // With one action there is nothing to change to.
+    let has_choice = |group: usize| scenario.actions.iter().filter(|action| action.groups.0 >> group & 1 == 1).count() > 1;
+    let groups = scenario.groups.iter().enumerate().map(|(index, group)| GroupRule {
         seeks_mood: (group.decider == Decider::Mood).into(),
-        reconsider: scenario.ticks_in(group.reconsider),
+        reconsider: if has_choice(index) { scenario.ticks_in(group.reconsider) } else { NONE },
         ..Default::default()
     });
     [padded(actions, MAX_ACTIONS), padded(events, MAX_EVENTS), padded(groups, MAX_GROUPS)].concat()

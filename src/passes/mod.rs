@@ -8,7 +8,7 @@ use source::{Part, shader};
 
 use crate::layout::{
     Plan,
-    constants::{MEASURE_SHARE, SCAN_BLOCK, WORKGROUP},
+    constants::{BODY_SHARE, SCAN_BLOCK, WORKGROUP},
 };
 
 /// What one thread of a kernel is for.
@@ -19,7 +19,7 @@ pub(crate) enum Each {
     /// A workgroup for each block of sort keys.
     KeyBlock,
     /// A share of the bodies.
-    Measured,
+    BodyShare,
     Workgroups(u32),
 }
 
@@ -29,7 +29,7 @@ impl Each {
             Self::Body => (plan.agents, WORKGROUP),
             Self::Thinker => (plan.thinkers, WORKGROUP),
             Self::KeyBlock => (plan.keys, SCAN_BLOCK),
-            Self::Measured => (plan.agents, WORKGROUP * MEASURE_SHARE),
+            Self::BodyShare => (plan.agents, WORKGROUP * BODY_SHARE),
             Self::Workgroups(count) => return count,
         };
         work.div_ceil(per_group.into()) as u32
@@ -70,15 +70,15 @@ pub(crate) fn start() -> Vec<Step> {
 pub(crate) fn tick(plan: &Plan) -> Vec<Step> {
     let layers = &plan.layers;
     [
-        (true, ("count_cells", SORT, Each::Body)),
+        (true, ("count_cells", SORT, Each::BodyShare)),
         (true, ("reduce_blocks", SCAN, Each::KeyBlock)),
         (true, ("scan_sums", SCAN, Each::Workgroups(1))),
         (true, ("scan_blocks", SCAN, Each::KeyBlock)),
-        (true, ("list_ids", SORT, Each::Body)),
+        (true, ("list_ids", SORT, Each::BodyShare)),
         (true, ("sort_crowded", SORT, Each::Workgroups(16))),
-        (true, ("place_bodies", SORT, Each::Body)),
+        (true, ("place_bodies", SORT, Each::BodyShare)),
         (true, ("move_bodies", MOVE, Each::Body)),
-        (layers.exits, ("leave", FINISH, Each::Body)),
+        (layers.exits, ("leave", FINISH, Each::BodyShare)),
         (layers.senses, ("sense", SENSE, Each::Thinker)),
         (true, ("finish", FINISH, Each::Thinker)),
         (layers.feelings, ("feel", FEEL, Each::Thinker)),
@@ -94,5 +94,5 @@ pub(crate) fn tick(plan: &Plan) -> Vec<Step> {
 
 /// Once a simulated second, and whenever a summary is asked for.
 pub(crate) fn sample() -> Vec<Step> {
-    vec![("measure", MEASURE, Each::Measured), ("end_sample", ADVANCE, Each::Workgroups(1))]
+    vec![("measure", MEASURE, Each::BodyShare), ("end_sample", ADVANCE, Each::Workgroups(1))]
 }

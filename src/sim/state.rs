@@ -9,7 +9,7 @@ use crate::{
     gpu::Gpu,
     layout::{
         self, Atlas, Buffer, Plan,
-        constants::NONE,
+
         records::{Body, Clock},
     },
     scenario::Scenario,
@@ -100,7 +100,7 @@ fn bodies(population: &Population, per_copy: u32) -> Vec<Body> {
         position,
         id: index % per_copy,
         copy: index / per_copy,
-        hop: NONE,
+
         ..Default::default()
     };
     (0..).zip(&population.positions).map(body).collect()
