@@ -166,9 +166,9 @@ impl Columns {
         self.columns.len() - 1
     }
 
-    /// The length of one agent's record.
+    /// The length of one agent's record, which shaders load four words at a time.
     pub fn words(&self) -> usize {
-        self.bits.div_ceil(32)
+        self.bits.div_ceil(32).next_multiple_of(4)
     }
 
     /// The index of a built-in column.

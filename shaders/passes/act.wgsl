@@ -59,9 +59,9 @@ fn guide(me: Agent, held: u32) -> u32 {
         // It is there already, if only at the edge of the crowd.
         goal = held;
     } else if HAS_WALLS && GOES_TO_SPOTS && (goal & GOAL_KIND) == TO_SPOT {
-        let spot = spot_position(me.mind.subject);
-        let reach = max(DIRECT_CELLS * config.cell, bitcast<f32>(spot_word(me.mind.subject, SPOT_RADIUS)) + GAIN);
-        if distance(me.position, spot) < reach && can_walk_straight(me.position, spot) {
+        let spot = load_spot(me.mind.subject);
+        let reach = max(DIRECT_CELLS * config.cell, spot.radius + GAIN);
+        if distance(me.position, spot.position) < reach && can_walk_straight(me.position, spot.position) {
             goal |= DIRECT;
             moved[me.slot].hop = NONE;
         }

@@ -109,7 +109,7 @@ fn candidate_key(me: Walker, slot: u32, n: u32) -> u32 {
     return select(NONE, (bitcast<u32>(squared) & ~(WALK_CANDIDATES - 1u)) | n, matters);
 }
 
-fn nearest_eight(me: Walker, found: Candidates) -> Least {
+fn nearest_eight(me: Walker, found: Candidates) -> Eight {
     var nearest = NO_KEYS;
     var n = 0u;
     for (var number = found.phase; number < found.ends.z; number += found.stride) {

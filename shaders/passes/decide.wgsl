@@ -13,49 +13,65 @@ fn beats(a: Best, b: Best) -> bool {
     return (a.choice.worth > b.choice.worth) | ((a.choice.worth == b.choice.worth) & quicker);
 }
 
-/// The subjects that an action is weighed with.
+/// The subjects that an action is weighed with: areas, spots, or places in the thinker's list of those seen.
 struct Options {
-    count: u32,
-    /// The area, the own spot or the nearest spot.
-    first: u32,
+    subjects: Eight,
     reachable: bool,
 }
 
-fn options_for(me: Agent, thinker: u32, rule: ActionRule) -> Options {
-    var options = Options(1u, rule.aim_index, true);
-    let cell = map_cell(me.position);
-    if HAS_PARTNERS && rule.aim == TARGET_NEIGHBOUR {
-        options.count = due.thinkers[thinker].seen_count;
-    } else if GOES_TO_AREAS && HAS_WALLS && rule.aim == TARGET_AREA {
-        options.reachable = field_code(area_field(rule.aim_index), cell) != NO_WAY;
-    } else if GOES_TO_SPOTS && rule.aim == TARGET_OWN {
-        options.first = mind_word(me.index, rule.aim_index);
-        if HAS_WALLS {
-            let here = region_at(cell);
-            options.reachable = here != NO_REGION && region_word(here, REGION_ISLAND) == spot_word(options.first, SPOT_ISLAND);
+fn only(subject: u32) -> Eight {
+    return Eight(vec4u(subject, NONE, NONE, NONE), vec4u(NONE));
+}
+
+/// What `options_for` needs of an agent's surroundings, loaded once.
+struct Surroundings {
+    cell: vec2i,
+    /// NONE in a cranny that routes do not use.
+    island: u32,
+    seen: u32,
+}
+
+fn surroundings_of(me: Agent, thinker: u32) -> Surroundings {
+    var around = Surroundings(map_cell(me.position), 0u, due.thinkers[thinker].seen_count);
+    if HAS_WALLS {
+        let region = region_at(around.cell);
+        if region == NO_REGION {
+            around.island = NONE;
+        } else if GOES_TO_SPOTS {
+            around.island = region_word(region, REGION_ISLAND);
         }
+    }
+    return around;
+}
+
+fn options_for(me: Agent, around: Surroundings, rule: ActionRule) -> Options {
+    var options = Options(only(rule.aim_index), true);
+    if HAS_PARTNERS && rule.aim == TARGET_NEIGHBOUR {
+        let low = vec4u(0u, 1u, 2u, 3u);
+        options.subjects = Eight(select(vec4u(NONE), low, low < vec4u(around.seen)), select(vec4u(NONE), low + 4u, low + 4u < vec4u(around.seen)));
+    } else if GOES_TO_AREAS && HAS_WALLS && rule.aim == TARGET_AREA {
+        options.reachable = field_code(area_field(rule.aim_index), around.cell) != NO_WAY;
+    } else if GOES_TO_SPOTS && rule.aim == TARGET_OWN {
+        let spot = mind_word(me.index, rule.aim_index);
+        options = Options(only(spot), !HAS_WALLS || around.island == spot_word(spot, SPOT_ISLAND));
     } else if GOES_TO_SPOTS && rule.aim == TARGET_SPOTS {
-        let nearest = nearest_spot(rule.aim_index, me.position);
-        options = Options(1u + NEIGHBOURING_SPOTS, nearest, true);
-        if nearest == NONE {
-            options = Options(1u, place_word(rule.aim_index, PLACE_FIRST_SPOT), false);
+        options.subjects = spots_around(nearest_spot(rule.aim_index, me.position));
+        if options.subjects.low.x == NONE {
+            options = Options(only(place_word(rule.aim_index, PLACE_FIRST_SPOT)), false);
         }
     }
     return options;
 }
 
-/// Its id is NONE past a place's last spot.
-fn nth_subject(me: Agent, thinker: u32, aim: u32, first: u32, n: u32) -> Subject {
+fn subject_of(me: Agent, thinker: u32, aim: u32, option: u32) -> Subject {
     var it = somewhere(0u, 0.0);
     if HAS_PARTNERS && aim == TARGET_NEIGHBOUR {
-        let seen = due.thinkers[thinker].seen[n];
-        let id = seen.id & ~SEEN_KNOWN;
-        it = Subject(id, seen_distance(seen), perception_in(seen.regard), seen.id != id, published[index_of(me.copy, id)]);
+        let seen = unpack_seen(due.thinkers[thinker].seen[option]);
+        it = Subject(seen.id, seen.distance, perception_in(seen.perception), seen.known, published[index_of(me.copy, seen.id)]);
     } else if GOES_TO_AREAS && aim == TARGET_AREA {
-        it = area_subject(me, first);
+        it = area_subject(me, option);
     } else if GOES_TO_SPOTS && aim != TARGET_HERE {
-        let spot = spot_near(first, n);
-        it = somewhere(spot, spot_subject(me, select(spot, first, spot == NONE)).distance);
+        it = spot_subject(me, option);
     }
     return it;
 }
@@ -68,6 +84,7 @@ fn choose(me: Agent, thinker: u32) -> Choice {
     let seeks_mood = SEEKS_MOOD && rules.groups[me.mind.group].seeks_mood == 1u;
     // Random numbers hold until the agent is free again, or it would change its mind at every think.
     let key = stream_key(me.key, STREAM_CHOICE, me.mind.free_at);
+    let around = surroundings_of(me, thinker);
     var ongoing = Subject();
     if me.mind.action != NO_ACTION {
         ongoing = current_subject(me, rules.actions[me.mind.action].aim);
@@ -76,20 +93,17 @@ fn choose(me: Agent, thinker: u32) -> Choice {
     var out_of_reach = best.choice.worth;
     for (var action = 0u; action < config.actions; action++) {
         let rule = rules.actions[action];
-        if !includes(rule.groups, me.mind) {
-            continue;
-        }
         // The action under way keeps its subject, need not meet its condition again, and wins a tie.
         let current = action == me.mind.action;
-        var options = Options(1u, 0u, true);
-        if !current {
-            options = options_for(me, thinker, rule);
+        var options = Options(only(select(NONE, 0u, current)), true);
+        if includes(rule.groups, me.mind) & !current {
+            options = options_for(me, around, rule);
         }
         var fault = false;
-        for (var n = 0u; n < options.count; n++) {
+        for (var rest = options.subjects; rest.low.x != NONE; rest = without_first(rest)) {
             var it = ongoing;
             if !current {
-                it = nth_subject(me, thinker, rule.aim, options.first, n);
+                it = subject_of(me, thinker, rule.aim, rest.low.x);
             }
             let subject_key = mix_in(key, it.id);
             let offer = action_offer(action, me, it, subject_key);
@@ -99,18 +113,18 @@ fn choose(me: Agent, thinker: u32) -> Choice {
             }
             let takes = select(it.distance / (me.mind.free_speed * rule.pace) + offer.seconds, -1.0, current);
             let candidate = Best(Choice(action, it.id, offer.seconds, worth), takes, mix_in(subject_key, ~action));
-            let offered = (offer.allowed | current) & (it.id != NONE);
+            let offered = offer.allowed | current;
             if offered & options.reachable & beats(candidate, best) {
                 best = candidate;
             }
             out_of_reach = select(out_of_reach, max(out_of_reach, worth), offered & !options.reachable);
-            fault |= offer.fault & (it.id != NONE);
+            fault |= offer.fault;
         }
         if fault {
             tally(action_counter(action, FAULTS), me.slot);
         }
     }
-    if HAS_WALLS && out_of_reach > best.choice.worth && me.mind.cut_off == 0u && region_at(map_cell(me.position)) != NO_REGION {
+    if HAS_WALLS && out_of_reach > best.choice.worth && me.mind.cut_off == 0u && around.island != NONE {
         set_cut_off(me.index, 1u);
         tally(CUT_OFF, me.slot);
     }

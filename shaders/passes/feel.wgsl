@@ -13,13 +13,8 @@ fn event_subject(me: Agent, rule: EventRule) -> Subject {
         it = area_subject(me, rule.aim_index);
     } else if rule.aim == TARGET_SPOTS {
         it.distance = LARGEST;
-        let nearest = nearest_spot(rule.aim_index, me.position);
-        for (var n = 0u; n <= NEIGHBOURING_SPOTS && nearest != NONE; n++) {
-            let spot = spot_near(nearest, n);
-            if spot == NONE {
-                break;
-            }
-            it.distance = min(it.distance, spot_subject(me, spot).distance);
+        for (var spots = spots_around(nearest_spot(rule.aim_index, me.position)); spots.low.x != NONE; spots = without_first(spots)) {
+            it.distance = min(it.distance, spot_subject(me, spots.low.x).distance);
         }
     }
     return it;

@@ -53,10 +53,9 @@ fn reappraise_all(me: Agent, n: u32, partner: u32, onlookers: u32, value: f32) {
         held = reappraise(me, held, partner, value);
     }
     for (var k = 0u; k < onlookers; k++) {
-        let seen = due.thinkers[n].seen[k];
-        let id = seen.id & ~SEEN_KNOWN;
-        if id != partner && seen_distance(seen) <= VICINITY {
-            held = reappraise(me, held, id, value);
+        let seen = unpack_seen(due.thinkers[n].seen[k]);
+        if seen.id != partner && seen.distance <= VICINITY {
+            held = reappraise(me, held, seen.id, value);
         }
     }
     ties[me.index] = held;
@@ -65,7 +64,7 @@ fn reappraise_all(me: Agent, n: u32, partner: u32, onlookers: u32, value: f32) {
 fn has_lost_partner(me: Agent, it: Subject) -> bool {
     return (it.other.status & STATUS_GONE) != 0u
         || it.distance > config.sight + BENEFIT_OF_DOUBT
-        || !in_sight(me.position, vec2f(it.other.x, it.other.y));
+        || !in_sight(eye_at(me.position), vec2f(it.other.x, it.other.y));
 }
 
 @compute @workgroup_size(WORKGROUP)

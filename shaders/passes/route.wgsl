@@ -26,7 +26,7 @@ fn look_up_hop(cell: vec2i, here: u32, there: u32) -> Hop {
             if entry != NONE {
                 let code = i32(entry >> (REMAINING_BITS + 5u));
                 let ahead = vec2u(tile + vec2i(code % (2 * HOP_REACH + 1), code / (2 * HOP_REACH + 1)) - HOP_REACH);
-                let first = map[config.tiles_at + ahead.y * config.region_tiles + ahead.x];
+                let first = map_word(config.tiles_at + ahead.y * config.region_tiles + ahead.x);
                 return Hop(first + ((entry >> REMAINING_BITS) & 31u), ((level + 1u) << REMAINING_BITS) | (entry & REMAINING));
             }
         }
@@ -46,22 +46,22 @@ fn update_hop(body: ptr<function, Body>, cell: vec2i, here: u32, there: u32) {
 }
 
 fn way_to_spot(body: ptr<function, Body>, before: vec2f) -> vec2f {
-    let spot = (*body).goal & GOAL_INDEX;
+    let index = (*body).goal & GOAL_INDEX;
+    let spot = load_spot(index);
     let position = (*body).position;
     var way = vec2f();
     var straight = !HAS_WALLS || ((*body).goal & DIRECT) != 0u;
     if HAS_WALLS && !straight {
         let cell = map_cell(position);
         let here = region_at(cell);
-        let there = spot_word(spot, SPOT_REGION);
         var field = Field();
-        if here == there || here == NO_REGION {
-            field = Field(spot_word(spot, SPOT_FIELD), cell / TILE * TILE, vec2i(select(TILE, 0, here == NO_REGION)));
+        if here == spot.region || here == NO_REGION {
+            field = Field(spot_word(index, SPOT_FIELD), cell / TILE * TILE, vec2i(select(TILE, 0, here == NO_REGION)));
             (*body).hop = NONE;
         } else {
             // Regions of one tile do not touch, so the region changes only with the tile.
             if (*body).hop == NONE || any(cell / TILE != map_cell(before) / TILE) {
-                update_hop(body, cell, here, there);
+                update_hop(body, cell, here, spot.region);
             }
             if (*body).hop != NONE {
                 field = region_field((*body).hop);
@@ -72,9 +72,9 @@ fn way_to_spot(body: ptr<function, Body>, before: vec2f) -> vec2f {
         straight = found.code == THERE;
     }
     if straight {
-        let offset = spot_position(spot) - position;
+        let offset = spot.position - position;
         way = unit(offset);
-        (*body).goal |= select(0u, ARRIVED, length(offset) <= bitcast<f32>(spot_word(spot, SPOT_RADIUS)));
+        (*body).goal |= select(0u, ARRIVED, length(offset) <= spot.radius);
     }
     return way;
 }
@@ -82,16 +82,17 @@ fn way_to_spot(body: ptr<function, Body>, before: vec2f) -> vec2f {
 fn way_to_area(body: ptr<function, Body>, before: vec2f) -> vec2f {
     let place = (*body).goal & GOAL_INDEX;
     let position = (*body).position;
+    let rect = place_rect(place);
     // The whole step counts, so that a thin place cannot be stepped over.
-    let inside = nearest_in_area(place, position, 0.0);
+    let inside = nearest_in(rect, position, 0.0);
     if all(inside >= min(before, position) - 1e-3) && all(inside <= max(before, position) + 1e-3) {
         (*body).goal |= ARRIVED;
     }
     if !HAS_WALLS {
-        return unit(nearest_in_area(place, position, RADIUS) - position);
+        return unit(nearest_in(rect, position, RADIUS) - position);
     }
     let found = field_way(area_field(place), position);
-    let entrance = nearest_in_area(place, (vec2f(map_cell(position)) + 0.5) * config.cell, 0.0);
+    let entrance = nearest_in(rect, (vec2f(map_cell(position)) + 0.5) * config.cell, 0.0);
     return select(found.direction, unit(entrance - position), found.code == THERE);
 }
 

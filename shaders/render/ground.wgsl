@@ -44,8 +44,8 @@ fn wall_share(point: vec2f) -> f32 {
 fn place_outline(point: vec2f) -> f32 {
     var outline = 0.0;
     for (var place = 0u; place < view.places; place++) {
-        let at = config.places_at + place * PLACE_WORDS;
-        let inset = min(point - map_point(at + PLACE_MIN), map_point(at + PLACE_MAX) - point) / view.pixel;
+        let rect = place_rect(place);
+        let inset = min(point - rect.xy, rect.zw - point) / view.pixel;
         let depth = min(inset.x, inset.y);
         outline = max(outline, select(0.0, select(0.04, 0.4, depth < 1.5), depth > 0.0));
     }

@@ -6,7 +6,7 @@ struct Due {
     thinkers: array<Thinker>,
 }
 
-@group(0) @binding(8) var<storage, read_write> minds: array<u32>;
+@group(0) @binding(8) var<storage, read_write> minds: array<vec4u>;
 @group(0) @binding(9) var<storage, read_write> published: array<Published>;
 @group(0) @binding(10) var<storage, read_write> due: Due;
 /// The bodies after this tick's move, in the slots that they were sorted into.
@@ -70,11 +70,11 @@ fn somewhere(id: u32, distance: f32) -> Subject {
 }
 
 fn spot_subject(me: Agent, spot: u32) -> Subject {
-    return somewhere(spot, distance(me.position, spot_position(spot)));
+    return somewhere(spot, distance(me.position, load_spot(spot).position));
 }
 
 fn area_subject(me: Agent, place: u32) -> Subject {
-    return somewhere(place, distance(me.position, nearest_in_area(place, me.position, 0.0)));
+    return somewhere(place, distance(me.position, nearest_in(place_rect(place), me.position, 0.0)));
 }
 
 /// The subject of the action that the agent is on. A partner is where it was at its own last think.
@@ -92,10 +92,6 @@ fn current_subject(me: Agent, aim: u32) -> Subject {
         it = spot_subject(me, id);
     }
     return it;
-}
-
-fn seen_distance(seen: Seen) -> f32 {
-    return f32(seen.regard >> 16u) * (config.sight / 65535.0);
 }
 
 fn seeks_me(me: Agent, it: Subject) -> bool {

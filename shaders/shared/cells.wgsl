@@ -6,7 +6,7 @@
 @group(0) @binding(3) var<storage, read> starts: array<u32>;
 
 fn sort_cell(position: vec2f) -> vec2i {
-    return clamp(vec2i(position / vec2f(SORT_WIDTH, SORT_HEIGHT)), vec2i(0), config.sort_cells - 1);
+    return clamp(whole(floor(position / vec2f(SORT_WIDTH, SORT_HEIGHT))), vec2i(0), config.sort_cells - 1);
 }
 
 fn wrapped_key(cell: vec2i) -> u32 {

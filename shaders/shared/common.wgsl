@@ -61,25 +61,32 @@ fn unit(v: vec2f) -> vec2f {
     return v * select(0.0, inverseSqrt(max(squared, 1e-12)), squared > 1e-12);
 }
 
+/// The integers that these floats hold; they must be whole and under 2^22. A software adapter makes a
+/// plain conversion one lane at a time, and this all at once.
+fn whole(v: vec2f) -> vec2i {
+    return bitcast<vec2i>(v + 0x1.8p23f) - 0x4b400000;
+}
+
 fn left(v: vec2f) -> vec2f {
     return vec2f(-v.y, v.x);
 }
 
-/// The eight least keys seen so far, in order. Vectors stay in registers, where an array would not.
-struct Least {
+/// A list of up to eight keys, which NONE ends. Vectors stay in registers, where an array would not.
+struct Eight {
     low: vec4u,
     high: vec4u,
 }
 
-const NO_KEYS = Least(vec4u(NONE), vec4u(NONE));
+const NO_KEYS = Eight(vec4u(NONE), vec4u(NONE));
 
-fn with_key(least: Least, key: u32) -> Least {
-    return Least(
+/// Keeps the least eight, in order.
+fn with_key(least: Eight, key: u32) -> Eight {
+    return Eight(
         min(least.low, max(vec4u(0u, least.low.xyz), vec4u(key))),
         min(least.high, max(vec4u(least.low.w, least.high.xyz), vec4u(key))),
     );
 }
 
-fn without_first(least: Least) -> Least {
-    return Least(vec4u(least.low.yzw, least.high.x), vec4u(least.high.yzw, NONE));
+fn without_first(least: Eight) -> Eight {
+    return Eight(vec4u(least.low.yzw, least.high.x), vec4u(least.high.yzw, NONE));
 }

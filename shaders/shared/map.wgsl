@@ -1,17 +1,22 @@
 // Reads the map: cells, walls, regions, places and spots. `src/layout/atlas.rs` writes these tables.
 
-@group(0) @binding(4) var<storage, read> map: array<u32>;
+@group(0) @binding(4) var<storage, read> map: array<vec4u>;
 
-fn map_real(at: u32) -> f32 {
-    return bitcast<f32>(map[at]);
+fn map_word(at: u32) -> u32 {
+    return map[at / 4u][at % 4u];
 }
 
-fn map_point(at: u32) -> vec2f {
-    return vec2f(map_real(at), map_real(at + 1u));
+/// Four words in one load. `at` is a multiple of four.
+fn map_four(at: u32) -> vec4u {
+    return map[at / 4u];
+}
+
+fn map_real(at: u32) -> f32 {
+    return bitcast<f32>(map_word(at));
 }
 
 fn map_cell(position: vec2f) -> vec2i {
-    return clamp(vec2i(position / config.cell), vec2i(0), config.map_cells - 1);
+    return clamp(whole(floor(position / config.cell)), vec2i(0), config.map_cells - 1);
 }
 
 fn cell_index(cell: vec2i) -> u32 {
@@ -20,7 +25,7 @@ fn cell_index(cell: vec2i) -> u32 {
 
 /// A cell's region (NO_REGION where no body fits), its CELL_WALL flag and its clear rings.
 fn cell_word(cell: vec2i) -> u32 {
-    return map[config.cells_at + cell_index(cell)];
+    return map_word(config.cells_at + cell_index(cell));
 }
 
 fn region_at(cell: vec2i) -> u32 {
@@ -28,38 +33,52 @@ fn region_at(cell: vec2i) -> u32 {
 }
 
 fn region_word(region: u32, word: u32) -> u32 {
-    return map[config.regions_at + region * REGION_WORDS + word];
+    return map_word(config.regions_at + region * REGION_WORDS + word);
 }
 
 fn place_word(place: u32, word: u32) -> u32 {
-    return map[config.places_at + place * PLACE_WORDS + word];
+    return map_word(config.places_at + place * PLACE_WORDS + word);
 }
 
-/// The point of a rectangular place that is nearest to `point`, and at least `inset` inside if it can be.
-fn nearest_in_area(place: u32, point: vec2f, inset: f32) -> vec2f {
-    let at = config.places_at + place * PLACE_WORDS;
-    let low = map_point(at + PLACE_MIN);
-    let high = map_point(at + PLACE_MAX);
-    let middle = 0.5 * (low + high);
-    return min(max(point, min(low + inset, middle)), max(high - inset, middle));
+/// x0, y0, x1, y1; all zero for a place of spots.
+fn place_rect(place: u32) -> vec4f {
+    return bitcast<vec4f>(map_four(config.places_at + place * PLACE_WORDS + PLACE_RECT));
+}
+
+/// The point of a rectangle that is nearest to `point`, and at least `inset` inside if it can be.
+fn nearest_in(rect: vec4f, point: vec2f, inset: f32) -> vec2f {
+    let middle = 0.5 * (rect.xy + rect.zw);
+    return min(max(point, min(rect.xy + inset, middle)), max(rect.zw - inset, middle));
 }
 
 fn spot_word(spot: u32, word: u32) -> u32 {
-    return map[config.spots_at + spot * SPOT_WORDS + word];
+    return map_word(config.spots_at + spot * SPOT_WORDS + word);
 }
 
-fn spot_position(spot: u32) -> vec2f {
-    return map_point(config.spots_at + spot * SPOT_WORDS + SPOT_POSITION);
+struct Spot {
+    position: vec2f,
+    radius: f32,
+    region: u32,
+}
+
+fn load_spot(spot: u32) -> Spot {
+    let words = map_four(config.spots_at + spot * SPOT_WORDS + SPOT_CIRCLE);
+    return Spot(bitcast<vec2f>(words.xy), bitcast<f32>(words.z), words.w);
 }
 
 /// NONE if none of the place's spots can be walked to.
 fn nearest_spot(place: u32, position: vec2f) -> u32 {
-    return map[place_word(place, PLACE_NEAREST) + cell_index(map_cell(position))];
+    return map_word(place_word(place, PLACE_NEAREST) + cell_index(map_cell(position)));
 }
 
-/// The nearest spot for `n` = 0, and then its neighbours until NONE.
-fn spot_near(nearest: u32, n: u32) -> u32 {
-    return select(spot_word(nearest, SPOT_NEIGHBOURS + max(n, 1u) - 1u), nearest, n == 0u);
+/// A spot, and the seven of its place that are nearest to it. Empty for NONE.
+fn spots_around(spot: u32) -> Eight {
+    var spots = NO_KEYS;
+    if spot != NONE {
+        let at = config.spots_at + spot * SPOT_WORDS + SPOT_NEIGHBOURS;
+        spots = Eight(map_four(at), map_four(at + 4u));
+    }
+    return spots;
 }
 
 struct Wall {
@@ -71,12 +90,12 @@ struct Wall {
 
 fn wall_at(position: vec2f) -> Wall {
     let scaled = clamp(position, vec2f(0.0), config.size * 0.9999999) / config.quad;
-    let quad = vec2u(scaled);
+    let quad = vec2u(whole(floor(scaled)));
     let tile = quad / WALL_TILE;
     let within = quad % WALL_TILE;
-    let first = map[config.wall_index_at + tile.y * config.wall_tiles + tile.x];
-    let corners = unpack4x8unorm(map[config.wall_quads_at + first + within.y * WALL_TILE + within.x]) * 255.0;
-    let f = scaled - vec2f(quad);
+    let first = map_word(config.wall_index_at + tile.y * config.wall_tiles + tile.x);
+    let corners = unpack4x8unorm(map_word(config.wall_quads_at + first + within.y * WALL_TILE + within.x)) * 255.0;
+    let f = fract(scaled);
     let rows = mix(corners.xz, corners.yw, f.x);
     let slope = vec2f(mix(corners.y - corners.x, corners.w - corners.z, f.y), rows.y - rows.x);
     return Wall((mix(rows.x, rows.y, f.y) - WALL_ZERO) * WALL_STEP, slope);
@@ -86,13 +105,11 @@ fn wall_at(position: vec2f) -> Wall {
 const MAX_TRACE = 1024;
 
 /// Whether a line meets no cell whose word has all the bits of `obstacle`.
-fn line_is_clear(start: vec2f, end: vec2f, obstacle: u32) -> bool {
-    if !HAS_WALLS {
-        return true;
-    }
+/// There is none within `clear_rings` of the start's cell.
+fn line_is_clear(start: vec2f, end: vec2f, obstacle: u32, clear_rings: i32) -> bool {
     var cell = map_cell(start);
     var left_to_go = abs(map_cell(end) - cell);
-    if max(left_to_go.x, left_to_go.y) <= i32(cell_word(cell) >> CELL_RINGS_SHIFT) && obstacle == CELL_WALL {
+    if !HAS_WALLS || max(left_to_go.x, left_to_go.y) <= clear_rings {
         return true;
     }
     // One axis a step, so that the line cannot slip between two walls that touch at a corner.
@@ -112,10 +129,21 @@ fn line_is_clear(start: vec2f, end: vec2f, obstacle: u32) -> bool {
     return clear;
 }
 
-fn in_sight(start: vec2f, end: vec2f) -> bool {
-    return line_is_clear(start, end, CELL_WALL);
+/// Where someone looks from, and the rings of cells around there that hold no wall.
+struct Eye {
+    position: vec2f,
+    clear_rings: i32,
+}
+
+fn eye_at(position: vec2f) -> Eye {
+    return Eye(position, i32(cell_word(map_cell(position)) >> CELL_RINGS_SHIFT));
+}
+
+fn in_sight(eye: Eye, end: vec2f) -> bool {
+    return line_is_clear(eye.position, end, CELL_WALL, eye.clear_rings);
 }
 
 fn can_walk_straight(start: vec2f, end: vec2f) -> bool {
-    return line_is_clear(start, end, NO_REGION);
+    // The outer rings may be free of walls and still too narrow for a body.
+    return line_is_clear(start, end, NO_REGION, eye_at(start).clear_rings - i32(RADIUS / config.cell + 0.5));
 }

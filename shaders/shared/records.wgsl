@@ -134,7 +134,7 @@ fn index_of(copy: u32, id: u32) -> u32 {
 
 /// Twelve bits for each axis of a vector within -1..1, above a byte of something else.
 fn pack_vector(vector: vec2f, byte: u32) -> u32 {
-    let steps = vec2u(vec2i(round(clamp(vector, vec2f(-1.0), vec2f(1.0)) * 2047.0))) & vec2u(0xfffu);
+    let steps = vec2u(whole(round(clamp(vector, vec2f(-1.0), vec2f(1.0)) * 2047.0))) & vec2u(0xfffu);
     return (steps.x << 20u) | (steps.y << 8u) | (byte & 0xffu);
 }
 

@@ -2,13 +2,21 @@
 
 /// A neighbour in sight.
 struct Seen {
-    /// With SEEN_KNOWN if there is a tie to it.
     id: u32,
-    /// Its distance as a share of `sight`, and below that the perception of it: 16 bits each.
-    regard: u32,
+    /// Whether there is a tie to it.
+    known: bool,
+    distance: f32,
+    /// In the 16 bits that a tie keeps it in.
+    perception: u32,
 }
 
-const SEEN_KNOWN = 0x80000000u;
+fn pack_seen(seen: Seen) -> vec2u {
+    return vec2u(seen.id * 2u + u32(seen.known), pack2x16unorm(vec2f(0.0, seen.distance / config.sight)) | seen.perception);
+}
+
+fn unpack_seen(words: vec2u) -> Seen {
+    return Seen(words.x / 2u, (words.x & 1u) == 1u, unpack2x16unorm(words.y).y * config.sight, words.y & 0xffffu);
+}
 
 /// What a decider hands to the executor.
 struct Choice {
@@ -26,5 +34,5 @@ struct Thinker {
     seen_count: u32,
     choice: Choice,
     /// Nearest first.
-    seen: array<Seen, SEEN_SLOTS>,
+    seen: array<vec2u, SEEN_SLOTS>,
 }

@@ -80,10 +80,11 @@ impl Atlas {
         self.buffers().iter().map(|buffer| buffer.1.len() as u64).sum()
     }
 
-    /// Appends a table to `map`, and gives its first word.
+    /// Appends a table to `map`, and gives its first word. Shaders read `map` in fours.
     fn add(&mut self, words: impl IntoIterator<Item = u32>) -> u32 {
         let start = self.map.len() as u32;
         self.map.extend(words);
+        self.map.resize(self.map.len().next_multiple_of(4), 0);
         start
     }
 
@@ -113,8 +114,7 @@ impl Atlas {
         for ((place, spots), ways) in scenario.places.iter().zip(&stage.spots.of_place).zip(&routes.places) {
             let mut record = [0; PLACE_WORDS as usize];
             if let Shape::Area(rect) = place.shape {
-                put(&mut record, PLACE_MIN, &bits(rect.min));
-                put(&mut record, PLACE_MAX, &bits(rect.max));
+                put(&mut record, PLACE_RECT, [bits(rect.min), bits(rect.max)].as_flattened());
             }
             put(&mut record, PLACE_FIELD, &[self.add_field(&ways.field)]);
             put(&mut record, PLACE_NEAREST, &[self.add(ways.nearest.iter().copied())]);
@@ -132,15 +132,18 @@ impl Atlas {
             for (n, index) in spots.clone().enumerate() {
                 let spot = &stage.spots.all[index as usize];
                 let mut record = [NONE; SPOT_WORDS as usize];
-                put(&mut record, SPOT_POSITION, &bits(spot.position));
-                put(&mut record, SPOT_RADIUS, &[spot.radius.to_bits()]);
-                put(&mut record, SPOT_REGION, &[spot.region]);
+                put(
+                    &mut record,
+                    SPOT_CIRCLE,
+                    [bits(spot.position), [spot.radius.to_bits(), spot.region]].as_flattened(),
+                );
+                put(&mut record, SPOT_NEIGHBOURS, &[index]);
                 put(&mut record, SPOT_ISLAND, &[stage.land.regions.all[spot.region as usize].island]);
                 if let Some(field) = routes.last_steps.get(index as usize) {
                     put(&mut record, SPOT_FIELD, &[*shared.entry(field).or_insert_with(|| self.add_field(field))]);
                 }
                 if let Some(neighbours) = ways.neighbours.get(n) {
-                    put(&mut record, SPOT_NEIGHBOURS, neighbours);
+                    put(&mut record, SPOT_NEIGHBOURS + 1, neighbours);
                 }
                 records.extend(record);
             }

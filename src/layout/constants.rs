@@ -101,25 +101,22 @@ shared! {
     CELL_WALL: u32 = 0x0100_0000;
     CELL_RINGS_SHIFT: u32 = 25;
 
-    // The words of a region, a place and a spot.
+    // The words of a region, a place and a spot. Those that are loaded four at a time start at a multiple of four.
     REGION_TILE: u32 = 0;
     REGION_ISLAND: u32 = 1;
     REGION_TABLES: u32 = 2;
     REGION_WORDS: u32 = REGION_TABLES + world::hops::MAX_LEVELS as u32;
-    PLACE_MIN: u32 = 0;
-    PLACE_MAX: u32 = 2;
+    PLACE_RECT: u32 = 0;
     PLACE_FIELD: u32 = 4;
     PLACE_NEAREST: u32 = 5;
     PLACE_FIRST_SPOT: u32 = 6;
-    PLACE_WORDS: u32 = 7;
-    SPOT_POSITION: u32 = 0;
-    SPOT_RADIUS: u32 = 2;
-    SPOT_REGION: u32 = 3;
+    PLACE_WORDS: u32 = 8;
+    /// x, y, radius and region.
+    SPOT_CIRCLE: u32 = 0;
     SPOT_ISLAND: u32 = 4;
     SPOT_FIELD: u32 = 5;
-    SPOT_NEIGHBOURS: u32 = 6;
-    NEIGHBOURING_SPOTS: u32 = stage::NEIGHBOURING_SPOTS as u32;
-    SPOT_WORDS: u32 = SPOT_NEIGHBOURS + NEIGHBOURING_SPOTS;
+    SPOT_NEIGHBOURS: u32 = 8;
+    SPOT_WORDS: u32 = SPOT_NEIGHBOURS + 1 + stage::NEIGHBOURING_SPOTS as u32;
 
     WALL_TILE: u32 = world::walls::TILE as u32;
     WALL_STEP: f32 = world::walls::STEP;

@@ -3,7 +3,7 @@
 use super::{
     cells::SortTable,
     constants::*,
-    records::{Body, SEEN_SLOTS, Seen, Thinker, Ticket, Ties},
+    records::{Body, SEEN_SLOTS, Thinker, Ticket, Ties},
 };
 use crate::{
     error::{Error, Result},
@@ -152,7 +152,7 @@ impl Plan {
         let size = |bytes: usize| bytes as u64;
         let agents = self.agents.max(1);
         let social = if self.layers.partners { agents } else { 1 };
-        let thinker = size(size_of::<Thinker>() - (SEEN_SLOTS - self.layers.seen_slots()) * size_of::<Seen>());
+        let thinker = size(size_of::<Thinker>() - (SEEN_SLOTS - self.layers.seen_slots()) * size_of::<[u32; 2]>());
         [
             (Buffer::Bodies, agents * size(size_of::<Body>())),
             (Buffer::Moved, agents * size(size_of::<Body>())),
@@ -162,7 +162,7 @@ impl Plan {
             (Buffer::Tickets, agents * size(size_of::<Ticket>())),
             (Buffer::CellIds, agents * WORD),
             (Buffer::Crowded, (2 + agents / u64::from(CROWDED)) * WORD),
-            (Buffer::Due, WORD + self.thinkers.max(1) * thinker),
+            (Buffer::Due, 2 * WORD + self.thinkers.max(1) * thinker),
             (Buffer::Minds, agents * self.mind_words * WORD),
             (Buffer::Ties, social * size(size_of::<Ties>())),
             (Buffer::Published, social * (3 + size(self.layers.published.len())) * WORD),

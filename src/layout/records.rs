@@ -81,9 +81,8 @@ records! {
     EventRule { first: u32, period: u32, groups: u32, aim: u32, aim_index: u32, radius: f32, spare: [u32; 2] }
     GroupRule { seeks_mood: u32, reconsider: u32, spare: [u32; 2] }
     Ties { low_ids: [u32; 4], high_ids: [u32; 4], low_records: [u32; 4], high_records: [u32; 4] }
-    Seen { id: u32, regard: u32 }
     Choice { action: u32, subject: u32, seconds: f32, worth: f32 }
-    Thinker { slot: u32, index: u32, nearby: f32, seen_count: u32, choice: Choice, seen: [Seen; SEEN_SLOTS] }
+    Thinker { slot: u32, index: u32, nearby: f32, seen_count: u32, choice: Choice, seen: [[u32; 2]; SEEN_SLOTS] }
     Ticket { key: u32, number: u32 }
 }
 

@@ -34,7 +34,8 @@ pub(crate) fn rules(scenario: &Scenario) -> Vec<u8> {
         }
     });
     // With one action there is nothing to change to.
-    let has_choice = |group: usize| scenario.actions.iter().filter(|action| action.groups.0 >> group & 1 == 1).count() > 1;
+    let has_choice =
+        |group: usize| scenario.actions.iter().filter(|action| action.groups.0 >> group & 1 == 1).count() > 1;
     let groups = scenario.groups.iter().enumerate().map(|(index, group)| GroupRule {
         seeks_mood: (group.decider == Decider::Mood).into(),
         reconsider: if has_choice(index) { scenario.ticks_in(group.reconsider) } else { NONE },

@@ -40,7 +40,7 @@ fn packed(column: &Column, value: &str) -> String {
 }
 
 fn unpacked(column: &Column) -> String {
-    let word = format!("mind_word(index, {}u)", column.word);
+    let word = format!("four_{}[{}]", column.word / 4, column.word % 4);
     let bits = format!("({word} >> {}u) & {}u", column.shift, column.mask());
     match column.kind {
         Kind::Real { .. } => format!("bitcast<f32>({word})"),
@@ -52,19 +52,20 @@ fn unpacked(column: &Column) -> String {
 fn mind(columns: &Columns) -> String {
     let fields = lines(columns.iter(), |column| format!("{}: {},", column.field, type_of(column)));
     let values = lines(columns.iter(), |column| unpacked(column) + ",");
+    let fours = columns.words() / 4;
+    let loads = lines(0..fours, |n| format!("let four_{n} = minds[index * MIND_FOURS + {n}u];"));
     format!(
-        "const MIND_WORDS = {}u;
+        "const MIND_FOURS = {fours}u;
 struct Mind {{\n{fields}}}
-fn mind_word(index: u32, word: u32) -> u32 {{ return minds[index * MIND_WORDS + word]; }}
-fn load_mind(index: u32) -> Mind {{ return Mind(\n{values}); }}\n",
-        columns.words()
+fn mind_word(index: u32, word: u32) -> u32 {{ return minds[index * MIND_FOURS + word / 4u][word % 4u]; }}
+fn load_mind(index: u32) -> Mind {{\n{loads}return Mind(\n{values});\n}}\n"
     )
 }
 
 /// Statements that store these columns, a word at a time. `value` gives each one's WGSL.
 fn store(columns: &[&Column], value: impl Fn(&Column) -> String) -> String {
     lines(columns.chunk_by(|a, b| a.word == b.word), |sharing| {
-        let word = format!("minds[index * MIND_WORDS + {}u]", sharing[0].word);
+        let word = format!("minds[index * MIND_FOURS + {}u][{}]", sharing[0].word / 4, sharing[0].word % 4);
         let kept = !sharing.iter().fold(0, |mask, column| mask | column.mask() << column.shift);
         let old = (kept != 0).then(|| format!("({word} & {kept}u)"));
         let parts: Vec<String> = sharing.iter().map(|column| packed(column, &value(column))).chain(old).collect();

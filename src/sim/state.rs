@@ -9,7 +9,6 @@ use crate::{
     gpu::Gpu,
     layout::{
         self, Atlas, Buffer, Plan,
-
         records::{Body, Clock},
     },
     scenario::Scenario,
@@ -96,12 +95,7 @@ fn check_map_fit(gpu: &Gpu, atlas: &Atlas) -> Result<()> {
 }
 
 fn bodies(population: &Population, per_copy: u32) -> Vec<Body> {
-    let body = |(index, &position)| Body {
-        position,
-        id: index % per_copy,
-        copy: index / per_copy,
-
-        ..Default::default()
-    };
+    let body =
+        |(index, &position)| Body { position, id: index % per_copy, copy: index / per_copy, ..Default::default() };
     (0..).zip(&population.positions).map(body).collect()
 }

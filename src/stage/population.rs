@@ -7,7 +7,7 @@ use super::{Stage, Stream, spawn::Spawner};
 use crate::{
     error::Result,
     scenario::{Group, Scenario, Shape, Where},
-    world::NONE,
+    world::{NONE, regions::z_order},
 };
 
 /// Copy after copy, and within a copy group after group.
@@ -96,7 +96,11 @@ impl Cast {
             let message = format!("`{name}` has {count} agents, but the capacity where they start is {capacity}");
             return Err(group.spawn_site.error(message).help(format!("{help}; an agent takes 0.4 x 0.4 m")));
         }
-        Ok(Self { positions, own, rng })
+        // Neighbours get ids that are close, and so records that are close, which the cache rewards.
+        let mut order: Vec<usize> = (0..count).collect();
+        order.sort_by_cached_key(|&agent| z_order(positions[agent].as_ivec2()));
+        let own = own.iter().map(|spots| order.iter().map(|&agent| spots[agent]).collect()).collect();
+        Ok(Self { positions: order.iter().map(|&agent| positions[agent]).collect(), own, rng })
     }
 }
 
