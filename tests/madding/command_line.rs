@@ -1,0 +1,116 @@
+//! The commands, and the files that they write.
+
+use serde_json::Value;
+
+use crate::support::*;
+
+#[test]
+fn run_writes_the_contracted_files() {
+    let folder = Folder::new();
+    let printed = folder.succeed("run hall --seconds 140.5 --copies 2 --seed 9 --out deep/out");
+    let summary = folder.json("deep/out/summary.json");
+    for pointer in "format scenario state_hash gpu_bytes adapter/backend adapter/driver tick_ms/median tick_ms/p99 health/non_finite \
+        health/in_walls health/stuck health/unreachable overflow/ties actions/leave/chosen findings"
+        .split_whitespace()
+    {
+        assert!(summary.pointer(&format!("/{pointer}")).is_some_and(|value| !value.is_null()), "{pointer}");
+    }
+    assert_eq!([&summary["seed"], &summary["agents"], &summary["ticks"], &summary["left"]], [9, 300, 1405, 300]);
+    assert!(printed.contains(summary["adapter"]["name"].as_str().unwrap()));
+    assert_eq!(printed.contains("software"), summary["adapter"]["software"]);
+
+    let header = "id,copy,group,x,y,walked,left_at,action,openness,conscientiousness,extraversion,agreeableness,neuroticism,\
+        pleasantness,energy,dominance,chosen_leave,happy,calm,sad,surprised\n";
+    assert!(folder.read("deep/out/agents.csv").starts_with(header));
+    let agents = folder.csv("deep/out/agents.csv");
+    assert_eq!(["id", "copy", "chosen_leave"].map(|column| number(&agents[150], column)), [0.0, 1.0, 1.0]);
+    // More rows than wait on the GPU at once, each agreeing with when the agents left.
+    let timeline = folder.csv("deep/out/timeline.csv");
+    assert_eq!(timeline.iter().map(|row| number(row, "time")).collect::<Vec<_>>(), (0..=140).map(f64::from).chain([140.5]).collect::<Vec<_>>());
+    for row in &timeline {
+        assert_eq!(number(row, "left"), agents.iter().filter(|agent| number(agent, "left_at") <= number(row, "time")).count() as f64);
+    }
+    assert_eq!(std::fs::read_dir(folder.path("deep/out")).unwrap().count(), 4, "no temporary file is left");
+}
+
+#[test]
+fn town_is_lively_and_its_statistics_agree_with_its_agents() {
+    let folder = Folder::new();
+    folder.succeed("run --agents 4000 --out out");
+    let (summary, agents, timeline) = (folder.json("out/summary.json"), folder.csv("out/agents.csv"), folder.csv("out/timeline.csv"));
+    let column = |name: &str, group: &str| agents.iter().filter(|row| row["group"].contains(group)).map(|row| number(row, name)).collect::<Vec<_>>();
+    for (name, counts) in summary["actions"].as_object().unwrap() {
+        assert!(counts["completed"].as_u64() > Some(0), "nobody completed {name}");
+        assert_eq!(counts["chosen"].as_f64(), Some(column(&format!("chosen_{name}"), "").iter().sum()));
+        assert_eq!(number(&timeline[120], &format!("doing_{name}")), agents.iter().filter(|row| row["action"] == *name).count() as f64);
+    }
+    for axis in ["pleasantness", "energy", "dominance"] {
+        assert_near(number(&timeline[120], axis), mean(&column(axis, "")), 1e-4);
+    }
+    assert!(mean(&column("pleasantness", "lively")) > mean(&column("pleasantness", "weary")) + 0.3);
+    assert!(summary["health"]["stuck"].as_u64() < Some(40) && summary["health"]["in_walls"] == 0, "{summary}");
+    assert_eq!(summary["findings"], Value::Array(Vec::new()));
+    assert!(agents.iter().all(|row| row["hunger"].is_empty() == (row["group"] == "visitors")));
+
+    let checked: Value = serde_json::from_str(&folder.succeed("check town --agents 4000 --json")).unwrap();
+    assert_eq!(checked["gpu_bytes"], summary["gpu_bytes"]);
+}
+
+#[test]
+fn an_action_added_in_the_file_alone_changes_the_results() {
+    let folder = Folder::new();
+    folder.succeed("new mine.toml");
+    folder.succeed("run mine.toml --out before");
+    // The starter file ends with an action that is commented out.
+    let text = folder.read("mine.toml");
+    let (head, action) = text.split_at(text.find("# [actions.chat]").unwrap());
+    folder.write("mine.toml", head.to_owned() + &action.replace("# ", ""));
+    folder.succeed("run mine.toml --out after");
+    assert!(folder.json("after/summary.json")["actions"]["chat"]["completed"].as_u64() > Some(20));
+    let means = |run| ["pleasantness", "left_at"].map(|name| mean(&folder.csv(run).iter().flat_map(|row| row[name].parse()).collect::<Vec<_>>()));
+    let (before, after) = (means("before/agents.csv"), means("after/agents.csv"));
+    assert!(after[0] > before[0] + 0.05 && after[1] > before[1] + 1.0, "{before:?} {after:?}");
+}
+
+#[test]
+fn new_copies_a_scenario_and_never_overwrites() {
+    let folder = Folder::new();
+    folder.succeed("new mine.toml --from town");
+    assert_eq!(folder.read("mine.toml"), include_str!("../../assets/scenarios/town.toml"));
+    folder.refuse("new mine.toml", &["already exists"]);
+    assert!(folder.read("mine.toml").contains("lively"));
+}
+
+#[test]
+fn list_names_the_scenarios_and_an_adapter() {
+    let listed = Folder::new().succeed("list");
+    let adapter = start("world.size = [5, 5]\ngroups.all.count = 1").summary().unwrap().adapter.name;
+    assert!(["town", "flow", "hall", &adapter].iter().all(|name| listed.contains(name)), "{listed}");
+}
+
+#[test]
+fn a_missing_adapter_is_exit_code_3_and_check_needs_none() {
+    let folder = Folder::new();
+    let without_gpu = |arguments| folder.command(arguments).env("WGPU_BACKEND", "gl").output().unwrap();
+    let run = without_gpu("run hall");
+    assert_eq!(run.status.code(), Some(3));
+    assert!(String::from_utf8(run.stderr).unwrap().contains("no GPU adapter"));
+    assert!(without_gpu("check hall").status.success());
+    assert_eq!(folder.command("run hall --adapter no-such-card").output().unwrap().status.code(), Some(3));
+}
+
+#[test]
+fn the_scenarios_in_the_docs_run() {
+    let folder = Folder::new();
+    for page in [include_str!("../../README.md"), include_str!("../../docs/scenarios.md")] {
+        let blocks = page.split("```toml").skip(1).map(|block| block.split("```").next().unwrap());
+        let whole: Vec<&str> = blocks.filter(|block| block.contains("format = 1")).collect();
+        assert!(!whole.is_empty());
+        for block in whole {
+            folder.write("s.toml", block);
+            folder.succeed("run s.toml --out out");
+            let summary = folder.json("out/summary.json");
+            assert!(summary["actions"].as_object().unwrap().values().all(|counts| counts["completed"].as_u64() > Some(0)), "{summary}");
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! Small inputs on which similar tools have failed.
+
+use madding::{
+    Overrides, Scenario, Simulation,
+    unstable::{self, Setup},
+};
+
+use crate::{formulas::evaluate, support::*};
+
+#[test]
+fn populations_around_a_workgroups_size_run_with_all_outputs_and_right_counts() {
+    let folder = Folder::new();
+    for agents in [0, 1, 63, 64, 65, 255, 256, 257] {
+        folder.succeed(&format!("run hall --agents {agents} --set groups.visitors.speed=1.5 --seconds 45 --out out"));
+        let summary = folder.json("out/summary.json");
+        let counts = [&summary["agents"], &summary["left"], &summary["actions"]["leave"]["chosen"], &summary["actions"]["leave"]["completed"]];
+        assert_eq!(counts, [agents; 4]);
+        let ids: Vec<f64> = folder.csv("out/agents.csv").iter().map(|row| number(row, "id")).collect();
+        assert_eq!(ids, (0..agents).map(f64::from).collect::<Vec<_>>());
+        assert_eq!(number(&folder.csv("out/timeline.csv")[1], "doing_leave"), f64::from(agents));
+        assert!(Picture::read(&folder.path("out/crowd.png")).width > 0);
+
+        folder.succeed(&format!("run town --agents {agents} --seconds 2 --out out"));
+        assert_eq!(number(&folder.csv("out/timeline.csv")[2], "present"), f64::from(agents));
+    }
+}
+
+#[test]
+fn a_dense_crowd_has_one_hash_whatever_is_exported_drawn_or_batched() {
+    let folder = Folder::new();
+    folder.write("room.txt", rows(56, 56, |x, y| x % 14 == 7 && y % 14 > 3).join("\n"));
+    let hash = |options: &str| {
+        let printed = folder.succeed(&format!("run town --map room.txt --agents 10000 --seconds 6 {options}"));
+        printed.lines().find(|line| line.contains("hash")).unwrap().to_owned()
+    };
+    let plain = hash("");
+    for options in ["", "--out out", "--batch 1", "--batch 7 --out out"] {
+        assert_eq!(hash(options), plain, "with `{options}`");
+    }
+    assert_ne!(hash("--seed 2"), plain);
+    assert!(folder.json("out/summary.json")["overflow"]["sense_candidates"].as_u64() > Some(0), "the crowd should be past the caps");
+}
+
+#[test]
+fn looking_at_a_run_as_it_goes_does_not_change_it() {
+    let town = Scenario::load("town", &Overrides::new().agents(2000)).unwrap();
+    let (mut plain, mut watched) = (Simulation::new(&town).unwrap(), Simulation::new(&town).unwrap());
+    plain.step(91).unwrap();
+    for _ in 0..13 {
+        watched.step(7).unwrap();
+        watched.summary().unwrap();
+    }
+    assert_eq!(watched.summary().unwrap().state_hash, plain.summary().unwrap().state_hash);
+}
+
+#[test]
+fn below_the_cap_neighbours_equal_brute_force() {
+    let worlds = [
+        ("size = [105, 105]", 10.0, 200),
+        ("size = [105, 105], origin = [-50, -50]", 10.0, 200),
+        ("size = [0.7, 1.3]", 5.0, 3),
+        // Far more cells than keys, so that runs wrap round the table; and one too thin to be wrapped squarely.
+        ("size = [700, 700]", 12.0, 2500),
+        ("size = [3000, 4]", 10.0, 500),
+    ];
+    for (world, sight, agents) in worlds {
+        for copies in [1, 3] {
+            let counting = format!("[groups.all]\ncount = {agents}\nvariables.count = -1\n[[events]]\nevery = 0.5\nset.count = 'nearby'");
+            let mut simulation = run(&format!("copies = {copies}\nsight = {sight}\nworld = {{ {world} }}\n{counting}"), 20);
+            let (positions, counts) = (positions(&simulation), values(&simulation, "count"));
+            for (copy, counts) in positions.chunks(agents).zip(counts.chunks(agents)) {
+                for (&here, &count) in copy.iter().zip(counts) {
+                    let within = |radius: f64| copy.iter().filter(|&&there| distance(here, there) <= radius).count() as f64 - 1.0;
+                    assert!((within(sight - 1e-3)..=within(sight + 1e-3)).contains(&count), "{world}: {count} at {here:?}, not {}", within(sight));
+                }
+            }
+            assert!(mean(&counts) > 1.5, "{world} is too thin a crowd to show anything");
+            assert_eq!(simulation.summary().unwrap().overflow["sense_candidates"], 0, "{world}");
+        }
+    }
+}
+
+fn piled_up(agents: u32, side: u32) -> Simulation {
+    let mut simulation = start(&format!("world.size = [{side}, {side}]\ngroups.all.count = {agents}"));
+    unstable::teleport(&mut simulation, |_| [f64::from(side) / 2.0 + 0.1; 2]).unwrap();
+    simulation
+}
+
+#[test]
+fn agents_moved_onto_one_point_part() {
+    for (agents, ticks) in [(2, 30), (1000, 1200)] {
+        let mut simulation = piled_up(agents, 60);
+        simulation.step(ticks).unwrap();
+        let positions = positions(&simulation);
+        let closest = (1..positions.len()).flat_map(|a| (0..a).map(move |b| (a, b))).map(|(a, b)| distance(positions[a], positions[b]));
+        let closest = closest.fold(f64::INFINITY, f64::min);
+        assert!(closest > 0.3, "{agents} agents: two are still {closest} m apart");
+        assert_eq!(simulation.summary().unwrap().health.non_finite, 0);
+    }
+}
+
+#[test]
+fn a_hundred_thousand_in_one_cell_are_sorted_and_capped() {
+    let mut simulation = piled_up(100_000, 200);
+    simulation.step(1).unwrap();
+    assert!(unstable::sorted_ids(&simulation).unwrap().into_iter().eq(0..100_000));
+    assert_eq!(simulation.summary().unwrap().overflow["walk_candidates"], 100_000);
+    simulation.step(4).unwrap();
+    assert_eq!(simulation.summary().unwrap().health.non_finite, 0);
+    let spread = mean(&positions(&simulation).into_iter().map(|position| distance(position, [100.1; 2])).collect::<Vec<_>>());
+    assert!(spread > 0.1, "{spread}");
+}
+
+#[test]
+fn crowded_cells_of_any_size_are_in_id_order() {
+    // More crowded cells than there are workgroups to sort them, of sizes on both sides of powers of two.
+    let sizes: Vec<u32> = (30..70).chain([127, 128, 129, 1000]).collect();
+    let mut cells: Vec<usize> = sizes.iter().enumerate().flat_map(|(cell, &size)| vec![cell; size as usize]).collect();
+    fastrand::Rng::with_seed(1).shuffle(&mut cells);
+    let mut simulation = start(&format!("world.size = [100, 20]\ngroups.all.count = {}", cells.len()));
+    unstable::teleport(&mut simulation, |id| [1.0 + 2.0 * cells[id as usize] as f64, 5.0]).unwrap();
+    simulation.step(1).unwrap();
+    let mut wanted: Vec<u32> = (0..cells.len() as u32).collect();
+    wanted.sort_by_key(|&id| cells[id as usize]);
+    assert_eq!(unstable::sorted_ids(&simulation).unwrap(), wanted);
+}
+
+#[test]
+fn a_spawn_area_that_is_too_small_or_in_a_wall_gives_its_capacity() {
+    let folder = Folder::new();
+    folder.write("map.txt", rows(10, 10, |x, _| x >= 6).join("\n"));
+    let with = |rect: &str, count| {
+        folder.write("s.toml", format!("format = 1\nworld.map = 'map.txt'\nplaces.start.rect = {rect}\n[groups.all]\ncount = {count}\nspawn = 'start'"))
+    };
+    for command in ["check s.toml", "run s.toml"] {
+        with("[1, 1, 3, 3]", 1000);
+        folder.refuse(command, &["s.toml:6:", "capacity where they start is 25"]);
+        with("[7, 1, 9, 3]", 1);
+        folder.refuse(command, &["s.toml:6:", "capacity where they start is 0", "inside a wall"]);
+    }
+    with("[1, 1, 3, 3]", 25);
+    folder.succeed("check s.toml");
+}
+
+#[test]
+fn too_many_agents_are_refused_with_the_maximum() {
+    let folder = Folder::new();
+    folder.refuse("run town --agents 18446744073709551615", &["maximum", "16777216"]);
+    folder.refuse("run town --copies 60000", &["maximum", "16777216"]);
+    // A count for each action and agent makes this need a buffer of 16 GiB, which no adapter binds.
+    let actions: String = (0..256).map(|n| format!("actions.a{n}.score = 1\n")).collect();
+    folder.write("s.toml", format!("format = 1\nworld.size = [9000, 9000]\ngroups.all.count = 16000000\n{actions}"));
+    let message = folder.refuse("run s.toml", &["the maximum for this scenario is "]);
+    let most: u64 = message.split("scenario is ").nth(1).unwrap().split_whitespace().next().unwrap().parse().unwrap();
+    assert!((131_072..=4_194_304).contains(&most), "{message}");
+}
+
+#[test]
+fn more_agents_than_one_row_of_workgroups_run_or_name_the_maximum() {
+    let agents = 65_535 * 64 + 1000;
+    match Simulation::new(&scenario(&format!("world.size = [2000, 2000]\ngroups.all.count = {agents}\nactions.idle.score = 1"))) {
+        Ok(mut simulation) => {
+            simulation.step(5).unwrap();
+            assert_eq!(simulation.summary().unwrap().actions["idle"].chosen, agents);
+        }
+        Err(error) => assert!(error.to_string().contains("the maximum for this scenario is"), "{error}"),
+    }
+}
+
+#[test]
+fn dispatches_folded_into_two_dimensions_give_the_same_run() {
+    let town = Scenario::load("town", &Overrides::new().agents(5000)).unwrap();
+    let [plain, folded] = [None, Some(9)].map(|workgroups| {
+        let mut simulation = unstable::start(&town, &Setup { workgroups, ..Setup::default() }).unwrap();
+        simulation.step(30).unwrap();
+        simulation.summary().unwrap()
+    });
+    assert_eq!((folded.state_hash, folded.left), (plain.state_hash, 0));
+}
+
+#[test]
+fn fifty_wanderers_are_all_there_after_ten_thousand_seconds() {
+    let wandering = "places.anywhere.scatter = 40\ngroups.all.count = 50\n\
+        [actions.wander]\ngo = 'anywhere'\nwhen = 'distance > 3'\nscore = 'random()'\nmood = { pleasantness = 'random()', energy = 'random()' }";
+    let mut simulation = start_on(&rows(30, 30, |x, y| x % 8 > 5 && y % 6 > 2), 1.0, wandering);
+    simulation.step(100_000).unwrap();
+    let summary = simulation.summary().unwrap();
+    let health = summary.health;
+    assert_eq!((summary.seconds, summary.left), (10_000.0, 0));
+    assert_eq!([health.non_finite, health.in_walls, health.stuck, health.unreachable], [0; 4]);
+    for agent in simulation.agents().unwrap().iter() {
+        assert!(agent.walked() > 2000.0 && agent.position().iter().all(|axis| (0.0..30.0).contains(axis)), "{agent:?} walked {}", agent.walked());
+    }
+}
+
+#[test]
+fn undefined_arithmetic_has_a_value_and_is_reported() {
+    let largest = f64::from(1e15f32);
+    let cases = [("1 / zero", 0.0), ("0 / 0", 0.0), ("sqrt(-1 - b)", 0.0), ("log(zero)", 0.0), ("log(-2)", 0.0), ("mod(3, zero)", 0.0), ("exp(1000)", largest), ("-1e15 * 1e15 * 1e15", -largest)];
+    for (formula, wanted) in cases {
+        let mut simulation = evaluate(&[formula], 10);
+        assert_eq!(values(&simulation, "v0"), [wanted; 10], "{formula}");
+        let findings = simulation.summary().unwrap().findings;
+        assert_eq!(findings.iter().map(|finding| (&*finding.kind, &*finding.subject, finding.count)).collect::<Vec<_>>(), [("bad_formula", "sums", 10)]);
+    }
+    let guarded = ["if(zero > 0, 1 / zero, 2)", "zero != 0 and 1 / zero > 1", "zero == 0 or log(zero) > 1"];
+    assert!(evaluate(&guarded, 10).summary().unwrap().findings.is_empty());
+}
+
+#[test]
+fn a_faulty_action_is_named_in_the_output_and_the_run_goes_on() {
+    let folder = Folder::new();
+    let printed = folder.succeed("run hall --set actions.leave.score=1/energy --out out");
+    assert!(printed.contains("bad_formula") && printed.contains("`leave`"), "{printed}");
+    let summary = folder.json("out/summary.json");
+    assert_eq!((summary["findings"][0]["subject"].as_str(), summary["left"].as_u64()), (Some("leave"), Some(150)));
+}

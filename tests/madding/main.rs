@@ -1,0 +1,18 @@
+//! The one integration binary. Every test runs the real shaders; a missing adapter fails it.
+
+mod actions;
+mod bad_input;
+mod command_line;
+mod events;
+mod formulas;
+mod hard_cases;
+mod maps;
+mod paige;
+mod pictures;
+mod real_maps;
+mod reference;
+mod routes;
+mod sensing;
+mod shaders;
+mod support;
+mod walking;

@@ -1,0 +1,4 @@
+//! Plain f64 versions of what the shaders compute, written from the sources and not from the shaders.
+
+pub mod formula;
+pub mod paige;

@@ -1,0 +1,78 @@
+//! Finding the way.
+
+use crate::support::*;
+
+/// Everyone is given a home of their own anywhere, and leaves the world on reaching it.
+fn going_home(agents: u32, homes: u32, keys: &str) -> String {
+    format!(
+        "places.homes = {{ scatter = {homes}, exit = true }}\n[groups.all]\ncount = {agents}\nown.home = 'homes'\n{keys}\n\
+        [actions.go_home]\ngo = 'home'\nscore = 1"
+    )
+}
+
+#[test]
+fn everyone_finds_their_own_home_among_random_walls() {
+    // A third of the cells are wall, which is as tangled as ground can be and still hang together.
+    for (seed, side, cell) in [(1, 150, 1.0), (2, 70, 0.6), (3, 40, 4.0)] {
+        let rng = std::cell::RefCell::new(fastrand::Rng::with_seed(seed));
+        let map = rows(side, side, |_, _| rng.borrow_mut().f32() < 0.33);
+        let mut simulation = start_on(&map, cell, &format!("copies = 300\n{}", going_home(1, 300, "speed = 2")));
+        simulation.step(2500).unwrap();
+        let summary = simulation.summary().unwrap();
+        assert_eq!((summary.left, summary.health.unreachable), (300, 0), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_route_may_lead_far_away_from_a_goal_that_is_just_behind_a_wall() {
+    // Long enough to need three levels of hop tables.
+    for goal in ["spots = [[2, 8]]", "rect = [1, 7, 3, 9]"] {
+        let body = format!("places.goal = {{ {goal}, exit = true }}\n{}[actions.go]\ngo = 'goal'\nscore = 1", loner("one", [2.0, 2.0], "speed = 4"));
+        let mut simulation = start_on(&rows(560, 11, |x, y| y == 5 && x < 550), 1.0, &body);
+        simulation.step(3000).unwrap();
+        let agents = simulation.agents().unwrap();
+        let agent = agents.iter().next().unwrap();
+        assert!(agent.left_at().is_some() && (1090.0..1130.0).contains(&agent.walked()), "{agent:?} walked {}", agent.walked());
+    }
+}
+
+#[test]
+fn a_sealed_goal_is_reported_and_something_else_is_done() {
+    let map = [".......#...", ".......#...", ".......#..."];
+    for (place, own, go) in [("rect = [9, 0, 11, 3]", "", "vault"), ("spots = [[9, 1]]", "", "vault"), ("spots = [[9, 1]]", "own.mine = 'vault'", "mine")] {
+        let options = format!("[actions.rob]\ngo = '{go}'\nscore = 'time > 2'\n[actions.wait]\nscore = 0.5\nseconds = 99");
+        let mut simulation = start_on(&map, 1.0, &format!("places.vault = {{ {place} }}\n[groups.all]\ncount = 6\n{own}\n{options}"));
+        simulation.step(15).unwrap();
+        assert_eq!(simulation.summary().unwrap().health.unreachable, 0, "nobody has wanted it yet");
+        simulation.step(30).unwrap();
+        assert_eq!(simulation.summary().unwrap().health.unreachable, 6);
+        assert_eq!(actions(&simulation), ["wait"; 6]);
+    }
+}
+
+#[test]
+fn a_gap_too_narrow_for_a_body_is_not_routed_through() {
+    let map = rows(80, 60, |x, y| x == 40 && !(10..12).contains(&y) && !(45..55).contains(&y));
+    for goal in ["spots = [[5, 1.1]]", "rect = [5, 0.9, 5.4, 1.3]"] {
+        let body = format!("places.goal = {{ {goal}, exit = true }}\n{}[actions.go]\ngo = 'goal'\nscore = 1", loner("one", [3.4, 1.1], "speed = 1"));
+        let mut simulation = start_on(&map, 0.1, &body);
+        simulation.step(150).unwrap();
+        assert_eq!(simulation.summary().unwrap().left, 1, "{goal}");
+    }
+}
+
+#[test]
+fn homes_are_dealt_evenly_and_scattered_in_their_neighbourhood() {
+    let folder = Folder::new();
+    let places = "places.west.spots = [[10, 20]]\nplaces.east.spots = [[70, 20]]\n\
+        places.homes = { scatter = 50, near = 'west' }\nplaces.docks = { scatter = 5, near = 'east' }";
+    folder.write("s.toml", format!("format = 1\nseconds = 0\nworld.size = [80, 40]\n{places}\n[groups.all]\ncount = 150\nown.home = 'homes'\nspawn = 'home'"));
+    folder.succeed("run s.toml --out out");
+    let mut households = std::collections::HashMap::new();
+    for row in folder.csv("out/agents.csv") {
+        let home = [number(&row, "home.x"), number(&row, "home.y")];
+        assert!(home[0] <= 40.0 && distance(home, [number(&row, "x"), number(&row, "y")]) < 2.0, "{row:?}");
+        *households.entry(home.map(f64::to_bits)).or_insert(0) += 1;
+    }
+    assert_eq!(households.into_values().collect::<Vec<_>>(), [3; 50]);
+}

@@ -1,0 +1,50 @@
+//! Sight, counts of neighbours, and ties.
+
+use madding::unstable;
+
+use crate::support::*;
+
+const COUNTING: &str = "[[events]]\nevery = 0.5\nset.count = 'nearby'";
+
+#[test]
+fn walls_block_sight_even_where_they_only_touch_at_a_corner() {
+    let cast = [("a", [1.5, 1.5]), ("beside", [0.5, 0.5]), ("behind_wall", [3.5, 0.5]), ("behind_corner", [2.5, 2.5])];
+    let cast = cast.map(|(name, at)| loner(name, at, "variables.count = -1")).concat();
+    let mut simulation = start_on(&["..#..", "..#..", "##...", "....."], 1.0, &(cast + COUNTING));
+    simulation.step(10).unwrap();
+    assert_eq!(values(&simulation, "count")[..2], [1.0, 1.0]);
+}
+
+#[test]
+fn past_the_cap_the_count_of_neighbours_is_a_fair_estimate() {
+    let simulation = run(&format!("world.size = [60, 60]\n[groups.all]\ncount = 7200\nvariables.count = -1\n{COUNTING}"), 10);
+    let inland = |(at, _): &([f64; 2], f64)| at.iter().all(|axis| (6.0..54.0).contains(axis));
+    let counts: Vec<f64> = positions(&simulation).into_iter().zip(values(&simulation, "count")).filter(inland).map(|pair| pair.1).collect();
+    let wanted = 2.0 * std::f64::consts::PI * 25.0;
+    assert_near(mean(&counts), wanted, 0.1 * wanted);
+}
+
+#[test]
+fn a_tie_is_dropped_only_when_unseen_for_15_seconds() {
+    let meeting = "world.size = [60, 20]\ngroups.host = { count = 1, speed = 0.1 }\ngroups.guests.count = 9\n\
+        [actions.meet]\ngroups = 'host'\nwith = 'neighbour'\nwhen = 'not known'\nscore = 1";
+    let mut simulation = start(meeting);
+    // The first eight guests stand round the host, or the ninth does.
+    let place = |simulation: &mut _, ninth_near: bool| {
+        let at = |id: u32| {
+            let (angle, radius) = (f64::from(id) * std::f64::consts::FRAC_PI_4, if id == 0 { 0.0 } else { 0.8 });
+            [if id == 0 || (id == 9) == ninth_near { 10.0 } else { 50.0 } + radius * angle.cos(), 10.0 + radius * angle.sin()]
+        };
+        unstable::teleport(simulation, at).unwrap();
+    };
+    let known = |simulation: &_| Vec::from_iter(unstable::ties(simulation).unwrap()[0].iter().map(|tie| tie.0));
+    place(&mut simulation, false);
+    simulation.step(300).unwrap();
+    assert_eq!(known(&simulation).len(), 8);
+    place(&mut simulation, true);
+    simulation.step(140).unwrap();
+    assert!(!known(&simulation).contains(&9));
+    assert!(simulation.summary().unwrap().overflow["ties"] > 0);
+    simulation.step(40).unwrap();
+    assert!(known(&simulation).contains(&9));
+}

@@ -1,0 +1,149 @@
+//! Ways to run a scenario: in this process, and through the command.
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    process::{Command, Output},
+};
+
+use madding::{Overrides, Scenario, Simulation};
+use tempfile::TempDir;
+
+pub fn scenario(body: &str) -> Scenario {
+    Scenario::parse(&format!("format = 1\n{body}"), &Overrides::new()).unwrap_or_else(|error| panic!("{error}"))
+}
+
+pub fn start(body: &str) -> Simulation {
+    Simulation::new(&scenario(body)).unwrap_or_else(|error| panic!("{error}"))
+}
+
+pub fn run(body: &str, ticks: u32) -> Simulation {
+    let mut simulation = start(body);
+    simulation.step(ticks).unwrap();
+    simulation
+}
+
+/// Starts a scenario on a map of these rows.
+pub fn start_on(rows: &[impl AsRef<str>], cell: f64, body: &str) -> Simulation {
+    let folder = Folder::new();
+    let map = folder.write("map.txt", rows.iter().map(AsRef::as_ref).collect::<Vec<_>>().join("\n"));
+    start(&format!("world = {{ map = '{}', cell = {cell} }}\n{body}", map.display()))
+}
+
+/// Rows in which `wall` says which cells are wall.
+pub fn rows(columns: usize, rows: usize, wall: impl Fn(usize, usize) -> bool) -> Vec<String> {
+    (0..rows).map(|y| (0..columns).map(|x| if wall(x, y) { '#' } else { '.' }).collect()).collect()
+}
+
+/// A group of one that starts at a point, with more of its keys after.
+pub fn loner(name: &str, [x, y]: [f64; 2], keys: &str) -> String {
+    let rect = [x - 0.1, y - 0.1, x + 0.1, y + 0.1];
+    format!("[places.{name}_start]\nrect = {rect:?}\n[groups.{name}]\ncount = 1\nspawn = '{name}_start'\n{keys}\n")
+}
+
+pub fn values(simulation: &Simulation, name: &str) -> Vec<f64> {
+    simulation.agents().unwrap().iter().filter_map(|agent| agent.value(name)).collect()
+}
+
+pub fn positions(simulation: &Simulation) -> Vec<[f64; 2]> {
+    simulation.agents().unwrap().iter().map(|agent| agent.position()).collect()
+}
+
+pub fn actions(simulation: &Simulation) -> Vec<String> {
+    simulation.agents().unwrap().iter().map(|agent| agent.action().unwrap_or_default().to_owned()).collect()
+}
+
+pub fn distance(a: [f64; 2], b: [f64; 2]) -> f64 {
+    (a[0] - b[0]).hypot(a[1] - b[1])
+}
+
+pub fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+#[track_caller]
+pub fn assert_near(got: f64, wanted: f64, tolerance: f64) {
+    assert!((got - wanted).abs() <= tolerance, "got {got}, wanted {wanted} within {tolerance}");
+}
+
+/// An empty folder to run the command in.
+pub struct Folder(TempDir);
+
+pub type Row = HashMap<String, String>;
+
+pub fn number(row: &Row, column: &str) -> f64 {
+    row[column].parse().unwrap_or_else(|_| panic!("`{column}` is no number in {row:?}"))
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), contents).unwrap();
+        self.path(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn json(&self, name: &str) -> serde_json::Value {
+        serde_json::from_str(&self.read(name)).unwrap()
+    }
+
+    pub fn csv(&self, name: &str) -> Vec<Row> {
+        csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
+    }
+
+    /// `arguments` are split at spaces.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_madding"));
+        command.current_dir(&self.0).args(arguments.split_whitespace());
+        command
+    }
+
+    /// Gives standard output.
+    #[track_caller]
+    pub fn succeed(&self, arguments: &str) -> String {
+        let Output { status, stdout, stderr } = self.command(arguments).output().unwrap();
+        assert!(status.success(), "`{arguments}` gave {status}:\n{}", String::from_utf8_lossy(&stderr));
+        String::from_utf8(stdout).unwrap()
+    }
+
+    /// Expects exit code 2, and a message with each of `wanted` in it.
+    #[track_caller]
+    pub fn refuse(&self, arguments: &str, wanted: &[&str]) -> String {
+        let Output { status, stderr, .. } = self.command(arguments).output().unwrap();
+        let message = String::from_utf8(stderr).unwrap();
+        assert_eq!(status.code(), Some(2), "`{arguments}` said:\n{message}");
+        for part in wanted {
+            assert!(message.contains(part), "no `{part}` in:\n{message}");
+        }
+        message
+    }
+}
+
+pub struct Picture {
+    pub width: usize,
+    pub pixels: Vec<[u8; 3]>,
+}
+
+impl Picture {
+    pub fn read(path: &Path) -> Self {
+        let mut reader = png::Decoder::new(std::io::Cursor::new(std::fs::read(path).unwrap())).read_info().unwrap();
+        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+        let width = reader.next_frame(&mut bytes).unwrap().width as usize;
+        Self { width, pixels: bytes.as_chunks().0.to_vec() }
+    }
+
+    pub fn at(&self, x: usize, y: usize) -> [i32; 3] {
+        self.pixels[y * self.width + x].map(i32::from)
+    }
+}
