@@ -25,7 +25,8 @@ fn each_agent_takes_the_allowed_action_that_scores_highest() {
 
 #[test]
 fn ties_go_to_the_quicker_action_and_then_by_lot() {
-    let options = [("slow", 9), ("heads", 5), ("tails", 5)].map(|(name, seconds)| format!("[actions.{name}]\nscore = 1\nseconds = {seconds}\n"));
+    let options = [("slow", 9), ("heads", 5), ("tails", 5)]
+        .map(|(name, seconds)| format!("[actions.{name}]\nscore = 1\nseconds = {seconds}\n"));
     let chosen = run(&format!("{FLOOR}groups.all.count = 2000\n{}", options.concat()), 30).summary().unwrap().actions;
     assert_eq!((chosen["slow"].chosen, chosen["heads"].chosen + chosen["tails"].chosen), (0, 2000));
     assert_near(chosen["heads"].chosen as f64, 1000.0, 100.0);
@@ -34,10 +35,14 @@ fn ties_go_to_the_quicker_action_and_then_by_lot() {
 #[test]
 fn an_action_takes_its_time_and_its_effects_all_read_the_old_values() {
     let swap = "[actions.swap]\nwhen = 'time < 1'\nscore = 1\nseconds = 3\nset = { a = 'b', b = 'a' }\nadd = { c = 'a', energy = 5 }";
-    let mut simulation = run(&format!("{FLOOR}[groups.all]\ncount = 5\nvariables = {{ a = 1, b = 2, c = 10 }}\n{swap}"), 30);
+    let mut simulation =
+        run(&format!("{FLOOR}[groups.all]\ncount = 5\nvariables = {{ a = 1, b = 2, c = 10 }}\n{swap}"), 30);
     assert_eq!(values(&simulation, "a"), [1.0; 5]);
     simulation.step(5).unwrap();
-    assert_eq!(["a", "b", "c", "energy"].map(|name| values(&simulation, name)), [2.0, 1.0, 11.0, f64::from(0.99f32)].map(|value| [value; 5]));
+    assert_eq!(
+        ["a", "b", "c", "energy"].map(|name| values(&simulation, name)),
+        [2.0, 1.0, 11.0, f64::from(0.99f32)].map(|value| [value; 5])
+    );
 }
 
 #[test]
@@ -75,14 +80,20 @@ fn a_place_means_its_best_scoring_spot_and_a_tie_the_nearest() {
     let cast = loner("lazy", [10.0, 10.0], "speed = 2") + &loner("picky", [10.0, 11.0], "speed = 2");
     let options = "[actions.near]\ngroups = 'lazy'\ngo = 'shops'\nscore = 1\nseconds = 99\n\
         [actions.far]\ngroups = 'picky'\ngo = 'shops'\nscore = '-abs(distance - 20)'\nseconds = 99";
-    let ends = positions(&run(&format!("{FLOOR}places.shops.spots = [[30, 11], [10, 4], [39, 39]]\n{cast}{options}"), 150));
+    let ends =
+        positions(&run(&format!("{FLOOR}places.shops.spots = [[30, 11], [10, 4], [39, 39]]\n{cast}{options}"), 150));
     assert!(distance(ends[0], [10.0, 4.0]) <= 0.5 && distance(ends[1], [30.0, 11.0]) <= 0.5, "{ends:?}");
 }
 
 #[test]
 fn an_agent_walks_to_the_best_partner_and_reads_its_state() {
-    let cast = [("seeker", [10.0, 10.0], 0), ("poor", [11.5, 10.0], 3), ("rich", [10.0, 14.0], 8), ("unseen", [10.0, 3.0], 99)]
-        .map(|(name, at, money)| loner(name, at, &format!("variables = {{ money = {money}, gap = 0 }}")));
+    let cast = [
+        ("seeker", [10.0, 10.0], 0),
+        ("poor", [11.5, 10.0], 3),
+        ("rich", [10.0, 14.0], 8),
+        ("unseen", [10.0, 3.0], 99),
+    ]
+    .map(|(name, at, money)| loner(name, at, &format!("variables = {{ money = {money}, gap = 0 }}")));
     let beg = "[actions.beg]\ngroups = 'seeker'\nwith = 'neighbour'\nwhen = 'money == 0'\nscore = 'other.money'\nseconds = 1\n\
         set = { money = 'other.money / 2', gap = 'distance' }";
     let simulation = run(&format!("{FLOOR}{}{beg}", cast.concat()), 120);
@@ -92,7 +103,8 @@ fn an_agent_walks_to_the_best_partner_and_reads_its_state() {
 
 #[test]
 fn two_who_seek_each_other_are_busy_to_a_third() {
-    let cast = [("caller", 10.0), ("friend", 13.0), ("stranger", 16.0)].map(|(name, x)| loner(name, [x, 10.0], "")).concat();
+    let cast =
+        [("caller", 10.0), ("friend", 13.0), ("stranger", 16.0)].map(|(name, x)| loner(name, [x, 10.0], "")).concat();
     let options = "[actions.call]\ngroups = 'caller'\nwith = 'neighbour'\nscore = 1\nseconds = 20\n\
         [actions.answer]\ngroups = 'friend'\nwith = 'neighbour'\nwhen = 'other.seeks_me and not other.busy'\nscore = 1\nseconds = 20\n\
         [actions.barge_in]\ngroups = 'stranger'\nwith = 'neighbour'\nwhen = 'time > 2 and not other.busy'\nscore = 1\nseconds = 20\n\
@@ -105,7 +117,8 @@ fn a_partner_who_gets_away_or_leaves_is_given_up() {
     for exit in [12, 39] {
         let cast = loner("chaser", [5.0, 10.0], "speed = 0.5") + &loner("runner", [9.0, 10.0], "speed = 2");
         let options = "[actions.chase]\ngroups = 'chaser'\nwith = 'neighbour'\nscore = 1\n[actions.go]\ngroups = 'runner'\ngo = 'door'\nscore = 1";
-        let mut simulation = run(&format!("{FLOOR}places.door = {{ rect = [{exit}, 0, 40, 40], exit = true }}\n{cast}{options}"), 60);
+        let mut simulation =
+            run(&format!("{FLOOR}places.door = {{ rect = [{exit}, 0, 40, 40], exit = true }}\n{cast}{options}"), 60);
         assert_eq!(actions(&simulation)[0], "");
         let chase = simulation.summary().unwrap().actions["chase"];
         assert!(chase.chosen >= 1 && chase.completed == 0, "{chase:?}");
@@ -115,7 +128,9 @@ fn a_partner_who_gets_away_or_leaves_is_given_up() {
 #[test]
 fn leaving_applies_the_effects_and_ends_all_change() {
     let cast = loner("one", [5.0, 5.0], "speed = 1\nvariables = { age = { rate = 1 }, paid = 0 }");
-    let body = format!("{FLOOR}places.door = {{ rect = [15, 0, 16, 40], exit = true }}\n{cast}[actions.go]\ngo = 'door'\nscore = 1\nset.paid = 1");
+    let body = format!(
+        "{FLOOR}places.door = {{ rect = [15, 0, 16, 40], exit = true }}\n{cast}[actions.go]\ngo = 'door'\nscore = 1\nset.paid = 1"
+    );
     let simulation = run(&body, 300);
     let agents = simulation.agents().unwrap();
     let agent = agents.iter().next().unwrap();
@@ -128,14 +143,21 @@ fn leaving_applies_the_effects_and_ends_all_change() {
 
 #[test]
 fn copies_take_their_own_parameters() {
-    let simulation = run(&format!("copies = 5\nparameters.wage = [1, 20]\n{FLOOR}[groups.all]\ncount = 1\nvariables.pay = 0\n[[events]]\nat = 0\nset.pay = 'wage'"), 5);
+    let simulation = run(
+        &format!(
+            "copies = 5\nparameters.wage = [1, 20]\n{FLOOR}[groups.all]\ncount = 1\nvariables.pay = 0\n[[events]]\nat = 0\nset.pay = 'wage'"
+        ),
+        5,
+    );
     assert_eq!(values(&simulation, "pay"), [1.0, 20.0, 1.0, 20.0, 1.0]);
 }
 
 #[test]
 fn a_copy_does_not_depend_on_the_others_and_differs_from_them() {
     let [alone, two, five] = [1, 2, 5].map(|copies| {
-        let mut town = Simulation::new(&Scenario::load("town", &Overrides::new().agents(601).set("copies", copies)).unwrap()).unwrap();
+        let mut town =
+            Simulation::new(&Scenario::load("town", &Overrides::new().agents(601).set("copies", copies)).unwrap())
+                .unwrap();
         town.step(150).unwrap();
         (positions(&town), values(&town, "pleasantness"))
     });

@@ -26,9 +26,15 @@ fn run_writes_the_contracted_files() {
     assert_eq!(["id", "copy", "chosen_leave"].map(|column| number(&agents[150], column)), [0.0, 1.0, 1.0]);
     // More rows than wait on the GPU at once, each agreeing with when the agents left.
     let timeline = folder.csv("deep/out/timeline.csv");
-    assert_eq!(timeline.iter().map(|row| number(row, "time")).collect::<Vec<_>>(), (0..=140).map(f64::from).chain([140.5]).collect::<Vec<_>>());
+    assert_eq!(
+        timeline.iter().map(|row| number(row, "time")).collect::<Vec<_>>(),
+        (0..=140).map(f64::from).chain([140.5]).collect::<Vec<_>>()
+    );
     for row in &timeline {
-        assert_eq!(number(row, "left"), agents.iter().filter(|agent| number(agent, "left_at") <= number(row, "time")).count() as f64);
+        assert_eq!(
+            number(row, "left"),
+            agents.iter().filter(|agent| number(agent, "left_at") <= number(row, "time")).count() as f64
+        );
     }
     assert_eq!(std::fs::read_dir(folder.path("deep/out")).unwrap().count(), 4, "no temporary file is left");
 }
@@ -37,12 +43,18 @@ fn run_writes_the_contracted_files() {
 fn town_is_lively_and_its_statistics_agree_with_its_agents() {
     let folder = Folder::new();
     folder.succeed("run --agents 4000 --out out");
-    let (summary, agents, timeline) = (folder.json("out/summary.json"), folder.csv("out/agents.csv"), folder.csv("out/timeline.csv"));
-    let column = |name: &str, group: &str| agents.iter().filter(|row| row["group"].contains(group)).map(|row| number(row, name)).collect::<Vec<_>>();
+    let (summary, agents, timeline) =
+        (folder.json("out/summary.json"), folder.csv("out/agents.csv"), folder.csv("out/timeline.csv"));
+    let column = |name: &str, group: &str| {
+        agents.iter().filter(|row| row["group"].contains(group)).map(|row| number(row, name)).collect::<Vec<_>>()
+    };
     for (name, counts) in summary["actions"].as_object().unwrap() {
         assert!(counts["completed"].as_u64() > Some(0), "nobody completed {name}");
         assert_eq!(counts["chosen"].as_f64(), Some(column(&format!("chosen_{name}"), "").iter().sum()));
-        assert_eq!(number(&timeline[120], &format!("doing_{name}")), agents.iter().filter(|row| row["action"] == *name).count() as f64);
+        assert_eq!(
+            number(&timeline[120], &format!("doing_{name}")),
+            agents.iter().filter(|row| row["action"] == *name).count() as f64
+        );
     }
     for axis in ["pleasantness", "energy", "dominance"] {
         assert_near(number(&timeline[120], axis), mean(&column(axis, "")), 1e-4);
@@ -67,7 +79,10 @@ fn an_action_added_in_the_file_alone_changes_the_results() {
     folder.write("mine.toml", head.to_owned() + &action.replace("# ", ""));
     folder.succeed("run mine.toml --out after");
     assert!(folder.json("after/summary.json")["actions"]["chat"]["completed"].as_u64() > Some(20));
-    let means = |run| ["pleasantness", "left_at"].map(|name| mean(&folder.csv(run).iter().flat_map(|row| row[name].parse()).collect::<Vec<_>>()));
+    let means = |run| {
+        ["pleasantness", "left_at"]
+            .map(|name| mean(&folder.csv(run).iter().flat_map(|row| row[name].parse()).collect::<Vec<_>>()))
+    };
     let (before, after) = (means("before/agents.csv"), means("after/agents.csv"));
     assert!(after[0] > before[0] + 0.05 && after[1] > before[1] + 1.0, "{before:?} {after:?}");
 }
@@ -110,7 +125,10 @@ fn the_scenarios_in_the_docs_run() {
             folder.write("s.toml", block);
             folder.succeed("run s.toml --out out");
             let summary = folder.json("out/summary.json");
-            assert!(summary["actions"].as_object().unwrap().values().all(|counts| counts["completed"].as_u64() > Some(0)), "{summary}");
+            assert!(
+                summary["actions"].as_object().unwrap().values().all(|counts| counts["completed"].as_u64() > Some(0)),
+                "{summary}"
+            );
         }
     }
 }

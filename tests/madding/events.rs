@@ -8,7 +8,11 @@ fn an_event_reaches_each_agent_once_and_a_repeating_one_each_time() {
         let scenario = scenario(&format!("seconds = 10\n{clock}\n{body}"));
         let mut simulation = madding::Simulation::new(&scenario).unwrap();
         simulation.step(scenario.ticks()).unwrap();
-        assert_eq!((values(&simulation, "once"), values(&simulation, "often")), (vec![1.0; 100], vec![5.0; 100]), "{clock}");
+        assert_eq!(
+            (values(&simulation, "once"), values(&simulation, "often")),
+            (vec![1.0; 100], vec![5.0; 100]),
+            "{clock}"
+        );
         assert!(values(&simulation, "when").iter().all(|when| (2.999..3.5).contains(when)), "{clock}");
         assert!(values(&simulation, "age").iter().all(|age| (24.0..25.001).contains(age)), "{clock}");
     }
@@ -24,10 +28,18 @@ fn an_event_reaches_only_its_place_and_groups() {
     );
     for agent in run(&body, 30).agents().unwrap().iter() {
         let [x, y] = agent.position();
-        assert_eq!(agent.value("wet").unwrap() == 1.0, (20.0..=30.0).contains(&x) && (20.0..=35.0).contains(&y), "{agent:?}");
+        assert_eq!(
+            agent.value("wet").unwrap() == 1.0,
+            (20.0..=30.0).contains(&x) && (20.0..=35.0).contains(&y),
+            "{agent:?}"
+        );
         let nearest = spots.map(|spot| distance(spot, [x, y])).into_iter().fold(f64::INFINITY, f64::min);
         if (nearest - 7.0).abs() > 0.01 {
-            assert_near(agent.value("heard").unwrap(), if nearest < 7.0 && agent.group() == "folk" { nearest } else { -1.0 }, 0.01);
+            assert_near(
+                agent.value("heard").unwrap(),
+                if nearest < 7.0 && agent.group() == "folk" { nearest } else { -1.0 },
+                0.01,
+            );
         }
     }
 }

@@ -12,7 +12,12 @@ pub fn evaluate(formulas: &[impl AsRef<str>], agents: u32) -> Simulation {
     }
     let inputs = "variables.a = { min = -3, max = 3 }\nvariables.b = { min = 0, max = 10 }\nvariables.zero = 0";
     let world = "parameters.rate = 1.25\nworld = { size = [90, 90], origin = [-10, 100] }";
-    run(&format!("{world}\n[groups.all]\ncount = {agents}\n{inputs}\n{variables}[[events]]\nname = 'sums'\nat = 0\n{effects}"), 5)
+    run(
+        &format!(
+            "{world}\n[groups.all]\ncount = {agents}\n{inputs}\n{variables}[[events]]\nname = 'sums'\nat = 0\n{effects}"
+        ),
+        5,
+    )
 }
 
 #[test]
@@ -30,8 +35,15 @@ fn random_formulas_agree_with_f64() {
                 let got = agent.value(&format!("v{n}")).unwrap();
                 assert!(got.is_finite(), "{}", texts[n]);
                 tried += 1;
-                if let Some(wanted) = tree.evaluate(&inputs).filter(|wanted| wanted.error < 1e-3 * (1.0 + wanted.value.abs())) {
-                    assert!((got - wanted.value).abs() <= wanted.error, "seed {seed}: {} at {inputs:?} is {}, not {got}", texts[n], wanted.value);
+                if let Some(wanted) =
+                    tree.evaluate(&inputs).filter(|wanted| wanted.error < 1e-3 * (1.0 + wanted.value.abs()))
+                {
+                    assert!(
+                        (got - wanted.value).abs() <= wanted.error,
+                        "seed {seed}: {} at {inputs:?} is {}, not {got}",
+                        texts[n],
+                        wanted.value
+                    );
                     compared += 1;
                 }
             }
@@ -78,7 +90,10 @@ fn each_random_is_uniform_and_independent() {
 
 #[test]
 fn no_text_makes_the_parser_panic() {
-    let pieces = ["(", ")", ",", "-", "+", "*", "<", "==", "not ", " and ", "if", "min", "energy", "other.", "1", "1e", ".", "é", "\\t", " ", "random"];
+    let pieces = [
+        "(", ")", ",", "-", "+", "*", "<", "==", "not ", " and ", "if", "min", "energy", "other.", "1", "1e", ".", "é",
+        "\\t", " ", "random",
+    ];
     let mut rng = fastrand::Rng::with_seed(1);
     let mut accepted = 0;
     for _ in 0..20_000 {
@@ -86,7 +101,9 @@ fn no_text_makes_the_parser_panic() {
         let text = format!("format = 1\nworld.size = [5, 5]\ngroups.all.count = 1\nactions.it.score = \"{formula}\"");
         match Scenario::parse(&text, &Overrides::new()) {
             Ok(_) => accepted += 1,
-            Err(error) => assert!(error.to_string().starts_with("scenario:4:") && error.to_string().contains("help:"), "{error}"),
+            Err(error) => {
+                assert!(error.to_string().starts_with("scenario:4:") && error.to_string().contains("help:"), "{error}")
+            }
         }
     }
     assert!(accepted > 100);

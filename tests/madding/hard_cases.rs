@@ -13,7 +13,12 @@ fn populations_around_a_workgroups_size_run_with_all_outputs_and_right_counts() 
     for agents in [0, 1, 63, 64, 65, 255, 256, 257] {
         folder.succeed(&format!("run hall --agents {agents} --set groups.visitors.speed=1.5 --seconds 45 --out out"));
         let summary = folder.json("out/summary.json");
-        let counts = [&summary["agents"], &summary["left"], &summary["actions"]["leave"]["chosen"], &summary["actions"]["leave"]["completed"]];
+        let counts = [
+            &summary["agents"],
+            &summary["left"],
+            &summary["actions"]["leave"]["chosen"],
+            &summary["actions"]["leave"]["completed"],
+        ];
         assert_eq!(counts, [agents; 4]);
         let ids: Vec<f64> = folder.csv("out/agents.csv").iter().map(|row| number(row, "id")).collect();
         assert_eq!(ids, (0..agents).map(f64::from).collect::<Vec<_>>());
@@ -38,7 +43,10 @@ fn a_dense_crowd_has_one_hash_whatever_is_exported_drawn_or_batched() {
         assert_eq!(hash(options), plain, "with `{options}`");
     }
     assert_ne!(hash("--seed 2"), plain);
-    assert!(folder.json("out/summary.json")["overflow"]["sense_candidates"].as_u64() > Some(0), "the crowd should be past the caps");
+    assert!(
+        folder.json("out/summary.json")["overflow"]["sense_candidates"].as_u64() > Some(0),
+        "the crowd should be past the caps"
+    );
 }
 
 #[test]
@@ -65,13 +73,22 @@ fn below_the_cap_neighbours_equal_brute_force() {
     ];
     for (world, sight, agents) in worlds {
         for copies in [1, 3] {
-            let counting = format!("[groups.all]\ncount = {agents}\nvariables.count = -1\n[[events]]\nevery = 0.5\nset.count = 'nearby'");
-            let mut simulation = run(&format!("copies = {copies}\nsight = {sight}\nworld = {{ {world} }}\n{counting}"), 20);
+            let counting = format!(
+                "[groups.all]\ncount = {agents}\nvariables.count = -1\n[[events]]\nevery = 0.5\nset.count = 'nearby'"
+            );
+            let mut simulation =
+                run(&format!("copies = {copies}\nsight = {sight}\nworld = {{ {world} }}\n{counting}"), 20);
             let (positions, counts) = (positions(&simulation), values(&simulation, "count"));
             for (copy, counts) in positions.chunks(agents).zip(counts.chunks(agents)) {
                 for (&here, &count) in copy.iter().zip(counts) {
-                    let within = |radius: f64| copy.iter().filter(|&&there| distance(here, there) <= radius).count() as f64 - 1.0;
-                    assert!((within(sight - 1e-3)..=within(sight + 1e-3)).contains(&count), "{world}: {count} at {here:?}, not {}", within(sight));
+                    let within = |radius: f64| {
+                        copy.iter().filter(|&&there| distance(here, there) <= radius).count() as f64 - 1.0
+                    };
+                    assert!(
+                        (within(sight - 1e-3)..=within(sight + 1e-3)).contains(&count),
+                        "{world}: {count} at {here:?}, not {}",
+                        within(sight)
+                    );
                 }
             }
             assert!(mean(&counts) > 1.5, "{world} is too thin a crowd to show anything");
@@ -92,7 +109,9 @@ fn agents_moved_onto_one_point_part() {
         let mut simulation = piled_up(agents, 60);
         simulation.step(ticks).unwrap();
         let positions = positions(&simulation);
-        let closest = (1..positions.len()).flat_map(|a| (0..a).map(move |b| (a, b))).map(|(a, b)| distance(positions[a], positions[b]));
+        let closest = (1..positions.len())
+            .flat_map(|a| (0..a).map(move |b| (a, b)))
+            .map(|(a, b)| distance(positions[a], positions[b]));
         let closest = closest.fold(f64::INFINITY, f64::min);
         assert!(closest > 0.3, "{agents} agents: two are still {closest} m apart");
         assert_eq!(simulation.summary().unwrap().health.non_finite, 0);
@@ -107,7 +126,8 @@ fn a_hundred_thousand_in_one_cell_are_sorted_and_capped() {
     assert_eq!(simulation.summary().unwrap().overflow["walk_candidates"], 100_000);
     simulation.step(4).unwrap();
     assert_eq!(simulation.summary().unwrap().health.non_finite, 0);
-    let spread = mean(&positions(&simulation).into_iter().map(|position| distance(position, [100.1; 2])).collect::<Vec<_>>());
+    let spread =
+        mean(&positions(&simulation).into_iter().map(|position| distance(position, [100.1; 2])).collect::<Vec<_>>());
     assert!(spread > 0.1, "{spread}");
 }
 
@@ -158,7 +178,9 @@ fn too_many_agents_are_refused_with_the_maximum() {
 #[test]
 fn more_agents_than_one_row_of_workgroups_run_or_name_the_maximum() {
     let agents = 65_535 * 64 + 1000;
-    match Simulation::new(&scenario(&format!("world.size = [2000, 2000]\ngroups.all.count = {agents}\nactions.idle.score = 1"))) {
+    match Simulation::new(&scenario(&format!(
+        "world.size = [2000, 2000]\ngroups.all.count = {agents}\nactions.idle.score = 1"
+    ))) {
         Ok(mut simulation) => {
             simulation.step(5).unwrap();
             assert_eq!(simulation.summary().unwrap().actions["idle"].chosen, agents);
@@ -189,19 +211,35 @@ fn fifty_wanderers_are_all_there_after_ten_thousand_seconds() {
     assert_eq!((summary.seconds, summary.left), (10_000.0, 0));
     assert_eq!([health.non_finite, health.in_walls, health.stuck, health.unreachable], [0; 4]);
     for agent in simulation.agents().unwrap().iter() {
-        assert!(agent.walked() > 2000.0 && agent.position().iter().all(|axis| (0.0..30.0).contains(axis)), "{agent:?} walked {}", agent.walked());
+        assert!(
+            agent.walked() > 2000.0 && agent.position().iter().all(|axis| (0.0..30.0).contains(axis)),
+            "{agent:?} walked {}",
+            agent.walked()
+        );
     }
 }
 
 #[test]
 fn undefined_arithmetic_has_a_value_and_is_reported() {
     let largest = f64::from(1e15f32);
-    let cases = [("1 / zero", 0.0), ("0 / 0", 0.0), ("sqrt(-1 - b)", 0.0), ("log(zero)", 0.0), ("log(-2)", 0.0), ("mod(3, zero)", 0.0), ("exp(1000)", largest), ("-1e15 * 1e15 * 1e15", -largest)];
+    let cases = [
+        ("1 / zero", 0.0),
+        ("0 / 0", 0.0),
+        ("sqrt(-1 - b)", 0.0),
+        ("log(zero)", 0.0),
+        ("log(-2)", 0.0),
+        ("mod(3, zero)", 0.0),
+        ("exp(1000)", largest),
+        ("-1e15 * 1e15 * 1e15", -largest),
+    ];
     for (formula, wanted) in cases {
         let mut simulation = evaluate(&[formula], 10);
         assert_eq!(values(&simulation, "v0"), [wanted; 10], "{formula}");
         let findings = simulation.summary().unwrap().findings;
-        assert_eq!(findings.iter().map(|finding| (&*finding.kind, &*finding.subject, finding.count)).collect::<Vec<_>>(), [("bad_formula", "sums", 10)]);
+        assert_eq!(
+            findings.iter().map(|finding| (&*finding.kind, &*finding.subject, finding.count)).collect::<Vec<_>>(),
+            [("bad_formula", "sums", 10)]
+        );
     }
     let guarded = ["if(zero > 0, 1 / zero, 2)", "zero != 0 and 1 / zero > 1", "zero == 0 or log(zero) > 1"];
     assert!(evaluate(&guarded, 10).summary().unwrap().findings.is_empty());

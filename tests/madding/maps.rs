@@ -16,10 +16,17 @@ fn both_text_formats_are_read_however_they_were_saved() {
     let folder = Folder::new();
     let scenario = "format = 1\n[world]\nmap = 'maps/it.map'\ncell = 2\norigin = [-4, 10]\n[groups.all]\ncount = 1\n";
     for map in [MOVING_AI, "..##\n..##\n....\n"] {
-        for save in [str::to_owned, |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n")), |text: &str| format!("\n{}\n\n", text.replace('\n', " \n"))] {
+        for save in [
+            str::to_owned,
+            |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n")),
+            |text: &str| format!("\n{}\n\n", text.replace('\n', " \n")),
+        ] {
             folder.write("level/maps/it.map", save(map));
             folder.write("level/s.toml", save(scenario));
-            assert_eq!(check(&folder, "level/s.toml")["world"], json!({ "bounds": [-4.0, 10.0, 4.0, 16.0], "walkable_area": 32.0 }));
+            assert_eq!(
+                check(&folder, "level/s.toml")["world"],
+                json!({ "bounds": [-4.0, 10.0, 4.0, 16.0], "walkable_area": 32.0 })
+            );
         }
     }
 }
@@ -54,7 +61,8 @@ fn no_damage_to_a_map_makes_the_reader_panic() {
         let at = rng.usize(..map.len());
         map.splice(at..(at + rng.usize(0..4)).min(map.len()), rng.choice(['\n', '\r', '9', 'é', ' ', '#', '\0']));
         let overrides = Overrides::new().map(folder.write("it.map", String::from_iter(map)));
-        refused += u32::from(Scenario::load("town", &overrides).is_err_and(|error| error.to_string().contains("it.map:")));
+        refused +=
+            u32::from(Scenario::load("town", &overrides).is_err_and(|error| error.to_string().contains("it.map:")));
     }
     assert!(refused > 600, "{refused}");
 }
@@ -67,7 +75,15 @@ fn the_generated_town_and_the_floor_of_flow_grow_with_the_population() {
             let report = check(&folder, &format!("{name} --agents {agents}"));
             let density = f64::from(agents) / report["world"]["walkable_area"].as_f64().unwrap();
             assert!((least..most).contains(&density), "{name} with {agents}: {density}");
-            assert_eq!(report["groups"].as_object().unwrap().values().map(|group| group["count"].as_f64().unwrap()).sum::<f64>(), f64::from(agents));
+            assert_eq!(
+                report["groups"]
+                    .as_object()
+                    .unwrap()
+                    .values()
+                    .map(|group| group["count"].as_f64().unwrap())
+                    .sum::<f64>(),
+                f64::from(agents)
+            );
         }
     }
 }

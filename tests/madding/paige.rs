@@ -12,16 +12,26 @@ const TOLERANCE: f64 = 2e-6;
 
 /// Each agent as it is now, with its two factors.
 fn npcs(simulation: &Simulation) -> Vec<(Npc, [f64; 2])> {
-    simulation.agents().unwrap().iter().map(|agent| (Npc::of(&agent), ["p", "e"].map(|name| agent.value(name).unwrap()))).collect()
+    simulation
+        .agents()
+        .unwrap()
+        .iter()
+        .map(|agent| (Npc::of(&agent), ["p", "e"].map(|name| agent.value(name).unwrap())))
+        .collect()
 }
 
 /// A thousand agents, before and after they complete one action.
 fn one_action() -> (Vec<(Npc, [f64; 2])>, Simulation) {
     let action = "[actions.it]\nseconds = 0.5\nmood = { pleasantness = 'p', energy = 'e' }";
-    let mut simulation = start(&format!("world.size = [50, 50]\n[groups.all]\ncount = 1000\ndecider = 'mood'\n{ANYONE}\n{action}"));
+    let mut simulation =
+        start(&format!("world.size = [50, 50]\n[groups.all]\ncount = 1000\ndecider = 'mood'\n{ANYONE}\n{action}"));
     let before = npcs(&simulation);
     simulation.step(5).unwrap();
-    assert_eq!(values(&simulation, "energy"), before.iter().map(|npc| npc.0.energy).collect::<Vec<_>>(), "mood changes only on completion");
+    assert_eq!(
+        values(&simulation, "energy"),
+        before.iter().map(|npc| npc.0.energy).collect::<Vec<_>>(),
+        "mood changes only on completion"
+    );
     simulation.step(5).unwrap();
     (before, simulation)
 }
@@ -58,13 +68,17 @@ fn the_mood_decider_picks_the_greatest_potential_value_of_equations_6_19_to_6_21
     let options = "[actions.a]\nseconds = 9\nmood = { pleasantness = 'p', energy = 'e' }\n\
         [actions.b]\nseconds = 9\nmood = { pleasantness = 0.6, energy = 0.1 }\n\
         [actions.c]\nseconds = 9\nmood = { pleasantness = 0.6, energy = 0.9 }";
-    let simulation = run(&format!("world.size = [50, 50]\n[groups.all]\ncount = 1000\ndecider = 'mood'\n{ANYONE}\n{options}"), 5);
+    let simulation =
+        run(&format!("world.size = [50, 50]\n[groups.all]\ncount = 1000\ndecider = 'mood'\n{ANYONE}\n{options}"), 5);
     let mut picks = [0; 3];
     for (agent, (npc, factors)) in simulation.agents().unwrap().iter().zip(npcs(&simulation)) {
         let wanted = [factors, [0.6, 0.1], [0.6, 0.9]].map(|factors| npc.potential_value(factors));
         let picked = ["a", "b", "c"].iter().position(|&name| Some(name) == agent.action()).unwrap();
         assert_near(unstable::activity(&simulation, &agent, "worth"), wanted[picked], TOLERANCE);
-        assert!(wanted.iter().all(|&other| other <= wanted[picked] + TOLERANCE), "{npc:?} picked {picked} of {wanted:?}");
+        assert!(
+            wanted.iter().all(|&other| other <= wanted[picked] + TOLERANCE),
+            "{npc:?} picked {picked} of {wanted:?}"
+        );
         picks[picked] += 1;
     }
     assert!(picks.iter().all(|&count| count > 100), "{picks:?}");
@@ -85,7 +99,11 @@ fn perception_of_those_within_5_m_changes_by_equations_6_22_to_6_24() {
         for (copy, ties) in unstable::ties(&simulation).unwrap().into_iter().step_by(3).enumerate() {
             let (npc, factors) = before[3 * copy];
             assert_eq!(ties.iter().map(|tie| tie.0).collect::<Vec<_>>(), [1]);
-            assert_near(ties[0].1, npc.perception_after(perceptions[copy], npc.potential_value(factors)), 1.0 / 65536.0);
+            assert_near(
+                ties[0].1,
+                npc.perception_after(perceptions[copy], npc.potential_value(factors)),
+                1.0 / 65536.0,
+            );
             perceptions[copy] = ties[0].1;
         }
     }
@@ -97,7 +115,9 @@ fn the_face_blends_the_two_shapes_of_the_moods_quadrant() {
     let (_, simulation) = one_action();
     for agent in simulation.agents().unwrap().iter() {
         let Npc { pleasantness, energy, .. } = Npc::of(&agent);
-        for (shape, wanted) in [("happy", pleasantness), ("sad", -pleasantness), ("surprised", energy), ("calm", -energy)] {
+        for (shape, wanted) in
+            [("happy", pleasantness), ("sad", -pleasantness), ("surprised", energy), ("calm", -energy)]
+        {
             assert_near(agent.value(shape).unwrap(), wanted.max(0.0), 0.5 / 255.0 + TOLERANCE);
         }
     }

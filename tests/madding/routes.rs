@@ -27,21 +27,34 @@ fn everyone_finds_their_own_home_among_random_walls() {
 fn a_route_may_lead_far_away_from_a_goal_that_is_just_behind_a_wall() {
     // Long enough to need three levels of hop tables.
     for goal in ["spots = [[2, 8]]", "rect = [1, 7, 3, 9]"] {
-        let body = format!("places.goal = {{ {goal}, exit = true }}\n{}[actions.go]\ngo = 'goal'\nscore = 1", loner("one", [2.0, 2.0], "speed = 4"));
+        let body = format!(
+            "places.goal = {{ {goal}, exit = true }}\n{}[actions.go]\ngo = 'goal'\nscore = 1",
+            loner("one", [2.0, 2.0], "speed = 4")
+        );
         let mut simulation = start_on(&rows(560, 11, |x, y| y == 5 && x < 550), 1.0, &body);
         simulation.step(3000).unwrap();
         let agents = simulation.agents().unwrap();
         let agent = agents.iter().next().unwrap();
-        assert!(agent.left_at().is_some() && (1090.0..1130.0).contains(&agent.walked()), "{agent:?} walked {}", agent.walked());
+        assert!(
+            agent.left_at().is_some() && (1090.0..1130.0).contains(&agent.walked()),
+            "{agent:?} walked {}",
+            agent.walked()
+        );
     }
 }
 
 #[test]
 fn a_sealed_goal_is_reported_and_something_else_is_done() {
     let map = [".......#...", ".......#...", ".......#..."];
-    for (place, own, go) in [("rect = [9, 0, 11, 3]", "", "vault"), ("spots = [[9, 1]]", "", "vault"), ("spots = [[9, 1]]", "own.mine = 'vault'", "mine")] {
-        let options = format!("[actions.rob]\ngo = '{go}'\nscore = 'time > 2'\n[actions.wait]\nscore = 0.5\nseconds = 99");
-        let mut simulation = start_on(&map, 1.0, &format!("places.vault = {{ {place} }}\n[groups.all]\ncount = 6\n{own}\n{options}"));
+    for (place, own, go) in [
+        ("rect = [9, 0, 11, 3]", "", "vault"),
+        ("spots = [[9, 1]]", "", "vault"),
+        ("spots = [[9, 1]]", "own.mine = 'vault'", "mine"),
+    ] {
+        let options =
+            format!("[actions.rob]\ngo = '{go}'\nscore = 'time > 2'\n[actions.wait]\nscore = 0.5\nseconds = 99");
+        let mut simulation =
+            start_on(&map, 1.0, &format!("places.vault = {{ {place} }}\n[groups.all]\ncount = 6\n{own}\n{options}"));
         simulation.step(15).unwrap();
         assert_eq!(simulation.summary().unwrap().health.unreachable, 0, "nobody has wanted it yet");
         simulation.step(30).unwrap();
@@ -54,7 +67,10 @@ fn a_sealed_goal_is_reported_and_something_else_is_done() {
 fn a_gap_too_narrow_for_a_body_is_not_routed_through() {
     let map = rows(80, 60, |x, y| x == 40 && !(10..12).contains(&y) && !(45..55).contains(&y));
     for goal in ["spots = [[5, 1.1]]", "rect = [5, 0.9, 5.4, 1.3]"] {
-        let body = format!("places.goal = {{ {goal}, exit = true }}\n{}[actions.go]\ngo = 'goal'\nscore = 1", loner("one", [3.4, 1.1], "speed = 1"));
+        let body = format!(
+            "places.goal = {{ {goal}, exit = true }}\n{}[actions.go]\ngo = 'goal'\nscore = 1",
+            loner("one", [3.4, 1.1], "speed = 1")
+        );
         let mut simulation = start_on(&map, 0.1, &body);
         simulation.step(150).unwrap();
         assert_eq!(simulation.summary().unwrap().left, 1, "{goal}");

@@ -17,9 +17,15 @@ fn walls_block_sight_even_where_they_only_touch_at_a_corner() {
 
 #[test]
 fn past_the_cap_the_count_of_neighbours_is_a_fair_estimate() {
-    let simulation = run(&format!("world.size = [60, 60]\n[groups.all]\ncount = 7200\nvariables.count = -1\n{COUNTING}"), 10);
+    let simulation =
+        run(&format!("world.size = [60, 60]\n[groups.all]\ncount = 7200\nvariables.count = -1\n{COUNTING}"), 10);
     let inland = |(at, _): &([f64; 2], f64)| at.iter().all(|axis| (6.0..54.0).contains(axis));
-    let counts: Vec<f64> = positions(&simulation).into_iter().zip(values(&simulation, "count")).filter(inland).map(|pair| pair.1).collect();
+    let counts: Vec<f64> = positions(&simulation)
+        .into_iter()
+        .zip(values(&simulation, "count"))
+        .filter(inland)
+        .map(|pair| pair.1)
+        .collect();
     let wanted = 2.0 * std::f64::consts::PI * 25.0;
     assert_near(mean(&counts), wanted, 0.1 * wanted);
 }
@@ -33,7 +39,10 @@ fn a_tie_is_dropped_only_when_unseen_for_15_seconds() {
     let place = |simulation: &mut _, ninth_near: bool| {
         let at = |id: u32| {
             let (angle, radius) = (f64::from(id) * std::f64::consts::FRAC_PI_4, if id == 0 { 0.0 } else { 0.8 });
-            [if id == 0 || (id == 9) == ninth_near { 10.0 } else { 50.0 } + radius * angle.cos(), 10.0 + radius * angle.sin()]
+            [
+                if id == 0 || (id == 9) == ninth_near { 10.0 } else { 50.0 } + radius * angle.cos(),
+                10.0 + radius * angle.sin(),
+            ]
         };
         unstable::teleport(simulation, at).unwrap();
     };

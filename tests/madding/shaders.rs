@@ -8,19 +8,29 @@ use wgpu::naga::{self, valid};
 use crate::support::*;
 
 fn scenarios() -> Vec<Scenario> {
-    let everything = Overrides::new().set("copies", 2).set("places.gate", "{ rect = [0, 0, 5, 5], exit = true }").set("actions.quit", "{ go = 'gate', score = 0 }");
+    let everything = Overrides::new()
+        .set("copies", 2)
+        .set("places.gate", "{ rect = [0, 0, 5, 5], exit = true }")
+        .set("actions.quit", "{ go = 'gate', score = 0 }");
     let built_in = ["town", "flow", "hall"].map(|name| Scenario::load(name, &Overrides::new()).unwrap());
-    built_in.into_iter().chain([Scenario::load("town", &everything).unwrap(), scenario("world.size = [5, 5]\ngroups.all.count = 0")]).collect()
+    built_in
+        .into_iter()
+        .chain([Scenario::load("town", &everything).unwrap(), scenario("world.size = [5, 5]\ngroups.all.count = 0")])
+        .collect()
 }
 
 #[test]
 fn every_shader_is_valid_and_binds_at_most_eight_storage_buffers() {
     for (entry, source) in scenarios().iter().flat_map(unstable::shaders) {
-        let module = naga::front::wgsl::parse_str(&source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
-        let info = valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::default()).validate(&module);
+        let module =
+            naga::front::wgsl::parse_str(&source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
+        let info =
+            valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::default()).validate(&module);
         let info = info.unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
         let uses = info.get_entry_point(module.entry_points.iter().position(|point| point.name == entry).unwrap());
-        let storage = module.global_variables.iter().filter(|(handle, variable)| matches!(variable.space, naga::AddressSpace::Storage { .. }) && !uses[*handle].is_empty());
+        let storage = module.global_variables.iter().filter(|(handle, variable)| {
+            matches!(variable.space, naga::AddressSpace::Storage { .. }) && !uses[*handle].is_empty()
+        });
         assert!(storage.count() <= wgpu::Limits::default().max_storage_buffers_per_shader_stage as usize, "{entry}");
     }
 }
@@ -31,9 +41,13 @@ fn shared_records_have_the_same_fields_and_offsets_in_rust_and_wgsl() {
     let mut found = BTreeSet::new();
     for (_, source) in unstable::shaders(&scenarios()[0]) {
         for (_, kind) in naga::front::wgsl::parse_str(&source).unwrap().types.iter() {
-            let Some((name, size, fields)) = outlines.iter().find(|outline| Some(outline.0) == kind.name.as_deref()) else { continue };
+            let Some((name, size, fields)) = outlines.iter().find(|outline| Some(outline.0) == kind.name.as_deref())
+            else {
+                continue;
+            };
             let naga::TypeInner::Struct { members, span } = &kind.inner else { panic!("{name} is no struct") };
-            let members: Vec<_> = members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset as usize)).collect();
+            let members: Vec<_> =
+                members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset as usize)).collect();
             assert_eq!((&members, *span as usize), (fields, *size), "{name}");
             found.insert(*name);
         }
@@ -43,15 +57,29 @@ fn shared_records_have_the_same_fields_and_offsets_in_rust_and_wgsl() {
 
 #[test]
 fn a_layer_that_is_not_used_has_no_dispatch() {
-    let entries = |name| Vec::from_iter(unstable::shaders(&Scenario::load(name, &Overrides::new()).unwrap()).into_iter().map(|shader| shader.0));
+    let entries = |name| {
+        Vec::from_iter(
+            unstable::shaders(&Scenario::load(name, &Overrides::new()).unwrap()).into_iter().map(|shader| shader.0),
+        )
+    };
     for (entry, in_town) in [("sense", true), ("feel", true), ("leave", false)] {
-        assert_eq!((entries("town").contains(&entry), entries("flow").contains(&entry)), (in_town, !in_town), "{entry}");
+        assert_eq!(
+            (entries("town").contains(&entry), entries("flow").contains(&entry)),
+            (in_town, !in_town),
+            "{entry}"
+        );
     }
 }
 
 #[test]
 fn each_of_128_actions_runs_its_own_formulas() {
-    let options: String = (0..128).map(|n| format!("[actions.a{n}]\nscore = '-abs(wish - {n})'\nset.got = {n}\n")).collect();
-    let simulation = run(&format!("world.size = [50, 50]\n[groups.all]\ncount = 2000\nvariables = {{ wish = {{ min = 0, max = 127 }}, got = -1 }}\n{options}"), 10);
+    let options: String =
+        (0..128).map(|n| format!("[actions.a{n}]\nscore = '-abs(wish - {n})'\nset.got = {n}\n")).collect();
+    let simulation = run(
+        &format!(
+            "world.size = [50, 50]\n[groups.all]\ncount = 2000\nvariables = {{ wish = {{ min = 0, max = 127 }}, got = -1 }}\n{options}"
+        ),
+        10,
+    );
     assert_eq!(values(&simulation, "got"), values(&simulation, "wish").into_iter().map(f64::round).collect::<Vec<_>>());
 }

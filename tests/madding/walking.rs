@@ -13,17 +13,24 @@ fn two_rooms(door_cells: usize, copies: u32, eastbound: u32, westbound: u32) -> 
             [groups.{name}]\ncount = {count}\nspawn = '{name}_start'\n[actions.{name}]\ngroups = '{name}'\ngo = '{name}_end'\nscore = 1\n"
         )
     };
-    let streams = stream("east", eastbound, "[0, 0, 9, 10]", "[19, 0, 20, 10]") + &stream("west", westbound, "[11, 0, 20, 10]", "[0, 0, 1, 10]");
+    let streams = stream("east", eastbound, "[0, 0, 9, 10]", "[19, 0, 20, 10]")
+        + &stream("west", westbound, "[11, 0, 20, 10]", "[0, 0, 1, 10]");
     start_on(&rows(100, 50, |x, y| x == 50 && !door.contains(&y)), 0.2, &format!("copies = {copies}\n{streams}"))
 }
 
 #[test]
 fn a_lone_walker_keeps_its_speed_at_any_tick() {
     for (tick, pace) in [(0.1, 1.0), (0.25, 1.0), (0.02, 1.0), (0.1, 2.0)] {
-        let body = format!("tick = {tick}\nworld.size = [50, 2]\nplaces.end = {{ rect = [41, 0, 50, 2], exit = true }}\n");
-        let walker = loner("one", [1.0, 1.0], "speed = 1.33") + &format!("[actions.go]\ngo = 'end'\nscore = 1\npace = {pace}");
+        let body =
+            format!("tick = {tick}\nworld.size = [50, 2]\nplaces.end = {{ rect = [41, 0, 50, 2], exit = true }}\n");
+        let walker =
+            loner("one", [1.0, 1.0], "speed = 1.33") + &format!("[actions.go]\ngo = 'end'\nscore = 1\npace = {pace}");
         let simulation = run(&(body + &walker), (35.0 / tick) as u32);
-        assert_near(simulation.agents().unwrap().iter().next().unwrap().left_at().unwrap(), 40.0 / 1.33 / pace + 0.5, 0.6);
+        assert_near(
+            simulation.agents().unwrap().iter().next().unwrap().left_at().unwrap(),
+            40.0 / 1.33 / pace + 0.5,
+            0.6,
+        );
     }
 }
 
@@ -61,7 +68,12 @@ fn three_hundred_at_one_small_goal_come_to_rest() {
     let mut simulation = run(body, 300);
     let before = positions(&simulation);
     simulation.step(50).unwrap();
-    assert!(before.into_iter().zip(positions(&simulation)).all(|(then, now)| distance(then, now) < 0.1 && distance(now, [10.0; 2]) < 7.0));
+    assert!(
+        before
+            .into_iter()
+            .zip(positions(&simulation))
+            .all(|(then, now)| distance(then, now) < 0.1 && distance(now, [10.0; 2]) < 7.0)
+    );
 }
 
 #[test]

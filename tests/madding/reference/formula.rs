@@ -22,14 +22,35 @@ const ROUNDING: f64 = 1e-6;
 impl Tree {
     pub fn number(rng: &mut Rng, depth: u32, names: usize) -> Self {
         const ARITIES: [(&str, usize); 16] = [
-            ("+", 2), ("-", 2), ("*", 2), ("/", 2), ("-", 2), ("neg", 1), ("min", 2), ("max", 3), ("clamp", 3),
-            ("lerp", 3), ("abs", 1), ("floor", 1), ("mod", 2), ("sqrt", 1), ("exp", 1), ("log", 1),
+            ("+", 2),
+            ("-", 2),
+            ("*", 2),
+            ("/", 2),
+            ("-", 2),
+            ("neg", 1),
+            ("min", 2),
+            ("max", 3),
+            ("clamp", 3),
+            ("lerp", 3),
+            ("abs", 1),
+            ("floor", 1),
+            ("mod", 2),
+            ("sqrt", 1),
+            ("exp", 1),
+            ("log", 1),
         ];
         match rng.u32(0..if depth == 0 { 3 } else { 24 }) {
             0 => Self::Number(f64::from(rng.u32(0..400)) / 100.0),
             1 | 2 => Self::Name(rng.usize(..names)),
             3 => Self::truth(rng, depth - 1, names),
-            4..8 => Self::Node("if", vec![Self::truth(rng, depth - 1, names), Self::number(rng, depth - 1, names), Self::number(rng, depth - 1, names)]),
+            4..8 => Self::Node(
+                "if",
+                vec![
+                    Self::truth(rng, depth - 1, names),
+                    Self::number(rng, depth - 1, names),
+                    Self::number(rng, depth - 1, names),
+                ],
+            ),
             _ => {
                 let (name, arity) = ARITIES[rng.usize(..ARITIES.len())];
                 Self::Node(name, (0..arity).map(|_| Self::number(rng, depth - 1, names)).collect())
@@ -38,13 +59,17 @@ impl Tree {
     }
 
     fn truth(rng: &mut Rng, depth: u32, names: usize) -> Self {
-        let name = ["<", "<=", ">", ">=", "==", "!=", "and", "or", "and", "or", "not"][rng.usize(..if depth == 0 { 6 } else { 11 })];
+        let name = ["<", "<=", ">", ">=", "==", "!=", "and", "or", "and", "or", "not"]
+            [rng.usize(..if depth == 0 { 6 } else { 11 })];
         let below = depth.saturating_sub(1);
-        Self::Node(name, match name {
-            "not" => vec![Self::truth(rng, below, names)],
-            "and" | "or" => vec![Self::truth(rng, below, names), Self::truth(rng, below, names)],
-            _ => vec![Self::number(rng, below, names), Self::number(rng, below, names)],
-        })
+        Self::Node(
+            name,
+            match name {
+                "not" => vec![Self::truth(rng, below, names)],
+                "and" | "or" => vec![Self::truth(rng, below, names), Self::truth(rng, below, names)],
+                _ => vec![Self::number(rng, below, names), Self::number(rng, below, names)],
+            },
+        )
     }
 
     fn binding(&self) -> u8 {
@@ -63,7 +88,9 @@ impl Tree {
     /// With only the brackets that the documented precedence needs.
     pub fn text(&self, names: &[&str]) -> String {
         let binding = self.binding();
-        let part = |tree: &Self, least: u8| if tree.binding() < least { format!("({})", tree.text(names)) } else { tree.text(names) };
+        let part = |tree: &Self, least: u8| {
+            if tree.binding() < least { format!("({})", tree.text(names)) } else { tree.text(names) }
+        };
         match self {
             Self::Number(value) => value.to_string(),
             Self::Name(name) => names[*name].to_owned(),
@@ -72,7 +99,9 @@ impl Tree {
             Self::Node(name, parts) if binding < 8 => {
                 format!("{} {name} {}", part(&parts[0], binding + u8::from(binding == 4)), part(&parts[1], binding + 1))
             }
-            Self::Node(name, parts) => format!("{name}({})", parts.iter().map(|tree| tree.text(names)).collect::<Vec<_>>().join(", ")),
+            Self::Node(name, parts) => {
+                format!("{name}({})", parts.iter().map(|tree| tree.text(names)).collect::<Vec<_>>().join(", "))
+            }
         }
     }
 
@@ -81,14 +110,19 @@ impl Tree {
         let (name, parts) = match self {
             Self::Number(value) => return Some(Rough { value: *value, error: value * ROUNDING }),
             Self::Name(name) => return Some(Rough { value: inputs[*name], error: 0.0 }),
-            Self::Node("if", parts) => return parts[if parts[0].evaluate(inputs)?.value == 1.0 { 1 } else { 2 }].evaluate(inputs),
-            Self::Node(name, parts) => (*name, parts.iter().map(|part| part.evaluate(inputs)).collect::<Option<Vec<_>>>()?),
+            Self::Node("if", parts) => {
+                return parts[if parts[0].evaluate(inputs)?.value == 1.0 { 1 } else { 2 }].evaluate(inputs);
+            }
+            Self::Node(name, parts) => {
+                (*name, parts.iter().map(|part| part.evaluate(inputs)).collect::<Option<Vec<_>>>()?)
+            }
         };
         let exact: Vec<f64> = parts.iter().map(|part| part.value).collect();
         let value = apply(name, &exact);
         let mut error: f64 = 0.0;
         for corner in 0..1 << parts.len() {
-            let nudge = |(n, part): (usize, &Rough)| part.value + part.error * if corner >> n & 1 == 1 { 1.0 } else { -1.0 };
+            let nudge =
+                |(n, part): (usize, &Rough)| part.value + part.error * if corner >> n & 1 == 1 { 1.0 } else { -1.0 };
             let nudged: Vec<f64> = parts.iter().enumerate().map(nudge).collect();
             if piece(name, &nudged) != piece(name, &exact) {
                 return None;

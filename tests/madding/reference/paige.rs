@@ -54,7 +54,10 @@ impl Npc {
     pub fn potential_value(&self, [p_factor, e_factor]: [f64; 2]) -> f64 {
         let from_desired = |pleasantness: f64, energy: f64| (1.0 - pleasantness).hypot(self.desired_energy() - energy);
         let current = from_desired(self.pleasantness, self.energy);
-        let potential = from_desired(self.pleasantness + self.pleasantness_change(p_factor), self.energy + self.energy_change(e_factor));
+        let potential = from_desired(
+            self.pleasantness + self.pleasantness_change(p_factor),
+            self.energy + self.energy_change(e_factor),
+        );
         (current - potential) / 8f64.sqrt()
     }
 

@@ -1,0 +1,66 @@
+# Installs what a bare Linux machine lacks. Sourced by the scripts beside it.
+
+has() {
+    command -v "$1" > /dev/null 2>&1
+}
+
+as_root() {
+    if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+has_library() {
+    PATH="$PATH:/sbin:/usr/sbin" ldconfig -p 2> /dev/null | grep -qF "$1"
+}
+
+apt_install() {
+    # One source that cannot be reached should not stop an install from the others.
+    as_root apt-get update -qq || true
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+} >&2
+
+has_vulkan_driver() {
+    [ -z "${VK_DRIVER_FILES:-}${VK_ICD_FILENAMES:-}" ] || return 0
+    for manifest in /usr/share/vulkan/icd.d/* /usr/local/share/vulkan/icd.d/* /etc/vulkan/icd.d/*; do
+        if [ -f "$manifest" ]; then
+            has_library libvulkan.so.1
+            return
+        fi
+    done
+    return 1
+}
+
+# Debian 12's own Mesa runs these shaders 3.5 times slower than the one in its backports.
+add_bookworm_backports() {
+    as_root apt-get update -qq || true
+    sources=$(apt-get indextargets --format '$(RELEASE) $(REPO_URI)' 'Origin: Debian' 'Identifier: Packages'
+        apt-get indextargets --format '$(RELEASE) $(REPO_URI)' 'Origin: Debian Backports')
+    echo "$sources" | grep -q '^bookworm-backports ' && return
+    mirror=$(echo "$sources" | sed -n 's/^\(bookworm\|stable\|oldstable\) //p' | head -n 1)
+    [ -n "$mirror" ] || return 1
+    echo "Adding bookworm-backports, from the same mirror, to apt's sources."
+    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror bookworm-backports main" |
+        as_root tee /etc/apt/sources.list.d/bookworm-backports.list > /dev/null
+} >&2
+
+install_mesa() {
+    if has apt-get; then
+        if grep -qx 'VERSION_CODENAME=bookworm' /etc/os-release && add_bookworm_backports; then
+            apt_install -t bookworm-backports mesa-vulkan-drivers libvulkan1 && return
+        fi
+        apt_install mesa-vulkan-drivers libvulkan1
+    elif has dnf; then
+        as_root dnf install -y mesa-vulkan-drivers vulkan-loader
+    elif has pacman; then
+        as_root pacman -S --needed --noconfirm vulkan-swrast vulkan-icd-loader
+    else
+        return 1
+    fi
+} >&2
+
+ensure_vulkan_driver() {
+    if [ "$(uname -s)" != Linux ] || has_vulkan_driver; then
+        return
+    fi
+    echo "No Vulkan driver was found. Installing Mesa's, which can also run the shaders on the CPU." >&2
+    install_mesa || echo "That failed. If madding finds no adapter, install your system's Mesa Vulkan drivers." >&2
+}
