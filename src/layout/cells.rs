@@ -4,8 +4,10 @@ use glam::{IVec2, Vec2};
 
 use super::constants::{SORT_HEIGHT, SORT_WIDTH};
 
-/// At least. With fewer, a search meets more bodies from far cells that share its keys.
+/// A search also meets the bodies of far cells that share its keys. The table is large enough that
+/// walkers meet few, and minds about this many at most.
 const KEYS_PER_AGENT: u32 = 3;
+const STRAYS_IN_SIGHT: u32 = 40;
 
 /// A cell's key is `(row * stride + column) % keys`. The table is sized by the population and not by the
 /// map, so cells far apart may share a key; two that one agent can see at once never do.
@@ -22,7 +24,9 @@ impl SortTable {
         let cells = (size / Vec2::new(SORT_WIDTH, SORT_HEIGHT)).ceil().as_ivec2().max(IVec2::ONE);
         let (columns, rows) = (cells.x as u32, cells.y as u32);
         let in_view = 2 * (sight / SORT_WIDTH).ceil() as u32 + 2;
-        let keys = (KEYS_PER_AGENT * agents).max(in_view * in_view).min(columns * rows).next_power_of_two();
+        let cells_in_view = in_view * (2 * (sight / SORT_HEIGHT).ceil() as u32 + 1);
+        let wanted = agents.saturating_mul(KEYS_PER_AGENT.max(cells_in_view / STRAYS_IN_SIGHT));
+        let keys = wanted.max(in_view * in_view).min(columns * rows).next_power_of_two();
         Self { cells, stride: keys.isqrt().max(keys / rows).min(columns), keys }
     }
 }

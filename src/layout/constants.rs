@@ -57,7 +57,7 @@ shared! {
     SCAN_BLOCK: u32 = 2048;
     /// A cell with more bodies than this has its ids sorted by a workgroup.
     CROWDED: u32 = 32;
-    /// The most bodies that a walker looks at in a tick (a power of two), and that a mind does in a think.
+    /// The most bodies that a walker looks at in a tick (a power of two), and that a mind counts in a think.
     WALK_CANDIDATES: u32 = 128;
     SENSE_CANDIDATES: u32 = 32;
 

@@ -86,9 +86,9 @@ fn thick_opposed_streams_get_round_one_corner() {
     };
     let streams = stream("east", "[0, 30, 56, 80]", "[100, 110]") + &stream("west", "[64, 30, 120, 80]", "[20, 110]");
     let mut simulation = start_on(&rows(60, 60, |x, y| (28..32).contains(&x) && y >= 15), 2.0, &streams);
-    simulation.step(3000).unwrap();
-    let left = simulation.summary().unwrap().left;
-    assert!(left > 1950, "{left}");
+    // The slowest need 300 s with nobody in their way.
+    simulation.step(6000).unwrap();
+    assert_eq!(simulation.summary().unwrap().left, 2000);
 }
 
 #[test]
