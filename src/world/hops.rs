@@ -8,6 +8,9 @@
 //! grow fourfold a level. A cluster's table covers the 3 x 3 blocks of the next level around it, and at
 //! the top that is the whole map. An agent uses the finest table of its destination that covers it. Before
 //! it reaches a cluster it is always covered by a finer table, and in the end by the region's own field.
+//!
+//! Where the shortest way leaves a table's blocks, the table has no entry, and a coarser one leads on. The best
+//! way within them could be far longer.
 
 use std::{cmp::Reverse, collections::BinaryHeap, ops::Range};
 
@@ -71,8 +74,11 @@ impl Hops {
         let tables: Vec<(Cover, Vec<u32>)> = (clusters.par_iter())
             .map(|members| {
                 let goal = middle(regions, members);
-                let cover = Cover::new(&order, regions.all[goal as usize].tile, 4 * block);
-                let entries = shortest_ways(regions, links, &cover, goal);
+                let [cover, wider] =
+                    [1, 2].map(|rings| Cover::new(&order, regions.all[goal as usize].tile, 4 * block, rings));
+                let ways = |searched| shortest_ways(regions, links, &cover, searched, goal);
+                let entries = Some(ways(&wider)).filter(|entries| cover.serves_its_middle(regions, entries, goal));
+                let entries = entries.unwrap_or_else(|| ways(&cover));
                 (cover, entries)
             })
             .collect();
@@ -113,20 +119,21 @@ fn middle(regions: &Regions, members: &[u32]) -> u32 {
     *members.iter().min_by_key(|&&member| centre(member).distance_squared(mean)).expect("a cluster has members")
 }
 
-/// The nine blocks that a table covers.
+/// A block and the rings of blocks around it. A table covers one ring.
 struct Cover {
     first: IVec2,
     side: i32,
+    across: u32,
     /// Each block's regions, and where their entries start.
     blocks: Vec<(Range<u32>, u32)>,
     len: u32,
 }
 
 impl Cover {
-    fn new(order: &[u32], tile: IVec2, side: i32) -> Self {
-        let first = tile / side - 1;
-        let mut cover = Self { first, side, blocks: Vec::new(), len: 0 };
-        for block in Grid::span(first, first + 2) {
+    fn new(order: &[u32], tile: IVec2, side: i32, rings: i32) -> Self {
+        let first = tile / side - rings;
+        let mut cover = Self { first, side, across: 2 * rings as u32 + 1, blocks: Vec::new(), len: 0 };
+        for block in Grid::span(first, first + 2 * rings) {
             let before = |z: u32| order.partition_point(|&other| other < z) as u32;
             let regions = if block.min_element() < 0 {
                 0..0
@@ -143,32 +150,54 @@ impl Cover {
 
     fn entry(&self, region: u32, tile: IVec2) -> Option<usize> {
         let block = ((tile >> self.side.ilog2()) - self.first).as_uvec2();
-        let (regions, at) = (block.max_element() < 3).then(|| &self.blocks[(block.y * 3 + block.x) as usize])?;
+        let (regions, at) =
+            (block.max_element() < self.across).then(|| &self.blocks[(block.y * self.across + block.x) as usize])?;
         Some((at + region - regions.start) as usize)
+    }
+
+    /// Whether a tile is in it, or within half a block of it.
+    fn is_near(&self, tile: IVec2) -> bool {
+        (tile - self.first * self.side + self.side / 2).as_uvec2().max_element() < (self.across + 1) * self.side as u32
+    }
+
+    /// The coarser table leads only as far as the middle block, so all of that must have entries.
+    fn serves_its_middle(&self, regions: &Regions, entries: &[u32], goal: u32) -> bool {
+        let (middle, at) = &self.blocks[self.blocks.len() / 2];
+        let island = |region: u32| regions.all[region as usize].island;
+        let mut with_entries = middle.clone().zip(&entries[*at as usize..]);
+        with_entries.all(|(region, &entry)| entry != NONE || region == goal || island(region) != island(goal))
     }
 }
 
-/// Dijkstra's search outward from `goal`, giving each covered region its entry.
-fn shortest_ways(regions: &Regions, links: &[Vec<Link>], cover: &Cover, goal: u32) -> Vec<u32> {
+/// Dijkstra's search outward from `goal`, through what is near `cover` in `searched`. Gives an entry to each
+/// region whose way stays in `cover`.
+fn shortest_ways(regions: &Regions, links: &[Vec<Link>], cover: &Cover, searched: &Cover, goal: u32) -> Vec<u32> {
     let tile = |region: u32| regions.all[region as usize].tile;
     let mut entries = vec![NONE; cover.len as usize];
-    let mut lengths = entries.clone();
-    let at = cover.entry(goal, tile(goal)).expect("a table covers its own cluster");
+    let mut lengths = vec![NONE; searched.len as usize];
+    let at = searched.entry(goal, tile(goal)).expect("a table covers its own cluster");
     lengths[at] = 0;
     let mut front = BinaryHeap::from([Reverse((0, goal, at))]);
     while let Some(Reverse((remaining, hop, at))) = front.pop() {
         if remaining > lengths[at] {
             continue;
         }
+        let stays = hop == goal || cover.entry(hop, tile(hop)).is_some_and(|at| entries[at] != NONE);
         let number = hop - regions.first_in_tile[(tile(hop).y * regions.tiles.x + tile(hop).x) as usize];
         for link in &links[hop as usize] {
-            let length = remaining + link.length;
-            let Some(at) = cover.entry(link.from, tile(link.from)).filter(|&at| length < lengths[at]) else { continue };
-            let offset = tile(hop) - tile(link.from) + REACH;
-            let name = ((offset.y * FIELD_TILES + offset.x) as u32) << 5 | number;
-            entries[at] = name << REMAINING_BITS | remaining.min((1 << REMAINING_BITS) - 1);
+            let (length, from) = (remaining + link.length, tile(link.from));
+            let Some(at) = searched.entry(link.from, from).filter(|&at| length < lengths[at] && cover.is_near(from))
+            else {
+                continue;
+            };
             lengths[at] = length;
             front.push(Reverse((length, link.from, at)));
+            if let Some(at) = cover.entry(link.from, from) {
+                let offset = tile(hop) - from + REACH;
+                let name = ((offset.y * FIELD_TILES + offset.x) as u32) << 5 | number;
+                entries[at] =
+                    if stays { name << REMAINING_BITS | remaining.min((1 << REMAINING_BITS) - 1) } else { NONE };
+            }
         }
     }
     entries
