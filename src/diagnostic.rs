@@ -44,7 +44,17 @@ fn excerpt(site: &Site) -> (Excerpt, LabeledSpan) {
     (Excerpt { name: site.source.name.clone(), text: shown, line, column }, underline)
 }
 
-pub(super) fn draw(error: &Error) -> String {
+/// In colour, if standard error is a terminal that has it.
+pub(crate) fn for_terminal(error: &Error) -> String {
+    draw(error, GraphicalReportHandler::new().with_wrap_lines(false))
+}
+
+/// For a font of fixed width.
+pub(crate) fn plain(error: &Error) -> String {
+    draw(error, GraphicalReportHandler::new_themed(miette::GraphicalTheme::none()).with_width(90))
+}
+
+fn draw(error: &Error, handler: GraphicalReportHandler) -> String {
     let mut diagnostic = MietteDiagnostic::new(&error.message);
     diagnostic.help.clone_from(&error.help);
     let report = match error.site.as_ref().map(excerpt) {
@@ -52,7 +62,7 @@ pub(super) fn draw(error: &Error) -> String {
         None => Report::new(diagnostic),
     };
     let mut drawn = String::new();
-    match GraphicalReportHandler::new().with_wrap_lines(false).render_report(&mut drawn, report.as_ref()) {
+    match handler.render_report(&mut drawn, report.as_ref()) {
         Ok(()) => drawn,
         Err(_) => format!("{error}\n"),
     }

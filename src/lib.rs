@@ -16,9 +16,12 @@
 //! # Ok::<(), madding::Error>(())
 //! ```
 #![warn(missing_docs)]
+// What only the viewer calls is checked in builds that have it.
+#![cfg_attr(not(feature = "viewer"), allow(dead_code))]
 
 mod cli;
 mod columns;
+mod diagnostic;
 mod error;
 mod formula;
 mod gpu;
@@ -32,6 +35,8 @@ mod stage;
 mod text;
 #[doc(hidden)]
 pub mod unstable;
+#[cfg(feature = "viewer")]
+mod viewer;
 mod world;
 
 pub use error::{Error, ErrorKind};

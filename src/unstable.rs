@@ -1,21 +1,24 @@
 //! What this package's own binary, tests and benchmarks need from inside the library.
 //! It is no part of the API, and changes without notice.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glam::DVec2;
 
 pub use crate::{cli::main, layout::records::Outline, sim::Setup};
+#[cfg(feature = "viewer")]
+pub use crate::{cli::view::viewer, viewer::Viewer};
 use crate::{
     error::Result,
+    gpu::Timing,
     layout::{
         Buffer, Plan,
         records::{self, Ties},
     },
-    passes::{self, source::compose},
-    render,
+    passes::{self, POKE, QUERY, source::compose},
+    render::{self, Camera, Look, Renderer, Target},
     scenario::Scenario,
-    sim::{Agent, Simulation, dispatch},
+    sim::{Agent, Simulation, probe},
 };
 
 pub fn start(scenario: &Scenario, setup: &Setup) -> Result<Simulation> {
@@ -26,19 +29,17 @@ pub fn start(scenario: &Scenario, setup: &Setup) -> Result<Simulation> {
 pub fn shaders(scenario: &Scenario) -> Vec<(&'static str, String)> {
     let plan = Plan::new(scenario);
     let steps = [passes::start(), passes::tick(&plan), passes::sample()].concat();
-    let drawing =
-        [("gather_figures", render::GATHER), ("paint_ground", render::GROUND), ("paint_figure", render::FIGURES)];
-    steps
-        .into_iter()
-        .map(|step| (step.0, step.1))
-        .chain(drawing)
+    let probes = [("find_bodies", QUERY), ("pick_nearest", QUERY), ("count_moods", QUERY), ("poke_crowd", POKE)];
+    let modules = steps.into_iter().map(|step| (step.0, step.1)).chain(probes);
+    modules
         .map(|(name, module)| (name, compose(module, scenario, &plan)))
+        .chain(render::shaders(scenario, &plan))
         .collect()
 }
 
 /// The records that Rust shares with WGSL.
 pub fn outlines() -> Vec<Outline> {
-    [records::outlines(), render::outlines()].concat()
+    [records::outlines(), render::outlines(), probe::outlines()].concat()
 }
 
 /// Puts each agent where `place` says, given its id, whatever is there already.
@@ -58,11 +59,7 @@ pub fn sorted_ids(simulation: &Simulation) -> Result<Vec<u32>> {
 
 /// For each agent, whom it has a tie to and its perception of them.
 pub fn ties(simulation: &Simulation) -> Result<Vec<Vec<(u32, f64)>>> {
-    let listed = |ties: Ties| {
-        let slots =
-            [ties.low_ids, ties.high_ids].concat().into_iter().zip([ties.low_records, ties.high_records].concat());
-        slots.filter(|slot| slot.0 != 0).map(|(id, record)| (id - 1, f64::from(record & 0xffff) / 65536.0)).collect()
-    };
+    let listed = |ties: Ties| ties.perceptions().into_iter().map(|(id, perception)| (id, perception.into())).collect();
     Ok(simulation.state.read_all(&simulation.gpu, Buffer::Ties)?.into_iter().map(listed).collect())
 }
 
@@ -71,16 +68,42 @@ pub fn activity(simulation: &Simulation, agent: &Agent, column: &str) -> f64 {
     agent.column(simulation.scenario.columns.index_of(column)).expect("every agent has the built-in columns")
 }
 
-/// Runs ticks with a wait after every kernel, and gives each kernel's wall time. It takes no samples.
-pub fn profile(simulation: &mut Simulation, ticks: u32) -> Result<Vec<(&'static str, Duration)>> {
-    let mut times: Vec<_> = passes::tick(&simulation.plan).iter().map(|step| (step.0, Duration::ZERO)).collect();
-    for _ in 0..ticks {
-        for (kernel, time) in simulation.tick_kernels.iter().zip(&mut times) {
-            let began = Instant::now();
-            simulation.gpu.wait(simulation.gpu.submit(|encoder| dispatch(encoder, [kernel])))?;
-            time.1 += began.elapsed();
-        }
-        simulation.ticks += 1;
+/// Runs ticks with a wait after every kernel. Gives each kernel's time, and whether that is by the GPU's clock.
+pub fn profile(simulation: &mut Simulation, ticks: u32) -> Result<(Vec<(&'static str, Duration)>, bool)> {
+    let names = simulation.kernel_names();
+    let timings: Vec<Timing> =
+        (0..ticks as usize * names.len()).map(|_| simulation.step_kernel()).collect::<Result<_>>()?;
+    let (times, on_gpu) = Timing::by_best_clock(&timings);
+    let total = |n| times.iter().skip(n).step_by(names.len()).sum();
+    Ok((names.iter().enumerate().map(|(n, &name)| (name, total(n))).collect(), on_gpu))
+}
+
+/// Draws frames as the viewer does, with the mood heatmap.
+pub struct Frames {
+    renderer: Renderer,
+    target: Target,
+}
+
+impl Frames {
+    pub fn new(simulation: &Simulation, size: [u32; 2]) -> Result<Self> {
+        Ok(Self {
+            renderer: Renderer::new(simulation, size[0] * size[1])?,
+            target: Target::new(&simulation.gpu, size.into()),
+        })
     }
-    Ok(times)
+
+    /// Draws a view this many metres high, or else the whole map, and waits for it.
+    pub fn draw(&mut self, simulation: &Simulation, view: Option<([f64; 2], f32)>) -> Result<()> {
+        let world = simulation.scenario.world.size();
+        let (centre, height) =
+            view.map_or((world / 2.0, world.y), |(centre, height)| (DVec2::from(centre).as_vec2(), height));
+        let camera = Camera { centre, pixel: height / self.target.size.y as f32, copy: 0, lag: 0.5 };
+        self.renderer.draw(simulation, &self.target, camera, &Look::default())?;
+        simulation.gpu.wait(simulation.gpu.submit(|_| ()))
+    }
+
+    /// Does only the culling of the last frame again.
+    pub fn cull(&self, simulation: &Simulation) -> Result<()> {
+        simulation.gpu.wait(simulation.gpu.submit(|encoder| self.renderer.encode_cull(encoder)))
+    }
 }

@@ -2,6 +2,7 @@
 //!
 //! `cargo bench` runs every part; `cargo bench -- peer passes` runs those named.
 
+mod frames;
 mod orca;
 
 use std::time::Instant;
@@ -25,8 +26,14 @@ type Part = fn() -> Result<(), Error>;
 
 fn main() -> Result<(), Error> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, Part); 5] =
-        [("peer", peer), ("passes", passes), ("scaling", scaling), ("million", million), ("compile", compile)];
+    let parts: [(&str, Part); 6] = [
+        ("peer", peer),
+        ("passes", passes),
+        ("scaling", scaling),
+        ("million", million),
+        ("compile", compile),
+        ("frames", frames::frames),
+    ];
     for (name, part) in parts {
         if wanted.is_empty() || wanted.iter().any(|word| word == name) {
             println!("\n== {name}");
@@ -121,9 +128,10 @@ fn peer() -> Result<(), Error> {
 fn passes() -> Result<(), Error> {
     const TICKS: u32 = 50;
     for name in ["flow", "town"] {
-        let times = unstable::profile(&mut mixed(name, AGENTS)?, TICKS)?;
+        let (times, on_gpu) = unstable::profile(&mut mixed(name, AGENTS)?, TICKS)?;
         let total: f64 = times.iter().map(|time| time.1.as_secs_f64()).sum();
-        println!("{name}: wall time a tick, waiting after each kernel");
+        let clock = if on_gpu { "by the GPU's timestamps" } else { "wall time, waiting after each kernel" };
+        println!("{name}: a tick, {clock}");
         for (kernel, time) in times {
             println!(
                 "  {kernel:14} {:7.3} ms {:4.0}%",

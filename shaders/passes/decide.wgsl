@@ -91,6 +91,8 @@ fn choose(me: Agent, thinker: u32) -> Choice {
     }
     var best = Best(Choice(NO_ACTION, NONE, 0.0, -1e30), 0.0, 0u);
     var out_of_reach = best.choice.worth;
+    let trace = trace_of(me.index);
+    var traced = 0u;
     for (var action = 0u; action < config.actions; action++) {
         let rule = rules.actions[action];
         // The action under way keeps its subject, need not meet its condition again, and wins a tie.
@@ -119,6 +121,12 @@ fn choose(me: Agent, thinker: u32) -> Choice {
             }
             out_of_reach = select(out_of_reach, max(out_of_reach, worth), offered & !options.reachable);
             fault |= offer.fault;
+            if trace != NONE {
+                traced++;
+                let flags = vec3u(vec3<bool>(offered, options.reachable, current));
+                let kind = action | dot(flags, vec3u(TRACE_OFFERED, TRACE_REACHABLE, TRACE_CURRENT));
+                trace_row(trace, traced, vec4u(kind, it.id, bitcast<vec2u>(vec2f(worth, it.distance))));
+            }
         }
         if fault {
             tally(action_counter(action, FAULTS), me.slot);
@@ -127,6 +135,9 @@ fn choose(me: Agent, thinker: u32) -> Choice {
     if HAS_WALLS && out_of_reach > best.choice.worth && me.mind.cut_off == 0u && around.island != NONE {
         set_cut_off(me.index, 1u);
         tally(CUT_OFF, me.slot);
+    }
+    if trace != NONE {
+        trace_row(trace, 0u, vec4u(clock.tick, traced, best.choice.action, best.choice.subject));
     }
     return best.choice;
 }

@@ -4,9 +4,6 @@
 /// A ring of rows. A row is SAMPLE_FIELDS sums and then one for each action, all of two words.
 @group(0) @binding(16) var<storage, read_write> samples: array<atomic<u32>>;
 
-/// In seconds.
-const STUCK_AFTER = 20.0;
-
 var<workgroup> sums: array<atomic<u32>, SAMPLE_FIELDS + MAX_ACTIONS>;
 
 /// By its bits, since a compiler may assume that every comparison is of numbers.
@@ -33,7 +30,7 @@ fn measure_one(slot: u32) -> Measures {
     let mood = vec3f(mind.pleasantness, mind.energy, mind.dominance);
     let finite = is_finite(vec4f(body.position, body.walked, 0.0)) && is_finite(vec4f(mood, 0.0));
     let walking = is_walking(body.goal);
-    let stuck = walking && f32(clock.tick - 1u - mind.mark_at) * config.dt >= STUCK_AFTER;
+    let stuck = is_stuck(body.goal, mind);
     let outside = any(body.position < vec2f()) || any(body.position > config.size);
     let speed = length(vector_in(body.motion)) * MAX_SPEED;
     return Measures(

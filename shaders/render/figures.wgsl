@@ -1,103 +1,134 @@
-// Draws each agent in the colour of its mood: a dot from afar, and close up a face that is blended
-// from its expression weights.
+// Draws each agent by its size on screen: a drop that points where it is going, which grows into a
+// character with a face, and then gets its action's icon. Lengths are in head radii, with y down.
 
-const INK = vec3f(0.09, 0.08, 0.12);
-/// Heads are drawn a little larger than bodies are, in metres.
-const HEAD_RADIUS = 0.22;
-/// In pixels: no dot is smaller than the first, and a face is whole from the second.
-const SMALLEST_DOT = 0.75;
-const SMALLEST_FACE = 7.0;
+/// In pixels of radius, from where each begins to where it is whole.
+const CHARACTER_GROWS = vec2f(5.0, 7.5);
+const ICON_GROWS = vec2f(10.0, 13.0);
+/// How far above the agent's position a character's head is.
+const HEAD_RISE = 0.45;
+const OUTLINE = 0.055;
+const BUBBLE = vec3f(1.08, -1.08, 0.56);
+const BUBBLE_COLOUR = vec3f(0.96, 0.96, 0.93);
 
 struct Sprite {
     @builtin(position) clip: vec4f,
-    /// In head radii from the centre, with y down.
+    /// From the centre of the head.
     @location(0) at: vec2f,
-    @location(1) @interpolate(flat) colour: vec3f,
-    @location(2) @interpolate(flat) face: vec4f,
-    @location(3) @interpolate(flat) gaze: vec2f,
+    /// The colour, and the swing of the legs from -1 to 1.
+    @location(1) @interpolate(flat) skin: vec4f,
+    /// The directions of the walk and of the gaze.
+    @location(2) @interpolate(flat) facing: vec4f,
+    @location(3) @interpolate(flat) face: vec4f,
+    @location(4) @interpolate(flat) shirt: vec3f,
+    /// Four numbers from 0 to 1 that tell one agent from another.
+    @location(5) @interpolate(flat) looks: vec4f,
+    @location(6) @interpolate(flat) icon: u32,
 }
 
-/// In pixels.
-fn drawn_radius() -> f32 {
-    return max(HEAD_RADIUS / view.pixel, SMALLEST_DOT);
+fn grown(range: vec2f) -> f32 {
+    return smoothstep(range.x, range.y, drawn_radius());
 }
 
 @vertex
 fn place_figure(
-    @builtin(vertex_index) corner: u32,
+    @builtin(vertex_index) vertex: u32,
     @location(0) centre: vec2f,
-    @location(1) mood: vec2f,
-    @location(2) gaze: vec2f,
+    @location(1) colour: vec4f,
+    @location(2) facing: vec4f,
     @location(3) face: vec4f,
-    @location(4) shown: u32,
+    @location(4) id: u32,
+    @location(5) shirt: vec4f,
+    @location(6) icon: u32,
 ) -> Sprite {
-    let offset = (vec2f(f32(corner & 1u), f32(corner >> 1u)) * 2.0 - 1.0) * (drawn_radius() + 0.5) * f32(shown);
-    let clip = (centre + offset) / view.pane_size * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0);
-    return Sprite(vec4f(clip, 0.0, 1.0), offset / drawn_radius(), mix(mood_colour(mood), vec3f(1.0), 0.22), face, gaze);
+    let character = grown(CHARACTER_GROWS);
+    let box = mix(vec4f(-1.8, -1.8, 1.8, 1.8), vec4f(-1.3, -1.8, 1.8, 2.2), character);
+    let at = mix(box.xy, box.zw, quad_corner(vertex));
+    let swing = 2.0 * colour.a - 1.0;
+    let head = centre - vec2f(0.0, character * (HEAD_RISE + 0.04 * abs(swing))) * drawn_radius();
+    let looks = unpack4x8unorm(mix_in(1u, id));
+    // Those lower on the screen are in front, and of two that are level, always the same one.
+    let depth = 0.7 - 0.4 * saturate((centre.y + 0.05 * looks.x + view.size.y) / (3.0 * view.size.y));
+    let clip = vec4f(clip_of(head + at * drawn_radius()), depth, 1.0);
+    return Sprite(clip, at, vec4f(mix(colour.rgb, vec3f(1.0), 0.2), swing), facing, face, shirt.rgb, looks, icon);
 }
 
-/// How much of a pixel is inside a shape, from its signed distance in head radii.
-fn inside(distance: f32) -> f32 {
-    return saturate(0.5 - distance * drawn_radius());
+/// Lays a shape with an outline over colours that are multiplied by their alpha.
+fn over(under: vec4f, colour: vec3f, distance: f32) -> vec4f {
+    return mix(under, vec4f(mix(INK, colour, inside(distance)), 1.0), inside(distance - OUTLINE));
 }
 
-/// What a face is made of. Each is a neutral value plus a blend of the four shapes.
-struct Features {
-    eye_height: f32,
-    brow_lift: f32,
-    /// Raises the inner ends.
-    brow_tilt: f32,
-    mouth_width: f32,
-    mouth_curve: f32,
-    mouth_open: f32,
+/// A circle that is drawn out to a point along `way`, by as much as that is long.
+fn drop_shape(at: vec2f, way: vec2f) -> f32 {
+    let along = saturate(dot(at, way) / (1.5 * max(dot(way, way), 1e-3)));
+    let nose = distance(at, 1.5 * along * way) - mix(1.0, 0.12, along * length(way));
+    return min(length(at) - 1.0, nose);
 }
 
-/// The vectors are in the order of the weights: happy, calm, sad, surprised.
-fn features_of(weights: vec4f) -> Features {
-    return Features(
-        0.17 + dot(weights, vec4f(-0.02, -0.14, -0.01, 0.09)),
-        0.30 + dot(weights, vec4f(0.03, -0.07, 0.0, 0.13)),
-        dot(weights, vec4f(-0.12, 0.0, 0.75, 0.0)),
-        0.30 + dot(weights, vec4f(0.20, -0.04, 0.08, -0.09)),
-        dot(weights, vec4f(0.27, 0.02, -0.25, 0.0)),
-        dot(weights, vec4f(0.02, 0.0, 0.0, 0.19)),
-    );
-}
-
-fn ellipse(at: vec2f, radii: vec2f) -> f32 {
-    return (length(at / radii) - 1.0) * min(radii.x, radii.y);
-}
-
-fn paint_face(skin: vec3f, point: vec2f, gaze: vec2f, face: Features) -> vec3f {
-    let at = point - 0.08 * gaze;
+fn paint_body(sprite: Sprite, at: vec2f) -> vec4f {
     let side = select(-1.0, 1.0, at.x > 0.0);
-    let eye = at - vec2f(0.36 * side, -0.16);
-    let eye_edge = ellipse(eye, vec2f(0.19, face.eye_height));
-    var colour = mix(skin, INK, inside(eye_edge - 0.03));
-    colour = mix(colour, mix(vec3f(1.0), INK, inside(length(eye - 0.07 * gaze) - 0.1)), inside(eye_edge + 0.01));
+    let swing = sprite.skin.a * side;
+    var colour = vec4f(0.0, 0.0, 0.0, 0.3 * inside(ellipse(at - vec2f(0.0, 1.9), vec2f(0.85, 0.24))));
+    for (var foot = -1.0; foot < 2.0; foot += 2.0) {
+        let stride = sprite.skin.a * foot * vec2f(0.34, 0.14) * sprite.facing.xy;
+        let place = vec2f(foot * (0.3 - 0.14 * abs(sprite.facing.x)), 1.78) + stride;
+        colour = over(colour, vec3f(0.3, 0.28, 0.34), ellipse(at - place, vec2f(0.24, 0.17)));
+    }
+    let shirt = sprite.shirt * (0.62 + 0.3 * smoothstep(0.9, 1.3, at.y));
+    colour = over(colour, shirt, ellipse(at - vec2f(0.0, 1.18), vec2f(0.6, 0.56)));
+    // Hands go up with energy, and hang without it.
+    let lift = dot(sprite.face, vec4f(0.08, -0.2, -0.08, 0.42));
+    let hand = vec2f(side * (0.7 + 0.5 * lift), 1.3 - lift + 0.12 * swing);
+    return over(colour, sprite.skin.rgb, distance(at, hand) - 0.16);
+}
 
-    let along = clamp(eye.x * side, -0.18, 0.18);
-    let brow = vec2f(along * side, along * face.brow_tilt + along * along - face.brow_lift);
-    colour = mix(colour, INK, inside(distance(eye, brow) - 0.04));
+fn hair_colour(looks: vec4f) -> vec3f {
+    let dark = mix(vec3f(0.16, 0.13, 0.15), vec3f(0.45, 0.26, 0.15), saturate(looks.y * 1.6));
+    let light = mix(vec3f(0.72, 0.38, 0.16), vec3f(0.82, 0.8, 0.76), saturate(looks.y * 4.0 - 3.0));
+    return select(dark, light, looks.y > 0.7);
+}
 
-    let across = clamp(at.x / face.mouth_width, -1.0, 1.0);
-    let bulge = 1.0 - across * across;
-    let lip = vec2f(across * face.mouth_width, 0.44 + face.mouth_curve * (bulge - 0.6));
-    let from_lip = abs(at - lip) - vec2f(0.0, face.mouth_open * sqrt(bulge));
-    return mix(colour, INK, inside(length(max(from_lip, vec2f())) - 0.05));
+/// What shows round the head: a bun, or hair that hangs to the cheeks or the shoulders.
+fn back_hair(at: vec2f, looks: vec4f) -> f32 {
+    let cap = max(ellipse(at - vec2f(0.0, -0.04), vec2f(1.11, 1.13)), at.y - mix(-0.4, 0.8, looks.z));
+    return min(cap, select(9.0, distance(at, vec2f(looks.w - 0.6, -1.17)) - 0.3, looks.x > 0.75));
+}
+
+fn fringe(at: vec2f, looks: vec4f) -> f32 {
+    let from_parting = abs(at.x - (looks.w - 0.5));
+    return at.y + 0.84 - mix(0.1, 0.26, looks.x) * sqrt(from_parting) - 0.22 * at.x * at.x * at.x * at.x;
+}
+
+fn paint_character(sprite: Sprite, growth: f32, head: f32) -> vec4f {
+    let at = sprite.at;
+    let hair = hair_colour(sprite.looks);
+    let back = over(vec4f(), hair, back_hair(at, sprite.looks));
+    let body = paint_body(sprite, at / mix(0.5, 1.0, growth));
+    let shaded = sprite.skin.rgb * (1.0 - 0.16 * smoothstep(0.6, 1.4, length(at + vec2f(0.2, 0.3))));
+    var face = paint_face(shaded, at, sprite.facing.zw, features_of(sprite.face));
+    let haired = inside(fringe(at, sprite.looks));
+    face = mix(sprite.skin.rgb, mix(face, hair, haired), growth);
+    let drawn = over((body + back * (1.0 - body.a)) * growth, face, head);
+    // The fringe runs over the head's outline into the hair behind.
+    return mix(drawn, vec4f(hair, 1.0), growth * haired * inside(length(at) - 1.08) * back.a);
 }
 
 @fragment
 fn paint_figure(sprite: Sprite) -> @location(0) vec4f {
-    let edge = length(sprite.at) - 1.0;
-    var colour = sprite.colour;
-    let detail = smoothstep(0.5 * SMALLEST_FACE, SMALLEST_FACE, drawn_radius());
-    if detail > 0.0 {
-        let skin = colour * (1.0 - 0.16 * smoothstep(0.4, 1.3, length(sprite.at + vec2f(0.2, 0.3))));
-        let face = paint_face(skin, sprite.at, sprite.gaze, features_of(sprite.face));
-        colour = mix(colour, mix(INK, face, inside(edge + 0.05)), detail);
+    let growth = grown(CHARACTER_GROWS);
+    let head = drop_shape(sprite.at, sprite.facing.xy * (1.0 - growth));
+    var colour = over(vec4f(), sprite.skin.rgb, head);
+    if growth > 0.0 {
+        colour = paint_character(sprite, growth, head);
     }
-    // A dot that is drawn far larger than life is made faint, so that a thin crowd still looks thin.
-    let strength = clamp(2.2 * HEAD_RADIUS / (view.pixel * drawn_radius()), 0.15, 1.0);
-    return vec4f(colour, inside(edge) * strength);
+    let bubble = BUBBLE.z * grown(ICON_GROWS);
+    if bubble > 0.01 && sprite.icon < config.actions {
+        let at = sprite.at - BUBBLE.xy;
+        let ink = icon_ink(sprite.icon, at / (0.82 * bubble), 1.64 * bubble * drawn_radius());
+        colour = over(colour, mix(BUBBLE_COLOUR, INK, ink), length(at) - bubble);
+    }
+    // Edges are dark, like the ground, so it hardly shows that they hide what is drawn behind them later.
+    if colour.a < 0.08 {
+        discard;
+    }
+    return colour;
 }

@@ -1,68 +1,113 @@
-// Gathers what a view shows: a figure for each body, and the mean mood of each cell of the heatmap.
-// Reads: moved, minds. Writes: nothing that the simulation reads.
+// Turns the bodies in view into what is drawn: from afar into sums for each pixel, and close up into figures.
 
-/// For each cell: its agents, and their pleasantness and energy (each plus one) in fixed point.
-@group(0) @binding(16) var<storage, read_write> heat_sums: array<atomic<u32>>;
-/// For each cell, blurred: pleasantness and energy, each times the agents, and the agents.
-@group(0) @binding(17) var<storage, read_write> heat: array<vec4f>;
-@group(0) @binding(18) var<storage, read_write> figures: array<Figure>;
+@group(0) @binding(18) var<storage, read> densities: array<f32>;
+/// For each pixel: red, green and blue times the cover of each point on it, and that cover, in fixed point.
+@group(0) @binding(19) var<storage, read_write> points: array<atomic<u32>>;
+@group(0) @binding(20) var<storage, read_write> figures: array<Figure>;
+@group(0) @binding(21) var agent_scale: texture_2d<f32>;
+@group(0) @binding(22) var shirts: texture_2d<f32>;
+/// The arguments of the draw of the figures.
+@group(0) @binding(23) var<storage, read_write> figure_draw: vec4u;
 
-const HEAT_SCALE = 127.0;
-/// In cells.
-const BLUR_REACH = 4;
-const BLUR_SIGMA = 1.5;
+/// For an agent that has no value on the scale.
+const UNKNOWN_COLOUR = vec3f(0.42, 0.43, 0.47);
+/// In pixels. A smaller point would flicker as it moves.
+const SMALLEST_POINT = 0.7;
+/// Of two steps, in metres.
+const STRIDE = 1.3;
 
-fn gaze_of(body: Body, mind: Mind) -> vec2f {
-    var gaze = vector_in(body.direction);
-    if HAS_PARTNERS && mind.action != NO_ACTION && rules.actions[mind.action].aim == TARGET_NEIGHBOUR {
-        let other = published[index_of(body.copy, mind.subject)];
-        gaze = unit(vec2f(other.x, other.y) - body.position);
+fn colour_of(slot: u32) -> vec3f {
+    var reading = reading_of(view.agents, slot);
+    if view.agents.kind == SHADE_DENSITY {
+        let cell = vec2u(in_heat_cells(moved[slot].position));
+        reading.at.x = density_on_scale(densities[heat_index(cell)]);
+    }
+    return select(UNKNOWN_COLOUR, colour_on(agent_scale, reading.at), reading.known);
+}
+
+fn last_move(slot: u32) -> vec2f {
+    return vector_in(moved[slot].motion) * MAX_SPEED * config.dt;
+}
+
+/// In pixels, part of the way through its last move.
+fn drawn_centre(slot: u32) -> vec2f {
+    return (moved[slot].position - view.lag * last_move(slot) - view.corner) / view.pixel;
+}
+
+/// A point gives the same cover in all however small it is drawn, so that brightness shows density.
+fn add_point(centre: vec2f, colour: vec3f) {
+    let radius = max(drawn_radius(), SMALLEST_POINT);
+    let faintness = drawn_radius() * drawn_radius() / (radius * radius);
+    let first = whole(max(ceil(centre - radius - 1.0), vec2f()));
+    let last = whole(min(floor(centre + radius), view.size - 1.0));
+    let width = whole(view.size).x;
+    for (var y = first.y; y <= last.y; y++) {
+        for (var x = first.x; x <= last.x; x++) {
+            let cover = saturate(radius + 0.5 - distance(centre, vec2f(vec2i(x, y)) + 0.5)) * faintness;
+            if cover > 0.0 {
+                let sums = round(vec4f(colour, 1.0) * cover * POINT_SCALE);
+                let words = vec4u(vec4i(whole(sums.xy), whole(sums.zw)));
+                let at = 4 * (y * width + x);
+                atomicAdd(&points[at], words.x);
+                atomicAdd(&points[at + 1], words.y);
+                atomicAdd(&points[at + 2], words.z);
+                atomicAdd(&points[at + 3], words.w);
+            }
+        }
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn sum_points(thread: Thread) {
+    let count = atomicLoad(&visible.count);
+    for (var n = thread_index(thread); n < count; n += all_threads(thread)) {
+        let slot = visible.slots[n];
+        add_point(drawn_centre(slot), colour_of(slot));
+    }
+}
+
+/// At its partner, along its route, or at the spot that it has come to.
+fn gaze_of(slot: u32, mind: Mind) -> vec2f {
+    var gaze = vector_in(moved[slot].direction);
+    if mind.action != NO_ACTION {
+        let aim = rules.actions[mind.action].aim;
+        if HAS_PARTNERS && aim == TARGET_NEIGHBOUR {
+            let other = index_of(view.copy, mind.subject);
+            gaze = unit(vec2f(published[other].x, published[other].y) - moved[slot].position);
+        } else if (aim == TARGET_SPOTS || aim == TARGET_OWN) && all(gaze == vec2f()) {
+            gaze = unit(load_spot(mind.subject).position - moved[slot].position);
+        }
     }
     return gaze;
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn gather_figures(thread: Thread) {
-    let slot = thread_index(thread);
-    if slot >= arrayLength(&figures) {
-        return;
-    }
-    let body = moved[slot];
-    let offset = body.position - view.corner;
-    let in_pane = all(offset > vec2f(-1.0)) && all(offset < view.pane_size * view.pixel + 1.0);
-    if slot >= clock.live || body.copy != view.copy || (body.goal & GONE) != 0u || !in_pane {
-        figures[slot].shown = 0u;
-        return;
-    }
-    let mind = load_mind(index_of(body.copy, body.id));
-    let face = pack4x8unorm(vec4f(mind.happy, mind.calm, mind.sad, mind.surprised));
-    figures[slot] = Figure(offset / view.pixel, pack2x16snorm(mood_of(mind)), pack2x16snorm(gaze_of(body, mind)), face, 1u);
-
-    let cell = min(vec2u(max(offset, vec2f()) / view.heat_cell), view.heat_cells - 1u);
-    let at = 3u * (cell.y * view.heat_cells.x + cell.x);
-    let mood = vec2u(round((mood_of(mind) + 1.0) * HEAT_SCALE));
-    atomicAdd(&heat_sums[at], 1u);
-    atomicAdd(&heat_sums[at + 1u], mood.x);
-    atomicAdd(&heat_sums[at + 2u], mood.y);
+fn figure_of(slot: u32) -> Figure {
+    let id = moved[slot].id;
+    let mind = load_mind(index_of(view.copy, id));
+    let step = last_move(slot);
+    let walk = step / max(length(step), 0.6 * config.dt);
+    let swing = sin(6.2831853 * fract((moved[slot].walked - view.lag * length(step)) / STRIDE));
+    return Figure(
+        drawn_centre(slot),
+        pack4x8unorm(vec4f(colour_of(slot), 0.5 + 0.5 * swing * length(walk))),
+        pack4x8snorm(vec4f(walk, gaze_of(slot, mind))),
+        pack4x8unorm(vec4f(mind.happy, mind.calm, mind.sad, mind.surprised)),
+        id,
+        pack4x8unorm(textureLoad(shirts, vec2u(mind.group, 0u), 0)),
+        mind.action,
+    );
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn blur_heat(thread: Thread) {
-    let index = thread_index(thread);
-    let cells = vec2i(view.heat_cells);
-    if index >= view.heat_cells.x * view.heat_cells.y {
-        return;
+fn list_figures(thread: Thread) {
+    let count = min(atomicLoad(&visible.count), arrayLength(&figures));
+    for (var n = thread_index(thread); n < count; n += all_threads(thread)) {
+        figures[n] = figure_of(visible.slots[n]);
     }
-    let cell = vec2i(i32(index) % cells.x, i32(index) / cells.x);
-    var sum = vec3f();
-    for (var y = max(cell.y - BLUR_REACH, 0); y <= min(cell.y + BLUR_REACH, cells.y - 1); y++) {
-        for (var x = max(cell.x - BLUR_REACH, 0); x <= min(cell.x + BLUR_REACH, cells.x - 1); x++) {
-            let at = 3 * (y * cells.x + x);
-            let agents = f32(atomicLoad(&heat_sums[at]));
-            let mood = vec2f(vec2u(atomicLoad(&heat_sums[at + 1]), atomicLoad(&heat_sums[at + 2]))) / HEAT_SCALE - agents;
-            let apart = vec2f(vec2i(x, y) - cell) / BLUR_SIGMA;
-            sum += exp(-0.5 * dot(apart, apart)) * vec3f(mood, agents);
-        }
-    }
-    heat[index] = vec4f(sum, 0.0);
+}
+
+/// A kernel of its own, since `list_figures` has no binding to spare.
+@compute @workgroup_size(1)
+fn count_figures() {
+    figure_draw = vec4u(4u, min(atomicLoad(&visible.count), arrayLength(&figures)), 0u, 0u);
 }

@@ -1,72 +1,54 @@
-// Draws the floor, the walls, rectangular places and the mood heatmap; and the heatmap's legend.
+// Draws the floor, the heatmap and the walls, and over them the agents that are too small for figures.
 
-@group(0) @binding(16) var<storage, read> heat: array<vec4f>;
+@group(0) @binding(16) var heat_map: texture_2d<f32>;
+@group(0) @binding(17) var<storage, read> points: array<vec4u>;
 
-const OUTSIDE_COLOUR = vec3f(0.055, 0.06, 0.08);
-const WALL_COLOUR = vec3f(0.075, 0.085, 0.115);
-const FLOOR_COLOUR = vec3f(0.23, 0.245, 0.285);
-const PLACE_COLOUR = vec3f(0.75, 0.8, 0.9);
+const OUTSIDE_COLOUR = vec3f(0.047, 0.052, 0.07);
+const ROOF_COLOUR = vec3f(0.075, 0.085, 0.115);
+const FACADE_COLOUR = vec3f(0.135, 0.145, 0.185);
+const FLOOR_COLOUR = vec3f(0.215, 0.23, 0.27);
 /// The ground is darker than the agents on it, in the same colours.
-const HEAT_BRIGHTNESS = 0.46;
+const HEAT_BRIGHTNESS = 0.62;
+/// In metres: how high walls are drawn, and the side of a paving stone.
+const FACADE = 0.7;
+const PAVING = 1.0;
 
-/// One triangle that covers the pane.
+/// One triangle that covers the target.
 @vertex
-fn cover_pane(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
-    return vec4f(f32(corner & 1u) * 4.0 - 1.0, f32(corner >> 1u) * 4.0 - 1.0, 0.0, 1.0);
+fn cover_target(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
+    return vec4f(quad_corner(vertex) * 4.0 - 1.0, 0.0, 1.0);
 }
 
-fn heat_in(cell: vec2i) -> vec3f {
-    let inside = vec2u(clamp(cell, vec2i(), vec2i(view.heat_cells) - 1));
-    return heat[inside.y * view.heat_cells.x + inside.x].xyz;
+/// Shows scale and motion close up, and fades with distance.
+fn paving(point: vec2f) -> f32 {
+    let to_joint = (0.5 - abs(fract(point / PAVING) - 0.5)) * PAVING;
+    let joint = saturate((0.012 - min(to_joint.x, to_joint.y)) / view.pixel + 0.8);
+    return 1.0 - 0.1 * joint * saturate(1.4 - 16.0 * view.pixel);
 }
 
-/// The colour of the mean mood around a point, which fades out where there is hardly anyone.
-fn heat_at(point: vec2f) -> vec4f {
-    let scaled = (point - view.corner) / view.heat_cell - 0.5;
-    let cell = vec2i(floor(scaled));
-    let f = fract(scaled);
-    let above = mix(heat_in(cell), heat_in(cell + vec2i(1, 0)), f.x);
-    let below = mix(heat_in(cell + vec2i(0, 1)), heat_in(cell + 1), f.x);
-    let sum = mix(above, below, f.y);
-    return vec4f(mood_colour(sum.xy / max(sum.z, 1e-3)), smoothstep(0.0, 1.5, sum.z) * f32(view.shows_heat));
-}
-
-/// How much of a pixel is wall, from four samples.
-fn wall_share(point: vec2f) -> f32 {
-    var share = 0.0;
-    for (var n = 0u; n < 4u; n++) {
-        let sample = point + (vec2f(f32(n & 1u), f32(n >> 1u)) - 0.5) * 0.5 * view.pixel;
-        share += select(0.0, 0.25, (cell_word(map_cell(sample)) & CELL_WALL) != 0u);
+fn ground_at(point: vec2f) -> vec3f {
+    let uv = (point - view.heat_corner) / (view.heat_cell * vec2f(textureDimensions(heat_map)));
+    let heat = textureSampleLevel(heat_map, smooth_sampler, uv, 0.0) * view.heat_opacity;
+    var ground = (FLOOR_COLOUR * (1.0 - heat.a) + heat.rgb * HEAT_BRIGHTNESS) * paving(point);
+    if HAS_WALLS {
+        let roof = wall_share(point + vec2f(0.0, min(FACADE, 0.4 * config.cell)), view.pixel);
+        let wall = mix(FACADE_COLOUR, ROOF_COLOUR, roof) + 0.05 * heat.rgb;
+        ground = mix(ground, wall, wall_share(point, view.pixel));
     }
-    return share;
-}
-
-fn place_outline(point: vec2f) -> f32 {
-    var outline = 0.0;
-    for (var place = 0u; place < view.places; place++) {
-        let rect = place_rect(place);
-        let inset = min(point - rect.xy, rect.zw - point) / view.pixel;
-        let depth = min(inset.x, inset.y);
-        outline = max(outline, select(0.0, select(0.04, 0.4, depth < 1.5), depth > 0.0));
-    }
-    return outline;
+    let inside = min(point, config.size - point);
+    return mix(OUTSIDE_COLOUR, ground, saturate(min(inside.x, inside.y) / view.pixel + 0.5));
 }
 
 @fragment
 fn paint_ground(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    let point = view.corner + (pixel.xy - view.pane_origin) * view.pixel;
-    if any(point < vec2f()) || any(point > config.size) {
-        return vec4f(OUTSIDE_COLOUR, 1.0);
+    var colour = ground_at(view.corner + pixel.xy * view.pixel);
+    if view.draws_points == 1u {
+        let at = whole(floor(pixel.xy));
+        let sums = vec4f(bitcast<vec4i>(points[at.y * whole(view.size).x + at.x]));
+        // Bodies cover little of even a busy street, so from afar their cover is stretched.
+        let gain = mix(8.0, 2.5, saturate(drawn_radius()));
+        let crowd = mix(sums.rgb / max(sums.a, 1.0), vec3f(1.0), 0.18);
+        colour = mix(crowd, colour, exp(-gain * sums.a / POINT_SCALE));
     }
-    let mood = heat_at(point);
-    let ground = mix(mix(FLOOR_COLOUR, mood.rgb * HEAT_BRIGHTNESS, mood.a), PLACE_COLOUR, place_outline(point));
-    let wall = mix(WALL_COLOUR, mood.rgb, 0.07 * mood.a);
-    return vec4f(mix(ground, wall, wall_share(point)), 1.0);
-}
-
-/// The mood plane: pleasantness to the right, energy upward.
-@fragment
-fn paint_legend(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    let across = (pixel.xy - view.pane_origin) / view.pane_size;
-    return vec4f(mood_colour(vec2f(2.0 * across.x - 1.0, 1.0 - 2.0 * across.y)), 1.0);
+    return vec4f(colour, 1.0);
 }

@@ -1,46 +1,67 @@
-// What is being looked at, and the colours of moods. Colours are sRGB, as the target stores them.
+// What is being looked at. Colours are sRGB, as the target stores them.
+
+/// What a colour stands for.
+struct Shade {
+    /// One of the SHADE_ kinds.
+    kind: u32,
+    /// For a column, its word of the mind; for a formula, which of the two it is.
+    index: u32,
+    /// The values at the ends of the scale.
+    low: f32,
+    high: f32,
+}
 
 struct View {
-    /// The point of the world at the pane's top left corner.
+    heat: Shade,
+    agents: Shade,
+    /// The point of the world at the target's top left corner, and the target's size in pixels.
     corner: vec2f,
-    /// The pane within the target, in pixels.
-    pane_origin: vec2f,
-    pane_size: vec2f,
+    size: vec2f,
+    /// The heatmap's cells are fixed to the world, and reach a little past the target.
+    heat_corner: vec2f,
     heat_cells: vec2u,
     /// The sides of a pixel and of a cell of the heatmap, in metres.
     pixel: f32,
     heat_cell: f32,
+    heat_opacity: f32,
+    /// How much of the last tick's move is still to be shown, from 0 to 1.
+    lag: f32,
     copy: u32,
-    shows_heat: u32,
-    places: u32,
-    spare: u32,
+    /// 1 if agents are too small for figures.
+    draws_points: u32,
+    spare: vec2u,
 }
 
 /// What is drawn of one agent.
 struct Figure {
-    /// In pixels from the pane's corner.
+    /// In pixels.
     centre: vec2f,
-    /// Pleasantness and energy, and the direction of its gaze: two snorm16 each.
-    mood: u32,
-    gaze: u32,
+    /// Its colour, and where its legs are in their swing: four unorm8.
+    colour: u32,
+    /// The directions of its walk and its gaze: four snorm8.
+    facing: u32,
     /// Happy, calm, sad and surprised: four unorm8.
     face: u32,
-    /// 0 if it is not in the pane.
-    shown: u32,
+    id: u32,
+    shirt: u32,
+    /// Its action's icon; there is none for an index past the last.
+    icon: u32,
 }
 
 @group(0) @binding(24) var<uniform> view: View;
+@group(0) @binding(25) var smooth_sampler: sampler;
 
-const NEUTRAL_COLOUR = vec3f(0.66, 0.66, 0.68);
-const EXCITED_COLOUR = vec3f(1.0, 0.80, 0.16);
-const CONTENT_COLOUR = vec3f(0.16, 0.86, 0.68);
-const GLOOMY_COLOUR = vec3f(0.30, 0.42, 1.0);
-const TENSE_COLOUR = vec3f(1.0, 0.18, 0.36);
+/// Of a body, in pixels.
+fn drawn_radius() -> f32 {
+    return RADIUS / view.pixel;
+}
 
-/// The quadrant of the mood plane gives the hue, and the distance from its centre the strength.
-fn mood_colour(mood: vec2f) -> vec3f {
-    let toward = smoothstep(vec2f(-0.6), vec2f(0.6), unit(mood));
-    let hue = mix(mix(GLOOMY_COLOUR, CONTENT_COLOUR, toward.x), mix(TENSE_COLOUR, EXCITED_COLOUR, toward.x), toward.y);
-    let faint = 1.0 - saturate(length(mood) / 0.8);
-    return mix(hue, NEUTRAL_COLOUR, faint * faint);
+/// From pixels to clip space.
+fn clip_of(pixel: vec2f) -> vec2f {
+    return pixel / view.size * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0);
+}
+
+/// The corners of a quad, from 0 to 1.
+fn quad_corner(vertex: u32) -> vec2f {
+    return vec2f(f32(vertex & 1u), f32(vertex >> 1u));
 }

@@ -49,6 +49,18 @@ fn has_left(mind: Mind) -> bool {
     return HAS_EXITS && mind.left_at != NONE;
 }
 
+fn is_present_in(slot: u32, copy: u32) -> bool {
+    return (!MANY_COPIES || moved[slot].copy == copy) && (!HAS_EXITS || (moved[slot].goal & GONE) == 0u);
+}
+
+/// In seconds.
+const STUCK_AFTER = 20.0;
+
+/// For use between ticks.
+fn is_stuck(goal: u32, mind: Mind) -> bool {
+    return is_walking(goal) && f32(clock.tick - 1u - mind.mark_at) * config.dt >= STUCK_AFTER;
+}
+
 fn includes(groups: u32, mind: Mind) -> bool {
     return ((groups >> mind.group) & 1u) == 1u;
 }

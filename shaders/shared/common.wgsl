@@ -45,6 +45,7 @@ const STREAM_FIDGET = 0x80000001u;
 const STREAM_GLANCE = 0x80000002u;
 const STREAM_CHOICE = 0x80000003u;
 const STREAM_OUTCOME = 0x80000004u;
+const STREAM_POKE = 0x80000005u;
 
 fn stream_key(agent: u32, stream: u32, moment: u32) -> u32 {
     return mix_in(mix_in(agent, stream), moment);

@@ -1,21 +1,22 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand};
 use glam::DVec2;
 
 use crate::{
     error::Result,
+    render::{Framing, Look},
     scenario::{MAX_SECONDS, Overrides, Scenario},
 };
 
 /// Simulates crowds in which every agent has a personality, a mood, ties and a face, on the GPU.
 ///
-/// With no command, runs the scenario `town`.
+/// With no command, opens the viewer on the scenario `town`, or with no display runs it.
 #[derive(Parser)]
 #[command(name = "madding", version)]
-#[command(after_help = "Exit codes: 0 done, 2 bad input, 3 the GPU failed or is missing.")]
+#[command(after_help = "Exit codes: 0 done, 2 bad input, 3 the GPU failed, or it or the display is missing.")]
 pub(super) struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -25,7 +26,9 @@ pub(super) struct Arguments {
 pub(super) enum Command {
     /// Simulate a scenario and print a summary
     Run(Run),
-    /// Simulate a scenario up to a moment and draw it
+    /// Watch and question a running crowd in a window
+    View(View),
+    /// Simulate a scenario up to a moment and draw it, or make an animation
     Render(Render),
     /// Validate a scenario with no GPU, and print its map, groups and the memory it needs
     Check(Check),
@@ -51,27 +54,61 @@ pub(super) struct Run {
 pub(super) struct Render {
     #[command(flatten)]
     pub choice: Choice,
-    /// The moment to draw [default: the scenario's end]
-    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = |text: &str| number(text, 0.0, MAX_SECONDS))]
+    #[command(flatten)]
+    pub sight: Sight,
+    /// The moment to draw, or to start an animation at [default: the scenario's end; 0 with --until]
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = moment)]
     pub at: Option<f64>,
-    /// The heatmap to lay under the agents
-    #[arg(long, value_name = "NAME", default_value = "mood")]
-    pub layer: Layer,
-    /// The point to look at [default: the middle of the map]
-    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = point)]
-    pub center: Option<DVec2>,
-    /// How far to zoom in; 1 fits the whole map
-    #[arg(long, value_name = "TIMES", default_value = "1", value_parser = |text: &str| number(text, 0.1, 10_000.0))]
-    pub zoom: f64,
-    /// The picture to write
-    #[arg(long, value_name = "FILE.png")]
+    /// Make an animation that ends at this moment
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = moment)]
+    pub until: Option<f64>,
+    /// How many times faster than life the animation plays [default: 1, or what makes it last 8 s]
+    #[arg(long, value_name = "TIMES", requires = "until", value_parser = |text: &str| number(text, 0.01, MAX_SECONDS))]
+    pub speed: Option<f64>,
+    /// The picture's height [default: 1000; 600 for an animation]
+    #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(200..=2300))]
+    pub height: Option<u32>,
+    /// The picture to write: FILE.png, or with --until FILE.gif
+    #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(super) enum Layer {
-    Mood,
-    None,
+#[derive(Args, Default)]
+pub(super) struct View {
+    #[command(flatten)]
+    pub choice: Choice,
+    #[command(flatten)]
+    pub sight: Sight,
+    /// Run up to this moment as fast as possible, and pause there
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = moment)]
+    pub at: Option<f64>,
+    /// Inspect and follow this agent
+    #[arg(long, value_name = "ID")]
+    pub agent: Option<u32>,
+}
+
+/// What to look at, and how it is coloured.
+#[derive(Args, Default)]
+pub(super) struct Sight {
+    /// The heatmap: mood, pleasantness, energy, dominance, density, stuck, a trait, a formula, or none [default: mood]
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    layer: Option<String>,
+    /// What colours the agents: any layer, group or action [default: the heatmap's layer]
+    #[arg(long, value_name = "NAME", alias = "colour", allow_hyphen_values = true)]
+    color: Option<String>,
+    /// The point to look at [default: the middle of the map]
+    #[arg(long, value_name = "X,Y", alias = "centre", allow_hyphen_values = true, value_parser = point)]
+    center: Option<DVec2>,
+    /// How far to zoom in [default: 1, which fits the whole map]
+    #[arg(long, value_name = "TIMES", value_parser = |text: &str| number(text, 0.1, 10_000.0))]
+    zoom: Option<f64>,
+}
+
+impl Sight {
+    pub fn framing(&self, scenario: &Scenario) -> Result<Framing> {
+        let look = Look::parse(scenario, self.layer.as_deref().unwrap_or("mood"), self.color.as_deref())?;
+        Ok(Framing { look, centre: self.center, zoom: self.zoom.unwrap_or(1.0) as f32 })
+    }
 }
 
 #[derive(Args)]
@@ -122,6 +159,14 @@ pub(super) struct Choice {
 
 impl Choice {
     pub fn load(&self) -> Result<Scenario> {
+        Scenario::load(self.path(), &self.overrides())
+    }
+
+    pub fn path(&self) -> &Path {
+        self.scenario.as_deref().unwrap_or("town".as_ref())
+    }
+
+    pub fn overrides(&self) -> Overrides {
         let mut overrides = self.set.iter().fold(Overrides::new(), |overrides, (key, value)| overrides.set(key, value));
         let seconds = self.seconds.map(|seconds| format!("{seconds:?}").to_lowercase());
         let whole = |number: Option<u64>| number.map(|number| number.to_string());
@@ -129,8 +174,7 @@ impl Choice {
             overrides = value.into_iter().fold(overrides, |overrides, value| overrides.set(key, value));
         }
         overrides = self.agents.into_iter().fold(overrides, Overrides::agents);
-        overrides = self.map.iter().fold(overrides, Overrides::map);
-        Scenario::load(self.scenario.as_deref().unwrap_or("town".as_ref()), &overrides)
+        self.map.iter().fold(overrides, Overrides::map)
     }
 }
 
@@ -145,6 +189,10 @@ fn number(text: &str, min: f64, max: f64) -> Result<f64, String> {
         .ok()
         .filter(|number| (min..=max).contains(number))
         .ok_or_else(|| format!("use a number from {min} to {max}"))
+}
+
+fn moment(text: &str) -> Result<f64, String> {
+    number(text, 0.0, MAX_SECONDS)
 }
 
 fn point(text: &str) -> Result<DVec2, String> {

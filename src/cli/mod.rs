@@ -2,18 +2,20 @@
 
 mod arguments;
 mod check;
-mod diagnostic;
+mod render;
+pub(crate) mod view;
 
 use std::{io::Write, process::ExitCode};
 
-use arguments::{Arguments, Command, Layer, New, Render, Run};
+use arguments::{Arguments, Command, New, Run};
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::{
+    diagnostic,
     error::{Error, ErrorKind, Result},
     gpu::list_adapters,
-    render::{Framing, picture},
+    render::{Framing, Studio},
     report::{self, folder_of, prepare_folder, write_whole},
     scenario::{self, BUILT_IN, Overrides, Scenario},
     sim::{Setup, Simulation},
@@ -22,18 +24,20 @@ use crate::{
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let printed = match Arguments::parse().command.unwrap_or(Command::Run(Run::default())) {
-        Command::Run(arguments) => run(&arguments),
-        Command::Render(arguments) => render(&arguments),
-        Command::Check(arguments) => check::check(&arguments),
-        Command::New(arguments) => new(&arguments),
-        Command::List => list(),
+    let printed = match Arguments::parse().command {
+        None => view::by_default(),
+        Some(Command::Run(arguments)) => run(&arguments),
+        Some(Command::View(arguments)) => view::view(&arguments),
+        Some(Command::Render(arguments)) => render::render(&arguments),
+        Some(Command::Check(arguments)) => check::check(&arguments),
+        Some(Command::New(arguments)) => new(&arguments),
+        Some(Command::List) => list(),
     };
-    match printed.and_then(|text| print(&text)) {
+    match printed.and_then(|text| if text.is_empty() { Ok(()) } else { print(&text) }) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             // If even this cannot be written, the exit code is all that is left to say it with.
-            let _ = write!(std::io::stderr(), "{}", diagnostic::draw(&error));
+            let _ = write!(std::io::stderr(), "{}", diagnostic::for_terminal(&error));
             ExitCode::from(if error.kind() == ErrorKind::Input { 2 } else { 3 })
         }
     }
@@ -49,15 +53,19 @@ fn print(text: &str) -> Result<()> {
     }
 }
 
-/// Runs this many ticks, with a progress bar if standard error is a terminal.
+/// It shows only if standard error is a terminal.
+fn progress_bar(steps: u32, message: &'static str) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{spinner} {msg} {wide_bar} {percent:>3}%  {eta} left").expect("a valid template");
+    let bar = ProgressBar::new(steps.into()).with_style(style).with_finish(indicatif::ProgressFinish::AndClear);
+    bar.enable_steady_tick(std::time::Duration::from_millis(120));
+    bar.with_message(message)
+}
+
 fn simulate(scenario: &Scenario, setup: &Setup, ticks: u32) -> Result<Simulation> {
     /// Progress is shown in about this many steps, since each one lets the GPU run dry.
     const UPDATES: u32 = 200;
-    let style =
-        ProgressStyle::with_template("{spinner} {msg} {wide_bar} {percent:>3}%  {eta} left").expect("a valid template");
-    let bar = ProgressBar::new(ticks.into()).with_style(style).with_finish(indicatif::ProgressFinish::AndClear);
-    bar.set_message("building the world");
-    bar.enable_steady_tick(std::time::Duration::from_millis(120));
+    let bar = progress_bar(ticks, "building the world");
     let mut simulation = Simulation::with_setup(scenario, setup)?;
     bar.set_message(format!("{} agents", thousands(scenario.agents())));
     bar.reset_eta();
@@ -79,27 +87,10 @@ fn run(arguments: &Run) -> Result<String> {
     print(&report::describe(&scenario, &summary))?;
     let Some(folder) = &arguments.out else { return Ok("\nAdd `--out DIR` for tables and a picture.".to_owned()) };
     report::write_results(folder, &mut simulation, &summary)?;
-    let picture = picture(&simulation, Framing::default())?;
+    let picture =
+        Studio::new(&simulation, Framing::default(), render::PICTURE_HEIGHT)?.picture(&mut simulation, 0.0)?;
     write_whole(&folder.join("crowd.png"), |out| picture.write_png(out))?;
     Ok(format!("\nWrote summary.json, agents.csv, timeline.csv and crowd.png in {}", folder.display()))
-}
-
-fn render(arguments: &Render) -> Result<String> {
-    let path = &arguments.out;
-    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-        return Err(
-            Error::input(format!("`{}` is not the name of a PNG file", path.display())).help("end it in `.png`")
-        );
-    }
-    let scenario = arguments.choice.load()?;
-    prepare_folder(folder_of(path))?;
-    let setup = Setup { adapter: arguments.choice.adapter.clone(), ..Setup::default() };
-    let simulation = simulate(&scenario, &setup, scenario.ticks_in(arguments.at.unwrap_or(scenario.seconds)))?;
-    let framing =
-        Framing { heat: arguments.layer == Layer::Mood, centre: arguments.center, zoom: arguments.zoom as f32 };
-    let picture = picture(&simulation, framing)?;
-    write_whole(path, |out| picture.write_png(out))?;
-    Ok(format!("Wrote {}", path.display()))
 }
 
 fn new(arguments: &New) -> Result<String> {

@@ -25,49 +25,60 @@ impl std::fmt::Display for Adapter {
     }
 }
 
-/// Best first.
-fn find_all() -> Vec<(wgpu::Adapter, Adapter)> {
+impl Adapter {
+    pub(super) fn describe(adapter: &wgpu::Adapter) -> Self {
+        let info = adapter.get_info();
+        let driver = format!("{} {}", info.driver, info.driver_info).trim().to_owned();
+        let software = info.device_type == wgpu::DeviceType::Cpu;
+        Self { name: info.name, backend: info.backend.to_string(), driver, software }
+    }
+}
+
+pub(crate) fn instance() -> wgpu::Instance {
     // A debug build would otherwise load validation layers, and leave debug information in the shaders.
     let descriptor = wgpu::InstanceDescriptor {
         flags: wgpu::InstanceFlags::empty(),
         ..wgpu::InstanceDescriptor::new_without_display_handle()
     };
-    let mut adapters =
-        pollster::block_on(wgpu::Instance::new(descriptor.with_env()).enumerate_adapters(wgpu::Backends::all()));
+    wgpu::Instance::new(descriptor.with_env())
+}
+
+/// Best first.
+fn find_all(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
     adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
         wgpu::DeviceType::DiscreteGpu => 0,
         wgpu::DeviceType::IntegratedGpu => 1,
         wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
         wgpu::DeviceType::Cpu => 3,
     });
-    let describe = |adapter: wgpu::Adapter| {
-        let info = adapter.get_info();
-        let driver = format!("{} {}", info.driver, info.driver_info).trim().to_owned();
-        let software = info.device_type == wgpu::DeviceType::Cpu;
-        (adapter, Adapter { name: info.name, backend: info.backend.to_string(), driver, software })
-    };
-    adapters.into_iter().map(describe).collect()
+    adapters
 }
 
 pub(crate) fn list_adapters() -> Vec<Adapter> {
-    find_all().into_iter().map(|adapter| adapter.1).collect()
+    find_all(&instance()).iter().map(Adapter::describe).collect()
 }
 
-pub(super) fn choose(name: Option<&str>) -> Result<(wgpu::Adapter, Adapter)> {
-    let mut adapters = find_all();
+/// The best adapter that has `name` in its description, and can draw to the surface.
+pub(crate) fn choose(
+    instance: &wgpu::Instance,
+    name: Option<&str>,
+    surface: Option<&wgpu::Surface>,
+) -> Result<wgpu::Adapter> {
+    let mut adapters = find_all(instance);
+    adapters.retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
     if adapters.is_empty() {
-        return Err(Error::gpu("no GPU adapter was found").help(
+        let purpose = if surface.is_some() { " that can draw to this display" } else { "" };
+        return Err(Error::gpu(format!("no GPU adapter was found{purpose}")).help(
             "install your GPU's driver; on Linux without a GPU, install Mesa's Vulkan drivers (`mesa-vulkan-drivers`)",
         ));
     }
     let name = name.unwrap_or_default();
     let wanted = name.to_lowercase().replace("lavapipe", "llvmpipe");
-    match adapters.iter().position(|adapter| adapter.1.to_string().to_lowercase().contains(&wanted)) {
-        Some(index) => Ok(adapters.swap_remove(index)),
-        None => {
-            let names: Vec<&str> = adapters.iter().map(|adapter| adapter.1.name.as_str()).collect();
-            Err(Error::gpu(format!("no adapter is called `{}`", shorten(name)))
-                .help(format!("give part of one of these: {}", names.join("; "))))
-        }
-    }
+    let is_wanted = |adapter: &&wgpu::Adapter| Adapter::describe(adapter).to_string().to_lowercase().contains(&wanted);
+    adapters.iter().find(is_wanted).cloned().ok_or_else(|| {
+        let names: Vec<String> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
+        Error::gpu(format!("no adapter is called `{}`", shorten(name)))
+            .help(format!("give part of one of these: {}", names.join("; ")))
+    })
 }

@@ -2,6 +2,8 @@
 
 mod adapter;
 mod program;
+mod texture;
+mod timer;
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
@@ -9,12 +11,15 @@ use std::{
 };
 
 pub use adapter::Adapter;
-pub(crate) use adapter::list_adapters;
-pub(crate) use program::{Kernel, Program};
+pub(crate) use adapter::{choose, instance, list_adapters};
+pub(crate) use program::{Kernel, Program, Resources, dispatch};
+pub(crate) use timer::Timing;
 use wgpu::BufferUsages;
 
 use crate::error::{Error, Result};
 
+/// Clones share the one device.
+#[derive(Clone)]
 pub(crate) struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
@@ -24,10 +29,16 @@ pub(crate) struct Gpu {
 }
 
 impl Gpu {
-    /// Opens the adapter with `name` in its name, or else the best. It asks for wgpu's default limits,
-    /// apart from the size of a buffer; tests may lower `workgroups` to see dispatches folded.
+    /// Opens the adapter with `name` in its name, or else the best.
     pub fn open(name: Option<&str>, workgroups: Option<u32>) -> Result<Self> {
-        let (adapter, info) = adapter::choose(name)?;
+        Self::on(&choose(&instance(), name, None)?, workgroups)
+    }
+
+    /// It asks for wgpu's default limits, apart from the size of a buffer; tests may lower `workgroups`
+    /// to see dispatches folded.
+    pub fn on(adapter: &wgpu::Adapter, workgroups: Option<u32>) -> Result<Self> {
+        let info = Adapter::describe(adapter);
+        let required_features = adapter.features() & wgpu::Features::TIMESTAMP_QUERY;
         let (offered, defaults) = (adapter.limits(), wgpu::Limits::default());
         let required_limits = wgpu::Limits {
             max_storage_buffer_binding_size: offered.max_storage_buffer_binding_size,
@@ -35,9 +46,11 @@ impl Gpu {
             max_compute_workgroups_per_dimension: workgroups.unwrap_or(defaults.max_compute_workgroups_per_dimension),
             ..defaults.or_worse_values_from(&offered)
         };
-        let (device, queue) = pollster::block_on(
-            adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() }),
-        )
+        let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+            required_features,
+            required_limits,
+            ..Default::default()
+        }))
         .map_err(|error| {
             Error::gpu(format!("cannot open {}: {error}", info.name)).help("`madding list` shows the other adapters")
         })?;

@@ -89,9 +89,15 @@ pub(crate) struct Kernel {
 }
 
 impl Kernel {
-    pub fn dispatch(&self, pass: &mut wgpu::ComputePass) {
+    pub(super) fn dispatch(&self, pass: &mut wgpu::ComputePass) {
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &self.bindings, &[]);
         pass.dispatch_workgroups(self.workgroups[0], self.workgroups[1], 1);
     }
+}
+
+/// Runs the kernels one after another.
+pub(crate) fn dispatch<'a>(encoder: &mut wgpu::CommandEncoder, kernels: impl IntoIterator<Item = &'a Kernel>) {
+    let mut pass = encoder.begin_compute_pass(&Default::default());
+    kernels.into_iter().for_each(|kernel| kernel.dispatch(&mut pass));
 }

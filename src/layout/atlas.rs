@@ -52,12 +52,7 @@ impl Atlas {
             regions_at,
             places_at: atlas.add_places(scenario, stage, &routes),
             spots_at: atlas.add_spots(stage, &routes),
-            parameters_at: atlas.add((0..scenario.copies as usize).flat_map(|copy| {
-                scenario
-                    .parameters
-                    .iter()
-                    .map(move |parameter| parameter.values[copy % parameter.values.len()].to_bits())
-            })),
+            parameters_at: atlas.add(scenario.parameter_values().map(f32::to_bits)),
             tally_stride: plan.tally_stride,
             sample_words: plan.sample_words,
             spare: 0,

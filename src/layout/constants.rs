@@ -80,6 +80,19 @@ shared! {
     ACTION_COUNTERS: u32 = 3;
     TALLY_SHARDS: u32 = 16;
 
+    /// Agents whose decisions are kept, and the most targets that one action is weighed with.
+    MOST_WATCHED: u32 = 8;
+    MOST_TARGETS: u32 = 8;
+    /// A row of a trace is a candidate's action with these flags, its target, its worth and its distance.
+    /// The header is the tick, the number of rows, and the winner's action and target.
+    TRACE_ROW: u32 = 4;
+    TRACE_OFFERED: u32 = 0x1_0000;
+    TRACE_REACHABLE: u32 = 0x2_0000;
+    TRACE_CURRENT: u32 = 0x4_0000;
+    /// Agents that one query can look up, and the squares along a side of the mood plane that one counts in.
+    MOST_SOUGHT: u32 = 32;
+    MOOD_SQUARES: u32 = 40;
+
     // A sample: these sums, then the agents on each action.
     SAMPLE_PRESENT: u32 = 0;
     SAMPLE_WALKING: u32 = 1;
@@ -127,4 +140,20 @@ shared! {
     QUARTER_TURN: f32 = world::march::QUARTER_TURN;
     THERE: u32 = world::march::THERE as u32;
     NO_WAY: u32 = world::march::NO_WAY as u32;
+
+    // What a colour stands for.
+    SHADE_MOOD: u32 = 0;
+    SHADE_COLUMN: u32 = 1;
+    SHADE_FORMULA: u32 = 2;
+    SHADE_DENSITY: u32 = 3;
+    SHADE_STUCK: u32 = 4;
+    SHADE_GROUP: u32 = 5;
+    SHADE_ACTION: u32 = 6;
+    /// The top of the scale of density, in agents a square metre.
+    DENSEST: f32 = 4.0;
+    /// In cells of the heatmap.
+    BLUR_REACH: i32 = 4;
+    /// A pixel's cover by points is summed in units of one over this.
+    POINT_SCALE: f32 = 262144.0;
+    ICONS_ACROSS: u32 = MAX_ACTIONS.isqrt();
 }

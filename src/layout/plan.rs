@@ -30,6 +30,7 @@ pub(crate) enum Buffer {
     Clock,
     Config,
     Rules,
+    Watched,
     Map,
     Fields,
     Hops,
@@ -57,6 +58,7 @@ impl Buffer {
             Self::Clock => "clock",
             Self::Config => "config",
             Self::Rules => "rules",
+            Self::Watched => "watched",
             Self::Map => "map",
             Self::Fields => "fields",
             Self::Hops => "hops",
@@ -147,7 +149,7 @@ impl Plan {
     }
 
     /// The buffers that hold the run's state, in bytes. A binding needs an element, so none is empty.
-    pub fn buffers(&self) -> [(Buffer, u64); 15] {
+    pub fn buffers(&self) -> [(Buffer, u64); 16] {
         const WORD: u64 = 4;
         let size = |bytes: usize| bytes as u64;
         let agents = self.agents.max(1);
@@ -167,9 +169,17 @@ impl Plan {
             (Buffer::Ties, social * size(size_of::<Ties>())),
             (Buffer::Published, social * (3 + size(self.layers.published.len())) * WORD),
             (Buffer::Chosen, (agents * self.actions).max(1) * WORD),
-            (Buffer::Tallies, u64::from(TALLY_SHARDS * self.tally_stride) * WORD),
+            (Buffer::Tallies, self.trace(MOST_WATCHED).start),
+            (Buffer::Watched, u64::from(MOST_WATCHED) * WORD),
             (Buffer::Samples, u64::from(SAMPLE_ROWS * self.sample_words) * WORD),
         ]
+    }
+
+    /// The bytes of `tallies` that hold the trace of the nth watched agent.
+    pub fn trace(&self, n: u32) -> std::ops::Range<u64> {
+        let len = 4 * u64::from(TRACE_ROW) * (1 + self.actions * u64::from(MOST_TARGETS));
+        let start = 4 * u64::from(TALLY_SHARDS * self.tally_stride) + u64::from(n) * len;
+        start..start + len
     }
 
     /// All of the run's memory but the map's.

@@ -1,6 +1,6 @@
 //! The Rust side of `shaders/shared/records.wgsl`, which documents the fields.
 
-use glam::{IVec2, Vec2};
+use glam::{IVec2, UVec2, Vec2};
 
 /// A record's name, size, and fields with their offsets.
 pub type Outline = (&'static str, usize, Vec<(&'static str, usize)>);
@@ -88,3 +88,28 @@ records! {
 
 /// The neighbours that a mind keeps, where any action needs a partner.
 pub(crate) const SEEN_SLOTS: usize = 8;
+
+impl Ties {
+    /// Each other agent's id, and the perception of it.
+    pub fn perceptions(self) -> Vec<(u32, f32)> {
+        let slots =
+            [self.low_ids, self.high_ids].concat().into_iter().zip([self.low_records, self.high_records].concat());
+        slots.filter(|slot| slot.0 != 0).map(|(id, record)| (id - 1, (record & 0xffff) as f32 / 65536.0)).collect()
+    }
+}
+
+impl Body {
+    /// Over the last tick, in metres a second.
+    pub fn velocity(&self) -> Vec2 {
+        vector_in(self.motion) * super::constants::MAX_SPEED
+    }
+
+    /// The direction of its route; zero when idle.
+    pub fn route(&self) -> Vec2 {
+        vector_in(self.direction)
+    }
+}
+
+fn vector_in(word: u32) -> Vec2 {
+    (UVec2::new(word, word << 12).as_ivec2() >> 20i32).as_vec2() / 2047.0
+}

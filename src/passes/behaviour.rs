@@ -50,6 +50,13 @@ pub(super) fn feelings(scenario: &Scenario) -> String {
     })
 }
 
+/// For a formula that is not the scenario's own, such as a heatmap's.
+pub(crate) fn typed_formula(scenario: &Scenario, formula: &Formula) -> String {
+    Compiler::new(scenario).function("typed_formula", "f32()", &[formula], |compiler, formula| {
+        format!("result = {};", compiler.emit(formula).value)
+    })
+}
+
 const UNCHANGED: &str = "Outcome(me.mind, vec2f(), false)";
 
 struct Compiler<'a> {

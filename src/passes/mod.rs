@@ -4,6 +4,7 @@ mod behaviour;
 mod mind;
 pub(crate) mod source;
 
+pub(crate) use behaviour::typed_formula;
 use source::{Part, shader};
 
 use crate::layout::{
@@ -50,14 +51,31 @@ const MOVE: Module = &[
     shader!("passes/route.wgsl"),
     shader!("passes/move.wgsl"),
 ];
-const SENSE: Module = &[Part::Mind, source::CELLS, shader!("passes/sense.wgsl")];
+const SENSE: Module = &[Part::Mind, source::CELLS, source::SIGHT, shader!("passes/sense.wgsl")];
 const FINISH: Module = &[Part::Mind, Part::Generated(behaviour::completions), shader!("passes/finish.wgsl")];
 const FEEL: Module = &[Part::Mind, Part::Generated(behaviour::feelings), shader!("passes/feel.wgsl")];
-const DECIDE: Module = &[Part::Mind, source::FIELDS, Part::Generated(behaviour::offers), shader!("passes/decide.wgsl")];
+const DECIDE: Module = &[
+    Part::Mind,
+    source::FIELDS,
+    Part::Generated(behaviour::offers),
+    shader!("shared/trace.wgsl"),
+    shader!("passes/decide.wgsl"),
+];
 const ACT: Module = &[Part::Mind, shader!("passes/act.wgsl")];
 const EXPRESS: Module = &[Part::Mind, shader!("passes/express.wgsl")];
 const MEASURE: Module = &[Part::Mind, shader!("passes/measure.wgsl")];
 const ADVANCE: Module = &[shader!("passes/advance.wgsl")];
+
+/// For use between ticks.
+pub(crate) const QUERY: Module = &[Part::Mind, shader!("probes/query.wgsl")];
+pub(crate) const POKE: Module = &[
+    Part::Mind,
+    source::CELLS,
+    source::SIGHT,
+    Part::Generated(behaviour::feelings),
+    shader!("passes/express.wgsl"),
+    shader!("probes/poke.wgsl"),
+];
 
 /// One dispatch: an entry point of a module.
 pub(crate) type Step = (&'static str, Module, Each);

@@ -21,8 +21,9 @@ macro_rules! shader {
 }
 pub(crate) use shader;
 
-pub(crate) const MAP: Part = shader!("shared/map.wgsl");
-pub(super) const CELLS: Part = shader!("shared/cells.wgsl");
+pub(super) const MAP: Part = shader!("shared/map.wgsl");
+pub(crate) const SIGHT: Part = shader!("shared/sight.wgsl");
+pub(crate) const CELLS: Part = shader!("shared/cells.wgsl");
 pub(super) const FIELDS: Part = shader!("shared/fields.wgsl");
 pub(super) const TALLIES: Part = shader!("shared/tallies.wgsl");
 pub(super) const THINKER: Part = shader!("shared/thinker.wgsl");

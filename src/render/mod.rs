@@ -1,217 +1,295 @@
 //! Draws a simulation to a texture, straight from its buffers. It changes nothing that the simulation reads.
+//!
+//! A frame first lists the bodies in view, and all else works on that list. From afar, agents are summed
+//! into pixels by a kernel, which costs a software adapter far less than a quad each; close up they are quads.
 
+mod animation;
 mod canvas;
+mod layer;
+mod painter;
 mod picture;
+pub(crate) mod scale;
+mod scenery;
+mod shading;
+mod store;
 
+pub(crate) use animation::{Clip, write_gif};
+pub(crate) use canvas::Canvas;
 use glam::{UVec2, Vec2};
-pub(crate) use picture::{Framing, picture};
-use wgpu::BufferUsages;
+pub(crate) use layer::{Layer, Look};
+pub(crate) use painter::Target;
+use painter::{Painter, Stroke};
+pub(crate) use picture::{Framing, Studio};
+pub(crate) use scale::{Legend, Scale};
+#[cfg(feature = "viewer")]
+pub(crate) use scenery::icon_of;
+use shading::Shading;
+use store::{POINT_BYTES, Store};
 
 use crate::{
     error::Result,
-    gpu::{Kernel, Program},
-    layout::{constants::WORKGROUP, records::records},
+    gpu::{Kernel, Program, dispatch},
+    layout::{
+        Plan,
+        constants::{BLUR_REACH, RADIUS, WORKGROUP},
+        records::records,
+    },
     passes::{
         Each, Module,
-        source::{MAP, Part, compose, shader},
+        source::{CELLS, Part, SIGHT, compose, shader},
     },
-    sim::{Simulation, dispatch},
+    scenario::Scenario,
+    sim::Simulation,
 };
 
-pub(crate) const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
-/// Along a pane's longer side.
-const HEAT_CELLS: u32 = 112;
+/// The most that any adapter has room to sum points for.
+pub(crate) const MOST_PIXELS: u32 = 1 << 23;
+/// The most cells of the heatmap along a target's longer side, and with their margins.
+const HEAT_CELLS: u32 = 128;
+const HEAT_SIDE: u32 = HEAT_CELLS + 2 * (BLUR_REACH as u32 + 1);
 /// In metres. Finer cells would show single agents, and not the mood of a place.
 const SMALLEST_HEAT_CELL: f32 = 1.0;
+/// The radius in pixels from which an agent is a figure.
+const SMALLEST_FIGURE: f32 = 2.4;
 
 const VIEW: Part = shader!("render/view.wgsl");
-pub(crate) const GATHER: Module = &[Part::Mind, VIEW, shader!("render/gather.wgsl")];
-pub(crate) const GROUND: Module = &[MAP, VIEW, shader!("render/ground.wgsl")];
-pub(crate) const FIGURES: Module = &[VIEW, shader!("render/figures.wgsl")];
+const SHADE: Part = shader!("render/shade.wgsl");
+const WALLS: Part = shader!("render/walls.wgsl");
+const ICONS: Part = shader!("render/icons.wgsl");
+const HEAT: Module = &[Part::Mind, VIEW, SHADE, WALLS, shader!("render/heat.wgsl")];
+const GATHER: Module = &[Part::Mind, VIEW, SHADE, shader!("render/gather.wgsl")];
+const EVALUATE: Module = &[Part::Mind, CELLS, SIGHT, VIEW, SHADE, shader!("render/evaluate.wgsl")];
+const GROUND: Module = &[VIEW, WALLS, shader!("render/ground.wgsl")];
+const MARKS: Module = &[VIEW, ICONS, shader!("render/marks.wgsl")];
+const FIGURES: Module = &[VIEW, ICONS, shader!("render/face.wgsl"), shader!("render/figures.wgsl")];
 
+// `shaders/render/view.wgsl` documents these.
 records! {
+    Shade { kind: u32, index: u32, low: f32, high: f32 }
     View {
+        heat: Shade,
+        agents: Shade,
         corner: Vec2,
-        pane_origin: Vec2,
-        pane_size: Vec2,
+        size: Vec2,
+        heat_corner: Vec2,
         heat_cells: UVec2,
         pixel: f32,
         heat_cell: f32,
+        heat_opacity: f32,
+        lag: f32,
         copy: u32,
-        shows_heat: u32,
-        places: u32,
-        spare: u32,
+        draws_points: u32,
+        spare: [u32; 2],
     }
-    Figure { centre: Vec2, mood: u32, gaze: u32, face: u32, shown: u32 }
+    Figure { centre: Vec2, colour: [u8; 4], facing: [i8; 4], face: [u8; 4], id: u32, shirt: [u8; 4], icon: u32 }
 }
 
-/// A rectangle of the target, in pixels.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Pane {
-    pub origin: UVec2,
-    pub size: UVec2,
+/// The vertex of `shaders/render/marks.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+struct Mark {
+    centre: Vec2,
+    shape: [f32; 4],
+    icon: u32,
 }
 
-/// What a pane shows of the first copy.
-#[derive(Clone, Copy, Debug)]
+/// What a target shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Camera {
     pub centre: Vec2,
     /// The side of a pixel, in metres.
     pub pixel: f32,
-    pub heat: bool,
+    pub copy: u32,
+    /// How much of the last tick's move is still to be shown, from 0 to 1.
+    pub lag: f32,
 }
 
-/// A pipeline, and what it reads.
-struct Painter(wgpu::RenderPipeline, wgpu::BindGroup);
+/// What the colours of a frame mean.
+#[derive(Clone, Debug)]
+pub(crate) struct Legends {
+    pub heat: Option<Legend>,
+    pub agents: Legend,
+}
 
-pub(crate) struct Renderer<'a> {
-    simulation: &'a Simulation,
-    view: wgpu::Buffer,
-    heat_sums: wgpu::Buffer,
-    figures: wgpu::Buffer,
-    gather: [Kernel; 2],
+impl Legends {
+    /// Each legend with what it is for, or just one if they are alike.
+    pub fn captioned(&self) -> Vec<(&Legend, &'static str)> {
+        match &self.heat {
+            Some(heat) if *heat == self.agents => vec![(heat, "Each agent, and on the ground the mean nearby")],
+            Some(heat) => vec![(heat, "On the ground, the mean nearby"), (&self.agents, "Each agent")],
+            None => vec![(&self.agents, "Each agent")],
+        }
+    }
+}
+
+/// The pipelines and buffers for drawing one simulation.
+pub(crate) struct Renderer {
+    store: Store,
+    shadings: [Shading; 2],
+    cull: Kernel,
+    heat: [Kernel; 3],
+    sum_points: Kernel,
+    list_figures: [Kernel; 2],
     ground: Painter,
-    crowd: Painter,
-    legend: Painter,
+    marks: Painter,
+    figures: Painter,
 }
 
-impl<'a> Renderer<'a> {
-    pub fn new(simulation: &'a Simulation) -> Result<Self> {
-        let Simulation { gpu, scenario, plan, state, .. } = simulation;
-        let heat_cells = HEAT_CELLS * HEAT_CELLS;
-        let buffers = [
-            ("view", size_of::<View>() as u64, BufferUsages::UNIFORM),
-            ("heat_sums", u64::from(heat_cells) * 12, BufferUsages::empty()),
-            ("heat", u64::from(heat_cells) * 16, BufferUsages::empty()),
-            ("figures", plan.agents.max(1) * size_of::<Figure>() as u64, BufferUsages::VERTEX),
-        ]
-        .map(|(name, size, usage)| (name, gpu.buffer(name, size, usage)));
-        let resources = |name: &str| {
-            buffers
-                .iter()
-                .find(|own| own.0 == name)
-                .map(|own| own.1.as_entire_binding())
-                .or_else(|| state.resource(name))
-        };
+impl Renderer {
+    /// For targets of up to this many pixels.
+    pub fn new(simulation: &Simulation, pixels: u32) -> Result<Self> {
+        let Simulation { gpu, scenario, plan, .. } = simulation;
+        let store = Store::new(simulation, pixels);
+        let resources = |name: &str| store.resource(simulation, name);
         let program = |label, module| Program::new(gpu, label, &compose(module, scenario, plan));
-        let (gather, ground, figures) =
-            (program("gather", GATHER)?, program("ground", GROUND)?, program("figures", FIGURES)?);
-        let painter = |program: &Program, entries: [&str; 2], instances| {
-            let pipeline = pipeline(&gpu.device, &program.module, entries, instances);
-            gpu.check()?;
-            program
-                .bind(gpu, &entries, &pipeline.get_bind_group_layout(0), &resources)
-                .map(|bindings| Painter(pipeline, bindings))
+        let (heat, gather) = (program("heat", HEAT)?, program("gather", GATHER)?);
+        let kernel = |program: &Program, entry, workgroups| program.kernel(gpu, entry, workgroups, &resources);
+        // Enough threads to fill a large GPU, and few enough to cost little when few agents are in view.
+        let (in_view, cells) = (Each::Body.workgroups(plan).min(1024), HEAT_SIDE.pow(2).div_ceil(WORKGROUP));
+        let painter = |module, entries: [&'static str; 2], stroke, instance| {
+            Painter::new(gpu, &program(entries[1], module)?, entries, stroke, instance, &resources)
         };
-        let figure = wgpu::VertexBufferLayout {
-            array_stride: size_of::<Figure>() as u64,
-            step_mode: wgpu::VertexStepMode::Instance,
-            attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Snorm16x2, 2 => Snorm16x2, 3 => Unorm8x4, 4 => Uint32],
-        };
-        let instances = [Some(figure)];
-        let [view, heat_sums, _, figure_buffer] = buffers.clone().map(|own| own.1);
+        let mark = wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x4, 2 => Uint32];
+        let figure = wgpu::vertex_attr_array![
+            0 => Float32x2, 1 => Unorm8x4, 2 => Snorm8x4, 3 => Unorm8x4, 4 => Uint32, 5 => Unorm8x4, 6 => Uint32
+        ];
         Ok(Self {
-            simulation,
-            view,
-            heat_sums,
-            figures: figure_buffer,
-            gather: [
-                gather.kernel(gpu, "gather_figures", Each::Body.workgroups(plan), &resources)?,
-                gather.kernel(gpu, "blur_heat", heat_cells.div_ceil(WORKGROUP), &resources)?,
+            shadings: [0, 1].map(Shading::new),
+            cull: kernel(&heat, "cull", Each::BodyShare.workgroups(plan))?,
+            heat: [
+                kernel(&heat, "sum_heat", in_view)?,
+                kernel(&heat, "blur_rows", cells)?,
+                kernel(&heat, "colour_heat", cells)?,
             ],
-            ground: painter(&ground, ["cover_pane", "paint_ground"], &[])?,
-            legend: painter(&ground, ["cover_pane", "paint_legend"], &[])?,
-            crowd: painter(&figures, ["place_figure", "paint_figure"], &instances)?,
+            sum_points: kernel(&gather, "sum_points", in_view)?,
+            list_figures: [kernel(&gather, "list_figures", in_view)?, kernel(&gather, "count_figures", 1)?],
+            ground: painter(GROUND, ["cover_target", "paint_ground"], Stroke::Opaque, None)?,
+            marks: painter(MARKS, ["place_mark", "paint_mark"], Stroke::Blended, Some((size_of::<Mark>(), &mark[..])))?,
+            figures: painter(
+                FIGURES,
+                ["place_figure", "paint_figure"],
+                Stroke::BlendedByDepth,
+                Some((size_of::<Figure>(), &figure[..])),
+            )?,
+            store,
         })
     }
 
-    pub fn draw_world(&self, target: &wgpu::TextureView, pane: Pane, camera: Camera) {
-        let extent = pane.size.as_vec2() * camera.pixel;
-        let heat_cell = (extent.max_element() / HEAT_CELLS as f32).max(SMALLEST_HEAT_CELL);
-        let view = View {
-            corner: camera.centre - extent / 2.0,
-            heat_cells: (extent / heat_cell).ceil().as_uvec2().clamp(UVec2::ONE, UVec2::splat(HEAT_CELLS)),
-            pixel: camera.pixel,
-            heat_cell,
-            shows_heat: camera.heat.into(),
-            places: self.simulation.scenario.places.len() as u32,
-            ..View::default()
+    pub fn fits(&self, target: &Target) -> bool {
+        POINT_BYTES * u64::from(target.size.element_product()) <= self.store.points.size()
+    }
+
+    /// The simulation must be between ticks.
+    pub fn draw(&mut self, simulation: &Simulation, target: &Target, camera: Camera, look: &Look) -> Result<Legends> {
+        let gpu = &simulation.gpu;
+        let mut view = View::of(camera, target.size.as_vec2());
+        // Formulas are worked out for the copy in view, and give the scales their ranges.
+        gpu.queue.write_buffer(&self.store.view, 0, bytemuck::bytes_of(&view));
+        let legends = self.shade(simulation, look, &mut view)?;
+        let (store, marks) = (&self.store, scenery::marks(simulation, camera, view.size));
+        gpu.queue.write_buffer(&store.view, 0, bytemuck::bytes_of(&view));
+        gpu.queue.write_buffer(&store.marks, 0, bytemuck::cast_slice(&marks));
+        gpu.submit(|encoder| {
+            self.encode_cull(encoder);
+            if look.heat.is_some() || *look.of_agents() == Layer::Density {
+                encoder.clear_buffer(&store.heat_sums, 0, None);
+                dispatch(encoder, &self.heat);
+            }
+            if view.draws_points == 1 {
+                encoder.clear_buffer(&store.points, 0, Some(POINT_BYTES * u64::from(target.size.element_product())));
+                dispatch(encoder, [&self.sum_points]);
+            } else {
+                dispatch(encoder, &self.list_figures);
+            }
+            let mut pass = target.begin(encoder);
+            self.ground.take_up(&mut pass);
+            pass.draw(0..3, 0..1);
+            self.marks.take_up(&mut pass);
+            pass.set_vertex_buffer(0, store.marks.slice(..));
+            pass.draw(0..4, 0..marks.len() as u32);
+            if view.draws_points == 0 {
+                self.figures.take_up(&mut pass);
+                pass.set_vertex_buffer(0, store.figures.slice(..));
+                pass.draw_indirect(&store.figure_draw, 0);
+            }
+        });
+        gpu.check().map(|()| legends)
+    }
+
+    /// Lists the bodies in the last view that was drawn.
+    pub fn encode_cull(&self, encoder: &mut wgpu::CommandEncoder) {
+        encoder.clear_buffer(&self.store.visible, 0, Some(4));
+        dispatch(encoder, [&self.cull]);
+    }
+
+    fn shade(&mut self, simulation: &Simulation, look: &Look, view: &mut View) -> Result<Legends> {
+        let [of_heat, of_agents] = &mut self.shadings;
+        let heat = look.heat.as_ref().map(|layer| of_heat.prepare(simulation, &self.store, layer)).transpose()?;
+        let agents = match heat.clone().filter(|_| look.heat.as_ref() == Some(look.of_agents())) {
+            Some(same) => {
+                of_agents.use_scale(simulation, &self.store, &same.1);
+                same
+            }
+            None => of_agents.prepare(simulation, &self.store, look.of_agents())?,
         };
-        self.aim(pane, view).submit(|encoder| {
-            encoder.clear_buffer(&self.heat_sums, 0, None);
-            dispatch(encoder, &self.gather);
-            let mut pass = begin(encoder, target, pane);
-            self.ground.paint(&mut pass, 3, 1);
-            pass.set_vertex_buffer(0, self.figures.slice(..));
-            self.crowd.paint(&mut pass, 4, self.simulation.plan.agents as u32);
+        (view.heat, view.agents) = (heat.as_ref().unwrap_or(&agents).0, agents.0);
+        view.heat_opacity = if heat.is_some() { look.opacity } else { 0.0 };
+        Ok(Legends { heat: heat.map(|heat| heat.1), agents: agents.1 })
+    }
+
+    /// Draws only these, on nothing, with heads of this radius in pixels. There may be no more than there are agents.
+    pub fn draw_figures(&self, simulation: &Simulation, target: &Target, figures: &[Figure], radius: f32) {
+        let (gpu, store) = (&simulation.gpu, &self.store);
+        let view = View { size: target.size.as_vec2(), pixel: RADIUS / radius, ..View::default() };
+        gpu.queue.write_buffer(&store.view, 0, bytemuck::bytes_of(&view));
+        gpu.queue.write_buffer(&store.figures, 0, bytemuck::cast_slice(figures));
+        gpu.submit(|encoder| {
+            let mut pass = target.begin(encoder);
+            self.figures.take_up(&mut pass);
+            pass.set_vertex_buffer(0, store.figures.slice(..));
+            pass.draw(0..4, 0..figures.len() as u32);
         });
     }
+}
 
-    /// The colours of the mood plane.
-    pub fn draw_legend(&self, target: &wgpu::TextureView, pane: Pane) {
-        self.aim(pane, View::default()).submit(|encoder| self.legend.paint(&mut begin(encoder, target, pane), 3, 1));
-    }
-
-    /// Sets the view for the next submission.
-    fn aim(&self, pane: Pane, view: View) -> &crate::gpu::Gpu {
-        let view = View { pane_origin: pane.origin.as_vec2(), pane_size: pane.size.as_vec2(), ..view };
-        self.simulation.gpu.queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&view));
-        &self.simulation.gpu
+impl View {
+    fn of(camera: Camera, size: Vec2) -> Self {
+        let extent = size * camera.pixel;
+        let corner = camera.centre - extent / 2.0;
+        // In steps, and on a grid that is fixed to the world, so that the heatmap does not swim as the camera moves.
+        let finest = (extent.max_element() / HEAT_CELLS as f32).max(SMALLEST_HEAT_CELL);
+        let heat_cell = ((3.0 * finest.log2()).ceil() / 3.0).exp2();
+        let margin = BLUR_REACH as f32;
+        Self {
+            corner,
+            size,
+            heat_corner: ((corner / heat_cell).floor() - margin) * heat_cell,
+            heat_cells: ((extent / heat_cell).ceil() + 2.0 * margin + 1.0).as_uvec2().min(UVec2::splat(HEAT_SIDE)),
+            pixel: camera.pixel,
+            heat_cell,
+            lag: camera.lag,
+            copy: camera.copy,
+            draws_points: (RADIUS / camera.pixel < SMALLEST_FIGURE).into(),
+            ..Self::default()
+        }
     }
 }
 
-impl Painter {
-    fn paint(&self, pass: &mut wgpu::RenderPass, vertices: u32, instances: u32) {
-        pass.set_pipeline(&self.0);
-        pass.set_bind_group(0, &self.1, &[]);
-        pass.draw(0..vertices, 0..instances);
-    }
-}
-
-fn pipeline(
-    device: &wgpu::Device,
-    module: &wgpu::ShaderModule,
-    [vertex, fragment]: [&str; 2],
-    buffers: &[Option<wgpu::VertexBufferLayout>],
-) -> wgpu::RenderPipeline {
-    let target = wgpu::ColorTargetState {
-        format: FORMAT,
-        blend: Some(wgpu::BlendState::ALPHA_BLENDING),
-        write_mask: wgpu::ColorWrites::ALL,
+/// The source of every shader here, with the entry points that are used.
+pub(crate) fn shaders(scenario: &Scenario, plan: &Plan) -> Vec<(&'static str, String)> {
+    let modules: [(&[&str], Module); 5] = [
+        (&["cull", "sum_heat", "blur_rows", "colour_heat"], HEAT),
+        (&["sum_points", "list_figures", "count_figures"], GATHER),
+        (&["paint_ground"], GROUND),
+        (&["paint_mark"], MARKS),
+        (&["paint_figure"], FIGURES),
+    ];
+    let each = |(entries, module): (&'static [&str], Module)| {
+        entries.iter().map(move |&entry| (entry, compose(module, scenario, plan)))
     };
-    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: Some(fragment),
-        layout: None,
-        vertex: wgpu::VertexState {
-            module,
-            entry_point: Some(vertex),
-            compilation_options: Default::default(),
-            buffers,
-        },
-        primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
-        depth_stencil: None,
-        multisample: Default::default(),
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: Some(fragment),
-            compilation_options: Default::default(),
-            targets: &[Some(target)],
-        }),
-        multiview_mask: None,
-        cache: None,
-    })
-}
-
-/// A pass that draws within a pane, over what the target already holds.
-fn begin<'a>(encoder: &'a mut wgpu::CommandEncoder, target: &wgpu::TextureView, pane: Pane) -> wgpu::RenderPass<'a> {
-    let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
-    let attachment = wgpu::RenderPassColorAttachment { view: target, depth_slice: None, resolve_target: None, ops };
-    let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        color_attachments: &[Some(attachment)],
-        ..Default::default()
-    });
-    let (origin, size) = (pane.origin, pane.size);
-    pass.set_viewport(origin.x as f32, origin.y as f32, size.x as f32, size.y as f32, 0.0, 1.0);
-    pass.set_scissor_rect(origin.x, origin.y, size.x, size.y);
-    pass
+    let evaluate = match Layer::parse(scenario, "", "nearby + energy") {
+        Ok(Layer::Typed(typed)) => Some(("evaluate", shading::source(scenario, plan, &typed, 0))),
+        _ => None,
+    };
+    modules.into_iter().flat_map(each).chain(evaluate).collect()
 }

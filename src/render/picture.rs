@@ -1,12 +1,13 @@
-//! Lays out a finished picture: the map, and beside it a title, the legend and a close-up.
+//! Lays out a finished picture: the map, and beside it a title, the legends and a close-up.
 
 use std::collections::BTreeMap;
 
-use glam::{UVec2, Vec2, vec2};
+use glam::{DVec2, UVec2, Vec2, vec2};
 
 use super::{
-    Camera, FORMAT, Pane, Renderer,
-    canvas::{Canvas, Colour, Style},
+    Camera, Legend, Look, Renderer, Scale, Target,
+    canvas::{Canvas, Style},
+    scale::{Colour, QUADRANTS, round_below, swatch},
 };
 use crate::{
     error::Result,
@@ -14,84 +15,105 @@ use crate::{
     text::thousands,
 };
 
-const HEIGHT: u32 = 1000;
-const SIDEBAR: u32 = 420;
-const MARGIN: u32 = 24;
-const LEGEND_SIDE: u32 = 230;
-const LEGEND_TOP: u32 = 216;
+// In the units of the layout, which are pixels at the usual height.
+const HEIGHT: f32 = 1000.0;
+const SIDEBAR: f32 = 420.0;
+const MARGIN: f32 = 24.0;
+const COLUMN: f32 = SIDEBAR - 2.0 * MARGIN;
 /// The side of the close-up, in metres.
 const CLOSE_UP: f32 = 4.0;
 
 const BACKGROUND: Colour = [22, 24, 31];
 const BRIGHT: Colour = [240, 241, 245];
-const TITLE: Style = Style { size: 40.0, colour: BRIGHT, align: 0.0 };
+const TITLE: Style = Style { size: 40.0, colour: BRIGHT, align: 0.0, room: COLUMN };
 const HEADING: Style = Style { size: 22.0, ..TITLE };
-const NOTE: Style = Style { size: 17.0, colour: [176, 181, 194], align: 0.0 };
-const ON_COLOUR: Style = Style { colour: [10, 10, 16], ..NOTE };
+const NOTE: Style = Style { size: 17.0, colour: [176, 181, 194], ..TITLE };
 
-/// What the main pane shows.
-#[derive(Clone, Copy, Debug)]
+/// What a picture shows.
+#[derive(Clone, Debug)]
 pub(crate) struct Framing {
-    pub heat: bool,
+    pub look: Look,
     /// In the scenario's coordinates; the middle of the map if none.
-    pub centre: Option<glam::DVec2>,
+    pub centre: Option<DVec2>,
     /// 1 fits the whole map.
     pub zoom: f32,
 }
 
 impl Default for Framing {
     fn default() -> Self {
-        Self { heat: true, centre: None, zoom: 1.0 }
+        Self { look: Look::default(), centre: None, zoom: 1.0 }
     }
 }
 
-/// Draws the first copy as it is now.
-pub(crate) fn picture(simulation: &Simulation, framing: Framing) -> Result<Canvas> {
-    let (gpu, world) = (&simulation.gpu, &simulation.scenario.world);
-    let width = ((HEIGHT as f32 * world.size().x / world.size().y) as u32).clamp(700, 1500);
-    let map = Pane { origin: UVec2::ZERO, size: UVec2::new(width, HEIGHT) };
-    let legend =
-        Pane { origin: UVec2::new(width + (SIDEBAR - LEGEND_SIDE) / 2, LEGEND_TOP), size: UVec2::splat(LEGEND_SIDE) };
-    let side = SIDEBAR - 2 * MARGIN;
-    let inset = Pane { origin: UVec2::new(width + MARGIN, HEIGHT - MARGIN - side), size: UVec2::splat(side) };
-    let camera = Camera {
-        centre: framing.centre.map_or(world.size() / 2.0, |centre| (centre - world.origin).as_vec2()),
-        pixel: (world.size() / (map.size - MARGIN).as_vec2()).max_element() / framing.zoom,
-        heat: framing.heat,
-    };
-    let agents = simulation.agents()?;
-    let liveliest = liveliest(&agents, camera.centre, map.size.as_vec2() * camera.pixel);
-    let close_up = Camera { centre: liveliest.unwrap_or(camera.centre), pixel: CLOSE_UP / side as f32, heat: false };
+/// Takes pictures of the first copy, all of the same places.
+pub(crate) struct Studio {
+    renderer: Renderer,
+    look: Look,
+    /// Pixels to a unit of the layout.
+    unit: f32,
+    map: (Target, Camera),
+    close_up: (Target, Camera),
+}
 
-    let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
-        label: Some("picture"),
-        size: wgpu::Extent3d { width: width + SIDEBAR, height: HEIGHT, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: FORMAT,
-        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
-        view_formats: &[],
-    });
-    let (renderer, target) = (Renderer::new(simulation)?, texture.create_view(&Default::default()));
-    renderer.draw_world(&target, map, camera);
-    renderer.draw_world(&target, inset, close_up);
-    renderer.draw_legend(&target, legend);
+impl Studio {
+    /// The close-up is of what is liveliest now. `height` is in pixels.
+    pub fn new(simulation: &Simulation, framing: Framing, height: u32) -> Result<Self> {
+        let (gpu, world, unit) = (&simulation.gpu, &simulation.scenario.world, height as f32 / HEIGHT);
+        let width = (HEIGHT * world.size().x / world.size().y).clamp(700.0, 1500.0);
+        let map = Target::new(gpu, UVec2::new((width * unit) as u32, height));
+        let camera = Camera {
+            centre: framing.centre.map_or(world.size() / 2.0, |centre| (centre - world.origin).as_vec2()),
+            pixel: (world.size() / (map.size.as_vec2() - MARGIN * unit)).max_element() / framing.zoom,
+            copy: 0,
+            lag: 0.0,
+        };
+        let inset = Target::new(gpu, UVec2::splat((COLUMN * unit) as u32));
+        let liveliest = liveliest(&simulation.agents()?, camera.centre, map.size.as_vec2() * camera.pixel);
+        let close =
+            Camera { centre: liveliest.unwrap_or(camera.centre), pixel: CLOSE_UP / inset.size.x as f32, ..camera };
+        let renderer = Renderer::new(simulation, map.size.element_product())?;
+        Ok(Self { renderer, look: framing.look, unit, map: (map, camera), close_up: (inset, close) })
+    }
 
-    let mut canvas = Canvas::read(gpu, &texture, BACKGROUND)?;
-    let left = inset.origin.x as f32;
-    write_title(&mut canvas, left, simulation, &agents);
-    label_legend(&mut canvas, left, legend, framing.heat);
-    canvas.text(inset.origin.as_vec2() - vec2(0.0, 38.0), "Close up", HEADING);
-    canvas.text(
-        inset.origin.as_vec2() - vec2(0.0, 14.0),
-        &format!("The white square on the map, {CLOSE_UP} m across"),
-        NOTE,
-    );
-    canvas.frame(inset.origin.as_vec2(), inset.size.as_vec2(), 1.0, BRIGHT);
-    mark_close_up(&mut canvas, map, camera, close_up.centre);
-    draw_scale(&mut canvas, camera.pixel);
-    Ok(canvas)
+    /// `lag` is how much of the last tick has yet to pass.
+    pub fn picture(&mut self, simulation: &mut Simulation, lag: f32) -> Result<Canvas> {
+        let present = simulation.present_in(0)?;
+        let mut shoot = |(target, camera): &(Target, Camera), look: &Look| {
+            let legends = self.renderer.draw(simulation, target, Camera { lag, ..*camera }, look)?;
+            Canvas::read(&simulation.gpu, target.colour.texture()).map(|shot| (shot, legends))
+        };
+        let (map, legends) = shoot(&self.map, &self.look)?;
+        let (close_up, _) = shoot(&self.close_up, &Look { opacity: 0.0, ..self.look.clone() })?;
+
+        let size = self.map.0.size + UVec2::X * (SIDEBAR * self.unit) as u32;
+        let mut canvas = Canvas::new(size, BACKGROUND, self.unit);
+        let left = self.map.0.size.x as f32 / self.unit + MARGIN;
+        canvas.paste(Vec2::ZERO, &map);
+        self.mark_close_up(&mut canvas);
+        draw_ruler(&mut canvas, self.map.1.pixel * self.unit);
+        write_title(&mut canvas, left, simulation, present, lag);
+        let (captioned, inset) = (legends.captioned(), vec2(left, HEIGHT - MARGIN - COLUMN));
+        let room = (inset.y - 215.0) / captioned.len() as f32;
+        for (n, (legend, caption)) in captioned.into_iter().enumerate() {
+            draw_legend(&mut canvas, vec2(left, 132.0 + n as f32 * room), room, legend, caption);
+        }
+        canvas.text(inset - vec2(0.0, 38.0), "Close up", HEADING);
+        canvas.text(inset - vec2(0.0, 14.0), &format!("The white square on the map, {CLOSE_UP} m across"), NOTE);
+        canvas.paste(inset, &close_up);
+        canvas.frame(inset, Vec2::splat(COLUMN), 1.0, BRIGHT);
+        Ok(canvas)
+    }
+
+    fn mark_close_up(&self, canvas: &mut Canvas) {
+        let (pane, metres) = (self.map.0.size.as_vec2() / self.unit, self.map.1.pixel * self.unit);
+        let size = Vec2::splat((CLOSE_UP / metres).max(12.0));
+        let corner = pane / 2.0 + (self.close_up.1.centre - self.map.1.centre) / metres - size / 2.0;
+        // Zoomed far in, the square is larger than the pane and would cross the sidebar.
+        if corner.x + size.x < pane.x && size.x < pane.y {
+            canvas.frame(corner, size, 4.0, BACKGROUND);
+            canvas.frame(corner, size, 2.0, BRIGHT);
+        }
+    }
 }
 
 /// The middle of the square in view that best fills a close-up: many faces, and different ones.
@@ -114,55 +136,69 @@ fn liveliest(agents: &Agents, centre: Vec2, extent: Vec2) -> Option<Vec2> {
     squares.into_values().map(rate).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
 }
 
-fn write_title(canvas: &mut Canvas, left: f32, simulation: &Simulation, agents: &Agents) {
+fn write_title(canvas: &mut Canvas, left: f32, simulation: &Simulation, present: u64, lag: f32) {
     let scenario = &simulation.scenario;
-    let name = std::path::Path::new(&scenario.name).file_stem().unwrap_or_default().to_string_lossy();
-    let shrink = ((SIDEBAR - 2 * MARGIN) as f32 / canvas.width_of(&name, TITLE.size)).clamp(0.3, 1.0);
-    canvas.text(vec2(left, 62.0), &name, Style { size: TITLE.size * shrink, ..TITLE });
-    let present = agents.iter().take_while(|agent| agent.copy() == 0).filter(|agent| agent.left_at().is_none()).count();
+    canvas.text(vec2(left, 62.0), &scenario.title(), TITLE);
     let copy = if scenario.copies > 1 { format!(", copy 1 of {}", scenario.copies) } else { String::new() };
-    let line = format!("{} agents at {} s{copy}", thousands(present as u64), scenario.seconds_in(simulation.ticks));
-    canvas.text(vec2(left, 94.0), &line, Style { size: 20.0, ..NOTE });
+    let seconds = scenario.seconds_in(simulation.ticks) - f64::from(lag) * scenario.tick;
+    canvas.text(
+        vec2(left, 94.0),
+        &format!("{} agents at {seconds:.1} s{copy}", thousands(present)),
+        Style { size: 20.0, ..NOTE },
+    );
 }
 
-fn label_legend(canvas: &mut Canvas, left: f32, legend: Pane, heat: bool) {
-    let (corner, side) = (legend.origin.as_vec2(), LEGEND_SIDE as f32);
-    canvas.text(vec2(left, corner.y - 62.0), "Mood", HEADING);
-    let meaning = if heat { "Dots are agents; the ground is the mean nearby" } else { "Dots are agents" };
-    canvas.text(vec2(left, corner.y - 38.0), meaning, NOTE);
-    let labels = [
-        ("high energy", vec2(side / 2.0, -8.0), 0.5, NOTE),
-        ("low energy", vec2(side / 2.0, side + 20.0), 0.5, NOTE),
-        ("unpleasant", vec2(-7.0, side / 2.0 + 5.0), 1.0, NOTE),
-        ("pleasant", vec2(side + 7.0, side / 2.0 + 5.0), 0.0, NOTE),
-        ("tense", vec2(8.0, 20.0), 0.0, ON_COLOUR),
-        ("excited", vec2(side - 8.0, 20.0), 1.0, ON_COLOUR),
-        ("gloomy", vec2(8.0, side - 10.0), 0.0, ON_COLOUR),
-        ("content", vec2(side - 8.0, side - 10.0), 1.0, ON_COLOUR),
+/// `room` is the height that it may take.
+fn draw_legend(canvas: &mut Canvas, corner: Vec2, room: f32, legend: &Legend, caption: &str) {
+    const LINE: f32 = 25.0;
+    canvas.text(corner + vec2(0.0, 22.0), &legend.title, HEADING);
+    canvas.text(corner + vec2(0.0, 46.0), caption, NOTE);
+    let (corner, room) = (corner + vec2(0.0, 60.0), room - 60.0);
+    match &legend.scale {
+        Scale::MoodPlane => {
+            let side = (room - 52.0).min(220.0);
+            let corner = corner + vec2((COLUMN - side) / 2.0, 24.0);
+            canvas.shade(corner, Vec2::splat(side), |at| legend.scale.colour(vec2(at.x, 1.0 - at.y)));
+            label_mood_plane(canvas, corner, side);
+        }
+        Scale::Ramp(_, labels) => {
+            canvas.shade(corner, vec2(COLUMN, 22.0), |at| legend.scale.colour(at));
+            for (label, align) in labels.iter().zip([0.0, 0.5, 1.0]) {
+                canvas.text(corner + vec2(align * COLUMN, 44.0), label, Style { align, ..NOTE });
+            }
+        }
+        Scale::Swatches(names) => {
+            for (n, name) in names.iter().enumerate().take(2 * (room / LINE) as usize) {
+                let at = corner + vec2((n % 2) as f32 * COLUMN / 2.0, (n / 2) as f32 * LINE);
+                canvas.fill(at, Vec2::splat(16.0), swatch(n), 1.0);
+                canvas.text(at + vec2(24.0, 14.0), name, Style { room: COLUMN / 2.0 - 30.0, ..NOTE });
+            }
+        }
+    }
+}
+
+fn label_mood_plane(canvas: &mut Canvas, corner: Vec2, side: f32) {
+    let axes = [
+        ("high energy", vec2(side / 2.0, -8.0), 0.5),
+        ("low energy", vec2(side / 2.0, side + 20.0), 0.5),
+        ("unpleasant", vec2(-7.0, side / 2.0 + 5.0), 1.0),
+        ("pleasant", vec2(side + 7.0, side / 2.0 + 5.0), 0.0),
     ];
-    for (label, offset, align, style) in labels {
-        canvas.text(corner + offset, label, Style { align, ..style });
+    for (label, offset, align) in axes {
+        canvas.text(corner + offset, label, Style { align, ..NOTE });
+    }
+    for (label, toward) in QUADRANTS {
+        let at = corner + side / 2.0 + toward * vec2(side / 2.0 - 7.0, 14.0 - side / 2.0) + vec2(0.0, 5.0);
+        let colour = if toward.x < 0.0 { BRIGHT } else { BACKGROUND };
+        canvas.text(at, label, Style { align: 0.5 + 0.5 * toward.x, colour, room: side / 2.0 - 9.0, ..NOTE });
     }
 }
 
-fn mark_close_up(canvas: &mut Canvas, map: Pane, camera: Camera, centre: Vec2) {
-    let size = Vec2::splat((CLOSE_UP / camera.pixel).max(12.0));
-    let corner = map.size.as_vec2() / 2.0 + (centre - camera.centre) / camera.pixel - size / 2.0;
-    // Zoomed far in, the square is larger than the pane and would cross the sidebar.
-    if corner.x + size.x < map.size.x as f32 && size.x < map.size.y as f32 {
-        canvas.frame(corner, size, 4.0, BACKGROUND);
-        canvas.frame(corner, size, 2.0, BRIGHT);
-    }
-}
-
-/// A bar of a round length.
-fn draw_scale(canvas: &mut Canvas, pixel: f32) {
-    let longest = f64::from(200.0 * pixel);
-    let power = 10f64.powf(longest.log10().floor());
-    let metres =
-        [5.0, 2.0].map(|step| step * power).into_iter().find(|&metres| metres <= longest).unwrap_or(power) as f32;
-    let (corner, length) = (vec2(28.0, HEIGHT as f32 - 32.0), metres / pixel);
+/// A bar of a round length. `metres` are in one unit of the layout.
+fn draw_ruler(canvas: &mut Canvas, metres: f32) {
+    let round = round_below(200.0 * metres);
+    let (corner, length) = (vec2(28.0, HEIGHT - 32.0), round / metres);
     canvas.fill(corner - vec2(8.0, 26.0), vec2(length + 16.0, 37.0), BACKGROUND, 0.85);
     canvas.fill(corner, vec2(length, 3.0), BRIGHT, 1.0);
-    canvas.text(corner - vec2(0.0, 7.0), &format!("{metres} m"), Style { colour: BRIGHT, ..NOTE });
+    canvas.text(corner - vec2(0.0, 7.0), &format!("{round} m"), Style { colour: BRIGHT, ..NOTE });
 }

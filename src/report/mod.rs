@@ -37,6 +37,7 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
 }
 
 /// Writes a file whole or not at all: the old one stays until the new one is complete.
+/// An [`Error`] that `write` wraps in its own is passed on as it is.
 pub(crate) fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let attempt = || {
         // Made as any new file is, since a temporary one would be private to its owner.
@@ -48,7 +49,7 @@ pub(crate) fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io:
         file.persist(path)?;
         Ok(())
     };
-    attempt().map_err(|error| cannot_write(path, &error))
+    attempt().map_err(|error: io::Error| error.downcast().unwrap_or_else(|error| cannot_write(path, &error)))
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Error {

@@ -22,6 +22,8 @@ pub(crate) enum Target {
 #[derive(Clone, Debug)]
 pub(crate) struct Action {
     pub name: String,
+    /// What is drawn beside an agent that is on it.
+    pub icon: Option<char>,
     pub groups: GroupSet,
     pub target: Target,
     /// The groups for which arriving means leaving the world.
@@ -38,8 +40,21 @@ pub(crate) struct Action {
     pub interruptible: bool,
 }
 
-const KEYS: [&str; 12] =
-    ["groups", "go", "with", "when", "score", "seconds", "until", "mood", "add", "set", "pace", "interruptible"];
+const KEYS: [&str; 13] = [
+    "icon",
+    "groups",
+    "go",
+    "with",
+    "when",
+    "score",
+    "seconds",
+    "until",
+    "mood",
+    "add",
+    "set",
+    "pace",
+    "interruptible",
+];
 
 impl Action {
     pub(super) fn read(entry: &Entry, places: &[Place], scope: Scope) -> Result<Self> {
@@ -58,6 +73,7 @@ impl Action {
         check_plain_number(table, "seconds", MAX_SECONDS)?;
         Ok(Self {
             name: entry.key.clone(),
+            icon: table.read("icon", read_icon)?,
             groups: scope.members,
             target,
             exit_for,
@@ -78,6 +94,14 @@ impl Action {
             .chain(self.factors.iter().flatten())
             .chain(self.effects.iter().map(|effect| &effect.formula))
     }
+}
+
+fn read_icon(node: &Node) -> Result<char> {
+    /// Keyboards put this after many an emoji.
+    const AS_EMOJI: char = '\u{fe0f}';
+    let text = node.text()?.trim_end_matches(AS_EMOJI);
+    text.parse()
+        .map_err(|_| node.site.error("an icon is one character").help("write one letter, or an emoji such as \"☕\""))
 }
 
 fn read_target(table: Table, places: &[Place], scope: Scope) -> Result<(Target, Subject)> {

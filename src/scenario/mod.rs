@@ -15,18 +15,20 @@ use std::{cell::Cell, ops::RangeInclusive, path::Path, sync::Arc};
 
 pub(crate) use actions::{Action, MAX_ACTIONS, Target};
 pub(crate) use built_in::{BUILT_IN, find};
-use document::{Node, Table};
+use document::{Node, Table, Value};
 pub(crate) use events::{Event, MAX_EVENTS};
+use groups::GroupSet;
 pub(crate) use groups::{Decider, Group, MAX_GROUPS, MAX_SPEED, Where};
 pub(crate) use names::{Effect, Formula, Input};
 use names::{Parameter, Scope, Subject};
 pub use overrides::Overrides;
 pub(crate) use places::{Place, Shape};
-pub(crate) use world::Ground;
+pub(crate) use world::{Ground, World};
 
 use crate::{
-    columns::Columns,
+    columns::{Columns, Layer},
     error::{Error, Result, Source},
+    formula::Type,
 };
 
 /// The version of the file format.
@@ -71,7 +73,7 @@ pub struct Scenario {
     /// In metres.
     pub(crate) sight: f32,
     pub(crate) parameters: Vec<Parameter>,
-    pub(crate) world: world::World,
+    pub(crate) world: World,
     pub(crate) places: Vec<Place>,
     pub(crate) groups: Vec<Group>,
     pub(crate) actions: Vec<Action>,
@@ -100,6 +102,11 @@ impl Scenario {
         self.ticks_in(self.seconds)
     }
 
+    /// Its name, without a file's folder and extension.
+    pub(crate) fn title(&self) -> String {
+        Path::new(&self.name).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
     pub(crate) fn ticks_in(&self, seconds: f64) -> u32 {
         (seconds / self.tick).round() as u32
     }
@@ -111,6 +118,13 @@ impl Scenario {
 
     pub(crate) fn agents_per_copy(&self) -> u32 {
         self.groups.iter().map(|group| group.count).sum()
+    }
+
+    /// The value of each parameter, copy after copy.
+    pub(crate) fn parameter_values(&self) -> impl Iterator<Item = f32> {
+        let of_copy =
+            |copy: usize| self.parameters.iter().map(move |parameter| parameter.values[copy % parameter.values.len()]);
+        (0..self.copies as usize).flat_map(of_copy)
     }
 
     /// Whether any action leads to a spot, rather than to a rectangle or an agent.
@@ -155,7 +169,7 @@ impl Scenario {
                 .iter()
                 .map(Parameter::read)
                 .collect::<Result<_>>()?,
-            world: world::World::read(table.require("world", "[world]")?, agents, growth)?,
+            world: World::read(table.require("world", "[world]")?, agents, growth)?,
             places: Vec::new(),
             groups: Vec::new(),
             actions: Vec::new(),
@@ -178,15 +192,30 @@ impl Scenario {
         Ok(scenario)
     }
 
-    fn read_behaviour(&self, table: Table) -> Result<(Vec<Action>, Vec<Event>)> {
-        let scope = Scope {
-            columns: &self.columns,
-            parameters: &self.parameters,
-            groups: &self.groups,
-            members: groups::GroupSet(u32::MAX),
-            subject: Subject::Nothing,
-            steps: &Cell::new(0),
+    /// Reads a formula about an agent from outside the file. `name` is what errors call its text.
+    /// With it come the groups that have all of its variables, a bit each.
+    pub(crate) fn formula(&self, name: &str, text: &str) -> Result<(Formula, u32)> {
+        let source = Source::new(name, text, "");
+        let node = Node { value: Value::Text(source.text.clone()), site: source.site(0..source.text.len()) };
+        let formula = Scope { members: GroupSet(0), ..self.scope(&Cell::new(0)) }.formula(&node, Type::Number)?;
+        let has_all = |group: &Group| {
+            formula.inputs().all(|input| match *input {
+                Input::Own(column) => self.columns[column].layer != Layer::Variables || group.has(column),
+                _ => true,
+            })
         };
+        let groups = self.groups.iter().enumerate().map(|(n, group)| u32::from(has_all(group)) << n).sum();
+        Ok((formula, groups))
+    }
+
+    fn scope<'a>(&'a self, steps: &'a Cell<usize>) -> Scope<'a> {
+        let Self { columns, parameters, groups, .. } = self;
+        Scope { columns, parameters, groups, members: GroupSet(u32::MAX), subject: Subject::Nothing, steps }
+    }
+
+    fn read_behaviour(&self, table: Table) -> Result<(Vec<Action>, Vec<Event>)> {
+        let steps = Cell::new(0);
+        let scope = self.scope(&steps);
         let actions = table.named("actions", MAX_ACTIONS)?.iter().map(|entry| Action::read(entry, &self.places, scope));
         let actions = actions.collect::<Result<_>>()?;
         let events = table

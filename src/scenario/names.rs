@@ -131,7 +131,7 @@ impl Scope<'_> {
         table.get(key).map_or(Ok(Formula::truth(true)), |node| self.formula(node, Type::Truth))
     }
 
-    fn formula(&self, node: &Node, wanted: Type) -> Result<Formula> {
+    pub fn formula(&self, node: &Node, wanted: Type) -> Result<Formula> {
         let formula = match (&node.value, wanted) {
             (Value::Text(text), _) => formula::parse(text, wanted, &|name| self.resolve(name))
                 .map_err(|mistake| mistake.error.at(&within(&node.site, text, mistake.span)))?,

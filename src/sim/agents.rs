@@ -9,7 +9,7 @@ use crate::{
     error::Result,
     layout::{
         Buffer,
-        constants::{GONE, NONE},
+        constants::{GONE, NONE, SAMPLE_PRESENT},
         records::Body,
     },
     scenario::Scenario,
@@ -66,6 +66,14 @@ impl Simulation {
                 last_seen: ["mark_x", "mark_y", "walked_in_all"].map(column),
             },
         })
+    }
+
+    /// How many agents of a copy have not left.
+    pub(crate) fn present_in(&mut self, copy: u32) -> Result<u64> {
+        if self.scenario.copies == 1 {
+            return Ok(self.sample_now()?.count(SAMPLE_PRESENT));
+        }
+        Ok(self.live_bodies()?.iter().filter(|body| body.copy == copy && body.goal & GONE == 0).count() as u64)
     }
 
     /// In the order of their slots.

@@ -1,9 +1,12 @@
 //! A running simulation: its state on the GPU, its schedule, and what can be asked of it.
 
 mod agents;
+mod pieces;
+pub(crate) mod probe;
 mod state;
 mod summary;
 mod timeline;
+pub(crate) mod trace;
 
 use std::time::Instant;
 
@@ -16,7 +19,7 @@ use timeline::Timeline;
 
 use crate::{
     error::{Error, Result},
-    gpu::{Gpu, Kernel, Program},
+    gpu::{Gpu, Kernel, Program, dispatch},
     layout::{Buffer, Plan, records::Clock},
     passes::{self, Step, source::compose},
     scenario::Scenario,
@@ -49,7 +52,9 @@ pub struct Simulation {
     pub(crate) scenario: Scenario,
     pub(crate) plan: Plan,
     pub(crate) state: State,
-    pub(crate) tick_kernels: Vec<Kernel>,
+    tick_kernels: Vec<Kernel>,
+    /// How many of them have run, in a tick that is being run in pieces.
+    kernels_run: usize,
     sample_kernels: Vec<Kernel>,
     pub(crate) ticks: u32,
     batch: u32,
@@ -70,9 +75,12 @@ impl Simulation {
     }
 
     pub(crate) fn with_setup(scenario: &Scenario, setup: &Setup) -> Result<Self> {
+        Self::on(Gpu::open(setup.adapter.as_deref(), setup.workgroups)?, scenario, setup.batch)
+    }
+
+    pub(crate) fn on(gpu: Gpu, scenario: &Scenario, batch: Option<u32>) -> Result<Self> {
         /// A submission holds about this many agent-ticks: enough to hide its cost, and far too few to trip a watchdog.
         const BATCH_WORK: u64 = 50_000;
-        let gpu = Gpu::open(setup.adapter.as_deref(), setup.workgroups)?;
         let plan = Plan::new(scenario);
         let state = State::new(&gpu, scenario, &plan)?;
         let compile = |steps: Vec<Step>| -> Result<Vec<Kernel>> {
@@ -86,10 +94,11 @@ impl Simulation {
             (compile(passes::start())?, compile(passes::tick(&plan))?, compile(passes::sample())?);
         gpu.wait(gpu.submit(|encoder| dispatch(encoder, start.iter().chain(&sample_kernels))))?;
         Ok(Self {
-            batch: setup.batch.unwrap_or((BATCH_WORK / plan.agents.max(1)).clamp(1, 10) as u32).max(1),
+            batch: batch.unwrap_or((BATCH_WORK / plan.agents.max(1)).clamp(1, 10) as u32).max(1),
             timeline: Timeline::begun(scenario),
             scenario: scenario.clone(),
             ticks: 0,
+            kernels_run: 0,
             tick_times: Vec::new(),
             gpu,
             plan,
@@ -128,17 +137,21 @@ impl Simulation {
 
     /// A batch ends at the next sample at the latest.
     fn submit_batch(&mut self, end: u32) -> Result<(wgpu::SubmissionIndex, u32)> {
+        let ticks = self.batch.min(end.min(self.timeline.next_after(self.ticks)) - self.ticks);
+        let sampled = self.count_ticks(ticks)?;
+        let kernels = (0..ticks).flat_map(|_| &self.tick_kernels).chain(self.sample_kernels.iter().filter(|_| sampled));
+        Ok((self.gpu.submit(|encoder| dispatch(encoder, kernels)), ticks))
+    }
+
+    /// Counts ticks whose last kernel is about to be submitted, and gives whether a sample must follow them.
+    fn count_ticks(&mut self, ticks: u32) -> Result<bool> {
         self.make_room_for_sample()?;
         let next_sample = self.timeline.next_after(self.ticks);
-        let ticks = self.batch.min(end.min(next_sample) - self.ticks);
         self.ticks += ticks;
-        let mut sample: &[Kernel] = &[];
         if self.ticks == next_sample {
-            sample = &self.sample_kernels;
             self.timeline.expect(self.ticks);
         }
-        let kernels = (0..ticks).flat_map(|_| &self.tick_kernels).chain(sample);
-        Ok((self.gpu.submit(|encoder| dispatch(encoder, kernels)), ticks))
+        Ok(self.ticks == next_sample)
     }
 
     /// Reads the clock, and so makes sure that the GPU really ran every tick.
@@ -158,9 +171,4 @@ impl std::fmt::Debug for Simulation {
             .field("ticks", &self.ticks)
             .finish_non_exhaustive()
     }
-}
-
-pub(crate) fn dispatch<'a>(encoder: &mut wgpu::CommandEncoder, kernels: impl IntoIterator<Item = &'a Kernel>) {
-    let mut pass = encoder.begin_compute_pass(&Default::default());
-    kernels.into_iter().for_each(|kernel| kernel.dispatch(&mut pass));
 }

@@ -9,17 +9,23 @@ use crate::{
     gpu::Gpu,
     layout::{
         self, Atlas, Buffer, Plan,
+        constants::{MOST_WATCHED, NONE},
         records::{Body, Clock},
     },
     scenario::Scenario,
     stage::{Population, Stage},
+    world::Grid,
 };
 
 pub(crate) struct State {
     buffers: HashMap<Buffer, wgpu::Buffer>,
     pub map_bytes: u64,
-    /// Where each spot is.
+    /// Where each spot is, and which of them each place has.
     pub spots: Vec<glam::Vec2>,
+    pub spots_of_place: Vec<std::ops::Range<u32>>,
+    pub grid: Grid,
+    /// The first word of the parameters in the map.
+    pub parameters_at: u32,
 }
 
 impl State {
@@ -32,10 +38,19 @@ impl State {
         check_map_fit(gpu, &atlas)?;
 
         let spots = stage.spots.all.iter().map(|spot| spot.position).collect();
-        let mut state = Self { buffers: HashMap::new(), map_bytes: atlas.bytes(), spots };
+        let mut state = Self {
+            buffers: HashMap::new(),
+            map_bytes: atlas.bytes(),
+            spots,
+            spots_of_place: stage.spots.of_place,
+            grid: stage.land.grid,
+            parameters_at: atlas.config.parameters_at,
+        };
         for (buffer, size) in plan.buffers() {
-            state.buffers.insert(buffer, gpu.buffer(buffer.name(), size, BufferUsages::empty()));
+            let usage = if buffer == Buffer::Watched { BufferUsages::UNIFORM } else { BufferUsages::empty() };
+            state.buffers.insert(buffer, gpu.buffer(buffer.name(), size, usage));
         }
+        gpu.queue.write_buffer(&state[Buffer::Watched], 0, bytemuck::bytes_of(&[NONE; MOST_WATCHED as usize]));
         let agents = plan.agents as u32;
         let clock = Clock { tick: 1, live: agents, carried: agents, samples: 0 };
         let rules = layout::rules(scenario);

@@ -105,7 +105,8 @@ impl Simulation {
     /// Sums up the run so far. It reads all state back for the hash, so it is not for every tick.
     pub fn summary(&mut self) -> Result<Summary> {
         let sample = self.sample_now()?;
-        let shards: Vec<u32> = self.state.read_all(&self.gpu, Buffer::Tallies)?;
+        let shards: Vec<u32> =
+            self.gpu.read(&self.state[Buffer::Tallies], (TALLY_SHARDS * self.plan.tally_stride) as usize)?;
         let tally = |counter: u32| {
             shards.chunks(self.plan.tally_stride as usize).map(|shard| wide(&shard[2 * counter as usize..])).sum()
         };

@@ -1,8 +1,9 @@
 //! The crowd's statistics once a simulated second. The GPU reduces them into a ring, which is read when it is full.
 
-use super::{Simulation, dispatch};
+use super::Simulation;
 use crate::{
     error::Result,
+    gpu::dispatch,
     layout::{Buffer, constants::*},
     scenario::Scenario,
 };
@@ -81,6 +82,14 @@ impl Simulation {
             .cloned()
             .chain([now.clone()])
             .collect())
+    }
+
+    /// The samples of whole seconds so far, which takes a small readback if any are new.
+    pub(crate) fn samples(&mut self) -> Result<&[Sample]> {
+        if !self.timeline.waiting.is_empty() {
+            self.collect_samples()?;
+        }
+        Ok(&self.timeline.samples)
     }
 
     pub(super) fn sample_now(&mut self) -> Result<Sample> {

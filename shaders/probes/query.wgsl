@@ -1,0 +1,60 @@
+// Questions about single agents and about the crowd, asked between ticks.
+// Reads: moved, minds. Writes: nothing that the simulation reads.
+
+struct Query {
+    /// Indices of agents, or NONE.
+    sought: array<vec4u, MOST_SOUGHT / 4u>,
+    centre: vec2f,
+    radius: f32,
+    copy: u32,
+}
+
+struct Found {
+    body: Body,
+    desired_energy: f32,
+    spare: u32,
+}
+
+@group(0) @binding(16) var<uniform> query: Query;
+@group(0) @binding(17) var<storage, read_write> found: array<Found>;
+@group(0) @binding(18) var<storage, read_write> answers: array<atomic<u32>>;
+
+/// Bodies are in cell order, so finding one by its id takes a look at them all.
+@compute @workgroup_size(WORKGROUP)
+fn find_bodies(thread: Thread) {
+    let share = share_of(thread, clock.live);
+    for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
+        let index = vec4u(index_of(select(0u, moved[slot].copy, MANY_COPIES), moved[slot].id));
+        for (var n = 0u; n < MOST_SOUGHT / 4u && query.sought[n].x != NONE; n++) {
+            let matches = query.sought[n] == index;
+            if any(matches) {
+                found[4u * n + dot(vec4u(matches), vec4u(0u, 1u, 2u, 3u))] = Found(moved[slot], desired_energy(load_mind(index.x)), 0u);
+            }
+        }
+    }
+}
+
+/// Answers with the id of the nearest within the radius, under eight bits of nearness that are never 0.
+@compute @workgroup_size(WORKGROUP)
+fn pick_nearest(thread: Thread) {
+    let share = share_of(thread, clock.live);
+    for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
+        let away = distance(moved[slot].position, query.centre) / query.radius;
+        if away <= 1.0 && is_present_in(slot, query.copy) {
+            atomicMax(&answers[0], ((255u - u32(254.0 * away)) << 24u) | moved[slot].id);
+        }
+    }
+}
+
+/// Answers with a count for each square of the mood plane, from the lowest energy and pleasantness.
+@compute @workgroup_size(WORKGROUP)
+fn count_moods(thread: Thread) {
+    let share = share_of(thread, clock.live);
+    for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
+        if is_present_in(slot, query.copy) {
+            let mood = mood_of(load_mind(index_of(query.copy, moved[slot].id)));
+            let square = vec2u((0.5 + 0.5 * mood) * f32(MOOD_SQUARES));
+            atomicAdd(&answers[square.y * MOOD_SQUARES + square.x], 1u);
+        }
+    }
+}

@@ -1,0 +1,11 @@
+// The actions' icons, in a square of ICONS_ACROSS by ICONS_ACROSS.
+
+@group(0) @binding(27) var icons: texture_2d<f32>;
+
+/// The ink at a point of an icon. Its square is from -1 to 1, and `pixels` across.
+fn icon_ink(icon: u32, at: vec2f, pixels: f32) -> f32 {
+    let cell = vec2f(vec2u(icon % ICONS_ACROSS, icon / ICONS_ACROSS));
+    let uv = (cell + saturate(0.5 + 0.5 * at)) / f32(ICONS_ACROSS);
+    let level = log2(f32(textureDimensions(icons).x / ICONS_ACROSS) / pixels) - 0.3;
+    return textureSampleLevel(icons, smooth_sampler, uv, level).x * f32(icon < config.actions);
+}

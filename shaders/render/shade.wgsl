@@ -1,0 +1,77 @@
+// Lists the bodies in view, and says where each lies on a scale of colours.
+// Reads: moved, minds. Like every shader here, it writes nothing that the simulation reads.
+
+struct Visible {
+    count: atomic<u32>,
+    slots: array<u32>,
+}
+
+@group(0) @binding(16) var<storage, read_write> visible: Visible;
+/// For each slot, the bits of both formulas' values, or NONE.
+@group(0) @binding(17) var<storage, read_write> values: array<vec2u>;
+
+/// The scale goes by the root, so that both a street and a crush show on it.
+fn density_on_scale(density: f32) -> f32 {
+    return sqrt(density / DENSEST);
+}
+
+/// Where a point of the world lies among the heatmap's cells.
+fn in_heat_cells(point: vec2f) -> vec2f {
+    return (point - view.heat_corner) / view.heat_cell;
+}
+
+fn heat_index(cell: vec2u) -> u32 {
+    return cell.y * view.heat_cells.x + cell.x;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn cull(thread: Thread) {
+    let share = share_of(thread, clock.live);
+    for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
+        let at = in_heat_cells(moved[slot].position);
+        if all(at >= vec2f()) && all(at < vec2f(view.heat_cells)) && is_present_in(slot, view.copy) {
+            visible.slots[atomicAdd(&visible.count, 1u)] = slot;
+        }
+    }
+}
+
+/// A fixed number of threads share out those in view, since only the GPU knows how many there are.
+fn all_threads(thread: Thread) -> u32 {
+    return thread.groups.x * thread.groups.y * WORKGROUP;
+}
+
+struct Reading {
+    /// From 0 to 1. Only the scale of mood has a second axis.
+    at: vec2f,
+    known: bool,
+}
+
+/// Density is not known of one agent alone, and reads 0.
+fn reading_of(shade: Shade, slot: u32) -> Reading {
+    let index = index_of(view.copy, moved[slot].id);
+    var value = vec2f();
+    var known = true;
+    if shade.kind == SHADE_MOOD {
+        value = mood_of(load_mind(index));
+    } else if shade.kind == SHADE_COLUMN {
+        value.x = bitcast<f32>(mind_word(index, shade.index));
+    } else if shade.kind == SHADE_FORMULA {
+        let bits = values[slot][shade.index];
+        known = bits != NONE;
+        value.x = bitcast<f32>(select(0u, bits, known));
+    } else if shade.kind == SHADE_STUCK {
+        known = is_stuck(moved[slot].goal, load_mind(index));
+        value.x = f32(known);
+    } else if shade.kind == SHADE_GROUP {
+        value.x = f32(load_mind(index).group);
+    } else if shade.kind == SHADE_ACTION {
+        let action = load_mind(index).action;
+        known = action != NO_ACTION;
+        value.x = f32(action);
+    }
+    return Reading(saturate((value - shade.low) / (shade.high - shade.low)), known);
+}
+
+fn colour_on(scale: texture_2d<f32>, at: vec2f) -> vec3f {
+    return textureLoad(scale, whole(round(saturate(at) * vec2f(textureDimensions(scale) - 1u))), 0).rgb;
+}

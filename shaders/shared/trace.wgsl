@@ -1,0 +1,23 @@
+// Keeps the last decision of each watched agent: every candidate, with the numbers that the decider used.
+// It is written by the same code whether anyone is watched or not, so watching cannot change a run.
+//
+// A trace is a header and then a row for each candidate, of TRACE_ROW words each. The traces lie in
+// `tallies`, after its shards, since the decider has no binding to spare.
+
+/// Indices of agents, or NONE.
+@group(0) @binding(13) var<uniform> watched: Eight;
+
+/// Where an agent's trace starts, or NONE if it is not watched.
+fn trace_of(index: u32) -> u32 {
+    let places = select(vec4u(), vec4u(1u, 2u, 3u, 4u), watched.low == vec4u(index))
+        + select(vec4u(), vec4u(5u, 6u, 7u, 8u), watched.high == vec4u(index));
+    let place = dot(places, vec4u(1u));
+    let rows = 1u + config.actions * MOST_TARGETS;
+    return select(TALLY_SHARDS * config.tally_stride + (place - 1u) * rows * TRACE_ROW, NONE, place == 0u);
+}
+
+fn trace_row(trace: u32, row: u32, words: vec4u) {
+    for (var n = 0u; n < TRACE_ROW; n++) {
+        atomicStore(&tallies[trace + row * TRACE_ROW + n], words[n]);
+    }
+}

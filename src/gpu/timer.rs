@@ -1,0 +1,71 @@
+//! Times a kernel.
+
+use std::time::{Duration, Instant};
+
+use super::{Gpu, Kernel};
+use crate::error::Result;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Timing {
+    /// With the cost of a submission.
+    pub wall: Duration,
+    /// By the GPU's timestamps, if it gives any.
+    pub gpu: Option<Duration>,
+}
+
+impl Gpu {
+    /// Runs a kernel, and waits for it.
+    pub fn time(&self, kernel: &Kernel) -> Result<Timing> {
+        let began = Instant::now();
+        let descriptor = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 2 };
+        let has_stamps = self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY);
+        let stamps = has_stamps.then(|| self.device.create_query_set(&descriptor));
+        let timestamp_writes = stamps.as_ref().map(|query_set| wgpu::ComputePassTimestampWrites {
+            query_set,
+            beginning_of_pass_write_index: Some(0),
+            end_of_pass_write_index: Some(1),
+        });
+        let resolved = self.buffer("timestamps", 16, wgpu::BufferUsages::QUERY_RESOLVE);
+        let read: Vec<[u64; 2]> = self.fetch(resolved.size(), |encoder, staging| {
+            kernel.dispatch(
+                &mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes }),
+            );
+            stamps.iter().for_each(|stamps| encoder.resolve_query_set(stamps, 0..2, &resolved, 0));
+            encoder.copy_buffer_to_buffer(&resolved, 0, staging, 0, resolved.size());
+        })?;
+        Ok(Timing { wall: began.elapsed(), gpu: between(read[0], self.queue.get_timestamp_period()) })
+    }
+}
+
+/// Some drivers offer timestamps and then give zeros.
+fn between([start, end]: [u64; 2], nanoseconds_each: f32) -> Option<Duration> {
+    let steps = end.checked_sub(start).filter(|_| start > 0 && nanoseconds_each > 0.0)?;
+    Some(Duration::from_nanos((steps as f64 * f64::from(nanoseconds_each)) as u64))
+}
+
+impl Timing {
+    /// The times by one clock, and whether it is the GPU's.
+    pub fn by_best_clock(timings: &[Self]) -> (Vec<Duration>, bool) {
+        let on_gpu: Option<Vec<Duration>> = timings.iter().map(|timing| timing.gpu).collect();
+        match on_gpu.filter(|times| times.iter().any(|time| !time.is_zero())) {
+            Some(times) => (times, true),
+            None => (timings.iter().map(|timing| timing.wall).collect(), false),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn missing_or_zero_timestamps_give_wall_time_and_say_so() {
+        let wall = Duration::from_millis(3);
+        let times =
+            |stamps: [[u64; 2]; 2]| Timing::by_best_clock(&stamps.map(|pair| Timing { wall, gpu: between(pair, 2.0) }));
+        for stamps in [[[0, 0], [0, 0]], [[5, 5], [5, 5]], [[9, 5], [9, 12]]] {
+            assert_eq!(times(stamps), (vec![wall; 2], false));
+        }
+        assert_eq!(times([[10, 30], [30, 35]]), ([40, 10].map(Duration::from_nanos).to_vec(), true));
+    }
+}

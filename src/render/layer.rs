@@ -1,0 +1,123 @@
+//! What colours can stand for, on the ground and on agents.
+
+use crate::{
+    columns::{self, MOOD, TRAITS},
+    error::{Error, Result},
+    scenario::{Formula, Scenario},
+};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Layer {
+    /// Pleasantness and energy together.
+    Mood,
+    /// A trait, or one axis of the mood.
+    Column(&'static str),
+    Density,
+    Stuck,
+    Group,
+    Action,
+    Typed(Typed),
+}
+
+/// A formula that the user has typed.
+#[derive(Clone, Debug)]
+pub(crate) struct Typed {
+    pub text: String,
+    pub(super) formula: Formula,
+    /// A bit for each group that has all of its variables.
+    pub(super) groups: u32,
+}
+
+impl PartialEq for Layer {
+    fn eq(&self, other: &Self) -> bool {
+        std::mem::discriminant(self) == std::mem::discriminant(other) && self.name() == other.name()
+    }
+}
+
+impl Layer {
+    /// Those that every scenario has.
+    pub fn built_in() -> impl Iterator<Item = Self> {
+        [Self::Mood]
+            .into_iter()
+            .chain(MOOD.map(Self::Column))
+            .chain([Self::Density, Self::Stuck, Self::Group, Self::Action])
+            .chain(TRAITS.map(Self::Column))
+    }
+
+    /// Those, and one for each of the scenario's variables.
+    pub fn all(scenario: &Scenario) -> Vec<Self> {
+        let variables = scenario.columns.iter().filter(|column| column.layer == columns::Layer::Variables);
+        Self::built_in().chain(variables.flat_map(|column| Self::typed(scenario, "", &column.name))).collect()
+    }
+
+    /// A layer's name, or else a formula. `source` is what errors call the text.
+    pub fn parse(scenario: &Scenario, source: &str, text: &str) -> Result<Self> {
+        if let Some(layer) = Self::built_in().find(|layer| layer.name() == text.trim()) {
+            return Ok(layer);
+        }
+        Self::typed(scenario, source, text).map_err(|error: Error| {
+            if !text.chars().all(char::is_alphabetic) {
+                return error;
+            }
+            error.suggest(text, Self::all(scenario).iter().map(Self::name).chain(["none"]))
+        })
+    }
+
+    fn typed(scenario: &Scenario, source: &str, text: &str) -> Result<Self> {
+        let (formula, groups) = scenario.formula(source, text)?;
+        Ok(Self::Typed(Typed { text: text.trim().to_owned(), formula, groups }))
+    }
+
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Mood => "mood",
+            Self::Column(name) => name,
+            Self::Density => "density",
+            Self::Stuck => "stuck",
+            Self::Group => "group",
+            Self::Action => "action",
+            Self::Typed(typed) => &typed.text,
+        }
+    }
+
+    /// Groups and actions have no mean.
+    pub fn makes_heatmap(&self) -> bool {
+        !matches!(self, Self::Group | Self::Action)
+    }
+}
+
+/// How a crowd is coloured.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Look {
+    pub heat: Option<Layer>,
+    /// None for the same as the heatmap, or with no heatmap for mood.
+    pub agents: Option<Layer>,
+    pub opacity: f32,
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self { heat: Some(Layer::Mood), agents: None, opacity: 0.7 }
+    }
+}
+
+impl Look {
+    /// From the options `--layer` and `--color`.
+    pub fn parse(scenario: &Scenario, layer: &str, colour: Option<&str>) -> Result<Self> {
+        let layer = (layer != "none").then(|| Layer::parse(scenario, "--layer", layer)).transpose()?;
+        let colour = colour.map(|colour| Layer::parse(scenario, "--color", colour)).transpose()?;
+        let heat = layer.clone().filter(Layer::makes_heatmap);
+        Ok(Self { agents: colour.or(layer.filter(|_| heat.is_none())), heat, ..Self::default() })
+    }
+
+    /// For another scenario, in which a formula may mean something else, or nothing.
+    pub fn carried_to(&self, scenario: &Scenario) -> Self {
+        let carry = |layer: &Layer| Layer::parse(scenario, "", layer.name()).ok();
+        let heat = self.heat.as_ref().map(|layer| carry(layer).unwrap_or(Layer::Mood));
+        Self { heat, agents: self.agents.as_ref().and_then(carry), opacity: self.opacity }
+    }
+
+    pub fn of_agents(&self) -> &Layer {
+        self.agents.as_ref().or(self.heat.as_ref()).unwrap_or(&Layer::Mood)
+    }
+}

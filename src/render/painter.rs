@@ -1,0 +1,116 @@
+//! Render pipelines, and the textures that they draw into.
+
+use glam::UVec2;
+use wgpu::{TextureFormat, TextureUsages};
+
+use crate::{
+    error::Result,
+    gpu::{Gpu, Program, Resources},
+};
+
+const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
+const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+
+/// Something to draw on. Its colours are sRGB, multiplied by their alpha.
+pub(crate) struct Target {
+    pub size: UVec2,
+    pub colour: wgpu::TextureView,
+    depth: wgpu::TextureView,
+}
+
+impl Target {
+    pub fn new(gpu: &Gpu, size: UVec2) -> Self {
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC;
+        Self {
+            size,
+            colour: gpu.texture("target", size, 1, FORMAT, usage),
+            depth: gpu.texture("depth", size, 1, DEPTH, TextureUsages::RENDER_ATTACHMENT),
+        }
+    }
+
+    /// Starts with it cleared.
+    pub(super) fn begin<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
+        let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT), store: wgpu::StoreOp::Store };
+        let colour =
+            wgpu::RenderPassColorAttachment { view: &self.colour, depth_slice: None, resolve_target: None, ops };
+        let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Discard });
+        let depth = wgpu::RenderPassDepthStencilAttachment { view: &self.depth, depth_ops, stencil_ops: None };
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(colour)],
+            depth_stencil_attachment: Some(depth),
+            ..Default::default()
+        })
+    }
+}
+
+/// How a painter's shapes meet what is there already.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stroke {
+    Opaque,
+    Blended,
+    BlendedByDepth,
+}
+
+/// A pipeline of triangle strips, and what it reads.
+pub(super) struct Painter {
+    pipeline: wgpu::RenderPipeline,
+    bindings: wgpu::BindGroup,
+}
+
+impl Painter {
+    /// `instance` is the size and the attributes of a record in the vertex buffer, if it has one.
+    pub fn new(
+        gpu: &Gpu,
+        program: &Program,
+        entries @ [vertex, fragment]: [&str; 2],
+        stroke: Stroke,
+        instance: Option<(usize, &[wgpu::VertexAttribute])>,
+        resources: &Resources,
+    ) -> Result<Self> {
+        let module = &program.module;
+        let blend = (stroke != Stroke::Opaque).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let by_depth = stroke == Stroke::BlendedByDepth;
+        let buffers = Vec::from_iter(instance.map(|(size, attributes)| {
+            Some(wgpu::VertexBufferLayout {
+                array_stride: size as u64,
+                step_mode: wgpu::VertexStepMode::Instance,
+                attributes,
+            })
+        }));
+        let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(fragment),
+            layout: None,
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(vertex),
+                compilation_options: Default::default(),
+                buffers: &buffers,
+            },
+            primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
+            depth_stencil: Some(wgpu::DepthStencilState {
+                format: DEPTH,
+                depth_write_enabled: Some(by_depth),
+                depth_compare: Some(if by_depth { wgpu::CompareFunction::Less } else { wgpu::CompareFunction::Always }),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            multisample: Default::default(),
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: Some(fragment),
+                compilation_options: Default::default(),
+                targets: &[Some(wgpu::ColorTargetState { format: FORMAT, blend, write_mask: wgpu::ColorWrites::ALL })],
+            }),
+            multiview_mask: None,
+            cache: None,
+        });
+        gpu.check()?;
+        Ok(Self { bindings: program.bind(gpu, &entries, &pipeline.get_bind_group_layout(0), resources)?, pipeline })
+    }
+
+    /// Makes it the one that the pass draws with.
+    pub fn take_up(&self, pass: &mut wgpu::RenderPass) {
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, &self.bindings, &[]);
+    }
+}

@@ -1,0 +1,96 @@
+//! What is drawn besides the crowd: walls, places and the icons of actions.
+
+use ab_glyph::{Font, FontRef};
+use glam::{UVec2, Vec2, Vec4};
+
+use super::{Camera, Mark};
+use crate::{
+    gpu::Gpu,
+    layout::constants::{ICONS_ACROSS, NONE},
+    scenario::{Action, Scenario, Shape, Target, Where},
+    sim::Simulation,
+    world::Grid,
+};
+
+/// The most places and spots in one frame.
+pub(super) const MOST_MARKS: usize = 16_384;
+
+pub(super) fn wall_texture(gpu: &Gpu, grid: &Grid) -> wgpu::TextureView {
+    let size = grid.cells.as_uvec2().map(u32::next_power_of_two);
+    let texel = |cell: glam::IVec2| if grid.is_wall(cell.min(grid.cells - 1)) { u8::MAX } else { 0 };
+    gpu.mask_texture("walls", size, Grid::span(glam::IVec2::ZERO, size.as_ivec2() - 1).map(texel).collect())
+}
+
+/// An action's icon, and a font that has it.
+pub(crate) fn icon_of(action: &Action) -> (char, FontRef<'static>) {
+    use epaint_default_fonts::{EMOJI_ICON, HACK_REGULAR, NOTO_EMOJI_REGULAR};
+    let fonts =
+        [NOTO_EMOJI_REGULAR, EMOJI_ICON, HACK_REGULAR].map(|font| FontRef::try_from_slice(font).expect("a valid font"));
+    let initial = action.name.chars().flat_map(char::to_uppercase).next();
+    let wishes = [action.icon, (action.target == Target::Neighbour).then_some('💬'), initial, Some('?')];
+    let with_font = |icon: char| {
+        // The fonts of emoji have digits too, which are meant to go on key caps.
+        let mut fonts = fonts.iter().skip(if icon.is_ascii() { 2 } else { 0 });
+        fonts.find(|font| font.glyph_id(icon).0 != 0).map(|font| (icon, font.clone()))
+    };
+    wishes.into_iter().flatten().find_map(with_font).expect("a font has a question mark")
+}
+
+pub(super) fn icon_texture(gpu: &Gpu, scenario: &Scenario) -> wgpu::TextureView {
+    /// In texels. The margin keeps smaller levels from running into each other.
+    const CELL: u32 = 64;
+    const INK: f32 = 52.0;
+    let side = CELL * ICONS_ACROSS;
+    let mut texels = vec![0; (side * side) as usize];
+    for (n, action) in (0..).zip(&scenario.actions) {
+        let (icon, font) = icon_of(action);
+        let outline = |scale| font.outline_glyph(font.glyph_id(icon).with_scale(scale));
+        let size =
+            |outline: &ab_glyph::OutlinedGlyph| Vec2::new(outline.px_bounds().width(), outline.px_bounds().height());
+        let fitted = outline(INK).and_then(|trial| outline(INK * INK / size(&trial).max_element().max(0.5 * INK)));
+        let Some(outline) = fitted else { continue };
+        let corner =
+            UVec2::new(n % ICONS_ACROSS, n / ICONS_ACROSS) * CELL + ((CELL as f32 - size(&outline)) / 2.0).as_uvec2();
+        outline.draw(|x, y, cover| texels[((corner.y + y) * side + corner.x + x) as usize] = (255.0 * cover) as u8);
+    }
+    gpu.mask_texture("icons", UVec2::splat(side), texels)
+}
+
+/// The rectangles in view, and those spots in view that anyone goes to and that are large enough to see.
+pub(super) fn marks(simulation: &Simulation, camera: Camera, size: Vec2) -> Vec<Mark> {
+    /// In pixels of radius: where a spot starts to show, and where it is whole.
+    const APPEARS: [f32; 2] = [5.0, 10.0];
+    let (scenario, state) = (&simulation.scenario, &simulation.state);
+    let on_target = |point: Vec2| (point - camera.centre) / camera.pixel + size / 2.0;
+    let mut marks = Vec::new();
+    for (index, (place, spots)) in scenario.places.iter().zip(&state.spots_of_place).enumerate() {
+        let action = scenario.actions.iter().position(|action| leads_to(scenario, action, index));
+        let icon = action.map_or(NONE, |action| action as u32);
+        let mark = |centre: Vec2, shape: Vec4| {
+            let in_view = (centre - size / 2.0).abs().cmplt(size / 2.0 + Vec2::new(shape.x, shape.y)).all();
+            in_view.then_some(Mark { centre, shape: shape.to_array(), icon })
+        };
+        let radius = place.radius / camera.pixel;
+        let opacity = ((radius - APPEARS[0]) / (APPEARS[1] - APPEARS[0])).min(1.0);
+        if let Shape::Area(rect) = place.shape {
+            let half = (rect.max - rect.min) / (2.0 * camera.pixel);
+            let opacity = if action.is_some() { 1.0 } else { 0.35 };
+            marks.extend(mark(on_target(rect.min) + half, half.extend(0.0).extend(opacity)));
+        } else if action.is_some() && opacity > 0.0 {
+            let spots = &state.spots[spots.start as usize..spots.end as usize];
+            marks.extend(spots.iter().filter_map(|&spot| mark(on_target(spot), Vec4::splat(radius).with_w(opacity))));
+        }
+    }
+    marks.truncate(MOST_MARKS);
+    marks
+}
+
+fn leads_to(scenario: &Scenario, action: &Action, place: usize) -> bool {
+    match action.target {
+        Target::Go(Where::Place(destination)) => destination == place,
+        Target::Go(Where::Own(column)) => {
+            action.groups.of(&scenario.groups).any(|group| group.own.contains(&(column, place)))
+        }
+        Target::Here | Target::Neighbour => false,
+    }
+}

@@ -1,0 +1,86 @@
+//! Gets a layer ready to be drawn: its scale, and for a typed formula its kernel and its range.
+
+use super::{EVALUATE, Layer, Legend, Shade, layer::Typed, store::Store};
+use crate::{
+    error::Result,
+    gpu::{Kernel, Program, dispatch},
+    layout::{Plan, constants::*},
+    passes::{Each, source::compose, typed_formula},
+    scenario::{Input, Scenario},
+    sim::Simulation,
+};
+
+/// There are two: the heatmap's and the agents'.
+pub(super) struct Shading {
+    index: usize,
+    legend: Option<Legend>,
+    /// The last formula, by its text.
+    compiled: Option<(String, Kernel)>,
+}
+
+impl Shading {
+    pub fn new(index: usize) -> Self {
+        Self { index, legend: None, compiled: None }
+    }
+
+    /// The view must have its copy already.
+    pub fn prepare(&mut self, simulation: &Simulation, store: &Store, layer: &Layer) -> Result<(Shade, Legend)> {
+        let scenario = &simulation.scenario;
+        let mut extremes = None;
+        let (kind, index) = match layer {
+            Layer::Mood => (SHADE_MOOD, 0),
+            Layer::Column(name) => (SHADE_COLUMN, scenario.columns.named(name).word),
+            Layer::Density => (SHADE_DENSITY, 0),
+            Layer::Stuck => (SHADE_STUCK, 0),
+            Layer::Group => (SHADE_GROUP, 0),
+            Layer::Action => (SHADE_ACTION, 0),
+            Layer::Typed(typed) => {
+                extremes = self.evaluate(simulation, store, typed)?;
+                (SHADE_FORMULA, self.index)
+            }
+        };
+        let legend = Legend::new(layer, scenario, extremes);
+        self.use_scale(simulation, store, &legend);
+        let [low, high] = legend.range;
+        Ok((Shade { kind, index: index as u32, low, high }, legend))
+    }
+
+    pub fn use_scale(&mut self, simulation: &Simulation, store: &Store, legend: &Legend) {
+        if self.legend.as_ref() != Some(legend) {
+            store.set_scale(&simulation.gpu, self.index, &legend.scale);
+            self.legend = Some(legend.clone());
+        }
+    }
+
+    /// Gives the least and the greatest value, unless no agent has one.
+    fn evaluate(&mut self, simulation: &Simulation, store: &Store, typed: &Typed) -> Result<Option<[f32; 2]>> {
+        let Simulation { gpu, scenario, plan, .. } = simulation;
+        let kernel = match self.compiled.take().filter(|compiled| compiled.0 == typed.text) {
+            Some((_, kernel)) => kernel,
+            None => {
+                let program = Program::new(gpu, "evaluate", &source(scenario, plan, typed, self.index))?;
+                program.kernel(gpu, "evaluate", Each::BodyShare.workgroups(plan), &|name| {
+                    store.resource(simulation, name)
+                })?
+            }
+        };
+        gpu.submit(|encoder| {
+            encoder.clear_buffer(&store.extremes, 0, None);
+            dispatch(encoder, [&kernel]);
+        });
+        self.compiled = Some((typed.text.clone(), kernel));
+        let [least, most]: [u32; 2] = gpu.read(&store.extremes, 1)?[0];
+        // Undoes `sortable` in the shader.
+        let value = |bits: u32| f32::from_bits(if bits >> 31 == 1 { bits << 1 >> 1 } else { !bits });
+        Ok((most != 0).then(|| [value(!least), value(most)]))
+    }
+}
+
+pub(super) fn source(scenario: &Scenario, plan: &Plan, typed: &Typed, index: usize) -> String {
+    let (groups, nearby) = (typed.groups, typed.formula.inputs().any(|&input| input == Input::Nearby));
+    compose(EVALUATE, scenario, plan)
+        + &typed_formula(scenario, &typed.formula)
+        + &format!(
+            "const TYPED_INDEX = {index}u;\nconst TYPED_GROUPS = {groups}u;\nconst TYPED_READS_NEARBY = {nearby};\n"
+        )
+}

@@ -1,0 +1,109 @@
+//! The renderer's own buffers and textures, under the names that its shaders use.
+
+use glam::{UVec2, Vec2};
+use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages};
+
+use super::{Figure, HEAT_SIDE, Mark, Scale, View, scenery};
+use crate::{gpu::Gpu, sim::Simulation};
+
+/// More than fit side by side on any screen, at the size from which agents are figures.
+const MOST_FIGURES: u64 = 1 << 20;
+const SCALE_SIZE: UVec2 = UVec2::new(Scale::STEPS, 64);
+pub(super) const POINT_BYTES: u64 = 16;
+
+pub(super) struct Store {
+    pub view: wgpu::Buffer,
+    pub visible: wgpu::Buffer,
+    values: wgpu::Buffer,
+    pub extremes: wgpu::Buffer,
+    pub heat_sums: wgpu::Buffer,
+    heat_rows: wgpu::Buffer,
+    densities: wgpu::Buffer,
+    pub points: wgpu::Buffer,
+    pub figures: wgpu::Buffer,
+    pub figure_draw: wgpu::Buffer,
+    pub marks: wgpu::Buffer,
+    /// The heatmap's, and the agents'.
+    scales: [wgpu::TextureView; 2],
+    shirts: wgpu::TextureView,
+    heat_map: wgpu::TextureView,
+    walls: wgpu::TextureView,
+    icons: wgpu::TextureView,
+    sampler: wgpu::Sampler,
+}
+
+impl Store {
+    pub fn new(simulation: &Simulation, pixels: u32) -> Self {
+        let Simulation { gpu, scenario, plan, state, .. } = simulation;
+        let (agents, cells) = (plan.agents.max(1), u64::from(HEAT_SIDE).pow(2));
+        let buffer = |name, size| gpu.buffer(name, size, BufferUsages::empty());
+        let vertices = |name, count: u64, size: usize| gpu.buffer(name, count * size as u64, BufferUsages::VERTEX);
+        let texture = |name, size, usage| {
+            gpu.texture(name, size, 1, TextureFormat::Rgba8Unorm, TextureUsages::TEXTURE_BINDING | usage)
+        };
+        let scale = || texture("scale", SCALE_SIZE, TextureUsages::COPY_DST);
+        let shirts = scale();
+        write_scale(gpu, &shirts, &Scale::Swatches(Vec::new()));
+        let linear = wgpu::FilterMode::Linear;
+        Self {
+            view: gpu.buffer("view", size_of::<View>() as u64, BufferUsages::UNIFORM),
+            visible: buffer("visible", 4 + 4 * agents),
+            values: buffer("values", 8 * agents),
+            extremes: buffer("extremes", 8),
+            heat_sums: buffer("heat_sums", 16 * cells),
+            heat_rows: buffer("heat_rows", 32 * cells),
+            densities: buffer("densities", 4 * cells),
+            points: buffer("points", POINT_BYTES * u64::from(pixels)),
+            figures: vertices("figures", agents.min(MOST_FIGURES), size_of::<Figure>()),
+            figure_draw: gpu.buffer("figure_draw", 16, BufferUsages::INDIRECT),
+            marks: vertices("marks", scenery::MOST_MARKS as u64, size_of::<Mark>()),
+            scales: [scale(), scale()],
+            shirts,
+            heat_map: texture("heat_map", UVec2::splat(HEAT_SIDE), TextureUsages::STORAGE_BINDING),
+            walls: scenery::wall_texture(gpu, &state.grid),
+            icons: scenery::icon_texture(gpu, scenario),
+            sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter: linear,
+                min_filter: linear,
+                ..Default::default()
+            }),
+        }
+    }
+
+    /// What a shader calls `name`, here or in the simulation.
+    pub fn resource<'a>(&'a self, simulation: &'a Simulation, name: &str) -> Option<BindingResource<'a>> {
+        Some(match name {
+            "view" => self.view.as_entire_binding(),
+            "visible" => self.visible.as_entire_binding(),
+            "values" => self.values.as_entire_binding(),
+            "extremes" => self.extremes.as_entire_binding(),
+            "heat_sums" => self.heat_sums.as_entire_binding(),
+            "heat_rows" => self.heat_rows.as_entire_binding(),
+            "densities" => self.densities.as_entire_binding(),
+            "points" => self.points.as_entire_binding(),
+            "figures" => self.figures.as_entire_binding(),
+            "figure_draw" => self.figure_draw.as_entire_binding(),
+            "heat_scale" => BindingResource::TextureView(&self.scales[0]),
+            "agent_scale" => BindingResource::TextureView(&self.scales[1]),
+            "shirts" => BindingResource::TextureView(&self.shirts),
+            "heat_map" | "heat_out" => BindingResource::TextureView(&self.heat_map),
+            "walls" => BindingResource::TextureView(&self.walls),
+            "icons" => BindingResource::TextureView(&self.icons),
+            "smooth_sampler" => BindingResource::Sampler(&self.sampler),
+            _ => return simulation.state.resource(name),
+        })
+    }
+
+    pub fn set_scale(&self, gpu: &Gpu, which: usize, scale: &Scale) {
+        write_scale(gpu, &self.scales[which], scale);
+    }
+}
+
+fn write_scale(gpu: &Gpu, texture: &wgpu::TextureView, scale: &Scale) {
+    let texel = |index: u32| {
+        let at = Vec2::new((index % SCALE_SIZE.x) as f32, (index / SCALE_SIZE.x) as f32) / (SCALE_SIZE - 1).as_vec2();
+        let [red, green, blue] = scale.colour(at);
+        [red, green, blue, u8::MAX]
+    };
+    gpu.write_texture(texture, 0, &(0..SCALE_SIZE.element_product()).flat_map(texel).collect::<Vec<u8>>());
+}

@@ -1,0 +1,106 @@
+//! Builds runs on another thread, so that the old one goes on meanwhile, and stays if the new one fails.
+
+use std::{
+    path::{Path, PathBuf},
+    thread::JoinHandle,
+    time::SystemTime,
+};
+
+use super::Session;
+use crate::{
+    error::Result,
+    gpu::Gpu,
+    scenario::{Overrides, Scenario},
+};
+
+/// What to load.
+#[derive(Clone, Debug)]
+pub(crate) struct Recipe {
+    /// A built-in scenario's name, or a file.
+    pub path: PathBuf,
+    pub overrides: Overrides,
+}
+
+impl Recipe {
+    pub(super) fn plain(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), overrides: Overrides::new() }
+    }
+
+    /// A scenario file replaces it. Anything else is taken for a map.
+    pub(super) fn with_file(&self, path: &Path) -> Self {
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+            return Self::plain(path);
+        }
+        Self { path: self.path.clone(), overrides: self.overrides.clone().map(path) }
+    }
+
+    /// Changes when the file is saved. None for a built-in scenario, and while an editor has moved the file away.
+    fn stamp(&self) -> Option<(SystemTime, u64)> {
+        let metadata = self.path.metadata().ok().filter(|metadata| metadata.is_file())?;
+        Some((metadata.modified().ok()?, metadata.len()))
+    }
+}
+
+pub(super) struct Loader {
+    gpu: Gpu,
+    /// Of the run that is shown.
+    recipe: Recipe,
+    /// The last file that was asked for, even if it had a mistake, and its stamp then.
+    watched: (Recipe, Option<(SystemTime, u64)>),
+    running: Option<(Recipe, JoinHandle<Result<Session>>)>,
+    /// Asked for while another was being built.
+    waiting: Option<Recipe>,
+}
+
+impl Loader {
+    /// Starts on a scenario that has been read already.
+    pub fn new(gpu: &Gpu, recipe: Recipe, scenario: Scenario) -> Self {
+        let watched = (recipe.clone(), recipe.stamp());
+        let mut loader = Self { gpu: gpu.clone(), recipe: recipe.clone(), watched, running: None, waiting: None };
+        loader.spawn(recipe, |_| Ok(scenario));
+        loader
+    }
+
+    fn spawn(&mut self, recipe: Recipe, read: impl FnOnce(&Recipe) -> Result<Scenario> + Send + 'static) {
+        let gpu = self.gpu.clone();
+        self.running = Some((recipe.clone(), std::thread::spawn(move || Session::new(gpu, &read(&recipe)?))));
+    }
+
+    pub fn recipe(&self) -> &Recipe {
+        &self.recipe
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.running.is_some()
+    }
+
+    pub fn load(&mut self, recipe: Recipe) {
+        self.watched = (recipe.clone(), recipe.stamp());
+        if self.is_busy() {
+            self.waiting = Some(recipe);
+        } else {
+            self.spawn(recipe, |recipe| Scenario::load(&recipe.path, &recipe.overrides));
+        }
+    }
+
+    pub fn reload_if_saved(&mut self) {
+        let (recipe, stamp) = &self.watched;
+        if recipe.stamp().is_some_and(|now| Some(now) != *stamp) {
+            self.load(recipe.clone());
+        }
+    }
+
+    /// The run that was last asked for, once it is built.
+    pub fn finished(&mut self) -> Option<Result<Session>> {
+        let (recipe, thread) = self.running.take_if(|running| running.1.is_finished())?;
+        let built = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        if built.is_ok() {
+            self.recipe = recipe;
+        } else if recipe.path == self.recipe.path {
+            // The next save should not meet a bad map or size again.
+            self.watched.0 = self.recipe.clone();
+        }
+        self.waiting.take().into_iter().for_each(|next| self.load(next));
+        Some(built)
+    }
+}

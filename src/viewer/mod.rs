@@ -1,0 +1,229 @@
+//! The window on a running crowd. [`Viewer`] is all of it but the window itself, so that tests can drive it.
+
+mod camera;
+mod loader;
+mod map;
+mod names;
+mod overlay;
+mod pace;
+mod panels;
+mod person;
+mod screen;
+mod session;
+mod theme;
+mod watch;
+mod window;
+
+use std::path::{Path, PathBuf};
+
+use egui::{Key, TextureId, Ui};
+use loader::Loader;
+pub(crate) use loader::Recipe;
+use map::MapPane;
+use pace::Pace;
+use panels::{Controls, Plots};
+use session::Session;
+pub(crate) use window::Display;
+
+use crate::{
+    diagnostic,
+    error::{ErrorKind, Result},
+    gpu::Gpu,
+    render::{Framing, Look},
+    scenario::Scenario,
+};
+
+/// The textures that the viewer draws into, by the names that egui knows them under.
+const MAP_TEXTURE: TextureId = TextureId::User(0);
+const PORTRAIT_TEXTURE: TextureId = TextureId::User(1);
+
+/// What the viewer opens on.
+pub(crate) struct Opening {
+    pub recipe: Recipe,
+    pub scenario: Scenario,
+    pub framing: Framing,
+    /// The moment to run to and pause at.
+    pub at: Option<f64>,
+    pub agent: Option<u32>,
+}
+
+/// The viewer's state, and its panels.
+pub struct Viewer {
+    loader: Loader,
+    /// None until the first run has been built.
+    session: Option<Session>,
+    /// Kept until then.
+    opening: Option<Opening>,
+    pace: Pace,
+    look: Look,
+    map: MapPane,
+    controls: Controls,
+    plots: Plots,
+    shows: Shows,
+    /// Why the last scenario could not be loaded.
+    problem: Option<String>,
+    /// A line about what just happened, and the time at which it did.
+    notice: Option<(String, f64)>,
+    wants_screenshot: bool,
+}
+
+/// Which parts are open.
+struct Shows {
+    controls: bool,
+    plots: bool,
+    help: bool,
+}
+
+impl Viewer {
+    pub(crate) fn new(gpu: &Gpu, opening: Opening) -> Self {
+        Self {
+            loader: Loader::new(gpu, opening.recipe.clone(), opening.scenario.clone()),
+            session: None,
+            pace: Pace::default(),
+            look: opening.framing.look.clone(),
+            map: MapPane::new(gpu),
+            controls: Controls::default(),
+            plots: Plots::default(),
+            shows: Shows { controls: true, plots: true, help: false },
+            problem: None,
+            notice: None,
+            wants_screenshot: false,
+            opening: Some(opening),
+        }
+    }
+
+    /// Runs the simulation for a while, and lays out a frame. It fails only if the GPU does, or the very first run.
+    pub fn ui(&mut self, ui: &mut Ui) -> Result<()> {
+        theme::apply(ui);
+        self.take_keys(ui);
+        self.take_files(ui);
+        self.take_loaded(ui)?;
+        let Some(session) = &mut self.session else {
+            panels::splash(ui);
+            return Ok(());
+        };
+        self.pace.advance(session, ui.input(|input| input.time))?;
+        self.plots.refresh(session, &mut self.pace, self.shows.plots)?;
+        session.refresh_watched()?;
+
+        panels::transport(ui, session, &mut self.pace, &mut self.shows, &mut self.wants_screenshot);
+        let mut recipe = None;
+        if self.shows.controls {
+            recipe = self.controls.show(ui, session, &self.loader, &mut self.look)?;
+        }
+        panels::inspector(ui, session, &mut self.map.camera)?;
+        if self.shows.plots {
+            self.plots.show(ui, session, &self.pace);
+        }
+        let pane = self.map.show(ui, session, &self.look, self.pace.lag(), self.controls.armed_poke())?;
+        panels::cards(ui, pane, session);
+        panels::messages(ui, pane, &mut self.problem, &mut self.notice, self.loader.is_busy());
+        panels::help(ui, &mut self.shows.help);
+        recipe.into_iter().for_each(|recipe| self.loader.load(recipe));
+
+        // Even a paused viewer has to notice a saved file.
+        let busy = self.pace.has_work(session) || self.loader.is_busy();
+        ui.ctx().request_repaint_after_secs(if busy { 0.0 } else { 0.3 });
+        Ok(())
+    }
+
+    fn take_keys(&mut self, ui: &Ui) {
+        if ui.ctx().egui_wants_keyboard_input() {
+            return;
+        }
+        // With Ctrl, plus and minus scale the panels.
+        let pressed = |key| ui.input(|input| input.key_pressed(key) && !input.modifiers.command);
+        self.pace.paused ^= pressed(Key::Space);
+
+        self.pace.change_speed(i32::from(pressed(Key::CloseBracket)) - i32::from(pressed(Key::OpenBracket)));
+        self.shows.controls ^= pressed(Key::C);
+        self.shows.plots ^= pressed(Key::G);
+        self.shows.help ^= pressed(Key::H) || pressed(Key::F1) || pressed(Key::Questionmark);
+        self.wants_screenshot |= pressed(Key::S) || pressed(Key::F12);
+        if pressed(Key::R) {
+            self.loader.load(self.loader.recipe().clone());
+        }
+        let Some(session) = &mut self.session else { return };
+        if pressed(Key::Period) {
+            self.pace.step_once(session);
+        }
+        if pressed(Key::P) {
+            session.watched.selected().into_iter().for_each(|id| session.watched.toggle_pin(id));
+        }
+        self.map.camera.follows ^= pressed(Key::F);
+        if pressed(Key::Escape) && !self.shows.help && !self.controls.disarm() {
+            session.watched.select(None);
+        }
+    }
+
+    fn take_files(&mut self, ui: &Ui) {
+        let dropped: Option<PathBuf> =
+            ui.input(|input| input.raw.dropped_files.last().map(|file| file.path().to_owned()));
+        dropped.into_iter().for_each(|path| self.open(&path));
+        self.loader.reload_if_saved();
+    }
+
+    /// Opens a scenario, or runs the present one on a map.
+    pub fn open(&mut self, path: &Path) {
+        self.loader.load(self.loader.recipe().with_file(path));
+    }
+
+    fn take_loaded(&mut self, ui: &Ui) -> Result<()> {
+        let mut session = match self.loader.finished() {
+            None => return Ok(()),
+            Some(Ok(session)) => session,
+            Some(Err(error)) if error.kind() == ErrorKind::Gpu || self.session.is_none() => return Err(error),
+            Some(Err(error)) => {
+                self.problem = Some(diagnostic::plain(&error));
+                return Ok(());
+            }
+        };
+        let scenario = &session.simulation.scenario;
+        self.pace.restart();
+        if let Some(Opening { framing, at, agent, .. }) = self.opening.take() {
+            at.into_iter().for_each(|at| self.pace.run_to(scenario.ticks_in(at)));
+            self.map.camera.frame(&framing, &scenario.world);
+            self.map.camera.follows = agent.is_some();
+            session.watched.select(agent);
+        } else {
+            self.look = self.look.carried_to(scenario);
+            if self.session.as_ref().is_some_and(|old| old.simulation.scenario.world.size() != scenario.world.size()) {
+                self.map.camera.frame(&Framing::default(), &scenario.world);
+            }
+            self.notify(ui.ctx(), format!("Started {}", scenario.title()));
+        }
+        self.controls.reset(&session);
+        self.map.forget();
+        (self.plots, self.problem, self.session) = (Plots::default(), None, Some(session));
+        Ok(())
+    }
+
+    fn notify(&mut self, context: &egui::Context, line: String) {
+        self.notice = Some((line, context.input(|input| input.time)));
+        context.request_repaint();
+    }
+
+    /// For the window's title bar.
+    pub fn title(&self) -> String {
+        let Some(session) = &self.session else { return "madding".to_owned() };
+        let (scenario, ticks) = (&session.simulation.scenario, session.simulation.ticks());
+        let parts = [
+            Some(scenario.title()),
+            (!self.pace.has_work(session)).then(|| format!("paused at {} s", scenario.seconds_in(ticks))),
+            session.watched.selected().map(|id| format!("{} #{id}", names::of(id))),
+            Some("madding".to_owned()),
+        ];
+        Vec::from_iter(parts.into_iter().flatten()).join(" - ")
+    }
+
+    /// None until the first run has been built.
+    pub fn simulation(&mut self) -> Result<Option<&mut crate::Simulation>> {
+        self.session.as_mut().map(Session::between_ticks).transpose()
+    }
+
+    /// Where a point of the world is in the window.
+    pub fn on_screen(&self, point: [f64; 2]) -> egui::Pos2 {
+        let origin = self.session.as_ref().map(|session| session.simulation.scenario.world.origin).unwrap_or_default();
+        self.map.camera.on_screen((glam::DVec2::from(point) - origin).as_vec2())
+    }
+}

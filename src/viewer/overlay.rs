@@ -1,0 +1,162 @@
+//! What is drawn over the map: the watched agents' rings, names and lines, the ruler and the legends.
+
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Sense, Shape, Stroke, Ui, vec2};
+
+use super::{Session, camera::Lens, theme};
+use crate::{
+    render::{
+        Legend, Legends, Scale,
+        scale::{QUADRANTS, Ramp, round_below, swatch},
+    },
+    world::RADIUS,
+};
+
+pub(super) fn liking_colour(perception: f32) -> Color32 {
+    // Perceptions seldom stray far from a half.
+    theme::colour(Ramp::Diverging.colour((0.5 + 4.0 * (perception - 0.5)).clamp(0.0, 1.0)))
+}
+
+fn tag(painter: &Painter, below: Pos2, text: &str, colour: Color32) {
+    let text = painter.layout_no_wrap(text.to_owned(), FontId::proportional(13.0), colour);
+    let rect = Align2::CENTER_BOTTOM.anchor_size(below - vec2(0.0, 4.0), text.size());
+    painter.rect_filled(rect.expand2(vec2(5.0, 2.0)), 5.0, theme::VOID.gamma_multiply(0.85));
+    painter.galley(rect.min, text, colour);
+}
+
+/// The part of a line that is outside a ring round its start, and near the pane.
+fn spoke(pane: Rect, from: Pos2, to: Pos2, gaps: [f32; 2]) -> Option<[Pos2; 2]> {
+    let (way, length) = ((to - from).normalized(), from.distance(to));
+    let end = (length - gaps[1]).min(from.distance(pane.center()) + pane.size().length());
+    let start = gaps[0].max(from.distance(pane.center()) - pane.size().length());
+    (end > start).then_some([from + way * start, from + way * end])
+}
+
+pub(super) fn agents(painter: &Painter, lens: &Lens, session: &Session, lag: f32) {
+    let watched = &session.watched;
+    let (body, on_screen) = (RADIUS / lens.scale, |id| watched.position(id, lag).map(|at| lens.on_screen(at)));
+    let ring = (2.3 * body).max(7.0);
+    for (_, subject) in watched.subjects() {
+        let (Some(person), Some(at)) = (watched.person(subject.id), on_screen(subject.id)) else { continue };
+        let selected = watched.selected() == Some(subject.id);
+        for &(other, perception) in person.ties.iter().filter(|_| selected) {
+            let Some(there) = on_screen(other) else { continue };
+            let (colour, small) = (liking_colour(perception), (1.9 * body).max(3.0));
+            painter.extend(
+                spoke(lens.pane, at, there, [ring, small])
+                    .map(|line| Shape::line_segment(line, (1.2, colour.gamma_multiply(0.55)))),
+            );
+            painter.circle_stroke(there, small, (1.2, colour.gamma_multiply(0.7)));
+        }
+        let colour = if selected { theme::BRIGHT } else { theme::ACCENT };
+        let object = watched.object_of(person, lag).map(|object| lens.on_screen(object));
+        if let Some(line) = object.and_then(|object| spoke(lens.pane, at, object, [ring, body])) {
+            painter.extend(Shape::dashed_line(&line, (1.6, colour), 6.0, 5.0));
+            painter.circle_filled(line[1], 3.0, colour);
+        }
+        painter.circle_stroke(at, ring, (4.0, theme::VOID.gamma_multiply(0.6)));
+        painter.circle_stroke(at, ring, (1.8, colour));
+        tag(painter, at - vec2(0.0, ring + 2.0), &person.name, colour);
+    }
+}
+
+pub(super) fn ruler(painter: &Painter, lens: &Lens) {
+    let metres = round_below(130.0 * lens.scale);
+    let (left, length) = (lens.pane.left_bottom() + vec2(18.0, -16.0), metres / lens.scale);
+    painter.rect_filled(
+        Rect::from_min_size(left - vec2(8.0, 22.0), vec2(length + 16.0, 30.0)),
+        6.0,
+        theme::PANEL.gamma_multiply(0.85),
+    );
+    painter.line_segment([left, left + vec2(length, 0.0)], (2.0, theme::BRIGHT));
+    painter.text(
+        left - vec2(0.0, 4.0),
+        Align2::LEFT_BOTTOM,
+        format!("{metres} m"),
+        FontId::proportional(12.5),
+        theme::BRIGHT,
+    );
+}
+
+/// The circle that a dropped event would reach.
+pub(super) fn reach(painter: &Painter, centre: Pos2, radius: f32) {
+    painter.circle(centre, radius, theme::BRIGHT.gamma_multiply(0.06), (1.5, theme::BRIGHT));
+}
+
+/// Gives whether it still shows, `age` seconds after the event.
+pub(super) fn ripple(painter: &Painter, centre: Pos2, radius: f32, age: f32) -> bool {
+    let left = 1.0 - age / 0.7;
+    if left > 0.0 {
+        painter.circle_stroke(
+            centre,
+            radius * (1.0 - left.powi(3)),
+            Stroke::new(3.0, theme::BRIGHT.gamma_multiply(left)),
+        );
+        painter.ctx().request_repaint();
+    }
+    left > 0.0
+}
+
+const LEGEND_WIDTH: f32 = 150.0;
+
+pub(super) fn legends(ui: &Ui, pane: Rect, legends: &Legends) {
+    if pane.width() < 2.0 * LEGEND_WIDTH || pane.height() < 1.6 * LEGEND_WIDTH {
+        return;
+    }
+    let area = egui::Area::new(egui::Id::unique("legends")).order(egui::Order::Background).interactable(false);
+    area.pivot(Align2::RIGHT_BOTTOM).fixed_pos(pane.right_bottom() - vec2(10.0, 10.0)).show(ui.ctx(), |ui| {
+        for (legend, caption) in legends.captioned() {
+            theme::card().show(ui, |ui| {
+                ui.set_width(LEGEND_WIDTH);
+                ui.spacing_mut().item_spacing.y = 3.0;
+                ui.add(egui::Label::new(egui::RichText::new(&legend.title).color(theme::BRIGHT)).truncate());
+                draw_scale(ui, legend);
+                theme::note(ui, caption);
+            });
+        }
+    });
+}
+
+fn draw_scale(ui: &mut Ui, legend: &Legend) {
+    /// The most swatches that are named.
+    const NAMED: usize = 16;
+    let (small, shade) = (FontId::proportional(11.5), |at| theme::colour(legend.scale.colour(at)));
+    match &legend.scale {
+        Scale::MoodPlane => {
+            let (rect, _) = ui.allocate_exact_size(vec2(LEGEND_WIDTH, 84.0), Sense::hover());
+            ui.painter().add(theme::gradient(rect, shade));
+            name_quadrants(ui.painter(), rect, |right| if right { theme::VOID } else { theme::BRIGHT });
+        }
+        Scale::Ramp(_, labels) => {
+            let (rect, _) = ui.allocate_exact_size(vec2(LEGEND_WIDTH, 28.0), Sense::hover());
+            ui.painter().add(theme::gradient(rect.with_max_y(rect.top() + 12.0), shade));
+            for (label, align) in labels.iter().zip([Align2::LEFT_BOTTOM, Align2::CENTER_BOTTOM, Align2::RIGHT_BOTTOM])
+            {
+                ui.painter().text(align.pos_in_rect(&rect), align, label, small.clone(), theme::BRIGHT);
+            }
+        }
+        Scale::Swatches(names) => {
+            ui.horizontal_wrapped(|ui| {
+                names
+                    .iter()
+                    .enumerate()
+                    .take(NAMED)
+                    .for_each(|(n, name)| theme::key(ui, theme::colour(swatch(n)), name));
+            });
+        }
+    }
+}
+
+/// `colour` is told whether the name is on the pleasant side.
+pub(super) fn name_quadrants(painter: &Painter, plane: Rect, colour: impl Fn(bool) -> Color32) {
+    for (name, corner) in QUADRANTS {
+        let side = |far: bool| if far { egui::Align::Max } else { egui::Align::Min };
+        let align = Align2([side(corner.x > 0.0), side(corner.y < 0.0)]);
+        painter.text(
+            align.pos_in_rect(&plane.shrink(4.0)),
+            align,
+            name,
+            FontId::proportional(12.0),
+            colour(corner.x > 0.0),
+        );
+    }
+}

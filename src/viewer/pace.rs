@@ -1,0 +1,142 @@
+//! Keeps the simulation in step with the wall clock, and out of the way of the window when it cannot keep up.
+//!
+//! Each frame gives it a budget. A tick that does not fit is run a few kernels a frame, and meanwhile the
+//! map shows its last picture.
+
+use std::{collections::VecDeque, time::Instant};
+
+use super::Session;
+use crate::{error::Result, gpu::Timing};
+
+/// Simulated seconds a second.
+pub(super) const SPEEDS: [f64; 8] = [0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 20.0, f64::INFINITY];
+/// In seconds. The budget is what the rest of a frame takes, within these.
+const BUDGET: [f64; 2] = [0.012, 0.08];
+/// The real-time factor is the mean over this many seconds.
+const MEMORY: f64 = 2.0;
+
+pub(super) struct Pace {
+    pub paused: bool,
+    /// One of `SPEEDS`.
+    pub speed: usize,
+    /// The tick to run up to though paused.
+    goal: u32,
+    /// Ticks that the wall clock is ahead by. Its fraction is how much of the last tick is shown.
+    owed: f64,
+    /// In seconds: the last frame's time, what it spent here, and what a tick takes.
+    last_frame: Option<f64>,
+    spent: f64,
+    tick_cost: f64,
+    /// The time of each recent frame, and the simulated time then.
+    history: VecDeque<(f64, f64)>,
+    /// Asks for the next tick to be timed kernel by kernel.
+    pub wants_timings: bool,
+    /// Of the last tick that was, and of the one under way.
+    pub timings: Vec<Timing>,
+    timed_so_far: Vec<Timing>,
+}
+
+impl Default for Pace {
+    fn default() -> Self {
+        Self {
+            paused: false,
+            speed: 3,
+            goal: 0,
+            owed: 0.0,
+            last_frame: None,
+            spent: 0.0,
+            // A software adapter compiles each kernel as it first runs.
+            tick_cost: f64::INFINITY,
+            history: VecDeque::new(),
+            wants_timings: false,
+            timings: Vec::new(),
+            timed_so_far: Vec::new(),
+        }
+    }
+}
+
+impl Pace {
+    pub fn restart(&mut self) {
+        *self = Self { paused: self.paused, speed: self.speed, ..Self::default() };
+    }
+
+    pub fn run_to(&mut self, ticks: u32) {
+        (self.paused, self.goal) = (true, ticks);
+    }
+
+    pub fn step_once(&mut self, session: &Session) {
+        self.run_to(self.goal.max(session.simulation.ticks()) + 1);
+    }
+
+    pub fn change_speed(&mut self, steps: i32) {
+        self.speed = self.speed.saturating_add_signed(steps as isize).min(SPEEDS.len() - 1);
+    }
+
+    pub fn has_work(&self, session: &Session) -> bool {
+        !self.paused || self.goal > session.simulation.ticks() || session.simulation.is_mid_tick()
+    }
+
+    /// How much of the last tick is still to be shown.
+    pub fn lag(&self) -> f32 {
+        if self.paused { 0.0 } else { (1.0 - self.owed).clamp(0.0, 1.0) as f32 }
+    }
+
+    /// Simulated seconds a second, of late.
+    pub fn real_time_factor(&self) -> Option<f64> {
+        let (first, last) = (self.history.front()?, self.history.back()?);
+        (last.0 - first.0 > MEMORY / 4.0).then(|| (last.1 - first.1) / (last.0 - first.0))
+    }
+
+    /// `now` is the frame's time in seconds.
+    pub fn advance(&mut self, session: &mut Session, now: f64) -> Result<()> {
+        let tick = session.simulation.scenario.tick;
+        let elapsed = now - self.last_frame.replace(now).unwrap_or(now);
+        let wanted = if self.paused {
+            self.goal.saturating_sub(session.simulation.ticks())
+        } else {
+            self.goal = 0;
+            // Finite, so that flat out is only a very high speed.
+            self.owed += elapsed * SPEEDS[self.speed].min(1e6) / tick;
+            self.owed as u32
+        };
+        let began = Instant::now();
+        let done = self.run(session, wanted, (elapsed - self.spent).clamp(BUDGET[0], BUDGET[1]))?;
+        self.spent = began.elapsed().as_secs_f64();
+
+        // What there was no time for is dropped, not made up later.
+        self.owed = if self.paused { 1.0 } else { (self.owed - f64::from(done)).clamp(0.0, 1.0) };
+
+        self.history.push_back((now, (f64::from(session.simulation.ticks()) - f64::from(self.lag())) * tick));
+        while self.history.get(1).is_some_and(|frame| frame.0 < now - MEMORY)
+            || (self.paused && !self.history.is_empty())
+        {
+            self.history.pop_front();
+        }
+        Ok(())
+    }
+
+    /// Gives how many ticks it finished.
+    fn run(&mut self, session: &mut Session, wanted: u32, budget: f64) -> Result<u32> {
+        let (simulation, began) = (&mut session.simulation, Instant::now());
+        let before = simulation.ticks();
+        if !simulation.is_mid_tick() {
+            // A click may have had the last tick finished in a hurry.
+            self.timed_so_far.clear();
+        }
+        if simulation.is_mid_tick() || (wanted > 0 && (self.wants_timings || self.tick_cost > BUDGET[1])) {
+            while simulation.ticks() == before && began.elapsed().as_secs_f64() < budget {
+                self.timed_so_far.push(simulation.step_kernel()?);
+            }
+            if simulation.ticks() > before {
+                self.timings = std::mem::take(&mut self.timed_so_far);
+                self.tick_cost = self.timings.iter().map(|timing| timing.wall.as_secs_f64()).sum();
+                self.wants_timings = false;
+            }
+        } else if wanted > 0 {
+            let ticks = wanted.min((budget / self.tick_cost).round() as u32).max(1);
+            simulation.step(ticks)?;
+            self.tick_cost = began.elapsed().as_secs_f64() / f64::from(ticks);
+        }
+        Ok(simulation.ticks() - before)
+    }
+}

@@ -1,0 +1,91 @@
+//! A card for each pinned agent, down the left of the map.
+
+use egui::{Align2, FontId, Rect, RichText, Sense, Ui, pos2, vec2};
+use glam::Vec2;
+
+use crate::{
+    columns::TRAITS,
+    render::scale::{Ramp, mood_colour},
+    scenario::Scenario,
+    viewer::{PORTRAIT_TEXTURE, Session, person::Person, theme},
+};
+
+/// `part` is of the sheet of portraits.
+pub(super) fn portrait(ui: &mut Ui, part: Rect, mood: Vec2, side: f32) {
+    let (rect, _) = ui.allocate_exact_size(vec2(side, side), Sense::hover());
+    ui.painter().rect_filled(rect, 8.0, theme::RAISED.lerp_to_gamma(theme::colour(mood_colour(mood)), 0.2));
+    ui.painter().image(PORTRAIT_TEXTURE, rect, part, egui::Color32::WHITE);
+}
+
+pub(in crate::viewer) fn cards(ui: &Ui, pane: Rect, session: &mut Session) {
+    let (watched, scenario) = (&session.watched, &session.simulation.scenario);
+    if watched.pinned().is_empty() || pane.size().min_elem() < 200.0 {
+        return;
+    }
+    let (mut chosen, mut unpinned) = (None, None);
+    let area =
+        egui::Area::new(egui::Id::unique("cards")).order(egui::Order::Middle).fixed_pos(pane.min + vec2(10.0, 10.0));
+    area.show(ui.ctx(), |ui| {
+        // Clear of the ruler.
+        let height = pane.height() - 66.0;
+        egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+            for &id in watched.pinned() {
+                let Some((person, (_, picture))) = watched.person(id).zip(watched.subject(id)) else { continue };
+                let edge = if watched.selected() == Some(id) { theme::BRIGHT } else { theme::RAISED };
+                let frame = theme::card().inner_margin(6).stroke((1.0, edge));
+                let card = ui.scope_builder(egui::UiBuilder::new().id_salt(id).sense(Sense::CLICK), |ui| {
+                    frame.show(ui, |ui| {
+                        ui.horizontal(|ui| {
+                            portrait(ui, picture, person.mood, 68.0);
+                            unpinned = unpinned.or(ui.vertical(|ui| facts(ui, scenario, person)).inner.then_some(id));
+                        })
+                    })
+                });
+                card.response
+                    .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Card of #{id}")));
+                chosen = chosen.or(card.response.clicked().then_some(id));
+            }
+        });
+    });
+    unpinned.into_iter().for_each(|id| session.watched.toggle_pin(id));
+    chosen.into_iter().for_each(|id| session.watched.select(Some(id)));
+}
+
+/// Gives whether the card is to go.
+fn facts(ui: &mut Ui, scenario: &Scenario, person: &Person) -> bool {
+    ui.set_width(136.0);
+    ui.spacing_mut().item_spacing.y = 1.0;
+    ui.spacing_mut().interact_size.y = 14.0;
+    let name = |ui: &mut Ui| ui.label(RichText::new(&person.name).color(theme::BRIGHT));
+    let unpin = |ui: &mut Ui| {
+        ui.add(egui::Button::new(RichText::new("unpin").small().color(theme::FAINT)).frame(false).small())
+    };
+    let (_, unpin) = egui::Sides::new().show(ui, name, unpin);
+    let doing = theme::with_icon(person.action(scenario), &person.doing(scenario));
+    ui.add(egui::Label::new(RichText::new(doing).size(12.0)).truncate());
+
+    let (rect, response) = ui.allocate_exact_size(vec2(136.0, 32.0), Sense::hover());
+    let (painter, small) = (ui.painter(), FontId::proportional(10.5));
+    let traits = TRAITS.map(|name| (name, scenario.columns.named(name).get(&person.mind) as f32));
+    for (n, (name, value)) in traits.iter().enumerate() {
+        let column = Rect::from_min_size(rect.min + vec2(11.5 * n as f32, 2.0), vec2(8.0, 18.0));
+        painter.rect_filled(column, 1.5, theme::RAISED);
+        painter.rect_filled(
+            column.with_min_y(column.bottom() - value * column.height()),
+            1.5,
+            theme::colour(Ramp::Rising.colour(*value)),
+        );
+        painter.text(column.center_bottom(), Align2::CENTER_TOP, name[..1].to_uppercase(), small.clone(), theme::FAINT);
+    }
+    for (name, value, y) in [("pleasant", person.mood.x, 9.0), ("energy", person.mood.y, 23.0)] {
+        painter.text(
+            pos2(rect.right(), rect.top() + y),
+            Align2::RIGHT_CENTER,
+            format!("{name} {value:+.2}"),
+            small.clone(),
+            theme::BRIGHT,
+        );
+    }
+    response.on_hover_text(traits.map(|(name, value)| format!("{name} {value:.2}")).join("\n"));
+    unpin.clicked()
+}

@@ -1,0 +1,259 @@
+//! The panel on the left: colours, pokes, parameters, and starting again.
+
+use egui::{ComboBox, DragValue, Grid, RichText, Slider, SliderClamping, Ui};
+use glam::Vec3;
+
+use crate::{
+    error::Result,
+    formula::LARGEST,
+    render::{Layer, Look},
+    scenario::{BUILT_IN, MAX_AGENTS, Scenario},
+    sim::probe::Nudge,
+    viewer::{Loader, Recipe, Session, map::Armed, theme},
+};
+
+const WIDTH: f32 = 258.0;
+/// Of a choice beside its label.
+const FIELD: f32 = 150.0;
+
+/// Events that any scenario can be poked with: what they add to pleasantness, energy and dominance.
+const POKES: [(&str, Vec3); 4] = [
+    ("Cheer", Vec3::new(1.2, 1.0, 0.2)),
+    ("Scare", Vec3::new(-1.4, 1.4, -0.9)),
+    ("Soothe", Vec3::new(1.0, -1.2, 0.0)),
+    ("Sadden", Vec3::new(-1.2, -1.0, -0.2)),
+];
+
+#[derive(Default)]
+pub(in crate::viewer) struct Controls {
+    layers: Vec<Layer>,
+    formula: String,
+    mistake: Option<String>,
+    armed: Option<Nudge>,
+    radius: f32,
+    /// What the next run is to have.
+    agents: u64,
+    seed: u64,
+}
+
+impl Controls {
+    /// For a new run.
+    pub fn reset(&mut self, session: &Session) {
+        let scenario = &session.simulation.scenario;
+        *self = Self {
+            layers: Layer::all(scenario),
+            formula: std::mem::take(&mut self.formula),
+            radius: (scenario.world.size().min_element() / 15.0).clamp(2.0, 100.0).round(),
+            agents: scenario.agents_per_copy().into(),
+            seed: scenario.seed,
+            ..Self::default()
+        };
+    }
+
+    pub fn armed_poke(&self) -> Option<Armed> {
+        self.armed.map(|nudge| Armed { nudge, radius: self.radius })
+    }
+
+    /// Gives whether it was armed.
+    pub fn disarm(&mut self) -> bool {
+        self.armed.take().is_some()
+    }
+
+    /// Gives a run to start, if one is asked for.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut Session,
+        loader: &Loader,
+        look: &mut Look,
+    ) -> Result<Option<Recipe>> {
+        let panel = egui::Panel::left("controls").frame(theme::panel()).resizable(false).exact_size(WIDTH);
+        let contents = |ui: &mut Ui| {
+            ui.spacing_mut().slider_width = FIELD - 56.0;
+            self.colours(ui, &session.simulation.scenario, look);
+            self.pokes(ui, &session.simulation.scenario);
+            parameters(ui, session)?;
+            let recipe = self.restart(ui, session, loader.recipe());
+            if session.watched.selected().is_none() {
+                ui.add_space(12.0);
+                theme::note(ui, "Scroll to zoom, down to one face. Click an agent to meet it.");
+            }
+            Ok(recipe)
+        };
+        panel.show(ui, |ui| egui::ScrollArea::vertical().auto_shrink(false).show(ui, contents).inner).inner
+    }
+
+    fn colours(&mut self, ui: &mut Ui, scenario: &Scenario, look: &mut Look) {
+        theme::section(ui, "Colours");
+        Grid::new("colours").num_columns(2).min_col_width(70.0).show(ui, |ui| {
+            let heatmaps = self.layers.iter().filter(|layer| layer.makes_heatmap());
+            choose_layer(ui, "Heatmap", &mut look.heat, "none", heatmaps);
+            let label = ui.label("Opacity");
+            ui.add_enabled(look.heat.is_some(), Slider::new(&mut look.opacity, 0.0..=1.0).fixed_decimals(2))
+                .labelled_by(label.id);
+            ui.end_row();
+            let unchosen = if look.heat.is_some() { "as the heatmap" } else { "mood" };
+            choose_layer(ui, "Agents", &mut look.agents, unchosen, self.layers.iter());
+        });
+        let label = theme::note(ui, "Or a heatmap of any formula");
+        let field = egui::TextEdit::singleline(&mut self.formula)
+            .hint_text("extraversion * nearby")
+            .desired_width(f32::INFINITY);
+        let field = ui.add(field.font(egui::TextStyle::Monospace)).labelled_by(label.id);
+        if field.changed() {
+            self.mistake = None;
+        }
+        if field.lost_focus()
+            && ui.input(|input| input.key_pressed(egui::Key::Enter))
+            && !self.formula.trim().is_empty()
+        {
+            match Layer::parse(scenario, "formula", &self.formula) {
+                Ok(layer) if layer.makes_heatmap() => {
+                    self.layers.extend((!self.layers.contains(&layer)).then(|| layer.clone()));
+                    look.heat = Some(layer);
+                }
+                Ok(layer) => look.agents = Some(layer),
+                Err(error) => {
+                    self.mistake = Some(Vec::from_iter([error.message].into_iter().chain(error.help)).join("; "));
+                    field.request_focus();
+                }
+            }
+        }
+        if let Some(mistake) = &self.mistake {
+            ui.label(RichText::new(mistake).small().color(theme::WARNING));
+        }
+    }
+
+    fn pokes(&mut self, ui: &mut Ui, scenario: &Scenario) {
+        theme::section(ui, "Drop an event");
+        // An event that happens everywhere, over and over, is a rule of the world, and not something to drop.
+        let own =
+            scenario.events.iter().enumerate().filter(|(_, event)| event.place.is_some() || event.every.is_none());
+        let own = own.map(|(index, event)| (event.name.as_str(), Nudge::Event(index)));
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            ui.spacing_mut().button_padding.x = 5.0;
+            for (name, nudge) in POKES.map(|(name, mood)| (name, Nudge::Mood(mood))).into_iter().chain(own) {
+                let what = match nudge {
+                    Nudge::Mood(mood) => {
+                        format!("Adds {} to pleasantness, {} to energy and {} to dominance", mood.x, mood.y, mood.z)
+                    }
+                    Nudge::Event(_) => "The scenario's own event".to_owned(),
+                };
+                if ui.add(egui::Button::new(name).selected(self.armed == Some(nudge))).on_hover_text(what).clicked() {
+                    self.armed = Some(nudge).filter(|_| self.armed != Some(nudge));
+                }
+            }
+        });
+        Grid::new("poke").num_columns(2).min_col_width(70.0).show(ui, |ui| {
+            let label = ui.label("Radius");
+            ui.add(Slider::new(&mut self.radius, 1.0..=500.0).logarithmic(true).fixed_decimals(0).suffix(" m"))
+                .labelled_by(label.id);
+        });
+        theme::note(
+            ui,
+            if self.armed.is_some() { "Click the map to drop it. Esc stops." } else { "Pick one, then click the map." },
+        );
+    }
+
+    fn restart(&mut self, ui: &mut Ui, session: &mut Session, recipe: &Recipe) -> Option<Recipe> {
+        theme::section(ui, "Run");
+        let scenario = &session.simulation.scenario;
+        let (mut asked, mut copy) = (None, session.copy);
+        Grid::new("run").num_columns(2).min_col_width(70.0).show(ui, |ui| {
+            let label = ui.label("Scenario");
+            let choice = ComboBox::from_id_salt("scenario")
+                .width(FIELD)
+                .truncate()
+                .selected_text(scenario.title())
+                .show_ui(ui, |ui| {
+                    for (name, _) in BUILT_IN {
+                        if ui.selectable_label(scenario.name == name, name).clicked() {
+                            asked = Some(Recipe::plain(name));
+                        }
+                    }
+                    theme::note(ui, "Or drop a file on the window");
+                });
+            choice.response.labelled_by(label.id);
+            ui.end_row();
+            let most = MAX_AGENTS / u64::from(scenario.copies);
+            let speed = self.agents as f64 / 100.0 + 1.0;
+            number(ui, "Population", DragValue::new(&mut self.agents).range(0..=most).speed(speed));
+            number(ui, "Seed", DragValue::new(&mut self.seed));
+            if scenario.copies > 1 {
+                number(ui, "Copy", DragValue::new(&mut copy).range(0..=scenario.copies - 1));
+            }
+        });
+        ui.horizontal(|ui| {
+            let (again, reseeded) = (ui.button("Restart").clicked(), ui.button("Next seed").clicked());
+            self.seed = self.seed.wrapping_add(reseeded.into());
+            if again || reseeded {
+                // Only what was changed here overrides the file, which may yet be edited.
+                let mut overrides = recipe.overrides.clone();
+                if self.agents != u64::from(scenario.agents_per_copy()) {
+                    overrides = overrides.agents(self.agents);
+                }
+                if self.seed != scenario.seed {
+                    overrides = overrides.set("seed", self.seed);
+                }
+                asked = Some(Recipe { path: recipe.path.clone(), overrides });
+            }
+        });
+        if copy != session.copy {
+            session.show_copy(copy);
+        }
+        asked
+    }
+}
+
+fn number(ui: &mut Ui, name: &str, value: DragValue) {
+    let label = ui.label(name);
+    ui.add(value).labelled_by(label.id);
+    ui.end_row();
+}
+
+fn choose_layer<'a>(
+    ui: &mut Ui,
+    name: &str,
+    chosen: &mut Option<Layer>,
+    unchosen: &str,
+    layers: impl Iterator<Item = &'a Layer>,
+) {
+    let label = ui.label(name);
+    let shown = chosen.as_ref().map_or(unchosen, Layer::name).to_owned();
+    let choice = ComboBox::from_id_salt(name).width(FIELD).truncate().selected_text(shown).show_ui(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        ui.selectable_value(chosen, None, unchosen);
+        layers.for_each(|layer| drop(ui.selectable_value(chosen, Some(layer.clone()), layer.name())));
+    });
+    choice.response.labelled_by(label.id);
+    ui.end_row();
+}
+
+fn parameters(ui: &mut Ui, session: &mut Session) -> Result<()> {
+    let parameters = &session.simulation.scenario.parameters;
+    if parameters.is_empty() {
+        return Ok(());
+    }
+    theme::section(ui, "Parameters");
+    let mut changed = None;
+    Grid::new("parameters").num_columns(2).max_col_width(FIELD).show(ui, |ui| {
+        ui.spacing_mut().slider_width = 78.0;
+        for (index, parameter) in parameters.iter().enumerate() {
+            // A file gives no range, so the slider reaches to three times its value. Any number can be typed.
+            let reach = 3.0 * parameter.values.iter().fold(0.0, |most: f32, value| most.max(value.abs()));
+            let reach = if reach > 0.0 { reach } else { 1.0 };
+            let least = if parameter.values.iter().all(|&value| value > 0.0) { 0.0 } else { -reach };
+            let mut value = session.parameter(index);
+            let label = ui.add_sized([76.0, 18.0], |ui: &mut Ui| {
+                ui.horizontal(|ui| ui.add(egui::Label::new(&parameter.name).truncate())).inner
+            });
+            let slider = Slider::new(&mut value, least..=reach).clamping(SliderClamping::Never);
+            if ui.add(slider).labelled_by(label.id).changed() && value.is_finite() {
+                changed = Some((index, value.clamp(-LARGEST, LARGEST)));
+            }
+            ui.end_row();
+        }
+    });
+    changed.map_or(Ok(()), |(index, value)| session.set_parameter(index, value))
+}

@@ -1,0 +1,102 @@
+//! The selected agent's last decision: each action's best candidate, and on a click all of them.
+
+use egui::{Align2, FontId, Rect, Sense, Ui, pos2, vec2};
+
+use crate::{
+    scenario::{Action, Decider, Target},
+    sim::{
+        Simulation,
+        trace::{Candidate, Decision},
+    },
+    viewer::{names, person::Person, theme},
+};
+
+pub(super) fn show(ui: &mut Ui, simulation: &Simulation, person: &Person, decision: Option<&Decision>) {
+    let scenario = &simulation.scenario;
+    theme::section(ui, "Last decision");
+    let Some(Decision { tick, candidates }) = decision else {
+        theme::note(ui, "It has not weighed its options since you began to watch.");
+        return;
+    };
+    let measure = match scenario.groups[person.group].decider {
+        Decider::Score => "score",
+        Decider::Mood => "score plus gain in mood",
+    };
+    theme::note(ui, format!("At {} s, by {measure}. Click for each target.", scenario.seconds_in(*tick)));
+    let open = || candidates.iter().filter(|candidate| is_open(candidate)).map(|candidate| candidate.worth);
+    let range = [open().fold(0.0, f32::min), open().fold(f32::MIN_POSITIVE, f32::max)];
+    // In the file's order, so that rows hold still.
+    for of_action in candidates.chunk_by(|a, b| a.action == b.action) {
+        let action = &scenario.actions[of_action[0].action];
+        let mut ranked = of_action.to_vec();
+        ranked.sort_by(|a, b| (b.won, is_open(b)).cmp(&(a.won, is_open(a))).then(b.worth.total_cmp(&a.worth)));
+        let key = ui.scope_id().with(&action.name);
+        let mut unfolded = ui.data(|data| data.get_temp(key)).unwrap_or(false);
+        unfolded ^= row(ui, &theme::with_icon(Some(action), &action.name), &ranked, range).clicked();
+        ui.data_mut(|data| data.insert_temp(key, unfolded));
+        for candidate in ranked.iter().filter(|_| unfolded) {
+            row(ui, &format!("      {}", target_of(action, candidate)), std::slice::from_ref(candidate), range);
+        }
+    }
+}
+
+fn is_open(candidate: &Candidate) -> bool {
+    candidate.offered && candidate.reachable
+}
+
+fn target_of(action: &Action, candidate: &Candidate) -> String {
+    match action.target {
+        Target::Here => "here".to_owned(),
+        Target::Neighbour => names::of(candidate.target),
+        Target::Go(_) => format!("{:.0} m away", candidate.distance),
+    }
+}
+
+/// A bar for the first candidate, and a tick for each of the others.
+fn row(ui: &mut Ui, name: &str, candidates: &[Candidate], [low, high]: [f32; 2]) -> egui::Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 18.0), Sense::CLICK);
+    let (best, painter) = (&candidates[0], ui.painter());
+    let verdict = match (best.offered, best.reachable, best.won, best.current) {
+        (false, ..) => "not offered",
+        (_, false, ..) => "no way there",
+        (_, _, true, true) => "kept on",
+        (_, _, true, false) => "chosen",
+        _ => "outscored",
+    };
+    let said = format!("{}: {:.3}, {verdict}", name.trim(), best.worth);
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &said));
+    let (colour, fill) = match (best.won, is_open(best)) {
+        (true, _) => (theme::ACCENT, theme::ACCENT),
+        (_, true) => (theme::BRIGHT, ui.visuals().selection.bg_fill),
+        _ => (theme::FAINT, theme::RAISED),
+    };
+    if response.hovered() {
+        painter.rect_filled(rect, 3.0, theme::RAISED.gamma_multiply(0.5));
+    }
+    let track =
+        Rect::from_min_max(pos2(rect.left() + 120.0, rect.top() + 4.0), pos2(rect.right() - 50.0, rect.bottom() - 4.0));
+    painter.with_clip_rect(rect.with_max_x(track.left() - 4.0)).text(
+        rect.left_center(),
+        Align2::LEFT_CENTER,
+        name,
+        FontId::proportional(13.5),
+        colour,
+    );
+    let worth = if best.worth.abs() < 100.0 { format!("{:.3}", best.worth) } else { format!("{:.1e}", best.worth) };
+    painter.text(rect.right_center(), Align2::RIGHT_CENTER, worth, FontId::monospace(12.0), colour);
+    if is_open(best) {
+        let x = |worth: f32| track.left() + track.width() * (worth - low) / (high - low);
+        let ends = [x(0.0), x(best.worth)];
+        painter.rect_filled(
+            Rect::from_x_y_ranges(ends[0].min(ends[1])..=ends[0].max(ends[1]) + 1.0, track.y_range()),
+            2.0,
+            fill,
+        );
+        for other in candidates[1..].iter().filter(|other| is_open(other)) {
+            painter.vline(x(other.worth), track.y_range().expand(1.5), (1.0, theme::BRIGHT));
+        }
+    } else {
+        painter.text(track.left_center(), Align2::LEFT_CENTER, verdict, FontId::proportional(11.5), colour);
+    }
+    response.on_hover_text(said)
+}

@@ -1,0 +1,197 @@
+//! The panel on the right: everything about the selected agent.
+
+use egui::{Color32, DragValue, Grid, Rect, RichText, Sense, Slider, Stroke, Ui, pos2, vec2};
+use glam::Vec2;
+
+use super::{cards::portrait, decision};
+use crate::{
+    columns::{Layer, TRAITS},
+    error::Result,
+    render::scale::{mood_colour, swatch},
+    scenario::Scenario,
+    viewer::{
+        Session,
+        camera::Lens,
+        names,
+        overlay::{liking_colour, name_quadrants},
+        person::Person,
+        theme,
+        watch::{Subject, Watched},
+    },
+};
+
+const WIDTH: f32 = 312.0;
+const PLANE: f32 = 132.0;
+
+/// What the user has asked for, to be done once the panel has let go of the session.
+enum Wish {
+    Set(usize, f32),
+    Select(Option<u32>),
+    TogglePin,
+}
+
+pub(in crate::viewer) fn inspector(ui: &mut Ui, session: &mut Session, lens: &mut Lens) -> Result<()> {
+    let (watched, scenario) = (&session.watched, &session.simulation.scenario);
+    let Some(id) = watched.selected() else { return Ok(()) };
+    let Some((person, (subject, picture))) = watched.person(id).zip(watched.subject(id)) else { return Ok(()) };
+    let mut wishes = Vec::new();
+    egui::Panel::right("inspector").frame(theme::panel()).resizable(false).exact_size(WIDTH).show(ui, |ui| {
+        ui.add_space(4.0);
+        ui.horizontal(|ui| {
+            portrait(ui, picture, person.mood, 112.0);
+            ui.vertical(|ui| heading(ui, scenario, (id, person), watched.pinned().contains(&id), lens, &mut wishes));
+        });
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 3.0;
+            ui.spacing_mut().button_padding.y = 1.0;
+            theme::section(ui, "Mood");
+            ui.horizontal(|ui| {
+                mood_plane(ui, scenario, person, subject, &mut wishes);
+                ui.vertical(|ui| mood_and_variables(ui, scenario, person, &mut wishes));
+            });
+            theme::section(ui, "Personality");
+            traits(ui, scenario, person, &mut wishes);
+            decision::show(ui, &session.simulation, person, subject.decision.as_ref());
+            if session.simulation.plan.layers.partners {
+                ties(ui, watched, person, &mut wishes);
+            }
+        });
+    });
+    for wish in wishes {
+        match wish {
+            Wish::Set(column, value) => session.set_column(id, column, value)?,
+            Wish::TogglePin => session.watched.toggle_pin(id),
+            Wish::Select(other) => {
+                session.watched.select(other);
+                lens.follows = other.is_some();
+            }
+        }
+    }
+    Ok(())
+}
+
+fn heading(
+    ui: &mut Ui,
+    scenario: &Scenario,
+    (id, person): (u32, &Person),
+    pinned: bool,
+    lens: &mut Lens,
+    wishes: &mut Vec<Wish>,
+) {
+    ui.horizontal(|ui| {
+        ui.label(RichText::new(&person.name).heading().color(theme::BRIGHT));
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            if ui.small_button("Close").on_hover_text("Esc").clicked() {
+                wishes.push(Wish::Select(None));
+            }
+        });
+    });
+    theme::key(ui, theme::colour(swatch(person.group)), &format!("{}, #{id}", scenario.groups[person.group].name));
+    ui.add(egui::Label::new(theme::with_icon(person.action(scenario), &person.doing(scenario))).truncate());
+    ui.add_space(8.0);
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        ui.spacing_mut().button_padding.x = 6.0;
+        lens.follows ^= ui.add(egui::Button::new("Follow").selected(lens.follows)).on_hover_text("F").clicked();
+        if ui.button("Zoom").on_hover_text("Or double-click it").clicked() {
+            lens.close_in();
+        }
+        if ui.add(egui::Button::new("Pin").selected(pinned)).on_hover_text("Keep it as a card: P").clicked() {
+            wishes.push(Wish::TogglePin);
+        }
+    });
+}
+
+fn mood_plane(ui: &mut Ui, scenario: &Scenario, person: &Person, subject: &Subject, wishes: &mut Vec<Wish>) {
+    let (rect, response) = ui.allocate_exact_size(vec2(PLANE, PLANE), Sense::CLICK | Sense::DRAG);
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Mood plane"));
+    let inner = rect.shrink(5.0);
+    let place = |mood: Vec2| inner.center() + vec2(mood.x, -mood.y) * inner.width() / 2.0;
+    let painter = ui.painter();
+    painter
+        .add(theme::gradient(rect, |at| theme::PANEL.lerp_to_gamma(theme::colour(mood_colour(2.0 * at - 1.0)), 0.5)));
+    let axis = Stroke::new(1.0, Color32::from_white_alpha(24));
+    painter.hline(rect.x_range(), rect.center().y, axis);
+    painter.vline(rect.center().x, rect.y_range(), axis);
+    name_quadrants(painter, rect, |_| Color32::from_white_alpha(170));
+    for (n, (&from, &to)) in subject.trail.iter().zip(subject.trail.iter().skip(1)).enumerate() {
+        let recency = (n + 2) as f32 / subject.trail.len() as f32;
+        painter.line_segment([place(from), place(to)], (1.5, theme::BRIGHT.gamma_multiply(0.15 + 0.7 * recency)));
+    }
+    let desired = place(Vec2::new(1.0, person.desired_energy));
+    painter.extend(egui::Shape::dotted_line(
+        &[place(person.mood), desired],
+        theme::BRIGHT.gamma_multiply(0.5),
+        5.0,
+        0.8,
+    ));
+    painter.circle_stroke(desired, 4.5, (2.0, theme::BRIGHT));
+    painter.circle(place(person.mood), 5.0, theme::BRIGHT, (1.5, theme::VOID));
+    if let Some(pointer) = response.interact_pointer_pos() {
+        let mood = (pointer - inner.center()) / (inner.width() / 2.0);
+        let column = |name| scenario.columns.index_of(name);
+        wishes.extend([Wish::Set(column("pleasantness"), mood.x), Wish::Set(column("energy"), -mood.y)]);
+    }
+    response.on_hover_text(
+        "The dot is its mood, the line where that has been, and the ring the mood it desires. Drag to change it.",
+    );
+}
+
+fn mood_and_variables(ui: &mut Ui, scenario: &Scenario, person: &Person, wishes: &mut Vec<Wish>) {
+    let group = &scenario.groups[person.group];
+    for (index, column) in scenario.columns.iter().enumerate() {
+        if column.layer == Layer::Mood || (column.layer == Layer::Variables && group.has(index)) {
+            let mut value = column.get(&person.mind) as f32;
+            let speed = 0.005 * value.abs().max(1.0);
+            let (label, field) = egui::Sides::new().shrink_left().truncate().show(
+                ui,
+                |ui| ui.label(&column.name),
+                |ui| ui.add(DragValue::new(&mut value).speed(speed).fixed_decimals(2).update_while_editing(false)),
+            );
+            if field.labelled_by(label.id).changed() && value.is_finite() {
+                wishes.push(Wish::Set(index, value));
+            }
+        }
+    }
+}
+
+fn traits(ui: &mut Ui, scenario: &Scenario, person: &Person, wishes: &mut Vec<Wish>) {
+    ui.spacing_mut().slider_width = 112.0;
+    Grid::new("traits").num_columns(2).spacing(vec2(8.0, 3.0)).show(ui, |ui| {
+        for name in TRAITS {
+            let mut value = scenario.columns.named(name).get(&person.mind) as f32;
+            let label = ui.label(name);
+            // Clamping always would round the value, and so change an agent by looking at it.
+            let slider = Slider::new(&mut value, 0.0..=1.0).clamping(egui::SliderClamping::Edits).fixed_decimals(2);
+            if ui.add(slider).labelled_by(label.id).changed() && value.is_finite() {
+                wishes.push(Wish::Set(scenario.columns.index_of(name), value));
+            }
+            ui.end_row();
+        }
+    });
+}
+
+fn ties(ui: &mut Ui, watched: &Watched, person: &Person, wishes: &mut Vec<Wish>) {
+    theme::section(ui, "Ties");
+    if person.ties.is_empty() {
+        theme::note(ui, "It knows nobody yet.");
+        return;
+    }
+    ui.columns(2, |columns| {
+        for (n, &(id, perception)) in person.ties.iter().enumerate() {
+            let ui = &mut columns[n % 2];
+            let button = egui::Button::new(format!("    {}", names::of(id)))
+                .right_text(RichText::new(format!("{perception:.2}")).color(liking_colour(perception)));
+            let response =
+                ui.add(button).on_hover_text(format!("What it thinks of #{id}, from 0 to 1. Click to go there."));
+            if let Some(other) = watched.person(id) {
+                let dot =
+                    Rect::from_center_size(pos2(response.rect.left() + 11.0, response.rect.center().y), vec2(9.0, 9.0));
+                ui.painter().rect_filled(dot, 5.0, theme::colour(mood_colour(other.mood)));
+            }
+            if response.clicked() {
+                wishes.push(Wish::Select(Some(id)));
+            }
+        }
+    });
+}

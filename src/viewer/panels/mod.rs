@@ -1,0 +1,16 @@
+//! The panels round the map, and what floats over it.
+
+mod cards;
+mod controls;
+mod decision;
+mod inspector;
+mod messages;
+mod plots;
+mod transport;
+
+pub(super) use cards::cards;
+pub(super) use controls::Controls;
+pub(super) use inspector::inspector;
+pub(super) use messages::{help, messages, splash};
+pub(super) use plots::Plots;
+pub(super) use transport::transport;

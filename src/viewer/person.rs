@@ -1,0 +1,76 @@
+//! An agent, in the terms that the panels use.
+
+use glam::Vec2;
+
+use super::names;
+use crate::{
+    scenario::{Action, Scenario, Shape, Target, Where},
+    sim::{Simulation, probe::Dossier},
+};
+
+pub(super) struct Person {
+    pub name: String,
+    pub group: usize,
+    /// Pleasantness and energy.
+    pub mood: Vec2,
+    pub desired_energy: f32,
+    /// A record of the scenario's columns.
+    pub mind: Vec<u32>,
+    /// The others' ids and its perception of them, the best liked first.
+    pub ties: Vec<(u32, f32)>,
+    /// Where its last move began and ended. None once it has left.
+    pub track: Option<[Vec2; 2]>,
+    pub route: Vec2,
+    action: Option<usize>,
+    pub partner: Option<u32>,
+    pub destination: Option<Vec2>,
+}
+
+impl Person {
+    pub fn new(simulation: &Simulation, id: u32, Dossier { body, desired_energy, mind, mut ties }: Dossier) -> Self {
+        let scenario = &simulation.scenario;
+        let value = |name| scenario.columns.named(name).get(&mind);
+        let action = Some(value("action") as usize).filter(|&action| action < scenario.actions.len() && body.is_some());
+        let (target, subject) = (action.map(|action| scenario.actions[action].target), value("subject") as u32);
+        let destination = match target {
+            Some(Target::Go(Where::Place(place))) if let Shape::Area(rect) = scenario.places[place].shape => {
+                body.map(|body| rect.nearest(body.position))
+            }
+            Some(Target::Go(_)) => simulation.state.spots.get(subject as usize).copied(),
+            _ => None,
+        };
+        ties.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        Self {
+            name: names::of(id),
+            group: value("group") as usize,
+            mood: Vec2::new(value("pleasantness") as f32, value("energy") as f32),
+            desired_energy,
+            ties,
+            track: body.map(|body| [body.position - body.velocity() * scenario.tick as f32, body.position]),
+            route: body.map(|body| body.route()).unwrap_or_default(),
+            action,
+            partner: (target == Some(Target::Neighbour)).then_some(subject),
+            destination,
+            mind,
+        }
+    }
+
+    pub fn action<'a>(&self, scenario: &'a Scenario) -> Option<&'a Action> {
+        self.action.map(|action| &scenario.actions[action])
+    }
+
+    /// What it is doing, in a few words.
+    pub fn doing(&self, scenario: &Scenario) -> String {
+        let Some(action) = self.action(scenario) else {
+            return if self.track.is_some() { "idle" } else { "has left" }.to_owned();
+        };
+        let detail = match (self.partner, self.destination.zip(self.track)) {
+            (Some(partner), _) => format!(" with {}", names::of(partner)),
+            (_, Some((destination, [_, here]))) if self.route != Vec2::ZERO => {
+                format!(", {:.0} m to go", destination.distance(here))
+            }
+            _ => String::new(),
+        };
+        format!("{}{detail}", action.name)
+    }
+}

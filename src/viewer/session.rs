@@ -1,0 +1,112 @@
+//! One run, and everything of the viewer's that lasts only as long as it does.
+
+use glam::Vec2;
+
+use super::watch::Watched;
+use crate::{
+    error::Result,
+    gpu::Gpu,
+    render::Renderer,
+    scenario::Scenario,
+    sim::{
+        Simulation,
+        probe::{Nudge, Probe},
+    },
+};
+
+/// The renderer starts with room for this many.
+const USUAL_PIXELS: u32 = 1 << 21;
+
+pub(super) struct Session {
+    pub simulation: Simulation,
+    pub renderer: Renderer,
+    pub probe: Probe,
+    pub watched: Watched,
+    /// The copy that is shown.
+    pub copy: u32,
+    /// For each copy, the present value of each parameter.
+    parameters: Vec<f32>,
+    edits: u64,
+}
+
+/// Differs whenever what is shown may.
+pub(super) type Moment = (u32, u32, u64);
+
+impl Session {
+    pub fn new(gpu: Gpu, scenario: &Scenario) -> Result<Self> {
+        let simulation = Simulation::on(gpu, scenario, None)?;
+        Ok(Self {
+            renderer: Renderer::new(&simulation, USUAL_PIXELS)?,
+            probe: Probe::new(&simulation)?,
+            watched: Watched::new(&simulation.gpu),
+            copy: 0,
+            parameters: scenario.parameter_values().collect(),
+            edits: 0,
+            simulation,
+        })
+    }
+
+    pub fn moment(&self) -> Moment {
+        (self.simulation.ticks(), self.copy, self.edits)
+    }
+
+    /// Finishes a tick that is under way.
+    pub fn between_ticks(&mut self) -> Result<&mut Simulation> {
+        while self.simulation.is_mid_tick() {
+            self.simulation.step_kernel()?;
+        }
+        Ok(&mut self.simulation)
+    }
+
+    pub fn refresh_watched(&mut self) -> Result<()> {
+        if self.watched.has_changed() {
+            self.between_ticks()?;
+        }
+        if self.simulation.is_mid_tick() {
+            return Ok(());
+        }
+        let moment = self.moment();
+        self.watched.refresh(&self.simulation, &self.probe, &self.renderer, moment)
+    }
+
+    pub fn show_copy(&mut self, copy: u32) {
+        self.copy = copy;
+        self.watched.clear();
+    }
+
+    pub fn pick(&mut self, point: Vec2, radius: f32) -> Result<Option<u32>> {
+        self.between_ticks()?;
+        self.probe.pick(&self.simulation, self.copy, point, radius)
+    }
+
+    pub fn poke(&mut self, centre: Vec2, radius: f32, nudge: Nudge) -> Result<()> {
+        self.begin_edit()?;
+        self.probe.poke(&mut self.simulation, self.copy, centre, radius, nudge)
+    }
+
+    pub fn set_column(&mut self, id: u32, column: usize, value: f32) -> Result<()> {
+        self.begin_edit()?;
+        self.probe.set(&mut self.simulation, self.copy, id, column, value)
+    }
+
+    fn parameter_index(&self, parameter: usize) -> usize {
+        self.copy as usize * self.simulation.scenario.parameters.len() + parameter
+    }
+
+    pub fn parameter(&self, parameter: usize) -> f32 {
+        self.parameters[self.parameter_index(parameter)]
+    }
+
+    pub fn set_parameter(&mut self, parameter: usize, value: f32) -> Result<()> {
+        self.begin_edit()?;
+        let index = self.parameter_index(parameter);
+        self.parameters[index] = value;
+        self.simulation.set_parameter(index, value);
+        Ok(())
+    }
+
+    fn begin_edit(&mut self) -> Result<()> {
+        self.edits += 1;
+        self.between_ticks().map(drop)
+    }
+}

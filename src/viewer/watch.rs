@@ -1,0 +1,193 @@
+//! The selected and the pinned agents: what is known of them, and their portraits.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use egui::{Rect, pos2};
+use glam::{UVec2, Vec2};
+
+use super::{person::Person, session::Moment};
+use crate::{
+    error::Result,
+    gpu::Gpu,
+    layout::constants::{MOST_WATCHED, NONE},
+    render::{
+        Figure, Renderer, Target,
+        scale::{mood_colour, swatch},
+    },
+    scenario::Scenario,
+    sim::{Simulation, probe::Probe, trace::Decision},
+};
+
+/// One place is kept for the selected.
+const MOST_PINNED: usize = MOST_WATCHED as usize - 1;
+/// The side of a portrait, in pixels.
+const PORTRAIT: u32 = 288;
+/// Changes of mood that are remembered.
+const TRAIL: usize = 120;
+
+/// An agent that has one of the simulation's places for watching.
+pub(super) struct Subject {
+    pub id: u32,
+    pub trail: VecDeque<Vec2>,
+    pub decision: Option<Decision>,
+}
+
+pub(super) struct Watched {
+    selected: Option<u32>,
+    pinned: Vec<u32>,
+    places: [Option<Subject>; MOST_WATCHED as usize],
+    /// Of those, of their partners, and of the ties of the selected.
+    people: BTreeMap<u32, Person>,
+    /// None after a change of who is watched.
+    read_at: Option<Moment>,
+    /// A portrait for each place, in a row.
+    pub portraits: Target,
+}
+
+impl Watched {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            selected: None,
+            pinned: Vec::new(),
+            places: Default::default(),
+            people: BTreeMap::new(),
+            read_at: None,
+            portraits: Target::new(gpu, UVec2::new(MOST_WATCHED, 1) * PORTRAIT),
+        }
+    }
+
+    pub fn selected(&self) -> Option<u32> {
+        self.selected
+    }
+
+    pub fn pinned(&self) -> &[u32] {
+        &self.pinned
+    }
+
+    pub fn select(&mut self, id: Option<u32>) {
+        (self.selected, self.read_at) = (id, None);
+    }
+
+    /// With too many pinned, the first goes.
+    pub fn toggle_pin(&mut self, id: u32) {
+        match self.pinned.iter().position(|&pinned| pinned == id) {
+            Some(index) => drop(self.pinned.remove(index)),
+            None => self.pinned.push(id),
+        }
+        self.pinned.drain(..self.pinned.len().saturating_sub(MOST_PINNED));
+        self.read_at = None;
+    }
+
+    pub fn clear(&mut self) {
+        self.pinned.clear();
+        self.select(None);
+    }
+
+    pub fn has_changed(&self) -> bool {
+        self.read_at.is_none()
+    }
+
+    pub fn person(&self, id: u32) -> Option<&Person> {
+        self.people.get(&id)
+    }
+
+    /// Where it is drawn. None once it has left.
+    pub fn position(&self, id: u32, lag: f32) -> Option<Vec2> {
+        self.person(id)?.track.map(|[from, to]| to.lerp(from, lag))
+    }
+
+    /// With the part of `portraits` that shows it.
+    pub fn subject(&self, id: u32) -> Option<(&Subject, Rect)> {
+        let (place, subject) = self.subjects().find(|subject| subject.1.id == id)?;
+        let edge = |place: usize| place as f32 / MOST_WATCHED as f32;
+        Some((subject, Rect::from_min_max(pos2(edge(place), 0.0), pos2(edge(place + 1), 1.0))))
+    }
+
+    pub fn subjects(&self) -> impl Iterator<Item = (usize, &Subject)> {
+        self.places.iter().enumerate().filter_map(|(place, subject)| Some((place, subject.as_ref()?)))
+    }
+
+    /// Reads them back, if anything has changed.
+    pub fn refresh(
+        &mut self,
+        simulation: &Simulation,
+        probe: &Probe,
+        renderer: &Renderer,
+        moment: Moment,
+    ) -> Result<()> {
+        if self.read_at.replace(moment) == Some(moment) {
+            return Ok(());
+        }
+        let copy = moment.1;
+        self.seat(simulation, copy);
+        self.people.clear();
+        let read = |ids: Vec<u32>| -> Result<Vec<(u32, Person)>> {
+            let dossiers = probe.dossiers(simulation, copy, &ids)?;
+            Ok(ids.into_iter().zip(dossiers).map(|(id, dossier)| (id, Person::new(simulation, id, dossier))).collect())
+        };
+        self.people.extend(read(self.subjects().map(|subject| subject.1.id).collect())?);
+        let ties = self.selected.iter().flat_map(|id| &self.people[id].ties).map(|tie| tie.0);
+        let others = ties.chain(self.people.values().filter_map(|person| person.partner));
+        let others: std::collections::BTreeSet<u32> = others.filter(|id| !self.people.contains_key(id)).collect();
+        self.people.extend(read(others.into_iter().collect())?);
+
+        for (place, subject) in (0..).zip(&mut self.places) {
+            let Some(subject) = subject else { continue };
+            let mood = self.people[&subject.id].mood;
+            if subject.trail.back() != Some(&mood) {
+                subject.trail.push_back(mood);
+                subject.trail.drain(..subject.trail.len().saturating_sub(TRAIL));
+            }
+            if self.selected == Some(subject.id) {
+                subject.decision = simulation.decision(place)?;
+            }
+        }
+        let figures: Vec<Figure> =
+            self.subjects().map(|(place, subject)| self.portrait(&simulation.scenario, place, subject.id)).collect();
+        if !figures.is_empty() {
+            renderer.draw_figures(simulation, &self.portraits, &figures, 0.33 * PORTRAIT as f32);
+        }
+        Ok(())
+    }
+
+    /// Gives each of the selected and the pinned a place, and leaves those that have one where they are.
+    fn seat(&mut self, simulation: &Simulation, copy: u32) {
+        let wanted: Vec<u32> = self.pinned.iter().copied().chain(self.selected).collect();
+        for (place, subject) in (0..).zip(&mut self.places) {
+            if subject.take_if(|subject| !wanted.contains(&subject.id)).is_some() {
+                simulation.watch(place, None);
+            }
+        }
+        for id in wanted {
+            if self.subject(id).is_none()
+                && let Some(place) = self.places.iter().position(Option::is_none)
+            {
+                simulation.watch(place as u32, Some((copy, id)));
+                self.places[place] = Some(Subject { id, trail: VecDeque::new(), decision: None });
+            }
+        }
+    }
+
+    /// Where what it looks at is: its partner, or its destination.
+    pub fn object_of(&self, person: &Person, lag: f32) -> Option<Vec2> {
+        person.partner.map_or(person.destination, |partner| self.position(partner, lag))
+    }
+
+    fn portrait(&self, scenario: &Scenario, place: usize, id: u32) -> Figure {
+        let person = &self.people[&id];
+        let toward_object = self.object_of(person, 0.0).zip(self.position(id, 0.0)).map(|(object, here)| object - here);
+        let gaze = Some(person.route).filter(|&route| route != Vec2::ZERO).or(toward_object).unwrap_or_default();
+        let gaze = (gaze.normalize_or_zero() * 127.0).to_array().map(|axis| axis as i8);
+        let with = |[red, green, blue]: [u8; 3], last| [red, green, blue, last];
+        Figure {
+            centre: Vec2::new(place as f32 + 0.5, 0.64) * PORTRAIT as f32,
+            colour: with(mood_colour(person.mood), 128),
+            facing: [0, 0, gaze[0], gaze[1]],
+            face: ["happy", "calm", "sad", "surprised"]
+                .map(|name| scenario.columns.named(name).bits(&person.mind) as u8),
+            id,
+            shirt: with(swatch(person.group), u8::MAX),
+            icon: NONE,
+        }
+    }
+}
