@@ -64,3 +64,26 @@ ensure_vulkan_driver() {
     echo "No Vulkan driver was found. Installing Mesa's, which can also run the shaders on the CPU." >&2
     install_mesa || echo "That failed. If madding finds no adapter, install your system's Mesa Vulkan drivers." >&2
 }
+
+# What winit loads to open a window on X11.
+ensure_window_libraries() {
+    if ! has apt-get || { has_library libxkbcommon-x11.so && has_library libXcursor.so && has_library libXi.so &&
+        has_library libX11-xcb.so; }; then
+        return
+    fi
+    echo "Installing the libraries that a window needs." >&2
+    apt_install libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 || true
+}
+
+# One test opens the real window, on a display of its own.
+ensure_virtual_display() {
+    [ "$(uname -s)" = Linux ] || return 0
+    ensure_window_libraries
+    if has Xvfb && has xdotool; then
+        return
+    fi
+    echo "The test of the window needs Xvfb and xdotool." >&2
+    if has apt-get; then
+        apt_install xvfb xdotool || true
+    fi
+}

@@ -2,7 +2,7 @@
 // character with a face, and then gets its action's icon. Lengths are in head radii, with y down.
 
 /// In pixels of radius, from where each begins to where it is whole.
-const CHARACTER_GROWS = vec2f(5.0, 7.5);
+const CHARACTER_GROWS = vec2f(4.5, 6.5);
 const ICON_GROWS = vec2f(10.0, 13.0);
 /// How far above the agent's position a character's head is.
 const HEAD_RISE = 0.45;
@@ -41,7 +41,7 @@ fn place_figure(
     @location(6) icon: u32,
 ) -> Sprite {
     let character = grown(CHARACTER_GROWS);
-    let box = mix(vec4f(-1.8, -1.8, 1.8, 1.8), vec4f(-1.3, -1.8, 1.8, 2.2), character);
+    let box = mix(vec4f(-1.8, -1.8, 1.8, 1.8), vec4f(-1.4, -1.8, 1.8, 2.2), character);
     let at = mix(box.xy, box.zw, quad_corner(vertex));
     let swing = 2.0 * colour.a - 1.0;
     let head = centre - vec2f(0.0, character * (HEAD_RISE + 0.04 * abs(swing))) * drawn_radius();
@@ -89,7 +89,8 @@ fn hair_colour(looks: vec4f) -> vec3f {
 
 /// What shows round the head: a bun, or hair that hangs to the cheeks or the shoulders.
 fn back_hair(at: vec2f, looks: vec4f) -> f32 {
-    let cap = max(ellipse(at - vec2f(0.0, -0.04), vec2f(1.11, 1.13)), at.y - mix(-0.4, 0.8, looks.z));
+    let drop = mix(-0.32, 0.02, looks.z);
+    let cap = ellipse(at - vec2f(0.0, drop), vec2f(mix(1.1, 1.22, looks.z), 1.16 + drop));
     return min(cap, select(9.0, distance(at, vec2f(looks.w - 0.6, -1.17)) - 0.3, looks.x > 0.75));
 }
 
@@ -109,7 +110,7 @@ fn paint_character(sprite: Sprite, growth: f32, head: f32) -> vec4f {
     face = mix(sprite.skin.rgb, mix(face, hair, haired), growth);
     let drawn = over((body + back * (1.0 - body.a)) * growth, face, head);
     // The fringe runs over the head's outline into the hair behind.
-    return mix(drawn, vec4f(hair, 1.0), growth * haired * inside(length(at) - 1.08) * back.a);
+    return mix(drawn, vec4f(hair, 1.0), growth * haired * inside(back_hair(at, sprite.looks)));
 }
 
 @fragment

@@ -6,9 +6,9 @@
 const OUTSIDE_COLOUR = vec3f(0.047, 0.052, 0.07);
 const ROOF_COLOUR = vec3f(0.075, 0.085, 0.115);
 const FACADE_COLOUR = vec3f(0.135, 0.145, 0.185);
-const FLOOR_COLOUR = vec3f(0.215, 0.23, 0.27);
+const FLOOR_COLOUR = vec3f(0.19, 0.2, 0.25);
 /// The ground is darker than the agents on it, in the same colours.
-const HEAT_BRIGHTNESS = 0.62;
+const HEAT_BRIGHTNESS = 0.52;
 /// In metres: how high walls are drawn, and the side of a paving stone.
 const FACADE = 0.7;
 const PAVING = 1.0;
@@ -28,7 +28,9 @@ fn paving(point: vec2f) -> f32 {
 
 fn ground_at(point: vec2f) -> vec3f {
     let uv = (point - view.heat_corner) / (view.heat_cell * vec2f(textureDimensions(heat_map)));
-    let heat = textureSampleLevel(heat_map, smooth_sampler, uv, 0.0) * view.heat_opacity;
+    // Close up, the agents' own colours say more, and the heatmap gives way to them.
+    let opacity = view.heat_opacity * mix(1.0, 0.5, smoothstep(0.3, 3.0, drawn_radius()));
+    let heat = textureSampleLevel(heat_map, smooth_sampler, uv, 0.0) * opacity;
     var ground = (FLOOR_COLOUR * (1.0 - heat.a) + heat.rgb * HEAT_BRIGHTNESS) * paving(point);
     if HAS_WALLS {
         let roof = wall_share(point + vec2f(0.0, min(FACADE, 0.4 * config.cell)), view.pixel);
@@ -46,7 +48,7 @@ fn paint_ground(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         let at = whole(floor(pixel.xy));
         let sums = vec4f(bitcast<vec4i>(points[at.y * whole(view.size).x + at.x]));
         // Bodies cover little of even a busy street, so from afar their cover is stretched.
-        let gain = mix(8.0, 2.5, saturate(drawn_radius()));
+        let gain = mix(10.0, 2.5, saturate(drawn_radius()));
         let crowd = mix(sums.rgb / max(sums.a, 1.0), vec3f(1.0), 0.18);
         colour = mix(crowd, colour, exp(-gain * sums.a / POINT_SCALE));
     }

@@ -89,7 +89,7 @@ fn colour_heat(thread: Thread) {
     } else if view.heat.kind == SHADE_STUCK {
         at.x = sums.y / max(sums.x, 1e-6);
     }
-    // It fades out where there is hardly anyone.
-    let strength = smoothstep(0.0, 1.2, sums.y);
+    // It fades out where there is hardly anyone, but even one who is stuck should catch the eye.
+    let strength = 1.0 - exp(-sums.y * select(0.6, 3.0, view.heat.kind == SHADE_STUCK));
     textureStore(heat_out, cell, vec4f(colour_on(heat_scale, at), 1.0) * strength);
 }

@@ -97,7 +97,7 @@ pub(crate) struct Look {
 
 impl Default for Look {
     fn default() -> Self {
-        Self { heat: Some(Layer::Mood), agents: None, opacity: 0.7 }
+        Self { heat: Some(Layer::Mood), agents: None, opacity: 0.8 }
     }
 }
 

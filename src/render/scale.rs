@@ -19,7 +19,7 @@ const NEUTRAL: Colour = [158, 158, 164];
 /// The quadrant of the mood plane gives the hue, and the distance from its centre the strength. Without
 /// red and green, lightness still shows pleasantness, and blue against yellow shows energy.
 pub(crate) fn mood_colour(mood: Vec2) -> Colour {
-    let (tense, excited, gloomy, content) = ([235, 56, 40], [255, 218, 40], [72, 84, 240], [96, 240, 226]);
+    let (tense, excited, gloomy, content) = ([235, 56, 40], [255, 200, 48], [72, 84, 240], [96, 240, 226]);
     let toward = (mood.normalize_or_zero() / 1.2 + 0.5).clamp(Vec2::ZERO, Vec2::ONE).map(|t| t * t * (3.0 - 2.0 * t));
     let hue = mix(mix(gloomy, content, toward.x), mix(tense, excited, toward.x), toward.y);
     mix(hue, NEUTRAL, (1.0 - mood.length() / 0.8).max(0.0).powi(2))
@@ -72,8 +72,8 @@ impl Ramp {
         match self {
             Self::Rising => along(colorous::VIRIDIS, 0.12),
             Self::Hot => along(colorous::INFERNO, 0.2),
-            Self::Diverging if at < 0.5 => mix([40, 110, 255], NEUTRAL, (2.0 * at).powi(2)),
-            Self::Diverging => mix([255, 170, 10], NEUTRAL, (2.0 - 2.0 * at).powi(2)),
+            Self::Diverging if at < 0.5 => mix([40, 110, 255], NEUTRAL, 2.0 * at),
+            Self::Diverging => mix([255, 170, 10], NEUTRAL, 2.0 - 2.0 * at),
         }
     }
 }

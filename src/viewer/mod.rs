@@ -62,7 +62,7 @@ pub struct Viewer {
     shows: Shows,
     /// Why the last scenario could not be loaded.
     problem: Option<String>,
-    /// A line about what just happened, and the time at which it did.
+    /// A line about what just happened, and the time until which it shows.
     notice: Option<(String, f64)>,
     wants_screenshot: bool,
 }
@@ -151,7 +151,8 @@ impl Viewer {
             session.watched.selected().into_iter().for_each(|id| session.watched.toggle_pin(id));
         }
         self.map.camera.follows ^= pressed(Key::F);
-        if pressed(Key::Escape) && !self.shows.help && !self.controls.disarm() {
+        let is_covered = self.shows.help || egui::Popup::is_any_open(ui.ctx());
+        if pressed(Key::Escape) && !is_covered && !self.controls.disarm() {
             session.watched.select(None);
         }
     }
@@ -185,6 +186,9 @@ impl Viewer {
             self.map.camera.frame(&framing, &scenario.world);
             self.map.camera.follows = agent.is_some();
             session.watched.select(agent);
+            if agent.is_none() {
+                self.notify(ui.ctx(), "Scroll to zoom, down to one face. Click an agent to meet it.".to_owned());
+            }
         } else {
             self.look = self.look.carried_to(scenario);
             if self.session.as_ref().is_some_and(|old| old.simulation.scenario.world.size() != scenario.world.size()) {
@@ -199,7 +203,10 @@ impl Viewer {
     }
 
     fn notify(&mut self, context: &egui::Context, line: String) {
-        self.notice = Some((line, context.input(|input| input.time)));
+        /// In seconds a letter.
+        const READING: f64 = 0.09;
+        let until = context.input(|input| input.time) + 1.5 + READING * line.len() as f64;
+        self.notice = Some((line, until));
         context.request_repaint();
     }
 

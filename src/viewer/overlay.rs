@@ -13,7 +13,7 @@ use crate::{
 
 pub(super) fn liking_colour(perception: f32) -> Color32 {
     // Perceptions seldom stray far from a half.
-    theme::colour(Ramp::Diverging.colour((0.5 + 4.0 * (perception - 0.5)).clamp(0.0, 1.0)))
+    theme::colour(Ramp::Diverging.colour((0.5 + 12.0 * (perception - 0.5)).clamp(0.0, 1.0)))
 }
 
 fn tag(painter: &Painter, below: Pos2, text: &str, colour: Color32) {
@@ -49,7 +49,7 @@ pub(super) fn agents(painter: &Painter, lens: &Lens, session: &Session, lag: f32
         }
         let colour = if selected { theme::BRIGHT } else { theme::ACCENT };
         let object = watched.object_of(person, lag).map(|object| lens.on_screen(object));
-        if let Some(line) = object.and_then(|object| spoke(lens.pane, at, object, [ring, body])) {
+        if let Some(line) = object.and_then(|object| spoke(lens.pane, at, object, [1.2 * body; 2])) {
             painter.extend(Shape::dashed_line(&line, (1.6, colour), 6.0, 5.0));
             painter.circle_filled(line[1], 3.0, colour);
         }

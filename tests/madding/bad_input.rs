@@ -72,6 +72,7 @@ fn each_mistake_is_pointed_at_with_a_suggestion() {
         (15, "add = { hungry = 1 }", "did you mean `hunger`?"),
         (15, "set = { openness = 1 }", "cannot be changed"),
         (15, "seconds = -1", "out of range"),
+        (15, "icon = 'cup'", "one character"),
     ];
     let folder = Folder::new();
     for (line, text, wanted) in cases {
@@ -110,7 +111,14 @@ fn bad_options_are_refused() {
         ("run hall --agents -1", "--agents"),
         ("run hall --out file", "cannot write to `file`"),
         ("render hall --at 1 --out it.jpg", ".png"),
-        ("render hall --at 1 --layer moody --out it.png", "mood"),
+        ("render hall --at 1 --layer moody --out it.png", "did you mean `mood`?"),
+        ("render hall --color 1+enrgy --out it.png", "did you mean `energy`?"),
+        ("render hall --layer other.energy --out it.png", "needs another agent"),
+        ("render hall --out it.gif", "--until"),
+        ("render hall --until 2 --out it.png", ".gif"),
+        ("render hall --at 3 --until 2 --out it.gif", "later than `--at`"),
+        ("render hall --until 9000 --speed 1 --out it.gif", "raise `--speed`"),
+        ("render hall --zoom 0 --out it.png", "from 0.1"),
     ];
     for (arguments, wanted) in cases {
         folder.refuse(arguments, &[wanted]);

@@ -15,4 +15,8 @@ mod routes;
 mod sensing;
 mod shaders;
 mod support;
+#[cfg(feature = "viewer")]
+mod viewer;
 mod walking;
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+mod window;

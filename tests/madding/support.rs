@@ -143,6 +143,10 @@ impl Picture {
         Self { width, pixels: bytes.as_chunks().0.to_vec() }
     }
 
+    pub fn height(&self) -> usize {
+        self.pixels.len() / self.width
+    }
+
     pub fn at(&self, x: usize, y: usize) -> [i32; 3] {
         self.pixels[y * self.width + x].map(i32::from)
     }

@@ -73,12 +73,7 @@ impl Controls {
             self.colours(ui, &session.simulation.scenario, look);
             self.pokes(ui, &session.simulation.scenario);
             parameters(ui, session)?;
-            let recipe = self.restart(ui, session, loader.recipe());
-            if session.watched.selected().is_none() {
-                ui.add_space(12.0);
-                theme::note(ui, "Scroll to zoom, down to one face. Click an agent to meet it.");
-            }
-            Ok(recipe)
+            Ok(self.restart(ui, session, loader.recipe()))
         };
         panel.show(ui, |ui| egui::ScrollArea::vertical().auto_shrink(false).show(ui, contents).inner).inner
     }

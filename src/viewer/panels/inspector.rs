@@ -181,7 +181,7 @@ fn ties(ui: &mut Ui, watched: &Watched, person: &Person, wishes: &mut Vec<Wish>)
         for (n, &(id, perception)) in person.ties.iter().enumerate() {
             let ui = &mut columns[n % 2];
             let button = egui::Button::new(format!("    {}", names::of(id)))
-                .right_text(RichText::new(format!("{perception:.2}")).color(liking_colour(perception)));
+                .right_text(RichText::new(format!("{perception:.3}")).color(liking_colour(perception)));
             let response =
                 ui.add(button).on_hover_text(format!("What it thinks of #{id}, from 0 to 1. Click to go there."));
             if let Some(other) = watched.person(id) {

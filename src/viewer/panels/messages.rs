@@ -4,9 +4,6 @@ use egui::{Align2, Area, Grid, Id, Order, Rect, RichText, Ui, vec2};
 
 use crate::viewer::theme;
 
-/// In seconds.
-const NOTICE_LASTS: f64 = 3.0;
-
 const HELP: [(&str, &[(&str, &str)]); 3] = [
     (
         "Look",
@@ -59,7 +56,7 @@ pub(in crate::viewer) fn messages(
     notice: &mut Option<(String, f64)>,
     loading: bool,
 ) {
-    notice.take_if(|notice| ui.input(|input| input.time) > notice.1 + NOTICE_LASTS);
+    notice.take_if(|notice| ui.input(|input| input.time) > notice.1);
     let hovering = ui.input(|input| !input.raw.hovered_files.is_empty());
     let line = match notice {
         _ if hovering => Some("Drop a scenario to open it, or a map to run this one on it"),

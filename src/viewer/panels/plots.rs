@@ -9,7 +9,7 @@ use crate::{
     error::Result,
     gpu::Timing,
     layout::constants::{MOOD_SQUARES, SAMPLE_PRESENT, SAMPLE_STUCK},
-    render::scale::{mood_colour, swatch},
+    render::scale::{mood_colour, round_below, swatch},
     sim::Sample,
     text::thousands,
     viewer::{Pace, Session, overlay::name_quadrants, session::Moment, theme},
@@ -223,7 +223,12 @@ fn still<'a>(name: &str) -> Plot<'a> {
 
 fn over_time<'a>(name: &str) -> Plot<'a> {
     let plot = still(name).include_x(1.0).include_x(10.0).set_margin_fraction(vec2(0.0, 0.0)).y_axis_min_width(26.0);
-    plot.x_axis_formatter(|mark, _| format!("{} s", mark.value))
+    let every = |input: egui_plot::GridInput| {
+        let step = f64::from(round_below((input.bounds.1 / 2.0).max(1.0) as f32));
+        let mark = |n: u32| egui_plot::GridMark { value: f64::from(n) * step, step_size: input.bounds.1 };
+        (1..=(input.bounds.1 / step) as u32).map(mark).collect()
+    };
+    plot.x_grid_spacer(every).x_axis_formatter(|mark, _| format!("{} s", mark.value))
 }
 
 fn marks(values: &'static [f64]) -> impl Fn(egui_plot::GridInput) -> Vec<egui_plot::GridMark> {

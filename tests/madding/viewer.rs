@@ -1,0 +1,371 @@
+//! The viewer's panels, driven as a user would, on the real simulation but with no window.
+
+use std::time::{Duration, Instant};
+
+use egui::{Event, Key, Modifiers, Pos2, Role};
+use egui_kittest::{Harness, kittest::Queryable};
+use madding::{
+    Overrides, Scenario, Simulation,
+    unstable::{self, Viewer},
+};
+
+use crate::support::*;
+
+/// A frame is a twentieth of a second, whatever it really takes.
+struct Session {
+    ui: Harness<'static, Viewer>,
+    folder: Folder,
+}
+
+impl Session {
+    /// FILE in the arguments is a file of this scenario.
+    fn open(body: &str, arguments: &str) -> Self {
+        let folder = Folder::new();
+        let path = folder.write("s.toml", format!("format = 1\n{body}"));
+        let arguments: Vec<&str> =
+            arguments.split(' ').map(|word| if word == "FILE" { path.to_str().unwrap() } else { word }).collect();
+        let builder = Harness::builder().with_size([1440.0, 1000.0]).with_step_dt(0.05);
+        let ui = builder
+            .build_ui_state(|ui, viewer: &mut Viewer| viewer.ui(ui).unwrap(), unstable::viewer(&arguments).unwrap());
+        let mut session = Self { ui, folder };
+        session.settle();
+        session
+    }
+
+    #[track_caller]
+    fn until(&mut self, holds: impl Fn(&mut Self) -> bool) {
+        let began = Instant::now();
+        while !holds(self) {
+            assert!(began.elapsed() < Duration::from_secs(120), "{}", self.title());
+            self.ui.step();
+        }
+        self.ui.run_steps(2);
+    }
+
+    /// Waits until it is paused, and nothing is being built.
+    fn settle(&mut self) {
+        self.ui.run_steps(2);
+        self.until(|session| session.title().contains("paused") && !session.shows("Building the world"));
+    }
+
+    fn title(&self) -> String {
+        self.ui.state().title()
+    }
+
+    fn shows(&self, text: &str) -> bool {
+        self.ui.query_all_by_label_contains(text).next().is_some()
+    }
+
+    fn simulation(&mut self) -> &mut Simulation {
+        self.ui.state_mut().simulation().unwrap().unwrap()
+    }
+
+    #[track_caller]
+    fn press(&mut self, label: &str) {
+        self.ui.get_by_role_and_label(Role::Button, label).click();
+        self.ui.run_steps(3);
+    }
+
+    fn key(&mut self, key: Key) {
+        self.ui.key_press(key);
+        self.ui.run_steps(3);
+    }
+
+    fn step(&mut self, ticks: u32) {
+        (0..ticks).for_each(|_| self.ui.key_press(Key::Period));
+        self.settle();
+    }
+
+    #[track_caller]
+    fn choose(&mut self, list: &str, item: &str) {
+        self.ui.get_by_role_and_label(Role::ComboBox, list).click();
+        self.ui.run_steps(3);
+        self.press(item);
+    }
+
+    #[track_caller]
+    fn set(&mut self, role: Role, label: &str, value: f64) {
+        self.ui.get_by_role_and_label(role, label).set_value_accesskit(value);
+        self.ui.run_steps(2);
+    }
+
+    fn type_formula(&mut self, text: &str) {
+        self.ui.get_by_role(Role::TextInput).focus();
+        self.ui.step();
+        self.ui.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.ui.get_by_role(Role::TextInput).type_text(text);
+        self.key(Key::Enter);
+    }
+
+    fn click_at(&mut self, pos: Pos2) {
+        let button = |pressed| Event::PointerButton {
+            pos,
+            button: egui::PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        };
+        [Event::PointerMoved(pos), button(true), button(false)].into_iter().for_each(|event| self.ui.event(event));
+        // Long enough for the camera to come to rest, and for the next click not to be a double one.
+        self.ui.run_steps(24);
+    }
+
+    fn click(&mut self, point: [f64; 2]) {
+        self.click_at(self.ui.state().on_screen(point));
+    }
+}
+
+fn trio() -> String {
+    let cast = [("seeker", [10.0, 10.0], 0), ("poor", [11.5, 10.0], 3), ("rich", [10.0, 14.0], 8)];
+    let cast =
+        cast.map(|(name, at, money)| loner(name, at, &format!("traits.openness = 0.25\nvariables.money = {money}")));
+    format!("parameters.greed = 0.5\nworld.size = [20, 20]\n{}", cast.concat())
+        + "[actions.beg]\ngroups = 'seeker'\nwith = 'neighbour'\nwhen = 'money == 0'\nscore = 'greed * other.money'\nadd.money = 'greed'\n\
+        [actions.dream]\nscore = 'openness'\nseconds = 50\n[actions.fly]\nwhen = 'false'\nscore = 9"
+}
+
+#[test]
+fn watching_picking_and_switching_layers_leave_the_state_hash_unchanged() {
+    let mut session = Session::open("", "town --agents 1500 --at 3");
+    for id in [10, 900, 1499] {
+        let position = positions(session.simulation())[id];
+        session.click(position);
+        assert!(session.title().contains('#'), "{}", session.title());
+        session.press("Pin");
+        session.step(2);
+        session.key(Key::Home);
+        session.ui.run_steps(20);
+    }
+    for layer in ["density", "stuck", "energy", "neuroticism", "hunger", "none"] {
+        session.choose("Heatmap", layer);
+        session.step(1);
+    }
+    session.choose("Agents", "action");
+    session.type_formula("nearby * random()");
+    session.press("Zoom");
+    session.press("▶ Play");
+    session.until(|session| session.simulation().ticks() > 70);
+    session.press("⏸ Pause");
+    session.settle();
+
+    let mut plain = Simulation::new(&Scenario::load("town", &Overrides::new().agents(1500)).unwrap()).unwrap();
+    plain.step(session.simulation().ticks()).unwrap();
+    let (watched, plain) = (session.simulation().summary().unwrap(), plain.summary().unwrap());
+    assert_eq!((watched.state_hash, watched.overflow), (plain.state_hash, plain.overflow));
+}
+
+#[test]
+fn it_steps_one_tick_and_plays_at_the_chosen_speed() {
+    let mut session = Session::open(&trio(), "FILE --at 1");
+    session.press("Step");
+    session.settle();
+    assert_eq!(session.title(), "s - paused at 1.1 s - madding");
+    session.choose("speed", "0.25×");
+    session.press("▶ Play");
+    let before = session.simulation().ticks();
+    session.ui.run_steps(160);
+    // Never ahead of the clock, however fast the machine is.
+    assert!((1..=21).contains(&(session.simulation().ticks() - before)));
+    assert!(session.shows("× real time"));
+}
+
+#[test]
+fn the_inspector_lists_every_candidate_with_the_score_that_the_gpu_gave_it() {
+    let mut session = Session::open(&trio(), "FILE --at 0");
+    session.click([10.0, 10.0]);
+    assert!(session.shows("seeker, #0") && session.shows("not weighed its options"));
+    session.step(5);
+    for row in ["beg: 4.000, chosen", "dream: 0.250, outscored", "fly: 9.000, not offered", "At 0.5 s"] {
+        assert!(session.shows(row), "{row}");
+    }
+    assert!(!session.shows("1.500"));
+    session.ui.get_by_label_contains("beg: 4.000").click();
+    session.ui.run_steps(2);
+    assert!(session.shows(": 1.500, outscored"));
+    session.step(5);
+    assert!(session.shows("beg: 4.000, kept on"));
+}
+
+#[test]
+fn a_tie_leads_to_the_other_agent_and_pinned_agents_keep_their_cards() {
+    let mut session = Session::open(&trio(), "FILE --at 8 --agent 0");
+    session.press("Pin");
+    session.ui.get_by_label_contains("0.500").click();
+    session.ui.run_steps(24);
+    assert!(session.title().contains("#2 ") && session.shows("rich, #2"), "{}", session.title());
+    let (rich, seeker) = (positions(session.simulation())[2], positions(session.simulation())[0]);
+    let middle = session.ui.state().on_screen(rich);
+    session.key(Key::P);
+    session.press("Card of #0");
+    session.ui.run_steps(24);
+    assert!(session.title().contains("#0 ") && session.shows("Card of #2"));
+    assert!(session.ui.state().on_screen(seeker).distance(middle) < 1.0, "the camera follows");
+    session.ui.get_all_by_label("unpin").next().unwrap().click();
+    session.key(Key::Escape);
+    assert!(!session.title().contains('#') && !session.shows("Card of #0") && session.shows("Card of #2"));
+}
+
+#[test]
+fn an_agent_that_leaves_can_still_be_inspected() {
+    let mut session = Session::open("", "hall --agent 7 --at 60");
+    assert!(session.shows("has left"));
+    session.click([24.5, 5.0]);
+    assert!(!session.title().contains('#'));
+}
+
+#[test]
+fn traits_mood_and_parameters_can_be_dragged() {
+    let mut session = Session::open(&trio(), "FILE --at 0 --agent 1 --copies 2");
+    session.set(Role::SpinButton, "Copy", 1.0);
+    session.click([11.5, 10.0]);
+    session.set(Role::Slider, "openness", 0.75);
+    assert_eq!(values(session.simulation(), "openness"), [0.25, 0.25, 0.25, 0.25, 0.75, 0.25]);
+    let plane = session.ui.get_by_label("Mood plane").rect();
+    session.click_at(plane.lerp_inside([0.75, 0.75]));
+    for (name, wanted) in [("pleasantness", 0.54), ("energy", -0.54), ("happy", 0.54), ("calm", 0.54), ("sad", 0.0)] {
+        assert_near(values(session.simulation(), name)[4], wanted, 0.02);
+    }
+    session.set(Role::Slider, "greed", 1.25);
+    session.step(60);
+    assert_eq!(values(session.simulation(), "money"), [0.5, 3.0, 8.0, 1.25, 3.0, 8.0]);
+}
+
+#[test]
+fn a_dropped_event_reaches_those_in_its_circle() {
+    let body = "world.size = [60, 60]\nplaces.well.spots = [[1, 1]]\n[groups.all]\ncount = 800\nvariables.heard = -1\n\
+        [[events]]\nname = 'bell'\nat = 999\nplace = 'well'\nset.heard = 'distance'";
+    let mut session = Session::open(body, "FILE --at 0.5");
+    session.set(Role::Slider, "Radius", 10.0);
+    for (event, point) in [("Sadden", [20.0, 20.0]), ("bell", [40.0, 30.0])] {
+        session.press(event);
+        session.click(point);
+    }
+    for agent in session.simulation().agents().unwrap().iter() {
+        let (from_gloom, from_bell) =
+            (distance(agent.position(), [20.0, 20.0]), distance(agent.position(), [40.0, 30.0]));
+        if (from_gloom - 10.0).abs().min((from_bell - 10.0).abs()) > 0.01 {
+            assert_near(agent.value("sad").unwrap(), if from_gloom < 10.0 { 0.99 } else { 0.0 }, 0.005);
+            assert_near(agent.value("heard").unwrap(), if from_bell < 10.0 { from_bell } else { -1.0 }, 0.01);
+        }
+    }
+}
+
+#[test]
+fn a_typed_formula_becomes_the_heatmap_and_a_mistake_in_it_is_explained() {
+    let mut session = Session::open(&trio(), "FILE --at 0");
+    session.type_formula("2 * mony");
+    assert!(session.shows("did you mean `money`?") && session.shows("Mood"));
+    session.type_formula("2 * money");
+    assert!(session.shows("2 * money") && !session.shows("did you mean"));
+    session.choose("Agents", "group");
+    assert!(session.shows("On the ground") && session.shows("rich"));
+}
+
+#[test]
+fn saving_the_file_reloads_it_and_a_mistake_leaves_the_old_run_going() {
+    let mut session = Session::open("world.size = [9, 9]\ngroups.all.count = 5", "FILE --at 1");
+    session.folder.write("s.toml", "format = 1\nworld.size = [9, 9]\ngroups.all.cuont = 60");
+    session.until(|session| session.shows("did you mean `count`?"));
+    assert!(session.shows("s.toml:3:"));
+    session.step(1);
+    assert_eq!((session.simulation().ticks(), positions(session.simulation()).len()), (11, 5));
+    session.folder.write("s.toml", "format = 1\nworld.size = [12, 9]\ngroups.all.count = 60\n");
+    session.until(|session| session.shows("60 agents"));
+    assert!(!session.shows("did you mean") && session.simulation().ticks() == 0);
+}
+
+#[test]
+fn it_restarts_with_another_seed_size_or_scenario() {
+    let mut session = Session::open(&trio(), "FILE --at 1 --layer money");
+    session.set(Role::SpinButton, "Population", 0.0);
+    session.press("Next seed");
+    session.settle();
+    let summary = session.simulation().summary().unwrap();
+    assert_eq!((summary.agents, summary.seed, summary.ticks), (0, 2, 0));
+    session.choose("Scenario", "hall");
+    session.settle();
+    assert!(session.shows("150 agents") && session.shows("Mood"), "the hall has no money to show");
+    session.set(Role::SpinButton, "Population", 5000.0);
+    session.press("Restart");
+    session.settle();
+    assert!(session.shows("capacity") && session.shows("150 agents"));
+    session.press("Dismiss");
+    assert!(!session.shows("capacity"));
+}
+
+#[derive(Debug)]
+struct Dropped(std::path::PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &std::path::Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
+#[test]
+fn a_dropped_file_is_opened_as_a_scenario_or_a_map() {
+    let mut session = Session::open("", "hall --at 0");
+    let mut drop_file = |name: &str, text: &str| {
+        let path = session.folder.write(name, text);
+        session.ui.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path)));
+        session.settle();
+        (session.title(), positions(session.simulation()), session.shows("neither wall nor floor"))
+    };
+    let (title, open_floor, _) = drop_file("mine.toml", "format = 1\nworld.size = [50, 50]\ngroups.all.count = 20");
+    assert!(title.starts_with("mine") && open_floor.len() == 20);
+    let (_, on_map, _) = drop_file("strip.txt", &rows(9, 9, |x, _| x > 1).join("\n"));
+    assert!(on_map.iter().all(|position| position[0] < 2.0));
+    let (_, unchanged, explained) = drop_file("letter.txt", "Dear all");
+    assert!(unchanged == on_map && explained);
+}
+
+#[test]
+fn the_plots_and_the_help_come_and_go() {
+    let mut session = Session::open("", "hall --at 4");
+    let plots = ["What they do", "Mean mood", "The crowd on the mood plane", "A tick", " ms "];
+    assert!(plots.iter().all(|text| session.shows(text)));
+    session.press("Plots");
+    assert!(plots.iter().all(|text| !session.shows(text)));
+    session.key(Key::H);
+    assert!(session.shows("pause or play"));
+    session.key(Key::Escape);
+    assert!(!session.shows("pause or play"));
+}
+
+#[test]
+fn it_keeps_running_at_any_size_and_scale() {
+    let mut session = Session::open(&trio(), "FILE --at 1 --agent 0");
+    session.press("Pin");
+    let sizes = [
+        ([0.0, 0.0], 1.0),
+        ([1.0, 900.0], 1.0),
+        ([575.0, 50.0], 0.5),
+        ([700.0, 500.0], 3.0),
+        ([2600.0, 1200.0], 1.25),
+        ([1440.0, 1000.0], 1.0),
+    ];
+    for (size, scale) in sizes {
+        session.ui.set_size(size.into()).set_pixels_per_point(scale);
+        session.step(1);
+    }
+    assert_eq!(session.simulation().ticks(), 16);
+    session.ui.run_steps(24);
+    session.click([11.5, 10.0]);
+    assert!(
+        session.shows("poor, #1"),
+        "{} {:?} {:?}",
+        session.title(),
+        session.ui.ctx.layer_id_at(session.ui.state().on_screen([11.5, 10.0])),
+        (
+            session.ui.ctx.content_rect(),
+            session.ui.query_all_by_label_contains("").map(|n| format!("{:?}", n.rect())).collect::<Vec<_>>().len(),
+            ["transport", "controls", "inspector", "plots"].map(|n| n),
+            session.ui.query_by_label("What they do").map(|n| n.rect()),
+            session.ui.query_by_label("Close").map(|n| n.rect()),
+            session.ui.ctx.memory(|m| ["cards", "messages"].map(|n| m.area_rect(egui::Id::unique(n))))
+        )
+    );
+}
