@@ -37,12 +37,11 @@ pub(crate) fn reserved_words() -> impl Iterator<Item = &'static str> {
     FUNCTIONS.into_iter().map(|function| function.0).chain(["and", "or", "not", "true", "false"])
 }
 
-/// Parses a formula that must give a `wanted`. `resolve` says what a name stands for.
-pub(crate) fn parse<I>(
-    text: &str,
-    wanted: Type,
-    resolve: &dyn Fn(&str) -> Result<(I, Type), Error>,
-) -> Result<Formula<I>, Mistake> {
+/// Says what a name stands for.
+type Resolver<'a, I> = &'a dyn Fn(&str) -> Result<(I, Type), Error>;
+
+/// Parses a formula that must give a `wanted`.
+pub(crate) fn parse<I>(text: &str, wanted: Type, resolve: Resolver<I>) -> Result<Formula<I>, Mistake> {
     let mut parser = Parser { tokens: tokens(text)?, next: 0, steps: Vec::new(), resolve };
     let value = parser.expression(OR, 0)?;
     let (token, span) = parser.take();
@@ -64,7 +63,7 @@ struct Parser<'a, I> {
     tokens: Vec<(Token<'a>, Range<usize>)>,
     next: usize,
     steps: Vec<Step<I>>,
-    resolve: &'a dyn Fn(&str) -> Result<(I, Type), Error>,
+    resolve: Resolver<'a, I>,
 }
 
 impl<'a, I> Parser<'a, I> {

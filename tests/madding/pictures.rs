@@ -154,15 +154,12 @@ fn nine_moods_give_nine_faces() {
         mean(&(460..590).filter(|&y| is_ink(picture, 500, y)).map(|y| y as f64).collect::<Vec<_>>())
     };
     let eye_white = |picture: &Picture| (330..470).filter(|&y| picture.at(545, y) == [255; 3]).count();
-    for n in 0..3 {
+    for (n, row) in faces.iter().enumerate() {
         assert!(
             (0..2).all(|step| mouth(&faces[step + 1][n]) > mouth(&faces[step][n]) + 8.0),
             "the mouth's middle drops into a smile"
         );
-        assert!(
-            (0..2).all(|step| eye_white(&faces[n][step + 1]) > eye_white(&faces[n][step]) + 8),
-            "the eyes open with energy"
-        );
+        assert!((0..2).all(|step| eye_white(&row[step + 1]) > eye_white(&row[step]) + 8), "the eyes open with energy");
     }
 }
 

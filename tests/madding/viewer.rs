@@ -348,24 +348,12 @@ fn it_keeps_running_at_any_size_and_scale() {
         ([1440.0, 1000.0], 1.0),
     ];
     for (size, scale) in sizes {
-        session.ui.set_size(size.into()).set_pixels_per_point(scale);
+        session.ui.set_pixels_per_point(scale).step();
+        session.ui.set_size(size.into());
         session.step(1);
     }
     assert_eq!(session.simulation().ticks(), 16);
     session.ui.run_steps(24);
     session.click([11.5, 10.0]);
-    assert!(
-        session.shows("poor, #1"),
-        "{} {:?} {:?}",
-        session.title(),
-        session.ui.ctx.layer_id_at(session.ui.state().on_screen([11.5, 10.0])),
-        (
-            session.ui.ctx.content_rect(),
-            session.ui.query_all_by_label_contains("").map(|n| format!("{:?}", n.rect())).collect::<Vec<_>>().len(),
-            ["transport", "controls", "inspector", "plots"].map(|n| n),
-            session.ui.query_by_label("What they do").map(|n| n.rect()),
-            session.ui.query_by_label("Close").map(|n| n.rect()),
-            session.ui.ctx.memory(|m| ["cards", "messages"].map(|n| m.area_rect(egui::Id::unique(n))))
-        )
-    );
+    assert!(session.shows("poor, #1"));
 }
