@@ -17,7 +17,7 @@ pub(crate) enum Kind {
     Real { min: f32, max: f32 },
     /// A number from 0 to 1 in eight bits.
     Weight,
-    /// An unsigned integer of 8, 16 or 32 bits.
+    /// An unsigned integer.
     Whole { bits: u32 },
 }
 
@@ -40,17 +40,18 @@ pub(crate) enum Layer {
     Variables,
     /// The spots that an agent owns.
     Spots,
+    /// What it has heard: the subject and the time of each kind of signal.
+    Signals,
+    /// The variables of its ties, a column for each slot.
+    Ties,
     /// The executor's own records, which formulas do not see.
     Activity,
 }
 
 impl Layer {
+    /// Whether formulas read its columns by their names.
     pub fn readable(self) -> bool {
-        matches!(self, Self::Personality | Self::Expression) || self.writable()
-    }
-
-    pub fn writable(self) -> bool {
-        matches!(self, Self::Mood | Self::Variables)
+        matches!(self, Self::Personality | Self::Mood | Self::Expression | Self::Variables | Self::Signals)
     }
 }
 
@@ -61,12 +62,25 @@ pub(crate) struct Column {
     pub field: String,
     pub kind: Kind,
     pub layer: Layer,
+    /// Whether its value is an id, or -1 for nobody.
+    pub holds_agent: bool,
+    /// Whether a filter fills it.
+    pub is_sensed: bool,
     /// The word of the record that holds it, and its lowest bit there.
     pub word: usize,
     pub shift: u32,
 }
 
 impl Column {
+    /// Whether effects may change it. To set a signal's subject to nobody is to forget it.
+    pub fn is_writable(&self) -> bool {
+        match self.layer {
+            Layer::Mood | Layer::Variables => !self.is_sensed,
+            Layer::Signals => self.holds_agent,
+            _ => false,
+        }
+    }
+
     pub fn mask(&self) -> u32 {
         u32::MAX >> (32 - self.kind.bits())
     }
@@ -99,41 +113,46 @@ impl Column {
 #[derive(Clone, Debug)]
 pub(crate) struct Columns {
     columns: Vec<Column>,
-    bits: usize,
+    /// How many bits of each word are taken.
+    taken: Vec<u32>,
 }
 
 const ANY: Kind = Kind::Real { min: -LARGEST, max: LARGEST };
 const WORD: Kind = Kind::Whole { bits: 32 };
 
+/// In a column that holds an agent.
+pub(crate) const NOBODY: f64 = -1.0;
+
 /// Times are in ticks. A whole number with every bit set means "none".
-const ACTIVITY: [(&str, Kind); 15] = [
-    ("group", Kind::Whole { bits: 8 }),
+const ACTIVITY: [(&str, Kind); 14] = [
+    ("group", Kind::Whole { bits: 5 }),
+    ("action", Kind::Whole { bits: 9 }),
+    // One of the STAGE_ constants.
+    ("stage", Kind::Whole { bits: 3 }),
     // 1 once the agent has wanted a destination that it cannot reach.
-    ("cut_off", Kind::Whole { bits: 8 }),
-    ("action", Kind::Whole { bits: 16 }),
-    // The action's spot, area or partner.
+    ("cut_off", Kind::Whole { bits: 1 }),
+    // How often it has proposed its deal, and how many are ahead of it in a queue.
+    ("tries", Kind::Whole { bits: 4 }),
+    ("rank", Kind::Whole { bits: 8 }),
+    // The action's spot, area, point or partner. For one that has left, the bits of how far it walked.
     ("subject", WORD),
-    // How long the action takes once there, and when that is over; none while still walking.
-    ("duration", WORD),
+    // When the action is over. While it walks or queues, how long it will take; once it has left, when it did.
     ("ends", WORD),
     // When the agent last had no action, and when it last weighed its options.
     ("free_at", WORD),
     ("weighed_at", WORD),
-    // What the decider made of the action.
-    ("worth", ANY),
     ("free_speed", ANY),
-    // Where and when it last gained on its route; for one that has left, where it did.
+    // Where and when it last gained on its route. For one that has left, where it did; for one in a queue,
+    // when it joined; and for one being served, how long it waited.
     ("mark_x", ANY),
     ("mark_y", ANY),
     ("mark_at", WORD),
-    ("left_at", WORD),
-    ("walked_in_all", ANY),
 ];
 
 impl Columns {
     /// The columns that every agent has.
     pub fn built_in() -> Self {
-        let mut table = Self { columns: Vec::new(), bits: 0 };
+        let mut table = Self { columns: Vec::new(), taken: Vec::new() };
         let layers: [(&[&str], Kind, Layer); 3] = [
             (&TRAITS, Kind::Real { min: 0.0, max: 1.0 }, Layer::Personality),
             (&MOOD, Kind::Real { min: -MOOD_EDGE, max: MOOD_EDGE }, Layer::Mood),
@@ -158,17 +177,53 @@ impl Columns {
         })
     }
 
+    pub fn declare_agent(&mut self, name: &str, layer: Layer) -> usize {
+        let column = self.declare(name, layer);
+        self.columns[column].holds_agent = true;
+        column
+    }
+
+    pub fn mark_sensed(&mut self, column: usize) {
+        self.columns[column].is_sensed = true;
+    }
+
+    /// A whole number that only the executor reads.
+    pub fn declare_hidden(&mut self, bits: u32) -> usize {
+        self.declare_own(&format!("column_{}", self.columns.len()), bits)
+    }
+
+    /// The same, under a name that shaders know. It has a bit even if it needs none.
+    pub fn declare_own(&mut self, field: &str, bits: u32) -> usize {
+        self.push(field, field.to_owned(), Kind::Whole { bits: bits.max(1) }, Layer::Activity)
+    }
+
+    /// It goes into the first word that has room.
     fn push(&mut self, name: &str, field: String, kind: Kind, layer: Layer) -> usize {
-        let start = self.bits.next_multiple_of(kind.bits() as usize);
-        self.bits = start + kind.bits() as usize;
-        let (word, shift) = (start / 32, (start % 32) as u32);
-        self.columns.push(Column { name: name.to_owned(), field, kind, layer, word, shift });
+        let word = self.taken.iter().position(|taken| taken + kind.bits() <= u32::BITS).unwrap_or(self.taken.len());
+        self.taken.resize(self.taken.len().max(word + 1), 0);
+        let shift = self.taken[word];
+        self.taken[word] += kind.bits();
+        self.columns.push(Column {
+            name: name.to_owned(),
+            field,
+            kind,
+            layer,
+            holds_agent: false,
+            is_sensed: false,
+            word,
+            shift,
+        });
         self.columns.len() - 1
     }
 
     /// The length of one agent's record, which shaders load four words at a time.
     pub fn words(&self) -> usize {
-        self.bits.div_ceil(32).next_multiple_of(4)
+        self.taken.len().next_multiple_of(4)
+    }
+
+    /// The index of one of the groups' variables.
+    pub fn variable(&self, name: &str) -> Option<usize> {
+        self.columns.iter().position(|column| column.layer == Layer::Variables && column.name == name)
     }
 
     /// The index of a built-in column.

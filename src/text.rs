@@ -7,3 +7,8 @@ pub(crate) fn thousands(number: u64) -> String {
 pub(crate) fn bytes(bytes: u64) -> String {
     indicatif::HumanBytes(bytes).to_string()
 }
+
+/// With at most three decimals, and no zeros at its end.
+pub(crate) fn figure(value: f64) -> String {
+    format!("{:.3}", indicatif::HumanFloatCount(value))
+}

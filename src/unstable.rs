@@ -28,7 +28,7 @@ pub fn start(scenario: &Scenario, setup: &Setup) -> Result<Simulation> {
 /// The source of every shader that a scenario runs, each under the name of an entry point.
 pub fn shaders(scenario: &Scenario) -> Vec<(&'static str, String)> {
     let plan = Plan::new(scenario);
-    let steps = [passes::start(), passes::tick(&plan), passes::sample()].concat();
+    let steps = [passes::start(), passes::tick(&plan), passes::sample(&plan)].concat();
     let probes = [("find_bodies", QUERY), ("pick_nearest", QUERY), ("count_moods", QUERY), ("poke_crowd", POKE)];
     let modules = steps.into_iter().map(|step| (step.0, step.1)).chain(probes);
     modules
@@ -59,13 +59,35 @@ pub fn sorted_ids(simulation: &Simulation) -> Result<Vec<u32>> {
 
 /// For each agent, whom it has a tie to and its perception of them.
 pub fn ties(simulation: &Simulation) -> Result<Vec<Vec<(u32, f64)>>> {
-    let listed = |ties: Ties| ties.perceptions().into_iter().map(|(id, perception)| (id, perception.into())).collect();
+    let listed =
+        |ties: Ties| ties.perceptions().into_iter().map(|(_, id, perception)| (id, perception.into())).collect();
     Ok(simulation.state.read_all(&simulation.gpu, Buffer::Ties)?.into_iter().map(listed).collect())
 }
 
-/// One of the executor's own columns, such as `worth` or `free_speed`.
+/// One of the executor's own columns, such as `rank` or `free_speed`.
 pub fn activity(simulation: &Simulation, agent: &Agent, column: &str) -> f64 {
     agent.column(simulation.scenario.columns.index_of(column)).expect("every agent has the built-in columns")
+}
+
+/// Where one of an agent's own spots is.
+pub fn own_spot(simulation: &Simulation, agent: &Agent, name: &str) -> [f64; 2] {
+    let column = simulation.scenario.columns.iter().position(|column| column.name == name);
+    column.and_then(|column| agent.own_spot(column)).expect("its group has such a spot").to_array()
+}
+
+/// Runs a round of thinks, and gives what each candidate was worth to each of these few agents of the first copy.
+pub fn worths(simulation: &mut Simulation, ids: &[u32]) -> Result<Vec<Vec<f64>>> {
+    (0..).zip(ids).for_each(|(place, &id)| simulation.watch(place, Some((0, id))));
+    simulation.step(simulation.scenario.think_ticks)?;
+    let worths = |place| {
+        Ok(simulation
+            .decision(place)?
+            .iter()
+            .flat_map(|decision| &decision.candidates)
+            .map(|candidate| candidate.worth.into())
+            .collect())
+    };
+    (0..ids.len() as u32).map(worths).collect()
 }
 
 /// Runs ticks with a wait after every kernel. Gives each kernel's time, and whether that is by the GPU's clock.

@@ -15,7 +15,7 @@ const AGENTS: u64 = 50_000;
 const TICK: f32 = 0.1;
 /// The streams of `flow` start mixed, and have formed lanes by now; the first agent leaves after 22 s.
 const FLOW_WARM_UP: u32 = 150;
-/// By now the people of `town` are out of their homes and the shows have begun.
+/// By now the people of `town` are out of their homes and the queues have formed.
 const TOWN_WARM_UP: u32 = 300;
 /// The cases take turns, so that a busy moment on the machine falls on all of them.
 const ROUNDS: usize = 7;

@@ -2,7 +2,7 @@
 // mind, and watches its progress.
 // Reads: the thinker's choice, the partner's published record. Writes: the agent's own mind and goal.
 
-/// How often each agent has chosen each action.
+/// How often each agent has chosen each action, two counts to a word.
 @group(0) @binding(16) var<storage, read_write> chosen: array<u32>;
 
 /// A spot that is this many cells away, and in plain view, is walked to in a straight line.
@@ -11,54 +11,76 @@ const DIRECT_CELLS = 20.0;
 const GAIN = 1.0;
 /// In seconds.
 const LONGEST_ACTION = 1e7;
+/// In metres: how far one in a queue lets itself be pushed from its place.
+const OUT_OF_PLACE = 0.3;
 
-fn goal_for(mind: Mind) -> u32 {
-    let rule = rules.actions[mind.action];
-    var kind = TO_SPOT;
-    if rule.aim == TARGET_AREA {
-        kind = TO_AREA;
-    } else if rule.aim == TARGET_NEIGHBOUR {
-        kind = TO_POINT;
+fn count_choice(me: Agent, action: u32) {
+    let at = me.index * ((config.actions + 1u) / 2u) + action / 2u;
+    let shift = 16u * (action % 2u);
+    if ((chosen[at] >> shift) & 0xffffu) == 0xffffu {
+        tally(OVERFLOW_CHOSEN, me.slot);
+    } else {
+        chosen[at] += 1u << shift;
     }
-    return kind | mind.subject | select(0u, EXIT, includes(rule.exit_for, mind));
+    tally(action_counter(action, CHOSEN), me.slot);
 }
 
-/// Gives the mind as it is with the action begun.
-fn start(me: Agent, choice: Choice) -> Mind {
-    let rule = rules.actions[choice.action];
+/// Gives the mind as it is with the action begun. The note is the action, its subject and its seconds.
+fn start(me: Agent, note: vec4u) -> Mind {
+    let rule = rules.actions[note.x];
     // Not a tick short through rounding, but not a tick long either.
-    let duration = u32(ceil(clamp(choice.seconds, 0.0, LONGEST_ACTION) / config.dt - 0.01));
+    let duration = u32(ceil(clamp(bitcast<f32>(note.z), 0.0, LONGEST_ACTION) / config.dt - 0.01));
     var mind = me.mind;
-    mind.action = choice.action;
-    mind.subject = choice.subject;
-    mind.ends = select(NONE, clock.tick + duration, rule.aim == TARGET_HERE);
-    set_action(me.index, mind.action);
-    set_subject(me.index, mind.subject);
-    set_duration(me.index, duration);
-    set_ends(me.index, mind.ends);
-    set_worth(me.index, choice.worth);
-    if HAS_WALLS || HAS_PARTNERS {
-        // A new hop is looked up at the next move.
-        moved[me.slot].hop = NONE;
-    }
-    let speed = pack2x16unorm(vec2f(mind.free_speed * rule.pace / MAX_SPEED, 0.0));
-    moved[me.slot].drive = (moved[me.slot].drive & 0xffff0000u) | speed;
-    chosen[me.index * config.actions + mind.action] += 1u;
-    tally(action_counter(mind.action, CHOSEN), me.slot);
+    mind.action = note.x;
+    mind.subject = note.y;
+    mind.stage = select(STAGE_WALKING, STAGE_DOING, rule.aim == TARGET_HERE);
+    mind.ends = duration + select(0u, clock.tick, rule.aim == TARGET_HERE);
+    mind.tries = 0u;
+    store_started(me.index, mind);
+    leave_line(me);
+    set_free_speed_of(me.slot, mind.free_speed * rule.pace);
+    count_choice(me, mind.action);
     return mind;
 }
 
-/// The goal of a body whose mind wants it to walk.
-fn guide(me: Agent, held: u32) -> u32 {
-    var goal = goal_for(me.mind);
-    if HAS_PARTNERS && (goal & GOAL_KIND) == TO_POINT {
-        let other = index_of(me.copy, me.mind.subject);
-        moved[me.slot].hop = bitcast<u32>(published[other].x);
-        moved[me.slot].hop_rank = bitcast<u32>(published[other].y);
-    } else if same_goal(goal, held) && (held & ARRIVED) != 0u {
+/// Straight, if the way is clear or the point is in the same region; or else to its region first.
+fn goal_at_point(me: Agent, point: vec2f, flags: u32, held: u32) -> u32 {
+    if HAS_WALLS && GOES_FAR {
+        let region = region_at(map_cell(point));
+        let is_clear = distance(me.position, point) < DIRECT_CELLS * config.cell && can_walk_straight(me.position, point);
+        if !is_clear && region != NO_REGION && region != region_at(map_cell(me.position)) {
+            return with_route(me, TO_SPOT | ROUGH | region, held);
+        }
+    }
+    return aim_at(me.slot, point) | flags;
+}
+
+/// For a new goal, a hop is looked up at the next move.
+fn with_route(me: Agent, goal: u32, held: u32) -> u32 {
+    if HAS_WALLS && !same_goal(goal, held) {
+        moved[me.slot].hop = NONE;
+    }
+    return goal;
+}
+
+fn goal_in_queue(me: Agent, held: u32) -> u32 {
+    let spot = me.mind.subject;
+    let place = spot_word(spot, SPOT_PLACE);
+    let line = place_word(place, PLACE_LINES) + (spot - place_word(place, PLACE_FIRST_SPOT)) * place_word(place, PLACE_QUEUE);
+    let point = load_spot(spot).position + LONGEST_LINE * unpack2x16snorm(map_word(line + me.mind.rank));
+    if place_word(place, PLACE_QUEUE) == 0u || distance(me.position, point) < OUT_OF_PLACE {
+        return NO_GOAL;
+    }
+    return goal_at_point(me, point, DIRECT, held);
+}
+
+fn goal_at_place(me: Agent, rule: ActionRule, held: u32) -> u32 {
+    let kind = select(TO_SPOT, TO_AREA, rule.aim == TARGET_AREA);
+    var goal = with_route(me, kind | me.mind.subject | select(0u, EXIT, includes(rule.exit_for, me.mind)), held);
+    if same_goal(goal, held) && (held & ARRIVED) != 0u {
         // It is there already, if only at the edge of the crowd.
-        goal = held;
-    } else if HAS_WALLS && GOES_TO_SPOTS && (goal & GOAL_KIND) == TO_SPOT {
+        goal |= ARRIVED;
+    } else if HAS_WALLS && GOES_TO_SPOTS && kind == TO_SPOT {
         let spot = load_spot(me.mind.subject);
         let reach = max(DIRECT_CELLS * config.cell, spot.radius + GAIN);
         if distance(me.position, spot.position) < reach && can_walk_straight(me.position, spot.position) {
@@ -67,6 +89,21 @@ fn guide(me: Agent, held: u32) -> u32 {
         }
     }
     return goal;
+}
+
+/// The goal of a body whose mind wants it to walk.
+fn guide(me: Agent, held: u32) -> u32 {
+    let rule = rules.actions[me.mind.action];
+    if HAS_LINES && me.mind.stage == STAGE_QUEUED {
+        return goal_in_queue(me, held);
+    }
+    if is_with_agent(rule.aim) {
+        return goal_at_point(me, published_position(index_of(me.copy, me.mind.subject)), 0u, held);
+    }
+    if GOES_FAR && rule.aim == TARGET_POINT {
+        return goal_at_point(me, point_in(me.mind.subject), 0u, held);
+    }
+    return goal_at_place(me, rule, held);
 }
 
 fn watch_progress(me: Agent, was_walking: bool) {
@@ -88,13 +125,17 @@ fn act(thread: Thread) {
     if has_left(me.mind) {
         return;
     }
-    if due.thinkers[n].choice.action != NO_ACTION {
-        me.mind = start(me, due.thinkers[n].choice);
+    let was_walking = me.mind.action != NO_ACTION && me.mind.stage == STAGE_WALKING;
+    let note = note_of(n);
+    if note.x != NO_ACTION {
+        me.mind = start(me, note);
     }
     let held = moved[me.slot].goal;
-    if me.mind.action != NO_ACTION && me.mind.ends == NONE {
+    if me.mind.action != NO_ACTION && (me.mind.stage == STAGE_WALKING || is_in_line(me.mind)) {
         moved[me.slot].goal = guide(me, held);
-        watch_progress(me, is_walking(held));
+        if me.mind.stage == STAGE_WALKING {
+            watch_progress(me, was_walking && is_walking(held));
+        }
     } else if is_walking(held) {
         moved[me.slot].goal = NO_GOAL;
     }

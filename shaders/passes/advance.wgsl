@@ -5,9 +5,12 @@
 // The counts at the heads of these two lists.
 @group(0) @binding(17) var<storage, read_write> due: u32;
 @group(0) @binding(18) var<storage, read_write> crowded: u32;
+@group(0) @binding(19) var<storage, read_write> commons: array<u32>;
 
 @compute @workgroup_size(1)
 fn end_tick() {
+    commons[config.deals_at] = 0u;
+    commons[config.shouts_at] = 0u;
     clock_out.tick += 1u;
     clock_out.carried = clock_out.live;
     due = 0u;

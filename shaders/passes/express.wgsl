@@ -16,10 +16,10 @@ fn show(me: Agent) {
             status |= STATUS_GONE;
         } else if mind.action != NO_ACTION {
             let rule = rules.actions[mind.action];
-            let with_partner = rule.aim == TARGET_NEIGHBOUR;
-            status = select(NO_PARTNER, mind.subject, with_partner) | select(0u, STATUS_BUSY, with_partner || rule.interruptible == 0u);
+            let is_busy = is_with_agent(rule.aim) || is_in_line(mind) || !has_flag(rule, RULE_INTERRUPTIBLE);
+            status = select(NO_PARTNER, mind.subject, is_with_agent(rule.aim)) | select(0u, STATUS_BUSY, is_busy);
         }
-        published[me.index] = published_of(mind, me.position, status);
+        published[me.index] = Published(me.position.x, me.position.y, status);
     }
 }
 

@@ -1,23 +1,22 @@
 // Lets time and events work on each thinking agent. An event lasts one round of thinks, so that every
 // agent meets it exactly once.
-// Reads: the map. Writes: the agent's own mood and variables.
+// Reads: the map, the world's variables. Writes: the agent's own mood and variables; adds to the world's.
 
-fn is_happening(rule: EventRule) -> bool {
-    return clock.tick >= rule.first && (clock.tick - rule.first) % rule.period < THINK_TICKS;
-}
-
-/// Where an event's place is, from the agent.
-fn event_subject(me: Agent, rule: EventRule) -> Subject {
-    var it = somewhere(0u, 0.0);
-    if rule.aim == TARGET_AREA {
-        it = area_subject(me, rule.aim_index);
-    } else if rule.aim == TARGET_SPOTS {
-        it.distance = LARGEST;
-        for (var spots = spots_around(nearest_spot(rule.aim_index, me.position)); spots.low.x != NONE; spots = without_first(spots)) {
-            it.distance = min(it.distance, spot_subject(me, spots.low.x).distance);
-        }
+fn after_event(me: Agent, event: u32) -> Mind {
+    let rule = rules.events[event];
+    let it = scene_subject(me, rule.scene);
+    let key = stream_key(me.key, STREAM_OUTCOME, clock.tick);
+    let verdict = event_holds(event, me, it, key);
+    let in_scene = it.distance <= rule.scene.radius;
+    var outcome = Outcome(me.mind, vec2f(), 0.0, false);
+    if in_scene && verdict.holds && (me.mind.flags & rule.flag) == 0u {
+        outcome = event_outcome(event, me, it, key);
     }
-    return it;
+    outcome.mind.flags = with_flag(me.mind.flags, rule, in_scene && verdict.holds);
+    if outcome.fault || (in_scene && verdict.fault) {
+        tally(event_counter(event), me.slot);
+    }
+    return within_ranges(outcome.mind);
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -33,16 +32,9 @@ fn feel(thread: Thread) {
     me.mind = with_rates(me.mind, f32(min(clock.tick, THINK_TICKS)) * config.dt);
     for (var event = 0u; event < config.events; event++) {
         let rule = rules.events[event];
-        if is_happening(rule) && includes(rule.groups, me.mind) {
-            let it = event_subject(me, rule);
-            if it.distance <= rule.radius {
-                let outcome = event_outcome(event, me, it, stream_key(me.key, STREAM_OUTCOME, clock.tick));
-                me.mind = within_ranges(outcome.mind);
-                if outcome.fault {
-                    tally(event_counter(event), me.slot);
-                }
-            }
+        if rule.scene.on == ON_AGENTS && is_due(rule, THINK_TICKS) && includes(rule.scene.groups, me.mind) {
+            me.mind = after_event(me, event);
         }
     }
-    store_mind(me.index, me.mind);
+    store_felt(me.index, me.mind);
 }

@@ -29,7 +29,7 @@ fn measure_one(slot: u32) -> Measures {
     }
     let mood = vec3f(mind.pleasantness, mind.energy, mind.dominance);
     let finite = is_finite(vec4f(body.position, body.walked, 0.0)) && is_finite(vec4f(mood, 0.0));
-    let walking = is_walking(body.goal);
+    let walking = is_walking(body.goal) && mind.stage == STAGE_WALKING;
     let stuck = is_stuck(body.goal, mind);
     let outside = any(body.position < vec2f()) || any(body.position > config.size);
     let speed = length(vector_in(body.motion)) * MAX_SPEED;

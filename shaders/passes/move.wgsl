@@ -79,7 +79,7 @@ fn move_bodies(thread: Thread) {
     body.drive = (body.drive & 0xffffu) | pack2x16unorm(vec2f(0.0, me.impatience));
     body.walked += distance(body.position, me.position);
     // Without this, latecomers to a full goal would push for ever.
-    if joins_crowd(me, urges) && is_walking(body.goal) && (body.goal & EXIT) == 0u && (body.goal & GOAL_KIND) != TO_POINT {
+    if joins_crowd(me, urges) && is_walking(body.goal) && (body.goal & (EXIT | ROUGH)) == 0u && (body.goal & GOAL_KIND) != TO_POINT {
         body.goal |= ARRIVED;
     }
     body.direction = pack_vector(follow_route(&body, me.position), me.goal);

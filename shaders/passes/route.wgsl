@@ -4,6 +4,8 @@
 
 /// How close a walker comes to its partner, in metres.
 const ARMS_LENGTH = 0.9;
+/// And to its place in a queue.
+const IN_PLACE = 0.15;
 const REMAINING = (1u << REMAINING_BITS) - 1u;
 
 /// A region to head for. Of two hops to one goal, the one of lower rank is further along.
@@ -45,9 +47,17 @@ fn update_hop(body: ptr<function, Body>, cell: vec2i, here: u32, there: u32) {
     }
 }
 
+/// Over the whole of a step, so that a fast one cannot pass over a small goal.
+fn closest_approach(start: vec2f, end: vec2f, goal: vec2f) -> f32 {
+    let step = end - start;
+    return distance(start + step * saturate(dot(goal - start, step) / max(dot(step, step), 1e-9)), goal);
+}
+
 fn way_to_spot(body: ptr<function, Body>, before: vec2f) -> vec2f {
     let index = (*body).goal & GOAL_INDEX;
-    let spot = load_spot(index);
+    let is_rough = GOES_FAR && ((*body).goal & ROUGH) != 0u;
+    var spot = load_spot(select(index, 0u, is_rough));
+    spot.region = select(spot.region, index, is_rough);
     let position = (*body).position;
     var way = vec2f();
     var straight = !HAS_WALLS || ((*body).goal & DIRECT) != 0u;
@@ -56,7 +66,8 @@ fn way_to_spot(body: ptr<function, Body>, before: vec2f) -> vec2f {
         let here = region_at(cell);
         var field = Field();
         if here == spot.region || here == NO_REGION {
-            field = Field(spot_word(index, SPOT_FIELD), cell / TILE * TILE, vec2i(select(TILE, 0, here == NO_REGION)));
+            let side = select(TILE, 0, is_rough || here == NO_REGION);
+            field = Field(spot_word(index, SPOT_FIELD), cell / TILE * TILE, vec2i(side));
             (*body).hop = NONE;
         } else {
             // Regions of one tile do not touch, so the region changes only with the tile.
@@ -69,12 +80,12 @@ fn way_to_spot(body: ptr<function, Body>, before: vec2f) -> vec2f {
         }
         let found = field_way(field, position);
         way = found.direction;
-        straight = found.code == THERE;
+        straight = found.code == THERE && !is_rough;
     }
     if straight {
         let offset = spot.position - position;
         way = unit(offset);
-        (*body).goal |= select(0u, ARRIVED, length(offset) <= spot.radius);
+        (*body).goal |= select(0u, ARRIVED, closest_approach(before, position, spot.position) <= spot.radius);
     }
     return way;
 }
@@ -98,7 +109,7 @@ fn way_to_area(body: ptr<function, Body>, before: vec2f) -> vec2f {
 
 fn way_to_point(body: ptr<function, Body>) -> vec2f {
     let offset = bitcast<vec2f>(vec2u((*body).hop, (*body).hop_rank)) - (*body).position;
-    (*body).goal |= select(0u, ARRIVED, length(offset) <= ARMS_LENGTH);
+    (*body).goal |= select(0u, ARRIVED, length(offset) <= select(ARMS_LENGTH, IN_PLACE, ((*body).goal & DIRECT) != 0u));
     return unit(offset);
 }
 
@@ -112,7 +123,7 @@ fn follow_route(body: ptr<function, Body>, before: vec2f) -> vec2f {
     if GOES_TO_AREAS && kind == TO_AREA {
         way = way_to_area(body, before);
     }
-    if HAS_PARTNERS && kind == TO_POINT {
+    if GOES_TO_POINTS && kind == TO_POINT {
         way = way_to_point(body);
     }
     if !is_walking((*body).goal) {

@@ -1,10 +1,10 @@
 // Turns the count of bodies at each key into the first slot of each key: reduce, then scan, so that no
 // workgroup waits for another. The table is a whole number of blocks.
-// Reads and clears: counts. Writes: starts, and the number of live bodies.
+// Reads and writes: counts, which the other passes then know as starts. Writes: the number of live bodies.
 
 @group(0) @binding(16) var<storage, read_write> counts: array<vec4u>;
 @group(0) @binding(17) var<storage, read_write> block_sums: array<u32>;
-@group(0) @binding(18) var<storage, read_write> starts: array<vec4u>;
+@group(0) @binding(18) var<storage, read_write> share_sums: array<u32>;
 @group(0) @binding(19) var<storage, read_write> clock_out: Clock;
 
 /// Vectors that one thread adds up. Several, because barriers are dear on a software adapter.
@@ -39,13 +39,20 @@ fn sum_share(first: u32) -> u32 {
 }
 
 @compute @workgroup_size(WORKGROUP)
+fn clear_counts(thread: Thread) {
+    let first = thread_index(thread) * SHARE;
+    for (var n = first; n < min(first + SHARE, arrayLength(&counts)); n++) {
+        counts[n] = vec4u();
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
 fn reduce_blocks(thread: Thread) {
     let first = thread_index(thread) * SHARE;
     let sum = sum_share(first);
     let before = sum_before(thread.lane, sum);
     if first < arrayLength(&counts) {
-        // Kept for `scan_blocks`, in the place of this share's first start.
-        starts[first].x = before;
+        share_sums[thread_index(thread)] = before;
         if thread.lane == WORKGROUP - 1u {
             block_sums[group_index(thread.group, thread.groups)] = before + sum;
         }
@@ -79,11 +86,10 @@ fn scan_blocks(thread: Thread) {
     if first >= arrayLength(&counts) {
         return;
     }
-    var running = block_sums[group_index(thread.group, thread.groups)] + starts[first].x;
+    var running = block_sums[group_index(thread.group, thread.groups)] + share_sums[thread_index(thread)];
     for (var n = first; n < first + SHARE; n++) {
         let four = counts[n];
-        starts[n] = running + vec4u(0u, four.x, four.x + four.y, four.x + four.y + four.z);
-        counts[n] = vec4u();
+        counts[n] = running + vec4u(0u, four.x, four.x + four.y, four.x + four.y + four.z);
         running += dot(four, vec4u(1u));
     }
 }

@@ -20,7 +20,7 @@ struct Poke {
 
 fn poke_one(slot: u32) {
     var me = load_agent(slot, index_of(poke.copy, moved[slot].id), 0.0);
-    if poke.event != NONE && includes(rules.events[poke.event].groups, me.mind) {
+    if poke.event != NONE && includes(rules.events[poke.event].scene.groups, me.mind) {
         me.nearby = count_nearby(me);
         let it = somewhere(0u, distance(me.position, poke.centre));
         me.mind = event_outcome(poke.event, me, it, stream_key(me.key, STREAM_POKE, clock.tick)).mind;
@@ -29,7 +29,7 @@ fn poke_one(slot: u32) {
     me.mind.energy += poke.energy;
     me.mind.dominance += poke.dominance;
     me.mind = within_ranges(me.mind);
-    store_mind(me.index, me.mind);
+    store_felt(me.index, me.mind);
     show(me);
 }
 

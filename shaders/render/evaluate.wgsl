@@ -4,11 +4,6 @@
 /// The complement of the least value and the greatest value, in bits that sort as the values do.
 @group(0) @binding(18) var<storage, read_write> extremes: array<atomic<u32>, 2>;
 
-fn sortable(value: f32) -> u32 {
-    let bits = bitcast<u32>(value);
-    return select(bits | 0x80000000u, ~bits, bits >= 0x80000000u);
-}
-
 @compute @workgroup_size(WORKGROUP)
 fn evaluate(thread: Thread) {
     let share = share_of(thread, clock.live);

@@ -71,10 +71,9 @@ fn gaze_of(slot: u32, mind: Mind) -> vec2f {
     var gaze = vector_in(moved[slot].direction);
     if mind.action != NO_ACTION {
         let aim = rules.actions[mind.action].aim;
-        if HAS_PARTNERS && aim == TARGET_NEIGHBOUR {
-            let other = index_of(view.copy, mind.subject);
-            gaze = unit(vec2f(published[other].x, published[other].y) - moved[slot].position);
-        } else if (aim == TARGET_SPOTS || aim == TARGET_OWN) && all(gaze == vec2f()) {
+        if is_with_agent(aim) {
+            gaze = unit(published_position(index_of(view.copy, mind.subject)) - moved[slot].position);
+        } else if is_at_spot(aim) && all(gaze == vec2f()) {
             gaze = unit(load_spot(mind.subject).position - moved[slot].position);
         }
     }

@@ -47,10 +47,8 @@ fn paint_ground(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     if view.draws_points == 1u {
         let at = whole(floor(pixel.xy));
         let sums = vec4f(bitcast<vec4i>(points[at.y * whole(view.size).x + at.x]));
-        // Bodies cover little of even a busy street, so from afar their cover is stretched.
-        let gain = mix(10.0, 2.5, saturate(drawn_radius()));
         let crowd = mix(sums.rgb / max(sums.a, 1.0), vec3f(1.0), 0.18);
-        colour = mix(crowd, colour, exp(-gain * sums.a / POINT_SCALE));
+        colour = mix(crowd, colour, exp(-view.gain * sums.a / POINT_SCALE));
     }
     return vec4f(colour, 1.0);
 }

@@ -29,7 +29,9 @@ struct View {
     copy: u32,
     /// 1 if agents are too small for figures.
     draws_points: u32,
-    spare: vec2u,
+    /// What the cover of the points is multiplied by.
+    gain: f32,
+    spare: u32,
 }
 
 /// What is drawn of one agent.

@@ -1,9 +1,19 @@
 // What the mind's passes and compiled formulas know of an agent and of what it acts on.
-// `Mind`, `Published` and `Parameters` are generated from the table of columns.
+// `Mind` and `Parameters` are generated from the table of columns.
+//
+// A pass may read another agent's mind only if it writes none of those columns itself, or holds its claim.
 
 struct Due {
     count: u32,
     thinkers: array<Thinker>,
+}
+
+/// Where an agent was at its last think, and what it showed of its business.
+struct Published {
+    x: f32,
+    y: f32,
+    /// The partner's id, or NO_PARTNER, and flags.
+    status: u32,
 }
 
 @group(0) @binding(8) var<storage, read_write> minds: array<vec4u>;
@@ -12,12 +22,11 @@ struct Due {
 /// The bodies after this tick's move, in the slots that they were sorted into.
 @group(0) @binding(11) var<storage, read_write> moved: array<Body>;
 
-const NO_ACTION = 0xffffu;
-
-// A published status: the partner's id, or NO_PARTNER, and flags.
 const NO_PARTNER = 0x00ffffffu;
 const STATUS_BUSY = 0x01000000u;
 const STATUS_GONE = 0x02000000u;
+/// In a variable that holds an agent.
+const NOBODY = -1.0;
 
 struct Agent {
     slot: u32,
@@ -32,21 +41,30 @@ struct Agent {
 }
 
 /// Loads everything; the compiler drops what a pass does not use.
-fn load_agent(slot: u32, index: u32, nearby: f32) -> Agent {
-    var copy = 0u;
-    if MANY_COPIES {
-        copy = moved[slot].copy;
-    }
+fn agent_at(slot: u32, index: u32, copy: u32, position: vec2f, nearby: f32) -> Agent {
     let id = index - index_of(copy, 0u);
-    return Agent(slot, index, copy, id, agent_key(copy, id), moved[slot].position, nearby, load_mind(index), load_parameters(copy));
+    return Agent(slot, index, copy, id, agent_key(copy, id), position, nearby, load_mind(index), load_parameters(copy));
+}
+
+fn load_agent(slot: u32, index: u32, nearby: f32) -> Agent {
+    return agent_at(slot, index, select(0u, moved[slot].copy, MANY_COPIES), moved[slot].position, nearby);
 }
 
 fn load_thinker(n: u32) -> Agent {
     return load_agent(due.thinkers[n].slot, due.thinkers[n].index, due.thinkers[n].nearby);
 }
 
+/// Stands in for the agent in the formulas of a spot or of the world. No agent has its `number` for an id.
+fn nobody_in(copy: u32, number: u32) -> Agent {
+    var me = Agent();
+    me.copy = copy;
+    me.key = agent_key(copy, ~number);
+    me.parameters = load_parameters(copy);
+    return me;
+}
+
 fn has_left(mind: Mind) -> bool {
-    return HAS_EXITS && mind.left_at != NONE;
+    return HAS_EXITS && mind.stage == STAGE_LEFT;
 }
 
 fn is_present_in(slot: u32, copy: u32) -> bool {
@@ -58,20 +76,74 @@ const STUCK_AFTER = 20.0;
 
 /// For use between ticks.
 fn is_stuck(goal: u32, mind: Mind) -> bool {
-    return is_walking(goal) && f32(clock.tick - 1u - mind.mark_at) * config.dt >= STUCK_AFTER;
+    let since = f32(clock.tick - 1u - mind.mark_at) * config.dt;
+    return is_walking(goal) && mind.stage == STAGE_WALKING && since >= STUCK_AFTER;
 }
 
 fn includes(groups: u32, mind: Mind) -> bool {
     return ((groups >> mind.group) & 1u) == 1u;
 }
 
-/// The spot, area or other agent that an action or event is about.
+fn has_flag(rule: ActionRule, flag: u32) -> bool {
+    return (rule.flags & flag) != 0u;
+}
+
+fn is_at_spot(aim: u32) -> bool {
+    return GOES_TO_SPOTS && aim >= TARGET_SPOTS && aim <= TARGET_PATROL;
+}
+
+fn is_with_agent(aim: u32) -> bool {
+    return HAS_PARTNERS && aim >= TARGET_NEIGHBOUR;
+}
+
+/// Whether it is in an action that took consent, on either side.
+fn is_held(mind: Mind) -> bool {
+    return ASKS && (mind.stage == STAGE_HOST || mind.stage == STAGE_GUEST);
+}
+
+fn is_in_line(mind: Mind) -> bool {
+    return HAS_LINES && (mind.stage == STAGE_QUEUED || mind.stage == STAGE_SERVED);
+}
+
+fn begin_service(index: u32, mind: Mind, ticks_waited: u32) {
+    set_stage(index, STAGE_SERVED);
+    set_rank(index, 0u);
+    set_ends(index, clock.tick + mind.ends);
+    set_mark_at(index, ticks_waited);
+}
+
+/// Has the spot drop it from its line.
+fn leave_line(me: Agent) {
+    if is_in_line(me.mind) {
+        set_common_word(spot_record(me.copy, me.mind.subject) + RECORD_CHANGED, 1u);
+    }
+}
+
+fn published_position(index: u32) -> vec2f {
+    return vec2f(published[index].x, published[index].y);
+}
+
+/// A point of the world in one word.
+fn pack_point(point: vec2f) -> u32 {
+    // All ones would be taken for NONE.
+    return min(pack2x16unorm(point / config.size), NONE - 1u);
+}
+
+fn point_in(word: u32) -> vec2f {
+    return unpack2x16unorm(word) * config.size;
+}
+
+/// The spot, area, point or other agent that an action or event is about.
 struct Subject {
     id: u32,
     distance: f32,
+    /// Of another agent: its place in the buffers, its status, and what the agent knows of it.
+    index: u32,
+    status: u32,
     perception: f32,
     known: bool,
-    other: Published,
+    /// Whether it is the subject of the action under way.
+    current: bool,
 }
 
 fn somewhere(id: u32, distance: f32) -> Subject {
@@ -89,29 +161,73 @@ fn area_subject(me: Agent, place: u32) -> Subject {
     return somewhere(place, distance(me.position, nearest_in(place_rect(place), me.position, 0.0)));
 }
 
-/// The subject of the action that the agent is on. A partner is where it was at its own last think.
-fn current_subject(me: Agent, aim: u32) -> Subject {
-    let id = me.mind.subject;
+fn perception_of(record: u32) -> f32 {
+    return perception_in(select(NEUTRAL, record, record != 0u));
+}
+
+/// It is where it was at its own last think.
+fn agent_subject(me: Agent, id: u32) -> Subject {
+    let index = index_of(me.copy, id);
+    let record = tie_record(ties[me.index], id);
+    let away = distance(me.position, published_position(index));
+    return Subject(id, away, index, published[index].status, perception_of(record), record != 0u, false);
+}
+
+fn subject_for(me: Agent, aim: u32, id: u32) -> Subject {
     var it = somewhere(id, 0.0);
-    if HAS_PARTNERS && aim == TARGET_NEIGHBOUR {
-        let other = published[index_of(me.copy, id)];
-        let record = tie_record(ties[me.index], id);
-        let perception = perception_in(select(NEUTRAL, record, record != 0u));
-        it = Subject(id, distance(me.position, vec2f(other.x, other.y)), perception, record != 0u, other);
-    } else if aim == TARGET_AREA {
+    if is_with_agent(aim) {
+        it = agent_subject(me, id);
+    } else if GOES_TO_AREAS && aim == TARGET_AREA {
         it = area_subject(me, id);
-    } else if aim != TARGET_HERE {
+    } else if is_at_spot(aim) {
         it = spot_subject(me, id);
+    } else if GOES_FAR && aim == TARGET_POINT {
+        it.distance = distance(me.position, point_in(id));
     }
     return it;
 }
 
+fn current_subject(me: Agent, aim: u32) -> Subject {
+    var it = subject_for(me, aim, me.mind.subject);
+    it.current = true;
+    return it;
+}
+
 fn seeks_me(me: Agent, it: Subject) -> bool {
-    return (it.other.status & NO_PARTNER) == me.id;
+    return (it.status & NO_PARTNER) == me.id;
 }
 
 fn is_busy(me: Agent, it: Subject) -> bool {
-    return (it.other.status & STATUS_BUSY) != 0u && !seeks_me(me, it);
+    return (it.status & STATUS_BUSY) != 0u && !seeks_me(me, it);
+}
+
+/// For one who is in the queue, those ahead of it.
+fn queue_at(me: Agent, it: Subject) -> f32 {
+    if it.current && is_in_line(me.mind) {
+        return f32(me.mind.rank);
+    }
+    return f32(spot_count(me.copy, it.id, RECORD_QUEUED));
+}
+
+/// In seconds.
+fn time_waited(me: Agent, it: Subject) -> f32 {
+    let ticks = select(me.mind.mark_at, clock.tick - me.mind.mark_at, me.mind.stage == STAGE_QUEUED);
+    return select(0.0, f32(ticks) * config.dt, it.current && is_in_line(me.mind));
+}
+
+/// Where the place of an event or a measure is, from the agent.
+fn scene_subject(me: Agent, scene: Scene) -> Subject {
+    var it = somewhere(0u, 0.0);
+    if scene.aim == TARGET_AREA {
+        it = area_subject(me, scene.place);
+    } else if scene.aim == TARGET_SPOTS {
+        it.distance = LARGEST;
+        var spots = spots_around(nearest_spot(scene.place, me.position));
+        for (; spots.low.x != NONE; spots = without_first(spots)) {
+            it.distance = min(it.distance, spot_subject(me, spots.low.x).distance);
+        }
+    }
+    return it;
 }
 
 /// What an action's formulas say of one subject, before it is chosen.
@@ -124,14 +240,41 @@ struct Offer {
     fault: bool,
 }
 
-/// What an action or an event does to a mind.
+/// What an action or an event does to the agent's own mind. Its other effects are made as it is worked out.
 struct Outcome {
     mind: Mind,
     factors: vec2f,
+    /// What its signal is about.
+    about: f32,
     fault: bool,
 }
 
 struct Verdict {
     holds: bool,
     fault: bool,
+}
+
+fn note_of(thinker: u32) -> vec4u {
+    let note = due.thinkers[thinker].note;
+    return vec4u(note[0], note[1], note[2], note[3]);
+}
+
+fn set_note(thinker: u32, note: vec4u) {
+    due.thinkers[thinker].note = array(note.x, note.y, note.z, note.w);
+}
+
+/// Random numbers in choices hold until the agent is free again, or it would change its mind at every think.
+fn choice_key(me: Agent, subject: u32) -> u32 {
+    return mix_in(stream_key(me.key, STREAM_CHOICE, me.mind.free_at), subject);
+}
+
+fn set_free_speed_of(slot: u32, speed: f32) {
+    moved[slot].drive = (moved[slot].drive & 0xffff0000u) | pack2x16unorm(vec2f(speed / MAX_SPEED, 0.0));
+}
+
+/// Gives the goal for walking straight to this point.
+fn aim_at(slot: u32, point: vec2f) -> u32 {
+    moved[slot].hop = bitcast<u32>(point.x);
+    moved[slot].hop_rank = bitcast<u32>(point.y);
+    return TO_POINT;
 }

@@ -39,13 +39,14 @@ fn agent_key(copy: u32, id: u32) -> u32 {
     return mix_in(mix_in(config.seed, copy), id);
 }
 
-// Streams. Those of `random()` in formulas count up from 1.
+// Streams. Those of `random()` in formulas count up from 0.
 const STREAM_CROWD = 0x80000000u;
 const STREAM_FIDGET = 0x80000001u;
 const STREAM_GLANCE = 0x80000002u;
 const STREAM_CHOICE = 0x80000003u;
 const STREAM_OUTCOME = 0x80000004u;
 const STREAM_POKE = 0x80000005u;
+const STREAM_LOT = 0x80000006u;
 
 fn stream_key(agent: u32, stream: u32, moment: u32) -> u32 {
     return mix_in(mix_in(agent, stream), moment);
@@ -90,4 +91,10 @@ fn with_key(least: Eight, key: u32) -> Eight {
 
 fn without_first(least: Eight) -> Eight {
     return Eight(vec4u(least.low.yzw, least.high.x), vec4u(least.high.yzw, NONE));
+}
+
+/// Bits that sort as the values do.
+fn sortable(value: f32) -> u32 {
+    let bits = bitcast<u32>(value);
+    return select(bits | 0x80000000u, ~bits, bits >= 0x80000000u);
 }

@@ -8,15 +8,17 @@ const TO_AREA = 0x02000000u;
 const TO_POINT = 0x03000000u;
 
 const ARRIVED = 0x04000000u;
-/// Nothing stands between the body and its spot.
+/// Nothing stands between the body and its spot. For a point: it is to stand right on it.
 const DIRECT = 0x08000000u;
 /// To arrive is to leave the world, after which GONE is set and the next sort drops the body.
 const EXIT = 0x10000000u;
+/// The index is not a spot's but a region's, in which there is a point to go to.
+const ROUGH = 0x40000000u;
 
 fn is_walking(goal: u32) -> bool {
     return (goal & GOAL_KIND) != NO_GOAL && (goal & ARRIVED) == 0u;
 }
 
 fn same_goal(a: u32, b: u32) -> bool {
-    return ((a ^ b) & (GOAL_KIND | GOAL_INDEX)) == 0u;
+    return ((a ^ b) & (GOAL_KIND | GOAL_INDEX | ROUGH)) == 0u;
 }

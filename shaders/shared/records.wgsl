@@ -34,7 +34,7 @@ struct BodyWords {
 }
 
 /// Whether more of `errand` is in use than the goal.
-const WHOLE_ERRAND = HAS_WALLS || HAS_PARTNERS || MANY_COPIES;
+const WHOLE_ERRAND = HAS_WALLS || GOES_TO_POINTS || MANY_COPIES;
 
 struct Config {
     size: vec2f,
@@ -70,7 +70,27 @@ struct Config {
     places_at: u32,
     spots_at: u32,
     parameters_at: u32,
-    /// Words in each shard of `tallies`.
+    /// The list of the spots that have records, and its length.
+    kept_spots_at: u32,
+    kept_spots: u32,
+    /// Where each part of `commons` starts, and the words of one table of claims and of one copy's records.
+    deals_at: u32,
+    shouts_at: u32,
+    histograms_at: u32,
+    claims_at: u32,
+    claims_each: u32,
+    records_at: u32,
+    record_words: u32,
+    /// How many there are of each.
+    copies: u32,
+    world_variables: u32,
+    spot_variables: u32,
+    filters: u32,
+    measures: u32,
+    /// The length of a day, and how far into the first a run starts.
+    day: u32,
+    day_starts: u32,
+    /// Words in each shard of the tallies.
     tally_stride: u32,
     /// Words in a row of `samples`.
     sample_words: u32,
@@ -88,39 +108,84 @@ struct Clock {
 }
 
 struct ActionRule {
-    /// A TARGET_ kind, and its place or its word of the mind.
+    /// A TARGET_ kind, and its place.
     aim: u32,
     aim_index: u32,
     /// A bit for each group that may take it, and for each that leaves the world by it.
     groups: u32,
     exit_for: u32,
     pace: f32,
-    interruptible: u32,
-    moves_mood: u32,
+    /// RULE_ flags.
+    flags: u32,
+    /// The word of the mind that holds its target.
+    word: u32,
+    /// A bit for each slot of the ties that it is with, or that are its party.
+    ties: u32,
+    /// The kind of signal that it makes or passes on, or NONE.
+    signal: u32,
     spare: u32,
+    more_spare: vec2u,
+}
+
+/// What an event or a measure is of: ON_ which, and for agents which groups and how near to a place.
+struct Scene {
+    on: u32,
+    groups: u32,
+    aim: u32,
+    place: u32,
+    radius: f32,
+    spare: u32,
+    more_spare: vec2u,
 }
 
 struct EventRule {
+    scene: Scene,
     first: u32,
     /// NONE if it happens once.
     period: u32,
-    groups: u32,
-    aim: u32,
-    aim_index: u32,
-    radius: f32,
+    /// The bit that remembers whether its condition held, or 0.
+    flag: u32,
+    spare: u32,
+}
+
+struct MeasureRule {
+    scene: Scene,
+    /// For a percentile: which histogram is its own, and its share in ten-thousandths.
+    histogram: u32,
+    share: u32,
     spare: vec2u,
 }
 
 struct GroupRule {
-    seeks_mood: u32,
+    /// A DECIDER_ kind.
+    decider: u32,
     reconsider: u32,
-    spare: vec2u,
+    margin: f32,
+    spare: u32,
+}
+
+struct SignalRule {
+    /// The first of its three words of the mind.
+    word: u32,
+    groups: u32,
+    reach: f32,
+    passes_walls: u32,
+}
+
+struct FilterRule {
+    group: u32,
+    word: u32,
+    finds_nearest: u32,
+    spare: u32,
 }
 
 struct Rules {
     actions: array<ActionRule, MAX_ACTIONS>,
     events: array<EventRule, MAX_EVENTS>,
     groups: array<GroupRule, MAX_GROUPS>,
+    signals: array<SignalRule, MAX_SIGNALS>,
+    filters: array<FilterRule, MAX_FILTERS>,
+    measures: array<MeasureRule, MAX_MEASURES>,
 }
 
 @group(0) @binding(0) var<uniform> config: Config;
@@ -145,4 +210,12 @@ fn vector_in(word: u32) -> vec2f {
 /// In seconds.
 fn now() -> f32 {
     return f32(clock.tick) * config.dt;
+}
+
+fn hour_of_day() -> f32 {
+    return 24.0 * f32((clock.tick + config.day_starts) % config.day) / f32(config.day);
+}
+
+fn day_number() -> f32 {
+    return f32((clock.tick + config.day_starts) / config.day);
 }

@@ -18,21 +18,13 @@ fn unpack_seen(words: vec2u) -> Seen {
     return Seen(words.x / 2u, (words.x & 1u) == 1u, unpack2x16unorm(words.y).y * config.sight, words.y & 0xffffu);
 }
 
-/// What a decider hands to the executor.
-struct Choice {
-    /// NO_ACTION to carry on as before.
-    action: u32,
-    subject: u32,
-    seconds: f32,
-    worth: f32,
-}
-
 struct Thinker {
     slot: u32,
     index: u32,
     nearby: f32,
     seen_count: u32,
-    choice: Choice,
+    /// Handed from one pass to the next: a deal's claims and bid, then a signal, and then a choice.
+    note: array<u32, 4>,
     /// Nearest first.
     seen: array<vec2u, SEEN_SLOTS>,
 }

@@ -1,4 +1,5 @@
-// An agent's eight ties. All eight are handled at once, as vectors.
+// An agent's eight ties. All eight are handled at once, as vectors. The first LABELLED_TIES slots are
+// filled at the start, and a slot's place among them says its label.
 
 /// An id is stored plus one, so that zeroed memory is eight empty slots. A record is the second at which
 /// the other was last seen (modulo 65,536) and below that the perception of it: 16 bits each.
@@ -47,7 +48,8 @@ fn with_perception(held: Ties, id: u32, bits: u32) -> Ties {
 fn losses(ids: vec4u, records: vec4u, slots: vec4u) -> vec4u {
     let unseen_for = (vec4u(u32(now())) - (records >> vec4u(16u))) & vec4u(0xffffu);
     let feeling = vec4u(abs(vec4i(records & vec4u(0xffffu)) - i32(NEUTRAL))) + 1u;
-    return select(select(vec4u(NONE), feeling * 8u + slots, unseen_for > vec4u(REMEMBERED)), slots, ids == vec4u());
+    let loss = select(select(vec4u(NONE), feeling * 8u + slots, unseen_for > vec4u(REMEMBERED)), slots, ids == vec4u());
+    return select(loss, vec4u(NONE), slots < vec4u(LABELLED_TIES));
 }
 
 /// Gives a stranger a slot, if one can be spared.
@@ -60,4 +62,23 @@ fn with_stranger(held: Ties, id: u32) -> Ties {
     admitted.low_ids = select(held.low_ids, vec4u(id + 1u), low == least);
     admitted.high_ids = select(held.high_ids, vec4u(id + 1u), high == least);
     return with_perception(admitted, id, NEUTRAL);
+}
+
+const LOW_SLOTS = vec4u(1u, 2u, 4u, 8u);
+
+/// A bit for each slot that holds this id.
+fn slots_of(held: Ties, id: u32) -> u32 {
+    let key = vec4u(id + 1u);
+    return dot(vec4u(held.low_ids == key) + 16u * vec4u(held.high_ids == key), LOW_SLOTS);
+}
+
+/// The ids in these slots, the lowest first.
+fn tied_in(held: Ties, slots: u32) -> Eight {
+    var ids = NO_KEYS;
+    var rest = Eight(held.low_ids, held.high_ids);
+    for (var slot = 0u; slot < LABELLED_TIES; slot++) {
+        ids = with_key(ids, select(NONE, rest.low.x - 1u, ((slots >> slot) & 1u) == 1u));
+        rest = without_first(rest);
+    }
+    return ids;
 }

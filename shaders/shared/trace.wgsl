@@ -1,8 +1,7 @@
 // Keeps the last decision of each watched agent: every candidate, with the numbers that the decider used.
 // It is written by the same code whether anyone is watched or not, so watching cannot change a run.
 //
-// A trace is a header and then a row for each candidate, of TRACE_ROW words each. The traces lie in
-// `tallies`, after its shards, since the decider has no binding to spare.
+// A trace is a header and then a row for each candidate, of TRACE_ROW words each.
 
 /// Indices of agents, or NONE.
 @group(0) @binding(13) var<uniform> watched: Eight;
@@ -18,6 +17,6 @@ fn trace_of(index: u32) -> u32 {
 
 fn trace_row(trace: u32, row: u32, words: vec4u) {
     for (var n = 0u; n < TRACE_ROW; n++) {
-        atomicStore(&tallies[trace + row * TRACE_ROW + n], words[n]);
+        set_common_word(trace + row * TRACE_ROW + n, words[n]);
     }
 }

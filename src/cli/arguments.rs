@@ -6,7 +6,7 @@ use clap::{Args, Parser, Subcommand};
 use glam::DVec2;
 
 use crate::{
-    error::Result,
+    error::{Error, Result},
     render::{Framing, Look},
     scenario::{MAX_SECONDS, Overrides, Scenario},
 };
@@ -66,7 +66,7 @@ pub(super) struct Render {
     #[arg(long, value_name = "TIMES", requires = "until", value_parser = |text: &str| number(text, 0.01, MAX_SECONDS))]
     pub speed: Option<f64>,
     /// The picture's height [default: 1000; 600 for an animation]
-    #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(200..=2300))]
+    #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(400..=2300))]
     pub height: Option<u32>,
     /// The picture to write: FILE.png, or with --until FILE.gif
     #[arg(long, value_name = "FILE")]
@@ -107,6 +107,13 @@ pub(super) struct Sight {
 impl Sight {
     pub fn framing(&self, scenario: &Scenario) -> Result<Framing> {
         let look = Look::parse(scenario, self.layer.as_deref().unwrap_or("mood"), self.color.as_deref())?;
+        let [x0, y0, x1, y1] = scenario.world.bounds();
+        if let Some(centre) =
+            self.center.filter(|centre| !((x0..=x1).contains(&centre.x) && (y0..=y1).contains(&centre.y)))
+        {
+            return Err(Error::input(format!("{},{} is outside the world", centre.x, centre.y))
+                .help(format!("give a `--center` from {x0},{y0} to {x1},{y1}")));
+        }
         Ok(Framing { look, centre: self.center, zoom: self.zoom.unwrap_or(1.0) as f32 })
     }
 }

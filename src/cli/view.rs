@@ -37,7 +37,7 @@ fn opening(arguments: &View) -> Result<Opening> {
             Error::input(format!("there is no agent {id}")).help(format!("the {agents} agents are numbered from 0"))
         );
     }
-    let recipe = Recipe { path: choice.path().to_owned(), overrides: choice.overrides() };
+    let recipe = Recipe { path: choice.path().to_owned(), overrides: choice.overrides(), agents: None, seed: None };
     Ok(Opening { recipe, framing: sight.framing(&scenario)?, scenario, at: *at, agent: *agent })
 }
 

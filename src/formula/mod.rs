@@ -23,6 +23,8 @@ pub(crate) const MAX_DEPTH: usize = 64;
 pub(crate) enum Type {
     Number,
     Truth,
+    /// An id, or nobody.
+    Agent,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,15 +72,17 @@ enum Step<I> {
 #[derive(Clone, Debug)]
 pub(crate) struct Formula<I> {
     steps: Vec<Step<I>>,
+    /// A `random()` draws from this stream plus the number of its step, in whichever shader it is.
+    first_stream: u32,
 }
 
 impl<I> Formula<I> {
     pub fn number(value: f32) -> Self {
-        Self { steps: vec![Step::Number(value)] }
+        Self { steps: vec![Step::Number(value)], first_stream: 0 }
     }
 
     pub fn truth(value: bool) -> Self {
-        Self { steps: vec![Step::Truth(value)] }
+        Self { steps: vec![Step::Truth(value)], first_stream: 0 }
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = &I> {
@@ -90,6 +94,57 @@ impl<I> Formula<I> {
 
     pub fn steps(&self) -> usize {
         self.steps.len()
+    }
+
+    pub fn with_streams_from(self, first_stream: u32) -> Self {
+        Self { first_stream, ..self }
+    }
+}
+
+impl<I: Clone> Formula<I> {
+    /// A condition that holds whenever all of these do, made of those of their `and`ed parts that read only
+    /// `wanted` inputs and draw no random number. None if there are no such parts.
+    pub fn implied_by<'a>(conditions: impl Iterator<Item = &'a Self>, wanted: impl Fn(&I) -> bool) -> Option<Self>
+    where
+        I: 'a,
+    {
+        let mut steps = Vec::new();
+        // For each step of a condition: the step here that it implies, and whether that is just the same.
+        let mut implied = |condition: &Self| {
+            let mut kept: Vec<Option<(usize, bool)>> = Vec::new();
+            for step in &condition.steps {
+                let same = |operands: &[usize]| {
+                    operands.iter().map(|&n| kept[n].filter(|kept| kept.1).map(|kept| kept.0)).collect()
+                };
+                let (step, is_same) = match step {
+                    Step::Input(input) => (wanted(input).then(|| step.clone()), true),
+                    Step::Apply(Operator::Random, _) => (None, false),
+                    Step::Apply(Operator::And, both) if both.iter().any(|&n| kept[n].is_none_or(|kept| !kept.1)) => {
+                        let parts: Vec<usize> = both.iter().filter_map(|&n| Some(kept[n]?.0)).collect();
+                        (
+                            parts.first().map(|&first| Step::Apply(Operator::And, vec![first, parts[parts.len() - 1]])),
+                            false,
+                        )
+                    }
+                    Step::Apply(operator, operands) => {
+                        (Option::map(same(operands), |operands| Step::Apply(*operator, operands)), true)
+                    }
+                    constant => (Some(constant.clone()), true),
+                };
+                kept.push(step.map(|step| {
+                    steps.push(step);
+                    (steps.len() - 1, is_same)
+                }));
+            }
+            kept.pop().flatten().map(|last| last.0)
+        };
+        let parts: Vec<usize> = conditions.filter_map(&mut implied).collect();
+        let first = *parts.first()?;
+        parts.into_iter().fold(first, |so_far, part| {
+            steps.push(Step::Apply(Operator::And, vec![so_far, part]));
+            steps.len() - 1
+        });
+        Some(Self { steps, first_stream: 0 })
     }
 }
 

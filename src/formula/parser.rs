@@ -46,7 +46,7 @@ pub(crate) fn parse<I>(text: &str, wanted: Type, resolve: Resolver<I>) -> Result
     let value = parser.expression(OR, 0)?;
     let (token, span) = parser.take();
     match token {
-        Token::End => parser.convert(&value, wanted).map(|_| Formula { steps: parser.steps }),
+        Token::End => parser.convert(&value, wanted).map(|_| Formula { steps: parser.steps, first_stream: 0 }),
         Token::Symbol(")") => Err(Mistake::new(&span, "this `)` closes nothing", "remove it, or add a `(`")),
         Token::Symbol(",") => Err(Mistake::new(&span, "a comma outside a function", "decimals take a point: 0.5")),
         _ => Err(Mistake::new(&span, "expected an operator here", "join the two parts, with `*` or `and` for example")),
@@ -97,6 +97,16 @@ impl<'a, I> Parser<'a, I> {
                 "expected a condition, but this is a number",
                 "compare it with something, as in `> 0`",
             )),
+            (Type::Agent, Type::Number | Type::Truth) => Err(Mistake::new(
+                &value.span,
+                "this is an agent, not a number or a condition",
+                "compare it, as in `!= nobody`",
+            )),
+            (Type::Number | Type::Truth, Type::Agent) => Err(Mistake::new(
+                &value.span,
+                "expected an agent here",
+                "write `me`, `other`, `nobody`, or a variable that holds one",
+            )),
             _ => Ok(value.step),
         }
     }
@@ -105,6 +115,8 @@ impl<'a, I> Parser<'a, I> {
         use Operator::*;
         let (takes, gives) = match operator {
             And | Or | Not => (Type::Truth, Type::Truth),
+            Equal | Unequal if values.iter().any(|value| value.kind == Type::Agent) => (Type::Agent, Type::Truth),
+            If if values[1..].iter().any(|value| value.kind == Type::Agent) => (Type::Agent, Type::Agent),
             Less | AtMost | Greater | AtLeast | Equal | Unequal => (Type::Number, Type::Truth),
             If if values[1..].iter().all(|value| value.kind == Type::Truth) => (Type::Truth, Type::Truth),
             _ => (Type::Number, Type::Number),

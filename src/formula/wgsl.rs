@@ -20,19 +20,18 @@ pub(crate) struct Emitted {
     pub fault: String,
 }
 
-/// Collects the statements of formulas. Each `random()` that it sees gets a stream of its own.
+/// Collects the statements of formulas.
 #[derive(Default)]
 pub(crate) struct Emitter {
     statements: String,
     names: usize,
-    streams: u32,
 }
 
 impl Emitter {
     /// `input` gives the WGSL for a name. The statements expect a random key called `key`.
     pub fn emit<I>(&mut self, formula: &Formula<I>, input: &dyn Fn(&I) -> String) -> Emitted {
         let mut done: Vec<Emitted> = Vec::new();
-        for step in &formula.steps {
+        for (stream, step) in (formula.first_stream..).zip(&formula.steps) {
             let clean = |value| Emitted { value, fault: CLEAN.to_owned() };
             done.push(match step {
                 Step::Number(value) => clean(format!("({})", literal(*value))),
@@ -40,7 +39,7 @@ impl Emitter {
                 Step::Input(name) => clean(input(name)),
                 Step::Apply(operator, steps) => {
                     let operands: Vec<&Emitted> = steps.iter().map(|&step| &done[step]).collect();
-                    self.apply(*operator, &operands)
+                    self.apply(*operator, &operands, stream)
                 }
             });
         }
@@ -64,7 +63,7 @@ impl Emitter {
         format!("t{}", self.names)
     }
 
-    fn apply(&mut self, operator: Operator, operands: &[&Emitted]) -> Emitted {
+    fn apply(&mut self, operator: Operator, operands: &[&Emitted], stream: u32) -> Emitted {
         use Operator::*;
         let v = |n: usize| &operands[n].value;
         let values = || operands.iter().map(|operand| operand.value.clone());
@@ -99,10 +98,7 @@ impl Emitter {
             Sqrt => call("checked_sqrt"),
             Exp => call("checked_exp"),
             Log => call("checked_log"),
-            Random => {
-                self.streams += 1;
-                format!("uniform_draw(mix_in(key, {}u))", self.streams)
-            }
+            Random => format!("uniform_draw(mix_in(key, {stream}u))"),
         };
         let name = self.bind(expression);
         let inherited = self.inherited_fault(operator, operands);

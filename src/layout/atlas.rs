@@ -27,6 +27,7 @@ impl Atlas {
         let mut routes = routes?;
         let mut atlas = Self { config: Config::default(), map: Vec::new(), fields: Vec::new(), hops: Vec::new() };
         let (hop_levels, regions_at) = atlas.add_hops(&mut routes, &stage.land);
+        let (commons, [day, day_starts]) = (&plan.commons, scenario.day());
         atlas.config = Config {
             size: grid.size,
             origin: scenario.world.origin.as_vec2(),
@@ -51,9 +52,32 @@ impl Atlas {
             tiles_at: atlas.add(regions.first_in_tile.iter().copied()),
             regions_at,
             places_at: atlas.add_places(scenario, stage, &routes),
-            spots_at: atlas.add_spots(stage, &routes),
+            spots_at: atlas.add_spots(plan, stage, &routes),
             parameters_at: atlas.add(scenario.parameter_values().map(f32::to_bits)),
-            tally_stride: plan.tally_stride,
+            kept_spots_at: atlas.add(
+                scenario
+                    .places
+                    .iter()
+                    .zip(&stage.spots.of_place)
+                    .filter(|place| place.0.has_records())
+                    .flat_map(|place| place.1.clone()),
+            ),
+            kept_spots: commons.kept_spots as u32,
+            deals_at: commons.deals_at as u32,
+            shouts_at: commons.shouts_at as u32,
+            histograms_at: commons.histograms_at as u32,
+            claims_at: commons.claims_at as u32,
+            claims_each: plan.agents as u32,
+            records_at: commons.records_at as u32,
+            record_words: commons.record_words as u32,
+            copies: scenario.copies,
+            world_variables: scenario.world_variables.len() as u32,
+            spot_variables: scenario.spot_variables.len() as u32,
+            filters: scenario.filters.len() as u32,
+            measures: scenario.measures.len() as u32,
+            day,
+            day_starts,
+            tally_stride: commons.tally_stride,
             sample_words: plan.sample_words,
             spare: 0,
         };
@@ -114,16 +138,21 @@ impl Atlas {
             put(&mut record, PLACE_FIELD, &[self.add_field(&ways.field)]);
             put(&mut record, PLACE_NEAREST, &[self.add(ways.nearest.iter().copied())]);
             put(&mut record, PLACE_FIRST_SPOT, &[spots.start]);
+            put(&mut record, PLACE_SPOTS, &[place.spots()]);
+            put(&mut record, PLACE_SERVES, &[place.serves]);
+            put(&mut record, PLACE_QUEUE, &[place.queue]);
+            put(&mut record, PLACE_LINES, &[self.add(ways.lines.iter().map(|&offset| snorms(offset / LONGEST_LINE)))]);
             records.extend(record);
         }
         self.add(records)
     }
 
-    fn add_spots(&mut self, stage: &Stage, routes: &Routes) -> u32 {
+    fn add_spots(&mut self, plan: &Plan, stage: &Stage, routes: &Routes) -> u32 {
         // Spots that lie alike in tiles that look alike share a field.
         let mut shared = HashMap::new();
         let mut records = Vec::new();
-        for (spots, ways) in stage.spots.of_place.iter().zip(&routes.places) {
+        for (place, (spots, ways)) in stage.spots.of_place.iter().zip(&routes.places).enumerate() {
+            let (first_record, record_words) = plan.commons.of_place[place];
             for (n, index) in spots.clone().enumerate() {
                 let spot = &stage.spots.all[index as usize];
                 let mut record = [NONE; SPOT_WORDS as usize];
@@ -133,6 +162,8 @@ impl Atlas {
                     [bits(spot.position), [spot.radius.to_bits(), spot.region]].as_flattened(),
                 );
                 put(&mut record, SPOT_NEIGHBOURS, &[index]);
+                put(&mut record, SPOT_PLACE, &[place as u32]);
+                put(&mut record, SPOT_RECORD, &[(first_record + n as u64 * record_words) as u32]);
                 put(&mut record, SPOT_ISLAND, &[stage.land.regions.all[spot.region as usize].island]);
                 if let Some(field) = routes.last_steps.get(index as usize) {
                     put(&mut record, SPOT_FIELD, &[*shared.entry(field).or_insert_with(|| self.add_field(field))]);
@@ -153,6 +184,11 @@ fn put(record: &mut [u32], at: u32, words: &[u32]) {
 
 fn bits(point: Vec2) -> [u32; 2] {
     point.to_array().map(f32::to_bits)
+}
+
+/// As WGSL's `pack2x16snorm` does.
+fn snorms(vector: Vec2) -> u32 {
+    bytemuck::cast((vector * f32::from(i16::MAX)).round().to_array().map(|axis| axis as i16))
 }
 
 fn cell_word(land: &Land, index: usize) -> u32 {

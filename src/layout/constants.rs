@@ -46,6 +46,11 @@ shared! {
     MAX_ACTIONS: u32 = scenario::MAX_ACTIONS as u32;
     MAX_EVENTS: u32 = scenario::MAX_EVENTS as u32;
     MAX_GROUPS: u32 = scenario::MAX_GROUPS as u32;
+    MAX_SIGNALS: u32 = scenario::MAX_SIGNALS as u32;
+    MAX_FILTERS: u32 = scenario::MAX_FILTERS as u32;
+    MAX_MEASURES: u32 = scenario::MAX_MEASURES as u32;
+    /// Every bit of the column.
+    NO_ACTION: u32 = 511;
     /// The flag in the goal word of a body that has left.
     GONE: u32 = 0x2000_0000;
 
@@ -61,23 +66,78 @@ shared! {
     WALK_CANDIDATES: u32 = 128;
     SENSE_CANDIDATES: u32 = 32;
 
-    // What an action or event is aimed at.
+    // What an action or event is aimed at: nothing, a rectangle, a point, three kinds of spot and three of agent.
     TARGET_HERE: u32 = 0;
     TARGET_AREA: u32 = 1;
-    TARGET_SPOTS: u32 = 2;
-    TARGET_OWN: u32 = 3;
-    TARGET_NEIGHBOUR: u32 = 4;
+    TARGET_POINT: u32 = 2;
+    TARGET_SPOTS: u32 = 3;
+    TARGET_OWN: u32 = 4;
+    TARGET_PATROL: u32 = 5;
+    TARGET_NEIGHBOUR: u32 = 6;
+    TARGET_AGENT: u32 = 7;
+    TARGET_TIES: u32 = 8;
 
-    // The tallies: these, then ACTION_COUNTERS for each action, then the faults of each event.
+    RULE_INTERRUPTIBLE: u32 = 1;
+    RULE_MOVES_MOOD: u32 = 2;
+    RULE_ASKS: u32 = 4;
+    RULE_QUEUES: u32 = 8;
+    RULE_TOGETHER: u32 = 16;
+    RULE_TELLS: u32 = 32;
+    RULE_CLAIMS_OTHER: u32 = 64;
+    RULE_CLAIMS_SPOT: u32 = 128;
+    DECIDER_SCORE: u32 = 0;
+    DECIDER_WEIGHTED: u32 = 1;
+    DECIDER_MOOD: u32 = 2;
+    ON_AGENTS: u32 = 0;
+    ON_SPOTS: u32 = 1;
+    ON_WORLD: u32 = 2;
+
+    // How far an agent has got with its action. The host asked for consent, and the guest gave it.
+    STAGE_DOING: u32 = 0;
+    STAGE_WALKING: u32 = 1;
+    STAGE_QUEUED: u32 = 2;
+    STAGE_SERVED: u32 = 3;
+    STAGE_HOST: u32 = 4;
+    STAGE_GUEST: u32 = 5;
+    STAGE_LEFT: u32 = 6;
+
+    // The record of a copy's world, and of a spot. A spot's variables are followed by its line.
+    WORLD_FLAGS: u32 = 0;
+    WORLD_VARIABLES: u32 = 1;
+    RECORD_CLAIM: u32 = 0;
+    RECORD_FLAGS: u32 = 1;
+    /// 1 if anyone has joined or left its line in this tick.
+    RECORD_CHANGED: u32 = 2;
+    /// How many are in its line, how many of them wait, and how many more could join.
+    RECORD_COUNT: u32 = 3;
+    RECORD_QUEUED: u32 = 4;
+    RECORD_ROOM: u32 = 5;
+    RECORD_VARIABLES: u32 = 6;
+    /// In metres.
+    QUEUE_PITCH: f32 = stage::QUEUE_PITCH;
+    /// No place in a queue is further from its spot, whose radius is at most 50 m.
+    LONGEST_LINE: f32 = 52.0 + QUEUE_PITCH * scenario::LONGEST_QUEUE as f32;
+
+    /// The low word of a number in fixed point counts in units of one over the first, and the high in units of the second.
+    FIXED_SCALE: f32 = 1_048_576.0;
+    FIXED_HIGH: f32 = 4096.0;
+    LARGEST_FIXED: f32 = 8e12;
+    /// Of a percentile's histogram.
+    BINS: u32 = 2048;
+
+    // The tallies: these, then ACTION_COUNTERS for each action, then the faults of each event and filter.
     CUT_OFF: u32 = 0;
     OVERFLOW_WALK: u32 = 1;
     OVERFLOW_SENSE: u32 = 2;
     OVERFLOW_TIES: u32 = 3;
-    FIXED_COUNTERS: u32 = 4;
+    OVERFLOW_FILTER: u32 = 4;
+    OVERFLOW_CHOSEN: u32 = 5;
+    FIXED_COUNTERS: u32 = 6;
     CHOSEN: u32 = 0;
     COMPLETED: u32 = 1;
-    FAULTS: u32 = 2;
-    ACTION_COUNTERS: u32 = 3;
+    FAILED: u32 = 2;
+    FAULTS: u32 = 3;
+    ACTION_COUNTERS: u32 = 4;
     TALLY_SHARDS: u32 = 16;
 
     /// Agents whose decisions are kept, and the most targets that one action is weighed with.
@@ -93,7 +153,7 @@ shared! {
     MOST_SOUGHT: u32 = 32;
     MOOD_SQUARES: u32 = 40;
 
-    // A sample: these sums, then the agents on each action.
+    // A sample: these sums, then the agents on each action, then a count and a value for each measure.
     SAMPLE_PRESENT: u32 = 0;
     SAMPLE_WALKING: u32 = 1;
     SAMPLE_STUCK: u32 = 2;
@@ -123,11 +183,18 @@ shared! {
     PLACE_FIELD: u32 = 4;
     PLACE_NEAREST: u32 = 5;
     PLACE_FIRST_SPOT: u32 = 6;
-    PLACE_WORDS: u32 = 8;
+    PLACE_SPOTS: u32 = 7;
+    PLACE_SERVES: u32 = 8;
+    PLACE_QUEUE: u32 = 9;
+    /// For each spot, where each one in its queue stands.
+    PLACE_LINES: u32 = 10;
+    PLACE_WORDS: u32 = 12;
     /// x, y, radius and region.
     SPOT_CIRCLE: u32 = 0;
     SPOT_ISLAND: u32 = 4;
     SPOT_FIELD: u32 = 5;
+    SPOT_PLACE: u32 = 6;
+    SPOT_RECORD: u32 = 7;
     SPOT_NEIGHBOURS: u32 = 8;
     SPOT_WORDS: u32 = SPOT_NEIGHBOURS + 1 + stage::NEIGHBOURING_SPOTS as u32;
 

@@ -2,6 +2,7 @@
 
 mod atlas;
 mod cells;
+mod commons;
 pub(crate) mod constants;
 mod plan;
 pub(crate) mod records;

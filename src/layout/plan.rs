@@ -2,12 +2,13 @@
 
 use super::{
     cells::SortTable,
+    commons::Commons,
     constants::*,
-    records::{Body, SEEN_SLOTS, Thinker, Ticket, Ties},
+    records::{Body, Published, SEEN_SLOTS, Thinker, Ticket, Ties},
 };
 use crate::{
     error::{Error, Result},
-    scenario::{Decider, Ground, Input, Scenario, Target, Where},
+    scenario::{Action, Decider, Ground, Input, On, Scenario, Statistic, Target, Where},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,7 +17,7 @@ pub(crate) enum Buffer {
     Moved,
     Counts,
     BlockSums,
-    Starts,
+    ShareSums,
     Tickets,
     CellIds,
     Crowded,
@@ -25,7 +26,7 @@ pub(crate) enum Buffer {
     Ties,
     Published,
     Chosen,
-    Tallies,
+    Commons,
     Samples,
     Clock,
     Config,
@@ -44,7 +45,7 @@ impl Buffer {
             Self::Moved => "moved",
             Self::Counts => "counts",
             Self::BlockSums => "block_sums",
-            Self::Starts => "starts",
+            Self::ShareSums => "share_sums",
             Self::Tickets => "tickets",
             Self::CellIds => "cell_ids",
             Self::Crowded => "crowded",
@@ -53,7 +54,7 @@ impl Buffer {
             Self::Ties => "ties",
             Self::Published => "published",
             Self::Chosen => "chosen",
-            Self::Tallies => "tallies",
+            Self::Commons => "commons",
             Self::Samples => "samples",
             Self::Clock => "clock",
             Self::Config => "config",
@@ -77,27 +78,56 @@ pub(crate) struct Layers {
     pub senses: bool,
     pub feelings: bool,
     pub seeks_mood: bool,
-    /// The columns that formulas read from other agents.
-    pub published: Vec<usize>,
+    pub draws_lots: bool,
+    /// Whether any action goes to an agent or a point that may be anywhere.
+    pub far: bool,
+    pub lines: bool,
+    pub asks: bool,
+    /// Whether deals have anything to contest.
+    pub claims: bool,
+    pub parties: bool,
+    pub filters: bool,
+    pub signals: bool,
+    /// How many tables of claims the signals that are made aloud take.
+    pub shouts: u64,
+    pub world: bool,
+    pub measures: bool,
+    pub percentiles: bool,
 }
 
 impl Layers {
     fn of(scenario: &Scenario) -> Self {
-        let aims_at = |wanted: &dyn Fn(Target) -> bool| scenario.actions.iter().any(|action| wanted(action.target));
+        let any = |wanted: &dyn Fn(&Action) -> bool| scenario.actions.iter().any(wanted);
         let is_area = |target| matches!(target, Target::Go(Where::Place(place)) if scenario.places[place].spots() == 0);
-        let partners = aims_at(&|target| target == Target::Neighbour);
+        let decides_by = |decider| scenario.groups.iter().any(|group| group.decider == decider);
+        let happens_on = |on| scenario.events.iter().any(|event| event.scene.on == on);
+        let aloud = |action: &Action| action.emits.or(action.tells.filter(|_| !action.target.is_agent()));
+        let partners =
+            any(&|action| action.target.is_agent()) || !scenario.ties.is_empty() || !scenario.filters.is_empty();
+        let fades = scenario.groups.iter().any(|group| !group.rates.is_empty())
+            || scenario.tie_variables.iter().any(|variable| variable.course.rate != 0.0)
+            || scenario.signals.iter().any(|signal| signal.lasts.is_some());
         Self {
             walls: !matches!(scenario.world.ground, Ground::Floor { .. }),
             spots: scenario.goes_to_spots(),
-            areas: aims_at(&is_area),
-            exits: scenario.actions.iter().any(|action| action.exit_for.0 != 0),
+            areas: any(&|action| is_area(action.target)),
+            exits: any(&|action| action.exit_for.0 != 0),
             partners,
             senses: partners || scenario.inputs().any(|input| input == Input::Nearby),
-            feelings: !scenario.events.is_empty() || scenario.groups.iter().any(|group| !group.rates.is_empty()),
-            seeks_mood: scenario.groups.iter().any(|group| group.decider == Decider::Mood),
-            published: (0..scenario.columns.len())
-                .filter(|&n| scenario.inputs().any(|input| input == Input::Other(n)))
-                .collect(),
+            feelings: fades || happens_on(On::Agents),
+            seeks_mood: decides_by(Decider::Mood),
+            draws_lots: decides_by(Decider::Weighted),
+            far: any(&|action| action.target.is_far()),
+            lines: any(&|action| action.queues),
+            asks: any(&|action| action.consent.is_some()),
+            claims: any(&|action| action.queues || action.claims_other() || action.claims_spot()),
+            parties: any(&|action| action.together.is_some()),
+            filters: !scenario.filters.is_empty(),
+            signals: !scenario.signals.is_empty(),
+            shouts: scenario.actions.iter().filter_map(aloud).max().map_or(0, |last| last as u64 + 1),
+            world: !scenario.world_variables.is_empty(),
+            measures: !scenario.measures.is_empty(),
+            percentiles: scenario.measures.iter().any(|measure| matches!(measure.statistic, Statistic::Percentile(_))),
         }
     }
 
@@ -115,8 +145,8 @@ pub(crate) struct Plan {
     pub agents: u64,
     pub thinkers: u64,
     pub keys: u64,
-    /// In words.
-    pub tally_stride: u32,
+    pub copies: u64,
+    pub commons: Commons,
     pub sample_words: u32,
     mind_words: u64,
     actions: u64,
@@ -128,21 +158,22 @@ impl Plan {
     }
 
     fn for_population(scenario: &Scenario, layers: Layers, per_copy: u32) -> Self {
-        /// Keeps shards off each other's cache lines.
-        const LINE_WORDS: u32 = 32;
         let copies = u64::from(scenario.copies);
         let table = SortTable::new(scenario.world.size(), per_copy, scenario.sight);
         let actions = scenario.actions.len() as u32;
-        let counters = FIXED_COUNTERS + actions * ACTION_COUNTERS + scenario.events.len() as u32;
+        let (agents, thinkers) =
+            (u64::from(per_copy) * copies, u64::from(per_copy.div_ceil(scenario.think_ticks)) * copies);
         Self {
+            // Deals and the first kind of signal take turns with one table.
+            commons: Commons::new(scenario, thinkers, agents * layers.shouts.max(layers.claims.into())),
             layers,
             table,
-            agents: u64::from(per_copy) * copies,
-            thinkers: u64::from(per_copy.div_ceil(scenario.think_ticks)) * copies,
+            agents,
+            thinkers,
+            copies,
             // One more, for the end of the last key.
             keys: (u64::from(table.keys) * copies + 1).next_multiple_of(SCAN_BLOCK.into()),
-            tally_stride: (2 * counters).next_multiple_of(LINE_WORDS),
-            sample_words: 2 * (SAMPLE_FIELDS + actions),
+            sample_words: 2 * (SAMPLE_FIELDS + actions + 2 * scenario.measures.len() as u32),
             mind_words: scenario.columns.words() as u64,
             actions: actions.into(),
         }
@@ -160,26 +191,19 @@ impl Plan {
             (Buffer::Moved, agents * size(size_of::<Body>())),
             (Buffer::Counts, self.keys * WORD),
             (Buffer::BlockSums, self.keys / u64::from(SCAN_BLOCK) * WORD),
-            (Buffer::Starts, self.keys * WORD),
+            (Buffer::ShareSums, self.keys / u64::from(SCAN_BLOCK / WORKGROUP) * WORD),
             (Buffer::Tickets, agents * size(size_of::<Ticket>())),
             (Buffer::CellIds, agents * WORD),
             (Buffer::Crowded, (2 + agents / u64::from(CROWDED)) * WORD),
             (Buffer::Due, 2 * WORD + self.thinkers.max(1) * thinker),
             (Buffer::Minds, agents * self.mind_words * WORD),
             (Buffer::Ties, social * size(size_of::<Ties>())),
-            (Buffer::Published, social * (3 + size(self.layers.published.len())) * WORD),
-            (Buffer::Chosen, (agents * self.actions).max(1) * WORD),
-            (Buffer::Tallies, self.trace(MOST_WATCHED).start),
+            (Buffer::Published, social * size(size_of::<Published>())),
+            (Buffer::Chosen, (agents * self.actions.div_ceil(2)).max(1) * WORD),
+            (Buffer::Commons, self.commons.words * WORD),
             (Buffer::Watched, u64::from(MOST_WATCHED) * WORD),
             (Buffer::Samples, u64::from(SAMPLE_ROWS * self.sample_words) * WORD),
         ]
-    }
-
-    /// The bytes of `tallies` that hold the trace of the nth watched agent.
-    pub fn trace(&self, n: u32) -> std::ops::Range<u64> {
-        let len = 4 * u64::from(TRACE_ROW) * (1 + self.actions * u64::from(MOST_TARGETS));
-        let start = 4 * u64::from(TALLY_SHARDS * self.tally_stride) + u64::from(n) * len;
-        start..start + len
     }
 
     /// All of the run's memory but the map's.

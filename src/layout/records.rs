@@ -63,6 +63,22 @@ records! {
         places_at: u32,
         spots_at: u32,
         parameters_at: u32,
+        kept_spots_at: u32,
+        kept_spots: u32,
+        deals_at: u32,
+        shouts_at: u32,
+        histograms_at: u32,
+        claims_at: u32,
+        claims_each: u32,
+        records_at: u32,
+        record_words: u32,
+        copies: u32,
+        world_variables: u32,
+        spot_variables: u32,
+        filters: u32,
+        measures: u32,
+        day: u32,
+        day_starts: u32,
         tally_stride: u32,
         sample_words: u32,
         spare: u32,
@@ -74,15 +90,22 @@ records! {
         groups: u32,
         exit_for: u32,
         pace: f32,
-        interruptible: u32,
-        moves_mood: u32,
+        flags: u32,
+        word: u32,
+        ties: u32,
+        signal: u32,
         spare: u32,
+        more_spare: [u32; 2],
     }
-    EventRule { first: u32, period: u32, groups: u32, aim: u32, aim_index: u32, radius: f32, spare: [u32; 2] }
-    GroupRule { seeks_mood: u32, reconsider: u32, spare: [u32; 2] }
+    Scene { on: u32, groups: u32, aim: u32, place: u32, radius: f32, spare: u32, more_spare: [u32; 2] }
+    EventRule { scene: Scene, first: u32, period: u32, flag: u32, spare: u32 }
+    MeasureRule { scene: Scene, histogram: u32, share: u32, spare: [u32; 2] }
+    GroupRule { decider: u32, reconsider: u32, margin: f32, spare: u32 }
+    SignalRule { word: u32, groups: u32, reach: f32, passes_walls: u32 }
+    FilterRule { group: u32, word: u32, finds_nearest: u32, spare: u32 }
+    Published { x: f32, y: f32, status: u32 }
     Ties { low_ids: [u32; 4], high_ids: [u32; 4], low_records: [u32; 4], high_records: [u32; 4] }
-    Choice { action: u32, subject: u32, seconds: f32, worth: f32 }
-    Thinker { slot: u32, index: u32, nearby: f32, seen_count: u32, choice: Choice, seen: [[u32; 2]; SEEN_SLOTS] }
+    Thinker { slot: u32, index: u32, nearby: f32, seen_count: u32, note: [u32; 4], seen: [[u32; 2]; SEEN_SLOTS] }
     Ticket { key: u32, number: u32 }
 }
 
@@ -90,11 +113,20 @@ records! {
 pub(crate) const SEEN_SLOTS: usize = 8;
 
 impl Ties {
-    /// Each other agent's id, and the perception of it.
-    pub fn perceptions(self) -> Vec<(u32, f32)> {
-        let slots =
-            [self.low_ids, self.high_ids].concat().into_iter().zip([self.low_records, self.high_records].concat());
-        slots.filter(|slot| slot.0 != 0).map(|(id, record)| (id - 1, (record & 0xffff) as f32 / 65536.0)).collect()
+    /// With these ids in its slots, each with a perception.
+    pub fn new(slots: [Option<(u32, f32)>; 8]) -> Self {
+        let ids = slots.map(|slot| slot.map_or(0, |slot| slot.0 + 1));
+        let records = slots.map(|slot| slot.map_or(0, |slot| ((slot.1 * 65536.0) as u32).clamp(1, 0xffff)));
+        bytemuck::cast([ids, records])
+    }
+
+    /// For each slot in use: its number, the other agent's id, and the perception of it.
+    pub fn perceptions(self) -> Vec<(usize, u32, f32)> {
+        let [ids, records]: [[u32; 8]; 2] = bytemuck::cast(self);
+        (0..8)
+            .filter(|&slot| ids[slot] != 0)
+            .map(|slot| (slot, ids[slot] - 1, (records[slot] & 0xffff) as f32 / 65536.0))
+            .collect()
     }
 }
 
@@ -112,4 +144,9 @@ impl Body {
 
 fn vector_in(word: u32) -> Vec2 {
     (UVec2::new(word, word << 12).as_ivec2() >> 20i32).as_vec2() / 2047.0
+}
+
+/// Undoes `sortable` in the shaders.
+pub(crate) fn from_sortable(bits: u32) -> f32 {
+    f32::from_bits(if bits >> 31 == 1 { bits << 1 >> 1 } else { !bits })
 }

@@ -1,56 +1,115 @@
-//! The `rules` uniform: what the passes need to know about actions, events and groups besides their formulas.
+//! The `rules` uniform: what the passes need to know about a scenario besides its formulas.
 
-use super::{
-    constants::*,
-    records::{ActionRule, EventRule, GroupRule},
-};
-use crate::scenario::{Decider, Scenario, Target, Where};
+use super::{constants::*, records::*};
+use crate::scenario::{self, Action, Decider, On, Scenario, Statistic, Target, Where};
 
 pub(crate) fn rules(scenario: &Scenario) -> Vec<u8> {
-    let actions = scenario.actions.iter().map(|action| {
-        let (aim, aim_index) = aim(scenario, action.target);
-        ActionRule {
-            aim,
-            aim_index,
-            groups: action.groups.0,
-            exit_for: action.exit_for.0,
-            pace: action.pace,
-            interruptible: action.interruptible.into(),
-            moves_mood: action.factors.is_some().into(),
-            ..Default::default()
-        }
-    });
-    let events = scenario.events.iter().map(|event| {
-        let (aim, aim_index) = aim(scenario, event.place.map_or(Target::Here, |place| Target::Go(Where::Place(place))));
-        EventRule {
-            // Ticks count from 1, so an event at the very start belongs to the first.
-            first: scenario.ticks_in(event.at).max(1),
-            period: event.every.map_or(NONE, |every| scenario.ticks_in(every)),
-            groups: event.groups.0,
-            aim,
-            aim_index,
-            radius: event.radius,
-            ..Default::default()
-        }
+    let word = |column: usize| scenario.columns[column].word as u32;
+    let actions = scenario.actions.iter().map(|action| action_rule(scenario, action));
+    let events = scenario.events.iter().map(|event| EventRule {
+        scene: scene(scenario, event.scene),
+        // Ticks count from 1, so an event at the very start belongs to the first.
+        first: scenario.ticks_in(event.at).max(1),
+        period: event.every.map_or(if event.flag.is_some() { 1 } else { NONE }, |every| scenario.ticks_in(every)),
+        flag: event.flag.map_or(0, |bit| 1 << bit),
+        ..Default::default()
     });
     // With one action there is nothing to change to.
     let has_choice =
         |group: usize| scenario.actions.iter().filter(|action| action.groups.0 >> group & 1 == 1).count() > 1;
     let groups = scenario.groups.iter().enumerate().map(|(index, group)| GroupRule {
-        seeks_mood: (group.decider == Decider::Mood).into(),
+        decider: match group.decider {
+            Decider::Score => DECIDER_SCORE,
+            Decider::Weighted => DECIDER_WEIGHTED,
+            Decider::Mood => DECIDER_MOOD,
+        },
         reconsider: if has_choice(index) { scenario.ticks_in(group.reconsider) } else { NONE },
+        margin: group.margin,
         ..Default::default()
     });
-    [padded(actions, MAX_ACTIONS), padded(events, MAX_EVENTS), padded(groups, MAX_GROUPS)].concat()
+    let signals = scenario.signals.iter().map(|signal| SignalRule {
+        word: word(signal.column),
+        groups: signal.listeners.0,
+        reach: signal.earshot.unwrap_or(scenario.sight),
+        passes_walls: signal.earshot.is_some().into(),
+    });
+    let filters = scenario.filters.iter().map(|filter| FilterRule {
+        group: filter.group as u32,
+        word: word(filter.column),
+        finds_nearest: scenario.columns[filter.column].holds_agent.into(),
+        ..Default::default()
+    });
+    let mut histograms = 0..;
+    let measures = scenario.measures.iter().map(|measure| {
+        let (histogram, share) = match measure.statistic {
+            Statistic::Percentile(percent) => (histograms.next().unwrap_or(NONE), (100.0 * percent).round() as u32),
+            _ => (NONE, 0),
+        };
+        MeasureRule { scene: scene(scenario, measure.scene), histogram, share, ..Default::default() }
+    });
+    [
+        padded(actions, MAX_ACTIONS),
+        padded(events, MAX_EVENTS),
+        padded(groups, MAX_GROUPS),
+        padded(signals, MAX_SIGNALS),
+        padded(filters, MAX_FILTERS),
+        padded(measures, MAX_MEASURES),
+    ]
+    .concat()
 }
 
-fn aim(scenario: &Scenario, target: Target) -> (u32, u32) {
-    match target {
-        Target::Here => (TARGET_HERE, 0),
-        Target::Neighbour => (TARGET_NEIGHBOUR, 0),
-        Target::Go(Where::Own(column)) => (TARGET_OWN, scenario.columns[column].word as u32),
-        Target::Go(Where::Place(place)) if scenario.places[place].spots() == 0 => (TARGET_AREA, place as u32),
-        Target::Go(Where::Place(place)) => (TARGET_SPOTS, place as u32),
+fn action_rule(scenario: &Scenario, action: &Action) -> ActionRule {
+    let (aim, aim_index, column) = match action.target {
+        Target::Here => (TARGET_HERE, 0, None),
+        Target::Go(Where::Place(place)) => (aim_at(scenario, place), place, None),
+        Target::Go(Where::Own(column)) => (TARGET_OWN, 0, Some(column)),
+        Target::Patrol(place) => (TARGET_PATROL, place, scenario.places[place].patrol_column),
+        Target::Scene(signal) => (TARGET_POINT, 0, Some(scenario.signals[signal].column)),
+        Target::Neighbour => (TARGET_NEIGHBOUR, 0, None),
+        Target::Held(column) => (TARGET_AGENT, 0, Some(column)),
+        Target::Tied(_) => (TARGET_TIES, 0, None),
+    };
+    let flags = [
+        (RULE_INTERRUPTIBLE, action.interruptible),
+        (RULE_MOVES_MOOD, action.factors.is_some()),
+        (RULE_ASKS, action.consent.is_some()),
+        (RULE_QUEUES, action.queues),
+        (RULE_TOGETHER, action.together.is_some()),
+        (RULE_TELLS, action.tells.is_some()),
+        (RULE_CLAIMS_OTHER, action.claims_other()),
+        (RULE_CLAIMS_SPOT, action.claims_spot()),
+    ];
+    let label = if let Target::Tied(label) = action.target { Some(label) } else { action.together };
+    ActionRule {
+        aim,
+        aim_index: aim_index as u32,
+        groups: action.groups.0,
+        exit_for: action.exit_for.0,
+        pace: action.pace,
+        flags: flags.into_iter().filter(|flag| flag.1).map(|flag| flag.0).sum(),
+        word: column.map_or(0, |column| scenario.columns[column].word as u32),
+        ties: label.map_or(0, |label| scenario.ties[label].mask()),
+        signal: action.emits.or(action.tells).map_or(NONE, |signal| signal as u32),
+        ..Default::default()
+    }
+}
+
+fn aim_at(scenario: &Scenario, place: usize) -> u32 {
+    if scenario.places[place].spots() == 0 { TARGET_AREA } else { TARGET_SPOTS }
+}
+
+fn scene(scenario: &Scenario, scene: scenario::Scene) -> Scene {
+    Scene {
+        on: match scene.on {
+            On::Agents => ON_AGENTS,
+            On::Spots => ON_SPOTS,
+            On::World => ON_WORLD,
+        },
+        groups: scene.groups.0,
+        aim: scene.place.map_or(TARGET_HERE, |place| aim_at(scenario, place)),
+        place: scene.place.unwrap_or(0) as u32,
+        radius: scene.radius,
+        ..Default::default()
     }
 }
 

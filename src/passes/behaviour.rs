@@ -1,52 +1,169 @@
-//! Compiles a scenario's formulas into the functions that the mind's passes call.
-//!
-//! Each function picks its action or event by a binary tree of `if`s, whose leaves are pure arithmetic on
-//! values already loaded. Only numbers and indices reach the source; no text of the scenario does.
+//! Compiles a scenario's formulas into the functions that the passes call.
 
+use super::{compiler::Compiler, mind::store_function};
 use crate::{
-    formula::{Emitted, Emitter, literal},
-    scenario::{Action, Effect, Formula, Input, Scenario},
+    columns::MOOD,
+    formula::{Emitted, literal},
+    scenario::{Action, Effect, Formula, Input, On, Scenario, Slot, Target, Who},
 };
+
+const UNCHANGED: &str = "Outcome(me.mind, vec2f(), f32(me.id), false)";
 
 /// For `decide`.
 pub(super) fn offers(scenario: &Scenario) -> String {
-    Compiler::new(scenario).function("action_offer", "Offer()", &scenario.actions, |compiler, action| {
-        let [when, score, seconds] =
-            [&action.when, &action.score, &action.seconds].map(|formula| compiler.emit(formula));
-        let factors = compiler.factors(Some(action));
-        // What an action that is not on offer would score is no fault of its formulas.
-        let later = compiler.emitter.any([&*score.fault, &seconds.fault, &factors.fault]);
-        let fault = format!("{} | ({} & {later})", when.fault, when.value);
-        format!("result = Offer({}, {}, {}, {}, {fault});", when.value, score.value, seconds.value, factors.value)
-    })
+    let mut compiler = Compiler::new(scenario);
+    // What can rule an action out whatever its target spares the work of finding the targets.
+    let gate = |action: &Action| {
+        let conditions = action.needs.iter().chain([&action.when]).filter(|_| action.target != Target::Here);
+        Formula::implied_by(conditions, |&input| !input.depends_on_target() && input != Input::Party)
+    };
+    let gates = compiler.bits("actions_that_may_start", &Vec::from_iter(scenario.actions.iter().map(gate)));
+    gates
+        + &compiler.function("action_offer", "Offer()", &scenario.actions, |compiler, action| {
+            let [when, score, seconds] =
+                [&action.when, &action.score, &action.seconds].map(|formula| compiler.emit(formula));
+            let needs = needs(scenario, compiler, action);
+            let factors = factors(compiler, action);
+            // What an action that is not on offer would score is no fault of its formulas.
+            let later = compiler.emitter.any([&*score.fault, &seconds.fault, &factors.fault]);
+            let fault = format!("{} | ({} & ({} | ({} & {later})))", when.fault, when.value, needs.fault, needs.value);
+            let allowed = format!("{} & {}", when.value, needs.value);
+            format!("result = Offer({allowed}, {}, {}, {}, {fault});", score.value, seconds.value, factors.value)
+        })
+}
+
+/// With the need for a partner to have the variables that the action changes.
+fn needs(scenario: &Scenario, compiler: &mut Compiler, action: &Action) -> Emitted {
+    let mut needs = compiler.emit(action.needs.as_ref().unwrap_or(&Formula::truth(true)));
+    if let Some(partners) = action.partners(scenario) {
+        let group = compiler.column(Who::Other, scenario.columns.index_of("group"));
+        needs.value = format!("({} & ((({partners}u >> {group}) & 1u) == 1u))", needs.value);
+    }
+    needs
+}
+
+fn factors(compiler: &mut Compiler, action: &Action) -> Emitted {
+    let factors: Vec<Emitted> = action.factors.iter().flatten().map(|factor| compiler.emit(factor)).collect();
+    let values: Vec<&str> = factors.iter().map(|factor| factor.value.as_str()).collect();
+    let fault = compiler.emitter.any(factors.iter().map(|factor| &*factor.fault));
+    Emitted { value: format!("vec2f({})", values.join(", ")), fault }
 }
 
 /// For `finish`.
+pub(super) fn conditions(scenario: &Scenario) -> String {
+    let mut compiler = Compiler::new(scenario);
+    let is_over = compiler.conditions("action_is_over", &scenario.actions, |action| action.until.clone());
+    is_over
+        + &compiler.function("action_needs", "Verdict(true, false)", &scenario.actions, |compiler, action| {
+            let Emitted { value, fault } = needs(scenario, compiler, action);
+            if value == "true" { String::new() } else { format!("result = Verdict({value}, {fault});") }
+        })
+}
+
+/// For `settle`.
 pub(super) fn completions(scenario: &Scenario) -> String {
     let mut compiler = Compiler::new(scenario);
-    let is_over = compiler.function("action_is_over", "Verdict()", &scenario.actions, |compiler, action| {
-        let until = compiler.emit(&action.until);
-        format!("result = Verdict({}, {});", until.value, until.fault)
+    let consent = compiler.conditions("action_consent", &scenario.actions, |action| action.consent.clone());
+    let outcome = compiler.function("action_outcome", UNCHANGED, &scenario.actions, |compiler, action| {
+        let factors = factors(compiler, action);
+        let about = action.about.as_ref().map(|about| compiler.emit(about));
+        let mut statements = format!("result.factors = {};\n", factors.value);
+        statements.extend(about.iter().map(|about| format!("result.about = {};\n", about.value)));
+        statements + &outcome(compiler, &action.effects, [factors].into_iter().chain(about))
     });
-    is_over
-        + &compiler.function("action_outcome", UNCHANGED, &scenario.actions, |compiler, action| {
-            compiler.outcome(&action.effects, Some(action))
+    let changed = changed_columns(scenario, scenario.actions.iter().flat_map(|action| &action.effects));
+    consent + &outcome + &store_function("store_completed", &scenario.columns, changed)
+}
+
+/// The agent's own columns that these effects change, and its mood.
+fn changed_columns<'a>(scenario: &Scenario, effects: impl Iterator<Item = &'a Effect>) -> Vec<usize> {
+    let of_effect = |effect: &Effect| match effect.slot {
+        Slot::Column(Who::Me, column) => column..column + 1,
+        Slot::Tie(variable) => scenario.columns_of_tie_variable(variable),
+        _ => 0..0,
+    };
+    effects.flat_map(of_effect).chain(MOOD.map(|axis| scenario.columns.index_of(axis))).collect()
+}
+
+fn outcome(compiler: &mut Compiler, effects: &[Effect], others: impl IntoIterator<Item = Emitted>) -> String {
+    let (statements, mut faults) = compiler.effects(effects);
+    faults.extend(others.into_iter().map(|other| other.fault));
+    statements + &format!("result.fault = {};", compiler.emitter.any(faults.iter().map(String::as_str)))
+}
+
+/// `event_holds` and `event_outcome`, which do nothing for the events that are not wanted.
+fn events(scenario: &Scenario, wanted: fn(On) -> bool) -> String {
+    let mut compiler = Compiler::new(scenario);
+    let holds = compiler
+        .conditions("event_holds", &scenario.events, |event| wanted(event.scene.on).then(|| event.when.clone()));
+    holds
+        + &compiler.function("event_outcome", UNCHANGED, &scenario.events, |compiler, event| {
+            if wanted(event.scene.on) { outcome(compiler, &event.effects, []) } else { String::new() }
         })
 }
 
 /// For `feel`.
 pub(super) fn feelings(scenario: &Scenario) -> String {
-    let mut rates = String::new();
+    let (mut changed, mut statements) =
+        (changed_columns(scenario, scenario.events.iter().flat_map(|event| &event.effects)), String::new());
+    let mut change = |column: usize, statement: &dyn Fn(&str) -> String| {
+        changed.push(column);
+        statements += &statement(&scenario.columns[column].field);
+    };
     for (index, group) in scenario.groups.iter().enumerate() {
         for &(column, rate) in &group.rates {
-            let (field, rate) = (&scenario.columns[column].field, literal(rate));
-            rates += &format!("later.{field} += select(0f, {rate} * seconds, mind.group == {index}u);\n");
+            change(column, &|field| {
+                format!("later.{field} += select(0f, {} * seconds, mind.group == {index}u);\n", literal(rate))
+            });
         }
     }
+    for (index, variable) in scenario.tie_variables.iter().enumerate().filter(|variable| variable.1.course.rate != 0.0)
+    {
+        for column in scenario.columns_of_tie_variable(index) {
+            change(column, &|field| format!("later.{field} += {} * seconds;\n", literal(variable.course.rate)));
+        }
+    }
+    for (signal, lasts) in scenario.signals.iter().filter_map(|signal| Some((signal, literal(signal.lasts?)))) {
+        let time = &scenario.columns[signal.column + 1].field;
+        change(signal.column, &|field| {
+            format!("later.{field} = select(mind.{field}, NOBODY, now() - mind.{time} > {lasts});\n")
+        });
+    }
+    changed
+        .extend(scenario.events.iter().any(|event| event.flag.is_some()).then(|| scenario.columns.index_of("flags")));
     format!(
-        "fn with_rates(mind: Mind, seconds: f32) -> Mind {{\nvar later = mind;\n{rates}return within_ranges(later);\n}}\n"
-    ) + &Compiler::new(scenario).function("event_outcome", UNCHANGED, &scenario.events, |compiler, event| {
-        compiler.outcome(&event.effects, None)
+        "fn with_rates(mind: Mind, seconds: f32) -> Mind {{\nvar later = mind;\n{statements}return within_ranges(later);\n}}\n"
+    ) + &events(scenario, |on| on == On::Agents)
+        + &store_function("store_felt", &scenario.columns, changed)
+}
+
+/// For `tend_spots` and `tend_world`.
+pub(super) fn tendings(scenario: &Scenario) -> String {
+    let mut of_spots = String::new();
+    for (index, place) in scenario.places.iter().enumerate() {
+        for (n, course) in place.variables.iter().filter(|variable| variable.1.rate != 0.0) {
+            let value = format!("spot_value(copy, spot, {n}u) + {} * config.dt", literal(course.rate));
+            of_spots += &format!("if place == {index}u {{ set_spot(copy, spot, {n}u, {value}); }}\n");
+        }
+    }
+    let changing = scenario.world_variables.iter().enumerate().filter(|(_, variable)| variable.1.rate != 0.0);
+    let of_world = String::from_iter(
+        changing.map(|(n, variable)| format!("add_to_world(copy, {n}u, {} * config.dt);\n", literal(variable.1.rate))),
+    );
+    format!(
+        "fn apply_spot_rates(copy: u32, spot: u32, place: u32) {{\n{of_spots}}}\nfn apply_world_rates(copy: u32) {{\n{of_world}}}\n"
+    ) + &events(scenario, |on| on != On::Agents)
+}
+
+/// For `survey`.
+pub(super) fn filters(scenario: &Scenario) -> String {
+    Compiler::new(scenario).conditions("filter_holds", &scenario.filters, |filter| Some(filter.test.clone()))
+}
+
+/// For `gauge`.
+pub(super) fn measures(scenario: &Scenario) -> String {
+    Compiler::new(scenario).function("measure_value", "Gauged()", &scenario.measures, |compiler, measure| {
+        format!("result = Gauged({}, {});", compiler.emit(&measure.when).value, compiler.emit(&measure.value).value)
     })
 }
 
@@ -55,91 +172,4 @@ pub(crate) fn typed_formula(scenario: &Scenario, formula: &Formula) -> String {
     Compiler::new(scenario).function("typed_formula", "f32()", &[formula], |compiler, formula| {
         format!("result = {};", compiler.emit(formula).value)
     })
-}
-
-const UNCHANGED: &str = "Outcome(me.mind, vec2f(), false)";
-
-struct Compiler<'a> {
-    scenario: &'a Scenario,
-    emitter: Emitter,
-}
-
-impl<'a> Compiler<'a> {
-    fn new(scenario: &'a Scenario) -> Self {
-        Self { scenario, emitter: Emitter::default() }
-    }
-
-    /// A function whose `result` starts as `initial`, and is then set by the statements that `case` gives.
-    fn function<T>(
-        &mut self,
-        name: &str,
-        initial: &str,
-        items: &[T],
-        case: impl Fn(&mut Self, &T) -> String,
-    ) -> String {
-        let leaf = |item| {
-            let last = case(self, item);
-            self.emitter.take() + &last
-        };
-        let cases: Vec<String> = items.iter().map(leaf).collect();
-        let kind = initial.split('(').next().unwrap_or_default();
-        format!(
-            "fn {name}(which: u32, me: Agent, it: Subject, key: u32) -> {kind} {{\nvar result = {initial};\n{}\nreturn result;\n}}\n",
-            pick(&cases, 0)
-        )
-    }
-
-    fn emit(&mut self, formula: &Formula) -> Emitted {
-        let field = |column: usize| &self.scenario.columns[column].field;
-        self.emitter.emit(formula, &|input| match *input {
-            Input::Own(column) => format!("me.mind.{}", field(column)),
-            Input::Other(column) => format!("it.other.{}", field(column)),
-            Input::Parameter(n) => format!("me.parameters.parameter_{n}"),
-            Input::Time => "now()".into(),
-            Input::X => "(me.position.x + config.origin.x)".into(),
-            Input::Y => "(me.position.y + config.origin.y)".into(),
-            Input::Speed => "me.mind.free_speed".into(),
-            Input::DesiredEnergy => "desired_energy(me.mind)".into(),
-            Input::Nearby => "me.nearby".into(),
-            Input::Distance => "it.distance".into(),
-            Input::Perception => "it.perception".into(),
-            Input::Known => "it.known".into(),
-            Input::OtherBusy => "is_busy(me, it)".into(),
-            Input::OtherSeeksMe => "seeks_me(me, it)".into(),
-        })
-    }
-
-    fn factors(&mut self, action: Option<&Action>) -> Emitted {
-        let factors: Vec<Emitted> =
-            action.iter().flat_map(|action| action.factors.iter().flatten()).map(|factor| self.emit(factor)).collect();
-        let values: Vec<&str> = factors.iter().map(|factor| factor.value.as_str()).collect();
-        Emitted {
-            value: format!("vec2f({})", values.join(", ")),
-            fault: self.emitter.any(factors.iter().map(|factor| &*factor.fault)),
-        }
-    }
-
-    /// Every formula reads the mind as it was, so the order of effects is no matter.
-    fn outcome(&mut self, effects: &[Effect], action: Option<&Action>) -> String {
-        let factors = self.factors(action);
-        let mut faults = vec![factors.fault];
-        let mut statements = format!("result.factors = {};\n", factors.value);
-        for effect in effects {
-            let Emitted { value, fault } = self.emit(&effect.formula);
-            let operator = if effect.adds { "+=" } else { "=" };
-            statements += &format!("result.mind.{} {operator} {value};\n", self.scenario.columns[effect.column].field);
-            faults.push(fault);
-        }
-        statements + &format!("result.fault = {};", self.emitter.any(faults.iter().map(String::as_str)))
-    }
-}
-
-/// Runs the case numbered `which`, where these cases count from `first`.
-fn pick(cases: &[String], first: usize) -> String {
-    if cases.len() <= 1 {
-        return cases.concat();
-    }
-    let (low, high) = cases.split_at(cases.len() / 2);
-    let middle = first + low.len();
-    format!("if which < {middle}u {{\n{}\n}} else {{\n{}\n}}", pick(low, first), pick(high, middle))
 }

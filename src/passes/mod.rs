@@ -1,6 +1,7 @@
 //! The passes of a tick, in order. Each is a file in `shaders/`; this says what it builds on and how many threads it takes.
 
 mod behaviour;
+mod compiler;
 mod mind;
 pub(crate) mod source;
 
@@ -8,7 +9,7 @@ pub(crate) use behaviour::typed_formula;
 use source::{Part, shader};
 
 use crate::layout::{
-    Plan,
+    Layers, Plan,
     constants::{BODY_SHARE, SCAN_BLOCK, WORKGROUP},
 };
 
@@ -21,6 +22,10 @@ pub(crate) enum Each {
     KeyBlock,
     /// A share of the bodies.
     BodyShare,
+    /// Each copy's world, each of its spots that has a record, or both.
+    World,
+    Spot,
+    Record,
     Workgroups(u32),
 }
 
@@ -31,6 +36,9 @@ impl Each {
             Self::Thinker => (plan.thinkers, WORKGROUP),
             Self::KeyBlock => (plan.keys, SCAN_BLOCK),
             Self::BodyShare => (plan.agents, WORKGROUP * BODY_SHARE),
+            Self::World => (plan.copies, WORKGROUP),
+            Self::Spot => (plan.copies * plan.commons.kept_spots, WORKGROUP),
+            Self::Record => (plan.copies * (plan.commons.kept_spots + 1), WORKGROUP),
             Self::Workgroups(count) => return count,
         };
         work.div_ceil(per_group.into()) as u32
@@ -46,13 +54,23 @@ const MOVE: Module = &[
     source::CELLS,
     source::MAP,
     source::FIELDS,
-    source::TALLIES,
+    source::COMMONS,
     shader!("passes/avoid.wgsl"),
     shader!("passes/route.wgsl"),
     shader!("passes/move.wgsl"),
 ];
 const SENSE: Module = &[Part::Mind, source::CELLS, source::SIGHT, shader!("passes/sense.wgsl")];
-const FINISH: Module = &[Part::Mind, Part::Generated(behaviour::completions), shader!("passes/finish.wgsl")];
+const SURVEY: Module =
+    &[Part::Mind, source::CELLS, source::SIGHT, Part::Generated(behaviour::filters), shader!("passes/survey.wgsl")];
+const DEALS: Part = shader!("shared/deals.wgsl");
+const SIGNALS: Part = shader!("shared/signals.wgsl");
+const FINISH: Module = &[Part::Mind, DEALS, Part::Generated(behaviour::conditions), shader!("passes/finish.wgsl")];
+const SETTLE: Module =
+    &[Part::Mind, DEALS, SIGNALS, Part::Generated(behaviour::completions), shader!("passes/settle.wgsl")];
+const SPREAD: Module = &[Part::Mind, source::CELLS, source::SIGHT, DEALS, SIGNALS, shader!("passes/spread.wgsl")];
+const ESCORT: Module = &[Part::Mind, shader!("passes/escort.wgsl")];
+const TEND: Module = &[Part::Mind, Part::Generated(behaviour::tendings), shader!("passes/tend.wgsl")];
+const GAUGE: Module = &[Part::Mind, Part::Generated(behaviour::measures), shader!("passes/gauge.wgsl")];
 const FEEL: Module = &[Part::Mind, Part::Generated(behaviour::feelings), shader!("passes/feel.wgsl")];
 const DECIDE: Module = &[
     Part::Mind,
@@ -87,7 +105,9 @@ pub(crate) fn start() -> Vec<Step> {
 
 pub(crate) fn tick(plan: &Plan) -> Vec<Step> {
     let layers = &plan.layers;
-    [
+    let shouts = Each::Workgroups(Each::Thinker.workgroups(plan).div_ceil(4));
+    used([
+        (true, ("clear_counts", SCAN, Each::KeyBlock)),
         (true, ("count_cells", SORT, Each::BodyShare)),
         (true, ("reduce_blocks", SCAN, Each::KeyBlock)),
         (true, ("scan_sums", SCAN, Each::Workgroups(1))),
@@ -96,21 +116,39 @@ pub(crate) fn tick(plan: &Plan) -> Vec<Step> {
         (true, ("sort_crowded", SORT, Each::Workgroups(16))),
         (true, ("place_bodies", SORT, Each::BodyShare)),
         (true, ("move_bodies", MOVE, Each::Body)),
-        (layers.exits, ("leave", FINISH, Each::BodyShare)),
+        (layers.exits, ("leave", SETTLE, Each::BodyShare)),
         (layers.senses, ("sense", SENSE, Each::Thinker)),
+        (layers.filters, ("survey", SURVEY, Each::Thinker)),
         (layers.feelings, ("feel", FEEL, Each::Thinker)),
         (true, ("finish", FINISH, Each::Thinker)),
+        (true, ("settle", SETTLE, Each::Thinker)),
+        (layers.shouts > 0, ("claim_listeners", SPREAD, shouts)),
+        (layers.shouts > 0, ("tell_listeners", SPREAD, shouts)),
         (true, ("decide", DECIDE, Each::Thinker)),
         (true, ("act", ACT, Each::Thinker)),
+        (layers.parties, ("escort", ESCORT, Each::Thinker)),
+        (plan.commons.kept_spots > 0, ("tend_spots", TEND, Each::Spot)),
+        (layers.world, ("tend_world", TEND, Each::World)),
         (true, ("express", EXPRESS, Each::Thinker)),
         (true, ("end_tick", ADVANCE, Each::Workgroups(1))),
-    ]
-    .into_iter()
-    .filter_map(|(used, step)| used.then_some(step))
-    .collect()
+    ])
 }
 
 /// Once a simulated second, and whenever a summary is asked for.
-pub(crate) fn sample() -> Vec<Step> {
-    vec![("measure", MEASURE, Each::BodyShare), ("end_sample", ADVANCE, Each::Workgroups(1))]
+pub(crate) fn sample(plan: &Plan) -> Vec<Step> {
+    let Layers { measures, percentiles, .. } = plan.layers;
+    used([
+        (true, ("measure", MEASURE, Each::BodyShare)),
+        (measures, ("gauge_agents", GAUGE, Each::BodyShare)),
+        (measures, ("gauge_commons", GAUGE, Each::Record)),
+        (percentiles, ("narrow_percentiles", GAUGE, Each::Workgroups(1))),
+        (percentiles, ("refine_agents", GAUGE, Each::BodyShare)),
+        (percentiles, ("refine_commons", GAUGE, Each::Record)),
+        (percentiles, ("conclude_percentiles", GAUGE, Each::Workgroups(1))),
+        (true, ("end_sample", ADVANCE, Each::Workgroups(1))),
+    ])
+}
+
+fn used(steps: impl IntoIterator<Item = (bool, Step)>) -> Vec<Step> {
+    steps.into_iter().filter_map(|(used, step)| used.then_some(step)).collect()
 }

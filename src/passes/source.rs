@@ -25,13 +25,15 @@ pub(super) const MAP: Part = shader!("shared/map.wgsl");
 pub(crate) const SIGHT: Part = shader!("shared/sight.wgsl");
 pub(crate) const CELLS: Part = shader!("shared/cells.wgsl");
 pub(super) const FIELDS: Part = shader!("shared/fields.wgsl");
-pub(super) const TALLIES: Part = shader!("shared/tallies.wgsl");
+pub(super) const COMMONS: Part = shader!("shared/commons.wgsl");
 pub(super) const THINKER: Part = shader!("shared/thinker.wgsl");
 
 const ALWAYS: [Part; 3] = [shader!("shared/records.wgsl"), shader!("shared/common.wgsl"), shader!("shared/goal.wgsl")];
-const FOR_MINDS: [Part; 7] = [
+const FOR_MINDS: [Part; 9] = [
     MAP,
-    TALLIES,
+    COMMONS,
+    shader!("shared/party.wgsl"),
+    shader!("shared/events.wgsl"),
     THINKER,
     shader!("shared/ties.wgsl"),
     shader!("shared/agent.wgsl"),
@@ -49,19 +51,28 @@ pub(crate) fn compose(parts: &[Part], scenario: &Scenario, plan: &Plan) -> Strin
         ("HAS_EXITS", layers.exits),
         ("HAS_PARTNERS", layers.partners),
         ("SEEKS_MOOD", layers.seeks_mood),
+        ("DRAWS_LOTS", layers.draws_lots),
+        ("GOES_FAR", layers.far),
+        ("GOES_TO_POINTS", layers.partners || layers.far || layers.lines),
+        ("HAS_LINES", layers.lines),
+        ("ASKS", layers.asks),
+        ("CLAIMS", layers.claims),
+        ("HAS_PARTIES", layers.parties),
+        ("HAS_SIGNALS", layers.signals),
     ];
     constants::wgsl()
         + &switches.map(|(name, on)| format!("const {name} = {on};\n")).concat()
         + &format!("const THINK_TICKS = {}u;\nconst SEEN_SLOTS = {}u;\n", scenario.think_ticks, layers.seen_slots())
-        + &join(&ALWAYS, scenario, plan)
-        + &join(parts, scenario, plan)
+        + &format!("const LABELLED_TIES = {}u;\n", scenario.labelled_ties())
+        + &join(&ALWAYS, scenario)
+        + &join(parts, scenario)
 }
 
-fn join(parts: &[Part], scenario: &Scenario, plan: &Plan) -> String {
+fn join(parts: &[Part], scenario: &Scenario) -> String {
     let text = |part: &Part| match part {
         Part::File(text) => text.to_string(),
         Part::Generated(generate) => generate(scenario),
-        Part::Mind => join(&FOR_MINDS, scenario, plan) + &mind::accessors(scenario, &plan.layers),
+        Part::Mind => join(&FOR_MINDS, scenario) + &mind::accessors(scenario),
     };
     parts.iter().map(text).collect()
 }

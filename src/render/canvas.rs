@@ -13,7 +13,7 @@ pub(super) struct Style {
     pub colour: Colour,
     /// How much of the text lies left of its position: 0, a half or 1.
     pub align: f32,
-    /// A longer line is shrunk to this width.
+    /// A longer line is shrunk, and then cut, to this width.
     pub room: f32,
 }
 
@@ -84,10 +84,13 @@ impl Canvas {
         let face = FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT).expect("a valid font");
         let width =
             |size: f32| text.chars().map(|letter| face.as_scaled(size).h_advance(face.glyph_id(letter))).sum::<f32>();
-        let size = style.size * (style.room / width(style.size)).clamp(0.3, 1.0) * self.unit;
+        let size = style.size * (style.room / width(style.size)).clamp(0.65, 1.0) * self.unit;
         let (font, at) = (face.as_scaled(size), (at * self.unit).round());
         let mut x = at.x - style.align * width(size);
+        let end = x + style.room * self.unit + 1.0;
         for character in text.chars() {
+            let is_cut = width(size) > style.room * self.unit + 1.0 && x + 1.6 * size > end;
+            let character = if is_cut { '…' } else { character };
             let id = font.glyph_id(character);
             if let Some(outline) = font.outline_glyph(id.with_scale_and_position(size, (x, at.y))) {
                 let corner = IVec2::new(outline.px_bounds().min.x as i32, outline.px_bounds().min.y as i32);
@@ -96,6 +99,9 @@ impl Canvas {
                 });
             }
             x += font.h_advance(id);
+            if is_cut {
+                break;
+            }
         }
     }
 

@@ -44,10 +44,13 @@ impl Layer {
             .chain(TRAITS.map(Self::Column))
     }
 
-    /// Those, and one for each of the scenario's variables.
+    /// Those, and one for each of the scenario's variables and signals.
     pub fn all(scenario: &Scenario) -> Vec<Self> {
-        let variables = scenario.columns.iter().filter(|column| column.layer == columns::Layer::Variables);
-        Self::built_in().chain(variables.flat_map(|column| Self::typed(scenario, "", &column.name))).collect()
+        let variables =
+            scenario.columns.iter().filter(|column| column.layer == columns::Layer::Variables && !column.holds_agent);
+        let signals = scenario.signals.iter().map(|signal| format!("{}.known", signal.name));
+        let own = variables.map(|column| column.name.clone()).chain(signals);
+        Self::built_in().chain(own.flat_map(|text| Self::typed(scenario, "", &text))).collect()
     }
 
     /// A layer's name, or else a formula. `source` is what errors call the text.
@@ -56,10 +59,13 @@ impl Layer {
             return Ok(layer);
         }
         Self::typed(scenario, source, text).map_err(|error: Error| {
-            if !text.chars().all(char::is_alphabetic) {
+            if !text.chars().all(char::is_alphabetic) || !error.message.starts_with("unknown") {
                 return error;
             }
-            error.suggest(text, Self::all(scenario).iter().map(Self::name).chain(["none"]))
+            error.suggest(
+                text,
+                Self::all(scenario).iter().map(Self::name).chain((source == "--layer").then_some("none")),
+            )
         })
     }
 

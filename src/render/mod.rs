@@ -79,7 +79,7 @@ records! {
         lag: f32,
         copy: u32,
         draws_points: u32,
-        spare: [u32; 2],
+        gain: f32, spare: u32,
     }
     Figure { centre: Vec2, colour: [u8; 4], facing: [i8; 4], face: [u8; 4], id: u32, shirt: [u8; 4], icon: u32 }
 }
@@ -183,6 +183,7 @@ impl Renderer {
     pub fn draw(&mut self, simulation: &Simulation, target: &Target, camera: Camera, look: &Look) -> Result<Legends> {
         let gpu = &simulation.gpu;
         let mut view = View::of(camera, target.size.as_vec2());
+        view.gain = gain(simulation, camera.pixel);
         // Formulas are worked out for the copy in view, and give the scales their ranges.
         gpu.queue.write_buffer(&self.store.view, 0, bytemuck::bytes_of(&view));
         let legends = self.shade(simulation, look, &mut view)?;
@@ -250,6 +251,16 @@ impl Renderer {
             pass.draw(0..4, 0..figures.len() as u32);
         });
     }
+}
+
+/// Bodies cover little of even a busy street, so from afar their cover is stretched: in a thin crowd, until
+/// one agent can be seen alone.
+fn gain(simulation: &Simulation, pixel: f32) -> f32 {
+    let (scenario, radius) = (&simulation.scenario, RADIUS / pixel);
+    let cover = std::f32::consts::PI * RADIUS * RADIUS * scenario.agents_per_copy().max(1) as f32
+        / scenario.world.size().element_product();
+    let (for_the_crowd, for_one) = (0.15 / cover, 1.0 / (radius * radius));
+    for_the_crowd.min(for_one).max(10.0 - 7.5 * radius.min(1.0))
 }
 
 impl View {

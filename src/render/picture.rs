@@ -139,7 +139,7 @@ fn liveliest(agents: &Agents, centre: Vec2, extent: Vec2) -> Option<Vec2> {
 fn write_title(canvas: &mut Canvas, left: f32, simulation: &Simulation, present: u64, lag: f32) {
     let scenario = &simulation.scenario;
     canvas.text(vec2(left, 62.0), &scenario.title(), TITLE);
-    let copy = if scenario.copies > 1 { format!(", copy 1 of {}", scenario.copies) } else { String::new() };
+    let copy = if scenario.copies > 1 { format!(", the first of {} copies", scenario.copies) } else { String::new() };
     let seconds = scenario.seconds_in(simulation.ticks) - f64::from(lag) * scenario.tick;
     canvas.text(
         vec2(left, 94.0),
@@ -168,10 +168,17 @@ fn draw_legend(canvas: &mut Canvas, corner: Vec2, room: f32, legend: &Legend, ca
             }
         }
         Scale::Swatches(names) => {
-            for (n, name) in names.iter().enumerate().take(2 * (room / LINE) as usize) {
-                let at = corner + vec2((n % 2) as f32 * COLUMN / 2.0, (n / 2) as f32 * LINE);
+            let (across, rows) = (if names.len() > 12 { 3 } else { 2 }, (room / LINE).max(1.0) as usize);
+            let place =
+                |n: usize| corner + vec2((n % across) as f32 * COLUMN / across as f32, (n / across) as f32 * LINE);
+            let shown = if names.len() > across * rows { across * rows - 1 } else { names.len() };
+            if shown < names.len() {
+                canvas.text(place(shown) + vec2(0.0, 14.0), &format!("+{} more", names.len() - shown), NOTE);
+            }
+            for (n, name) in names.iter().enumerate().take(shown) {
+                let at = place(n);
                 canvas.fill(at, Vec2::splat(16.0), swatch(n), 1.0);
-                canvas.text(at + vec2(24.0, 14.0), name, Style { room: COLUMN / 2.0 - 30.0, ..NOTE });
+                canvas.text(at + vec2(24.0, 14.0), name, Style { room: COLUMN / across as f32 - 30.0, ..NOTE });
             }
         }
     }

@@ -136,9 +136,9 @@ impl Legend {
 }
 
 fn label(value: f32) -> String {
-    // Five figures hide the error of the sums in `round_range`.
-    let value: f32 = format!("{value:.4e}").parse().unwrap_or(value);
-    if value == 0.0 || (1e-3..1e6).contains(&value.abs()) { (value + 0.0).to_string() } else { format!("{value:e}") }
+    // Seven figures hide the error of the sums in `round_range`.
+    let value: f32 = format!("{value:.6e}").parse().unwrap_or(value);
+    if value == 0.0 || (1e-3..1e8).contains(&value.abs()) { (value + 0.0).to_string() } else { format!("{value:e}") }
 }
 
 /// The greatest of 1, 2, 5, 10, 20, ... and 0.5, 0.2, ... that is at most this.
@@ -149,11 +149,13 @@ pub(crate) fn round_below(value: f32) -> f32 {
 
 /// Widens a range to round numbers, so that a legend holds still while the values creep.
 fn round_range([low, high]: [f32; 2]) -> [f32; 2] {
-    if high - low <= 1e-5 * high.abs().max(1e-20) {
+    if high - low <= 2.0 * f32::EPSILON * high.abs().max(1e-20) {
         return if low == 0.0 { [0.0, 1.0] } else { [low.min(0.0), high.max(0.0)] };
     }
     let step = round_below((high - low) / 2.0);
-    [(low / step + 1e-4).floor() * step, (high / step - 1e-4).ceil() * step]
+    let [low, high, step] = [low, high, step].map(f64::from);
+    let ends = [(low / step + 1e-4).floor(), (high / step - 1e-4).ceil()];
+    ends.map(|steps| (steps * step) as f32)
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use super::{Camera, Mark};
 use crate::{
     gpu::Gpu,
     layout::constants::{ICONS_ACROSS, NONE},
-    scenario::{Action, Scenario, Shape, Target, Where},
+    scenario::{Action, Scenario, Shape},
     sim::Simulation,
     world::Grid,
 };
@@ -27,7 +27,7 @@ pub(crate) fn icon_of(action: &Action) -> (char, FontRef<'static>) {
     let fonts =
         [NOTO_EMOJI_REGULAR, EMOJI_ICON, HACK_REGULAR].map(|font| FontRef::try_from_slice(font).expect("a valid font"));
     let initial = action.name.chars().flat_map(char::to_uppercase).next();
-    let wishes = [action.icon, (action.target == Target::Neighbour).then_some('💬'), initial, Some('?')];
+    let wishes = [action.icon, action.target.is_agent().then_some('💬'), initial, Some('?')];
     let with_font = |icon: char| {
         // The fonts of emoji have digits too, which are meant to go on key caps.
         let mut fonts = fonts.iter().skip(if icon.is_ascii() { 2 } else { 0 });
@@ -64,7 +64,8 @@ pub(super) fn marks(simulation: &Simulation, camera: Camera, size: Vec2) -> Vec<
     let on_target = |point: Vec2| (point - camera.centre) / camera.pixel + size / 2.0;
     let mut marks = Vec::new();
     for (index, (place, spots)) in scenario.places.iter().zip(&state.spots_of_place).enumerate() {
-        let action = scenario.actions.iter().position(|action| leads_to(scenario, action, index));
+        let action =
+            scenario.actions.iter().position(|action| action.target.places(action.groups, scenario).contains(&index));
         let icon = action.map_or(NONE, |action| action as u32);
         let mark = |centre: Vec2, shape: Vec4| {
             let in_view = (centre - size / 2.0).abs().cmplt(size / 2.0 + Vec2::new(shape.x, shape.y)).all();
@@ -83,14 +84,4 @@ pub(super) fn marks(simulation: &Simulation, camera: Camera, size: Vec2) -> Vec<
     }
     marks.truncate(MOST_MARKS);
     marks
-}
-
-fn leads_to(scenario: &Scenario, action: &Action, place: usize) -> bool {
-    match action.target {
-        Target::Go(Where::Place(destination)) => destination == place,
-        Target::Go(Where::Own(column)) => {
-            action.groups.of(&scenario.groups).any(|group| group.own.contains(&(column, place)))
-        }
-        Target::Here | Target::Neighbour => false,
-    }
 }

@@ -4,7 +4,7 @@ use super::{EVALUATE, Layer, Legend, Shade, layer::Typed, store::Store};
 use crate::{
     error::Result,
     gpu::{Kernel, Program, dispatch},
-    layout::{Plan, constants::*},
+    layout::{Plan, constants::*, records::from_sortable},
     passes::{Each, source::compose, typed_formula},
     scenario::{Input, Scenario},
     sim::Simulation,
@@ -70,9 +70,7 @@ impl Shading {
         });
         self.compiled = Some((typed.text.clone(), kernel));
         let [least, most]: [u32; 2] = gpu.read(&store.extremes, 1)?[0];
-        // Undoes `sortable` in the shader.
-        let value = |bits: u32| f32::from_bits(if bits >> 31 == 1 { bits << 1 >> 1 } else { !bits });
-        Ok((most != 0).then(|| [value(!least), value(most)]))
+        Ok((most != 0).then(|| [!least, most].map(from_sortable)))
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::{
     scenario::Scenario,
     sim::Summary,
-    text::{bytes, thousands},
+    text::{bytes, figure, thousands},
 };
 
 pub(crate) fn describe(scenario: &Scenario, summary: &Summary) -> String {
@@ -35,15 +35,22 @@ pub(crate) fn describe(scenario: &Scenario, summary: &Summary) -> String {
     lines.push(format!("  hash     {}", summary.state_hash));
     if let Some(longest) = scenario.actions.iter().map(|action| action.name.chars().count()).max() {
         let width = longest.max("action".len());
-        lines.push(format!("\n  {:width$} {:>12} {:>12}", "action", "chosen", "completed"));
+        lines.push(format!("\n  {:width$} {:>12} {:>12} {:>12}", "action", "chosen", "completed", "failed"));
         for action in &scenario.actions {
             let counts = summary.actions[&action.name];
             lines.push(format!(
-                "  {:width$} {:>12} {:>12}",
+                "  {:width$} {:>12} {:>12} {:>12}",
                 action.name,
                 thousands(counts.chosen),
-                thousands(counts.completed)
+                thousands(counts.completed),
+                thousands(counts.failed)
             ));
+        }
+    }
+    if let Some(width) = scenario.measures.iter().map(|measure| measure.name.chars().count()).max() {
+        lines.push(String::new());
+        for name in scenario.measures.iter().map(|measure| &measure.name) {
+            lines.push(format!("  {name:width$} {:>12}", summary.measures[name].map_or("none".to_owned(), figure)));
         }
     }
     lines.extend(summary.findings.iter().map(|finding| format!("\n  {}: {}.", finding.kind, finding.message)));

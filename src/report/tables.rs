@@ -8,7 +8,7 @@ use std::{
 use crate::{
     columns::Layer,
     layout::constants::*,
-    scenario::Scenario,
+    scenario::{Scenario, TIMELINE},
     sim::{Agents, Sample},
 };
 
@@ -49,8 +49,10 @@ pub(super) fn agents(out: &mut dyn Write, agents: &Agents) -> csv::Result<()> {
     let in_layers = |layers: &[Layer]| {
         Vec::from_iter((0..scenario.columns.len()).filter(|&n| layers.contains(&scenario.columns[n].layer)))
     };
-    let (first, last) =
-        (in_layers(&[Layer::Personality, Layer::Mood]), in_layers(&[Layer::Expression, Layer::Variables]));
+    let (first, last) = (
+        in_layers(&[Layer::Personality, Layer::Mood]),
+        in_layers(&[Layer::Expression, Layer::Variables, Layer::Signals]),
+    );
     let own = in_layers(&[Layer::Spots]);
     let name = |&column: &usize| scenario.columns[column].name.clone();
     let header = (["id", "copy", "group", "x", "y", "walked", "left_at", "action"].map(String::from).into_iter())
@@ -80,11 +82,11 @@ pub(super) fn agents(out: &mut dyn Write, agents: &Agents) -> csv::Result<()> {
 }
 
 pub(super) fn timeline(out: &mut dyn Write, scenario: &Scenario, samples: &[Sample]) -> csv::Result<()> {
-    let fixed = ["time", "present", "left", "walking", "stuck", "pleasantness", "energy", "dominance", "speed"];
-    let header = fixed
+    let header = TIMELINE
         .map(String::from)
         .into_iter()
-        .chain(scenario.actions.iter().map(|action| format!("doing_{}", action.name)));
+        .chain(scenario.actions.iter().map(|action| format!("doing_{}", action.name)))
+        .chain(scenario.measures.iter().map(|measure| measure.name.clone()));
     let mut table = Table::new(out, header)?;
     for sample in samples {
         let present = sample.count(SAMPLE_PRESENT);
@@ -93,7 +95,8 @@ pub(super) fn timeline(out: &mut dyn Write, scenario: &Scenario, samples: &[Samp
             [present, scenario.agents() - present, sample.count(SAMPLE_WALKING), sample.count(SAMPLE_STUCK)].map(Some),
         )?;
         table.cells((0..4).map(|n| sample.means().map(|means| rounded(means[n], 4))))?;
-        table.cells(sample.actions().iter().map(Some))?;
+        table.cells(sample.actions(scenario).iter().map(Some))?;
+        table.cells(sample.measures(scenario).map(|value| value.map(|value| rounded(value, 6))))?;
         table.end_row()?;
     }
     Ok(table.writer.flush()?)

@@ -1,23 +1,14 @@
 //! The `[actions.NAME]` tables.
 
 use super::{
-    MAX_SECONDS,
+    Effect, Formula, Input, MAX_SECONDS, Scenario, Slot, Target, Who,
     document::{Entry, Node, Table, Value},
-    groups::{self, Decider, GroupSet, Where},
-    names::{Effect, Formula, Scope, Subject},
-    places::Place,
+    groups::{Decider, GroupSet},
+    names::Scope,
 };
-use crate::{columns::Layer, error::Result};
+use crate::{columns::Layer, error::Result, formula::Type};
 
 pub(crate) const MAX_ACTIONS: usize = 256;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Target {
-    /// Where the agent stands.
-    Here,
-    Go(Where),
-    Neighbour,
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Action {
@@ -28,72 +19,172 @@ pub(crate) struct Action {
     pub target: Target,
     /// The groups for which arriving means leaving the world.
     pub exit_for: GroupSet,
+    /// What must hold for it to start; all along; for the partner to agree; and for it to end.
     pub when: Formula,
+    pub needs: Option<Formula>,
+    pub consent: Option<Formula>,
+    pub until: Option<Formula>,
     pub score: Formula,
     pub seconds: Formula,
-    pub until: Formula,
     /// Paige's pleasantness and energy factors.
     pub factors: Option<[Formula; 2]>,
     pub effects: Vec<Effect>,
+    /// The kind of signal that it makes, and whom that is about; or the kind that it passes on.
+    pub emits: Option<usize>,
+    pub about: Option<Formula>,
+    pub tells: Option<usize>,
+    /// The label of its party.
+    pub together: Option<usize>,
+    /// Whether it takes its turn at its spot.
+    pub queues: bool,
     /// Times the agent's free speed.
     pub pace: f32,
     pub interruptible: bool,
 }
 
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 21] = [
     "icon",
     "groups",
     "go",
+    "patrol",
     "with",
     "when",
+    "needs",
+    "consent",
+    "until",
     "score",
     "seconds",
-    "until",
     "mood",
     "add",
     "set",
+    "emit",
+    "about",
+    "tell",
+    "together",
+    "queues",
     "pace",
     "interruptible",
 ];
 
 impl Action {
-    pub(super) fn read(entry: &Entry, places: &[Place], scope: Scope) -> Result<Self> {
-        let table = entry.node.table(&KEYS)?;
-        let scope = Scope { members: GroupSet::read(table, scope.groups)?, ..scope };
-        let (target, subject) = read_target(table, places, scope)?;
-        let scope = Scope { subject, ..scope };
-        let exit_for = exit_for(target, places, scope);
-        if exit_for.0 != 0 {
-            table.forbid("seconds", "has no effect, since agents leave as they reach an exit")?;
-            table.forbid("until", "has no effect, since agents leave as they reach an exit")?;
-        }
-        if scope.members.of(scope.groups).any(|group| group.decider == Decider::Score) {
+    pub(super) fn read(entry: &Entry, scope: Scope) -> Result<Self> {
+        let (table, scenario) = (entry.node.table(&KEYS)?, scope.scenario);
+        let scope = Scope { members: GroupSet::read(table, &scenario.groups)?, ..scope };
+        let target = Target::read(table, scope)?;
+        let together =
+            table.read("together", |node| node.choice("tie", scenario.ties.iter().map(|tie| tie.name.as_str())))?;
+        let scope = Scope { subject: target.subject(scope), ..scope };
+        // The party's other members may be changing their actions while this one is completed.
+        let choosing = Scope { has_party: together.is_some(), ..scope };
+        if scope.members.of(&scenario.groups).any(|group| group.decider != Decider::Mood) {
             table.require("score", "score = 1")?;
         }
         check_plain_number(table, "seconds", MAX_SECONDS)?;
-        Ok(Self {
+        let condition = |key| table.read(key, |node| scope.formula(node, Type::Truth));
+        let signal = |key| {
+            table.read(key, |node| node.choice("signal", scenario.signals.iter().map(|signal| signal.name.as_str())))
+        };
+        let action = Self {
             name: entry.key.clone(),
             icon: table.read("icon", read_icon)?,
             groups: scope.members,
             target,
-            exit_for,
-            when: scope.condition(table, "when")?,
-            score: scope.number(table, "score", 0.0)?,
-            seconds: scope.number(table, "seconds", 0.0)?,
-            until: scope.condition(table, "until")?,
+            exit_for: exit_for(target, scope),
+            when: choosing.condition(table, "when")?,
+            needs: condition("needs")?,
+            consent: condition("consent")?,
+            until: condition("until")?,
+            score: choosing.number(table, "score", 0.0)?,
+            seconds: choosing.number(table, "seconds", 0.0)?,
             factors: table.read("mood", |node| read_factors(node, scope))?,
             effects: scope.effects(table)?,
+            emits: signal("emit")?,
+            about: table.read("about", |node| scope.formula(node, Type::Agent))?,
+            tells: signal("tell")?,
+            together,
+            queues: read_queues(table, target, scope)?,
             pace: table.number_or("pace", 0.1..=10.0, 1.0)? as f32,
             interruptible: table.truth_or("interruptible", true)?,
-        })
+        };
+        action.check_keys(table).map(|()| action)
+    }
+
+    /// Refuses those that make no sense together.
+    fn check_keys(&self, table: Table) -> Result<()> {
+        table.one_of(&["emit", "tell"])?;
+        let at_exit = "has no effect, since agents leave as they reach an exit";
+        let rules = [
+            (&["seconds", "until", "emit", "tell"][..], self.exit_for.0 == 0, at_exit),
+            (&["consent"], self.target.is_agent(), "is only for an action with `with`"),
+            (&["about"], self.emits.is_some(), "is only for an action with `emit`"),
+            (
+                &["together"],
+                matches!(self.target, Target::Go(_)),
+                "is only for an action that has a place for its `go`",
+            ),
+        ];
+        for (keys, _, why) in rules.into_iter().filter(|rule| !rule.1) {
+            keys.iter().try_for_each(|key| table.forbid(key, why))?;
+        }
+        if self.exit_for.0 != 0 && self.claims_spot() {
+            return Err(table
+                .site
+                .error("an action that takes an exit cannot use its spot's variables")
+                .help("count with a variable of the world"));
+        }
+        Ok(())
+    }
+
+    /// The formulas that its deals depend on.
+    fn settling(&self) -> impl Iterator<Item = &Formula> {
+        let conditions = [&self.needs, &self.consent, &self.until, &self.about].into_iter().flatten();
+        conditions.chain(self.factors.iter().flatten()).chain(self.effects.iter().map(|effect| &effect.formula))
     }
 
     pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
-        [&self.when, &self.score, &self.seconds, &self.until]
-            .into_iter()
-            .chain(self.factors.iter().flatten())
-            .chain(self.effects.iter().map(|effect| &effect.formula))
+        self.settling().chain([&self.when, &self.score, &self.seconds])
     }
+
+    fn touches(&self, reads: fn(Input) -> bool, changes: fn(Slot) -> bool) -> bool {
+        self.settling().flat_map(Formula::inputs).any(|&input| reads(input))
+            || self.effects.iter().any(|effect| changes(effect.slot))
+    }
+
+    /// Whether completing it reads or changes the partner.
+    pub fn claims_other(&self) -> bool {
+        let involves = self.consent.is_some() || (self.tells.is_some() && self.target.is_agent());
+        involves || self.touches(Input::reads_other, |slot| matches!(slot, Slot::Column(Who::Other, _)))
+    }
+
+    pub fn claims_spot(&self) -> bool {
+        self.touches(Input::reads_spot, |slot| matches!(slot, Slot::Spot(_)))
+    }
+
+    /// A bit for each group that has all the variables that it changes in a partner, unless every group has.
+    pub fn partners(&self, scenario: &Scenario) -> Option<u32> {
+        let changed = self.effects.iter().filter_map(|effect| match effect.slot {
+            Slot::Column(Who::Other, column) => {
+                Some(column).filter(|&column| scenario.columns[column].layer == Layer::Variables)
+            }
+            _ => None,
+        });
+        let groups = scenario.groups_with(&changed.collect::<Vec<_>>());
+        Some(groups).filter(|_| groups != scenario.groups_with(&[]))
+    }
+}
+
+fn read_queues(table: Table, target: Target, scope: Scope) -> Result<bool> {
+    let places = target.places(scope.members, scope.scenario);
+    let limited = places.iter().filter(|&&place| scope.scenario.places[place].serves > 0).count();
+    if limited == 0 {
+        return table.forbid("queues", "is only for a place with a `capacity` or `servers`").map(|()| false);
+    }
+    let queues = table.truth_or("queues", true)?;
+    if queues && limited < places.len() {
+        let error = table.site.error("some groups' spots for this action have a limit, and others have none");
+        return Err(error.help("give them all a `capacity`, or make two actions"));
+    }
+    Ok(queues)
 }
 
 fn read_icon(node: &Node) -> Result<char> {
@@ -104,34 +195,11 @@ fn read_icon(node: &Node) -> Result<char> {
         .map_err(|_| node.site.error("an icon is one character").help("write one letter, or an emoji such as \"☕\""))
 }
 
-fn read_target(table: Table, places: &[Place], scope: Scope) -> Result<(Target, Subject)> {
-    let Some(Entry { key, node, .. }) = table.one_of(&["go", "with"])? else {
-        table.forbid("pace", "is only for an action with `go` or `with`")?;
-        return Ok((Target::Here, Subject::Nothing));
-    };
-    if key == "with" {
-        if node.text()? != "neighbor" {
-            node.choice("kind of partner", ["neighbour"])?;
-        }
-        return Ok((Target::Neighbour, Subject::Agent));
-    }
-    let own = (0..scope.columns.len()).filter(|&column| scope.columns[column].layer == Layer::Spots);
-    let destination = groups::read_where(node, places, own, scope.columns)?;
-    if let Where::Own(column) = destination {
-        scope.all_have(column).map_err(|error| error.at(&node.site))?;
-    }
-    Ok((Target::Go(destination), Subject::Place))
-}
-
-fn exit_for(target: Target, places: &[Place], scope: Scope) -> GroupSet {
-    let leaves = |group: usize| match target {
-        Target::Go(Where::Place(place)) => places[place].exit,
-        Target::Go(Where::Own(column)) => {
-            scope.groups[group].own.iter().any(|own| own.0 == column && places[own.1].exit)
-        }
-        _ => false,
-    };
-    GroupSet((0..scope.groups.len()).map(|group| u32::from(leaves(group)) << group).sum::<u32>() & scope.members.0)
+fn exit_for(target: Target, scope: Scope) -> GroupSet {
+    let scenario = scope.scenario;
+    let leaves =
+        |group: usize| target.places(GroupSet(1 << group), scenario).iter().any(|&place| scenario.places[place].exit);
+    GroupSet((0..scenario.groups.len()).map(|group| u32::from(leaves(group)) << group).sum::<u32>() & scope.members.0)
 }
 
 fn read_factors(node: &Node, scope: Scope) -> Result<[Formula; 2]> {

@@ -1,12 +1,6 @@
 //! The `[[events]]` tables.
 
-use super::{
-    MAX_SECONDS,
-    document::Node,
-    groups::GroupSet,
-    names::{Effect, Scope, Subject},
-    places::{self, Place},
-};
+use super::{Effect, Formula, MAX_SECONDS, On, Scene, document::Node, names::Scope};
 use crate::error::Result;
 
 pub(crate) const MAX_EVENTS: usize = 128;
@@ -17,57 +11,62 @@ pub(crate) struct Event {
     /// In seconds: the first time, and then how often.
     pub at: f64,
     pub every: Option<f64>,
-    pub groups: GroupSet,
-    /// None for everywhere.
-    pub place: Option<usize>,
-    /// How far from the place it is felt.
-    pub radius: f32,
+    pub when: Formula,
+    /// For one that has only a condition: the bit that remembers whether that held.
+    pub flag: Option<u32>,
+    pub scene: Scene,
     pub effects: Vec<Effect>,
 }
 
 impl Event {
-    /// `think` is the time between an agent's thinks, which is as often as an event can reach it.
-    pub(super) fn read_all(node: &Node, think: f64, places: &[Place], scope: Scope) -> Result<Vec<Self>> {
-        let nodes = node.list("[[events]]")?;
-        if let Some(extra) = nodes.get(MAX_EVENTS) {
-            return Err(extra
-                .site
-                .error(format!("a scenario has at most {MAX_EVENTS} events"))
-                .help("repeat one with `every`"));
+    pub(super) fn read_all(node: &Node, scope: Scope) -> Result<Vec<Self>> {
+        let mut events: Vec<Self> = Vec::new();
+        for node in node.list("[[events]]")? {
+            let mut event = Self::read(node, events.len(), scope)?;
+            event.flag = event.flag.map(|_| Self::flags(&events, event.scene.on));
+            if events.len() == MAX_EVENTS || event.flag == Some(u32::BITS) {
+                let message = format!(
+                    "a scenario has at most {MAX_EVENTS} events, of which {} may have only a `when`",
+                    u32::BITS
+                );
+                return Err(node.site.error(message).help("repeat one with `every`"));
+            }
+            events.push(event);
         }
-        nodes.iter().enumerate().map(|(number, node)| Self::read(node, number, think, places, scope)).collect()
+        Ok(events)
     }
 
-    fn read(node: &Node, number: usize, think: f64, places: &[Place], scope: Scope) -> Result<Self> {
-        let table = node.table(&["name", "at", "every", "groups", "place", "radius", "add", "set"])?;
+    /// How many bits those of one kind take.
+    pub(super) fn flags(events: &[Self], on: On) -> u32 {
+        events.iter().filter(|event| event.scene.on == on && event.flag.is_some()).count() as u32
+    }
+
+    fn read(node: &Node, number: usize, scope: Scope) -> Result<Self> {
+        let table = node.table(&[&["name", "at", "every", "when", "add", "set"][..], &Scene::KEYS].concat())?;
+        // An agent thinks no more often than this, and so can be reached no more often.
+        let think = scope.scenario.seconds_in(scope.scenario.think_ticks);
         let every = table.read("every", |node| node.number(think..=MAX_SECONDS))?;
-        let at = match every {
-            Some(every) => table.number_or("at", 0.0..=MAX_SECONDS, every)?,
-            None => table.require("at", "at = 60")?.number(0.0..=MAX_SECONDS)?,
-        };
-        let place = table.read("place", |node| node.choice("place", places::names(places)))?;
-        if place.is_none() {
-            table.forbid("radius", "needs a `place`")?;
+        let at = table.read("at", |node| node.number(0.0..=MAX_SECONDS))?.or(every);
+        if at.is_none() && table.get("when").is_none() {
+            return Err(node.site.error("this event never happens").help("add `at = 60`, `every = 60` or a `when`"));
         }
-        /// In metres from a spot, unless the event says.
-        const EARSHOT: f64 = 10.0;
-        let reach = place
-            .filter(|&place| places[place].spots() > 0)
-            .map_or(0.0, |place| EARSHOT.max(places[place].radius.into()));
-        let subject = if place.is_some() { Subject::Place } else { Subject::Nothing };
-        let scope = Scope { members: GroupSet::read(table, scope.groups)?, subject, ..scope };
+        let (scene, scope) = Scene::read(table, None, scope)?;
         let effects = scope.effects(table)?;
         if effects.is_empty() {
             return Err(node.site.error("this event changes nothing").help("give it an `add` or a `set`"));
         }
         Ok(Self {
             name: table.read("name", Node::text)?.map_or_else(|| format!("events.{number}"), str::to_owned),
-            at,
+            at: at.unwrap_or(0.0),
             every,
-            groups: scope.members,
-            place,
-            radius: table.number_or("radius", 0.0..=1e5, reach)? as f32,
+            when: scope.condition(table, "when")?,
+            flag: at.is_none().then_some(0),
+            scene,
             effects,
         })
+    }
+
+    pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
+        self.effects.iter().map(|effect| &effect.formula).chain([&self.when])
     }
 }

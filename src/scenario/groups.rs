@@ -3,14 +3,15 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    ANY_NUMBER, MAX_AGENTS, MAX_SECONDS,
+    MAX_AGENTS, MAX_SECONDS,
     document::{Entry, Node, Table, Value},
-    names::{self, Parameter},
+    names,
     places::{self, Place},
     spread::Spread,
+    variables::{Parameter, Variable},
 };
 use crate::{
-    columns::{Columns, Layer, MOOD, TRAITS},
+    columns::{Columns, Layer, MOOD, NOBODY, TRAITS},
     error::{Error, Result, Site},
 };
 
@@ -21,7 +22,8 @@ const MAX_COLUMNS: usize = 64;
 /// In metres a second.
 pub(crate) const MAX_SPEED: f64 = 16.0;
 
-const KEYS: [&str; 9] = ["count", "spawn", "speed", "traits", "mood", "variables", "own", "decider", "reconsider"];
+const KEYS: [&str; 11] =
+    ["like", "count", "spawn", "speed", "traits", "mood", "variables", "own", "decider", "reconsider", "margin"];
 const USUAL_SPEEDS: RangeInclusive<f64> = 0.5..=2.2;
 const SPEED: Spread = Spread::Normal { mean: 1.34, sd: 0.26, min: *USUAL_SPEEDS.start(), max: *USUAL_SPEEDS.end() };
 const TRAIT: Spread = Spread::Normal { mean: 0.5, sd: 0.18, min: 0.0, max: 1.0 };
@@ -31,6 +33,7 @@ const MOOD_RECONSIDER: f64 = 2.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Decider {
     Score,
+    Weighted,
     Mood,
 }
 
@@ -58,6 +61,37 @@ pub(crate) struct Group {
     pub decider: Decider,
     /// In seconds; 0 is at every think.
     pub reconsider: f64,
+    /// What is added to the worth of the action under way.
+    pub margin: f32,
+}
+
+/// The groups, each with what it lacks of the keys of the earlier group that it is `like`.
+pub(super) fn with_likenesses(entries: &[Entry]) -> Result<Vec<Entry>> {
+    let mut groups: Vec<Entry> = Vec::new();
+    for entry in entries {
+        let mut group = entry.clone();
+        let model = entry
+            .node
+            .table(&KEYS)?
+            .read("like", |node| node.choice("earlier group", groups.iter().map(|group| group.key.as_str())))?;
+        if let Some(model) = model {
+            inherit(&mut group.node, &groups[model].node, &["traits", "mood", "variables", "own"]);
+        }
+        groups.push(group);
+    }
+    Ok(groups)
+}
+
+/// The tables under `merged` take over key by key, and other values whole.
+fn inherit(node: &mut Node, model: &Node, merged: &[&str]) {
+    let (Value::Table(entries), Value::Table(inherited)) = (&mut node.value, &model.value) else { return };
+    for entry in inherited {
+        match entries.iter_mut().find(|own| own.key == entry.key) {
+            None => entries.push(entry.clone()),
+            Some(own) if merged.contains(&entry.key.as_str()) => inherit(&mut own.node, &entry.node, &[]),
+            Some(_) => {}
+        }
+    }
 }
 
 /// Each group's count, scaled by the largest remainders so that they add up to `wanted`; and how much that grew the total.
@@ -88,10 +122,12 @@ impl Group {
         columns: &mut Columns,
     ) -> Result<Self> {
         let table = entry.node.table(&KEYS)?;
-        let (decider, reconsider) = match table.read("decider", |node| node.choice("decider", ["score", "mood"]))? {
-            Some(1) => (Decider::Mood, MOOD_RECONSIDER),
-            _ => (Decider::Score, 0.0),
-        };
+        let (decider, reconsider) =
+            match table.read("decider", |node| node.choice("decider", ["score", "mood", "weighted"]))? {
+                Some(1) => (Decider::Mood, MOOD_RECONSIDER),
+                Some(2) => (Decider::Weighted, 0.0),
+                _ => (Decider::Score, 0.0),
+            };
         let speed = table.read("speed", |node| Spread::read(node, 0.1..=MAX_SPEED, USUAL_SPEEDS))?;
         let mut group = Self {
             name: entry.key.clone(),
@@ -102,13 +138,14 @@ impl Group {
             rates: Vec::new(),
             own: Vec::new(),
             decider,
+            margin: table.number_or("margin", 0.0..=1e15, 0.0)? as f32,
             reconsider: table.number_or("reconsider", 0.0..=MAX_SECONDS, reconsider)?,
         };
         group.read_layer(table.get("traits"), &TRAITS, 0.0..=1.0, TRAIT, columns)?;
         group.read_layer(table.get("mood"), &MOOD, -1.0..=1.0, Spread::fixed(0.0), columns)?;
         for variable in table.named("variables", MAX_COLUMNS)? {
-            names::check_new(variable, parameters)?;
-            group.read_variable(declare(columns, variable, Layer::Variables)?, &variable.node)?;
+            names::check_new(variable, parameters.iter().map(|parameter| parameter.name.as_str()))?;
+            group.read_variable(variable, columns)?;
         }
         for own in table.named("own", MAX_COLUMNS)? {
             if places::names(places).any(|name| name == own.key) {
@@ -141,16 +178,31 @@ impl Group {
         Ok(())
     }
 
-    fn read_variable(&mut self, column: usize, node: &Node) -> Result<()> {
-        let spread = |node| Spread::read(node, ANY_NUMBER, ANY_NUMBER);
-        let changes = |entry: &Entry| entry.key == "start" || entry.key == "rate";
-        let start = if matches!(&node.value, Value::Table(entries) if entries.iter().any(changes)) {
-            let table = node.table(&["start", "rate"])?;
-            self.rates.extend(table.read("rate", |node| node.number(ANY_NUMBER))?.map(|rate| (column, rate as f32)));
-            table.read("start", spread)?.unwrap_or(Spread::fixed(0.0))
-        } else {
-            spread(node)?
-        };
+    fn read_variable(&mut self, entry: &Entry, columns: &mut Columns) -> Result<()> {
+        let variable = Variable::read(&entry.node)?;
+        let holds_agent = matches!(variable, Variable::Agent | Variable::Nearest(_));
+        let is_sensed = matches!(variable, Variable::Count(_) | Variable::Nearest(_));
+        if columns
+            .variable(&entry.key)
+            .is_some_and(|n| (columns[n].holds_agent, columns[n].is_sensed) != (holds_agent, is_sensed))
+        {
+            return Err(entry
+                .site
+                .error(format!("in an earlier group `{}` is another kind of variable", entry.key))
+                .help("rename one of them"));
+        }
+        let column = declare(columns, entry, Layer::Variables)?;
+        if holds_agent {
+            columns.declare_agent(&entry.key, Layer::Variables);
+        }
+        if is_sensed {
+            columns.mark_sensed(column);
+        }
+        let mut start = Spread::fixed(if holds_agent { NOBODY } else { 0.0 });
+        if let Variable::Number(course) = variable {
+            self.rates.extend((course.rate != 0.0).then_some((column, course.rate)));
+            start = course.start;
+        }
         self.start.push((column, start));
         Ok(())
     }
@@ -171,12 +223,7 @@ fn declare(columns: &mut Columns, entry: &Entry, layer: Layer) -> Result<usize> 
 }
 
 /// Reads the name of a place, or of one of the `own` columns.
-pub(super) fn read_where(
-    node: &Node,
-    places: &[Place],
-    own: impl Iterator<Item = usize>,
-    columns: &Columns,
-) -> Result<Where> {
+fn read_where(node: &Node, places: &[Place], own: impl Iterator<Item = usize>, columns: &Columns) -> Result<Where> {
     let own: Vec<usize> = own.collect();
     let index =
         node.choice("place", places::names(places).chain(own.iter().map(|&column| columns[column].name.as_str())))?;

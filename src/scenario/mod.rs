@@ -3,26 +3,46 @@
 mod actions;
 mod built_in;
 mod document;
+mod effects;
 mod events;
 mod groups;
+mod inputs;
+mod measures;
 mod names;
 mod overrides;
 mod places;
+mod scene;
+mod signals;
 mod spread;
+mod targets;
+mod ties;
+mod variables;
 mod world;
 
-use std::{cell::Cell, ops::RangeInclusive, path::Path, sync::Arc};
+use std::{
+    cell::Cell,
+    ops::{Range, RangeInclusive},
+    path::Path,
+    sync::Arc,
+};
 
-pub(crate) use actions::{Action, MAX_ACTIONS, Target};
+pub(crate) use actions::{Action, MAX_ACTIONS};
 pub(crate) use built_in::{BUILT_IN, find};
-use document::{Node, Table, Value};
+use document::{Entry, Node, Table, Value};
+pub(crate) use effects::{Effect, Slot};
 pub(crate) use events::{Event, MAX_EVENTS};
 use groups::GroupSet;
 pub(crate) use groups::{Decider, Group, MAX_GROUPS, MAX_SPEED, Where};
-pub(crate) use names::{Effect, Formula, Input};
-use names::{Parameter, Scope, Subject};
+pub(crate) use inputs::{Formula, Input, Trait, Who};
+pub(crate) use measures::{MAX_MEASURES, Measure, Statistic, TIMELINE};
+use names::Scope;
 pub use overrides::Overrides;
-pub(crate) use places::{Place, Shape};
+pub(crate) use places::{LONGEST_QUEUE, Place, Shape};
+pub(crate) use scene::{On, Scene};
+pub(crate) use signals::{MAX_SIGNALS, Signal};
+pub(crate) use targets::Target;
+pub(crate) use ties::{TIE_SLOTS, Tie, TieVariable};
+pub(crate) use variables::{Course, Filter, MAX_FILTERS, Parameter};
 pub(crate) use world::{Ground, World};
 
 use crate::{
@@ -38,10 +58,12 @@ pub(crate) const MAX_AGENTS: u64 = 1 << 24;
 pub(crate) const MAX_SECONDS: f64 = 1e7;
 const MAX_COPIES: u64 = 1 << 16;
 const ANY_NUMBER: RangeInclusive<f64> = -1e15..=1e15;
+/// In seconds.
+const REAL_DAY: f64 = 86_400.0;
 /// Minds think at least this often, in seconds.
 const SLOWEST_THINK: f64 = 0.5;
 
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 18] = [
     "format",
     "description",
     "seconds",
@@ -50,12 +72,16 @@ const KEYS: [&str; 14] = [
     "tick",
     "think",
     "sight",
+    "clock",
     "parameters",
     "world",
     "places",
     "groups",
+    "ties",
+    "signals",
     "actions",
     "events",
+    "measures",
 ];
 
 /// A checked description of a world, its people and what they can do.
@@ -72,7 +98,19 @@ pub struct Scenario {
     pub(crate) think_ticks: u32,
     /// In metres.
     pub(crate) sight: f32,
+    /// In seconds: the length of a day, and how far into the first a run starts. None without `[clock]`.
+    pub(crate) clock: Option<[f64; 2]>,
     pub(crate) parameters: Vec<Parameter>,
+    pub(crate) world_variables: Vec<(String, Course)>,
+    /// The names of the variables of all places' spots.
+    pub(crate) spot_variables: Vec<String>,
+    pub(crate) ties: Vec<Tie>,
+    pub(crate) tie_variables: Vec<TieVariable>,
+    pub(crate) signals: Vec<Signal>,
+    pub(crate) filters: Vec<Filter>,
+    pub(crate) measures: Vec<Measure>,
+    /// Known before the actions are read, since their formulas may name them.
+    action_names: Vec<String>,
     pub(crate) world: World,
     pub(crate) places: Vec<Place>,
     pub(crate) groups: Vec<Group>,
@@ -127,19 +165,52 @@ impl Scenario {
         (0..self.copies as usize).flat_map(of_copy)
     }
 
-    /// Whether any action leads to a spot, rather than to a rectangle or an agent.
-    pub(crate) fn goes_to_spots(&self) -> bool {
-        self.actions.iter().any(|action| match action.target {
-            Target::Go(Where::Place(place)) => self.places[place].spots() > 0,
-            Target::Go(Where::Own(_)) => true,
-            Target::Here | Target::Neighbour => false,
-        })
+    /// In ticks: the length of a day, and how far into the first a run starts.
+    pub(crate) fn day(&self) -> [u32; 2] {
+        self.clock.unwrap_or([REAL_DAY, 0.0]).map(|seconds| self.ticks_in(seconds))
     }
 
-    /// Every name that any formula reads, as often as it does.
+    /// Whether any action needs routes from anywhere to anywhere.
+    pub(crate) fn goes_to_spots(&self) -> bool {
+        let to_spot = |action: &Action| {
+            action.target.places(action.groups, self).iter().any(|&place| self.places[place].spots() > 0)
+        };
+        self.actions.iter().any(|action| action.target.is_far() || to_spot(action))
+    }
+
+    /// Every name that the formulas of minds read, as often as they do.
     pub(crate) fn inputs(&self) -> impl Iterator<Item = Input> {
-        let of_events = self.events.iter().flat_map(|event| &event.effects).map(|effect| &effect.formula);
-        self.actions.iter().flat_map(Action::formulas).chain(of_events).flat_map(Formula::inputs).copied()
+        let formulas =
+            self.actions.iter().flat_map(Action::formulas).chain(self.events.iter().flat_map(Event::formulas));
+        formulas.chain(self.filters.iter().map(|filter| &filter.test)).flat_map(Formula::inputs).copied()
+    }
+
+    /// How many of an agent's slots for ties have a label.
+    pub(crate) fn labelled_ties(&self) -> usize {
+        self.ties.last().map_or(0, |tie| tie.slots.end)
+    }
+
+    pub(crate) fn columns_of_tie_variable(&self, variable: usize) -> Range<usize> {
+        let TieVariable { column, tie, .. } = self.tie_variables[variable];
+        column..column + self.ties[tie].slots.len()
+    }
+
+    /// A bit for each group that has all these variables.
+    fn groups_with(&self, columns: &[usize]) -> u32 {
+        self.groups
+            .iter()
+            .enumerate()
+            .map(|(n, group)| u32::from(columns.iter().all(|&column| group.has(column))) << n)
+            .sum()
+    }
+
+    /// The names so far that a formula, `go` or `with` could mean.
+    fn own_names(&self) -> impl Iterator<Item = &str> {
+        let columns = self.columns.iter().filter(|column| matches!(column.layer, Layer::Variables | Layer::Spots));
+        let names = columns.map(|column| &column.name).chain(self.parameters.iter().map(|parameter| &parameter.name));
+        let names =
+            names.chain(self.places.iter().map(|place| &place.name)).chain(self.ties.iter().map(|tie| &tie.name));
+        names.chain(self.signals.iter().map(|signal| &signal.name)).map(String::as_str).chain(["neighbour", "neighbor"])
     }
 
     fn read(source: &Arc<Source>, overrides: &Overrides) -> Result<Self> {
@@ -148,7 +219,7 @@ impl Scenario {
         check_format(&root)?;
         let table = root.table(&KEYS)?;
         let copies = table.read("copies", |node| node.whole(1..=MAX_COPIES))?.unwrap_or(1);
-        let group_entries = table.named("groups", MAX_GROUPS)?;
+        let group_entries = &groups::with_likenesses(table.named("groups", MAX_GROUPS)?)?;
         if group_entries.is_empty() {
             return Err(root.site.error("the scenario has no groups").help("add `[groups.people]` with `count = 100`"));
         }
@@ -165,11 +236,20 @@ impl Scenario {
             think_ticks,
             sight: table.number_or("sight", 1.5..=50.0, 5.0)? as f32,
             parameters: table
-                .named("parameters", names::MAX_PARAMETERS)?
+                .named("parameters", variables::MAX_PARAMETERS)?
                 .iter()
                 .map(Parameter::read)
                 .collect::<Result<_>>()?,
             world: World::read(table.require("world", "[world]")?, agents, growth)?,
+            clock: table.read("clock", read_calendar)?,
+            world_variables: read_world_variables(table)?,
+            spot_variables: Vec::new(),
+            ties: Vec::new(),
+            tie_variables: Vec::new(),
+            signals: Vec::new(),
+            filters: Vec::new(),
+            measures: Vec::new(),
+            action_names: table.named("actions", MAX_ACTIONS)?.iter().map(|entry| entry.key.clone()).collect(),
             places: Vec::new(),
             groups: Vec::new(),
             actions: Vec::new(),
@@ -177,7 +257,13 @@ impl Scenario {
             columns: Columns::built_in(),
         };
         for entry in table.named("places", places::MAX_PLACES)? {
-            scenario.places.push(Place::read(entry, &scenario.places, &scenario.world, growth)?);
+            scenario.places.push(Place::read(
+                entry,
+                &scenario.places,
+                &scenario.world,
+                growth,
+                &mut scenario.spot_variables,
+            )?);
         }
         for (entry, count) in group_entries.iter().zip(counts) {
             scenario.groups.push(Group::read(
@@ -188,7 +274,15 @@ impl Scenario {
                 &mut scenario.columns,
             )?);
         }
-        (scenario.actions, scenario.events) = scenario.read_behaviour(table)?;
+        for entry in table.named("ties", TIE_SLOTS)? {
+            Tie::read(entry, &mut scenario)?;
+        }
+        for entry in table.named("signals", MAX_SIGNALS)? {
+            let signal = Signal::read(entry, &mut scenario)?;
+            scenario.signals.push(signal);
+        }
+        scenario.read_behaviour(table, group_entries)?;
+        scenario.declare_records();
         Ok(scenario)
     }
 
@@ -197,31 +291,59 @@ impl Scenario {
     pub(crate) fn formula(&self, name: &str, text: &str) -> Result<(Formula, u32)> {
         let source = Source::new(name, text, "");
         let node = Node { value: Value::Text(source.text.clone()), site: source.site(0..source.text.len()) };
-        let formula = Scope { members: GroupSet(0), ..self.scope(&Cell::new(0)) }.formula(&node, Type::Number)?;
-        let has_all = |group: &Group| {
-            formula.inputs().all(|input| match *input {
-                Input::Own(column) => self.columns[column].layer != Layer::Variables || group.has(column),
-                _ => true,
-            })
-        };
-        let groups = self.groups.iter().enumerate().map(|(n, group)| u32::from(has_all(group)) << n).sum();
+        let formula = Scope { members: GroupSet(0), ..Scope::new(self, &Cell::new(0)) }.formula(&node, Type::Number)?;
+        let variables = formula.inputs().filter_map(|input| match *input {
+            Input::Of(_, Trait::Column(column)) => {
+                Some(column).filter(|&column| self.columns[column].layer == Layer::Variables)
+            }
+            _ => None,
+        });
+        let groups = self.groups_with(&variables.collect::<Vec<_>>());
         Ok((formula, groups))
     }
 
-    fn scope<'a>(&'a self, steps: &'a Cell<usize>) -> Scope<'a> {
-        let Self { columns, parameters, groups, .. } = self;
-        Scope { columns, parameters, groups, members: GroupSet(u32::MAX), subject: Subject::Nothing, steps }
+    /// Reads everything that has formulas, now that every name is known.
+    fn read_behaviour(&mut self, table: Table, groups: &[Entry]) -> Result<()> {
+        let steps = Cell::new(0);
+        let scope = Scope::new(self, &steps);
+        let filters = Filter::read_all(groups, scope)?;
+        let actions = table
+            .named("actions", MAX_ACTIONS)?
+            .iter()
+            .map(|entry| Action::read(entry, scope))
+            .collect::<Result<_>>()?;
+        let events = table.read("events", |node| Event::read_all(node, scope))?.unwrap_or_default();
+        let measures = Measure::read_all(table.named("measures", MAX_MEASURES)?, scope)?;
+        (self.filters, self.actions, self.events, self.measures) = (filters, actions, events, measures);
+        Ok(())
     }
 
-    fn read_behaviour(&self, table: Table) -> Result<(Vec<Action>, Vec<Event>)> {
-        let steps = Cell::new(0);
-        let scope = self.scope(&steps);
-        let actions = table.named("actions", MAX_ACTIONS)?.iter().map(|entry| Action::read(entry, &self.places, scope));
-        let actions = actions.collect::<Result<_>>()?;
-        let events = table
-            .read("events", |node| Event::read_all(node, self.seconds_in(self.think_ticks), &self.places, scope))?;
-        Ok((actions, events.unwrap_or_default()))
+    /// Adds the executor's columns whose sizes follow from the behaviour.
+    fn declare_records(&mut self) {
+        self.columns.declare_own("flags", Event::flags(&self.events, On::Agents));
+        self.columns.declare_own(
+            "spurned",
+            if self.actions.iter().any(|action| action.consent.is_some()) { u32::BITS } else { 0 },
+        );
+        for action in &self.actions {
+            if let Target::Patrol(place) = action.target {
+                self.places[place].patrol_column.get_or_insert_with(|| self.columns.declare_hidden(u32::BITS));
+            }
+        }
     }
+}
+
+fn read_calendar(node: &Node) -> Result<[f64; 2]> {
+    let table = node.table(&["day", "start"])?;
+    let day = table.number_or("day", 1.0..=MAX_SECONDS, REAL_DAY)?;
+    Ok([day, day * table.number_or("start", 0.0..=24.0, 0.0)? / 24.0])
+}
+
+fn read_world_variables(table: Table) -> Result<Vec<(String, Course)>> {
+    let world = table.require("world", "[world]")?.table(&world::KEYS)?;
+    let read =
+        |entry: &Entry| names::check_word(entry).and_then(|()| Ok((entry.key.clone(), Course::read(&entry.node)?)));
+    world.named("variables", variables::MAX_SHARED)?.iter().map(read).collect()
 }
 
 /// Comes before the check for unknown keys, which a newer file is likely to have.

@@ -1,11 +1,11 @@
-//! What names mean in formulas, and the reading of formulas and effects.
+//! What names mean in formulas, and the reading of formulas.
 
 use std::cell::Cell;
 
 use super::{
-    ANY_NUMBER,
+    ANY_NUMBER, Formula, Input, Scenario, Trait, Who,
     document::{Entry, Node, Table, Value},
-    groups::{Group, GroupSet},
+    groups::GroupSet,
 };
 use crate::{
     columns::{Columns, Layer},
@@ -13,115 +13,105 @@ use crate::{
     formula::{self, Type},
 };
 
-pub(super) const MAX_PARAMETERS: usize = 64;
 /// Over all formulas. Shader compilers slow down steeply past this.
 const MAX_STEPS_IN_ALL: usize = 20_000;
 
-pub(crate) type Formula = formula::Formula<Input>;
-
+/// What a formula is about, besides the agent itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Input {
-    /// A column of the agent itself.
-    Own(usize),
-    /// A column of the other agent.
-    Other(usize),
-    Parameter(usize),
-    Time,
-    X,
-    Y,
-    Speed,
-    DesiredEnergy,
-    Nearby,
-    Distance,
-    Perception,
-    Known,
-    OtherBusy,
-    OtherSeeksMe,
-}
-
-/// What a formula is about, besides the agent itself. Each offers the names of those before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Subject {
     Nothing,
+    /// Anywhere that has a distance.
     Place,
+    /// With a bit for each variable that it is sure to have, and whether it is sure to have a limit.
+    Spot {
+        variables: u32,
+        limited: bool,
+    },
     Agent,
 }
 
-const FACTS: [(&str, Input, Type, Subject); 11] = [
-    ("time", Input::Time, Type::Number, Subject::Nothing),
-    ("x", Input::X, Type::Number, Subject::Nothing),
-    ("y", Input::Y, Type::Number, Subject::Nothing),
-    ("speed", Input::Speed, Type::Number, Subject::Nothing),
-    ("desired_energy", Input::DesiredEnergy, Type::Number, Subject::Nothing),
-    ("nearby", Input::Nearby, Type::Number, Subject::Nothing),
-    ("distance", Input::Distance, Type::Number, Subject::Place),
-    ("perception", Input::Perception, Type::Number, Subject::Agent),
-    ("known", Input::Known, Type::Truth, Subject::Agent),
-    ("other.busy", Input::OtherBusy, Type::Truth, Subject::Agent),
-    ("other.seeks_me", Input::OtherSeeksMe, Type::Truth, Subject::Agent),
+const FACTS: [(&str, Input, Type); 21] = [
+    ("time", Input::Time, Type::Number),
+    ("hour", Input::Hour, Type::Number),
+    ("day", Input::Day, Type::Number),
+    ("x", Input::X, Type::Number),
+    ("y", Input::Y, Type::Number),
+    ("speed", Input::Speed, Type::Number),
+    ("desired_energy", Input::DesiredEnergy, Type::Number),
+    ("nearby", Input::Nearby, Type::Number),
+    ("party", Input::Party, Type::Number),
+    ("me", Input::Id(Who::Me), Type::Agent),
+    ("other", Input::Id(Who::Other), Type::Agent),
+    ("nobody", Input::Nobody, Type::Agent),
+    ("distance", Input::Distance, Type::Number),
+    ("waited", Input::Waited, Type::Number),
+    ("spot.queue", Input::Queue, Type::Number),
+    ("spot.users", Input::Users, Type::Number),
+    ("perception", Input::Perception(Who::Me), Type::Number),
+    ("other.perception", Input::Perception(Who::Other), Type::Number),
+    ("known", Input::Known, Type::Truth),
+    ("other.busy", Input::OtherBusy, Type::Truth),
+    ("other.seeks_me", Input::OtherSeeksMe, Type::Truth),
 ];
 
-/// The fixed columns of `agents.csv`, where variables get columns too.
-const OUTPUT_NAMES: [&str; 6] = ["id", "copy", "group", "walked", "left_at", "action"];
+/// The fixed columns of `agents.csv`, where variables get columns too; and the words that come before a dot.
+const RESERVED: [&str; 10] = ["id", "copy", "group", "walked", "left_at", "action", "spot", "world", "tie", "doing"];
 
-#[derive(Clone, Debug)]
-pub(crate) struct Parameter {
-    pub name: String,
-    /// Copies take these in turn.
-    pub values: Vec<f32>,
-}
-
-impl Parameter {
-    pub(super) fn read(entry: &Entry) -> Result<Self> {
-        check_new(entry, &[])?;
-        let values = entry.node.one_or_more()?.iter().map(|node| Ok(node.number(ANY_NUMBER)? as f32));
-        Ok(Self { name: entry.key.clone(), values: values.collect::<Result<_>>()? })
-    }
-}
-
-/// Checks that a formula could use this name for a new variable or parameter.
-pub(super) fn check_new(entry: &Entry, parameters: &[Parameter]) -> Result<()> {
+/// Checks that a name is one word of a formula.
+pub(super) fn check_word(entry: &Entry) -> Result<()> {
     let name = entry.key.as_str();
     if name.starts_with(char::is_numeric) || !name.chars().all(|c| c.is_alphanumeric() || c == '_') {
         let error = entry.site.error(format!("`{}` cannot be a name in a formula", shorten(name)));
         return Err(error.help("use letters, digits and `_`, starting with a letter"));
     }
-    let taken = formula::reserved_words().chain(OUTPUT_NAMES).any(|word| word == name)
-        || name.starts_with("chosen_")
-        || FACTS.iter().any(|fact| fact.0.trim_start_matches("other.") == name)
-        || Columns::built_in().iter().any(|column| column.layer.readable() && column.name == name)
-        || parameters.iter().any(|parameter| parameter.name == name);
-    if taken {
-        return Err(entry
-            .site
-            .error(format!("`{name}` already means something"))
-            .help(format!("call it `my_{name}`, say")));
-    }
     Ok(())
 }
 
-/// A change to one column.
-#[derive(Clone, Debug)]
-pub(crate) struct Effect {
-    pub column: usize,
-    pub formula: Formula,
-    /// Whether the value is added, rather than put in place of the old one.
-    pub adds: bool,
+pub(super) fn already_taken(entry: &Entry) -> Error {
+    entry
+        .site
+        .error(format!("`{}` already means something", entry.key))
+        .help(format!("call it `my_{}`, say", entry.key))
+}
+
+/// Checks that a formula could use this name for something new, which none of the `others` is called.
+pub(super) fn check_new<'a>(entry: &Entry, mut others: impl Iterator<Item = &'a str>) -> Result<()> {
+    check_word(entry)?;
+    let name = entry.key.as_str();
+    let taken = formula::reserved_words().chain(RESERVED).any(|word| word == name)
+        || name.starts_with("chosen_")
+        || FACTS.iter().any(|fact| fact.0.trim_start_matches("other.") == name)
+        || Columns::built_in().iter().any(|column| column.layer.readable() && column.name == name)
+        || others.any(|other| other == name);
+    if taken { Err(already_taken(entry)) } else { Ok(()) }
 }
 
 /// Where a formula stands: who it is for and what it is about.
 #[derive(Clone, Copy)]
 pub(super) struct Scope<'a> {
-    pub columns: &'a Columns,
-    pub parameters: &'a [Parameter],
-    pub groups: &'a [Group],
+    /// As far as it has been read.
+    pub scenario: &'a Scenario,
     pub members: GroupSet,
     pub subject: Subject,
+    /// False for the formulas of a spot or of the world.
+    pub has_agent: bool,
+    pub has_party: bool,
     /// The size of the scenario's formulas so far.
     pub steps: &'a Cell<usize>,
 }
 
-impl Scope<'_> {
+impl<'a> Scope<'a> {
+    pub fn new(scenario: &'a Scenario, steps: &'a Cell<usize>) -> Self {
+        Self {
+            scenario,
+            members: GroupSet(u32::MAX),
+            subject: Subject::Nothing,
+            has_agent: true,
+            has_party: false,
+            steps,
+        }
+    }
+
     pub fn number(&self, table: Table, key: &str, default: f32) -> Result<Formula> {
         table.get(key).map_or(Ok(Formula::number(default)), |node| self.formula(node, Type::Number))
     }
@@ -138,98 +128,146 @@ impl Scope<'_> {
             (Value::Truth(truth), Type::Truth) => Formula::truth(*truth),
             (Value::Whole(_) | Value::Real(_), Type::Number) => Formula::number(node.number(ANY_NUMBER)? as f32),
             (_, Type::Truth) => return Err(node.mismatch("a condition", "a formula in quotes, such as \"energy > 0\"")),
+            (_, Type::Agent) => {
+                return Err(node.mismatch("an agent", "\"me\", \"other\", \"nobody\" or a variable that holds one"));
+            }
             _ => {
                 return Err(
                     node.mismatch("a number or a formula", "`0.5`, or a formula in quotes such as \"1 - energy\"")
                 );
             }
         };
-        self.steps.set(self.steps.get() + formula.steps());
+        let before = self.steps.replace(self.steps.get() + formula.steps());
         if self.steps.get() > MAX_STEPS_IN_ALL {
             let message = format!("the scenario's formulas have more than {MAX_STEPS_IN_ALL} parts in all");
             return Err(node.site.error(message).help("keep what several share in a variable"));
         }
-        Ok(formula)
-    }
-
-    /// The table's `add` and `set`.
-    pub fn effects(&self, table: Table) -> Result<Vec<Effect>> {
-        let mut effects: Vec<Effect> = Vec::new();
-        for key in ["add", "set"] {
-            for entry in table.read(key, Node::entries)?.unwrap_or_default() {
-                let column = self.writable(entry)?;
-                if effects.iter().any(|effect| effect.column == column) {
-                    return Err(entry
-                        .site
-                        .error(format!("`{}` is in both `add` and `set`", entry.key))
-                        .help("keep one"));
-                }
-                effects.push(Effect { column, formula: self.formula(&entry.node, Type::Number)?, adds: key == "add" });
-            }
-        }
-        Ok(effects)
-    }
-
-    fn writable(&self, entry: &Entry) -> Result<usize> {
-        let writable = || self.columns.iter().enumerate().filter(|(_, column)| column.layer.writable());
-        if let Some((column, _)) = writable().find(|(_, column)| column.name == entry.key) {
-            self.all_have(column).map_err(|error| error.at(&entry.site))?;
-            return Ok(column);
-        }
-        let name = shorten(&entry.key);
-        Err(if self.resolve(&entry.key).is_ok() {
-            entry
-                .site
-                .error(format!("`{name}` cannot be changed"))
-                .help("effects change the mood and the group's variables")
-        } else {
-            entry
-                .site
-                .error(format!("unknown name `{name}`"))
-                .suggest(&name, writable().map(|(_, column)| &column.name))
-        })
+        Ok(formula.with_streams_from(before as u32))
     }
 
     /// Checks that every group here has a variable or own spot.
     pub fn all_have(&self, column: usize) -> Result<()> {
-        let name = &self.columns[column].name;
-        let declared = matches!(self.columns[column].layer, Layer::Variables | Layer::Spots);
-        let Some(lacking) = self.members.of(self.groups).find(|group| declared && !group.has(column)) else {
+        let (groups, name) = (&self.scenario.groups, &self.scenario.columns[column].name);
+        let declared = matches!(self.scenario.columns[column].layer, Layer::Variables | Layer::Spots);
+        let Some(lacking) = self.members.of(groups).find(|group| declared && !group.has(column)) else {
             return Ok(());
         };
-        let having: Vec<&str> =
-            self.groups.iter().filter(|group| group.has(column)).map(|group| &*group.name).collect();
+        let having: Vec<&str> = groups.iter().filter(|group| group.has(column)).map(|group| &*group.name).collect();
         Err(Error::input(format!("the group `{}` has no `{name}`", lacking.name))
             .help(format!("give it one, or limit this with `groups = {having:?}`")))
     }
 
     /// The scenario's own names come first, so that no name added to the language can hide one.
-    fn names(&self) -> impl Iterator<Item = (String, Input, Type, Subject)> {
-        let parameters = self.parameters.iter().enumerate();
-        let columns = || self.columns.iter().enumerate().rev().filter(|(_, column)| column.layer.readable());
-        (parameters.map(|(n, parameter)| (parameter.name.clone(), Input::Parameter(n), Type::Number, Subject::Nothing)))
-            .chain(columns().map(|(n, column)| (column.name.clone(), Input::Own(n), Type::Number, Subject::Nothing)))
-            .chain(
-                columns().map(|(n, column)| {
-                    (format!("other.{}", column.name), Input::Other(n), Type::Number, Subject::Agent)
-                }),
-            )
-            .chain(FACTS.map(|(name, input, kind, subject)| (name.to_owned(), input, kind, subject)))
+    fn names(&self) -> Vec<(String, Input, Type)> {
+        let scenario = self.scenario;
+        let mut traits = Vec::new();
+        for (n, column) in scenario.columns.iter().enumerate().rev().filter(|(_, column)| column.layer.readable()) {
+            traits.push((
+                column.name.clone(),
+                Trait::Column(n),
+                if column.holds_agent { Type::Agent } else { Type::Number },
+            ));
+        }
+        traits.extend(
+            scenario
+                .groups
+                .iter()
+                .enumerate()
+                .map(|(n, group)| (format!("group.{}", group.name), Trait::InGroup(n), Type::Truth)),
+        );
+        traits.extend(
+            scenario
+                .action_names
+                .iter()
+                .enumerate()
+                .map(|(n, name)| (format!("doing.{name}"), Trait::Doing(n), Type::Truth)),
+        );
+        let mut names = Vec::new();
+        let mut add = |prefix: &str, name: &str, input, kind| names.push((format!("{prefix}{name}"), input, kind));
+        for (n, signal) in scenario.signals.iter().enumerate() {
+            traits.push((format!("{}.known", signal.name), Trait::Knows(n), Type::Truth));
+            traits.push((format!("{}.age", signal.name), Trait::Age(n), Type::Number));
+            add(&signal.name, ".distance", Input::SignalDistance(n), Type::Number);
+        }
+        scenario
+            .parameters
+            .iter()
+            .enumerate()
+            .for_each(|(n, parameter)| add("", &parameter.name, Input::Parameter(n), Type::Number));
+        scenario
+            .world_variables
+            .iter()
+            .enumerate()
+            .for_each(|(n, variable)| add("world.", &variable.0, Input::World(n), Type::Number));
+        scenario
+            .spot_variables
+            .iter()
+            .enumerate()
+            .for_each(|(n, name)| add("spot.", name, Input::Spot(n), Type::Number));
+        scenario.ties.iter().enumerate().for_each(|(n, tie)| add("tie.", &tie.name, Input::Tie(n), Type::Truth));
+        scenario
+            .tie_variables
+            .iter()
+            .enumerate()
+            .for_each(|(n, variable)| add("tie.", &variable.name, Input::TieVariable(n), Type::Number));
+        for (prefix, who) in [("", Who::Me), ("other.", Who::Other)] {
+            traits.iter().for_each(|(name, of, kind)| add(prefix, name, Input::Of(who, *of), *kind));
+        }
+        FACTS.into_iter().for_each(|(name, input, kind)| add("", name, input, kind));
+        names
     }
 
-    fn resolve(&self, name: &str) -> Result<(Input, Type)> {
-        let Some((_, input, kind, needs)) = self.names().find(|known| known.0 == name) else {
-            let usable = self.names().filter(|known| known.3 <= self.subject).map(|known| known.0);
-            return Err(Error::input(format!("unknown name `{}`", shorten(name))).suggest(name, usable));
+    /// What an input needs that is not here, and where it would be.
+    fn lacks(&self, input: Input) -> Option<(&'static str, &'static str)> {
+        use Input::*;
+        let (variables, limited) = match self.subject {
+            Subject::Spot { variables, limited } => (Some(variables), limited),
+            _ => (None, false),
         };
-        if needs > self.subject {
-            let (what, help) = match needs {
-                Subject::Agent => ("another agent", "use it in an action that has `with = \"neighbour\"`"),
-                _ => ("a target", "use it in an action that has `go` or `with`, or an event that has `place`"),
-            };
+        let lack = match input {
+            Parameter(_) | World(_) | Time | Hour | Day => return None,
+            Spot(_) | Queue | Users | Waited if variables.is_none() => {
+                ("a spot", "use it in an action that goes to one, or with `on = \"spots\"`")
+            }
+            Spot(n) if variables.is_some_and(|variables| variables >> n & 1 == 0) => {
+                ("a spot that has it", "add it to the place's `variables`")
+            }
+            Queue | Users | Waited if !limited => ("a spot with a limit", "give the place a `capacity` or `servers`"),
+            Spot(_) | Queue | Users => return None,
+            _ if !self.has_agent => {
+                ("an agent", "leave out `on`, or use only the clock, parameters, `spot.` and `world.`")
+            }
+            Party if !self.has_party => ("a party", "use it in an action that has `together`"),
+            Distance if self.subject == Subject::Nothing => {
+                ("a target", "use it in an action that has `go` or `with`, or where there is a `place`")
+            }
+            Distance | Waited => return None,
+            _ if input.depends_on_target() && self.subject != Subject::Agent => {
+                ("another agent", "use it in an action that has `with = \"neighbour\"`")
+            }
+            _ => return None,
+        };
+        Some(lack)
+    }
+
+    pub fn usable(&self) -> impl Iterator<Item = (String, Input, Type)> {
+        self.names().into_iter().filter(|known| self.lacks(known.1).is_none())
+    }
+
+    /// Whether it means something anywhere in the scenario.
+    pub fn knows(&self, name: &str) -> bool {
+        self.names().iter().any(|known| known.0 == name)
+    }
+
+    pub fn resolve(&self, name: &str) -> Result<(Input, Type)> {
+        let Some((_, input, kind)) = self.names().into_iter().find(|known| known.0 == name) else {
+            return Err(Error::input(format!("unknown name `{}`", shorten(name)))
+                .suggest(name, self.usable().map(|known| known.0)));
+        };
+        if let Some((what, help)) = self.lacks(input) {
             return Err(Error::input(format!("`{name}` needs {what}, and there is none here")).help(help));
         }
-        if let Input::Own(column) = input {
+        if let Input::Of(Who::Me, Trait::Column(column)) = input {
             self.all_have(column)?;
         }
         Ok((input, kind))

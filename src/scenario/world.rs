@@ -8,6 +8,7 @@ use crate::{
     world::{Grid, MAX_SIDE, text, town},
 };
 
+pub(super) const KEYS: [&str; 7] = ["map", "size", "generate", "cell", "origin", "grows", "variables"];
 const COORDINATE: f64 = 1e9;
 
 #[derive(Clone, Debug)]
@@ -38,7 +39,7 @@ impl World {
     pub(super) fn read(node: &Node, agents: u32, growth: f64) -> Result<Self> {
         /// Below this, places would shrink to less than a body.
         const LEAST_STRETCH: f64 = 0.05;
-        let table = node.table(&["map", "size", "generate", "cell", "origin", "grows"])?;
+        let table = node.table(&KEYS)?;
         let Some(kind) = table.one_of(&["map", "size", "generate"])? else {
             let help = "add `map = \"level.map\"`, `size = [50, 30]` or `generate = \"town\"`";
             return Err(node.site.error("the world has no ground").help(help));

@@ -5,11 +5,11 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::Simulation;
 use crate::{
-    columns::{Column, Layer},
+    columns::{Column, Layer, NOBODY},
     error::Result,
     layout::{
         Buffer,
-        constants::{GONE, NONE, SAMPLE_PRESENT},
+        constants::{GONE, SAMPLE_PRESENT, STAGE_LEFT},
         records::Body,
     },
     scenario::Scenario,
@@ -23,7 +23,7 @@ pub struct Agents<'a> {
     /// Zeroed for those that have left.
     bodies: Vec<Body>,
     minds: Vec<u32>,
-    chosen: Vec<u32>,
+    chosen: Vec<u16>,
     /// The columns that every row needs, found once.
     fixed: Fixed<'a>,
 }
@@ -32,8 +32,9 @@ pub struct Agents<'a> {
 struct Fixed<'a> {
     group: &'a Column,
     action: &'a Column,
-    left_at: &'a Column,
-    last_seen: [&'a Column; 3],
+    stage: &'a Column,
+    /// Of one that has left: when, where, and the bits of how far it walked.
+    leaving: [&'a Column; 4],
 }
 
 /// One of [`Agents`].
@@ -58,12 +59,12 @@ impl Simulation {
             spots: &self.state.spots,
             bodies,
             minds: self.gpu.read(&self.state[Buffer::Minds], count * scenario.columns.words())?,
-            chosen: self.gpu.read(&self.state[Buffer::Chosen], count * scenario.actions.len())?,
+            chosen: self.gpu.read(&self.state[Buffer::Chosen], count * scenario.actions.len().next_multiple_of(2))?,
             fixed: Fixed {
                 group: column("group"),
                 action: column("action"),
-                left_at: column("left_at"),
-                last_seen: ["mark_x", "mark_y", "walked_in_all"].map(column),
+                stage: column("stage"),
+                leaving: ["ends", "mark_x", "mark_y", "subject"].map(column),
             },
         })
     }
@@ -92,6 +93,11 @@ impl Simulation {
         for buffer in [Buffer::Ties, Buffer::Published] {
             hash.update(&self.state.read_all::<u8>(&self.gpu, buffer)?);
         }
+        let (commons, at) = (&self.state[Buffer::Commons], 4 * self.plan.commons.records_at);
+        let copy = |encoder: &mut wgpu::CommandEncoder, staging: &wgpu::Buffer| {
+            encoder.copy_buffer_to_buffer(commons, at, staging, 0, commons.size() - at)
+        };
+        hash.update(&self.gpu.fetch::<u8>(commons.size() - at, copy)?);
         Ok(hash.digest())
     }
 }
@@ -131,8 +137,8 @@ impl<'a> Agent<'a> {
 
     /// The second at which it took an exit, if it has.
     pub fn left_at(&self) -> Option<f64> {
-        let tick = self.all.fixed.left_at.bits(self.record());
-        (tick != NONE).then(|| self.all.scenario.seconds_in(tick))
+        let Fixed { stage, leaving, .. } = self.all.fixed;
+        (stage.bits(self.record()) == STAGE_LEFT).then(|| self.all.scenario.seconds_in(leaving[0].bits(self.record())))
     }
 
     /// The name of the action that it is on.
@@ -145,16 +151,19 @@ impl<'a> Agent<'a> {
     }
 
     /// A trait, an axis of the mood, an expression weight or one of its group's variables, by its name in formulas.
+    /// One that holds an agent gives its id.
     pub fn value(&self, name: &str) -> Option<f64> {
         let columns = &self.all.scenario.columns;
         self.column(columns.iter().rposition(|column| column.layer.readable() && column.name == name)?)
     }
 
-    /// None for a variable or an own spot that its group lacks.
+    /// None for a variable or an own spot that its group lacks, for nobody, and for the time of no signal.
     pub(crate) fn column(&self, index: usize) -> Option<f64> {
         let column = &self.all.scenario.columns[index];
         let declared = matches!(column.layer, Layer::Variables | Layer::Spots);
-        (!declared || self.group_record().has(index)).then(|| column.get(self.record()))
+        (!declared || self.group_record().has(index))
+            .then(|| column.get(self.record()))
+            .filter(|&value| value != NOBODY || !(column.holds_agent || column.layer == Layer::Signals))
     }
 
     /// Where the spot in one of its `own` columns is, in the scenario's coordinates.
@@ -163,9 +172,9 @@ impl<'a> Agent<'a> {
     }
 
     /// How often it has chosen each action.
-    pub(crate) fn chosen(&self) -> &'a [u32] {
+    pub(crate) fn chosen(&self) -> &'a [u16] {
         let actions = self.all.scenario.actions.len();
-        &self.all.chosen[self.index * actions..][..actions]
+        &self.all.chosen[self.index * actions.next_multiple_of(2)..][..actions]
     }
 
     pub(crate) fn local_position(&self) -> Vec2 {
@@ -183,7 +192,8 @@ impl<'a> Agent<'a> {
 
     fn whereabouts(&self) -> (DVec2, f64) {
         if self.left_at().is_some() {
-            let [x, y, walked] = self.all.fixed.last_seen.map(|column| column.get(self.record()));
+            let [_, x, y, walked] =
+                self.all.fixed.leaving.map(|column| f64::from(f32::from_bits(column.bits(self.record()))));
             return (DVec2::new(x, y), walked);
         }
         let body = &self.all.bodies[self.index];

@@ -43,7 +43,7 @@ pub struct Setup {
 ///
 /// let scenario = Scenario::load("hall", &Overrides::new())?;
 /// let mut simulation = Simulation::new(&scenario)?;
-/// simulation.step(scenario.ticks())?;
+/// simulation.step(600)?;
 /// assert_eq!(simulation.summary()?.left, 150);
 /// # Ok::<(), madding::Error>(())
 /// ```
@@ -91,7 +91,7 @@ impl Simulation {
             steps.into_par_iter().map(kernel).collect()
         };
         let (start, tick_kernels, sample_kernels) =
-            (compile(passes::start())?, compile(passes::tick(&plan))?, compile(passes::sample())?);
+            (compile(passes::start())?, compile(passes::tick(&plan))?, compile(passes::sample(&plan))?);
         gpu.wait(gpu.submit(|encoder| dispatch(encoder, start.iter().chain(&sample_kernels))))?;
         Ok(Self {
             batch: batch.unwrap_or((BATCH_WORK / plan.agents.max(1)).clamp(1, 10) as u32).max(1),

@@ -42,8 +42,8 @@ pub(crate) struct Dossier {
     pub desired_energy: f32,
     /// A record of the scenario's columns.
     pub mind: Vec<u32>,
-    /// The others' ids, and its perception of them.
-    pub ties: Vec<(u32, f32)>,
+    /// Each tie's slot, the other's id, and its perception of it.
+    pub ties: Vec<(usize, u32, f32)>,
 }
 
 /// What a poke does to those it reaches.

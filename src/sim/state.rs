@@ -10,7 +10,7 @@ use crate::{
     layout::{
         self, Atlas, Buffer, Plan,
         constants::{MOST_WATCHED, NONE},
-        records::{Body, Clock},
+        records::{Body, Clock, Ties},
     },
     scenario::Scenario,
     stage::{Population, Stage},
@@ -37,6 +37,7 @@ impl State {
         let (population, atlas) = (population?, atlas?);
         check_map_fit(gpu, &atlas)?;
 
+        let records = plan.commons.first_records(scenario, &stage);
         let spots = stage.spots.all.iter().map(|spot| spot.position).collect();
         let mut state = Self {
             buffers: HashMap::new(),
@@ -65,6 +66,8 @@ impl State {
                 gpu.queue.write_buffer(&state[buffer], 0, bytes);
             }
         }
+        gpu.queue.write_buffer(&state[Buffer::Commons], 4 * plan.commons.records_at, bytemuck::cast_slice(&records));
+        gpu.queue.write_buffer(&state[Buffer::Ties], 0, bytemuck::cast_slice(&ties(&population, scenario)));
         gpu.queue.write_buffer(&state[Buffer::Minds], 0, bytemuck::cast_slice(&population.minds));
         gpu.queue.write_buffer(
             &state[Buffer::Moved],
@@ -75,8 +78,9 @@ impl State {
     }
 
     /// The buffer that a shader calls `name`. With `_out` it is a uniform, bound for writing.
+    /// The scan turns `counts` into `starts` where they lie.
     pub fn resource(&self, name: &str) -> Option<wgpu::BindingResource<'_>> {
-        let name = name.trim_end_matches("_out");
+        let name = if name == "starts" { "counts" } else { name.trim_end_matches("_out") };
         self.buffers.iter().find(|(buffer, _)| buffer.name() == name).map(|(_, buffer)| buffer.as_entire_binding())
     }
 
@@ -113,4 +117,14 @@ fn bodies(population: &Population, per_copy: u32) -> Vec<Body> {
     let body =
         |(index, &position)| Body { position, id: index % per_copy, copy: index / per_copy, ..Default::default() };
     (0..).zip(&population.positions).map(body).collect()
+}
+
+fn ties(population: &Population, scenario: &Scenario) -> Vec<Ties> {
+    let perceptions: Vec<f32> =
+        scenario.ties.iter().flat_map(|tie| tie.slots.clone().map(|_| tie.perception)).collect();
+    population
+        .circles
+        .iter()
+        .map(|ids| Ties::new(std::array::from_fn(|slot| Some((ids[slot]?, perceptions[slot])))))
+        .collect()
 }

@@ -49,6 +49,8 @@ pub struct Summary {
     pub overflow: BTreeMap<String, u64>,
     /// By the action's name.
     pub actions: BTreeMap<String, ActionCounts>,
+    /// The scenario's own measures, by name. A mean or a percentile of nothing is none.
+    pub measures: BTreeMap<String, Option<f64>>,
     /// What seems wrong with the scenario.
     pub findings: Vec<Finding>,
 }
@@ -85,6 +87,8 @@ pub struct ActionCounts {
     pub chosen: u64,
     /// Times it was carried through, and had its effects.
     pub completed: u64,
+    /// Times it was given up: what it needs ceased to hold, its partner refused or was lost, or its spot was full.
+    pub failed: u64,
 }
 
 /// Something that seems wrong with a scenario.
@@ -106,19 +110,32 @@ impl Simulation {
     pub fn summary(&mut self) -> Result<Summary> {
         let sample = self.sample_now()?;
         let shards: Vec<u32> =
-            self.gpu.read(&self.state[Buffer::Tallies], (TALLY_SHARDS * self.plan.tally_stride) as usize)?;
+            self.gpu.read(&self.state[Buffer::Commons], (TALLY_SHARDS * self.plan.commons.tally_stride) as usize)?;
         let tally = |counter: u32| {
-            shards.chunks(self.plan.tally_stride as usize).map(|shard| wide(&shard[2 * counter as usize..])).sum()
+            shards
+                .chunks(self.plan.commons.tally_stride as usize)
+                .map(|shard| wide(&shard[2 * counter as usize..]))
+                .sum()
         };
         let of_action = |action: u32, which| tally(FIXED_COUNTERS + action * ACTION_COUNTERS + which);
         let scenario = &self.scenario;
         let actions = || (0..).zip(&scenario.actions);
         let action_faults = actions().map(|(n, action)| (&action.name, of_action(n, FAULTS)));
-        let event_faults =
-            (0..).zip(&scenario.events).map(|(n, event)| (&event.name, of_action(scenario.actions.len() as u32, n)));
-        let capacities =
-            [("walk_candidates", OVERFLOW_WALK), ("sense_candidates", OVERFLOW_SENSE), ("ties", OVERFLOW_TIES)];
-        let counts = |n| ActionCounts { chosen: of_action(n, CHOSEN), completed: of_action(n, COMPLETED) };
+        let others =
+            scenario.events.iter().map(|event| &event.name).chain(scenario.filters.iter().map(|filter| &filter.name));
+        let event_faults = (0..).zip(others).map(|(n, name)| (name, of_action(scenario.actions.len() as u32, n)));
+        let capacities = [
+            ("walk_candidates", OVERFLOW_WALK),
+            ("sense_candidates", OVERFLOW_SENSE),
+            ("ties", OVERFLOW_TIES),
+            ("filter_candidates", OVERFLOW_FILTER),
+            ("chosen", OVERFLOW_CHOSEN),
+        ];
+        let counts = |n| ActionCounts {
+            chosen: of_action(n, CHOSEN),
+            completed: of_action(n, COMPLETED),
+            failed: of_action(n, FAILED),
+        };
         Ok(Summary {
             format: FORMAT,
             scenario: scenario.name.clone(),
@@ -141,6 +158,12 @@ impl Simulation {
             },
             overflow: capacities.map(|(name, counter)| (name.to_owned(), tally(counter))).into(),
             actions: actions().map(|(n, action)| (action.name.clone(), counts(n))).collect(),
+            measures: scenario
+                .measures
+                .iter()
+                .map(|measure| measure.name.clone())
+                .zip(sample.measures(scenario))
+                .collect(),
             findings: action_faults
                 .chain(event_faults)
                 .filter(|fault| fault.1 > 0)
@@ -159,6 +182,8 @@ fn bad_formula(subject: &str, count: u64) -> Finding {
 }
 
 fn percentiles(mut times: Vec<f32>) -> TickTimes {
+    // A software adapter compiles the shaders during the first batch.
+    times.drain(..usize::from(times.len() > 1));
     times.sort_by(f32::total_cmp);
     let at = |percent: usize| {
         times

@@ -4,8 +4,8 @@ use super::Simulation;
 use crate::{
     error::Result,
     gpu::dispatch,
-    layout::{Buffer, constants::*},
-    scenario::Scenario,
+    layout::{Buffer, constants::*, records::from_sortable},
+    scenario::{Scenario, Statistic},
 };
 
 /// The whole crowd at one moment, over all copies.
@@ -22,8 +22,25 @@ impl Sample {
     }
 
     /// The agents on each action.
-    pub fn actions(&self) -> &[u64] {
-        &self.sums[SAMPLE_FIELDS as usize..]
+    pub fn actions(&self, scenario: &Scenario) -> &[u64] {
+        &self.sums[SAMPLE_FIELDS as usize..][..scenario.actions.len()]
+    }
+
+    /// The value of each of the scenario's own measures. A mean or a percentile of nothing has none.
+    pub fn measures(&self, scenario: &Scenario) -> impl Iterator<Item = Option<f64>> {
+        let pairs = self.sums[SAMPLE_FIELDS as usize + scenario.actions.len()..].as_chunks().0;
+        scenario.measures.iter().zip(pairs).map(|(measure, &[count, value])| {
+            let sum = value as i64 as f64 / f64::from(FIXED_SCALE);
+            match measure.statistic {
+                Statistic::Count => Some(count as f64),
+                Statistic::Sum => Some(sum),
+                Statistic::Mean => (count > 0).then(|| sum / count as f64),
+                // The last ten bits were not found. They are taken to be those of a round number.
+                Statistic::Percentile(_) => {
+                    (count > 0).then(|| f32::from_bits(from_sortable(value as u32).to_bits() >> 10 << 10).into())
+                }
+            }
+        })
     }
 
     /// The mean pleasantness, energy, dominance and speed of those present, if anyone is.

@@ -18,8 +18,8 @@ pub(crate) struct Decision {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Candidate {
     pub action: usize,
-    /// A spot, a rectangular place or an agent's id.
-    pub target: u32,
+    /// A spot, a rectangular place, a point or an agent's id. None if the action was ruled out before any was weighed.
+    pub target: Option<u32>,
     /// Its score, and for the `mood` decider its potential value too.
     pub worth: f32,
     pub distance: f32,
@@ -38,20 +38,20 @@ impl Simulation {
         let index = agent.map_or(NONE, |(copy, id)| self.index_of(copy, id));
         let queue = &self.gpu.queue;
         queue.write_buffer(&self.state[Buffer::Watched], 4 * u64::from(place), &index.to_le_bytes());
-        queue.write_buffer(&self.state[Buffer::Tallies], self.plan.trace(place).start, &[0; 4]);
+        queue.write_buffer(&self.state[Buffer::Commons], self.plan.commons.trace(place).start, &[0; 4]);
     }
 
     /// None if it has not weighed its options since it has been watched.
     pub(crate) fn decision(&self, place: u32) -> Result<Option<Decision>> {
-        let trace = self.plan.trace(place);
+        let trace = self.plan.commons.trace(place);
         let len = trace.end - trace.start;
         let rows: Vec<[u32; TRACE_ROW as usize]> = self.gpu.fetch(len, |encoder, staging| {
-            encoder.copy_buffer_to_buffer(&self.state[Buffer::Tallies], trace.start, staging, 0, len);
+            encoder.copy_buffer_to_buffer(&self.state[Buffer::Commons], trace.start, staging, 0, len);
         })?;
         let [tick, count, winner, winners_target] = rows[0];
         let candidate = |&[kind, target, worth, distance]: &[u32; 4]| Candidate {
             action: (kind % TRACE_OFFERED) as usize,
-            target,
+            target: Some(target).filter(|&target| target != NONE),
             worth: f32::from_bits(worth),
             distance: f32::from_bits(distance),
             offered: kind & TRACE_OFFERED != 0,

@@ -1,6 +1,8 @@
 //! Sets the stage for a run, with no GPU: builds the map, scatters the spots, plans the routes and
 //! draws the population.
 
+mod circles;
+mod lines;
 mod population;
 mod routes;
 mod spawn;
@@ -8,6 +10,7 @@ mod spots;
 
 use fastrand::Rng;
 use glam::Vec2;
+pub(crate) use lines::QUEUE_PITCH;
 pub(crate) use population::Population;
 pub(crate) use routes::Routes;
 pub(crate) use spots::{NEIGHBOURING_SPOTS, Spot, Spots};
@@ -77,18 +80,35 @@ impl Land {
 
 /// What random numbers are for. Each use has its own stream, so that changing one leaves the others as they were.
 #[derive(Clone, Copy)]
-enum Stream {
+pub(crate) enum Stream {
     Town,
     Place(usize),
-    Group { copy: u32, group: usize },
+    Group {
+        copy: u32,
+        group: usize,
+    },
+    Tie {
+        copy: u32,
+        label: usize,
+    },
+    Commons {
+        copy: u32,
+    },
+    /// For what agents would have in a group that they may come to join.
+    Reserve {
+        copy: u32,
+    },
 }
 
 impl Stream {
-    fn rng(self, scenario: &Scenario) -> Rng {
+    pub fn rng(self, scenario: &Scenario) -> Rng {
         let name: [u32; 3] = match self {
             Self::Town => [0, 0, 0],
             Self::Place(place) => [1, place as u32, 0],
             Self::Group { copy, group } => [2, group as u32, copy],
+            Self::Tie { copy, label } => [3, label as u32, copy],
+            Self::Commons { copy } => [4, 0, copy],
+            Self::Reserve { copy } => [5, 0, copy],
         };
         Rng::with_seed(xxhash_rust::xxh3::xxh3_64_with_seed(bytemuck::cast_slice(&name), scenario.seed))
     }

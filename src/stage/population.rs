@@ -3,8 +3,13 @@
 use fastrand::Rng;
 use glam::Vec2;
 
-use super::{Stage, Stream, spawn::Spawner};
+use super::{
+    Stage, Stream,
+    circles::{self, Circles},
+    spawn::Spawner,
+};
 use crate::{
+    columns::{Layer, NOBODY},
     error::Result,
     scenario::{Group, Scenario, Shape, Where},
     world::{NONE, regions::z_order},
@@ -15,6 +20,8 @@ pub(crate) struct Population {
     pub positions: Vec<Vec2>,
     /// A record of columns an agent.
     pub minds: Vec<u32>,
+    /// Empty if no tie has a label.
+    pub circles: Vec<Circles>,
 }
 
 impl Population {
@@ -23,13 +30,18 @@ impl Population {
         let columns = &scenario.columns;
         let [group_column, mark_x, mark_y] = ["group", "mark_x", "mark_y"].map(|name| columns.named(name));
         let mut blank = vec![0; columns.words()];
-        for name in ["action", "subject", "ends", "left_at"] {
-            columns.named(name).set(&mut blank, NONE.into());
-        }
-        let mut population = Self { positions: Vec::new(), minds: Vec::new() };
+        let unset = scenario.places.iter().filter_map(|place| place.patrol_column).chain([columns.index_of("action")]);
+        unset.for_each(|column| columns[column].set(&mut blank, NONE.into()));
+        // No signal has a subject yet, or a time.
+        columns
+            .iter()
+            .filter(|column| column.holds_agent || column.layer == Layer::Signals)
+            .for_each(|column| column.set(&mut blank, NOBODY));
+        let mut population = Self { positions: Vec::new(), minds: Vec::new(), circles: Vec::new() };
         let mut spawner = Spawner::new(&stage.land);
         for copy in 0..copies {
             spawner.clear();
+            let first = population.positions.len();
             let mut casts = Vec::new();
             // Groups that may start anywhere go last, so as not to take the ground of those that may not.
             let mut order: Vec<usize> = (0..scenario.groups.len()).collect();
@@ -57,8 +69,38 @@ impl Population {
                     population.positions.push(position);
                 }
             }
+            let minds = &mut population.minds[first * columns.words()..];
+            fill_reserves(scenario, stage, minds, Stream::Reserve { copy }.rng(scenario));
+            if !scenario.ties.is_empty() {
+                population.circles.extend(circles::deal(scenario, copy, &population.positions[first..], minds));
+            }
         }
         Ok(population)
+    }
+}
+
+/// Gives everyone what it lacks of the variables and own spots of the groups that agents can join.
+fn fill_reserves(scenario: &Scenario, stage: &Stage, minds: &mut [u32], mut rng: Rng) {
+    let effects = scenario
+        .actions
+        .iter()
+        .flat_map(|action| &action.effects)
+        .chain(scenario.events.iter().flat_map(|event| &event.effects));
+    let mut joined: Vec<usize> = effects.filter_map(|effect| effect.joins).collect();
+    joined.sort_by_key(|&group| std::cmp::Reverse(group));
+    joined.dedup();
+    let (columns, group_column) = (&scenario.columns, scenario.columns.named("group"));
+    // The earliest group has the last word.
+    for joined in joined.into_iter().map(|group| &scenario.groups[group]) {
+        for record in minds.chunks_mut(columns.words()) {
+            let own = &scenario.groups[group_column.bits(record) as usize];
+            for &(column, spread) in joined.start.iter().filter(|start| !own.has(start.0)) {
+                columns[column].set(record, spread.draw(&mut rng));
+            }
+            for &(column, place) in joined.own.iter().filter(|spot| !own.has(spot.0)) {
+                columns[column].set(record, rng.u32(stage.spots.of_place[place].clone()).into());
+            }
+        }
     }
 }
 

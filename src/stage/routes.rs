@@ -1,9 +1,9 @@
 //! Works out the ways to those places that a scenario's actions and events use.
 
-use glam::IVec2;
+use glam::{IVec2, Vec2};
 use rayon::prelude::*;
 
-use super::{NEIGHBOURING_SPOTS, Stage};
+use super::{NEIGHBOURING_SPOTS, Spot, Stage, lines::lay_line};
 use crate::{
     error::Result,
     scenario::{Place, Scenario, Shape, Target, Where},
@@ -24,6 +24,8 @@ pub(crate) struct PlaceRoutes {
     /// For spots that agents choose among: each cell's nearest, and each spot's neighbours.
     pub nearest: Vec<u32>,
     pub neighbours: Vec<[u32; NEIGHBOURING_SPOTS]>,
+    /// For spots with a queue: where each one in it stands, from the spot.
+    pub lines: Vec<Vec2>,
 }
 
 pub(crate) struct Routes {
@@ -39,9 +41,21 @@ impl Routes {
         let Stage { land, spots } = stage;
         let costs = Costs::new(&land.grid);
         let plan = |(index, place): (usize, &Place)| {
-            let visited = scenario.actions.iter().any(|action| action.target == Target::Go(Where::Place(index)));
-            let felt = scenario.events.iter().any(|event| event.place == Some(index));
-            Ok(match place.shape {
+            let visited = scenario
+                .actions
+                .iter()
+                .any(|action| [Target::Go(Where::Place(index)), Target::Patrol(index)].contains(&action.target));
+            let mut scenes = scenario
+                .events
+                .iter()
+                .map(|event| event.scene)
+                .chain(scenario.measures.iter().map(|measure| measure.scene));
+            let felt = scenes.any(|scene| scene.around() == Some(index));
+            let line = |spot: &Spot| {
+                Vec::from_iter(lay_line(land, spot, place.queue).into_iter().map(|point| point - spot.position))
+            };
+            let with_queues = if place.queue > 0 { spots.of(index) } else { &[] };
+            let ways = match place.shape {
                 Shape::Area(rect) if visited => {
                     PlaceRoutes { field: field_to(rect, place, stage, &costs)?, ..Default::default() }
                 }
@@ -56,7 +70,8 @@ impl Routes {
                     ..Default::default()
                 },
                 _ => PlaceRoutes::default(),
-            })
+            };
+            Ok(PlaceRoutes { lines: with_queues.par_iter().flat_map(line).collect(), ..ways })
         };
         // Collected whole first, so that the error reported is always the first in the file.
         let places: Vec<Result<PlaceRoutes>> = scenario.places.par_iter().enumerate().map(plan).collect();

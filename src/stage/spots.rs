@@ -53,6 +53,9 @@ impl Spots {
                     scatter.spots(*count, if is_centre(index) { centres.clone() } else { Tree::new() }, &mut rng)?
                 }
             };
+            if place.patrol_column.is_some() && matches!(place.shape, Shape::Scattered { .. }) {
+                points[index].sort_by_cached_key(|&point| along_loop(point / land.grid.size));
+            }
             if is_centre(index) {
                 points[index]
                     .iter()
@@ -72,8 +75,12 @@ impl Spots {
         Ok(spots)
     }
 
+    pub fn of(&self, place: usize) -> &[Spot] {
+        &self.all[self.of_place[place].start as usize..self.of_place[place].end as usize]
+    }
+
     pub fn positions(&self, place: usize) -> Vec<Vec2> {
-        self.of_place[place].clone().map(|spot| self.all[spot as usize].position).collect()
+        self.of(place).iter().map(|spot| spot.position).collect()
     }
 
     /// For each spot of a place, the nearest others that can be walked to from it; none where there are too few.
@@ -91,6 +98,20 @@ impl Spots {
         };
         self.of_place[place].clone().into_par_iter().map(around).collect()
     }
+}
+
+/// A point's place along Sierpinski's curve, a closed tour of the unit square that has no long jumps.
+fn along_loop(point: Vec2) -> u32 {
+    let mut place = u32::from(point.x > point.y);
+    let (mut a, mut b, mut corner) =
+        [(Vec2::ZERO, Vec2::ONE, Vec2::Y), (Vec2::ONE, Vec2::ZERO, Vec2::X)][place as usize];
+    // Each step halves a right triangle, whose long side runs from `a` to `b`.
+    for _ in 0..24 {
+        let (middle, later) = (a.midpoint(b), point.distance_squared(b) < point.distance_squared(a));
+        (a, b, corner) = if later { (corner, b, middle) } else { (a, corner, middle) };
+        place = place << 1 | u32::from(later);
+    }
+    place
 }
 
 fn listed(spots: &[(Vec2, crate::error::Site)], land: &Land) -> Result<Vec<Vec2>> {

@@ -10,7 +10,7 @@ use super::Session;
 use crate::{
     error::Result,
     gpu::Gpu,
-    scenario::{Overrides, Scenario},
+    scenario::{BUILT_IN, Overrides, Scenario},
 };
 
 /// What to load.
@@ -19,11 +19,14 @@ pub(crate) struct Recipe {
     /// A built-in scenario's name, or a file.
     pub path: PathBuf,
     pub overrides: Overrides,
+    /// From the window's own fields. They give way when the file is saved.
+    pub agents: Option<u64>,
+    pub seed: Option<u64>,
 }
 
 impl Recipe {
-    pub(super) fn plain(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), overrides: Overrides::new() }
+    fn plain(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), overrides: Overrides::new(), agents: None, seed: None }
     }
 
     /// A scenario file replaces it. Anything else is taken for a map.
@@ -31,7 +34,15 @@ impl Recipe {
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
             return Self::plain(path);
         }
-        Self { path: self.path.clone(), overrides: self.overrides.clone().map(path) }
+        Self { overrides: self.overrides.clone().map(path), ..self.clone() }
+    }
+
+    fn read(&self) -> Result<Scenario> {
+        let overrides = self.agents.into_iter().fold(self.overrides.clone(), Overrides::agents);
+        Scenario::load(
+            &self.path,
+            &self.seed.into_iter().fold(overrides, |overrides, seed| overrides.set("seed", seed)),
+        )
     }
 
     /// Changes when the file is saved. None for a built-in scenario, and while an editor has moved the file away.
@@ -50,13 +61,16 @@ pub(super) struct Loader {
     running: Option<(Recipe, JoinHandle<Result<Session>>)>,
     /// Asked for while another was being built.
     waiting: Option<Recipe>,
+    /// Those that have run, to go back to.
+    files: Vec<Recipe>,
 }
 
 impl Loader {
     /// Starts on a scenario that has been read already.
     pub fn new(gpu: &Gpu, recipe: Recipe, scenario: Scenario) -> Self {
         let watched = (recipe.clone(), recipe.stamp());
-        let mut loader = Self { gpu: gpu.clone(), recipe: recipe.clone(), watched, running: None, waiting: None };
+        let mut loader =
+            Self { gpu: gpu.clone(), recipe: recipe.clone(), watched, running: None, waiting: None, files: Vec::new() };
         loader.spawn(recipe, |_| Ok(scenario));
         loader
     }
@@ -70,6 +84,11 @@ impl Loader {
         &self.recipe
     }
 
+    /// The built-in scenarios, and the files that have been opened.
+    pub fn choices(&self) -> impl Iterator<Item = Recipe> {
+        BUILT_IN.into_iter().map(|(name, _)| Recipe::plain(name)).chain(self.files.iter().cloned())
+    }
+
     pub fn is_busy(&self) -> bool {
         self.running.is_some()
     }
@@ -79,14 +98,14 @@ impl Loader {
         if self.is_busy() {
             self.waiting = Some(recipe);
         } else {
-            self.spawn(recipe, |recipe| Scenario::load(&recipe.path, &recipe.overrides));
+            self.spawn(recipe, Recipe::read);
         }
     }
 
     pub fn reload_if_saved(&mut self) {
         let (recipe, stamp) = &self.watched;
         if recipe.stamp().is_some_and(|now| Some(now) != *stamp) {
-            self.load(recipe.clone());
+            self.load(Recipe { agents: None, seed: None, ..recipe.clone() });
         }
     }
 
@@ -95,6 +114,8 @@ impl Loader {
         let (recipe, thread) = self.running.take_if(|running| running.1.is_finished())?;
         let built = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         if built.is_ok() {
+            self.files.retain(|file| file.path != recipe.path);
+            self.files.extend(recipe.stamp().map(|_| recipe.clone()));
             self.recipe = recipe;
         } else if recipe.path == self.recipe.path {
             // The next save should not meet a bad map or size again.

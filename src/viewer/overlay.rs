@@ -2,11 +2,11 @@
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Sense, Shape, Stroke, Ui, vec2};
 
-use super::{Session, camera::Lens, theme};
+use super::{Session, camera::Lens, person::Acquaintance, theme};
 use crate::{
     render::{
         Legend, Legends, Scale,
-        scale::{QUADRANTS, Ramp, round_below, swatch},
+        scale::{QUADRANTS, Ramp, round_below},
     },
     world::RADIUS,
 };
@@ -38,7 +38,7 @@ pub(super) fn agents(painter: &Painter, lens: &Lens, session: &Session, lag: f32
     for (_, subject) in watched.subjects() {
         let (Some(person), Some(at)) = (watched.person(subject.id), on_screen(subject.id)) else { continue };
         let selected = watched.selected() == Some(subject.id);
-        for &(other, perception) in person.ties.iter().filter(|_| selected) {
+        for &Acquaintance { id: other, perception, .. } in person.ties.iter().filter(|_| selected) {
             let Some(there) = on_screen(other) else { continue };
             let (colour, small) = (liking_colour(perception), (1.9 * body).max(3.0));
             painter.extend(
@@ -117,8 +117,6 @@ pub(super) fn legends(ui: &Ui, pane: Rect, legends: &Legends) {
 }
 
 fn draw_scale(ui: &mut Ui, legend: &Legend) {
-    /// The most swatches that are named.
-    const NAMED: usize = 16;
     let (small, shade) = (FontId::proportional(11.5), |at| theme::colour(legend.scale.colour(at)));
     match &legend.scale {
         Scale::MoodPlane => {
@@ -135,13 +133,7 @@ fn draw_scale(ui: &mut Ui, legend: &Legend) {
             }
         }
         Scale::Swatches(names) => {
-            ui.horizontal_wrapped(|ui| {
-                names
-                    .iter()
-                    .enumerate()
-                    .take(NAMED)
-                    .for_each(|(n, name)| theme::key(ui, theme::colour(swatch(n)), name));
-            });
+            theme::keys(ui, names.iter().map(String::as_str), 7);
         }
     }
 }

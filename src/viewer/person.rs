@@ -4,9 +4,17 @@ use glam::Vec2;
 
 use super::names;
 use crate::{
+    layout::constants::STAGE_QUEUED,
     scenario::{Action, Scenario, Shape, Target, Where},
     sim::{Simulation, probe::Dossier},
 };
+
+#[derive(Clone, Copy)]
+pub(super) struct Acquaintance {
+    pub id: u32,
+    pub perception: f32,
+    pub label: Option<usize>,
+}
 
 pub(super) struct Person {
     pub name: String,
@@ -16,18 +24,20 @@ pub(super) struct Person {
     pub desired_energy: f32,
     /// A record of the scenario's columns.
     pub mind: Vec<u32>,
-    /// The others' ids and its perception of them, the best liked first.
-    pub ties: Vec<(u32, f32)>,
+    /// The best liked first.
+    pub ties: Vec<Acquaintance>,
     /// Where its last move began and ended. None once it has left.
     pub track: Option<[Vec2; 2]>,
     pub route: Vec2,
     action: Option<usize>,
+    /// How many are ahead of it, if it is in a queue.
+    rank: Option<u32>,
     pub partner: Option<u32>,
     pub destination: Option<Vec2>,
 }
 
 impl Person {
-    pub fn new(simulation: &Simulation, id: u32, Dossier { body, desired_energy, mind, mut ties }: Dossier) -> Self {
+    pub fn new(simulation: &Simulation, id: u32, Dossier { body, desired_energy, mind, ties }: Dossier) -> Self {
         let scenario = &simulation.scenario;
         let value = |name| scenario.columns.named(name).get(&mind);
         let action = Some(value("action") as usize).filter(|&action| action < scenario.actions.len() && body.is_some());
@@ -36,10 +46,19 @@ impl Person {
             Some(Target::Go(Where::Place(place))) if let Shape::Area(rect) = scenario.places[place].shape => {
                 body.map(|body| rect.nearest(body.position))
             }
-            Some(Target::Go(_)) => simulation.state.spots.get(subject as usize).copied(),
+            Some(Target::Scene(_)) => {
+                Some(Vec2::new((subject & 0xffff) as f32, (subject >> 16) as f32) / 65535.0 * scenario.world.size())
+            }
+            Some(Target::Go(_) | Target::Patrol(_)) => simulation.state.spots.get(subject as usize).copied(),
             _ => None,
         };
-        ties.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        let label = |slot| scenario.ties.iter().position(|tie| tie.slots.contains(&slot));
+        let mut ties = Vec::from_iter(ties.into_iter().map(|(slot, id, perception)| Acquaintance {
+            id,
+            perception,
+            label: label(slot),
+        }));
+        ties.sort_by(|a, b| b.perception.total_cmp(&a.perception).then(a.id.cmp(&b.id)));
         Self {
             name: names::of(id),
             group: value("group") as usize,
@@ -49,7 +68,8 @@ impl Person {
             track: body.map(|body| [body.position - body.velocity() * scenario.tick as f32, body.position]),
             route: body.map(|body| body.route()).unwrap_or_default(),
             action,
-            partner: (target == Some(Target::Neighbour)).then_some(subject),
+            rank: (value("stage") as u32 == STAGE_QUEUED).then(|| value("rank") as u32),
+            partner: target.is_some_and(Target::is_agent).then_some(subject),
             destination,
             mind,
         }
@@ -65,6 +85,7 @@ impl Person {
             return if self.track.is_some() { "idle" } else { "has left" }.to_owned();
         };
         let detail = match (self.partner, self.destination.zip(self.track)) {
+            _ if let Some(rank) = self.rank => format!(", no. {} in the queue", rank + 1),
             (Some(partner), _) => format!(" with {}", names::of(partner)),
             (_, Some((destination, [_, here]))) if self.route != Vec2::ZERO => {
                 format!(", {:.0} m to go", destination.distance(here))

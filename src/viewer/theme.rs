@@ -4,7 +4,10 @@ use egui::{Color32, CornerRadius, FontId, Frame, Margin, Mesh, Rect, RichText, S
 use glam::Vec2;
 
 use crate::{
-    render::{icon_of, scale::Colour},
+    render::{
+        icon_of,
+        scale::{Colour, swatch},
+    },
     scenario::Action,
 };
 
@@ -96,11 +99,52 @@ pub(super) fn gradient(rect: Rect, shade: impl Fn(Vec2) -> Color32) -> Mesh {
     mesh
 }
 
+/// A name cut in the middle to at most this many letters, since similar names tend to differ at an end.
+pub(super) fn short(name: &str, most: usize) -> String {
+    let letters: Vec<char> = name.chars().collect();
+    if letters.len() <= most {
+        return name.to_owned();
+    }
+    letters[..most / 2].iter().chain(&['…']).chain(&letters[letters.len() - (most - 1) / 2..]).collect()
+}
+
+const KEY_MARK: f32 = 13.0;
+
+fn key_text(ui: &Ui, name: &str) -> std::sync::Arc<egui::Galley> {
+    ui.painter().layout_no_wrap(short(name, 22), FontId::proportional(12.0), TEXT)
+}
+
 /// A square of colour and a name, as one widget, so that a wrapping row keeps them together.
 pub(super) fn key(ui: &mut Ui, fill: Color32, name: &str) {
-    let text = ui.painter().layout_no_wrap(name.to_owned(), FontId::proportional(12.0), TEXT);
-    let (rect, response) = ui.allocate_exact_size(text.size() + vec2(13.0, 0.0), egui::Sense::hover());
+    let text = key_text(ui, name);
+    let (rect, response) = ui.allocate_exact_size(text.size() + vec2(KEY_MARK, 0.0), egui::Sense::hover());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, name));
     ui.painter().rect_filled(Rect::from_center_size(rect.left_center() + vec2(4.5, 0.0), vec2(9.0, 9.0)), 2.0, fill);
-    ui.painter().galley(rect.min + vec2(13.0, 0.0), text, TEXT);
+    ui.painter().galley(rect.min + vec2(KEY_MARK, 0.0), text, TEXT);
+}
+
+/// The names with their swatches, in at most this many rows. Those that do not fit show on hovering over their count.
+pub(super) fn keys<'a>(ui: &mut Ui, names: impl Iterator<Item = &'a str>, rows: usize) {
+    const GAP: f32 = 8.0;
+    const COUNT: f32 = 52.0;
+    let (names, width) = (Vec::from_iter(names), ui.available_width());
+    let (mut row, mut taken) = (1, 0.0);
+    let fits = |name: &&&str| {
+        let needs = key_text(ui, name).size().x + KEY_MARK;
+        (row, taken) = if taken + needs > width { (row + 1, needs + GAP) } else { (row, taken + needs + GAP) };
+        row < rows || (row == rows && (taken + COUNT <= width || Some(*name) == names.last()))
+    };
+    let shown = names.iter().take_while(fits).count();
+    let list = |ui: &mut Ui, range: std::ops::Range<usize>| range.for_each(|n| key(ui, colour(swatch(n)), names[n]));
+    ui.scope(|ui| {
+        ui.spacing_mut().interact_size.y = 14.0;
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = vec2(GAP, 1.0);
+            list(ui, 0..shown);
+            if shown < names.len() {
+                note(ui, format!("+{} more", names.len() - shown))
+                    .on_hover_ui(|ui| drop(ui.horizontal_wrapped(|ui| list(ui, shown..names.len()))));
+            }
+        });
+    });
 }

@@ -126,7 +126,7 @@ impl Watched {
             Ok(ids.into_iter().zip(dossiers).map(|(id, dossier)| (id, Person::new(simulation, id, dossier))).collect())
         };
         self.people.extend(read(self.subjects().map(|subject| subject.1.id).collect())?);
-        let ties = self.selected.iter().flat_map(|id| &self.people[id].ties).map(|tie| tie.0);
+        let ties = self.selected.iter().flat_map(|id| &self.people[id].ties).map(|tie| tie.id);
         let others = ties.chain(self.people.values().filter_map(|person| person.partner));
         let others: std::collections::BTreeSet<u32> = others.filter(|id| !self.people.contains_key(id)).collect();
         self.people.extend(read(others.into_iter().collect())?);

@@ -178,3 +178,118 @@ fn numbers_are_drawn_from_their_spreads() {
     assert_near(mean(&values(&simulation, "even")), 3.0, 0.03);
     assert_eq!(values(&simulation, "cut").into_iter().fold(0.0, f64::min), -1.0);
 }
+
+#[test]
+fn a_margin_keeps_a_slightly_better_action_from_interrupting() {
+    let body = "groups.fickle.count = 5\ngroups.steady = { count = 5, margin = 0.2 }\n\
+        [actions.work]\nscore = 1\nseconds = 60\n[actions.play]\nscore = 'time / 10'\nseconds = 60";
+    let mut simulation = run(&format!("{FLOOR}{body}"), 115);
+    assert_eq!(actions(&simulation), [["play"; 5], ["work"; 5]].concat());
+    simulation.step(15).unwrap();
+    assert_eq!(actions(&simulation), ["play"; 10]);
+}
+
+#[test]
+fn the_weighted_decider_chooses_in_proportion_to_the_scores() {
+    let options = [("a", 1), ("b", 3), ("c", 6), ("never", 0)]
+        .map(|(name, score)| format!("[actions.{name}]\nscore = {score}\nseconds = 3\n"));
+    let mut simulation =
+        run(&format!("{FLOOR}groups.all = {{ count = 5000, decider = 'weighted' }}\n{}", options.concat()), 60);
+    for (name, share) in [("a", 0.1), ("b", 0.3), ("c", 0.6), ("never", 0.0)] {
+        assert_near(counts(&mut simulation, name)[0] as f64 / 10_000.0, share, 0.015);
+    }
+}
+
+#[test]
+fn an_action_is_given_up_as_soon_as_what_it_needs_is_gone() {
+    let body = "groups.all = { count = 5, variables.paid = 0 }\n[actions.work]\nneeds = 'time < 2'\nscore = 1\nseconds = 5\nset.paid = 1";
+    let mut simulation = run(&format!("{FLOOR}{body}"), 25);
+    assert_eq!((counts(&mut simulation, "work"), values(&simulation, "paid")), ([5, 0, 5], vec![0.0; 5]));
+}
+
+#[test]
+fn a_random_need_that_held_at_the_choice_goes_on_holding() {
+    let body = "groups.all.count = 500\n[actions.try]\nwhen = 'time < 0.55'\nneeds = 'random() < 0.5'\nscore = 'random()'\nseconds = 2";
+    let [chosen, completed, _] = counts(&mut run(&format!("{FLOOR}{body}"), 40), "try");
+    assert!(chosen == completed && (200..300).contains(&chosen), "{chosen} {completed}");
+}
+
+#[test]
+fn every_part_of_a_condition_counts_whatever_it_reads() {
+    let conditions = [
+        "x < 20 and distance > 5",
+        "distance > 5 or x < 20",
+        "not (x < 20 and distance > 15)",
+        "(y < 9 and distance < 9) or (y > 30 and x > 3)",
+        "if(x < 20, distance < 15, false) and y > 12",
+    ];
+    let wanted: [fn([f64; 2], f64) -> bool; 5] = [
+        |[x, _], d| x < 20.0 && d > 5.0,
+        |[x, _], d| d > 5.0 || x < 20.0,
+        |[x, _], d| !(x < 20.0 && d > 15.0),
+        |[x, y], d| (y < 9.0 && d < 9.0) || (y > 30.0 && x > 3.0),
+        |[x, y], d| x < 20.0 && d < 15.0 && y > 12.0,
+    ];
+    let groups = conditions.iter().enumerate().map(|(n, when)| {
+        format!("[groups.g{n}]\ncount = 100\n[actions.a{n}]\ngroups = 'g{n}'\ngo = 'well'\nwhen = '{when}'\nscore = 1\nseconds = 9\npace = 0.1\n")
+    });
+    let mut simulation = start(&format!("{FLOOR}places.well.spots = [[19, 6]]\n{}", String::from_iter(groups)));
+    let starts = positions(&simulation);
+    simulation.step(5).unwrap();
+    for (n, (at, action)) in starts.into_iter().zip(actions(&simulation)).enumerate() {
+        assert_eq!(
+            !action.is_empty(),
+            wanted[n / 100](at, distance(at, [19.0, 6.0])),
+            "{} at {at:?}",
+            conditions[n / 100]
+        );
+    }
+}
+
+#[test]
+fn a_patrol_starts_at_the_nearest_spot_and_goes_round_in_order() {
+    let body = "places.beat = { spots = [[5, 5], [15, 5], [15, 15], [5, 15]] }\n".to_owned()
+        + &loner("guard", [14.0, 16.0], "speed = 2\nvariables.trail = 0")
+        + "[actions.round]\npatrol = 'beat'\nwhen = 'trail < 1e5'\nscore = 1\nset.trail = '10 * trail + if(y < 10, 1 + (x > 10), 4 - (x > 10))'";
+    assert_eq!(values(&run(&format!("{FLOOR}{body}"), 400), "trail"), [341_234.0]);
+}
+
+#[test]
+fn scattered_spots_are_patrolled_along_a_short_loop() {
+    let body = "world.size = [100, 100]\nplaces.beat.scatter = 100\ngroups.guard = { count = 1, speed = 4 }\n[actions.round]\npatrol = 'beat'\nscore = 1";
+    let mut simulation = run(body, 4000);
+    let walked = simulation.agents().unwrap().iter().next().unwrap().walked();
+    // In a random order the spots would be 52 m apart.
+    assert!(walked / (counts(&mut simulation, "round")[1] as f64) < 14.0);
+}
+
+#[test]
+fn one_who_changes_group_takes_up_its_actions_variables_and_spots() {
+    let body = "places.barracks.spots = [[30, 30]]\ngroups.farmers.count = 4\n\
+        groups.soldiers = { count = 0, variables = { drill = { start = 5, rate = 1 } }, own.bunk = 'barracks' }\n\
+        [actions.farm]\ngroups = 'farmers'\nscore = 9\nseconds = 99\ninterruptible = false\n\
+        [actions.report]\ngroups = 'soldiers'\ngo = 'bunk'\nscore = 1\nseconds = 99\n[[events]]\nat = 10\nset.group = 'soldiers'";
+    let mut simulation = run(&format!("{FLOOR}{body}"), 900);
+    for agent in simulation.agents().unwrap().iter() {
+        assert!(agent.group() == "soldiers" && distance(agent.position(), [30.0; 2]) < 1.5, "{agent:?}");
+        assert_near(agent.value("drill").unwrap(), 85.0, 0.6);
+    }
+    assert_eq!(counts(&mut simulation, "farm"), [4, 0, 4]);
+}
+
+#[test]
+fn a_group_takes_what_it_lacks_from_the_one_it_is_like() {
+    let body = "groups.a = { count = 2, traits = { openness = 0.25, neuroticism = 1 }, variables.gold = 3 }\ngroups.b = { like = 'a', traits.openness = 0.75 }";
+    let simulation = start(&format!("{FLOOR}{body}"));
+    assert_eq!(
+        ["openness", "neuroticism", "gold"].map(|name| values(&simulation, name)),
+        [[0.25, 0.25, 0.75, 0.75], [1.0; 4], [3.0; 4]]
+    );
+}
+
+#[test]
+fn a_count_of_choices_stops_at_its_limit_and_says_so() {
+    let mut simulation =
+        run(&format!("think = 0.1\n{FLOOR}groups.all.count = 1\nactions.a.score = 1\nactions.b.score = 0"), 65_540);
+    assert_eq!((counts(&mut simulation, "a")[0], simulation.summary().unwrap().overflow["chosen"]), (65_540, 5));
+}

@@ -101,8 +101,8 @@ fn bad_options_are_refused() {
         ("run twon", "did you mean `town`?"),
         ("run missing.toml", "cannot read the scenario `missing.toml`"),
         ("run hall --set world.cel=2", "did you mean `cell`?"),
-        ("run town --set parameters.gosip=2", "did you mean `gossip`?"),
-        ("run town --set events.9.at=2", "no item `9`"),
+        ("run town --set parameters.wgae=2", "did you mean `wage`?"),
+        ("run town --set events.99.at=2", "no item `99`"),
         ("run hall --set seconds", "KEY=VALUE"),
         ("run hall --set seconds.x=1", "plain value"),
         ("run hall --seconds -1", "out of range"),
@@ -118,6 +118,7 @@ fn bad_options_are_refused() {
         ("render hall --until 2 --out it.png", ".gif"),
         ("render hall --at 3 --until 2 --out it.gif", "later than `--at`"),
         ("render hall --until 9000 --speed 1 --out it.gif", "raise `--speed`"),
+        ("render hall --center 99,0 --out it.png", "outside the world"),
         ("render hall --zoom 0 --out it.png", "from 0.1"),
     ];
     for (arguments, wanted) in cases {
@@ -154,4 +155,62 @@ fn no_text_of_a_scenario_reaches_the_shaders() {
     let mut simulation = Simulation::new(&scenario).unwrap();
     simulation.step(5).unwrap();
     assert_eq!(values(&simulation, "fn"), [7.0; 3]);
+}
+
+#[test]
+fn misuse_of_a_societys_parts_is_pointed_at() {
+    let good = "format = 1
+parameters.price = 1
+world = { size = [20, 10], variables.fund = 0 }
+places.shops = { scatter = 2, variables.stock = 1 }
+places.wells.scatter = 2
+groups.folk = { count = 10, variables = { gold = 0, foe = 'nobody', seen.count = true } }
+signals.theft = {}
+ties.kin.size = 3
+";
+    let cases = [
+        ("actions.a = { score = 1, add.other.gold = 1 }", "needs another agent"),
+        ("actions.a = { score = 'other.gold', go = 'shops' }", "needs another agent"),
+        ("actions.a = { score = 'tie.kin' }", "needs another agent"),
+        ("actions.a = { score = 1, consent = true }", "only for an action with `with`"),
+        ("actions.a = { score = 1, emit = 'thief' }", "did you mean `theft`?"),
+        ("actions.a = { score = 'thef.age' }", "did you mean `theft.age`?"),
+        ("actions.a = { score = 1, emit = 'theft', tell = 'theft' }", "cannot be used with"),
+        ("actions.a = { score = 1, about = 'me' }", "only for an action with `emit`"),
+        ("actions.a = { score = 1, add.price = 1 }", "cannot be changed"),
+        ("actions.a = { score = 1, set.hour = 1 }", "cannot be changed"),
+        ("actions.a = { score = 1, set.seen = 1 }", "cannot be changed"),
+        ("actions.a = { score = 1, set.world.fund = 1 }", "cannot be set by many at once"),
+        ("actions.a = { score = 1, add.wrld.fund = 1 }", "did you mean `world.fund`?"),
+        ("actions.a = { score = 1, add.spot.stock = 1 }", "needs a spot"),
+        ("actions.a = { score = 'spot.stock', go = 'wells' }", "a spot that has it"),
+        ("actions.a = { score = 'spot.queue', go = 'shops' }", "a spot with a limit"),
+        ("actions.a = { score = 'foe + 1' }", "this is an agent"),
+        ("actions.a = { score = 1, set.foe = 'gold' }", "expected an agent"),
+        ("actions.a = { score = 1, add.foe = 'me' }", "holds an agent"),
+        ("actions.a = { score = 1, with = 'gold' }", "unknown partner"),
+        ("actions.a = { score = 1, set.group = 'folks' }", "did you mean `folk`?"),
+        ("actions.a = { score = 'party' }", "needs a party"),
+        ("actions.a = { score = 1, together = 'kin' }", "has a place for its `go`"),
+        ("events = [{ on = 'world', at = 1, add.energy = 1 }]", "needs an agent"),
+        ("events = [{ on = 'spots', place = 'wells', at = 1, add.world.fund = 1 }]", "something to keep"),
+        ("events = [{ add.energy = 1 }]", "never happens"),
+        ("measures.m = { percentile = 150, of = 'gold' }", "from 0 to 100"),
+        ("measures.m = { percentile = 50 }", "`of` is missing"),
+        ("measures.m = { sum = 'gold', mean = 'gold' }", "cannot be used with"),
+        ("measures.stuck.count = true", "already means something"),
+        ("ties.club.size = 9", "an agent has 8 ties"),
+        ("ties.club = { size = 2, share = 'home' }", "unknown own spot"),
+        ("signals.gold = {}", "already means something"),
+        ("places.bar = { scatter = 1, capacity = 3, queue = 2 }", "only for `servers`"),
+        ("places.bar = { rect = [0, 0, 1, 1], servers = 1 }", "only for spots"),
+        ("groups.more = { count = 1, variables.foe = 0 }", "another kind of variable"),
+        ("groups.more = { count = 1, variables.n.count = 'other.seen > 1' }", "being worked out too"),
+        ("groups.more = { like = 'flok' }", "did you mean `folk`?"),
+    ];
+    let folder = Folder::new();
+    for (line, wanted) in cases {
+        folder.write("s.toml", format!("{good}{line}"));
+        folder.refuse("check s.toml", &["s.toml:9:", wanted, "help:"]);
+    }
 }

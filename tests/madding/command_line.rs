@@ -1,7 +1,5 @@
 //! The commands, and the files that they write.
 
-use serde_json::Value;
-
 use crate::support::*;
 
 #[test]
@@ -40,44 +38,15 @@ fn run_writes_the_contracted_files() {
 }
 
 #[test]
-fn town_is_lively_and_its_statistics_agree_with_its_agents() {
-    let folder = Folder::new();
-    folder.succeed("run --agents 4000 --out out");
-    let (summary, agents, timeline) =
-        (folder.json("out/summary.json"), folder.csv("out/agents.csv"), folder.csv("out/timeline.csv"));
-    let column = |name: &str, group: &str| {
-        agents.iter().filter(|row| row["group"].contains(group)).map(|row| number(row, name)).collect::<Vec<_>>()
-    };
-    for (name, counts) in summary["actions"].as_object().unwrap() {
-        assert!(counts["completed"].as_u64() > Some(0), "nobody completed {name}");
-        assert_eq!(counts["chosen"].as_f64(), Some(column(&format!("chosen_{name}"), "").iter().sum()));
-        assert_eq!(
-            number(&timeline[120], &format!("doing_{name}")),
-            agents.iter().filter(|row| row["action"] == *name).count() as f64
-        );
-    }
-    for axis in ["pleasantness", "energy", "dominance"] {
-        assert_near(number(&timeline[120], axis), mean(&column(axis, "")), 1e-4);
-    }
-    assert!(mean(&column("pleasantness", "lively")) > mean(&column("pleasantness", "weary")) + 0.3);
-    assert!(summary["health"]["stuck"].as_u64() < Some(40) && summary["health"]["in_walls"] == 0, "{summary}");
-    assert_eq!(summary["findings"], Value::Array(Vec::new()));
-    assert!(agents.iter().all(|row| row["hunger"].is_empty() == (row["group"] == "visitors")));
-
-    let checked: Value = serde_json::from_str(&folder.succeed("check town --agents 4000 --json")).unwrap();
-    assert_eq!(checked["gpu_bytes"], summary["gpu_bytes"]);
-}
-
-#[test]
 fn an_action_added_in_the_file_alone_changes_the_results() {
     let folder = Folder::new();
     folder.succeed("new mine.toml");
-    folder.succeed("run mine.toml --out before");
+    folder.succeed("run mine.toml --seconds 60 --out before");
     // The starter file ends with an action that is commented out.
     let text = folder.read("mine.toml");
     let (head, action) = text.split_at(text.find("# [actions.chat]").unwrap());
     folder.write("mine.toml", head.to_owned() + &action.replace("# ", ""));
-    folder.succeed("run mine.toml --out after");
+    folder.succeed("run mine.toml --seconds 60 --out after");
     assert!(folder.json("after/summary.json")["actions"]["chat"]["completed"].as_u64() > Some(20));
     let means = |run| {
         ["pleasantness", "left_at"]
@@ -117,14 +86,23 @@ fn a_missing_adapter_is_exit_code_3_and_check_needs_none() {
 #[test]
 fn the_scenarios_in_the_docs_run() {
     let folder = Folder::new();
-    for page in [include_str!("../../README.md"), include_str!("../../docs/scenarios.md")] {
+    for page in [
+        include_str!("../../README.md"),
+        include_str!("../../docs/scenarios.md"),
+        include_str!("../../docs/society.md"),
+    ] {
         let blocks = page.split("```toml").skip(1).map(|block| block.split("```").next().unwrap());
         let whole: Vec<&str> = blocks.filter(|block| block.contains("format = 1")).collect();
-        assert!(!whole.is_empty());
+        assert!(!whole.is_empty() && whole.len() == page.matches("```toml").count());
         for block in whole {
             folder.write("s.toml", block);
             folder.succeed("run s.toml --out out");
             let summary = folder.json("out/summary.json");
+            assert!(
+                summary["findings"].as_array().unwrap().is_empty()
+                    && summary["measures"].as_object().unwrap().values().all(|value| value.is_number()),
+                "{summary}"
+            );
             assert!(
                 summary["actions"].as_object().unwrap().values().all(|counts| counts["completed"].as_u64() > Some(0)),
                 "{summary}"

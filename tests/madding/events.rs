@@ -43,3 +43,41 @@ fn an_event_reaches_only_its_place_and_groups() {
         }
     }
 }
+
+#[test]
+fn the_clock_runs_through_its_days() {
+    let body = "clock = { day = 48, start = 22 }\nworld.size = [5, 5]\n[groups.all]\ncount = 1\nvariables = { h = 0, d = 0, t = 0 }\n\
+        [[events]]\nevery = 0.5\nset = { h = 'hour', d = 'day', t = 'time' }";
+    let mut simulation = start(body);
+    for _ in 0..5 {
+        simulation.step(310).unwrap();
+        let [hour, day, time] = ["h", "d", "t"].map(|name| values(&simulation, name)[0]);
+        assert!(hour < 24.0);
+        assert_near(24.0 * day + hour, 22.0 + time / 2.0, 1e-4);
+    }
+}
+
+#[test]
+fn an_event_with_only_a_condition_happens_each_time_that_turns_true() {
+    let events = [("agents", "add.rung = 1"), ("spots", "place = 'bells'\nadd.spot.rung = 1"), ("world", "add.world.rung = 1")]
+        .map(|(on, effect)| format!("[[events]]\non = '{on}'\nwhen = 'hour > 12'\n{effect}\n[[events]]\non = '{on}'\nevery = 1\nwhen = 'time < 4.9'\n{}\n", effect.replace("= 1", "= 100")));
+    let body = "clock.day = 10\nworld = { size = [9, 9], variables.rung = 0 }\nplaces.bells = { scatter = 3, variables.rung = 0 }\n\
+        groups.all = { count = 7, variables.rung = 0 }\n\
+        measures = { bells = { on = 'spots', place = 'bells', sum = 'spot.rung' }, all = { on = 'world', sum = 'world.rung' } }\n";
+    let mut simulation = run(&format!("{body}{}", events.concat()), 320);
+    assert_eq!(values(&simulation, "rung"), [403.0; 7]);
+    assert_eq!([measure(&mut simulation, "bells"), measure(&mut simulation, "all")], [3.0 * 403.0, 403.0]);
+}
+
+#[test]
+fn the_variables_of_spots_and_the_world_have_rates_and_belong_to_their_copy() {
+    let body = "copies = 2\nparameters.gift = [0.25, -1000]\nworld = { size = [90, 90], variables = { fund = { start = 7, rate = -0.5 } } }\n\
+        places.wells = { scatter = 4, variables.water = { start = 1, rate = 2 } }\ngroups.all = { count = 3000, variables.saw = 0 }\n\
+        measures.water = { on = 'spots', place = 'wells', mean = 'spot.water' }\n\
+        [[events]]\nat = 1\nadd.world.fund = 'gift'\n[[events]]\nat = 9.1\nset.saw = 'world.fund + 0.5 * (time - 0.1)'";
+    let mut simulation = run(body, 100);
+    assert_near(measure(&mut simulation, "water"), 21.0, 1e-3);
+    for (copy, wanted) in values(&simulation, "saw").chunks(3000).zip([757.0, -2_999_993.0f64]) {
+        copy.iter().for_each(|&saw| assert_near(saw, wanted, 2e-7 * wanted.abs() + 1e-3));
+    }
+}

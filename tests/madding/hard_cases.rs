@@ -248,7 +248,7 @@ fn undefined_arithmetic_has_a_value_and_is_reported() {
 #[test]
 fn a_faulty_action_is_named_in_the_output_and_the_run_goes_on() {
     let folder = Folder::new();
-    let printed = folder.succeed("run hall --set actions.leave.score=1/energy --out out");
+    let printed = folder.succeed("run hall --seconds 60 --set actions.leave.score=1/energy --out out");
     assert!(printed.contains("bad_formula") && printed.contains("`leave`"), "{printed}");
     let summary = folder.json("out/summary.json");
     assert_eq!((summary["findings"][0]["subject"].as_str(), summary["left"].as_u64()), (Some("leave"), Some(150)));

@@ -57,3 +57,40 @@ fn a_tie_is_dropped_only_when_unseen_for_15_seconds() {
     simulation.step(40).unwrap();
     assert!(known(&simulation).contains(&9));
 }
+
+#[test]
+fn counts_and_nearest_with_a_filter_equal_brute_force() {
+    let senses = "variables = { gold = { min = 0, max = 1 }, richer = { count = 'other.gold > gold and distance > 1' }, \
+        cat = { nearest = 'other.group.cats' } }";
+    let simulation = start_on(
+        &rows(41, 30, |x, _| x == 20),
+        1.0,
+        &format!(
+            "[groups.folk]\ncount = 600\nspawn = 'all'\n{senses}\n[groups.cats]\ncount = 30\nspawn = 'all'\nvariables.gold = 0\n[places.all]\nrect = [0, 0, 41, 30]"
+        ),
+    );
+    let mut simulation = simulation;
+    simulation.step(30).unwrap();
+    let (at, gold, agents) = (positions(&simulation), values(&simulation, "gold"), simulation.agents().unwrap());
+    for (me, agent) in agents.iter().take(600).enumerate() {
+        let seen = |slack: f64| {
+            Vec::from_iter((0..630).filter(|&other| {
+                (at[other][0] < 20.0) == (at[me][0] < 20.0) && distance(at[me], at[other]) <= 5.0 + slack
+            }))
+        };
+        let richer = |slack: f64| {
+            seen(slack)
+                .into_iter()
+                .filter(|&other| gold[other] > gold[me] && distance(at[me], at[other]) > 1.0 - slack)
+                .count() as f64
+        };
+        assert!((richer(-1e-3)..=richer(1e-3)).contains(&agent.value("richer").unwrap()), "{agent:?}");
+        let nearest =
+            seen(0.0).into_iter().filter(|&other| other >= 600).map(|cat| distance(at[me], at[cat])).reduce(f64::min);
+        assert_near(
+            agent.value("cat").map_or(5.0, |cat| distance(at[me], at[cat as usize])),
+            nearest.unwrap_or(5.0),
+            1e-3,
+        );
+    }
+}

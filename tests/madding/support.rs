@@ -151,3 +151,16 @@ impl Picture {
         self.pixels[y * self.width + x].map(i32::from)
     }
 }
+
+/// The value of one of the scenario's measures.
+#[track_caller]
+pub fn measure(simulation: &mut Simulation, name: &str) -> f64 {
+    simulation.summary().unwrap().measures[name].unwrap()
+}
+
+/// How often an action was chosen, completed and given up.
+#[track_caller]
+pub fn counts(simulation: &mut Simulation, action: &str) -> [u64; 3] {
+    let counts = simulation.summary().unwrap().actions[action];
+    [counts.chosen, counts.completed, counts.failed]
+}

@@ -281,6 +281,9 @@ fn it_restarts_with_another_seed_size_or_scenario() {
     session.settle();
     let summary = session.simulation().summary().unwrap();
     assert_eq!((summary.agents, summary.seed, summary.ticks), (0, 2, 0));
+    session.folder.write("s.toml", format!("format = 1\n\n{}", trio()));
+    session.until(|session| session.shows("3 agents"));
+    assert_eq!(session.simulation().summary().unwrap().seed, 1, "a saved file has the last word");
     session.choose("Scenario", "hall");
     session.settle();
     assert!(session.shows("150 agents") && session.shows("Mood"), "the hall has no money to show");
@@ -290,6 +293,9 @@ fn it_restarts_with_another_seed_size_or_scenario() {
     assert!(session.shows("capacity") && session.shows("150 agents"));
     session.press("Dismiss");
     assert!(!session.shows("capacity"));
+    session.choose("Scenario", "s.toml");
+    session.settle();
+    assert!(session.shows("3 agents"));
 }
 
 #[derive(Debug)]
@@ -333,6 +339,14 @@ fn the_plots_and_the_help_come_and_go() {
     assert!(session.shows("pause or play"));
     session.key(Key::Escape);
     assert!(!session.shows("pause or play"));
+}
+
+#[test]
+fn a_measure_can_be_plotted_and_the_clock_shows() {
+    let body = "clock = { day = 240, start = 23 }\nworld.size = [9, 9]\ngroups.all = { count = 4, variables.age.rate = 1 }\nmeasures.grown.count = 'age > 5'";
+    let mut session = Session::open(body, "FILE --at 15");
+    session.choose("Measure", "grown");
+    assert!(session.shows("now 4") && session.shows("day 1, 00:30"));
 }
 
 #[test]

@@ -99,3 +99,10 @@ fn those_who_cannot_pass_are_counted_as_stuck_after_20_seconds() {
     simulation.step(20).unwrap();
     assert_eq!(simulation.summary().unwrap().health.stuck, 1);
 }
+
+#[test]
+fn a_runner_does_not_overshoot_a_small_spot() {
+    let body = "tick = 0.25\nworld.size = [25, 10]\nplaces.door = { spots = [[20, 5]], radius = 0.3, exit = true }\n\
+        groups.all = { count = 30, speed = 8 }\n[actions.go]\ngo = 'door'\nscore = 1";
+    assert_eq!(run(body, 120).summary().unwrap().left, 30);
+}

@@ -7,7 +7,7 @@ use crate::{
     error::Result,
     formula::LARGEST,
     render::{Layer, Look},
-    scenario::{BUILT_IN, MAX_AGENTS, Scenario},
+    scenario::{MAX_AGENTS, On, Scenario},
     sim::probe::Nudge,
     viewer::{Loader, Recipe, Session, map::Armed, theme},
 };
@@ -42,7 +42,9 @@ impl Controls {
         let scenario = &session.simulation.scenario;
         *self = Self {
             layers: Layer::all(scenario),
-            formula: std::mem::take(&mut self.formula),
+            formula: Some(std::mem::take(&mut self.formula))
+                .filter(|text| Layer::parse(scenario, "", text).is_ok())
+                .unwrap_or_default(),
             radius: (scenario.world.size().min_element() / 15.0).clamp(2.0, 100.0).round(),
             agents: scenario.agents_per_copy().into(),
             seed: scenario.seed,
@@ -73,7 +75,7 @@ impl Controls {
             self.colours(ui, &session.simulation.scenario, look);
             self.pokes(ui, &session.simulation.scenario);
             parameters(ui, session)?;
-            Ok(self.restart(ui, session, loader.recipe()))
+            Ok(self.restart(ui, session, loader))
         };
         panel.show(ui, |ui| egui::ScrollArea::vertical().auto_shrink(false).show(ui, contents).inner).inner
     }
@@ -122,8 +124,9 @@ impl Controls {
     fn pokes(&mut self, ui: &mut Ui, scenario: &Scenario) {
         theme::section(ui, "Drop an event");
         // An event that happens everywhere, over and over, is a rule of the world, and not something to drop.
-        let own =
-            scenario.events.iter().enumerate().filter(|(_, event)| event.place.is_some() || event.every.is_none());
+        let own = scenario.events.iter().enumerate().filter(|(_, event)| {
+            event.scene.on == On::Agents && (event.scene.place.is_some() || (event.every.is_none() && event.at > 0.0))
+        });
         let own = own.map(|(index, event)| (event.name.as_str(), Nudge::Event(index)));
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
@@ -135,7 +138,11 @@ impl Controls {
                     }
                     Nudge::Event(_) => "The scenario's own event".to_owned(),
                 };
-                if ui.add(egui::Button::new(name).selected(self.armed == Some(nudge))).on_hover_text(what).clicked() {
+                if ui
+                    .add(egui::Button::new(theme::short(name, 24)).selected(self.armed == Some(nudge)))
+                    .on_hover_text(what)
+                    .clicked()
+                {
                     self.armed = Some(nudge).filter(|_| self.armed != Some(nudge));
                 }
             }
@@ -151,7 +158,8 @@ impl Controls {
         );
     }
 
-    fn restart(&mut self, ui: &mut Ui, session: &mut Session, recipe: &Recipe) -> Option<Recipe> {
+    fn restart(&mut self, ui: &mut Ui, session: &mut Session, loader: &Loader) -> Option<Recipe> {
+        let recipe = loader.recipe();
         theme::section(ui, "Run");
         let scenario = &session.simulation.scenario;
         let (mut asked, mut copy) = (None, session.copy);
@@ -162,9 +170,10 @@ impl Controls {
                 .truncate()
                 .selected_text(scenario.title())
                 .show_ui(ui, |ui| {
-                    for (name, _) in BUILT_IN {
-                        if ui.selectable_label(scenario.name == name, name).clicked() {
-                            asked = Some(Recipe::plain(name));
+                    for choice in loader.choices() {
+                        let name = choice.path.file_name().unwrap_or_default().to_string_lossy();
+                        if ui.selectable_label(choice.path == recipe.path, name).clicked() {
+                            asked = Some(choice);
                         }
                     }
                     theme::note(ui, "Or drop a file on the window");
@@ -183,15 +192,9 @@ impl Controls {
             let (again, reseeded) = (ui.button("Restart").clicked(), ui.button("Next seed").clicked());
             self.seed = self.seed.wrapping_add(reseeded.into());
             if again || reseeded {
-                // Only what was changed here overrides the file, which may yet be edited.
-                let mut overrides = recipe.overrides.clone();
-                if self.agents != u64::from(scenario.agents_per_copy()) {
-                    overrides = overrides.agents(self.agents);
-                }
-                if self.seed != scenario.seed {
-                    overrides = overrides.set("seed", self.seed);
-                }
-                asked = Some(Recipe { path: recipe.path.clone(), overrides });
+                let agents = Some(self.agents).filter(|&agents| agents != u64::from(scenario.agents_per_copy()));
+                let seed = Some(self.seed).filter(|&seed| seed != scenario.seed);
+                asked = Some(Recipe { agents: agents.or(recipe.agents), seed: seed.or(recipe.seed), ..recipe.clone() });
             }
         });
         if copy != session.copy {
@@ -225,6 +228,12 @@ fn choose_layer<'a>(
     ui.end_row();
 }
 
+/// Short enough for the panel.
+fn brief(value: f64) -> String {
+    let rounded: f32 = format!("{value:.2e}").parse().unwrap_or_default();
+    if value == 0.0 || (0.01..1e5).contains(&value.abs()) { rounded.to_string() } else { format!("{value:.0e}") }
+}
+
 fn parameters(ui: &mut Ui, session: &mut Session) -> Result<()> {
     let parameters = &session.simulation.scenario.parameters;
     if parameters.is_empty() {
@@ -241,9 +250,11 @@ fn parameters(ui: &mut Ui, session: &mut Session) -> Result<()> {
             let least = if parameter.values.iter().all(|&value| value > 0.0) { 0.0 } else { -reach };
             let mut value = session.parameter(index);
             let label = ui.add_sized([76.0, 18.0], |ui: &mut Ui| {
-                ui.horizontal(|ui| ui.add(egui::Label::new(&parameter.name).truncate())).inner
+                ui.horizontal(|ui| ui.add(egui::Label::new(theme::short(&parameter.name, 11)).truncate())).inner
             });
-            let slider = Slider::new(&mut value, least..=reach).clamping(SliderClamping::Never);
+            let slider = Slider::new(&mut value, least..=reach)
+                .clamping(SliderClamping::Never)
+                .custom_formatter(|value, _| brief(value));
             if ui.add(slider).labelled_by(label.id).changed() && value.is_finite() {
                 changed = Some((index, value.clamp(-LARGEST, LARGEST)));
             }

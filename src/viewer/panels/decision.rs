@@ -3,7 +3,7 @@
 use egui::{Align2, FontId, Rect, Sense, Ui, pos2, vec2};
 
 use crate::{
-    scenario::{Action, Decider, Target},
+    scenario::{Action, Decider, Scenario, Target},
     sim::{
         Simulation,
         trace::{Candidate, Decision},
@@ -20,23 +20,37 @@ pub(super) fn show(ui: &mut Ui, simulation: &Simulation, person: &Person, decisi
     };
     let measure = match scenario.groups[person.group].decider {
         Decider::Score => "score",
-        Decider::Mood => "score plus gain in mood",
+        Decider::Weighted => "weighted lot",
+        Decider::Mood => "score and mood",
     };
     theme::note(ui, format!("At {} s, by {measure}. Click for each target.", scenario.seconds_in(*tick)));
     let open = || candidates.iter().filter(|candidate| is_open(candidate)).map(|candidate| candidate.worth);
     let range = [open().fold(0.0, f32::min), open().fold(f32::MIN_POSITIVE, f32::max)];
-    // In the file's order, so that rows hold still.
-    for of_action in candidates.chunk_by(|a, b| a.action == b.action) {
-        let action = &scenario.actions[of_action[0].action];
-        let mut ranked = of_action.to_vec();
-        ranked.sort_by(|a, b| (b.won, is_open(b)).cmp(&(a.won, is_open(a))).then(b.worth.total_cmp(&a.worth)));
-        let key = ui.scope_id().with(&action.name);
-        let mut unfolded = ui.data(|data| data.get_temp(key)).unwrap_or(false);
-        unfolded ^= row(ui, &theme::with_icon(Some(action), &action.name), &ranked, range).clicked();
-        ui.data_mut(|data| data.insert_temp(key, unfolded));
-        for candidate in ranked.iter().filter(|_| unfolded) {
-            row(ui, &format!("      {}", target_of(action, candidate)), std::slice::from_ref(candidate), range);
-        }
+    // In the file's order, so that rows hold still. Those that were not on offer are folded away.
+    let (offered, closed): (Vec<_>, Vec<_>) =
+        candidates.chunk_by(|a, b| a.action == b.action).partition(|of_action| of_action.iter().any(is_open));
+    let rows = |ui: &mut Ui, actions: &[&[Candidate]]| {
+        actions.iter().for_each(|of_action| action_rows(ui, scenario, of_action, range))
+    };
+    rows(ui, &offered);
+    if closed.len() <= 3 {
+        rows(ui, &closed);
+    } else {
+        let title = egui::RichText::new(format!("{} not on offer", closed.len())).size(13.0).color(theme::FAINT);
+        egui::CollapsingHeader::new(title).id_salt("closed").show_unindented(ui, |ui| rows(ui, &closed));
+    }
+}
+
+fn action_rows(ui: &mut Ui, scenario: &Scenario, of_action: &[Candidate], range: [f32; 2]) {
+    let action = &scenario.actions[of_action[0].action];
+    let mut ranked = of_action.to_vec();
+    ranked.sort_by(|a, b| (b.won, is_open(b)).cmp(&(a.won, is_open(a))).then(b.worth.total_cmp(&a.worth)));
+    let key = ui.scope_id().with(&action.name);
+    let mut unfolded = ui.data(|data| data.get_temp(key)).unwrap_or(false);
+    unfolded ^= row(ui, &theme::with_icon(Some(action), &action.name), &ranked, range).clicked();
+    ui.data_mut(|data| data.insert_temp(key, unfolded));
+    for candidate in ranked.iter().filter(|_| unfolded) {
+        row(ui, &format!("      {}", target_of(action, candidate)), std::slice::from_ref(candidate), range);
     }
 }
 
@@ -45,10 +59,11 @@ fn is_open(candidate: &Candidate) -> bool {
 }
 
 fn target_of(action: &Action, candidate: &Candidate) -> String {
-    match action.target {
-        Target::Here => "here".to_owned(),
-        Target::Neighbour => names::of(candidate.target),
-        Target::Go(_) => format!("{:.0} m away", candidate.distance),
+    match candidate.target {
+        None => "no target".to_owned(),
+        Some(_) if action.target == Target::Here => "here".to_owned(),
+        Some(id) if action.target.is_agent() => names::of(id),
+        Some(_) => format!("{:.0} m away", candidate.distance),
     }
 }
 
@@ -63,7 +78,8 @@ fn row(ui: &mut Ui, name: &str, candidates: &[Candidate], [low, high]: [f32; 2])
         (_, _, true, false) => "chosen",
         _ => "outscored",
     };
-    let said = format!("{}: {:.3}, {verdict}", name.trim(), best.worth);
+    let weighed = best.target.map(|_| format!("{:.3}, ", best.worth));
+    let said = format!("{}: {}{verdict}", name.trim(), weighed.unwrap_or_default());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &said));
     let (colour, fill) = match (best.won, is_open(best)) {
         (true, _) => (theme::ACCENT, theme::ACCENT),
@@ -78,12 +94,18 @@ fn row(ui: &mut Ui, name: &str, candidates: &[Candidate], [low, high]: [f32; 2])
     painter.with_clip_rect(rect.with_max_x(track.left() - 4.0)).text(
         rect.left_center(),
         Align2::LEFT_CENTER,
-        name,
+        theme::short(name, 19),
         FontId::proportional(13.5),
         colour,
     );
     let worth = if best.worth.abs() < 100.0 { format!("{:.3}", best.worth) } else { format!("{:.1e}", best.worth) };
-    painter.text(rect.right_center(), Align2::RIGHT_CENTER, worth, FontId::monospace(12.0), colour);
+    painter.text(
+        rect.right_center(),
+        Align2::RIGHT_CENTER,
+        best.target.map_or("", |_| &worth),
+        FontId::monospace(12.0),
+        colour,
+    );
     if is_open(best) {
         let x = |worth: f32| track.left() + track.width() * (worth - low) / (high - low);
         let ends = [x(0.0), x(best.worth)];

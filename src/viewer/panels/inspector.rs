@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use super::{cards::portrait, decision};
 use crate::{
-    columns::{Layer, TRAITS},
+    columns::{Layer, NOBODY, TRAITS},
     error::Result,
     render::scale::{mood_colour, swatch},
     scenario::Scenario,
@@ -14,7 +14,7 @@ use crate::{
         camera::Lens,
         names,
         overlay::{liking_colour, name_quadrants},
-        person::Person,
+        person::{Acquaintance, Person},
         theme,
         watch::{Subject, Watched},
     },
@@ -53,7 +53,7 @@ pub(in crate::viewer) fn inspector(ui: &mut Ui, session: &mut Session, lens: &mu
             traits(ui, scenario, person, &mut wishes);
             decision::show(ui, &session.simulation, person, subject.decision.as_ref());
             if session.simulation.plan.layers.partners {
-                ties(ui, watched, person, &mut wishes);
+                ties(ui, scenario, watched, person, &mut wishes);
             }
         });
     });
@@ -86,7 +86,11 @@ fn heading(
             }
         });
     });
-    theme::key(ui, theme::colour(swatch(person.group)), &format!("{}, #{id}", scenario.groups[person.group].name));
+    theme::key(
+        ui,
+        theme::colour(swatch(person.group)),
+        &format!("{}, #{id}", theme::short(&scenario.groups[person.group].name, 14)),
+    );
     ui.add(egui::Label::new(theme::with_icon(person.action(scenario), &person.doing(scenario))).truncate());
     ui.add_space(8.0);
     ui.horizontal(|ui| {
@@ -140,7 +144,20 @@ fn mood_plane(ui: &mut Ui, scenario: &Scenario, person: &Person, subject: &Subje
 fn mood_and_variables(ui: &mut Ui, scenario: &Scenario, person: &Person, wishes: &mut Vec<Wish>) {
     let group = &scenario.groups[person.group];
     for (index, column) in scenario.columns.iter().enumerate() {
-        if column.layer == Layer::Mood || (column.layer == Layer::Variables && group.has(index)) {
+        let held = column.get(&person.mind);
+        let has = column.layer == Layer::Variables && group.has(index);
+        if column.holds_agent && (has || (column.layer == Layer::Signals && held != NOBODY)) {
+            let name = |ui: &mut Ui| ui.label(column.name.trim_end_matches(".subject"));
+            let whom = |ui: &mut Ui| {
+                ui.add_enabled(
+                    held != NOBODY,
+                    egui::Button::new(if held == NOBODY { "nobody".into() } else { names::of(held as u32) }),
+                )
+            };
+            if egui::Sides::new().shrink_left().truncate().show(ui, name, whom).1.clicked() {
+                wishes.push(Wish::Select(Some(held as u32)));
+            }
+        } else if column.layer == Layer::Mood || has {
             let mut value = column.get(&person.mind) as f32;
             let speed = 0.005 * value.abs().max(1.0);
             let (label, field) = egui::Sides::new().shrink_left().truncate().show(
@@ -171,19 +188,24 @@ fn traits(ui: &mut Ui, scenario: &Scenario, person: &Person, wishes: &mut Vec<Wi
     });
 }
 
-fn ties(ui: &mut Ui, watched: &Watched, person: &Person, wishes: &mut Vec<Wish>) {
+fn ties(ui: &mut Ui, scenario: &Scenario, watched: &Watched, person: &Person, wishes: &mut Vec<Wish>) {
     theme::section(ui, "Ties");
     if person.ties.is_empty() {
         theme::note(ui, "It knows nobody yet.");
         return;
     }
     ui.columns(2, |columns| {
-        for (n, &(id, perception)) in person.ties.iter().enumerate() {
+        for (n, &Acquaintance { id, perception, label }) in person.ties.iter().enumerate() {
             let ui = &mut columns[n % 2];
-            let button = egui::Button::new(format!("    {}", names::of(id)))
-                .right_text(RichText::new(format!("{perception:.3}")).color(liking_colour(perception)));
-            let response =
-                ui.add(button).on_hover_text(format!("What it thinks of #{id}, from 0 to 1. Click to go there."));
+            let button = egui::Button::new(format!("    {}", names::of(id))).right_text(
+                RichText::new(
+                    label.map_or(format!("{perception:.3}"), |label| theme::short(&scenario.ties[label].name, 7)),
+                )
+                .color(liking_colour(perception)),
+            );
+            let response = ui
+                .add(button)
+                .on_hover_text(format!("It thinks {perception:.3} of #{id}, from 0 to 1. Click to go there."));
             if let Some(other) = watched.person(id) {
                 let dot =
                     Rect::from_center_size(pos2(response.rect.left() + 11.0, response.rect.center().y), vec2(9.0, 9.0));

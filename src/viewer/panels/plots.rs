@@ -1,6 +1,6 @@
 //! The plots along the bottom. They come from sums that the GPU keeps, and are read once a simulated second.
 
-use egui::{Align2, Color32, FontId, Rect, Sense, Ui, vec2};
+use egui::{Align2, FontId, Rect, Sense, Ui, vec2};
 use egui_plot::{Bar, BarChart, FilledArea, Line, Plot, PlotPoints, Points};
 use glam::Vec2;
 
@@ -11,7 +11,7 @@ use crate::{
     layout::constants::{MOOD_SQUARES, SAMPLE_PRESENT, SAMPLE_STUCK},
     render::scale::{mood_colour, round_below, swatch},
     sim::Sample,
-    text::thousands,
+    text::{figure, thousands},
     viewer::{Pace, Session, overlay::name_quadrants, session::Moment, theme},
 };
 
@@ -20,8 +20,18 @@ const HEIGHT: f32 = 196.0;
 const MOST_POINTS: usize = 240;
 /// In real seconds: the least time between readings, for a run that goes very fast.
 const REST: f64 = 0.25;
-/// The passes of a tick that are more than one kernel, by the first of them.
-const PASSES: [(&str, &str); 2] = [("count_cells", "sort"), ("move_bodies", "move")];
+const MEAN_MOOD: &str = "Mean mood";
+/// The passes of a tick, each by its first kernel. Those after it that start none count with it.
+const PASSES: [(&str, &str); 8] = [
+    ("clear_counts", "sort"),
+    ("move_bodies", "move"),
+    ("sense", "sense"),
+    ("feel", "feel"),
+    ("finish", "settle"),
+    ("decide", "decide"),
+    ("act", "act"),
+    ("express", "express"),
+];
 
 #[derive(Default)]
 pub(in crate::viewer) struct Plots {
@@ -29,6 +39,8 @@ pub(in crate::viewer) struct Plots {
     /// The agents in each square of the mood plane.
     moods: Vec<u32>,
     read_at: Option<(Moment, std::time::Instant)>,
+    /// The one that is plotted in place of the mood.
+    measure: std::cell::Cell<Option<usize>>,
 }
 
 impl Plots {
@@ -60,7 +72,7 @@ impl Plots {
             ui.spacing_mut().item_spacing = vec2(14.0, 2.0);
             ui.spacing_mut().interact_size.y = 14.0;
             let (square, width) = (HEIGHT - 52.0, ui.available_width());
-            // A narrow panel leaves the last plots out.
+            // A narrow panel leaves some plots out.
             let rest = width - square - 14.0;
             let shares = if width > 760.0 {
                 [0.47, 0.3, 0.23]
@@ -80,7 +92,7 @@ impl Plots {
                     }
                 };
                 part(shares[0] * rest - 14.0, &|ui| self.actions(ui, session));
-                part(shares[1] * rest - 14.0, &|ui| self.mood_over_time(ui, session));
+                part(shares[1] * rest - 14.0, &|ui| self.over_time(ui, session));
                 part(square, &|ui| self.mood_plane(ui));
                 part(shares[2] * rest - 14.0, &|ui| passes(ui, session, pace));
             });
@@ -92,20 +104,19 @@ impl Plots {
     }
 
     fn actions(&self, ui: &mut Ui, session: &Session) {
-        /// The most actions that are named above the plot.
-        const NAMED: usize = 10;
         let (actions, times) = (&session.simulation.scenario.actions, self.times(session));
-        let stuck = self.samples.last().map_or(0, |sample| sample.count(SAMPLE_STUCK));
-        title(ui, "What they do", &format!("% of those present; {} stuck", thousands(stuck)));
-        keys(
-            ui,
-            actions.iter().take(NAMED).enumerate().map(|(n, action)| (theme::colour(swatch(n)), action.name.as_str())),
-        );
+        let [present, stuck] = [SAMPLE_PRESENT, SAMPLE_STUCK]
+            .map(|field| thousands(self.samples.last().map_or(0, |sample| sample.count(field))));
+        title(ui, "What they do", &format!("% of {present} present; {stuck} stuck"));
+        theme::keys(ui, actions.iter().map(|action| action.name.as_str()), 2);
+        ui.add_space(6.0);
         over_time("actions").default_y_bounds(0.0, 100.0).y_grid_spacer(marks(&[0.0, 50.0, 100.0])).show(ui, |plot| {
             let mut below = vec![0.0; times.len()];
             for (n, action) in actions.iter().enumerate() {
-                let share =
-                    |sample: &Sample| 100.0 * sample.actions()[n] as f64 / sample.count(SAMPLE_PRESENT).max(1) as f64;
+                let share = |sample: &Sample| {
+                    100.0 * sample.actions(&session.simulation.scenario)[n] as f64
+                        / sample.count(SAMPLE_PRESENT).max(1) as f64
+                };
                 let above: Vec<f64> =
                     self.samples.iter().zip(&below).map(|(sample, below)| below + share(sample)).collect();
                 let fill = theme::PANEL.lerp_to_gamma(theme::colour(swatch(n)), 0.85);
@@ -115,15 +126,44 @@ impl Plots {
         });
     }
 
-    fn mood_over_time(&self, ui: &mut Ui, session: &Session) {
-        title(ui, "Mean mood", "");
-        let (times, colour) = (self.times(session), |axis| theme::colour(swatch(axis)));
-        keys(ui, MOOD.into_iter().enumerate().map(|(axis, name)| (colour(axis), name)));
-        over_time("mood").include_y(-0.1).include_y(0.1).set_margin_fraction(vec2(0.0, 0.1)).show(ui, |plot| {
-            for (axis, name) in MOOD.into_iter().enumerate() {
+    /// The mean mood, or one of the scenario's own measures.
+    fn over_time(&self, ui: &mut Ui, session: &Session) {
+        let (scenario, times) = (&session.simulation.scenario, self.times(session));
+        let mut chosen = self.measure.get();
+        if scenario.measures.is_empty() {
+            title(ui, MEAN_MOOD, "");
+        } else {
+            let name = |measure: Option<usize>| measure.map_or(MEAN_MOOD, |measure| &scenario.measures[measure].name);
+            ui.spacing_mut().button_padding.y = 0.0;
+            let list = egui::ComboBox::from_id_salt("measure")
+                .width(ui.available_width().min(170.0))
+                .truncate()
+                .selected_text(name(chosen));
+            let list = list.show_ui(ui, |ui| {
+                for measure in [None].into_iter().chain((0..scenario.measures.len()).map(Some)) {
+                    ui.selectable_value(&mut chosen, measure, name(measure));
+                }
+            });
+            list.response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ComboBox, true, "Measure"));
+            self.measure.set(chosen);
+        }
+        let value = |sample: &Sample, line: usize| match chosen {
+            Some(measure) => sample.measures(scenario).nth(measure)?,
+            None => Some(sample.means()?[line]),
+        };
+        let now = chosen.map(|_| {
+            format!("now {}", self.samples.last().and_then(|sample| value(sample, 0)).map_or("none".into(), figure))
+        });
+        let names = now.as_deref().map_or(MOOD.to_vec(), |now| vec![now]);
+        theme::keys(ui, names.iter().copied(), 2);
+        ui.add_space(6.0);
+        let plot = over_time("lines").set_margin_fraction(vec2(0.0, 0.1));
+        let plot = if chosen.is_some() { plot.include_y(0.0) } else { plot.include_y(-0.1).include_y(0.1) };
+        plot.show(ui, |plot| {
+            for line in 0..names.len() {
                 let points =
-                    self.samples.iter().zip(&times).filter_map(|(sample, &time)| Some([time, sample.means()?[axis]]));
-                plot.line(Line::new(name, PlotPoints::from_iter(points)).color(colour(axis)).width(1.8));
+                    self.samples.iter().zip(&times).filter_map(|(sample, &time)| Some([time, value(sample, line)?]));
+                plot.line(Line::new("", PlotPoints::from_iter(points)).color(theme::colour(swatch(line))).width(1.8));
             }
         });
     }
@@ -156,12 +196,8 @@ fn passes(ui: &mut Ui, session: &Session, pace: &Pace) {
     let (times, on_gpu) = Timing::by_best_clock(&pace.timings);
     let mut passes: Vec<(&str, f64)> = Vec::new();
     for (kernel, time) in session.simulation.kernel_names().into_iter().zip(times) {
-        let pass = PASSES.iter().find(|pass| pass.0 == kernel).map(|pass| pass.1);
-        let continues = pass.is_none() && (kernel == "end_tick" || passes.last().is_some_and(|last| last.0 == "sort"));
-        match passes.last_mut().filter(|_| continues) {
-            Some(last) => last.1 += 1000.0 * time.as_secs_f64(),
-            None => passes.push((pass.unwrap_or(kernel), 1000.0 * time.as_secs_f64())),
-        }
+        passes.extend(PASSES.iter().find(|pass| pass.0 == kernel).map(|pass| (pass.1, 0.0)));
+        passes.last_mut().into_iter().for_each(|pass| pass.1 += 1000.0 * time.as_secs_f64());
     }
     let clock = if on_gpu { "on the GPU" } else { "wall time" };
     let total: f64 = passes.iter().map(|pass| pass.1).sum();
@@ -205,14 +241,6 @@ fn title(ui: &mut Ui, text: &str, note: &str) {
             ui.add(egui::Label::new(egui::RichText::new(note).small().color(theme::FAINT)).truncate());
         }
     });
-}
-
-fn keys<'a>(ui: &mut Ui, keys: impl Iterator<Item = (Color32, &'a str)>) {
-    ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing = vec2(8.0, 0.0);
-        keys.for_each(|(colour, name)| theme::key(ui, colour, name));
-    });
-    ui.add_space(6.0);
 }
 
 /// A plot that the pointer cannot move.

@@ -23,10 +23,14 @@ pub(in crate::viewer) fn transport(
         ui.horizontal(|ui| {
             ui.set_height(28.0);
             let roomy = ui.available_width() > 1020.0;
-            ui.label(RichText::new(scenario.title()).heading().color(theme::BRIGHT))
+            ui.label(RichText::new(theme::short(&scenario.title(), 18)).heading().color(theme::BRIGHT))
                 .on_hover_text(&scenario.description);
             if roomy {
-                ui.label(RichText::new(format!("{} agents", thousands(scenario.agents()))).color(theme::FAINT));
+                let copies = if scenario.copies > 1 { format!(" × {}", scenario.copies) } else { String::new() };
+                ui.label(
+                    RichText::new(format!("{} agents{copies}", thousands(scenario.agents_per_copy().into())))
+                        .color(theme::FAINT),
+                );
             }
             ui.add_space(12.0);
             let play = Button::new(if pace.paused { "▶ Play" } else { "⏸ Pause" }).min_size(vec2(80.0, 0.0));
@@ -63,6 +67,14 @@ fn clock(ui: &mut Ui, session: &Session, pace: &Pace) {
     let seconds = simulation.scenario.seconds_in(simulation.ticks());
     let places = if simulation.scenario.tick < 0.1 { 2 } else { 1 };
     ui.label(RichText::new(format!("{seconds:6.places$} s")).monospace().size(15.0).color(theme::BRIGHT));
+    if simulation.scenario.clock.is_some() {
+        let [day, start] = simulation.scenario.day().map(u64::from);
+        let minutes = (u64::from(simulation.ticks()) + start) * 1440 / day;
+        ui.label(
+            RichText::new(format!("day {}, {:02}:{:02}", minutes / 1440, minutes / 60 % 24, minutes % 60))
+                .color(theme::BRIGHT),
+        );
+    }
     let Some(factor) = pace.real_time_factor() else { return };
     let wanted = SPEEDS[pace.speed];
     let colour = if wanted.is_finite() && factor < 0.85 * wanted { theme::WARNING } else { theme::FAINT };

@@ -1,0 +1,204 @@
+// Carries out the deals that have won their claims. Completing an action applies its effects, moves the mood
+// (Paige 2020, eq. 6.14-6.18) and changes the perception of those nearby (6.22-6.24).
+// Reads and writes: the agent's own mind and ties, and the partner or spot that it has claimed.
+
+/// In metres: whose perception an action changes.
+const VICINITY = 5.0;
+
+fn set_doing(index: u32, action: u32, stage: u32) {
+    var mind = Mind();
+    mind.action = action;
+    mind.stage = stage;
+    store_stage(index, mind);
+}
+
+fn set_free(index: u32) {
+    set_doing(index, NO_ACTION, STAGE_DOING);
+    set_free_at(index, clock.tick);
+}
+
+/// `how` is COMPLETED or FAILED.
+fn end_action(me: Agent, how: u32) {
+    set_free(me.index);
+    leave_line(me);
+    if is_held(me.mind) {
+        set_free(index_of(me.copy, me.mind.subject));
+    }
+    tally(action_counter(me.mind.action, how), me.slot);
+}
+
+/// Gives the outcome, with the change of mood in place of its factors.
+fn complete(me: Agent, it: Subject) -> Outcome {
+    let rule = rules.actions[me.mind.action];
+    var outcome = action_outcome(me.mind.action, me, it, outcome_key(me));
+    outcome.factors = mood_change(me.mind, outcome.factors) * f32(has_flag(rule, RULE_MOVES_MOOD));
+    outcome.mind.pleasantness += outcome.factors.x;
+    outcome.mind.energy += outcome.factors.y;
+    store_completed(me.index, outcome.mind);
+    if GOES_TO_SPOTS && rule.aim == TARGET_PATROL {
+        let first = place_word(rule.aim_index, PLACE_FIRST_SPOT);
+        set_mind_word(me.index, rule.word, first + (it.id + 1u - first) % place_word(rule.aim_index, PLACE_SPOTS));
+    }
+    checked(Verdict(true, outcome.fault), me);
+    return outcome;
+}
+
+fn reappraise(me: Agent, held: Ties, id: u32, value: f32) -> Ties {
+    var changed = held;
+    if tie_record(held, id) == 0u {
+        changed = with_stranger(held, id);
+    }
+    let record = tie_record(changed, id);
+    if record == 0u {
+        tally(OVERFLOW_TIES, me.slot);
+    }
+    return with_perception(changed, id, perception_bits(perception_after(me.mind, perception_in(record), value)));
+}
+
+/// The partner comes first, so that it gets a tie if anyone does.
+fn reappraise_all(me: Agent, n: u32, partner: u32, onlookers: u32, value: f32) {
+    var held = ties[me.index];
+    for (var k = 0u; k <= onlookers; k++) {
+        var id = partner;
+        if k > 0u {
+            let seen = unpack_seen(due.thinkers[n].seen[k - 1u]);
+            id = select(NONE, seen.id, seen.id != partner && seen.distance <= VICINITY);
+        }
+        if id != NONE {
+            held = reappraise(me, held, id, value);
+        }
+    }
+    ties[me.index] = held;
+}
+
+/// Makes a new signal, or passes on the one that the agent had: to its partner, or else to all in reach.
+fn pass_on(me: Agent, n: u32, it: Subject, signal: Signal) {
+    let rule = rules.actions[me.mind.action];
+    if !has_flag(rule, RULE_TELLS) || !is_with_agent(rule.aim) {
+        set_note(n, pack_signal(rule.signal, signal));
+        append(config.shouts_at, n);
+    } else if is_news_to(it.index, rule.signal, signal) {
+        keep_signal(it.index, rule.signal, signal);
+    }
+}
+
+fn settle_completion(me: Agent, n: u32, it: Subject) {
+    let rule = rules.actions[me.mind.action];
+    var news = Signal();
+    if HAS_SIGNALS && has_flag(rule, RULE_TELLS) {
+        news = signal_held(me.index, rule.signal);
+    }
+    let outcome = complete(me, it);
+    if HAS_SIGNALS && rule.signal != NONE {
+        if !has_flag(rule, RULE_TELLS) {
+            news = Signal(outcome.about, now(), pack_point(me.position));
+        }
+        pass_on(me, n, it, news);
+    }
+    let onlookers = select(0u, due.thinkers[n].seen_count, has_flag(rule, RULE_MOVES_MOOD));
+    if HAS_PARTNERS && (is_with_agent(rule.aim) || onlookers > 0u) {
+        let partner = select(NONE, it.id, is_with_agent(rule.aim));
+        reappraise_all(me, n, partner, onlookers, potential_value(me.mind, outcome.factors));
+    }
+}
+
+fn can_be_asked(other: Mind) -> bool {
+    let may_stop = other.action == NO_ACTION || has_flag(rules.actions[other.action], RULE_INTERRUPTIBLE);
+    return may_stop && !is_held(other) && !is_in_line(other) && !has_left(other);
+}
+
+/// Gives whether the other has agreed.
+fn ask(me: Agent, it: Subject) -> bool {
+    if !can_be_asked(load_mind(it.index)) || !checked(action_consent(me.mind.action, me, it, outcome_key(me)), me) {
+        set_spurned(me.index, spurned_now(me.mind) | refuser_bit(it.id));
+        return false;
+    }
+    set_doing(me.index, me.mind.action, STAGE_HOST);
+    set_ends(me.index, clock.tick + me.mind.ends);
+    set_doing(it.index, me.mind.action, STAGE_GUEST);
+    set_subject(it.index, me.id);
+    return true;
+}
+
+/// Gives whether there was room.
+fn join_line(me: Agent) -> bool {
+    let record = spot_record(me.copy, me.mind.subject);
+    let room = common_word(record + RECORD_ROOM);
+    if room == 0u {
+        return false;
+    }
+    let ahead = atomicAdd(&commons[record + RECORD_COUNT], 1u);
+    set_common_word(spot_line(record) + ahead, me.id);
+    set_common_word(record + RECORD_ROOM, room - 1u);
+    set_common_word(record + RECORD_CHANGED, 1u);
+    let serves = place_word(spot_word(me.mind.subject, SPOT_PLACE), PLACE_SERVES);
+    set_doing(me.index, me.mind.action, STAGE_QUEUED);
+    if ahead < serves {
+        begin_service(me.index, me.mind, 0u);
+    } else {
+        set_rank(me.index, ahead - serves);
+        set_mark_at(me.index, clock.tick);
+    }
+    return true;
+}
+
+/// The agent is loaded only once its claims are won, since until then a winner may be changing it.
+@compute @workgroup_size(WORKGROUP)
+fn settle(thread: Thread) {
+    if thread_index(thread) >= common_word(config.deals_at) {
+        return;
+    }
+    let item = common_word(config.deals_at + 1u + thread_index(thread));
+    let deal = item >> DEAL_SHIFT;
+    let n = item & ((1u << DEAL_SHIFT) - 1u);
+    if CLAIMS {
+        let note = note_of(n);
+        if !(has_won(note.x, note.z) & has_won(note.y, note.z)) {
+            return;
+        }
+    }
+    let me = load_thinker(n);
+    let it = current_subject(me, rules.actions[me.mind.action].aim);
+    var goes_on = false;
+    if deal == DEAL_COMPLETE {
+        settle_completion(me, n, it);
+    } else if HAS_LINES && deal == DEAL_JOIN {
+        goes_on = join_line(me);
+    } else if ASKS && deal == DEAL_ASK {
+        goes_on = ask(me, it);
+    }
+    if !goes_on {
+        end_action(me, select(FAILED, COMPLETED, deal == DEAL_COMPLETE));
+    }
+}
+
+fn take_exit(slot: u32) {
+    let me = load_agent(slot, index_of(moved[slot].copy, moved[slot].id), 0.0);
+    // It may have been drawn into something else since its last think.
+    if me.mind.stage != STAGE_WALKING || me.mind.action == NO_ACTION {
+        moved[slot].goal = NO_GOAL;
+        return;
+    }
+    complete(me, somewhere(me.mind.subject, 0.0));
+    end_action(me, COMPLETED);
+    set_stage(me.index, STAGE_LEFT);
+    set_ends(me.index, clock.tick);
+    set_mark_x(me.index, me.position.x);
+    set_mark_y(me.index, me.position.y);
+    set_subject(me.index, bitcast<u32>(moved[slot].walked));
+    moved[slot].goal |= GONE;
+    if HAS_PARTNERS {
+        published[me.index].status = NO_PARTNER | STATUS_GONE;
+    }
+}
+
+/// Runs over every body, so that one that reaches an exit is out of the way at once.
+@compute @workgroup_size(WORKGROUP)
+fn leave(thread: Thread) {
+    let share = share_of(thread, clock.live);
+    for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
+        if (moved[slot].goal & (EXIT | ARRIVED)) == (EXIT | ARRIVED) {
+            take_exit(slot);
+        }
+    }
+}

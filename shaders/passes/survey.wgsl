@@ -1,0 +1,69 @@
+// Works out the variables that count those in sight who pass a filter, or hold the nearest of them.
+// Reads: bodies, others' minds, the map. Writes: those variables of the agent's own, which no filter reads of another.
+
+struct Tally {
+    count: f32,
+    nearest: f32,
+    distance: f32,
+}
+
+fn survey_one(me: Agent, which: u32) -> Tally {
+    let shelf = shelf_of(me.copy);
+    let eye = eye_at(me.position);
+    let home = sort_cell(eye.position).y;
+    let first = sort_cell(eye.position - config.sight).y;
+    let last = sort_cell(eye.position + config.sight).y;
+    var found = Tally(0.0, NOBODY, LARGEST);
+    var looks_left = MOST_LOOKS;
+    var whole = true;
+    // Rows alternate outward, so that in a crush it is the far ones that go unseen.
+    for (var turn = 0; turn <= 2 * max(home - first, last - home); turn++) {
+        let row = home + select(turn / 2, -(turn + 1) / 2, turn % 2 == 1);
+        if row < first || row > last {
+            continue;
+        }
+        let run = strip_in_sight(shelf, eye.position, row).run;
+        for (var n = 0u; n < min(run.len, looks_left); n++) {
+            let slot = wrapped_slot(shelf, run.first + n);
+            let away = distance(eye.position, bodies[slot].position);
+            if away <= config.sight && slot != me.slot && in_sight(eye, bodies[slot].position) {
+                var it = agent_subject(me, bodies[slot].id);
+                it.distance = away;
+                let verdict = filter_holds(which, me, it, mix_in(stream_key(me.key, STREAM_OUTCOME, clock.tick), it.id));
+                if verdict.fault {
+                    tally(event_counter(config.events + which), me.slot);
+                }
+                let is_nearer = verdict.holds && away < found.distance;
+                found.count += f32(verdict.holds);
+                found.nearest = select(found.nearest, f32(it.id), is_nearer);
+                found.distance = select(found.distance, away, is_nearer);
+            }
+        }
+        whole &= run.len <= looks_left;
+        looks_left -= min(run.len, looks_left);
+    }
+    if !whole {
+        tally(OVERFLOW_FILTER, me.slot);
+    }
+    return found;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn survey(thread: Thread) {
+    let n = thread_index(thread);
+    if n >= due.count {
+        return;
+    }
+    let index = due.thinkers[n].index;
+    let mind = load_mind(index);
+    for (var which = 0u; which < config.filters; which++) {
+        let rule = rules.filters[which];
+        if mind.group == rule.group && !has_left(mind) {
+            // From `bodies`, as there is no binding to spare for `moved`.
+            let slot = due.thinkers[n].slot;
+            let copy = select(0u, bodies[slot].copy, MANY_COPIES);
+            let found = survey_one(agent_at(slot, index, copy, bodies[slot].position, due.thinkers[n].nearby), which);
+            set_mind_word(index, rule.word, bitcast<u32>(select(found.count, found.nearest, rule.finds_nearest == 1u)));
+        }
+    }
+}

@@ -1,0 +1,102 @@
+// What agents share, in the one buffer of atomics: counts, claims, and the variables of the world and its spots.
+// `src/layout/commons.rs` says what lies where.
+
+@group(0) @binding(6) var<storage, read_write> commons: array<atomic<u32>>;
+
+/// Adds one to a count that runs through the whole run. Each is two words, and is kept in shards so that
+/// threads seldom wait for each other. `slot` only picks the shard.
+fn tally(counter: u32, slot: u32) {
+    let at = (slot >> 11u) % TALLY_SHARDS * config.tally_stride + 2u * counter;
+    if atomicAdd(&commons[at], 1u) == NONE {
+        atomicAdd(&commons[at + 1u], 1u);
+    }
+}
+
+fn action_counter(action: u32, which: u32) -> u32 {
+    return FIXED_COUNTERS + action * ACTION_COUNTERS + which;
+}
+
+/// Of faults. After the events' come the filters'.
+fn event_counter(event: u32) -> u32 {
+    return action_counter(config.actions, event);
+}
+
+fn common_word(at: u32) -> u32 {
+    return atomicLoad(&commons[at]);
+}
+
+fn set_common_word(at: u32, word: u32) {
+    atomicStore(&commons[at], word);
+}
+
+/// A list is its length and then its items, in no fixed order. The end of a tick empties it.
+fn append(list: u32, item: u32) {
+    set_common_word(list + 1u + atomicAdd(&commons[list], 1u), item);
+}
+
+/// A number in two words of fixed point, the low one first, whose sums do not depend on their order.
+fn to_fixed(value: f32) -> vec2u {
+    let size = min(abs(value), LARGEST_FIXED);
+    let high = floor(size / FIXED_HIGH);
+    let words = vec2u(vec2f(round((size - high * FIXED_HIGH) * FIXED_SCALE), high));
+    return select(words, negated(words), value < 0.0);
+}
+
+fn negated(fixed: vec2u) -> vec2u {
+    return ~fixed + vec2u(1u, u32(fixed.x == 0u));
+}
+
+fn from_fixed(fixed: vec2u) -> f32 {
+    let negative = fixed.y >= 0x80000000u;
+    let size = vec2f(select(fixed, negated(fixed), negative));
+    return (size.y * FIXED_HIGH + size.x / FIXED_SCALE) * select(1.0, -1.0, negative);
+}
+
+fn world_record(copy: u32) -> u32 {
+    return config.records_at + copy * config.record_words;
+}
+
+/// A variable of the world is what formulas read of it, which holds through a tick, and then its total.
+fn world_variable(copy: u32, variable: u32) -> u32 {
+    return world_record(copy) + WORLD_VARIABLES + 3u * variable;
+}
+
+fn world_value(copy: u32, variable: u32) -> f32 {
+    return bitcast<f32>(common_word(world_variable(copy, variable)));
+}
+
+fn add_to_world(copy: u32, variable: u32, value: f32) {
+    let at = world_variable(copy, variable) + 1u;
+    let fixed = to_fixed(value);
+    let carries = atomicAdd(&commons[at], fixed.x) > NONE - fixed.x;
+    atomicAdd(&commons[at + 1u], fixed.y + u32(carries));
+}
+
+/// Only for the world's own thread.
+fn set_world(copy: u32, variable: u32, value: f32) {
+    let fixed = to_fixed(value);
+    set_common_word(world_variable(copy, variable) + 1u, fixed.x);
+    set_common_word(world_variable(copy, variable) + 2u, fixed.y);
+}
+
+/// Only the spots of a place with variables or a limit have one.
+fn spot_record(copy: u32, spot: u32) -> u32 {
+    return world_record(copy) + spot_word(spot, SPOT_RECORD);
+}
+
+fn spot_value(copy: u32, spot: u32, variable: u32) -> f32 {
+    return bitcast<f32>(common_word(spot_record(copy, spot) + RECORD_VARIABLES + variable));
+}
+
+fn set_spot(copy: u32, spot: u32, variable: u32, value: f32) {
+    set_common_word(spot_record(copy, spot) + RECORD_VARIABLES + variable, bitcast<u32>(clamp(value, -LARGEST, LARGEST)));
+}
+
+fn spot_count(copy: u32, spot: u32, word: u32) -> u32 {
+    return common_word(spot_record(copy, spot) + word);
+}
+
+/// The ids of those who use the spot, and then of those who wait, in the order that they came in.
+fn spot_line(record: u32) -> u32 {
+    return record + RECORD_VARIABLES + config.spot_variables;
+}

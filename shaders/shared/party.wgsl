@@ -1,0 +1,36 @@
+// Those of an agent's party who are on an action, and those who have lately refused it.
+
+struct Party {
+    size: u32,
+    /// The one with the lowest id, and its subject. NONE if there is nobody.
+    first: u32,
+    subject: u32,
+}
+
+fn party_on(me: Agent, action: u32) -> Party {
+    var party = Party(0u, NONE, NONE);
+    var mates = tied_in(ties[me.index], rules.actions[action].ties);
+    for (; mates.low.x != NONE; mates = without_first(mates)) {
+        let mate = load_mind(index_of(me.copy, mates.low.x));
+        if mate.action == action {
+            party.size++;
+            party.subject = select(party.subject, mate.subject, party.first == NONE);
+            party.first = min(party.first, mates.low.x);
+        }
+    }
+    return party;
+}
+
+/// In seconds. Refusals are forgotten at the end of each such span.
+const GRUDGE = 30.0;
+/// `spurned` is the number of the span, above a bit for each refuser. Now and then two share a bit.
+const REFUSERS = 27u;
+
+fn spurned_now(mind: Mind) -> u32 {
+    let span = u32(now() / GRUDGE) << REFUSERS;
+    return select(span, mind.spurned, (mind.spurned ^ span) >> REFUSERS == 0u);
+}
+
+fn refuser_bit(id: u32) -> u32 {
+    return 1u << (id % REFUSERS);
+}

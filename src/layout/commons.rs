@@ -1,0 +1,109 @@
+//! Where things lie in `commons`, the buffer of atomics that `shaders/shared/commons.wgsl` works on.
+//!
+//! In order: the shards of the tallies, the traces, the lists of deals and of shouts, the histograms of
+//! percentiles, the tables of claims, and for each copy the world's record and its spots'.
+
+use super::constants::*;
+use crate::{
+    scenario::{Course, Place, Scenario, Statistic},
+    stage::{Stage, Stream},
+};
+
+/// In words.
+#[derive(Clone, Debug)]
+pub(crate) struct Commons {
+    pub tally_stride: u32,
+    trace_words: u64,
+    pub deals_at: u64,
+    pub shouts_at: u64,
+    pub histograms_at: u64,
+    pub claims_at: u64,
+    pub records_at: u64,
+    /// Of one copy.
+    pub record_words: u64,
+    /// For each place: where its first spot's record is among a copy's, and the length of one.
+    pub of_place: Vec<(u64, u64)>,
+    pub kept_spots: u64,
+    pub words: u64,
+}
+
+impl Commons {
+    /// `claims` is the words of all the tables of claims.
+    pub(super) fn new(scenario: &Scenario, thinkers: u64, claims: u64) -> Self {
+        /// Keeps shards off each other's cache lines.
+        const LINE_WORDS: u32 = 32;
+        let actions = scenario.actions.len() as u32;
+        let counters =
+            FIXED_COUNTERS + actions * ACTION_COUNTERS + (scenario.events.len() + scenario.filters.len()) as u32;
+        let tally_stride = (2 * counters).next_multiple_of(LINE_WORDS);
+        let trace_words = u64::from(TRACE_ROW * (1 + actions * MOST_TARGETS));
+        let deals_at = u64::from(TALLY_SHARDS * tally_stride) + u64::from(MOST_WATCHED) * trace_words;
+        let shouts_at = deals_at + 1 + thinkers;
+        let histograms_at = shouts_at + 1 + if scenario.signals.is_empty() { 0 } else { thinkers };
+        let percentiles =
+            scenario.measures.iter().filter(|measure| matches!(measure.statistic, Statistic::Percentile(_)));
+        let claims_at = histograms_at + percentiles.count() as u64 * u64::from(BINS);
+        let mut record_words = u64::from(WORLD_VARIABLES) + 3 * scenario.world_variables.len() as u64;
+        let place = |place: &Place| {
+            let each = u64::from(RECORD_VARIABLES + place.serves + place.queue) + scenario.spot_variables.len() as u64;
+            let (first, each) = (record_words, if place.has_records() { each } else { 0 });
+            record_words += each * u64::from(place.spots());
+            (first, each)
+        };
+        let of_place = scenario.places.iter().map(place).collect();
+        let kept_spots =
+            scenario.places.iter().filter(|place| place.has_records()).map(|place| u64::from(place.spots())).sum();
+        let records_at = claims_at + claims;
+        let words = records_at + record_words * u64::from(scenario.copies);
+        Self {
+            tally_stride,
+            trace_words,
+            deals_at,
+            shouts_at,
+            histograms_at,
+            claims_at,
+            records_at,
+            record_words,
+            of_place,
+            kept_spots,
+            words,
+        }
+    }
+
+    /// The bytes that hold the trace of the nth watched agent.
+    pub fn trace(&self, n: u32) -> std::ops::Range<u64> {
+        let start = u64::from(TALLY_SHARDS * self.tally_stride) + u64::from(n) * self.trace_words;
+        4 * start..4 * (start + self.trace_words)
+    }
+
+    /// The records of every copy, as they are at the start.
+    pub fn first_records(&self, scenario: &Scenario, stage: &Stage) -> Vec<u32> {
+        let mut all = vec![0; self.record_words as usize * scenario.copies as usize];
+        for (copy, records) in (0..).zip(all.chunks_mut(self.record_words as usize)) {
+            let mut rng = Stream::Commons { copy }.rng(scenario);
+            let mut draw = |course: &Course| course.start.draw(&mut rng);
+            for ((_, course), words) in
+                scenario.world_variables.iter().zip(records[WORLD_VARIABLES as usize..].chunks_mut(3))
+            {
+                let value = draw(course).clamp((-LARGEST_FIXED).into(), LARGEST_FIXED.into());
+                let fixed = (value * f64::from(FIXED_SCALE)).round() as i64;
+                words.copy_from_slice(&[(value as f32).to_bits(), fixed as u32, (fixed >> 32) as u32]);
+            }
+            for ((place, &(first, each)), spots) in
+                scenario.places.iter().zip(&self.of_place).zip(&stage.spots.of_place)
+            {
+                for record in records[first as usize..].chunks_mut(each.max(1) as usize).take(if each > 0 {
+                    spots.len()
+                } else {
+                    0
+                }) {
+                    record[RECORD_ROOM as usize] = place.serves + place.queue;
+                    for (variable, course) in &place.variables {
+                        record[RECORD_VARIABLES as usize + variable] = (draw(course) as f32).to_bits();
+                    }
+                }
+            }
+        }
+        all
+    }
+}

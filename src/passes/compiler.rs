@@ -1,0 +1,264 @@
+//! Turns lists of formulas and effects into WGSL functions.
+//!
+//! Each function picks its action or event by a binary tree of `if`s, whose leaves are branch-free. Only
+//! numbers and indices reach the source; no text of the scenario does.
+
+use std::{cell::RefCell, collections::BTreeMap};
+
+use super::mind::{mind_word, packed, unpacked};
+use crate::{
+    formula::{Emitted, Emitter, LARGEST, literal},
+    scenario::{Effect, Formula, Input, Scenario, Slot, Trait, Who},
+};
+
+/// What is not the agent's own is loaded in the leaf that needs it. But a software adapter compiles loads and stores
+/// very slowly, so a load that more leaves than this need is made once, before the tree. Stores always come after it.
+const FEW_LEAVES: usize = 3;
+
+pub(super) struct Compiler<'a> {
+    scenario: &'a Scenario,
+    pub emitter: Emitter,
+    /// Of the leaf being compiled: expressions by the names that they are bound to.
+    loads: RefCell<BTreeMap<String, String>>,
+    /// Of the function being compiled: by the name of a value, the statement that stores it.
+    stores: BTreeMap<String, String>,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(scenario: &'a Scenario) -> Self {
+        Self { scenario, emitter: Emitter::default(), loads: RefCell::default(), stores: BTreeMap::new() }
+    }
+
+    /// A function whose `result` starts as `initial`, and is then set by the statements that `case` gives.
+    pub fn function<T>(
+        &mut self,
+        name: &str,
+        initial: &str,
+        items: &[T],
+        case: impl Fn(&mut Self, &T) -> String,
+    ) -> String {
+        let leaf = |item| {
+            let last = case(self, item);
+            (self.loads.take(), self.emitter.take() + &last)
+        };
+        let mut leaves: Vec<(BTreeMap<String, String>, String)> = items.iter().map(leaf).collect();
+        let mut shared = BTreeMap::new();
+        let stores = std::mem::take(&mut self.stores);
+        // What stores anything runs seldom, and is not worth compiling for speed.
+        let few = if stores.is_empty() { FEW_LEAVES } else { 0 };
+        for (name, load) in leaves.iter().flat_map(|leaf| &leaf.0) {
+            if leaves.iter().filter(|leaf| leaf.0.contains_key(name)).count() > few {
+                shared.insert(name.clone(), load.clone());
+            }
+        }
+        leaves.iter_mut().for_each(|leaf| leaf.0.retain(|name, _| !shared.contains_key(name)));
+        let bind = |loads: &BTreeMap<String, String>| {
+            String::from_iter(loads.iter().map(|(name, load)| format!("let {name} = {load};\n")))
+        };
+        let cases: Vec<String> = leaves.iter().map(|(loads, statements)| bind(loads) + statements).collect();
+        let kind = initial.split('(').next().unwrap_or_default();
+        format!(
+            "fn {name}(which: u32, me: Agent, it: Subject, key: u32) -> {kind} {{\n{}{}var result = {initial};\n{}\n{}return result;\n}}\n",
+            bind(&shared),
+            String::from_iter(stores.keys().map(|name| format!("var {name} = 0f;\nvar has_{name} = false;\n"))),
+            pick(&cases, 0),
+            String::from_iter(stores.iter().map(|(name, store)| format!("if has_{name} {{ {store} }}\n")))
+        )
+    }
+
+    /// A function that gives a `Verdict`, which holds for an item with no condition.
+    pub fn conditions<T>(&mut self, name: &str, items: &[T], condition: impl Fn(&T) -> Option<Formula>) -> String {
+        self.function(name, "Verdict(true, false)", items, |compiler, item| {
+            let Some(Emitted { value, fault }) = condition(item).map(|formula| compiler.emit(&formula)) else {
+                return String::new();
+            };
+            format!("result = Verdict({value}, {fault});")
+        })
+    }
+
+    /// A function that gives a bit for each of these conditions, set where it holds, with no tree at all.
+    /// A faulty one is taken to hold, so that the formula that it is part of is worked out, and reports it.
+    pub fn bits(&mut self, name: &str, conditions: &[Option<Formula>]) -> String {
+        let mut words = [const { Vec::new() }; 8];
+        for (n, condition) in conditions.iter().enumerate() {
+            if let Some(Emitted { value, fault }) = condition.as_ref().map(|condition| self.emit(condition)) {
+                words[n / 32].push(format!(
+                    "fails_{0} |= select({1}u, 0u, {value} | {fault});\n",
+                    n / 32,
+                    1u32 << (n % 32)
+                ));
+            }
+        }
+        let loads = String::from_iter(self.loads.take().iter().map(|(name, load)| format!("let {name} = {load};\n")));
+        let (starts, ends): (String, Vec<String>) =
+            (0..words.len()).map(|n| (format!("var fails_{n} = 0u;\n"), format!("~fails_{n}"))).unzip();
+        format!(
+            "fn {name}(me: Agent) -> Eight {{\n{loads}{}{starts}{}return Eight(vec4u({}), vec4u({}));\n}}\n",
+            self.emitter.take(),
+            words.concat().concat(),
+            ends[..4].join(", "),
+            ends[4..].join(", ")
+        )
+    }
+
+    pub fn emit(&mut self, formula: &Formula) -> Emitted {
+        let mut emitter = std::mem::take(&mut self.emitter);
+        let emitted = emitter.emit(formula, &|&input| self.input(input));
+        self.emitter = emitter;
+        emitted
+    }
+
+    fn load(&self, name: String, expression: String) -> String {
+        self.loads.borrow_mut().insert(name.clone(), expression);
+        name
+    }
+
+    pub fn column(&self, who: Who, column: usize) -> String {
+        let column = &self.scenario.columns[column];
+        match who {
+            Who::Me => format!("me.mind.{}", column.field),
+            Who::Other => {
+                unpacked(column, &self.load(format!("other_{}", column.word), mind_word("it.index", column.word)))
+            }
+        }
+    }
+
+    fn of(&self, who: Who, of: Trait) -> String {
+        let named = |field| self.column(who, self.scenario.columns.index_of(field));
+        match of {
+            Trait::Column(column) => self.column(who, column),
+            Trait::InGroup(group) => format!("({} == {group}u)", named("group")),
+            Trait::Doing(action) => format!("({} == {action}u)", named("action")),
+            Trait::Knows(signal) => format!("({} != NOBODY)", self.column(who, self.scenario.signals[signal].column)),
+            Trait::Age(signal) => self.if_known(
+                who,
+                signal,
+                format!("now() - {}", self.column(who, self.scenario.signals[signal].column + 1)),
+            ),
+        }
+    }
+
+    /// A signal that is not known is as old and as far away as can be.
+    fn if_known(&self, who: Who, signal: usize, value: String) -> String {
+        format!("select({}, {value}, {})", literal(LARGEST), self.of(who, Trait::Knows(signal)))
+    }
+
+    /// Whether the subject is in one of these slots of the agent's ties.
+    fn is_tied(&self, slots: u32) -> String {
+        format!("(({} & {slots}u) != 0u)", self.load("slots".into(), "slots_of(ties[me.index], it.id)".into()))
+    }
+
+    /// Each of a tie variable's columns, with whether the subject is in its slot.
+    fn tie_columns(&self, variable: usize) -> impl Iterator<Item = (usize, String)> {
+        let variable = &self.scenario.tie_variables[variable];
+        (variable.column..).zip(self.scenario.ties[variable.tie].slots.clone().map(|slot| self.is_tied(1 << slot)))
+    }
+
+    fn input(&self, input: Input) -> String {
+        let load = |name: &str, expression: &str| self.load(name.to_owned(), expression.to_owned());
+        match input {
+            Input::Parameter(n) => format!("me.parameters.parameter_{n}"),
+            Input::World(n) => self.load(format!("world_{n}"), format!("world_value(me.copy, {n}u)")),
+            Input::Time => "now()".into(),
+            Input::Hour => load("hour", "hour_of_day()"),
+            Input::Day => load("day", "day_number()"),
+            Input::Of(who, of) => self.of(who, of),
+            Input::Id(Who::Me) => "f32(me.id)".into(),
+            Input::Id(Who::Other) => "f32(it.id)".into(),
+            Input::Nobody => "NOBODY".into(),
+            Input::X => "(me.position.x + config.origin.x)".into(),
+            Input::Y => "(me.position.y + config.origin.y)".into(),
+            Input::Speed => "me.mind.free_speed".into(),
+            Input::DesiredEnergy => "desired_energy(me.mind)".into(),
+            Input::Nearby => "me.nearby".into(),
+            Input::SignalDistance(signal) => {
+                let place = self.column(Who::Me, self.scenario.signals[signal].column + 2);
+                self.if_known(Who::Me, signal, format!("distance(me.position, point_in({place}))"))
+            }
+            Input::Party => load("party", "f32(party_on(me, which).size)"),
+            Input::Distance => "it.distance".into(),
+            Input::Spot(n) => self.load(format!("spot_{n}"), format!("spot_value(me.copy, it.id, {n}u)")),
+            Input::Queue => load("queue", "queue_at(me, it)"),
+            Input::Users => load(
+                "users",
+                "f32(spot_count(me.copy, it.id, RECORD_COUNT) - spot_count(me.copy, it.id, RECORD_QUEUED))",
+            ),
+            Input::Waited => "time_waited(me, it)".into(),
+            Input::Perception(Who::Me) => "it.perception".into(),
+            Input::Perception(Who::Other) => load("regard", "perception_of(tie_record(ties[it.index], me.id))"),
+            Input::Known => "it.known".into(),
+            Input::Tie(label) => self.is_tied(self.scenario.ties[label].mask()),
+            Input::TieVariable(variable) => {
+                let choose =
+                    |rest, (column, is_it)| format!("select({rest}, {}, {is_it})", self.column(Who::Me, column));
+                self.tie_columns(variable).fold("0f".to_owned(), choose)
+            }
+            Input::OtherBusy => "is_busy(me, it)".into(),
+            Input::OtherSeeksMe => "seeks_me(me, it)".into(),
+        }
+    }
+
+    /// The statements that make these effects, and the fault of each. Every formula reads things as they were,
+    /// so the order of effects is no matter.
+    pub fn effects(&mut self, effects: &[Effect]) -> (String, Vec<String>) {
+        let statement = |effect: &Effect| {
+            let Emitted { value, fault } = self.emit(&effect.formula);
+            (self.store(effect, &value) + "\n", fault)
+        };
+        effects.iter().map(statement).unzip()
+    }
+
+    /// The statement that has a value stored after the tree. `store` is given the name that it is then known by.
+    fn store_later(&mut self, name: String, value: String, store: impl FnOnce(&str) -> String) -> String {
+        self.stores.insert(name.clone(), store(&name));
+        format!("{name} = {value};\nhas_{name} = true;")
+    }
+
+    fn store(&mut self, effect: &Effect, value: &str) -> String {
+        let columns = &self.scenario.columns;
+        let new =
+            |old: &dyn Fn() -> String| if effect.adds { format!("{} + {value}", old()) } else { value.to_owned() };
+        match effect.slot {
+            Slot::Column(Who::Me, _) if let Some(group) = effect.joins => format!("result.mind.group = {group}u;"),
+            Slot::Column(Who::Me, column) => {
+                format!("result.mind.{} = {};", columns[column].field, new(&|| self.column(Who::Me, column)))
+            }
+            Slot::Column(Who::Other, _) if effect.joins.is_some() => {
+                self.store_later("new_group".into(), value.to_owned(), |name| {
+                    format!("set_group(it.index, u32({name}));")
+                })
+            }
+            Slot::Column(Who::Other, column) => {
+                let (value, column) = (new(&|| self.column(Who::Other, column)), &columns[column]);
+                let store = |name: &str| format!("{} = {};", mind_word("it.index", column.word), packed(column, name));
+                self.store_later(format!("new_other_{}", column.word), value, store)
+            }
+            Slot::Spot(n) => {
+                let value = new(&|| self.input(Input::Spot(n)));
+                self.store_later(format!("new_spot_{n}"), value, |name| {
+                    format!("set_spot(me.copy, it.id, {n}u, {name});")
+                })
+            }
+            Slot::World(n) => {
+                let function = if effect.adds { "add_to_world" } else { "set_world" };
+                self.store_later(format!("{function}_{n}"), value.to_owned(), |name| {
+                    format!("{function}(me.copy, {n}u, {name});")
+                })
+            }
+            Slot::Tie(variable) => String::from_iter(self.tie_columns(variable).map(|(column, is_it)| {
+                let old = self.column(Who::Me, column);
+                format!("result.mind.{} = select({old}, {}, {is_it});", columns[column].field, new(&|| old.clone()))
+            })),
+        }
+    }
+}
+
+/// Runs the case numbered `which`, where these cases count from `first`.
+fn pick(cases: &[String], first: usize) -> String {
+    if cases.len() <= 1 || cases.iter().all(String::is_empty) {
+        return cases.concat();
+    }
+    let (low, high) = cases.split_at(cases.len() / 2);
+    let middle = first + low.len();
+    format!("if which < {middle}u {{\n{}\n}} else {{\n{}\n}}", pick(low, first), pick(high, middle))
+}

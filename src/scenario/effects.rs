@@ -1,0 +1,109 @@
+//! The `add` and `set` of actions and events.
+
+use super::{
+    Formula, Input, Trait, Who,
+    document::{Entry, Node, Table, Value},
+    names::{Scope, Subject},
+};
+use crate::{
+    error::{Result, shorten},
+    formula::Type,
+};
+
+/// Something that an effect can change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Slot {
+    Column(Who, usize),
+    Spot(usize),
+    World(usize),
+    Tie(usize),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Effect {
+    pub slot: Slot,
+    pub formula: Formula,
+    /// Whether the value is added, rather than put in place of the old one.
+    pub adds: bool,
+    /// The group that it moves an agent to, if that is what it does.
+    pub joins: Option<usize>,
+}
+
+impl Scope<'_> {
+    /// The table's `add` and `set`.
+    pub fn effects(&self, table: Table) -> Result<Vec<Effect>> {
+        let mut effects: Vec<Effect> = Vec::new();
+        for key in ["add", "set"] {
+            for (name, entry) in table.read(key, |node| dotted(node, ""))?.unwrap_or_default() {
+                let effect = self.effect(&name, entry, key == "add")?;
+                if effects.iter().any(|earlier| earlier.slot == effect.slot) {
+                    return Err(entry
+                        .site
+                        .error(format!("`{name}` is changed twice"))
+                        .help("keep it in one of `add` and `set`"));
+                }
+                effects.push(effect);
+            }
+        }
+        Ok(effects)
+    }
+
+    fn effect(&self, name: &str, entry: &Entry, adds: bool) -> Result<Effect> {
+        let refuse = |why: &str, help: &str| Err(entry.site.error(format!("`{}` {why}", shorten(name))).help(help));
+        let who = [("group", Who::Me), ("other.group", Who::Other)].into_iter().find(|known| known.0 == name);
+        if let Some((_, who)) = who {
+            self.resolve(if who == Who::Me { "me" } else { "other" }).map_err(|error| error.at(&entry.site))?;
+            if adds {
+                return refuse("cannot be added to", "put it in `set`");
+            }
+            let group = entry.node.choice("group", self.scenario.groups.iter().map(|group| group.name.as_str()))?;
+            let slot = Slot::Column(who, self.scenario.columns.index_of("group"));
+            return Ok(Effect { slot, formula: Formula::number(group as f32), adds, joins: Some(group) });
+        }
+        let (input, kind) = self.resolve(name).map_err(|error| {
+            let writable = self.usable().filter(|known| self.slot_of(known.1).is_some()).map(|known| known.0);
+            if self.knows(name) { error } else { error.suggest(name, writable.chain(["group".to_owned()])) }
+                .at(&entry.site)
+        })?;
+        let Some(slot) = self.slot_of(input) else {
+            return refuse(
+                "cannot be changed",
+                "effects change moods, groups, and the variables of agents, ties, spots and the world",
+            );
+        };
+        if adds && kind == Type::Agent {
+            return refuse("holds an agent, and cannot be added to", "put it in `set`");
+        }
+        if !adds && matches!(slot, Slot::World(_)) && (self.has_agent || self.subject != Subject::Nothing) {
+            return refuse("cannot be set by many at once", "put it in `add`, or in an event with `on = \"world\"`");
+        }
+        Ok(Effect { slot, formula: self.formula(&entry.node, kind)?, adds, joins: None })
+    }
+
+    fn slot_of(&self, input: Input) -> Option<Slot> {
+        match input {
+            Input::Of(who, Trait::Column(column)) => {
+                self.scenario.columns[column].is_writable().then_some(Slot::Column(who, column))
+            }
+            Input::Spot(variable) => Some(Slot::Spot(variable)),
+            Input::World(variable) => Some(Slot::World(variable)),
+            Input::TieVariable(variable) => Some(Slot::Tie(variable)),
+            _ => None,
+        }
+    }
+}
+
+/// TOML reads `other.money = 1` as a table within a table. This gives each value under its whole name.
+fn dotted<'a>(node: &'a Node, prefix: &str) -> Result<Vec<(String, &'a Entry)>> {
+    let mut all = Vec::new();
+    for entry in node.entries()? {
+        let name = format!("{prefix}{}", entry.key);
+        match &entry.node.value {
+            Value::Table(inner) if !inner.is_empty() && prefix.matches('.').count() < 2 => {
+                all.extend(dotted(&entry.node, &(name + "."))?)
+            }
+            _ => all.push((name, entry)),
+        }
+    }
+    Ok(all)
+}

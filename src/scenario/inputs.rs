@@ -1,0 +1,85 @@
+//! What a name in a formula can stand for.
+
+use crate::formula;
+
+pub(crate) type Formula = formula::Formula<Input>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Who {
+    Me,
+    Other,
+}
+
+/// What can be read of any agent's mind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Trait {
+    Column(usize),
+    InGroup(usize),
+    Doing(usize),
+    /// Of a kind of signal.
+    Knows(usize),
+    Age(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Input {
+    // Of the run.
+    Parameter(usize),
+    World(usize),
+    Time,
+    Hour,
+    Day,
+    // Of an agent.
+    Of(Who, Trait),
+    Id(Who),
+    Nobody,
+    X,
+    Y,
+    Speed,
+    DesiredEnergy,
+    Nearby,
+    SignalDistance(usize),
+    Party,
+    // Of the subject.
+    Distance,
+    Spot(usize),
+    Queue,
+    Users,
+    Waited,
+    Perception(Who),
+    Known,
+    Tie(usize),
+    TieVariable(usize),
+    OtherBusy,
+    OtherSeeksMe,
+}
+
+impl Input {
+    /// Whether it is something of the other agent's that a deal could change.
+    pub fn reads_other(self) -> bool {
+        matches!(self, Self::Of(Who::Other, _) | Self::Perception(Who::Other))
+    }
+
+    pub fn reads_spot(self) -> bool {
+        matches!(self, Self::Spot(_) | Self::Queue | Self::Users)
+    }
+
+    /// Whether it can differ between the targets of one action.
+    pub fn depends_on_target(self) -> bool {
+        use Input::*;
+        self.reads_other()
+            || self.reads_spot()
+            || matches!(
+                self,
+                Id(Who::Other)
+                    | Distance
+                    | Waited
+                    | Perception(_)
+                    | Known
+                    | Tie(_)
+                    | TieVariable(_)
+                    | OtherBusy
+                    | OtherSeeksMe
+            )
+    }
+}

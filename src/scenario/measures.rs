@@ -1,0 +1,110 @@
+//! The `[measures]` table.
+
+use super::{
+    Formula, Input, On, Scene,
+    document::{Entry, Table},
+    groups::GroupSet,
+    names::{self, Scope},
+};
+use crate::{error::Result, formula::Type};
+
+pub(crate) const MAX_MEASURES: usize = 64;
+/// The columns of `timeline.csv` that come before the actions' and the measures'.
+pub(crate) const TIMELINE: [&str; 9] =
+    ["time", "present", "left", "walking", "stuck", "pleasantness", "energy", "dominance", "speed"];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Statistic {
+    Count,
+    Sum,
+    Mean,
+    /// From 0 to 100.
+    Percentile(f64),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Measure {
+    pub name: String,
+    pub statistic: Statistic,
+    /// Which of those in its scene it is taken of, and their values.
+    pub when: Formula,
+    pub value: Formula,
+    pub scene: Scene,
+}
+
+const KINDS: [&str; 4] = ["count", "sum", "mean", "percentile"];
+
+impl Measure {
+    /// One that is by group or by place becomes one for each.
+    pub(super) fn read_all(entries: &[Entry], scope: Scope) -> Result<Vec<Self>> {
+        let mut measures: Vec<Self> = Vec::new();
+        for entry in entries {
+            names::check_word(entry)?;
+            if TIMELINE.contains(&entry.key.as_str()) || entry.key.starts_with("doing_") {
+                return Err(names::already_taken(entry));
+            }
+            let table = entry.node.table(&[&KINDS[..], &["of", "when", "by"], &Scene::KEYS].concat())?;
+            let named = |part: &str, measure: Self| Self { name: format!("{}.{part}", entry.key), ..measure };
+            match table.read("by", |node| node.choice("division", ["group", "place"]))? {
+                None => measures.push(Self::read(entry, table, None, scope)?),
+                Some(0) => {
+                    let whole = Self::read(entry, table, None, scope)?;
+                    if whole.scene.on != On::Agents {
+                        table.forbid("by", "can be \"group\" only for agents")?;
+                    }
+                    for (n, group) in scope
+                        .scenario
+                        .groups
+                        .iter()
+                        .enumerate()
+                        .filter(|group| whole.scene.groups.0 >> group.0 & 1 == 1)
+                    {
+                        measures.push(named(
+                            &group.name,
+                            Self { scene: Scene { groups: GroupSet(1 << n), ..whole.scene }, ..whole.clone() },
+                        ));
+                    }
+                }
+                Some(_) => {
+                    for (n, place) in
+                        table.require("place", "place = [\"market\", \"park\"]")?.one_or_more()?.iter().enumerate()
+                    {
+                        measures.push(named(place.text()?, Self::read(entry, table, Some(n), scope)?));
+                    }
+                }
+            }
+            if measures.len() > MAX_MEASURES {
+                let message =
+                    format!("a scenario has at most {MAX_MEASURES} measures, counting each group and place of a `by`");
+                return Err(entry.site.error(message).help("remove some"));
+            }
+        }
+        Ok(measures)
+    }
+
+    fn read(entry: &Entry, table: Table, nth_place: Option<usize>, scope: Scope) -> Result<Self> {
+        let Some(Entry { key, node, .. }) = table.one_of(&KINDS)? else {
+            let help = "add `count = \"energy > 0\"`, `sum = \"money\"`, `mean = \"energy\"`, or `percentile = 95` and `of = \"hunger\"`";
+            return Err(entry.site.error(format!("`{}` measures nothing", entry.key)).help(help));
+        };
+        let (scene, scope) = Scene::read(table, nth_place, scope)?;
+        if key != "percentile" {
+            table.forbid("of", "is only for `percentile`")?;
+        }
+        let number = |node| scope.formula(node, Type::Number);
+        let (statistic, value) = match key.as_str() {
+            "count" => table
+                .forbid("when", "is not needed, since `count` is a condition")
+                .map(|()| (Statistic::Count, Formula::number(0.0)))?,
+            "sum" => (Statistic::Sum, number(node)?),
+            "mean" => (Statistic::Mean, number(node)?),
+            _ => (Statistic::Percentile(node.number(0.0..=100.0)?), number(table.require("of", "of = \"energy\"")?)?),
+        };
+        let when = scope.condition(table, if statistic == Statistic::Count { "count" } else { "when" })?;
+        if when.inputs().chain(value.inputs()).any(|&input| input == Input::Nearby) {
+            let help = "keep it in a variable, with `{ count = true }` or an event";
+            return Err(entry.site.error("a measure cannot read `nearby`, which is known only at a think").help(help));
+        }
+        Ok(Self { name: entry.key.clone(), statistic, when, value, scene })
+    }
+}

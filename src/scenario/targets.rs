@@ -1,0 +1,103 @@
+//! What an action is aimed at: its `go`, `patrol` or `with`.
+
+use super::{
+    document::{Entry, Node, Table},
+    groups::{GroupSet, Where},
+    names::{Scope, Subject},
+    places::{self, Place},
+};
+use crate::{columns::Layer, error::Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Target {
+    /// Where the agent stands.
+    Here,
+    Go(Where),
+    /// The next of a place's spots.
+    Patrol(usize),
+    /// Where a kind of signal was made.
+    Scene(usize),
+    Neighbour,
+    /// Whoever this column holds.
+    Held(usize),
+    /// Anyone with this label.
+    Tied(usize),
+}
+
+impl Target {
+    pub fn is_agent(self) -> bool {
+        matches!(self, Self::Neighbour | Self::Held(_) | Self::Tied(_))
+    }
+
+    /// Whether it is no place, and may be anywhere on the map.
+    pub fn is_far(self) -> bool {
+        matches!(self, Self::Scene(_) | Self::Held(_) | Self::Tied(_))
+    }
+
+    pub(super) fn read(table: Table, scope: Scope) -> Result<Self> {
+        let Some(Entry { key, node, .. }) = table.one_of(&["go", "patrol", "with"])? else {
+            table.forbid("pace", "is only for an action with `go`, `patrol` or `with`")?;
+            return Ok(Self::Here);
+        };
+        let scenario = scope.scenario;
+        let columns = || scenario.columns.iter().enumerate();
+        let signals = scenario.signals.iter().enumerate();
+        let (kind, choices): (&str, Vec<(&str, Self)>) = match key.as_str() {
+            "patrol" => return places::with_spots(node, &scenario.places, "place").map(Self::Patrol),
+            "with" if node.text()? == "neighbor" => return Ok(Self::Neighbour),
+            "with" => {
+                let held = columns()
+                    .filter(|(_, column)| column.holds_agent)
+                    .map(|(n, column)| (column.name.as_str(), Self::Held(n)));
+                let tied = scenario.ties.iter().enumerate().map(|(n, tie)| (tie.name.as_str(), Self::Tied(n)));
+                ("partner", [("neighbour", Self::Neighbour)].into_iter().chain(held).chain(tied).collect())
+            }
+            _ => {
+                let places =
+                    places::names(&scenario.places).enumerate().map(|(n, name)| (name, Self::Go(Where::Place(n))));
+                let own = columns()
+                    .filter(|(_, column)| column.layer == Layer::Spots)
+                    .map(|(n, column)| (column.name.as_str(), Self::Go(Where::Own(n))));
+                (
+                    "place",
+                    places
+                        .chain(own)
+                        .chain(signals.map(|(n, signal)| (signal.name.as_str(), Self::Scene(n))))
+                        .collect(),
+                )
+            }
+        };
+        choose(node, kind, &choices, scope)
+    }
+
+    /// The places that it can lead those groups to.
+    pub fn places(self, groups: GroupSet, scenario: &super::Scenario) -> Vec<usize> {
+        match self {
+            Self::Go(Where::Place(place)) | Self::Patrol(place) => vec![place],
+            Self::Go(Where::Own(column)) => {
+                let own = groups.of(&scenario.groups).flat_map(|group| &group.own);
+                own.filter(|own| own.0 == column).map(|own| own.1).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    pub(super) fn subject(self, scope: Scope) -> Subject {
+        let places: Vec<&Place> =
+            self.places(scope.members, scope.scenario).into_iter().map(|place| &scope.scenario.places[place]).collect();
+        match self {
+            Self::Here => Subject::Nothing,
+            _ if self.is_agent() => Subject::Agent,
+            _ if !places.is_empty() && places.iter().all(|place| place.spots() > 0) => places::subject(&places),
+            _ => Subject::Place,
+        }
+    }
+}
+
+fn choose(node: &Node, kind: &str, choices: &[(&str, Target)], scope: Scope) -> Result<Target> {
+    let target = choices[node.choice(kind, choices.iter().map(|choice| choice.0))?].1;
+    if let Target::Go(Where::Own(column)) | Target::Held(column) = target {
+        scope.all_have(column).map_err(|error| error.at(&node.site))?;
+    }
+    Ok(target)
+}
