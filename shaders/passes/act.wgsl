@@ -47,7 +47,8 @@ fn start(me: Agent, note: vec4u) -> Mind {
 fn goal_at_point(me: Agent, point: vec2f, flags: u32, held: u32) -> u32 {
     if HAS_WALLS && GOES_FAR {
         let region = region_at(map_cell(point));
-        let is_clear = distance(me.position, point) < DIRECT_CELLS * config.cell && can_walk_straight(me.position, point);
+        let is_near = distance(me.position, point) < DIRECT_CELLS * config.cell;
+        let is_clear = is_near && can_walk_straight(me.position, point);
         if !is_clear && region != NO_REGION && region != region_at(map_cell(me.position)) {
             return with_route(me, TO_SPOT | ROUGH | region, held);
         }
@@ -66,7 +67,8 @@ fn with_route(me: Agent, goal: u32, held: u32) -> u32 {
 fn goal_in_queue(me: Agent, held: u32) -> u32 {
     let spot = me.mind.subject;
     let place = spot_word(spot, SPOT_PLACE);
-    let line = place_word(place, PLACE_LINES) + (spot - place_word(place, PLACE_FIRST_SPOT)) * place_word(place, PLACE_QUEUE);
+    let number = spot - place_word(place, PLACE_FIRST_SPOT);
+    let line = place_word(place, PLACE_LINES) + number * place_word(place, PLACE_QUEUE);
     let point = load_spot(spot).position + LONGEST_LINE * unpack2x16snorm(map_word(line + me.mind.rank));
     if place_word(place, PLACE_QUEUE) == 0u || distance(me.position, point) < OUT_OF_PLACE {
         return NO_GOAL;

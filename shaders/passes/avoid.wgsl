@@ -96,7 +96,8 @@ fn candidates_around(me: Walker, copy: u32) -> Candidates {
 }
 
 fn candidate_slot(found: Candidates, number: u32) -> u32 {
-    let offset = select(select(found.offsets.z, found.offsets.y, number < found.ends.y), found.offsets.x, number < found.ends.x);
+    let later = select(found.offsets.z, found.offsets.y, number < found.ends.y);
+    let offset = select(later, found.offsets.x, number < found.ends.x);
     return wrapped_slot(found.shelf, number + offset);
 }
 
@@ -171,7 +172,8 @@ fn heed(me: Walker, slot: u32, so_far: Urges) -> Urges {
     let course = approach * (1.0 / max(approach_speed, TINY));
     let miss = dot(offset, left(course));
     let urgency = nearness * max(0.0, 1.0 - abs(miss) / 0.65) * min(1.0, approach_speed / me.free_speed);
-    urges.turn -= select(0.0, urgency * dot(course, me.aim) * select(-1.0, 1.0, miss >= 0.0), dot(approach, offset) > 0.0);
+    let side = select(-1.0, 1.0, miss >= 0.0);
+    urges.turn -= select(0.0, urgency * dot(course, me.aim) * side, dot(approach, offset) > 0.0);
 
     // Everyone passes oncomers on the same side.
     let oncoming = select(opposed * nearness, 0.0, idle);
@@ -195,7 +197,8 @@ fn urges_of(me: Walker, copy: u32) -> Urges {
     let found = candidates_around(me, copy);
     var urges = Urges(vec2f(), 0.0, 0.0, 0.0, 0.0, UNLIMITED, UNLIMITED, UNLIMITED, NONE, NONE);
     for (var nearest = nearest_eight(me, found); nearest.low.x != NONE; nearest = without_first(nearest)) {
-        urges = heed(me, candidate_slot(found, (nearest.low.x & (WALK_CANDIDATES - 1u)) * found.stride + found.phase), urges);
+        let number = (nearest.low.x & (WALK_CANDIDATES - 1u)) * found.stride + found.phase;
+        urges = heed(me, candidate_slot(found, number), urges);
     }
     if urges.on_top != NONE {
         urges.push -= MOST_PUSH * parting(me, bodies[urges.on_top].own.x);

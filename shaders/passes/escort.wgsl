@@ -21,7 +21,8 @@ fn escort(thread: Thread) {
         return;
     }
     let me = load_thinker(n);
-    if me.mind.action == NO_ACTION || me.mind.stage != STAGE_WALKING || !has_flag(rules.actions[me.mind.action], RULE_TOGETHER) {
+    let is_on_its_way = me.mind.action != NO_ACTION && me.mind.stage == STAGE_WALKING;
+    if !is_on_its_way || !has_flag(rules.actions[me.mind.action], RULE_TOGETHER) {
         return;
     }
     let rule = rules.actions[me.mind.action];

@@ -11,8 +11,9 @@ fn has_lost_partner(me: Agent, aim: u32, it: Subject) -> bool {
     if (it.status & STATUS_GONE) != 0u {
         return true;
     }
+    let is_far = it.distance > config.sight + BENEFIT_OF_DOUBT;
     return aim == TARGET_NEIGHBOUR && !is_held(me.mind)
-        && (it.distance > config.sight + BENEFIT_OF_DOUBT || !in_sight(eye_at(me.position), published_position(it.index)));
+        && (is_far || !in_sight(eye_at(me.position), published_position(it.index)));
 }
 
 fn gives_up(me: Agent, rule: ActionRule, it: Subject) -> bool {

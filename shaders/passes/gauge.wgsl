@@ -77,7 +77,8 @@ fn gauge_records(thread: Thread, refines: bool) {
     let spot = select(map_word(config.kept_spots_at + number), 0u, is_world);
     for (var which = 0u; which < config.measures && copy < config.copies; which++) {
         let rule = rules.measures[which];
-        if is_taken(rule, select(ON_SPOTS, ON_WORLD, is_world), refines) && (is_world || spot_word(spot, SPOT_PLACE) == rule.scene.place) {
+        let is_its_own = is_world || spot_word(spot, SPOT_PLACE) == rule.scene.place;
+        if is_taken(rule, select(ON_SPOTS, ON_WORLD, is_world), refines) && is_its_own {
             take(which, nobody_in(copy, number), somewhere(spot, 0.0), refines);
         }
     }
@@ -90,7 +91,8 @@ fn flush_sums(lane: u32) {
         let low = atomicLoad(&sums[3u * which + 1u]);
         let count = atomicLoad(&sums[3u * which]);
         atomicAdd(&samples[at + 1u], u32(atomicAdd(&samples[at], count) > NONE - count));
-        atomicAdd(&samples[at + 3u], atomicLoad(&sums[3u * which + 2u]) + u32(atomicAdd(&samples[at + 2u], low) > NONE - low));
+        let carries = atomicAdd(&samples[at + 2u], low) > NONE - low;
+        atomicAdd(&samples[at + 3u], atomicLoad(&sums[3u * which + 2u]) + u32(carries));
     }
 }
 

@@ -18,7 +18,11 @@ fn load_body(slot: u32) -> Body {
     } else {
         errand.x = bodies[slot].errand.x;
     }
-    return Body(bitcast<vec2f>(pose.xy), pose.z, pose.w, own.x, own.y, own.z, bitcast<f32>(own.w), errand.x, errand.y, errand.z, errand.w);
+    return Body(
+        bitcast<vec2f>(pose.xy), pose.z, pose.w,
+        own.x, own.y, own.z, bitcast<f32>(own.w),
+        errand.x, errand.y, errand.z, errand.w,
+    );
 }
 
 fn store_body(slot: u32, body: Body) {
@@ -79,7 +83,8 @@ fn move_bodies(thread: Thread) {
     body.drive = (body.drive & 0xffffu) | pack2x16unorm(vec2f(0.0, me.impatience));
     body.walked += distance(body.position, me.position);
     // Without this, latecomers to a full goal would push for ever.
-    if joins_crowd(me, urges) && is_walking(body.goal) && (body.goal & (EXIT | ROUGH)) == 0u && (body.goal & GOAL_KIND) != TO_POINT {
+    let can_fill = (body.goal & (EXIT | ROUGH)) == 0u && (body.goal & GOAL_KIND) != TO_POINT;
+    if joins_crowd(me, urges) && is_walking(body.goal) && can_fill {
         body.goal |= ARRIVED;
     }
     body.direction = pack_vector(follow_route(&body, me.position), me.goal);

@@ -29,7 +29,8 @@ fn look_up_hop(cell: vec2i, here: u32, there: u32) -> Hop {
                 let code = i32(entry >> (REMAINING_BITS + 5u));
                 let ahead = vec2u(tile + vec2i(code % (2 * HOP_REACH + 1), code / (2 * HOP_REACH + 1)) - HOP_REACH);
                 let first = map_word(config.tiles_at + ahead.y * config.region_tiles + ahead.x);
-                return Hop(first + ((entry >> REMAINING_BITS) & 31u), ((level + 1u) << REMAINING_BITS) | (entry & REMAINING));
+                let rank = ((level + 1u) << REMAINING_BITS) | (entry & REMAINING);
+                return Hop(first + ((entry >> REMAINING_BITS) & 31u), rank);
             }
         }
     }

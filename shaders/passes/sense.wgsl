@@ -11,7 +11,8 @@ fn sense(thread: Thread) {
     let index = due.thinkers[n].index;
     let copy = select(0u, bodies[slot].copy, MANY_COPIES);
     let position = bodies[slot].position;
-    let seen = glance(slot, copy, position, stream_key(agent_key(copy, index - index_of(copy, 0u)), STREAM_GLANCE, clock.tick));
+    let key = stream_key(agent_key(copy, index - index_of(copy, 0u)), STREAM_GLANCE, clock.tick);
+    let seen = glance(slot, copy, position, key);
     if !seen.whole {
         tally(OVERFLOW_SENSE, slot);
     }
@@ -32,7 +33,8 @@ fn sense(thread: Thread) {
                 let id = bodies[other].id;
                 let record = tie_record(held, id);
                 let perception = select(NEUTRAL, record & 0xffffu, record != 0u);
-                due.thinkers[n].seen[visible] = pack_seen(Seen(id, record != 0u, distance(position, there), perception));
+                let neighbour = Seen(id, record != 0u, distance(position, there), perception);
+                due.thinkers[n].seen[visible] = pack_seen(neighbour);
                 held = with_perception(held, id, perception);
             }
             visible++;

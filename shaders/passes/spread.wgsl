@@ -26,7 +26,8 @@ fn reach_listener(n: u32, slot: u32, delivers: bool) {
 
 fn reach_all(thread: Thread, delivers: bool) {
     let shouts = common_word(config.shouts_at);
-    for (var shout = group_index(thread.group, thread.groups); shout < shouts; shout += thread.groups.x * thread.groups.y) {
+    let workgroups = thread.groups.x * thread.groups.y;
+    for (var shout = group_index(thread.group, thread.groups); shout < shouts; shout += workgroups) {
         let n = common_word(config.shouts_at + 1u + shout);
         let source = bodies[due.thinkers[n].slot];
         let reach = rules.signals[note_of(n).x].reach;

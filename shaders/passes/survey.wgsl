@@ -29,7 +29,8 @@ fn survey_one(me: Agent, which: u32) -> Tally {
             if away <= config.sight && slot != me.slot && in_sight(eye, bodies[slot].position) {
                 var it = agent_subject(me, bodies[slot].id);
                 it.distance = away;
-                let verdict = filter_holds(which, me, it, mix_in(stream_key(me.key, STREAM_OUTCOME, clock.tick), it.id));
+                let key = mix_in(stream_key(me.key, STREAM_OUTCOME, clock.tick), it.id);
+                let verdict = filter_holds(which, me, it, key);
                 if verdict.fault {
                     tally(event_counter(config.events + which), me.slot);
                 }

@@ -28,7 +28,8 @@ fn find_bodies(thread: Thread) {
         for (var n = 0u; n < MOST_SOUGHT / 4u && query.sought[n].x != NONE; n++) {
             let matches = query.sought[n] == index;
             if any(matches) {
-                found[4u * n + dot(vec4u(matches), vec4u(0u, 1u, 2u, 3u))] = Found(moved[slot], desired_energy(load_mind(index.x)), 0u);
+                let place = 4u * n + dot(vec4u(matches), vec4u(0u, 1u, 2u, 3u));
+                found[place] = Found(moved[slot], desired_energy(load_mind(index.x)), 0u);
             }
         }
     }

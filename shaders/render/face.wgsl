@@ -48,7 +48,8 @@ fn paint_eye(skin: vec3f, eye: vec2f, gaze: vec2f, face: Features) -> vec3f {
     let lid = (2.0 * face.lid - 1.0) * face.eye_height + 0.3 * face.brow_tilt * eye.x;
     let edge = max(ellipse(eye, vec2f(0.19, face.eye_height)), lid - eye.y);
     let from_pupil = eye - 0.07 * gaze - vec2f(0.0, 0.08 * face.lid);
-    let pupil = inside(length(from_pupil) - face.pupil) * (1.0 - inside(length(from_pupil + vec2f(0.0, 0.045)) - 0.025));
+    let glint = inside(length(from_pupil + vec2f(0.0, 0.045)) - 0.025);
+    let pupil = inside(length(from_pupil) - face.pupil) * (1.0 - glint);
     let colour = mix(mix(skin, INK, inside(edge - 0.035)), mix(vec3f(1.0), INK, pupil), inside(edge + 0.005));
 
     let along = clamp(eye.x, -0.17, 0.17);

@@ -89,7 +89,8 @@ fn spot_value(copy: u32, spot: u32, variable: u32) -> f32 {
 }
 
 fn set_spot(copy: u32, spot: u32, variable: u32, value: f32) {
-    set_common_word(spot_record(copy, spot) + RECORD_VARIABLES + variable, bitcast<u32>(clamp(value, -LARGEST, LARGEST)));
+    let bits = bitcast<u32>(clamp(value, -LARGEST, LARGEST));
+    set_common_word(spot_record(copy, spot) + RECORD_VARIABLES + variable, bits);
 }
 
 fn spot_count(copy: u32, spot: u32, word: u32) -> u32 {

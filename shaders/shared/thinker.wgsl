@@ -11,7 +11,8 @@ struct Seen {
 }
 
 fn pack_seen(seen: Seen) -> vec2u {
-    return vec2u(seen.id * 2u + u32(seen.known), pack2x16unorm(vec2f(0.0, seen.distance / config.sight)) | seen.perception);
+    let away = pack2x16unorm(vec2f(0.0, seen.distance / config.sight));
+    return vec2u(seen.id * 2u + u32(seen.known), away | seen.perception);
 }
 
 fn unpack_seen(words: vec2u) -> Seen {

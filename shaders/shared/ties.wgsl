@@ -28,7 +28,8 @@ fn perception_bits(perception: f32) -> u32 {
 /// Zero for a stranger.
 fn tie_record(held: Ties, id: u32) -> u32 {
     let key = vec4u(id + 1u);
-    let found = select(vec4u(), held.low_records, held.low_ids == key) | select(vec4u(), held.high_records, held.high_ids == key);
+    let found = select(vec4u(), held.low_records, held.low_ids == key)
+        | select(vec4u(), held.high_records, held.high_ids == key);
     return found.x | found.y | found.z | found.w;
 }
 

@@ -1,4 +1,4 @@
-//! The numbers that Rust and the shaders must agree on. Each is written once, here, and shaders get it by the same name.
+//! The numbers that Rust and the shaders must agree on. Shaders get each by the same name.
 
 use crate::{formula::literal, scenario, stage, world};
 
@@ -118,7 +118,7 @@ shared! {
     /// No place in a queue is further from its spot, whose radius is at most 50 m.
     LONGEST_LINE: f32 = 52.0 + QUEUE_PITCH * scenario::LONGEST_QUEUE as f32;
 
-    /// The low word of a number in fixed point counts in units of one over the first, and the high in units of the second.
+    /// In fixed point, the low word counts in units of one over the first, and the high in units of the second.
     FIXED_SCALE: f32 = 1_048_576.0;
     FIXED_HIGH: f32 = 4096.0;
     LARGEST_FIXED: f32 = 8e12;

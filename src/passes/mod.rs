@@ -1,4 +1,5 @@
-//! The passes of a tick, in order. Each is a file in `shaders/`; this says what it builds on and how many threads it takes.
+//! The passes of a tick, in order. Each is a file in `shaders/`.
+//! This says what it builds on and how many threads it takes.
 
 mod behaviour;
 mod compiler;
@@ -77,6 +78,7 @@ const DECIDE: Module = &[
     source::FIELDS,
     Part::Generated(behaviour::offers),
     shader!("shared/trace.wgsl"),
+    shader!("passes/options.wgsl"),
     shader!("passes/decide.wgsl"),
 ];
 const ACT: Module = &[Part::Mind, shader!("passes/act.wgsl")];

@@ -29,7 +29,7 @@ pub(super) const COMMONS: Part = shader!("shared/commons.wgsl");
 pub(super) const THINKER: Part = shader!("shared/thinker.wgsl");
 
 const ALWAYS: [Part; 3] = [shader!("shared/records.wgsl"), shader!("shared/common.wgsl"), shader!("shared/goal.wgsl")];
-const FOR_MINDS: [Part; 9] = [
+const FOR_MINDS: [Part; 10] = [
     MAP,
     COMMONS,
     shader!("shared/party.wgsl"),
@@ -37,6 +37,7 @@ const FOR_MINDS: [Part; 9] = [
     THINKER,
     shader!("shared/ties.wgsl"),
     shader!("shared/agent.wgsl"),
+    shader!("shared/subject.wgsl"),
     shader!("shared/mood.wgsl"),
     shader!("shared/formula.wgsl"),
 ];

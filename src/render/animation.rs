@@ -25,7 +25,8 @@ impl Clip {
     }
 }
 
-/// Runs the simulation through the clip. Its errors come wrapped in the writer's kind. `progress` is called after each frame.
+/// Runs the simulation through the clip. Its errors come wrapped in the writer's kind.
+/// `progress` is called after each frame.
 pub(crate) fn write_gif(
     out: &mut dyn Write,
     simulation: &mut Simulation,

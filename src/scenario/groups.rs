@@ -94,7 +94,8 @@ fn inherit(node: &mut Node, model: &Node, merged: &[&str]) {
     }
 }
 
-/// Each group's count, scaled by the largest remainders so that they add up to `wanted`; and how much that grew the total.
+/// Each group's count, scaled by the largest remainders so that they add up to `wanted`; and
+/// how much that grew the total.
 pub(super) fn counts(entries: &[Entry], wanted: Option<u64>) -> Result<(Vec<u64>, f64)> {
     let count = |entry: &Entry| entry.node.table(&KEYS)?.require("count", "count = 100")?.whole(0..=MAX_AGENTS);
     let written: Vec<u64> = entries.iter().map(count).collect::<Result<_>>()?;

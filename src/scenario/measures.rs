@@ -84,7 +84,7 @@ impl Measure {
 
     fn read(entry: &Entry, table: Table, nth_place: Option<usize>, scope: Scope) -> Result<Self> {
         let Some(Entry { key, node, .. }) = table.one_of(&KINDS)? else {
-            let help = "add `count = \"energy > 0\"`, `sum = \"money\"`, `mean = \"energy\"`, or `percentile = 95` and `of = \"hunger\"`";
+            let help = "add `count`, `sum` or `mean` with a formula, or `percentile = 95` and `of` with one";
             return Err(entry.site.error(format!("`{}` measures nothing", entry.key)).help(help));
         };
         let (scene, scope) = Scene::read(table, nth_place, scope)?;

@@ -1,0 +1,122 @@
+// What an agent acts on, and what compiled formulas say of it.
+
+/// The spot, area, point or other agent that an action or event is about.
+struct Subject {
+    id: u32,
+    distance: f32,
+    /// Of another agent: its place in the buffers, its status, and what the agent knows of it.
+    index: u32,
+    status: u32,
+    perception: f32,
+    known: bool,
+    /// Whether it is the subject of the action under way.
+    current: bool,
+}
+
+fn somewhere(id: u32, distance: f32) -> Subject {
+    var it = Subject();
+    it.id = id;
+    it.distance = distance;
+    return it;
+}
+
+fn spot_subject(me: Agent, spot: u32) -> Subject {
+    return somewhere(spot, distance(me.position, load_spot(spot).position));
+}
+
+fn area_subject(me: Agent, place: u32) -> Subject {
+    return somewhere(place, distance(me.position, nearest_in(place_rect(place), me.position, 0.0)));
+}
+
+fn perception_of(record: u32) -> f32 {
+    return perception_in(select(NEUTRAL, record, record != 0u));
+}
+
+/// It is where it was at its own last think.
+fn agent_subject(me: Agent, id: u32) -> Subject {
+    let index = index_of(me.copy, id);
+    let record = tie_record(ties[me.index], id);
+    let away = distance(me.position, published_position(index));
+    return Subject(id, away, index, published[index].status, perception_of(record), record != 0u, false);
+}
+
+fn subject_for(me: Agent, aim: u32, id: u32) -> Subject {
+    var it = somewhere(id, 0.0);
+    if is_with_agent(aim) {
+        it = agent_subject(me, id);
+    } else if GOES_TO_AREAS && aim == TARGET_AREA {
+        it = area_subject(me, id);
+    } else if is_at_spot(aim) {
+        it = spot_subject(me, id);
+    } else if GOES_FAR && aim == TARGET_POINT {
+        it.distance = distance(me.position, point_in(id));
+    }
+    return it;
+}
+
+fn current_subject(me: Agent, aim: u32) -> Subject {
+    var it = subject_for(me, aim, me.mind.subject);
+    it.current = true;
+    return it;
+}
+
+fn seeks_me(me: Agent, it: Subject) -> bool {
+    return (it.status & NO_PARTNER) == me.id;
+}
+
+fn is_busy(me: Agent, it: Subject) -> bool {
+    return (it.status & STATUS_BUSY) != 0u && !seeks_me(me, it);
+}
+
+/// For one who is in the queue, those ahead of it.
+fn queue_at(me: Agent, it: Subject) -> f32 {
+    if it.current && is_in_line(me.mind) {
+        return f32(me.mind.rank);
+    }
+    return f32(spot_count(me.copy, it.id, RECORD_QUEUED));
+}
+
+/// In seconds.
+fn time_waited(me: Agent, it: Subject) -> f32 {
+    let ticks = select(me.mind.mark_at, clock.tick - me.mind.mark_at, me.mind.stage == STAGE_QUEUED);
+    return select(0.0, f32(ticks) * config.dt, it.current && is_in_line(me.mind));
+}
+
+/// Where the place of an event or a measure is, from the agent.
+fn scene_subject(me: Agent, scene: Scene) -> Subject {
+    var it = somewhere(0u, 0.0);
+    if scene.aim == TARGET_AREA {
+        it = area_subject(me, scene.place);
+    } else if scene.aim == TARGET_SPOTS {
+        it.distance = LARGEST;
+        var spots = spots_around(nearest_spot(scene.place, me.position));
+        for (; spots.low.x != NONE; spots = without_first(spots)) {
+            it.distance = min(it.distance, spot_subject(me, spots.low.x).distance);
+        }
+    }
+    return it;
+}
+
+/// What an action's formulas say of one subject, before it is chosen.
+struct Offer {
+    allowed: bool,
+    score: f32,
+    seconds: f32,
+    /// Paige's pleasantness and energy factors.
+    factors: vec2f,
+    fault: bool,
+}
+
+/// What an action or an event does to the agent's own mind. Its other effects are made as it is worked out.
+struct Outcome {
+    mind: Mind,
+    factors: vec2f,
+    /// What its signal is about.
+    about: f32,
+    fault: bool,
+}
+
+struct Verdict {
+    holds: bool,
+    fault: bool,
+}

@@ -1,0 +1,192 @@
+//! The top level of a scenario file, and the order in which its parts are read.
+
+use std::{cell::Cell, sync::Arc};
+
+use super::{
+    Action, Course, Event, Filter, MAX_ACTIONS, MAX_AGENTS, MAX_GROUPS, MAX_MEASURES, MAX_SECONDS, MAX_SIGNALS,
+    Measure, On, Overrides, Parameter, Place, REAL_DAY, Scenario, Signal, TIE_SLOTS, Target, Tie, World,
+    document::{Entry, Node, Table},
+    groups::{self, Group},
+    names::{self, Scope},
+    places, variables, world,
+};
+use crate::{
+    columns::Columns,
+    error::{Error, Result, Source},
+};
+
+/// The version of the file format.
+const FORMAT: u64 = 1;
+const MAX_COPIES: u64 = 1 << 16;
+/// Minds think at least this often, in seconds.
+const SLOWEST_THINK: f64 = 0.5;
+
+const KEYS: [&str; 18] = [
+    "format",
+    "description",
+    "seconds",
+    "seed",
+    "copies",
+    "tick",
+    "think",
+    "sight",
+    "clock",
+    "parameters",
+    "world",
+    "places",
+    "groups",
+    "ties",
+    "signals",
+    "actions",
+    "events",
+    "measures",
+];
+
+impl Scenario {
+    pub(super) fn read(source: &Arc<Source>, overrides: &Overrides) -> Result<Self> {
+        let mut root = Node::parse(source)?;
+        overrides.apply(&mut root)?;
+        check_format(&root)?;
+        let table = root.table(&KEYS)?;
+        let copies = table.read("copies", |node| node.whole(1..=MAX_COPIES))?.unwrap_or(1);
+        let group_entries = &groups::with_likenesses(table.named("groups", MAX_GROUPS)?)?;
+        if group_entries.is_empty() {
+            return Err(root.site.error("the scenario has no groups").help("add `[groups.people]` with `count = 100`"));
+        }
+        let (counts, growth) = groups::counts(group_entries, overrides.agents)?;
+        let agents = check_population(counts.iter().sum(), copies)?;
+        let (tick, think_ticks) = read_clock(table)?;
+        let mut scenario = Self {
+            name: source.name.clone(),
+            description: table.read("description", Node::text)?.unwrap_or_default().to_owned(),
+            seconds: table.number_or("seconds", 0.0..=MAX_SECONDS, 60.0)?,
+            seed: table.read("seed", |node| node.whole(0..=u64::MAX))?.unwrap_or(1),
+            copies: copies as u32,
+            tick,
+            think_ticks,
+            sight: table.number_or("sight", 1.5..=50.0, 5.0)? as f32,
+            parameters: table
+                .named("parameters", variables::MAX_PARAMETERS)?
+                .iter()
+                .map(Parameter::read)
+                .collect::<Result<_>>()?,
+            world: World::read(table.require("world", "[world]")?, agents, growth)?,
+            clock: table.read("clock", read_calendar)?,
+            world_variables: read_world_variables(table)?,
+            spot_variables: Vec::new(),
+            ties: Vec::new(),
+            tie_variables: Vec::new(),
+            signals: Vec::new(),
+            filters: Vec::new(),
+            measures: Vec::new(),
+            action_names: table.named("actions", MAX_ACTIONS)?.iter().map(|entry| entry.key.clone()).collect(),
+            places: Vec::new(),
+            groups: Vec::new(),
+            actions: Vec::new(),
+            events: Vec::new(),
+            columns: Columns::built_in(),
+        };
+        for entry in table.named("places", places::MAX_PLACES)? {
+            scenario.places.push(Place::read(
+                entry,
+                &scenario.places,
+                &scenario.world,
+                growth,
+                &mut scenario.spot_variables,
+            )?);
+        }
+        for (entry, count) in group_entries.iter().zip(counts) {
+            scenario.groups.push(Group::read(
+                entry,
+                count as u32,
+                &scenario.places,
+                &scenario.parameters,
+                &mut scenario.columns,
+            )?);
+        }
+        for entry in table.named("ties", TIE_SLOTS)? {
+            Tie::read(entry, &mut scenario)?;
+        }
+        for entry in table.named("signals", MAX_SIGNALS)? {
+            let signal = Signal::read(entry, &mut scenario)?;
+            scenario.signals.push(signal);
+        }
+        scenario.read_behaviour(table, group_entries)?;
+        scenario.declare_records();
+        Ok(scenario)
+    }
+
+    /// Reads everything that has formulas, now that every name is known.
+    fn read_behaviour(&mut self, table: Table, groups: &[Entry]) -> Result<()> {
+        let steps = Cell::new(0);
+        let scope = Scope::new(self, &steps);
+        let filters = Filter::read_all(groups, scope)?;
+        let actions = table
+            .named("actions", MAX_ACTIONS)?
+            .iter()
+            .map(|entry| Action::read(entry, scope))
+            .collect::<Result<_>>()?;
+        let events = table.read("events", |node| Event::read_all(node, scope))?.unwrap_or_default();
+        let measures = Measure::read_all(table.named("measures", MAX_MEASURES)?, scope)?;
+        (self.filters, self.actions, self.events, self.measures) = (filters, actions, events, measures);
+        Ok(())
+    }
+
+    /// Adds the executor's columns whose sizes follow from the behaviour.
+    fn declare_records(&mut self) {
+        self.columns.declare_own("flags", Event::flags(&self.events, On::Agents));
+        self.columns.declare_own(
+            "spurned",
+            if self.actions.iter().any(|action| action.consent.is_some()) { u32::BITS } else { 0 },
+        );
+        for action in &self.actions {
+            if let Target::Patrol(place) = action.target {
+                self.places[place].patrol_column.get_or_insert_with(|| self.columns.declare_hidden(u32::BITS));
+            }
+        }
+    }
+}
+
+fn read_calendar(node: &Node) -> Result<[f64; 2]> {
+    let table = node.table(&["day", "start"])?;
+    let day = table.number_or("day", 1.0..=MAX_SECONDS, REAL_DAY)?;
+    Ok([day, day * table.number_or("start", 0.0..=24.0, 0.0)? / 24.0])
+}
+
+fn read_world_variables(table: Table) -> Result<Vec<(String, Course)>> {
+    let world = table.require("world", "[world]")?.table(&world::KEYS)?;
+    let read =
+        |entry: &Entry| names::check_word(entry).and_then(|()| Ok((entry.key.clone(), Course::read(&entry.node)?)));
+    world.named("variables", variables::MAX_SHARED)?.iter().map(read).collect()
+}
+
+/// Comes before the check for unknown keys, which a newer file is likely to have.
+fn check_format(root: &Node) -> Result<()> {
+    let Some(entry) = root.entries()?.iter().find(|entry| entry.key == "format") else {
+        root.table(&KEYS)?;
+        return Err(root.site.error("`format` is missing").help(format!("start the file with `format = {FORMAT}`")));
+    };
+    let format = entry.node.whole(1..=u64::MAX)?;
+    if format > FORMAT {
+        let message = format!("this file has format {format}, and this madding reads up to {FORMAT}");
+        return Err(entry.node.site.error(message).help(format!("update madding, or write `format = {FORMAT}`")));
+    }
+    Ok(())
+}
+
+fn check_population(agents: u64, copies: u64) -> Result<u32> {
+    let total = agents.saturating_mul(copies);
+    if total > MAX_AGENTS {
+        let message =
+            format!("{total} agents are too many: the maximum on any adapter is {MAX_AGENTS}, over all copies");
+        return Err(Error::input(message).help("use fewer agents or copies"));
+    }
+    Ok(agents as u32)
+}
+
+/// The tick in seconds, and the ticks between thinks.
+fn read_clock(table: Table) -> Result<(f64, u32)> {
+    let tick = table.number_or("tick", 0.01..=0.25, 0.1)?;
+    let think = table.number_or("think", tick..=SLOWEST_THINK, SLOWEST_THINK)?;
+    Ok((tick, (think / tick + 1e-6) as u32))
+}
