@@ -6,6 +6,8 @@
 const WITHIN_REACH = 1.5;
 /// A partner's published position may be a think old, so it is followed a little past the edge of sight.
 const BENEFIT_OF_DOUBT = 1.0;
+/// In seconds: how long a spot waits for one whose turn it is to come up.
+const LATEST = 60.0;
 
 fn has_lost_partner(me: Agent, aim: u32, it: Subject) -> bool {
     if (it.status & STATUS_GONE) != 0u {
@@ -65,6 +67,11 @@ fn next_deal(agent: Agent) -> u32 {
     }
     if me.mind.stage == STAGE_QUEUED || clock.tick < me.mind.ends {
         return NONE;
+    }
+    // Its turn may have come while it was far down the line.
+    if HAS_LINES && me.mind.stage == STAGE_SERVED && !has_arrived(me, rule, it)
+        && it.distance > load_spot(it.id).radius + WITHIN_REACH {
+        return select(NONE, DEAL_GIVE_UP, f32(clock.tick - me.mind.ends) * config.dt > LATEST);
     }
     return select(NONE, DEAL_COMPLETE, checked(action_is_over(me.mind.action, me, it, outcome_key(me)), me));
 }

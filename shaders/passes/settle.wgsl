@@ -179,7 +179,13 @@ fn take_exit(slot: u32) {
         moved[slot].goal = NO_GOAL;
         return;
     }
-    complete(me, somewhere(me.mind.subject, 0.0));
+    let it = somewhere(me.mind.subject, 0.0);
+    if !checked(action_needs(me.mind.action, me, it, choice_key(me, it.id)), me) {
+        end_action(me, FAILED);
+        moved[slot].goal = NO_GOAL;
+        return;
+    }
+    complete(me, it);
     end_action(me, COMPLETED);
     set_stage(me.index, STAGE_LEFT);
     set_ends(me.index, clock.tick);

@@ -98,3 +98,15 @@ fn sortable(value: f32) -> u32 {
     let bits = bitcast<u32>(value);
     return select(bits | 0x80000000u, ~bits, bits >= 0x80000000u);
 }
+
+/// The nth of many equal steps, as a whole number of grains. The rounding differs from step to step and evens
+/// out, so that steps far smaller than a grain still add up.
+fn in_grains(step: f32, grain: f32, n: u32) -> f32 {
+    return grain * floor(step / grain + uniform_draw(n * 0x9e3779b9u));
+}
+
+/// A value after the nth step of its rate.
+fn after_step(value: f32, step: f32, n: u32) -> f32 {
+    let last_bit = bitcast<f32>(bitcast<u32>(max(abs(value) + abs(step), 1e-20)) & 0x7f800000u) * 0x1p-23f;
+    return value + in_grains(step, last_bit, n);
+}

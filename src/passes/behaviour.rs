@@ -32,9 +32,15 @@ pub(super) fn offers(scenario: &Scenario) -> String {
         })
 }
 
-/// With the need for a partner to have the variables that the action changes.
+/// With the need for a partner to have the variables, and the ties, that the action changes.
 fn needs(scenario: &Scenario, compiler: &mut Compiler, action: &Action) -> Emitted {
     let mut needs = compiler.emit(action.needs.as_ref().unwrap_or(&Formula::truth(true)));
+    for effect in &action.effects {
+        if let Slot::Tie(variable) = effect.slot {
+            needs.value =
+                format!("({} & {})", needs.value, compiler.input(Input::Tie(scenario.tie_variables[variable].tie)));
+        }
+    }
     if let Some(partners) = action.partners(scenario) {
         let group = compiler.column(Who::Other, scenario.columns.index_of("group"));
         needs.value = format!("({} & ((({partners}u >> {group}) & 1u) == 1u))", needs.value);
@@ -49,7 +55,7 @@ fn factors(compiler: &mut Compiler, action: &Action) -> Emitted {
     Emitted { value: format!("vec2f({})", values.join(", ")), fault }
 }
 
-/// For `finish`.
+/// For `finish` and `leave`.
 pub(super) fn conditions(scenario: &Scenario) -> String {
     let mut compiler = Compiler::new(scenario);
     let is_over = compiler.conditions("action_is_over", &scenario.actions, |action| action.until.clone());
@@ -110,17 +116,19 @@ pub(super) fn feelings(scenario: &Scenario) -> String {
         changed.push(column);
         statements += &statement(&scenario.columns[column].field);
     };
+    let stepped =
+        |field: &str, rate| format!("after_step(mind.{field}, {} * seconds, clock.tick / THINK_TICKS)", literal(rate));
     for (index, group) in scenario.groups.iter().enumerate() {
         for &(column, rate) in &group.rates {
             change(column, &|field| {
-                format!("later.{field} += select(0f, {} * seconds, mind.group == {index}u);\n", literal(rate))
+                format!("later.{field} = select(later.{field}, {}, mind.group == {index}u);\n", stepped(field, rate))
             });
         }
     }
     for (index, variable) in scenario.tie_variables.iter().enumerate().filter(|variable| variable.1.course.rate != 0.0)
     {
         for column in scenario.columns_of_tie_variable(index) {
-            change(column, &|field| format!("later.{field} += {} * seconds;\n", literal(variable.course.rate)));
+            change(column, &|field| format!("later.{field} = {};\n", stepped(field, variable.course.rate)));
         }
     }
     for (signal, lasts) in scenario.signals.iter().filter_map(|signal| Some((signal, literal(signal.lasts?)))) {
@@ -142,14 +150,18 @@ pub(super) fn tendings(scenario: &Scenario) -> String {
     let mut of_spots = String::new();
     for (index, place) in scenario.places.iter().enumerate() {
         for (n, course) in place.variables.iter().filter(|variable| variable.1.rate != 0.0) {
-            let value = format!("spot_value(copy, spot, {n}u) + {} * config.dt", literal(course.rate));
+            let value =
+                format!("after_step(spot_value(copy, spot, {n}u), {} * config.dt, clock.tick)", literal(course.rate));
             of_spots += &format!("if place == {index}u {{ set_spot(copy, spot, {n}u, {value}); }}\n");
         }
     }
     let changing = scenario.world_variables.iter().enumerate().filter(|(_, variable)| variable.1.rate != 0.0);
-    let of_world = String::from_iter(
-        changing.map(|(n, variable)| format!("add_to_world(copy, {n}u, {} * config.dt);\n", literal(variable.1.rate))),
-    );
+    let of_world = String::from_iter(changing.map(|(n, variable)| {
+        format!(
+            "add_to_world(copy, {n}u, in_grains({} * config.dt, 1.0 / FIXED_SCALE, clock.tick));\n",
+            literal(variable.1.rate)
+        )
+    }));
     format!(
         "fn apply_spot_rates(copy: u32, spot: u32, place: u32) {{\n{of_spots}}}\nfn apply_world_rates(copy: u32) {{\n{of_world}}}\n"
     ) + &events(scenario, |on| on != On::Agents)

@@ -154,7 +154,7 @@ impl<'a> Compiler<'a> {
         (variable.column..).zip(self.scenario.ties[variable.tie].slots.clone().map(|slot| self.is_tied(1 << slot)))
     }
 
-    fn input(&self, input: Input) -> String {
+    pub fn input(&self, input: Input) -> String {
         let load = |name: &str, expression: &str| self.load(name.to_owned(), expression.to_owned());
         match input {
             Input::Parameter(n) => format!("me.parameters.parameter_{n}"),

@@ -66,8 +66,14 @@ const SURVEY: Module =
 const DEALS: Part = shader!("shared/deals.wgsl");
 const SIGNALS: Part = shader!("shared/signals.wgsl");
 const FINISH: Module = &[Part::Mind, DEALS, Part::Generated(behaviour::conditions), shader!("passes/finish.wgsl")];
-const SETTLE: Module =
-    &[Part::Mind, DEALS, SIGNALS, Part::Generated(behaviour::completions), shader!("passes/settle.wgsl")];
+const SETTLE: Module = &[
+    Part::Mind,
+    DEALS,
+    SIGNALS,
+    Part::Generated(behaviour::conditions),
+    Part::Generated(behaviour::completions),
+    shader!("passes/settle.wgsl"),
+];
 const SPREAD: Module = &[Part::Mind, source::CELLS, source::SIGHT, DEALS, SIGNALS, shader!("passes/spread.wgsl")];
 const ESCORT: Module = &[Part::Mind, shader!("passes/escort.wgsl")];
 const TEND: Module = &[Part::Mind, Part::Generated(behaviour::tendings), shader!("passes/tend.wgsl")];

@@ -6,6 +6,7 @@ use super::{
     names::{Scope, Subject},
 };
 use crate::{
+    columns::Layer,
     error::{Result, shorten},
     formula::Type,
 };
@@ -77,7 +78,13 @@ impl Scope<'_> {
         if !adds && matches!(slot, Slot::World(_)) && (self.has_agent || self.subject != Subject::Nothing) {
             return refuse("cannot be set by many at once", "put it in `add`, or in an event with `on = \"world\"`");
         }
-        Ok(Effect { slot, formula: self.formula(&entry.node, kind)?, adds, joins: None })
+        let formula = self.formula(&entry.node, kind)?;
+        let is_signal =
+            matches!(slot, Slot::Column(_, column) if self.scenario.columns[column].layer == Layer::Signals);
+        if is_signal && !formula.inputs().eq(&[Input::Nobody]) {
+            return refuse("can only be set to \"nobody\", which forgets it", "make a signal with `emit` and `about`");
+        }
+        Ok(Effect { slot, formula, adds, joins: None })
     }
 
     fn slot_of(&self, input: Input) -> Option<Slot> {

@@ -293,3 +293,10 @@ fn a_count_of_choices_stops_at_its_limit_and_says_so() {
         run(&format!("think = 0.1\n{FLOOR}groups.all.count = 1\nactions.a.score = 1\nactions.b.score = 0"), 65_540);
     assert_eq!((counts(&mut simulation, "a")[0], simulation.summary().unwrap().overflow["chosen"]), (65_540, 5));
 }
+
+#[test]
+fn an_exit_is_not_taken_without_what_the_action_needs() {
+    let body = "places = { door = { rect = [0, 0, 3, 40], exit = true }, start.rect = [5, 0, 9, 40] }\ngroups.all = { count = 30, spawn = 'start' }\n\
+        [actions.go]\ngo = 'door'\nneeds = 'x > 3.01'\nscore = 1";
+    assert_eq!(counts(&mut run(&format!("{FLOOR}{body}"), 200), "go")[1], 0);
+}

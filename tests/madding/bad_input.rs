@@ -177,6 +177,7 @@ ties.kin.size = 3
         ("actions.a = { score = 'thef.age' }", "did you mean `theft.age`?"),
         ("actions.a = { score = 1, emit = 'theft', tell = 'theft' }", "cannot be used with"),
         ("actions.a = { score = 1, about = 'me' }", "only for an action with `emit`"),
+        ("actions.a = { score = 1, set.theft.subject = 'me' }", "can only be set to"),
         ("actions.a = { score = 1, add.price = 1 }", "cannot be changed"),
         ("actions.a = { score = 1, set.hour = 1 }", "cannot be changed"),
         ("actions.a = { score = 1, set.seen = 1 }", "cannot be changed"),

@@ -81,3 +81,15 @@ fn the_variables_of_spots_and_the_world_have_rates_and_belong_to_their_copy() {
         copy.iter().for_each(|&saw| assert_near(saw, wanted, 2e-7 * wanted.abs() + 1e-3));
     }
 }
+
+#[test]
+fn rates_add_up_however_small_they_are_beside_their_values() {
+    let body = "world = { size = [9, 9], variables.age = { rate = 4e-6 } }\n\
+        places.wells = { scatter = 1, variables.water = { start = 10000, rate = -0.004 } }\n\
+        groups.all = { count = 3, variables.savings = { start = 20000, rate = 0.001 } }\n\
+        measures = { water = { on = 'spots', place = 'wells', sum = 'spot.water' }, age = { on = 'world', sum = 'world.age' } }";
+    let mut simulation = run(body, 2000);
+    values(&simulation, "savings").into_iter().for_each(|savings| assert_near(savings, 20_000.2, 0.006));
+    assert_near(measure(&mut simulation, "water"), 9999.2, 0.004);
+    assert_near(measure(&mut simulation, "age"), 8e-4, 4e-6);
+}

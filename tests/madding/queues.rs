@@ -88,3 +88,12 @@ fn those_who_give_up_leave_the_queue_and_the_rest_move_up() {
     let [chosen, completed, failed] = counts(&mut simulation, "ask");
     assert!(chosen == 30 && completed <= 12 && failed >= 8, "{completed} {failed}");
 }
+
+#[test]
+fn nobody_is_served_from_far_down_the_line() {
+    let body = "world.size = [40, 40]\nplaces.desk = { spots = [[20, 20]], servers = 1 }\ngroups.all = { count = 30, variables.gap = -1 }\n\
+        [actions.ask]\ngo = 'desk'\nwhen = 'gap < 0'\nscore = 1\nseconds = 0.5\nset.gap = 'distance'\n\
+        [actions.leave]\ngo = 'door'\nwhen = 'gap >= 0'\nscore = 1\n[places.door]\nrect = [0, 0, 40, 1]\nexit = true";
+    let gaps = values(&run(body, 1500), "gap");
+    assert!(gaps.iter().all(|gap| (0.0..=2.0).contains(gap)), "{gaps:?}");
+}

@@ -40,11 +40,13 @@ fn a_ties_variable_belongs_to_one_side_of_one_tie() {
     let body = "world.size = [6, 6]\ngroups.all = { count = 3, variables = { gifts = 0, most = 0 } }\ngroups.stranger.count = 1\n\
         ties.kin = { groups = 'all', size = 3, variables = { given = 10, age = { rate = 1 } } }\n\
         [actions.give]\ngroups = 'all'\nwith = 'kin'\nwhen = 'tie.given < 14'\nscore = 1\nadd = { tie.given = 1, gifts = 1 }\nset.most = 'tie.age - time'\n\
-        [actions.greet]\ngroups = 'all'\nwith = 'neighbour'\nwhen = 'not tie.kin and tie.given == 0'\nscore = 0\nadd.tie.given = 1";
+        [actions.greet]\ngroups = 'all'\nwith = 'neighbour'\nwhen = 'not tie.kin and tie.given == 0'\nscore = 0\n\
+        [actions.bribe]\ngroups = 'all'\nwith = 'neighbour'\nwhen = 'not tie.kin'\nscore = 9\nadd.tie.given = 1";
     let mut simulation = run(body, 400);
     assert_eq!(values(&simulation, "gifts"), [8.0; 3]);
     values(&simulation, "most").into_iter().for_each(|lag| assert_near(lag, 0.0, 1e-3));
-    assert!(counts(&mut simulation, "greet")[1] > 30, "an effect on no tie does nothing");
+    assert!(counts(&mut simulation, "greet")[1] > 30);
+    assert_eq!(counts(&mut simulation, "bribe"), [0; 3], "there is no tie to change");
 }
 
 /// The widest that each family is spread when all are past a crowd, which walks the other way and across.
