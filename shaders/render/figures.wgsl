@@ -3,7 +3,7 @@
 
 /// In pixels of radius, from where each begins to where it is whole.
 const CHARACTER_GROWS = vec2f(4.5, 6.5);
-const ICON_GROWS = vec2f(10.0, 13.0);
+const ICON_GROWS = vec2f(9.0, 10.5);
 /// How far above the agent's position a character's head is.
 const HEAD_RISE = 0.45;
 const OUTLINE = 0.055;
