@@ -13,6 +13,9 @@ const GAIN = 1.0;
 const LONGEST_ACTION = 1e7;
 /// In metres: how far one in a queue lets itself be pushed from its place.
 const OUT_OF_PLACE = 0.3;
+/// And one at its own spot, which checks once in this many thinks.
+const JOSTLED = 1.5;
+const LOOKS_HOME = 20u;
 
 fn count_choice(me: Agent, action: u32) {
     let at = me.index * ((config.actions + 1u) / 2u) + action / 2u;
@@ -108,6 +111,17 @@ fn guide(me: Agent, held: u32) -> u32 {
     return goal_at_place(me, rule, held);
 }
 
+/// One who has been jostled away from its own spot walks back. It looks only now and then, so that a crowd that
+/// shares a spot, and cannot all be near it, stays at rest.
+fn goes_back(me: Agent, held: u32) -> bool {
+    if !GOES_TO_SPOTS || me.mind.action == NO_ACTION || rules.actions[me.mind.action].aim != TARGET_OWN {
+        return false;
+    }
+    let spot = load_spot(me.mind.subject);
+    let looks = (clock.tick / THINK_TICKS + me.id) % LOOKS_HOME == 0u;
+    return is_walking(held) || (looks && distance(me.position, spot.position) > spot.radius + JOSTLED);
+}
+
 fn watch_progress(me: Agent, was_walking: bool) {
     let gained = dot(me.position - vec2f(me.mind.mark_x, me.mind.mark_y), vector_in(moved[me.slot].direction));
     if gained >= GAIN || !was_walking {
@@ -138,6 +152,8 @@ fn act(thread: Thread) {
         if me.mind.stage == STAGE_WALKING {
             watch_progress(me, was_walking && is_walking(held));
         }
+    } else if goes_back(me, held) {
+        moved[me.slot].goal = guide(me, held & ~ARRIVED);
     } else if is_walking(held) {
         moved[me.slot].goal = NO_GOAL;
     }
