@@ -149,6 +149,18 @@ const ACTIVITY: [(&str, Kind); 14] = [
     ("mark_at", WORD),
 ];
 
+/// The `stage` of an agent that has yet to arrive.
+pub(crate) const TO_COME: u32 = 7;
+
+// Words that only some scenarios have.
+/// When it is to come into the world, and then when it did.
+pub(crate) const ARRIVES: &str = "arrives";
+/// A bit for each obscure place that it knows of, and for each door that was shut when it last saw it.
+pub(crate) const KNOWS: &str = "knows";
+pub(crate) const SEEN_SHUT: &str = "seen_shut";
+/// The goal for which it last worked out which doors to take.
+pub(crate) const PLANNED: &str = "planned";
+
 impl Columns {
     /// The columns that every agent has.
     pub fn built_in() -> Self {
@@ -229,6 +241,11 @@ impl Columns {
     /// The index of a built-in column.
     pub fn index_of(&self, field: &str) -> usize {
         self.columns.iter().position(|column| column.field == field).expect("a built-in column")
+    }
+
+    /// One of the executor's columns, if the scenario has it.
+    pub fn find(&self, field: &str) -> Option<&Column> {
+        self.columns.iter().find(|column| column.field == field)
     }
 
     /// A built-in column.

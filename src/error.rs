@@ -1,6 +1,12 @@
 //! The one error type, and the places in users' files that errors point at.
 
-use std::{fmt, ops::Range, path::PathBuf, sync::Arc};
+use std::{
+    fmt,
+    io::Read,
+    ops::Range,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -47,6 +53,11 @@ impl Error {
         self
     }
 
+    /// For one that has no place yet: says what failed before why, and gives it this place.
+    pub(crate) fn because(self, what: impl fmt::Display, site: &Site) -> Self {
+        if self.site.is_some() { self } else { Self { message: format!("{what}: {}", self.message), ..self }.at(site) }
+    }
+
     /// Suggests the known name most like `name`, or lists them when none is close.
     pub(crate) fn suggest<S: AsRef<str>>(self, name: &str, known: impl IntoIterator<Item = S>) -> Self {
         const CLOSE: f64 = 0.55;
@@ -88,13 +99,31 @@ pub(crate) fn shorten(text: &str) -> String {
     text.chars().take(QUOTED).map(shown).collect::<String>() + more
 }
 
+/// Reads a file of at most `limit` bytes. The error is the reason alone.
+pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+        .map_err(|error| error.to_string())?;
+    if bytes.len() as u64 > limit {
+        return Err(format!("it is larger than the limit of {} MiB", limit >> 20));
+    }
+    Ok(bytes)
+}
+
 /// A text that a user wrote: a file, or one command-line option.
-#[derive(Debug)]
 pub(crate) struct Source {
     pub name: String,
     pub text: String,
     /// Paths in the text are relative to this.
     pub folder: PathBuf,
+}
+
+/// Without the text, which an unwrapped error would print whole.
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Source").field(&self.name).finish()
+    }
 }
 
 impl Source {
@@ -104,15 +133,11 @@ impl Source {
     }
 
     /// Reads a UTF-8 file of at most `limit` bytes. The error is the reason alone.
-    pub fn read(path: &std::path::Path, limit: u64) -> Result<Arc<Self>, String> {
-        use std::io::Read;
-        let mut bytes = Vec::new();
-        std::fs::File::open(path)
-            .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-            .map_err(|error| error.to_string())?;
-        if bytes.len() as u64 > limit {
-            return Err(format!("it is larger than the limit of {} MiB", limit >> 20));
-        }
+    pub fn read(path: &Path, limit: u64) -> Result<Arc<Self>, String> {
+        Self::of_file(path, read_bytes(path, limit)?)
+    }
+
+    pub fn of_file(path: &Path, bytes: Vec<u8>) -> Result<Arc<Self>, String> {
         let text = String::from_utf8(bytes).map_err(|error| {
             let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
             let line = valid.iter().filter(|&&byte| byte == b'\n').count() + 1;

@@ -32,6 +32,7 @@ mod report;
 mod scenario;
 mod sim;
 mod stage;
+mod study;
 mod text;
 #[doc(hidden)]
 pub mod unstable;

@@ -49,10 +49,10 @@ fn start(me: Agent, note: vec4u) -> Mind {
 /// Straight, if the way is clear or the point is in the same region; or else to its region first.
 fn goal_at_point(me: Agent, point: vec2f, flags: u32, held: u32) -> u32 {
     if HAS_WALLS && GOES_FAR {
-        let region = region_at(map_cell(point));
+        let region = goal_region_at(point);
         let is_near = distance(me.position, point) < DIRECT_CELLS * config.cell;
         let is_clear = is_near && can_walk_straight(me.position, point);
-        if !is_clear && region != NO_REGION && region != region_at(map_cell(me.position)) {
+        if !is_clear && region != NO_REGION && region != region_at(map_cell(footing(me.position))) {
             return with_route(me, TO_SPOT | ROUGH | region, held);
         }
     }
@@ -63,8 +63,9 @@ fn goal_at_point(me: Agent, point: vec2f, flags: u32, held: u32) -> u32 {
 fn with_route(me: Agent, goal: u32, held: u32) -> u32 {
     if HAS_WALLS && !same_goal(goal, held) {
         moved[me.slot].hop = NONE;
+        return goal;
     }
-    return goal;
+    return goal | (held & BY_DOORS);
 }
 
 fn goal_in_queue(me: Agent, held: u32) -> u32 {
@@ -89,7 +90,7 @@ fn goal_at_place(me: Agent, rule: ActionRule, held: u32) -> u32 {
         let spot = load_spot(me.mind.subject);
         let reach = max(DIRECT_CELLS * config.cell, spot.radius + GAIN);
         if distance(me.position, spot.position) < reach && can_walk_straight(me.position, spot.position) {
-            goal |= DIRECT;
+            goal = (goal & ~BY_DOORS) | DIRECT;
             moved[me.slot].hop = NONE;
         }
     }

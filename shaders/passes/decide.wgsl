@@ -42,12 +42,14 @@ fn choose(me: Agent, thinker: u32) -> Candidate {
     var traced = 0u;
     for (var action = 0u; action < config.actions; action++) {
         let rule = rules.actions[action];
-        // The action under way keeps its subject, need not meet its condition again, and wins a tie.
-        let current = action == me.mind.action;
-        var options = Options(only(select(NONE, 0u, current)), true);
+        // The action under way need not meet its condition again, and wins a tie. It keeps its subject, unless
+        // that is one of several areas and has yet to be reached.
+        let under_way = action == me.mind.action;
+        let may_switch = CHOOSES_AREAS && under_way && rule.area_count > 1u && me.mind.stage == STAGE_WALKING;
+        var options = Options(only(select(NONE, 0u, under_way)), true);
         var fault = false;
-        if includes(rule.groups, me.mind) & !current {
-            if ((may_start.low.x >> (action % 32u)) & 1u) == 1u {
+        if may_switch | (includes(rule.groups, me.mind) & !under_way) {
+            if may_switch | (((may_start.low.x >> (action % 32u)) & 1u) == 1u) {
                 options = options_for(me, around, action);
             }
             if options.subjects.low.x == NONE && trace != NONE {
@@ -56,9 +58,10 @@ fn choose(me: Agent, thinker: u32) -> Candidate {
             }
         }
         for (var rest = options.subjects; rest.low.x != NONE; rest = without_first(rest)) {
+            let current = under_way & (!may_switch | (rest.low.x == me.mind.subject));
             var it = subject_of(me, thinker, rule.aim, select(rest.low.x, me.mind.subject, current), current);
             it.current = current;
-            let reachable = current | (options.reachable & is_on_island(rule.aim, it, around));
+            let reachable = current | (options.reachable & can_reach(rule.aim, it, around));
             let key = choice_key(me, it.id);
             let offer = action_offer(action, me, it, key);
             var worth = offer.score;
@@ -88,7 +91,7 @@ fn choose(me: Agent, thinker: u32) -> Candidate {
             may_start = without_first(may_start);
         }
     }
-    if HAS_WALLS && out_of_reach > best.standing && me.mind.cut_off == 0u && around.island != NONE {
+    if HAS_WALLS && out_of_reach > best.standing && me.mind.cut_off == 0u && around.room != NONE {
         set_cut_off(me.index, 1u);
         tally(CUT_OFF, me.slot);
     }
@@ -115,6 +118,6 @@ fn decide(thread: Thread) {
         best = choose(me, n);
         set_weighed_at(me.index, clock.tick);
     }
-    let action = select(best.action, NO_ACTION, best.action == me.mind.action);
+    let action = select(best.action, NO_ACTION, best.action == me.mind.action && best.subject == me.mind.subject);
     set_note(n, vec4u(action, best.subject, bitcast<u32>(best.seconds), 0u));
 }

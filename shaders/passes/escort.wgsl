@@ -9,7 +9,7 @@ const STRAYING = 1.8;
 /// From a point to the agent's destination, as the crow flies.
 fn way_from(point: vec2f, me: Agent, aim: u32) -> vec2f {
     if aim == TARGET_AREA {
-        return nearest_in(place_rect(me.mind.subject), point, 0.0) - point;
+        return nearest_in_area(me.mind.subject, point, 0.0) - point;
     }
     return load_spot(me.mind.subject).position - point;
 }

@@ -18,6 +18,11 @@ struct Measures {
     in_walls: u32,
 }
 
+fn is_in_wall(position: vec2f) -> bool {
+    // A cell that stands for a thin wall may be mostly floor.
+    return (cell_word(map_cell(position)) & CELL_WALL) != 0u && (!FINE_CELLS || wall_at(position).distance < RADIUS / 2.0);
+}
+
 fn measure_one(slot: u32) -> Measures {
     let body = moved[slot];
     if (body.goal & GONE) != 0u {
@@ -36,7 +41,7 @@ fn measure_one(slot: u32) -> Measures {
     return Measures(
         vec4u(1u, u32(walking), u32(stuck), u32(!finite)),
         vec4u(round(vec4f(mood + 1.0, speed) * SAMPLE_SCALE)),
-        u32(outside || (cell_word(map_cell(body.position)) & CELL_WALL) != 0u),
+        u32(outside || is_in_wall(body.position)),
     );
 }
 
@@ -57,6 +62,7 @@ fn measure(thread: Thread) {
     atomicAdd(&sums[SAMPLE_ENERGY], total.levels.y);
     atomicAdd(&sums[SAMPLE_DOMINANCE], total.levels.z);
     atomicAdd(&sums[SAMPLE_SPEED], total.levels.w);
+    atomicAdd(&sums[SAMPLE_ENTERED], select(0u, clock.entered, thread_index(thread) == 0u));
     workgroupBarrier();
     let row = clock.samples % SAMPLE_ROWS * config.sample_words;
     for (var field = thread.lane; field < SAMPLE_FIELDS + config.actions; field += WORKGROUP) {

@@ -1,5 +1,5 @@
 // Moves every body one tick: round its neighbours, along the walls, and on down its route.
-// Reads: bodies, the map. Writes: the body's own slot of `moved`.
+// Reads: bodies, the map, the doors. Writes: the body's own slot of `moved`; adds to the counts of lines.
 
 @group(0) @binding(16) var<storage, read> bodies: array<BodyWords>;
 @group(0) @binding(17) var<storage, read_write> moved: array<BodyWords>;
@@ -68,12 +68,22 @@ fn move_bodies(thread: Thread) {
         return;
     }
     var body = load_body(slot);
-    let before = walker_of(slot, body);
+    var before = walker_of(slot, body);
+    if HAS_ZONES {
+        before.free_speed = min(before.free_speed * pace_at(body.position), MAX_SPEED);
+    }
     let urges = urges_of(before, body.copy);
     var me = respond(before, urges);
 
     let step = step_of(me, urges);
-    body.position = slide(me.position, step);
+    body.position = slide(me.position, short_of_doors(me.position, step, body.copy));
+    // A wall may have pushed it on.
+    if HAS_DOORS && is_barred(body.position, door_at(me.position), body.copy) {
+        body.position = me.position;
+    }
+    if COUNTS_CROSSINGS {
+        count_crossings(me.position, body.position, body.copy);
+    }
     // Steering round a neighbour and into a wall can hold a walker there for good.
     if HAS_WALLS && dot(body.position - me.position, me.route) < 0.25 * dot(step, me.route) - 1e-3 {
         me.steer = 0.0;
@@ -85,7 +95,7 @@ fn move_bodies(thread: Thread) {
     // Without this, latecomers to a full goal would push for ever.
     let can_fill = (body.goal & (EXIT | ROUGH)) == 0u && (body.goal & GOAL_KIND) != TO_POINT;
     if joins_crowd(me, urges) && is_walking(body.goal) && can_fill {
-        body.goal |= ARRIVED;
+        body.goal = (body.goal & ~BY_DOORS) | ARRIVED;
     }
     body.direction = pack_vector(follow_route(&body, me.position), me.goal);
     store_body(slot, body);

@@ -14,25 +14,36 @@ fn only(subject: u32) -> Eight {
 struct Surroundings {
     cell: vec2i,
     /// NONE in a cranny that routes do not use.
-    island: u32,
+    room: u32,
     seen: u32,
 }
 
 fn surroundings_of(me: Agent, thinker: u32) -> Surroundings {
-    var around = Surroundings(map_cell(me.position), 0u, due.thinkers[thinker].seen_count);
+    var around = Surroundings(map_cell(footing(me.position)), 0u, due.thinkers[thinker].seen_count);
     if HAS_WALLS {
         let region = region_at(around.cell);
         if region == NO_REGION {
-            around.island = NONE;
+            around.room = NONE;
         } else if GOES_TO_SPOTS {
-            around.island = region_word(region, REGION_ISLAND);
+            around.room = region_word(region, REGION_ROOM);
         }
     }
+    survey_doors(me, around.cell);
     return around;
 }
 
 fn own_spot(me: Agent, around: Surroundings, spot: u32) -> Options {
-    return Options(only(spot), !HAS_WALLS || around.island == spot_word(spot, SPOT_ISLAND));
+    return Options(only(spot), !HAS_WALLS || HAS_DOORS || around.room == spot_word(spot, SPOT_ROOM));
+}
+
+/// The first `count` of these.
+fn first_of(all: Eight, count: u32) -> Eight {
+    let places = vec4u(0u, 1u, 2u, 3u);
+    return Eight(select(vec4u(NONE), all.low, places < vec4u(count)), select(vec4u(NONE), all.high, places + 4u < vec4u(count)));
+}
+
+fn bytes_of(word: u32) -> vec4u {
+    return (vec4u(word) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(0xffu);
 }
 
 fn spot_options(me: Agent, around: Surroundings, action: u32) -> Options {
@@ -61,11 +72,9 @@ fn options_for(me: Agent, around: Surroundings, action: u32) -> Options {
     let rule = rules.actions[action];
     var options = Options(only(rule.aim_index), true);
     if HAS_PARTNERS && rule.aim == TARGET_NEIGHBOUR {
-        let places = Eight(vec4u(0u, 1u, 2u, 3u), vec4u(4u, 5u, 6u, 7u));
-        options.subjects.low = select(vec4u(NONE), places.low, places.low < vec4u(around.seen));
-        options.subjects.high = select(vec4u(NONE), places.high, places.high < vec4u(around.seen));
-    } else if GOES_TO_AREAS && HAS_WALLS && rule.aim == TARGET_AREA {
-        options.reachable = field_code(area_field(rule.aim_index), around.cell) != NO_WAY;
+        options.subjects = first_of(Eight(vec4u(0u, 1u, 2u, 3u), vec4u(4u, 5u, 6u, 7u)), around.seen);
+    } else if CHOOSES_AREAS && rule.aim == TARGET_AREA {
+        options.subjects = first_of(Eight(bytes_of(rule.areas.x), bytes_of(rule.areas.y)), rule.area_count);
     } else if is_at_spot(rule.aim) {
         options = spot_options(me, around, action);
     } else if GOES_FAR && rule.aim == TARGET_TIES {
@@ -90,8 +99,11 @@ fn subject_of(me: Agent, thinker: u32, aim: u32, option: u32, current: bool) -> 
     return subject_for(me, aim, option);
 }
 
-/// Not one who has left or has just refused, and not a spot that has no room.
+/// Not one who has left or has just refused, not a spot that has no room, and not a place that it has yet to see.
 fn is_available(me: Agent, rule: ActionRule, it: Subject) -> bool {
+    if HAS_OBSCURE_PLACES && rule.aim == TARGET_AREA {
+        return (place_word(it.id, PLACE_KNOWN_BIT) & ~mind_word(me.index, KNOWS_WORD)) == 0u;
+    }
     if HAS_LINES && has_flag(rule, RULE_QUEUES) {
         return spot_count(me.copy, it.id, RECORD_ROOM) > 0u;
     }
@@ -99,11 +111,28 @@ fn is_available(me: Agent, rule: ActionRule, it: Subject) -> bool {
     return !refused && (it.status & STATUS_GONE) == 0u;
 }
 
-/// For an agent or a point that may be anywhere.
-fn is_on_island(aim: u32, it: Subject, around: Surroundings) -> bool {
+/// For the subjects of which `options_for` cannot say.
+fn can_reach(aim: u32, it: Subject, around: Surroundings) -> bool {
+    if HAS_DOORS && (aim == TARGET_AREA || is_at_spot(aim)) {
+        return has_way(aim, it.id, around.cell);
+    }
+    if HAS_WALLS && GOES_TO_AREAS && aim == TARGET_AREA {
+        return field_code(area_field(it.id), around.cell) != NO_WAY;
+    }
     if !(HAS_WALLS && GOES_FAR && (aim == TARGET_POINT || aim > TARGET_NEIGHBOUR)) {
         return true;
     }
-    let region = region_at(map_cell(select(published_position(it.index), point_in(it.id), aim == TARGET_POINT)));
-    return region == NO_REGION || region_word(region, REGION_ISLAND) == around.island;
+    let region = goal_region_at(select(published_position(it.index), point_in(it.id), aim == TARGET_POINT));
+    if HAS_DOORS && region != NO_REGION {
+        return way_to_cell(region_centre(region), around.cell, 0.0).length < LARGEST;
+    }
+    return region == NO_REGION || region_word(region, REGION_ROOM) == around.room;
+}
+
+/// How far it is to walk to an area, by the doors that the agent takes to be open.
+fn route_to(me: Agent, it: Subject) -> f32 {
+    if !HAS_WALLS {
+        return it.distance;
+    }
+    return way_to_place(it.id, map_cell(footing(me.position))).length;
 }

@@ -1,41 +1,9 @@
-// Which way a body's goal lies, and whether it is there. `src/world/hops.rs` explains the tables.
-
-@group(0) @binding(20) var<storage, read> hops: array<u32>;
+// Which way a body's goal lies, and whether it is there.
 
 /// How close a walker comes to its partner, in metres.
 const ARMS_LENGTH = 0.9;
 /// And to its place in a queue.
 const IN_PLACE = 0.15;
-const REMAINING = (1u << REMAINING_BITS) - 1u;
-
-/// A region to head for. Of two hops to one goal, the one of lower rank is further along.
-struct Hop {
-    region: u32,
-    rank: u32,
-}
-
-fn look_up_hop(cell: vec2i, here: u32, there: u32) -> Hop {
-    if field_code(region_field(there), cell) != NO_WAY {
-        return Hop(there, 0u);
-    }
-    let tile = cell / TILE;
-    let goal_tile = region_tile(there);
-    for (var level = 0u; level < config.hop_levels; level++) {
-        let shift = vec2u(3u + 2u * level);
-        let block = vec2u((tile >> shift) - (goal_tile >> shift) + 1);
-        if all(block < vec2u(3u)) {
-            let entry = hops[hops[region_word(there, REGION_TABLES + level) + block.y * 3u + block.x] + here];
-            if entry != NONE {
-                let code = i32(entry >> (REMAINING_BITS + 5u));
-                let ahead = vec2u(tile + vec2i(code % (2 * HOP_REACH + 1), code / (2 * HOP_REACH + 1)) - HOP_REACH);
-                let first = map_word(config.tiles_at + ahead.y * config.region_tiles + ahead.x);
-                let rank = ((level + 1u) << REMAINING_BITS) | (entry & REMAINING);
-                return Hop(first + ((entry >> REMAINING_BITS) & 31u), rank);
-            }
-        }
-    }
-    return Hop(NONE, NONE);
-}
 
 /// The table is for a region's centre, so from elsewhere in it the advice can point back. Keeping a hop
 /// until it is reached or bettered means that no route goes round in circles.
@@ -63,23 +31,24 @@ fn way_to_spot(body: ptr<function, Body>, before: vec2f) -> vec2f {
     var way = vec2f();
     var straight = !HAS_WALLS || ((*body).goal & DIRECT) != 0u;
     if HAS_WALLS && !straight {
-        let cell = map_cell(position);
+        let foot = footing(position);
+        let cell = map_cell(foot);
         let here = region_at(cell);
         var field = Field();
         if here == spot.region || here == NO_REGION {
-            let side = select(TILE, 0, is_rough || here == NO_REGION);
-            field = Field(spot_word(index, SPOT_FIELD), cell / TILE * TILE, vec2i(side));
+            field = field_over(spot_word(index, SPOT_FIELD), tile_of(cell), select(1, 0, is_rough || here == NO_REGION));
             (*body).hop = NONE;
         } else {
-            // Regions of one tile do not touch, so the region changes only with the tile.
-            if (*body).hop == NONE || any(cell / TILE != map_cell(before) / TILE) {
+            // Doors aside, regions of one tile do not touch, so the region changes only with the tile.
+            let was = map_cell(footing(before));
+            if (*body).hop == NONE || any(tile_of(cell) != tile_of(was)) || (HAS_DOORS && region_at(was) != here) {
                 update_hop(body, cell, here, spot.region);
             }
             if (*body).hop != NONE {
                 field = region_field((*body).hop);
             }
         }
-        let found = field_way(field, position);
+        let found = field_way(field, foot);
         way = found.direction;
         straight = found.code == THERE && !is_rough;
     }
@@ -94,18 +63,35 @@ fn way_to_spot(body: ptr<function, Body>, before: vec2f) -> vec2f {
 fn way_to_area(body: ptr<function, Body>, before: vec2f) -> vec2f {
     let place = (*body).goal & GOAL_INDEX;
     let position = (*body).position;
-    let rect = place_rect(place);
+    let step = vec4f(min(before, position) - 1e-3, max(before, position) + 1e-3);
     // The whole step counts, so that a thin place cannot be stepped over.
-    let inside = nearest_in(rect, position, 0.0);
-    if all(inside >= min(before, position) - 1e-3) && all(inside <= max(before, position) + 1e-3) {
+    if overlaps(step, place_rect(place)) && holds(step, nearest_in_area(place, position, 0.0)) {
         (*body).goal |= ARRIVED;
     }
     if !HAS_WALLS {
-        return unit(nearest_in(rect, position, RADIUS) - position);
+        return unit(nearest_in_area(place, position, RADIUS) - position);
     }
-    let found = field_way(area_field(place), position);
-    let entrance = nearest_in(rect, (vec2f(map_cell(position)) + 0.5) * config.cell, 0.0);
-    return select(found.direction, unit(entrance - position), found.code == THERE);
+    let foot = footing(position);
+    let found = field_way(area_field(place), foot);
+    if found.code == THERE {
+        return unit(nearest_in_area(place, (vec2f(map_cell(foot)) + 0.5) * config.cell, 0.0) - position);
+    }
+    return found.direction;
+}
+
+/// Takes the next door off the body's list once its step has touched it. Zero when the list is empty.
+fn way_to_door(body: ptr<function, Body>, before: vec2f) -> vec2f {
+    let samples = ceil(distance(before, (*body).position) / config.cell + 0.01);
+    for (var n = 1.0; n <= samples; n += 1.0) {
+        if door_at(mix(before, (*body).position, n / samples)) == ((*body).hop & 0xffu) {
+            (*body).hop = ((*body).hop >> 8u) | 0xff000000u;
+        }
+    }
+    if (*body).hop == NONE {
+        (*body).goal &= ~BY_DOORS;
+        return vec2f();
+    }
+    return field_way(area_field(listed_place(config.doors, (*body).hop & 0xffu)), footing((*body).position)).direction;
 }
 
 fn way_to_point(body: ptr<function, Body>) -> vec2f {
@@ -117,7 +103,11 @@ fn way_to_point(body: ptr<function, Body>) -> vec2f {
 /// The route's direction at the body's new position, or zero if it has arrived. Updates its hop and goal.
 fn follow_route(body: ptr<function, Body>, before: vec2f) -> vec2f {
     var way = vec2f();
-    let kind = select(NO_GOAL, (*body).goal & GOAL_KIND, is_walking((*body).goal));
+    var kind = select(NO_GOAL, (*body).goal & GOAL_KIND, is_walking((*body).goal));
+    if HAS_DOORS && ((*body).goal & BY_DOORS) != 0u {
+        way = way_to_door(body, before);
+        kind = select(NO_GOAL, kind, (*body).hop == NONE);
+    }
     if GOES_TO_SPOTS && kind == TO_SPOT {
         way = way_to_spot(body, before);
     }

@@ -5,18 +5,6 @@
 /// In metres: whose perception an action changes.
 const VICINITY = 5.0;
 
-fn set_doing(index: u32, action: u32, stage: u32) {
-    var mind = Mind();
-    mind.action = action;
-    mind.stage = stage;
-    store_stage(index, mind);
-}
-
-fn set_free(index: u32) {
-    set_doing(index, NO_ACTION, STAGE_DOING);
-    set_free_at(index, clock.tick);
-}
-
 /// `how` is COMPLETED or FAILED.
 fn end_action(me: Agent, how: u32) {
     set_free(me.index);

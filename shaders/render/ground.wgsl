@@ -26,6 +26,16 @@ fn paving(point: vec2f) -> f32 {
     return 1.0 - 0.1 * joint * saturate(1.4 - 16.0 * view.pixel);
 }
 
+/// How much of a pixel is wall. Close up, small cells would show as steps, and the distances to the walls do not.
+fn wall_cover(point: vec2f) -> f32 {
+    // In metres. A wall thinner than the quads of distances may have none that is negative.
+    let skin = 0.04;
+    if FINE_CELLS && view.pixel < config.cell {
+        return saturate(0.5 - (wall_at(point).distance - skin) / view.pixel);
+    }
+    return wall_share(point, view.pixel);
+}
+
 fn ground_at(point: vec2f) -> vec3f {
     let uv = (point - view.heat_corner) / (view.heat_cell * vec2f(textureDimensions(heat_map)));
     // Close up, the agents' own colours say more, and the heatmap gives way to them.
@@ -33,9 +43,9 @@ fn ground_at(point: vec2f) -> vec3f {
     let heat = textureSampleLevel(heat_map, smooth_sampler, uv, 0.0) * opacity;
     var ground = (FLOOR_COLOUR * (1.0 - heat.a) + heat.rgb * HEAT_BRIGHTNESS) * paving(point);
     if HAS_WALLS {
-        let roof = wall_share(point + vec2f(0.0, min(FACADE, 0.4 * config.cell)), view.pixel);
+        let roof = wall_cover(point + vec2f(0.0, min(FACADE, 0.4 * config.cell)));
         let wall = mix(FACADE_COLOUR, ROOF_COLOUR, roof) + 0.05 * heat.rgb;
-        ground = mix(ground, wall, wall_share(point, view.pixel));
+        ground = mix(ground, wall, wall_cover(point));
     }
     let inside = min(point, config.size - point);
     return mix(OUTSIDE_COLOUR, ground, saturate(min(inside.x, inside.y) / view.pixel + 0.5));

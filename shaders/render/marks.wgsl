@@ -1,6 +1,5 @@
-// Draws places: rectangles, and the circles of spots with the icon of what is done there.
+// Draws places and lines as rectangles with round corners, each with the icon of what is done there.
 
-const PLACE_COLOUR = vec3f(0.8, 0.85, 0.95);
 /// In metres.
 const LARGEST_ICON = 1.6;
 
@@ -10,18 +9,23 @@ struct Outline {
     @location(0) at: vec2f,
     /// Half its width and height and the radius of its corners, in pixels; and its opacity.
     @location(1) @interpolate(flat) shape: vec4f,
-    @location(2) @interpolate(flat) icon: u32,
+    /// With how strongly it is filled.
+    @location(2) @interpolate(flat) colour: vec4f,
+    @location(3) @interpolate(flat) icon: u32,
 }
 
 @vertex
 fn place_mark(
     @builtin(vertex_index) vertex: u32,
-    @location(0) centre: vec2f,
+    // Its centre, and the direction of its width.
+    @location(0) pose: vec4f,
     @location(1) shape: vec4f,
-    @location(2) icon: u32,
+    @location(2) colour: vec4f,
+    @location(3) icon: u32,
 ) -> Outline {
     let offset = (quad_corner(vertex) * 2.0 - 1.0) * (shape.xy + 1.0);
-    return Outline(vec4f(clip_of(centre + offset), 0.0, 1.0), offset, shape, icon);
+    let corner = pose.xy + offset.x * pose.zw + offset.y * left(pose.zw);
+    return Outline(vec4f(clip_of(corner), 0.0, 1.0), offset, shape, colour, icon);
 }
 
 @fragment
@@ -30,6 +34,6 @@ fn paint_mark(mark: Outline) -> @location(0) vec4f {
     let edge = length(max(past, vec2f())) + min(max(past.x, past.y), 0.0) - mark.shape.z;
     let half_icon = min(0.62 * min(mark.shape.x, mark.shape.y), LARGEST_ICON / view.pixel);
     let ink = icon_ink(mark.icon, mark.at / half_icon, 2.0 * half_icon) * saturate(half_icon / 3.0 - 1.0);
-    let strength = saturate(0.5 - edge) * (0.05 + 0.25 * max(saturate(edge + 2.0), ink));
-    return vec4f(PLACE_COLOUR, 1.0) * strength * mark.shape.w;
+    let strength = saturate(0.5 - edge) * min(1.0, mark.colour.a + 0.25 * max(saturate(edge + 2.0), ink));
+    return vec4f(mark.colour.rgb, 1.0) * strength * mark.shape.w;
 }

@@ -22,9 +22,7 @@ struct Published {
 /// The bodies after this tick's move, in the slots that they were sorted into.
 @group(0) @binding(11) var<storage, read_write> moved: array<Body>;
 
-const NO_PARTNER = 0x00ffffffu;
 const STATUS_BUSY = 0x01000000u;
-const STATUS_GONE = 0x02000000u;
 /// In a variable that holds an agent.
 const NOBODY = -1.0;
 
@@ -103,6 +101,18 @@ fn is_held(mind: Mind) -> bool {
 
 fn is_in_line(mind: Mind) -> bool {
     return HAS_LINES && (mind.stage == STAGE_QUEUED || mind.stage == STAGE_SERVED);
+}
+
+fn set_doing(index: u32, action: u32, stage: u32) {
+    var mind = Mind();
+    mind.action = action;
+    mind.stage = stage;
+    store_stage(index, mind);
+}
+
+fn set_free(index: u32) {
+    set_doing(index, NO_ACTION, STAGE_DOING);
+    set_free_at(index, clock.tick);
 }
 
 fn begin_service(index: u32, mind: Mind, ticks_waited: u32) {

@@ -47,6 +47,7 @@ const STREAM_CHOICE = 0x80000003u;
 const STREAM_OUTCOME = 0x80000004u;
 const STREAM_POKE = 0x80000005u;
 const STREAM_LOT = 0x80000006u;
+const STREAM_ENTRY = 0x80000007u;
 
 fn stream_key(agent: u32, stream: u32, moment: u32) -> u32 {
     return mix_in(mix_in(agent, stream), moment);

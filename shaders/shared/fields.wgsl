@@ -13,15 +13,22 @@ fn area_field(place: u32) -> Field {
     return Field(place_word(place, PLACE_FIELD), vec2i(0), config.map_cells);
 }
 
-fn region_tile(region: u32) -> vec2i {
-    let packed = region_word(region, REGION_TILE);
+fn tile_of(cell: vec2i) -> vec2i {
+    return cell >> vec2u(config.tile_shift);
+}
+
+/// One whose window starts at this tile, and is so many tiles across.
+fn field_over(at: u32, tile: vec2i, tiles: i32) -> Field {
+    return Field(at, tile << vec2u(config.tile_shift), vec2i(tiles << config.tile_shift));
+}
+
+fn region_centre(region: u32) -> vec2i {
+    let packed = region_word(region, REGION_CENTRE);
     return vec2i(vec2u(packed & 0xffffu, packed >> 16u));
 }
 
-/// Regions' fields come first in `fields`, in order.
 fn region_field(region: u32) -> Field {
-    let side = (2 * HOP_REACH + 1) * TILE;
-    return Field(region * u32(side * side / 4), (region_tile(region) - HOP_REACH) * TILE, vec2i(side));
+    return field_over(region_word(region, REGION_FIELD), tile_of(region_centre(region)) - HOP_REACH, 2 * HOP_REACH + 1);
 }
 
 fn field_code(field: Field, cell: vec2i) -> u32 {

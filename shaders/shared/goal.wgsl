@@ -14,11 +14,17 @@ const DIRECT = 0x08000000u;
 const EXIT = 0x10000000u;
 /// The index is not a spot's but a region's, in which there is a point to go to.
 const ROUGH = 0x40000000u;
+/// It must first pass through the doors in its `hop`: a byte each from the lowest, and 0xff for none.
+const BY_DOORS = 0x80000000u;
 
 fn is_walking(goal: u32) -> bool {
     return (goal & GOAL_KIND) != NO_GOAL && (goal & ARRIVED) == 0u;
 }
 
+fn destination_of(goal: u32) -> u32 {
+    return goal & (GOAL_KIND | GOAL_INDEX | ROUGH);
+}
+
 fn same_goal(a: u32, b: u32) -> bool {
-    return ((a ^ b) & (GOAL_KIND | GOAL_INDEX | ROUGH)) == 0u;
+    return destination_of(a ^ b) == 0u;
 }

@@ -1,4 +1,4 @@
-// Reads the map: cells, walls, regions, places and spots. `src/layout/atlas.rs` writes these tables.
+// Reads the map: cells, walls, regions, places and spots. `src/layout/atlas/` writes these tables.
 
 @group(0) @binding(4) var<storage, read> map: array<vec4u>;
 
@@ -23,13 +23,38 @@ fn cell_index(cell: vec2i) -> u32 {
     return u32(cell.y * config.map_cells.x + cell.x);
 }
 
-/// A cell's region (NO_REGION where no body fits), its CELL_WALL flag and its clear rings.
+/// A cell's region (NO_REGION where no body fits), its CELL_WALL flag, and its clear rings or its door.
 fn cell_word(cell: vec2i) -> u32 {
     return map_word(config.cells_at + cell_index(cell));
 }
 
 fn region_at(cell: vec2i) -> u32 {
     return cell_word(cell) & NO_REGION;
+}
+
+fn clear_rings_at(cell: vec2i) -> i32 {
+    let rings = cell_word(cell) >> CELL_RINGS_SHIFT;
+    return i32(select(rings, 0u, HAS_DOORS && rings >= FIRST_DOOR));
+}
+
+/// NONE if it is no door's.
+fn door_in(word: u32) -> u32 {
+    let top = word >> CELL_RINGS_SHIFT;
+    return select(NONE, top - FIRST_DOOR, HAS_DOORS && top >= FIRST_DOOR);
+}
+
+/// NO_REGION in a door too, since no route ends in one.
+fn goal_region_at(point: vec2f) -> u32 {
+    let word = cell_word(map_cell(footing(point)));
+    return select(NO_REGION, word & NO_REGION, door_in(word) == NONE);
+}
+
+/// Where routes take a body to be. Close to a wall, its cell may be one that they do not use.
+fn footing(position: vec2f) -> vec2f {
+    if FINE_CELLS && region_at(map_cell(position)) == NO_REGION {
+        return position + unit(wall_at(position).slope) * (0.75 * config.cell);
+    }
+    return position;
 }
 
 fn region_word(region: u32, word: u32) -> u32 {
@@ -40,15 +65,9 @@ fn place_word(place: u32, word: u32) -> u32 {
     return map_word(config.places_at + place * PLACE_WORDS + word);
 }
 
-/// x0, y0, x1, y1; all zero for a place of spots.
-fn place_rect(place: u32) -> vec4f {
-    return bitcast<vec4f>(map_four(config.places_at + place * PLACE_WORDS + PLACE_RECT));
-}
-
-/// The point of a rectangle that is nearest to `point`, and at least `inset` inside if it can be.
-fn nearest_in(rect: vec4f, point: vec2f, inset: f32) -> vec2f {
-    let middle = 0.5 * (rect.xy + rect.zw);
-    return min(max(point, min(rect.xy + inset, middle)), max(rect.zw - inset, middle));
+/// The nth of one of the lists in `config`.
+fn listed_place(list: vec2u, n: u32) -> u32 {
+    return map_word(list.x + n);
 }
 
 fn spot_word(spot: u32, word: u32) -> u32 {
@@ -68,7 +87,12 @@ fn load_spot(spot: u32) -> Spot {
 
 /// NONE if none of the place's spots can be walked to.
 fn nearest_spot(place: u32, position: vec2f) -> u32 {
-    return map_word(place_word(place, PLACE_NEAREST) + cell_index(map_cell(position)));
+    let cell = map_cell(footing(position));
+    if !FINE_CELLS {
+        return map_word(place_word(place, PLACE_NEAREST) + cell_index(cell));
+    }
+    let region = region_at(cell);
+    return select(map_word(place_word(place, PLACE_NEAREST) + region % NO_REGION), NONE, region == NO_REGION);
 }
 
 /// A spot, and the seven of its place that are nearest to it. Empty for NONE.
@@ -104,7 +128,7 @@ fn wall_at(position: vec2f) -> Wall {
 /// The longest line that is ever traced: the longest sight over the smallest cells, both ways.
 const MAX_TRACE = 1024;
 
-/// Whether a line meets no cell whose word has all the bits of `obstacle`.
+/// Whether a line meets no cell whose word has all the bits of `obstacle`, and for NO_REGION no door either.
 /// There is none within `clear_rings` of the start's cell.
 fn line_is_clear(start: vec2f, end: vec2f, obstacle: u32, clear_rings: i32) -> bool {
     var cell = map_cell(start);
@@ -124,7 +148,8 @@ fn line_is_clear(start: vec2f, end: vec2f, obstacle: u32, clear_rings: i32) -> b
         cell += step * axis;
         left_to_go -= axis;
         crossing += pace * vec2f(axis);
-        clear = (cell_word(cell) & obstacle) != obstacle;
+        let word = cell_word(cell);
+        clear = (word & obstacle) != obstacle && (obstacle != NO_REGION || door_in(word) == NONE);
     }
     return clear;
 }
@@ -136,7 +161,7 @@ struct Eye {
 }
 
 fn eye_at(position: vec2f) -> Eye {
-    return Eye(position, i32(cell_word(map_cell(position)) >> CELL_RINGS_SHIFT));
+    return Eye(position, clear_rings_at(map_cell(position)));
 }
 
 fn in_sight(eye: Eye, end: vec2f) -> bool {

@@ -43,6 +43,13 @@ struct Config {
     /// Columns and rows of the cells that bodies are sorted into, and of the map's.
     sort_cells: vec2i,
     map_cells: vec2i,
+    /// Lists in `map`, each by its start and its length: of the places that are doors, that change speeds, and that
+    /// not everyone knows of; of the lines that count; and of the lanes by which agents arrive.
+    doors: vec2u,
+    zones: vec2u,
+    obscure: vec2u,
+    lines: vec2u,
+    lanes: vec2u,
     /// Agents in one copy.
     agents: u32,
     seed: u32,
@@ -58,7 +65,10 @@ struct Config {
     /// Tiles in a row, of wall distances and of regions.
     wall_tiles: u32,
     region_tiles: u32,
+    /// A tile of regions is 2 to this power cells across.
+    tile_shift: u32,
     hop_levels: u32,
+    places: u32,
     actions: u32,
     events: u32,
     /// Where each table starts in `map`.
@@ -81,9 +91,13 @@ struct Config {
     claims_each: u32,
     records_at: u32,
     record_words: u32,
+    /// Within a copy's records, how many have arrived by each lane.
+    cursors_at: u32,
     /// How many there are of each.
     copies: u32,
     world_variables: u32,
+    /// The first of those that are doors'. The lines' follow them.
+    door_variables: u32,
     spot_variables: u32,
     filters: u32,
     measures: u32,
@@ -94,7 +108,8 @@ struct Config {
     tally_stride: u32,
     /// Words in a row of `samples`.
     sample_words: u32,
-    spare: u32,
+    /// The word of `commons` that counts arrivals.
+    entered_at: u32,
 }
 
 struct Clock {
@@ -105,6 +120,8 @@ struct Clock {
     carried: u32,
     /// How many samples have been taken.
     samples: u32,
+    /// How many agents have arrived since the start.
+    entered: u32,
 }
 
 struct ActionRule {
@@ -123,8 +140,9 @@ struct ActionRule {
     ties: u32,
     /// The kind of signal that it makes or passes on, or NONE.
     signal: u32,
-    spare: u32,
-    more_spare: vec2u,
+    /// The areas that it chooses among, a byte each.
+    area_count: u32,
+    areas: vec2u,
 }
 
 /// What an event or a measure is of: ON_ which, and for agents which groups and how near to a place.

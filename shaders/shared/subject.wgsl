@@ -25,7 +25,7 @@ fn spot_subject(me: Agent, spot: u32) -> Subject {
 }
 
 fn area_subject(me: Agent, place: u32) -> Subject {
-    return somewhere(place, distance(me.position, nearest_in(place_rect(place), me.position, 0.0)));
+    return somewhere(place, distance(me.position, nearest_in_area(place, me.position, 0.0)));
 }
 
 fn perception_of(record: u32) -> f32 {

@@ -16,7 +16,9 @@ use crate::{
 /// With no command, opens the viewer on the scenario `town`, or with no display runs it.
 #[derive(Parser)]
 #[command(name = "madding", version)]
-#[command(after_help = "Exit codes: 0 done, 2 bad input, 3 the GPU failed, or it or the display is missing.")]
+#[command(
+    after_help = "Exit codes: 0 done, 1 a comparison failed, 2 bad input, 3 the GPU failed, or it or the display is missing."
+)]
 pub(super) struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -34,7 +36,9 @@ pub(super) enum Command {
     Check(Check),
     /// Write a scenario file to start from
     New(New),
-    /// List the built-in scenarios and the adapters
+    /// Run published experiments, and print their results beside ours
+    Validate(Validate),
+    /// List the built-in scenarios, the studies and the adapters
     List,
 }
 
@@ -45,6 +49,9 @@ pub(super) struct Run {
     /// Write summary.json, agents.csv, timeline.csv and crowd.png into this folder
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
+    /// Also write trajectory.txt, as PedPy reads it, with this many frames a second
+    #[arg(long, value_name = "HZ", requires = "out", allow_negative_numbers = true, value_parser = |text: &str| number(text, 0.001, 100.0))]
+    pub trajectory: Option<f64>,
     /// Ticks in one submission to the GPU; changes the speed, never the results
     #[arg(long, value_name = "TICKS", value_parser = clap::value_parser!(u32).range(1..=1000))]
     pub batch: Option<u32>,
@@ -125,6 +132,24 @@ pub(super) struct Check {
     /// Print JSON
     #[arg(long)]
     pub json: bool,
+    /// Draw the walls and places as they were read
+    #[arg(long, value_name = "FILE.png")]
+    pub out: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(super) struct Validate {
+    /// One of those that `madding list` names [default: all]
+    pub study: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    /// The seed of all random numbers
+    #[arg(long, value_name = "K", default_value_t = 1)]
+    pub seed: u32,
+    /// Use the adapter that has this in its name, backend or driver
+    #[arg(long, value_name = "NAME")]
+    pub adapter: Option<String>,
 }
 
 #[derive(Args)]
@@ -153,7 +178,7 @@ pub(super) struct Choice {
     /// Run this many independent worlds at once
     #[arg(long, value_name = "C", allow_negative_numbers = true)]
     copies: Option<u64>,
-    /// Use this map instead: Moving AI .map, or rows of # and .
+    /// Use this map instead: Tiled TMX or JSON, PNG, WKT, Moving AI .map, or rows of # and .
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
     /// Set a key of the scenario, such as world.cell=2; may be repeated
@@ -166,7 +191,9 @@ pub(super) struct Choice {
 
 impl Choice {
     pub fn load(&self) -> Result<Scenario> {
-        Scenario::load(self.path(), &self.overrides())
+        let scenario = Scenario::load(self.path(), &self.overrides())?;
+        scenario.notes().for_each(|note| eprintln!("note: {note}"));
+        Ok(scenario)
     }
 
     pub fn path(&self) -> &Path {

@@ -2,22 +2,32 @@
 
 use serde_json::json;
 
-use super::arguments::Check;
+use super::{arguments::Check, render::check_extension};
 use crate::{
-    error::Result,
+    error::{Result, shorten},
     layout::{
         Atlas, Plan,
         records::{Clock, Config},
         rules,
     },
-    scenario::Place,
+    render::blueprint,
+    report::{folder_of, prepare_folder, write_whole},
+    scenario::{Place, object_names},
     stage::{Population, Stage},
     text::{bytes, thousands},
 };
 
 pub(super) fn check(arguments: &Check) -> Result<String> {
+    arguments.out.iter().try_for_each(|path| check_extension(path, "png", "end it in `.png`"))?;
     let scenario = arguments.choice.load()?;
-    let (plan, stage) = (Plan::new(&scenario), Stage::new(&scenario)?);
+    let stage = Stage::new(&scenario);
+    // Before any error, which the picture may explain.
+    if let Some(path) = &arguments.out {
+        prepare_folder(folder_of(path))?;
+        let picture = blueprint(&scenario, stage.as_ref().ok().map(|stage| &stage.spots));
+        write_whole(path, |out| picture.write_png(out))?;
+    }
+    let (plan, stage) = (Plan::new(&scenario), stage?);
     // Copies differ only by chance, so if one has room they all do.
     Population::draw(&scenario, &stage, 1)?;
     let map_bytes = Atlas::new(&scenario, &plan, &stage)?.bytes();
@@ -25,6 +35,7 @@ pub(super) fn check(arguments: &Check) -> Result<String> {
         plan.bytes() + map_bytes + (rules(&scenario).len() + size_of::<Config>() + size_of::<Clock>()) as u64;
     let (bounds, area) = (scenario.world.bounds(), stage.land.grid.walkable_area());
     let actions: Vec<&str> = scenario.actions.iter().map(|action| action.name.as_str()).collect();
+    let objects = object_names(&scenario.world);
     if arguments.json {
         let groups = scenario.groups.iter().map(|group| (group.name.clone(), json!({ "count": group.count })));
         let report = json!({
@@ -35,19 +46,17 @@ pub(super) fn check(arguments: &Check) -> Result<String> {
             "map_bytes": map_bytes,
             "world": { "bounds": bounds, "walkable_area": area },
             "groups": serde_json::Map::from_iter(groups),
+            "places": Vec::from_iter(scenario.places.iter().map(|place| &place.name)),
+            "objects": objects,
             "actions": actions,
         });
         return Ok(format!("{report:#}"));
     }
     let size = scenario.world.size();
     let density = f64::from(scenario.agents_per_copy()) / area;
-    let place = |place: &Place| match place.spots() {
-        0 => format!("{} (rectangle)", place.name),
-        spots => format!("{} ({})", place.name, thousands(spots.into())),
-    };
     let groups = scenario.groups.iter().map(|group| format!("{} ({})", group.name, thousands(group.count.into())));
     let listed = |items: Vec<String>| if items.is_empty() { "none".to_owned() } else { items.join(", ") };
-    let lines = [
+    let mut lines = vec![
         format!("{} is valid: {} agents for {} s", scenario.name, thousands(scenario.agents()), scenario.seconds),
         format!(
             "  world    {:.1} x {:.1} m, {} m2 walkable, {density:.2} agents/m2",
@@ -55,11 +64,15 @@ pub(super) fn check(arguments: &Check) -> Result<String> {
             size.y,
             thousands(area.round() as u64)
         ),
-        format!("  places   {}", listed(scenario.places.iter().map(place).collect())),
+        format!("  places   {}", listed(scenario.places.iter().map(Place::describe).collect())),
         format!("  groups   {}", listed(groups.collect())),
         format!("  actions  {}", listed(actions.into_iter().map(String::from).collect())),
         format!("  events   {}", listed(scenario.events.iter().map(|event| event.name.clone()).collect())),
         format!("  memory   {} on the GPU, of which the map is {}", bytes(gpu_bytes), bytes(map_bytes)),
     ];
+    if !objects.is_empty() {
+        lines.insert(2, format!("  objects  {}", listed(objects.into_iter().map(shorten).collect())));
+    }
+    lines.extend(arguments.out.iter().map(|path| format!("\nWrote {}", path.display())));
     Ok(lines.join("\n"))
 }

@@ -3,9 +3,10 @@
 mod arguments;
 mod check;
 mod render;
+mod validate;
 pub(crate) mod view;
 
-use std::{io::Write, process::ExitCode};
+use std::{io::Write, path::PathBuf, process::ExitCode};
 
 use arguments::{Arguments, Command, New, Run};
 use clap::Parser;
@@ -16,14 +17,16 @@ use crate::{
     error::{Error, ErrorKind, Result},
     gpu::list_adapters,
     render::{Framing, Studio},
-    report::{self, folder_of, prepare_folder, write_whole},
+    report::{self, Trajectory, folder_of, prepare_folder, write_whole},
     scenario::{self, BUILT_IN, Overrides, Scenario},
     sim::{Setup, Simulation},
+    study::STUDIES,
     text::thousands,
 };
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
+    let mut code = ExitCode::SUCCESS;
     let printed = match Arguments::parse().command {
         None => view::by_default(),
         Some(Command::Run(arguments)) => run(&arguments),
@@ -31,10 +34,14 @@ pub fn main() -> ExitCode {
         Some(Command::Render(arguments)) => render::render(&arguments),
         Some(Command::Check(arguments)) => check::check(&arguments),
         Some(Command::New(arguments)) => new(&arguments),
+        Some(Command::Validate(arguments)) => validate::validate(&arguments).map(|(text, holds)| {
+            code = ExitCode::from(u8::from(!holds));
+            text
+        }),
         Some(Command::List) => list(),
     };
     match printed.and_then(|text| if text.is_empty() { Ok(()) } else { print(&text) }) {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(()) => code,
         Err(error) => {
             // If even this cannot be written, the exit code is all that is left to say it with.
             let _ = write!(std::io::stderr(), "{}", diagnostic::for_terminal(&error));
@@ -62,7 +69,12 @@ fn progress_bar(steps: u32, message: &'static str) -> ProgressBar {
     bar.with_message(message)
 }
 
-fn simulate(scenario: &Scenario, setup: &Setup, ticks: u32) -> Result<Simulation> {
+fn simulate(
+    scenario: &Scenario,
+    setup: &Setup,
+    ticks: u32,
+    mut trajectory: Option<&mut Trajectory>,
+) -> Result<Simulation> {
     /// Progress is shown in about this many steps, since each one lets the GPU run dry.
     const UPDATES: u32 = 200;
     let bar = progress_bar(ticks, "building the world");
@@ -70,27 +82,33 @@ fn simulate(scenario: &Scenario, setup: &Setup, ticks: u32) -> Result<Simulation
     bar.set_message(format!("{} agents", thousands(scenario.agents())));
     bar.reset_eta();
     let stride = (ticks / UPDATES).clamp(scenario.ticks_in(1.0), scenario.ticks_in(20.0));
-    while simulation.ticks() < ticks {
-        simulation.step(stride.min(ticks - simulation.ticks()))?;
+    loop {
+        let next_frame = trajectory.as_mut().map_or(Ok(ticks), |trajectory| trajectory.catch_up(&simulation))?;
+        if simulation.ticks() == ticks {
+            return Ok(simulation);
+        }
+        simulation.step(stride.min(next_frame.min(ticks) - simulation.ticks()))?;
         bar.set_position(simulation.ticks().into());
     }
-    Ok(simulation)
 }
 
 fn run(arguments: &Run) -> Result<String> {
     let scenario = arguments.choice.load()?;
     arguments.out.as_deref().map_or(Ok(()), prepare_folder)?;
     let setup = Setup { adapter: arguments.choice.adapter.clone(), batch: arguments.batch, ..Setup::default() };
-    let mut simulation = simulate(&scenario, &setup, scenario.ticks())?;
+    let begin = |(folder, rate): (&PathBuf, f64)| Trajectory::begin(&folder.join("trajectory.txt"), rate);
+    let mut trajectory = arguments.out.as_ref().zip(arguments.trajectory).map(begin).transpose()?;
+    let mut simulation = simulate(&scenario, &setup, scenario.ticks(), trajectory.as_mut())?;
     let summary = simulation.summary()?;
     // Printed first, so that it is not lost if a file cannot be written.
     print(&report::describe(&scenario, &summary))?;
     let Some(folder) = &arguments.out else { return Ok("\nAdd `--out DIR` for tables and a picture.".to_owned()) };
+    let more = trajectory.map_or(Ok(""), |trajectory| trajectory.finish().map(|()| ", trajectory.txt"))?;
     report::write_results(folder, &mut simulation, &summary)?;
     let picture =
         Studio::new(&simulation, Framing::default(), render::PICTURE_HEIGHT)?.picture(&mut simulation, 0.0)?;
     write_whole(&folder.join("crowd.png"), |out| picture.write_png(out))?;
-    Ok(format!("\nWrote summary.json, agents.csv, timeline.csv and crowd.png in {}", folder.display()))
+    Ok(format!("\nWrote summary.json, agents.csv, timeline.csv{more} and crowd.png in {}", folder.display()))
 }
 
 fn new(arguments: &New) -> Result<String> {
@@ -109,8 +127,10 @@ fn list() -> Result<String> {
     let mut lines = vec!["Scenarios".to_owned()];
     for (name, _) in BUILT_IN {
         let scenario = Scenario::load(name, &Overrides::new())?;
-        lines.push(format!("  {name:6} {:>7} agents  {}", thousands(scenario.agents()), scenario.description));
+        lines.push(format!("  {name:10} {:>7} agents  {}", thousands(scenario.agents()), scenario.description));
     }
+    lines.push("\nStudies".to_owned());
+    lines.extend(STUDIES.iter().map(|study| format!("  {:10} {}", study.name, study.about)));
     lines.push("\nAdapters, best first".to_owned());
     let adapters = list_adapters();
     lines.extend(adapters.iter().map(|adapter| format!("  {adapter}")));

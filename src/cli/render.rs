@@ -1,5 +1,7 @@
 //! `madding render`: a picture of one moment, or an animation.
 
+use std::path::Path;
+
 use super::{arguments::Render, progress_bar, simulate};
 use crate::{
     error::{Error, Result},
@@ -22,7 +24,7 @@ pub(super) fn render(arguments: &Render) -> Result<String> {
     prepare_folder(folder_of(path))?;
     let (start, height) = if clip.is_some() { (0.0, ANIMATION_HEIGHT) } else { (scenario.seconds, PICTURE_HEIGHT) };
     let setup = Setup { adapter: arguments.choice.adapter.clone(), ..Setup::default() };
-    let mut simulation = simulate(&scenario, &setup, scenario.ticks_in(arguments.at.unwrap_or(start)))?;
+    let mut simulation = simulate(&scenario, &setup, scenario.ticks_in(arguments.at.unwrap_or(start)), None)?;
     let mut studio = Studio::new(&simulation, framing, arguments.height.unwrap_or(height))?;
     if let Some(clip) = clip {
         let bar = progress_bar(clip.frames(), "drawing");
@@ -34,6 +36,13 @@ pub(super) fn render(arguments: &Render) -> Result<String> {
     Ok(format!("Wrote {}", path.display()))
 }
 
+pub(super) fn check_extension(path: &Path, kind: &str, help: &str) -> Result<()> {
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(kind)) {
+        return Ok(());
+    }
+    Err(Error::input(format!("`{}` is not the name of a {} file", path.display(), kind.to_uppercase())).help(help))
+}
+
 /// None for a picture.
 fn clip(arguments: &Render) -> Result<Option<Clip>> {
     let path = &arguments.out;
@@ -41,11 +50,7 @@ fn clip(arguments: &Render) -> Result<Option<Clip>> {
         Some(_) => ("gif", "end it in `.gif`, or leave out `--until` for a picture"),
         None => ("png", "end it in `.png`, or add `--until SECONDS` for an animation"),
     };
-    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(kind)) {
-        return Err(
-            Error::input(format!("`{}` is not the name of a {} file", path.display(), kind.to_uppercase())).help(help)
-        );
-    }
+    check_extension(path, kind, help)?;
     let Some(until) = arguments.until else { return Ok(None) };
     let seconds = until - arguments.at.unwrap_or(0.0);
     if seconds <= 0.0 {

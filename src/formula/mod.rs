@@ -85,6 +85,10 @@ impl<I> Formula<I> {
         Self { steps: vec![Step::Truth(value)], first_stream: 0 }
     }
 
+    pub fn input(input: I) -> Self {
+        Self { steps: vec![Step::Input(input)], first_stream: 0 }
+    }
+
     pub fn inputs(&self) -> impl Iterator<Item = &I> {
         self.steps.iter().filter_map(|step| match step {
             Step::Input(input) => Some(input),

@@ -1,12 +1,12 @@
 //! Where things lie in `commons`, the buffer of atomics that `shaders/shared/commons.wgsl` works on.
 //!
-//! In order: the shards of the tallies, the traces, the lists of deals and of shouts, the histograms of
-//! percentiles, the tables of claims, and for each copy the world's record and its spots'.
+//! In order: the shards of the tallies, the traces, the lists of deals and of shouts, the count of arrivals, the histograms of
+//! percentiles, the tables of claims, and for each copy the world's record, its lanes', its areas' and its spots'.
 
 use super::constants::*;
 use crate::{
-    scenario::{Course, Place, Scenario, Statistic},
-    stage::{Stage, Stream},
+    scenario::{Course, Input, Place, Scenario, Statistic},
+    stage::{Stage, Stream, lanes_of},
 };
 
 /// In words.
@@ -16,11 +16,16 @@ pub(crate) struct Commons {
     trace_words: u64,
     pub deals_at: u64,
     pub shouts_at: u64,
+    pub entered_at: u64,
     pub histograms_at: u64,
     pub claims_at: u64,
     pub records_at: u64,
     /// Of one copy.
     pub record_words: u64,
+    /// Among a copy's records: the lanes' cursors, and for each place its counts of those on their way, if it keeps any.
+    pub cursors_at: u64,
+    pub lanes: u64,
+    pub crowds: Vec<Option<u64>>,
     /// For each place: where its first spot's record is among a copy's, and the length of one.
     pub of_place: Vec<(u64, u64)>,
     pub kept_spots: u64,
@@ -39,11 +44,20 @@ impl Commons {
         let trace_words = u64::from(TRACE_ROW * (1 + actions * MOST_TARGETS));
         let deals_at = u64::from(TALLY_SHARDS * tally_stride) + u64::from(MOST_WATCHED) * trace_words;
         let shouts_at = deals_at + 1 + thinkers;
-        let histograms_at = shouts_at + 1 + if scenario.signals.is_empty() { 0 } else { thinkers };
+        let entered_at = shouts_at + 1 + if scenario.signals.is_empty() { 0 } else { thinkers };
+        let histograms_at = entered_at + 1;
         let percentiles =
             scenario.measures.iter().filter(|measure| matches!(measure.statistic, Statistic::Percentile(_)));
         let claims_at = histograms_at + percentiles.count() as u64 * u64::from(BINS);
-        let mut record_words = u64::from(WORLD_VARIABLES) + 3 * scenario.world_variables.len() as u64;
+        let cursors_at = u64::from(WORLD_VARIABLES) + 3 * scenario.world_courses().len() as u64;
+        let lanes = scenario.groups.iter().map(|group| u64::from(lanes_of(group, scenario))).sum();
+        let mut record_words = cursors_at + lanes;
+        let crowd = |place| {
+            let at = scenario.actions_to(place).any(|action| action.weighs(Input::Ahead)).then_some(record_words)?;
+            record_words += 2 * u64::from(CROWD_RINGS);
+            Some(at)
+        };
+        let crowds = (0..scenario.places.len()).map(crowd).collect();
         let place = |place: &Place| {
             let each = u64::from(RECORD_VARIABLES + place.serves + place.queue) + scenario.spot_variables.len() as u64;
             let (first, each) = (record_words, if place.has_records() { each } else { 0 });
@@ -60,7 +74,11 @@ impl Commons {
             trace_words,
             deals_at,
             shouts_at,
+            entered_at,
             histograms_at,
+            cursors_at,
+            lanes,
+            crowds,
             claims_at,
             records_at,
             record_words,
@@ -76,15 +94,19 @@ impl Commons {
         4 * start..4 * (start + self.trace_words)
     }
 
+    /// The first byte of a variable of the world: its value, and then that in fixed point.
+    pub fn world_variable(&self, copy: u32, variable: usize) -> u64 {
+        4 * (self.records_at + u64::from(copy) * self.record_words + u64::from(WORLD_VARIABLES) + 3 * variable as u64)
+    }
+
     /// The records of every copy, as they are at the start.
     pub fn first_records(&self, scenario: &Scenario, stage: &Stage) -> Vec<u32> {
+        let courses = scenario.world_courses();
         let mut all = vec![0; self.record_words as usize * scenario.copies as usize];
         for (copy, records) in (0..).zip(all.chunks_mut(self.record_words as usize)) {
             let mut rng = Stream::Commons { copy }.rng(scenario);
             let mut draw = |course: &Course| course.start.draw(&mut rng);
-            for ((_, course), words) in
-                scenario.world_variables.iter().zip(records[WORLD_VARIABLES as usize..].chunks_mut(3))
-            {
+            for (course, words) in courses.iter().zip(records[WORLD_VARIABLES as usize..].chunks_mut(3)) {
                 let value = draw(course).clamp((-LARGEST_FIXED).into(), LARGEST_FIXED.into());
                 let fixed = (value * f64::from(FIXED_SCALE)).round() as i64;
                 words.copy_from_slice(&[(value as f32).to_bits(), fixed as u32, (fixed >> 32) as u32]);

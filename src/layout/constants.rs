@@ -54,6 +54,10 @@ shared! {
     /// The flag in the goal word of a body that has left.
     GONE: u32 = 0x2000_0000;
 
+    /// The status that is published of an agent who is not in the world.
+    NO_PARTNER: u32 = 0x00ff_ffff;
+    STATUS_GONE: u32 = 0x0200_0000;
+
     /// The cells that bodies are sorted into, in metres. A search takes a run of each row, so narrow
     /// cells trim it for nothing, where more rows would each cost two loads.
     SORT_WIDTH: f32 = 0.75;
@@ -66,7 +70,7 @@ shared! {
     WALK_CANDIDATES: u32 = 128;
     SENSE_CANDIDATES: u32 = 32;
 
-    // What an action or event is aimed at: nothing, a rectangle, a point, three kinds of spot and three of agent.
+    // What an action or event is aimed at: nothing, an area, a point, three kinds of spot and three of agent.
     TARGET_HERE: u32 = 0;
     TARGET_AREA: u32 = 1;
     TARGET_POINT: u32 = 2;
@@ -100,6 +104,7 @@ shared! {
     STAGE_HOST: u32 = 4;
     STAGE_GUEST: u32 = 5;
     STAGE_LEFT: u32 = 6;
+    STAGE_TO_COME: u32 = crate::columns::TO_COME;
 
     // The record of a copy's world, and of a spot. A spot's variables are followed by its line.
     WORLD_FLAGS: u32 = 0;
@@ -142,7 +147,7 @@ shared! {
 
     /// Agents whose decisions are kept, and the most targets that one action is weighed with.
     MOST_WATCHED: u32 = 8;
-    MOST_TARGETS: u32 = 8;
+    MOST_TARGETS: u32 = scenario::MAX_TARGETS as u32;
     /// A row of a trace is a candidate's action with these flags, its target, its worth and its distance.
     /// The header is the tick, the number of rows, and the winner's action and target.
     TRACE_ROW: u32 = 4;
@@ -163,7 +168,8 @@ shared! {
     SAMPLE_ENERGY: u32 = 6;
     SAMPLE_DOMINANCE: u32 = 7;
     SAMPLE_SPEED: u32 = 8;
-    SAMPLE_FIELDS: u32 = 9;
+    SAMPLE_ENTERED: u32 = 9;
+    SAMPLE_FIELDS: u32 = 10;
     /// Speeds, and moods plus one, are summed in units of one over this.
     SAMPLE_SCALE: f32 = 65536.0;
     /// Samples that wait on the GPU before they are read.
@@ -173,11 +179,14 @@ shared! {
     NO_REGION: u32 = 0x00ff_ffff;
     CELL_WALL: u32 = 0x0100_0000;
     CELL_RINGS_SHIFT: u32 = 25;
+    /// In place of its rings, of which it has none, a door's cell has this plus the door's number.
+    FIRST_DOOR: u32 = 96;
 
     // The words of a region, a place and a spot. Those that are loaded four at a time start at a multiple of four.
-    REGION_TILE: u32 = 0;
-    REGION_ISLAND: u32 = 1;
-    REGION_TABLES: u32 = 2;
+    REGION_CENTRE: u32 = 0;
+    REGION_FIELD: u32 = 1;
+    REGION_ROOM: u32 = 2;
+    REGION_TABLES: u32 = 3;
     REGION_WORDS: u32 = REGION_TABLES + world::hops::MAX_LEVELS as u32;
     PLACE_RECT: u32 = 0;
     PLACE_FIELD: u32 = 4;
@@ -188,10 +197,26 @@ shared! {
     PLACE_QUEUE: u32 = 9;
     /// For each spot, where each one in its queue stands.
     PLACE_LINES: u32 = 10;
-    PLACE_WORDS: u32 = 12;
+    /// The door that it is or lies in, or NONE.
+    PLACE_DOOR: u32 = 11;
+    /// Where its edges are, how many, and a radius. A rectangle has no edges, and a circle one, at its centre.
+    PLACE_SHAPE: u32 = 12;
+    PLACE_PACE: u32 = 15;
+    PLACE_LANDMARK: u32 = 16;
+    /// Where its table of lengths is in `fields`, and the metres in a step.
+    PLACE_LENGTHS: u32 = 18;
+    PLACE_FROM_DOORS: u32 = 20;
+    /// 0 if everyone knows of it.
+    PLACE_KNOWN_BIT: u32 = 21;
+    /// Where its counts of those on their way are in a copy's records, or NONE.
+    PLACE_CROWD: u32 = 22;
+    PLACE_WORDS: u32 = 24;
+    NO_LENGTH: u32 = stage::NO_LENGTH as u32;
+    /// Those on their way to a place are counted in this many rings round it.
+    CROWD_RINGS: u32 = 48;
     /// x, y, radius and region.
     SPOT_CIRCLE: u32 = 0;
-    SPOT_ISLAND: u32 = 4;
+    SPOT_ROOM: u32 = 4;
     SPOT_FIELD: u32 = 5;
     SPOT_PLACE: u32 = 6;
     SPOT_RECORD: u32 = 7;
@@ -201,7 +226,6 @@ shared! {
     WALL_TILE: u32 = world::walls::TILE as u32;
     WALL_STEP: f32 = world::walls::STEP;
     WALL_ZERO: f32 = world::walls::ZERO;
-    TILE: i32 = world::regions::TILE;
     HOP_REACH: i32 = world::hops::REACH;
     REMAINING_BITS: u32 = world::hops::REMAINING_BITS;
     QUARTER_TURN: f32 = world::march::QUARTER_TURN;

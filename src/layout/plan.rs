@@ -8,7 +8,8 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    scenario::{Action, Decider, Ground, Input, On, Scenario, Statistic, Target, Where},
+    scenario::{Action, Decider, Ground, Input, On, Place, Scenario, Statistic, Target},
+    world::{Form, Grid},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -71,6 +72,19 @@ impl Buffer {
 #[derive(Clone, Debug)]
 pub(crate) struct Layers {
     pub walls: bool,
+    /// Whether cells are narrower than a body.
+    pub fine: bool,
+    /// Whether any area is not a rectangle.
+    pub shapes: bool,
+    pub doors: usize,
+    pub zones: bool,
+    pub obscure: bool,
+    /// Whether there are lines that count, and places that count those on their way.
+    pub tallies: bool,
+    pub crowds: bool,
+    pub arrivals: bool,
+    /// Whether any action chooses among several areas.
+    pub among: bool,
     pub spots: bool,
     pub areas: bool,
     pub exits: bool,
@@ -98,7 +112,8 @@ pub(crate) struct Layers {
 impl Layers {
     fn of(scenario: &Scenario) -> Self {
         let any = |wanted: &dyn Fn(&Action) -> bool| scenario.actions.iter().any(wanted);
-        let is_area = |target| matches!(target, Target::Go(Where::Place(place)) if scenario.places[place].spots() == 0);
+        let visited_area =
+            |place: usize| scenario.places[place].area().is_some() && scenario.actions_to(place).next().is_some();
         let decides_by = |decider| scenario.groups.iter().any(|group| group.decider == decider);
         let happens_on = |on| scenario.events.iter().any(|event| event.scene.on == on);
         let aloud = |action: &Action| action.emits.or(action.tells.filter(|_| !action.target.is_agent()));
@@ -109,8 +124,21 @@ impl Layers {
             || scenario.signals.iter().any(|signal| signal.lasts.is_some());
         Self {
             walls: !matches!(scenario.world.ground, Ground::Floor { .. }),
+            fine: match &scenario.world.ground {
+                Ground::Floor { .. } => false,
+                Ground::Map(grid) => grid.has_fine_cells(),
+                Ground::Town { cell, .. } => Grid::is_fine(*cell),
+            },
+            shapes: scenario.places.iter().filter_map(Place::area).any(|area| !matches!(area.form, Form::Rect)),
+            doors: scenario.doors().count(),
+            zones: scenario.places.iter().any(|place| place.speed != 1.0),
+            obscure: !scenario.obscure.is_empty(),
+            tallies: !scenario.lines.is_empty(),
+            crowds: any(&|action| action.weighs(Input::Ahead)),
+            arrivals: scenario.groups.iter().any(|group| group.arrivals.is_some()),
+            among: any(&|action| matches!(action.target, Target::Among(_))),
             spots: scenario.goes_to_spots(),
-            areas: any(&|action| is_area(action.target)),
+            areas: (0..scenario.places.len()).any(visited_area),
             exits: any(&|action| action.exit_for.0 != 0),
             partners,
             senses: partners || scenario.inputs().any(|input| input == Input::Nearby),
@@ -125,7 +153,7 @@ impl Layers {
             filters: !scenario.filters.is_empty(),
             signals: !scenario.signals.is_empty(),
             shouts: scenario.actions.iter().filter_map(aloud).max().map_or(0, |last| last as u64 + 1),
-            world: !scenario.world_variables.is_empty(),
+            world: !scenario.world_courses().is_empty(),
             measures: !scenario.measures.is_empty(),
             percentiles: scenario.measures.iter().any(|measure| matches!(measure.statistic, Statistic::Percentile(_))),
         }
@@ -146,6 +174,7 @@ pub(crate) struct Plan {
     pub thinkers: u64,
     pub keys: u64,
     pub copies: u64,
+    pub places: u64,
     pub commons: Commons,
     pub sample_words: u32,
     mind_words: u64,
@@ -171,6 +200,7 @@ impl Plan {
             agents,
             thinkers,
             copies,
+            places: scenario.places.len() as u64,
             // One more, for the end of the last key.
             keys: (u64::from(table.keys) * copies + 1).next_multiple_of(SCAN_BLOCK.into()),
             sample_words: 2 * (SAMPLE_FIELDS + actions + 2 * scenario.measures.len() as u32),

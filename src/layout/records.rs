@@ -42,6 +42,7 @@ records! {
         origin: Vec2,
         sort_cells: IVec2,
         map_cells: IVec2,
+ doors: UVec2, zones: UVec2, obscure: UVec2, lines: UVec2, lanes: UVec2,
         agents: u32,
         seed: u32,
         dt: f32,
@@ -52,7 +53,7 @@ records! {
         quad: f32,
         wall_tiles: u32,
         region_tiles: u32,
-        hop_levels: u32,
+        tile_shift: u32, hop_levels: u32, places: u32,
         actions: u32,
         events: u32,
         cells_at: u32,
@@ -72,8 +73,8 @@ records! {
         claims_each: u32,
         records_at: u32,
         record_words: u32,
-        copies: u32,
-        world_variables: u32,
+        cursors_at: u32, copies: u32,
+        world_variables: u32, door_variables: u32,
         spot_variables: u32,
         filters: u32,
         measures: u32,
@@ -81,9 +82,9 @@ records! {
         day_starts: u32,
         tally_stride: u32,
         sample_words: u32,
-        spare: u32,
+ entered_at: u32,
     }
-    Clock { tick: u32, live: u32, carried: u32, samples: u32 }
+    Clock { tick: u32, live: u32, carried: u32, samples: u32, entered: u32 }
     ActionRule {
         aim: u32,
         aim_index: u32,
@@ -94,8 +95,8 @@ records! {
         word: u32,
         ties: u32,
         signal: u32,
-        spare: u32,
-        more_spare: [u32; 2],
+        area_count: u32,
+        areas: [u8; 8],
     }
     Scene { on: u32, groups: u32, aim: u32, place: u32, radius: f32, spare: u32, more_spare: [u32; 2] }
     EventRule { scene: Scene, first: u32, period: u32, flag: u32, spare: u32 }

@@ -14,9 +14,11 @@ pub(crate) fn rules(scenario: &Scenario) -> Vec<u8> {
         flag: event.flag.map_or(0, |bit| 1 << bit),
         ..Default::default()
     });
-    // With one action there is nothing to change to.
-    let has_choice =
-        |group: usize| scenario.actions.iter().filter(|action| action.groups.0 >> group & 1 == 1).count() > 1;
+    // With one action and one place there is nothing to change to.
+    let has_choice = |group: usize| {
+        let mut open_to_it = scenario.actions.iter().filter(|action| action.groups.0 >> group & 1 == 1);
+        open_to_it.clone().count() > 1 || open_to_it.any(|action| matches!(action.target, Target::Among(_)))
+    };
     let groups = scenario.groups.iter().enumerate().map(|(index, group)| GroupRule {
         decider: match group.decider {
             Decider::Score => DECIDER_SCORE,
@@ -62,6 +64,7 @@ fn action_rule(scenario: &Scenario, action: &Action) -> ActionRule {
     let (aim, aim_index, column) = match action.target {
         Target::Here => (TARGET_HERE, 0, None),
         Target::Go(Where::Place(place)) => (aim_at(scenario, place), place, None),
+        Target::Among(_) => (TARGET_AREA, 0, None),
         Target::Go(Where::Own(column)) => (TARGET_OWN, 0, Some(column)),
         Target::Patrol(place) => (TARGET_PATROL, place, scenario.places[place].patrol_column),
         Target::Scene(signal) => (TARGET_POINT, 0, Some(scenario.signals[signal].column)),
@@ -80,6 +83,7 @@ fn action_rule(scenario: &Scenario, action: &Action) -> ActionRule {
         (RULE_CLAIMS_SPOT, action.claims_spot()),
     ];
     let label = if let Target::Tied(label) = action.target { Some(label) } else { action.together };
+    let areas = if aim == TARGET_AREA { action.target.places(action.groups, scenario) } else { Vec::new() };
     ActionRule {
         aim,
         aim_index: aim_index as u32,
@@ -90,7 +94,8 @@ fn action_rule(scenario: &Scenario, action: &Action) -> ActionRule {
         word: column.map_or(0, |column| scenario.columns[column].word as u32),
         ties: label.map_or(0, |label| scenario.ties[label].mask()),
         signal: action.emits.or(action.tells).map_or(NONE, |signal| signal as u32),
-        ..Default::default()
+        area_count: areas.len() as u32,
+        areas: std::array::from_fn(|n| areas.get(n).map_or(0, |&area| area as u8)),
     }
 }
 

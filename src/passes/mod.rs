@@ -27,6 +27,9 @@ pub(crate) enum Each {
     World,
     Spot,
     Record,
+    /// Each place of each copy, and each lane by which agents arrive in it.
+    Place,
+    Lane,
     Workgroups(u32),
 }
 
@@ -40,6 +43,8 @@ impl Each {
             Self::World => (plan.copies, WORKGROUP),
             Self::Spot => (plan.copies * plan.commons.kept_spots, WORKGROUP),
             Self::Record => (plan.copies * (plan.commons.kept_spots + 1), WORKGROUP),
+            Self::Place => (plan.copies * plan.places, WORKGROUP),
+            Self::Lane => (plan.copies * plan.commons.lanes, WORKGROUP),
             Self::Workgroups(count) => return count,
         };
         work.div_ceil(per_group.into()) as u32
@@ -49,13 +54,25 @@ impl Each {
 /// A shader's own file comes last.
 pub(crate) type Module = &'static [Part];
 
+const HOPS: Part = shader!("shared/hops.wgsl");
+const WAYS: Part = shader!("shared/ways.wgsl");
+const CROWDS: Part = shader!("passes/crowds.wgsl");
+
+const ARRIVE: Module = &[Part::Mind, source::CELLS, shader!("passes/arrive.wgsl")];
+const LOOK: Module = &[Part::Mind, source::FIELDS, source::DOORS, WAYS, shader!("passes/look.wgsl")];
+const COUNT: Module = &[Part::Mind, CROWDS];
+const NAVIGATE: Module = &[Part::Mind, source::FIELDS, HOPS, WAYS, shader!("passes/navigate.wgsl")];
 const SORT: Module = &[source::CELLS, source::THINKER, shader!("passes/sort.wgsl")];
 const SCAN: Module = &[shader!("primitives/scan.wgsl")];
 const MOVE: Module = &[
     source::CELLS,
     source::MAP,
+    source::AREAS,
     source::FIELDS,
     source::COMMONS,
+    source::DOORS,
+    HOPS,
+    shader!("passes/terrain.wgsl"),
     shader!("passes/avoid.wgsl"),
     shader!("passes/route.wgsl"),
     shader!("passes/move.wgsl"),
@@ -82,6 +99,8 @@ const FEEL: Module = &[Part::Mind, Part::Generated(behaviour::feelings), shader!
 const DECIDE: Module = &[
     Part::Mind,
     source::FIELDS,
+    WAYS,
+    CROWDS,
     Part::Generated(behaviour::offers),
     shader!("shared/trace.wgsl"),
     shader!("passes/options.wgsl"),
@@ -115,6 +134,8 @@ pub(crate) fn tick(plan: &Plan) -> Vec<Step> {
     let layers = &plan.layers;
     let shouts = Each::Workgroups(Each::Thinker.workgroups(plan).div_ceil(4));
     used([
+        (layers.arrivals, ("arrive", ARRIVE, Each::Lane)),
+        (layers.arrivals, ("admit", ADVANCE, Each::Workgroups(1))),
         (true, ("clear_counts", SCAN, Each::KeyBlock)),
         (true, ("count_cells", SORT, Each::BodyShare)),
         (true, ("reduce_blocks", SCAN, Each::KeyBlock)),
@@ -125,6 +146,9 @@ pub(crate) fn tick(plan: &Plan) -> Vec<Step> {
         (true, ("place_bodies", SORT, Each::BodyShare)),
         (true, ("move_bodies", MOVE, Each::Body)),
         (layers.exits, ("leave", SETTLE, Each::BodyShare)),
+        (layers.crowds, ("count_crowds", COUNT, Each::BodyShare)),
+        (layers.crowds, ("sum_crowds", COUNT, Each::Place)),
+        (layers.doors > 0 || layers.obscure, ("look", LOOK, Each::Thinker)),
         (layers.senses, ("sense", SENSE, Each::Thinker)),
         (layers.filters, ("survey", SURVEY, Each::Thinker)),
         (layers.feelings, ("feel", FEEL, Each::Thinker)),
@@ -135,6 +159,7 @@ pub(crate) fn tick(plan: &Plan) -> Vec<Step> {
         (true, ("decide", DECIDE, Each::Thinker)),
         (true, ("act", ACT, Each::Thinker)),
         (layers.parties, ("escort", ESCORT, Each::Thinker)),
+        (layers.doors > 0, ("navigate", NAVIGATE, Each::Thinker)),
         (plan.commons.kept_spots > 0, ("tend_spots", TEND, Each::Spot)),
         (layers.world, ("tend_world", TEND, Each::World)),
         (true, ("express", EXPRESS, Each::Thinker)),

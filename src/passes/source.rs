@@ -2,6 +2,7 @@
 
 use super::mind;
 use crate::{
+    columns::{ARRIVES, KNOWS, PLANNED, SEEN_SHUT},
     layout::{Plan, constants},
     scenario::Scenario,
 };
@@ -21,7 +22,9 @@ macro_rules! shader {
 }
 pub(crate) use shader;
 
-pub(super) const MAP: Part = shader!("shared/map.wgsl");
+pub(crate) const MAP: Part = shader!("shared/map.wgsl");
+pub(super) const AREAS: Part = shader!("shared/areas.wgsl");
+pub(super) const DOORS: Part = shader!("shared/doors.wgsl");
 pub(crate) const SIGHT: Part = shader!("shared/sight.wgsl");
 pub(crate) const CELLS: Part = shader!("shared/cells.wgsl");
 pub(super) const FIELDS: Part = shader!("shared/fields.wgsl");
@@ -29,8 +32,9 @@ pub(super) const COMMONS: Part = shader!("shared/commons.wgsl");
 pub(super) const THINKER: Part = shader!("shared/thinker.wgsl");
 
 const ALWAYS: [Part; 3] = [shader!("shared/records.wgsl"), shader!("shared/common.wgsl"), shader!("shared/goal.wgsl")];
-const FOR_MINDS: [Part; 10] = [
+const FOR_MINDS: [Part; 11] = [
     MAP,
+    AREAS,
     COMMONS,
     shader!("shared/party.wgsl"),
     shader!("shared/events.wgsl"),
@@ -47,6 +51,13 @@ pub(crate) fn compose(parts: &[Part], scenario: &Scenario, plan: &Plan) -> Strin
     let switches = [
         ("MANY_COPIES", scenario.copies > 1),
         ("HAS_WALLS", layers.walls),
+        ("FINE_CELLS", layers.fine),
+        ("HAS_SHAPES", layers.shapes),
+        ("HAS_DOORS", layers.doors > 0),
+        ("HAS_ZONES", layers.zones),
+        ("HAS_OBSCURE_PLACES", layers.obscure),
+        ("COUNTS_CROSSINGS", layers.tallies),
+        ("CHOOSES_AREAS", layers.among),
         ("GOES_TO_SPOTS", layers.spots),
         ("GOES_TO_AREAS", layers.areas),
         ("HAS_EXITS", layers.exits),
@@ -65,6 +76,12 @@ pub(crate) fn compose(parts: &[Part], scenario: &Scenario, plan: &Plan) -> Strin
         + &switches.map(|(name, on)| format!("const {name} = {on};\n")).concat()
         + &format!("const THINK_TICKS = {}u;\nconst SEEN_SLOTS = {}u;\n", scenario.think_ticks, layers.seen_slots())
         + &format!("const LABELLED_TIES = {}u;\n", scenario.labelled_ties())
+        // WGSL has no empty arrays.
+        + &format!("const DOORS = {}u;\n", layers.doors.max(1))
+        + &String::from_iter([ARRIVES, KNOWS, SEEN_SHUT, PLANNED].map(|field| {
+            let word = scenario.columns.find(field).map_or(0, |column| column.word);
+            format!("const {}_WORD = {word}u;\n", field.to_uppercase())
+        }))
         + &join(&ALWAYS, scenario)
         + &join(parts, scenario)
 }

@@ -17,6 +17,15 @@ pub(super) struct Style {
     pub room: f32,
 }
 
+fn face() -> FontRef<'static> {
+    FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT).expect("a valid font")
+}
+
+pub(super) fn text_width(text: &str, size: f32) -> f32 {
+    let font = face().into_scaled(size);
+    text.chars().map(|letter| font.h_advance(font.glyph_id(letter))).sum()
+}
+
 pub(crate) struct Canvas {
     pub(super) size: UVec2,
     pub(super) pixels: Vec<Colour>,
@@ -64,6 +73,23 @@ impl Canvas {
             .for_each(|at| self.blend(at, colour, opacity));
     }
 
+    /// Lays a colour over a rectangle, as strongly at each point as `cover` says.
+    pub(super) fn tint(&mut self, [min, max]: [Vec2; 2], colour: Colour, cover: impl Fn(Vec2) -> f32) {
+        let last = self.pixel_at(max).min(self.size.as_ivec2());
+        for at in Grid::span(self.pixel_at(min).max(IVec2::ZERO), last) {
+            self.blend(at, colour, cover((at.as_vec2() + 0.5) / self.unit).max(0.0));
+        }
+    }
+
+    /// A line with round ends.
+    pub(super) fn stroke(&mut self, from: Vec2, to: Vec2, width: f32, colour: Colour) {
+        let (along, unit) = (to - from, self.unit);
+        self.tint([from.min(to) - width, from.max(to) + width], colour, |point| {
+            let share = ((point - from).dot(along) / along.length_squared().max(1e-9)).clamp(0.0, 1.0);
+            (width / 2.0 - point.distance(from + along * share)) * unit + 0.5
+        });
+    }
+
     /// A line just outside a rectangle.
     pub(super) fn frame(&mut self, corner: Vec2, size: Vec2, width: f32, colour: Colour) {
         let (across, down) = (Vec2::new(size.x + 2.0 * width, width), Vec2::new(width, size.y + 2.0 * width));
@@ -81,9 +107,7 @@ impl Canvas {
     pub(super) fn text(&mut self, at: Vec2, text: &str, style: Style) {
         /// Thickens the strokes, which in this light face are too thin on a dark ground.
         const WEIGHT: f32 = 0.65;
-        let face = FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT).expect("a valid font");
-        let width =
-            |size: f32| text.chars().map(|letter| face.as_scaled(size).h_advance(face.glyph_id(letter))).sum::<f32>();
+        let (face, width) = (face(), |size: f32| text_width(text, size));
         let size = style.size * (style.room / width(style.size)).clamp(0.65, 1.0) * self.unit;
         let (font, at) = (face.as_scaled(size), (at * self.unit).round());
         let mut x = at.x - style.align * width(size);

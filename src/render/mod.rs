@@ -4,19 +4,24 @@
 //! into pixels by a kernel, which costs a software adapter far less than a quad each; close up they are quads.
 
 mod animation;
+mod blueprint;
 mod canvas;
 mod layer;
+mod marks;
 mod painter;
 mod picture;
 pub(crate) mod scale;
 mod scenery;
 mod shading;
+mod sheet;
 mod store;
 
 pub(crate) use animation::{Clip, write_gif};
+pub(crate) use blueprint::blueprint;
 pub(crate) use canvas::Canvas;
 use glam::{UVec2, Vec2};
 pub(crate) use layer::{Layer, Look};
+use marks::Mark;
 pub(crate) use painter::Target;
 use painter::{Painter, Stroke};
 pub(crate) use picture::{Framing, Studio};
@@ -36,7 +41,7 @@ use crate::{
     },
     passes::{
         Each, Module,
-        source::{CELLS, Part, SIGHT, compose, shader},
+        source::{CELLS, MAP, Part, SIGHT, compose, shader},
     },
     scenario::Scenario,
     sim::Simulation,
@@ -59,7 +64,7 @@ const ICONS: Part = shader!("render/icons.wgsl");
 const HEAT: Module = &[Part::Mind, VIEW, SHADE, WALLS, shader!("render/heat.wgsl")];
 const GATHER: Module = &[Part::Mind, VIEW, SHADE, shader!("render/gather.wgsl")];
 const EVALUATE: Module = &[Part::Mind, CELLS, SIGHT, VIEW, SHADE, shader!("render/evaluate.wgsl")];
-const GROUND: Module = &[VIEW, WALLS, shader!("render/ground.wgsl")];
+const GROUND: Module = &[VIEW, MAP, WALLS, shader!("render/ground.wgsl")];
 const MARKS: Module = &[VIEW, ICONS, shader!("render/marks.wgsl")];
 const FIGURES: Module = &[VIEW, ICONS, shader!("render/face.wgsl"), shader!("render/figures.wgsl")];
 
@@ -82,15 +87,6 @@ records! {
         gain: f32, spare: u32,
     }
     Figure { centre: Vec2, colour: [u8; 4], facing: [i8; 4], face: [u8; 4], id: u32, shirt: [u8; 4], icon: u32 }
-}
-
-/// The vertex of `shaders/render/marks.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-struct Mark {
-    centre: Vec2,
-    shape: [f32; 4],
-    icon: u32,
 }
 
 /// What a target shows.
@@ -149,7 +145,6 @@ impl Renderer {
         let painter = |module, entries: [&'static str; 2], stroke, instance| {
             Painter::new(gpu, &program(entries[1], module)?, entries, stroke, instance, &resources)
         };
-        let mark = wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x4, 2 => Uint32];
         let figure = wgpu::vertex_attr_array![
             0 => Float32x2, 1 => Unorm8x4, 2 => Snorm8x4, 3 => Unorm8x4, 4 => Uint32, 5 => Unorm8x4, 6 => Uint32
         ];
@@ -164,7 +159,12 @@ impl Renderer {
             sum_points: kernel(&gather, "sum_points", in_view)?,
             list_figures: [kernel(&gather, "list_figures", in_view)?, kernel(&gather, "count_figures", 1)?],
             ground: painter(GROUND, ["cover_target", "paint_ground"], Stroke::Opaque, None)?,
-            marks: painter(MARKS, ["place_mark", "paint_mark"], Stroke::Blended, Some((size_of::<Mark>(), &mark[..])))?,
+            marks: painter(
+                MARKS,
+                ["place_mark", "paint_mark"],
+                Stroke::Blended,
+                Some((size_of::<Mark>(), &Mark::ATTRIBUTES[..])),
+            )?,
             figures: painter(
                 FIGURES,
                 ["place_figure", "paint_figure"],
@@ -187,7 +187,7 @@ impl Renderer {
         // Formulas are worked out for the copy in view, and give the scales their ranges.
         gpu.queue.write_buffer(&self.store.view, 0, bytemuck::bytes_of(&view));
         let legends = self.shade(simulation, look, &mut view)?;
-        let (store, marks) = (&self.store, scenery::marks(simulation, camera, view.size));
+        let (store, marks) = (&self.store, marks::in_view(simulation, camera, view.size)?);
         gpu.queue.write_buffer(&store.view, 0, bytemuck::bytes_of(&view));
         gpu.queue.write_buffer(&store.marks, 0, bytemuck::cast_slice(&marks));
         gpu.submit(|encoder| {

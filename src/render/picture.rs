@@ -7,7 +7,8 @@ use glam::{DVec2, UVec2, Vec2, vec2};
 use super::{
     Camera, Legend, Look, Renderer, Scale, Target,
     canvas::{Canvas, Style},
-    scale::{Colour, QUADRANTS, round_below, swatch},
+    scale::{QUADRANTS, round_below, swatch},
+    sheet::*,
 };
 use crate::{
     error::Result,
@@ -15,19 +16,8 @@ use crate::{
     text::thousands,
 };
 
-// In the units of the layout, which are pixels at the usual height.
-const HEIGHT: f32 = 1000.0;
-const SIDEBAR: f32 = 420.0;
-const MARGIN: f32 = 24.0;
-const COLUMN: f32 = SIDEBAR - 2.0 * MARGIN;
 /// The side of the close-up, in metres.
 const CLOSE_UP: f32 = 4.0;
-
-const BACKGROUND: Colour = [22, 24, 31];
-const BRIGHT: Colour = [240, 241, 245];
-const TITLE: Style = Style { size: 40.0, colour: BRIGHT, align: 0.0, room: COLUMN };
-const HEADING: Style = Style { size: 22.0, ..TITLE };
-const NOTE: Style = Style { size: 17.0, colour: [176, 181, 194], ..TITLE };
 
 /// What a picture shows.
 #[derive(Clone, Debug)]
@@ -120,7 +110,11 @@ impl Studio {
 fn liveliest(agents: &Agents, centre: Vec2, extent: Vec2) -> Option<Vec2> {
     const FULL: usize = 22;
     let mut squares: BTreeMap<[i32; 2], Vec<(Vec2, Vec2)>> = BTreeMap::new();
-    for agent in agents.iter().take_while(|agent| agent.copy() == 0).filter(|agent| agent.left_at().is_none()) {
+    for agent in agents
+        .iter()
+        .take_while(|agent| agent.copy() == 0)
+        .filter(|agent| agent.arrived_at().is_some() && agent.left_at().is_none())
+    {
         let position = agent.local_position();
         if (position - centre).abs().cmplt(extent / 2.0).all() {
             let mood = ["pleasantness", "energy"].map(|axis| agent.value(axis).unwrap_or_default() as f32);

@@ -1,19 +1,14 @@
-//! What is drawn besides the crowd: walls, places and the icons of actions.
+//! What is drawn besides the crowd: walls and the icons of actions.
 
 use ab_glyph::{Font, FontRef};
-use glam::{UVec2, Vec2, Vec4};
+use glam::{UVec2, Vec2};
 
-use super::{Camera, Mark};
 use crate::{
     gpu::Gpu,
-    layout::constants::{ICONS_ACROSS, NONE},
-    scenario::{Action, Scenario, Shape},
-    sim::Simulation,
+    layout::constants::ICONS_ACROSS,
+    scenario::{Action, Scenario},
     world::Grid,
 };
-
-/// The most places and spots in one frame.
-pub(super) const MOST_MARKS: usize = 16_384;
 
 pub(super) fn wall_texture(gpu: &Gpu, grid: &Grid) -> wgpu::TextureView {
     let size = grid.cells.as_uvec2().map(u32::next_power_of_two);
@@ -54,34 +49,4 @@ pub(super) fn icon_texture(gpu: &Gpu, scenario: &Scenario) -> wgpu::TextureView 
         outline.draw(|x, y, cover| texels[((corner.y + y) * side + corner.x + x) as usize] = (255.0 * cover) as u8);
     }
     gpu.mask_texture("icons", UVec2::splat(side), texels)
-}
-
-/// The rectangles in view, and those spots in view that anyone goes to and that are large enough to see.
-pub(super) fn marks(simulation: &Simulation, camera: Camera, size: Vec2) -> Vec<Mark> {
-    /// In pixels of radius: where a spot starts to show, and where it is whole.
-    const APPEARS: [f32; 2] = [5.0, 10.0];
-    let (scenario, state) = (&simulation.scenario, &simulation.state);
-    let on_target = |point: Vec2| (point - camera.centre) / camera.pixel + size / 2.0;
-    let mut marks = Vec::new();
-    for (index, (place, spots)) in scenario.places.iter().zip(&state.spots_of_place).enumerate() {
-        let action =
-            scenario.actions.iter().position(|action| action.target.places(action.groups, scenario).contains(&index));
-        let icon = action.map_or(NONE, |action| action as u32);
-        let mark = |centre: Vec2, shape: Vec4| {
-            let in_view = (centre - size / 2.0).abs().cmplt(size / 2.0 + Vec2::new(shape.x, shape.y)).all();
-            in_view.then_some(Mark { centre, shape: shape.to_array(), icon })
-        };
-        let radius = place.radius / camera.pixel;
-        let opacity = ((radius - APPEARS[0]) / (APPEARS[1] - APPEARS[0])).min(1.0);
-        if let Shape::Area(rect) = place.shape {
-            let half = (rect.max - rect.min) / (2.0 * camera.pixel);
-            let opacity = if action.is_some() { 1.0 } else { 0.35 };
-            marks.extend(mark(on_target(rect.min) + half, half.extend(0.0).extend(opacity)));
-        } else if action.is_some() && opacity > 0.0 {
-            let spots = &state.spots[spots.start as usize..spots.end as usize];
-            marks.extend(spots.iter().filter_map(|&spot| mark(on_target(spot), Vec4::splat(radius).with_w(opacity))));
-        }
-    }
-    marks.truncate(MOST_MARKS);
-    marks
 }

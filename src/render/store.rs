@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2};
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages};
 
-use super::{Figure, HEAT_SIDE, Mark, Scale, View, scenery};
+use super::{Figure, HEAT_SIDE, Mark, Scale, View, marks, scenery};
 use crate::{gpu::Gpu, sim::Simulation};
 
 /// More than fit side by side on any screen, at the size from which agents are figures.
@@ -56,7 +56,7 @@ impl Store {
             points: buffer("points", POINT_BYTES * u64::from(pixels)),
             figures: vertices("figures", agents.min(MOST_FIGURES), size_of::<Figure>()),
             figure_draw: gpu.buffer("figure_draw", 16, BufferUsages::INDIRECT),
-            marks: vertices("marks", scenery::MOST_MARKS as u64, size_of::<Mark>()),
+            marks: vertices("marks", marks::MOST_MARKS as u64, size_of::<Mark>()),
             scales: [scale(), scale()],
             shirts,
             heat_map: texture("heat_map", UVec2::splat(HEAT_SIDE), TextureUsages::STORAGE_BINDING),

@@ -32,6 +32,9 @@ pub(crate) fn describe(scenario: &Scenario, summary: &Summary) -> String {
     if scenario.actions.iter().any(|action| action.exit_for.0 != 0) {
         lines.push(format!("  exits    {} have left", thousands(summary.left)));
     }
+    if summary.to_come > 0 {
+        lines.push(format!("  arrivals {} are yet to come", thousands(summary.to_come)));
+    }
     lines.push(format!("  hash     {}", summary.state_hash));
     if let Some(longest) = scenario.actions.iter().map(|action| action.name.chars().count()).max() {
         let width = longest.max("action".len());

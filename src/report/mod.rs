@@ -2,13 +2,16 @@
 
 mod console;
 mod tables;
+mod trajectory;
 
 use std::{
     io::{self, BufWriter, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 pub(crate) use console::describe;
+use tempfile::NamedTempFile;
+pub(crate) use trajectory::Trajectory;
 
 use crate::{
     error::{Error, Result},
@@ -36,20 +39,39 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Writes a file whole or not at all: the old one stays until the new one is complete.
-/// An [`Error`] that `write` wraps in its own is passed on as it is.
-pub(crate) fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let attempt = || {
+/// A file that is written whole or not at all: the old one stays until this one is finished.
+struct Draft {
+    path: PathBuf,
+    out: BufWriter<NamedTempFile>,
+}
+
+impl Draft {
+    fn begin(path: &Path) -> Result<Self> {
         // Made as any new file is, since a temporary one would be private to its owner.
-        let file = tempfile::Builder::new().make_in(folder_of(path), |path| std::fs::File::create_new(path))?;
-        let mut out = BufWriter::new(file);
-        write(&mut out)?;
-        let file = out.into_inner()?;
-        file.as_file().sync_all()?;
-        file.persist(path)?;
-        Ok(())
-    };
-    attempt().map_err(|error: io::Error| error.downcast().unwrap_or_else(|error| cannot_write(path, &error)))
+        let file = tempfile::Builder::new().make_in(folder_of(path), |path| std::fs::File::create_new(path));
+        Ok(Self { path: path.to_owned(), out: BufWriter::new(file.map_err(|error| cannot_write(path, &error))?) })
+    }
+
+    /// An [`Error`] that `write` wraps in its own is passed on as it is.
+    fn add(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        write(&mut self.out).map_err(|error| error.downcast().unwrap_or_else(|error| cannot_write(&self.path, &error)))
+    }
+
+    fn finish(self) -> Result<()> {
+        let attempt = || {
+            let file = self.out.into_inner()?;
+            file.as_file().sync_all()?;
+            file.persist(&self.path)?;
+            Ok(())
+        };
+        attempt().map_err(|error| cannot_write(&self.path, &error))
+    }
+}
+
+pub(crate) fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut draft = Draft::begin(path)?;
+    draft.add(write)?;
+    draft.finish()
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Error {

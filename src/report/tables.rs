@@ -6,7 +6,7 @@ use std::{
 };
 
 use crate::{
-    columns::Layer,
+    columns::{ARRIVES, Layer},
     layout::constants::*,
     scenario::{Scenario, TIMELINE},
     sim::{Agents, Sample},
@@ -54,21 +54,21 @@ pub(super) fn agents(out: &mut dyn Write, agents: &Agents) -> csv::Result<()> {
         in_layers(&[Layer::Expression, Layer::Variables, Layer::Signals]),
     );
     let own = in_layers(&[Layer::Spots]);
+    let arrives = scenario.columns.find(ARRIVES).is_some();
     let name = |&column: &usize| scenario.columns[column].name.clone();
     let header = (["id", "copy", "group", "x", "y", "walked", "left_at", "action"].map(String::from).into_iter())
         .chain(first.iter().map(name))
         .chain(scenario.actions.iter().map(|action| format!("chosen_{}", action.name)))
         .chain(last.iter().map(name))
-        .chain(own.iter().flat_map(|column| ["x", "y"].map(|axis| format!("{}.{axis}", name(column)))));
+        .chain(own.iter().flat_map(|column| ["x", "y"].map(|axis| format!("{}.{axis}", name(column)))))
+        .chain(arrives.then(|| "arrived_at".to_owned()));
     let mut table = Table::new(out, header)?;
     for agent in agents.iter() {
-        let [x, y] = agent.position();
+        let [x, y] = agent.position().map(|axis| agent.arrived_at().map(|_| axis));
         let value = |&column: &usize| agent.column(column).map(|value| value as f32);
         table.cells([agent.id(), agent.copy()].map(Some))?;
         table.cells([Some(agent.group())])?;
-        table.cells(
-            [Some(x), Some(y), Some(agent.walked()), agent.left_at()].map(|value| value.map(|value| rounded(value, 4))),
-        )?;
+        table.cells([x, y, Some(agent.walked()), agent.left_at()].map(|value| value.map(|value| rounded(value, 4))))?;
         table.cells([agent.action()])?;
         table.cells(first.iter().map(value))?;
         table.cells(agent.chosen().iter().map(Some))?;
@@ -76,6 +76,7 @@ pub(super) fn agents(out: &mut dyn Write, agents: &Agents) -> csv::Result<()> {
         for &column in &own {
             table.cells([0, 1].map(|axis| agent.own_spot(column).map(|spot| rounded(spot[axis], 4))))?;
         }
+        table.cells(arrives.then(|| agent.arrived_at()))?;
         table.end_row()?;
     }
     Ok(table.writer.flush()?)
@@ -92,7 +93,7 @@ pub(super) fn timeline(out: &mut dyn Write, scenario: &Scenario, samples: &[Samp
         let present = sample.count(SAMPLE_PRESENT);
         table.cells([Some(scenario.seconds_in(sample.ticks))])?;
         table.cells(
-            [present, scenario.agents() - present, sample.count(SAMPLE_WALKING), sample.count(SAMPLE_STUCK)].map(Some),
+            [present, sample.left(scenario), sample.count(SAMPLE_WALKING), sample.count(SAMPLE_STUCK)].map(Some),
         )?;
         table.cells((0..4).map(|n| sample.means().map(|means| rounded(means[n], 4))))?;
         table.cells(sample.actions(scenario).iter().map(Some))?;

@@ -75,7 +75,7 @@ impl Action {
             table.read("together", |node| node.choice("tie", scenario.ties.iter().map(|tie| tie.name.as_str())))?;
         let scope = Scope { subject: target.subject(scope), ..scope };
         // The party's other members may be changing their actions while this one is completed.
-        let choosing = Scope { has_party: together.is_some(), ..scope };
+        let choosing = Scope { is_choice: true, has_party: together.is_some(), ..scope };
         if scope.members.of(&scenario.groups).any(|group| group.decider != Decider::Mood) {
             table.require("score", "score = 1")?;
         }
@@ -120,7 +120,7 @@ impl Action {
             (
                 &["together"],
                 matches!(self.target, Target::Go(_)),
-                "is only for an action that has a place for its `go`",
+                "is only for an action that has one place for its `go`",
             ),
         ];
         for (keys, _, why) in rules.into_iter().filter(|rule| !rule.1) {
@@ -154,6 +154,11 @@ impl Action {
     pub fn claims_other(&self) -> bool {
         let involves = self.consent.is_some() || (self.tells.is_some() && self.target.is_agent());
         involves || self.touches(Input::reads_other, |slot| matches!(slot, Slot::Column(Who::Other, _)))
+    }
+
+    /// Whether it is chosen by this.
+    pub fn weighs(&self, input: Input) -> bool {
+        [&self.when, &self.score, &self.seconds].into_iter().flat_map(Formula::inputs).any(|&read| read == input)
     }
 
     pub fn claims_spot(&self) -> bool {

@@ -4,8 +4,9 @@ use std::{path::Path, sync::Arc};
 
 use crate::error::{Error, Result, Source};
 
-pub(crate) const BUILT_IN: [(&str, &str); 3] = [
+pub(crate) const BUILT_IN: [(&str, &str); 4] = [
     ("town", include_str!("../../assets/scenarios/town.toml")),
+    ("evacuation", include_str!("../../assets/scenarios/evacuation.toml")),
     ("flow", include_str!("../../assets/scenarios/flow.toml")),
     ("hall", include_str!("../../assets/scenarios/hall.toml")),
 ];

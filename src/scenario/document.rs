@@ -177,6 +177,11 @@ impl Node {
         }
     }
 
+    /// Whether it is a table with any of these keys.
+    pub fn has_key(&self, keys: &[&str]) -> bool {
+        matches!(&self.value, Value::Table(entries) if entries.iter().any(|entry| keys.contains(&entry.key.as_str())))
+    }
+
     /// A table that may hold only these keys.
     pub fn table(&self, keys: &[&str]) -> Result<Table<'_>> {
         let entries = self.entries()?;

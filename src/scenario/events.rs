@@ -1,6 +1,10 @@
 //! The `[[events]]` tables.
 
-use super::{Effect, Formula, MAX_SECONDS, On, Scene, document::Node, names::Scope};
+use super::{
+    Effect, Formula, MAX_SECONDS, On, Scene, Slot,
+    document::{Node, Table},
+    names::Scope,
+};
 use crate::error::Result;
 
 pub(crate) const MAX_EVENTS: usize = 128;
@@ -42,7 +46,8 @@ impl Event {
     }
 
     fn read(node: &Node, number: usize, scope: Scope) -> Result<Self> {
-        let table = node.table(&[&["name", "at", "every", "when", "add", "set"][..], &Scene::KEYS].concat())?;
+        let table =
+            node.table(&[&["name", "at", "every", "when", "add", "set", "open", "shut"][..], &Scene::KEYS].concat())?;
         // An agent thinks no more often than this, and so can be reached no more often.
         let think = scope.scenario.seconds_in(scope.scenario.think_ticks);
         let every = table.read("every", |node| node.number(think..=MAX_SECONDS))?;
@@ -50,10 +55,17 @@ impl Event {
         if at.is_none() && table.get("when").is_none() {
             return Err(node.site.error("this event never happens").help("add `at = 60`, `every = 60` or a `when`"));
         }
-        let (scene, scope) = Scene::read(table, None, scope)?;
-        let effects = scope.effects(table)?;
+        let doors = door_effects(table, scope)?;
+        let (scene, scope) = Scene::read(table, None, if doors.is_empty() { On::Agents } else { On::World }, scope)?;
+        if !doors.is_empty() && scene.on != On::World {
+            table.forbid("on", "can only be \"world\" in an event that opens or shuts a door")?;
+        }
+        let effects = [doors, scope.effects(table)?].concat();
         if effects.is_empty() {
-            return Err(node.site.error("this event changes nothing").help("give it an `add` or a `set`"));
+            return Err(node
+                .site
+                .error("this event changes nothing")
+                .help("give it an `add`, a `set`, an `open` or a `shut`"));
         }
         Ok(Self {
             name: table.read("name", Node::text)?.map_or_else(|| format!("events.{number}"), str::to_owned),
@@ -69,4 +81,20 @@ impl Event {
     pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
         self.effects.iter().map(|effect| &effect.formula).chain([&self.when])
     }
+}
+
+/// A door is a variable of the world, which is 1 while it is open.
+fn door_effects(table: Table, scope: Scope) -> Result<Vec<Effect>> {
+    let mut effects: Vec<Effect> = Vec::new();
+    for (key, value) in [("open", 1.0), ("shut", 0.0)] {
+        for node in table.read(key, Node::one_or_more)?.unwrap_or_default() {
+            let door = node.choice("door", scope.scenario.doors().map(|door| door.0.name.as_str()))?;
+            let slot = Slot::World(scope.scenario.first_door_variable() + door);
+            if effects.iter().any(|earlier| earlier.slot == slot) {
+                return Err(node.site.error("this door is named twice").help("keep it in one of `open` and `shut`"));
+            }
+            effects.push(Effect { slot, formula: Formula::number(value), adds: false, joins: None });
+        }
+    }
+    Ok(effects)
 }

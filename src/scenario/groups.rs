@@ -8,6 +8,7 @@ use super::{
     names,
     places::{self, Place},
     spread::Spread,
+    traits::{self, Traits},
     variables::{Parameter, Variable},
 };
 use crate::{
@@ -22,11 +23,23 @@ const MAX_COLUMNS: usize = 64;
 /// In metres a second.
 pub(crate) const MAX_SPEED: f64 = 16.0;
 
-const KEYS: [&str; 11] =
-    ["like", "count", "spawn", "speed", "traits", "mood", "variables", "own", "decider", "reconsider", "margin"];
+const KEYS: [&str; 13] = [
+    "like",
+    "count",
+    "spawn",
+    "arrivals",
+    "speed",
+    "traits",
+    "mood",
+    "variables",
+    "own",
+    "knows",
+    "decider",
+    "reconsider",
+    "margin",
+];
 const USUAL_SPEEDS: RangeInclusive<f64> = 0.5..=2.2;
 const SPEED: Spread = Spread::Normal { mean: 1.34, sd: 0.26, min: *USUAL_SPEEDS.start(), max: *USUAL_SPEEDS.end() };
-const TRAIT: Spread = Spread::Normal { mean: 0.5, sd: 0.18, min: 0.0, max: 1.0 };
 /// Paige's agents weigh their options again this often, in seconds.
 const MOOD_RECONSIDER: f64 = 2.0;
 
@@ -38,11 +51,27 @@ pub(crate) enum Decider {
 }
 
 /// Somewhere on the map, by name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Where {
     Place(usize),
     /// The agent's own spot, which is in this column.
     Own(usize),
+}
+
+/// A group that comes into the world one by one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Arrivals {
+    /// Agents a second, and the second at which the first comes.
+    pub rate: f64,
+    pub start: f64,
+}
+
+/// What has to be known of the groups before anything else is read, since maps and places grow with them.
+pub(super) struct Census {
+    pub counts: Vec<u64>,
+    pub traits: Vec<Traits>,
+    /// The population over that in the file.
+    pub growth: f64,
 }
 
 #[derive(Clone, Debug)]
@@ -52,6 +81,10 @@ pub(crate) struct Group {
     /// None for anywhere in the largest connected area.
     pub spawn: Option<Where>,
     pub spawn_site: Site,
+    pub arrivals: Option<Arrivals>,
+    pub traits: Traits,
+    /// The places that not all of it know of at the start, each with the share that does.
+    pub knows: Vec<(usize, f64)>,
     /// Each column's value at the start. These are all the columns that the group has a value for.
     pub start: Vec<(usize, Spread)>,
     /// The change a second of some variables' columns.
@@ -75,7 +108,7 @@ pub(super) fn with_likenesses(entries: &[Entry]) -> Result<Vec<Entry>> {
             .table(&KEYS)?
             .read("like", |node| node.choice("earlier group", groups.iter().map(|group| group.key.as_str())))?;
         if let Some(model) = model {
-            inherit(&mut group.node, &groups[model].node, &["traits", "mood", "variables", "own"]);
+            inherit(&mut group.node, &groups[model].node, &["traits", "mood", "variables", "own", "knows"]);
         }
         groups.push(group);
     }
@@ -88,17 +121,33 @@ fn inherit(node: &mut Node, model: &Node, merged: &[&str]) {
     for entry in inherited {
         match entries.iter_mut().find(|own| own.key == entry.key) {
             None => entries.push(entry.clone()),
+            // Traits with a source of their own take nothing over.
+            Some(own) if entry.key == "traits" && own.node.has_key(&traits::SOURCES) => {}
             Some(own) if merged.contains(&entry.key.as_str()) => inherit(&mut own.node, &entry.node, &[]),
             Some(_) => {}
         }
     }
 }
 
-/// Each group's count, scaled by the largest remainders so that they add up to `wanted`; and
-/// how much that grew the total.
-pub(super) fn counts(entries: &[Entry], wanted: Option<u64>) -> Result<(Vec<u64>, f64)> {
-    let count = |entry: &Entry| entry.node.table(&KEYS)?.require("count", "count = 100")?.whole(0..=MAX_AGENTS);
-    let written: Vec<u64> = entries.iter().map(count).collect::<Result<_>>()?;
+impl Census {
+    pub fn take(entries: &[Entry], wanted: Option<u64>, notes: &mut Vec<String>) -> Result<Self> {
+        let read = |entry: &Entry| {
+            let table = entry.node.table(&KEYS)?;
+            let traits = Traits::read(table.get("traits"), notes)?;
+            let count = match traits.rows() {
+                Some(rows) if table.get("count").is_none() => rows,
+                _ => table.require("count", "count = 100")?.whole(0..=MAX_AGENTS)?,
+            };
+            Ok((count, traits))
+        };
+        let (written, traits) = entries.iter().map(read).collect::<Result<_>>()?;
+        let (counts, growth) = scaled(written, wanted)?;
+        Ok(Self { counts, traits, growth })
+    }
+}
+
+/// The counts, scaled by the largest remainders so that they add up to `wanted`; and how much that grew the total.
+fn scaled(written: Vec<u64>, wanted: Option<u64>) -> Result<(Vec<u64>, f64)> {
     let total: u64 = written.iter().sum();
     let Some(wanted) = wanted.filter(|&wanted| wanted != total) else { return Ok((written, 1.0)) };
     if total == 0 {
@@ -116,8 +165,8 @@ pub(super) fn counts(entries: &[Entry], wanted: Option<u64>) -> Result<(Vec<u64>
 
 impl Group {
     pub(super) fn read(
-        entry: &Entry,
-        count: u32,
+        (number, entry): (usize, &Entry),
+        census: &Census,
         places: &[Place],
         parameters: &[Parameter],
         columns: &mut Columns,
@@ -132,7 +181,14 @@ impl Group {
         let speed = table.read("speed", |node| Spread::read(node, 0.1..=MAX_SPEED, USUAL_SPEEDS))?;
         let mut group = Self {
             name: entry.key.clone(),
-            count,
+            count: census.counts[number] as u32,
+            arrivals: table.read("arrivals", |node| read_arrivals(node, table, census.growth))?,
+            traits: census.traits[number].clone(),
+            knows: table
+                .named("knows", places::MAX_PLACES)?
+                .iter()
+                .map(|entry| read_known(entry, places))
+                .collect::<Result<_>>()?,
             spawn: None,
             spawn_site: table.get("spawn").map_or(&entry.site, |node| &node.site).clone(),
             start: vec![(columns.index_of("free_speed"), speed.unwrap_or(SPEED))],
@@ -142,8 +198,12 @@ impl Group {
             margin: table.number_or("margin", 0.0..=1e15, 0.0)? as f32,
             reconsider: table.number_or("reconsider", 0.0..=MAX_SECONDS, reconsider)?,
         };
-        group.read_layer(table.get("traits"), &TRAITS, 0.0..=1.0, TRAIT, columns)?;
-        group.read_layer(table.get("mood"), &MOOD, -1.0..=1.0, Spread::fixed(0.0), columns)?;
+        group.start.extend(TRAITS.map(|name| columns.index_of(name)).into_iter().zip(group.traits.spreads));
+        let mood = table.read("mood", |node| node.table(&MOOD))?;
+        for axis in MOOD {
+            let spread = mood.and_then(|mood| mood.get(axis)).map(|node| Spread::read(node, -1.0..=1.0, -1.0..=1.0));
+            group.start.push((columns.index_of(axis), spread.transpose()?.unwrap_or(Spread::fixed(0.0))));
+        }
         for variable in table.named("variables", MAX_COLUMNS)? {
             names::check_new(variable, parameters.iter().map(|parameter| parameter.name.as_str()))?;
             group.read_variable(variable, columns)?;
@@ -160,23 +220,6 @@ impl Group {
         let own = group.own.iter().map(|&(column, _)| column);
         group.spawn = table.read("spawn", |node| read_where(node, places, own, columns))?;
         Ok(group)
-    }
-
-    fn read_layer(
-        &mut self,
-        node: Option<&Node>,
-        names: &[&str],
-        range: RangeInclusive<f64>,
-        default: Spread,
-        columns: &Columns,
-    ) -> Result<()> {
-        let table = node.map(|node| node.table(names)).transpose()?;
-        for name in names {
-            let given = table.and_then(|table| table.get(name));
-            let spread = given.map_or(Ok(default), |node| Spread::read(node, range.clone(), range.clone()))?;
-            self.start.push((columns.index_of(name), spread));
-        }
-        Ok(())
     }
 
     fn read_variable(&mut self, entry: &Entry, columns: &mut Columns) -> Result<()> {
@@ -212,6 +255,18 @@ impl Group {
     pub fn has(&self, column: usize) -> bool {
         self.start.iter().any(|start| start.0 == column) || self.own.iter().any(|own| own.0 == column)
     }
+}
+
+fn read_arrivals(node: &Node, group: Table, growth: f64) -> Result<Arrivals> {
+    group.require("spawn", "spawn = \"entrance\"")?;
+    let table = node.table(&["rate", "start"])?;
+    let rate = table.require("rate", "rate = 2")?.number(1e-6..=1e6)?;
+    Ok(Arrivals { rate: rate * growth, start: table.number_or("start", 0.0..=MAX_SECONDS, 0.0)? })
+}
+
+fn read_known(entry: &Entry, places: &[Place]) -> Result<(usize, f64)> {
+    let name = Node { value: Value::Text(entry.key.clone()), site: entry.site.clone() };
+    Ok((places::with_area(&name, places, "`knows`")?, entry.node.number(0.0..=1.0)?))
 }
 
 fn declare(columns: &mut Columns, entry: &Entry, layer: Layer) -> Result<usize> {

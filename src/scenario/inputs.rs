@@ -26,6 +26,8 @@ pub(crate) enum Input {
     // Of the run.
     Parameter(usize),
     World(usize),
+    /// Of a door, by its variable of the world.
+    IsOpen(usize),
     Time,
     Hour,
     Day,
@@ -42,6 +44,8 @@ pub(crate) enum Input {
     Party,
     // Of the subject.
     Distance,
+    Route,
+    Ahead,
     Spot(usize),
     Queue,
     Users,
@@ -73,6 +77,8 @@ impl Input {
                 self,
                 Id(Who::Other)
                     | Distance
+                    | Route
+                    | Ahead
                     | Waited
                     | Perception(_)
                     | Known

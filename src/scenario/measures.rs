@@ -4,6 +4,7 @@ use super::{
     Formula, Input, On, Scene,
     document::{Entry, Table},
     groups::GroupSet,
+    lines,
     names::{self, Scope},
 };
 use crate::{error::Result, formula::Type};
@@ -37,10 +38,11 @@ const KINDS: [&str; 4] = ["count", "sum", "mean", "percentile"];
 impl Measure {
     /// One that is by group or by place becomes one for each.
     pub(super) fn read_all(entries: &[Entry], scope: Scope) -> Result<Vec<Self>> {
-        let mut measures: Vec<Self> = Vec::new();
+        let mut measures: Vec<Self> = lines::measures(scope.scenario).collect();
         for entry in entries {
             names::check_word(entry)?;
-            if TIMELINE.contains(&entry.key.as_str()) || entry.key.starts_with("doing_") {
+            let is_line = scope.scenario.lines.iter().any(|line| line.name == entry.key);
+            if is_line || TIMELINE.contains(&entry.key.as_str()) || entry.key.starts_with("doing_") {
                 return Err(names::already_taken(entry));
             }
             let table = entry.node.table(&[&KINDS[..], &["of", "when", "by"], &Scene::KEYS].concat())?;
@@ -74,8 +76,9 @@ impl Measure {
                 }
             }
             if measures.len() > MAX_MEASURES {
-                let message =
-                    format!("a scenario has at most {MAX_MEASURES} measures, counting each group and place of a `by`");
+                let message = format!(
+                    "a scenario has at most {MAX_MEASURES} measures, counting each group and place of a `by`, and two for a line"
+                );
                 return Err(entry.site.error(message).help("remove some"));
             }
         }
@@ -87,7 +90,7 @@ impl Measure {
             let help = "add `count`, `sum` or `mean` with a formula, or `percentile = 95` and `of` with one";
             return Err(entry.site.error(format!("`{}` measures nothing", entry.key)).help(help));
         };
-        let (scene, scope) = Scene::read(table, nth_place, scope)?;
+        let (scene, scope) = Scene::read(table, nth_place, On::Agents, scope)?;
         if key != "percentile" {
             table.forbid("of", "is only for `percentile`")?;
         }

@@ -7,16 +7,19 @@ mod effects;
 mod events;
 mod groups;
 mod inputs;
+mod lines;
 mod measures;
 mod names;
 mod overrides;
 mod places;
 mod scene;
+mod shapes;
 mod signals;
 mod spread;
 mod targets;
 mod ties;
 mod top_level;
+mod traits;
 mod variables;
 mod world;
 
@@ -32,15 +35,17 @@ use document::{Node, Value};
 pub(crate) use effects::{Effect, Slot};
 pub(crate) use events::{Event, MAX_EVENTS};
 use groups::GroupSet;
-pub(crate) use groups::{Decider, Group, MAX_GROUPS, MAX_SPEED, Where};
+pub(crate) use groups::{Arrivals, Decider, Group, MAX_GROUPS, MAX_SPEED, Where};
 pub(crate) use inputs::{Formula, Input, Trait, Who};
+pub(crate) use lines::Line;
 pub(crate) use measures::{MAX_MEASURES, Measure, Statistic, TIMELINE};
 use names::Scope;
 pub use overrides::Overrides;
-pub(crate) use places::{LONGEST_QUEUE, Place, Shape};
+pub(crate) use places::{Door, LONGEST_QUEUE, Place};
 pub(crate) use scene::{On, Scene};
+pub(crate) use shapes::{Shape, object_names};
 pub(crate) use signals::{MAX_SIGNALS, Signal};
-pub(crate) use targets::Target;
+pub(crate) use targets::{MAX_TARGETS, Target};
 pub(crate) use ties::{TIE_SLOTS, Tie, TieVariable};
 pub(crate) use variables::{Course, Filter, MAX_FILTERS, Parameter};
 pub(crate) use world::{Ground, World};
@@ -87,10 +92,14 @@ pub struct Scenario {
     action_names: Vec<String>,
     pub(crate) world: World,
     pub(crate) places: Vec<Place>,
+    /// The places that some agents do not know of until they see them.
+    pub(crate) obscure: Vec<usize>,
+    pub(crate) lines: Vec<Line>,
     pub(crate) groups: Vec<Group>,
     pub(crate) actions: Vec<Action>,
     pub(crate) events: Vec<Event>,
     pub(crate) columns: Columns,
+    notes: Vec<String>,
 }
 
 impl Scenario {
@@ -112,6 +121,40 @@ impl Scenario {
     /// The number of ticks in the scenario's `seconds`.
     pub fn ticks(&self) -> u32 {
         self.ticks_in(self.seconds)
+    }
+
+    /// What its reader should be told that is no error, such as how many rows of a table were skipped.
+    pub fn notes(&self) -> impl Iterator<Item = &str> {
+        self.notes.iter().map(String::as_str)
+    }
+
+    pub(crate) fn doors(&self) -> impl Iterator<Item = (&Place, Door)> {
+        self.places.iter().filter_map(|place| Some((place, place.door?)))
+    }
+
+    /// After the scenario's own variables of the world come one for each door, and two for each line.
+    pub(crate) fn first_door_variable(&self) -> usize {
+        self.world_variables.len()
+    }
+
+    pub(crate) fn first_line_variable(&self) -> usize {
+        self.first_door_variable() + self.doors().count()
+    }
+
+    pub(crate) fn world_courses(&self) -> Vec<Course> {
+        let doors = self.doors().map(|(_, door)| f64::from(door.starts_open));
+        let hidden = doors.chain(lines::counts(self).map(|_| 0.0)).map(Course::steady);
+        self.world_variables.iter().map(|variable| variable.1).chain(hidden).collect()
+    }
+
+    /// The actions that can lead to a place.
+    pub(crate) fn actions_to(&self, place: usize) -> impl Iterator<Item = &Action> {
+        self.actions.iter().filter(move |action| action.target.places(action.groups, self).contains(&place))
+    }
+
+    /// How many agents of a copy are there from the start.
+    pub(crate) fn first_present(&self) -> u32 {
+        self.groups.iter().filter(|group| group.arrivals.is_none()).map(|group| group.count).sum()
     }
 
     /// Its name, without a file's folder and extension.

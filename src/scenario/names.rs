@@ -6,6 +6,7 @@ use super::{
     ANY_NUMBER, Formula, Input, Scenario, Trait, Who,
     document::{Entry, Node, Table, Value},
     groups::GroupSet,
+    lines,
 };
 use crate::{
     columns::{Columns, Layer},
@@ -22,6 +23,8 @@ pub(super) enum Subject {
     Nothing,
     /// Anywhere that has a distance.
     Place,
+    /// One that an action goes to.
+    Area,
     /// With a bit for each variable that it is sure to have, and whether it is sure to have a limit.
     Spot {
         variables: u32,
@@ -30,7 +33,7 @@ pub(super) enum Subject {
     Agent,
 }
 
-const FACTS: [(&str, Input, Type); 21] = [
+const FACTS: [(&str, Input, Type); 23] = [
     ("time", Input::Time, Type::Number),
     ("hour", Input::Hour, Type::Number),
     ("day", Input::Day, Type::Number),
@@ -44,6 +47,8 @@ const FACTS: [(&str, Input, Type); 21] = [
     ("other", Input::Id(Who::Other), Type::Agent),
     ("nobody", Input::Nobody, Type::Agent),
     ("distance", Input::Distance, Type::Number),
+    ("place.route", Input::Route, Type::Number),
+    ("place.ahead", Input::Ahead, Type::Number),
     ("waited", Input::Waited, Type::Number),
     ("spot.queue", Input::Queue, Type::Number),
     ("spot.users", Input::Users, Type::Number),
@@ -55,7 +60,8 @@ const FACTS: [(&str, Input, Type); 21] = [
 ];
 
 /// The fixed columns of `agents.csv`, where variables get columns too; and the words that come before a dot.
-const RESERVED: [&str; 10] = ["id", "copy", "group", "walked", "left_at", "action", "spot", "world", "tie", "doing"];
+const RESERVED: [&str; 12] =
+    ["id", "copy", "group", "walked", "left_at", "arrived_at", "action", "spot", "place", "world", "tie", "doing"];
 
 /// Checks that a name is one word of a formula.
 pub(super) fn check_word(entry: &Entry) -> Result<()> {
@@ -65,6 +71,12 @@ pub(super) fn check_word(entry: &Entry) -> Result<()> {
         return Err(error.help("use letters, digits and `_`, starting with a letter"));
     }
     Ok(())
+}
+
+/// Checks that a name can come before a dot.
+pub(super) fn check_prefix(entry: &Entry) -> Result<()> {
+    check_word(entry)?;
+    if RESERVED.contains(&entry.key.as_str()) || entry.key == "other" { Err(already_taken(entry)) } else { Ok(()) }
 }
 
 pub(super) fn already_taken(entry: &Entry) -> Error {
@@ -95,6 +107,8 @@ pub(super) struct Scope<'a> {
     pub subject: Subject,
     /// False for the formulas of a spot or of the world.
     pub has_agent: bool,
+    /// Whether it is one of those by which an action is chosen, and whether that has a party.
+    pub is_choice: bool,
     pub has_party: bool,
     /// The size of the scenario's formulas so far.
     pub steps: &'a Cell<usize>,
@@ -107,6 +121,7 @@ impl<'a> Scope<'a> {
             members: GroupSet(u32::MAX),
             subject: Subject::Nothing,
             has_agent: true,
+            is_choice: false,
             has_party: false,
             steps,
         }
@@ -199,6 +214,10 @@ impl<'a> Scope<'a> {
             .iter()
             .enumerate()
             .for_each(|(n, variable)| add("world.", &variable.0, Input::World(n), Type::Number));
+        for (place, door) in scenario.doors() {
+            add(&place.name, ".open", Input::IsOpen(scenario.first_door_variable() + door.number), Type::Truth);
+        }
+        lines::counts(scenario).for_each(|(name, count)| add("", &name, count, Type::Number));
         scenario
             .spot_variables
             .iter()
@@ -225,7 +244,7 @@ impl<'a> Scope<'a> {
             _ => (None, false),
         };
         let lack = match input {
-            Parameter(_) | World(_) | Time | Hour | Day => return None,
+            Parameter(_) | World(_) | IsOpen(_) | Time | Hour | Day => return None,
             Spot(_) | Queue | Users | Waited if variables.is_none() => {
                 ("a spot", "use it in an action that goes to one, or with `on = \"spots\"`")
             }
@@ -238,10 +257,13 @@ impl<'a> Scope<'a> {
                 ("an agent", "leave out `on`, or use only the clock, parameters, `spot.` and `world.`")
             }
             Party if !self.has_party => ("a party", "use it in an action that has `together`"),
+            Route | Ahead if self.subject != Subject::Area || !self.is_choice => {
+                ("an area to choose", "use it in the `when`, `score` or `seconds` of an action that goes to one")
+            }
             Distance if self.subject == Subject::Nothing => {
                 ("a target", "use it in an action that has `go` or `with`, or where there is a `place`")
             }
-            Distance | Waited => return None,
+            Distance | Waited | Route | Ahead => return None,
             _ if input.depends_on_target() && self.subject != Subject::Agent => {
                 ("another agent", "use it in an action that has `with = \"neighbour\"`")
             }

@@ -51,7 +51,7 @@ impl Overrides {
             let site = Source::new("--map", path, "").site(0..path.len());
             let world = child(root, "world", &site)?;
             if let Value::Table(entries) = &mut world.value {
-                entries.retain(|entry| !["size", "generate", "grows"].contains(&entry.key.as_str()));
+                entries.retain(|entry| !["size", "generate", "wkt", "grows"].contains(&entry.key.as_str()));
             }
             *child(world, "map", &site)? = Node { value: Value::Text(path.clone()), site: site.clone() };
         }

@@ -1,33 +1,33 @@
 //! The `[places.NAME]` tables.
 
-use glam::Vec2;
-
 use super::{
-    Course,
+    Course, Shape,
     document::{Entry, Node, Table},
     names::{self, Subject},
+    shapes,
     variables::MAX_SHARED,
     world::World,
 };
 use crate::{
     error::{Result, Site},
-    world::Rect,
+    text::thousands,
+    world::{Area, Form},
 };
 
 pub(super) const MAX_PLACES: usize = 256;
+/// What an agent believes of them all is one word.
+const MAX_DOORS: usize = 32;
 pub(crate) const LONGEST_QUEUE: u32 = 255;
 pub(crate) const MAX_SPOTS: u32 = 1 << 22;
 
-#[derive(Clone, Debug)]
-pub(crate) enum Shape {
-    /// Cut to the world's bounds.
-    Area(Rect),
-    Listed(Vec<(Vec2, Site)>),
-    /// `near` is the place in whose neighbourhood the spots fall.
-    Scattered {
-        count: u32,
-        near: Option<usize>,
-    },
+const FOR_AREAS: [&str; 2] = ["speed", "door"];
+const FOR_SPOTS: [&str; 5] = ["radius", "variables", "capacity", "servers", "queue"];
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Door {
+    /// Among the doors.
+    pub number: usize,
+    pub starts_open: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -38,6 +38,9 @@ pub(crate) struct Place {
     /// How close to a spot counts as there.
     pub radius: f32,
     pub exit: bool,
+    /// What the speed of those in it is multiplied by.
+    pub speed: f32,
+    pub door: Option<Door>,
     /// Each by its number among the variables of all spots.
     pub variables: Vec<(usize, Course)>,
     /// How many can use a spot at once, or 0 for any number; and how many more can wait.
@@ -56,40 +59,14 @@ impl Place {
         growth: f64,
         variables: &mut Vec<String>,
     ) -> Result<Self> {
-        let table = entry.node.table(&[
-            "rect",
-            "spots",
-            "scatter",
-            "near",
-            "radius",
-            "exit",
-            "variables",
-            "capacity",
-            "servers",
-            "queue",
-        ])?;
-        let Some(Entry { key, node, .. }) = table.one_of(&["rect", "spots", "scatter"])? else {
-            let help = "add `rect = [x0, y0, x1, y1]`, `spots = [[x, y]]` or `scatter = 100`";
-            return Err(entry.site.error(format!("the place `{}` has no shape", entry.key)).help(help));
+        let table = entry.node.table(&[&shapes::KEYS[..], &["near", "exit"], &FOR_AREAS, &FOR_SPOTS].concat())?;
+        let (shape, site) = Shape::read(entry, table, earlier, world, growth)?;
+        let (keys, why) = match shape {
+            Shape::Area(_) => (&FOR_SPOTS[..], "is only for spots"),
+            _ => (&FOR_AREAS[..], "is only for a rectangle, a circle or a polygon"),
         };
-        let shape = match key.as_str() {
-            "rect" => {
-                ["radius", "variables", "capacity", "servers"]
-                    .into_iter()
-                    .try_for_each(|key| table.forbid(key, "is only for spots"))?;
-                Shape::Area(read_rect(node, world)?)
-            }
-            "spots" => {
-                node.list("[[x, y], [x, y]]")?;
-                let spot = |item: &Node| Ok((world.points::<2>(item, "[x, y]")?[0], item.site.clone()));
-                Shape::Listed(node.one_or_more()?.iter().map(spot).collect::<Result<_>>()?)
-            }
-            _ => Shape::Scattered {
-                count: (node.whole(1..=MAX_SPOTS.into())? as f64 * growth).round().max(1.0) as u32,
-                near: table.read("near", |node| with_spots(node, earlier, "earlier place"))?,
-            },
-        };
-        if key != "scatter" {
+        keys.iter().try_for_each(|key| table.forbid(key, why))?;
+        if table.get("scatter").is_none() {
             table.forbid("near", "is only for `scatter`")?;
         }
         let radius = table.number_or("radius", 0.3..=50.0, 0.5)? as f32;
@@ -100,20 +77,44 @@ impl Place {
             variables: read_variables(table, variables)?,
             patrol_column: None,
             name: entry.key.clone(),
-            site: node.site.clone(),
+            site,
             shape,
             radius,
             exit: table.truth_or("exit", false)?,
+            speed: table.number_or("speed", 0.05..=4.0, 1.0)? as f32,
+            door: table.read("door", |node| read_door(node, earlier))?,
         };
         if earlier.iter().chain([&place]).map(|place| u64::from(place.spots())).sum::<u64>() > MAX_SPOTS.into() {
-            return Err(node.site.error(format!("a scenario has at most {MAX_SPOTS} spots")).help("scatter fewer"));
+            return Err(place.site.error(format!("a scenario has at most {MAX_SPOTS} spots")).help("scatter fewer"));
+        }
+        if earlier.len() == MAX_PLACES {
+            let message = format!("a scenario has at most {MAX_PLACES} places, with those from its map");
+            return Err(entry.site.error(message).help("objects of one name are one place"));
         }
         Ok(place)
+    }
+
+    /// Its name, and what it is in a few words.
+    pub fn describe(&self) -> String {
+        let kind = match (self.door, self.area().map(|area| &area.form)) {
+            (Some(door), _) => if door.starts_open { "open door" } else { "shut door" }.to_owned(),
+            (_, Some(Form::Rect)) => "rectangle".to_owned(),
+            (_, Some(Form::Circle { .. })) => "circle".to_owned(),
+            (_, Some(Form::Polygon(_))) => "polygon".to_owned(),
+            _ if self.spots() == 1 => "1 spot".to_owned(),
+            _ => format!("{} spots", thousands(self.spots().into())),
+        };
+        let speed = if self.speed == 1.0 { String::new() } else { format!(", speed x{}", self.speed) };
+        format!("{} ({kind}{speed}{})", self.name, if self.exit { ", exit" } else { "" })
     }
 
     /// Whether its spots have anything to keep.
     pub fn has_records(&self) -> bool {
         self.serves > 0 || !self.variables.is_empty()
+    }
+
+    pub fn area(&self) -> Option<&Area> {
+        if let Shape::Area(area) = &self.shape { Some(area) } else { None }
     }
 
     pub fn spots(&self) -> u32 {
@@ -123,6 +124,17 @@ impl Place {
             Shape::Scattered { count, .. } => *count,
         }
     }
+}
+
+fn read_door(node: &Node, earlier: &[Place]) -> Result<Door> {
+    let number = earlier.iter().filter(|place| place.door.is_some()).count();
+    if number == MAX_DOORS {
+        return Err(node
+            .site
+            .error(format!("a scenario has at most {MAX_DOORS} doors"))
+            .help("one that never shuts need not be a door"));
+    }
+    Ok(Door { number, starts_open: node.choice("state", ["open", "shut"])? == 0 })
 }
 
 fn read_limit(table: Table) -> Result<(u32, u32)> {
@@ -174,25 +186,18 @@ pub(super) fn names(places: &[Place]) -> impl Iterator<Item = &str> {
 pub(super) fn with_spots(node: &Node, places: &[Place], what: &str) -> Result<usize> {
     let index = node.choice(what, names(places))?;
     if places[index].spots() == 0 {
-        let message = format!("`{}` is a rectangle, and has no spots", places[index].name);
+        let message = format!("`{}` is an area, and has no spots", places[index].name);
         return Err(node.site.error(message).help("name a place with `spots` or `scatter`"));
     }
     Ok(index)
 }
 
-fn read_rect(node: &Node, world: &World) -> Result<Rect> {
-    const FORM: &str = "[x0, y0, x1, y1]";
-    let corners = world.points::<4>(node, FORM)?;
-    if corners[0].cmpge(corners[1]).any() {
-        let help = format!("write it as `{FORM}`, with x0 < x1 and y0 < y1");
-        return Err(node.site.error("this rectangle has no area").help(help));
+/// The same for an area. `what` is the use that needs one.
+pub(super) fn with_area(node: &Node, places: &[Place], what: &str) -> Result<usize> {
+    let index = node.choice("place", names(places))?;
+    if places[index].area().is_none() {
+        let message = format!("`{}` is a place of spots, and {what} is only for areas", places[index].name);
+        return Err(node.site.error(message).help("name a place with a `rect`, a `circle` or a `polygon`"));
     }
-    let rect = Rect { min: corners[0].max(Vec2::ZERO), max: corners[1].min(world.size()) };
-    if rect.min.cmpge(rect.max).any() {
-        return Err(node
-            .site
-            .error("this rectangle is outside the world")
-            .help(format!("the world is {:?}", world.bounds())));
-    }
-    Ok(rect)
+    Ok(index)
 }

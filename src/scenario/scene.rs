@@ -29,12 +29,18 @@ impl Scene {
     pub(super) const KEYS: [&str; 4] = ["on", "groups", "place", "radius"];
 
     /// With the scope of its formulas. `place` is which of the table's places it is for, if it lists several.
-    pub(super) fn read<'a>(table: Table, nth_place: Option<usize>, scope: Scope<'a>) -> Result<(Self, Scope<'a>)> {
+    /// `usual` is what it is on unless the table says.
+    pub(super) fn read<'a>(
+        table: Table,
+        nth_place: Option<usize>,
+        usual: On,
+        scope: Scope<'a>,
+    ) -> Result<(Self, Scope<'a>)> {
         /// In metres from a spot, unless the table says.
         const EARSHOT: f64 = 10.0;
         let all = &scope.scenario.places;
-        let on = [On::Agents, On::Spots, On::World]
-            [table.read("on", |node| node.choice("kind", ["agents", "spots", "world"]))?.unwrap_or(0)];
+        let on = table.read("on", |node| node.choice("kind", ["agents", "spots", "world"]))?;
+        let on = on.map_or(usual, |on| [On::Agents, On::Spots, On::World][on]);
         let node = match (table.get("place"), nth_place) {
             (Some(node), Some(n)) => Some(&node.one_or_more()?[n]),
             (node, _) => node,

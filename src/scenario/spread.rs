@@ -50,11 +50,18 @@ impl Spread {
     pub fn draw(self, rng: &mut Rng) -> f64 {
         match self {
             Self::Uniform { min, max } => min + (max - min) * rng.f64(),
-            Self::Normal { mean, sd, min, max } => {
-                // Box and Muller's transform.
-                let normal = (-2.0 * (1.0 - rng.f64()).ln()).sqrt() * (std::f64::consts::TAU * rng.f64()).cos();
-                (mean + sd * normal).clamp(min, max)
-            }
+            Self::Normal { mean, sd, min, max } => (mean + sd * standard_normal(rng)).clamp(min, max),
         }
     }
+
+    /// The value this many standard deviations above the mean, if it has those.
+    pub fn at_score(self, score: f64) -> Option<f64> {
+        let Self::Normal { mean, sd, min, max } = self else { return None };
+        Some((mean + sd * score).clamp(min, max))
+    }
+}
+
+/// By Box and Muller's transform.
+pub(super) fn standard_normal(rng: &mut Rng) -> f64 {
+    (-2.0 * (1.0 - rng.f64()).ln()).sqrt() * (std::f64::consts::TAU * rng.f64()).cos()
 }

@@ -1,18 +1,23 @@
 //! What an action is aimed at: its `go`, `patrol` or `with`.
 
 use super::{
-    document::{Entry, Node, Table},
+    document::{Entry, Node, Table, Value},
     groups::{GroupSet, Where},
     names::{Scope, Subject},
     places::{self, Place},
 };
 use crate::{columns::Layer, error::Result};
 
+/// The most that one action is weighed with.
+pub(crate) const MAX_TARGETS: usize = 8;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Target {
     /// Where the agent stands.
     Here,
     Go(Where),
+    /// The best of these areas.
+    Among([Option<u8>; MAX_TARGETS]),
     /// The next of a place's spots.
     Patrol(usize),
     /// Where a kind of signal was made.
@@ -44,6 +49,7 @@ impl Target {
         let signals = scenario.signals.iter().enumerate();
         let (kind, choices): (&str, Vec<(&str, Self)>) = match key.as_str() {
             "patrol" => return places::with_spots(node, &scenario.places, "place").map(Self::Patrol),
+            "go" if let Value::List(_) = node.value => return among(node, &scenario.places),
             "with" if node.text()? == "neighbor" => return Ok(Self::Neighbour),
             "with" => {
                 let held = columns()
@@ -74,12 +80,19 @@ impl Target {
     pub fn places(self, groups: GroupSet, scenario: &super::Scenario) -> Vec<usize> {
         match self {
             Self::Go(Where::Place(place)) | Self::Patrol(place) => vec![place],
+            Self::Among(areas) => areas.into_iter().flatten().map(usize::from).collect(),
             Self::Go(Where::Own(column)) => {
                 let own = groups.of(&scenario.groups).flat_map(|group| &group.own);
                 own.filter(|own| own.0 == column).map(|own| own.1).collect()
             }
             _ => Vec::new(),
         }
+    }
+
+    /// The place that a subject of it is, if its subjects are areas.
+    pub fn area(self, subject: u32, scenario: &super::Scenario) -> Option<&Place> {
+        let is_area = matches!(self, Self::Go(Where::Place(place)) if scenario.places[place].area().is_some());
+        scenario.places.get(subject as usize).filter(|_| is_area || matches!(self, Self::Among(_)))
     }
 
     pub(super) fn subject(self, scope: Scope) -> Subject {
@@ -89,9 +102,32 @@ impl Target {
             Self::Here => Subject::Nothing,
             _ if self.is_agent() => Subject::Agent,
             _ if !places.is_empty() && places.iter().all(|place| place.spots() > 0) => places::subject(&places),
+            _ if !places.is_empty() => Subject::Area,
             _ => Subject::Place,
         }
     }
+}
+
+fn among(node: &Node, places: &[Place]) -> Result<Target> {
+    let mut areas = [None; MAX_TARGETS];
+    for (n, item) in node.one_or_more()?.iter().enumerate() {
+        let area = places::with_area(item, places, "a list")?;
+        let refuse = |message: &str, help| Err(item.site.error(message).help(help));
+        if n == MAX_TARGETS {
+            return refuse(
+                &format!("an action can choose among at most {MAX_TARGETS} areas"),
+                "make a second action for the rest",
+            );
+        }
+        if areas.contains(&Some(area as u8)) {
+            return refuse("this place is in the list twice", "remove it");
+        }
+        if areas[0].is_some_and(|first| places[usize::from(first)].exit != places[area].exit) {
+            return refuse("some of these places are exits, and others are not", "make an action for each kind");
+        }
+        areas[n] = Some(area as u8);
+    }
+    Ok(Target::Among(areas))
 }
 
 fn choose(node: &Node, kind: &str, choices: &[(&str, Target)], scope: Scope) -> Result<Target> {

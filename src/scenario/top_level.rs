@@ -3,15 +3,16 @@
 use std::{cell::Cell, sync::Arc};
 
 use super::{
-    Action, Course, Event, Filter, MAX_ACTIONS, MAX_AGENTS, MAX_GROUPS, MAX_MEASURES, MAX_SECONDS, MAX_SIGNALS,
+    Action, Course, Event, Filter, Line, MAX_ACTIONS, MAX_AGENTS, MAX_GROUPS, MAX_MEASURES, MAX_SECONDS, MAX_SIGNALS,
     Measure, On, Overrides, Parameter, Place, REAL_DAY, Scenario, Signal, TIE_SLOTS, Target, Tie, World,
     document::{Entry, Node, Table},
-    groups::{self, Group},
+    groups::{self, Census, Group},
+    lines,
     names::{self, Scope},
-    places, variables, world,
+    places, shapes, variables, world,
 };
 use crate::{
-    columns::Columns,
+    columns::{ARRIVES, Columns, KNOWS, PLANNED, SEEN_SHUT},
     error::{Error, Result, Source},
 };
 
@@ -21,7 +22,7 @@ const MAX_COPIES: u64 = 1 << 16;
 /// Minds think at least this often, in seconds.
 const SLOWEST_THINK: f64 = 0.5;
 
-const KEYS: [&str; 18] = [
+const KEYS: [&str; 19] = [
     "format",
     "description",
     "seconds",
@@ -34,6 +35,7 @@ const KEYS: [&str; 18] = [
     "parameters",
     "world",
     "places",
+    "lines",
     "groups",
     "ties",
     "signals",
@@ -53,8 +55,11 @@ impl Scenario {
         if group_entries.is_empty() {
             return Err(root.site.error("the scenario has no groups").help("add `[groups.people]` with `count = 100`"));
         }
-        let (counts, growth) = groups::counts(group_entries, overrides.agents)?;
-        let agents = check_population(counts.iter().sum(), copies)?;
+        let mut notes = Vec::new();
+        let census = Census::take(group_entries, overrides.agents, &mut notes)?;
+        let (agents, growth) = (check_population(census.counts.iter().sum(), copies)?, census.growth);
+        // Groups that are alike read the same table.
+        notes.dedup();
         let (tick, think_ticks) = read_clock(table)?;
         let mut scenario = Self {
             name: source.name.clone(),
@@ -81,28 +86,18 @@ impl Scenario {
             measures: Vec::new(),
             action_names: table.named("actions", MAX_ACTIONS)?.iter().map(|entry| entry.key.clone()).collect(),
             places: Vec::new(),
+            obscure: Vec::new(),
+            lines: Vec::new(),
+            notes,
             groups: Vec::new(),
             actions: Vec::new(),
             events: Vec::new(),
             columns: Columns::built_in(),
         };
-        for entry in table.named("places", places::MAX_PLACES)? {
-            scenario.places.push(Place::read(
-                entry,
-                &scenario.places,
-                &scenario.world,
-                growth,
-                &mut scenario.spot_variables,
-            )?);
-        }
-        for (entry, count) in group_entries.iter().zip(counts) {
-            scenario.groups.push(Group::read(
-                entry,
-                count as u32,
-                &scenario.places,
-                &scenario.parameters,
-                &mut scenario.columns,
-            )?);
+        scenario.read_ground(table, growth)?;
+        for entry in group_entries.iter().enumerate() {
+            let group = Group::read(entry, &census, &scenario.places, &scenario.parameters, &mut scenario.columns)?;
+            scenario.add_group(group, entry.1)?;
         }
         for entry in table.named("ties", TIE_SLOTS)? {
             Tie::read(entry, &mut scenario)?;
@@ -114,6 +109,35 @@ impl Scenario {
         scenario.read_behaviour(table, group_entries)?;
         scenario.declare_records();
         Ok(scenario)
+    }
+
+    /// The places and the lines.
+    fn read_ground(&mut self, table: Table, growth: f64) -> Result<()> {
+        let declared = table.named("places", places::MAX_PLACES)?;
+        for entry in shapes::implied_places(table, &self.world)?.iter().chain(declared) {
+            self.places.push(Place::read(entry, &self.places, &self.world, growth, &mut self.spot_variables)?);
+        }
+        if self.doors().next().is_some() {
+            self.world.allow_obstacles()?;
+        }
+        self.lines = table
+            .named("lines", lines::MAX_LINES)?
+            .iter()
+            .map(|entry| Line::read(entry, self))
+            .collect::<Result<_>>()?;
+        Ok(())
+    }
+
+    fn add_group(&mut self, group: Group, entry: &Entry) -> Result<()> {
+        for &(place, _) in &group.knows {
+            self.obscure.extend((!self.obscure.contains(&place)).then_some(place));
+        }
+        if self.obscure.len() > u32::BITS as usize {
+            let message = format!("the groups together can name at most {} places in `knows`", u32::BITS);
+            return Err(entry.site.error(message).help("leave out those that everyone knows of"));
+        }
+        self.groups.push(group);
+        Ok(())
     }
 
     /// Reads everything that has formulas, now that every name is known.
@@ -139,6 +163,16 @@ impl Scenario {
             "spurned",
             if self.actions.iter().any(|action| action.consent.is_some()) { u32::BITS } else { 0 },
         );
+        let has_doors = self.doors().next().is_some();
+        let wanted = [
+            (ARRIVES, self.groups.iter().any(|group| group.arrivals.is_some())),
+            (KNOWS, !self.obscure.is_empty()),
+            (SEEN_SHUT, has_doors),
+            (PLANNED, has_doors),
+        ];
+        for (field, _) in wanted.into_iter().filter(|column| column.1) {
+            self.columns.declare_own(field, u32::BITS);
+        }
         for action in &self.actions {
             if let Target::Patrol(place) = action.target {
                 self.places[place].patrol_column.get_or_insert_with(|| self.columns.declare_hidden(u32::BITS));

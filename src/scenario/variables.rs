@@ -36,14 +36,14 @@ pub(crate) struct Course {
     pub rate: f32,
 }
 
-fn has_key(node: &Node, keys: &[&str]) -> bool {
-    matches!(&node.value, Value::Table(entries) if entries.iter().any(|entry| keys.contains(&entry.key.as_str())))
-}
-
 impl Course {
+    pub(super) fn steady(value: f64) -> Self {
+        Self { start: Spread::fixed(value), rate: 0.0 }
+    }
+
     pub(super) fn read(node: &Node) -> Result<Self> {
         let spread = |node| Spread::read(node, ANY_NUMBER, ANY_NUMBER);
-        if !has_key(node, &["start", "rate"]) {
+        if !node.has_key(&["start", "rate"]) {
             return Ok(Self { start: spread(node)?, rate: 0.0 });
         }
         let table = node.table(&["start", "rate"])?;
@@ -70,7 +70,7 @@ impl<'a> Variable<'a> {
                 "a number or \"nobody\"",
                 "a number without quotes, or \"nobody\" for a variable that holds an agent",
             )),
-            _ if has_key(node, &SENSES) => {
+            _ if node.has_key(&SENSES) => {
                 let entry = node.table(&SENSES)?.one_of(&SENSES)?.expect("it has one of the keys");
                 Ok(if entry.key == "count" { Self::Count(&entry.node) } else { Self::Nearest(&entry.node) })
             }

@@ -2,14 +2,18 @@
 
 use glam::{DVec2, Vec2};
 
-use super::document::{Node, Table};
+use super::document::{Node, Table, Value};
 use crate::{
     error::{Result, Site, Source},
-    world::{Grid, MAX_SIDE, text, town},
+    world::{
+        Grid, MAX_COORDINATE, MAX_SIDE,
+        maps::{self, Format, Level, MapFile, Object, Walls},
+        polygons::{self, Ring},
+        town,
+    },
 };
 
-pub(super) const KEYS: [&str; 7] = ["map", "size", "generate", "cell", "origin", "grows", "variables"];
-const COORDINATE: f64 = 1e9;
+pub(super) const KEYS: [&str; 9] = ["map", "wkt", "size", "generate", "walls", "cell", "origin", "grows", "variables"];
 
 #[derive(Clone, Debug)]
 pub(crate) enum Ground {
@@ -30,8 +34,10 @@ pub(crate) struct World {
     pub site: Site,
     /// The top left corner, in the scenario's coordinates. Everything else counts from there.
     pub origin: DVec2,
+    /// What the map has names for.
+    pub objects: Vec<Object>,
     /// What lengths in the file are multiplied by, on a floor that grows with the population.
-    stretch: f64,
+    pub(super) stretch: f64,
 }
 
 impl World {
@@ -40,36 +46,59 @@ impl World {
         /// Below this, places would shrink to less than a body.
         const LEAST_STRETCH: f64 = 0.05;
         let table = node.table(&KEYS)?;
-        let Some(kind) = table.one_of(&["map", "size", "generate"])? else {
-            let help = "add `map = \"level.map\"`, `size = [50, 30]` or `generate = \"town\"`";
+        let Some(kind) = table.one_of(&["map", "wkt", "size", "generate"])? else {
+            let help = "add `map = \"level.tmx\"`, `size = [50, 30]` or `generate = \"town\"`";
             return Err(node.site.error("the world has no ground").help(help));
         };
-        let mut stretch = 1.0;
-        let cell = table.read("cell", |node| node.number(0.1..=100.0))?.map(|cell| cell as f32);
-        let ground = match kind.key.as_str() {
-            "size" => {
-                if table.truth_or("grows", false)? {
-                    stretch = growth.sqrt().max(LEAST_STRETCH);
-                }
-                let size = kind.node.numbers(0.5..=MAX_SIDE.into(), "[width, height]")?;
-                Ground::Floor { size: (DVec2::from(size) * stretch).as_vec2() }
-            }
-            "map" => Ground::Map(read_map(&kind.node, cell.unwrap_or(1.0))?),
-            _ => {
-                kind.node.choice("generator", ["town"])?;
-                Ground::Town { side: town::side(agents), cell: cell.unwrap_or(town::CELL) }
-            }
+        let site = &kind.node.site;
+        let origin = table.read("origin", |node| node.numbers(-MAX_COORDINATE..=MAX_COORDINATE, "[x, y]"))?;
+        let on = |ground| Self {
+            ground,
+            site: site.clone(),
+            origin: origin.unwrap_or_default().into(),
+            objects: Vec::new(),
+            stretch: 1.0,
+        };
+        let of_level = |Level { grid, origin, objects }| {
+            let world = on(Ground::Map(grid));
+            Self { origin: world.origin + origin, objects, ..world }
         };
         if kind.key != "size" {
             table.forbid("grows", "is only for an empty floor")?;
         }
-        let world = Self { ground, site: kind.node.site.clone(), origin: read_origin(table)?, stretch };
+        let (cell, _) = if kind.key == "map" { Default::default() } else { read_options(table, Format::Text)? };
+        let world = match kind.key.as_str() {
+            "size" => {
+                let stretch = if table.truth_or("grows", false)? { growth.sqrt().max(LEAST_STRETCH) } else { 1.0 };
+                let size = kind.node.numbers(0.5..=MAX_SIDE.into(), "[width, height]")?;
+                Self { stretch, ..on(Ground::Floor { size: (DVec2::from(size) * stretch).as_vec2() }) }
+            }
+            "map" => of_level(read_map(&kind.node, table)?),
+            "wkt" => {
+                let level = maps::wkt::read(&Source::new("world.wkt", kind.node.text()?, ""));
+                of_level(level.map_err(|error| error.because("cannot read this floor", site))?)
+            }
+            _ => {
+                kind.node.choice("generator", ["town"])?;
+                on(Ground::Town { side: town::side(agents), cell: cell.map_or(town::CELL, |cell| cell as f32) })
+            }
+        };
         let side = world.size().max_element();
         if side > MAX_SIDE {
             let message = format!("the world would be {side:.0} m across, but the limit is {MAX_SIDE} m");
-            return Err(world.site.error(message).help("use a smaller `cell`, a smaller map or fewer agents"));
+            return Err(site.error(message).help("use a smaller `cell`, a smaller map or fewer agents"));
         }
         Ok(world)
+    }
+
+    /// Makes an empty floor into a map, on which routes go round things.
+    pub(super) fn allow_obstacles(&mut self) -> Result<()> {
+        if let Ground::Floor { size } = self.ground {
+            let edges = polygons::merge(&[Ring::rect(DVec2::ZERO, size.as_dvec2(), false)], self.origin);
+            let grid = edges.and_then(|edges| Grid::within(edges, size));
+            self.ground = Ground::Map(grid.map_err(|error| error.because("this floor cannot have doors", &self.site))?);
+        }
+        Ok(())
     }
 
     pub fn size(&self) -> Vec2 {
@@ -86,22 +115,45 @@ impl World {
         [self.origin.x, self.origin.y, far.x, far.y]
     }
 
+    /// A point in the scenario's coordinates, as a position from the top left corner.
+    pub(super) fn local(&self, point: &[f64]) -> DVec2 {
+        (DVec2::from_slice(point) - self.origin) * self.stretch
+    }
+
     /// Reads pairs of coordinates as positions from the top left corner.
-    pub(super) fn points<const N: usize>(&self, node: &Node, form: &str) -> Result<Vec<Vec2>> {
-        let numbers: [f64; N] = node.numbers(-COORDINATE..=COORDINATE, form)?;
-        Ok(numbers.chunks(2).map(|pair| ((DVec2::from_slice(pair) - self.origin) * self.stretch).as_vec2()).collect())
+    pub(super) fn points<const N: usize>(&self, node: &Node, form: &str) -> Result<Vec<DVec2>> {
+        let numbers: [f64; N] = node.numbers(-MAX_COORDINATE..=MAX_COORDINATE, form)?;
+        Ok(numbers.chunks(2).map(|pair| self.local(pair)).collect())
+    }
+
+    pub(super) fn point(&self, node: &Node) -> Result<DVec2> {
+        Ok(self.points::<2>(node, "[x, y]")?[0])
     }
 }
 
-fn read_origin(table: Table) -> Result<DVec2> {
-    Ok(table.read("origin", |node| node.numbers(-COORDINATE..=COORDINATE, "[x, y]"))?.unwrap_or_default().into())
+fn read_map(node: &Node, table: Table) -> Result<Level> {
+    let path = node.site.source.folder.join(node.text()?);
+    let cannot = format!("cannot read the map `{}`", path.display());
+    let file = MapFile::open(&path).map_err(|error| error.because(&cannot, &node.site))?;
+    let (cell, walls) = read_options(table, file.format)?;
+    file.read(cell.unwrap_or(1.0), &walls).map_err(|error| error.because(&cannot, &node.site))
 }
 
-fn read_map(node: &Node, cell: f32) -> Result<Grid> {
-    let path = node.site.source.folder.join(node.text()?);
-    let source = Source::read(&path, text::MAX_BYTES).map_err(|reason| {
-        (node.site.error(format!("cannot read the map `{}`: {reason}", path.display())))
-            .help("a map is a Moving AI `.map` or rows of `#` and `.`; a path in a scenario is relative to its file")
-    })?;
-    text::read(&source, cell)
+/// `cell` and `walls`.
+fn read_options(table: Table, format: Format) -> Result<(Option<f64>, Walls)> {
+    if format != Format::Tiled {
+        table.forbid("walls", "is only for a Tiled map")?;
+    }
+    let cell = table.read("cell", |node| node.number(format.smallest_cell()..=100.0))?;
+    Ok((cell, table.read("walls", read_walls)?.unwrap_or_default()))
+}
+
+fn read_walls(node: &Node) -> Result<Walls> {
+    let names = |node: &Node| node.one_or_more()?.iter().map(|name| name.text().map(str::to_owned)).collect();
+    if !matches!(node.value, Value::Table(_)) {
+        return Ok(Walls { layers: names(node)?, property: None });
+    }
+    let table = node.table(&["layer", "property"])?;
+    let property = table.read("property", Node::text)?.map(str::to_owned);
+    Ok(Walls { layers: table.read("layer", names)?.unwrap_or_default(), property })
 }

@@ -5,11 +5,11 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::Simulation;
 use crate::{
-    columns::{Column, Layer, NOBODY},
+    columns::{ARRIVES, Column, Layer, NOBODY},
     error::Result,
     layout::{
         Buffer,
-        constants::{GONE, SAMPLE_PRESENT, STAGE_LEFT},
+        constants::{GONE, SAMPLE_PRESENT, STAGE_LEFT, STAGE_TO_COME},
         records::Body,
     },
     scenario::Scenario,
@@ -20,7 +20,7 @@ use crate::{
 pub struct Agents<'a> {
     pub(crate) scenario: &'a Scenario,
     spots: &'a [Vec2],
-    /// Zeroed for those that have left.
+    /// Zeroed for those that are not in the world.
     bodies: Vec<Body>,
     minds: Vec<u32>,
     chosen: Vec<u16>,
@@ -33,6 +33,7 @@ struct Fixed<'a> {
     group: &'a Column,
     action: &'a Column,
     stage: &'a Column,
+    arrives: Option<&'a Column>,
     /// Of one that has left: when, where, and the bits of how far it walked.
     leaving: [&'a Column; 4],
 }
@@ -42,6 +43,14 @@ struct Fixed<'a> {
 pub struct Agent<'a> {
     all: &'a Agents<'a>,
     index: usize,
+}
+
+/// One body's last move, in metres from the map's corner.
+pub(crate) struct Stride {
+    /// The agent's place among those of all copies.
+    pub index: u32,
+    pub end: Vec2,
+    pub step: Vec2,
 }
 
 impl Simulation {
@@ -64,6 +73,7 @@ impl Simulation {
                 group: column("group"),
                 action: column("action"),
                 stage: column("stage"),
+                arrives: scenario.columns.find(ARRIVES),
                 leaving: ["ends", "mark_x", "mark_y", "subject"].map(column),
             },
         })
@@ -75,6 +85,19 @@ impl Simulation {
             return Ok(self.sample_now()?.count(SAMPLE_PRESENT));
         }
         Ok(self.live_bodies()?.iter().filter(|body| body.copy == copy && body.goal & GONE == 0).count() as u64)
+    }
+
+    /// Of all who were in the world during the last tick, in order. It reads only the bodies.
+    pub(crate) fn strides(&self) -> Result<Vec<Stride>> {
+        let (per_copy, tick) = (self.scenario.agents_per_copy(), self.scenario.tick as f32);
+        let stride = |body: &Body| Stride {
+            index: body.copy * per_copy + body.id,
+            end: body.position,
+            step: body.velocity() * tick,
+        };
+        let mut strides: Vec<Stride> = self.live_bodies()?.iter().map(stride).collect();
+        strides.sort_unstable_by_key(|stride| stride.index);
+        Ok(strides)
     }
 
     /// In the order of their slots.
@@ -103,7 +126,7 @@ impl Simulation {
 }
 
 impl Agents<'_> {
-    /// The agents, including those that have left.
+    /// The agents, including those that have left or have yet to arrive.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Agent<'_>> {
         (0..self.bodies.len()).map(|index| Agent { all: self, index })
     }
@@ -125,7 +148,7 @@ impl<'a> Agent<'a> {
         &self.group_record().name
     }
 
-    /// Where it is, or where it left, in the scenario's coordinates.
+    /// Where it is, or where it left, in the scenario's coordinates. Before it arrives, a point of its `spawn`.
     pub fn position(&self) -> [f64; 2] {
         (self.whereabouts().0 + self.all.scenario.world.origin).to_array()
     }
@@ -133,6 +156,13 @@ impl<'a> Agent<'a> {
     /// How far it has walked, in metres.
     pub fn walked(&self) -> f64 {
         self.whereabouts().1
+    }
+
+    /// The second at which it came into the world, if it has: 0 unless its group has `arrivals`.
+    pub fn arrived_at(&self) -> Option<f64> {
+        let Fixed { stage, arrives, .. } = self.all.fixed;
+        let ticks = arrives.map_or(0, |column| column.bits(self.record()));
+        (stage.bits(self.record()) != STAGE_TO_COME).then(|| self.all.scenario.seconds_in(ticks))
     }
 
     /// The second at which it took an exit, if it has.
@@ -191,7 +221,7 @@ impl<'a> Agent<'a> {
     }
 
     fn whereabouts(&self) -> (DVec2, f64) {
-        if self.left_at().is_some() {
+        if self.left_at().is_some() || self.arrived_at().is_none() {
             let [_, x, y, walked] =
                 self.all.fixed.leaving.map(|column| f64::from(f32::from_bits(column.bits(self.record()))));
             return (DVec2::new(x, y), walked);

@@ -154,6 +154,19 @@ impl Simulation {
         Ok(self.ticks == next_sample)
     }
 
+    /// Whether each door of a copy is open. With no doors, nothing is read.
+    pub(crate) fn open_doors(&self, copy: u32) -> Result<Vec<bool>> {
+        let doors = self.scenario.first_door_variable()..self.scenario.first_line_variable();
+        if doors.is_empty() {
+            return Ok(Vec::new());
+        }
+        let [start, end] = [doors.start, doors.end].map(|variable| self.plan.commons.world_variable(copy, variable));
+        let values: Vec<[f32; 3]> = self.gpu.fetch(end - start, |encoder, staging| {
+            encoder.copy_buffer_to_buffer(&self.state[Buffer::Commons], start, staging, 0, end - start);
+        })?;
+        Ok(values.iter().map(|value| value[0] != 0.0).collect())
+    }
+
     /// Reads the clock, and so makes sure that the GPU really ran every tick.
     pub(crate) fn clock(&self) -> Result<Clock> {
         let clock: Clock = self.gpu.read(&self.state[Buffer::Clock], 1)?[0];

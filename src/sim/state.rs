@@ -9,8 +9,8 @@ use crate::{
     gpu::Gpu,
     layout::{
         self, Atlas, Buffer, Plan,
-        constants::{MOST_WATCHED, NONE},
-        records::{Body, Clock, Ties},
+        constants::{MOST_WATCHED, NO_PARTNER, NONE, STAGE_TO_COME, STATUS_GONE},
+        records::{Body, Clock, Published, Ties},
     },
     scenario::Scenario,
     stage::{Population, Stage},
@@ -52,8 +52,8 @@ impl State {
             state.buffers.insert(buffer, gpu.buffer(buffer.name(), size, usage));
         }
         gpu.queue.write_buffer(&state[Buffer::Watched], 0, bytemuck::bytes_of(&[NONE; MOST_WATCHED as usize]));
-        let agents = plan.agents as u32;
-        let clock = Clock { tick: 1, live: agents, carried: agents, samples: 0 };
+        let bodies = bodies(&population, scenario);
+        let clock = Clock { tick: 1, live: bodies.len() as u32, carried: bodies.len() as u32, ..Clock::default() };
         let rules = layout::rules(scenario);
         let uniforms = [
             (Buffer::Clock, bytemuck::bytes_of(&clock)),
@@ -69,11 +69,13 @@ impl State {
         gpu.queue.write_buffer(&state[Buffer::Commons], 4 * plan.commons.records_at, bytemuck::cast_slice(&records));
         gpu.queue.write_buffer(&state[Buffer::Ties], 0, bytemuck::cast_slice(&ties(&population, scenario)));
         gpu.queue.write_buffer(&state[Buffer::Minds], 0, bytemuck::cast_slice(&population.minds));
-        gpu.queue.write_buffer(
-            &state[Buffer::Moved],
-            0,
-            bytemuck::cast_slice(&bodies(&population, scenario.agents_per_copy())),
-        );
+        gpu.queue.write_buffer(&state[Buffer::Moved], 0, bytemuck::cast_slice(&bodies));
+        if plan.layers.arrivals && plan.layers.partners {
+            // Those who are there from the start are published before the first tick.
+            let absent =
+                vec![Published { status: NO_PARTNER | STATUS_GONE, ..Published::default() }; plan.agents as usize];
+            gpu.queue.write_buffer(&state[Buffer::Published], 0, bytemuck::cast_slice(&absent));
+        }
         gpu.check().map(|()| state)
     }
 
@@ -113,10 +115,17 @@ fn check_map_fit(gpu: &Gpu, atlas: &Atlas) -> Result<()> {
     .help("use a map of fewer cells, fewer places to go to, or another adapter"))
 }
 
-fn bodies(population: &Population, per_copy: u32) -> Vec<Body> {
-    let body =
-        |(index, &position)| Body { position, id: index % per_copy, copy: index / per_copy, ..Default::default() };
-    (0..).zip(&population.positions).map(body).collect()
+/// Of those who are there from the start.
+fn bodies(population: &Population, scenario: &Scenario) -> Vec<Body> {
+    let (per_copy, stage) = (scenario.agents_per_copy(), scenario.columns.named("stage"));
+    let present = population.minds.chunks(scenario.columns.words()).map(|mind| stage.bits(mind) != STAGE_TO_COME);
+    let body = |(index, &position): (u32, _)| Body {
+        position,
+        id: index % per_copy,
+        copy: index / per_copy,
+        ..Default::default()
+    };
+    (0..).zip(&population.positions).zip(present).filter(|agent| agent.1).map(|agent| body(agent.0)).collect()
 }
 
 fn ties(population: &Population, scenario: &Scenario) -> Vec<Ties> {

@@ -23,7 +23,7 @@ pub struct Summary {
     pub scenario: String,
     /// The seed of all random numbers.
     pub seed: u64,
-    /// How many agents started.
+    /// How many agents there are, with those that have left or have yet to arrive.
     pub agents: u64,
     /// How many independent worlds they are in.
     pub copies: u32,
@@ -43,6 +43,8 @@ pub struct Summary {
     pub tick_ms: TickTimes,
     /// How many took an exit.
     pub left: u64,
+    /// How many have yet to arrive.
+    pub to_come: u64,
     /// Agents in trouble.
     pub health: Health,
     /// For each fixed capacity, how often there was more than it holds.
@@ -149,7 +151,8 @@ impl Simulation {
             map_bytes: self.state.map_bytes,
             adapter: self.gpu.adapter.clone(),
             tick_ms: percentiles(self.tick_times.clone()),
-            left: self.plan.agents - sample.count(SAMPLE_PRESENT),
+            left: sample.left(scenario),
+            to_come: self.plan.agents - sample.entered(scenario),
             health: Health {
                 non_finite: sample.count(SAMPLE_NON_FINITE),
                 in_walls: sample.count(SAMPLE_IN_WALLS),

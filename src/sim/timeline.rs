@@ -21,6 +21,16 @@ impl Sample {
         self.sums[field as usize]
     }
 
+    /// How many have been in the world so far.
+    pub fn entered(&self, scenario: &Scenario) -> u64 {
+        u64::from(scenario.first_present()) * u64::from(scenario.copies) + self.count(SAMPLE_ENTERED)
+    }
+
+    /// How many have taken an exit.
+    pub fn left(&self, scenario: &Scenario) -> u64 {
+        self.entered(scenario) - self.count(SAMPLE_PRESENT)
+    }
+
     /// The agents on each action.
     pub fn actions(&self, scenario: &Scenario) -> &[u64] {
         &self.sums[SAMPLE_FIELDS as usize..][..scenario.actions.len()]

@@ -1,15 +1,20 @@
 //! Sets the stage for a run, with no GPU: builds the map, scatters the spots, plans the routes and
 //! draws the population.
 
+mod approaches;
 mod circles;
+mod doors;
+mod entries;
 mod lines;
 mod population;
 mod routes;
 mod spawn;
 mod spots;
 
+pub(crate) use approaches::{Approach, NO_LENGTH};
+pub(crate) use entries::{Entries, Lane, lanes_of};
 use fastrand::Rng;
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 pub(crate) use lines::QUEUE_PITCH;
 pub(crate) use population::Population;
 pub(crate) use routes::Routes;
@@ -25,46 +30,64 @@ use crate::{
 pub(crate) struct Stage {
     pub land: Land,
     pub spots: Spots,
+    pub entries: Entries,
 }
 
 impl Stage {
     pub fn new(scenario: &Scenario) -> Result<Self> {
         let land = Land::new(scenario)?;
-        Ok(Self { spots: Spots::new(scenario, &land)?, land })
+        let spots = Spots::new(scenario, &land)?;
+        Ok(Self { entries: Entries::new(scenario, &land, &spots)?, spots, land })
+    }
+}
+
+/// The walls alone.
+pub(crate) fn ground(scenario: &Scenario) -> Grid {
+    match &scenario.world.ground {
+        Ground::Floor { size } => Grid::floor(*size),
+        Ground::Map(grid) => grid.clone(),
+        Ground::Town { side, cell } => town::generate(*side, *cell, Stream::Town.rng(scenario)),
     }
 }
 
 pub(crate) struct Land {
     pub grid: Grid,
     pub regions: Regions,
-    /// For each cell, the rings of cells around it that hold no wall.
+    /// For each cell, the rings of cells around it that hold only plain floor.
     pub clear_rings: Vec<u8>,
+    /// For each door, those of its cells that routes use.
+    doors: Vec<Vec<IVec2>>,
     /// The cells of the largest connected area.
     mainland: Vec<u32>,
 }
 
 impl Land {
     fn new(scenario: &Scenario) -> Result<Self> {
-        let grid = match &scenario.world.ground {
-            Ground::Floor { size } => Grid::floor(*size),
-            Ground::Map(grid) => grid.clone(),
-            Ground::Town { side, cell } => town::generate(*side, *cell, Stream::Town.rng(scenario)),
-        };
+        let mut grid = ground(scenario);
+        let doors = doors::put_doors(scenario, &mut grid)?;
         let regions = Regions::new(&grid);
         let on_mainland = |&index: &u32| {
             let region = regions.all.get(regions.of_cell[index as usize] as usize);
             region.is_some_and(|region| Some(region.island) == regions.mainland)
         };
         let mainland: Vec<u32> = (0..grid.len() as u32).filter(on_mainland).collect();
-        if mainland.is_empty() {
+        if mainland.is_empty() && (scenario.agents() > 0 || !scenario.places.is_empty()) {
             let error = scenario.world.site.error("this map has no ground that a body fits on");
-            return Err(error.help("floor is `.`, and a body is 0.4 m wide; check `world.cell`"));
+            return Err(error.help("a body is 0.4 m wide; check `world.cell`, and which parts of the map are wall"));
         }
-        Ok(Self { clear_rings: grid.clear_rings(), grid, regions, mainland })
+        Ok(Self { clear_rings: grid.clear_rings(), grid, regions, doors, mainland })
     }
 
     fn island_at(&self, point: Vec2) -> Option<u32> {
         self.regions.island_at(&self.grid, point)
+    }
+
+    /// Close to a wall, the cell under a body may be no region's. It then counts as the next one's.
+    fn island_under(&self, body: Vec2) -> Option<u32> {
+        let is_tight = self.grid.has_fine_cells() && self.grid.door_at(self.grid.cell_at(body)).is_none();
+        let mut corners =
+            Grid::span(IVec2::ZERO, IVec2::ONE).map(|corner| body + (corner.as_vec2() - 0.5) * self.grid.cell);
+        self.island_at(body).or_else(|| corners.find_map(|point| self.island_at(point)).filter(|_| is_tight))
     }
 
     fn can_stand(&self, point: Vec2) -> bool {
@@ -83,6 +106,7 @@ impl Land {
 pub(crate) enum Stream {
     Town,
     Place(usize),
+    Entry(usize),
     Group {
         copy: u32,
         group: usize,
@@ -109,6 +133,7 @@ impl Stream {
             Self::Tie { copy, label } => [3, label as u32, copy],
             Self::Commons { copy } => [4, 0, copy],
             Self::Reserve { copy } => [5, 0, copy],
+            Self::Entry(place) => [6, place as u32, 0],
         };
         Rng::with_seed(xxhash_rust::xxh3::xxh3_64_with_seed(bytemuck::cast_slice(&name), scenario.seed))
     }

@@ -4,14 +4,14 @@ use fastrand::Rng;
 use glam::Vec2;
 
 use super::{
-    Stage, Stream,
+    Spots, Stage, Stream,
     circles::{self, Circles},
     spawn::Spawner,
 };
 use crate::{
-    columns::{Layer, NOBODY},
+    columns::{ARRIVES, KNOWS, Layer, NOBODY, TO_COME, TRAITS},
     error::Result,
-    scenario::{Group, Scenario, Shape, Where},
+    scenario::{Arrivals, Group, Scenario, Where},
     world::{NONE, regions::z_order},
 };
 
@@ -48,11 +48,11 @@ impl Population {
             order.sort_by_key(|&group| scenario.groups[group].spawn.is_none());
             for group in order {
                 let rng = Stream::Group { copy, group }.rng(scenario);
-                casts.push((group, Cast::new(scenario, stage, &scenario.groups[group], &mut spawner, rng)?));
+                casts.push((group, Cast::new(scenario, stage, group, &mut spawner, rng)?));
             }
             casts.sort_by_key(|cast| cast.0);
             for (index, mut cast) in casts {
-                let group = &scenario.groups[index];
+                let (group, group_start) = (&scenario.groups[index], population.minds.len());
                 for (agent, position) in cast.positions.into_iter().enumerate() {
                     let start = population.minds.len();
                     population.minds.extend(&blank);
@@ -68,6 +68,7 @@ impl Population {
                     }
                     population.positions.push(position);
                 }
+                finish_group(scenario, group, &mut population.minds[group_start..], &mut cast.rng);
             }
             let minds = &mut population.minds[first * columns.words()..];
             fill_reserves(scenario, stage, minds, Stream::Reserve { copy }.rng(scenario));
@@ -76,6 +77,26 @@ impl Population {
             }
         }
         Ok(population)
+    }
+}
+
+/// Fills in what is not drawn agent by agent: traits from a table, who knows of which place, and who arrives when.
+fn finish_group(scenario: &Scenario, group: &Group, minds: &mut [u32], rng: &mut Rng) {
+    let (columns, words) = (&scenario.columns, scenario.columns.words());
+    let (traits, stage) = (TRAITS.map(|name| columns.named(name)), columns.named("stage"));
+    group.traits.deal(group.count as usize, rng, |agent, n, value| traits[n].set(&mut minds[agent * words..], value));
+    if let Some(column) = columns.find(KNOWS) {
+        let share = |place: &usize| group.knows.iter().find(|known| known.0 == *place).map_or(1.0, |known| known.1);
+        let shares: Vec<f64> = scenario.obscure.iter().map(share).collect();
+        for record in minds.chunks_mut(words) {
+            record[column.word] = (0..).zip(&shares).map(|(bit, &share)| u32::from(rng.f64() < share) << bit).sum();
+        }
+    }
+    if let (Some(Arrivals { rate, start }), Some(column)) = (group.arrivals, columns.find(ARRIVES)) {
+        for (n, record) in minds.chunks_mut(words).enumerate() {
+            record[column.word] = scenario.ticks_in(start + n as f64 / rate);
+            stage.set(record, TO_COME.into());
+        }
     }
 }
 
@@ -113,19 +134,26 @@ struct Cast {
 }
 
 impl Cast {
-    fn new(scenario: &Scenario, stage: &Stage, group: &Group, spawner: &mut Spawner, mut rng: Rng) -> Result<Self> {
-        let count = group.count as usize;
-        let own: Vec<Vec<u32>> = group.own.iter().map(|&(_, place)| deal(stage, place, count, &mut rng)).collect();
+    fn new(scenario: &Scenario, stage: &Stage, index: usize, spawner: &mut Spawner, mut rng: Rng) -> Result<Self> {
+        let (group, spots) = (&scenario.groups[index], &stage.spots);
+        let (count, arrives) = (group.count as usize, group.arrivals.is_some());
+        let own: Vec<Vec<u32>> = group.own.iter().map(|&(_, place)| deal(spots, place, count, &mut rng)).collect();
         let positions = match group.spawn {
             None => spawner.fill(None, count, &mut rng),
-            Some(Where::Place(place)) => match scenario.places[place].shape {
-                Shape::Area(rect) => spawner.fill(Some(rect), count, &mut rng),
-                _ => around(stage, &deal(stage, place, count, &mut rng), spawner, &mut rng),
+            // These only stand in until they come.
+            Some(Where::Place(_)) if arrives => {
+                let points = stage.entries.of_group[index].clone().cycle().take(count);
+                points.map(|point| stage.entries.points[point as usize]).collect()
+            }
+            Some(Where::Place(place)) => match scenario.places[place].area() {
+                Some(area) => spawner.fill(Some(area), count, &mut rng),
+                None => around(spots, &deal(spots, place, count, &mut rng), spawner, &mut rng),
             },
             Some(Where::Own(column)) => {
                 let which =
                     group.own.iter().position(|own| own.0 == column).expect("a group spawns at a spot that it owns");
-                around(stage, &own[which], spawner, &mut rng)
+                let at_spots = || own[which].iter().map(|&spot| spots.all[spot as usize].position).collect();
+                if arrives { at_spots() } else { around(spots, &own[which], spawner, &mut rng) }
             }
         };
         if positions.len() < count {
@@ -140,15 +168,16 @@ impl Cast {
         }
         // Neighbours get ids that are close, and so records that are close, which the cache rewards.
         let mut order: Vec<usize> = (0..count).collect();
-        order.sort_by_cached_key(|&agent| z_order(positions[agent].as_ivec2()));
+        // Those who arrive do so in the order of their ids, which must not sweep across the map.
+        order.sort_by_cached_key(|&agent| if arrives { 0 } else { z_order(positions[agent].as_ivec2()) });
         let own = own.iter().map(|spots| order.iter().map(|&agent| spots[agent]).collect()).collect();
         Ok(Self { positions: order.iter().map(|&agent| positions[agent]).collect(), own, rng })
     }
 }
 
 /// Deals a place's spots to `count` agents, as evenly as they go.
-fn deal(stage: &Stage, place: usize, count: usize, rng: &mut Rng) -> Vec<u32> {
-    let mut spots: Vec<u32> = stage.spots.of_place[place].clone().collect();
+pub(super) fn deal(spots: &Spots, place: usize, count: usize, rng: &mut Rng) -> Vec<u32> {
+    let mut spots: Vec<u32> = spots.of_place[place].clone().collect();
     rng.shuffle(&mut spots);
     let mut dealt: Vec<u32> = spots.into_iter().cycle().take(count).collect();
     rng.shuffle(&mut dealt);
@@ -156,11 +185,11 @@ fn deal(stage: &Stage, place: usize, count: usize, rng: &mut Rng) -> Vec<u32> {
 }
 
 /// A position at each of these spots, until one has no room left.
-fn around(stage: &Stage, spots: &[u32], spawner: &mut Spawner, rng: &mut Rng) -> Vec<Vec2> {
-    let mut crowds = vec![0; stage.spots.all.len()];
+pub(super) fn around(spots: &Spots, dealt: &[u32], spawner: &mut Spawner, rng: &mut Rng) -> Vec<Vec2> {
+    let mut crowds = vec![0; spots.all.len()];
     let place = |&spot: &u32| {
         crowds[spot as usize] += 1;
-        spawner.near(&stage.spots.all[spot as usize], crowds[spot as usize] - 1, rng)
+        spawner.near(&spots.all[spot as usize], crowds[spot as usize] - 1, rng)
     };
-    spots.iter().map_while(place).collect()
+    dealt.iter().map_while(place).collect()
 }

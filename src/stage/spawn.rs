@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::{IVec2, Vec2};
 
 use super::{Land, Spot};
-use crate::world::{Grid, RADIUS, Rect};
+use crate::world::{Area, Grid, RADIUS, Rect};
 
 /// Agents start on a lattice at least this far apart, in metres.
 const PITCH: f32 = 2.0 * RADIUS;
@@ -35,8 +35,8 @@ impl<'a> Spawner<'a> {
         let grid = &self.land.grid;
         let point = [point, grid.centre(grid.cell_at(point))].into_iter().find(|&other| {
             other.distance(point) < PITCH / 2.0
-                && self.land.can_stand(other)
-                && (island.is_none() || self.land.island_at(other) == island)
+                && self.land.island_under(other).is_some_and(|under| island.is_none_or(|island| island == under))
+                && grid.has_room(other)
         })?;
         let square = (point / SQUARE).as_ivec2();
         let index = (square.y * self.squares.x + square.x) as usize;
@@ -48,24 +48,25 @@ impl<'a> Spawner<'a> {
         })
     }
 
-    /// Up to `count` points in a rectangle, or with none anywhere on the mainland. Fewer means that it is full.
-    pub fn fill(&mut self, rect: Option<Rect>, count: usize, rng: &mut Rng) -> Vec<Vec2> {
+    /// Up to `count` points in an area, or with none anywhere on the mainland. Fewer means that it is full.
+    pub fn fill(&mut self, area: Option<&Area>, count: usize, rng: &mut Rng) -> Vec<Vec2> {
         /// After this many misses in a row, guessing is slower than listing what is left.
         const PATIENCE: u32 = 200;
-        let island = if rect.is_none() { self.land.regions.mainland } else { None };
-        let lattice = Lattice::new(rect.unwrap_or(Rect { min: Vec2::ZERO, max: self.land.grid.size }));
+        let island = if area.is_none() { self.land.regions.mainland } else { None };
+        let lattice = Lattice::new(area.map_or(Rect { min: Vec2::ZERO, max: self.land.grid.size }, |area| area.bounds));
+        let within = |at: IVec2| Some(lattice.point(at)).filter(|&point| area.is_none_or(|area| area.contains(point)));
         let mut points = Vec::with_capacity(count);
         let mut misses = 0;
         while points.len() < count && misses < PATIENCE {
-            let guess = match rect {
+            let guess = match area {
                 Some(_) => IVec2::new(rng.i32(0..lattice.points.x), rng.i32(0..lattice.points.y)),
                 None => lattice.nearest(self.land.random_point(rng)),
             };
-            let found = self.take(lattice.point(guess), island);
+            let found = within(guess).and_then(|point| self.take(point, island));
             misses = if found.is_some() { 0 } else { misses + 1 };
             points.extend(found);
         }
-        let rest = Grid::span(IVec2::ZERO, lattice.points - 1).filter_map(|at| self.take(lattice.point(at), island));
+        let rest = Grid::span(IVec2::ZERO, lattice.points - 1).filter_map(|at| self.take(within(at)?, island));
         points.extend(rest.take(count - points.len()));
         points
     }

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::names;
 use crate::{
     layout::constants::STAGE_QUEUED,
-    scenario::{Action, Scenario, Shape, Target, Where},
+    scenario::{Action, Place, Scenario, Target},
     sim::{Simulation, probe::Dossier},
 };
 
@@ -43,8 +43,8 @@ impl Person {
         let action = Some(value("action") as usize).filter(|&action| action < scenario.actions.len() && body.is_some());
         let (target, subject) = (action.map(|action| scenario.actions[action].target), value("subject") as u32);
         let destination = match target {
-            Some(Target::Go(Where::Place(place))) if let Shape::Area(rect) = scenario.places[place].shape => {
-                body.map(|body| rect.nearest(body.position))
+            Some(target) if let Some(area) = target.area(subject, scenario).and_then(Place::area) => {
+                body.map(|body| area.nearest(body.position))
             }
             Some(Target::Scene(_)) => {
                 Some(Vec2::new((subject & 0xffff) as f32, (subject >> 16) as f32) / 65535.0 * scenario.world.size())
@@ -82,7 +82,7 @@ impl Person {
     /// What it is doing, in a few words.
     pub fn doing(&self, scenario: &Scenario) -> String {
         let Some(action) = self.action(scenario) else {
-            return if self.track.is_some() { "idle" } else { "has left" }.to_owned();
+            return if self.track.is_some() { "idle" } else { "not in the world" }.to_owned();
         };
         let detail = match (self.partner, self.destination.zip(self.track)) {
             _ if let Some(rank) = self.rank => format!(", no. {} in the queue", rank + 1),

@@ -1,23 +1,28 @@
 //! The grid of walls that every kind of map becomes.
 
+use std::sync::Arc;
+
 use glam::{IVec2, Vec2};
 
-use super::RADIUS;
+use super::{
+    RADIUS, Rect,
+    outline::{self, Outline},
+    polygons::Edge,
+    raster,
+};
+use crate::error::Result;
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Rect {
-    pub min: Vec2,
-    pub max: Vec2,
-}
-
-impl Rect {
-    pub fn nearest(&self, point: Vec2) -> Vec2 {
-        point.max(self.min).min(self.max)
-    }
-
-    pub fn distance(&self, point: Vec2) -> f32 {
-        point.distance(self.nearest(point))
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Cell {
+    Floor,
+    /// Floor that is too near a free-form wall for routes to use.
+    Tight,
+    Wall,
+    /// Either kind of floor, which a door can shut off.
+    Door {
+        number: u8,
+        is_tight: bool,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -30,12 +35,28 @@ pub(crate) struct Grid {
     pub size: Vec2,
     /// An empty floor: its edges are its only walls, and every route is a straight line.
     pub open: bool,
-    walls: Vec<bool>,
+    /// Free-form walls, of which the cells are only an approximation.
+    pub outline: Option<Arc<Outline>>,
+    kinds: Vec<Cell>,
 }
 
 impl Grid {
     pub fn new(cells: IVec2, cell: f32, walls: Vec<bool>) -> Self {
-        Self { cells, cell, size: cells.as_vec2() * cell, open: false, walls }
+        let kinds = walls.into_iter().map(|wall| if wall { Cell::Wall } else { Cell::Floor }).collect();
+        Self { cells, cell, size: cells.as_vec2() * cell, open: false, outline: None, kinds }
+    }
+
+    /// The floor within these edges, which lie between the origin and `size`.
+    pub fn within(edges: Vec<Edge>, size: Vec2) -> Result<Self> {
+        let cell = raster::cell_for(size)?;
+        let (cells, outline) = ((size / cell - 1e-3).ceil().as_ivec2().max(IVec2::ONE), Outline::new(edges, size)?);
+        let kinds = raster::cells_of(&outline, cells, cell);
+        Ok(Self { cells, cell, size, open: false, outline: Some(Arc::new(outline)), kinds })
+    }
+
+    /// The same walls, under cells that are no finer than routes need.
+    pub fn coarsened(self) -> Result<Self> {
+        if self.cell >= raster::FINEST { Ok(self) } else { Self::within(outline::trace(&self), self.size) }
     }
 
     /// An empty floor. Its cells serve only to find the nearest spot.
@@ -43,11 +64,20 @@ impl Grid {
         const ACROSS: f32 = 512.0;
         let cell = (size.max_element() / ACROSS).max(0.5);
         let cells = (size / cell).ceil().as_ivec2();
-        Self { cells, cell, size, open: true, walls: vec![false; cells.element_product() as usize] }
+        Self { size, open: true, ..Self::new(cells, cell, vec![false; cells.element_product() as usize]) }
+    }
+
+    /// Whether a body can stand in a cell that is no region's.
+    pub fn has_fine_cells(&self) -> bool {
+        self.outline.is_some() || Self::is_fine(self.cell)
+    }
+
+    pub fn is_fine(cell: f32) -> bool {
+        cell < 2.0 * RADIUS
     }
 
     pub fn len(&self) -> usize {
-        self.walls.len()
+        self.kinds.len()
     }
 
     pub fn index(&self, cell: IVec2) -> Option<usize> {
@@ -62,6 +92,11 @@ impl Grid {
         (point / self.cell).floor().as_ivec2()
     }
 
+    /// Those that a rectangle touches.
+    pub fn cells_of(&self, rect: Rect) -> impl Iterator<Item = IVec2> + use<> {
+        Self::span(self.cell_at(rect.min), self.cell_at(rect.max))
+    }
+
     pub fn centre(&self, cell: IVec2) -> Vec2 {
         (cell.as_vec2() + 0.5) * self.cell
     }
@@ -72,7 +107,20 @@ impl Grid {
 
     /// Everything outside the map is wall.
     pub fn is_wall(&self, cell: IVec2) -> bool {
-        self.index(cell).is_none_or(|index| self.walls[index])
+        self.index(cell).is_none_or(|index| self.kinds[index] == Cell::Wall)
+    }
+
+    pub fn door_at(&self, cell: IVec2) -> Option<u8> {
+        match self.kinds[self.index(cell)?] {
+            Cell::Door { number, .. } => Some(number),
+            _ => None,
+        }
+    }
+
+    pub fn put_door(&mut self, cell: IVec2, number: u8) {
+        if let Some(index) = self.index(cell) {
+            self.kinds[index] = Cell::Door { number, is_tight: self.kinds[index] == Cell::Tight };
+        }
     }
 
     /// In square metres.
@@ -80,15 +128,24 @@ impl Grid {
         if self.open {
             return self.size.as_dvec2().element_product();
         }
-        self.walls.iter().filter(|&&wall| !wall).count() as f64 * f64::from(self.cell).powi(2)
+        if let Some(outline) = &self.outline {
+            // Adding zero turns the -0 of an empty sum into 0.
+            return outline.area() + 0.0;
+        }
+        self.kinds.iter().filter(|&&kind| kind != Cell::Wall).count() as f64 * f64::from(self.cell).powi(2)
     }
 
     /// The distance to the nearest wall's face, negative inside a wall, and at most `reach` either way.
+    /// A free-form wall past `outline::REACH` is not seen.
     pub fn wall_distance(&self, point: Vec2, reach: f32) -> f32 {
         if self.open {
             return point.min(self.size - point).min_element().clamp(-reach, reach);
         }
         let inside = self.is_wall(self.cell_at(point));
+        if let Some(outline) = &self.outline {
+            let far = if inside { -reach } else { reach };
+            return outline.nearest(point).map_or(far, |(_, distance)| distance.clamp(-reach, reach));
+        }
         let distance = Self::span(self.cell_at(point - reach), self.cell_at(point + reach))
             .filter(|&cell| self.is_wall(cell) != inside)
             .map(|cell| self.square(cell).distance(point))
@@ -104,10 +161,12 @@ impl Grid {
     /// Whether a body fits somewhere in the cell.
     pub fn is_passable(&self, cell: IVec2) -> bool {
         let corners = || Self::span(cell, cell + 1).map(|corner| corner.as_vec2() * self.cell);
-        !self.is_wall(cell)
-            && (self.cell >= 2.0 * RADIUS
-                || self.has_room(self.centre(cell))
-                || corners().any(|corner| self.has_room(corner)))
+        self.index(cell).is_some_and(|index| {
+            !matches!(self.kinds[index], Cell::Wall | Cell::Tight | Cell::Door { is_tight: true, .. })
+        }) && (self.cell >= 2.0 * RADIUS
+            || self.outline.is_some()
+            || self.has_room(self.centre(cell))
+            || corners().any(|corner| self.has_room(corner)))
     }
 
     /// The cells from `first` to `last`, both included, row by row.
@@ -119,19 +178,22 @@ impl Grid {
         [cell - IVec2::X, cell + IVec2::X, cell - IVec2::Y, cell + IVec2::Y]
     }
 
-    /// For each cell, how many whole rings of cells around it hold no wall.
+    /// For each cell, how many whole rings of cells around it hold only plain floor.
     pub fn clear_rings(&self) -> Vec<u8> {
-        let mut steps: Vec<u8> = self.walls.iter().map(|&wall| if wall { 0 } else { u8::MAX }).collect();
-        let behind = [IVec2::new(-1, 0), IVec2::new(-1, -1), IVec2::new(0, -1), IVec2::new(1, -1)];
-        for sweep in [1, -1] {
-            for n in 0..self.len() {
-                let index = if sweep == 1 { n } else { self.len() - 1 - n };
-                let cell = self.cell_of(index);
-                for offset in behind {
-                    let other = self.index(cell + offset * sweep).map_or(0, |other| steps[other]);
-                    steps[index] = steps[index].min(other.saturating_add(1));
+        let mut steps: Vec<u8> = self.kinds.iter().map(|&kind| if kind == Cell::Floor { u8::MAX } else { 0 }).collect();
+        let width = self.cells.x as usize;
+        // Down the map and then, with it turned round, back up. Its border counts as wall.
+        for _ in 0..2 {
+            let mut above = vec![0u8; width + 2];
+            for row in steps.chunks_mut(width) {
+                let mut before = 0;
+                for (step, above) in row.iter_mut().zip(above.windows(3)) {
+                    before = (*step).min(above.iter().fold(before, |least, &other| other.min(least)).saturating_add(1));
+                    *step = before;
                 }
+                above[1..=width].copy_from_slice(row);
             }
+            steps.reverse();
         }
         steps.into_iter().map(|steps| steps.saturating_sub(1)).collect()
     }

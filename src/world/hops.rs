@@ -12,21 +12,24 @@
 //! Where the shortest way leaves a table's blocks, the table has no entry, and a coarser one leads on. The best
 //! way within them could be far longer.
 
-use std::{cmp::Reverse, collections::BinaryHeap, ops::Range};
+use std::{
+    cmp::Reverse,
+    collections::{BinaryHeap, HashMap},
+    ops::Range,
+};
 
 use glam::IVec2;
 use rayon::prelude::*;
 
 use super::{
     Grid, NONE,
-    march::Costs,
-    regions::{Regions, TILE, z_order},
+    march::{Costs, Window},
+    regions::{Region, Regions, z_order},
 };
 
 /// A region's field reaches this many tiles each way.
 pub(crate) const REACH: i32 = 2;
 pub(crate) const FIELD_TILES: i32 = 2 * REACH + 1;
-pub(crate) const FIELD_BYTES: usize = (FIELD_TILES * TILE).pow(2) as usize;
 /// Enough for the largest map.
 pub(crate) const MAX_LEVELS: usize = 4;
 /// An entry is the hop's tile in the field's window (5 bits), its number in that tile (5 bits), and
@@ -35,8 +38,10 @@ pub(crate) const REMAINING_BITS: u32 = 22;
 
 pub(crate) struct Hops {
     pub levels: u32,
-    /// One field a region.
+    /// Regions that lie alike in ground that looks alike share a field.
     pub fields: Vec<u8>,
+    /// For each region, the byte at which its own starts.
+    pub field_of: Vec<usize>,
     /// For each region and level, where its cluster's table starts.
     pub tables_of: Vec<[u32; MAX_LEVELS]>,
     /// A table starts with a word for each of its nine blocks. That word plus a region of the block,
@@ -53,12 +58,32 @@ struct Link {
 
 impl Hops {
     pub fn new(grid: &Grid, regions: &Regions, costs: &Costs) -> Self {
-        let mut fields = vec![0; regions.all.len() * FIELD_BYTES];
-        let links: Vec<Vec<Link>> = (fields.par_chunks_mut(FIELD_BYTES).enumerate())
-            .map(|(region, field)| survey(grid, regions, costs, region as u32, field))
-            .collect();
-        let tables_of = vec![[NONE; MAX_LEVELS]; regions.all.len()];
-        let mut hops = Self { levels: 0, fields, tables_of, tables: Vec::new() };
+        let look = |region: &Region| (window_of(regions, costs, region).fingerprint(), region.centre % regions.tile);
+        let (mut known, mut models) = (HashMap::new(), Vec::new());
+        let model = |(id, look)| {
+            *known.entry(look).or_insert_with(|| {
+                models.push(id);
+                models.len() - 1
+            })
+        };
+        let model_of: Vec<usize> = (0..).zip(regions.all.par_iter().map(look).collect::<Vec<_>>()).map(model).collect();
+        let (fields, lengths): (Vec<Vec<u8>>, Vec<_>) =
+            models.par_iter().map(|&id| survey(grid, regions, costs, id)).unzip();
+        let links_to = |(region, &model): (&Region, &usize)| {
+            let link = |&(offset, length): &(IVec2, u32)| {
+                Some(Link { from: regions.at(grid, region.centre + offset)?, length })
+            };
+            // No way leads through a door.
+            lengths[model].iter().filter(|_| region.door.is_none()).filter_map(link).collect()
+        };
+        let links: Vec<Vec<Link>> = regions.all.par_iter().zip(&model_of).map(links_to).collect();
+        let mut hops = Self {
+            levels: 0,
+            field_of: model_of.iter().map(|model| model * fields[0].len()).collect(),
+            fields: fields.concat(),
+            tables_of: vec![[NONE; MAX_LEVELS]; regions.all.len()],
+            tables: Vec::new(),
+        };
         loop {
             let block = 2 << (2 * hops.levels);
             hops.add_level(regions, &links, block);
@@ -70,7 +95,9 @@ impl Hops {
 
     fn add_level(&mut self, regions: &Regions, links: &[Vec<Link>], block: i32) {
         let order: Vec<u32> = regions.all.iter().map(|region| z_order(region.tile)).collect();
-        let clusters = regions.connected(|tile| tile / block);
+        let clusters = regions.connected(|region| (region.door.is_none(), region.tile / block));
+        let clusters =
+            Vec::from_iter(clusters.iter().filter(|members| regions.all[members[0] as usize].door.is_none()));
         let tables: Vec<(Cover, Vec<u32>)> = (clusters.par_iter())
             .map(|members| {
                 let goal = middle(regions, members);
@@ -82,7 +109,7 @@ impl Hops {
                 (cover, entries)
             })
             .collect();
-        for (members, (cover, entries)) in clusters.iter().zip(tables) {
+        for (members, (cover, entries)) in clusters.into_iter().zip(tables) {
             let start = self.tables.len() as u32;
             for &member in members {
                 self.tables_of[member as usize][self.levels as usize] = start;
@@ -95,22 +122,25 @@ impl Hops {
     }
 }
 
-/// Fills in a region's field, and measures the way to it from each region that the field covers.
-fn survey(grid: &Grid, regions: &Regions, costs: &Costs, id: u32, field: &mut [u8]) -> Vec<Link> {
+fn window_of(regions: &Regions, costs: &Costs, region: &Region) -> Window {
+    costs.window((region.tile - REACH) * regions.tile, IVec2::splat(FIELD_TILES * regions.tile))
+}
+
+/// A region's field; and for each region that the field covers, its centre's offset and the length of its link.
+fn survey(grid: &Grid, regions: &Regions, costs: &Costs, id: u32) -> (Vec<u8>, Vec<(IVec2, u32)>) {
     /// Makes one long hop beat two short ones, so that agents look as far ahead as they can.
     const HOP_PENALTY: u32 = 3;
     let region = &regions.all[id as usize];
-    let window = costs.window((region.tile - REACH) * TILE, IVec2::splat(FIELD_TILES * TILE));
+    let window = window_of(regions, costs, region);
     // The whole region is the source: a field that led to one point would squeeze a street into single file.
-    let ground = window.cells().filter(|&cell| regions.at(grid, cell) == Some(id));
-    field.copy_from_slice(&window.march(ground).directions());
+    let field = window.march(window.cells().filter(|&cell| regions.at(grid, cell) == Some(id))).directions();
     let times = window.march([region.centre]);
     let link = |cell| {
-        let from = regions.at(grid, cell).filter(|&from| from != id && regions.all[from as usize].centre == cell)?;
+        regions.at(grid, cell).filter(|&from| from != id && regions.all[from as usize].centre == cell)?;
         let time = times.get(cell);
-        time.is_finite().then(|| Link { from, length: (4.0 * time) as u32 + HOP_PENALTY })
+        time.is_finite().then(|| (cell - region.centre, (4.0 * time) as u32 + HOP_PENALTY))
     };
-    window.cells().filter_map(link).collect()
+    (field, window.cells().filter_map(link).collect())
 }
 
 fn middle(regions: &Regions, members: &[u32]) -> u32 {
@@ -163,9 +193,9 @@ impl Cover {
     /// The coarser table leads only as far as the middle block, so all of that must have entries.
     fn serves_its_middle(&self, regions: &Regions, entries: &[u32], goal: u32) -> bool {
         let (middle, at) = &self.blocks[self.blocks.len() / 2];
-        let island = |region: u32| regions.all[region as usize].island;
+        let room = |region: u32| regions.all[region as usize].room;
         let mut with_entries = middle.clone().zip(&entries[*at as usize..]);
-        with_entries.all(|(region, &entry)| entry != NONE || region == goal || island(region) != island(goal))
+        with_entries.all(|(region, &entry)| entry != NONE || region == goal || room(region) != room(goal))
     }
 }
 

@@ -1,11 +1,14 @@
 //! Fast marching (Sethian 1996) over a window of the map, and the direction fields that it gives.
+//!
+//! Ways lead out of doors and never through them. Which doors to take is for each agent to work out.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use glam::{IVec2, Vec2};
 use rayon::prelude::*;
+use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128_with_seed};
 
-use super::Grid;
+use super::{Grid, outline};
 
 /// A field has a byte a cell: a direction in this many steps a quarter turn, or one of the two codes.
 pub(crate) const QUARTER_TURN: f32 = 63.0;
@@ -36,7 +39,9 @@ impl<'a> Costs<'a> {
     pub fn with_berth(&self, clear_rings: &[u8]) -> Self {
         const BERTH_CELLS: u8 = 4;
         const SURCHARGE: f32 = 0.7;
-        let (grid, berth) = (self.grid, f32::from(BERTH_CELLS) * self.grid.cell);
+        let grid = self.grid;
+        let berth =
+            (f32::from(BERTH_CELLS) * grid.cell).min(grid.outline.as_ref().map_or(f32::MAX, |_| outline::REACH));
         let cost = |(index, &cost): (usize, &f32)| {
             if cost.is_infinite() || clear_rings[index] >= BERTH_CELLS {
                 return cost;
@@ -48,11 +53,14 @@ impl<'a> Costs<'a> {
 
     /// The window of `size` cells from `origin`, which may reach past the map.
     pub fn window(&self, origin: IVec2, size: IVec2) -> Window {
-        let mut window = Window { origin, size, costs: vec![f32::INFINITY; (size + 2).element_product() as usize] };
+        let costs = vec![f32::INFINITY; (size + 2).element_product() as usize];
+        let mut window = Window { origin, size, costs, doors: Vec::new() };
         for cell in window.cells() {
-            if let Some(index) = self.grid.index(cell) {
-                let at = window.at(cell);
-                window.costs[at] = self.costs[index];
+            let Some(index) = self.grid.index(cell) else { continue };
+            let at = window.at(cell);
+            match self.grid.door_at(cell) {
+                Some(_) => window.doors.push((at, self.costs[index])),
+                None => window.costs[at] = self.costs[index],
             }
         }
         window
@@ -63,13 +71,17 @@ impl<'a> Costs<'a> {
 pub(crate) struct Window {
     origin: IVec2,
     size: IVec2,
+    /// Doors are closed here, and have their costs in the list.
     costs: Vec<f32>,
+    doors: Vec<(usize, f32)>,
 }
 
 /// The cost from each cell of a window to the nearest source, in cells.
 pub(crate) struct Times<'a> {
     window: &'a Window,
     times: Vec<f32>,
+    /// The same, continued into the doors. Empty if there are none.
+    with_doors: Vec<f32>,
 }
 
 impl Window {
@@ -86,21 +98,46 @@ impl Window {
         local.y as usize * self.row() + local.x as usize
     }
 
+    /// The same for two windows only if they hold the same.
+    pub fn fingerprint(&self) -> u128 {
+        let doors = self.doors.iter().fold(0, |hash, door| xxh3_64_with_seed(&door.0.to_le_bytes(), hash));
+        xxh3_128_with_seed(bytemuck::cast_slice(&self.costs), doors)
+    }
+
     pub fn march(&self, sources: impl IntoIterator<Item = IVec2>) -> Times<'_> {
-        let row = self.row();
         let mut times = vec![f32::INFINITY; self.costs.len()];
-        let mut trial = times.clone();
+        self.spread(&self.costs, &mut times, sources.into_iter().map(|cell| (0.0, self.at(cell))));
+        let mut with_doors = Vec::new();
+        if !self.doors.is_empty() {
+            let mut costs = vec![f32::INFINITY; times.len()];
+            self.doors.iter().for_each(|&(at, cost)| costs[at] = cost);
+            let beside = |at: usize| self.sides(at).into_iter().map(|side| times[side]).fold(f32::INFINITY, f32::min);
+            with_doors.clone_from(&times);
+            self.spread(&costs, &mut with_doors, self.doors.iter().map(|&(at, cost)| (beside(at) + cost, at)));
+        }
+        Times { window: self, times, with_doors }
+    }
+
+    fn sides(&self, at: usize) -> [usize; 4] {
+        [at - 1, at + 1, at - self.row(), at + self.row()]
+    }
+
+    /// Gives a time to every cell that has none, and that can be reached from these.
+    fn spread(&self, costs: &[f32], times: &mut [f32], starts: impl Iterator<Item = (f32, usize)>) {
+        let row = self.row();
+        let mut trial = vec![f32::INFINITY; costs.len()];
         // Floats that are not negative sort as their bits do.
         let entry = |time: f32, at: usize| Reverse(u64::from(time.to_bits()) << 32 | at as u64);
-        let mut front: BinaryHeap<_> = sources.into_iter().map(|cell| entry(0.0, self.at(cell))).collect();
+        let mut front: BinaryHeap<_> =
+            starts.filter(|start| start.0.is_finite()).map(|(time, at)| entry(time, at)).collect();
         while let Some(Reverse(next)) = front.pop() {
             let at = next as u32 as usize;
             if times[at].is_finite() {
                 continue;
             }
             times[at] = f32::from_bits((next >> 32) as u32);
-            for side in [at - 1, at + 1, at - row, at + row] {
-                let cost = self.costs[side];
+            for side in self.sides(at) {
+                let cost = costs[side];
                 if cost.is_infinite() || times[side].is_finite() {
                     continue;
                 }
@@ -114,22 +151,28 @@ impl Window {
                 }
             }
         }
-        Times { window: self, times }
     }
 }
 
 impl Times<'_> {
     pub fn get(&self, cell: IVec2) -> f32 {
-        self.times[self.window.at(cell)]
+        let at = self.window.at(cell);
+        self.seen_from(at)[at]
+    }
+
+    /// Only a door's own cells take doors into account.
+    fn seen_from(&self, at: usize) -> &[f32] {
+        if self.times[at].is_finite() || self.with_doors.is_empty() { &self.times } else { &self.with_doors }
     }
 
     /// The way downhill from every cell, row by row.
     pub fn directions(&self) -> Vec<u8> {
         let direction = |cell| {
             let at = self.window.at(cell);
-            let time = self.times[at];
+            let times = self.seen_from(at);
+            let time = times[at];
             let fall = |step: usize| {
-                let (before, after) = (self.times[at - step], self.times[at + step]);
+                let (before, after) = (times[at - step], times[at + step]);
                 (time - before.min(after)).max(0.0) * if before <= after { -1.0 } else { 1.0 }
             };
             match time {

@@ -2,16 +2,21 @@
 //!
 //! Positions here are in metres from the map's top left corner.
 
+mod area;
 mod grid;
 pub(crate) mod hops;
+pub(crate) mod maps;
 pub(crate) mod march;
 pub(crate) mod nearest;
+pub(crate) mod outline;
+pub(crate) mod polygons;
+mod raster;
 pub(crate) mod regions;
-pub(crate) mod text;
 pub(crate) mod town;
 pub(crate) mod walls;
 
-pub(crate) use grid::{Grid, Rect};
+pub(crate) use area::{Area, Form, Rect};
+pub(crate) use grid::Grid;
 
 /// Of an agent's body, in metres.
 pub(crate) const RADIUS: f32 = 0.2;
@@ -19,5 +24,7 @@ pub(crate) const RADIUS: f32 = 0.2;
 pub(crate) const MAX_SIDE: f32 = 10_000.0;
 /// The longest side of a map in cells.
 pub(crate) const MAX_CELLS: usize = 8192;
+/// The largest coordinate in a user's file, in metres.
+pub(crate) const MAX_COORDINATE: f64 = 1e9;
 /// "No such thing", wherever an index is expected.
 pub(crate) const NONE: u32 = u32::MAX;

@@ -5,14 +5,20 @@ use glam::{IVec2, Vec2};
 use super::{Grid, NONE};
 
 /// Cells along a tile's side.
-pub(crate) const TILE: i32 = 8;
+const SMALLEST_TILE: i32 = 8;
+const LARGEST_TILE: i32 = 32;
+/// All that the smallest tile can hold, and that a hop can name.
+const MOST_IN_TILE: usize = 32;
 
 pub(crate) struct Region {
     pub tile: IVec2,
     /// The cell of the region that is nearest to its middle.
     pub centre: IVec2,
-    /// Regions with the same number can be walked between.
+    /// Regions with the same number can be walked between: with every door open, and with every door shut.
     pub island: u32,
+    pub room: u32,
+    /// A door's ground is in regions of its own, each of which is a room.
+    pub door: Option<u8>,
     /// The regions that it touches.
     pub borders: Vec<u32>,
 }
@@ -20,6 +26,8 @@ pub(crate) struct Region {
 /// Regions are numbered along a Z curve, so those in any aligned square of tiles are consecutive.
 pub(crate) struct Regions {
     pub all: Vec<Region>,
+    /// Cells along a tile's side, a power of two.
+    pub tile: i32,
     pub tiles: IVec2,
     /// For each tile, row by row, its first region.
     pub first_in_tile: Vec<u32>,
@@ -35,20 +43,36 @@ pub(crate) fn z_order(tile: IVec2) -> u32 {
 
 impl Regions {
     pub fn new(grid: &Grid) -> Self {
-        let tiles = (grid.cells + TILE - 1) / TILE;
+        /// Tables of hops cost kilobytes a region. Where cells are small, larger tiles keep to about this many.
+        const ENOUGH: f64 = 12_000.0;
+        let cells = if grid.has_fine_cells() { grid.walkable_area() / f64::from(grid.cell).powi(2) } else { 0.0 };
+        let mut tile = (((cells / ENOUGH).sqrt() as u32).next_power_of_two() as i32).clamp(SMALLEST_TILE, LARGEST_TILE);
+        let mut regions = Self::in_tiles(grid, tile);
+        while tile > SMALLEST_TILE && regions.all.chunk_by(|a, b| a.tile == b.tile).any(|all| all.len() > MOST_IN_TILE)
+        {
+            tile /= 2;
+            regions = Self::in_tiles(grid, tile);
+        }
+        regions.find_borders(grid);
+        regions.find_islands();
+        regions
+    }
+
+    fn in_tiles(grid: &Grid, side: i32) -> Self {
+        let tiles = (grid.cells + side - 1) / side;
         let first_in_tile = vec![0; tiles.element_product() as usize];
-        let mut regions =
-            Self { all: Vec::new(), tiles, first_in_tile, of_cell: vec![NONE; grid.len()], mainland: None };
+        let of_cell = vec![NONE; grid.len()];
+        let mut regions = Self { all: Vec::new(), tile: side, tiles, first_in_tile, of_cell, mainland: None };
         let mut order: Vec<IVec2> = Grid::span(IVec2::ZERO, tiles - 1).collect();
         order.sort_by_cached_key(|&tile| z_order(tile));
         for tile in order {
             regions.first_in_tile[(tile.y * tiles.x + tile.x) as usize] = regions.all.len() as u32;
-            for cell in Grid::span(tile * TILE, tile * TILE + TILE - 1) {
-                regions.flood(grid, tile, cell);
+            for cell in Grid::span(tile * side, tile * side + side - 1) {
+                if regions.is_unclaimed(grid, cell) {
+                    regions.flood(grid, tile, cell);
+                }
             }
         }
-        regions.find_borders(grid);
-        regions.find_islands();
         regions
     }
 
@@ -56,18 +80,24 @@ impl Regions {
         grid.index(cell).map(|index| self.of_cell[index]).filter(|&region| region != NONE)
     }
 
+    /// None in a door too, where nobody starts and no spot lies.
     pub fn island_at(&self, grid: &Grid, point: Vec2) -> Option<u32> {
-        self.at(grid, grid.cell_at(point)).map(|region| self.all[region as usize].island)
+        let region = &self.all[self.at(grid, grid.cell_at(point))? as usize];
+        region.door.is_none().then_some(region.island)
     }
 
-    /// Makes a region of the unclaimed ground that `start` is on, if it is on any.
+    fn is_unclaimed(&self, grid: &Grid, cell: IVec2) -> bool {
+        grid.index(cell).is_some_and(|index| self.of_cell[index] == NONE) && grid.is_passable(cell)
+    }
+
+    /// Makes a region of the unclaimed ground that `start` is on.
     fn flood(&mut self, grid: &Grid, tile: IVec2, start: IVec2) {
-        let region = self.all.len() as u32;
+        let (region, door) = (self.all.len() as u32, grid.door_at(start));
         let mut cells = Vec::new();
         let mut waiting = vec![start];
         while let Some(cell) = waiting.pop() {
             let Some(index) = grid.index(cell) else { continue };
-            if cell / TILE == tile && self.of_cell[index] == NONE && grid.is_passable(cell) {
+            if (cell >> self.tile.ilog2()) == tile && self.is_unclaimed(grid, cell) && grid.door_at(cell) == door {
                 self.of_cell[index] = region;
                 cells.push(cell);
                 waiting.extend(Grid::sides(cell));
@@ -75,7 +105,7 @@ impl Regions {
         }
         let (sum, count) = (cells.iter().sum::<IVec2>(), cells.len() as i32);
         if let Some(&centre) = cells.iter().min_by_key(|&&cell| (cell * count).distance_squared(sum)) {
-            self.all.push(Region { tile, centre, island: NONE, borders: Vec::new() });
+            self.all.push(Region { tile, centre, island: NONE, room: NONE, door, borders: Vec::new() });
         }
     }
 
@@ -93,7 +123,10 @@ impl Regions {
     }
 
     fn find_islands(&mut self) {
-        let islands = self.connected(|_| IVec2::ZERO);
+        for (room, members) in (0..).zip(self.connected(|region| region.door.map(|_| region.centre))) {
+            members.into_iter().for_each(|member| self.all[member as usize].room = room);
+        }
+        let islands = self.connected(|_| ());
         for (island, members) in islands.iter().enumerate() {
             for &member in members {
                 self.all[member as usize].island = island as u32;
@@ -106,17 +139,17 @@ impl Regions {
         self.mainland = (0..islands.len() as u32).max_by_key(|&island| ground[island as usize]);
     }
 
-    /// The sets of regions that hang together without leaving their block. `block` gives a tile's.
-    pub fn connected(&self, block: impl Fn(IVec2) -> IVec2) -> Vec<Vec<u32>> {
+    /// The sets of regions that hang together without leaving their block. `block` gives a region's.
+    pub fn connected<B: PartialEq>(&self, block: impl Fn(&Region) -> B) -> Vec<Vec<u32>> {
         let mut taken = vec![false; self.all.len()];
         let mut sets = Vec::new();
         for start in 0..self.all.len() {
-            let home = block(self.all[start].tile);
+            let home = block(&self.all[start]);
             let mut members = Vec::new();
             let mut waiting = vec![start as u32];
             while let Some(next) = waiting.pop() {
                 let region = &self.all[next as usize];
-                if block(region.tile) == home && !std::mem::replace(&mut taken[next as usize], true) {
+                if block(region) == home && !std::mem::replace(&mut taken[next as usize], true) {
                     members.push(next);
                     waiting.extend(&region.borders);
                 }

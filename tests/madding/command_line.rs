@@ -69,7 +69,10 @@ fn new_copies_a_scenario_and_never_overwrites() {
 fn list_names_the_scenarios_and_an_adapter() {
     let listed = Folder::new().succeed("list");
     let adapter = start("world.size = [5, 5]\ngroups.all.count = 1").summary().unwrap().adapter.name;
-    assert!(["town", "flow", "hall", &adapter].iter().all(|name| listed.contains(name)), "{listed}");
+    assert!(
+        ["town", "flow", "hall", "evacuation", "walking", &adapter].iter().all(|name| listed.contains(name)),
+        "{listed}"
+    );
 }
 
 #[test]
@@ -90,6 +93,7 @@ fn the_scenarios_in_the_docs_run() {
         include_str!("../../README.md"),
         include_str!("../../docs/scenarios.md"),
         include_str!("../../docs/society.md"),
+        include_str!("../../docs/places.md"),
     ] {
         let blocks = page.split("```toml").skip(1).map(|block| block.split("```").next().unwrap());
         let whole: Vec<&str> = blocks.filter(|block| block.contains("format = 1")).collect();

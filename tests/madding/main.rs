@@ -1,16 +1,22 @@
 //! The one integration binary. Every test runs the real shaders; a missing adapter fails it.
 
 mod actions;
+mod areas;
+mod arrivals;
 mod bad_input;
 mod command_line;
+mod damage;
 mod deals;
+mod doors;
 mod events;
+mod floor_plans;
 mod formulas;
 mod hard_cases;
 mod maps;
 mod measures;
 mod paige;
 mod pictures;
+mod populations;
 mod queues;
 mod real_maps;
 mod reference;
@@ -20,7 +26,9 @@ mod shaders;
 mod signals;
 mod support;
 mod ties;
+mod tiled;
 mod town;
+mod trajectory;
 #[cfg(feature = "viewer")]
 mod viewer;
 mod walking;

@@ -1,15 +1,10 @@
 //! Reading and generating maps.
 
-use madding::{Overrides, Scenario};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::*;
 
-const MOVING_AI: &str = "type octile\nheight 3\nwidth 4\nmap\n.G@T\nS.OW\n....\n";
-
-fn check(folder: &Folder, arguments: &str) -> Value {
-    serde_json::from_str(&folder.succeed(&format!("check {arguments} --json"))).unwrap()
-}
+pub const MOVING_AI: &str = "type octile\nheight 3\nwidth 4\nmap\n.G@T\nS.OW\n....\n";
 
 #[test]
 fn both_text_formats_are_read_however_they_were_saved() {
@@ -24,7 +19,7 @@ fn both_text_formats_are_read_however_they_were_saved() {
             folder.write("level/maps/it.map", save(map));
             folder.write("level/s.toml", save(scenario));
             assert_eq!(
-                check(&folder, "level/s.toml")["world"],
+                folder.check("level/s.toml")["world"],
                 json!({ "bounds": [-4.0, 10.0, 4.0, 16.0], "walkable_area": 32.0 })
             );
         }
@@ -47,24 +42,8 @@ fn a_damaged_map_is_refused_with_its_line() {
         folder.write("it.map", map);
         folder.refuse("check town --agents 1 --map it.map", &[place, cause, "help:"]);
     }
-    folder.write("it.map", b"\x89PNG\r\n");
+    folder.write("it.map", b"\xff\xd8\xff\r\n");
     folder.refuse("check town --map it.map", &["it.map", "not UTF-8"]);
-}
-
-#[test]
-fn no_damage_to_a_map_makes_the_reader_panic() {
-    let folder = Folder::new();
-    let mut rng = fastrand::Rng::with_seed(1);
-    let mut refused = 0;
-    for _ in 0..1000 {
-        let mut map: Vec<char> = MOVING_AI.chars().collect();
-        let at = rng.usize(..map.len());
-        map.splice(at..(at + rng.usize(0..4)).min(map.len()), rng.choice(['\n', '\r', '9', 'é', ' ', '#', '\0']));
-        let overrides = Overrides::new().map(folder.write("it.map", String::from_iter(map)));
-        refused +=
-            u32::from(Scenario::load("town", &overrides).is_err_and(|error| error.to_string().contains("it.map:")));
-    }
-    assert!(refused > 600, "{refused}");
 }
 
 #[test]
@@ -72,7 +51,7 @@ fn the_generated_town_and_the_floor_of_flow_grow_with_the_population() {
     let folder = Folder::new();
     for (name, least, most) in [("town", 0.18, 0.3), ("flow", 0.9, 1.1)] {
         for agents in [2000, 50_000] {
-            let report = check(&folder, &format!("{name} --agents {agents}"));
+            let report = folder.check(&format!("{name} --agents {agents}"));
             let density = f64::from(agents) / report["world"]["walkable_area"].as_f64().unwrap();
             assert!((least..most).contains(&density), "{name} with {agents}: {density}");
             assert_eq!(

@@ -44,6 +44,25 @@ fn a_route_may_lead_far_away_from_a_goal_that_is_just_behind_a_wall() {
 }
 
 #[test]
+fn a_goal_on_the_edge_of_a_cell_is_reached() {
+    let mut body = "copies = 2\n".to_owned();
+    for (n, hair) in [-1e-4, 0.0, 1e-4].into_iter().enumerate() {
+        // These edges are those of tiles too.
+        let (edge, y) = (8.0 + hair, 8.0 * (n + 1) as f64 + hair);
+        let goals = [format!("spots = [[{edge}, {y}]]"), format!("rect = [{edge}, {y}, {}, {}]", edge + 1e-3, y + 1.0)];
+        for (name, goal) in [format!("spot{n}"), format!("area{n}")].iter().zip(goals) {
+            body += &format!("places.{name}_end = {{ {goal}, exit = true }}\ngroups.{name}.count = 5\n");
+            body += &format!("actions.{name} = {{ groups = '{name}', go = '{name}_end', score = 1 }}\n");
+        }
+    }
+    for mut simulation in
+        [start_on(&rows(16, 32, |x, y| x + y == 0), 1.0, &body), start_in(&[[0.0, 0.0, 16.0, 32.0]], &body)]
+    {
+        assert!(leaving_times(&mut simulation, 700).iter().all(|time| time.is_finite()));
+    }
+}
+
+#[test]
 fn a_sealed_goal_is_reported_and_something_else_is_done() {
     let map = [".......#...", ".......#...", ".......#..."];
     for (place, own, go) in [

@@ -11,8 +11,11 @@ fn scenarios() -> Vec<Scenario> {
     let everything = Overrides::new()
         .set("copies", 2)
         .set("places.gate", "{ rect = [0, 0, 5, 5], exit = true }")
+        .set("places.lock", "{ circle = [9, 9, 2], door = 'shut', speed = 0.5 }")
+        .set("lines.count", "{ from = [0, 7], to = [7, 0] }")
+        .set("groups.guests", "{ like = 'quiet', count = 9, spawn = 'gate', arrivals.rate = 1, knows.gate = 0.5 }")
         .set("actions.quit", "{ go = 'gate', score = 0 }");
-    let built_in = ["town", "flow", "hall"].map(|name| Scenario::load(name, &Overrides::new()).unwrap());
+    let built_in = ["town", "flow", "hall", "evacuation"].map(|name| Scenario::load(name, &Overrides::new()).unwrap());
     built_in
         .into_iter()
         .chain([Scenario::load("town", &everything).unwrap(), scenario("world.size = [5, 5]\ngroups.all.count = 0")])

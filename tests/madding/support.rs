@@ -30,6 +30,32 @@ pub fn start_on(rows: &[impl AsRef<str>], cell: f64, body: &str) -> Simulation {
     start(&format!("world = {{ map = '{}', cell = {cell} }}\n{body}", map.display()))
 }
 
+/// Starts a scenario on a floor that is these rectangles together.
+pub fn start_in(floor: &[[f64; 4]], body: &str) -> Simulation {
+    let ring = |[x0, y0, x1, y1]: &[f64; 4]| format!("(({x0} {y0}, {x1} {y0}, {x1} {y1}, {x0} {y1}, {x0} {y0}))");
+    start(&format!("world.wkt = 'MULTIPOLYGON ({})'\n{body}", Vec::from_iter(floor.iter().map(ring)).join(", ")))
+}
+
+/// Steps on, and gives when each agent left.
+pub fn leaving_times(simulation: &mut Simulation, ticks: u32) -> Vec<f64> {
+    simulation.step(ticks).unwrap();
+    simulation.agents().unwrap().iter().map(|agent| agent.left_at().unwrap_or(f64::INFINITY)).collect()
+}
+
+pub fn walks(simulation: &Simulation) -> Vec<f64> {
+    simulation.agents().unwrap().iter().map(|agent| agent.walked()).collect()
+}
+
+/// A PNG of one pixel's samples for each point.
+pub fn png_of([width, height]: [u32; 2], kind: png::ColorType, samples: impl Fn(u32, u32) -> Vec<u8>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width, height);
+    encoder.set_color(kind);
+    let data = Vec::from_iter((0..width * height).flat_map(|n| samples(n % width, n / width)));
+    encoder.write_header().unwrap().write_image_data(&data).unwrap();
+    bytes
+}
+
 /// Rows in which `wall` says which cells are wall.
 pub fn rows(columns: usize, rows: usize, wall: impl Fn(usize, usize) -> bool) -> Vec<String> {
     (0..rows).map(|y| (0..columns).map(|x| if wall(x, y) { '#' } else { '.' }).collect()).collect()
@@ -115,6 +141,30 @@ impl Folder {
         let Output { status, stdout, stderr } = self.command(arguments).output().unwrap();
         assert!(status.success(), "`{arguments}` gave {status}:\n{}", String::from_utf8_lossy(&stderr));
         String::from_utf8(stdout).unwrap()
+    }
+
+    /// What `check --json` prints.
+    #[track_caller]
+    pub fn check(&self, arguments: &str) -> serde_json::Value {
+        serde_json::from_str(&self.succeed(&format!("check {arguments} --json"))).unwrap()
+    }
+
+    /// Writes `s.toml`, with nobody in it, on the map `it`. `keys` follow in `[world]`.
+    pub fn level(&self, map: impl AsRef<[u8]>, keys: &str) -> &Self {
+        self.write("it", map);
+        self.write("s.toml", format!("format = 1\ngroups.none.count = 0\n[world]\nmap = 'it'\n{keys}"));
+        self
+    }
+
+    /// The walkable area of `s.toml`.
+    #[track_caller]
+    pub fn area(&self) -> f64 {
+        self.check("s.toml")["world"]["walkable_area"].as_f64().unwrap()
+    }
+
+    /// Whether `s.toml` takes a spot at this point.
+    pub fn has_floor(&self, [x, y]: [f64; 2]) -> bool {
+        self.command(&format!("check s.toml --set places.probe.spots=[[{x},{y}]]")).output().unwrap().status.success()
     }
 
     /// Expects exit code 2, and a message with each of `wanted` in it.

@@ -1,22 +1,6 @@
 //! Bodies among bodies and walls.
 
-use madding::Simulation;
-
 use crate::support::*;
-
-/// Two rooms of 10 x 10 m with a door between, and an exit at either end.
-fn two_rooms(door_cells: usize, copies: u32, eastbound: u32, westbound: u32) -> Simulation {
-    let door = 25 - door_cells / 2..25 - door_cells / 2 + door_cells;
-    let stream = |name, count, start, end| {
-        format!(
-            "[places.{name}_start]\nrect = {start}\n[places.{name}_end]\nrect = {end}\nexit = true\n\
-            [groups.{name}]\ncount = {count}\nspawn = '{name}_start'\n[actions.{name}]\ngroups = '{name}'\ngo = '{name}_end'\nscore = 1\n"
-        )
-    };
-    let streams = stream("east", eastbound, "[0, 0, 9, 10]", "[19, 0, 20, 10]")
-        + &stream("west", westbound, "[11, 0, 20, 10]", "[0, 0, 1, 10]");
-    start_on(&rows(100, 50, |x, y| x == 50 && !door.contains(&y)), 0.2, &format!("copies = {copies}\n{streams}"))
-}
 
 #[test]
 fn a_lone_walker_keeps_its_speed_at_any_tick() {
@@ -35,20 +19,88 @@ fn a_lone_walker_keeps_its_speed_at_any_tick() {
 }
 
 #[test]
-fn a_door_passes_about_as_many_as_it_does_people() {
-    let mut simulation = two_rooms(6, 4, 150, 0);
-    simulation.step(200).unwrap();
-    let early = simulation.summary().unwrap().left;
-    simulation.step(400).unwrap();
-    let flow = (simulation.summary().unwrap().left - early) as f64 / (4.0 * 40.0 * 1.2);
-    assert!((1.45..=2.2).contains(&flow), "{flow} persons a metre and second; Seyfried et al. measured 1.97");
+fn every_band_of_the_walking_study_holds() {
+    let report: serde_json::Value = serde_json::from_str(&Folder::new().succeed("validate walking --json")).unwrap();
+    let rows = report["studies"][0]["rows"].as_array().unwrap();
+    assert_eq!(rows.len(), 24);
+    for row in rows {
+        let end = |name, otherwise| row["band"][name].as_f64().unwrap_or(otherwise);
+        assert!((end("min", 0.0)..=end("max", f64::MAX)).contains(&row["ours"].as_f64().unwrap()), "{row}");
+    }
+    Folder::new().refuse("validate wakling", &["did you mean `walking`"]);
+}
+
+/// One stream, with more of its group's keys.
+fn stream(name: &str, start: [f64; 4], end: [f64; 4], keys: &str) -> String {
+    format!(
+        "places.{name}_start.rect = {start:?}\nplaces.{name}_end = {{ rect = {end:?}, exit = true }}\n\
+         groups.{name} = {{ spawn = '{name}_start', {keys} }}\nactions.{name} = {{ groups = '{name}', go = '{name}_end', score = 1 }}\n"
+    )
 }
 
 #[test]
-fn fifty_against_fifty_get_through_one_door() {
-    let mut simulation = two_rooms(5, 8, 50, 50);
-    simulation.step(1200).unwrap();
-    assert_eq!(simulation.summary().unwrap().left, 800);
+fn two_mirrored_at_a_door_and_two_head_on_in_a_corridor_all_get_through() {
+    let one = |name, [x, y]: [f64; 2], end| {
+        stream(name, [x - 0.1, y - 0.1, x + 0.1, y + 0.1], end, "count = 1, speed = 1.34")
+    };
+    let (west, east) = ([0.0, 0.0, 0.5, 6.0], [9.5, 0.0, 10.0, 6.0]);
+    let door = [[0.0, 0.0, 5.0, 6.0], [4.0, 2.6, 6.0, 3.4], [5.2, 0.0, 10.0, 6.0]];
+    for (floor, pair) in [
+        (&door[..], one("a", [3.0, 1.0], east) + &one("b", [3.0, 5.0], east)),
+        (&[[0.0, 0.0, 10.0, 1.0]], one("a", [1.0, 0.5], east) + &one("b", [9.0, 0.5], west)),
+    ] {
+        // Each copy draws its own random numbers, as a seed would.
+        assert!(
+            leaving_times(&mut start_in(floor, &format!("copies = 100\n{pair}")), 200).iter().all(|&time| time < 20.0)
+        );
+    }
+}
+
+#[test]
+fn runners_do_not_slip_through_a_hairline_wall_or_between_two_that_touch_at_a_corner() {
+    let body = "places.start.rect = [0, 0, 10, 10]\nplaces.corner.rect = [9.5, 9.5, 10, 10]\n\
+        groups.all = { count = 500, spawn = 'start', speed = 8 }\nactions.run = { go = 'corner', score = 1, seconds = 0.5 }";
+    let near = [0.0, 0.0, 10.0, 10.0];
+    for mut simulation in [
+        start_on(&rows(20, 20, |x, y| (x < 10) != (y < 10)), 1.0, body),
+        start_in(&[near, [10.0, 10.0, 20.0, 20.0]], body),
+        start_in(&[near, [10.005, 0.0, 20.0, 20.0], [0.0, 10.005, 20.0, 20.0]], body),
+    ] {
+        for _ in 0..10 {
+            simulation.step(10).unwrap();
+            assert!(positions(&simulation).as_flattened().iter().all(|axis| (0.15..9.85).contains(axis)));
+        }
+    }
+}
+
+#[test]
+fn a_crowd_uses_the_outer_half_of_a_corner_too() {
+    let body = stream("all", [0.0, 0.0, 25.0, 4.0], [26.0, 29.0, 30.0, 30.0], "count = 300");
+    let mut simulation = start_in(&[[0.0, 0.0, 30.0, 4.0], [26.0, 0.0, 30.0, 30.0]], &body);
+    let mut from_inner_wall = Vec::new();
+    for _ in 0..100 {
+        simulation.step(10).unwrap();
+        from_inner_wall
+            .extend(positions(&simulation).iter().filter(|at| (4.0..6.0).contains(&at[1])).map(|at| at[0] - 26.0));
+    }
+    let outer = from_inner_wall.iter().filter(|&&gap| gap > 2.0).count() as f64 / from_inner_wall.len() as f64;
+    assert!(outer > 0.15 && simulation.summary().unwrap().left == 300, "{outer}");
+}
+
+#[test]
+fn one_who_is_swept_along_by_a_stream_or_is_behind_a_standing_row_arrives() {
+    let one = stream("one", [19.9, 0.9, 20.1, 1.1], [19.0, 11.0, 21.0, 12.0], "count = 1");
+    let sweeping = stream("many", [0.0, 4.0, 19.0, 8.0], [59.0, 4.0, 60.0, 8.0], "count = 200");
+    let standing = "places.row.rect = [18, 9, 22, 9.4]\ngroups.row = { count = 10, spawn = 'row' }";
+    for others in [&sweeping, standing] {
+        let mut simulation =
+            start_in(&[[0.0, 4.0, 60.0, 8.0], [18.0, 0.0, 22.0, 12.0]], &format!("copies = 20\n{one}{others}"));
+        simulation.step(600).unwrap();
+        assert!(
+            simulation.agents().unwrap().iter().all(|agent| agent.id() > 0 || agent.left_at().is_some()),
+            "{others}"
+        );
+    }
 }
 
 #[test]

@@ -50,7 +50,7 @@ fn action_rows(ui: &mut Ui, scenario: &Scenario, of_action: &[Candidate], range:
     unfolded ^= row(ui, &theme::with_icon(Some(action), &action.name), &ranked, range).clicked();
     ui.data_mut(|data| data.insert_temp(key, unfolded));
     for candidate in ranked.iter().filter(|_| unfolded) {
-        row(ui, &format!("      {}", target_of(action, candidate)), std::slice::from_ref(candidate), range);
+        row(ui, &format!("      {}", target_of(scenario, action, candidate)), std::slice::from_ref(candidate), range);
     }
 }
 
@@ -58,11 +58,12 @@ fn is_open(candidate: &Candidate) -> bool {
     candidate.offered && candidate.reachable
 }
 
-fn target_of(action: &Action, candidate: &Candidate) -> String {
+fn target_of(scenario: &Scenario, action: &Action, candidate: &Candidate) -> String {
     match candidate.target {
         None => "no target".to_owned(),
         Some(_) if action.target == Target::Here => "here".to_owned(),
         Some(id) if action.target.is_agent() => names::of(id),
+        Some(id) if let Some(place) = action.target.area(id, scenario) => place.name.clone(),
         Some(_) => format!("{:.0} m away", candidate.distance),
     }
 }

@@ -1,14 +1,14 @@
 //! Packs the map and its routes into the three buffers that no pass writes. `shaders/shared/map.wgsl` reads them.
 
-use std::collections::HashMap;
+mod places;
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 
 use super::{Buffer, Plan, constants::*, records::Config};
 use crate::{
     error::Result,
-    scenario::{Scenario, Shape},
-    stage::{Land, Routes, Stage},
+    scenario::{Place, Scenario},
+    stage::{Entries, Land, Lane, Routes, Stage},
     world::walls::WallField,
 };
 
@@ -33,6 +33,17 @@ impl Atlas {
             origin: scenario.world.origin.as_vec2(),
             sort_cells: plan.table.cells,
             map_cells: grid.cells,
+            doors: atlas.add_list(scenario, |place| place.door.is_some()),
+            zones: atlas.add_list(scenario, |place| place.speed != 1.0),
+            obscure: UVec2::new(
+                atlas.add(scenario.obscure.iter().map(|&place| place as u32)),
+                scenario.obscure.len() as u32,
+            ),
+            lines: UVec2::new(
+                atlas.add(scenario.lines.iter().flat_map(|line| [line.from, line.to]).flat_map(bits)),
+                scenario.lines.len() as u32,
+            ),
+            lanes: atlas.add_lanes(&stage.entries),
             agents: scenario.agents_per_copy(),
             seed: xxhash_rust::xxh3::xxh3_64(&scenario.seed.to_le_bytes()) as u32,
             dt: scenario.tick as f32,
@@ -43,7 +54,9 @@ impl Atlas {
             quad: walls.quad,
             wall_tiles: walls.tiles.x as u32,
             region_tiles: regions.tiles.x as u32,
+            tile_shift: regions.tile.ilog2(),
             hop_levels,
+            places: scenario.places.len() as u32,
             actions: scenario.actions.len() as u32,
             events: scenario.events.len() as u32,
             cells_at: atlas.add((0..grid.len()).map(|index| cell_word(&stage.land, index))),
@@ -51,7 +64,7 @@ impl Atlas {
             wall_quads_at: atlas.add(walls.quads),
             tiles_at: atlas.add(regions.first_in_tile.iter().copied()),
             regions_at,
-            places_at: atlas.add_places(scenario, stage, &routes),
+            places_at: atlas.add_places(scenario, plan, stage, &routes),
             spots_at: atlas.add_spots(plan, stage, &routes),
             parameters_at: atlas.add(scenario.parameter_values().map(f32::to_bits)),
             kept_spots_at: atlas.add(
@@ -71,7 +84,9 @@ impl Atlas {
             records_at: commons.records_at as u32,
             record_words: commons.record_words as u32,
             copies: scenario.copies,
-            world_variables: scenario.world_variables.len() as u32,
+            cursors_at: commons.cursors_at as u32,
+            world_variables: scenario.world_courses().len() as u32,
+            door_variables: scenario.first_door_variable() as u32,
             spot_variables: scenario.spot_variables.len() as u32,
             filters: scenario.filters.len() as u32,
             measures: scenario.measures.len() as u32,
@@ -79,7 +94,7 @@ impl Atlas {
             day_starts,
             tally_stride: commons.tally_stride,
             sample_words: plan.sample_words,
-            spare: 0,
+            entered_at: commons.entered_at as u32,
         };
         // A binding needs an element.
         atlas.add_field(&[0]);
@@ -114,67 +129,38 @@ impl Atlas {
         start
     }
 
-    /// Comes first, since shaders find a region's field by its number alone.
+    /// Comes first, so that the regions' fields need not be moved.
     fn add_hops(&mut self, routes: &mut Routes, land: &Land) -> (u32, u32) {
         let Some(hops) = routes.hops.take() else { return (0, 0) };
         (self.fields, self.hops) = (hops.fields, hops.tables);
-        let records = land.regions.all.iter().zip(hops.tables_of).flat_map(|(region, tables)| {
-            let mut record = [0; REGION_WORDS as usize];
-            put(&mut record, REGION_TILE, &[(region.tile.y << 16 | region.tile.x) as u32]);
-            put(&mut record, REGION_ISLAND, &[region.island]);
-            put(&mut record, REGION_TABLES, &tables);
-            record
-        });
+        let records =
+            land.regions.all.iter().zip(hops.tables_of).zip(hops.field_of).flat_map(|((region, tables), field)| {
+                let mut record = [0; REGION_WORDS as usize];
+                put(&mut record, REGION_CENTRE, &[(region.centre.y << 16 | region.centre.x) as u32]);
+                put(&mut record, REGION_FIELD, &[(field / 4) as u32]);
+                put(&mut record, REGION_ROOM, &[region.room]);
+                put(&mut record, REGION_TABLES, &tables);
+                record
+            });
         (hops.levels, self.add(records))
     }
 
-    fn add_places(&mut self, scenario: &Scenario, stage: &Stage, routes: &Routes) -> u32 {
-        let mut records = Vec::new();
-        for ((place, spots), ways) in scenario.places.iter().zip(&stage.spots.of_place).zip(&routes.places) {
-            let mut record = [0; PLACE_WORDS as usize];
-            if let Shape::Area(rect) = place.shape {
-                put(&mut record, PLACE_RECT, [bits(rect.min), bits(rect.max)].as_flattened());
-            }
-            put(&mut record, PLACE_FIELD, &[self.add_field(&ways.field)]);
-            put(&mut record, PLACE_NEAREST, &[self.add(ways.nearest.iter().copied())]);
-            put(&mut record, PLACE_FIRST_SPOT, &[spots.start]);
-            put(&mut record, PLACE_SPOTS, &[place.spots()]);
-            put(&mut record, PLACE_SERVES, &[place.serves]);
-            put(&mut record, PLACE_QUEUE, &[place.queue]);
-            put(&mut record, PLACE_LINES, &[self.add(ways.lines.iter().map(|&offset| snorms(offset / LONGEST_LINE)))]);
-            records.extend(record);
-        }
-        self.add(records)
+    /// The places that `wanted` picks: where their list starts, and its length.
+    fn add_list(&mut self, scenario: &Scenario, wanted: impl Fn(&Place) -> bool) -> UVec2 {
+        let places = Vec::from_iter((0..).zip(&scenario.places).filter(|place| wanted(place.1)).map(|place| place.0));
+        UVec2::new(self.add(places.iter().copied()), places.len() as u32)
     }
 
-    fn add_spots(&mut self, plan: &Plan, stage: &Stage, routes: &Routes) -> u32 {
-        // Spots that lie alike in tiles that look alike share a field.
-        let mut shared = HashMap::new();
-        let mut records = Vec::new();
-        for (place, (spots, ways)) in stage.spots.of_place.iter().zip(&routes.places).enumerate() {
-            let (first_record, record_words) = plan.commons.of_place[place];
-            for (n, index) in spots.clone().enumerate() {
-                let spot = &stage.spots.all[index as usize];
-                let mut record = [NONE; SPOT_WORDS as usize];
-                put(
-                    &mut record,
-                    SPOT_CIRCLE,
-                    [bits(spot.position), [spot.radius.to_bits(), spot.region]].as_flattened(),
-                );
-                put(&mut record, SPOT_NEIGHBOURS, &[index]);
-                put(&mut record, SPOT_PLACE, &[place as u32]);
-                put(&mut record, SPOT_RECORD, &[(first_record + n as u64 * record_words) as u32]);
-                put(&mut record, SPOT_ISLAND, &[stage.land.regions.all[spot.region as usize].island]);
-                if let Some(field) = routes.last_steps.get(index as usize) {
-                    put(&mut record, SPOT_FIELD, &[*shared.entry(field).or_insert_with(|| self.add_field(field))]);
-                }
-                if let Some(neighbours) = ways.neighbours.get(n) {
-                    put(&mut record, SPOT_NEIGHBOURS + 1, neighbours);
-                }
-                records.extend(record);
-            }
-        }
-        self.add(records)
+    fn add_lanes(&mut self, entries: &Entries) -> UVec2 {
+        let points_at = self.add(entries.points.iter().copied().flat_map(bits));
+        let records = entries.lanes.iter().flat_map(|Lane { ids, points }| {
+            let count = (points.range.len() as u32).div_ceil(points.step.max(1));
+            [
+                [ids.range.start, ids.range.end, ids.step, 0],
+                [points_at + 2 * points.range.start, count, 2 * points.step, 0],
+            ]
+        });
+        UVec2::new(self.add(records.flatten()), entries.lanes.len() as u32)
     }
 }
 
@@ -186,13 +172,10 @@ fn bits(point: Vec2) -> [u32; 2] {
     point.to_array().map(f32::to_bits)
 }
 
-/// As WGSL's `pack2x16snorm` does.
-fn snorms(vector: Vec2) -> u32 {
-    bytemuck::cast((vector * f32::from(i16::MAX)).round().to_array().map(|axis| axis as i16))
-}
-
 fn cell_word(land: &Land, index: usize) -> u32 {
-    let wall = if land.grid.is_wall(land.grid.cell_of(index)) { CELL_WALL } else { 0 };
-    let rings = u32::from(land.clear_rings[index]).min(u32::MAX >> CELL_RINGS_SHIFT);
-    land.regions.of_cell[index].min(NO_REGION) | wall | rings << CELL_RINGS_SHIFT
+    let cell = land.grid.cell_of(index);
+    let wall = if land.grid.is_wall(cell) { CELL_WALL } else { 0 };
+    let rings = u32::from(land.clear_rings[index]).min(FIRST_DOOR - 1);
+    let top = land.grid.door_at(cell).map_or(rings, |door| FIRST_DOOR + u32::from(door));
+    land.regions.of_cell[index].min(NO_REGION) | wall | top << CELL_RINGS_SHIFT
 }

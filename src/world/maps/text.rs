@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::IVec2;
 
-use super::{Grid, MAX_CELLS};
-use crate::error::{Result, Site, Source, shorten};
-
-pub(crate) const MAX_BYTES: u64 = 80 << 20;
+use crate::{
+    error::{Result, Site, Source, shorten},
+    world::{Grid, MAX_CELLS},
+};
 
 struct Alphabet {
     floor: &'static str,
@@ -31,7 +31,7 @@ impl Line<'_> {
 }
 
 /// Tells the format by the content: a Moving AI map starts with `type`.
-pub(crate) fn read(source: &Arc<Source>, cell: f32) -> Result<Grid> {
+pub(super) fn read(source: &Arc<Source>, cell: f32) -> Result<Grid> {
     let text = source.text.trim_end();
     let mut start = 0;
     let lines = text.split_inclusive('\n').map(|text| {

@@ -1,0 +1,50 @@
+// What the ground does to a step, walls aside: places that change its pace, shut doors, and lines that count it.
+
+/// Where places overlap, the last in the file counts.
+fn pace_at(position: vec2f) -> f32 {
+    var pace = 1.0;
+    for (var n = 0u; n < config.zones.y; n++) {
+        let place = listed_place(config.zones, n);
+        if is_in_area(place, position) {
+            pace = bitcast<f32>(place_word(place, PLACE_PACE));
+        }
+    }
+    return pace;
+}
+
+/// One who is in a door as it shuts can still walk out of it.
+fn is_barred(point: vec2f, own_door: u32, copy: u32) -> bool {
+    let door = door_at(point);
+    return door != NONE && door != own_door && is_shut(door, copy);
+}
+
+/// As much of a step as keeps a body clear of shut doors. Each axis is stopped by itself, so it slides along them.
+fn short_of_doors(start: vec2f, step: vec2f, copy: u32) -> vec2f {
+    if !HAS_DOORS || f32(clear_rings_at(map_cell(start))) * config.cell > RADIUS + length(step) {
+        return step;
+    }
+    let own_door = door_at(start);
+    let steps = max(1.0, ceil(length(step) / LONGEST_STEP));
+    let front = RADIUS * sign(step);
+    var taken = vec2f();
+    for (var n = 0.0; n < steps; n += 1.0) {
+        let next = start + taken + step / steps;
+        let ahead = vec2(is_barred(next + vec2f(front.x, 0.0), own_door, copy), is_barred(next + vec2f(0.0, front.y), own_door, copy));
+        taken += select(step / steps, vec2f(), ahead | vec2(is_barred(next, own_door, copy)));
+    }
+    return taken;
+}
+
+fn count_crossings(start: vec2f, end: vec2f, copy: u32) {
+    for (var n = 0u; n < config.lines.y; n++) {
+        let line = bitcast<vec4f>(map_four(config.lines.x + 4u * n));
+        let along = line.zw - line.xy;
+        let sides = vec2f(dot(left(along), start - line.xy), dot(left(along), end - line.xy));
+        if (sides.x > 0.0) != (sides.y > 0.0) {
+            let share = dot(mix(start, end, sides.x / (sides.x - sides.y)) - line.xy, along);
+            if share >= 0.0 && share <= dot(along, along) {
+                add_to_world(copy, config.door_variables + config.doors.y + 2u * n + u32(sides.y > 0.0), 1.0);
+            }
+        }
+    }
+}

@@ -1,0 +1,57 @@
+// The shapes of places: rectangles, circles and polygons. A rectangle is x0, y0, x1, y1.
+
+/// What a place lies within; all zero for a place of spots.
+fn place_rect(place: u32) -> vec4f {
+    return bitcast<vec4f>(map_four(config.places_at + place * PLACE_WORDS + PLACE_RECT));
+}
+
+fn holds(rect: vec4f, point: vec2f) -> bool {
+    return overlaps(rect, point.xyxy);
+}
+
+fn overlaps(a: vec4f, b: vec4f) -> bool {
+    return all(a.xy <= b.zw) && all(b.xy <= a.zw);
+}
+
+fn nearest_in_rect(rect: vec4f, point: vec2f, inset: f32) -> vec2f {
+    let middle = 0.5 * (rect.xy + rect.zw);
+    return min(max(point, min(rect.xy + inset, middle)), max(rect.zw - inset, middle));
+}
+
+fn nearest_in_polygon(edges_at: u32, edges: u32, point: vec2f) -> vec2f {
+    var nearest = point;
+    var least = LARGEST;
+    var inside = false;
+    for (var n = 0u; n < edges; n++) {
+        let edge = bitcast<vec4f>(map_four(edges_at + 4u * n));
+        let along = edge.zw - edge.xy;
+        let offset = point - edge.xy;
+        let away = offset - along * saturate(dot(offset, along) / max(dot(along, along), 1e-12));
+        nearest = select(nearest, point - away, dot(away, away) < least);
+        least = min(least, dot(away, away));
+        // A ray from a point inside meets an odd number of edges.
+        let spans = (edge.y <= point.y) != (edge.w <= point.y);
+        inside = inside != (spans & (dot(left(along), offset) * along.y > 0.0));
+    }
+    return select(nearest, point, inside);
+}
+
+/// The point of an area that is nearest to `point`, and for a rectangle at least `inset` inside if it can be.
+fn nearest_in_area(place: u32, point: vec2f, inset: f32) -> vec2f {
+    var shape = vec4u();
+    if HAS_SHAPES {
+        shape = map_four(config.places_at + place * PLACE_WORDS + PLACE_SHAPE);
+    }
+    if shape.y == 0u {
+        return nearest_in_rect(place_rect(place), point, inset);
+    }
+    if shape.y > 1u {
+        return nearest_in_polygon(shape.x, shape.y, point);
+    }
+    let offset = point - bitcast<vec2f>(map_four(shape.x).xy);
+    return point - unit(offset) * max(0.0, length(offset) - bitcast<f32>(shape.z));
+}
+
+fn is_in_area(place: u32, point: vec2f) -> bool {
+    return holds(place_rect(place), point) && all(nearest_in_area(place, point, 0.0) == point);
+}

@@ -1,0 +1,34 @@
+// Looks up the next region on the way to any other. `src/world/hops.rs` explains the tables.
+
+@group(0) @binding(20) var<storage, read> hops: array<u32>;
+
+const REMAINING = (1u << REMAINING_BITS) - 1u;
+
+/// A region to head for. Of two hops to one goal, the one of lower rank is further along.
+struct Hop {
+    region: u32,
+    rank: u32,
+}
+
+fn look_up_hop(cell: vec2i, here: u32, there: u32) -> Hop {
+    if field_code(region_field(there), cell) != NO_WAY {
+        return Hop(there, 0u);
+    }
+    let tile = tile_of(cell);
+    let goal_tile = tile_of(region_centre(there));
+    for (var level = 0u; level < config.hop_levels; level++) {
+        let shift = vec2u(3u + 2u * level);
+        let block = vec2u((tile >> shift) - (goal_tile >> shift) + 1);
+        if all(block < vec2u(3u)) {
+            let entry = hops[hops[region_word(there, REGION_TABLES + level) + block.y * 3u + block.x] + here];
+            if entry != NONE {
+                let code = i32(entry >> (REMAINING_BITS + 5u));
+                let ahead = vec2u(tile + vec2i(code % (2 * HOP_REACH + 1), code / (2 * HOP_REACH + 1)) - HOP_REACH);
+                let first = map_word(config.tiles_at + ahead.y * config.region_tiles + ahead.x);
+                let rank = ((level + 1u) << REMAINING_BITS) | (entry & REMAINING);
+                return Hop(first + ((entry >> REMAINING_BITS) & 31u), rank);
+            }
+        }
+    }
+    return Hop(NONE, NONE);
+}

@@ -1,0 +1,112 @@
+//! Lists what is drawn on the ground: places, doors and the lines that count.
+
+use glam::Vec2;
+
+use super::{Camera, scale::Colour};
+use crate::{
+    error::Result,
+    layout::constants::NONE,
+    sim::Simulation,
+    world::{Area, Form},
+};
+
+/// In one frame.
+pub(super) const MOST_MARKS: usize = 16_384;
+
+/// With how strongly it is filled.
+type Paint = (Colour, u8);
+const PLACE: Paint = ([204, 217, 242], 13);
+const OPEN_DOOR: Paint = ([120, 220, 170], 40);
+const SHUT_DOOR: Paint = ([240, 110, 70], 230);
+const LINE: Paint = ([250, 215, 110], 110);
+
+/// A rectangle with round corners, in pixels: the vertex of `shaders/render/marks.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub(super) struct Mark {
+    centre: Vec2,
+    /// The direction of its width.
+    axis: Vec2,
+    half: Vec2,
+    rounding: f32,
+    opacity: f32,
+    colour: Colour,
+    fill: u8,
+    icon: u32,
+}
+
+impl Mark {
+    pub const ATTRIBUTES: [wgpu::VertexAttribute; 4] =
+        wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Unorm8x4, 3 => Uint32];
+
+    fn painted((colour, fill): Paint) -> Self {
+        Self { axis: Vec2::X, opacity: 1.0, colour, fill, icon: NONE, ..bytemuck::Zeroable::zeroed() }
+    }
+}
+
+struct Marks {
+    camera: Camera,
+    size: Vec2,
+    all: Vec<Mark>,
+}
+
+impl Marks {
+    /// `centre` and `half` are in metres. Nothing is thinner than a line.
+    fn add(&mut self, centre: Vec2, half: Vec2, model: Mark) {
+        let offset = (centre - self.camera.centre) / self.camera.pixel;
+        let half = (half / self.camera.pixel).max(Vec2::ONE);
+        if offset.abs().cmplt(self.size / 2.0 + half.length()).all() && self.all.len() < MOST_MARKS {
+            self.all.push(Mark { centre: offset + self.size / 2.0, half, ..model });
+        }
+    }
+
+    fn add_circle(&mut self, centre: Vec2, radius: f32, model: Mark) {
+        self.add(centre, Vec2::splat(radius), Mark { rounding: radius / self.camera.pixel, ..model });
+    }
+
+    fn add_line(&mut self, from: Vec2, to: Vec2, model: Mark) {
+        let along = Mark { axis: (to - from).normalize(), icon: NONE, ..model };
+        self.add(from.midpoint(to), Vec2::X * from.distance(to) / 2.0, along);
+    }
+
+    fn add_area(&mut self, area: &Area, model: Mark) {
+        match &area.form {
+            Form::Rect => self.add(area.bounds.middle(), (area.bounds.max - area.bounds.min) / 2.0, model),
+            Form::Circle { centre, radius } => self.add_circle(*centre, *radius, model),
+            Form::Polygon(edges) => {
+                edges.iter().for_each(|edge| self.add_line(edge.from, edge.to, model));
+                if model.icon != NONE {
+                    self.add_circle(
+                        area.anchor(),
+                        (area.bounds.max - area.bounds.min).min_element().min(6.0) / 4.0,
+                        model,
+                    );
+                }
+            }
+        }
+    }
+}
+
+/// The areas and lines in view, and those spots in view that anyone goes to and that are large enough to see.
+pub(super) fn in_view(simulation: &Simulation, camera: Camera, size: Vec2) -> Result<Vec<Mark>> {
+    /// In pixels of radius: where a spot starts to show, and where it is whole.
+    const APPEARS: [f32; 2] = [5.0, 10.0];
+    let (scenario, state) = (&simulation.scenario, &simulation.state);
+    let (mut marks, open) = (Marks { camera, size, all: Vec::new() }, simulation.open_doors(camera.copy)?);
+    scenario.lines.iter().for_each(|line| marks.add_line(line.from, line.to, Mark::painted(LINE)));
+    for (index, (place, spots)) in scenario.places.iter().zip(&state.spots_of_place).enumerate() {
+        let action =
+            scenario.actions.iter().position(|action| action.target.places(action.groups, scenario).contains(&index));
+        let paint = place.door.map_or(PLACE, |door| if open[door.number] { OPEN_DOOR } else { SHUT_DOOR });
+        let model = Mark { icon: action.map_or(NONE, |action| action as u32), ..Mark::painted(paint) };
+        let opacity = ((place.radius / camera.pixel - APPEARS[0]) / (APPEARS[1] - APPEARS[0])).min(1.0);
+        if let Some(area) = place.area() {
+            let matters = action.is_some() || place.door.is_some() || place.speed != 1.0;
+            marks.add_area(area, Mark { opacity: if matters { 1.0 } else { 0.35 }, ..model });
+        } else if action.is_some() && opacity > 0.0 {
+            let spots = &state.spots[spots.start as usize..spots.end as usize];
+            spots.iter().for_each(|&spot| marks.add_circle(spot, place.radius, Mark { opacity, ..model }));
+        }
+    }
+    Ok(marks.all)
+}

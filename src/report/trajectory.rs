@@ -1,0 +1,50 @@
+//! `trajectory.txt`, in the text format of the Juelich pedestrian data archive, which PedPy reads.
+//! Each frame is written as the run reaches it.
+
+use std::path::Path;
+
+use super::Draft;
+use crate::{error::Result, sim::Simulation};
+
+pub(crate) struct Trajectory {
+    draft: Draft,
+    /// Frames a second, and how many have been written.
+    rate: f64,
+    frames: u64,
+}
+
+impl Trajectory {
+    pub fn begin(path: &Path, rate: f64) -> Result<Self> {
+        let mut draft = Draft::begin(path)?;
+        draft.add(|out| writeln!(out, "# framerate: {rate} fps\n# id frame x/m y/m z/m"))?;
+        Ok(Self { draft, rate, frames: 0 })
+    }
+
+    /// Writes the frames that fall in the last tick, and gives the tick that the next one needs.
+    pub fn catch_up(&mut self, simulation: &Simulation) -> Result<u32> {
+        const ROUNDING: f64 = 1e-6;
+        let (scenario, mut bodies) = (&simulation.scenario, None);
+        loop {
+            let due = self.frames as f64 / self.rate / scenario.tick;
+            let lag = f64::from(simulation.ticks) - due;
+            if lag < -ROUNDING {
+                return Ok((due - ROUNDING).ceil() as u32);
+            }
+            let bodies = match &bodies {
+                Some(bodies) => bodies,
+                None => bodies.insert(simulation.strides()?),
+            };
+            self.draft.add(|out| {
+                bodies.iter().try_for_each(|body| {
+                    let at = scenario.world.origin + body.end.as_dvec2() - body.step.as_dvec2() * lag;
+                    writeln!(out, "{} {} {:.4} {:.4} 0", body.index, self.frames, at.x, at.y)
+                })
+            })?;
+            self.frames += 1;
+        }
+    }
+
+    pub fn finish(self) -> Result<()> {
+        self.draft.finish()
+    }
+}

@@ -1,0 +1,112 @@
+//! A group's `traits`: drawn one by one, drawn together, or read from a table.
+
+mod correlations;
+mod headers;
+mod table;
+
+use std::sync::Arc;
+
+use correlations::Factor;
+use fastrand::Rng;
+
+use super::{
+    document::{Node, Table},
+    spread::{self, Spread},
+};
+use crate::{columns::TRAITS, error::Result};
+
+/// The keys that say where all five come from.
+pub(super) const SOURCES: [&str; 2] = ["file", "preset"];
+const USUAL: Spread = normal(0.5, 0.18);
+
+/// Of the 19,718 people who took the Big Five test at openpsychometrics.org, rescaled to 0..1.
+const PRESET: &str = "open_psychometrics";
+const PRESET_SPREADS: [Spread; 5] =
+    [normal(0.73, 0.16), normal(0.59, 0.18), normal(0.50, 0.23), normal(0.71, 0.18), normal(0.52, 0.22)];
+const PRESET_CORRELATIONS: Square = [
+    [1.0, 0.09, 0.17, 0.12, -0.10],
+    [0.09, 1.0, 0.11, 0.18, -0.26],
+    [0.17, 0.11, 1.0, 0.33, -0.26],
+    [0.12, 0.18, 0.33, 1.0, -0.11],
+    [-0.10, -0.26, -0.26, -0.11, 1.0],
+];
+
+/// A number for each pair of traits.
+type Square = [[f64; 5]; 5];
+
+const fn normal(mean: f64, sd: f64) -> Spread {
+    Spread::Normal { mean, sd, min: 0.0, max: 1.0 }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Traits {
+    /// For those that are not read from a table.
+    pub spreads: [Spread; 5],
+    source: Source,
+}
+
+#[derive(Clone, Debug)]
+enum Source {
+    Apart,
+    Together(Factor),
+    /// From 0 to 1, and NaN for a trait that the scenario gives.
+    Rows(Arc<[[f32; 5]]>),
+}
+
+impl Traits {
+    /// What the user should hear of is added to `notes`.
+    pub(super) fn read(node: Option<&Node>, notes: &mut Vec<String>) -> Result<Self> {
+        let mut traits = Self { spreads: [USUAL; 5], source: Source::Apart };
+        let Some(node) = node else { return Ok(traits) };
+        let table = node.table(&[&TRAITS[..], &SOURCES, &["scale", "columns", "correlations"]].concat())?;
+        table.one_of(&SOURCES)?;
+        table.one_of(&["file", "correlations"])?;
+        let preset = table.read("preset", |node| node.choice("preset", [PRESET]))?;
+        for (n, name) in TRAITS.into_iter().enumerate() {
+            let given = table.read(name, |node| Spread::read(node, 0.0..=1.0, 0.0..=1.0))?;
+            traits.spreads[n] = given.unwrap_or(if preset.is_some() { PRESET_SPREADS[n] } else { USUAL });
+        }
+        if let Some(file) = table.get("file") {
+            traits.source = Source::Rows(table::read(file, table, notes)?.into());
+            return Ok(traits);
+        }
+        ["scale", "columns"].into_iter().try_for_each(|key| table.forbid(key, "is only for a `file`"))?;
+        if preset.is_some() || table.get("correlations").is_some() {
+            traits.source =
+                Source::Together(Factor::read(table, preset.map(|_| PRESET_CORRELATIONS), &traits.spreads)?);
+        }
+        Ok(traits)
+    }
+
+    pub(super) fn rows(&self) -> Option<u64> {
+        if let Source::Rows(rows) = &self.source { Some(rows.len() as u64) } else { None }
+    }
+
+    /// Gives `set` an agent, a trait and its value, for each that is not simply drawn from its spread.
+    pub fn deal(&self, agents: usize, rng: &mut Rng, mut set: impl FnMut(usize, usize, f64)) {
+        match &self.source {
+            Source::Apart => {}
+            Source::Together(factor) => {
+                for agent in 0..agents {
+                    let scores = factor.mix([(); 5].map(|()| spread::standard_normal(rng)));
+                    (0..5).for_each(|n| {
+                        self.spreads[n].at_score(scores[n]).into_iter().for_each(|value| set(agent, n, value))
+                    });
+                }
+            }
+            // Every row in order, as often as they all fit, and then some by lot.
+            Source::Rows(rows) => {
+                let rest = rng.choose_multiple(rows.iter(), agents % rows.len());
+                for (agent, row) in rows.iter().cycle().take(agents - rest.len()).chain(rest).enumerate() {
+                    (0..5).filter(|&n| !row[n].is_nan()).for_each(|n| set(agent, n, row[n].into()));
+                }
+            }
+        }
+    }
+}
+
+/// What `read` makes of each trait's entry in a table that may hold nothing else.
+fn of_each<'a, T>(node: &'a Node, read: impl Fn(&'a Node) -> Result<T>) -> Result<Vec<Option<T>>> {
+    let table: Table = node.table(&TRAITS)?;
+    TRAITS.into_iter().map(|name| table.read(name, &read)).collect()
+}

@@ -1,0 +1,150 @@
+//! Reads people's traits from a table, as spreadsheets and statistics programs save it.
+
+use std::sync::Arc;
+
+use csv::StringRecord;
+
+use super::{
+    Node, Table,
+    headers::{self, Header, Wanted},
+    of_each,
+};
+use crate::{
+    columns::TRAITS,
+    error::{Error, Result, Site, Source, read_bytes, shorten},
+    scenario::{ANY_NUMBER, document::Value},
+    text::thousands,
+};
+
+const MAX_BYTES: u64 = 128 << 20;
+const MAX_ROWS: usize = 2_000_000;
+/// In lower case.
+const MISSING: [&str; 13] = ["", "na", "n/a", "n.a.", "nan", "null", "none", "<na>", "#n/a", "#null!", ".", "-", "?"];
+/// A row that starts with one of these is no person.
+const SUMMARIES: [&str; 7] = ["total", "totals", "sum", "mean", "average", "median", "sd"];
+
+/// The values in a file that stand for 0 and for 1.
+type Scale = [f64; 2];
+
+/// Each complete row, from 0 to 1. A trait that `table` gives itself is NaN.
+pub(super) fn read(file: &Node, table: Table, notes: &mut Vec<String>) -> Result<Vec<[f32; 5]>> {
+    let named = table.read("columns", |node| of_each(node, Node::text))?.unwrap_or(vec![None; 5]);
+    let wanted = std::array::from_fn(|n| match named[n] {
+        _ if table.get(TRAITS[n]).is_some() => Wanted::Not,
+        Some(heading) => Wanted::Named(heading),
+        None => Wanted::UsualName,
+    });
+    let scales = table.read("scale", read_scales)?.unwrap_or([[0.0, 1.0]; 5]);
+    let source = open(file)?;
+    let header = Header::find(&source, wanted)?;
+    let (mut people, mut skipped, mut first_skipped) = (Vec::new(), 0, None);
+    for (row, site) in headers::rows(&source, header.delimiter).skip(header.rows) {
+        if row.iter().all(str::is_empty) {
+            continue;
+        }
+        if people.len() + skipped == MAX_ROWS {
+            let message = format!("the table has more than the limit of {} rows", thousands(MAX_ROWS as u64));
+            return Err(site.error(message).help("use a sample of them, with a larger `count`"));
+        }
+        match person(&row, &header, &scales)
+            .map_err(|error| error.because(format!("row {}", row_number(&site)), &site))?
+        {
+            Some(traits) => people.push(traits),
+            None => (skipped, first_skipped) = (skipped + 1, first_skipped.or(Some(site))),
+        }
+    }
+    if people.is_empty() {
+        let error = file.site.error(format!("`{}` has no complete row", source.name));
+        return Err(error.help("every person needs a number for each trait"));
+    }
+    notes.extend(first_skipped.map(|first| {
+        let [skipped, rows] = [skipped, skipped + people.len()].map(|count| thousands(count as u64));
+        format!(
+            "{}: skipped {skipped} of {rows} rows for missing values; the first is row {}",
+            source.name,
+            row_number(&first)
+        )
+    }));
+    Ok(people)
+}
+
+/// As a spreadsheet counts them. It takes a pass over the file.
+fn row_number(site: &Site) -> usize {
+    site.line_and_column().0 + 1
+}
+
+fn read_scales(node: &Node) -> Result<[Scale; 5]> {
+    let read = |node: &Node| match node.numbers(ANY_NUMBER, "[lowest, highest]")? {
+        [low, high] if low == high => Err(node.site.error("this scale has no length").help("write it as `[1, 5]`")),
+        scale => Ok(scale),
+    };
+    let Value::Table(_) = node.value else { return read(node).map(|scale| [scale; 5]) };
+    let scales = of_each(node, read)?;
+    Ok(std::array::from_fn(|n| scales[n].unwrap_or([0.0, 1.0])))
+}
+
+fn open(file: &Node) -> Result<Arc<Source>> {
+    let path = file.site.source.folder.join(file.text()?);
+    let refuse = |reason: &str, help| {
+        file.site.error(format!("cannot read the table `{}`: {reason}", path.display())).help(help)
+    };
+    let bytes = read_bytes(&path, MAX_BYTES)
+        .map_err(|reason| refuse(&reason, "check the path, which in a scenario is relative to the scenario's file"))?;
+    // A byte-order mark selects UTF-16. In an older code page, only letters that no number holds come out wrong.
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    if text.contains('\0') {
+        return Err(refuse("it is not plain text", "save it as CSV, in UTF-8"));
+    }
+    Ok(Source::new(path.display().to_string(), &text.replace("\r\n", "\n").replace('\r', "\n"), ""))
+}
+
+/// None if a value is missing.
+fn person(row: &StringRecord, header: &Header, scales: &[Scale; 5]) -> Result<Option<[f32; 5]>> {
+    if row.iter().skip(header.headings.len()).any(|cell| !cell.is_empty()) {
+        let message = format!("it has {} cells, and the header has {}", row.len(), header.headings.len());
+        return Err(
+            Error::input(message).help("give every column a heading; with decimal commas, separate cells by `;`")
+        );
+    }
+    if SUMMARIES.iter().any(|word| row[0].eq_ignore_ascii_case(word)) {
+        return Err(Error::input(format!("`{}` seems to be no person", &row[0])).help("remove the row, or rename it"));
+    }
+    let (mut traits, mut is_complete) = ([f32::NAN; 5], true);
+    for (n, column) in header.columns.into_iter().enumerate() {
+        let Some(column) = column else { continue };
+        let cell = row.get(column).unwrap_or_default();
+        if MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word)) {
+            is_complete = false;
+        } else {
+            traits[n] = on_scale(cell, &header.headings[column], scales[n])?;
+        }
+    }
+    Ok(is_complete.then_some(traits))
+}
+
+fn on_scale(cell: &str, heading: &str, [low, high]: Scale) -> Result<f32> {
+    let refuse = |why: &str, help| {
+        Err(Error::input(format!("`{}` under `{}` {why}", shorten(cell), shorten(heading))).help(help))
+    };
+    let share = |text: String| Some((text.replace('\u{2212}', "-").parse::<f64>().ok()? - low) / (high - low));
+    let fits = |share: &f64| (-1e-9..=1.0 + 1e-9).contains(share);
+    let Some(decimal) = share(cell.replace(',', ".")) else {
+        return refuse("is not a number", "write it as `3.5` or `3,5`, or leave the cell empty to skip the row");
+    };
+    let could_be_grouped = cell
+        .split_once([',', '.'])
+        .is_some_and(|(whole, rest)| rest.len() == 3 && (1..=3).contains(&whole.trim_start_matches(['-', '0']).len()));
+    if could_be_grouped && share(cell.replace([',', '.'], "")).is_some_and(|grouped| fits(&grouped)) {
+        return refuse(
+            "could have a decimal mark or a thousands separator",
+            "save it with no separator, and with more or fewer decimals",
+        );
+    }
+    if !fits(&decimal) {
+        return refuse(
+            &format!("is off the scale of {low} to {high}"),
+            "correct it, or give the table's `scale = [lowest, highest]`",
+        );
+    }
+    Ok(decimal as f32)
+}

@@ -1,0 +1,31 @@
+//! Gives each door the cells that it can shut off.
+
+use glam::IVec2;
+
+use crate::{error::Result, scenario::Scenario, world::Grid};
+
+/// For each door, those of its cells that routes use.
+pub(super) fn put_doors(scenario: &Scenario, grid: &mut Grid) -> Result<Vec<Vec<IVec2>>> {
+    let mut all = Vec::new();
+    for (place, door) in scenario.doors() {
+        let area = place.area().expect("a door is an area");
+        // Of two cells with the door between their centres, however thin it is, one is this near to it.
+        let covers = |centre| area.nearest(centre).distance(centre) < 0.499 * grid.cell;
+        let cells = grid.cells_of(area.bounds).filter(|&cell| !grid.is_wall(cell) && covers(grid.centre(cell)));
+        let cells: Vec<IVec2> = cells.collect();
+        if let Some(other) = cells.iter().find_map(|&cell| scenario.doors().nth(grid.door_at(cell)?.into())) {
+            let message = format!("the doors `{}` and `{}` share some ground", other.0.name, place.name);
+            return Err(place.site.error(message).help("move them apart, or make them one"));
+        }
+        cells.iter().for_each(|&cell| grid.put_door(cell, door.number as u8));
+        let passable = Vec::from_iter(cells.into_iter().filter(|&cell| grid.is_passable(cell)));
+        if passable.is_empty() {
+            let error = place.site.error(format!("no body fits through the door `{}`", place.name));
+            return Err(
+                error.help("lay it across a gap in the walls; `madding check --out FILE.png` shows where it is")
+            );
+        }
+        all.push(passable);
+    }
+    Ok(all)
+}

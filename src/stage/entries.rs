@@ -1,0 +1,99 @@
+//! Lays out where and how the groups that arrive over time come into the world.
+//!
+//! A group's agents are dealt into lanes, each of which lets at most one in a tick. Lanes have points of their
+//! own, so they can all work at once, and no two agents appear on top of each other.
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+use super::{Land, Spots, Stream, population, spawn::Spawner};
+use crate::{
+    error::Result,
+    scenario::{Group, Scenario, Where},
+};
+
+/// Of one place.
+const MOST_POINTS: usize = 1 << 16;
+
+/// Every `step`-th of a range.
+#[derive(Clone, Default)]
+pub(crate) struct Stride {
+    pub range: Range<u32>,
+    pub step: u32,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Lane {
+    pub ids: Stride,
+    /// Empty for agents who appear at their own spot.
+    pub points: Stride,
+}
+
+pub(crate) struct Entries {
+    pub points: Vec<Vec2>,
+    /// As many as `lanes_of` gives for all groups together. Those for which there are no points have no ids.
+    pub lanes: Vec<Lane>,
+    /// For each group, the points of its place.
+    pub of_group: Vec<Range<u32>>,
+}
+
+/// Enough to let in twice the group's rate, so that it can catch up after its way was blocked.
+pub(crate) fn lanes_of(group: &Group, scenario: &Scenario) -> u32 {
+    group.arrivals.map_or(0, |arrivals| ((2.0 * arrivals.rate * scenario.tick).ceil() as u32).min(group.count))
+}
+
+impl Entries {
+    pub(super) fn new(scenario: &Scenario, land: &Land, spots: &Spots) -> Result<Self> {
+        let mut entries = Self { points: Vec::new(), lanes: Vec::new(), of_group: vec![0..0; scenario.groups.len()] };
+        let mut arriving =
+            Vec::from_iter((0..scenario.groups.len()).filter(|&n| lanes_of(&scenario.groups[n], scenario) > 0));
+        arriving.sort_by_key(|&group| scenario.groups[group].spawn);
+        for sharing in arriving.chunk_by(|&a, &b| scenario.groups[a].spawn == scenario.groups[b].spawn) {
+            let wanted = |&group: &usize| lanes_of(&scenario.groups[group], scenario);
+            let points = entries.add_points(scenario, land, spots, sharing[0], sharing.iter().map(wanted).sum())?;
+            let room = if points.is_empty() { u32::MAX } else { (points.len() / sharing.len()).max(1) as u32 };
+            let in_use: u32 = sharing.iter().map(|group| wanted(group).min(room)).sum();
+            let mut firsts = points.clone().cycle();
+            for group in sharing {
+                let first_id: u32 = scenario.groups[..*group].iter().map(|group| group.count).sum();
+                let (end, step) = (first_id + scenario.groups[*group].count, wanted(group).min(room));
+                entries.lanes.extend((first_id..first_id + step).map(|id| Lane {
+                    ids: Stride { range: id..end, step },
+                    points: Stride { range: firsts.next().unwrap_or(points.end)..points.end, step: in_use },
+                }));
+                entries.lanes.extend((step..wanted(group)).map(|_| Lane::default()));
+                entries.of_group[*group] = points.clone();
+            }
+        }
+        Ok(entries)
+    }
+
+    fn add_points(
+        &mut self,
+        scenario: &Scenario,
+        land: &Land,
+        spots: &Spots,
+        group: usize,
+        lanes: u32,
+    ) -> Result<Range<u32>> {
+        /// For each lane or spot.
+        const CHOICE: usize = 4;
+        let (start, group) = (self.points.len() as u32, &scenario.groups[group]);
+        let Some(Where::Place(place)) = group.spawn else { return Ok(start..start) };
+        let (mut spawner, mut rng) = (Spawner::new(land), Stream::Entry(place).rng(scenario));
+        let points = match scenario.places[place].area() {
+            Some(area) => spawner.fill(Some(area), MOST_POINTS, &mut rng),
+            None => {
+                let count = (CHOICE * spots.of(place).len().max(lanes as usize)).min(MOST_POINTS);
+                population::around(spots, &population::deal(spots, place, count, &mut rng), &mut spawner, &mut rng)
+            }
+        };
+        if points.is_empty() {
+            let error = group.spawn_site.error(format!("no body fits where `{}` arrive", group.name));
+            return Err(error.help("the place is inside a wall or a door; move it"));
+        }
+        self.points.extend(points);
+        Ok(start..self.points.len() as u32)
+    }
+}

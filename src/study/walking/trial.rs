@@ -1,0 +1,145 @@
+//! Sets up an experiment as a scenario, and films it.
+
+use glam::Vec2;
+use rstar::RTree;
+
+use crate::{error::Result, sim::Simulation, study::Lab};
+
+/// x0, y0, x1, y1
+pub(super) type Rect = [f64; 4];
+
+/// People who start in one rectangle and make for the nearest of some others.
+pub(super) struct Stream {
+    pub count: u32,
+    pub start: Rect,
+    pub goals: Vec<Rect>,
+    /// None for the usual spread.
+    pub speed: Option<f64>,
+}
+
+impl Stream {
+    pub fn new(count: u32, start: Rect, goal: Rect) -> Self {
+        Self { count, start, goals: vec![goal], speed: None }
+    }
+
+    pub fn of_one([x, y]: [f64; 2], speed: f64, goal: Rect) -> Self {
+        Self { speed: Some(speed), ..Self::new(1, [x - 0.1, y - 0.1, x + 0.1, y + 0.1], goal) }
+    }
+}
+
+pub(super) struct Trial<'a> {
+    /// Together they are the floor, whose corner is at 0, 0.
+    pub floor: &'a [Rect],
+    pub streams: &'a [Stream],
+    pub copies: u32,
+    /// Whether to reach a goal is to leave.
+    pub exits: bool,
+}
+
+impl Trial<'_> {
+    pub fn start(&self, lab: &Lab) -> Result<Simulation> {
+        let ring = |[x0, y0, x1, y1]: &Rect| format!("(({x0} {y0}, {x1} {y0}, {x1} {y1}, {x0} {y1}, {x0} {y0}))");
+        let floor = Vec::from_iter(self.floor.iter().map(ring)).join(", ");
+        let mut text = format!("format = 1\ncopies = {}\nworld.wkt = 'MULTIPOLYGON ({floor})'\n", self.copies);
+        for (n, Stream { count, start, goals, speed }) in self.streams.iter().enumerate() {
+            let names = Vec::from_iter((0..goals.len()).map(|goal| format!("goal_{n}_{goal}")));
+            for (name, goal) in names.iter().zip(goals) {
+                text += &format!("places.{name} = {{ rect = {goal:?}, exit = {} }}\n", self.exits);
+            }
+            let speed = speed.map(|speed| format!(", speed = {speed}")).unwrap_or_default();
+            let stay = if self.exits { "" } else { ", seconds = 1000" };
+            text += &format!(
+                "places.start_{n}.rect = {start:?}\n\
+                 groups.stream_{n} = {{ count = {count}, spawn = 'start_{n}'{speed} }}\n\
+                 actions.walk_{n} = {{ groups = 'stream_{n}', go = {names:?}, score = '-distance'{stay} }}\n"
+            );
+        }
+        lab.start(&text)
+    }
+
+    /// For each copy, when its last agent left; infinite if that took over `limit` seconds.
+    pub fn clearing_times(&self, lab: &Lab, limit: u32) -> Result<Vec<f64>> {
+        let mut simulation = self.start(lab)?;
+        for _ in 0..limit {
+            simulation.step(simulation.scenario.ticks_in(1.0))?;
+            if simulation.clock()?.live == 0 {
+                break;
+            }
+        }
+        let mut times = vec![0.0; self.copies as usize];
+        for agent in simulation.agents()?.iter() {
+            let time = &mut times[agent.copy() as usize];
+            *time = agent.left_at().unwrap_or(f64::INFINITY).max(*time);
+        }
+        Ok(times)
+    }
+
+    /// A film of each copy, with a frame every `pause` seconds from `from` until `until` or until all have left.
+    pub fn film(&self, lab: &Lab, [from, until]: [f64; 2], pause: f64) -> Result<Vec<Film>> {
+        let mut simulation = self.start(lab)?;
+        let agents = simulation.scenario.agents_per_copy() as usize;
+        let [from, until, ticks] = [from, until, pause].map(|seconds| simulation.scenario.ticks_in(seconds));
+        let mut films = vec![Film { pause, frames: Vec::new() }; self.copies as usize];
+        for moment in (from..=until).step_by(ticks as usize) {
+            simulation.step(moment - simulation.ticks)?;
+            let (strides, mut frame) = (simulation.strides()?, vec![None; agents * films.len()]);
+            strides.iter().for_each(|stride| frame[stride.index as usize] = Some(stride.end));
+            films.iter_mut().zip(frame.chunks(agents)).for_each(|(film, frame)| film.frames.push(frame.to_vec()));
+            if strides.is_empty() {
+                break;
+            }
+        }
+        Ok(films)
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Film {
+    /// Between frames, in seconds.
+    pub pause: f64,
+    /// Where each agent is, unless it has left.
+    pub frames: Vec<Vec<Option<Vec2>>>,
+}
+
+/// One agent, from one frame to the next.
+pub(super) struct Step {
+    pub agent: usize,
+    /// From the film's start to the step's end.
+    pub time: f64,
+    pub from: Vec2,
+    pub velocity: Vec2,
+}
+
+impl Film {
+    /// In the order of time.
+    pub fn steps(&self) -> impl Iterator<Item = Step> {
+        self.frames.windows(2).zip(1u32..).flat_map(move |(pair, frame)| {
+            pair[0].iter().zip(&pair[1]).enumerate().filter_map(move |(agent, (&from, &to))| {
+                let velocity = (to? - from?) / self.pause as f32;
+                Some(Step { agent, time: f64::from(frame) * self.pause, from: from?, velocity })
+            })
+        })
+    }
+
+    /// The least distance between two centres in any frame.
+    pub fn closest(&self) -> f64 {
+        let in_frame = |frame: &Vec<Option<Vec2>>| {
+            let tree = RTree::bulk_load(frame.iter().flatten().map(Vec2::to_array).collect());
+            least(tree.iter().filter_map(|&at| Some(tree.nearest_neighbor_iter_with_distance_2(at).nth(1)?.1.into())))
+        };
+        least(self.frames.iter().map(in_frame)).sqrt()
+    }
+}
+
+pub(super) fn least(values: impl IntoIterator<Item = f64>) -> f64 {
+    values.into_iter().fold(f64::INFINITY, f64::min)
+}
+
+pub(super) fn most(values: impl IntoIterator<Item = f64>) -> f64 {
+    values.into_iter().fold(0.0, f64::max)
+}
+
+pub(super) fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
+    let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    sum / count
+}

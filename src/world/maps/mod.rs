@@ -1,0 +1,116 @@
+//! Reads users' maps. The format of a file is told by its content.
+
+mod image;
+mod text;
+mod tiled;
+pub(crate) mod wkt;
+
+use std::path::Path;
+
+use glam::DVec2;
+pub(crate) use tiled::Walls;
+
+use super::{Grid, MAX_CELLS, polygons::Ring};
+use crate::error::{Error, Result, Source, read_bytes};
+
+const MAX_BYTES: u64 = 80 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Text,
+    Image,
+    Tiled,
+    Wkt,
+}
+
+impl Format {
+    /// In metres. A picture with small pixels is traced, and routes do not use them.
+    pub fn smallest_cell(self) -> f64 {
+        if self == Self::Image { 0.001 } else { 0.1 }
+    }
+}
+
+/// What a map file holds.
+pub(crate) struct Level {
+    pub grid: Grid,
+    /// The map's own coordinates of its top left corner, in metres.
+    pub origin: DVec2,
+    pub objects: Vec<Object>,
+}
+
+/// Something that the map has a name for. One that cannot be read is an error only if it is used.
+#[derive(Clone, Debug)]
+pub(crate) struct Object {
+    pub name: String,
+    pub figure: Result<Figure>,
+}
+
+/// In metres from the top left corner.
+#[derive(Clone, Debug)]
+pub(crate) enum Figure {
+    /// A point, or those of a path.
+    Points(Vec<DVec2>),
+    Ring(Ring),
+}
+
+impl From<Grid> for Level {
+    fn from(grid: Grid) -> Self {
+        Self { grid, origin: DVec2::ZERO, objects: Vec::new() }
+    }
+}
+
+pub(crate) struct MapFile<'a> {
+    path: &'a Path,
+    bytes: Vec<u8>,
+    pub format: Format,
+}
+
+impl<'a> MapFile<'a> {
+    pub fn open(path: &'a Path) -> Result<Self> {
+        let bytes = read_bytes(path, MAX_BYTES).map_err(|reason| {
+            Error::input(reason).help("check the path, which in a scenario is relative to the scenario's file")
+        })?;
+        let start = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii_start();
+        let format = match start {
+            [0x89, b'P', b'N', b'G', ..] => Format::Image,
+            [b'<' | b'{', ..] => Format::Tiled,
+            _ if wkt::starts(start) => Format::Wkt,
+            _ => Format::Text,
+        };
+        Ok(Self { path, bytes, format })
+    }
+
+    /// `side` is that of a character, pixel or tile, in metres.
+    pub fn read(self, side: f64, walls: &Walls) -> Result<Level> {
+        if self.format == Format::Image {
+            return image::read(&self.bytes, side as f32).map(Level::from);
+        }
+        let source = Source::of_file(self.path, self.bytes).map_err(|reason| {
+            Error::input(reason)
+                .help("a map is Tiled's TMX or JSON, a PNG, WKT, a Moving AI `.map`, or rows of `#` and `.`")
+        })?;
+        match self.format {
+            Format::Tiled => tiled::read(&source, side, walls),
+            Format::Wkt => wkt::read(&source),
+            _ => text::read(&source, side as f32).map(Level::from),
+        }
+    }
+}
+
+/// Refuses a map that has no cells or too many, before anything is made for them.
+fn checked_size(size: [i64; 2], cells: &str) -> Result<glam::IVec2> {
+    let [width, height] = size;
+    if size.iter().all(|side| (1..=MAX_CELLS as i64).contains(side)) {
+        return Ok(glam::IVec2::new(width as i32, height as i32));
+    }
+    Err(Error::input(format!("it is {width} x {height} {cells}, and the limit is 1 to {MAX_CELLS} a side"))
+        .help("crop it, or scale it down"))
+}
+
+impl Figure {
+    pub fn points(&self) -> &[DVec2] {
+        match self {
+            Self::Points(points) | Self::Ring(Ring { points, .. }) => points,
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Merges rings of points into the edges of one shape.
+
+use glam::{DVec2, Vec2};
+use i_overlay::{core::fill_rule::FillRule, float::simplify::SimplifyShape};
+use rstar::{
+    RTree, RTreeObject,
+    primitives::{GeomWithData, Line},
+};
+
+use crate::{
+    error::{Error, Result},
+    text::thousands,
+};
+
+/// In the rings of one shape.
+pub(crate) const MAX_CORNERS: usize = 500_000;
+
+/// The inside of its shape is on the side that `(to - from).perp()` points to.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edge {
+    pub from: Vec2,
+    pub to: Vec2,
+}
+
+impl Edge {
+    /// An end is given exactly, so that two edges agree on the distance to their corner.
+    pub fn nearest(&self, point: Vec2) -> Vec2 {
+        let along = self.to - self.from;
+        match (point - self.from).dot(along) / along.length_squared() {
+            ..=0.0 => self.from,
+            1.0.. => self.to,
+            share => self.from + along * share,
+        }
+    }
+
+    /// Where it passes this height. Of two edges that meet there, only one does, unless both turn back.
+    pub fn x_at(&self, y: f32) -> Option<f32> {
+        let along = self.to - self.from;
+        ((self.from.y <= y) != (self.to.y <= y)).then(|| self.from.x + along.x * (y - self.from.y) / along.y)
+    }
+
+    /// How far along the line from `start` to `end` it is crossed, from 0 to 1.
+    pub fn crossing(&self, start: Vec2, end: Vec2) -> Option<f32> {
+        let (line, along, offset) = (end - start, self.to - self.from, self.from - start);
+        let shares = Vec2::new(offset.perp_dot(along), offset.perp_dot(line)) / line.perp_dot(along);
+        (shares.cmpge(Vec2::ZERO) & shares.cmple(Vec2::ONE)).all().then_some(shares.x)
+    }
+}
+
+/// A closed line, running either way round.
+#[derive(Clone, Debug)]
+pub(crate) struct Ring {
+    pub points: Vec<DVec2>,
+    pub is_hole: bool,
+}
+
+impl Ring {
+    pub fn rect(min: DVec2, max: DVec2, is_hole: bool) -> Self {
+        Self { points: vec![min, min.with_x(max.x), max, min.with_y(max.y)], is_hole }
+    }
+
+    fn sides(&self) -> impl Iterator<Item = (DVec2, DVec2)> {
+        self.points.iter().copied().zip(self.points.iter().copied().cycle().skip(1))
+    }
+
+    /// With what it adds on its left.
+    fn wound(&self) -> Vec<[f64; 2]> {
+        let mut points: Vec<[f64; 2]> = self.points.iter().map(DVec2::to_array).collect();
+        if (self.sides().map(|(from, to)| from.perp_dot(to)).sum::<f64>() < 0.0) != self.is_hole {
+            points.reverse();
+        }
+        points
+    }
+}
+
+/// The edges of the ground that lies in more rings than holes. `origin` is added to the coordinates in errors.
+pub(crate) fn merge(rings: &[Ring], origin: DVec2) -> Result<Vec<Edge>> {
+    if rings.iter().map(|ring| ring.points.len()).sum::<usize>() > MAX_CORNERS {
+        let message = format!("it has more than the limit of {} corners", thousands(MAX_CORNERS as u64));
+        return Err(Error::input(message).help("simplify its outlines"));
+    }
+    check_crossings(rings, origin)?;
+    let shapes = Vec::from_iter(rings.iter().map(Ring::wound)).simplify_shape(FillRule::Positive);
+    // The merge rounds to a fine lattice, which this undoes for coordinates as people write them.
+    let corner = |point: &[f64; 2]| ((DVec2::from(*point) * 1e5).round() / 1e5).as_vec2();
+    let edges = shapes.iter().flatten().flat_map(|ring| {
+        let ends = ring.iter().zip(ring.iter().cycle().skip(1));
+        ends.map(|(from, to)| Edge { from: corner(from), to: corner(to) })
+    });
+    Ok(edges.filter(|edge| edge.from != edge.to).collect())
+}
+
+/// A ring that crosses itself has no one inside. And merging takes time by the crossings, which a tangle has
+/// by the billion.
+fn check_crossings(rings: &[Ring], origin: DVec2) -> Result<()> {
+    const MOST_PAIRS: usize = 40 * MAX_CORNERS;
+    let sides = rings.iter().enumerate().flat_map(|(number, ring)| {
+        ring.sides().map(move |(from, to)| GeomWithData::new(Line::new(from.to_array(), to.to_array()), number))
+    });
+    let tree = RTree::bulk_load(sides.collect());
+    let (mut pairs, mut crossings) = (0, 0);
+    for side in &tree {
+        for other in tree.locate_in_envelope_intersecting(side.envelope()) {
+            let crossing = crossing_of(side.geom(), other.geom());
+            if let Some(at) = crossing.filter(|_| side.data == other.data).map(|at| at + origin) {
+                return Err(Error::input(format!("an outline crosses itself at {:.2}, {:.2}", at.x, at.y))
+                    .help("list each ring's corners in order"));
+            }
+            (pairs, crossings) = (pairs + 1, crossings + usize::from(crossing.is_some()));
+            if pairs > MOST_PAIRS || crossings > MAX_CORNERS {
+                return Err(Error::input("its outlines are too tangled to merge").help("merge them before exporting"));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// To touch, or nearly, is not to cross.
+fn crossing_of(a: &Line<[f64; 2]>, b: &Line<[f64; 2]>) -> Option<DVec2> {
+    const CLEAR: f64 = 1e-6;
+    let [a, b] = [a, b].map(|line| [line.from, line.to].map(DVec2::from));
+    let heights = |[from, to]: [DVec2; 2], ends: [DVec2; 2]| {
+        let [first, second] = ends.map(|end| (to - from).normalize_or_zero().perp_dot(end - from));
+        (first.min(second) < -CLEAR && first.max(second) > CLEAR).then_some(first / (first - second))
+    };
+    heights(a, b).and_then(|share| heights(b, a).map(|_| b[0].lerp(b[1], share)))
+}
