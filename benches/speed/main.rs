@@ -2,6 +2,7 @@
 //!
 //! `cargo bench` runs every part; `cargo bench -- peer passes` runs those named.
 
+mod area;
 mod frames;
 mod orca;
 
@@ -26,10 +27,11 @@ type Part = fn() -> Result<(), Error>;
 
 fn main() -> Result<(), Error> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, Part); 6] = [
+    let parts: [(&str, Part); 7] = [
         ("peer", peer),
         ("passes", passes),
         ("scaling", scaling),
+        ("area", area::area),
         ("million", million),
         ("compile", compile),
         ("frames", frames::frames),

@@ -1,6 +1,6 @@
 // How a walker answers its eight nearest neighbours: a collision-free speed model (Tordeux et al. 2016)
-// with sideways steering, a rule of priority, a release for impatience and a detour round oncoming
-// crowds. docs/models.md describes it.
+// with sideways steering, a rule of priority, a release for impatience, a pull towards the flow around
+// and a detour round oncoming crowds. docs/models.md describes it.
 
 /// No more than a row's height, so that three rows hold everyone who matters.
 const LOOK_AROUND = SORT_HEIGHT;
@@ -9,13 +9,16 @@ const CLOSE = 0.6;
 const TOUCHING = 2.0 * RADIUS;
 /// In seconds: the gap kept to the one in front, how fast speed and steer follow their targets,
 /// and how long a full detour takes to grow and to fade.
-const TIME_GAP = 0.37;
+const TIME_GAP = 0.32;
 const RESPONSE = 0.2;
 const DETOUR_GROWS = 3.0;
 const DETOUR_FADES = 4.0;
 /// In radians.
 const WIDEST_DETOUR = 1.3;
-const MOST_STEER = 1.1;
+/// The tangent of an angle.
+const MOST_STEER = 1.5;
+/// In metres: from how far a wall is felt, which is as far as its distances reach.
+const WALL_FELT = 0.75;
 /// In metres a second.
 const MOST_PUSH = 1.0;
 const SHOVING_SPEED = 0.55;
@@ -127,6 +130,9 @@ struct Urges {
     oncoming: f32,
     counterflow: f32,
     detour_ahead: f32,
+    /// Sums by nearness: of those ahead, and of the velocities of those who are going the same way.
+    crowding: f32,
+    flow: vec2f,
     /// The speeds allowed by someone ahead going the same way, by someone oncoming, and by any gap.
     behind_leader: f32,
     facing_oncomer: f32,
@@ -148,7 +154,9 @@ fn heed(me: Walker, slot: u32, so_far: Urges) -> Urges {
     let pose = bodies[slot].pose;
     let offset = bitcast<vec2f>(pose.xy) - me.position;
     let their_motion = pose.z;
+    let their_velocity = vector_in(their_motion) * MAX_SPEED;
     let their_route = vector_in(pose.w);
+    let alike = dot(me.route, their_route);
     let idle = pose.w < 0x100u;
     let gap = length(offset);
     let toward = offset * (1.0 / max(gap, TINY));
@@ -163,11 +171,15 @@ fn heed(me: Walker, slot: u32, so_far: Urges) -> Urges {
 
     let ahead = max(0.0, dot(toward, me.aim));
     let nearness = select(0.0, 1.0 - gap / 2.0, ahead > 0.0);
-    let opposed = select(saturate(-2.0 * dot(me.route, their_route)), 1.0, idle);
+    let opposed = select(saturate(-2.0 * alike), 1.0, idle);
     urges.turn -= 1.6 * exp(min(0.0, TOUCHING - gap) / 0.25) * dot(toward, left(me.aim)) * ahead;
 
+    let weight = 1.0 - gap * (1.0 / LOOK_AROUND);
+    urges.crowding += weight * ahead;
+    urges.flow += their_velocity * select(0.0, weight, alike > 0.7);
+
     // Step aside from where the two would meet.
-    let approach = me.free_speed * me.aim - vector_in(their_motion) * MAX_SPEED;
+    let approach = me.free_speed * me.aim - their_velocity;
     let approach_speed = length(approach);
     let course = approach * (1.0 / max(approach_speed, TINY));
     let miss = dot(offset, left(course));
@@ -195,7 +207,7 @@ fn heed(me: Walker, slot: u32, so_far: Urges) -> Urges {
 
 fn urges_of(me: Walker, copy: u32) -> Urges {
     let found = candidates_around(me, copy);
-    var urges = Urges(vec2f(), 0.0, 0.0, 0.0, 0.0, UNLIMITED, UNLIMITED, UNLIMITED, NONE, NONE);
+    var urges = Urges(vec2f(), 0.0, 0.0, 0.0, 0.0, 0.0, vec2f(), UNLIMITED, UNLIMITED, UNLIMITED, NONE, NONE);
     for (var nearest = nearest_eight(me, found); nearest.low.x != NONE; nearest = without_first(nearest)) {
         let number = (nearest.low.x & (WALK_CANDIDATES - 1u)) * found.stride + found.phase;
         urges = heed(me, candidate_slot(found, number), urges);
@@ -224,13 +236,29 @@ fn detour_of(me: Walker, urges: Urges) -> f32 {
     return me.detour + clamp(wanted - me.detour, -config.dt / DETOUR_FADES, config.dt / DETOUR_GROWS);
 }
 
+/// Shortest routes all graze the same corner, and would squeeze a crowd there as a narrow door does. One who walks
+/// parallel to those beside it keeps its distance from the corner, so the crowd turns on its whole width.
+fn with_the_flow(me: Walker, urges: Urges) -> f32 {
+    return 1.1 * dot(urges.flow, left(me.aim)) / (max(dot(urges.flow, me.aim), 0.0) + 0.08);
+}
+
+/// There are no neighbours on a wall's side, so without this a crowd would press its outer row flat against it.
+fn off_the_wall(me: Walker, urges: Urges, wall: Wall) -> f32 {
+    var away = saturate(1.0 - me.position / WALL_FELT) - saturate(1.0 - (config.size - me.position) / WALL_FELT);
+    if HAS_WALLS {
+        away = unit(wall.slope) * saturate(1.0 - wall.distance / WALL_FELT);
+    }
+    return clamp(1.35 * urges.crowding - 0.4, 0.0, 1.5) * dot(away, left(me.aim));
+}
+
 /// The walker with its new speed, steer, impatience and detour.
-fn respond(me: Walker, urges: Urges) -> Walker {
+fn respond(me: Walker, urges: Urges, wall: Wall) -> Walker {
     let follow = min(1.0, config.dt / RESPONSE);
     let allowed = max(min(urges.facing_oncomer, urges.through_gap), SHOVING_SPEED * me.impatience);
     let wanted = min(min(me.free_speed, urges.behind_leader), allowed);
+    let urge = urges.turn + with_the_flow(me, urges) + off_the_wall(me, urges, wall);
     // No overtaking into oncomers.
-    let turn = urges.turn * select(1.0, 1.0 - min(1.0, 3.0 * urges.oncoming), urges.turn > 0.0);
+    let turn = urge * select(1.0, 1.0 - min(1.0, 3.0 * urges.oncoming), urge > 0.0);
     let fidget = me.impatience * (uniform_draw(stream_key(me.key, STREAM_FIDGET, u32(now()))) - 0.5);
     let blocked = (urges.facing_oncomer < STALLED) | ((urges.through_gap < 0.05) & (urges.behind_leader > STALLED));
     let walks = f32(any(me.route != vec2f()));

@@ -35,11 +35,12 @@ fn store_body(slot: u32, body: Body) {
     }
 }
 
-fn slide(start: vec2f, step: vec2f) -> vec2f {
+/// `room` is the distance from the start to a wall.
+fn slide(start: vec2f, step: vec2f, room: f32) -> vec2f {
     if !HAS_WALLS {
         return clamp(start + step, vec2f(RADIUS), config.size - RADIUS);
     }
-    var clearance = wall_at(start).distance;
+    var clearance = room;
     if clearance >= RADIUS + length(step) {
         return start + step;
     }
@@ -73,10 +74,14 @@ fn move_bodies(thread: Thread) {
         before.free_speed = min(before.free_speed * pace_at(body.position), MAX_SPEED);
     }
     let urges = urges_of(before, body.copy);
-    var me = respond(before, urges);
+    var wall = Wall();
+    if HAS_WALLS {
+        wall = wall_at(body.position);
+    }
+    var me = respond(before, urges, wall);
 
     let step = step_of(me, urges);
-    body.position = slide(me.position, short_of_doors(me.position, step, body.copy));
+    body.position = slide(me.position, short_of_doors(me.position, step, body.copy), wall.distance);
     // A wall may have pushed it on.
     if HAS_DOORS && is_barred(body.position, door_at(me.position), body.copy) {
         body.position = me.position;

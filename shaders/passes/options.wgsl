@@ -129,10 +129,13 @@ fn can_reach(aim: u32, it: Subject, around: Surroundings) -> bool {
     return region == NO_REGION || region_word(region, REGION_ROOM) == around.room;
 }
 
+/// In metres. Longer than any way, and small enough for formulas to work with.
+const NO_ROUTE = 1e6;
+
 /// How far it is to walk to an area, by the doors that the agent takes to be open.
 fn route_to(me: Agent, it: Subject) -> f32 {
     if !HAS_WALLS {
         return it.distance;
     }
-    return way_to_place(it.id, map_cell(footing(me.position))).length;
+    return min(way_to_place(it.id, map_cell(footing(me.position))).length, NO_ROUTE);
 }

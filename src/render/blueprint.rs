@@ -47,9 +47,9 @@ pub(crate) fn blueprint(scenario: &Scenario, spots: Option<&Spots>) -> Canvas {
     }
     for (n, place) in scenario.places.iter().enumerate() {
         match &place.shape {
-            Shape::Area(area) => print.draw_area(&place.name, area, swatch(n)),
-            Shape::Listed(listed) => print.draw_spots(listed.iter().map(|spot| spot.0), swatch(n)),
-            Shape::Scattered { .. } => print.draw_spots(spots.iter().flat_map(|spots| spots.positions(n)), swatch(n)),
+            Shape::Area(area) => print.draw_area(&place.name, area, ink(n)),
+            Shape::Listed(listed) => print.draw_spots(listed.iter().map(|spot| spot.0), ink(n)),
+            Shape::Scattered { .. } => print.draw_spots(spots.iter().flat_map(|spots| spots.positions(n)), ink(n)),
         }
     }
     scenario.lines.iter().for_each(|line| print.draw_line(line));
@@ -88,7 +88,9 @@ impl Blueprint {
 
     fn draw_area(&mut self, name: &str, area: &Area, colour: Colour) {
         let (pixel, corners) = (self.pixel, [area.bounds.min, area.bounds.max].map(|corner| self.on_canvas(corner)));
-        self.canvas.tint(corners, colour, |at| if area.contains((at - GUTTER) * pixel) { 0.22 } else { 0.0 });
+        // A large one would hide what is wall and what is sealed off.
+        let strength = (30.0 / (corners[1] - corners[0]).min_element()).clamp(0.06, 0.35);
+        self.canvas.tint(corners, colour, |at| if area.contains((at - GUTTER) * pixel) { strength } else { 0.0 });
         let Rect { min, max } = area.bounds;
         match &area.form {
             Form::Rect => self.draw_path(&[min, min.with_x(max.x), max, min.with_y(max.y), min], colour),
@@ -170,7 +172,7 @@ impl Blueprint {
         ];
         let kinds = kinds.into_iter().filter(|kind| kind.0).map(|kind| (kind.1, kind.2.to_owned()));
         let mut rows =
-            kinds.chain(scenario.places.iter().map(Place::describe).enumerate().map(|(n, text)| (swatch(n), text)));
+            kinds.chain(scenario.places.iter().map(Place::describe).enumerate().map(|(n, text)| (ink(n), text)));
         let fitting = ((canvas.size.y as f32 - 190.0) / ROW) as usize;
         for (n, (colour, text)) in rows.by_ref().take(fitting).enumerate() {
             let at = vec2(left, 132.0 + n as f32 * ROW);
@@ -181,6 +183,11 @@ impl Blueprint {
             canvas.text(vec2(left, 146.0 + fitting as f32 * ROW), &format!("+{more} more"), NOTE);
         }
     }
+}
+
+/// The nth place's colour. The swatches are made for a dark ground, and this floor is light.
+fn ink(n: usize) -> Colour {
+    mix(swatch(n), BACKGROUND, 0.25)
 }
 
 /// How dark the pixel around a point is. A wall far thinner than a pixel still shows.
