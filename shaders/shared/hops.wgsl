@@ -10,11 +10,8 @@ struct Hop {
     rank: u32,
 }
 
-fn look_up_hop(cell: vec2i, here: u32, there: u32) -> Hop {
-    if field_code(region_field(there), cell) != NO_WAY {
-        return Hop(there, 0u);
-    }
-    let tile = tile_of(cell);
+/// The entry for a region in the finest table that has one, and that table's level.
+fn table_entry(tile: vec2i, here: u32, there: u32) -> vec2u {
     let goal_tile = tile_of(region_centre(there));
     for (var level = 0u; level < config.hop_levels; level++) {
         let shift = vec2u(3u + 2u * level);
@@ -22,13 +19,29 @@ fn look_up_hop(cell: vec2i, here: u32, there: u32) -> Hop {
         if all(block < vec2u(3u)) {
             let entry = hops[hops[region_word(there, REGION_TABLES + level) + block.y * 3u + block.x] + here];
             if entry != NONE {
-                let code = i32(entry >> (REMAINING_BITS + 5u));
-                let ahead = vec2u(tile + vec2i(code % (2 * HOP_REACH + 1), code / (2 * HOP_REACH + 1)) - HOP_REACH);
-                let first = map_word(config.tiles_at + ahead.y * config.region_tiles + ahead.x);
-                let rank = ((level + 1u) << REMAINING_BITS) | (entry & REMAINING);
-                return Hop(first + ((entry >> REMAINING_BITS) & 31u), rank);
+                return vec2u(entry, level);
             }
         }
     }
-    return Hop(NONE, NONE);
+    return vec2u(NONE);
+}
+
+fn look_up_hop(cell: vec2i, here: u32, there: u32) -> Hop {
+    let tile = tile_of(cell);
+    let exact = region_word(there, REGION_EXACT);
+    var found = vec2u();
+    if exact != NONE && here != there {
+        found.x = hops[exact + here];
+    } else if field_code(region_field(there), cell) != NO_WAY {
+        return Hop(there, 0u);
+    } else {
+        found = table_entry(tile, here, there);
+    }
+    if found.x == NONE {
+        return Hop(NONE, NONE);
+    }
+    let code = i32(found.x >> (REMAINING_BITS + 5u));
+    let ahead = vec2u(tile + vec2i(code % (2 * HOP_REACH + 1), code / (2 * HOP_REACH + 1)) - HOP_REACH);
+    let first = map_word(config.tiles_at + ahead.y * config.region_tiles + ahead.x);
+    return Hop(first + ((found.x >> REMAINING_BITS) & 31u), ((found.y + 1u) << REMAINING_BITS) | (found.x & REMAINING));
 }

@@ -186,7 +186,8 @@ shared! {
     REGION_CENTRE: u32 = 0;
     REGION_FIELD: u32 = 1;
     REGION_ROOM: u32 = 2;
-    REGION_TABLES: u32 = 3;
+    REGION_EXACT: u32 = 3;
+    REGION_TABLES: u32 = 4;
     REGION_WORDS: u32 = REGION_TABLES + world::hops::MAX_LEVELS as u32;
     PLACE_RECT: u32 = 0;
     PLACE_FIELD: u32 = 4;

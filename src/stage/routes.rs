@@ -72,7 +72,10 @@ impl Routes {
         let mut routes =
             Self { places: places.into_iter().collect::<Result<_>>()?, hops: None, last_steps: Vec::new() };
         if !land.grid.open && scenario.goes_to_spots() {
-            routes.hops = Some(Hops::new(&land.grid, &land.regions, &costs.with_berth(&land.clear_rings)));
+            let visited = (0..scenario.places.len()).filter(|&place| scenario.actions_to(place).next().is_some());
+            let destinations = visited.map(|place| spots.of(place).iter().map(|spot| spot.region).collect()).collect();
+            routes.hops =
+                Some(Hops::new(&land.grid, &land.regions, &costs.with_berth(&land.clear_rings), destinations));
             let last_steps = spots.all.par_iter().map(|spot| {
                 let (cell, tile) = (land.grid.cell_at(spot.position), land.regions.tile);
                 costs.window(cell / tile * tile, IVec2::splat(tile)).march([cell]).directions()

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::names;
 use crate::{
-    layout::constants::STAGE_QUEUED,
+    layout::constants::{STAGE_QUEUED, STAGE_TO_COME},
     scenario::{Action, Place, Scenario, Target},
     sim::{Simulation, probe::Dossier},
 };
@@ -82,7 +82,12 @@ impl Person {
     /// What it is doing, in a few words.
     pub fn doing(&self, scenario: &Scenario) -> String {
         let Some(action) = self.action(scenario) else {
-            return if self.track.is_some() { "idle" } else { "not in the world" }.to_owned();
+            let absence = if scenario.columns.named("stage").bits(&self.mind) == STAGE_TO_COME {
+                "has yet to come"
+            } else {
+                "has left"
+            };
+            return if self.track.is_some() { "idle" } else { absence }.to_owned();
         };
         let detail = match (self.partner, self.destination.zip(self.track)) {
             _ if let Some(rank) = self.rank => format!(", no. {} in the queue", rank + 1),

@@ -11,10 +11,13 @@
 //!
 //! Where the shortest way leaves a table's blocks, the table has no entry, and a coarser one leads on. The best
 //! way within them could be far longer.
+//!
+//! A way to a cluster is not always the best to each region in it. So as many destinations as a budget allows get
+//! an exact table of their own, which covers the whole map.
 
 use std::{
     cmp::Reverse,
-    collections::{BinaryHeap, HashMap},
+    collections::{BTreeSet, BinaryHeap, HashMap},
     ops::Range,
 };
 
@@ -44,7 +47,9 @@ pub(crate) struct Hops {
     pub field_of: Vec<usize>,
     /// For each region and level, where its cluster's table starts.
     pub tables_of: Vec<[u32; MAX_LEVELS]>,
-    /// A table starts with a word for each of its nine blocks. That word plus a region of the block,
+    /// For each region, where its exact table starts, if it has one. That has an entry for every region, in order.
+    pub exact_of: Vec<u32>,
+    /// Any other table starts with a word for each of its nine blocks. That word plus a region of the block,
     /// wrapping, is the place of the region's entry.
     pub tables: Vec<u32>,
 }
@@ -57,7 +62,8 @@ struct Link {
 }
 
 impl Hops {
-    pub fn new(grid: &Grid, regions: &Regions, costs: &Costs) -> Self {
+    /// `destinations` are sets of regions, each of which gets exact tables whole or not at all.
+    pub fn new(grid: &Grid, regions: &Regions, costs: &Costs, destinations: Vec<Vec<u32>>) -> Self {
         let look = |region: &Region| (window_of(regions, costs, region).fingerprint(), region.centre % regions.tile);
         let (mut known, mut models) = (HashMap::new(), Vec::new());
         let model = |(id, look)| {
@@ -82,14 +88,38 @@ impl Hops {
             field_of: model_of.iter().map(|model| model * fields[0].len()).collect(),
             fields: fields.concat(),
             tables_of: vec![[NONE; MAX_LEVELS]; regions.all.len()],
+            exact_of: vec![NONE; regions.all.len()],
             tables: Vec::new(),
         };
+        hops.add_exact(regions, &links, destinations);
         loop {
             let block = 2 << (2 * hops.levels);
             hops.add_level(regions, &links, block);
             if regions.tiles.max_element() <= 2 * 4 * block {
                 return hops;
             }
+        }
+    }
+
+    /// The smallest sets come first, since most agents are likely to share each of their regions.
+    fn add_exact(&mut self, regions: &Regions, links: &[Vec<Link>], mut destinations: Vec<Vec<u32>>) {
+        /// Entries of four bytes, which take about a second in all.
+        const BUDGET: usize = 4 << 20;
+        destinations.sort_by_key(Vec::len);
+        let mut goals = BTreeSet::new();
+        for more in destinations {
+            let wanted = &goals | &BTreeSet::from_iter(more);
+            if wanted.len() * regions.all.len() <= BUDGET {
+                goals = wanted;
+            }
+        }
+        let order: Vec<u32> = regions.all.iter().map(|region| z_order(region.tile)).collect();
+        let whole = Cover::new(&order, IVec2::ZERO, (regions.tiles.max_element() as u32).next_power_of_two() as i32, 0);
+        let tables: Vec<_> =
+            goals.par_iter().map(|&goal| (goal, shortest_ways(regions, links, &whole, &whole, goal))).collect();
+        for (goal, entries) in tables {
+            self.exact_of[goal as usize] = self.tables.len() as u32;
+            self.tables.extend(entries);
         }
     }
 

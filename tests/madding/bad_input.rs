@@ -192,7 +192,7 @@ ties.kin.size = 3
         ("actions.a = { score = 1, with = 'gold' }", "unknown partner"),
         ("actions.a = { score = 1, set.group = 'folks' }", "did you mean `folk`?"),
         ("actions.a = { score = 'party' }", "needs a party"),
-        ("actions.a = { score = 1, together = 'kin' }", "has a place for its `go`"),
+        ("actions.a = { score = 1, together = 'kin' }", "has one place for its `go`"),
         ("events = [{ on = 'world', at = 1, add.energy = 1 }]", "needs an agent"),
         ("events = [{ on = 'spots', place = 'wells', at = 1, add.world.fund = 1 }]", "something to keep"),
         ("events = [{ add.energy = 1 }]", "never happens"),

@@ -13,10 +13,11 @@ fn going_home(agents: u32, homes: u32, keys: &str) -> String {
 #[test]
 fn everyone_finds_their_own_home_among_random_walls() {
     // A third of the cells are wall, which is as tangled as ground can be and still hang together.
-    for (seed, side, cell) in [(1, 150, 1.0), (2, 70, 0.6), (3, 40, 4.0)] {
+    // The first has too many regions with homes for exact tables.
+    for (seed, side, cell) in [(1, 200, 0.75), (2, 70, 0.6), (3, 40, 4.0)] {
         let rng = std::cell::RefCell::new(fastrand::Rng::with_seed(seed));
         let map = rows(side, side, |_, _| rng.borrow_mut().f32() < 0.33);
-        let mut simulation = start_on(&map, cell, &format!("copies = 300\n{}", going_home(1, 300, "speed = 2")));
+        let mut simulation = start_on(&map, cell, &format!("copies = 300\n{}", going_home(1, 9000, "speed = 2")));
         simulation.step(2500).unwrap();
         let summary = simulation.summary().unwrap();
         assert_eq!((summary.left, summary.health.unreachable), (300, 0), "seed {seed}");
@@ -25,7 +26,6 @@ fn everyone_finds_their_own_home_among_random_walls() {
 
 #[test]
 fn a_route_may_lead_far_away_from_a_goal_that_is_just_behind_a_wall() {
-    // Long enough to need three levels of hop tables.
     for goal in ["spots = [[2, 8]]", "rect = [1, 7, 3, 9]"] {
         let body = format!(
             "places.goal = {{ {goal}, exit = true }}\n{}[actions.go]\ngo = 'goal'\nscore = 1",
@@ -41,6 +41,16 @@ fn a_route_may_lead_far_away_from_a_goal_that_is_just_behind_a_wall() {
             agent.walked()
         );
     }
+}
+
+#[test]
+fn so_may_one_to_an_agent_through_three_levels_of_hop_tables() {
+    let cast = loner("one", [2.0, 2.0], "speed = 4") + &loner("two", [2.0, 8.0], "");
+    let body =
+        format!("ties.pair.size = 2\n{cast}[actions.visit]\ngroups = 'one'\nwith = 'pair'\nscore = 1\nseconds = 999");
+    let mut simulation = start_on(&rows(560, 11, |x, y| y == 5 && x < 550), 1.0, &body);
+    simulation.step(3000).unwrap();
+    assert!(distance(positions(&simulation)[0], [2.0, 8.0]) < 1.5 && (1090.0..1130.0).contains(&walks(&simulation)[0]));
 }
 
 #[test]

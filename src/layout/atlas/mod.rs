@@ -133,15 +133,15 @@ impl Atlas {
     fn add_hops(&mut self, routes: &mut Routes, land: &Land) -> (u32, u32) {
         let Some(hops) = routes.hops.take() else { return (0, 0) };
         (self.fields, self.hops) = (hops.fields, hops.tables);
-        let records =
-            land.regions.all.iter().zip(hops.tables_of).zip(hops.field_of).flat_map(|((region, tables), field)| {
-                let mut record = [0; REGION_WORDS as usize];
-                put(&mut record, REGION_CENTRE, &[(region.centre.y << 16 | region.centre.x) as u32]);
-                put(&mut record, REGION_FIELD, &[(field / 4) as u32]);
-                put(&mut record, REGION_ROOM, &[region.room]);
-                put(&mut record, REGION_TABLES, &tables);
-                record
-            });
+        let records = land.regions.all.iter().enumerate().flat_map(|(n, region)| {
+            let mut record = [0; REGION_WORDS as usize];
+            put(&mut record, REGION_CENTRE, &[(region.centre.y << 16 | region.centre.x) as u32]);
+            put(&mut record, REGION_FIELD, &[(hops.field_of[n] / 4) as u32]);
+            put(&mut record, REGION_ROOM, &[region.room]);
+            put(&mut record, REGION_EXACT, &[hops.exact_of[n]]);
+            put(&mut record, REGION_TABLES, &hops.tables_of[n]);
+            record
+        });
         (hops.levels, self.add(records))
     }
 
