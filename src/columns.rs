@@ -3,6 +3,8 @@
 //! The packing of the `minds` buffer, its WGSL accessors, the names that formulas read and write,
 //! and the layers' columns in `agents.csv` all follow from it.
 
+use std::ops::Range;
+
 use crate::formula::LARGEST;
 
 pub(crate) const TRAITS: [&str; 5] = ["openness", "conscientiousness", "extraversion", "agreeableness", "neuroticism"];
@@ -115,6 +117,8 @@ pub(crate) struct Columns {
     columns: Vec<Column>,
     /// How many bits of each word are taken.
     taken: Vec<u32>,
+    /// Runs of words that shaders work on as a whole, by name.
+    blocks: Vec<(&'static str, Range<usize>)>,
 }
 
 const ANY: Kind = Kind::Real { min: -LARGEST, max: LARGEST };
@@ -160,11 +164,19 @@ pub(crate) const KNOWS: &str = "knows";
 pub(crate) const SEEN_SHUT: &str = "seen_shut";
 /// The goal for which it last worked out which doors to take.
 pub(crate) const PLANNED: &str = "planned";
+/// When it last came to a waypoint that it had not visited, and the hops of the one that it is going to.
+pub(crate) const FOUND_AT: &str = "found_at";
+pub(crate) const AIMED_HOPS: &str = "aimed_hops";
+
+// Blocks. `waypoints.wgsl` and `attention.wgsl` say what is in them.
+pub(crate) const VISITED: &str = "visited";
+pub(crate) const RECALL: &str = "recall";
+pub(crate) const IMPRESSIONS: &str = "impressions";
 
 impl Columns {
     /// The columns that every agent has.
     pub fn built_in() -> Self {
-        let mut table = Self { columns: Vec::new(), taken: Vec::new() };
+        let mut table = Self { columns: Vec::new(), taken: Vec::new(), blocks: Vec::new() };
         let layers: [(&[&str], Kind, Layer); 3] = [
             (&TRAITS, Kind::Real { min: 0.0, max: 1.0 }, Layer::Personality),
             (&MOOD, Kind::Real { min: -MOOD_EDGE, max: MOOD_EDGE }, Layer::Mood),
@@ -207,6 +219,25 @@ impl Columns {
     /// The same, under a name that shaders know. It has a bit even if it needs none.
     pub fn declare_own(&mut self, field: &str, bits: u32) -> usize {
         self.push(field, field.to_owned(), Kind::Whole { bits: bits.max(1) }, Layer::Activity)
+    }
+
+    /// It takes whole fours of words.
+    pub fn declare_block(&mut self, name: &'static str, words: usize) {
+        let start = self.words();
+        self.taken.resize(start, 0);
+        self.taken.resize(start + words.next_multiple_of(4), u32::BITS);
+        self.blocks.push((name, start..self.taken.len()));
+    }
+
+    /// Its words; none if the scenario lacks it.
+    pub fn block(&self, name: &str) -> Range<usize> {
+        self.blocks.iter().find(|block| block.0 == name).map_or(0..0, |block| block.1.clone())
+    }
+
+    /// The waypoints that the agent with this record has visited or been told of.
+    pub fn visited(&self, record: &[u32]) -> impl Iterator<Item = usize> {
+        let words = &record[self.block(VISITED)];
+        (0..32 * words.len()).filter(move |n| words[n / 32] >> (n % 32) & 1 == 1)
     }
 
     /// It goes into the first word that has room.

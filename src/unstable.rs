@@ -69,6 +69,17 @@ pub fn activity(simulation: &Simulation, agent: &Agent, column: &str) -> f64 {
     agent.column(simulation.scenario.columns.index_of(column)).expect("every agent has the built-in columns")
 }
 
+/// The waypoints, each with its position and its links.
+pub fn waypoints(scenario: &Scenario) -> Vec<([f32; 2], Vec<usize>)> {
+    let graph = scenario.waypoints.as_ref().map(|waypoints| waypoints.graph.clone()).unwrap_or_default();
+    graph.points.iter().map(|point| point.to_array()).zip(graph.links).collect()
+}
+
+/// For each agent, the waypoints that it has visited or been told of.
+pub fn visited(simulation: &Simulation) -> Result<Vec<Vec<usize>>> {
+    Ok(simulation.agents()?.iter().map(|agent| simulation.scenario.columns.visited(agent.record()).collect()).collect())
+}
+
 /// Where one of an agent's own spots is.
 pub fn own_spot(simulation: &Simulation, agent: &Agent, name: &str) -> [f64; 2] {
     let column = simulation.scenario.columns.iter().position(|column| column.name == name);

@@ -36,8 +36,15 @@ fn start(me: Agent, note: vec4u) -> Mind {
     var mind = me.mind;
     mind.action = note.x;
     mind.subject = note.y;
-    mind.stage = select(STAGE_WALKING, STAGE_DOING, rule.aim == TARGET_HERE);
-    mind.ends = duration + select(0u, clock.tick, rule.aim == TARGET_HERE);
+    var is_there = rule.aim == TARGET_HERE;
+    if KEEPS_REACH && has_flag(rule, RULE_KEEPS_REACH) {
+        is_there = is_within_reach(me, rule, agent_subject(me, note.y));
+    }
+    if is_at_waypoint(rule.aim) {
+        set_mind_word(me.index, AIMED_HOPS_WORD, hops_to_unvisited(me.index, note.y));
+    }
+    mind.stage = select(STAGE_WALKING, STAGE_DOING, is_there);
+    mind.ends = duration + select(0u, clock.tick, is_there);
     mind.tries = 0u;
     store_started(me.index, mind);
     leave_line(me);
@@ -82,7 +89,8 @@ fn goal_in_queue(me: Agent, held: u32) -> u32 {
 
 fn goal_at_place(me: Agent, rule: ActionRule, held: u32) -> u32 {
     let kind = select(TO_SPOT, TO_AREA, rule.aim == TARGET_AREA);
-    var goal = with_route(me, kind | me.mind.subject | select(0u, EXIT, includes(rule.exit_for, me.mind)), held);
+    let is_exit = includes(rule.exit_for, me.mind) && (!is_at_waypoint(rule.aim) || is_exit_waypoint(me.mind.subject));
+    var goal = with_route(me, kind | me.mind.subject | select(0u, EXIT, is_exit), held);
     if same_goal(goal, held) && (held & ARRIVED) != 0u {
         // It is there already, if only at the edge of the crowd.
         goal |= ARRIVED;

@@ -31,6 +31,9 @@ fn enter(copy: u32, id: u32, position: vec2f) {
     moved[clock.carried + atomicAdd(&commons[config.entered_at], 1u) - clock.entered] = body;
     set_stage(index, STAGE_DOING);
     set_mind_word(index, ARRIVES_WORD, clock.tick - 1u);
+    if HAS_WAYPOINTS {
+        set_mind_word(index, FOUND_AT_WORD, clock.tick - 1u);
+    }
     if HAS_PARTNERS {
         published[index] = Published(position.x, position.y, NO_PARTNER);
     }
@@ -58,7 +61,7 @@ fn arrive(thread: Thread) {
     for (var n = 0u; n < min(TRIES, points.y) && !found; n++) {
         let at = points.x + (first + n) % points.y * points.z;
         position = vec2f(map_real(at), map_real(at + 1u));
-        found = is_free(position, copy);
+        found = !COLLIDES || is_free(position, copy);
     }
     if found {
         enter(copy, id, position);

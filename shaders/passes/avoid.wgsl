@@ -206,8 +206,11 @@ fn heed(me: Walker, slot: u32, so_far: Urges) -> Urges {
 }
 
 fn urges_of(me: Walker, copy: u32) -> Urges {
-    let found = candidates_around(me, copy);
     var urges = Urges(vec2f(), 0.0, 0.0, 0.0, 0.0, 0.0, vec2f(), UNLIMITED, UNLIMITED, UNLIMITED, NONE, NONE);
+    if !COLLIDES {
+        return urges;
+    }
+    let found = candidates_around(me, copy);
     for (var nearest = nearest_eight(me, found); nearest.low.x != NONE; nearest = without_first(nearest)) {
         let number = (nearest.low.x & (WALK_CANDIDATES - 1u)) * found.stride + found.phase;
         urges = heed(me, candidate_slot(found, number), urges);

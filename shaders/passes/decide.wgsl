@@ -40,27 +40,37 @@ fn choose(me: Agent, thinker: u32) -> Candidate {
     var out_of_reach = best.standing;
     let trace = trace_of(me.index);
     var traced = 0u;
+    var ongoing = Subject();
+    if me.mind.action != NO_ACTION {
+        ongoing = current_subject(me, rules.actions[me.mind.action].aim);
+    }
     for (var action = 0u; action < config.actions; action++) {
         let rule = rules.actions[action];
-        // The action under way need not meet its condition again, and wins a tie. It keeps its subject, unless
-        // that is one of several areas and has yet to be reached.
+        // The action under way need not meet its condition again, and wins a tie. A few kinds of action may change
+        // to a better subject while theirs has yet to be reached.
         let under_way = action == me.mind.action;
-        let may_switch = CHOOSES_AREAS && under_way && rule.area_count > 1u && me.mind.stage == STAGE_WALKING;
-        var options = Options(only(select(NONE, 0u, under_way)), true);
+        let may_switch = SWITCHES && has_flag(rule, RULE_SWITCHES) && me.mind.stage == STAGE_WALKING;
+        var options = Options(NO_KEYS, true);
         var fault = false;
-        if may_switch | (includes(rule.groups, me.mind) & !under_way) {
-            if may_switch | (((may_start.low.x >> (action % 32u)) & 1u) == 1u) {
+        if includes(rule.groups, me.mind) & (may_switch | !under_way) {
+            if ((may_start.low.x >> (action % 32u)) & 1u) == 1u {
                 options = options_for(me, around, action);
             }
-            if options.subjects.low.x == NONE && trace != NONE {
+            if options.subjects.low.x == NONE && !under_way && trace != NONE {
                 traced++;
                 trace_row(trace, traced, vec4u(action, NONE, 0u, 0u));
             }
         }
-        for (var rest = options.subjects; rest.low.x != NONE; rest = without_first(rest)) {
-            let current = under_way & (!may_switch | (rest.low.x == me.mind.subject));
-            var it = subject_of(me, thinker, rule.aim, select(rest.low.x, me.mind.subject, current), current);
-            it.current = current;
+        var rest = options.subjects;
+        for (var current = under_way; current | (rest.low.x != NONE); current = false) {
+            var it = ongoing;
+            if !current {
+                it = subject_of(me, thinker, rule.aim, rest.low.x, rest.low.x == options.subjects.low.x);
+                rest = without_first(rest);
+                if SWITCHES && under_way && it.id == me.mind.subject {
+                    continue;
+                }
+            }
             let reachable = current | (options.reachable & can_reach(rule.aim, it, around));
             let key = choice_key(me, it.id);
             let offer = action_offer(action, me, it, key);

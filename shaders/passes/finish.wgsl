@@ -2,8 +2,6 @@
 // It comes before the deciders, so that an agent chooses again at the same think.
 // Reads: minds, published records, spots. Writes: the agent's own stage, and claims.
 
-/// In metres: how near a partner or a point must be for the action to begin.
-const WITHIN_REACH = 1.5;
 /// A partner's published position may be a think old, so it is followed a little past the edge of sight.
 const BENEFIT_OF_DOUBT = 1.0;
 /// In seconds: how long a spot waits for one whose turn it is to come up.
@@ -12,6 +10,9 @@ const LATEST = 60.0;
 fn has_lost_partner(me: Agent, aim: u32, it: Subject) -> bool {
     if (it.status & STATUS_GONE) != 0u {
         return true;
+    }
+    if ATTENDS && aim == TARGET_NOTICED && !is_held(me.mind) {
+        return (impression_on(me, it.id) & NOTICED) == 0u;
     }
     let is_far = it.distance > config.sight + BENEFIT_OF_DOUBT;
     return aim == TARGET_NEIGHBOUR && !is_held(me.mind)
@@ -29,8 +30,7 @@ fn gives_up(me: Agent, rule: ActionRule, it: Subject) -> bool {
 
 fn has_arrived(me: Agent, rule: ActionRule, it: Subject) -> bool {
     if is_with_agent(rule.aim) || (GOES_FAR && rule.aim == TARGET_POINT) {
-        let point = select(published_position(it.index), point_in(it.id), rule.aim == TARGET_POINT);
-        return it.distance <= WITHIN_REACH && (rule.aim == TARGET_NEIGHBOUR || in_sight(eye_at(me.position), point));
+        return is_within_reach(me, rule, it);
     }
     // A point is only somewhere on the way, for one of a party.
     return (moved[me.slot].goal & ARRIVED) != 0u && (moved[me.slot].goal & GOAL_KIND) != TO_POINT;
@@ -64,6 +64,12 @@ fn next_deal(agent: Agent) -> u32 {
         me.mind.ends += clock.tick;
         set_ends(me.index, me.mind.ends);
         set_stage(me.index, STAGE_DOING);
+    }
+    // The time that is left waits while it catches up.
+    if KEEPS_REACH && has_flag(rule, RULE_KEEPS_REACH) && me.mind.stage == STAGE_DOING && !is_within_reach(me, rule, it) {
+        set_ends(me.index, max(me.mind.ends, clock.tick) - clock.tick);
+        set_stage(me.index, STAGE_WALKING);
+        return NONE;
     }
     if me.mind.stage == STAGE_QUEUED || clock.tick < me.mind.ends {
         return NONE;

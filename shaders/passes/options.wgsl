@@ -68,6 +68,29 @@ fn spot_options(me: Agent, around: Surroundings, action: u32) -> Options {
     return Options(spots_around(nearest), true);
 }
 
+/// A waypoint's option is its hops to an unvisited one, its distance in tenths of a metre, and its number.
+const HOPS_SHIFT = 21u;
+
+/// The best eight of those that it has looked at, but for one that it is at.
+fn waypoint_options(me: Agent) -> Eight {
+    let reached = waypoint_reached(me.slot);
+    var best = NO_KEYS;
+    for (var n = 0u; n < 4u * RECALL_FOURS; n++) {
+        let slot = mind_word(me.index, RECALL_WORD + n);
+        if (slot & LOOKED_AT) == 0u {
+            continue;
+        }
+        let waypoint = (slot & RECALLED) - 1u;
+        let spot = load_spot(waypoint);
+        let away = distance(me.position, spot.position);
+        let is_here = (away <= spot.radius || waypoint == reached) && has_visited(me.index, waypoint);
+        let tenths = min(u32(10.0 * away), (1u << HOPS_SHIFT) / MAX_WAYPOINTS - 1u);
+        let option = (hops_to_unvisited(me.index, waypoint) << HOPS_SHIFT) | (tenths * MAX_WAYPOINTS) | waypoint;
+        best = with_key(best, select(option, NONE, is_here));
+    }
+    return best;
+}
+
 fn options_for(me: Agent, around: Surroundings, action: u32) -> Options {
     let rule = rules.actions[action];
     var options = Options(only(rule.aim_index), true);
@@ -75,6 +98,10 @@ fn options_for(me: Agent, around: Surroundings, action: u32) -> Options {
         options.subjects = first_of(Eight(vec4u(0u, 1u, 2u, 3u), vec4u(4u, 5u, 6u, 7u)), around.seen);
     } else if CHOOSES_AREAS && rule.aim == TARGET_AREA {
         options.subjects = first_of(Eight(bytes_of(rule.areas.x), bytes_of(rule.areas.y)), rule.area_count);
+    } else if is_at_waypoint(rule.aim) {
+        options.subjects = waypoint_options(me);
+    } else if ATTENDS && rule.aim == TARGET_NOTICED {
+        options.subjects = noticed_agents(me.index);
     } else if is_at_spot(rule.aim) {
         options = spot_options(me, around, action);
     } else if GOES_FAR && rule.aim == TARGET_TIES {
@@ -89,14 +116,14 @@ fn options_for(me: Agent, around: Surroundings, action: u32) -> Options {
     return options;
 }
 
-fn subject_of(me: Agent, thinker: u32, aim: u32, option: u32, current: bool) -> Subject {
-    if HAS_PARTNERS && aim == TARGET_NEIGHBOUR && !current {
-        let seen = unpack_seen(due.thinkers[thinker].seen[option]);
-        let index = index_of(me.copy, seen.id);
-        let perception = perception_in(seen.perception);
-        return Subject(seen.id, seen.distance, index, published[index].status, perception, seen.known, false);
+fn subject_of(me: Agent, thinker: u32, aim: u32, option: u32, is_first: bool) -> Subject {
+    if HAS_PARTNERS && aim == TARGET_NEIGHBOUR {
+        return seen_subject(me, thinker, option);
     }
-    return subject_for(me, aim, option);
+    var it = subject_for(me, aim, select(option, option % MAX_WAYPOINTS, is_at_waypoint(aim)));
+    it.hops = option >> HOPS_SHIFT;
+    it.best = is_first;
+    return it;
 }
 
 /// Not one who has left or has just refused, not a spot that has no room, and not a place that it has yet to see.

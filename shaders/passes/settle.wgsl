@@ -33,11 +33,12 @@ fn complete(me: Agent, it: Subject) -> Outcome {
 
 fn reappraise(me: Agent, held: Ties, id: u32, value: f32) -> Ties {
     var changed = held;
-    if tie_record(held, id) == 0u {
+    // With attention, it is a look that makes a tie.
+    if !ATTENDS && tie_record(held, id) == 0u {
         changed = with_stranger(held, id);
     }
     let record = tie_record(changed, id);
-    if record == 0u {
+    if !ATTENDS && record == 0u {
         tally(OVERFLOW_TIES, me.slot);
     }
     return with_perception(changed, id, perception_bits(perception_after(me.mind, perception_in(record), value)));
@@ -70,6 +71,24 @@ fn pass_on(me: Agent, n: u32, it: Subject, signal: Signal) {
     }
 }
 
+/// What looking, sharing and having met leave in the agent's memory and in its partner's.
+fn learn(me: Agent, rule: ActionRule, it: Subject) {
+    let shares = HAS_WAYPOINTS && has_flag(rule, RULE_SHARES);
+    if shares {
+        share_visited(me.index, it.index);
+    }
+    if ATTENDS && has_flag(rule, RULE_LOOKS) {
+        look_at_all(me.index);
+    }
+    if ATTENDS && is_with_agent(rule.aim) {
+        var impression = impression_on(me, it.id) | MET;
+        if shares {
+            impression = (impression & ~TOLD) | visited_count(me.index);
+        }
+        set_impressions(me.index, with_impression(impressions_of(me.index), ties[me.index], it.id, impression));
+    }
+}
+
 fn settle_completion(me: Agent, n: u32, it: Subject) {
     let rule = rules.actions[me.mind.action];
     var news = Signal();
@@ -77,6 +96,7 @@ fn settle_completion(me: Agent, n: u32, it: Subject) {
         news = signal_held(me.index, rule.signal);
     }
     let outcome = complete(me, it);
+    learn(me, rule, it);
     if HAS_SIGNALS && rule.signal != NONE {
         if !has_flag(rule, RULE_TELLS) {
             news = Signal(outcome.about, now(), pack_point(me.position));
@@ -167,7 +187,8 @@ fn take_exit(slot: u32) {
         moved[slot].goal = NO_GOAL;
         return;
     }
-    let it = somewhere(me.mind.subject, 0.0);
+    var it = somewhere(me.mind.subject, 0.0);
+    it.best = true;
     if !checked(action_needs(me.mind.action, me, it, choice_key(me, it.id)), me) {
         end_action(me, FAILED);
         moved[slot].goal = NO_GOAL;

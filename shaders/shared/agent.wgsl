@@ -87,7 +87,11 @@ fn has_flag(rule: ActionRule, flag: u32) -> bool {
 }
 
 fn is_at_spot(aim: u32) -> bool {
-    return GOES_TO_SPOTS && aim >= TARGET_SPOTS && aim <= TARGET_PATROL;
+    return GOES_TO_SPOTS && aim >= TARGET_SPOTS && aim <= TARGET_WAYPOINT;
+}
+
+fn is_at_waypoint(aim: u32) -> bool {
+    return HAS_WAYPOINTS && aim == TARGET_WAYPOINT;
 }
 
 fn is_with_agent(aim: u32) -> bool {

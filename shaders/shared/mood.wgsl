@@ -18,6 +18,11 @@ fn desired_energy(mind: Mind) -> f32 {
     return 0.5 * (outgoing + side * (mind.neuroticism - mind.conscientiousness));
 }
 
+/// From its mood to the one that it desires.
+fn wanting_of(mind: Mind) -> vec2f {
+    return vec2f(1.0, desired_energy(mind)) - mood_of(mind);
+}
+
 /// 6.14-6.18: neurotic agents swing further and take things worse; a mood near an edge moves little.
 fn mood_change(mind: Mind, factors: vec2f) -> vec2f {
     let swing = mix(CALM_SWING, NEUROTIC_SWING, mind.neuroticism);
@@ -27,7 +32,7 @@ fn mood_change(mind: Mind, factors: vec2f) -> vec2f {
 
 /// 6.19-6.21: how much nearer a change brings the agent to its desired mood.
 fn potential_value(mind: Mind, change: vec2f) -> f32 {
-    let wanting = vec2f(1.0, desired_energy(mind)) - mood_of(mind);
+    let wanting = wanting_of(mind);
     return (length(wanting) - length(wanting - change)) / GREATEST_DISTANCE;
 }
 

@@ -110,6 +110,9 @@ struct Config {
     sample_words: u32,
     /// The word of `commons` that counts arrivals.
     entered_at: u32,
+    /// Where the waypoints' rows start in `map`, and how many there are.
+    waypoints_at: u32,
+    waypoints: u32,
 }
 
 struct Clock {
@@ -143,6 +146,10 @@ struct ActionRule {
     /// The areas that it chooses among, a byte each.
     area_count: u32,
     areas: vec2u,
+    /// How near its partner or its point must be.
+    reach: f32,
+    spare: u32,
+    more_spare: vec2u,
 }
 
 /// What an event or a measure is of: ON_ which, and for agents which groups and how near to a place.

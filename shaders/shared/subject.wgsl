@@ -11,6 +11,9 @@ struct Subject {
     known: bool,
     /// Whether it is the subject of the action under way.
     current: bool,
+    /// Of a waypoint: its hops to one that the agent has not visited, and whether no other on offer is better.
+    hops: u32,
+    best: bool,
 }
 
 fn somewhere(id: u32, distance: f32) -> Subject {
@@ -37,7 +40,15 @@ fn agent_subject(me: Agent, id: u32) -> Subject {
     let index = index_of(me.copy, id);
     let record = tie_record(ties[me.index], id);
     let away = distance(me.position, published_position(index));
-    return Subject(id, away, index, published[index].status, perception_of(record), record != 0u, false);
+    return Subject(id, away, index, published[index].status, perception_of(record), record != 0u, false, 0u, false);
+}
+
+/// The nth of those that a thinker has just seen.
+fn seen_subject(me: Agent, thinker: u32, n: u32) -> Subject {
+    let seen = unpack_seen(due.thinkers[thinker].seen[n]);
+    let index = index_of(me.copy, seen.id);
+    let perception = perception_in(seen.perception);
+    return Subject(seen.id, seen.distance, index, published[index].status, perception, seen.known, false, 0u, false);
 }
 
 fn subject_for(me: Agent, aim: u32, id: u32) -> Subject {
@@ -57,7 +68,19 @@ fn subject_for(me: Agent, aim: u32, id: u32) -> Subject {
 fn current_subject(me: Agent, aim: u32) -> Subject {
     var it = subject_for(me, aim, me.mind.subject);
     it.current = true;
+    // As they were when it was chosen, since to arrive is to visit it.
+    if is_at_waypoint(aim) {
+        it.hops = mind_word(me.index, AIMED_HOPS_WORD);
+        it.best = true;
+    }
     return it;
+}
+
+/// Of a partner or a point. A neighbour is in sight anyway.
+fn is_within_reach(me: Agent, rule: ActionRule, it: Subject) -> bool {
+    let point = select(published_position(it.index), point_in(it.id), rule.aim == TARGET_POINT);
+    let needs_no_view = rule.aim == TARGET_NEIGHBOUR || rule.reach == LARGEST;
+    return it.distance <= rule.reach && (needs_no_view || in_sight(eye_at(me.position), point));
 }
 
 fn seeks_me(me: Agent, it: Subject) -> bool {

@@ -13,7 +13,7 @@ struct Ties {
 @group(0) @binding(7) var<storage, read_write> ties: array<Ties>;
 
 const NEUTRAL = 0x8000u;
-/// A tie seen within this many seconds is never dropped for a new one.
+/// In seconds: how long what was seen stays in mind. A tie seen so lately is never dropped for a new one.
 const REMEMBERED = 15u;
 
 fn perception_in(record: u32) -> f32 {
@@ -45,9 +45,13 @@ fn with_perception(held: Ties, id: u32, bits: u32) -> Ties {
     );
 }
 
+fn seconds_unseen(records: vec4u) -> vec4u {
+    return (vec4u(u32(now())) - (records >> vec4u(16u))) & vec4u(0xffffu);
+}
+
 /// What would be lost with each tie: nothing with an empty slot, and least with the most neutral.
 fn losses(ids: vec4u, records: vec4u, slots: vec4u) -> vec4u {
-    let unseen_for = (vec4u(u32(now())) - (records >> vec4u(16u))) & vec4u(0xffffu);
+    let unseen_for = seconds_unseen(records);
     let feeling = vec4u(abs(vec4i(records & vec4u(0xffffu)) - i32(NEUTRAL))) + 1u;
     let loss = select(select(vec4u(NONE), feeling * 8u + slots, unseen_for > vec4u(REMEMBERED)), slots, ids == vec4u());
     return select(loss, vec4u(NONE), slots < vec4u(LABELLED_TIES));

@@ -11,7 +11,8 @@ fn trace_of(index: u32) -> u32 {
     let places = select(vec4u(), vec4u(1u, 2u, 3u, 4u), watched.low == vec4u(index))
         + select(vec4u(), vec4u(5u, 6u, 7u, 8u), watched.high == vec4u(index));
     let place = dot(places, vec4u(1u));
-    let rows = 1u + config.actions * MOST_TARGETS;
+    // The subject under way may be none of its action's options.
+    let rows = 2u + config.actions * MOST_TARGETS;
     return select(TALLY_SHARDS * config.tally_stride + (place - 1u) * rows * TRACE_ROW, NONE, place == 0u);
 }
 

@@ -147,6 +147,9 @@ pub(super) struct Validate {
     /// The seed of all random numbers
     #[arg(long, value_name = "K", default_value_t = 1)]
     pub seed: u32,
+    /// How many groups of ten go through the maze [default: 2000]
+    #[arg(long, value_name = "C", value_parser = clap::value_parser!(u32).range(1..=65_536))]
+    pub copies: Option<u32>,
     /// Use the adapter that has this in its name, backend or driver
     #[arg(long, value_name = "NAME")]
     pub adapter: Option<String>,

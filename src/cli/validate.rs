@@ -19,7 +19,7 @@ pub(super) fn validate(arguments: &Validate) -> Result<(String, bool)> {
     }
     let gpu = Gpu::open(arguments.adapter.as_deref(), None)?;
     let bar = progress_bar(studies.iter().map(|study| study.runs).sum(), "running experiments");
-    let lab = Lab { gpu: &gpu, seed: arguments.seed, on_run: &|| bar.inc(1) };
+    let lab = Lab { gpu: &gpu, seed: arguments.seed, copies: arguments.copies, on_run: &|| bar.inc(1) };
     let reports: Vec<Report> = studies.into_iter().map(|study: &Study| study.run(&lab)).collect::<Result<_>>()?;
     let holds = reports.iter().all(|report| report.holds);
     if arguments.json {

@@ -8,6 +8,8 @@ use super::constants::{SORT_HEIGHT, SORT_WIDTH};
 /// walkers meet few, and minds about this many at most.
 const KEYS_PER_AGENT: u32 = 3;
 const STRAYS_IN_SIGHT: u32 = 40;
+/// So few share one cell, or thousands of small copies would spend their time on empty tables.
+const ONE_CELL: u32 = 16;
 
 /// A cell's key is `(row * stride + column) % keys`. The table is sized by the population and not by the
 /// map, so cells far apart may share a key; two that one agent can see at once never do.
@@ -21,6 +23,9 @@ pub(crate) struct SortTable {
 
 impl SortTable {
     pub fn new(size: Vec2, agents: u32, sight: f32) -> Self {
+        if agents <= ONE_CELL {
+            return Self { cells: IVec2::ONE, stride: 1, keys: 1 };
+        }
         let cells = (size / Vec2::new(SORT_WIDTH, SORT_HEIGHT)).ceil().as_ivec2().max(IVec2::ONE);
         let (columns, rows) = (cells.x as u32, cells.y as u32);
         let in_view = 2 * (sight / SORT_WIDTH).ceil() as u32 + 2;

@@ -39,9 +39,9 @@ impl Commons {
         const LINE_WORDS: u32 = 32;
         let actions = scenario.actions.len() as u32;
         let counters =
-            FIXED_COUNTERS + actions * ACTION_COUNTERS + (scenario.events.len() + scenario.filters.len()) as u32;
+            FIXED_COUNTERS + actions * ACTION_COUNTERS + (scenario.events.len() + scenario.filters.len() + 1) as u32;
         let tally_stride = (2 * counters).next_multiple_of(LINE_WORDS);
-        let trace_words = u64::from(TRACE_ROW * (1 + actions * MOST_TARGETS));
+        let trace_words = u64::from(TRACE_ROW * (2 + actions * MOST_TARGETS));
         let deals_at = u64::from(TALLY_SHARDS * tally_stride) + u64::from(MOST_WATCHED) * trace_words;
         let shouts_at = deals_at + 1 + thinkers;
         let entered_at = shouts_at + 1 + if scenario.signals.is_empty() { 0 } else { thinkers };

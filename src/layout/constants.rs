@@ -70,16 +70,22 @@ shared! {
     WALK_CANDIDATES: u32 = 128;
     SENSE_CANDIDATES: u32 = 32;
 
-    // What an action or event is aimed at: nothing, an area, a point, three kinds of spot and three of agent.
+    // What an action or event is aimed at: nothing, an area, a point, four kinds of spot and four of agent.
     TARGET_HERE: u32 = 0;
     TARGET_AREA: u32 = 1;
     TARGET_POINT: u32 = 2;
     TARGET_SPOTS: u32 = 3;
     TARGET_OWN: u32 = 4;
     TARGET_PATROL: u32 = 5;
-    TARGET_NEIGHBOUR: u32 = 6;
-    TARGET_AGENT: u32 = 7;
-    TARGET_TIES: u32 = 8;
+    TARGET_WAYPOINT: u32 = 6;
+    TARGET_NEIGHBOUR: u32 = 7;
+    TARGET_AGENT: u32 = 8;
+    TARGET_TIES: u32 = 9;
+    TARGET_NOTICED: u32 = 10;
+    WITHIN_REACH: f32 = scenario::USUAL_REACH;
+    MAX_WAYPOINTS: u32 = world::graph::MAX_WAYPOINTS as u32;
+    /// An agent recalls four times this many waypoints.
+    RECALL_FOURS: u32 = (scenario::MAX_LINKS as u32 + 1) / 4;
 
     RULE_INTERRUPTIBLE: u32 = 1;
     RULE_MOVES_MOOD: u32 = 2;
@@ -89,6 +95,10 @@ shared! {
     RULE_TELLS: u32 = 32;
     RULE_CLAIMS_OTHER: u32 = 64;
     RULE_CLAIMS_SPOT: u32 = 128;
+    RULE_SWITCHES: u32 = 256;
+    RULE_KEEPS_REACH: u32 = 512;
+    RULE_LOOKS: u32 = 1024;
+    RULE_SHARES: u32 = 2048;
     DECIDER_SCORE: u32 = 0;
     DECIDER_WEIGHTED: u32 = 1;
     DECIDER_MOOD: u32 = 2;
@@ -130,7 +140,7 @@ shared! {
     /// Of a percentile's histogram.
     BINS: u32 = 2048;
 
-    // The tallies: these, then ACTION_COUNTERS for each action, then the faults of each event and filter.
+    // The tallies: these, then ACTION_COUNTERS for each action, then the faults of each event, each filter and attention.
     CUT_OFF: u32 = 0;
     OVERFLOW_WALK: u32 = 1;
     OVERFLOW_SENSE: u32 = 2;

@@ -4,7 +4,7 @@ use super::{
     cells::SortTable,
     commons::Commons,
     constants::*,
-    records::{Body, Published, SEEN_SLOTS, Thinker, Ticket, Ties},
+    records::{Body, Habits, Published, SEEN_SLOTS, Thinker, Ticket, Ties},
 };
 use crate::{
     error::{Error, Result},
@@ -27,6 +27,7 @@ pub(crate) enum Buffer {
     Ties,
     Published,
     Chosen,
+    Habits,
     Commons,
     Samples,
     Clock,
@@ -55,6 +56,7 @@ impl Buffer {
             Self::Ties => "ties",
             Self::Published => "published",
             Self::Chosen => "chosen",
+            Self::Habits => "habits",
             Self::Commons => "commons",
             Self::Samples => "samples",
             Self::Clock => "clock",
@@ -85,6 +87,8 @@ pub(crate) struct Layers {
     pub arrivals: bool,
     /// Whether any action chooses among several areas.
     pub among: bool,
+    pub waypoints: bool,
+    pub attention: bool,
     pub spots: bool,
     pub areas: bool,
     pub exits: bool,
@@ -117,8 +121,10 @@ impl Layers {
         let decides_by = |decider| scenario.groups.iter().any(|group| group.decider == decider);
         let happens_on = |on| scenario.events.iter().any(|event| event.scene.on == on);
         let aloud = |action: &Action| action.emits.or(action.tells.filter(|_| !action.target.is_agent()));
-        let partners =
-            any(&|action| action.target.is_agent()) || !scenario.ties.is_empty() || !scenario.filters.is_empty();
+        let partners = any(&|action| action.target.is_agent())
+            || !scenario.ties.is_empty()
+            || !scenario.filters.is_empty()
+            || scenario.attention.is_some();
         let fades = scenario.groups.iter().any(|group| !group.rates.is_empty())
             || scenario.tie_variables.iter().any(|variable| variable.course.rate != 0.0)
             || scenario.signals.iter().any(|signal| signal.lasts.is_some());
@@ -137,6 +143,8 @@ impl Layers {
             crowds: any(&|action| action.weighs(Input::Ahead)),
             arrivals: scenario.groups.iter().any(|group| group.arrivals.is_some()),
             among: any(&|action| matches!(action.target, Target::Among(_))),
+            waypoints: scenario.waypoints.is_some(),
+            attention: scenario.attention.is_some(),
             spots: scenario.goes_to_spots(),
             areas: (0..scenario.places.len()).any(visited_area),
             exits: any(&|action| action.exit_for.0 != 0),
@@ -210,7 +218,7 @@ impl Plan {
     }
 
     /// The buffers that hold the run's state, in bytes. A binding needs an element, so none is empty.
-    pub fn buffers(&self) -> [(Buffer, u64); 16] {
+    pub fn buffers(&self) -> [(Buffer, u64); 17] {
         const WORD: u64 = 4;
         let size = |bytes: usize| bytes as u64;
         let agents = self.agents.max(1);
@@ -230,6 +238,7 @@ impl Plan {
             (Buffer::Ties, social * size(size_of::<Ties>())),
             (Buffer::Published, social * size(size_of::<Published>())),
             (Buffer::Chosen, (agents * self.actions.div_ceil(2)).max(1) * WORD),
+            (Buffer::Habits, agents * size(size_of::<Habits>())),
             (Buffer::Commons, self.commons.words * WORD),
             (Buffer::Watched, u64::from(MOST_WATCHED) * WORD),
             (Buffer::Samples, u64::from(SAMPLE_ROWS * self.sample_words) * WORD),

@@ -42,7 +42,11 @@ records! {
         origin: Vec2,
         sort_cells: IVec2,
         map_cells: IVec2,
- doors: UVec2, zones: UVec2, obscure: UVec2, lines: UVec2, lanes: UVec2,
+        doors: UVec2,
+        zones: UVec2,
+        obscure: UVec2,
+        lines: UVec2,
+        lanes: UVec2,
         agents: u32,
         seed: u32,
         dt: f32,
@@ -53,7 +57,9 @@ records! {
         quad: f32,
         wall_tiles: u32,
         region_tiles: u32,
-        tile_shift: u32, hop_levels: u32, places: u32,
+        tile_shift: u32,
+        hop_levels: u32,
+        places: u32,
         actions: u32,
         events: u32,
         cells_at: u32,
@@ -73,8 +79,10 @@ records! {
         claims_each: u32,
         records_at: u32,
         record_words: u32,
-        cursors_at: u32, copies: u32,
-        world_variables: u32, door_variables: u32,
+        cursors_at: u32,
+        copies: u32,
+        world_variables: u32,
+        door_variables: u32,
         spot_variables: u32,
         filters: u32,
         measures: u32,
@@ -82,7 +90,9 @@ records! {
         day_starts: u32,
         tally_stride: u32,
         sample_words: u32,
- entered_at: u32,
+        entered_at: u32,
+        waypoints_at: u32,
+        waypoints: u32,
     }
     Clock { tick: u32, live: u32, carried: u32, samples: u32, entered: u32 }
     ActionRule {
@@ -97,6 +107,9 @@ records! {
         signal: u32,
         area_count: u32,
         areas: [u8; 8],
+        reach: f32,
+        spare: u32,
+        more_spare: [u32; 2],
     }
     Scene { on: u32, groups: u32, aim: u32, place: u32, radius: f32, spare: u32, more_spare: [u32; 2] }
     EventRule { scene: Scene, first: u32, period: u32, flag: u32, spare: u32 }
@@ -107,6 +120,7 @@ records! {
     Published { x: f32, y: f32, status: u32 }
     Ties { low_ids: [u32; 4], high_ids: [u32; 4], low_records: [u32; 4], high_records: [u32; 4] }
     Thinker { slot: u32, index: u32, nearby: f32, seen_count: u32, note: [u32; 4], seen: [[u32; 2]; SEEN_SLOTS] }
+    Habits { mood_distance: f32, moods: u32, nearest_distance: f32, nearests: u32 }
     Ticket { key: u32, number: u32 }
 }
 

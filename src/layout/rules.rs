@@ -1,7 +1,7 @@
 //! The `rules` uniform: what the passes need to know about a scenario besides its formulas.
 
 use super::{constants::*, records::*};
-use crate::scenario::{self, Action, Decider, On, Scenario, Statistic, Target, Where};
+use crate::scenario::{self, Action, Decider, On, Scenario, Statistic, Target, USUAL_REACH, Where};
 
 pub(crate) fn rules(scenario: &Scenario) -> Vec<u8> {
     let word = |column: usize| scenario.columns[column].word as u32;
@@ -17,7 +17,7 @@ pub(crate) fn rules(scenario: &Scenario) -> Vec<u8> {
     // With one action and one place there is nothing to change to.
     let has_choice = |group: usize| {
         let mut open_to_it = scenario.actions.iter().filter(|action| action.groups.0 >> group & 1 == 1);
-        open_to_it.clone().count() > 1 || open_to_it.any(|action| matches!(action.target, Target::Among(_)))
+        open_to_it.clone().count() > 1 || open_to_it.any(|action| action.target.switches())
     };
     let groups = scenario.groups.iter().enumerate().map(|(index, group)| GroupRule {
         decider: match group.decider {
@@ -67,6 +67,8 @@ fn action_rule(scenario: &Scenario, action: &Action) -> ActionRule {
         Target::Among(_) => (TARGET_AREA, 0, None),
         Target::Go(Where::Own(column)) => (TARGET_OWN, 0, Some(column)),
         Target::Patrol(place) => (TARGET_PATROL, place, scenario.places[place].patrol_column),
+        Target::Waypoint => (TARGET_WAYPOINT, 0, None),
+        Target::Noticed => (TARGET_NOTICED, 0, None),
         Target::Scene(signal) => (TARGET_POINT, 0, Some(scenario.signals[signal].column)),
         Target::Neighbour => (TARGET_NEIGHBOUR, 0, None),
         Target::Held(column) => (TARGET_AGENT, 0, Some(column)),
@@ -81,6 +83,10 @@ fn action_rule(scenario: &Scenario, action: &Action) -> ActionRule {
         (RULE_TELLS, action.tells.is_some()),
         (RULE_CLAIMS_OTHER, action.claims_other()),
         (RULE_CLAIMS_SPOT, action.claims_spot()),
+        (RULE_SWITCHES, action.target.switches()),
+        (RULE_KEEPS_REACH, action.keeps_reach()),
+        (RULE_LOOKS, action.looks),
+        (RULE_SHARES, action.shares),
     ];
     let label = if let Target::Tied(label) = action.target { Some(label) } else { action.together };
     let areas = if aim == TARGET_AREA { action.target.places(action.groups, scenario) } else { Vec::new() };
@@ -96,6 +102,8 @@ fn action_rule(scenario: &Scenario, action: &Action) -> ActionRule {
         signal: action.emits.or(action.tells).map_or(NONE, |signal| signal as u32),
         area_count: areas.len() as u32,
         areas: std::array::from_fn(|n| areas.get(n).map_or(0, |&area| area as u8)),
+        reach: action.reach.unwrap_or(USUAL_REACH),
+        ..Default::default()
     }
 }
 

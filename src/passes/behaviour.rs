@@ -172,6 +172,11 @@ pub(super) fn filters(scenario: &Scenario) -> String {
     Compiler::new(scenario).conditions("filter_holds", &scenario.filters, |filter| Some(filter.test.clone()))
 }
 
+/// For `attend`.
+pub(super) fn attention(scenario: &Scenario) -> String {
+    Compiler::new(scenario).conditions("is_worth_a_look", &[&scenario.attention], |&condition| condition.clone())
+}
+
 /// For `gauge`.
 pub(super) fn measures(scenario: &Scenario) -> String {
     Compiler::new(scenario).function("measure_value", "Gauged()", &scenario.measures, |compiler, measure| {

@@ -196,6 +196,13 @@ impl<'a> Compiler<'a> {
                     |rest, (column, is_it)| format!("select({rest}, {}, {is_it})", self.column(Who::Me, column));
                 self.tie_columns(variable).fold("0f".to_owned(), choose)
             }
+            Input::Unnoticed => load("unnoticed", "count_unnoticed(me)"),
+            Input::Visited => load("visited", "f32(visited_count(me.index))"),
+            Input::SinceDiscovery => load("since", "time_since_discovery(me)"),
+            Input::Met => load("met", "(impression_on(me, it.id) & MET) != 0u"),
+            Input::Unshared => load("unshared", "unshared_with(me, it.id)"),
+            Input::Hops => "f32(it.hops)".into(),
+            Input::Best => "it.best".into(),
             Input::OtherBusy => "is_busy(me, it)".into(),
             Input::OtherSeeksMe => "seeks_me(me, it)".into(),
         }

@@ -1,5 +1,7 @@
 //! Generates WGSL from the table of columns: the `Mind` and `Parameters` records and their accessors.
 
+use std::collections::BTreeSet;
+
 use crate::{
     columns::{Column, Columns, Kind, Layer},
     formula::literal,
@@ -56,7 +58,8 @@ fn mind(columns: &Columns) -> String {
         unpacked(column, &format!("four_{}[{}]", column.word / 4, column.word % 4)) + ","
     });
     let fours = columns.words() / 4;
-    let loads = lines(0..fours, |n| format!("let four_{n} = minds[index * MIND_FOURS + {n}u];"));
+    let in_use = BTreeSet::from_iter(columns.iter().map(|column| column.word / 4));
+    let loads = lines(in_use, |n| format!("let four_{n} = minds[index * MIND_FOURS + {n}u];"));
     format!(
         "const MIND_FOURS = {fours}u;
 struct Mind {{\n{fields}}}

@@ -80,6 +80,8 @@ const MOVE: Module = &[
 const SENSE: Module = &[Part::Mind, source::CELLS, source::SIGHT, shader!("passes/sense.wgsl")];
 const SURVEY: Module =
     &[Part::Mind, source::CELLS, source::SIGHT, Part::Generated(behaviour::filters), shader!("passes/survey.wgsl")];
+const ATTEND: Module = &[Part::Mind, Part::Generated(behaviour::attention), shader!("passes/attend.wgsl")];
+const OBSERVE: Module = &[Part::Mind, source::CELLS, source::SIGHT, shader!("passes/observe.wgsl")];
 const DEALS: Part = shader!("shared/deals.wgsl");
 const SIGNALS: Part = shader!("shared/signals.wgsl");
 const FINISH: Module = &[Part::Mind, DEALS, Part::Generated(behaviour::conditions), shader!("passes/finish.wgsl")];
@@ -151,6 +153,8 @@ pub(crate) fn tick(plan: &Plan) -> Vec<Step> {
         (layers.doors > 0 || layers.obscure, ("look", LOOK, Each::Thinker)),
         (layers.senses, ("sense", SENSE, Each::Thinker)),
         (layers.filters, ("survey", SURVEY, Each::Thinker)),
+        (layers.waypoints || layers.attention, ("attend", ATTEND, Each::Thinker)),
+        (true, ("observe", OBSERVE, Each::Thinker)),
         (layers.feelings, ("feel", FEEL, Each::Thinker)),
         (true, ("finish", FINISH, Each::Thinker)),
         (true, ("settle", SETTLE, Each::Thinker)),

@@ -2,9 +2,9 @@
 
 use super::mind;
 use crate::{
-    columns::{ARRIVES, KNOWS, PLANNED, SEEN_SHUT},
+    columns::{AIMED_HOPS, ARRIVES, FOUND_AT, IMPRESSIONS, KNOWS, PLANNED, RECALL, SEEN_SHUT, VISITED},
     layout::{Plan, constants},
-    scenario::Scenario,
+    scenario::{Action, Scenario},
 };
 
 #[derive(Clone, Copy)]
@@ -32,7 +32,7 @@ pub(super) const COMMONS: Part = shader!("shared/commons.wgsl");
 pub(super) const THINKER: Part = shader!("shared/thinker.wgsl");
 
 const ALWAYS: [Part; 3] = [shader!("shared/records.wgsl"), shader!("shared/common.wgsl"), shader!("shared/goal.wgsl")];
-const FOR_MINDS: [Part; 11] = [
+const FOR_MINDS: [Part; 13] = [
     MAP,
     AREAS,
     COMMONS,
@@ -41,6 +41,8 @@ const FOR_MINDS: [Part; 11] = [
     THINKER,
     shader!("shared/ties.wgsl"),
     shader!("shared/agent.wgsl"),
+    shader!("shared/waypoints.wgsl"),
+    shader!("shared/attention.wgsl"),
     shader!("shared/subject.wgsl"),
     shader!("shared/mood.wgsl"),
     shader!("shared/formula.wgsl"),
@@ -58,6 +60,11 @@ pub(crate) fn compose(parts: &[Part], scenario: &Scenario, plan: &Plan) -> Strin
         ("HAS_OBSCURE_PLACES", layers.obscure),
         ("COUNTS_CROSSINGS", layers.tallies),
         ("CHOOSES_AREAS", layers.among),
+        ("SWITCHES", scenario.actions.iter().any(|action| action.target.switches())),
+        ("KEEPS_REACH", scenario.actions.iter().any(Action::keeps_reach)),
+        ("COLLIDES", scenario.collisions),
+        ("HAS_WAYPOINTS", layers.waypoints),
+        ("ATTENDS", layers.attention),
         ("GOES_TO_SPOTS", layers.spots),
         ("GOES_TO_AREAS", layers.areas),
         ("HAS_EXITS", layers.exits),
@@ -76,10 +83,11 @@ pub(crate) fn compose(parts: &[Part], scenario: &Scenario, plan: &Plan) -> Strin
         + &switches.map(|(name, on)| format!("const {name} = {on};\n")).concat()
         + &format!("const THINK_TICKS = {}u;\nconst SEEN_SLOTS = {}u;\n", scenario.think_ticks, layers.seen_slots())
         + &format!("const LABELLED_TIES = {}u;\n", scenario.labelled_ties())
+        + &format!("const VISITED_FOURS = {}u;\n", scenario.columns.block(VISITED).len() / 4)
         // WGSL has no empty arrays.
         + &format!("const DOORS = {}u;\n", layers.doors.max(1))
-        + &String::from_iter([ARRIVES, KNOWS, SEEN_SHUT, PLANNED].map(|field| {
-            let word = scenario.columns.find(field).map_or(0, |column| column.word);
+        + &String::from_iter([ARRIVES, KNOWS, SEEN_SHUT, PLANNED, FOUND_AT, AIMED_HOPS, VISITED, RECALL, IMPRESSIONS].map(|field| {
+            let word = scenario.columns.find(field).map_or(scenario.columns.block(field).start, |column| column.word);
             format!("const {}_WORD = {word}u;\n", field.to_uppercase())
         }))
         + &join(&ALWAYS, scenario)

@@ -8,7 +8,7 @@ use super::{
     sheet::*,
 };
 use crate::{
-    scenario::{Line, Place, Scenario, Shape},
+    scenario::{Line, Place, Scenario, Shape, Waypoints},
     stage::{self, Spots},
     text::thousands,
     world::{Area, Form, Grid, Rect, maps::Figure, regions::Regions},
@@ -45,6 +45,7 @@ pub(crate) fn blueprint(scenario: &Scenario, spots: Option<&Spots>) -> Canvas {
     {
         object.figure.iter().for_each(|figure| print.draw_object(&object.name, figure));
     }
+    scenario.waypoints.iter().for_each(|waypoints| print.draw_links(waypoints));
     for (n, place) in scenario.places.iter().enumerate() {
         match &place.shape {
             Shape::Area(area) => print.draw_area(&place.name, area, ink(n)),
@@ -122,6 +123,14 @@ impl Blueprint {
         self.draw_path(&points, OBJECT);
         let bounds = Rect::around(points);
         self.label(name, bounds.middle(), bounds);
+    }
+
+    /// With the waypoints' numbers.
+    fn draw_links(&mut self, Waypoints { graph, numbers }: &Waypoints) {
+        graph.segments().for_each(|ends| self.draw_path(&ends, ink(0)));
+        for (&at, number) in graph.points.iter().zip(numbers) {
+            self.label(&number.to_string(), at, Rect { min: at, max: at + 3.0 * self.pixel });
+        }
     }
 
     /// With an arrow that points forward.

@@ -1,4 +1,4 @@
-//! Lists what is drawn on the ground: places, doors and the lines that count.
+//! Lists what is drawn on the ground: places, doors, the lines that count and the links between waypoints.
 
 use glam::Vec2;
 
@@ -18,6 +18,7 @@ type Paint = (Colour, u8);
 const PLACE: Paint = ([204, 217, 242], 13);
 const OPEN_DOOR: Paint = ([120, 220, 170], 40);
 const SHUT_DOOR: Paint = ([240, 110, 70], 230);
+const LINK: Paint = ([150, 170, 215], 0);
 const LINE: Paint = ([250, 215, 110], 110);
 
 /// A rectangle with round corners, in pixels: the vertex of `shaders/render/marks.wgsl`.
@@ -94,17 +95,27 @@ pub(super) fn in_view(simulation: &Simulation, camera: Camera, size: Vec2) -> Re
     let (scenario, state) = (&simulation.scenario, &simulation.state);
     let (mut marks, open) = (Marks { camera, size, all: Vec::new() }, simulation.open_doors(camera.copy)?);
     scenario.lines.iter().for_each(|line| marks.add_line(line.from, line.to, Mark::painted(LINE)));
+    for [from, to] in scenario.waypoints.iter().flat_map(|waypoints| waypoints.graph.segments()) {
+        let gap = (to - from).normalize_or_zero() * scenario.places[0].radius;
+        if from.distance(to) > 2.0 * scenario.places[0].radius {
+            marks.add_line(from + gap, to - gap, Mark::painted(LINK));
+        }
+    }
     for (index, (place, spots)) in scenario.places.iter().zip(&state.spots_of_place).enumerate() {
         let action =
             scenario.actions.iter().position(|action| action.target.places(action.groups, scenario).contains(&index));
         let paint = place.door.map_or(PLACE, |door| if open[door.number] { OPEN_DOOR } else { SHUT_DOOR });
         let model = Mark { icon: action.map_or(NONE, |action| action as u32), ..Mark::painted(paint) };
         let opacity = ((place.radius / camera.pixel - APPEARS[0]) / (APPEARS[1] - APPEARS[0])).min(1.0);
+        let spots = &state.spots[spots.start as usize..spots.end as usize];
         if let Some(area) = place.area() {
             let matters = action.is_some() || place.door.is_some() || place.speed != 1.0;
             marks.add_area(area, Mark { opacity: if matters { 1.0 } else { 0.35 }, ..model });
+        } else if scenario.waypoints.is_some() && (index == 0 || place.exit) {
+            let model = if place.exit { Mark::painted(OPEN_DOOR) } else { Mark::painted(PLACE) };
+            let radius = place.radius.max(scenario.places[0].radius);
+            spots.iter().for_each(|&spot| marks.add_circle(spot, radius, model));
         } else if action.is_some() && opacity > 0.0 {
-            let spots = &state.spots[spots.start as usize..spots.end as usize];
             spots.iter().for_each(|&spot| marks.add_circle(spot, place.radius, Mark { opacity, ..model }));
         }
     }

@@ -9,7 +9,7 @@ use crate::{
     columns::{ARRIVES, Layer},
     layout::constants::*,
     scenario::{Scenario, TIMELINE},
-    sim::{Agents, Sample},
+    sim::{Agents, DISTANCES, Sample},
 };
 
 struct Table<'a> {
@@ -61,7 +61,9 @@ pub(super) fn agents(out: &mut dyn Write, agents: &Agents) -> csv::Result<()> {
         .chain(scenario.actions.iter().map(|action| format!("chosen_{}", action.name)))
         .chain(last.iter().map(name))
         .chain(own.iter().flat_map(|column| ["x", "y"].map(|axis| format!("{}.{axis}", name(column)))))
-        .chain(arrives.then(|| "arrived_at".to_owned()));
+        .chain(arrives.then(|| "arrived_at".to_owned()))
+        .chain(scenario.waypoints.as_ref().map(|_| "waypoints.visited".to_owned()))
+        .chain(DISTANCES.map(String::from));
     let mut table = Table::new(out, header)?;
     for agent in agents.iter() {
         let [x, y] = agent.position().map(|axis| agent.arrived_at().map(|_| axis));
@@ -77,6 +79,8 @@ pub(super) fn agents(out: &mut dyn Write, agents: &Agents) -> csv::Result<()> {
             table.cells([0, 1].map(|axis| agent.own_spot(column).map(|spot| rounded(spot[axis], 4))))?;
         }
         table.cells(arrives.then(|| agent.arrived_at()))?;
+        table.cells(scenario.waypoints.as_ref().map(|_| Some(scenario.columns.visited(agent.record()).count())))?;
+        table.cells(agent.distances().map(|mean| mean.map(|mean| rounded(mean, 4))))?;
         table.end_row()?;
     }
     Ok(table.writer.flush()?)

@@ -6,9 +6,15 @@ use super::{
     groups::{Decider, GroupSet},
     names::Scope,
 };
-use crate::{columns::Layer, error::Result, formula::Type};
+use crate::{
+    columns::Layer,
+    error::Result,
+    formula::{LARGEST, Type},
+};
 
 pub(crate) const MAX_ACTIONS: usize = 256;
+/// In metres: how near a partner or a point must be for an action to begin.
+pub(crate) const USUAL_REACH: f32 = 1.5;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Action {
@@ -40,9 +46,16 @@ pub(crate) struct Action {
     /// Times the agent's free speed.
     pub pace: f32,
     pub interruptible: bool,
+    /// In metres, where it is given: how near its partner must be for its time to run.
+    pub reach: Option<f32>,
+    /// Whether it is a look at all that has caught the eye, and whether it tells the partner of visited waypoints.
+    pub looks: bool,
+    pub shares: bool,
+    /// Whether it is in the total of choices that actions' shares are of.
+    pub counted: bool,
 }
 
-const KEYS: [&str; 21] = [
+const KEYS: [&str; 25] = [
     "icon",
     "groups",
     "go",
@@ -64,6 +77,10 @@ const KEYS: [&str; 21] = [
     "queues",
     "pace",
     "interruptible",
+    "reach",
+    "looks",
+    "shares",
+    "counted",
 ];
 
 impl Action {
@@ -105,17 +122,27 @@ impl Action {
             queues: read_queues(table, target, scope)?,
             pace: table.number_or("pace", 0.1..=10.0, 1.0)? as f32,
             interruptible: table.truth_or("interruptible", true)?,
+            reach: table.read("reach", read_reach)?,
+            looks: table.read("looks", |node| scope.needs_attention(node, "`looks`").and_then(|()| node.truth()))?
+                == Some(true),
+            shares: table.truth_or("shares", false)?,
+            counted: table.truth_or("counted", true)?,
         };
-        action.check_keys(table).map(|()| action)
+        action.check_keys(table, scenario).map(|()| action)
     }
 
     /// Refuses those that make no sense together.
-    fn check_keys(&self, table: Table) -> Result<()> {
+    fn check_keys(&self, table: Table, scenario: &Scenario) -> Result<()> {
         table.one_of(&["emit", "tell"])?;
         let at_exit = "has no effect, since agents leave as they reach an exit";
         let rules = [
-            (&["seconds", "until", "emit", "tell"][..], self.exit_for.0 == 0, at_exit),
-            (&["consent"], self.target.is_agent(), "is only for an action with `with`"),
+            (
+                &["seconds", "until", "emit", "tell"][..],
+                self.exit_for.0 == 0 || self.target == Target::Waypoint,
+                at_exit,
+            ),
+            (&["shares"], scenario.waypoints.is_some(), "is only for a scenario with `[waypoints]`"),
+            (&["consent", "reach", "shares"], self.target.is_agent(), "is only for an action with `with`"),
             (&["about"], self.emits.is_some(), "is only for an action with `emit`"),
             (
                 &["together"],
@@ -152,8 +179,13 @@ impl Action {
 
     /// Whether completing it reads or changes the partner.
     pub fn claims_other(&self) -> bool {
-        let involves = self.consent.is_some() || (self.tells.is_some() && self.target.is_agent());
+        let involves = self.consent.is_some() || self.shares || (self.tells.is_some() && self.target.is_agent());
         involves || self.touches(Input::reads_other, |slot| matches!(slot, Slot::Column(Who::Other, _)))
+    }
+
+    /// Whether its time runs only while its partner is within reach. One who has consented stays anyway.
+    pub fn keeps_reach(&self) -> bool {
+        self.reach.is_some() && self.consent.is_none()
     }
 
     /// Whether it is chosen by this.
@@ -192,6 +224,13 @@ fn read_queues(table: Table, target: Target, scope: Scope) -> Result<bool> {
     Ok(queues)
 }
 
+fn read_reach(node: &Node) -> Result<f32> {
+    match node.value {
+        Value::Text(_) => node.choice("reach", ["any"]).map(|_| LARGEST),
+        _ => node.number(1.0..=50.0).map(|reach| reach as f32),
+    }
+}
+
 fn read_icon(node: &Node) -> Result<char> {
     /// Keyboards put this after many an emoji.
     const AS_EMOJI: char = '\u{fe0f}';
@@ -202,6 +241,10 @@ fn read_icon(node: &Node) -> Result<char> {
 
 fn exit_for(target: Target, scope: Scope) -> GroupSet {
     let scenario = scope.scenario;
+    if let (Target::Waypoint, Some(waypoints)) = (target, &scenario.waypoints) {
+        let has_exit = waypoints.graph.points.iter().any(|&point| scenario.is_exit_at(point));
+        return GroupSet(if has_exit { scope.members.0 } else { 0 });
+    }
     let leaves =
         |group: usize| target.places(GroupSet(1 << group), scenario).iter().any(|&place| scenario.places[place].exit);
     GroupSet((0..scenario.groups.len()).map(|group| u32::from(leaves(group)) << group).sum::<u32>() & scope.members.0)

@@ -4,9 +4,10 @@ use std::{path::Path, sync::Arc};
 
 use crate::error::{Error, Result, Source};
 
-pub(crate) const BUILT_IN: [(&str, &str); 4] = [
+pub(crate) const BUILT_IN: [(&str, &str); 5] = [
     ("town", include_str!("../../assets/scenarios/town.toml")),
     ("evacuation", include_str!("../../assets/scenarios/evacuation.toml")),
+    ("maze", include_str!("../../assets/scenarios/maze.toml")),
     ("flow", include_str!("../../assets/scenarios/flow.toml")),
     ("hall", include_str!("../../assets/scenarios/hall.toml")),
 ];

@@ -42,6 +42,9 @@ pub(crate) enum Input {
     Nearby,
     SignalDistance(usize),
     Party,
+    Unnoticed,
+    Visited,
+    SinceDiscovery,
     // Of the subject.
     Distance,
     Route,
@@ -56,6 +59,10 @@ pub(crate) enum Input {
     TieVariable(usize),
     OtherBusy,
     OtherSeeksMe,
+    Met,
+    Unshared,
+    Hops,
+    Best,
 }
 
 impl Input {
@@ -86,6 +93,10 @@ impl Input {
                     | TieVariable(_)
                     | OtherBusy
                     | OtherSeeksMe
+                    | Met
+                    | Unshared
+                    | Hops
+                    | Best
             )
     }
 }

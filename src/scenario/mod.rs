@@ -1,6 +1,7 @@
 //! A validated, immutable [`Scenario`]. Each table of the file is read by a module of its own.
 
 mod actions;
+mod attention;
 mod built_in;
 mod document;
 mod effects;
@@ -14,6 +15,7 @@ mod overrides;
 mod places;
 mod scene;
 mod shapes;
+mod sheet;
 mod signals;
 mod spread;
 mod targets;
@@ -21,6 +23,7 @@ mod ties;
 mod top_level;
 mod traits;
 mod variables;
+mod waypoints;
 mod world;
 
 use std::{
@@ -29,11 +32,12 @@ use std::{
     path::Path,
 };
 
-pub(crate) use actions::{Action, MAX_ACTIONS};
+pub(crate) use actions::{Action, MAX_ACTIONS, USUAL_REACH};
 pub(crate) use built_in::{BUILT_IN, find};
 use document::{Node, Value};
 pub(crate) use effects::{Effect, Slot};
 pub(crate) use events::{Event, MAX_EVENTS};
+use glam::Vec2;
 use groups::GroupSet;
 pub(crate) use groups::{Arrivals, Decider, Group, MAX_GROUPS, MAX_SPEED, Where};
 pub(crate) use inputs::{Formula, Input, Trait, Who};
@@ -48,6 +52,7 @@ pub(crate) use signals::{MAX_SIGNALS, Signal};
 pub(crate) use targets::{MAX_TARGETS, Target};
 pub(crate) use ties::{TIE_SLOTS, Tie, TieVariable};
 pub(crate) use variables::{Course, Filter, MAX_FILTERS, Parameter};
+pub(crate) use waypoints::{MAX_LINKS, Waypoints};
 pub(crate) use world::{Ground, World};
 
 use crate::{
@@ -77,6 +82,10 @@ pub struct Scenario {
     pub(crate) think_ticks: u32,
     /// In metres.
     pub(crate) sight: f32,
+    /// Whether bodies are in each other's way.
+    pub(crate) collisions: bool,
+    /// Whom an agent looks at, if it has to look before it acts.
+    pub(crate) attention: Option<Formula>,
     /// In seconds: the length of a day, and how far into the first a run starts. None without `[clock]`.
     pub(crate) clock: Option<[f64; 2]>,
     pub(crate) parameters: Vec<Parameter>,
@@ -91,6 +100,8 @@ pub struct Scenario {
     /// Known before the actions are read, since their formulas may name them.
     action_names: Vec<String>,
     pub(crate) world: World,
+    /// They are the spots of the first place.
+    pub(crate) waypoints: Option<Waypoints>,
     pub(crate) places: Vec<Place>,
     /// The places that some agents do not know of until they see them.
     pub(crate) obscure: Vec<usize>,
@@ -152,6 +163,11 @@ impl Scenario {
         self.actions.iter().filter(move |action| action.target.places(action.groups, self).contains(&place))
     }
 
+    /// Whether to go to the waypoint at this point is to leave.
+    pub(crate) fn is_exit_at(&self, point: Vec2) -> bool {
+        self.places.iter().any(|place| place.exit && place.holds(point))
+    }
+
     /// How many agents of a copy are there from the start.
     pub(crate) fn first_present(&self) -> u32 {
         self.groups.iter().filter(|group| group.arrivals.is_none()).map(|group| group.count).sum()
@@ -199,7 +215,11 @@ impl Scenario {
     pub(crate) fn inputs(&self) -> impl Iterator<Item = Input> {
         let formulas =
             self.actions.iter().flat_map(Action::formulas).chain(self.events.iter().flat_map(Event::formulas));
-        formulas.chain(self.filters.iter().map(|filter| &filter.test)).flat_map(Formula::inputs).copied()
+        formulas
+            .chain(self.filters.iter().map(|filter| &filter.test))
+            .chain(&self.attention)
+            .flat_map(Formula::inputs)
+            .copied()
     }
 
     /// How many of an agent's slots for ties have a label.
@@ -227,7 +247,11 @@ impl Scenario {
         let names = columns.map(|column| &column.name).chain(self.parameters.iter().map(|parameter| &parameter.name));
         let names =
             names.chain(self.places.iter().map(|place| &place.name)).chain(self.ties.iter().map(|tie| &tie.name));
-        names.chain(self.signals.iter().map(|signal| &signal.name)).map(String::as_str).chain(["neighbour", "neighbor"])
+        names.chain(self.signals.iter().map(|signal| &signal.name)).map(String::as_str).chain([
+            "neighbour",
+            "neighbor",
+            "noticed",
+        ])
     }
 
     /// Reads a formula about an agent from outside the file. `name` is what errors call its text.

@@ -30,10 +30,11 @@ pub(super) enum Subject {
         variables: u32,
         limited: bool,
     },
+    Waypoint,
     Agent,
 }
 
-const FACTS: [(&str, Input, Type); 23] = [
+const FACTS: [(&str, Input, Type); 30] = [
     ("time", Input::Time, Type::Number),
     ("hour", Input::Hour, Type::Number),
     ("day", Input::Day, Type::Number),
@@ -57,6 +58,13 @@ const FACTS: [(&str, Input, Type); 23] = [
     ("known", Input::Known, Type::Truth),
     ("other.busy", Input::OtherBusy, Type::Truth),
     ("other.seeks_me", Input::OtherSeeksMe, Type::Truth),
+    ("unnoticed", Input::Unnoticed, Type::Number),
+    ("met", Input::Met, Type::Truth),
+    ("waypoint.hops", Input::Hops, Type::Number),
+    ("waypoint.best", Input::Best, Type::Truth),
+    ("waypoints.visited", Input::Visited, Type::Number),
+    ("waypoints.since", Input::SinceDiscovery, Type::Number),
+    ("waypoints.unshared", Input::Unshared, Type::Number),
 ];
 
 /// The fixed columns of `agents.csv`, where variables get columns too; and the words that come before a dot.
@@ -256,6 +264,13 @@ impl<'a> Scope<'a> {
             _ if !self.has_agent => {
                 ("an agent", "leave out `on`, or use only the clock, parameters, `spot.` and `world.`")
             }
+            Visited | SinceDiscovery | Unshared if self.scenario.waypoints.is_none() => {
+                ("a graph of waypoints", "add `[waypoints]`")
+            }
+            Unnoticed | Met | Unshared if self.scenario.attention.is_none() => ("attention", "add `[attention]`"),
+            Hops | Best if self.subject != Subject::Waypoint => {
+                ("a waypoint", "use it in an action that has `go = \"waypoints\"`")
+            }
             Party if !self.has_party => ("a party", "use it in an action that has `together`"),
             Route | Ahead if self.subject != Subject::Area || !self.is_choice => {
                 ("an area to choose", "use it in the `when`, `score` or `seconds` of an action that goes to one")
@@ -263,7 +278,7 @@ impl<'a> Scope<'a> {
             Distance if self.subject == Subject::Nothing => {
                 ("a target", "use it in an action that has `go` or `with`, or where there is a `place`")
             }
-            Distance | Waited | Route | Ahead => return None,
+            Distance | Waited | Route | Ahead | Hops | Best => return None,
             _ if input.depends_on_target() && self.subject != Subject::Agent => {
                 ("another agent", "use it in an action that has `with = \"neighbour\"`")
             }

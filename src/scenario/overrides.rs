@@ -3,7 +3,10 @@
 
 use std::path::Path;
 
-use super::document::{Entry, Node, Value};
+use super::{
+    document::{Entry, Node, Value},
+    world::GROUNDS,
+};
 use crate::error::{Result, Site, Source, shorten};
 
 /// Changes to make to a scenario as it loads, as the command line's options do.
@@ -49,14 +52,15 @@ impl Overrides {
     pub(super) fn apply(&self, root: &mut Node) -> Result<()> {
         if let Some(path) = &self.map {
             let site = Source::new("--map", path, "").site(0..path.len());
-            let world = child(root, "world", &site)?;
-            if let Value::Table(entries) = &mut world.value {
-                entries.retain(|entry| !["size", "generate", "wkt", "grows"].contains(&entry.key.as_str()));
-            }
-            *child(world, "map", &site)? = Node { value: Value::Text(path.clone()), site: site.clone() };
+            make_way_for("map", root);
+            *child(child(root, "world", &site)?, "map", &site)? =
+                Node { value: Value::Text(path.clone()), site: site.clone() };
         }
         for (key, value) in &self.settings {
             let source = Source::new("option", &format!("{key}={value}"), "");
+            if let Some(ground) = key.strip_prefix("world.").filter(|key| GROUNDS.contains(key)) {
+                make_way_for(ground, root);
+            }
             // Longer than any real key, and short enough that the tree stays shallow.
             const MOST_PARTS: usize = 16;
             let (mut node, mut start) = (&mut *root, 0);
@@ -71,6 +75,25 @@ impl Overrides {
             *node = Node::parse_value(&source, source.text.len() - value.len());
         }
         Ok(())
+    }
+}
+
+/// Removes any other ground, and what belongs to it: a table of waypoints that is written beside its map goes with it.
+fn make_way_for(ground: &str, root: &mut Node) {
+    let mut remove = |section: &str, key: &str| {
+        let Value::Table(sections) = &mut root.value else { return false };
+        let section = sections.iter_mut().find(|entry| entry.key == section).map(|entry| &mut entry.node.value);
+        let Some(Value::Table(entries)) = section else { return false };
+        entries.extract_if(.., |entry| entry.key == key).count() > 0
+    };
+    for other in GROUNDS.into_iter().filter(|&other| other != ground) {
+        match (other, remove("world", other)) {
+            ("text", true) => remove("waypoints", "table"),
+            ("size", true) => remove("world", "grows"),
+            ("generate", true) => remove("world", "rooms"),
+            ("map", true) => remove("world", "walls"),
+            _ => false,
+        };
     }
 }
 

@@ -1,7 +1,9 @@
 //! The `[places.NAME]` tables.
 
+use glam::Vec2;
+
 use super::{
-    Course, Shape,
+    Course, Shape, Waypoints,
     document::{Entry, Node, Table},
     names::{self, Subject},
     shapes,
@@ -55,12 +57,12 @@ impl Place {
     pub(super) fn read(
         entry: &Entry,
         earlier: &[Self],
-        world: &World,
+        (world, waypoints): (&World, Option<&Waypoints>),
         growth: f64,
         variables: &mut Vec<String>,
     ) -> Result<Self> {
         let table = entry.node.table(&[&shapes::KEYS[..], &["near", "exit"], &FOR_AREAS, &FOR_SPOTS].concat())?;
-        let (shape, site) = Shape::read(entry, table, earlier, world, growth)?;
+        let (shape, site) = Shape::read(entry, table, earlier, (world, waypoints), growth)?;
         let (keys, why) = match shape {
             Shape::Area(_) => (&FOR_SPOTS[..], "is only for spots"),
             _ => (&FOR_AREAS[..], "is only for a rectangle, a circle or a polygon"),
@@ -75,14 +77,10 @@ impl Place {
             serves,
             queue,
             variables: read_variables(table, variables)?,
-            patrol_column: None,
-            name: entry.key.clone(),
-            site,
-            shape,
-            radius,
             exit: table.truth_or("exit", false)?,
             speed: table.number_or("speed", 0.05..=4.0, 1.0)? as f32,
             door: table.read("door", |node| read_door(node, earlier))?,
+            ..Self::plain(&entry.key, site, shape, radius)
         };
         if earlier.iter().chain([&place]).map(|place| u64::from(place.spots())).sum::<u64>() > MAX_SPOTS.into() {
             return Err(place.site.error(format!("a scenario has at most {MAX_SPOTS} spots")).help("scatter fewer"));
@@ -92,6 +90,32 @@ impl Place {
             return Err(entry.site.error(message).help("objects of one name are one place"));
         }
         Ok(place)
+    }
+
+    pub(super) fn plain(name: &str, site: Site, shape: Shape, radius: f32) -> Self {
+        let (name, variables) = (name.to_owned(), Vec::new());
+        Self {
+            name,
+            site,
+            shape,
+            radius,
+            exit: false,
+            speed: 1.0,
+            door: None,
+            variables,
+            serves: 0,
+            queue: 0,
+            patrol_column: None,
+        }
+    }
+
+    /// Scattered spots are not known here, and hold nothing.
+    pub fn holds(&self, point: Vec2) -> bool {
+        match &self.shape {
+            Shape::Area(area) => area.contains(point),
+            Shape::Listed(spots) => spots.iter().any(|spot| spot.0.distance(point) <= self.radius),
+            Shape::Scattered { .. } => false,
+        }
     }
 
     /// Its name, and what it is in a few words.

@@ -3,8 +3,10 @@
 use glam::Vec2;
 
 use super::{
+    Waypoints,
     document::{Entry, Node, Table, Value},
     places::{self, MAX_SPOTS, Place},
+    waypoints,
     world::World,
 };
 use crate::{
@@ -16,7 +18,7 @@ use crate::{
     },
 };
 
-pub(super) const KEYS: [&str; 5] = ["rect", "circle", "polygon", "spots", "scatter"];
+pub(super) const KEYS: [&str; 6] = ["rect", "circle", "polygon", "spots", "scatter", "waypoint"];
 /// Of one place. Every walker near it goes through them all.
 const MOST_EDGES: usize = 1024;
 
@@ -38,7 +40,7 @@ impl Shape {
         entry: &Entry,
         table: Table,
         earlier: &[Place],
-        world: &World,
+        (world, waypoints): (&World, Option<&Waypoints>),
         growth: f64,
     ) -> Result<(Self, Site)> {
         let Some(Entry { key, node, .. }) = table.one_of(&KEYS)? else {
@@ -61,6 +63,12 @@ impl Shape {
             "spots" => {
                 let spot = |item: &Node| Ok((world.point(item)?.as_vec2(), item.site.clone()));
                 Self::Listed(listed()?.iter().map(spot).collect::<Result<_>>()?)
+            }
+            "waypoint" => {
+                let waypoints =
+                    waypoints.ok_or_else(|| node.site.error("there are no waypoints").help("add `[waypoints]`"))?;
+                let spot = |item: &Node| Ok((waypoints.graph.points[waypoints.named(item)?], item.site.clone()));
+                Self::Listed(node.one_or_more()?.iter().map(spot).collect::<Result<_>>()?)
             }
             _ => Self::Scattered {
                 count: (node.whole(1..=MAX_SPOTS.into())? as f64 * growth).round().max(1.0) as u32,
@@ -175,7 +183,8 @@ pub(super) fn implied_places(root: Table, world: &World) -> Result<Vec<Entry>> {
     }
     let mut implied: Vec<Entry> = Vec::new();
     for (name, site) in mentions {
-        if declared.iter().chain(&implied).any(|entry| entry.key == name) {
+        let is_built_in = name == waypoints::PLACE && root.get("waypoints").is_some();
+        if is_built_in || declared.iter().chain(&implied).any(|entry| entry.key == name) {
             continue;
         }
         if !objects.contains(&name.as_str()) {

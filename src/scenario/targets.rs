@@ -5,6 +5,7 @@ use super::{
     groups::{GroupSet, Where},
     names::{Scope, Subject},
     places::{self, Place},
+    waypoints,
 };
 use crate::{columns::Layer, error::Result};
 
@@ -20,6 +21,8 @@ pub(crate) enum Target {
     Among([Option<u8>; MAX_TARGETS]),
     /// The next of a place's spots.
     Patrol(usize),
+    /// One of the waypoints that it has lately seen.
+    Waypoint,
     /// Where a kind of signal was made.
     Scene(usize),
     Neighbour,
@@ -27,16 +30,23 @@ pub(crate) enum Target {
     Held(usize),
     /// Anyone with this label.
     Tied(usize),
+    /// Anyone whom it has looked at, and lately seen.
+    Noticed,
 }
 
 impl Target {
     pub fn is_agent(self) -> bool {
-        matches!(self, Self::Neighbour | Self::Held(_) | Self::Tied(_))
+        matches!(self, Self::Neighbour | Self::Held(_) | Self::Tied(_) | Self::Noticed)
     }
 
     /// Whether it is no place, and may be anywhere on the map.
     pub fn is_far(self) -> bool {
-        matches!(self, Self::Scene(_) | Self::Held(_) | Self::Tied(_))
+        matches!(self, Self::Scene(_) | Self::Held(_) | Self::Tied(_) | Self::Noticed)
+    }
+
+    /// Whether an agent that is on its way may change to a better subject of the same action.
+    pub fn switches(self) -> bool {
+        matches!(self, Self::Among(_) | Self::Waypoint | Self::Noticed)
     }
 
     pub(super) fn read(table: Table, scope: Scope) -> Result<Self> {
@@ -50,6 +60,10 @@ impl Target {
         let (kind, choices): (&str, Vec<(&str, Self)>) = match key.as_str() {
             "patrol" => return places::with_spots(node, &scenario.places, "place").map(Self::Patrol),
             "go" if let Value::List(_) = node.value => return among(node, &scenario.places),
+            "go" if scenario.waypoints.is_some() && node.text()? == waypoints::PLACE => return Ok(Self::Waypoint),
+            "with" if node.text()? == "noticed" => {
+                return scope.needs_attention(node, "`noticed`").map(|()| Self::Noticed);
+            }
             "with" if node.text()? == "neighbor" => return Ok(Self::Neighbour),
             "with" => {
                 let held = columns()
@@ -80,6 +94,7 @@ impl Target {
     pub fn places(self, groups: GroupSet, scenario: &super::Scenario) -> Vec<usize> {
         match self {
             Self::Go(Where::Place(place)) | Self::Patrol(place) => vec![place],
+            Self::Waypoint => vec![0],
             Self::Among(areas) => areas.into_iter().flatten().map(usize::from).collect(),
             Self::Go(Where::Own(column)) => {
                 let own = groups.of(&scenario.groups).flat_map(|group| &group.own);
@@ -100,6 +115,7 @@ impl Target {
             self.places(scope.members, scope.scenario).into_iter().map(|place| &scope.scenario.places[place]).collect();
         match self {
             Self::Here => Subject::Nothing,
+            Self::Waypoint => Subject::Waypoint,
             _ if self.is_agent() => Subject::Agent,
             _ if !places.is_empty() && places.iter().all(|place| place.spots() > 0) => places::subject(&places),
             _ if !places.is_empty() => Subject::Area,

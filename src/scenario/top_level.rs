@@ -3,8 +3,9 @@
 use std::{cell::Cell, sync::Arc};
 
 use super::{
-    Action, Course, Event, Filter, Line, MAX_ACTIONS, MAX_AGENTS, MAX_GROUPS, MAX_MEASURES, MAX_SECONDS, MAX_SIGNALS,
-    Measure, On, Overrides, Parameter, Place, REAL_DAY, Scenario, Signal, TIE_SLOTS, Target, Tie, World,
+    Action, Course, Event, Filter, Formula, Line, MAX_ACTIONS, MAX_AGENTS, MAX_GROUPS, MAX_LINKS, MAX_MEASURES,
+    MAX_SECONDS, MAX_SIGNALS, Measure, On, Overrides, Parameter, Place, REAL_DAY, Scenario, Signal, TIE_SLOTS, Target,
+    Tie, Waypoints, World, attention,
     document::{Entry, Node, Table},
     groups::{self, Census, Group},
     lines,
@@ -12,7 +13,7 @@ use super::{
     places, shapes, variables, world,
 };
 use crate::{
-    columns::{ARRIVES, Columns, KNOWS, PLANNED, SEEN_SHUT},
+    columns::{AIMED_HOPS, ARRIVES, Columns, FOUND_AT, IMPRESSIONS, KNOWS, PLANNED, RECALL, SEEN_SHUT, VISITED},
     error::{Error, Result, Source},
 };
 
@@ -22,7 +23,7 @@ const MAX_COPIES: u64 = 1 << 16;
 /// Minds think at least this often, in seconds.
 const SLOWEST_THINK: f64 = 0.5;
 
-const KEYS: [&str; 19] = [
+const KEYS: [&str; 22] = [
     "format",
     "description",
     "seconds",
@@ -31,11 +32,14 @@ const KEYS: [&str; 19] = [
     "tick",
     "think",
     "sight",
+    "collisions",
     "clock",
     "parameters",
     "world",
+    "waypoints",
     "places",
     "lines",
+    "attention",
     "groups",
     "ties",
     "signals",
@@ -61,21 +65,26 @@ impl Scenario {
         // Groups that are alike read the same table.
         notes.dedup();
         let (tick, think_ticks) = read_clock(table)?;
+        let seed = table.read("seed", |node| node.whole(0..=u64::MAX))?.unwrap_or(1);
         let mut scenario = Self {
             name: source.name.clone(),
             description: table.read("description", Node::text)?.unwrap_or_default().to_owned(),
             seconds: table.number_or("seconds", 0.0..=MAX_SECONDS, 60.0)?,
-            seed: table.read("seed", |node| node.whole(0..=u64::MAX))?.unwrap_or(1),
+            seed,
             copies: copies as u32,
             tick,
             think_ticks,
             sight: table.number_or("sight", 1.5..=50.0, 5.0)? as f32,
+            collisions: table.truth_or("collisions", true)?,
+            // Its formula is read with the others, which need to know that it is there.
+            attention: table.get("attention").map(|_| Formula::truth(true)),
+            waypoints: None,
             parameters: table
                 .named("parameters", variables::MAX_PARAMETERS)?
                 .iter()
                 .map(Parameter::read)
                 .collect::<Result<_>>()?,
-            world: World::read(table.require("world", "[world]")?, agents, growth)?,
+            world: World::read(table.require("world", "[world]")?, agents, growth, seed)?,
             clock: table.read("clock", read_calendar)?,
             world_variables: read_world_variables(table)?,
             spot_variables: Vec::new(),
@@ -111,11 +120,18 @@ impl Scenario {
         Ok(scenario)
     }
 
-    /// The places and the lines.
+    /// The waypoints, the places and the lines.
     fn read_ground(&mut self, table: Table, growth: f64) -> Result<()> {
         let declared = table.named("places", places::MAX_PLACES)?;
+        if let Some((waypoints, place)) = table.read("waypoints", |node| Waypoints::read(node, &self.world))? {
+            if let Some(entry) = declared.iter().find(|entry| entry.key == place.name) {
+                return Err(names::already_taken(entry));
+            }
+            (self.waypoints, self.places) = (Some(waypoints), vec![place]);
+        }
+        let ground = (&self.world, self.waypoints.as_ref());
         for entry in shapes::implied_places(table, &self.world)?.iter().chain(declared) {
-            self.places.push(Place::read(entry, &self.places, &self.world, growth, &mut self.spot_variables)?);
+            self.places.push(Place::read(entry, &self.places, ground, growth, &mut self.spot_variables)?);
         }
         if self.doors().next().is_some() {
             self.world.allow_obstacles()?;
@@ -152,6 +168,7 @@ impl Scenario {
             .collect::<Result<_>>()?;
         let events = table.read("events", |node| Event::read_all(node, scope))?.unwrap_or_default();
         let measures = Measure::read_all(table.named("measures", MAX_MEASURES)?, scope)?;
+        self.attention = table.read("attention", |node| attention::read(node, scope))?;
         (self.filters, self.actions, self.events, self.measures) = (filters, actions, events, measures);
         Ok(())
     }
@@ -169,6 +186,8 @@ impl Scenario {
             (KNOWS, !self.obscure.is_empty()),
             (SEEN_SHUT, has_doors),
             (PLANNED, has_doors),
+            (FOUND_AT, self.waypoints.is_some()),
+            (AIMED_HOPS, self.waypoints.is_some()),
         ];
         for (field, _) in wanted.into_iter().filter(|column| column.1) {
             self.columns.declare_own(field, u32::BITS);
@@ -177,6 +196,15 @@ impl Scenario {
             if let Target::Patrol(place) = action.target {
                 self.places[place].patrol_column.get_or_insert_with(|| self.columns.declare_hidden(u32::BITS));
             }
+        }
+        if let Some(waypoints) = &self.waypoints {
+            /// Up to this many, an agent's memory does not depend on the map.
+            const LEAST: usize = 256;
+            self.columns.declare_block(VISITED, waypoints.numbers.len().max(LEAST).div_ceil(u32::BITS as usize));
+            self.columns.declare_block(RECALL, MAX_LINKS + 1);
+        }
+        if self.attention.is_some() {
+            self.columns.declare_block(IMPRESSIONS, TIE_SLOTS);
         }
     }
 }

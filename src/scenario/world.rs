@@ -1,5 +1,6 @@
 //! The `[world]` table.
 
+use fastrand::Rng;
 use glam::{DVec2, Vec2};
 
 use super::document::{Node, Table, Value};
@@ -8,12 +9,16 @@ use crate::{
     world::{
         Grid, MAX_COORDINATE, MAX_SIDE,
         maps::{self, Format, Level, MapFile, Object, Walls},
+        maze,
         polygons::{self, Ring},
         town,
     },
 };
 
-pub(super) const KEYS: [&str; 9] = ["map", "wkt", "size", "generate", "walls", "cell", "origin", "grows", "variables"];
+/// The keys of which a world has one.
+pub(super) const GROUNDS: [&str; 5] = ["map", "text", "wkt", "size", "generate"];
+pub(super) const KEYS: [&str; 11] =
+    ["map", "text", "wkt", "size", "generate", "rooms", "walls", "cell", "origin", "grows", "variables"];
 
 #[derive(Clone, Debug)]
 pub(crate) enum Ground {
@@ -42,11 +47,11 @@ pub(crate) struct World {
 
 impl World {
     /// `growth` is the population over that in the file.
-    pub(super) fn read(node: &Node, agents: u32, growth: f64) -> Result<Self> {
+    pub(super) fn read(node: &Node, agents: u32, growth: f64, seed: u64) -> Result<Self> {
         /// Below this, places would shrink to less than a body.
         const LEAST_STRETCH: f64 = 0.05;
         let table = node.table(&KEYS)?;
-        let Some(kind) = table.one_of(&["map", "wkt", "size", "generate"])? else {
+        let Some(kind) = table.one_of(&GROUNDS)? else {
             let help = "add `map = \"level.tmx\"`, `size = [50, 30]` or `generate = \"town\"`";
             return Err(node.site.error("the world has no ground").help(help));
         };
@@ -66,6 +71,10 @@ impl World {
         if kind.key != "size" {
             table.forbid("grows", "is only for an empty floor")?;
         }
+        let is_maze = kind.key == "generate" && kind.node.choice("generator", ["town", "maze"])? == 1;
+        if !is_maze {
+            table.forbid("rooms", "is only for a generated maze")?;
+        }
         let (cell, _) = if kind.key == "map" { Default::default() } else { read_options(table, Format::Text)? };
         let world = match kind.key.as_str() {
             "size" => {
@@ -78,10 +87,20 @@ impl World {
                 let level = maps::wkt::read(&Source::new("world.wkt", kind.node.text()?, ""));
                 of_level(level.map_err(|error| error.because("cannot read this floor", site))?)
             }
-            _ => {
-                kind.node.choice("generator", ["town"])?;
-                on(Ground::Town { side: town::side(agents), cell: cell.map_or(town::CELL, |cell| cell as f32) })
+            "text" => {
+                let rows = Vec::from_iter(kind.node.text()?.lines().map(str::trim)).join("\n");
+                on(Ground::Map(maps::text::read(&Source::new("world.text", &rows, ""), cell.unwrap_or(1.0) as f32)?))
             }
+            _ if is_maze => {
+                let rooms = table.read("rooms", |node| node.whole(2..=maze::MOST_ROOMS))?;
+                let rooms = rooms.map_or(maze::rooms(agents), |rooms| rooms as i32);
+                on(Ground::Map(maze::generate(
+                    rooms,
+                    cell.map_or(maze::CELL, |cell| cell as f32),
+                    Rng::with_seed(seed),
+                )))
+            }
+            _ => on(Ground::Town { side: town::side(agents), cell: cell.map_or(town::CELL, |cell| cell as f32) }),
         };
         let side = world.size().max_element();
         if side > MAX_SIDE {

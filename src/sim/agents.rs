@@ -10,7 +10,7 @@ use crate::{
     layout::{
         Buffer,
         constants::{GONE, SAMPLE_PRESENT, STAGE_LEFT, STAGE_TO_COME},
-        records::Body,
+        records::{Body, Habits},
     },
     scenario::Scenario,
 };
@@ -24,6 +24,7 @@ pub struct Agents<'a> {
     bodies: Vec<Body>,
     minds: Vec<u32>,
     chosen: Vec<u16>,
+    habits: Vec<Habits>,
     /// The columns that every row needs, found once.
     fixed: Fixed<'a>,
 }
@@ -69,6 +70,7 @@ impl Simulation {
             bodies,
             minds: self.gpu.read(&self.state[Buffer::Minds], count * scenario.columns.words())?,
             chosen: self.gpu.read(&self.state[Buffer::Chosen], count * scenario.actions.len().next_multiple_of(2))?,
+            habits: self.gpu.read(&self.state[Buffer::Habits], count)?,
             fixed: Fixed {
                 group: column("group"),
                 action: column("action"),
@@ -106,8 +108,7 @@ impl Simulation {
     }
 
     /// Covers everything that the next tick depends on.
-    pub(super) fn state_hash(&self) -> Result<u64> {
-        let agents = self.agents()?;
+    pub(super) fn state_hash(&self, agents: &Agents) -> Result<u64> {
         let mut hash = Xxh3::new();
         hash.update(&self.ticks.to_le_bytes());
         hash.update(bytemuck::cast_slice(&agents.bodies));
@@ -207,11 +208,18 @@ impl<'a> Agent<'a> {
         &self.all.chosen[self.index * actions.next_multiple_of(2)..][..actions]
     }
 
+    /// Its mean distances to the mood that it desires and to the nearest agent, once they have been sampled.
+    pub(crate) fn distances(&self) -> [Option<f64>; 2] {
+        let Habits { mood_distance, moods, nearest_distance, nearests } = self.all.habits[self.index];
+        [(mood_distance, moods), (nearest_distance, nearests)]
+            .map(|(mean, samples)| (samples > 0).then_some(mean.into()))
+    }
+
     pub(crate) fn local_position(&self) -> Vec2 {
         self.whereabouts().0.as_vec2()
     }
 
-    fn record(&self) -> &'a [u32] {
+    pub(crate) fn record(&self) -> &'a [u32] {
         let words = self.all.scenario.columns.words();
         &self.all.minds[self.index * words..][..words]
     }

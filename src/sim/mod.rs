@@ -1,6 +1,7 @@
 //! A running simulation: its state on the GPU, its schedule, and what can be asked of it.
 
 mod agents;
+mod correlations;
 mod pieces;
 pub(crate) mod probe;
 mod state;
@@ -11,6 +12,8 @@ pub(crate) mod trace;
 use std::time::Instant;
 
 pub use agents::{Agent, Agents};
+pub use correlations::Correlation;
+pub(crate) use correlations::DISTANCES;
 use rayon::prelude::*;
 pub(crate) use state::State;
 pub use summary::{ActionCounts, Finding, Health, Summary, TickTimes};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Simulation, timeline::wide};
+use super::{Correlation, Simulation, timeline::wide};
 use crate::{
     error::Result,
     gpu::Adapter,
@@ -53,6 +53,8 @@ pub struct Summary {
     pub actions: BTreeMap<String, ActionCounts>,
     /// The scenario's own measures, by name. A mean or a percentile of nothing is none.
     pub measures: BTreeMap<String, Option<f64>>,
+    /// Each trait against each action's share of an agent's choices, and against its two mean distances.
+    pub correlations: Vec<Correlation>,
     /// What seems wrong with the scenario.
     pub findings: Vec<Finding>,
 }
@@ -120,12 +122,14 @@ impl Simulation {
                 .sum()
         };
         let of_action = |action: u32, which| tally(FIXED_COUNTERS + action * ACTION_COUNTERS + which);
-        let scenario = &self.scenario;
+        let (scenario, agents) = (&self.scenario, self.agents()?);
         let actions = || (0..).zip(&scenario.actions);
         let action_faults = actions().map(|(n, action)| (&action.name, of_action(n, FAULTS)));
         let others =
             scenario.events.iter().map(|event| &event.name).chain(scenario.filters.iter().map(|filter| &filter.name));
-        let event_faults = (0..).zip(others).map(|(n, name)| (name, of_action(scenario.actions.len() as u32, n)));
+        let attention = "attention".to_owned();
+        let event_faults =
+            (0..).zip(others.chain([&attention])).map(|(n, name)| (name, of_action(scenario.actions.len() as u32, n)));
         let capacities = [
             ("walk_candidates", OVERFLOW_WALK),
             ("sense_candidates", OVERFLOW_SENSE),
@@ -146,7 +150,7 @@ impl Simulation {
             copies: scenario.copies,
             ticks: self.ticks,
             seconds: scenario.seconds_in(self.ticks),
-            state_hash: format!("{:016x}", self.state_hash()?),
+            state_hash: format!("{:016x}", self.state_hash(&agents)?),
             gpu_bytes: self.state.bytes(),
             map_bytes: self.state.map_bytes,
             adapter: self.gpu.adapter.clone(),
@@ -167,6 +171,7 @@ impl Simulation {
                 .map(|measure| measure.name.clone())
                 .zip(sample.measures(scenario))
                 .collect(),
+            correlations: agents.correlations(),
             findings: action_faults
                 .chain(event_faults)
                 .filter(|fault| fault.1 > 0)

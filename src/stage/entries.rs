@@ -81,7 +81,7 @@ impl Entries {
         const CHOICE: usize = 4;
         let (start, group) = (self.points.len() as u32, &scenario.groups[group]);
         let Some(Where::Place(place)) = group.spawn else { return Ok(start..start) };
-        let (mut spawner, mut rng) = (Spawner::new(land), Stream::Entry(place).rng(scenario));
+        let (mut spawner, mut rng) = (Spawner::new(land, true), Stream::Entry(place).rng(scenario));
         let points = match scenario.places[place].area() {
             Some(area) => spawner.fill(Some(area), MOST_POINTS, &mut rng),
             None => {

@@ -10,6 +10,7 @@ mod population;
 mod routes;
 mod spawn;
 mod spots;
+mod waypoints;
 
 pub(crate) use approaches::{Approach, NO_LENGTH};
 pub(crate) use entries::{Entries, Lane, lanes_of};
@@ -37,6 +38,7 @@ impl Stage {
     pub fn new(scenario: &Scenario) -> Result<Self> {
         let land = Land::new(scenario)?;
         let spots = Spots::new(scenario, &land)?;
+        waypoints::check(scenario, &land)?;
         Ok(Self { entries: Entries::new(scenario, &land, &spots)?, spots, land })
     }
 }

@@ -7,6 +7,7 @@ use super::{
     Spots, Stage, Stream,
     circles::{self, Circles},
     spawn::Spawner,
+    waypoints,
 };
 use crate::{
     columns::{ARRIVES, KNOWS, Layer, NOBODY, TO_COME, TRAITS},
@@ -38,7 +39,7 @@ impl Population {
             .filter(|column| column.holds_agent || column.layer == Layer::Signals)
             .for_each(|column| column.set(&mut blank, NOBODY));
         let mut population = Self { positions: Vec::new(), minds: Vec::new(), circles: Vec::new() };
-        let mut spawner = Spawner::new(&stage.land);
+        let mut spawner = Spawner::new(&stage.land, scenario.collisions);
         for copy in 0..copies {
             spawner.clear();
             let first = population.positions.len();
@@ -166,6 +167,7 @@ impl Cast {
             let message = format!("`{name}` has {count} agents, but the capacity where they start is {capacity}");
             return Err(group.spawn_site.error(message).help(format!("{help}; an agent takes 0.4 x 0.4 m")));
         }
+        waypoints::check_starts(scenario, &stage.land, index, &positions)?;
         // Neighbours get ids that are close, and so records that are close, which the cache rewards.
         let mut order: Vec<usize> = (0..count).collect();
         // Those who arrive do so in the order of their ids, which must not sweep across the map.

@@ -36,7 +36,8 @@ impl Routes {
         let costs = Costs::new(&land.grid);
         let plan = |(index, place): (usize, &Place)| {
             let chosen = [Target::Go(Where::Place(index)), Target::Patrol(index)];
-            let is_chosen_among = scenario.actions.iter().any(|action| chosen.contains(&action.target));
+            let is_chosen_among = scenario.actions.iter().any(|action| chosen.contains(&action.target))
+                || (index == 0 && scenario.waypoints.is_some());
             let mut scenes = scenario
                 .events
                 .iter()

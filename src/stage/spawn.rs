@@ -14,15 +14,23 @@ const SQUARE: f32 = 0.98 * PITCH;
 /// Which ground is taken in one copy of the world.
 pub(super) struct Spawner<'a> {
     land: &'a Land,
+    /// If not, there is always room.
+    collisions: bool,
     squares: IVec2,
     taken: Vec<u64>,
     marked: Vec<usize>,
 }
 
 impl<'a> Spawner<'a> {
-    pub fn new(land: &'a Land) -> Self {
+    pub fn new(land: &'a Land, collisions: bool) -> Self {
         let squares = (land.grid.size / SQUARE).as_ivec2() + 1;
-        Self { land, squares, taken: vec![0; (squares.element_product() as usize).div_ceil(64)], marked: Vec::new() }
+        Self {
+            land,
+            collisions,
+            squares,
+            taken: vec![0; (squares.element_product() as usize).div_ceil(64)],
+            marked: Vec::new(),
+        }
     }
 
     /// Frees all the ground, for the next copy.
@@ -42,7 +50,7 @@ impl<'a> Spawner<'a> {
         let index = (square.y * self.squares.x + square.x) as usize;
         let (word, bit) = (index / 64, 1 << (index % 64));
         (self.taken[word] & bit == 0).then(|| {
-            self.taken[word] |= bit;
+            self.taken[word] |= bit * u64::from(self.collisions);
             self.marked.push(word);
             point
         })
@@ -68,6 +76,9 @@ impl<'a> Spawner<'a> {
         }
         let rest = Grid::span(IVec2::ZERO, lattice.points - 1).filter_map(|at| self.take(within(at)?, island));
         points.extend(rest.take(count - points.len()));
+        if !self.collisions {
+            return points.into_iter().cycle().take(count).collect();
+        }
         points
     }
 
@@ -77,6 +88,7 @@ impl<'a> Spawner<'a> {
         const ELBOW_ROOM: f32 = 0.4;
         const TRIES: u32 = 2000;
         let island = self.land.island_at(spot.position);
+        let crowd = if self.collisions { crowd } else { 0 };
         let mut radius = spot.radius.max((crowd as f32 * ELBOW_ROOM / std::f32::consts::PI).sqrt());
         for _ in 0..TRIES {
             let offset = Vec2::from_angle(rng.f32() * std::f32::consts::TAU) * radius * rng.f32().sqrt();

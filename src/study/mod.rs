@@ -1,5 +1,6 @@
 //! Published experiments, run as ordinary scenarios, and their results beside ours.
 
+mod maze;
 mod plot;
 mod walking;
 
@@ -14,7 +15,7 @@ use crate::{
     sim::Simulation,
 };
 
-pub(crate) const STUDIES: [Study; 1] = [walking::STUDY];
+pub(crate) const STUDIES: [Study; 2] = [walking::STUDY, maze::STUDY];
 
 pub(crate) struct Study {
     pub name: &'static str,
@@ -39,13 +40,19 @@ impl Study {
 pub(crate) struct Lab<'a> {
     pub gpu: &'a Gpu,
     pub seed: u32,
+    /// For a study that is one scenario many times over, in place of its usual number.
+    pub copies: Option<u32>,
     pub on_run: &'a dyn Fn(),
 }
 
 impl Lab<'_> {
     fn start(&self, scenario: &str) -> Result<Simulation> {
+        self.begin(&Scenario::parse(scenario, &Overrides::new().set("seed", self.seed))?)
+    }
+
+    fn begin(&self, scenario: &Scenario) -> Result<Simulation> {
         (self.on_run)();
-        Simulation::on(self.gpu.clone(), &Scenario::parse(scenario, &Overrides::new().set("seed", self.seed))?, None)
+        Simulation::on(self.gpu.clone(), scenario, None)
     }
 }
 
@@ -69,6 +76,10 @@ impl Band {
         Self { min: None, max: Some(max) }
     }
 
+    fn contains(self, value: f64) -> bool {
+        value.is_finite() && self.min.is_none_or(|min| value >= min) && self.max.is_none_or(|max| value <= max)
+    }
+
     fn text(self) -> String {
         match [self.min, self.max].map(|end| end.map(|end| (end * 1e6).round() / 1e6)) {
             [Some(min), Some(max)] => format!("{min} to {max}"),
@@ -86,15 +97,18 @@ struct Row {
     published: Option<String>,
     /// Not finite if the experiment never ended.
     ours: f64,
-    band: Band,
+    band: Option<Band>,
+    /// True where there is no band.
     holds: bool,
+    /// Whether ours is the published figure but for chance, where that can be told.
+    reproduced: Option<bool>,
 }
 
 impl Row {
-    fn new(experiment: impl Into<String>, unit: &'static str, ours: f64, band: Band) -> Self {
-        let holds =
-            ours.is_finite() && band.min.is_none_or(|min| ours >= min) && band.max.is_none_or(|max| ours <= max);
-        Self { experiment: experiment.into(), unit, published: None, ours, band, holds }
+    fn new(experiment: impl Into<String>, unit: &'static str, ours: f64, band: impl Into<Option<Band>>) -> Self {
+        let band = band.into();
+        let holds = band.is_none_or(|band| band.contains(ours));
+        Self { experiment: experiment.into(), unit, published: None, ours, band, holds, reproduced: None }
     }
 
     fn beside(self, published: f64) -> Self {
@@ -123,11 +137,22 @@ impl fmt::Display for Report {
         let width = self.rows.iter().map(|row| row.experiment.len()).max().unwrap_or_default();
         writeln!(f, "{}: {}\n", self.name, self.about)?;
         writeln!(f, "  {:width$}  {:8} {:>8} {:>7}  band", "experiment", "unit", self.source, "ours")?;
-        for Row { experiment, unit, published, ours, band, holds } in &self.rows {
-            let (published, verdict) = (published.as_deref().unwrap_or(""), if *holds { "holds" } else { "MISSED" });
-            writeln!(f, "  {experiment:width$}  {unit:8} {published:>8} {ours:7.2}  {:14} {verdict}", band.text())?;
+        for Row { experiment, unit, published, ours, band, holds, reproduced } in &self.rows {
+            let published = published.as_deref().unwrap_or("");
+            let (band, verdict) =
+                band.map_or((String::new(), ""), |band| (band.text(), if *holds { "holds" } else { "MISSED" }));
+            let remark = if *reproduced == Some(false) { "not reproduced" } else { "" };
+            let line =
+                format!("  {experiment:width$}  {unit:8} {published:>8} {ours:7.2}  {band:14} {verdict:7}{remark}");
+            writeln!(f, "{}", line.trim_end())?;
         }
-        let held = self.rows.iter().filter(|row| row.holds).count();
-        writeln!(f, "\n{}\n\n{held} of {} bands hold.", self.remarks, self.rows.len())
+        let banded = || self.rows.iter().filter(|row| row.band.is_some());
+        writeln!(
+            f,
+            "\n{}\n\n{} of {} bands hold.",
+            self.remarks,
+            banded().filter(|row| row.holds).count(),
+            banded().count()
+        )
     }
 }

@@ -1,13 +1,19 @@
-//! What is drawn over the map: the watched agents' rings, names and lines, the ruler and the legends.
+//! What is drawn over the map: the watched agents' rings, names, lines and waypoints, the ruler and the legends.
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Sense, Shape, Stroke, Ui, vec2};
 
-use super::{Session, camera::Lens, person::Acquaintance, theme};
+use super::{
+    Session,
+    camera::Lens,
+    person::{Acquaintance, Person},
+    theme,
+};
 use crate::{
     render::{
         Legend, Legends, Scale,
         scale::{QUADRANTS, Ramp, round_below},
     },
+    scenario::Scenario,
     world::RADIUS,
 };
 
@@ -31,6 +37,15 @@ fn spoke(pane: Rect, from: Pos2, to: Pos2, gaps: [f32; 2]) -> Option<[Pos2; 2]> 
     (end > start).then_some([from + way * start, from + way * end])
 }
 
+fn visited_waypoints(painter: &Painter, lens: &Lens, scenario: &Scenario, person: &Person) {
+    let Some(waypoints) = &scenario.waypoints else { return };
+    let radius = (scenario.places[0].radius / lens.scale).max(3.0);
+    for n in scenario.columns.visited(&person.mind) {
+        let at = lens.on_screen(waypoints.graph.points[n]);
+        painter.circle(at, radius, theme::ACCENT.gamma_multiply(0.22), (1.5, theme::ACCENT));
+    }
+}
+
 pub(super) fn agents(painter: &Painter, lens: &Lens, session: &Session, lag: f32) {
     let watched = &session.watched;
     let (body, on_screen) = (RADIUS / lens.scale, |id| watched.position(id, lag).map(|at| lens.on_screen(at)));
@@ -38,6 +53,9 @@ pub(super) fn agents(painter: &Painter, lens: &Lens, session: &Session, lag: f32
     for (_, subject) in watched.subjects() {
         let (Some(person), Some(at)) = (watched.person(subject.id), on_screen(subject.id)) else { continue };
         let selected = watched.selected() == Some(subject.id);
+        if selected {
+            visited_waypoints(painter, lens, &session.simulation.scenario, person);
+        }
         for &Acquaintance { id: other, perception, .. } in person.ties.iter().filter(|_| selected) {
             let Some(there) = on_screen(other) else { continue };
             let (colour, small) = (liking_colour(perception), (1.9 * body).max(3.0));

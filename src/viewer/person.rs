@@ -49,7 +49,9 @@ impl Person {
             Some(Target::Scene(_)) => {
                 Some(Vec2::new((subject & 0xffff) as f32, (subject >> 16) as f32) / 65535.0 * scenario.world.size())
             }
-            Some(Target::Go(_) | Target::Patrol(_)) => simulation.state.spots.get(subject as usize).copied(),
+            Some(Target::Go(_) | Target::Patrol(_) | Target::Waypoint) => {
+                simulation.state.spots.get(subject as usize).copied()
+            }
             _ => None,
         };
         let label = |slot| scenario.ties.iter().position(|tie| tie.slots.contains(&slot));

@@ -3,10 +3,12 @@
 //! Positions here are in metres from the map's top left corner.
 
 mod area;
+pub(crate) mod graph;
 mod grid;
 pub(crate) mod hops;
 pub(crate) mod maps;
 pub(crate) mod march;
+pub(crate) mod maze;
 pub(crate) mod nearest;
 pub(crate) mod outline;
 pub(crate) mod polygons;

@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2};
 use super::{Buffer, Plan, constants::*, records::Config};
 use crate::{
     error::Result,
-    scenario::{Place, Scenario},
+    scenario::{Place, Scenario, Waypoints},
     stage::{Entries, Land, Lane, Routes, Stage},
     world::walls::WallField,
 };
@@ -95,6 +95,8 @@ impl Atlas {
             tally_stride: commons.tally_stride,
             sample_words: plan.sample_words,
             entered_at: commons.entered_at as u32,
+            waypoints_at: atlas.add(waypoint_rows(scenario)),
+            waypoints: scenario.waypoints.as_ref().map_or(0, |waypoints| waypoints.numbers.len() as u32),
         };
         // A binding needs an element.
         atlas.add_field(&[0]);
@@ -162,6 +164,17 @@ impl Atlas {
         });
         UVec2::new(self.add(records.flatten()), entries.lanes.len() as u32)
     }
+}
+
+/// For each: whether it is an exit; them all in the order of their hops from it, with the hops; and its length to each.
+fn waypoint_rows(scenario: &Scenario) -> impl Iterator<Item = u32> {
+    scenario.waypoints.iter().flat_map(move |Waypoints { graph, .. }| {
+        graph.points.iter().enumerate().flat_map(move |(n, &point)| {
+            let by_hops = graph.by_hops(n).into_iter().map(|(other, hops)| hops << 16 | other as u32);
+            let lengths = graph.lengths_from(n).into_iter().map(f32::to_bits);
+            [u32::from(scenario.is_exit_at(point))].into_iter().chain(by_hops).chain(lengths)
+        })
+    })
 }
 
 fn put(record: &mut [u32], at: u32, words: &[u32]) {

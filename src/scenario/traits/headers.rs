@@ -6,7 +6,8 @@ use csv::StringRecord;
 
 use crate::{
     columns::TRAITS,
-    error::{Result, Site, Source, shorten},
+    error::{Result, Source, shorten},
+    scenario::sheet::{DELIMITERS, rows},
 };
 
 /// Rows above the header, such as a title.
@@ -55,21 +56,6 @@ fn is_usual_name(name: &str, heading: &str) -> bool {
     stems.any(|stem| !stem.is_empty() && (name.starts_with(stem) || OTHERS.contains(&(stem, name))))
 }
 
-/// The rows of a table, each with its place in the file.
-pub(super) fn rows(source: &Arc<Source>, delimiter: u8) -> impl Iterator<Item = (StringRecord, Site)> {
-    let mut builder = csv::ReaderBuilder::new();
-    builder.has_headers(false).flexible(true).delimiter(delimiter).trim(csv::Trim::All);
-    let mut reader = builder.from_reader(source.text.as_bytes());
-    std::iter::from_fn(move || {
-        let (mut row, start) = (StringRecord::new(), reader.position().byte() as usize);
-        // Rows of any length, in text that is already in memory, cannot fail.
-        reader.read_record(&mut row).ok().filter(|&more| more)?;
-        let (start, end) = (source.text.floor_char_boundary(start), reader.position().byte() as usize);
-        let blank = source.text[start..end].bytes().take_while(|&byte| byte == b'\n').count();
-        Some((row, source.site(start + blank..end)))
-    })
-}
-
 pub(super) struct Header {
     pub delimiter: u8,
     /// The rows up to it and with it.
@@ -85,7 +71,7 @@ impl Header {
         let found = |row: &StringRecord, n: usize| {
             Vec::from_iter((0..row.len()).filter(|&at| wanted[n].is(TRAITS[n], &row[at])))
         };
-        let candidates = [b';', b'\t', b','].into_iter().flat_map(|delimiter| {
+        let candidates = DELIMITERS.into_iter().flat_map(|delimiter| {
             rows(source, delimiter).take(MOST_ABOVE + 1).enumerate().map(move |(above, row)| (delimiter, above, row))
         });
         let best = candidates.min_by_key(|(_, _, (row, _))| {

@@ -1,22 +1,19 @@
 //! Reads people's traits from a table, as spreadsheets and statistics programs save it.
 
-use std::sync::Arc;
-
 use csv::StringRecord;
 
 use super::{
     Node, Table,
-    headers::{self, Header, Wanted},
+    headers::{Header, Wanted},
     of_each,
 };
 use crate::{
     columns::TRAITS,
-    error::{Error, Result, Site, Source, read_bytes, shorten},
-    scenario::{ANY_NUMBER, document::Value},
+    error::{Error, Result, Site, shorten},
+    scenario::{ANY_NUMBER, document::Value, sheet},
     text::thousands,
 };
 
-const MAX_BYTES: u64 = 128 << 20;
 const MAX_ROWS: usize = 2_000_000;
 /// In lower case.
 const MISSING: [&str; 13] = ["", "na", "n/a", "n.a.", "nan", "null", "none", "<na>", "#n/a", "#null!", ".", "-", "?"];
@@ -35,10 +32,10 @@ pub(super) fn read(file: &Node, table: Table, notes: &mut Vec<String>) -> Result
         None => Wanted::UsualName,
     });
     let scales = table.read("scale", read_scales)?.unwrap_or([[0.0, 1.0]; 5]);
-    let source = open(file)?;
+    let source = sheet::open(file)?;
     let header = Header::find(&source, wanted)?;
     let (mut people, mut skipped, mut first_skipped) = (Vec::new(), 0, None);
-    for (row, site) in headers::rows(&source, header.delimiter).skip(header.rows) {
+    for (row, site) in sheet::rows(&source, header.delimiter).skip(header.rows) {
         if row.iter().all(str::is_empty) {
             continue;
         }
@@ -81,21 +78,6 @@ fn read_scales(node: &Node) -> Result<[Scale; 5]> {
     let Value::Table(_) = node.value else { return read(node).map(|scale| [scale; 5]) };
     let scales = of_each(node, read)?;
     Ok(std::array::from_fn(|n| scales[n].unwrap_or([0.0, 1.0])))
-}
-
-fn open(file: &Node) -> Result<Arc<Source>> {
-    let path = file.site.source.folder.join(file.text()?);
-    let refuse = |reason: &str, help| {
-        file.site.error(format!("cannot read the table `{}`: {reason}", path.display())).help(help)
-    };
-    let bytes = read_bytes(&path, MAX_BYTES)
-        .map_err(|reason| refuse(&reason, "check the path, which in a scenario is relative to the scenario's file"))?;
-    // A byte-order mark selects UTF-16. In an older code page, only letters that no number holds come out wrong.
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    if text.contains('\0') {
-        return Err(refuse("it is not plain text", "save it as CSV, in UTF-8"));
-    }
-    Ok(Source::new(path.display().to_string(), &text.replace("\r\n", "\n").replace('\r', "\n"), ""))
 }
 
 /// None if a value is missing.

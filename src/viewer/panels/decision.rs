@@ -64,6 +64,9 @@ fn target_of(scenario: &Scenario, action: &Action, candidate: &Candidate) -> Str
         Some(_) if action.target == Target::Here => "here".to_owned(),
         Some(id) if action.target.is_agent() => names::of(id),
         Some(id) if let Some(place) = action.target.area(id, scenario) => place.name.clone(),
+        Some(id) if let (Target::Waypoint, Some(waypoints)) = (action.target, &scenario.waypoints) => {
+            format!("waypoint {}", waypoints.numbers[id as usize])
+        }
         Some(_) => format!("{:.0} m away", candidate.distance),
     }
 }

@@ -49,6 +49,10 @@ pub(in crate::viewer) fn inspector(ui: &mut Ui, session: &mut Session, lens: &mu
                 mood_plane(ui, scenario, person, subject, &mut wishes);
                 ui.vertical(|ui| mood_and_variables(ui, scenario, person, &mut wishes));
             });
+            if let Some(waypoints) = &scenario.waypoints {
+                let (visited, all) = (scenario.columns.visited(&person.mind).count(), waypoints.numbers.len());
+                theme::note(ui, format!("Has visited or heard of {visited} of {all} waypoints."));
+            }
             theme::section(ui, "Personality");
             traits(ui, scenario, person, &mut wishes);
             decision::show(ui, &session.simulation, person, subject.decision.as_ref());

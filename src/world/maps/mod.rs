@@ -1,7 +1,7 @@
 //! Reads users' maps. The format of a file is told by its content.
 
 mod image;
-mod text;
+pub(crate) mod text;
 mod tiled;
 pub(crate) mod wkt;
 

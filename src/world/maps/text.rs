@@ -31,7 +31,7 @@ impl Line<'_> {
 }
 
 /// Tells the format by the content: a Moving AI map starts with `type`.
-pub(super) fn read(source: &Arc<Source>, cell: f32) -> Result<Grid> {
+pub(crate) fn read(source: &Arc<Source>, cell: f32) -> Result<Grid> {
     let text = source.text.trim_end();
     let mut start = 0;
     let lines = text.split_inclusive('\n').map(|text| {

@@ -1,0 +1,81 @@
+// Every few seconds, notes how far each agent is from the mood that it desires and from the nearest other agent
+// (Paige 2020, 7.1). Nothing in the simulation reads this.
+// Reads: bodies, minds, the map. Writes: the agent's own habits.
+
+/// Means so far, and of how many samples.
+struct Habits {
+    mood_distance: f32,
+    moods: u32,
+    nearest_distance: f32,
+    nearests: u32,
+}
+
+@group(0) @binding(16) var<storage, read_write> habits: array<Habits>;
+
+/// In seconds.
+const OBSERVED_EVERY = 4.0;
+/// In a copy with no more agents than this, the nearest is found however far away it is.
+const FEW = 32u;
+
+/// Round walls, if there are waypoints to go by.
+fn way_between(eye: Eye, end: vec2f) -> f32 {
+    if HAS_WAYPOINTS && !in_sight(eye, end) {
+        let first = nearest_spot(0u, eye.position);
+        let last = nearest_spot(0u, end);
+        if first != NONE && last != NONE {
+            let ends = distance(eye.position, load_spot(first).position) + distance(end, load_spot(last).position);
+            return length_between(first, last) + ends;
+        }
+    }
+    return distance(eye.position, end);
+}
+
+fn nearest_in_run(shelf: Shelf, run: Run, slot: u32, eye: Eye, so_far: f32) -> f32 {
+    var nearest = so_far;
+    for (var n = 0u; n < min(run.len, MOST_LOOKS); n++) {
+        let other = wrapped_slot(shelf, run.first + n);
+        if other != slot && distance(eye.position, bodies[other].position) < nearest {
+            nearest = min(nearest, way_between(eye, bodies[other].position));
+        }
+    }
+    return nearest;
+}
+
+/// LARGEST for one who is alone in its copy. Among many, it looks in ever wider squares, as far as sight goes.
+fn nearest_distance(slot: u32, copy: u32) -> f32 {
+    let shelf = shelf_of(copy);
+    let eye = eye_at(bodies[slot].position);
+    if shelf.len <= FEW {
+        return nearest_in_run(shelf, Run(shelf.end - shelf.len, shelf.len), slot, eye, LARGEST);
+    }
+    var nearest = config.sight;
+    for (var searched = 0.0; searched < nearest;) {
+        searched = min(3.0 * searched + SORT_WIDTH, nearest);
+        let first = sort_cell(eye.position - searched);
+        let last = sort_cell(eye.position + searched);
+        for (var row = first.y; row <= last.y; row++) {
+            nearest = nearest_in_run(shelf, row_run(shelf, row, first.x, last.x), slot, eye, nearest);
+        }
+    }
+    return nearest;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn observe(thread: Thread) {
+    let n = thread_index(thread);
+    let rounds = u32(round(OBSERVED_EVERY / (config.dt * f32(THINK_TICKS))));
+    if (clock.tick - 1u) / THINK_TICKS % rounds != rounds / 2u || n >= due.count {
+        return;
+    }
+    let slot = due.thinkers[n].slot;
+    let index = due.thinkers[n].index;
+    var noted = habits[index];
+    noted.moods++;
+    noted.mood_distance += (length(wanting_of(load_mind(index))) - noted.mood_distance) / f32(noted.moods);
+    let nearest = nearest_distance(slot, select(0u, bodies[slot].copy, MANY_COPIES));
+    if nearest < LARGEST {
+        noted.nearests++;
+        noted.nearest_distance += (nearest - noted.nearest_distance) / f32(noted.nearests);
+    }
+    habits[index] = noted;
+}

@@ -1,0 +1,77 @@
+// What an agent has made of those it has ties to: an impression for each slot of its ties.
+
+/// How many waypoints the agent had visited when it last shared them with the other.
+const TOLD = 0xffffu;
+/// The other is worth a look, and has yet to get it; has had it; has been the partner of a completed action.
+const CAUGHT_EYE = 0x10000u;
+const NOTICED = 0x20000u;
+const MET = 0x40000u;
+
+fn impressions_of(index: u32) -> Eight {
+    return Eight(minds[four_of(index, IMPRESSIONS_WORD)], minds[four_of(index, IMPRESSIONS_WORD) + 1u]);
+}
+
+fn set_impressions(index: u32, impressions: Eight) {
+    minds[four_of(index, IMPRESSIONS_WORD)] = impressions.low;
+    minds[four_of(index, IMPRESSIONS_WORD) + 1u] = impressions.high;
+}
+
+/// Zero for a stranger.
+fn impression_in(impressions: Eight, held: Ties, id: u32) -> u32 {
+    return tie_record(Ties(held.low_ids, held.high_ids, impressions.low, impressions.high), id);
+}
+
+fn impression_on(me: Agent, id: u32) -> u32 {
+    return impression_in(impressions_of(me.index), ties[me.index], id);
+}
+
+/// Does nothing for a stranger.
+fn with_impression(impressions: Eight, held: Ties, id: u32, impression: u32) -> Eight {
+    return Eight(
+        select(impressions.low, vec4u(impression), held.low_ids == vec4u(id + 1u)),
+        select(impressions.high, vec4u(impression), held.high_ids == vec4u(id + 1u)),
+    );
+}
+
+fn unshared_with(me: Agent, id: u32) -> f32 {
+    return f32(visited_count(me.index) - (impression_on(me, id) & TOLD));
+}
+
+/// How many agents and waypoints are waiting for a look.
+fn count_unnoticed(me: Agent) -> f32 {
+    let impressions = impressions_of(me.index);
+    var counts = ((impressions.low & vec4u(CAUGHT_EYE)) + (impressions.high & vec4u(CAUGHT_EYE))) / CAUGHT_EYE;
+    for (var n = 0u; HAS_WAYPOINTS && n < RECALL_FOURS; n++) {
+        let slots = minds[four_of(me.index, RECALL_WORD) + n];
+        counts += vec4u((slots != vec4u()) & ((slots & vec4u(LOOKED_AT)) == vec4u()));
+    }
+    return f32(dot(counts, vec4u(1u)));
+}
+
+fn after_look(impressions: vec4u) -> vec4u {
+    return impressions ^ ((impressions & vec4u(CAUGHT_EYE)) / CAUGHT_EYE * (CAUGHT_EYE | NOTICED));
+}
+
+fn look_at_all(index: u32) {
+    let impressions = impressions_of(index);
+    set_impressions(index, Eight(after_look(impressions.low), after_look(impressions.high)));
+    for (var n = 0u; HAS_WAYPOINTS && n < RECALL_FOURS; n++) {
+        let at = four_of(index, RECALL_WORD) + n;
+        minds[at] |= select(vec4u(LOOKED_AT), vec4u(), minds[at] == vec4u());
+    }
+}
+
+/// Their ids, the lowest first.
+fn noticed_agents(index: u32) -> Eight {
+    let impressions = impressions_of(index);
+    var ids = NO_KEYS;
+    var rest = Eight(
+        select(vec4u(NONE), ties[index].low_ids - 1u, (impressions.low & vec4u(NOTICED)) != vec4u()),
+        select(vec4u(NONE), ties[index].high_ids - 1u, (impressions.high & vec4u(NOTICED)) != vec4u()),
+    );
+    for (var slot = 0u; slot < 8u; slot++) {
+        ids = with_key(ids, rest.low.x);
+        rest = without_first(rest);
+    }
+    return ids;
+}

@@ -1,0 +1,73 @@
+// What an agent knows of the waypoints: those it has visited, and those it has lately seen.
+//
+// The waypoints are the first spots of all. Each has a row in the map, which lists them all by their hops from it.
+
+/// A slot of the recall holds a waypoint plus one, whether it has been looked at, and the tick at which it was last seen.
+const RECALLED = 0x7ffu;
+const LOOKED_AT = 0x800u;
+const SEEN_SHIFT = 12u;
+
+fn waypoint_row(waypoint: u32) -> u32 {
+    return config.waypoints_at + waypoint * (1u + 2u * config.waypoints);
+}
+
+fn is_exit_waypoint(waypoint: u32) -> bool {
+    return map_word(waypoint_row(waypoint)) == 1u;
+}
+
+/// The nth by hops, and its hops. The first is the waypoint itself.
+fn nth_from(waypoint: u32, n: u32) -> vec2u {
+    let entry = map_word(waypoint_row(waypoint) + 1u + n);
+    return vec2u(entry & 0xffffu, entry >> 16u);
+}
+
+/// Along the links, in metres.
+fn length_between(a: u32, b: u32) -> f32 {
+    return map_real(waypoint_row(a) + 1u + config.waypoints + b);
+}
+
+fn has_visited(index: u32, waypoint: u32) -> bool {
+    return ((mind_word(index, VISITED_WORD + waypoint / 32u) >> (waypoint % 32u)) & 1u) == 1u;
+}
+
+fn visited_count(index: u32) -> u32 {
+    var counts = vec4u();
+    for (var n = 0u; n < VISITED_FOURS; n++) {
+        counts += countOneBits(minds[four_of(index, VISITED_WORD) + n]);
+    }
+    return dot(counts, vec4u(1u));
+}
+
+fn share_visited(teller: u32, listener: u32) {
+    for (var n = 0u; n < VISITED_FOURS; n++) {
+        minds[four_of(listener, VISITED_WORD) + n] |= minds[four_of(teller, VISITED_WORD) + n];
+    }
+}
+
+/// With none left, the number of waypoints.
+fn hops_to_unvisited(index: u32, waypoint: u32) -> u32 {
+    for (var n = 0u; n < config.waypoints; n++) {
+        let entry = nth_from(waypoint, n);
+        if !has_visited(index, entry.x) {
+            return entry.y;
+        }
+    }
+    return config.waypoints;
+}
+
+/// In seconds.
+fn time_since_discovery(me: Agent) -> f32 {
+    return f32(clock.tick - mind_word(me.index, FOUND_AT_WORD)) * config.dt;
+}
+
+/// The waypoint that the body has walked to and is still at, or NONE.
+fn waypoint_reached(slot: u32) -> u32 {
+    let goal = moved[slot].goal;
+    let is_at_one = (goal & (GOAL_KIND | ROUGH | ARRIVED)) == (TO_SPOT | ARRIVED) && (goal & GOAL_INDEX) < config.waypoints;
+    return select(NONE, goal & GOAL_INDEX, is_at_one);
+}
+
+/// The four words of a mind that start at this one.
+fn four_of(index: u32, word: u32) -> u32 {
+    return index * MIND_FOURS + word / 4u;
+}

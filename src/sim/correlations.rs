@@ -1,0 +1,90 @@
+//! How each trait goes with what agents did (Paige 2020, 7.1).
+
+use serde::Serialize;
+
+use super::{Agent, Agents};
+use crate::columns::TRAITS;
+
+/// Of the two distances, as tables and summaries call them.
+pub(crate) const DISTANCES: [&str; 2] = ["distance.mood", "distance.nearest"];
+
+/// Pearson's r of a trait and a measure of behaviour, over the agents of all copies.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Correlation {
+    /// Such as `extraversion`.
+    pub r#trait: String,
+    /// `share.ACTION`, `distance.mood` or `distance.nearest`.
+    pub measure: String,
+    /// How many agents have that measure.
+    pub agents: u64,
+    /// None with fewer than four agents, or if they do not differ in the trait or in the measure.
+    pub r: Option<f64>,
+    /// The 95% confidence interval, by Fisher's transform. It takes agents to be independent.
+    pub interval: Option<[f64; 2]>,
+}
+
+/// Means and sums of products of deviations, kept up to date as Welford does it: five traits, then the measure.
+#[derive(Clone, Default)]
+struct Moments {
+    count: u64,
+    means: [f64; 6],
+    squares: [f64; 6],
+    products: [f64; 6],
+}
+
+impl Moments {
+    fn add(&mut self, [o, c, e, a, n]: [f64; 5], measure: f64) {
+        self.count += 1;
+        let weight = 1.0 / self.count as f64;
+        let measure_left = (measure - self.means[5]) * (1.0 - weight);
+        for (at, value) in [o, c, e, a, n, measure].into_iter().enumerate() {
+            let deviation = value - self.means[at];
+            self.means[at] += deviation * weight;
+            self.squares[at] += deviation * deviation * (1.0 - weight);
+            self.products[at] += deviation * measure_left;
+        }
+    }
+
+    fn correlation(&self, of: usize, measure: &str) -> Correlation {
+        /// The standard normal's 97.5th percentile.
+        const Z: f64 = 1.959_964;
+        let spread = (self.squares[of] * self.squares[5]).sqrt();
+        let r = (self.count > 3 && spread > 0.0).then(|| (self.products[of] / spread).clamp(-1.0, 1.0));
+        let bound = |r: f64, z: f64| (r.atanh() + z / (self.count as f64 - 3.0).sqrt()).tanh();
+        let interval = r.map(|r| [bound(r, -Z), bound(r, Z)]);
+        Correlation { r#trait: TRAITS[of].to_owned(), measure: measure.to_owned(), agents: self.count, r, interval }
+    }
+}
+
+impl Agents<'_> {
+    /// Measure by measure: each action's share, and then the two distances.
+    pub(crate) fn correlations(&self) -> Vec<Correlation> {
+        let scenario = self.scenario;
+        let shares = scenario.actions.iter().map(|action| format!("share.{}", action.name));
+        let names = Vec::from_iter(shares.chain(DISTANCES.map(String::from)));
+        let columns = TRAITS.map(|name| scenario.columns.named(name));
+        let mut moments = vec![Moments::default(); names.len()];
+        for agent in self.iter() {
+            let traits = columns.map(|column| column.get(agent.record()));
+            for (moments, measure) in moments.iter_mut().zip(self.shares(agent).chain(agent.distances())) {
+                measure.into_iter().for_each(|measure| moments.add(traits, measure));
+            }
+        }
+        names
+            .iter()
+            .zip(&moments)
+            .flat_map(|(name, moments)| (0..TRAITS.len()).map(|of| moments.correlation(of, name)))
+            .collect()
+    }
+
+    /// That of an action that is not counted is of all choices.
+    fn shares<'a>(&'a self, agent: Agent<'a>) -> impl Iterator<Item = Option<f64>> {
+        let choices = || agent.chosen().iter().map(|&times| f64::from(times)).zip(&self.scenario.actions);
+        let all: f64 = choices().map(|choice| choice.0).sum();
+        let counted: f64 = choices().filter(|choice| choice.1.counted).map(|choice| choice.0).sum();
+        choices().map(move |(times, action)| {
+            Some(if action.counted { counted } else { all }).filter(|&total| total > 0.0).map(|total| times / total)
+        })
+    }
+}
