@@ -5,7 +5,11 @@ use std::time::Duration;
 
 use glam::DVec2;
 
-pub use crate::{cli::main, layout::records::Outline, sim::Setup};
+pub use crate::{
+    cli::main,
+    layout::records::Outline,
+    sim::{Setup, trace::Candidate},
+};
 #[cfg(feature = "viewer")]
 pub use crate::{cli::view::viewer, viewer::Viewer};
 use crate::{
@@ -86,19 +90,12 @@ pub fn own_spot(simulation: &Simulation, agent: &Agent, name: &str) -> [f64; 2] 
     column.and_then(|column| agent.own_spot(column)).expect("its group has such a spot").to_array()
 }
 
-/// Runs a round of thinks, and gives what each candidate was worth to each of these few agents of the first copy.
-pub fn worths(simulation: &mut Simulation, ids: &[u32]) -> Result<Vec<Vec<f64>>> {
+/// Runs a round of thinks, and gives the candidates that each of these few agents of the first copy weighed in it.
+pub fn candidates(simulation: &mut Simulation, ids: &[u32]) -> Result<Vec<Vec<Candidate>>> {
     (0..).zip(ids).for_each(|(place, &id)| simulation.watch(place, Some((0, id))));
     simulation.step(simulation.scenario.think_ticks)?;
-    let worths = |place| {
-        Ok(simulation
-            .decision(place)?
-            .iter()
-            .flat_map(|decision| &decision.candidates)
-            .map(|candidate| candidate.worth.into())
-            .collect())
-    };
-    (0..ids.len() as u32).map(worths).collect()
+    let weighed = |place| Ok(simulation.decision(place)?.map(|decision| decision.candidates).unwrap_or_default());
+    (0..ids.len() as u32).map(weighed).collect()
 }
 
 /// Runs ticks with a wait after every kernel. Gives each kernel's time, and whether that is by the GPU's clock.

@@ -8,6 +8,8 @@ use super::document::Node;
 use crate::error::{Result, Site, Source, read_bytes};
 
 const MAX_BYTES: u64 = 128 << 20;
+/// Rows above the header, such as a title.
+pub(super) const MOST_ABOVE: usize = 100;
 pub(super) const DELIMITERS: [u8; 3] = [b';', b'\t', b','];
 
 pub(super) fn open(file: &Node) -> Result<Arc<Source>> {

@@ -16,18 +16,22 @@ pub(crate) struct Decision {
 
 /// An action with one target.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Candidate {
+pub struct Candidate {
+    /// Its place in the file.
     pub action: usize,
     /// A spot, a rectangular place, a point or an agent's id. None if the action was ruled out before any was weighed.
     pub target: Option<u32>,
     /// Its score, and for the `mood` decider its potential value too.
     pub worth: f32,
+    /// In a straight line.
     pub distance: f32,
-    /// Whether its condition held, and whether there is a way to it.
+    /// Whether its condition held.
     pub offered: bool,
+    /// Whether there is a way to it.
     pub reachable: bool,
     /// Whether it was under way already.
     pub current: bool,
+    /// Whether it was the best of all.
     pub won: bool,
 }
 

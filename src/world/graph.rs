@@ -42,10 +42,17 @@ impl Graph {
                 |side: IVec2| (1..).map(|n| block + n * (side - block)).take_while(|&on| is_floor(on)).find_map(number);
             Grid::sides(block).into_iter().filter_map(along).collect()
         };
-        let all = Self {
-            points: blocks.iter().copied().filter_map(middle).collect(),
-            links: blocks.iter().map(linked).collect(),
+        // A dead end is as far from its end wall as from those at its sides.
+        let point = |block: IVec2| {
+            let size = bounds(block).map(|[start, end]| (end - start).as_vec2() * grid.cell)?;
+            let way_in = match Vec::from_iter(Grid::sides(block).into_iter().filter(|&side| is_floor(side)))[..] {
+                [side] => (block - side).as_vec2(),
+                _ => Vec2::ZERO,
+            };
+            Some(middle(block)? + way_in * (size - size.min_element()) / 2.0)
         };
+        let (points, links) = (blocks.iter().copied().filter_map(point).collect(), blocks.iter().map(linked).collect());
+        let all = Self { points, links };
         let part = all.largest_part();
         if part.len() > MAX_WAYPOINTS {
             return Err(part.len());

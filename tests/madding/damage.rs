@@ -4,7 +4,7 @@ use fastrand::Rng;
 use madding::{ErrorKind, Overrides, Scenario};
 use png::ColorType;
 
-use crate::{floor_plans, maps, populations, support::*, tiled};
+use crate::{floor_plans, maps, populations, support::*, tiled, waypoints};
 
 const SPLINTERS: [&str; 20] = [
     "",
@@ -101,4 +101,9 @@ fn png() {
 fn tables() {
     let tables = [populations::TABLE.to_owned(), format!("\u{feff}Größe\n{}", populations::TABLE.replace(',', ";"))];
     survives(&tables, 1500, "world.size = [9, 9]\ngroups.all.traits = { file = 'it', scale = [1, 5] }");
+}
+
+#[test]
+fn tables_of_waypoints() {
+    survives(&[waypoints::TABLE], 2000, "world.size = [30, 9]\ngroups.all.count = 1\nwaypoints.file = 'it'");
 }

@@ -3,8 +3,10 @@
 mod actions;
 mod areas;
 mod arrivals;
+mod attention;
 mod bad_input;
 mod command_line;
+mod correlations;
 mod damage;
 mod deals;
 mod doors;
@@ -13,6 +15,7 @@ mod floor_plans;
 mod formulas;
 mod hard_cases;
 mod maps;
+mod maze;
 mod measures;
 mod paige;
 mod pictures;
@@ -32,5 +35,6 @@ mod trajectory;
 #[cfg(feature = "viewer")]
 mod viewer;
 mod walking;
+mod waypoints;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod window;

@@ -70,13 +70,13 @@ fn the_mood_decider_picks_the_greatest_potential_value_of_equations_6_19_to_6_21
         [actions.c]\nseconds = 9\nmood = { pleasantness = 0.6, energy = 0.9 }";
     let mut simulation =
         start(&format!("world.size = [50, 50]\n[groups.all]\ncount = 1000\ndecider = 'mood'\n{ANYONE}\n{options}"));
-    let worths = unstable::worths(&mut simulation, &[0, 1, 2, 3, 4, 5, 6, 7]).unwrap();
+    let weighed = unstable::candidates(&mut simulation, &[0, 1, 2, 3, 4, 5, 6, 7]).unwrap();
     let mut picks = [0; 3];
     for (agent, (npc, factors)) in simulation.agents().unwrap().iter().zip(npcs(&simulation)) {
         let wanted = [factors, [0.6, 0.1], [0.6, 0.9]].map(|factors| npc.potential_value(factors));
         let picked = ["a", "b", "c"].iter().position(|&name| Some(name) == agent.action()).unwrap();
-        if let Some(worths) = worths.get(agent.id() as usize) {
-            (0..3).for_each(|action| assert_near(worths[action], wanted[action], TOLERANCE));
+        if let Some(weighed) = weighed.get(agent.id() as usize) {
+            (0..3).for_each(|action| assert_near(weighed[action].worth.into(), wanted[action], TOLERANCE));
         }
         assert!(
             wanted.iter().all(|&other| other <= wanted[picked] + TOLERANCE),

@@ -371,3 +371,10 @@ fn it_keeps_running_at_any_size_and_scale() {
     session.click([11.5, 10.0]);
     assert!(session.shows("poor, #1"));
 }
+
+#[test]
+fn the_inspector_tells_of_waypoints() {
+    let mut session = Session::open("", "maze --at 60 --agent 3");
+    let visited = unstable::visited(session.simulation()).unwrap()[3].len();
+    assert!(visited > 0 && session.shows(&format!("{visited} of 65 waypoints")));
+}

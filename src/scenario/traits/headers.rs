@@ -7,11 +7,8 @@ use csv::StringRecord;
 use crate::{
     columns::TRAITS,
     error::{Result, Source, shorten},
-    scenario::sheet::{DELIMITERS, rows},
+    scenario::sheet::{DELIMITERS, MOST_ABOVE, rows},
 };
-
-/// Rows above the header, such as a title.
-const MOST_ABOVE: usize = 100;
 
 /// Where a trait comes from.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,5 +1,7 @@
 //! Reads waypoints from a table: a row each, with its number, its position and its neighbours.
 
+use std::cmp::Reverse;
+
 use csv::StringRecord;
 use glam::{DVec2, Vec2};
 
@@ -11,6 +13,9 @@ use crate::{
 };
 
 const FORM: &str = "start it with `node,x,y,neighbours`, or for a map's cells with `node,column,row,neighbours`";
+
+const NAMES: [&[&str]; 6] =
+    [&["node", "waypoint", "id"], &["neighbours", "neighbors", "links"], &["x"], &["y"], &["column", "col"], &["row"]];
 
 struct Header {
     /// Those of the number, the two coordinates and the neighbours.
@@ -34,9 +39,13 @@ pub(super) fn read(entry: &Entry, world: &World) -> Result<(Waypoints, Vec<Site>
         _ => Source::new("waypoints.table", entry.node.text()?, ""),
     };
     let filled = |delimiter| sheet::rows(&source, delimiter).filter(|row| row.0.iter().any(|cell| !cell.is_empty()));
-    let delimiter =
-        sheet::DELIMITERS.into_iter().max_by_key(|&delimiter| filled(delimiter).next().map(|row| row.0.len()));
-    let mut records = delimiter.into_iter().flat_map(filled).peekable();
+    // The header is the first row that has the most names, so that a title may stand above it.
+    let candidates = sheet::DELIMITERS.into_iter().flat_map(|delimiter| {
+        filled(delimiter).take(sheet::MOST_ABOVE + 1).enumerate().map(move |(above, row)| (delimiter, above, row.0))
+    });
+    let best = candidates
+        .min_by_key(|(_, _, row)| Reverse(NAMES.iter().filter(|names| !called(row, names).is_empty()).count()));
+    let mut records = best.into_iter().flat_map(|(delimiter, above, _)| filled(delimiter).skip(above)).peekable();
     let Some((headings, site)) = records.next().filter(|_| records.peek().is_some()) else {
         return Err(entry
             .node
@@ -58,27 +67,27 @@ pub(super) fn read(entry: &Entry, world: &World) -> Result<(Waypoints, Vec<Site>
     Ok((waypoints, rows.into_iter().map(|row| row.site).collect()))
 }
 
+/// The columns that have one of these names.
+fn called(headings: &StringRecord, names: &[&str]) -> Vec<usize> {
+    (0..headings.len()).filter(|&at| names.iter().any(|name| headings[at].eq_ignore_ascii_case(name))).collect()
+}
+
 impl Header {
     fn read(headings: &StringRecord, world: &World) -> Result<Self> {
-        let called = |names: &[&str]| {
-            let is_it = |&at: &usize| names.iter().any(|name| headings[at].eq_ignore_ascii_case(name));
-            Vec::from_iter((0..headings.len()).filter(is_it))
-        };
-        let column = |names: &[&str]| match called(names)[..] {
+        let [number, neighbours, x, y, across, down] = NAMES;
+        let column = |names: &[&str]| match called(headings, names)[..] {
             [column] => Ok(column),
             [] => Err(Error::input(format!("the table has no column `{}`", names[0])).help(FORM)),
             _ => Err(Error::input(format!("more than one column could be `{}`", names[0])).help("keep one of them")),
         };
-        let counts_cells = called(&["x", "y"]).is_empty() && !called(&["column", "col", "row"]).is_empty();
+        let counts_cells = called(headings, x).is_empty() && !called(headings, across).is_empty();
         let cell = match &world.ground {
             _ if !counts_cells => None,
             Ground::Map(grid) if grid.outline.is_none() => Some(grid.cell.into()),
             _ => return Err(Error::input("this world has no cells to count").help("give `x` and `y` in metres")),
         };
-        let [x, y]: [&[&str]; 2] = if counts_cells { [&["column", "col"], &["row"]] } else { [&["x"], &["y"]] };
-        let number = column(&["node", "waypoint", "id"])?;
-        let columns = [number, column(x)?, column(y)?, column(&["neighbours", "neighbors", "links"])?];
-        Ok(Self { columns, len: headings.len(), cell })
+        let [x, y] = if counts_cells { [across, down] } else { [x, y] };
+        Ok(Self { columns: [column(number)?, column(x)?, column(y)?, column(neighbours)?], len: headings.len(), cell })
     }
 
     fn row(&self, record: &StringRecord, site: &Site, world: &World) -> Result<Row> {
@@ -99,7 +108,8 @@ impl Header {
         };
         let written = DVec2::new(real(x)?, real(y)?);
         let point = self.cell.map_or(world.local(&written.to_array()), |cell| (written + 0.5) * cell).as_vec2();
-        let neighbours = neighbours.split_whitespace().map(whole).collect::<Result<_>>()?;
+        let neighbours =
+            neighbours.split([' ', ',', ';']).filter(|word| !word.is_empty()).map(whole).collect::<Result<_>>()?;
         Ok(Row { number: whole(number)?, point, neighbours, site: site.clone() })
     }
 }

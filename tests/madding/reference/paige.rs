@@ -16,7 +16,10 @@ fn lerp(a: f64, b: f64, x: f64) -> f64 {
 
 impl Npc {
     pub fn of(agent: &madding::Agent) -> Self {
-        let value = |name| agent.value(name).unwrap();
+        Self::with(|name| agent.value(name).unwrap())
+    }
+
+    pub fn with(value: impl Fn(&str) -> f64) -> Self {
         Self {
             conscientiousness: value("conscientiousness"),
             extraversion: value("extraversion"),
@@ -32,6 +35,28 @@ impl Npc {
         let epsilon = self.extraversion * 2.0 - 1.0;
         let omega = if epsilon == 0.0 { 1.0 } else { epsilon / epsilon.abs() };
         0.5 * epsilon + 0.5 * self.neuroticism * omega - 0.5 * self.conscientiousness * omega
+    }
+
+    /// 6.4-6.6. This and the next three give the pleasantness and energy factors.
+    pub fn go_to_node(&self, gamma: f64) -> [f64; 2] {
+        let interest = 1.0 / gamma;
+        [0.25 * interest + 0.75 * interest * self.conscientiousness, lerp(0.5, 0.0, self.extraversion)]
+    }
+
+    /// 6.7 and 6.8.
+    pub fn follow(&self, perception: f64) -> [f64; 2] {
+        [0.5 * perception + 0.5 * self.extraversion, 0.75]
+    }
+
+    /// 6.9-6.11.
+    pub fn share(&self, to_share: usize, visited: usize) -> [f64; 2] {
+        let beta = to_share as f64 / visited as f64;
+        [0.125 * self.agreeableness + 0.125 * self.extraversion + 0.75 * beta, 0.75]
+    }
+
+    /// 6.12 and 6.13.
+    pub fn wait(&self, perception: f64) -> [f64; 2] {
+        [0.5 * self.extraversion + 0.5 * self.extraversion * perception, self.extraversion]
     }
 
     /// 6.18.
