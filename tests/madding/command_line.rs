@@ -18,7 +18,7 @@ fn run_writes_the_contracted_files() {
     assert_eq!(printed.contains("software"), summary["adapter"]["software"]);
 
     let header = "id,copy,group,x,y,walked,left_at,action,openness,conscientiousness,extraversion,agreeableness,neuroticism,\
-        pleasantness,energy,dominance,chosen_leave,happy,calm,sad,surprised\n";
+        pleasantness,energy,dominance,chosen_leave,happy,calm,sad,surprised,distance.mood,distance.nearest\n";
     assert!(folder.read("deep/out/agents.csv").starts_with(header));
     let agents = folder.csv("deep/out/agents.csv");
     assert_eq!(["id", "copy", "chosen_leave"].map(|column| number(&agents[150], column)), [0.0, 1.0, 1.0]);
@@ -94,6 +94,7 @@ fn the_scenarios_in_the_docs_run() {
         include_str!("../../docs/scenarios.md"),
         include_str!("../../docs/society.md"),
         include_str!("../../docs/places.md"),
+        include_str!("../../docs/waypoints.md"),
     ] {
         let blocks = page.split("```toml").skip(1).map(|block| block.split("```").next().unwrap());
         let whole: Vec<&str> = blocks.filter(|block| block.contains("format = 1")).collect();
