@@ -24,9 +24,11 @@ pub(crate) struct Study {
     pub runs: u32,
     /// The heading of the published figures.
     source: &'static str,
-    /// Gives the rows, and what to print under them.
-    conduct: fn(&Lab) -> Result<(Vec<Row>, String)>,
+    conduct: fn(&Lab) -> Result<Findings>,
 }
+
+/// The rows, and what to print under them.
+type Findings = (Vec<Row>, String);
 
 impl Study {
     pub fn run(&self, lab: &Lab) -> Result<Report> {
