@@ -65,7 +65,8 @@ pub fn sorted_ids(simulation: &Simulation) -> Result<Vec<u32>> {
 pub fn ties(simulation: &Simulation) -> Result<Vec<Vec<(u32, f64)>>> {
     let listed =
         |ties: Ties| ties.perceptions().into_iter().map(|(_, id, perception)| (id, perception.into())).collect();
-    Ok(simulation.state.read_all(&simulation.gpu, Buffer::Ties)?.into_iter().map(listed).collect())
+    let all = simulation.state.read_all(&simulation.gpu, Buffer::Ties)?;
+    Ok(all.into_iter().take(simulation.plan.agents as usize).map(listed).collect())
 }
 
 /// One of the executor's own columns, such as `rank` or `free_speed`.

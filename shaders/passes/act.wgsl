@@ -48,7 +48,10 @@ fn start(me: Agent, note: vec4u) -> Mind {
     mind.tries = 0u;
     store_started(me.index, mind);
     leave_line(me);
-    set_free_speed_of(me.slot, mind.free_speed * rule.pace);
+    if SYNCS {
+        set_waits_since(me.index, clock.tick);
+    }
+    set_walk(me, walking_speed(mind) * rule.pace);
     count_choice(me, mind.action);
     return mind;
 }
@@ -111,6 +114,9 @@ fn guide(me: Agent, held: u32) -> u32 {
     if HAS_LINES && me.mind.stage == STAGE_QUEUED {
         return goal_in_queue(me, held);
     }
+    if SYNCS && has_flag(rule, RULE_SYNCS) && is_within_reach(me, rule, agent_subject(me, me.mind.subject)) {
+        return NO_GOAL;
+    }
     if is_with_agent(rule.aim) {
         return goal_at_point(me, published_position(index_of(me.copy, me.mind.subject)), 0u, held);
     }
@@ -158,6 +164,9 @@ fn act(thread: Thread) {
     let held = moved[me.slot].goal;
     if me.mind.action != NO_ACTION && (me.mind.stage == STAGE_WALKING || is_in_line(me.mind)) {
         moved[me.slot].goal = guide(me, held);
+        if FEELS {
+            set_walk(me, walking_speed(me.mind) * rules.actions[me.mind.action].pace);
+        }
         if me.mind.stage == STAGE_WALKING {
             watch_progress(me, was_walking && is_walking(held));
         }

@@ -35,7 +35,7 @@ fn enter(copy: u32, id: u32, position: vec2f) {
         set_mind_word(index, FOUND_AT_WORD, clock.tick - 1u);
     }
     if HAS_PARTNERS {
-        published[index] = Published(position.x, position.y, NO_PARTNER);
+        publish(index, position, NO_PARTNER, 0u);
     }
 }
 

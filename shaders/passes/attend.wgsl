@@ -53,7 +53,7 @@ fn attend_to_waypoints(me: Agent) {
         return;
     }
     for (var n = 0u; n < RECALL_FOURS; n++) {
-        let slots = minds[four_of(me.index, RECALL_WORD) + n];
+        let slots = mind_four(me.index, RECALL_WORD + 4u * n);
         recall[n] = select(slots, vec4u(), vec4f(ticks_unseen(slots)) * config.dt > vec4f(f32(REMEMBERED)));
     }
     let eye = eye_at(me.position);
@@ -73,7 +73,7 @@ fn attend_to_waypoints(me: Agent) {
         }
     }
     for (var n = 0u; n < RECALL_FOURS; n++) {
-        minds[four_of(me.index, RECALL_WORD) + n] = recall[n];
+        set_mind_four(me.index, RECALL_WORD + 4u * n, recall[n]);
     }
 }
 
@@ -88,7 +88,7 @@ fn attend_to_agents(me: Agent, thinker: u32) {
     impressions = Eight(faded(impressions.low, held.low_records), faded(impressions.high, held.high_records));
     for (var n = 0u; n < select(due.thinkers[thinker].seen_count, 0u, is_looking(me.mind)); n++) {
         let id = unpack_seen(due.thinkers[thinker].seen[n]).id;
-        let impression = impression_in(impressions, held, id);
+        let impression = word_for(impressions, held, id);
         if (impression & (CAUGHT_EYE | NOTICED)) != 0u {
             continue;
         }
@@ -102,9 +102,9 @@ fn attend_to_agents(me: Agent, thinker: u32) {
                 tally(OVERFLOW_TIES, me.slot);
             }
         }
-        impressions = with_impression(impressions, held, id, impression | select(0u, CAUGHT_EYE, verdict.holds));
+        impressions = with_word_for(impressions, held, id, impression | select(0u, CAUGHT_EYE, verdict.holds));
     }
-    ties[me.index] = held;
+    store_ties(me.index, held);
     set_impressions(me.index, impressions);
 }
 

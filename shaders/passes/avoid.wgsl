@@ -42,6 +42,8 @@ struct Walker {
     detour: f32,
     goal: u32,
     stalled: bool,
+    /// Its personal space, where 1 is the usual.
+    space: f32,
 }
 
 fn detour_in(motion: u32) -> f32 {
@@ -59,6 +61,7 @@ fn walker_of(slot: u32, body: Body) -> Walker {
     return Walker(
         slot, body.id, agent_key(body.copy, body.id), body.position, route, aim, heading,
         gait.x, gait.y, drive.x, drive.y, detour_in(body.motion), body.goal, progress < STALLED,
+        1.0 + f32(bitcast<i32>((body.drive & BERTH) << 12u) >> 28u) * (1.0 / 14.0),
     );
 }
 
@@ -172,7 +175,7 @@ fn heed(me: Walker, slot: u32, so_far: Urges) -> Urges {
     let ahead = max(0.0, dot(toward, me.aim));
     let nearness = select(0.0, 1.0 - gap / 2.0, ahead > 0.0);
     let opposed = select(saturate(-2.0 * alike), 1.0, idle);
-    urges.turn -= 1.6 * exp(min(0.0, TOUCHING - gap) / 0.25) * dot(toward, left(me.aim)) * ahead;
+    urges.turn -= 1.6 * exp(min(0.0, TOUCHING - gap) / (0.25 * me.space)) * dot(toward, left(me.aim)) * ahead;
 
     let weight = 1.0 - gap * (1.0 / LOOK_AROUND);
     urges.crowding += weight * ahead;
@@ -183,7 +186,7 @@ fn heed(me: Walker, slot: u32, so_far: Urges) -> Urges {
     let approach_speed = length(approach);
     let course = approach * (1.0 / max(approach_speed, TINY));
     let miss = dot(offset, left(course));
-    let urgency = nearness * max(0.0, 1.0 - abs(miss) / 0.65) * min(1.0, approach_speed / me.free_speed);
+    let urgency = nearness * max(0.0, 1.0 - abs(miss) / (0.65 * me.space)) * min(1.0, approach_speed / me.free_speed);
     let side = select(-1.0, 1.0, miss >= 0.0);
     urges.turn -= select(0.0, urgency * dot(course, me.aim) * side, dot(approach, offset) > 0.0);
 
@@ -195,7 +198,7 @@ fn heed(me: Walker, slot: u32, so_far: Urges) -> Urges {
     urges.counterflow += select(oncoming, 0.0, rival);
 
     let in_lane = (ahead > 0.0) & (closing > 0.0) & (abs(dot(offset, left(me.heading))) < 0.37);
-    let lane_speed = select(UNLIMITED, max(0.0, gap - 0.5) / TIME_GAP, in_lane);
+    let lane_speed = select(UNLIMITED, max(0.0, gap - 0.5) / (TIME_GAP * me.space), in_lane);
     // Of two that converge, only the one behind yields.
     let follows = (opposed <= 0.5) & (dot(toward, me.route + their_route) > 0.0);
     urges.facing_oncomer = min(urges.facing_oncomer, select(UNLIMITED, lane_speed, opposed > 0.5));

@@ -10,16 +10,18 @@ struct Candidate {
     /// Ties go to the quicker, and then by lot (Paige 2020, 6.2.1).
     takes: f32,
     lot: u32,
+    /// Whether it is the next step of a reaction, which comes before all else.
+    called: bool,
 }
 
 fn beats(a: Candidate, b: Candidate) -> bool {
     let quicker = (a.takes < b.takes) | ((a.takes == b.takes) & (a.lot > b.lot));
-    return (a.standing > b.standing) | ((a.standing == b.standing) & quicker);
+    return select((a.standing > b.standing) | ((a.standing == b.standing) & quicker), a.called, a.called != b.called);
 }
 
 fn may_reconsider(mind: Mind) -> bool {
     let is_time = clock.tick - mind.weighed_at >= rules.groups[mind.group].reconsider;
-    return is_time && has_flag(rules.actions[mind.action], RULE_INTERRUPTIBLE) && !is_held(mind);
+    return is_time && has_flag(rules.actions[mind.action], RULE_INTERRUPTIBLE) && !is_held(mind) && mind.reaction == 0u;
 }
 
 /// The `weighted` decider divides each action's worth by an exponential draw. The greatest then has won with a
@@ -31,12 +33,13 @@ fn standing_of(me: Agent, action: u32, worth: f32) -> f32 {
     return worth;
 }
 
-fn choose(me: Agent, thinker: u32) -> Candidate {
+/// `step` is the action that a reaction calls for, or NONE. The others are weighed only if it `has_choice`.
+fn choose(me: Agent, thinker: u32, step: u32, has_choice: bool) -> Candidate {
     let group = rules.groups[me.mind.group];
     let around = surroundings_of(me, thinker);
     // A bit for each action, with those of the present 32 in the first word.
     var may_start = actions_that_may_start(me);
-    var best = Candidate(NO_ACTION, NONE, 0.0, -1e30, 0.0, 0u);
+    var best = Candidate(NO_ACTION, NONE, 0.0, -1e30, 0.0, 0u, false);
     var out_of_reach = best.standing;
     let trace = trace_of(me.index);
     var traced = 0u;
@@ -46,9 +49,16 @@ fn choose(me: Agent, thinker: u32) -> Candidate {
     }
     for (var action = 0u; action < config.actions; action++) {
         let rule = rules.actions[action];
+        if action % 32u == 0u && action > 0u {
+            may_start = without_first(may_start);
+        }
         // The action under way need not meet its condition again, and wins a tie. A few kinds of action may change
         // to a better subject while theirs has yet to be reached.
-        let under_way = action == me.mind.action;
+        let called = REACTIONS > 0u && action == step;
+        if REACTIONS > 0u && !called && (!has_choice || (has_flag(rule, RULE_SCRIPTED) && action != me.mind.action)) {
+            continue;
+        }
+        let under_way = action == me.mind.action && !called;
         let may_switch = SWITCHES && has_flag(rule, RULE_SWITCHES) && me.mind.stage == STAGE_WALKING;
         var options = Options(NO_KEYS, true);
         var fault = false;
@@ -80,7 +90,7 @@ fn choose(me: Agent, thinker: u32) -> Candidate {
             }
             let standing = standing_of(me, action, worth + select(0.0, group.margin, current));
             let takes = select(it.distance / (me.mind.free_speed * rule.pace) + offer.seconds, -1.0, current);
-            let candidate = Candidate(action, it.id, offer.seconds, standing, takes, mix_in(key, ~action));
+            let candidate = Candidate(action, it.id, offer.seconds, standing, takes, mix_in(key, ~action), called);
             let offered = (offer.allowed & is_available(me, rule, it)) | current;
             if offered & reachable & beats(candidate, best) {
                 best = candidate;
@@ -97,11 +107,8 @@ fn choose(me: Agent, thinker: u32) -> Candidate {
         if fault {
             tally(action_counter(action, FAULTS), me.slot);
         }
-        if action % 32u == 31u {
-            may_start = without_first(may_start);
-        }
     }
-    if HAS_WALLS && out_of_reach > best.standing && me.mind.cut_off == 0u && around.room != NONE {
+    if HAS_WALLS && out_of_reach > best.standing && !best.called && me.mind.cut_off == 0u && around.room != NONE {
         set_cut_off(me.index, 1u);
         tally(CUT_OFF, me.slot);
     }
@@ -118,14 +125,19 @@ fn decide(thread: Thread) {
         return;
     }
     var me = load_thinker(n);
-    var best = Candidate(NO_ACTION, NONE, 0.0, 0.0, 0.0, 0u);
+    var best = Candidate(NO_ACTION, NONE, 0.0, 0.0, 0.0, 0u, false);
     let free = me.mind.action == NO_ACTION;
-    if !has_left(me.mind) && (free || may_reconsider(me.mind)) {
+    let has_choice = free || may_reconsider(me.mind);
+    var step = NONE;
+    if REACTIONS > 0u {
+        step = note_of(n).x;
+    }
+    if !has_left(me.mind) && (has_choice || step != NONE) {
         if free {
             me.mind.free_at = clock.tick;
             set_free_at(me.index, clock.tick);
         }
-        best = choose(me, n);
+        best = choose(me, n, step, has_choice);
         set_weighed_at(me.index, clock.tick);
     }
     let action = select(best.action, NO_ACTION, best.action == me.mind.action && best.subject == me.mind.subject);

@@ -35,7 +35,7 @@ fn escort(thread: Thread) {
     }
     let to_go = length(way_from(me.position, me, rule.aim));
     let heading = vector_in(moved[me.slot].direction);
-    var speed = me.mind.free_speed;
+    var speed = walking_speed(me.mind);
     var lead = 0.0;
     var first = me.position;
     for (var mates = tied_in(ties[me.index], rule.ties); mates.low.x != NONE; mates = without_first(mates)) {
@@ -44,14 +44,14 @@ fn escort(thread: Thread) {
         let same_way = rule.aim != TARGET_OWN || mate.subject == me.mind.subject;
         if mate.action == me.mind.action && mate.stage == STAGE_WALKING && same_way {
             let there = published_position(index);
-            speed = min(speed, mate.free_speed);
+            speed = min(speed, walking_speed(mate));
             // Only one who is further from the destination is waited for, so no two wait for each other.
             let behind_by = length(way_from(there, me, rule.aim)) - to_go;
             lead = max(lead, select(0.0, behind_by, dot(me.position - there, heading) >= 0.0));
             first = select(first, there, mates.low.x == party.first && party.first < me.id);
         }
     }
-    set_free_speed_of(me.slot, speed * rule.pace * (1.0 - 0.7 * smoothstep(PATIENT.x, PATIENT.y, lead)));
+    set_walk(me, speed * rule.pace * (1.0 - 0.7 * smoothstep(PATIENT.x, PATIENT.y, lead)));
     if !is_walking(moved[me.slot].goal) {
         return;
     }

@@ -19,7 +19,9 @@ fn show(me: Agent) {
             let is_busy = is_with_agent(rule.aim) || is_in_line(mind) || !has_flag(rule, RULE_INTERRUPTIBLE);
             status = select(NO_PARTNER, mind.subject, is_with_agent(rule.aim)) | select(0u, STATUS_BUSY, is_busy);
         }
-        published[me.index] = Published(me.position.x, me.position.y, status);
+        // Extraverts show more of what they feel (BASIC, 4.2.3).
+        status |= u32(FEELS) * u32(mix(25.0, 63.0, mind.extraversion)) * STATUS_VIVID;
+        publish(me.index, me.position, status, pack_shown(emotion_of(mind)));
     }
 }
 

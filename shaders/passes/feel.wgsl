@@ -1,6 +1,27 @@
 // Lets time and events work on each thinking agent. An event lasts one round of thinks, so that every
 // agent meets it exactly once.
-// Reads: the map, the world's variables. Writes: the agent's own mood and variables; adds to the world's.
+// Reads: the map, the world's variables. Writes: the agent's own mood, variables and signals; adds to the world's.
+
+/// Where an event's signal comes from.
+fn source_of(scene: Scene, position: vec2f) -> vec2f {
+    if scene.aim == TARGET_AREA {
+        return centre_of(scene.place);
+    }
+    if scene.aim == TARGET_SPOTS && nearest_spot(scene.place, position) != NONE {
+        return load_spot(nearest_spot(scene.place, position)).position;
+    }
+    return position;
+}
+
+/// Gives the mind once it has heard an event's signal, which is about the agent itself.
+fn with_signal(me: Agent, mind: Mind, kind: u32, place: vec2f) -> Mind {
+    let signal = Signal(f32(me.id), now(), pack_point(place), 0u);
+    store_felt(me.index, mind);
+    if includes(rules.signals[kind].groups, mind) {
+        keep_signal(me.index, kind, signal);
+    }
+    return load_mind(me.index);
+}
 
 fn after_event(me: Agent, event: u32) -> Mind {
     let rule = rules.events[event];
@@ -11,6 +32,9 @@ fn after_event(me: Agent, event: u32) -> Mind {
     var outcome = Outcome(me.mind, vec2f(), 0.0, false);
     if in_scene && verdict.holds && (me.mind.flags & rule.flag) == 0u {
         outcome = event_outcome(event, me, it, key);
+        if EVENTS_EMIT && rule.signal != NONE {
+            outcome.mind = with_signal(me, outcome.mind, rule.signal, source_of(rule.scene, me.position));
+        }
     }
     outcome.mind.flags = with_flag(me.mind.flags, rule, in_scene && verdict.holds);
     if outcome.fault || (in_scene && verdict.fault) {

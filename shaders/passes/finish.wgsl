@@ -50,13 +50,17 @@ fn next_deal(agent: Agent) -> u32 {
     var me = agent;
     let rule = rules.actions[me.mind.action];
     let it = current_subject(me, rule.aim);
-    if gives_up(me, rule, it) {
+    if (me.mind.alarmed == 1u && is_held(me.mind)) || gives_up(me, rule, it) {
         return DEAL_GIVE_UP;
     }
     if me.mind.stage == STAGE_WALKING {
         let arrived = has_arrived(me, rule, it);
         if HAS_LINES && has_flag(rule, RULE_QUEUES) {
             return select(NONE, DEAL_JOIN, arrived || is_at_queue(me, it));
+        }
+        if SYNCS && has_flag(rule, RULE_SYNCS) {
+            let is_late = clock.tick - me.mind.waits_since > rule.patience;
+            return select(select(NONE, DEAL_MEET, arrived && seeks_me(me, it)), DEAL_GIVE_UP, is_late);
         }
         if !arrived || (ASKS && has_flag(rule, RULE_ASKS)) {
             return select(NONE, DEAL_ASK, arrived);
@@ -89,7 +93,9 @@ fn finish(thread: Thread) {
         return;
     }
     var me = load_thinker(n);
-    if me.mind.action == NO_ACTION || (ASKS && me.mind.stage == STAGE_GUEST) {
+    // A guest leaves all to its host. One whose note holds a room's signal waits a think.
+    let is_guest = ASKS && me.mind.stage == STAGE_GUEST && me.mind.alarmed == 0u;
+    if me.mind.action == NO_ACTION || is_guest || (ANNOUNCES && me.mind.announced == 1u) {
         return;
     }
     let deal = next_deal(me);

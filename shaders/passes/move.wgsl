@@ -95,7 +95,7 @@ fn move_bodies(thread: Thread) {
     }
     body.motion = pack_vector((body.position - me.position) / (config.dt * MAX_SPEED), pack4x8unorm(vec4f(me.detour)));
     body.gait = pack2x16snorm(vec2f(me.speed / MAX_SPEED, me.steer / 2.0));
-    body.drive = (body.drive & 0xffffu) | pack2x16unorm(vec2f(0.0, me.impatience));
+    body.drive = (body.drive & (BERTH | 0xffffu)) | (pack2x16unorm(vec2f(0.0, me.impatience)) & ~BERTH);
     body.walked += distance(body.position, me.position);
     // Without this, latecomers to a full goal would push for ever.
     let can_fill = (body.goal & (EXIT | ROUGH)) == 0u && (body.goal & GOAL_KIND) != TO_POINT;

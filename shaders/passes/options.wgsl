@@ -91,6 +91,22 @@ fn waypoint_options(me: Agent) -> Eight {
     return best;
 }
 
+/// A point that it can run straight to, as nearly away from the threat as walls allow; or NONE.
+fn flight_from(me: Agent, length: f32) -> u32 {
+    // No two take quite the same line, and one who stands on the threat takes any.
+    let draw = uniform_draw(stream_key(me.key, STREAM_FLIGHT, me.mind.free_at));
+    let away = unit(me.position - point_in(me.mind.threat) + vec2f(cos(6.2831853 * draw), sin(6.2831853 * draw)));
+    for (var n = 0u; n < 10u && me.mind.threat != 0u; n++) {
+        // Ahead, then half and full turns to either side; and all that again, a third as far.
+        let angle = f32((n % 5u + 1u) / 2u) * select(-0.75, 0.75, (n % 5u % 2u == 0u) == (draw < 0.5));
+        let point = me.position + (away * cos(angle) + left(away) * sin(angle)) * select(length, max(length / 3.0, 2.0), n >= 5u);
+        if all(point > vec2f(RADIUS)) && all(point < config.size - RADIUS) && (!HAS_WALLS || can_walk_straight(me.position, point)) {
+            return pack_point(point);
+        }
+    }
+    return NONE;
+}
+
 fn options_for(me: Agent, around: Surroundings, action: u32) -> Options {
     let rule = rules.actions[action];
     var options = Options(only(rule.aim_index), true);
@@ -104,6 +120,8 @@ fn options_for(me: Agent, around: Surroundings, action: u32) -> Options {
         options.subjects = noticed_agents(me.index);
     } else if is_at_spot(rule.aim) {
         options = spot_options(me, around, action);
+    } else if FLEES && rule.flight > 0.0 {
+        options.subjects = only(flight_from(me, rule.flight));
     } else if GOES_FAR && rule.aim == TARGET_TIES {
         options.subjects = tied_in(ties[me.index], rule.ties);
     } else if GOES_FAR && (rule.aim == TARGET_AGENT || rule.aim == TARGET_POINT) {

@@ -31,19 +31,6 @@ fn complete(me: Agent, it: Subject) -> Outcome {
     return outcome;
 }
 
-fn reappraise(me: Agent, held: Ties, id: u32, value: f32) -> Ties {
-    var changed = held;
-    // With attention, it is a look that makes a tie.
-    if !ATTENDS && tie_record(held, id) == 0u {
-        changed = with_stranger(held, id);
-    }
-    let record = tie_record(changed, id);
-    if !ATTENDS && record == 0u {
-        tally(OVERFLOW_TIES, me.slot);
-    }
-    return with_perception(changed, id, perception_bits(perception_after(me.mind, perception_in(record), value)));
-}
-
 /// The partner comes first, so that it gets a tie if anyone does.
 fn reappraise_all(me: Agent, n: u32, partner: u32, onlookers: u32, value: f32) {
     var held = ties[me.index];
@@ -57,17 +44,20 @@ fn reappraise_all(me: Agent, n: u32, partner: u32, onlookers: u32, value: f32) {
             held = reappraise(me, held, id, value);
         }
     }
-    ties[me.index] = held;
+    store_ties(me.index, held);
 }
 
 /// Makes a new signal, or passes on the one that the agent had: to its partner, or else to all in reach.
 fn pass_on(me: Agent, n: u32, it: Subject, signal: Signal) {
     let rule = rules.actions[me.mind.action];
-    if !has_flag(rule, RULE_TELLS) || !is_with_agent(rule.aim) {
-        set_note(n, pack_signal(rule.signal, signal));
-        append(config.shouts_at, n);
-    } else if is_news_to(it.index, rule.signal, signal) {
+    if !has_flag(rule, RULE_SIGNALS_PARTNER) {
+        shout(n, Shout(rule.signal, me.mind.room, signal));
+    } else if is_news_to(it.index, rule.signal, signal)
+        && is_in_view(it.index, rule.signal, me.position - published_position(it.index)) {
         keep_signal(it.index, rule.signal, signal);
+    }
+    if FEELS && !has_flag(rule, RULE_TELLS) {
+        anticipate(me, rules.signals[rule.signal].feels, select(NONE, it.id, is_with_agent(rule.aim)));
     }
 }
 
@@ -85,7 +75,7 @@ fn learn(me: Agent, rule: ActionRule, it: Subject) {
         if shares {
             impression = (impression & ~TOLD) | visited_count(me.index);
         }
-        set_impressions(me.index, with_impression(impressions_of(me.index), ties[me.index], it.id, impression));
+        set_impressions(me.index, with_word_for(impressions_of(me.index), ties[me.index], it.id, impression));
     }
 }
 
@@ -99,7 +89,7 @@ fn settle_completion(me: Agent, n: u32, it: Subject) {
     learn(me, rule, it);
     if HAS_SIGNALS && rule.signal != NONE {
         if !has_flag(rule, RULE_TELLS) {
-            news = Signal(outcome.about, now(), pack_point(me.position));
+            news = signal_from(me, outcome.about);
         }
         pass_on(me, n, it, news);
     }
@@ -125,7 +115,20 @@ fn ask(me: Agent, it: Subject) -> bool {
     set_ends(me.index, clock.tick + me.mind.ends);
     set_doing(it.index, me.mind.action, STAGE_GUEST);
     set_subject(it.index, me.id);
+    set_ends(it.index, clock.tick + me.mind.ends);
     return true;
+}
+
+/// Begins both actions in this tick, if the partner is waiting for the agent too (BASIC, 5.5.4).
+fn meet(me: Agent, it: Subject) {
+    let other = load_mind(it.index);
+    let is_waiting = other.action != NO_ACTION && other.stage == STAGE_WALKING && other.subject == me.id;
+    if is_waiting && has_flag(rules.actions[other.action], RULE_SYNCS) {
+        set_doing(me.index, me.mind.action, STAGE_DOING);
+        set_ends(me.index, clock.tick + me.mind.ends);
+        set_doing(it.index, other.action, STAGE_DOING);
+        set_ends(it.index, clock.tick + other.ends);
+    }
 }
 
 /// Gives whether there was room.
@@ -174,6 +177,9 @@ fn settle(thread: Thread) {
         goes_on = join_line(me);
     } else if ASKS && deal == DEAL_ASK {
         goes_on = ask(me, it);
+    } else if SYNCS && deal == DEAL_MEET {
+        meet(me, it);
+        goes_on = true;
     }
     if !goes_on {
         end_action(me, select(FAILED, COMPLETED, deal == DEAL_COMPLETE));
@@ -203,7 +209,7 @@ fn take_exit(slot: u32) {
     set_subject(me.index, bitcast<u32>(moved[slot].walked));
     moved[slot].goal |= GONE;
     if HAS_PARTNERS {
-        published[me.index].status = NO_PARTNER | STATUS_GONE;
+        publish(me.index, me.position, NO_PARTNER | STATUS_GONE, 0u);
     }
 }
 

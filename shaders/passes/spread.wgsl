@@ -2,24 +2,42 @@
 // Of several of a kind in one tick a listener hears the nearest, so they first claim it and then deliver.
 // Reads: bodies, the map. Writes: what listeners have heard.
 
-fn reach_listener(n: u32, slot: u32, delivers: bool) {
-    let note = note_of(n);
-    let rule = rules.signals[note.x];
-    let source = due.thinkers[n].slot;
-    let copy = select(0u, bodies[source].copy, MANY_COPIES);
-    let away = distance(bodies[source].position, bodies[slot].position) / rule.reach;
+/// The place of the room that it fills, or NONE.
+fn room_filled(made: Shout) -> u32 {
+    if ROOMS == 0u || rules.signals[made.kind].audience != TO_ROOM || made.room == 0u {
+        return NONE;
+    }
+    return rules.rooms[made.room - 1u].place;
+}
+
+/// How far a listener is, where 1 is the edge of the signal's reach.
+fn remoteness(made: Shout, source: vec2f, listener: vec2f) -> f32 {
+    let room = room_filled(made);
+    if room == NONE {
+        return distance(source, listener) / rules.signals[made.kind].reach;
+    }
+    let rect = place_rect(room);
+    return select(2.0, saturate(distance(source, listener) / distance(rect.xy, rect.zw)), is_in_area(room, listener));
+}
+
+fn reach_listener(made: Shout, source: u32, slot: u32, delivers: bool) {
+    let here = bodies[source].position;
+    let there = bodies[slot].position;
+    let away = remoteness(made, here, there);
     if away > 1.0 || slot == source {
         return;
     }
+    let copy = select(0u, bodies[source].copy, MANY_COPIES);
     let index = index_of(copy, bodies[slot].id);
-    let word = config.claims_at + note.x * config.claims_each + index;
+    let word = config.claims_at + made.kind * config.claims_each + index;
     let bid = ((255u - u32(254.0 * away)) << 24u) | lot_of(copy, bodies[source].id);
+    let passes_walls = rules.signals[made.kind].audience == TO_EARSHOT || room_filled(made) != NONE;
     if delivers {
         if has_won(word, bid) {
-            keep_signal(index, note.x, signal_in(note));
+            keep_signal(index, made.kind, made.signal);
         }
-    } else if is_news_to(index, note.x, signal_in(note))
-        && (rule.passes_walls == 1u || in_sight(eye_at(bodies[source].position), bodies[slot].position)) {
+    } else if is_news_to(index, made.kind, made.signal) && is_in_view(index, made.kind, here - there)
+        && (passes_walls || in_sight(eye_at(here), there)) {
         atomicMax(&commons[word], bid);
     }
 }
@@ -27,18 +45,22 @@ fn reach_listener(n: u32, slot: u32, delivers: bool) {
 fn reach_all(thread: Thread, delivers: bool) {
     let shouts = common_word(config.shouts_at);
     let workgroups = thread.groups.x * thread.groups.y;
-    for (var shout = group_index(thread.group, thread.groups); shout < shouts; shout += workgroups) {
-        let n = common_word(config.shouts_at + 1u + shout);
-        let source = bodies[due.thinkers[n].slot];
-        let reach = rules.signals[note_of(n).x].reach;
-        let shelf = shelf_of(select(0u, source.copy, MANY_COPIES));
-        let first = sort_cell(source.position - reach);
-        let last = sort_cell(source.position + reach);
+    for (var number = group_index(thread.group, thread.groups); number < shouts; number += workgroups) {
+        let n = common_word(config.shouts_at + 1u + number);
+        let made = shout_of(n);
+        let source = due.thinkers[n].slot;
+        var bounds = bodies[source].position.xyxy + vec4f(-1.0, -1.0, 1.0, 1.0) * rules.signals[made.kind].reach;
+        if room_filled(made) != NONE {
+            bounds = place_rect(room_filled(made));
+        }
+        let shelf = shelf_of(select(0u, bodies[source].copy, MANY_COPIES));
+        let first = sort_cell(bounds.xy);
+        let last = sort_cell(bounds.zw);
         for (var row = first.y; row <= last.y; row++) {
             // A row that is longer than the table has every key in it.
             let run = row_run(shelf, row, first.x, min(last.x, first.x + i32(config.sort_keys) - 1));
             for (var k = thread.lane; k < run.len; k += WORKGROUP) {
-                reach_listener(n, wrapped_slot(shelf, run.first + k), delivers);
+                reach_listener(made, source, wrapped_slot(shelf, run.first + k), delivers);
             }
         }
     }

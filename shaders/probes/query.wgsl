@@ -11,8 +11,10 @@ struct Query {
 
 struct Found {
     body: Body,
+    expression: Expression,
     desired_energy: f32,
     spare: u32,
+    more_spare: vec2u,
 }
 
 @group(0) @binding(16) var<uniform> query: Query;
@@ -29,7 +31,8 @@ fn find_bodies(thread: Thread) {
             let matches = query.sought[n] == index;
             if any(matches) {
                 let place = 4u * n + dot(vec4u(matches), vec4u(0u, 1u, 2u, 3u));
-                found[place] = Found(moved[slot], desired_energy(load_mind(index.x)), 0u);
+                let mind = load_mind(index.x);
+                found[place] = Found(moved[slot], expression_of(mind, 0.0), desired_energy(mind), 0u, vec2u());
             }
         }
     }

@@ -1,7 +1,8 @@
-// A face, blended from its four expression weights (Paige 2020, 6.3). Lengths are in head radii, with y down.
+// A face, drawn from the factors of `Face` in expression.wgsl. Lengths are in head radii, with y down.
 
 const INK = vec3f(0.09, 0.08, 0.12);
 const TONGUE = vec3f(0.86, 0.36, 0.42);
+const PALLOR = vec3f(0.8, 0.86, 1.0);
 const BLUSH = vec3f(1.0, 0.45, 0.5);
 
 /// How much of a pixel is inside a shape, from its signed distance.
@@ -13,33 +14,36 @@ fn ellipse(at: vec2f, radii: vec2f) -> f32 {
     return (length(at / radii) - 1.0) * min(radii.x, radii.y);
 }
 
-/// Each is a neutral value plus a blend of the four shapes.
 struct Features {
     eye_height: f32,
     /// How far down the upper lid is, from 0 to 1.
     lid: f32,
     pupil: f32,
+    glance: vec2f,
     brow_lift: f32,
     /// Raises the inner ends.
     brow_tilt: f32,
-    mouth_width: f32,
-    mouth_curve: f32,
-    mouth_open: f32,
-    blush: f32,
+    /// Width, curve and opening.
+    left_mouth: vec3f,
+    right_mouth: vec3f,
+    /// Pale below 0.
+    flush: f32,
 }
 
-/// The vectors are in the order of the weights: happy, calm, sad, surprised.
-fn features_of(weights: vec4f) -> Features {
+fn features_of(upper: vec4f, left: vec4f, right: vec4f) -> Features {
+    let wide = max(upper.x, 0.0);
+    let shut = max(-upper.x, 0.0);
+    let mouth = vec3f(0.24, 0.27, 0.17);
     return Features(
-        0.19 + dot(weights, vec4f(-0.01, -0.03, 0.0, 0.08)),
-        0.04 + dot(weights, vec4f(0.0, 0.62, 0.06, -0.1)),
-        0.115 + dot(weights, vec4f(0.015, 0.0, 0.0, -0.035)),
-        0.31 + dot(weights, vec4f(0.02, -0.07, 0.0, 0.11)),
-        dot(weights, vec4f(-0.1, 0.0, 0.75, 0.0)),
-        0.25 + dot(weights, vec4f(0.24, -0.05, 0.14, -0.07)),
-        dot(weights, vec4f(0.27, 0.0, -0.25, 0.0)),
-        dot(weights, vec4f(0.015, 0.0, 0.0, 0.17)),
-        0.5 * weights.x,
+        0.19 + 0.08 * wide - 0.03 * shut,
+        0.04 - 0.1 * wide + 0.62 * shut,
+        0.115 - 0.035 * wide + 0.025 * max(upper.w, 0.0),
+        vec2f(left.w, right.w),
+        0.31 + 0.11 * upper.y,
+        0.75 * upper.z,
+        vec3f(0.25, 0.0, 0.0) + mouth * left.xyz,
+        vec3f(0.25, 0.0, 0.0) + mouth * right.xyz,
+        upper.w,
     );
 }
 
@@ -58,18 +62,24 @@ fn paint_eye(skin: vec3f, eye: vec2f, gaze: vec2f, face: Features) -> vec3f {
 }
 
 fn paint_mouth(skin: vec3f, at: vec2f, face: Features) -> vec3f {
-    let across = clamp(at.x / face.mouth_width, -1.0, 1.0);
+    let width = select(face.left_mouth.x, face.right_mouth.x, at.x > 0.0);
+    let across = clamp(at.x / width, -1.0, 1.0);
     let bulge = 1.0 - across * across;
-    let from_lip = at - vec2f(across * face.mouth_width, face.mouth_curve * (bulge - 0.6));
-    let edge = length(max(abs(from_lip) - vec2f(0.0, face.mouth_open * sqrt(bulge)), vec2f())) - 0.045;
-    let tongue = inside(length(vec2f(at.x, from_lip.y - face.mouth_open - 0.06)) - 1.1 * face.mouth_open);
+    let middle = 0.5 * (face.left_mouth + face.right_mouth);
+    let side = mix(face.left_mouth, face.right_mouth, smoothstep(-0.6, 0.6, across));
+    let open = max(side.z, 0.0);
+    let from_lip = at - vec2f(across * width, 0.4 * middle.y + side.y * (bulge - 1.0));
+    let edge = length(max(abs(from_lip) - vec2f(0.0, open * sqrt(bulge)), vec2f())) - 0.045;
+    let tongue = inside(length(vec2f(at.x, from_lip.y - open - 0.06)) - 1.1 * open);
     return mix(mix(skin, INK, inside(edge)), TONGUE, tongue * inside(edge + 0.045));
 }
 
 fn paint_face(skin: vec3f, point: vec2f, gaze: vec2f, face: Features) -> vec3f {
     let at = point - vec2f(0.1, 0.04) * gaze;
     let mirror = vec2f(select(-1.0, 1.0, at.x > 0.0), 1.0);
-    let blush = face.blush * smoothstep(0.24, 0.06, distance(at * mirror, vec2f(0.62, 0.27)));
-    let colour = paint_eye(mix(skin, BLUSH, blush), at * mirror - vec2f(0.36, -0.05), gaze * mirror, face);
+    let blush = max(face.flush, 0.0) * smoothstep(0.24, 0.06, distance(at * mirror, vec2f(0.62, 0.27)));
+    let tinted = mix(mix(skin, BLUSH, blush), PALLOR, max(-face.flush, 0.0) * (1.0 - smoothstep(-0.9, 0.4, at.y)));
+    let look = clamp(gaze + 1.3 * face.glance, vec2f(-1.3), vec2f(1.3));
+    let colour = paint_eye(tinted, at * mirror - vec2f(0.36, -0.05), look * mirror, face);
     return paint_mouth(colour, at - vec2f(0.0, 0.52), face);
 }

@@ -18,7 +18,12 @@ struct Sprite {
     @location(1) @interpolate(flat) skin: vec4f,
     /// The directions of the walk and of the gaze.
     @location(2) @interpolate(flat) facing: vec4f,
-    @location(3) @interpolate(flat) face: vec4f,
+    /// The three columns of its face, and the two of its pose.
+    @location(3) @interpolate(flat) upper: vec4f,
+    @location(7) @interpolate(flat) left: vec4f,
+    @location(8) @interpolate(flat) right: vec4f,
+    @location(9) @interpolate(flat) hands: vec4f,
+    @location(10) @interpolate(flat) bearing: vec4f,
     @location(4) @interpolate(flat) shirt: vec3f,
     /// Four numbers from 0 to 1 that tell one agent from another.
     @location(5) @interpolate(flat) looks: vec4f,
@@ -35,13 +40,17 @@ fn place_figure(
     @location(0) centre: vec2f,
     @location(1) colour: vec4f,
     @location(2) facing: vec4f,
-    @location(3) face: vec4f,
-    @location(4) id: u32,
-    @location(5) shirt: vec4f,
-    @location(6) icon: u32,
+    @location(3) upper: vec4f,
+    @location(4) left: vec4f,
+    @location(5) right: vec4f,
+    @location(6) hands: vec4f,
+    @location(7) bearing: vec4f,
+    @location(8) id: u32,
+    @location(9) shirt: vec4f,
+    @location(10) icon: u32,
 ) -> Sprite {
     let character = grown(CHARACTER_GROWS);
-    let box = mix(vec4f(-1.8, -1.8, 1.8, 1.8), vec4f(-1.4, -1.8, 1.8, 2.2), character);
+    let box = mix(vec4f(-1.8, -1.8, 1.8, 1.8), vec4f(-1.8, -1.8, 1.8, 2.2), character);
     let at = mix(box.xy, box.zw, quad_corner(vertex));
     let swing = 2.0 * colour.a - 1.0;
     let head = centre - vec2f(0.0, character * (HEAD_RISE + 0.04 * abs(swing))) * drawn_radius();
@@ -49,7 +58,8 @@ fn place_figure(
     // Those lower on the screen are in front, and of two that are level, always the same one.
     let depth = 0.7 - 0.4 * saturate((centre.y + 0.05 * looks.x + view.size.y) / (3.0 * view.size.y));
     let clip = vec4f(clip_of(head + at * drawn_radius()), depth, 1.0);
-    return Sprite(clip, at, vec4f(mix(colour.rgb, vec3f(1.0), 0.2), swing), facing, face, shirt.rgb, looks, icon);
+    let skin = vec4f(mix(colour.rgb, vec3f(1.0), 0.2), swing);
+    return Sprite(clip, at, skin, facing, upper, left, right, hands, bearing, shirt.rgb, looks, icon);
 }
 
 /// Lays a shape with an outline over colours that are multiplied by their alpha.
@@ -65,20 +75,34 @@ fn drop_shape(at: vec2f, way: vec2f) -> f32 {
 }
 
 fn paint_body(sprite: Sprite, at: vec2f) -> vec4f {
-    let side = select(-1.0, 1.0, at.x > 0.0);
-    let swing = sprite.skin.a * side;
     var colour = vec4f(0.0, 0.0, 0.0, 0.3 * inside(ellipse(at - vec2f(0.0, 1.9), vec2f(0.85, 0.24))));
     for (var foot = -1.0; foot < 2.0; foot += 2.0) {
         let stride = sprite.skin.a * foot * vec2f(0.34, 0.14) * sprite.facing.xy;
-        let place = vec2f(foot * (0.3 - 0.14 * abs(sprite.facing.x)), 1.78) + stride;
+        let place = vec2f(foot * (0.3 + 0.2 * sprite.bearing.w - 0.14 * abs(sprite.facing.x)), 1.78) + stride;
         colour = over(colour, vec3f(0.3, 0.28, 0.34), ellipse(at - place, vec2f(0.24, 0.17)));
     }
     let shirt = sprite.shirt * (0.62 + 0.3 * smoothstep(0.9, 1.3, at.y));
-    colour = over(colour, shirt, ellipse(at - vec2f(0.0, 1.18), vec2f(0.6, 0.56)));
-    // Hands go up with energy, and hang without it.
-    let lift = dot(sprite.face, vec4f(0.08, -0.2, -0.08, 0.42));
-    let hand = vec2f(side * (0.7 + 0.5 * lift), 1.3 - lift + 0.12 * swing);
-    return over(colour, sprite.skin.rgb, distance(at, hand) - 0.16);
+    return over(colour, shirt, ellipse(at - vec2f(0.0, 1.18), vec2f(0.6 + 0.14 * sprite.bearing.z, 0.56)));
+}
+
+/// 1 if it is turned to the right, as poses are, and -1 if to the left.
+fn turned(sprite: Sprite) -> f32 {
+    return select(1.0, -1.0, sprite.facing.z < -0.1);
+}
+
+fn paint_arms(sprite: Sprite, at: vec2f, under: vec4f) -> vec4f {
+    var colour = under;
+    for (var near = -1.0; near < 2.0; near += 2.0) {
+        let side = near * turned(sprite);
+        let reach = select(sprite.hands.xy, sprite.hands.zw, near > 0.0);
+        let shoulder = vec2f(side * (0.5 + 0.12 * sprite.bearing.z), 1.05);
+        let hand = vec2f(side * (0.7 + 0.85 * reach.x), 1.35 - 1.8 * reach.y + 0.12 * sprite.skin.a * side);
+        let arm = hand - shoulder;
+        let along = saturate(dot(at - shoulder, arm) / max(dot(arm, arm), 1e-3));
+        colour = over(colour, 0.8 * sprite.shirt, distance(at, shoulder + along * arm) - 0.075);
+        colour = over(colour, sprite.skin.rgb, distance(at, hand) - 0.16);
+    }
+    return colour;
 }
 
 fn hair_colour(looks: vec4f) -> vec3f {
@@ -99,27 +123,36 @@ fn fringe(at: vec2f, looks: vec4f) -> f32 {
     return at.y + 0.84 - mix(0.1, 0.26, looks.x) * sqrt(from_parting) - 0.22 * at.x * at.x * at.x * at.x;
 }
 
-fn paint_character(sprite: Sprite, growth: f32, head: f32) -> vec4f {
-    let at = sprite.at;
+/// A point as the head has it, which leans and tilts with the pose.
+fn on_head(sprite: Sprite, growth: f32) -> vec2f {
+    let lean = sprite.bearing.xy * vec2f(turned(sprite), 1.0) * growth;
+    let at = sprite.at - lean * vec2f(0.22, 0.16);
+    return at * cos(0.22 * lean.x) - left(at) * sin(0.22 * lean.x);
+}
+
+fn paint_character(sprite: Sprite, at: vec2f, growth: f32, head: f32) -> vec4f {
+    let on_body = sprite.at / mix(0.5, 1.0, growth);
     let hair = hair_colour(sprite.looks);
     let back = over(vec4f(), hair, back_hair(at, sprite.looks));
-    let body = paint_body(sprite, at / mix(0.5, 1.0, growth));
+    let body = paint_body(sprite, on_body);
     let shaded = sprite.skin.rgb * (1.0 - 0.16 * smoothstep(0.6, 1.4, length(at + vec2f(0.2, 0.3))));
-    var face = paint_face(shaded, at, sprite.facing.zw, features_of(sprite.face));
+    var face = paint_face(shaded, at, sprite.facing.zw, features_of(sprite.upper, sprite.left, sprite.right));
     let haired = inside(fringe(at, sprite.looks));
     face = mix(sprite.skin.rgb, mix(face, hair, haired), growth);
     let drawn = over((body + back * (1.0 - body.a)) * growth, face, head);
     // The fringe runs over the head's outline into the hair behind.
-    return mix(drawn, vec4f(hair, 1.0), growth * haired * inside(back_hair(at, sprite.looks)));
+    let whole = mix(drawn, vec4f(hair, 1.0), growth * haired * inside(back_hair(at, sprite.looks)));
+    return mix(whole, paint_arms(sprite, on_body, whole), growth);
 }
 
 @fragment
 fn paint_figure(sprite: Sprite) -> @location(0) vec4f {
     let growth = grown(CHARACTER_GROWS);
-    let head = drop_shape(sprite.at, sprite.facing.xy * (1.0 - growth));
+    let at_head = on_head(sprite, growth);
+    let head = drop_shape(at_head, sprite.facing.xy * (1.0 - growth));
     var colour = over(vec4f(), sprite.skin.rgb, head);
     if growth > 0.0 {
-        colour = paint_character(sprite, growth, head);
+        colour = paint_character(sprite, at_head, growth, head);
     }
     let bubble = BUBBLE.z * grown(ICON_GROWS);
     if bubble > 0.01 && sprite.icon < config.actions {

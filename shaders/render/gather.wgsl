@@ -83,6 +83,7 @@ fn gaze_of(slot: u32, mind: Mind) -> vec2f {
 fn figure_of(slot: u32) -> Figure {
     let id = moved[slot].id;
     let mind = load_mind(index_of(view.copy, id));
+    let shown = expression_of(mind, view.lag);
     let step = last_move(slot);
     let walk = step / max(length(step), 0.6 * config.dt);
     let swing = sin(6.2831853 * fract((moved[slot].walked - view.lag * length(step)) / STRIDE));
@@ -90,7 +91,8 @@ fn figure_of(slot: u32) -> Figure {
         drawn_centre(slot),
         pack4x8unorm(vec4f(colour_of(slot), 0.5 + 0.5 * swing * length(walk))),
         pack4x8snorm(vec4f(walk, gaze_of(slot, mind))),
-        pack4x8unorm(vec4f(mind.happy, mind.calm, mind.sad, mind.surprised)),
+        array(pack4x8snorm(shown.face[0]), pack4x8snorm(shown.face[1]), pack4x8snorm(shown.face[2])),
+        array(pack4x8snorm(shown.pose[0]), pack4x8snorm(shown.pose[1])),
         id,
         pack4x8unorm(textureLoad(shirts, vec2u(mind.group, 0u), 0)),
         mind.action,

@@ -1,27 +1,43 @@
 // Makes the heatmap: sums the readings of those in view into cells, blurs the sums, and colours their means.
 
-/// For each cell: its agents, those of them with a reading, and the readings' two axes in fixed point.
+/// For each cell: its agents, those of them with a reading, and the readings' two axes in fixed point. For the
+/// strongest emotion, the ten emotions take the place of the axes, and the sums run to three fours.
 @group(0) @binding(18) var<storage, read_write> heat_sums: array<atomic<u32>>;
-/// For each cell, blurred along its row: those four sums, and then its share of floor.
+/// For each cell, blurred along its row: those sums, and then its share of floor.
 @group(0) @binding(19) var<storage, read_write> heat_rows: array<vec4f>;
 /// For each cell, agents a square metre of floor.
 @group(0) @binding(20) var<storage, read_write> densities: array<f32>;
 @group(0) @binding(21) var heat_scale: texture_2d<f32>;
 @group(0) @binding(22) var heat_out: texture_storage_2d<rgba8unorm, write>;
 
+const HEAT_FOURS = 3u;
 const HEAT_STEPS = 255.0;
 /// In cells.
 const BLUR_SIGMA = 1.5;
+
+fn add_emotions(at: u32, emotion: Feeling) {
+    for (var pair = 0u; pair < 5u; pair++) {
+        let amount = emotion[pair / 3u][pair % 3u];
+        atomicAdd(&heat_sums[at + pair + select(0u, 5u, amount < 0.0)], u32(round(abs(amount) * HEAT_STEPS)));
+    }
+}
+
+fn fours_in_use() -> u32 {
+    return select(1u, HEAT_FOURS, view.heat.kind == SHADE_EMOTION);
+}
 
 @compute @workgroup_size(WORKGROUP)
 fn sum_heat(thread: Thread) {
     let count = atomicLoad(&visible.count);
     for (var n = thread_index(thread); n < count; n += all_threads(thread)) {
         let slot = visible.slots[n];
-        let at = 4u * heat_index(vec2u(whole(floor(in_heat_cells(moved[slot].position)))));
+        let at = 4u * HEAT_FOURS * heat_index(vec2u(whole(floor(in_heat_cells(moved[slot].position)))));
         let reading = reading_of(view.heat, slot);
         atomicAdd(&heat_sums[at], 1u);
-        if reading.known {
+        if view.heat.kind == SHADE_EMOTION {
+            atomicAdd(&heat_sums[at + 1u], 1u);
+            add_emotions(at + 2u, emotion_of(load_mind(index_of(view.copy, moved[slot].id))));
+        } else if reading.known {
             let steps = vec2u(whole(round(reading.at * HEAT_STEPS)));
             atomicAdd(&heat_sums[at + 1u], 1u);
             atomicAdd(&heat_sums[at + 2u], steps.x);
@@ -54,18 +70,29 @@ fn blur_rows(thread: Thread) {
     if cell.y >= view.heat_cells.y {
         return;
     }
-    var sums = vec4f();
+    for (var four = 0u; four < fours_in_use(); four++) {
+        var sums = vec4f();
+        for (var apart = -BLUR_REACH; apart <= BLUR_REACH; apart++) {
+            let at = 4u * (HEAT_FOURS * heat_index(heat_neighbour(cell, vec2i(apart, 0))) + four);
+            let first = vec2u(atomicLoad(&heat_sums[at]), atomicLoad(&heat_sums[at + 1u]));
+            let second = vec2u(atomicLoad(&heat_sums[at + 2u]), atomicLoad(&heat_sums[at + 3u]));
+            sums += blur_weight(apart) * vec4f(vec2f(first), vec2f(second));
+        }
+        heat_rows[(HEAT_FOURS + 1u) * heat_index(cell) + four] = sums;
+    }
     var ground = 0.0;
     for (var apart = -BLUR_REACH; apart <= BLUR_REACH; apart++) {
-        let other = heat_neighbour(cell, vec2i(apart, 0));
-        let at = 4u * heat_index(other);
-        let agents = vec2u(atomicLoad(&heat_sums[at]), atomicLoad(&heat_sums[at + 1u]));
-        let readings = vec2u(atomicLoad(&heat_sums[at + 2u]), atomicLoad(&heat_sums[at + 3u]));
-        sums += blur_weight(apart) * vec4f(vec2f(agents), vec2f(readings) / HEAT_STEPS);
-        ground += blur_weight(apart) * floor_share(other);
+        ground += blur_weight(apart) * floor_share(heat_neighbour(cell, vec2i(apart, 0)));
     }
-    heat_rows[2u * heat_index(cell)] = sums;
-    heat_rows[2u * heat_index(cell) + 1u].x = ground;
+    heat_rows[(HEAT_FOURS + 1u) * heat_index(cell) + HEAT_FOURS].x = ground;
+}
+
+fn blurred(cell: vec2u, four: u32) -> vec4f {
+    var sums = vec4f();
+    for (var apart = -BLUR_REACH; apart <= BLUR_REACH; apart++) {
+        sums += blur_weight(apart) * heat_rows[(HEAT_FOURS + 1u) * heat_index(heat_neighbour(cell, vec2i(0, apart))) + four];
+    }
+    return sums;
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -74,17 +101,17 @@ fn colour_heat(thread: Thread) {
     if cell.y >= view.heat_cells.y {
         return;
     }
-    var sums = vec4f();
-    var ground = 0.0;
-    for (var apart = -BLUR_REACH; apart <= BLUR_REACH; apart++) {
-        let at = 2u * heat_index(heat_neighbour(cell, vec2i(0, apart)));
-        sums += blur_weight(apart) * heat_rows[at];
-        ground += blur_weight(apart) * heat_rows[at + 1u].x;
-    }
+    let sums = blurred(cell, 0u);
+    let ground = blurred(cell, HEAT_FOURS).x;
     let density = sums.x / (max(ground, 0.5) * view.heat_cell * view.heat_cell);
     densities[heat_index(cell)] = density;
-    var at = sums.zw / max(sums.y, 1e-6);
-    if view.heat.kind == SHADE_DENSITY {
+    let to_mean = 1.0 / (HEAT_STEPS * max(sums.y, 1e-6));
+    var at = sums.zw * to_mean;
+    if view.heat.kind == SHADE_EMOTION {
+        let second = blurred(cell, 1u) * to_mean;
+        let third = blurred(cell, 2u) * to_mean;
+        at = chief_of(Feeling(at.x, at.y, second.x, second.y, second.z, 0.0), Feeling(second.w, third.x, third.y, third.z, third.w, 0.0)).at;
+    } else if view.heat.kind == SHADE_DENSITY {
         at.x = density_on_scale(density);
     } else if view.heat.kind == SHADE_STUCK {
         at.x = sums.y / max(sums.x, 1e-6);

@@ -41,9 +41,20 @@ fn all_threads(thread: Thread) -> u32 {
 }
 
 struct Reading {
-    /// From 0 to 1. Only the scale of mood has a second axis.
+    /// From 0 to 1. Only the scales of mood and of emotion have a second axis.
     at: vec2f,
     known: bool,
+}
+
+/// The strongest of the ten emotions: its number along the first axis, and its strength along the second.
+fn chief_of(bright: Feeling, dark: Feeling) -> Reading {
+    var chief = vec2f();
+    for (var pair = 0u; pair < 5u; pair++) {
+        let poles = vec2f(bright[pair / 3u][pair % 3u], dark[pair / 3u][pair % 3u]);
+        let stronger = vec2f(f32(2u * pair + u32(poles.y > poles.x)), max(poles.x, poles.y));
+        chief = select(chief, stronger, stronger.y > chief.y);
+    }
+    return Reading(vec2f(chief.x / 255.0, saturate(chief.y)), true);
 }
 
 /// Density is not known of one agent alone, and reads 0.
@@ -68,6 +79,9 @@ fn reading_of(shade: Shade, slot: u32) -> Reading {
         let action = load_mind(index).action;
         known = action != NO_ACTION;
         value.x = f32(action);
+    } else if shade.kind == SHADE_EMOTION {
+        let emotion = emotion_of(load_mind(index));
+        return chief_of(bright(emotion), dark(emotion));
     }
     return Reading(saturate((value - shade.low) / (shade.high - shade.low)), known);
 }

@@ -42,8 +42,9 @@ struct Figure {
     colour: u32,
     /// The directions of its walk and its gaze: four snorm8.
     facing: u32,
-    /// Happy, calm, sad and surprised: four unorm8.
-    face: u32,
+    /// The columns of its `Face` and of its `Pose`, each as four snorm8.
+    face: array<u32, 3>,
+    pose: array<u32, 2>,
     id: u32,
     shirt: u32,
     /// Its action's icon; there is none for an index past the last.

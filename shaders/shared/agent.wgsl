@@ -12,17 +12,21 @@ struct Due {
 struct Published {
     x: f32,
     y: f32,
-    /// The partner's id, or NO_PARTNER, and flags.
+    /// The partner's id, or NO_PARTNER; flags; and from STATUS_VIVID up, how plainly it shows what it feels.
     status: u32,
+    /// See `pack_shown`.
+    feeling: u32,
 }
 
 @group(0) @binding(8) var<storage, read_write> minds: array<vec4u>;
-@group(0) @binding(9) var<storage, read_write> published: array<Published>;
+/// For each agent its published record, and then what `minds` has no room for.
+@group(0) @binding(9) var<storage, read_write> annex: array<vec4u>;
 @group(0) @binding(10) var<storage, read_write> due: Due;
 /// The bodies after this tick's move, in the slots that they were sorted into.
 @group(0) @binding(11) var<storage, read_write> moved: array<Body>;
 
 const STATUS_BUSY = 0x01000000u;
+const STATUS_VIVID = 0x04000000u;
 /// In a variable that holds an agent.
 const NOBODY = -1.0;
 
@@ -133,8 +137,18 @@ fn leave_line(me: Agent) {
     }
 }
 
+fn published(index: u32) -> Published {
+    let words = annex[index * ANNEX_FOURS];
+    return Published(bitcast<f32>(words.x), bitcast<f32>(words.y), words.z, words.w);
+}
+
+fn publish(index: u32, position: vec2f, status: u32, feeling: u32) {
+    annex[index * ANNEX_FOURS] = vec4u(bitcast<vec2u>(position), status, feeling);
+}
+
 fn published_position(index: u32) -> vec2f {
-    return vec2f(published[index].x, published[index].y);
+    let record = published(index);
+    return vec2f(record.x, record.y);
 }
 
 /// A point of the world in one word.
@@ -161,8 +175,10 @@ fn choice_key(me: Agent, subject: u32) -> u32 {
     return mix_in(stream_key(me.key, STREAM_CHOICE, me.mind.free_at), subject);
 }
 
-fn set_free_speed_of(slot: u32, speed: f32) {
-    moved[slot].drive = (moved[slot].drive & 0xffff0000u) | pack2x16unorm(vec2f(speed / MAX_SPEED, 0.0));
+/// Gives the body its free speed and its personal space.
+fn set_walk(me: Agent, speed: f32) {
+    let impatience = moved[me.slot].drive & 0xffff0000u & ~BERTH;
+    moved[me.slot].drive = impatience | (me.mind.berth << 16u) | pack2x16unorm(vec2f(speed / MAX_SPEED, 0.0));
 }
 
 /// Gives the goal for walking straight to this point.

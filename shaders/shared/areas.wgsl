@@ -5,6 +5,11 @@ fn place_rect(place: u32) -> vec4f {
     return bitcast<vec4f>(map_four(config.places_at + place * PLACE_WORDS + PLACE_RECT));
 }
 
+fn centre_of(place: u32) -> vec2f {
+    let rect = place_rect(place);
+    return 0.5 * (rect.xy + rect.zw);
+}
+
 fn holds(rect: vec4f, point: vec2f) -> bool {
     return overlaps(rect, point.xyxy);
 }

@@ -8,29 +8,16 @@ const NOTICED = 0x20000u;
 const MET = 0x40000u;
 
 fn impressions_of(index: u32) -> Eight {
-    return Eight(minds[four_of(index, IMPRESSIONS_WORD)], minds[four_of(index, IMPRESSIONS_WORD) + 1u]);
+    return Eight(mind_four(index, IMPRESSIONS_WORD), mind_four(index, IMPRESSIONS_WORD + 4u));
 }
 
 fn set_impressions(index: u32, impressions: Eight) {
-    minds[four_of(index, IMPRESSIONS_WORD)] = impressions.low;
-    minds[four_of(index, IMPRESSIONS_WORD) + 1u] = impressions.high;
-}
-
-/// Zero for a stranger.
-fn impression_in(impressions: Eight, held: Ties, id: u32) -> u32 {
-    return tie_record(Ties(held.low_ids, held.high_ids, impressions.low, impressions.high), id);
+    set_mind_four(index, IMPRESSIONS_WORD, impressions.low);
+    set_mind_four(index, IMPRESSIONS_WORD + 4u, impressions.high);
 }
 
 fn impression_on(me: Agent, id: u32) -> u32 {
-    return impression_in(impressions_of(me.index), ties[me.index], id);
-}
-
-/// Does nothing for a stranger.
-fn with_impression(impressions: Eight, held: Ties, id: u32, impression: u32) -> Eight {
-    return Eight(
-        select(impressions.low, vec4u(impression), held.low_ids == vec4u(id + 1u)),
-        select(impressions.high, vec4u(impression), held.high_ids == vec4u(id + 1u)),
-    );
+    return word_for(impressions_of(me.index), ties[me.index], id);
 }
 
 fn unshared_with(me: Agent, id: u32) -> f32 {
@@ -42,7 +29,7 @@ fn count_unnoticed(me: Agent) -> f32 {
     let impressions = impressions_of(me.index);
     var counts = ((impressions.low & vec4u(CAUGHT_EYE)) + (impressions.high & vec4u(CAUGHT_EYE))) / CAUGHT_EYE;
     for (var n = 0u; HAS_WAYPOINTS && n < RECALL_FOURS; n++) {
-        let slots = minds[four_of(me.index, RECALL_WORD) + n];
+        let slots = mind_four(me.index, RECALL_WORD + 4u * n);
         counts += vec4u((slots != vec4u()) & ((slots & vec4u(LOOKED_AT)) == vec4u()));
     }
     return f32(dot(counts, vec4u(1u)));
@@ -56,8 +43,8 @@ fn look_at_all(index: u32) {
     let impressions = impressions_of(index);
     set_impressions(index, Eight(after_look(impressions.low), after_look(impressions.high)));
     for (var n = 0u; HAS_WAYPOINTS && n < RECALL_FOURS; n++) {
-        let at = four_of(index, RECALL_WORD) + n;
-        minds[at] |= select(vec4u(LOOKED_AT), vec4u(), minds[at] == vec4u());
+        let slots = mind_four(index, RECALL_WORD + 4u * n);
+        set_mind_four(index, RECALL_WORD + 4u * n, slots | select(vec4u(LOOKED_AT), vec4u(), slots == vec4u()));
     }
 }
 

@@ -49,6 +49,8 @@ const STREAM_POKE = 0x80000005u;
 const STREAM_LOT = 0x80000006u;
 const STREAM_ENTRY = 0x80000007u;
 const STREAM_LOOK = 0x80000008u;
+const STREAM_REACTION = 0x80000009u;
+const STREAM_FLIGHT = 0x8000000au;
 
 fn stream_key(agent: u32, stream: u32, moment: u32) -> u32 {
     return mix_in(mix_in(agent, stream), moment);

@@ -1,11 +1,12 @@
-// How a contested thing is settled. To complete an action, give it up, ask for consent or join a queue is a
-// deal. In `finish`, each deal claims the agents and the spot that it reads or changes. In `settle`, those that
+// How a contested thing is settled. To complete an action, give it up, ask for consent, meet a partner or join a queue
+// is a deal. In `finish`, each deal claims the agents and the spot that it reads or changes. In `settle`, those that
 // have won all their claims are carried out whole, and the others try again at their next think.
 
 const DEAL_COMPLETE = 0u;
 const DEAL_GIVE_UP = 1u;
 const DEAL_ASK = 2u;
 const DEAL_JOIN = 3u;
+const DEAL_MEET = 4u;
 /// An item of the list of deals is a thinker, under its kind of deal.
 const DEAL_SHIFT = 28u;
 const MOST_TRIES = 15u;

@@ -42,3 +42,17 @@ fn perception_after(mind: Mind, perception: f32, value: f32) -> f32 {
     let skew = -abs(value) * mind.neuroticism * mind.agreeableness;
     return perception + room * (value + skew);
 }
+
+/// Makes a tie to a stranger, if there is room for one.
+fn reappraise(me: Agent, held: Ties, id: u32, value: f32) -> Ties {
+    var changed = held;
+    // With attention, it is a look that makes a tie.
+    if !ATTENDS && tie_record(held, id) == 0u {
+        changed = with_stranger(held, id);
+    }
+    let record = tie_record(changed, id);
+    if !ATTENDS && record == 0u {
+        tally(OVERFLOW_TIES, me.slot);
+    }
+    return with_perception(changed, id, perception_bits(perception_after(me.mind, perception_in(record), value)));
+}

@@ -13,7 +13,7 @@ struct Body {
     id: u32,
     /// Speed (of MAX_SPEED) and steer (of 2): two snorm16.
     gait: u32,
-    /// Free speed (of MAX_SPEED) and impatience: two unorm16.
+    /// Free speed (of MAX_SPEED) and impatience: two unorm16. With emotions, the second's lowest bits are its BERTH.
     drive: u32,
     walked: f32,
 
@@ -32,6 +32,9 @@ struct BodyWords {
     own: vec4u,
     errand: vec4u,
 }
+
+/// Personal space, as four bits of fourteenths more or less than the usual.
+const BERTH = select(0u, 0xf0000u, FEELS);
 
 /// Whether more of `errand` is in use than the goal.
 const WHOLE_ERRAND = HAS_WALLS || GOES_TO_POINTS || MANY_COPIES;
@@ -148,8 +151,12 @@ struct ActionRule {
     areas: vec2u,
     /// How near its partner or its point must be.
     reach: f32,
-    spare: u32,
-    more_spare: vec2u,
+    /// How far it runs from a threat, or 0.
+    flight: f32,
+    /// How long it waits for its partner to begin with it.
+    patience: u32,
+    /// One of GESTURES, or NONE.
+    gesture: u32,
 }
 
 /// What an event or a measure is of: ON_ which, and for agents which groups and how near to a place.
@@ -170,7 +177,8 @@ struct EventRule {
     period: u32,
     /// The bit that remembers whether its condition held, or 0.
     flag: u32,
-    spare: u32,
+    /// The kind of signal that it gives, or NONE.
+    signal: u32,
 }
 
 struct MeasureRule {
@@ -189,12 +197,46 @@ struct GroupRule {
     spare: u32,
 }
 
+/// The five pairs of emotions, each positive for the first of its two: joy and distress, hope and fear, relief and
+/// disappointment; pride and anger, love and hate. The last number is 0.
+alias Feeling = mat2x3f;
+
 struct SignalRule {
-    /// The first of its three words of the mind.
+    feels: Feeling,
+    /// The first of its words of the mind.
     word: u32,
     groups: u32,
     reach: f32,
-    passes_walls: u32,
+    /// A TO_ kind.
+    audience: u32,
+    /// The cosine of the widest angle from straight ahead at which it is noticed.
+    view: f32,
+    priority: u32,
+    timeout: u32,
+    /// 1 if there is any reaction to it.
+    is_answered: u32,
+}
+
+struct RoomRule {
+    /// A second.
+    aura: Feeling,
+    place: u32,
+    /// Kinds of signal, or NONE.
+    enter: u32,
+    leave: u32,
+    spare: u32,
+}
+
+struct ReactionRule {
+    least: Feeling,
+    most: Feeling,
+    /// A byte for each step.
+    actions: vec4u,
+    steps: u32,
+    /// NONE for when nothing has happened.
+    signal: u32,
+    groups: u32,
+    priority: u32,
 }
 
 struct FilterRule {
@@ -211,6 +253,8 @@ struct Rules {
     signals: array<SignalRule, MAX_SIGNALS>,
     filters: array<FilterRule, MAX_FILTERS>,
     measures: array<MeasureRule, MAX_MEASURES>,
+    rooms: array<RoomRule, MAX_ROOMS>,
+    reactions: array<ReactionRule, MAX_REACTIONS>,
 }
 
 @group(0) @binding(0) var<uniform> config: Config;

@@ -40,7 +40,7 @@ fn agent_subject(me: Agent, id: u32) -> Subject {
     let index = index_of(me.copy, id);
     let record = tie_record(ties[me.index], id);
     let away = distance(me.position, published_position(index));
-    return Subject(id, away, index, published[index].status, perception_of(record), record != 0u, false, 0u, false);
+    return Subject(id, away, index, published(index).status, perception_of(record), record != 0u, false, 0u, false);
 }
 
 /// The nth of those that a thinker has just seen.
@@ -48,7 +48,7 @@ fn seen_subject(me: Agent, thinker: u32, n: u32) -> Subject {
     let seen = unpack_seen(due.thinkers[thinker].seen[n]);
     let index = index_of(me.copy, seen.id);
     let perception = perception_in(seen.perception);
-    return Subject(seen.id, seen.distance, index, published[index].status, perception, seen.known, false, 0u, false);
+    return Subject(seen.id, seen.distance, index, published(index).status, perception, seen.known, false, 0u, false);
 }
 
 fn subject_for(me: Agent, aim: u32, id: u32) -> Subject {

@@ -25,24 +25,27 @@ fn perception_bits(perception: f32) -> u32 {
     return u32(clamp(round(perception * 65536.0), 1.0, 65535.0));
 }
 
-/// Zero for a stranger.
-fn tie_record(held: Ties, id: u32) -> u32 {
+/// Of a word for each slot, the one for this id. Zero for a stranger.
+fn word_for(words: Eight, held: Ties, id: u32) -> u32 {
     let key = vec4u(id + 1u);
-    let found = select(vec4u(), held.low_records, held.low_ids == key)
-        | select(vec4u(), held.high_records, held.high_ids == key);
+    let found = select(vec4u(), words.low, held.low_ids == key) | select(vec4u(), words.high, held.high_ids == key);
     return found.x | found.y | found.z | found.w;
+}
+
+/// Does nothing for a stranger.
+fn with_word_for(words: Eight, held: Ties, id: u32, word: u32) -> Eight {
+    let key = vec4u(id + 1u);
+    return Eight(select(words.low, vec4u(word), held.low_ids == key), select(words.high, vec4u(word), held.high_ids == key));
+}
+
+fn tie_record(held: Ties, id: u32) -> u32 {
+    return word_for(Eight(held.low_records, held.high_records), held, id);
 }
 
 /// Marks a tie as seen now, with these bits of perception. Does nothing for a stranger.
 fn with_perception(held: Ties, id: u32, bits: u32) -> Ties {
-    let key = vec4u(id + 1u);
-    let record = vec4u((u32(now()) << 16u) | bits);
-    return Ties(
-        held.low_ids,
-        held.high_ids,
-        select(held.low_records, record, held.low_ids == key),
-        select(held.high_records, record, held.high_ids == key),
-    );
+    let records = with_word_for(Eight(held.low_records, held.high_records), held, id, (u32(now()) << 16u) | bits);
+    return Ties(held.low_ids, held.high_ids, records.low, records.high);
 }
 
 fn seconds_unseen(records: vec4u) -> vec4u {

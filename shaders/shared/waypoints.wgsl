@@ -33,14 +33,15 @@ fn has_visited(index: u32, waypoint: u32) -> bool {
 fn visited_count(index: u32) -> u32 {
     var counts = vec4u();
     for (var n = 0u; n < VISITED_FOURS; n++) {
-        counts += countOneBits(minds[four_of(index, VISITED_WORD) + n]);
+        counts += countOneBits(mind_four(index, VISITED_WORD + 4u * n));
     }
     return dot(counts, vec4u(1u));
 }
 
 fn share_visited(teller: u32, listener: u32) {
     for (var n = 0u; n < VISITED_FOURS; n++) {
-        minds[four_of(listener, VISITED_WORD) + n] |= minds[four_of(teller, VISITED_WORD) + n];
+        let word = VISITED_WORD + 4u * n;
+        set_mind_four(listener, word, mind_four(listener, word) | mind_four(teller, word));
     }
 }
 
@@ -65,9 +66,4 @@ fn waypoint_reached(slot: u32) -> u32 {
     let goal = moved[slot].goal;
     let is_at_one = (goal & (GOAL_KIND | ROUGH | ARRIVED)) == (TO_SPOT | ARRIVED) && (goal & GOAL_INDEX) < config.waypoints;
     return select(NONE, goal & GOAL_INDEX, is_at_one);
-}
-
-/// The four words of a mind that start at this one.
-fn four_of(index: u32, word: u32) -> u32 {
-    return index * MIND_FOURS + word / 4u;
 }

@@ -52,6 +52,9 @@ pub(super) struct Run {
     /// Also write trajectory.txt, as PedPy reads it, with this many frames a second
     #[arg(long, value_name = "HZ", requires = "out", allow_negative_numbers = true, value_parser = |text: &str| number(text, 0.001, 100.0))]
     pub trajectory: Option<f64>,
+    /// Also write faces.csv: these agents' faces over time, as ARKit's 52 blendshapes
+    #[arg(long, value_name = "ID,ID", requires = "out", value_delimiter = ',')]
+    pub faces: Vec<u32>,
     /// Ticks in one submission to the GPU; changes the speed, never the results
     #[arg(long, value_name = "TICKS", value_parser = clap::value_parser!(u32).range(1..=1000))]
     pub batch: Option<u32>,
@@ -97,7 +100,7 @@ pub(super) struct View {
 /// What to look at, and how it is coloured.
 #[derive(Args, Default)]
 pub(super) struct Sight {
-    /// The heatmap: mood, pleasantness, energy, dominance, density, stuck, a trait, a formula, or none [default: mood]
+    /// The heatmap: mood, pleasantness, energy, dominance, density, stuck, emotion, an emotion such as fear, a trait, a formula, or none [default: mood]
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     layer: Option<String>,
     /// What colours the agents: any layer, group or action [default: the heatmap's layer]

@@ -6,7 +6,7 @@ mod render;
 mod validate;
 pub(crate) mod view;
 
-use std::{io::Write, path::PathBuf, process::ExitCode};
+use std::{io::Write, process::ExitCode};
 
 use arguments::{Arguments, Command, New, Run};
 use clap::Parser;
@@ -17,7 +17,7 @@ use crate::{
     error::{Error, ErrorKind, Result},
     gpu::list_adapters,
     render::{Framing, Studio},
-    report::{self, Trajectory, folder_of, prepare_folder, write_whole},
+    report::{self, Faces, Recorder, Trajectory, folder_of, prepare_folder, write_whole},
     scenario::{self, BUILT_IN, Overrides, Scenario},
     sim::{Setup, Simulation},
     study::STUDIES,
@@ -69,12 +69,7 @@ fn progress_bar(steps: u32, message: &'static str) -> ProgressBar {
     bar.with_message(message)
 }
 
-fn simulate(
-    scenario: &Scenario,
-    setup: &Setup,
-    ticks: u32,
-    mut trajectory: Option<&mut Trajectory>,
-) -> Result<Simulation> {
+fn simulate(scenario: &Scenario, setup: &Setup, ticks: u32, recorders: &mut [Box<dyn Recorder>]) -> Result<Simulation> {
     /// Progress is shown in about this many steps, since each one lets the GPU run dry.
     const UPDATES: u32 = 200;
     let bar = progress_bar(ticks, "building the world");
@@ -83,27 +78,48 @@ fn simulate(
     bar.reset_eta();
     let stride = (ticks / UPDATES).clamp(scenario.ticks_in(1.0), scenario.ticks_in(20.0));
     loop {
-        let next_frame = trajectory.as_mut().map_or(Ok(ticks), |trajectory| trajectory.catch_up(&simulation))?;
+        let mut next_stop = ticks;
+        for recorder in &mut *recorders {
+            next_stop = next_stop.min(recorder.catch_up(&simulation)?);
+        }
         if simulation.ticks() == ticks {
             return Ok(simulation);
         }
-        simulation.step(stride.min(next_frame.min(ticks) - simulation.ticks()))?;
+        simulation.step(stride.min(next_stop - simulation.ticks()))?;
         bar.set_position(simulation.ticks().into());
     }
 }
 
+fn check_id(scenario: &Scenario, id: u32) -> Result<()> {
+    let agents = scenario.agents_per_copy();
+    if id >= agents {
+        return Err(
+            Error::input(format!("there is no agent {id}")).help(format!("the {agents} agents are numbered from 0"))
+        );
+    }
+    Ok(())
+}
+
 fn run(arguments: &Run) -> Result<String> {
     let scenario = arguments.choice.load()?;
+    arguments.faces.iter().try_for_each(|&id| check_id(&scenario, id))?;
     arguments.out.as_deref().map_or(Ok(()), prepare_folder)?;
     let setup = Setup { adapter: arguments.choice.adapter.clone(), batch: arguments.batch, ..Setup::default() };
-    let begin = |(folder, rate): (&PathBuf, f64)| Trajectory::begin(&folder.join("trajectory.txt"), rate);
-    let mut trajectory = arguments.out.as_ref().zip(arguments.trajectory).map(begin).transpose()?;
-    let mut simulation = simulate(&scenario, &setup, scenario.ticks(), trajectory.as_mut())?;
+    let (mut recorders, mut more): (Vec<Box<dyn Recorder>>, _) = (Vec::new(), String::new());
+    if let Some((folder, rate)) = arguments.out.as_ref().zip(arguments.trajectory) {
+        recorders.push(Box::new(Trajectory::begin(&folder.join("trajectory.txt"), rate)?));
+        more += ", trajectory.txt";
+    }
+    if let Some(folder) = arguments.out.as_ref().filter(|_| !arguments.faces.is_empty()) {
+        recorders.push(Box::new(Faces::begin(&folder.join("faces.csv"), arguments.faces.clone())?));
+        more += ", faces.csv";
+    }
+    let mut simulation = simulate(&scenario, &setup, scenario.ticks(), &mut recorders)?;
     let summary = simulation.summary()?;
     // Printed first, so that it is not lost if a file cannot be written.
     print(&report::describe(&scenario, &summary))?;
     let Some(folder) = &arguments.out else { return Ok("\nAdd `--out DIR` for tables and a picture.".to_owned()) };
-    let more = trajectory.map_or(Ok(""), |trajectory| trajectory.finish().map(|()| ", trajectory.txt"))?;
+    recorders.into_iter().try_for_each(Recorder::finish)?;
     report::write_results(folder, &mut simulation, &summary)?;
     let picture =
         Studio::new(&simulation, Framing::default(), render::PICTURE_HEIGHT)?.picture(&mut simulation, 0.0)?;

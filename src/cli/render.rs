@@ -24,7 +24,7 @@ pub(super) fn render(arguments: &Render) -> Result<String> {
     prepare_folder(folder_of(path))?;
     let (start, height) = if clip.is_some() { (0.0, ANIMATION_HEIGHT) } else { (scenario.seconds, PICTURE_HEIGHT) };
     let setup = Setup { adapter: arguments.choice.adapter.clone(), ..Setup::default() };
-    let mut simulation = simulate(&scenario, &setup, scenario.ticks_in(arguments.at.unwrap_or(start)), None)?;
+    let mut simulation = simulate(&scenario, &setup, scenario.ticks_in(arguments.at.unwrap_or(start)), &mut [])?;
     let mut studio = Studio::new(&simulation, framing, arguments.height.unwrap_or(height))?;
     if let Some(clip) = clip {
         let bar = progress_bar(clip.frames(), "drawing");

@@ -31,12 +31,7 @@ pub(super) fn view(_: &View) -> Result<String> {
 fn opening(arguments: &View) -> Result<Opening> {
     let View { choice, sight, at, agent } = arguments;
     let scenario = choice.load()?;
-    let agents = scenario.agents_per_copy();
-    if let Some(id) = agent.filter(|&id| id >= agents) {
-        return Err(
-            Error::input(format!("there is no agent {id}")).help(format!("the {agents} agents are numbered from 0"))
-        );
-    }
+    agent.map_or(Ok(()), |id| super::check_id(&scenario, id))?;
     let recipe = Recipe { path: choice.path().to_owned(), overrides: choice.overrides(), agents: None, seed: None };
     Ok(Opening { recipe, framing: sight.framing(&scenario)?, scenario, at: *at, agent: *agent })
 }

@@ -38,8 +38,7 @@ impl Commons {
         /// Keeps shards off each other's cache lines.
         const LINE_WORDS: u32 = 32;
         let actions = scenario.actions.len() as u32;
-        let counters =
-            FIXED_COUNTERS + actions * ACTION_COUNTERS + (scenario.events.len() + scenario.filters.len() + 1) as u32;
+        let counters = FIXED_COUNTERS + actions * ACTION_COUNTERS + scenario.other_formulas().count() as u32;
         let tally_stride = (2 * counters).next_multiple_of(LINE_WORDS);
         let trace_words = u64::from(TRACE_ROW * (2 + actions * MOST_TARGETS));
         let deals_at = u64::from(TALLY_SHARDS * tally_stride) + u64::from(MOST_WATCHED) * trace_words;

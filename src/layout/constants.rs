@@ -49,6 +49,8 @@ shared! {
     MAX_SIGNALS: u32 = scenario::MAX_SIGNALS as u32;
     MAX_FILTERS: u32 = scenario::MAX_FILTERS as u32;
     MAX_MEASURES: u32 = scenario::MAX_MEASURES as u32;
+    MAX_ROOMS: u32 = scenario::MAX_ROOMS as u32;
+    MAX_REACTIONS: u32 = scenario::MAX_REACTIONS as u32;
     /// Every bit of the column.
     NO_ACTION: u32 = 511;
     /// The flag in the goal word of a body that has left.
@@ -99,12 +101,25 @@ shared! {
     RULE_KEEPS_REACH: u32 = 512;
     RULE_LOOKS: u32 = 1024;
     RULE_SHARES: u32 = 2048;
+    RULE_SIGNALS_PARTNER: u32 = 4096;
+    RULE_SCRIPTED: u32 = 8192;
+    RULE_SYNCS: u32 = 16384;
     DECIDER_SCORE: u32 = 0;
     DECIDER_WEIGHTED: u32 = 1;
     DECIDER_MOOD: u32 = 2;
     ON_AGENTS: u32 = 0;
     ON_SPOTS: u32 = 1;
     ON_WORLD: u32 = 2;
+
+    // Who gets a signal that is made aloud.
+    TO_SIGHT: u32 = 0;
+    TO_EARSHOT: u32 = 1;
+    TO_ROOM: u32 = 2;
+    MOOD_EDGE: f32 = crate::columns::MOOD_EDGE;
+    EXTREME: f32 = crate::columns::heart::EXTREME;
+    MAX_WEIGHT: f32 = scenario::MAX_WEIGHT;
+    /// From this bit up, a signal's place in the queue is the tick at which it came.
+    CAME_SHIFT: u32 = 6;
 
     // How far an agent has got with its action. The host asked for consent, and the guest gave it.
     STAGE_DOING: u32 = 0;
@@ -140,14 +155,17 @@ shared! {
     /// Of a percentile's histogram.
     BINS: u32 = 2048;
 
-    // The tallies: these, then ACTION_COUNTERS for each action, then the faults of each event, each filter and attention.
+    // The tallies: these, then ACTION_COUNTERS for each action, then the faults of each event, each filter,
+    // attention, the weights of emotion, and each reaction.
     CUT_OFF: u32 = 0;
     OVERFLOW_WALK: u32 = 1;
     OVERFLOW_SENSE: u32 = 2;
     OVERFLOW_TIES: u32 = 3;
     OVERFLOW_FILTER: u32 = 4;
     OVERFLOW_CHOSEN: u32 = 5;
-    FIXED_COUNTERS: u32 = 6;
+    OVERFLOW_QUEUE: u32 = 6;
+    OVERFLOW_CHAIN: u32 = 7;
+    FIXED_COUNTERS: u32 = 8;
     CHOSEN: u32 = 0;
     COMPLETED: u32 = 1;
     FAILED: u32 = 2;
@@ -251,6 +269,7 @@ shared! {
     SHADE_STUCK: u32 = 4;
     SHADE_GROUP: u32 = 5;
     SHADE_ACTION: u32 = 6;
+    SHADE_EMOTION: u32 = 7;
     /// The top of the scale of density, in agents a square metre.
     DENSEST: f32 = 4.0;
     /// In cells of the heatmap.

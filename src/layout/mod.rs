@@ -1,6 +1,7 @@
 //! How a run lies in GPU memory, worked out with no device: records, tables, and every buffer's size.
 
 mod atlas;
+mod banks;
 mod cells;
 mod commons;
 pub(crate) mod constants;
@@ -9,5 +10,6 @@ pub(crate) mod records;
 mod rules;
 
 pub(crate) use atlas::Atlas;
+pub(crate) use banks::Banks;
 pub(crate) use plan::{Buffer, Layers, Plan};
 pub(crate) use rules::rules;

@@ -1,10 +1,11 @@
 //! Which layers a scenario uses, and the size of every buffer that follows from that.
 
 use super::{
+    Banks,
     cells::SortTable,
     commons::Commons,
     constants::*,
-    records::{Body, Habits, Published, SEEN_SLOTS, Thinker, Ticket, Ties},
+    records::{Body, Habits, SEEN_SLOTS, Thinker, Ticket, Ties},
 };
 use crate::{
     error::{Error, Result},
@@ -25,7 +26,7 @@ pub(crate) enum Buffer {
     Due,
     Minds,
     Ties,
-    Published,
+    Annex,
     Chosen,
     Habits,
     Commons,
@@ -54,7 +55,7 @@ impl Buffer {
             Self::Due => "due",
             Self::Minds => "minds",
             Self::Ties => "ties",
-            Self::Published => "published",
+            Self::Annex => "annex",
             Self::Chosen => "chosen",
             Self::Habits => "habits",
             Self::Commons => "commons",
@@ -94,7 +95,10 @@ pub(crate) struct Layers {
     pub exits: bool,
     pub partners: bool,
     pub senses: bool,
+    /// Whether time or events change agents.
     pub feelings: bool,
+    pub emotions: bool,
+    pub reactions: bool,
     pub seeks_mood: bool,
     pub draws_lots: bool,
     /// Whether any action goes to an agent or a point that may be anywhere.
@@ -120,11 +124,13 @@ impl Layers {
             |place: usize| scenario.places[place].area().is_some() && scenario.actions_to(place).next().is_some();
         let decides_by = |decider| scenario.groups.iter().any(|group| group.decider == decider);
         let happens_on = |on| scenario.events.iter().any(|event| event.scene.on == on);
-        let aloud = |action: &Action| action.emits.or(action.tells.filter(|_| !action.target.is_agent()));
+        let aloud = |action: &Action| action.emits.or(action.tells).filter(|_| !action.signals_partner);
+        let of_rooms = scenario.rooms.iter().flat_map(|room| [room.enter, room.leave]).flatten();
         let partners = any(&|action| action.target.is_agent())
             || !scenario.ties.is_empty()
             || !scenario.filters.is_empty()
-            || scenario.attention.is_some();
+            || scenario.attention.is_some()
+            || scenario.emotions.is_some();
         let fades = scenario.groups.iter().any(|group| !group.rates.is_empty())
             || scenario.tie_variables.iter().any(|variable| variable.course.rate != 0.0)
             || scenario.signals.iter().any(|signal| signal.lasts.is_some());
@@ -151,6 +157,8 @@ impl Layers {
             partners,
             senses: partners || scenario.inputs().any(|input| input == Input::Nearby),
             feelings: fades || happens_on(On::Agents),
+            emotions: scenario.emotions.is_some(),
+            reactions: !scenario.reactions.is_empty(),
             seeks_mood: decides_by(Decider::Mood),
             draws_lots: decides_by(Decider::Weighted),
             far: any(&|action| action.target.is_far()),
@@ -160,7 +168,7 @@ impl Layers {
             parties: any(&|action| action.together.is_some()),
             filters: !scenario.filters.is_empty(),
             signals: !scenario.signals.is_empty(),
-            shouts: scenario.actions.iter().filter_map(aloud).max().map_or(0, |last| last as u64 + 1),
+            shouts: scenario.actions.iter().filter_map(aloud).chain(of_rooms).max().map_or(0, |last| last as u64 + 1),
             world: !scenario.world_courses().is_empty(),
             measures: !scenario.measures.is_empty(),
             percentiles: scenario.measures.iter().any(|measure| matches!(measure.statistic, Statistic::Percentile(_))),
@@ -185,7 +193,7 @@ pub(crate) struct Plan {
     pub places: u64,
     pub commons: Commons,
     pub sample_words: u32,
-    mind_words: u64,
+    pub banks: Banks,
     actions: u64,
 }
 
@@ -212,7 +220,7 @@ impl Plan {
             // One more, for the end of the last key.
             keys: (u64::from(table.keys) * copies + 1).next_multiple_of(SCAN_BLOCK.into()),
             sample_words: 2 * (SAMPLE_FIELDS + actions + 2 * scenario.measures.len() as u32),
-            mind_words: scenario.columns.words() as u64,
+            banks: Banks::of(&scenario.columns),
             actions: actions.into(),
         }
     }
@@ -234,9 +242,10 @@ impl Plan {
             (Buffer::CellIds, agents * WORD),
             (Buffer::Crowded, (2 + agents / u64::from(CROWDED)) * WORD),
             (Buffer::Due, 2 * WORD + self.thinkers.max(1) * thinker),
-            (Buffer::Minds, agents * self.mind_words * WORD),
-            (Buffer::Ties, social * size(size_of::<Ties>())),
-            (Buffer::Published, social * size(size_of::<Published>())),
+            (Buffer::Minds, agents * size(self.banks.near) * WORD),
+            // With emotions, everyone's ties are followed by everyone's memories, which are as large.
+            (Buffer::Ties, social * size(size_of::<Ties>()) * (1 + u64::from(self.layers.emotions))),
+            (Buffer::Annex, if self.banks.far > 0 { agents } else { social } * size(self.banks.annex_words()) * WORD),
             (Buffer::Chosen, (agents * self.actions.div_ceil(2)).max(1) * WORD),
             (Buffer::Habits, agents * size(size_of::<Habits>())),
             (Buffer::Commons, self.commons.words * WORD),

@@ -2,6 +2,11 @@
 
 use glam::{IVec2, UVec2, Vec2};
 
+use crate::{
+    columns::heart::{EXTREME, Feeling},
+    scenario::MAX_STEPS,
+};
+
 /// A record's name, size, and fields with their offsets.
 pub type Outline = (&'static str, usize, Vec<(&'static str, usize)>);
 
@@ -108,20 +113,50 @@ records! {
         area_count: u32,
         areas: [u8; 8],
         reach: f32,
-        spare: u32,
-        more_spare: [u32; 2],
+        flight: f32,
+        patience: u32,
+        gesture: u32,
     }
     Scene { on: u32, groups: u32, aim: u32, place: u32, radius: f32, spare: u32, more_spare: [u32; 2] }
-    EventRule { scene: Scene, first: u32, period: u32, flag: u32, spare: u32 }
+    EventRule { scene: Scene, first: u32, period: u32, flag: u32, signal: u32 }
     MeasureRule { scene: Scene, histogram: u32, share: u32, spare: [u32; 2] }
     GroupRule { decider: u32, reconsider: u32, margin: f32, spare: u32 }
-    SignalRule { word: u32, groups: u32, reach: f32, passes_walls: u32 }
+    SignalRule {
+        feels: Pairs,
+        word: u32,
+        groups: u32,
+        reach: f32,
+        audience: u32,
+        view: f32,
+        priority: u32,
+        timeout: u32,
+        is_answered: u32,
+    }
+    RoomRule { aura: Pairs, place: u32, enter: u32, leave: u32, spare: u32 }
+    ReactionRule { least: Pairs, most: Pairs, actions: [u8; MAX_STEPS], steps: u32, signal: u32, groups: u32, priority: u32 }
     FilterRule { group: u32, word: u32, finds_nearest: u32, spare: u32 }
-    Published { x: f32, y: f32, status: u32 }
+    Published { x: f32, y: f32, status: u32, feeling: u32 }
     Ties { low_ids: [u32; 4], high_ids: [u32; 4], low_records: [u32; 4], high_records: [u32; 4] }
     Thinker { slot: u32, index: u32, nearby: f32, seen_count: u32, note: [u32; 4], seen: [[u32; 2]; SEEN_SLOTS] }
     Habits { mood_distance: f32, moods: u32, nearest_distance: f32, nearests: u32 }
     Ticket { key: u32, number: u32 }
+}
+
+/// A `Feeling` as shaders have it: two columns of three.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+pub(crate) struct Pairs([f32; 8]);
+
+impl From<Feeling> for Pairs {
+    fn from([a, b, c, d, e]: Feeling) -> Self {
+        Self([a, b, c, 0.0, d, e, 0.0, 0.0])
+    }
+}
+
+impl From<Pairs> for Feeling {
+    fn from(Pairs([a, b, c, _, d, e, ..]): Pairs) -> Self {
+        [a, b, c, d, e]
+    }
 }
 
 /// The neighbours that a mind keeps, where any action needs a partner.
@@ -142,6 +177,31 @@ impl Ties {
             .filter(|&slot| ids[slot] != 0)
             .map(|slot| (slot, ids[slot] - 1, (records[slot] & 0xffff) as f32 / 65536.0))
             .collect()
+    }
+}
+
+/// For each slot of an agent's ties the first three pairs, and then for each the last two. See `pack_triple`.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub(crate) struct Memories([[u32; 8]; 2]);
+
+impl Memories {
+    const GRAIN: f32 = EXTREME / 511.0;
+
+    pub fn new(feelings: [Feeling; 8]) -> Self {
+        let mut words = [[0; 8]; 2];
+        for (slot, feeling) in feelings.iter().enumerate() {
+            for (pair, amount) in feeling.iter().enumerate() {
+                let grains = (amount.clamp(-EXTREME, EXTREME) / Self::GRAIN).round() as i32;
+                words[pair / 3][slot] |= (grains as u32 & 0x3ff) << (pair % 3 * 10);
+            }
+        }
+        Self(words)
+    }
+
+    pub fn feelings(self) -> [Feeling; 8] {
+        let grains = |slot: usize, pair: usize| (self.0[pair / 3][slot] << (22 - pair % 3 * 10)) as i32 >> 22;
+        std::array::from_fn(|slot| std::array::from_fn(|pair| grains(slot, pair) as f32 * Self::GRAIN))
     }
 }
 

@@ -1,7 +1,7 @@
 //! The `rules` uniform: what the passes need to know about a scenario besides its formulas.
 
 use super::{constants::*, records::*};
-use crate::scenario::{self, Action, Decider, On, Scenario, Statistic, Target, USUAL_REACH, Where};
+use crate::scenario::{self, Action, Decider, On, Reach, Scenario, Statistic, Target, USUAL_REACH, Where};
 
 pub(crate) fn rules(scenario: &Scenario) -> Vec<u8> {
     let word = |column: usize| scenario.columns[column].word as u32;
@@ -12,7 +12,7 @@ pub(crate) fn rules(scenario: &Scenario) -> Vec<u8> {
         first: scenario.ticks_in(event.at).max(1),
         period: event.every.map_or(if event.flag.is_some() { 1 } else { NONE }, |every| scenario.ticks_in(every)),
         flag: event.flag.map_or(0, |bit| 1 << bit),
-        ..Default::default()
+        signal: signal_or_none(event.emits),
     });
     // With one action and one place there is nothing to change to.
     let has_choice = |group: usize| {
@@ -29,11 +29,36 @@ pub(crate) fn rules(scenario: &Scenario) -> Vec<u8> {
         margin: group.margin,
         ..Default::default()
     });
-    let signals = scenario.signals.iter().map(|signal| SignalRule {
+    let signals = scenario.signals.iter().enumerate().map(|(kind, signal)| SignalRule {
+        feels: signal.feels.into(),
         word: word(signal.column),
         groups: signal.listeners.0,
-        reach: signal.earshot.unwrap_or(scenario.sight),
-        passes_walls: signal.earshot.is_some().into(),
+        reach: if let Reach::Earshot(metres) = signal.reach { metres } else { scenario.sight },
+        audience: match signal.reach {
+            Reach::Sight | Reach::Partner => TO_SIGHT,
+            Reach::Earshot(_) => TO_EARSHOT,
+            Reach::Room => TO_ROOM,
+        },
+        view: if signal.field_of_view < 360.0 { (signal.field_of_view / 2.0).to_radians().cos() } else { -2.0 },
+        priority: signal.priority,
+        timeout: scenario.ticks_in(signal.timeout).max(scenario.think_ticks),
+        is_answered: scenario.reactions.iter().any(|reaction| reaction.signal == Some(kind)).into(),
+    });
+    let rooms = scenario.rooms.iter().map(|room| RoomRule {
+        aura: room.aura.into(),
+        place: room.place as u32,
+        enter: signal_or_none(room.enter),
+        leave: signal_or_none(room.leave),
+        ..Default::default()
+    });
+    let reactions = scenario.reactions.iter().map(|reaction| ReactionRule {
+        least: reaction.feeling[0].into(),
+        most: reaction.feeling[1].into(),
+        actions: std::array::from_fn(|n| reaction.steps.get(n).map_or(0, |&action| action as u8)),
+        steps: reaction.steps.len() as u32,
+        signal: signal_or_none(reaction.signal),
+        groups: reaction.groups.0,
+        priority: reaction.priority,
     });
     let filters = scenario.filters.iter().map(|filter| FilterRule {
         group: filter.group as u32,
@@ -56,6 +81,8 @@ pub(crate) fn rules(scenario: &Scenario) -> Vec<u8> {
         padded(signals, MAX_SIGNALS),
         padded(filters, MAX_FILTERS),
         padded(measures, MAX_MEASURES),
+        padded(rooms, MAX_ROOMS),
+        padded(reactions, MAX_REACTIONS),
     ]
     .concat()
 }
@@ -70,6 +97,7 @@ fn action_rule(scenario: &Scenario, action: &Action) -> ActionRule {
         Target::Waypoint => (TARGET_WAYPOINT, 0, None),
         Target::Noticed => (TARGET_NOTICED, 0, None),
         Target::Scene(signal) => (TARGET_POINT, 0, Some(scenario.signals[signal].column)),
+        Target::Away => (TARGET_POINT, 0, None),
         Target::Neighbour => (TARGET_NEIGHBOUR, 0, None),
         Target::Held(column) => (TARGET_AGENT, 0, Some(column)),
         Target::Tied(_) => (TARGET_TIES, 0, None),
@@ -87,6 +115,9 @@ fn action_rule(scenario: &Scenario, action: &Action) -> ActionRule {
         (RULE_KEEPS_REACH, action.keeps_reach()),
         (RULE_LOOKS, action.looks),
         (RULE_SHARES, action.shares),
+        (RULE_SIGNALS_PARTNER, action.signals_partner),
+        (RULE_SCRIPTED, action.scripted),
+        (RULE_SYNCS, action.sync.is_some()),
     ];
     let label = if let Target::Tied(label) = action.target { Some(label) } else { action.together };
     let areas = if aim == TARGET_AREA { action.target.places(action.groups, scenario) } else { Vec::new() };
@@ -99,12 +130,18 @@ fn action_rule(scenario: &Scenario, action: &Action) -> ActionRule {
         flags: flags.into_iter().filter(|flag| flag.1).map(|flag| flag.0).sum(),
         word: column.map_or(0, |column| scenario.columns[column].word as u32),
         ties: label.map_or(0, |label| scenario.ties[label].mask()),
-        signal: action.emits.or(action.tells).map_or(NONE, |signal| signal as u32),
+        signal: signal_or_none(action.emits.or(action.tells)),
         area_count: areas.len() as u32,
         areas: std::array::from_fn(|n| areas.get(n).map_or(0, |&area| area as u8)),
         reach: action.reach.unwrap_or(USUAL_REACH),
-        ..Default::default()
+        flight: action.flight,
+        patience: action.sync.map_or(0, |seconds| scenario.ticks_in(seconds)),
+        gesture: action.gesture.map_or(NONE, |gesture| gesture as u32),
     }
+}
+
+fn signal_or_none(signal: Option<usize>) -> u32 {
+    signal.map_or(NONE, |signal| signal as u32)
 }
 
 fn aim_at(scenario: &Scenario, place: usize) -> u32 {

@@ -177,6 +177,21 @@ pub(super) fn attention(scenario: &Scenario) -> String {
     Compiler::new(scenario).conditions("is_worth_a_look", &[&scenario.attention], |&condition| condition.clone())
 }
 
+/// For `emote` and `settle`.
+pub(super) fn weights(scenario: &Scenario) -> String {
+    Compiler::new(scenario).function("weigh", "Weights()", scenario.emotions.as_slice(), |compiler, emotions| {
+        let weights = Vec::from_iter(emotions.weights.iter().map(|weight| compiler.emit(weight)));
+        let values =
+            String::from_iter(weights.iter().map(|weight| format!("clamp({}, 0f, MAX_WEIGHT), ", weight.value)));
+        format!("result = Weights({values}{});", compiler.emitter.any(weights.iter().map(|weight| &*weight.fault)))
+    })
+}
+
+/// For `react`.
+pub(super) fn reactions(scenario: &Scenario) -> String {
+    Compiler::new(scenario).conditions("reaction_holds", &scenario.reactions, |reaction| Some(reaction.when.clone()))
+}
+
 /// For `gauge`.
 pub(super) fn measures(scenario: &Scenario) -> String {
     Compiler::new(scenario).function("measure_value", "Gauged()", &scenario.measures, |compiler, measure| {

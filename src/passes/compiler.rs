@@ -7,6 +7,7 @@ use std::{cell::RefCell, collections::BTreeMap};
 
 use super::mind::{mind_word, packed, unpacked};
 use crate::{
+    columns::{Kind, heart::sign_of},
     formula::{Emitted, Emitter, LARGEST, literal},
     scenario::{Effect, Formula, Input, Scenario, Slot, Trait, Who},
 };
@@ -114,11 +115,13 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn column(&self, who: Who, column: usize) -> String {
-        let column = &self.scenario.columns[column];
-        match who {
-            Who::Me => format!("me.mind.{}", column.field),
-            Who::Other => {
-                unpacked(column, &self.load(format!("other_{}", column.word), mind_word("it.index", column.word)))
+        let (columns, column) = (&self.scenario.columns, &self.scenario.columns[column]);
+        match (column.kind, who) {
+            (Kind::Pole { of, sign }, _) => format!("max({} * {}, 0f)", literal(sign), self.column(who, of)),
+            (_, Who::Me) => format!("me.mind.{}", column.field),
+            (_, Who::Other) => {
+                let word = mind_word(columns, "it.index", column.word);
+                unpacked(column, &self.load(format!("other_{}", column.word), word))
             }
         }
     }
@@ -129,6 +132,7 @@ impl<'a> Compiler<'a> {
             Trait::Column(column) => self.column(who, column),
             Trait::InGroup(group) => format!("({} == {group}u)", named("group")),
             Trait::Doing(action) => format!("({} == {action}u)", named("action")),
+            Trait::InRoom(room) => format!("({} == {}u)", named("room"), room + 1),
             Trait::Knows(signal) => format!("({} != NOBODY)", self.column(who, self.scenario.signals[signal].column)),
             Trait::Age(signal) => self.if_known(
                 who,
@@ -201,6 +205,13 @@ impl<'a> Compiler<'a> {
             Input::SinceDiscovery => load("since", "time_since_discovery(me)"),
             Input::Met => load("met", "(impression_on(me, it.id) & MET) != 0u"),
             Input::Unshared => load("unshared", "unshared_with(me, it.id)"),
+            Input::Bored => "is_bored(me.mind)".into(),
+            Input::Threatened => "(me.mind.threat != 0u)".into(),
+            Input::ThreatDistance => "distance_to_threat(me)".into(),
+            Input::Memory(emotion) => {
+                let (memory, pair) = (load("memory", "memory_of(me.index, it.id)"), emotion / 2);
+                format!("max({} * {memory}[{}][{}], 0f)", literal(sign_of(emotion)), pair / 3, pair % 3)
+            }
             Input::Hops => "f32(it.hops)".into(),
             Input::Best => "it.best".into(),
             Input::OtherBusy => "is_busy(me, it)".into(),
@@ -228,10 +239,17 @@ impl<'a> Compiler<'a> {
         let columns = &self.scenario.columns;
         let new =
             |old: &dyn Fn() -> String| if effect.adds { format!("{} + {value}", old()) } else { value.to_owned() };
+        let of_column = |who, column: usize| match columns[column].kind {
+            Kind::Pole { of, sign } => {
+                let function = if effect.adds { "added_to_pole" } else { "with_pole" };
+                format!("{function}({}, {}, {value})", self.column(who, of), literal(sign))
+            }
+            _ => new(&|| self.column(who, column)),
+        };
         match effect.slot {
             Slot::Column(Who::Me, _) if let Some(group) = effect.joins => format!("result.mind.group = {group}u;"),
             Slot::Column(Who::Me, column) => {
-                format!("result.mind.{} = {};", columns[column].field, new(&|| self.column(Who::Me, column)))
+                format!("result.mind.{} = {};", columns[column].field, of_column(Who::Me, column))
             }
             Slot::Column(Who::Other, _) if effect.joins.is_some() => {
                 self.store_later("new_group".into(), value.to_owned(), |name| {
@@ -239,8 +257,9 @@ impl<'a> Compiler<'a> {
                 })
             }
             Slot::Column(Who::Other, column) => {
-                let (value, column) = (new(&|| self.column(Who::Other, column)), &columns[column]);
-                let store = |name: &str| format!("{} = {};", mind_word("it.index", column.word), packed(column, name));
+                let (value, column) = (of_column(Who::Other, column), &columns[columns.holder(column)]);
+                let word = mind_word(columns, "it.index", column.word);
+                let store = |name: &str| format!("{word} = {};", packed(column, name));
                 self.store_later(format!("new_other_{}", column.word), value, store)
             }
             Slot::Spot(n) => {

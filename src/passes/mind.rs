@@ -3,8 +3,12 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    columns::{Column, Columns, Kind, Layer},
+    columns::{
+        Column, Columns, Kind, Layer, MOOD, TRAITS,
+        heart::{INSTIGATOR, PAIRS},
+    },
     formula::literal,
+    layout::Banks,
     scenario::Scenario,
 };
 
@@ -24,20 +28,25 @@ fn in_range(column: &Column, value: &str) -> String {
     match column.kind {
         Kind::Real { min, max } => format!("clamp({value}, {}, {})", literal(min), literal(max)),
         Kind::Weight => format!("saturate({value})"),
-        Kind::Whole { .. } => value.to_owned(),
+        Kind::Whole { .. } | Kind::Pole { .. } => value.to_owned(),
     }
 }
 
-/// A word of the mind at this index, to be read or assigned to.
-pub(super) fn mind_word(index: &str, word: usize) -> String {
-    format!("minds[{index} * MIND_FOURS + {}u][{}]", word / 4, word % 4)
+/// The four words around this one of the mind at this index, to be read or assigned to.
+fn mind_four(columns: &Columns, index: &str, word: usize) -> String {
+    let (buffer, stride, at) = Banks::of(columns).place(word);
+    format!("{}[{index} * {}u + {}u]", buffer.name(), stride / 4, at / 4)
+}
+
+pub(super) fn mind_word(columns: &Columns, index: &str, word: usize) -> String {
+    format!("{}[{}]", mind_four(columns, index, word), word % 4)
 }
 
 /// A value as its bits in its word.
 pub(super) fn packed(column: &Column, value: &str) -> String {
     let value = in_range(column, value);
     match column.kind {
-        Kind::Real { .. } => format!("bitcast<u32>({value})"),
+        Kind::Real { .. } | Kind::Pole { .. } => format!("bitcast<u32>({value})"),
         Kind::Weight => format!("(u32(round({value} * 255.0)) << {}u)", column.shift),
         Kind::Whole { .. } => format!("({value} << {}u)", column.shift),
     }
@@ -46,61 +55,110 @@ pub(super) fn packed(column: &Column, value: &str) -> String {
 pub(super) fn unpacked(column: &Column, word: &str) -> String {
     let bits = format!("(({word} >> {}u) & {}u)", column.shift, column.mask());
     match column.kind {
-        Kind::Real { .. } => format!("bitcast<f32>({word})"),
+        Kind::Real { .. } | Kind::Pole { .. } => format!("bitcast<f32>({word})"),
         Kind::Weight => format!("(f32({bits}) / 255.0)"),
         Kind::Whole { .. } => bits,
     }
 }
 
-fn mind(columns: &Columns) -> String {
-    let fields = lines(columns.iter(), |column| format!("{}: {},", column.field, type_of(column)));
-    let values = lines(columns.iter(), |column| {
-        unpacked(column, &format!("four_{}[{}]", column.word / 4, column.word % 4)) + ","
-    });
-    let fours = columns.words() / 4;
-    let in_use = BTreeSet::from_iter(columns.iter().map(|column| column.word / 4));
-    let loads = lines(in_use, |n| format!("let four_{n} = minds[index * MIND_FOURS + {n}u];"));
-    format!(
-        "const MIND_FOURS = {fours}u;
-struct Mind {{\n{fields}}}
-fn mind_word(index: u32, word: u32) -> u32 {{ return minds[index * MIND_FOURS + word / 4u][word % 4u]; }}
-fn set_mind_word(index: u32, word: u32, bits: u32) {{ minds[index * MIND_FOURS + word / 4u][word % 4u] = bits; }}
-fn load_mind(index: u32) -> Mind {{\n{loads}return Mind(\n{values});\n}}\n"
-    )
+/// A pole is no field of its own.
+fn fields(columns: &Columns) -> impl Iterator<Item = &Column> {
+    columns.iter().filter(|column| !matches!(column.kind, Kind::Pole { .. }))
 }
 
-/// Statements that store these columns, a word at a time. `value` gives each one's WGSL.
-fn store(columns: &[&Column], value: impl Fn(&Column) -> String) -> String {
-    lines(columns.chunk_by(|a, b| a.word == b.word), |sharing| {
-        let word = mind_word("index", sharing[0].word);
+fn mind(columns: &Columns) -> String {
+    let absent = columns.absent();
+    let declared = lines(fields(columns).chain(&absent), |column| format!("{}: {},", column.field, type_of(column)));
+    let values = lines(fields(columns), |column| {
+        unpacked(column, &format!("four_{}[{}]", column.word / 4, column.word % 4)) + ","
+    }) + &"0, ".repeat(absent.len());
+    let in_use = BTreeSet::from_iter(columns.iter().map(|column| column.word / 4));
+    let loads = lines(in_use, |n| format!("let four_{n} = {};", mind_four(columns, "index", 4 * n)));
+    format!("struct Mind {{\n{declared}}}\nfn load_mind(index: u32) -> Mind {{\n{loads}return Mind(\n{values});\n}}\n")
+        + &by_word(columns)
+}
+
+/// Accessors for words that are known only as a shader runs. A short mind's never name `annex`, and so do not bind it.
+fn by_word(columns: &Columns) -> String {
+    let banks = Banks::of(columns);
+    let either = |statement: &str| {
+        let at = |first: usize| {
+            let (buffer, stride, at) = banks.place(first);
+            let four = format!("{}[index * {}u + {}u + (word - {first}u) / 4u]", buffer.name(), stride / 4, at / 4);
+            statement.replace("FOUR", &four)
+        };
+        if banks.far == 0 {
+            at(0)
+        } else {
+            format!("if word < {}u {{ {} }} else {{ {} }}", banks.near, at(0), at(banks.near))
+        }
+    };
+    let functions = [
+        ("mind_word(index: u32, word: u32) -> u32", "return FOUR[word % 4u];"),
+        ("set_mind_word(index: u32, word: u32, bits: u32)", "FOUR[word % 4u] = bits;"),
+        ("mind_four(index: u32, word: u32) -> vec4u", "return FOUR;"),
+        ("set_mind_four(index: u32, word: u32, bits: vec4u)", "FOUR = bits;"),
+    ];
+    format!("const ANNEX_FOURS = {}u;\n", banks.annex_words() / 4)
+        + &lines(functions, |(head, statement)| format!("fn {head} {{ {} }}", either(statement)))
+}
+
+/// Statements that store these columns, which are in the order of their words. `value` gives each one's WGSL.
+fn store(columns: &Columns, wanted: &[&Column], value: impl Fn(&Column) -> String) -> String {
+    let bits = |sharing: &[&Column]| {
         let kept = !sharing.iter().fold(0, |mask, column| mask | column.mask() << column.shift);
-        let old = (kept != 0).then(|| format!("({word} & {kept}u)"));
+        let old = (kept != 0).then(|| format!("({} & {kept}u)", mind_word(columns, "index", sharing[0].word)));
         let parts: Vec<String> = sharing.iter().map(|column| packed(column, &value(column))).chain(old).collect();
-        format!("{word} = {};", parts.join(" | "))
+        (sharing[0].word, parts.join(" | "))
+    };
+    let words = Vec::from_iter(wanted.chunk_by(|a, b| a.word == b.word).map(bits));
+    lines(words.chunk_by(|a, b| a.0 / 4 == b.0 / 4), |words| match words {
+        [(first, x), (_, y), (_, z), (_, w)] => {
+            format!("{} = vec4u({x}, {y}, {z}, {w});", mind_four(columns, "index", *first))
+        }
+        _ => lines(words, |(word, bits)| format!("{} = {bits};", mind_word(columns, "index", *word))),
     })
 }
 
 /// A function that stores these columns of a mind, and no others.
-pub(super) fn store_function(name: &str, columns: &Columns, mut wanted: Vec<usize>) -> String {
-    wanted.sort_by_key(|&column| (columns[column].word, column));
-    wanted.dedup();
-    let wanted: Vec<&Column> = wanted.into_iter().map(|column| &columns[column]).collect();
-    format!("fn {name}(index: u32, mind: Mind) {{\n{}}}\n", store(&wanted, |column| format!("mind.{}", column.field)))
+pub(super) fn store_function(name: &str, columns: &Columns, wanted: Vec<usize>) -> String {
+    let holders = wanted.into_iter().map(|column| columns.holder(column));
+    let wanted = BTreeSet::from_iter(holders.map(|column| (columns[column].word, column)));
+    let wanted = Vec::from_iter(wanted.into_iter().map(|(_, column)| &columns[column]));
+    let body = store(columns, &wanted, |column| format!("mind.{}", column.field));
+    format!("fn {name}(index: u32, mind: Mind) {{\n{body}}}\n")
 }
 
 fn stores(columns: &Columns) -> String {
-    let setters = lines(columns.iter().filter(|column| column.layer == Layer::Activity), |column| {
-        let body = store(&[column], |_| "value".to_owned());
+    let setter = |column: &Column, body: String| {
         format!("fn set_{}(index: u32, value: {}) {{\n{body}}}", column.field, type_of(column))
+    };
+    let setters = lines(fields(columns).filter(|column| column.layer == Layer::Activity), |column| {
+        setter(column, store(columns, &[column], |_| "value".to_owned()))
+    }) + &lines(&columns.absent(), |column| setter(column, String::new()));
+    let changing = (0..columns.len()).filter(|&n| columns[n].is_writable() || columns[n].layer == Layer::Ties);
+    let clamps = lines(BTreeSet::from_iter(changing.map(|n| columns.holder(n))), |n| {
+        format!("kept.{} = {};", columns[n].field, in_range(&columns[n], &format!("mind.{}", columns[n].field)))
     });
-    let clamps = lines(columns.iter().filter(|column| column.is_writable() || column.layer == Layer::Ties), |column| {
-        format!("kept.{} = {};", column.field, in_range(column, &format!("mind.{}", column.field)))
-    });
-    let named = |fields: &[&str]| fields.iter().map(|field| columns.index_of(field)).collect();
+    let pairs = |name: &str| Vec::from_iter((0..PAIRS).map(|pair| format!("{name}_{pair}")));
+    let named = |fields: &[&str]| Vec::from_iter(fields.iter().map(|field| field.to_string()));
+    let sets = [
+        ("expression", named(&["happy", "calm", "sad", "surprised"])),
+        ("stage", named(&["action", "stage", "tries"])),
+        ("started", named(&["action", "stage", "tries", "subject", "ends"])),
+        ("emotion", pairs("emotion")),
+        (
+            "heart",
+            [pairs("emotion"), pairs("mood"), named(&["projected", "threat", "haste", "berth"]), named(&MOOD)].concat(),
+        ),
+        ("traits", [named(&TRAITS), named(&["sweetened", "strained"])].concat()),
+        ("reaction", named(&["reaction", "steps", "chain", "alarmed", INSTIGATOR])),
+    ];
     format!("{setters}fn within_ranges(mind: Mind) -> Mind {{\nvar kept = mind;\n{clamps}return kept;\n}}\n")
-        + &store_function("store_expression", columns, named(&["happy", "calm", "sad", "surprised"]))
-        + &store_function("store_stage", columns, named(&["action", "stage", "tries"]))
-        + &store_function("store_started", columns, named(&["action", "stage", "tries", "subject", "ends"]))
+        + &lines(sets, |(name, fields)| {
+            let wanted = (0..columns.len()).filter(|&n| fields.contains(&columns[n].field));
+            store_function(&format!("store_{name}"), columns, wanted.collect())
+        })
 }
 
 fn parameters(count: usize) -> String {

@@ -84,6 +84,19 @@ const ATTEND: Module = &[Part::Mind, Part::Generated(behaviour::attention), shad
 const OBSERVE: Module = &[Part::Mind, source::CELLS, source::SIGHT, shader!("passes/observe.wgsl")];
 const DEALS: Part = shader!("shared/deals.wgsl");
 const SIGNALS: Part = shader!("shared/signals.wgsl");
+const APPRAISAL: Part = shader!("shared/appraisal.wgsl");
+const WEIGHTS: Part = Part::Generated(behaviour::weights);
+const EMOTE: Module = &[
+    Part::Mind,
+    SIGNALS,
+    APPRAISAL,
+    WEIGHTS,
+    shader!("passes/contagion.wgsl"),
+    shader!("passes/rooms.wgsl"),
+    shader!("passes/temper.wgsl"),
+    shader!("passes/emote.wgsl"),
+];
+const REACT: Module = &[Part::Mind, SIGNALS, Part::Generated(behaviour::reactions), shader!("passes/react.wgsl")];
 const FINISH: Module = &[Part::Mind, DEALS, Part::Generated(behaviour::conditions), shader!("passes/finish.wgsl")];
 const SETTLE: Module = &[
     Part::Mind,
@@ -91,13 +104,15 @@ const SETTLE: Module = &[
     SIGNALS,
     Part::Generated(behaviour::conditions),
     Part::Generated(behaviour::completions),
+    APPRAISAL,
+    WEIGHTS,
     shader!("passes/settle.wgsl"),
 ];
 const SPREAD: Module = &[Part::Mind, source::CELLS, source::SIGHT, DEALS, SIGNALS, shader!("passes/spread.wgsl")];
 const ESCORT: Module = &[Part::Mind, shader!("passes/escort.wgsl")];
 const TEND: Module = &[Part::Mind, Part::Generated(behaviour::tendings), shader!("passes/tend.wgsl")];
 const GAUGE: Module = &[Part::Mind, Part::Generated(behaviour::measures), shader!("passes/gauge.wgsl")];
-const FEEL: Module = &[Part::Mind, Part::Generated(behaviour::feelings), shader!("passes/feel.wgsl")];
+const FEEL: Module = &[Part::Mind, SIGNALS, Part::Generated(behaviour::feelings), shader!("passes/feel.wgsl")];
 const DECIDE: Module = &[
     Part::Mind,
     source::FIELDS,
@@ -114,12 +129,14 @@ const MEASURE: Module = &[Part::Mind, shader!("passes/measure.wgsl")];
 const ADVANCE: Module = &[shader!("passes/advance.wgsl")];
 
 /// For use between ticks.
-pub(crate) const QUERY: Module = &[Part::Mind, shader!("probes/query.wgsl")];
+pub(crate) const QUERY: Module = &[Part::Mind, source::EXPRESSION, shader!("probes/query.wgsl")];
 pub(crate) const POKE: Module = &[
     Part::Mind,
     source::CELLS,
     source::SIGHT,
+    SIGNALS,
     Part::Generated(behaviour::feelings),
+    shader!("passes/feel.wgsl"),
     shader!("passes/express.wgsl"),
     shader!("probes/poke.wgsl"),
 ];
@@ -156,10 +173,12 @@ pub(crate) fn tick(plan: &Plan) -> Vec<Step> {
         (layers.waypoints || layers.attention, ("attend", ATTEND, Each::Thinker)),
         (true, ("observe", OBSERVE, Each::Thinker)),
         (layers.feelings, ("feel", FEEL, Each::Thinker)),
+        (layers.emotions, ("emote", EMOTE, Each::Thinker)),
         (true, ("finish", FINISH, Each::Thinker)),
         (true, ("settle", SETTLE, Each::Thinker)),
         (layers.shouts > 0, ("claim_listeners", SPREAD, shouts)),
         (layers.shouts > 0, ("tell_listeners", SPREAD, shouts)),
+        (layers.reactions, ("react", REACT, Each::Thinker)),
         (true, ("decide", DECIDE, Each::Thinker)),
         (true, ("act", ACT, Each::Thinker)),
         (layers.parties, ("escort", ESCORT, Each::Thinker)),

@@ -27,12 +27,13 @@ pub(super) const AREAS: Part = shader!("shared/areas.wgsl");
 pub(super) const DOORS: Part = shader!("shared/doors.wgsl");
 pub(crate) const SIGHT: Part = shader!("shared/sight.wgsl");
 pub(crate) const CELLS: Part = shader!("shared/cells.wgsl");
+pub(crate) const EXPRESSION: Part = shader!("shared/expression.wgsl");
 pub(super) const FIELDS: Part = shader!("shared/fields.wgsl");
 pub(super) const COMMONS: Part = shader!("shared/commons.wgsl");
 pub(super) const THINKER: Part = shader!("shared/thinker.wgsl");
 
 const ALWAYS: [Part; 3] = [shader!("shared/records.wgsl"), shader!("shared/common.wgsl"), shader!("shared/goal.wgsl")];
-const FOR_MINDS: [Part; 13] = [
+const FOR_MINDS: [Part; 15] = [
     MAP,
     AREAS,
     COMMONS,
@@ -45,6 +46,8 @@ const FOR_MINDS: [Part; 13] = [
     shader!("shared/attention.wgsl"),
     shader!("shared/subject.wgsl"),
     shader!("shared/mood.wgsl"),
+    shader!("shared/heart.wgsl"),
+    shader!("shared/memories.wgsl"),
     shader!("shared/formula.wgsl"),
 ];
 
@@ -78,18 +81,34 @@ pub(crate) fn compose(parts: &[Part], scenario: &Scenario, plan: &Plan) -> Strin
         ("CLAIMS", layers.claims),
         ("HAS_PARTIES", layers.parties),
         ("HAS_SIGNALS", layers.signals),
+        ("EVENTS_EMIT", scenario.events.iter().any(|event| event.emits.is_some())),
+        ("HAS_FIELDS_OF_VIEW", scenario.signals.iter().any(|signal| signal.field_of_view < 360.0)),
+        ("FEELS", layers.emotions),
+        ("SYNCS", scenario.actions.iter().any(|action| action.sync.is_some())),
+        ("FLEES", scenario.actions.iter().any(|action| action.flight > 0.0)),
+        ("ANNOUNCES", scenario.rooms.iter().any(|room| room.enter.or(room.leave).is_some())),
+    ];
+    let counts = [
+        ("THINK_TICKS", scenario.think_ticks as usize),
+        ("SEEN_SLOTS", layers.seen_slots()),
+        ("LABELLED_TIES", scenario.labelled_ties()),
+        ("VISITED_FOURS", scenario.columns.block(VISITED).len() / 4),
+        // WGSL has no empty arrays.
+        ("DOORS", layers.doors.max(1)),
+        ("SIGNAL_KINDS", scenario.signals.len()),
+        ("ROOMS", scenario.rooms.len()),
+        ("REACTIONS", scenario.reactions.len()),
     ];
     constants::wgsl()
         + &switches.map(|(name, on)| format!("const {name} = {on};\n")).concat()
-        + &format!("const THINK_TICKS = {}u;\nconst SEEN_SLOTS = {}u;\n", scenario.think_ticks, layers.seen_slots())
-        + &format!("const LABELLED_TIES = {}u;\n", scenario.labelled_ties())
-        + &format!("const VISITED_FOURS = {}u;\n", scenario.columns.block(VISITED).len() / 4)
-        // WGSL has no empty arrays.
-        + &format!("const DOORS = {}u;\n", layers.doors.max(1))
-        + &String::from_iter([ARRIVES, KNOWS, SEEN_SHUT, PLANNED, FOUND_AT, AIMED_HOPS, VISITED, RECALL, IMPRESSIONS].map(|field| {
-            let word = scenario.columns.find(field).map_or(scenario.columns.block(field).start, |column| column.word);
-            format!("const {}_WORD = {word}u;\n", field.to_uppercase())
-        }))
+        + &counts.map(|(name, count)| format!("const {name} = {count}u;\n")).concat()
+        + &String::from_iter(
+            [ARRIVES, KNOWS, SEEN_SHUT, PLANNED, FOUND_AT, AIMED_HOPS, VISITED, RECALL, IMPRESSIONS].map(|field| {
+                let word =
+                    scenario.columns.find(field).map_or(scenario.columns.block(field).start, |column| column.word);
+                format!("const {}_WORD = {word}u;\n", field.to_uppercase())
+            }),
+        )
         + &join(&ALWAYS, scenario)
         + &join(parts, scenario)
 }

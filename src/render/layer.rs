@@ -1,7 +1,7 @@
 //! What colours can stand for, on the ground and on agents.
 
 use crate::{
-    columns::{self, MOOD, TRAITS},
+    columns::{self, MOOD, TRAITS, heart::EMOTIONS},
     error::{Error, Result},
     scenario::{Formula, Scenario},
 };
@@ -12,6 +12,9 @@ pub(crate) enum Layer {
     Mood,
     /// A trait, or one axis of the mood.
     Column(&'static str),
+    /// The nth emotion, and whichever is strongest.
+    Emotion(usize),
+    Strongest,
     Density,
     Stuck,
     Group,
@@ -35,10 +38,12 @@ impl PartialEq for Layer {
 }
 
 impl Layer {
-    /// Those that every scenario has.
-    pub fn built_in() -> impl Iterator<Item = Self> {
+    /// Those that are no formula.
+    fn built_in(scenario: &Scenario) -> impl Iterator<Item = Self> {
+        let emotions = [Self::Strongest].into_iter().chain((0..EMOTIONS.len()).map(Self::Emotion));
         [Self::Mood]
             .into_iter()
+            .chain(emotions.filter(|_| scenario.emotions.is_some()))
             .chain(MOOD.map(Self::Column))
             .chain([Self::Density, Self::Stuck, Self::Group, Self::Action])
             .chain(TRAITS.map(Self::Column))
@@ -50,16 +55,19 @@ impl Layer {
             scenario.columns.iter().filter(|column| column.layer == columns::Layer::Variables && !column.holds_agent);
         let signals = scenario.signals.iter().map(|signal| format!("{}.known", signal.name));
         let own = variables.map(|column| column.name.clone()).chain(signals);
-        Self::built_in().chain(own.flat_map(|text| Self::typed(scenario, "", &text))).collect()
+        Self::built_in(scenario).chain(own.flat_map(|text| Self::typed(scenario, "", &text))).collect()
     }
 
     /// A layer's name, or else a formula. `source` is what errors call the text.
     pub fn parse(scenario: &Scenario, source: &str, text: &str) -> Result<Self> {
-        if let Some(layer) = Self::built_in().find(|layer| layer.name() == text.trim()) {
+        if let Some(layer) = Self::built_in(scenario).find(|layer| layer.name() == text.trim()) {
             return Ok(layer);
         }
         Self::typed(scenario, source, text).map_err(|error: Error| {
-            if !text.chars().all(char::is_alphabetic) || !error.message.starts_with("unknown") {
+            if !text.chars().all(char::is_alphabetic)
+                || !error.message.starts_with("unknown")
+                || EMOTIONS.contains(&text)
+            {
                 return error;
             }
             error.suggest(
@@ -78,6 +86,8 @@ impl Layer {
         match self {
             Self::Mood => "mood",
             Self::Column(name) => name,
+            Self::Emotion(n) => EMOTIONS[*n],
+            Self::Strongest => "emotion",
             Self::Density => "density",
             Self::Stuck => "stuck",
             Self::Group => "group",

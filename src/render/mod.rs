@@ -41,7 +41,7 @@ use crate::{
     },
     passes::{
         Each, Module,
-        source::{CELLS, MAP, Part, SIGHT, compose, shader},
+        source::{CELLS, EXPRESSION, MAP, Part, SIGHT, compose, shader},
     },
     scenario::Scenario,
     sim::Simulation,
@@ -62,7 +62,7 @@ const SHADE: Part = shader!("render/shade.wgsl");
 const WALLS: Part = shader!("render/walls.wgsl");
 const ICONS: Part = shader!("render/icons.wgsl");
 const HEAT: Module = &[Part::Mind, VIEW, SHADE, WALLS, shader!("render/heat.wgsl")];
-const GATHER: Module = &[Part::Mind, VIEW, SHADE, shader!("render/gather.wgsl")];
+const GATHER: Module = &[Part::Mind, EXPRESSION, VIEW, SHADE, shader!("render/gather.wgsl")];
 const EVALUATE: Module = &[Part::Mind, CELLS, SIGHT, VIEW, SHADE, shader!("render/evaluate.wgsl")];
 const GROUND: Module = &[VIEW, MAP, WALLS, shader!("render/ground.wgsl")];
 const MARKS: Module = &[VIEW, ICONS, shader!("render/marks.wgsl")];
@@ -86,7 +86,7 @@ records! {
         draws_points: u32,
         gain: f32, spare: u32,
     }
-    Figure { centre: Vec2, colour: [u8; 4], facing: [i8; 4], face: [u8; 4], id: u32, shirt: [u8; 4], icon: u32 }
+    Figure { centre: Vec2, colour: [u8; 4], facing: [i8; 4], face: [i8; 12], pose: [i8; 8], id: u32, shirt: [u8; 4], icon: u32 }
 }
 
 /// What a target shows.
@@ -146,7 +146,8 @@ impl Renderer {
             Painter::new(gpu, &program(entries[1], module)?, entries, stroke, instance, &resources)
         };
         let figure = wgpu::vertex_attr_array![
-            0 => Float32x2, 1 => Unorm8x4, 2 => Snorm8x4, 3 => Unorm8x4, 4 => Uint32, 5 => Unorm8x4, 6 => Uint32
+            0 => Float32x2, 1 => Unorm8x4, 2 => Snorm8x4, 3 => Snorm8x4, 4 => Snorm8x4, 5 => Snorm8x4, 6 => Snorm8x4,
+            7 => Snorm8x4, 8 => Uint32, 9 => Unorm8x4, 10 => Uint32
         ];
         Ok(Self {
             shadings: [0, 1].map(Shading::new),

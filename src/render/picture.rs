@@ -7,7 +7,7 @@ use glam::{DVec2, UVec2, Vec2, vec2};
 use super::{
     Camera, Legend, Look, Renderer, Scale, Target,
     canvas::{Canvas, Style},
-    scale::{QUADRANTS, round_below, swatch},
+    scale::{QUADRANTS, round_below},
     sheet::*,
 };
 use crate::{
@@ -161,7 +161,8 @@ fn draw_legend(canvas: &mut Canvas, corner: Vec2, room: f32, legend: &Legend, ca
                 canvas.text(corner + vec2(align * COLUMN, 44.0), label, Style { align, ..NOTE });
             }
         }
-        Scale::Swatches(names) => {
+        Scale::Swatches(_) | Scale::Emotions => {
+            let names = legend.scale.key();
             let (across, rows) = (if names.len() > 12 { 3 } else { 2 }, (room / LINE).max(1.0) as usize);
             let place =
                 |n: usize| corner + vec2((n % across) as f32 * COLUMN / across as f32, (n / across) as f32 * LINE);
@@ -169,9 +170,9 @@ fn draw_legend(canvas: &mut Canvas, corner: Vec2, room: f32, legend: &Legend, ca
             if shown < names.len() {
                 canvas.text(place(shown) + vec2(0.0, 14.0), &format!("+{} more", names.len() - shown), NOTE);
             }
-            for (n, name) in names.iter().enumerate().take(shown) {
+            for (n, &(name, colour)) in names.iter().enumerate().take(shown) {
                 let at = place(n);
-                canvas.fill(at, Vec2::splat(16.0), swatch(n), 1.0);
+                canvas.fill(at, Vec2::splat(16.0), colour, 1.0);
                 canvas.text(at + vec2(24.0, 14.0), name, Style { room: COLUMN / across as f32 - 30.0, ..NOTE });
             }
         }

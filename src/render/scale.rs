@@ -4,7 +4,14 @@
 use glam::{Vec2, Vec3, vec2};
 
 use super::Layer;
-use crate::{columns::MOOD, layout::constants::DENSEST, scenario::Scenario};
+use crate::{
+    columns::{
+        MOOD,
+        heart::{EMOTIONS, sign_of},
+    },
+    layout::constants::DENSEST,
+    scenario::Scenario,
+};
 
 /// In sRGB.
 pub(crate) type Colour = [u8; 3];
@@ -53,6 +60,26 @@ pub(crate) fn swatch(n: usize) -> Colour {
     }
 }
 
+/// In the order of the emotions. The first of a pair is the lighter.
+pub(crate) const EMOTION_COLOURS: [Colour; 10] = [
+    [255, 214, 40],
+    [40, 96, 200],
+    [130, 240, 170],
+    [176, 96, 255],
+    [170, 225, 255],
+    [70, 130, 125],
+    [255, 150, 50],
+    [226, 36, 36],
+    [255, 150, 205],
+    [110, 70, 30],
+];
+
+/// From the grey of no emotion to the nth's own colour. Even a faint one has some of its hue.
+fn emotion_colour(n: usize, strength: f32) -> Colour {
+    const UNMOVED: Colour = [104, 106, 116];
+    mix(UNMOVED, EMOTION_COLOURS[n.min(EMOTIONS.len() - 1)], 1.0 - (1.0 - strength).powi(2))
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Ramp {
     /// Viridis.
@@ -61,6 +88,7 @@ pub(crate) enum Ramp {
     Hot,
     /// Blue through grey to orange.
     Diverging,
+    Emotion(usize),
 }
 
 impl Ramp {
@@ -72,6 +100,7 @@ impl Ramp {
         match self {
             Self::Rising => along(colorous::VIRIDIS, 0.12),
             Self::Hot => along(colorous::INFERNO, 0.2),
+            Self::Emotion(n) => emotion_colour(n, at),
             Self::Diverging if at < 0.5 => mix([40, 110, 255], NEUTRAL, 2.0 * at),
             Self::Diverging => mix([255, 170, 10], NEUTRAL, 2.0 - 2.0 * at),
         }
@@ -84,6 +113,8 @@ pub(crate) enum Scale {
     /// With the labels of its low end, its middle and its high end.
     Ramp(Ramp, [String; 3]),
     Swatches(Vec<String>),
+    /// Swatches along the first axis, and their strength along the second.
+    Emotions,
 }
 
 impl Scale {
@@ -92,10 +123,21 @@ impl Scale {
 
     /// Both axes run from 0 to 1.
     pub fn colour(&self, at: Vec2) -> Colour {
+        let step = (at.x * (Self::STEPS - 1) as f32).round() as usize;
         match self {
             Self::MoodPlane => mood_colour(2.0 * at - 1.0),
             Self::Ramp(ramp, _) => ramp.colour(at.x),
-            Self::Swatches(_) => swatch((at.x * (Self::STEPS - 1) as f32).round() as usize),
+            Self::Swatches(_) => swatch(step),
+            Self::Emotions => emotion_colour(step, at.y),
+        }
+    }
+
+    /// The names and colours of a scale that is a list of them.
+    pub fn key(&self) -> Vec<(&str, Colour)> {
+        match self {
+            Self::Swatches(names) => names.iter().enumerate().map(|(n, name)| (name.as_str(), swatch(n))).collect(),
+            Self::Emotions => EMOTIONS.into_iter().zip(EMOTION_COLOURS).collect(),
+            _ => Vec::new(),
         }
     }
 }
@@ -119,6 +161,10 @@ impl Legend {
             Layer::Mood => (Scale::MoodPlane, [-1.0, 1.0]),
             Layer::Column(name) if MOOD.contains(name) => ramp(Ramp::Diverging, [-1.0, 1.0]),
             Layer::Column(_) => ramp(Ramp::Rising, [0.0, 1.0]),
+            &Layer::Emotion(n) => {
+                (Scale::Ramp(Ramp::Emotion(n), ["0", "0.5", "1 or more"].map(String::from)), [0.0, sign_of(n)])
+            }
+            Layer::Strongest => (Scale::Emotions, [0.0, 1.0]),
             Layer::Density => {
                 (Scale::Ramp(Ramp::Hot, ["0".into(), label(DENSEST / 4.0), format!("{DENSEST} /m²")]), [0.0, 1.0])
             }
@@ -127,7 +173,7 @@ impl Legend {
             Layer::Action => swatches(scenario.actions.iter().map(|action| action.name.clone()).collect()),
             Layer::Typed(_) => ramp(Ramp::Rising, round_range(extremes.unwrap_or([0.0, 1.0]))),
         };
-        let mut title = layer.name().to_owned();
+        let mut title = if *layer == Layer::Strongest { "strongest emotion" } else { layer.name() }.to_owned();
         if !matches!(layer, Layer::Typed(_)) {
             title[..1].make_ascii_uppercase();
         }
@@ -194,7 +240,9 @@ mod tests {
         let moods = QUADRANTS.map(|(_, corner)| mood_colour(0.6 * corner)).into_iter().chain([mood_colour(Vec2::ZERO)]);
         let ramps = [Ramp::Rising, Ramp::Hot, Ramp::Diverging]
             .map(|ramp| [0.0, 0.33, 0.67, 1.0].map(|at| ramp.colour(at)).to_vec());
-        for colours in [moods.collect(), (0..8).map(swatch).collect()].into_iter().chain(ramps) {
+        for colours in
+            [moods.collect(), (0..8).map(swatch).collect(), EMOTION_COLOURS.to_vec()].into_iter().chain(ramps)
+        {
             assert!(least_difference(&colours) > PLAIN, "{colours:?}: {}", least_difference(&colours));
         }
     }

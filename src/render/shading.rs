@@ -30,6 +30,8 @@ impl Shading {
         let (kind, index) = match layer {
             Layer::Mood => (SHADE_MOOD, 0),
             Layer::Column(name) => (SHADE_COLUMN, scenario.columns.named(name).word),
+            Layer::Emotion(n) => (SHADE_COLUMN, scenario.columns.named(&format!("emotion_{}", n / 2)).word),
+            Layer::Strongest => (SHADE_EMOTION, 0),
             Layer::Density => (SHADE_DENSITY, 0),
             Layer::Stuck => (SHADE_STUCK, 0),
             Layer::Group => (SHADE_GROUP, 0),

@@ -1,6 +1,7 @@
 //! Writes a run's results: files for programs, and a few lines for people.
 
 mod console;
+mod faces;
 mod tables;
 mod trajectory;
 
@@ -10,6 +11,7 @@ use std::{
 };
 
 pub(crate) use console::describe;
+pub(crate) use faces::Faces;
 use tempfile::NamedTempFile;
 pub(crate) use trajectory::Trajectory;
 
@@ -17,6 +19,14 @@ use crate::{
     error::{Error, Result},
     sim::{Simulation, Summary},
 };
+
+/// A file that is written as the run goes on.
+pub(crate) trait Recorder {
+    /// Writes what is due by now, and gives the next tick that it needs to see.
+    fn catch_up(&mut self, simulation: &Simulation) -> Result<u32>;
+
+    fn finish(self: Box<Self>) -> Result<()>;
+}
 
 pub(crate) fn write_results(folder: &Path, simulation: &mut Simulation, summary: &Summary) -> Result<()> {
     write_whole(&folder.join("summary.json"), |out| {

@@ -51,7 +51,7 @@ pub(super) fn agents(out: &mut dyn Write, agents: &Agents) -> csv::Result<()> {
     };
     let (first, last) = (
         in_layers(&[Layer::Personality, Layer::Mood]),
-        in_layers(&[Layer::Expression, Layer::Variables, Layer::Signals]),
+        in_layers(&[Layer::Expression, Layer::Factors, Layer::Emotion, Layer::Variables, Layer::Signals]),
     );
     let own = in_layers(&[Layer::Spots]);
     let arrives = scenario.columns.find(ARRIVES).is_some();

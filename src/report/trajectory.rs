@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use super::Draft;
+use super::{Draft, Recorder};
 use crate::{error::Result, sim::Simulation};
 
 pub(crate) struct Trajectory {
@@ -19,9 +19,11 @@ impl Trajectory {
         draft.add(|out| writeln!(out, "# framerate: {rate} fps\n# id frame x/m y/m z/m"))?;
         Ok(Self { draft, rate, frames: 0 })
     }
+}
 
-    /// Writes the frames that fall in the last tick, and gives the tick that the next one needs.
-    pub fn catch_up(&mut self, simulation: &Simulation) -> Result<u32> {
+impl Recorder for Trajectory {
+    /// The frames that fall in the last tick.
+    fn catch_up(&mut self, simulation: &Simulation) -> Result<u32> {
         const ROUNDING: f64 = 1e-6;
         let (scenario, mut bodies) = (&simulation.scenario, None);
         loop {
@@ -44,7 +46,7 @@ impl Trajectory {
         }
     }
 
-    pub fn finish(self) -> Result<()> {
+    fn finish(self: Box<Self>) -> Result<()> {
         self.draft.finish()
     }
 }

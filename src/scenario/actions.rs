@@ -5,6 +5,7 @@ use super::{
     document::{Entry, Node, Table, Value},
     groups::{Decider, GroupSet},
     names::Scope,
+    signals::{self, Reach},
 };
 use crate::{
     columns::Layer,
@@ -39,6 +40,8 @@ pub(crate) struct Action {
     pub emits: Option<usize>,
     pub about: Option<Formula>,
     pub tells: Option<usize>,
+    /// Whether that goes to its partner alone.
+    pub signals_partner: bool,
     /// The label of its party.
     pub together: Option<usize>,
     /// Whether it takes its turn at its spot.
@@ -53,9 +56,20 @@ pub(crate) struct Action {
     pub shares: bool,
     /// Whether it is in the total of choices that actions' shares are of.
     pub counted: bool,
+    /// Whether only a reaction can begin it.
+    pub scripted: bool,
+    /// In seconds: how long it waits for its partner to begin such an action too.
+    pub sync: Option<f64>,
+    /// One of `GESTURES`.
+    pub gesture: Option<usize>,
+    /// In metres: how far it runs from a threat.
+    pub flight: f32,
 }
 
-const KEYS: [&str; 25] = [
+/// In the order that `expression.wgsl` has them in.
+const GESTURES: [&str; 7] = ["wave", "shake", "hug", "slap", "cower", "dance", "stamp"];
+
+const KEYS: [&str; 28] = [
     "icon",
     "groups",
     "go",
@@ -81,26 +95,35 @@ const KEYS: [&str; 25] = [
     "looks",
     "shares",
     "counted",
+    "flee",
+    "sync",
+    "gesture",
 ];
 
 impl Action {
-    pub(super) fn read(entry: &Entry, scope: Scope) -> Result<Self> {
+    /// `is_step` says whether a reaction names it.
+    pub(super) fn read(entry: &Entry, is_step: bool, scope: Scope) -> Result<Self> {
         let (table, scenario) = (entry.node.table(&KEYS)?, scope.scenario);
         let scope = Scope { members: GroupSet::read(table, &scenario.groups)?, ..scope };
+        scenario.check_emotions(table, &["flee"])?;
         let target = Target::read(table, scope)?;
         let together =
             table.read("together", |node| node.choice("tie", scenario.ties.iter().map(|tie| tie.name.as_str())))?;
         let scope = Scope { subject: target.subject(scope), ..scope };
         // The party's other members may be changing their actions while this one is completed.
         let choosing = Scope { is_choice: true, has_party: together.is_some(), ..scope };
-        if scope.members.of(&scenario.groups).any(|group| group.decider != Decider::Mood) {
+        if !is_step && scope.members.of(&scenario.groups).any(|group| group.decider != Decider::Mood) {
             table.require("score", "score = 1")?;
         }
         check_plain_number(table, "seconds", MAX_SECONDS)?;
         let condition = |key| table.read(key, |node| scope.formula(node, Type::Truth));
-        let signal = |key| {
-            table.read(key, |node| node.choice("signal", scenario.signals.iter().map(|signal| signal.name.as_str())))
-        };
+        let signal = |key| table.read(key, |node| signals::named(node, scenario));
+        let (emits, tells) = (signal("emit")?, signal("tell")?);
+        let is_for_partner = emits.or(tells).is_some_and(|signal| scenario.signals[signal].reach == Reach::Partner);
+        if is_for_partner && !target.is_agent() {
+            let error = entry.site.error("this action's signal is for a partner, and it has none");
+            return Err(error.help("give the action a `with`, or the signal another `reach`"));
+        }
         let action = Self {
             name: entry.key.clone(),
             icon: table.read("icon", read_icon)?,
@@ -115,9 +138,10 @@ impl Action {
             seconds: choosing.number(table, "seconds", 0.0)?,
             factors: table.read("mood", |node| read_factors(node, scope))?,
             effects: scope.effects(table)?,
-            emits: signal("emit")?,
+            emits,
             about: table.read("about", |node| scope.formula(node, Type::Agent))?,
-            tells: signal("tell")?,
+            tells,
+            signals_partner: is_for_partner || (tells.is_some() && target.is_agent()),
             together,
             queues: read_queues(table, target, scope)?,
             pace: table.number_or("pace", 0.1..=10.0, 1.0)? as f32,
@@ -127,6 +151,10 @@ impl Action {
                 == Some(true),
             shares: table.truth_or("shares", false)?,
             counted: table.truth_or("counted", true)?,
+            scripted: is_step && table.get("score").is_none(),
+            sync: table.read("sync", |node| node.number(0.0..=MAX_SECONDS))?,
+            gesture: table.read("gesture", |node| node.choice("gesture", GESTURES))?,
+            flight: table.number_or("flee", 3.0..=100.0, 0.0)? as f32,
         };
         action.check_keys(table, scenario).map(|()| action)
     }
@@ -134,6 +162,7 @@ impl Action {
     /// Refuses those that make no sense together.
     fn check_keys(&self, table: Table, scenario: &Scenario) -> Result<()> {
         table.one_of(&["emit", "tell"])?;
+        table.one_of(&["consent", "sync"])?;
         let at_exit = "has no effect, since agents leave as they reach an exit";
         let rules = [
             (
@@ -142,7 +171,7 @@ impl Action {
                 at_exit,
             ),
             (&["shares"], scenario.waypoints.is_some(), "is only for a scenario with `[waypoints]`"),
-            (&["consent", "reach", "shares"], self.target.is_agent(), "is only for an action with `with`"),
+            (&["consent", "reach", "shares", "sync"], self.target.is_agent(), "is only for an action with `with`"),
             (&["about"], self.emits.is_some(), "is only for an action with `emit`"),
             (
                 &["together"],
@@ -179,13 +208,13 @@ impl Action {
 
     /// Whether completing it reads or changes the partner.
     pub fn claims_other(&self) -> bool {
-        let involves = self.consent.is_some() || self.shares || (self.tells.is_some() && self.target.is_agent());
+        let involves = self.consent.is_some() || self.sync.is_some() || self.shares || self.signals_partner;
         involves || self.touches(Input::reads_other, |slot| matches!(slot, Slot::Column(Who::Other, _)))
     }
 
     /// Whether its time runs only while its partner is within reach. One who has consented stays anyway.
     pub fn keeps_reach(&self) -> bool {
-        self.reach.is_some() && self.consent.is_none()
+        self.reach.is_some() && self.consent.is_none() && self.sync.is_none()
     }
 
     /// Whether it is chosen by this.
@@ -258,7 +287,7 @@ fn read_factors(node: &Node, scope: Scope) -> Result<[Formula; 2]> {
 }
 
 /// A formula's value is clamped as it runs, but a plain number out of range is a slip.
-fn check_plain_number(table: Table, key: &str, max: f64) -> Result<()> {
+pub(super) fn check_plain_number(table: Table, key: &str, max: f64) -> Result<()> {
     match table.get(key) {
         Some(node) if matches!(node.value, Value::Whole(_) | Value::Real(_)) => node.number(0.0..=max).map(drop),
         _ => Ok(()),

@@ -4,10 +4,12 @@ use std::{path::Path, sync::Arc};
 
 use crate::error::{Error, Result, Source};
 
-pub(crate) const BUILT_IN: [(&str, &str); 5] = [
+pub(crate) const BUILT_IN: [(&str, &str); 7] = [
     ("town", include_str!("../../assets/scenarios/town.toml")),
     ("evacuation", include_str!("../../assets/scenarios/evacuation.toml")),
     ("maze", include_str!("../../assets/scenarios/maze.toml")),
+    ("party", include_str!("../../assets/scenarios/party.toml")),
+    ("panic", include_str!("../../assets/scenarios/panic.toml")),
     ("flow", include_str!("../../assets/scenarios/flow.toml")),
     ("hall", include_str!("../../assets/scenarios/hall.toml")),
 ];

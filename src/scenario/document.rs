@@ -34,6 +34,13 @@ pub(super) struct Entry {
     pub node: Node,
 }
 
+impl Entry {
+    /// For a key that names something else.
+    pub fn key_as_text(&self) -> Node {
+        Node { value: Value::Text(self.key.clone()), site: self.site.clone() }
+    }
+}
+
 impl Node {
     pub fn parse(source: &Arc<Source>) -> Result<Self> {
         let table = DeTable::parse(&source.text).map_err(|error| {

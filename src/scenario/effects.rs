@@ -6,7 +6,7 @@ use super::{
     names::{Scope, Subject},
 };
 use crate::{
-    columns::Layer,
+    columns::{Layer, heart::EMOTIONS},
     error::{Result, shorten},
     formula::Type,
 };
@@ -37,6 +37,17 @@ impl Scope<'_> {
         for key in ["add", "set"] {
             for (name, entry) in table.read(key, |node| dotted(node, ""))?.unwrap_or_default() {
                 let effect = self.effect(&name, entry, key == "add")?;
+                let holder = |slot| match slot {
+                    Slot::Column(who, column) => Slot::Column(who, self.scenario.columns.holder(column)),
+                    slot => slot,
+                };
+                if effects
+                    .iter()
+                    .any(|earlier| earlier.slot != effect.slot && holder(earlier.slot) == holder(effect.slot))
+                {
+                    let error = entry.site.error(format!("`{name}` is changed along with its opposite"));
+                    return Err(error.help("they are the two ends of one scale; keep one of them"));
+                }
                 if effects.iter().any(|earlier| earlier.slot == effect.slot) {
                     return Err(entry
                         .site
@@ -63,13 +74,17 @@ impl Scope<'_> {
         }
         let (input, kind) = self.resolve(name).map_err(|error| {
             let writable = self.usable().filter(|known| self.slot_of(known.1).is_some()).map(|known| known.0);
-            if self.knows(name) { error } else { error.suggest(name, writable.chain(["group".to_owned()])) }
-                .at(&entry.site)
+            if self.knows(name) || EMOTIONS.contains(&name) {
+                error
+            } else {
+                error.suggest(name, writable.chain(["group".to_owned()]))
+            }
+            .at(&entry.site)
         })?;
         let Some(slot) = self.slot_of(input) else {
             return refuse(
                 "cannot be changed",
-                "effects change moods, groups, and the variables of agents, ties, spots and the world",
+                "effects change moods, emotions, groups, and the variables of agents, ties, spots and the world",
             );
         };
         if adds && kind == Type::Agent {

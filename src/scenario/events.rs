@@ -4,6 +4,7 @@ use super::{
     Effect, Formula, MAX_SECONDS, On, Scene, Slot,
     document::{Node, Table},
     names::Scope,
+    signals,
 };
 use crate::error::Result;
 
@@ -20,6 +21,8 @@ pub(crate) struct Event {
     pub flag: Option<u32>,
     pub scene: Scene,
     pub effects: Vec<Effect>,
+    /// The kind of signal that it gives to the agents that it happens to.
+    pub emits: Option<usize>,
 }
 
 impl Event {
@@ -46,8 +49,9 @@ impl Event {
     }
 
     fn read(node: &Node, number: usize, scope: Scope) -> Result<Self> {
-        let table =
-            node.table(&[&["name", "at", "every", "when", "add", "set", "open", "shut"][..], &Scene::KEYS].concat())?;
+        let table = node.table(
+            &[&["name", "at", "every", "when", "add", "set", "open", "shut", "emit"][..], &Scene::KEYS].concat(),
+        )?;
         // An agent thinks no more often than this, and so can be reached no more often.
         let think = scope.scenario.seconds_in(scope.scenario.think_ticks);
         let every = table.read("every", |node| node.number(think..=MAX_SECONDS))?;
@@ -61,11 +65,15 @@ impl Event {
             table.forbid("on", "can only be \"world\" in an event that opens or shuts a door")?;
         }
         let effects = [doors, scope.effects(table)?].concat();
-        if effects.is_empty() {
+        if scene.on != On::Agents {
+            table.forbid("emit", "is only for agents")?;
+        }
+        let emits = table.read("emit", |node| signals::named(node, scope.scenario))?;
+        if effects.is_empty() && emits.is_none() {
             return Err(node
                 .site
                 .error("this event changes nothing")
-                .help("give it an `add`, a `set`, an `open` or a `shut`"));
+                .help("give it an `add`, a `set`, an `emit`, an `open` or a `shut`"));
         }
         Ok(Self {
             name: table.read("name", Node::text)?.map_or_else(|| format!("events.{number}"), str::to_owned),
@@ -75,6 +83,7 @@ impl Event {
             flag: at.is_none().then_some(0),
             scene,
             effects,
+            emits,
         })
     }
 

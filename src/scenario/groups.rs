@@ -5,14 +5,17 @@ use std::ops::RangeInclusive;
 use super::{
     MAX_AGENTS, MAX_SECONDS,
     document::{Entry, Node, Table, Value},
-    names,
+    emotions, names,
     places::{self, Place},
     spread::Spread,
     traits::{self, Traits},
     variables::{Parameter, Variable},
 };
 use crate::{
-    columns::{Columns, Layer, MOOD, NOBODY, TRAITS},
+    columns::{
+        Columns, Layer, MOOD, NOBODY, TRAITS,
+        heart::{EMOTIONS, EXTREME, FACTORS},
+    },
     error::{Error, Result, Site},
 };
 
@@ -23,7 +26,7 @@ const MAX_COLUMNS: usize = 64;
 /// In metres a second.
 pub(crate) const MAX_SPEED: f64 = 16.0;
 
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 15] = [
     "like",
     "count",
     "spawn",
@@ -31,6 +34,8 @@ const KEYS: [&str; 13] = [
     "speed",
     "traits",
     "mood",
+    "emotion",
+    "factors",
     "variables",
     "own",
     "knows",
@@ -108,7 +113,11 @@ pub(super) fn with_likenesses(entries: &[Entry]) -> Result<Vec<Entry>> {
             .table(&KEYS)?
             .read("like", |node| node.choice("earlier group", groups.iter().map(|group| group.key.as_str())))?;
         if let Some(model) = model {
-            inherit(&mut group.node, &groups[model].node, &["traits", "mood", "variables", "own", "knows"]);
+            inherit(
+                &mut group.node,
+                &groups[model].node,
+                &["traits", "mood", "emotion", "factors", "variables", "own", "knows"],
+            );
         }
         groups.push(group);
     }
@@ -199,13 +208,17 @@ impl Group {
             reconsider: table.number_or("reconsider", 0.0..=MAX_SECONDS, reconsider)?,
         };
         group.start.extend(TRAITS.map(|name| columns.index_of(name)).into_iter().zip(group.traits.spreads));
-        let mood = table.read("mood", |node| node.table(&MOOD))?;
+        let mood = table.read("mood", |node| node.table(&[&MOOD[..], &EMOTIONS].concat()))?;
         for axis in MOOD {
             let spread = mood.and_then(|mood| mood.get(axis)).map(|node| Spread::read(node, -1.0..=1.0, -1.0..=1.0));
             group.start.push((columns.index_of(axis), spread.transpose()?.unwrap_or(Spread::fixed(0.0))));
         }
+        group.read_heart(table, mood, columns)?;
         for variable in table.named("variables", MAX_COLUMNS)? {
-            names::check_new(variable, parameters.iter().map(|parameter| parameter.name.as_str()))?;
+            names::check_new(
+                variable,
+                parameters.iter().map(|parameter| parameter.name.as_str()).chain(columns.of_heart()),
+            )?;
             group.read_variable(variable, columns)?;
         }
         for own in table.named("own", MAX_COLUMNS)? {
@@ -220,6 +233,27 @@ impl Group {
         let own = group.own.iter().map(|&(column, _)| column);
         group.spawn = table.read("spawn", |node| read_where(node, places, own, columns))?;
         Ok(group)
+    }
+
+    /// Its emotions, its slow mood and its factors.
+    fn read_heart(&mut self, table: Table, mood: Option<Table>, columns: &Columns) -> Result<()> {
+        let has_emotions = columns.find(FACTORS[0]).is_some();
+        emotions::check_keys(has_emotions, table, &["emotion", "factors"])?;
+        mood.map_or(Ok(()), |mood| emotions::check_keys(has_emotions, mood, &EMOTIONS))?;
+        let emotion = table.read("emotion", |node| node.table(&EMOTIONS))?;
+        for (prefix, table) in [("", emotion), ("mood.", mood)] {
+            for (n, node) in table.map(emotions::named_in).transpose()?.unwrap_or_default() {
+                let spread = Spread::read(node, 0.0..=EXTREME.into(), 0.0..=EXTREME.into())?;
+                self.start.extend(columns.readable(&format!("{prefix}{}", EMOTIONS[n])).map(|column| (column, spread)));
+            }
+        }
+        let factors = table.read("factors", |node| node.table(&FACTORS))?;
+        for name in FACTORS.into_iter().filter(|_| has_emotions) {
+            let spread =
+                factors.and_then(|factors| factors.get(name)).map(|node| Spread::read(node, 0.0..=1.0, 0.0..=1.0));
+            self.start.push((columns.index_of(name), spread.transpose()?.unwrap_or(Spread::fixed(0.5))));
+        }
+        Ok(())
     }
 
     fn read_variable(&mut self, entry: &Entry, columns: &mut Columns) -> Result<()> {
@@ -265,8 +299,7 @@ fn read_arrivals(node: &Node, group: Table, growth: f64) -> Result<Arrivals> {
 }
 
 fn read_known(entry: &Entry, places: &[Place]) -> Result<(usize, f64)> {
-    let name = Node { value: Value::Text(entry.key.clone()), site: entry.site.clone() };
-    Ok((places::with_area(&name, places, "`knows`")?, entry.node.number(0.0..=1.0)?))
+    Ok((places::with_area(&entry.key_as_text(), places, "`knows`")?, entry.node.number(0.0..=1.0)?))
 }
 
 fn declare(columns: &mut Columns, entry: &Entry, layer: Layer) -> Result<usize> {

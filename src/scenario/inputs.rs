@@ -16,6 +16,7 @@ pub(crate) enum Trait {
     Column(usize),
     InGroup(usize),
     Doing(usize),
+    InRoom(usize),
     /// Of a kind of signal.
     Knows(usize),
     Age(usize),
@@ -45,6 +46,9 @@ pub(crate) enum Input {
     Unnoticed,
     Visited,
     SinceDiscovery,
+    Bored,
+    Threatened,
+    ThreatDistance,
     // Of the subject.
     Distance,
     Route,
@@ -63,6 +67,8 @@ pub(crate) enum Input {
     Unshared,
     Hops,
     Best,
+    /// Of the nth emotion.
+    Memory(usize),
 }
 
 impl Input {
@@ -97,6 +103,7 @@ impl Input {
                     | Unshared
                     | Hops
                     | Best
+                    | Memory(_)
             )
     }
 }

@@ -5,6 +5,7 @@ mod attention;
 mod built_in;
 mod document;
 mod effects;
+mod emotions;
 mod events;
 mod groups;
 mod inputs;
@@ -13,6 +14,8 @@ mod measures;
 mod names;
 mod overrides;
 mod places;
+mod reactions;
+mod rooms;
 mod scene;
 mod shapes;
 mod sheet;
@@ -36,6 +39,7 @@ pub(crate) use actions::{Action, MAX_ACTIONS, USUAL_REACH};
 pub(crate) use built_in::{BUILT_IN, find};
 use document::{Node, Value};
 pub(crate) use effects::{Effect, Slot};
+pub(crate) use emotions::{Emotions, MAX_WEIGHT};
 pub(crate) use events::{Event, MAX_EVENTS};
 use glam::Vec2;
 use groups::GroupSet;
@@ -46,9 +50,11 @@ pub(crate) use measures::{MAX_MEASURES, Measure, Statistic, TIMELINE};
 use names::Scope;
 pub use overrides::Overrides;
 pub(crate) use places::{Door, LONGEST_QUEUE, Place};
+pub(crate) use reactions::{MAX_REACTIONS, MAX_STEPS, Reaction};
+pub(crate) use rooms::{MAX_ROOMS, Room};
 pub(crate) use scene::{On, Scene};
 pub(crate) use shapes::{Shape, object_names};
-pub(crate) use signals::{MAX_SIGNALS, Signal};
+pub(crate) use signals::{MAX_SIGNALS, Reach, Signal};
 pub(crate) use targets::{MAX_TARGETS, Target};
 pub(crate) use ties::{TIE_SLOTS, Tie, TieVariable};
 pub(crate) use variables::{Course, Filter, MAX_FILTERS, Parameter};
@@ -109,6 +115,9 @@ pub struct Scenario {
     pub(crate) groups: Vec<Group>,
     pub(crate) actions: Vec<Action>,
     pub(crate) events: Vec<Event>,
+    pub(crate) emotions: Option<Emotions>,
+    pub(crate) rooms: Vec<Room>,
+    pub(crate) reactions: Vec<Reaction>,
     pub(crate) columns: Columns,
     notes: Vec<String>,
 }
@@ -218,8 +227,17 @@ impl Scenario {
         formulas
             .chain(self.filters.iter().map(|filter| &filter.test))
             .chain(&self.attention)
+            .chain(self.reactions.iter().map(|reaction| &reaction.when))
+            .chain(self.emotions.iter().flat_map(|emotions| &emotions.weights))
             .flat_map(Formula::inputs)
             .copied()
+    }
+
+    /// The names of what has formulas besides the actions, in the order that their faults are counted in.
+    pub(crate) fn other_formulas(&self) -> impl Iterator<Item = String> {
+        let named = self.events.iter().map(|event| &event.name).chain(self.filters.iter().map(|filter| &filter.name));
+        let reactions = (0..self.reactions.len()).map(|n| format!("reactions.{n}"));
+        named.cloned().chain(["attention", "emotions"].map(String::from)).chain(reactions)
     }
 
     /// How many of an agent's slots for ties have a label.

@@ -9,7 +9,7 @@ use super::{
     lines,
 };
 use crate::{
-    columns::{Columns, Layer},
+    columns::{Columns, Layer, heart::EMOTIONS},
     error::{Error, Result, Site, shorten},
     formula::{self, Type},
 };
@@ -34,7 +34,7 @@ pub(super) enum Subject {
     Agent,
 }
 
-const FACTS: [(&str, Input, Type); 30] = [
+const FACTS: [(&str, Input, Type); 32] = [
     ("time", Input::Time, Type::Number),
     ("hour", Input::Hour, Type::Number),
     ("day", Input::Day, Type::Number),
@@ -65,6 +65,8 @@ const FACTS: [(&str, Input, Type); 30] = [
     ("waypoints.visited", Input::Visited, Type::Number),
     ("waypoints.since", Input::SinceDiscovery, Type::Number),
     ("waypoints.unshared", Input::Unshared, Type::Number),
+    ("threat.known", Input::Threatened, Type::Truth),
+    ("threat.distance", Input::ThreatDistance, Type::Number),
 ];
 
 /// The fixed columns of `agents.csv`, where variables get columns too; and the words that come before a dot.
@@ -205,6 +207,9 @@ impl<'a> Scope<'a> {
                 .enumerate()
                 .map(|(n, name)| (format!("doing.{name}"), Trait::Doing(n), Type::Truth)),
         );
+        for (n, room) in scenario.rooms.iter().enumerate() {
+            traits.push((format!("room.{}", scenario.places[room.place].name), Trait::InRoom(n), Type::Truth));
+        }
         let mut names = Vec::new();
         let mut add = |prefix: &str, name: &str, input, kind| names.push((format!("{prefix}{name}"), input, kind));
         for (n, signal) in scenario.signals.iter().enumerate() {
@@ -241,6 +246,8 @@ impl<'a> Scope<'a> {
             traits.iter().for_each(|(name, of, kind)| add(prefix, name, Input::Of(who, *of), *kind));
         }
         FACTS.into_iter().for_each(|(name, input, kind)| add("", name, input, kind));
+        EMOTIONS.iter().enumerate().for_each(|(n, name)| add("memory.", name, Input::Memory(n), Type::Number));
+        add("", "bored", Input::Bored, Type::Truth);
         names
     }
 
@@ -268,6 +275,9 @@ impl<'a> Scope<'a> {
                 ("a graph of waypoints", "add `[waypoints]`")
             }
             Unnoticed | Met | Unshared if self.scenario.attention.is_none() => ("attention", "add `[attention]`"),
+            Bored | Threatened | ThreatDistance | Memory(_) if self.scenario.emotions.is_none() => {
+                ("a layer of emotions", "add `[emotions]`")
+            }
             Hops | Best if self.subject != Subject::Waypoint => {
                 ("a waypoint", "use it in an action that has `go = \"waypoints\"`")
             }
@@ -298,8 +308,14 @@ impl<'a> Scope<'a> {
 
     pub fn resolve(&self, name: &str) -> Result<(Input, Type)> {
         let Some((_, input, kind)) = self.names().into_iter().find(|known| known.0 == name) else {
-            return Err(Error::input(format!("unknown name `{}`", shorten(name)))
-                .suggest(name, self.usable().map(|known| known.0)));
+            let error = Error::input(format!("unknown name `{}`", shorten(name)));
+            let is_emotion = self.scenario.emotions.is_none()
+                && EMOTIONS.iter().any(|&emotion| name.rsplit('.').next() == Some(emotion));
+            return Err(if is_emotion {
+                error.help("it is an emotion in a scenario that has `[emotions]`")
+            } else {
+                error.suggest(name, self.usable().map(|known| known.0))
+            });
         };
         if let Some((what, help)) = self.lacks(input) {
             return Err(Error::input(format!("`{name}` needs {what}, and there is none here")).help(help));

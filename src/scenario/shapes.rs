@@ -162,7 +162,7 @@ pub(super) fn implied_places(root: Table, world: &World) -> Result<Vec<Entry>> {
         Vec::from_iter(node.into_iter().flat_map(children).filter_map(|child| child.0.cloned()))
     };
     let mut declared = [keys(root.get("places")), keys(root.get("signals"))].concat();
-    let mut mentions: Vec<(String, Site)> = Vec::new();
+    let mut mentions = Vec::from_iter(keys(root.get("rooms")).into_iter().map(|entry| (entry.key, entry.site)));
     let sections = ["places", "groups", "actions", "events", "measures"].into_iter().filter_map(|key| root.get(key));
     for (key, node) in sections.flat_map(children).flat_map(|item| children(item.1)) {
         let names = match key.map_or("", |entry| entry.key.as_str()) {

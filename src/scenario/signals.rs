@@ -2,44 +2,88 @@
 
 use super::{
     MAX_SECONDS, Scenario,
-    document::{Entry, Value},
+    document::{Entry, Node, Value},
+    emotions::read_feeling,
     groups::GroupSet,
     names,
 };
-use crate::{columns::Layer, error::Result};
+use crate::{
+    columns::{Layer, heart::Feeling},
+    error::Result,
+};
 
 pub(crate) const MAX_SIGNALS: usize = 16;
+const PRIORITIES: [&str; 4] = ["low", "normal", "high", "critical"];
+
+/// Whom a signal comes to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Reach {
+    Sight,
+    /// In metres, through walls.
+    Earshot(f32),
+    /// Outside any room, it is seen.
+    Room,
+    Partner,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Signal {
     pub name: String,
     pub listeners: GroupSet,
-    /// How far it is heard, through walls; none if it is seen.
-    pub earshot: Option<f32>,
+    pub reach: Reach,
+    /// In degrees: how much of the way round a listener notices it.
+    pub field_of_view: f32,
     /// How long after it was made it is forgotten.
     pub lasts: Option<f32>,
-    /// The column of its subject, which those of its time and its place follow.
+    pub feels: Feeling,
+    /// From 0, which is low.
+    pub priority: u32,
+    /// In seconds: how long it waits for a reaction.
+    pub timeout: f64,
+    /// The column of its subject, which those of its time and its place follow, and with emotions that of its place in the queue.
     pub column: usize,
 }
 
 impl Signal {
     pub(super) fn read(entry: &Entry, scenario: &mut Scenario) -> Result<Self> {
+        const OF_EMOTIONS: [&str; 4] = ["feels", "priority", "timeout", "field_of_view"];
         names::check_new(entry, scenario.own_names())?;
-        let table = entry.node.table(&["groups", "reach", "lasts"])?;
-        let earshot = match table.get("reach") {
-            Some(node) if matches!(node.value, Value::Text(_)) => node.choice("reach", ["sight"]).map(|_| None)?,
-            node => node.map(|node| node.number(0.5..=100.0)).transpose()?,
-        };
+        let table = entry.node.table(&[&["groups", "reach", "lasts"][..], &OF_EMOTIONS].concat())?;
+        scenario.check_emotions(table, &OF_EMOTIONS)?;
         let name = &entry.key;
         let column = scenario.columns.declare_agent(&format!("{name}.subject"), Layer::Signals);
         scenario.columns.declare(&format!("{name}.time"), Layer::Signals);
         scenario.columns.declare_hidden(32);
+        if scenario.emotions.is_some() {
+            scenario.columns.declare_hidden(32);
+        }
         Ok(Self {
             name: name.clone(),
             listeners: GroupSet::read(table, &scenario.groups)?,
-            earshot: earshot.map(|metres| metres as f32),
+            reach: table.read("reach", read_reach)?.unwrap_or(Reach::Sight),
+            field_of_view: table.number_or("field_of_view", 1.0..=360.0, 360.0)? as f32,
             lasts: table.read("lasts", |node| node.number(0.0..=MAX_SECONDS))?.map(|seconds| seconds as f32),
+            feels: table.read("feels", read_feeling)?.unwrap_or_default(),
+            priority: table.read("priority", read_priority)?.unwrap_or(1),
+            timeout: table.number_or("timeout", 0.0..=1e5, 5.0)?,
             column,
         })
     }
+}
+
+fn read_reach(node: &Node) -> Result<Reach> {
+    match node.value {
+        Value::Text(_) => {
+            Ok([Reach::Sight, Reach::Room, Reach::Partner][node.choice("reach", ["sight", "room", "partner"])?])
+        }
+        _ => node.number(0.5..=100.0).map(|metres| Reach::Earshot(metres as f32)),
+    }
+}
+
+pub(super) fn read_priority(node: &Node) -> Result<u32> {
+    node.choice("priority", PRIORITIES).map(|priority| priority as u32)
+}
+
+pub(super) fn named(node: &Node, scenario: &Scenario) -> Result<usize> {
+    node.choice("signal", scenario.signals.iter().map(|signal| signal.name.as_str()))
 }

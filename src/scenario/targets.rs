@@ -1,4 +1,4 @@
-//! What an action is aimed at: its `go`, `patrol` or `with`.
+//! What an action is aimed at: its `go`, `patrol`, `with` or `flee`.
 
 use super::{
     document::{Entry, Node, Table, Value},
@@ -25,6 +25,8 @@ pub(crate) enum Target {
     Waypoint,
     /// Where a kind of signal was made.
     Scene(usize),
+    /// A point away from what it fears.
+    Away,
     Neighbour,
     /// Whoever this column holds.
     Held(usize),
@@ -41,7 +43,7 @@ impl Target {
 
     /// Whether it is no place, and may be anywhere on the map.
     pub fn is_far(self) -> bool {
-        matches!(self, Self::Scene(_) | Self::Held(_) | Self::Tied(_) | Self::Noticed)
+        matches!(self, Self::Scene(_) | Self::Away | Self::Held(_) | Self::Tied(_) | Self::Noticed)
     }
 
     /// Whether an agent that is on its way may change to a better subject of the same action.
@@ -50,14 +52,15 @@ impl Target {
     }
 
     pub(super) fn read(table: Table, scope: Scope) -> Result<Self> {
-        let Some(Entry { key, node, .. }) = table.one_of(&["go", "patrol", "with"])? else {
-            table.forbid("pace", "is only for an action with `go`, `patrol` or `with`")?;
+        let Some(Entry { key, node, .. }) = table.one_of(&["go", "patrol", "with", "flee"])? else {
+            table.forbid("pace", "is only for an action with `go`, `patrol`, `with` or `flee`")?;
             return Ok(Self::Here);
         };
         let scenario = scope.scenario;
         let columns = || scenario.columns.iter().enumerate();
         let signals = scenario.signals.iter().enumerate();
         let (kind, choices): (&str, Vec<(&str, Self)>) = match key.as_str() {
+            "flee" => return Ok(Self::Away),
             "patrol" => return places::with_spots(node, &scenario.places, "place").map(Self::Patrol),
             "go" if let Value::List(_) = node.value => return among(node, &scenario.places),
             "go" if scenario.waypoints.is_some() && node.text()? == waypoints::PLACE => return Ok(Self::Waypoint),

@@ -3,17 +3,21 @@
 use std::{cell::Cell, sync::Arc};
 
 use super::{
-    Action, Course, Event, Filter, Formula, Line, MAX_ACTIONS, MAX_AGENTS, MAX_GROUPS, MAX_LINKS, MAX_MEASURES,
-    MAX_SECONDS, MAX_SIGNALS, Measure, On, Overrides, Parameter, Place, REAL_DAY, Scenario, Signal, TIE_SLOTS, Target,
-    Tie, Waypoints, World, attention,
+    Action, Course, Emotions, Event, Filter, Formula, Line, MAX_ACTIONS, MAX_AGENTS, MAX_GROUPS, MAX_LINKS,
+    MAX_MEASURES, MAX_ROOMS, MAX_SECONDS, MAX_SIGNALS, Measure, On, Overrides, Parameter, Place, REAL_DAY, Reaction,
+    Room, Scenario, Signal, TIE_SLOTS, Target, Tie, Waypoints, World, attention,
     document::{Entry, Node, Table},
+    emotions,
     groups::{self, Census, Group},
     lines,
     names::{self, Scope},
     places, shapes, variables, world,
 };
 use crate::{
-    columns::{AIMED_HOPS, ARRIVES, Columns, FOUND_AT, IMPRESSIONS, KNOWS, PLANNED, RECALL, SEEN_SHUT, VISITED},
+    columns::{
+        AIMED_HOPS, ARRIVES, Columns, FOUND_AT, IMPRESSIONS, KNOWS, PLANNED, RECALL, SEEN_SHUT, VISITED,
+        heart::WAITS_SINCE,
+    },
     error::{Error, Result, Source},
 };
 
@@ -23,7 +27,7 @@ const MAX_COPIES: u64 = 1 << 16;
 /// Minds think at least this often, in seconds.
 const SLOWEST_THINK: f64 = 0.5;
 
-const KEYS: [&str; 22] = [
+const KEYS: [&str; 25] = [
     "format",
     "description",
     "seconds",
@@ -43,7 +47,10 @@ const KEYS: [&str; 22] = [
     "groups",
     "ties",
     "signals",
+    "emotions",
+    "rooms",
     "actions",
+    "reactions",
     "events",
     "measures",
 ];
@@ -101,8 +108,13 @@ impl Scenario {
             groups: Vec::new(),
             actions: Vec::new(),
             events: Vec::new(),
+            // Its weights are read with the other formulas.
+            emotions: root.has_key(&emotions::TABLES).then(Emotions::default),
+            rooms: Vec::new(),
+            reactions: Vec::new(),
             columns: Columns::built_in(),
         };
+        scenario.declare_heart(table)?;
         scenario.read_ground(table, growth)?;
         for entry in group_entries.iter().enumerate() {
             let group = Group::read(entry, &census, &scenario.places, &scenario.parameters, &mut scenario.columns)?;
@@ -115,9 +127,22 @@ impl Scenario {
             let signal = Signal::read(entry, &mut scenario)?;
             scenario.signals.push(signal);
         }
+        scenario.rooms =
+            table.named("rooms", MAX_ROOMS)?.iter().map(|entry| Room::read(entry, &scenario)).collect::<Result<_>>()?;
         scenario.read_behaviour(table, group_entries)?;
         scenario.declare_records();
         Ok(scenario)
+    }
+
+    fn declare_heart(&mut self, table: Table) -> Result<()> {
+        if self.emotions.is_some() {
+            self.columns.declare_emotions();
+        }
+        if table.get("reactions").is_some() {
+            self.columns.declare_reactions();
+        }
+        let parameters = table.named("parameters", variables::MAX_PARAMETERS)?;
+        parameters.iter().try_for_each(|entry| names::check_new(entry, self.columns.of_heart()))
     }
 
     /// The waypoints, the places and the lines.
@@ -161,14 +186,19 @@ impl Scenario {
         let steps = Cell::new(0);
         let scope = Scope::new(self, &steps);
         let filters = Filter::read_all(groups, scope)?;
+        let reactions = table.read("reactions", |node| Reaction::read_all(node, scope))?.unwrap_or_default();
+        let is_step = |action| reactions.iter().any(|reaction| reaction.steps.contains(&action));
         let actions = table
             .named("actions", MAX_ACTIONS)?
             .iter()
-            .map(|entry| Action::read(entry, scope))
+            .enumerate()
+            .map(|(n, entry)| Action::read(entry, is_step(n), scope))
             .collect::<Result<_>>()?;
         let events = table.read("events", |node| Event::read_all(node, scope))?.unwrap_or_default();
         let measures = Measure::read_all(table.named("measures", MAX_MEASURES)?, scope)?;
+        let emotions = self.emotions.as_ref().map(|_| Emotions::read(table.get("emotions"), scope)).transpose()?;
         self.attention = table.read("attention", |node| attention::read(node, scope))?;
+        (self.emotions, self.reactions) = (emotions, reactions);
         (self.filters, self.actions, self.events, self.measures) = (filters, actions, events, measures);
         Ok(())
     }
@@ -188,6 +218,7 @@ impl Scenario {
             (PLANNED, has_doors),
             (FOUND_AT, self.waypoints.is_some()),
             (AIMED_HOPS, self.waypoints.is_some()),
+            (WAITS_SINCE, self.actions.iter().any(|action| action.sync.is_some())),
         ];
         for (field, _) in wanted.into_iter().filter(|column| column.1) {
             self.columns.declare_own(field, u32::BITS);

@@ -68,9 +68,10 @@ impl World {
             let world = on(Ground::Map(grid));
             Self { origin: world.origin + origin, objects, ..world }
         };
-        if kind.key != "size" {
-            table.forbid("grows", "is only for an empty floor")?;
+        if kind.key != "size" && kind.key != "text" {
+            table.forbid("grows", "is only for an empty floor, or for `text`")?;
         }
+        let stretch = if table.truth_or("grows", false)? { growth.sqrt().max(LEAST_STRETCH) } else { 1.0 };
         let is_maze = kind.key == "generate" && kind.node.choice("generator", ["town", "maze"])? == 1;
         if !is_maze {
             table.forbid("rooms", "is only for a generated maze")?;
@@ -78,7 +79,6 @@ impl World {
         let (cell, _) = if kind.key == "map" { Default::default() } else { read_options(table, Format::Text)? };
         let world = match kind.key.as_str() {
             "size" => {
-                let stretch = if table.truth_or("grows", false)? { growth.sqrt().max(LEAST_STRETCH) } else { 1.0 };
                 let size = kind.node.numbers(0.5..=MAX_SIDE.into(), "[width, height]")?;
                 Self { stretch, ..on(Ground::Floor { size: (DVec2::from(size) * stretch).as_vec2() }) }
             }
@@ -89,7 +89,8 @@ impl World {
             }
             "text" => {
                 let rows = Vec::from_iter(kind.node.text()?.lines().map(str::trim)).join("\n");
-                on(Ground::Map(maps::text::read(&Source::new("world.text", &rows, ""), cell.unwrap_or(1.0) as f32)?))
+                let cell = (cell.unwrap_or(1.0) * stretch) as f32;
+                Self { stretch, ..on(Ground::Map(maps::text::read(&Source::new("world.text", &rows, ""), cell)?)) }
             }
             _ if is_maze => {
                 let rooms = table.read("rooms", |node| node.whole(2..=maze::MOST_ROOMS))?;

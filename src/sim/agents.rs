@@ -63,12 +63,13 @@ impl Simulation {
             let index = body.copy as usize * scenario.agents_per_copy() as usize + body.id as usize;
             *bodies.get_mut(index).ok_or_else(|| self.gpu.failure("its memory is corrupt"))? = body;
         }
-        let column = |name| scenario.columns.named(name);
+        let (column, banks) = (|name| scenario.columns.named(name), self.plan.banks);
+        let annex = if banks.far > 0 { self.state.read_all(&self.gpu, Buffer::Annex)? } else { Vec::new() };
         Ok(Agents {
             scenario,
             spots: &self.state.spots,
             bodies,
-            minds: self.gpu.read(&self.state[Buffer::Minds], count * scenario.columns.words())?,
+            minds: banks.join(self.gpu.read(&self.state[Buffer::Minds], count * banks.near)?, &annex),
             chosen: self.gpu.read(&self.state[Buffer::Chosen], count * scenario.actions.len().next_multiple_of(2))?,
             habits: self.gpu.read(&self.state[Buffer::Habits], count)?,
             fixed: Fixed {
@@ -114,7 +115,7 @@ impl Simulation {
         hash.update(bytemuck::cast_slice(&agents.bodies));
         hash.update(bytemuck::cast_slice(&agents.minds));
         hash.update(bytemuck::cast_slice(&agents.chosen));
-        for buffer in [Buffer::Ties, Buffer::Published] {
+        for buffer in [Buffer::Ties, Buffer::Annex] {
             hash.update(&self.state.read_all::<u8>(&self.gpu, buffer)?);
         }
         let (commons, at) = (&self.state[Buffer::Commons], 4 * self.plan.commons.records_at);
@@ -181,11 +182,10 @@ impl<'a> Agent<'a> {
             .map(|action| action.name.as_str())
     }
 
-    /// A trait, an axis of the mood, an expression weight or one of its group's variables, by its name in formulas.
+    /// A trait, an axis of the mood, an emotion, an expression weight or one of its group's variables, by its name in formulas.
     /// One that holds an agent gives its id.
     pub fn value(&self, name: &str) -> Option<f64> {
-        let columns = &self.all.scenario.columns;
-        self.column(columns.iter().rposition(|column| column.layer.readable() && column.name == name)?)
+        self.column(self.all.scenario.columns.readable(name)?)
     }
 
     /// None for a variable or an own spot that its group lacks, for nobody, and for the time of no signal.

@@ -7,19 +7,30 @@ use wgpu::BufferUsages;
 
 use super::Simulation;
 use crate::{
+    columns::heart::Feeling,
     error::Result,
     gpu::{Kernel, Program, dispatch},
     layout::{
-        Buffer,
+        Buffer, Layers,
         constants::{GONE, MOOD_SQUARES, MOST_SOUGHT, NONE},
-        records::{Body, Ties, records},
+        records::{Body, Memories, Pairs, Ties, records},
     },
     passes::{Each, Module, POKE, QUERY, source::compose},
 };
 
 records! {
     Query { sought: [u32; MOST_SOUGHT as usize], centre: Vec2, radius: f32, copy: u32 }
-    Found { body: Body, desired_energy: f32, spare: u32 }
+    Expression {
+        face: [f32; 12],
+        pose: [f32; 8],
+        bright: Pairs,
+        dark: Pairs,
+        moods: [f32; 4],
+        gesture_size: f32,
+        gesture_speed: f32,
+        spare: Vec2,
+    }
+    Found { body: Body, expression: Expression, desired_energy: f32, spare: u32, more_spare: [u32; 2] }
     Poke {
         centre: Vec2,
         radius: f32,
@@ -40,6 +51,9 @@ pub(crate) struct Dossier {
     pub body: Option<Body>,
     /// 0 once it has left.
     pub desired_energy: f32,
+    pub expression: Expression,
+    /// For each slot of its ties.
+    pub memories: [Feeling; 8],
     /// A record of the scenario's columns.
     pub mind: Vec<u32>,
     /// Each tie's slot, the other's id, and its perception of it.
@@ -134,35 +148,45 @@ impl Probe {
         Ok(dossiers)
     }
 
-    /// Reads each agent's found body, ties and mind, all in one go.
+    /// Reads each agent's found body, ties, memories and mind, all in one go.
     fn fetch(&self, simulation: &Simulation, indices: &[u32]) -> Result<Vec<Dossier>> {
-        let Simulation { gpu, scenario, plan, state, .. } = simulation;
-        let [body, ties, mind] =
-            [size_of::<Found>(), size_of::<Ties>(), 4 * scenario.columns.words()].map(|size| size as u64);
-        let each = body + ties + mind;
+        let Simulation { gpu, plan, state, .. } = simulation;
+        let Layers { partners, emotions, .. } = plan.layers;
+        let [found, ties, near, far] =
+            [size_of::<Found>(), size_of::<Ties>(), 4 * plan.banks.near, 4 * plan.banks.far].map(|size| size as u64);
+        let each = found + 2 * ties + near + far;
         let bytes: Vec<u8> = gpu.fetch(each * indices.len() as u64, |encoder, staging| {
-            for (n, index) in (0..).zip(indices.iter().copied().map(u64::from)) {
-                encoder.copy_buffer_to_buffer(&self.found, n * body, staging, n * each, body);
-                if plan.layers.partners {
-                    encoder.copy_buffer_to_buffer(&state[Buffer::Ties], index * ties, staging, n * each + body, ties);
-                }
-                encoder.copy_buffer_to_buffer(
-                    &state[Buffer::Minds],
-                    index * mind,
-                    staging,
-                    n * each + body + ties,
-                    mind,
-                );
+            for (n, &index) in (0..).zip(indices) {
+                let of_mind = |word| {
+                    let (buffer, at) = plan.banks.address(index, word);
+                    (&state[buffer], at)
+                };
+                let parts = [
+                    (true, (&self.found, n * found), found),
+                    (partners, (&state[Buffer::Ties], u64::from(index) * ties), ties),
+                    (emotions, (&state[Buffer::Ties], simulation.memories_at(index)), ties),
+                    (true, of_mind(0), near),
+                    (far > 0, of_mind(plan.banks.near), far),
+                ];
+                parts.into_iter().fold(n * each, |to, (exists, (buffer, from), size)| {
+                    if exists {
+                        encoder.copy_buffer_to_buffer(buffer, from, staging, to, size);
+                    }
+                    to + size
+                });
             }
         })?;
         let dossier = |bytes: &[u8]| {
-            let (body, rest) = bytes.split_at(body as usize);
-            let (ties, mind) = rest.split_at(ties as usize);
-            let Found { body, desired_energy, .. } = bytemuck::pod_read_unaligned(body);
+            let (found, rest) = bytes.split_at(found as usize);
+            let (social, mind) = rest.split_at(2 * ties as usize);
+            let (ties, memories) = social.split_at(ties as usize);
+            let Found { body, expression, desired_energy, .. } = bytemuck::pod_read_unaligned(found);
             Dossier {
                 body: Some(body).filter(|body| body.goal & GONE == 0),
                 desired_energy,
+                expression,
                 ties: bytemuck::pod_read_unaligned::<Ties>(ties).perceptions(),
+                memories: bytemuck::pod_read_unaligned::<Memories>(memories).feelings(),
                 mind: bytemuck::pod_collect_to_vec(mind),
             }
         };
@@ -188,17 +212,13 @@ impl Probe {
         )
     }
 
-    /// Changes a trait, an axis of the mood or a variable, each of which is a word of its own.
+    /// Changes one column of one agent.
     pub fn set(&self, simulation: &mut Simulation, copy: u32, id: u32, column: usize, value: f32) -> Result<()> {
-        let columns = &simulation.scenario.columns;
-        let (column, mut record) = (&columns[column], vec![0; columns.words()]);
+        let (column, index) = (&simulation.scenario.columns[column], simulation.index_of(copy, id));
+        let mut record = self.fetch(simulation, &[index])?.remove(0).mind;
         column.set(&mut record, value.into());
-        let word = u64::from(simulation.index_of(copy, id)) * record.len() as u64 + column.word as u64;
-        simulation.gpu.queue.write_buffer(
-            &simulation.state[Buffer::Minds],
-            4 * word,
-            &record[column.word].to_le_bytes(),
-        );
+        let (buffer, at) = simulation.plan.banks.address(index, column.word);
+        simulation.gpu.queue.write_buffer(&simulation.state[buffer], at, &record[column.word].to_le_bytes());
         // A poke that adds nothing still brings the face up to date.
         self.run_poke(simulation, Poke { copy, event: NONE, only: id, ..Poke::default() })
     }
@@ -208,6 +228,17 @@ impl Simulation {
     /// An agent's place in the buffers that are in id order.
     pub(super) fn index_of(&self, copy: u32, id: u32) -> u32 {
         copy * self.scenario.agents_per_copy() + id
+    }
+
+    /// The byte of the buffer of ties at which an agent's memories are.
+    fn memories_at(&self, index: u32) -> u64 {
+        (self.plan.agents + u64::from(index)) * size_of::<Memories>() as u64
+    }
+
+    /// Replaces what an agent remembers of each slot of its ties. The scenario must have emotions.
+    pub(crate) fn set_memories(&mut self, copy: u32, id: u32, memories: [Feeling; 8]) {
+        let at = self.memories_at(self.index_of(copy, id));
+        self.gpu.queue.write_buffer(&self.state[Buffer::Ties], at, bytemuck::bytes_of(&Memories::new(memories)));
     }
 
     /// Replaces one of `Scenario::parameter_values`.

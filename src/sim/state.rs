@@ -68,13 +68,14 @@ impl State {
         }
         gpu.queue.write_buffer(&state[Buffer::Commons], 4 * plan.commons.records_at, bytemuck::cast_slice(&records));
         gpu.queue.write_buffer(&state[Buffer::Ties], 0, bytemuck::cast_slice(&ties(&population, scenario)));
-        gpu.queue.write_buffer(&state[Buffer::Minds], 0, bytemuck::cast_slice(&population.minds));
         gpu.queue.write_buffer(&state[Buffer::Moved], 0, bytemuck::cast_slice(&bodies));
-        if plan.layers.arrivals && plan.layers.partners {
-            // Those who are there from the start are published before the first tick.
-            let absent =
-                vec![Published { status: NO_PARTNER | STATUS_GONE, ..Published::default() }; plan.agents as usize];
-            gpu.queue.write_buffer(&state[Buffer::Published], 0, bytemuck::cast_slice(&absent));
+        // Those who are there from the start are published before the first tick.
+        let absent = Published { status: NO_PARTNER | STATUS_GONE, ..Published::default() };
+        for (buffer, words) in
+            [Buffer::Minds, Buffer::Annex].into_iter().zip(plan.banks.split(&population.minds, absent))
+        {
+            let used = words.len().min(state[buffer].size() as usize / 4);
+            gpu.queue.write_buffer(&state[buffer], 0, bytemuck::cast_slice(&words[..used]));
         }
         gpu.check().map(|()| state)
     }

@@ -124,18 +124,17 @@ impl Simulation {
         let of_action = |action: u32, which| tally(FIXED_COUNTERS + action * ACTION_COUNTERS + which);
         let (scenario, agents) = (&self.scenario, self.agents()?);
         let actions = || (0..).zip(&scenario.actions);
-        let action_faults = actions().map(|(n, action)| (&action.name, of_action(n, FAULTS)));
-        let others =
-            scenario.events.iter().map(|event| &event.name).chain(scenario.filters.iter().map(|filter| &filter.name));
-        let attention = "attention".to_owned();
-        let event_faults =
-            (0..).zip(others.chain([&attention])).map(|(n, name)| (name, of_action(scenario.actions.len() as u32, n)));
+        let action_faults = actions().map(|(n, action)| (action.name.clone(), of_action(n, FAULTS)));
+        let other_faults =
+            (0..).zip(scenario.other_formulas()).map(|(n, name)| (name, of_action(scenario.actions.len() as u32, n)));
         let capacities = [
             ("walk_candidates", OVERFLOW_WALK),
             ("sense_candidates", OVERFLOW_SENSE),
             ("ties", OVERFLOW_TIES),
             ("filter_candidates", OVERFLOW_FILTER),
             ("chosen", OVERFLOW_CHOSEN),
+            ("event_queue", OVERFLOW_QUEUE),
+            ("reaction_chain", OVERFLOW_CHAIN),
         ];
         let counts = |n| ActionCounts {
             chosen: of_action(n, CHOSEN),
@@ -173,9 +172,9 @@ impl Simulation {
                 .collect(),
             correlations: agents.correlations(),
             findings: action_faults
-                .chain(event_faults)
+                .chain(other_faults)
                 .filter(|fault| fault.1 > 0)
-                .map(|(name, count)| bad_formula(name, count))
+                .map(|(name, count)| bad_formula(&name, count))
                 .collect(),
         })
     }

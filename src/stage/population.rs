@@ -112,11 +112,12 @@ fn fill_reserves(scenario: &Scenario, stage: &Stage, minds: &mut [u32], mut rng:
     joined.sort_by_key(|&group| std::cmp::Reverse(group));
     joined.dedup();
     let (columns, group_column) = (&scenario.columns, scenario.columns.named("group"));
+    let is_variable = |column: usize| columns[column].layer == Layer::Variables;
     // The earliest group has the last word.
     for joined in joined.into_iter().map(|group| &scenario.groups[group]) {
         for record in minds.chunks_mut(columns.words()) {
             let own = &scenario.groups[group_column.bits(record) as usize];
-            for &(column, spread) in joined.start.iter().filter(|start| !own.has(start.0)) {
+            for &(column, spread) in joined.start.iter().filter(|start| is_variable(start.0) && !own.has(start.0)) {
                 columns[column].set(record, spread.draw(&mut rng));
             }
             for &(column, place) in joined.own.iter().filter(|spot| !own.has(spot.0)) {

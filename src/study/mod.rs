@@ -1,6 +1,7 @@
 //! Published experiments, run as ordinary scenarios, and their results beside ours.
 
 mod maze;
+mod party;
 mod plot;
 mod walking;
 
@@ -15,7 +16,7 @@ use crate::{
     sim::Simulation,
 };
 
-pub(crate) const STUDIES: [Study; 2] = [walking::STUDY, maze::STUDY];
+pub(crate) const STUDIES: [Study; 3] = [walking::STUDY, maze::STUDY, party::STUDY];
 
 pub(crate) struct Study {
     pub name: &'static str,

@@ -150,9 +150,7 @@ fn draw_scale(ui: &mut Ui, legend: &Legend) {
                 ui.painter().text(align.pos_in_rect(&rect), align, label, small.clone(), theme::BRIGHT);
             }
         }
-        Scale::Swatches(names) => {
-            theme::keys(ui, names.iter().map(String::as_str), 7);
-        }
+        Scale::Swatches(_) | Scale::Emotions => theme::coloured_keys(ui, legend.scale.key(), 7),
     }
 }
 

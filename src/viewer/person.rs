@@ -4,14 +4,19 @@ use glam::Vec2;
 
 use super::names;
 use crate::{
+    columns::heart::Feeling,
     layout::constants::{STAGE_QUEUED, STAGE_TO_COME},
     scenario::{Action, Place, Scenario, Target},
-    sim::{Simulation, probe::Dossier},
+    sim::{
+        Simulation,
+        probe::{Dossier, Expression},
+    },
 };
 
 #[derive(Clone, Copy)]
 pub(super) struct Acquaintance {
     pub id: u32,
+    pub slot: usize,
     pub perception: f32,
     pub label: Option<usize>,
 }
@@ -22,6 +27,9 @@ pub(super) struct Person {
     /// Pleasantness and energy.
     pub mood: Vec2,
     pub desired_energy: f32,
+    pub expression: Expression,
+    /// For each slot of its ties.
+    pub memories: [Feeling; 8],
     /// A record of the scenario's columns.
     pub mind: Vec<u32>,
     /// The best liked first.
@@ -37,7 +45,8 @@ pub(super) struct Person {
 }
 
 impl Person {
-    pub fn new(simulation: &Simulation, id: u32, Dossier { body, desired_energy, mind, ties }: Dossier) -> Self {
+    pub fn new(simulation: &Simulation, id: u32, dossier: Dossier) -> Self {
+        let Dossier { body, desired_energy, expression, memories, mind, ties } = dossier;
         let scenario = &simulation.scenario;
         let value = |name| scenario.columns.named(name).get(&mind);
         let action = Some(value("action") as usize).filter(|&action| action < scenario.actions.len() && body.is_some());
@@ -46,7 +55,7 @@ impl Person {
             Some(target) if let Some(area) = target.area(subject, scenario).and_then(Place::area) => {
                 body.map(|body| area.nearest(body.position))
             }
-            Some(Target::Scene(_)) => {
+            Some(Target::Scene(_) | Target::Away) => {
                 Some(Vec2::new((subject & 0xffff) as f32, (subject >> 16) as f32) / 65535.0 * scenario.world.size())
             }
             Some(Target::Go(_) | Target::Patrol(_) | Target::Waypoint) => {
@@ -57,6 +66,7 @@ impl Person {
         let label = |slot| scenario.ties.iter().position(|tie| tie.slots.contains(&slot));
         let mut ties = Vec::from_iter(ties.into_iter().map(|(slot, id, perception)| Acquaintance {
             id,
+            slot,
             perception,
             label: label(slot),
         }));
@@ -66,6 +76,8 @@ impl Person {
             group: value("group") as usize,
             mood: Vec2::new(value("pleasantness") as f32, value("energy") as f32),
             desired_energy,
+            expression,
+            memories,
             ties,
             track: body.map(|body| [body.position - body.velocity() * scenario.tick as f32, body.position]),
             route: body.map(|body| body.route()).unwrap_or_default(),

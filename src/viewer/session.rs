@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::watch::Watched;
 use crate::{
+    columns::heart::Feeling,
     error::Result,
     gpu::Gpu,
     render::Renderer,
@@ -87,6 +88,10 @@ impl Session {
     pub fn set_column(&mut self, id: u32, column: usize, value: f32) -> Result<()> {
         self.begin_edit()?;
         self.probe.set(&mut self.simulation, self.copy, id, column, value)
+    }
+
+    pub fn set_memories(&mut self, id: u32, memories: [Feeling; 8]) -> Result<()> {
+        self.begin_edit().map(|()| self.simulation.set_memories(self.copy, id, memories))
     }
 
     fn parameter_index(&self, parameter: usize) -> usize {

@@ -125,9 +125,13 @@ pub(super) fn key(ui: &mut Ui, fill: Color32, name: &str) {
 
 /// The names with their swatches, in at most this many rows. Those that do not fit show on hovering over their count.
 pub(super) fn keys<'a>(ui: &mut Ui, names: impl Iterator<Item = &'a str>, rows: usize) {
+    coloured_keys(ui, names.enumerate().map(|(n, name)| (name, swatch(n))).collect(), rows);
+}
+
+pub(super) fn coloured_keys(ui: &mut Ui, keys: Vec<(&str, Colour)>, rows: usize) {
     const GAP: f32 = 8.0;
     const COUNT: f32 = 52.0;
-    let (names, width) = (Vec::from_iter(names), ui.available_width());
+    let (names, width) = (Vec::from_iter(keys.iter().map(|key| key.0)), ui.available_width());
     let (mut row, mut taken) = (1, 0.0);
     let fits = |name: &&&str| {
         let needs = key_text(ui, name).size().x + KEY_MARK;
@@ -135,7 +139,7 @@ pub(super) fn keys<'a>(ui: &mut Ui, names: impl Iterator<Item = &'a str>, rows: 
         row < rows || (row == rows && (taken + COUNT <= width || Some(*name) == names.last()))
     };
     let shown = names.iter().take_while(fits).count();
-    let list = |ui: &mut Ui, range: std::ops::Range<usize>| range.for_each(|n| key(ui, colour(swatch(n)), names[n]));
+    let list = |ui: &mut Ui, range: std::ops::Range<usize>| range.for_each(|n| key(ui, colour(keys[n].1), names[n]));
     ui.scope(|ui| {
         ui.spacing_mut().interact_size.y = 14.0;
         ui.horizontal_wrapped(|ui| {

@@ -14,7 +14,6 @@ use crate::{
         Figure, Renderer, Target,
         scale::{mood_colour, swatch},
     },
-    scenario::Scenario,
     sim::{Simulation, probe::Probe, trace::Decision},
 };
 
@@ -142,8 +141,7 @@ impl Watched {
                 subject.decision = simulation.decision(place)?;
             }
         }
-        let figures: Vec<Figure> =
-            self.subjects().map(|(place, subject)| self.portrait(&simulation.scenario, place, subject.id)).collect();
+        let figures: Vec<Figure> = self.subjects().map(|(place, subject)| self.portrait(place, subject.id)).collect();
         if !figures.is_empty() {
             renderer.draw_figures(simulation, &self.portraits, &figures, 0.33 * PORTRAIT as f32);
         }
@@ -173,18 +171,19 @@ impl Watched {
         person.partner.map_or(person.destination, |partner| self.position(partner, lag))
     }
 
-    fn portrait(&self, scenario: &Scenario, place: usize, id: u32) -> Figure {
+    fn portrait(&self, place: usize, id: u32) -> Figure {
         let person = &self.people[&id];
         let toward_object = self.object_of(person, 0.0).zip(self.position(id, 0.0)).map(|(object, here)| object - here);
         let gaze = Some(person.route).filter(|&route| route != Vec2::ZERO).or(toward_object).unwrap_or_default();
-        let gaze = (gaze.normalize_or_zero() * 127.0).to_array().map(|axis| axis as i8);
+        let byte = |factor: f32| (factor * 127.0).round() as i8;
+        let gaze = gaze.normalize_or_zero().to_array().map(byte);
         let with = |[red, green, blue]: [u8; 3], last| [red, green, blue, last];
         Figure {
             centre: Vec2::new(place as f32 + 0.5, 0.64) * PORTRAIT as f32,
             colour: with(mood_colour(person.mood), 128),
             facing: [0, 0, gaze[0], gaze[1]],
-            face: ["happy", "calm", "sad", "surprised"]
-                .map(|name| scenario.columns.named(name).bits(&person.mind) as u8),
+            face: person.expression.face.map(byte),
+            pose: person.expression.pose.map(byte),
             id,
             shirt: with(swatch(person.group), u8::MAX),
             icon: NONE,

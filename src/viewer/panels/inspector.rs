@@ -3,9 +3,9 @@
 use egui::{Color32, DragValue, Grid, Rect, RichText, Sense, Slider, Stroke, Ui, pos2, vec2};
 use glam::Vec2;
 
-use super::{cards::portrait, decision};
+use super::{cards::portrait, decision, heart};
 use crate::{
-    columns::{Layer, NOBODY, TRAITS},
+    columns::{Layer, NOBODY, TRAITS, heart::Feeling},
     error::Result,
     render::scale::{mood_colour, swatch},
     scenario::Scenario,
@@ -24,8 +24,9 @@ const WIDTH: f32 = 312.0;
 const PLANE: f32 = 132.0;
 
 /// What the user has asked for, to be done once the panel has let go of the session.
-enum Wish {
+pub(super) enum Wish {
     Set(usize, f32),
+    Remember(Box<[Feeling; 8]>),
     Select(Option<u32>),
     TogglePin,
 }
@@ -53,8 +54,11 @@ pub(in crate::viewer) fn inspector(ui: &mut Ui, session: &mut Session, lens: &mu
                 let (visited, all) = (scenario.columns.visited(&person.mind).count(), waypoints.numbers.len());
                 theme::note(ui, format!("Has visited or heard of {visited} of {all} waypoints."));
             }
+            if scenario.emotions.is_some() {
+                heart::show(ui, scenario, (id, person), &mut wishes);
+            }
             theme::section(ui, "Personality");
-            traits(ui, scenario, person, &mut wishes);
+            shares(ui, &TRAITS, scenario, person, &mut wishes);
             decision::show(ui, &session.simulation, person, subject.decision.as_ref());
             if session.simulation.plan.layers.partners {
                 ties(ui, scenario, watched, person, &mut wishes);
@@ -64,6 +68,7 @@ pub(in crate::viewer) fn inspector(ui: &mut Ui, session: &mut Session, lens: &mu
     for wish in wishes {
         match wish {
             Wish::Set(column, value) => session.set_column(id, column, value)?,
+            Wish::Remember(memories) => session.set_memories(id, *memories)?,
             Wish::TogglePin => session.watched.toggle_pin(id),
             Wish::Select(other) => {
                 session.watched.select(other);
@@ -150,7 +155,7 @@ fn mood_and_variables(ui: &mut Ui, scenario: &Scenario, person: &Person, wishes:
     for (index, column) in scenario.columns.iter().enumerate() {
         let held = column.get(&person.mind);
         let has = column.layer == Layer::Variables && group.has(index);
-        if column.holds_agent && (has || (column.layer == Layer::Signals && held != NOBODY)) {
+        if column.holds_agent && (has || (matches!(column.layer, Layer::Signals | Layer::Reaction) && held != NOBODY)) {
             let name = |ui: &mut Ui| ui.label(column.name.trim_end_matches(".subject"));
             let whom = |ui: &mut Ui| {
                 ui.add_enabled(
@@ -176,10 +181,11 @@ fn mood_and_variables(ui: &mut Ui, scenario: &Scenario, person: &Person, wishes:
     }
 }
 
-fn traits(ui: &mut Ui, scenario: &Scenario, person: &Person, wishes: &mut Vec<Wish>) {
+/// Sliders for columns that run from 0 to 1.
+pub(super) fn shares(ui: &mut Ui, names: &[&str], scenario: &Scenario, person: &Person, wishes: &mut Vec<Wish>) {
     ui.spacing_mut().slider_width = 112.0;
-    Grid::new("traits").num_columns(2).spacing(vec2(8.0, 3.0)).show(ui, |ui| {
-        for name in TRAITS {
+    Grid::new(names).num_columns(2).spacing(vec2(8.0, 3.0)).show(ui, |ui| {
+        for &name in names {
             let mut value = scenario.columns.named(name).get(&person.mind) as f32;
             let label = ui.label(name);
             // Clamping always would round the value, and so change an agent by looking at it.
@@ -199,7 +205,7 @@ fn ties(ui: &mut Ui, scenario: &Scenario, watched: &Watched, person: &Person, wi
         return;
     }
     ui.columns(2, |columns| {
-        for (n, &Acquaintance { id, perception, label }) in person.ties.iter().enumerate() {
+        for (n, &Acquaintance { id, perception, label, .. }) in person.ties.iter().enumerate() {
             let ui = &mut columns[n % 2];
             let button = egui::Button::new(format!("    {}", names::of(id))).right_text(
                 RichText::new(

@@ -3,6 +3,7 @@
 mod cards;
 mod controls;
 mod decision;
+mod heart;
 mod inspector;
 mod messages;
 mod plots;

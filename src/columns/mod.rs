@@ -7,11 +7,15 @@ use std::ops::Range;
 
 use crate::formula::LARGEST;
 
+pub(crate) mod heart;
+
+use heart::EXTREME;
+
 pub(crate) const TRAITS: [&str; 5] = ["openness", "conscientiousness", "extraversion", "agreeableness", "neuroticism"];
 pub(crate) const MOOD: [&str; 3] = ["pleasantness", "energy", "dominance"];
 
 /// Paige's mood changes shrink to nothing at +-1, so a mood that reached it would stay for good.
-const MOOD_EDGE: f32 = 0.99;
+pub(crate) const MOOD_EDGE: f32 = 0.99;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Kind {
@@ -21,12 +25,14 @@ pub(crate) enum Kind {
     Weight,
     /// An unsigned integer.
     Whole { bits: u32 },
+    /// One side of the real number in another column: how far that is above 0, or below it.
+    Pole { of: usize, sign: f32 },
 }
 
 impl Kind {
     pub fn bits(self) -> u32 {
         match self {
-            Self::Real { .. } => 32,
+            Self::Real { .. } | Self::Pole { .. } => 32,
             Self::Weight => 8,
             Self::Whole { bits } => bits,
         }
@@ -37,6 +43,10 @@ impl Kind {
 pub(crate) enum Layer {
     Personality,
     Mood,
+    /// The poles of the five pairs, as felt now and in the slow mood.
+    Emotion,
+    /// The social-cognitive factors.
+    Factors,
     Expression,
     /// The scenario's own variables.
     Variables,
@@ -44,6 +54,8 @@ pub(crate) enum Layer {
     Spots,
     /// What it has heard: the subject and the time of each kind of signal.
     Signals,
+    /// Whom its reaction is to.
+    Reaction,
     /// The variables of its ties, a column for each slot.
     Ties,
     /// The executor's own records, which formulas do not see.
@@ -53,7 +65,7 @@ pub(crate) enum Layer {
 impl Layer {
     /// Whether formulas read its columns by their names.
     pub fn readable(self) -> bool {
-        matches!(self, Self::Personality | Self::Mood | Self::Expression | Self::Variables | Self::Signals)
+        !matches!(self, Self::Spots | Self::Ties | Self::Activity)
     }
 }
 
@@ -77,7 +89,7 @@ impl Column {
     /// Whether effects may change it. To set a signal's subject to nobody is to forget it.
     pub fn is_writable(&self) -> bool {
         match self.layer {
-            Layer::Mood | Layer::Variables => !self.is_sensed,
+            Layer::Mood | Layer::Emotion | Layer::Variables => !self.is_sensed,
             Layer::Signals => self.holds_agent,
             _ => false,
         }
@@ -97,6 +109,7 @@ impl Column {
             Kind::Real { .. } => f32::from_bits(bits).into(),
             Kind::Weight => f64::from(bits) / 255.0,
             Kind::Whole { .. } => bits.into(),
+            Kind::Pole { sign, .. } => f64::from(sign * f32::from_bits(bits)).max(0.0) + 0.0,
         }
     }
 
@@ -106,13 +119,16 @@ impl Column {
             Kind::Real { min, max } => (value as f32).clamp(min, max).to_bits(),
             Kind::Weight => (value * 255.0).round() as u32,
             Kind::Whole { .. } => value as u32,
+            // To have none of an emotion says nothing of its opposite.
+            Kind::Pole { .. } if value <= 0.0 && self.get(record) == 0.0 => return,
+            Kind::Pole { sign, .. } => (sign * (value as f32).clamp(0.0, EXTREME)).to_bits(),
         };
         let word = &mut record[self.word];
         *word = *word & !(self.mask() << self.shift) | bits.min(self.mask()) << self.shift;
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Columns {
     columns: Vec<Column>,
     /// How many bits of each word are taken.
@@ -176,7 +192,7 @@ pub(crate) const IMPRESSIONS: &str = "impressions";
 impl Columns {
     /// The columns that every agent has.
     pub fn built_in() -> Self {
-        let mut table = Self { columns: Vec::new(), taken: Vec::new(), blocks: Vec::new() };
+        let mut table = Self::default();
         let layers: [(&[&str], Kind, Layer); 3] = [
             (&TRAITS, Kind::Real { min: 0.0, max: 1.0 }, Layer::Personality),
             (&MOOD, Kind::Real { min: -MOOD_EDGE, max: MOOD_EDGE }, Layer::Mood),
@@ -187,9 +203,7 @@ impl Columns {
                 table.push(name, name.to_string(), kind, layer);
             }
         }
-        for (name, kind) in ACTIVITY {
-            table.push(name, name.to_owned(), kind, Layer::Activity);
-        }
+        table.declare_records(&ACTIVITY);
         table
     }
 
@@ -257,6 +271,16 @@ impl Columns {
             shift,
         });
         self.columns.len() - 1
+    }
+
+    /// The column that holds this one's value: itself, unless it is a pole.
+    pub fn holder(&self, column: usize) -> usize {
+        if let Kind::Pole { of, .. } = self.columns[column].kind { of } else { column }
+    }
+
+    /// The column that formulas know by this name.
+    pub fn readable(&self, name: &str) -> Option<usize> {
+        self.columns.iter().rposition(|column| column.layer.readable() && column.name == name)
     }
 
     /// The length of one agent's record, which shaders load four words at a time.

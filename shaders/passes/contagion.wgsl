@@ -1,0 +1,47 @@
+// Agents catch feelings from those that they see (after Bosse et al.): continuously, and more from the near and the
+// vivid. A pull is towards what another shows, so no feeling ever grows past the strongest around.
+
+/// In metres: how far off the cause of a caught fear is taken to be.
+const IMAGINED = 10.0;
+
+/// Durupinar et al.'s weights. On top of them neurotic agents change quickly (BASIC, 4.2.3).
+fn susceptibility(mind: Mind) -> f32 {
+    let traits = vec4f(mind.openness, mind.conscientiousness, mind.extraversion, mind.agreeableness);
+    let empathy = (dot(traits, vec4f(0.34, 0.17, 0.13, 0.30)) + 0.02 * mind.neuroticism) / 0.96;
+    return empathy * exp2(3.0 * (mind.neuroticism - 0.5));
+}
+
+/// 1 for each pair in which the other's feeling is the stronger, and `calming` for the rest.
+fn sway_of(theirs: vec3f, mine: vec3f, calming: f32) -> vec3f {
+    return select(vec3f(calming), vec3f(1.0), abs(theirs) > abs(mine));
+}
+
+/// What a pull of this much in all is multiplied by, so that it comes to under 1 whatever the length of a step.
+fn easing(pull: vec3f) -> vec3f {
+    // Near (1 - exp(-pull)) / pull, which is exact, and with no division by zero.
+    return (1.0 + 0.5 * pull) / (1.0 + pull + 0.5 * pull * pull);
+}
+
+fn after_contagion(me: Agent, thinker: u32, weights: Weights, seconds: f32) -> Mind {
+    let mine = emotion_of(me.mind);
+    var pulls = Feeling();
+    var changes = Feeling();
+    var alarm = vec2f();
+    for (var n = 0u; n < due.thinkers[thinker].seen_count; n++) {
+        let seen = unpack_seen(due.thinkers[thinker].seen[n]);
+        let other = published(index_of(me.copy, seen.id));
+        let theirs = shown_in(other.feeling);
+        let channel = (1.0 - seen.distance / config.sight) * f32(i32(other.status / STATUS_VIVID)) * (1.0 / 63.0);
+        let pull = Feeling(sway_of(theirs[0], mine[0], weights.calming), sway_of(theirs[1], mine[1], weights.calming)) * channel;
+        pulls += pull;
+        changes += times(pull, theirs - mine);
+        alarm += (vec2f(other.x, other.y) - me.position) * channel * max(fear_in(theirs) - fear_in(mine), 0.0);
+    }
+    let rate = weights.contagion * susceptibility(me.mind) * seconds;
+    let change = times(changes, Feeling(easing(pulls[0] * rate), easing(pulls[1] * rate))) * rate;
+    var mind = with_emotion(me.mind, mine + change);
+    if mind.threat == 0u && fear_in(emotion_of(mind)) > FRIGHT && any(alarm != vec2f()) {
+        mind.threat = threat_at(me.position + IMAGINED * unit(alarm));
+    }
+    return mind;
+}
