@@ -13,6 +13,7 @@ pub use crate::{
 #[cfg(feature = "viewer")]
 pub use crate::{cli::view::viewer, viewer::Viewer};
 use crate::{
+    columns::heart::Feeling,
     error::Result,
     gpu::Timing,
     layout::{
@@ -67,6 +68,25 @@ pub fn ties(simulation: &Simulation) -> Result<Vec<Vec<(u32, f64)>>> {
         |ties: Ties| ties.perceptions().into_iter().map(|(_, id, perception)| (id, perception.into())).collect();
     let all = simulation.state.read_all(&simulation.gpu, Buffer::Ties)?;
     Ok(all.into_iter().take(simulation.plan.agents as usize).map(listed).collect())
+}
+
+/// How an agent looks: its face's factors, its pose, and the size and the speed of its gestures.
+pub type Looks = ([f32; 12], [f32; 8], [f32; 2]);
+
+/// Of each agent of the first copy.
+pub fn looks(simulation: &Simulation) -> Result<Vec<Looks>> {
+    let looks = |shown: probe::Expression| (shown.face, shown.pose, [shown.gesture_size, shown.gesture_speed]);
+    Ok(dossiers(simulation)?.into_iter().map(|dossier| looks(dossier.expression)).collect())
+}
+
+/// For each agent of the first copy, whom it has a tie to and the five pairs that it remembers of them.
+pub fn memories(simulation: &Simulation) -> Result<Vec<Vec<(u32, Feeling)>>> {
+    let listed = |dossier: probe::Dossier| dossier.ties.iter().map(|tie| (tie.1, dossier.memories[tie.0])).collect();
+    Ok(dossiers(simulation)?.into_iter().map(listed).collect())
+}
+
+fn dossiers(simulation: &Simulation) -> Result<Vec<probe::Dossier>> {
+    probe::Probe::new(simulation)?.dossiers(simulation, 0, &Vec::from_iter(0..simulation.scenario.agents_per_copy()))
 }
 
 /// One of the executor's own columns, such as `rank` or `free_speed`.

@@ -24,13 +24,16 @@ fn easing(pull: vec3f) -> vec3f {
 
 fn after_contagion(me: Agent, thinker: u32, weights: Weights, seconds: f32) -> Mind {
     let mine = emotion_of(me.mind);
+    let fading = weights.emotion_reg * regulation_of(me.mind) * config.dt;
     var pulls = Feeling();
     var changes = Feeling();
     var alarm = vec2f();
     for (var n = 0u; n < due.thinkers[thinker].seen_count; n++) {
         let seen = unpack_seen(due.thinkers[thinker].seen[n]);
         let other = published(index_of(me.copy, seen.id));
-        let theirs = shown_in(other.feeling);
+        // It shows what it felt at its last think. Taken as it is, that could go to and fro and never fade.
+        let age = (seen.id + clock.tick + THINK_TICKS - 1u) % THINK_TICKS + 1u;
+        let theirs = shown_in(other.feeling) * max(1.0 - fading * f32(i32(age)), 0.0);
         let channel = (1.0 - seen.distance / config.sight) * f32(i32(other.status / STATUS_VIVID)) * (1.0 / 63.0);
         let pull = Feeling(sway_of(theirs[0], mine[0], weights.calming), sway_of(theirs[1], mine[1], weights.calming)) * channel;
         pulls += pull;

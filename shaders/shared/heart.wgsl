@@ -125,18 +125,32 @@ fn triple_in(word: u32) -> vec3f {
     return vec3f(bitcast<vec3i>(vec3u(word) << (22u - TRIPLE_SHIFTS)) >> vec3u(22u)) * TRIPLE_GRAIN;
 }
 
-/// What others see of a feeling: the root of each pair in six bits, so that faint ones are told apart too.
-const SHOWN_STEPS = 31.0 / sqrt(EXTREME);
+/// Others see the two strongest emotions, each in 16 bits: its strength, and below that its number. All five pairs
+/// would leave too few bits for each, and a feeling would lose a step of them with every agent that it passed through.
+const SHOWN_STEPS = 4095.0 / EXTREME;
+const PAIR_NUMBERS = array(vec3u(0u, 2u, 4u), vec3u(6u, 8u, 10u));
+
+/// Rounded down, so that passing a feeling back and forth cannot make it grow.
+fn shown_keys(pairs: vec3f, numbers: vec3u) -> vec3u {
+    let steps = bitcast<vec3u>(floor(abs(pairs) * SHOWN_STEPS) + 0x1p23f) & vec3u(0xfffu);
+    return (steps << vec3u(4u)) | numbers | vec3u(pairs < vec3f());
+}
 
 fn pack_shown(feeling: Feeling) -> u32 {
-    // Rounded towards none, so that passing a feeling back and forth cannot make it grow.
-    let first = vec3u(vec3i(sign(feeling[0]) * sqrt(abs(feeling[0])) * SHOWN_STEPS * 0.9999)) & vec3u(63u);
-    let second = vec3u(vec3i(sign(feeling[1]) * sqrt(abs(feeling[1])) * SHOWN_STEPS * 0.9999)) & vec3u(63u);
-    return dot(first << vec3u(0u, 6u, 12u), vec3u(1u)) | (second.x << 18u) | (second.y << 24u);
+    let first = shown_keys(feeling[0], PAIR_NUMBERS[0]);
+    let second = shown_keys(feeling[1], PAIR_NUMBERS[1]);
+    let high = max(first, second);
+    let top = max(max(high.x, high.y), high.z);
+    let rest = select(high, min(first, second), high == vec3u(top));
+    return (top << 16u) | max(max(rest.x, rest.y), rest.z);
 }
 
 fn shown_in(word: u32) -> Feeling {
-    let first = vec3f(bitcast<vec3i>(vec3u(word) << vec3u(26u, 20u, 14u)) >> vec3u(26u));
-    let second = vec3f(vec2f(bitcast<vec2i>(vec2u(word) << vec2u(8u, 2u)) >> vec2u(26u)), 0.0);
-    return Feeling(first * abs(first), second * abs(second)) * (1.0 / (SHOWN_STEPS * SHOWN_STEPS));
+    let keys = vec2u(word >> 16u, word & 0xffffu);
+    let amounts = vec2f(vec2i(keys >> vec2u(4u))) * select(vec2f(1.0), vec2f(-1.0), (keys & vec2u(1u)) == vec2u(1u)) / SHOWN_STEPS;
+    let pairs = keys & vec2u(14u);
+    return Feeling(
+        select(vec3f(PAIR_NUMBERS[0] == pairs.yyy) * amounts.y, amounts.xxx, PAIR_NUMBERS[0] == pairs.xxx),
+        select(vec3f(PAIR_NUMBERS[1] == pairs.yyy) * amounts.y, amounts.xxx, PAIR_NUMBERS[1] == pairs.xxx),
+    );
 }

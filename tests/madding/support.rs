@@ -67,6 +67,15 @@ pub fn loner(name: &str, [x, y]: [f64; 2], keys: &str) -> String {
     format!("[places.{name}_start]\nrect = {rect:?}\n[groups.{name}]\ncount = 1\nspawn = '{name}_start'\n{keys}\n")
 }
 
+pub const EMOTIONS: [&str; 10] =
+    ["joy", "distress", "hope", "fear", "relief", "disappointment", "pride", "anger", "love", "hate"];
+pub const TRAITS: [&str; 5] = ["openness", "conscientiousness", "extraversion", "agreeableness", "neuroticism"];
+
+/// Traits of 0.5, but for one.
+pub fn average_but(name: &str, value: f64) -> String {
+    String::from_iter(TRAITS.map(|of| format!("traits.{of} = {}\n", if of == name { value } else { 0.5 })))
+}
+
 pub fn values(simulation: &Simulation, name: &str) -> Vec<f64> {
     simulation.agents().unwrap().iter().filter_map(|agent| agent.value(name)).collect()
 }

@@ -378,3 +378,33 @@ fn the_inspector_tells_of_waypoints() {
     let visited = unstable::visited(session.simulation()).unwrap()[3].len();
     assert!(visited > 0 && session.shows(&format!("{visited} of 65 waypoints")));
 }
+
+#[test]
+fn the_inspector_shows_and_edits_emotions_and_says_whom_the_last_event_came_from() {
+    let body = format!(
+        "world.size = [9, 9]\nemotions.contagion = 0\nsignals.nod = {{ reach = 'partner', feels.love = 0.4 }}
+        actions.nod = {{ groups = 'b', with = 'neighbour', when = 'time < 0.6', score = 1, emit = 'nod' }}\n{}{}",
+        loner("a", [4.0, 4.0], &average_but("", 0.5)),
+        loner("b", [5.0, 4.0], "")
+    );
+    let mut session = Session::open(&body, "FILE --at 2 --agent 0 --layer emotion");
+    assert!(
+        session.shows("Last event: nod at 1 s, from") && session.shows("love 0.3") && session.shows("disappointment")
+    );
+    session.set(Role::Slider, "emotion: hope", -1.5);
+    session.press("Slow mood");
+    session.set(Role::Slider, "mood: pride", 0.5);
+    session.press("Slow mood");
+    session.press("Social-cognitive factors");
+    session.set(Role::Slider, "reflection", 1.0);
+    session.press("Social-cognitive factors");
+    let edited = ["fear", "mood.pride", "reflection"].map(|name| values(session.simulation(), name)[0]);
+    assert_eq!(edited, [1.5, 0.5, 1.0]);
+    assert_near(values(session.simulation(), "expectation")[0], 0.5, 0.003);
+    session.press("Memories");
+    session.ui.run_steps(10);
+    session.ui.get_by_label_contains(": love 0.20").click();
+    session.ui.run_steps(10);
+    session.set(Role::Slider, "memory: love", -2.0);
+    assert_eq!(unstable::memories(session.simulation()).unwrap()[0], [(1, [0.0, 0.0, 0.0, 0.0, -2.0])]);
+}
