@@ -66,6 +66,13 @@ impl Session {
         self.ui.run_steps(3);
     }
 
+    /// Or folds it again.
+    #[track_caller]
+    fn unfold(&mut self, label: &str) {
+        self.ui.get_by_label_contains(label).click();
+        self.ui.run_steps(10);
+    }
+
     fn key(&mut self, key: Key) {
         self.ui.key_press(key);
         self.ui.run_steps(3);
@@ -392,19 +399,17 @@ fn the_inspector_shows_and_edits_emotions_and_says_whom_the_last_event_came_from
         session.shows("Last event: nod at 1 s, from") && session.shows("love 0.3") && session.shows("disappointment")
     );
     session.set(Role::Slider, "emotion: hope", -1.5);
-    session.press("Slow mood");
+    session.unfold("Slow mood");
     session.set(Role::Slider, "mood: pride", 0.5);
-    session.press("Slow mood");
-    session.press("Social-cognitive factors");
+    session.unfold("Slow mood");
+    session.unfold("Social-cognitive factors");
     session.set(Role::Slider, "reflection", 1.0);
-    session.press("Social-cognitive factors");
+    session.unfold("Social-cognitive factors");
     let edited = ["fear", "mood.pride", "reflection"].map(|name| values(session.simulation(), name)[0]);
     assert_eq!(edited, [1.5, 0.5, 1.0]);
     assert_near(values(session.simulation(), "expectation")[0], 0.5, 0.003);
-    session.press("Memories");
-    session.ui.run_steps(10);
-    session.ui.get_by_label_contains(": love 0.20").click();
-    session.ui.run_steps(10);
+    session.unfold("Memories");
+    session.unfold(": love 0.20");
     session.set(Role::Slider, "memory: love", -2.0);
     assert_eq!(unstable::memories(session.simulation()).unwrap()[0], [(1, [0.0, 0.0, 0.0, 0.0, -2.0])]);
 }

@@ -99,8 +99,12 @@ impl Header {
         let refuse =
             |cell: &str, what: &str, help: &str| Error::input(format!("`{}` is no {what}", shorten(cell))).help(help);
         let whole = |cell: &str| {
-            cell.parse::<u64>()
-                .map_err(|_| refuse(cell, "waypoint's number", "write whole numbers, with spaces between neighbours"))
+            // Some programs save every number as `3.0`.
+            let number =
+                cell.parse::<f64>().ok().filter(|number| number.fract() == 0.0 && (0.0..1e15).contains(number));
+            number
+                .map(|number| number as u64)
+                .ok_or_else(|| refuse(cell, "waypoint's number", "write whole numbers, with spaces between neighbours"))
         };
         let real = |cell: &str| {
             let value = cell.replace(',', ".").parse::<f64>().ok().filter(|value| value.is_finite());

@@ -49,8 +49,12 @@ fn scales(ui: &mut Ui, what: &str, feeling: Feeling) -> Option<(usize, f32)> {
             };
             let (dark, bright) = (name(2 * pair + 1, -value), name(2 * pair, value));
             ui.allocate_ui_with_layout([88.0, 16.0].into(), Layout::right_to_left(Align::Center), |ui| ui.label(dark));
-            let slider =
-                ui.add(Slider::new(&mut value, -EXTREME..=EXTREME).clamping(SliderClamping::Edits).show_value(false));
+            let slider = ui.add(
+                Slider::new(&mut value, -EXTREME..=EXTREME)
+                    .clamping(SliderClamping::Edits)
+                    .show_value(false)
+                    .trailing_fill(false),
+            );
             slider.widget_info(|| {
                 egui::WidgetInfo::slider(true, value.into(), format!("{what}: {}", EMOTIONS[2 * pair]))
             });
