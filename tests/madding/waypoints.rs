@@ -27,11 +27,11 @@ fn found_in(world: &str) -> Vec<([f32; 2], Vec<usize>)> {
 #[test]
 fn crossings_corners_and_dead_ends_are_found_in_corridors_of_any_width() {
     let wanted = [
-        ([3.5, 3.5], vec![1, 2]),
-        ([5.5, 3.5], vec![0]),
-        ([3.5, 1.5], vec![3, 4, 0]),
-        ([1.5, 1.5], vec![2]),
-        ([5.5, 1.5], vec![2]),
+        ([1.5, 1.5], vec![1]),
+        ([3.5, 1.5], vec![0, 2, 3]),
+        ([5.5, 1.5], vec![1]),
+        ([3.5, 3.5], vec![4, 1]),
+        ([5.5, 3.5], vec![3]),
     ];
     let shape = |graph: Vec<([f32; 2], Vec<usize>)>| Vec::from_iter(graph.into_iter().map(|waypoint| waypoint.1));
     let narrow = found_in(&format!("text = '''{TEE}'''"));
@@ -96,9 +96,9 @@ fn explorers_leave_every_maze_by_its_finish_and_by_nothing_else() {
 
 #[test]
 fn only_waypoints_in_sight_or_lately_seen_are_on_offer() {
-    // The walker goes from 3 to 0, round a corner from 3 and 4, and stays there.
+    // The walker goes from 0 to 3, round a corner from 0 and 2, and stays there.
     let body = format!(
-        "sight = 50\nwaypoints = {{}}\nplaces.stop.waypoint = 0\nplaces.start.waypoint = 3\ngroups.one = {{ count = 1, spawn = 'start' }}\n\
+        "sight = 50\nwaypoints = {{}}\nplaces.stop.waypoint = 3\nplaces.start.waypoint = 0\ngroups.one = {{ count = 1, spawn = 'start' }}\n\
          [actions.weigh]\ngo = 'waypoints'\nscore = -1\n[actions.walk]\ngo = 'stop'\nscore = 1\nseconds = 99\n\
          [world]\ncell = 3\ntext = '''{TEE}'''"
     );
@@ -110,9 +110,9 @@ fn only_waypoints_in_sight_or_lately_seen_are_on_offer() {
         targets.sort();
         targets
     };
-    assert_eq!(on_offer_at(0), [2, 4]);
-    assert_eq!(on_offer_at(15), [1, 2, 3, 4]);
-    assert_eq!(on_offer_at(30), [1, 2]);
+    assert_eq!(on_offer_at(0), [1, 2]);
+    assert_eq!(on_offer_at(15), [0, 1, 2, 4]);
+    assert_eq!(on_offer_at(30), [1, 4]);
 }
 
 #[test]
