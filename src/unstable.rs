@@ -34,7 +34,13 @@ pub fn start(scenario: &Scenario, setup: &Setup) -> Result<Simulation> {
 pub fn shaders(scenario: &Scenario) -> Vec<(&'static str, String)> {
     let plan = Plan::new(scenario);
     let steps = [passes::start(), passes::tick(&plan), passes::sample(&plan)].concat();
-    let probes = [("find_bodies", QUERY), ("pick_nearest", QUERY), ("count_moods", QUERY), ("poke_crowd", POKE)];
+    let probes = [
+        ("find_bodies", QUERY),
+        ("pick_nearest", QUERY),
+        ("count_moods", QUERY),
+        ("find_speakers", QUERY),
+        ("poke_crowd", POKE),
+    ];
     let modules = steps.into_iter().map(|step| (step.0, step.1)).chain(probes);
     modules
         .map(|(name, module)| (name, compose(module, scenario, &plan)))
@@ -127,6 +133,11 @@ pub fn profile(simulation: &mut Simulation, ticks: u32) -> Result<(Vec<(&'static
     let (times, on_gpu) = Timing::by_best_clock(&timings);
     let total = |n| times.iter().skip(n).step_by(names.len()).sum();
     Ok((names.iter().enumerate().map(|(n, &name)| (name, total(n))).collect(), on_gpu))
+}
+
+/// Reduces the timeline's row and the measures now, and reads them back.
+pub fn sample(simulation: &mut Simulation) -> Result<()> {
+    simulation.sample_now().map(drop)
 }
 
 /// Draws frames as the viewer does, with the mood heatmap.

@@ -1,6 +1,9 @@
 // The `score`, `weighted` and `mood` deciders: weighs every action with every subject, and picks the best pair.
 // Reads: minds, published records, spots, the map. Writes: the thinker's note.
 
+/// Whether anything but a decider can say what an agent is to do.
+const IS_CALLED_ON = REACTIONS > 0u || ORDERS;
+
 struct Candidate {
     action: u32,
     subject: u32,
@@ -10,7 +13,7 @@ struct Candidate {
     /// Ties go to the quicker, and then by lot (Paige 2020, 6.2.1).
     takes: f32,
     lot: u32,
-    /// Whether it is the next step of a reaction, which comes before all else.
+    /// Whether it is the next step of a reaction, or an order, which comes before all else.
     called: bool,
 }
 
@@ -21,7 +24,8 @@ fn beats(a: Candidate, b: Candidate) -> bool {
 
 fn may_reconsider(mind: Mind) -> bool {
     let is_time = clock.tick - mind.weighed_at >= rules.groups[mind.group].reconsider;
-    return is_time && has_flag(rules.actions[mind.action], RULE_INTERRUPTIBLE) && !is_held(mind) && mind.reaction == 0u;
+    let is_bidden = mind.reaction != 0u || mind.order == mind.action + 1u;
+    return is_time && has_flag(rules.actions[mind.action], RULE_INTERRUPTIBLE) && !is_held(mind) && !is_bidden;
 }
 
 /// The `weighted` decider divides each action's worth by an exponential draw. The greatest then has won with a
@@ -33,7 +37,7 @@ fn standing_of(me: Agent, action: u32, worth: f32) -> f32 {
     return worth;
 }
 
-/// `step` is the action that a reaction calls for, or NONE. The others are weighed only if it `has_choice`.
+/// `step` is the action that a reaction or an order calls for, or NONE. The others are weighed only if it `has_choice`.
 fn choose(me: Agent, thinker: u32, step: u32, has_choice: bool) -> Candidate {
     let group = rules.groups[me.mind.group];
     let around = surroundings_of(me, thinker);
@@ -54,8 +58,8 @@ fn choose(me: Agent, thinker: u32, step: u32, has_choice: bool) -> Candidate {
         }
         // The action under way need not meet its condition again, and wins a tie. A few kinds of action may change
         // to a better subject while theirs has yet to be reached.
-        let called = REACTIONS > 0u && action == step;
-        if REACTIONS > 0u && !called && (!has_choice || (has_flag(rule, RULE_SCRIPTED) && action != me.mind.action)) {
+        let called = IS_CALLED_ON && action == step;
+        if IS_CALLED_ON && !called && (!has_choice || (has_flag(rule, RULE_SCRIPTED) && action != me.mind.action)) {
             continue;
         }
         let under_way = action == me.mind.action && !called;
@@ -131,6 +135,13 @@ fn decide(thread: Thread) {
     var step = NONE;
     if REACTIONS > 0u {
         step = note_of(n).x;
+    }
+    // A new order waits for a reaction to end, and for a partner to let go. An old one is kept while its action lasts.
+    if me.mind.order >= NEW_ORDER && me.mind.reaction == 0u && !is_held(me.mind) {
+        step = me.mind.order - NEW_ORDER - 1u;
+        set_order(me.index, step + 1u);
+    } else if me.mind.order != 0u && me.mind.order < NEW_ORDER && me.mind.order != me.mind.action + 1u {
+        set_order(me.index, 0u);
     }
     if !has_left(me.mind) && (has_choice || step != NONE) {
         if free {

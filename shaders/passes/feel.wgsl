@@ -1,6 +1,6 @@
 // Lets time and events work on each thinking agent. An event lasts one round of thinks, so that every
 // agent meets it exactly once.
-// Reads: the map, the world's variables. Writes: the agent's own mood, variables and signals; adds to the world's.
+// Reads: the map, the world's variables. Writes: the agent's own mind; adds to the world's.
 
 /// Where an event's signal comes from.
 fn source_of(scene: Scene, position: vec2f) -> vec2f {
@@ -13,12 +13,16 @@ fn source_of(scene: Scene, position: vec2f) -> vec2f {
     return position;
 }
 
-/// Gives the mind once it has heard an event's signal, which is about the agent itself.
-fn with_signal(me: Agent, mind: Mind, kind: u32, place: vec2f) -> Mind {
-    let signal = Signal(f32(me.id), now(), pack_point(place), 0u);
-    store_felt(me.index, mind);
-    if includes(rules.signals[kind].groups, mind) {
-        keep_signal(me.index, kind, signal);
+/// Gives the mind once the event's stimulus and its signal have come to it. With no source, that is about the agent itself.
+fn after_outcome(me: Agent, rule: EventRule, outcome: Outcome, place: vec2f) -> Mind {
+    let emits = EVENTS_EMIT && rule.signal != NONE && includes(rules.signals[rule.signal].groups, outcome.mind);
+    if !emits && !(STIMULATES && any(outcome.own.amounts != vec4f())) {
+        return outcome.mind;
+    }
+    store_felt(me.index, outcome.mind);
+    stimulate(me.index, select(rule.source, NONE, rule.source == me.id), outcome.own);
+    if emits {
+        keep_signal(me.index, rule.signal, Signal(f32(select(rule.source, me.id, rule.source == NONE)), now(), pack_point(place), 0u));
     }
     return load_mind(me.index);
 }
@@ -29,12 +33,10 @@ fn after_event(me: Agent, event: u32) -> Mind {
     let key = stream_key(me.key, STREAM_OUTCOME, clock.tick);
     let verdict = event_holds(event, me, it, key);
     let in_scene = it.distance <= rule.scene.radius;
-    var outcome = Outcome(me.mind, vec2f(), 0.0, false);
+    var outcome = Outcome(me.mind, vec2f(), 0.0, false, Stimuli(), Stimuli());
     if in_scene && verdict.holds && (me.mind.flags & rule.flag) == 0u {
         outcome = event_outcome(event, me, it, key);
-        if EVENTS_EMIT && rule.signal != NONE {
-            outcome.mind = with_signal(me, outcome.mind, rule.signal, source_of(rule.scene, me.position));
-        }
+        outcome.mind = after_outcome(me, rule, outcome, source_of(rule.scene, me.position));
     }
     outcome.mind.flags = with_flag(me.mind.flags, rule, in_scene && verdict.holds);
     if outcome.fault || (in_scene && verdict.fault) {

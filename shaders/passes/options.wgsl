@@ -120,6 +120,10 @@ fn options_for(me: Agent, around: Surroundings, action: u32) -> Options {
         options.subjects = noticed_agents(me.index);
     } else if is_at_spot(rule.aim) {
         options = spot_options(me, around, action);
+    } else if ORDERS && has_flag(rule, RULE_POINTED) {
+        options.subjects = only(select(me.mind.pointer, NONE, me.mind.pointer == 0u));
+    } else if ORDERS && rule.aim == TARGET_ACTOR {
+        options.subjects = only(select(rule.aim_index, NONE, rule.aim_index == me.id));
     } else if FLEES && rule.flight > 0.0 {
         options.subjects = only(flight_from(me, rule.flight));
     } else if GOES_FAR && rule.aim == TARGET_TIES {

@@ -61,7 +61,7 @@ fn fits(me: Agent, reaction: u32) -> bool {
     let it = agent_subject(me, select(u32(max(instigator, 0.0)), me.id, instigator == NOBODY));
     let verdict = reaction_holds(reaction, me, it, stream_key(me.key, STREAM_REACTION, clock.tick));
     if verdict.fault {
-        tally(event_counter(config.events + config.filters + 2u + reaction), me.slot);
+        tally(event_counter(config.events + config.filters + 3u + reaction), me.slot);
     }
     return verdict.holds;
 }

@@ -67,6 +67,9 @@ fn learn(me: Agent, rule: ActionRule, it: Subject) {
     if shares {
         share_visited(me.index, it.index);
     }
+    if KNOWLEDGE != 0u && has_flag(rule, RULE_SHARES) {
+        set_tags(it.index, load_mind(it.index).tags | (me.mind.tags & KNOWLEDGE));
+    }
     if ATTENDS && has_flag(rule, RULE_LOOKS) {
         look_at_all(me.index);
     }
@@ -87,6 +90,10 @@ fn settle_completion(me: Agent, n: u32, it: Subject) {
     }
     let outcome = complete(me, it);
     learn(me, rule, it);
+    stimulate(me.index, select(NONE, it.id, is_with_agent(rule.aim)), outcome.own);
+    if HAS_PARTNERS {
+        stimulate(it.index, me.id, outcome.others);
+    }
     if HAS_SIGNALS && rule.signal != NONE {
         if !has_flag(rule, RULE_TELLS) {
             news = signal_from(me, outcome.about);

@@ -23,10 +23,8 @@ fn poke_one(slot: u32) {
     if poke.event != NONE && includes(rules.events[poke.event].scene.groups, me.mind) {
         me.nearby = count_nearby(me);
         let it = somewhere(0u, distance(me.position, poke.centre));
-        me.mind = event_outcome(poke.event, me, it, stream_key(me.key, STREAM_POKE, clock.tick)).mind;
-        if EVENTS_EMIT && rules.events[poke.event].signal != NONE {
-            me.mind = with_signal(me, me.mind, rules.events[poke.event].signal, poke.centre);
-        }
+        let outcome = event_outcome(poke.event, me, it, stream_key(me.key, STREAM_POKE, clock.tick));
+        me.mind = after_outcome(me, rules.events[poke.event], outcome, poke.centre);
     }
     me.mind.pleasantness += poke.pleasantness;
     me.mind.energy += poke.energy;

@@ -38,14 +38,21 @@ fn find_bodies(thread: Thread) {
     }
 }
 
-/// Answers with the id of the nearest within the radius, under eight bits of nearness that are never 0.
+/// Its id under eight bits of nearness, or 0 if it is not within the radius.
+fn nearness_of(slot: u32) -> u32 {
+    let away = distance(moved[slot].position, query.centre) / query.radius;
+    let bid = ((255u - u32(254.0 * min(away, 1.0))) << 24u) | moved[slot].id;
+    return select(0u, bid, away <= 1.0 && is_present_in(slot, query.copy));
+}
+
+/// Answers with the nearness of the nearest.
 @compute @workgroup_size(WORKGROUP)
 fn pick_nearest(thread: Thread) {
     let share = share_of(thread, clock.live);
     for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
-        let away = distance(moved[slot].position, query.centre) / query.radius;
-        if away <= 1.0 && is_present_in(slot, query.copy) {
-            atomicMax(&answers[0], ((255u - u32(254.0 * away)) << 24u) | moved[slot].id);
+        let bid = nearness_of(slot);
+        if bid != 0u {
+            atomicMax(&answers[0], bid);
         }
     }
 }
@@ -59,6 +66,21 @@ fn count_moods(thread: Thread) {
             let mood = mood_of(load_mind(index_of(query.copy, moved[slot].id)));
             let square = vec2u((0.5 + 0.5 * mood) * f32(MOOD_SQUARES));
             atomicAdd(&answers[square.y * MOOD_SQUARES + square.x], 1u);
+        }
+    }
+}
+
+/// Answers as `pick_nearest` does, for each of a few sets of ids, with one who has just spoken.
+@compute @workgroup_size(WORKGROUP)
+fn find_speakers(thread: Thread) {
+    let share = share_of(thread, clock.live);
+    for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
+        let bid = nearness_of(slot);
+        if bid != 0u {
+            let at = load_mind(index_of(query.copy, moved[slot].id)).remarked_at;
+            if at != 0u && f32(clock.tick - at) * config.dt < SPEAKING {
+                atomicMax(&answers[moved[slot].id % MOST_SPEAKERS], bid);
+            }
         }
     }
 }

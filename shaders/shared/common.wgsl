@@ -51,6 +51,9 @@ const STREAM_ENTRY = 0x80000007u;
 const STREAM_LOOK = 0x80000008u;
 const STREAM_REACTION = 0x80000009u;
 const STREAM_FLIGHT = 0x8000000au;
+const STREAM_ADVICE = 0x8000000bu;
+/// And those after it, two for each type.
+const STREAM_RESPONSE = 0x90000000u;
 
 fn stream_key(agent: u32, stream: u32, moment: u32) -> u32 {
     return mix_in(mix_in(agent, stream), moment);

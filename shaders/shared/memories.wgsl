@@ -52,17 +52,19 @@ fn overall_memory(all: Memories) -> Feeling {
     return Feeling(sum_of_triples(all.firsts), sum_of_triples(all.seconds)) * (1.0 / max(count, 1.0));
 }
 
-/// A memory goes with the tie that gives up its slot.
+/// A memory and an attitude go with the tie that gives up its slot.
 fn store_ties(index: u32, held: Ties) {
-    if FEELS {
-        let stays = Eight(vec4u(held.low_ids == ties[index].low_ids), vec4u(held.high_ids == ties[index].high_ids));
-        if any((stays.low & stays.high) == vec4u()) {
-            let all = memories_of(index);
-            set_memories(index, Memories(
-                Eight(all.firsts.low * stays.low, all.firsts.high * stays.high),
-                Eight(all.seconds.low * stays.low, all.seconds.high * stays.high),
-            ));
-        }
+    let stays = Eight(vec4u(held.low_ids == ties[index].low_ids), vec4u(held.high_ids == ties[index].high_ids));
+    let is_changed = any((stays.low & stays.high) == vec4u());
+    if FEELS && is_changed {
+        let all = memories_of(index);
+        set_memories(index, Memories(
+            Eight(all.firsts.low * stays.low, all.firsts.high * stays.high),
+            Eight(all.seconds.low * stays.low, all.seconds.high * stays.high),
+        ));
+    }
+    if HAS_ATTITUDES_TO_TIES && is_changed {
+        forget_attitudes(index, stays);
     }
     ties[index] = held;
 }

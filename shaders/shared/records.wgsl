@@ -177,8 +177,11 @@ struct EventRule {
     period: u32,
     /// The bit that remembers whether its condition held, or 0.
     flag: u32,
-    /// The kind of signal that it gives, or NONE.
+    /// The kind of signal that it gives, and the actor that it comes from; or NONE.
     signal: u32,
+    source: u32,
+    spare: u32,
+    more_spare: vec2u,
 }
 
 struct MeasureRule {
@@ -194,7 +197,51 @@ struct GroupRule {
     decider: u32,
     reconsider: u32,
     margin: f32,
+    /// An id, or NONE.
+    leader: u32,
+}
+
+struct StimulusRule {
+    /// How far it moves each facet.
+    push: array<vec4f, 8>,
+}
+
+/// Novelty seeking, harm avoidance, reward dependence; persistence, self-directedness, cooperativeness.
+alias Temperament = mat2x3f;
+
+struct DecisionRule {
+    place: u32,
+    groups: u32,
+    /// The first of its options, and their end.
+    options: vec2u,
+    /// Where a mind keeps its choice, and the variable of the world that counts advice for the first option.
+    word: u32,
+    shift: u32,
+    first_advice: u32,
     spare: u32,
+}
+
+struct OptionRule {
+    weights: Temperament,
+    /// The first of its tags' rules, and their end.
+    tags: vec2u,
+    action: u32,
+    spare: u32,
+}
+
+struct TagRule {
+    weights: Temperament,
+    bit: u32,
+    spare: u32,
+    more_spare: vec2u,
+}
+
+struct CombatRule {
+    groups: u32,
+    /// Actions.
+    fight: u32,
+    flee: u32,
+    pause: u32,
 }
 
 /// The five pairs of emotions, each positive for the first of its two: joy and distress, hope and fear, relief and
@@ -255,6 +302,11 @@ struct Rules {
     measures: array<MeasureRule, MAX_MEASURES>,
     rooms: array<RoomRule, MAX_ROOMS>,
     reactions: array<ReactionRule, MAX_REACTIONS>,
+    stimuli: array<StimulusRule, MAX_STIMULI + 1u>,
+    decisions: array<DecisionRule, MAX_DECISIONS>,
+    options: array<OptionRule, MAX_OPTIONS>,
+    tags: array<TagRule, MAX_TAG_WEIGHTS>,
+    combat: CombatRule,
 }
 
 @group(0) @binding(0) var<uniform> config: Config;

@@ -137,6 +137,9 @@ struct Outcome {
     /// What its signal is about.
     about: f32,
     fault: bool,
+    /// What stirs the agent, and what stirs its partner.
+    own: Stimuli,
+    others: Stimuli,
 }
 
 struct Verdict {

@@ -55,6 +55,9 @@ pub(super) struct Run {
     /// Also write faces.csv: these agents' faces over time, as ARKit's 52 blendshapes
     #[arg(long, value_name = "ID,ID", requires = "out", value_delimiter = ',')]
     pub faces: Vec<u32>,
+    /// Whose remarks go into transcript.csv [default: the first 32 who decide by temperament]
+    #[arg(long, value_name = "ID,ID", requires = "out", value_delimiter = ',')]
+    pub transcript: Vec<u32>,
     /// Ticks in one submission to the GPU; changes the speed, never the results
     #[arg(long, value_name = "TICKS", value_parser = clap::value_parser!(u32).range(1..=1000))]
     pub batch: Option<u32>,

@@ -17,7 +17,7 @@ use crate::{
     error::{Error, ErrorKind, Result},
     gpu::list_adapters,
     render::{Framing, Studio},
-    report::{self, Faces, Recorder, Trajectory, folder_of, prepare_folder, write_whole},
+    report::{self, Faces, Recorder, Trajectory, Transcript, folder_of, prepare_folder, write_whole},
     scenario::{self, BUILT_IN, Overrides, Scenario},
     sim::{Setup, Simulation},
     study::STUDIES,
@@ -102,7 +102,7 @@ fn check_id(scenario: &Scenario, id: u32) -> Result<()> {
 
 fn run(arguments: &Run) -> Result<String> {
     let scenario = arguments.choice.load()?;
-    arguments.faces.iter().try_for_each(|&id| check_id(&scenario, id))?;
+    arguments.faces.iter().chain(&arguments.transcript).try_for_each(|&id| check_id(&scenario, id))?;
     arguments.out.as_deref().map_or(Ok(()), prepare_folder)?;
     let setup = Setup { adapter: arguments.choice.adapter.clone(), batch: arguments.batch, ..Setup::default() };
     let (mut recorders, mut more): (Vec<Box<dyn Recorder>>, _) = (Vec::new(), String::new());
@@ -113,6 +113,12 @@ fn run(arguments: &Run) -> Result<String> {
     if let Some(folder) = arguments.out.as_ref().filter(|_| !arguments.faces.is_empty()) {
         recorders.push(Box::new(Faces::begin(&folder.join("faces.csv"), arguments.faces.clone())?));
         more += ", faces.csv";
+    }
+    let speakers =
+        if arguments.transcript.is_empty() { Transcript::usual_ids(&scenario) } else { arguments.transcript.clone() };
+    if let Some(folder) = arguments.out.as_ref().filter(|_| !speakers.is_empty()) {
+        recorders.push(Box::new(Transcript::begin(&folder.join("transcript.csv"), speakers)?));
+        more += ", transcript.csv";
     }
     let mut simulation = simulate(&scenario, &setup, scenario.ticks(), &mut recorders)?;
     let summary = simulation.summary()?;

@@ -80,26 +80,4 @@ impl Columns {
         let instigator = self.push(INSTIGATOR, INSTIGATOR.to_owned(), ANY, Layer::Reaction);
         self.columns[instigator].holds_agent = true;
     }
-
-    pub(super) fn declare_records(&mut self, records: &[(&str, Kind)]) {
-        for &(name, kind) in records {
-            self.push(name, name.to_owned(), kind, Layer::Activity);
-        }
-    }
-
-    /// The names that formulas know of these layers' columns.
-    pub fn of_heart(&self) -> impl Iterator<Item = &str> {
-        let layers = [Layer::Emotion, Layer::Factors, Layer::Reaction];
-        self.iter().filter(move |column| layers.contains(&column.layer)).map(|column| column.name.as_str())
-    }
-
-    /// The fields of these layers that the scenario lacks. Shaders name them all, and find these 0.
-    pub fn absent(&self) -> Vec<Column> {
-        let mut all = Self::default();
-        all.declare_emotions();
-        all.declare_reactions();
-        all.declare_own(WAITS_SINCE, u32::BITS);
-        all.columns.retain(|column| column.layer != Layer::Emotion && self.find(&column.field).is_none());
-        all.columns
-    }
 }

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use crate::formula::LARGEST;
 
+pub(crate) mod character;
 pub(crate) mod heart;
 
 use heart::EXTREME;
@@ -23,10 +24,14 @@ pub(crate) enum Kind {
     Real { min: f32, max: f32 },
     /// A number from 0 to 1 in eight bits.
     Weight,
+    /// The same in sixteen.
+    Share,
     /// An unsigned integer.
     Whole { bits: u32 },
     /// One side of the real number in another column: how far that is above 0, or below it.
     Pole { of: usize, sign: f32 },
+    /// A truth, in one bit of another column.
+    Bit { of: usize },
 }
 
 impl Kind {
@@ -34,6 +39,8 @@ impl Kind {
         match self {
             Self::Real { .. } | Self::Pole { .. } => 32,
             Self::Weight => 8,
+            Self::Share => 16,
+            Self::Bit { .. } => 1,
             Self::Whole { bits } => bits,
         }
     }
@@ -47,6 +54,9 @@ pub(crate) enum Layer {
     Emotion,
     /// The social-cognitive factors.
     Factors,
+    Facets,
+    Temperament,
+    Tags,
     Expression,
     /// The scenario's own variables.
     Variables,
@@ -86,10 +96,14 @@ pub(crate) struct Column {
 }
 
 impl Column {
+    fn new(name: &str, field: String, kind: Kind, layer: Layer) -> Self {
+        Self { name: name.to_owned(), field, kind, layer, holds_agent: false, is_sensed: false, word: 0, shift: 0 }
+    }
+
     /// Whether effects may change it. To set a signal's subject to nobody is to forget it.
     pub fn is_writable(&self) -> bool {
         match self.layer {
-            Layer::Mood | Layer::Emotion | Layer::Variables => !self.is_sensed,
+            Layer::Mood | Layer::Emotion | Layer::Temperament | Layer::Tags | Layer::Variables => !self.is_sensed,
             Layer::Signals => self.holds_agent,
             _ => false,
         }
@@ -107,8 +121,8 @@ impl Column {
         let bits = self.bits(record);
         match self.kind {
             Kind::Real { .. } => f32::from_bits(bits).into(),
-            Kind::Weight => f64::from(bits) / 255.0,
-            Kind::Whole { .. } => bits.into(),
+            Kind::Weight | Kind::Share => f64::from(bits) / f64::from(self.mask()),
+            Kind::Whole { .. } | Kind::Bit { .. } => bits.into(),
             Kind::Pole { sign, .. } => f64::from(sign * f32::from_bits(bits)).max(0.0) + 0.0,
         }
     }
@@ -117,8 +131,8 @@ impl Column {
     pub fn set(&self, record: &mut [u32], value: f64) {
         let bits = match self.kind {
             Kind::Real { min, max } => (value as f32).clamp(min, max).to_bits(),
-            Kind::Weight => (value * 255.0).round() as u32,
-            Kind::Whole { .. } => value as u32,
+            Kind::Weight | Kind::Share => (value * f64::from(self.mask())).round() as u32,
+            Kind::Whole { .. } | Kind::Bit { .. } => value as u32,
             // To have none of an emotion says nothing of its opposite.
             Kind::Pole { .. } if value <= 0.0 && self.get(record) == 0.0 => return,
             Kind::Pole { sign, .. } => (sign * (value as f32).clamp(0.0, EXTREME)).to_bits(),
@@ -243,6 +257,36 @@ impl Columns {
         self.blocks.push((name, start..self.taken.len()));
     }
 
+    /// Leaves the empty words before a block unused, so that the next words to be declared follow each other.
+    pub fn close_gaps(&mut self) {
+        self.taken.iter_mut().filter(|taken| **taken == 0).for_each(|taken| *taken = u32::BITS);
+    }
+
+    /// The names that formulas know of the layers that not every scenario has.
+    pub fn optional_names(&self) -> impl Iterator<Item = &str> {
+        let layers = [Layer::Emotion, Layer::Factors, Layer::Reaction, Layer::Temperament];
+        self.iter().filter(move |column| layers.contains(&column.layer)).map(|column| column.name.as_str())
+    }
+
+    /// The fields of such layers that the scenario lacks. Shaders name them all, and find these 0.
+    pub fn absent(&self) -> Vec<Column> {
+        let mut all = Self::default();
+        all.declare_emotions();
+        all.declare_reactions();
+        all.declare_own(heart::WAITS_SINCE, u32::BITS);
+        all.declare_temperament();
+        all.declare_tags(std::iter::empty());
+        all.declare_orders();
+        all.columns.retain(|column| column.layer != Layer::Emotion && self.find(&column.field).is_none());
+        all.columns
+    }
+
+    fn declare_records(&mut self, records: &[(&str, Kind)]) {
+        for &(name, kind) in records {
+            self.push(name, name.to_owned(), kind, Layer::Activity);
+        }
+    }
+
     /// Its words; none if the scenario lacks it.
     pub fn block(&self, name: &str) -> Range<usize> {
         self.blocks.iter().find(|block| block.0 == name).map_or(0..0, |block| block.1.clone())
@@ -260,22 +304,13 @@ impl Columns {
         self.taken.resize(self.taken.len().max(word + 1), 0);
         let shift = self.taken[word];
         self.taken[word] += kind.bits();
-        self.columns.push(Column {
-            name: name.to_owned(),
-            field,
-            kind,
-            layer,
-            holds_agent: false,
-            is_sensed: false,
-            word,
-            shift,
-        });
+        self.columns.push(Column { word, shift, ..Column::new(name, field, kind, layer) });
         self.columns.len() - 1
     }
 
-    /// The column that holds this one's value: itself, unless it is a pole.
+    /// The column that holds this one's value: itself, unless it is a pole or a bit.
     pub fn holder(&self, column: usize) -> usize {
-        if let Kind::Pole { of, .. } = self.columns[column].kind { of } else { column }
+        if let Kind::Pole { of, .. } | Kind::Bit { of } = self.columns[column].kind { of } else { column }
     }
 
     /// The column that formulas know by this name.

@@ -51,6 +51,11 @@ shared! {
     MAX_MEASURES: u32 = scenario::MAX_MEASURES as u32;
     MAX_ROOMS: u32 = scenario::MAX_ROOMS as u32;
     MAX_REACTIONS: u32 = scenario::MAX_REACTIONS as u32;
+    MAX_STIMULI: u32 = scenario::MAX_STIMULI as u32;
+    MAX_DECISIONS: u32 = scenario::MAX_DECISIONS as u32;
+    MAX_OPTIONS: u32 = scenario::MAX_OPTIONS as u32;
+    MAX_TAG_WEIGHTS: u32 = scenario::MAX_TAG_WEIGHTS as u32;
+    NEW_ORDER: u32 = 512;
     /// Every bit of the column.
     NO_ACTION: u32 = 511;
     /// The flag in the goal word of a body that has left.
@@ -72,7 +77,7 @@ shared! {
     WALK_CANDIDATES: u32 = 128;
     SENSE_CANDIDATES: u32 = 32;
 
-    // What an action or event is aimed at: nothing, an area, a point, four kinds of spot and four of agent.
+    // What an action or event is aimed at: nothing, an area, a point, four kinds of spot and five of agent.
     TARGET_HERE: u32 = 0;
     TARGET_AREA: u32 = 1;
     TARGET_POINT: u32 = 2;
@@ -84,6 +89,7 @@ shared! {
     TARGET_AGENT: u32 = 8;
     TARGET_TIES: u32 = 9;
     TARGET_NOTICED: u32 = 10;
+    TARGET_ACTOR: u32 = 11;
     WITHIN_REACH: f32 = scenario::USUAL_REACH;
     MAX_WAYPOINTS: u32 = world::graph::MAX_WAYPOINTS as u32;
     /// An agent recalls four times this many waypoints.
@@ -104,6 +110,7 @@ shared! {
     RULE_SIGNALS_PARTNER: u32 = 4096;
     RULE_SCRIPTED: u32 = 8192;
     RULE_SYNCS: u32 = 16384;
+    RULE_POINTED: u32 = 32768;
     DECIDER_SCORE: u32 = 0;
     DECIDER_WEIGHTED: u32 = 1;
     DECIDER_MOOD: u32 = 2;
@@ -156,7 +163,7 @@ shared! {
     BINS: u32 = 2048;
 
     // The tallies: these, then ACTION_COUNTERS for each action, then the faults of each event, each filter,
-    // attention, the weights of emotion, and each reaction.
+    // attention, the weights of emotion, combat, and each reaction.
     CUT_OFF: u32 = 0;
     OVERFLOW_WALK: u32 = 1;
     OVERFLOW_SENSE: u32 = 2;
@@ -165,7 +172,8 @@ shared! {
     OVERFLOW_CHOSEN: u32 = 5;
     OVERFLOW_QUEUE: u32 = 6;
     OVERFLOW_CHAIN: u32 = 7;
-    FIXED_COUNTERS: u32 = 8;
+    OVERFLOW_ATTITUDE: u32 = 8;
+    FIXED_COUNTERS: u32 = 9;
     CHOSEN: u32 = 0;
     COMPLETED: u32 = 1;
     FAILED: u32 = 2;
@@ -185,6 +193,9 @@ shared! {
     /// Agents that one query can look up, and the squares along a side of the mood plane that one counts in.
     MOST_SOUGHT: u32 = 32;
     MOOD_SQUARES: u32 = 40;
+    /// Those who have just spoken that one query finds, and for how many seconds they count as that.
+    MOST_SPEAKERS: u32 = 8;
+    SPEAKING: f32 = 6.0;
 
     // A sample: these sums, then the agents on each action, then a count and a value for each measure.
     SAMPLE_PRESENT: u32 = 0;

@@ -99,6 +99,8 @@ pub(crate) struct Layers {
     pub feelings: bool,
     pub emotions: bool,
     pub reactions: bool,
+    /// Whether any group decides by temperament.
+    pub advice: bool,
     pub seeks_mood: bool,
     pub draws_lots: bool,
     /// Whether any action goes to an agent or a point that may be anywhere.
@@ -159,6 +161,7 @@ impl Layers {
             feelings: fades || happens_on(On::Agents),
             emotions: scenario.emotions.is_some(),
             reactions: !scenario.reactions.is_empty(),
+            advice: decides_by(Decider::Temperament),
             seeks_mood: decides_by(Decider::Mood),
             draws_lots: decides_by(Decider::Weighted),
             far: any(&|action| action.target.is_far()),

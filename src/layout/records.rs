@@ -118,9 +118,14 @@ records! {
         gesture: u32,
     }
     Scene { on: u32, groups: u32, aim: u32, place: u32, radius: f32, spare: u32, more_spare: [u32; 2] }
-    EventRule { scene: Scene, first: u32, period: u32, flag: u32, signal: u32 }
+    EventRule { scene: Scene, first: u32, period: u32, flag: u32, signal: u32, source: u32, spare: u32, more_spare: [u32; 2] }
     MeasureRule { scene: Scene, histogram: u32, share: u32, spare: [u32; 2] }
-    GroupRule { decider: u32, reconsider: u32, margin: f32, spare: u32 }
+    GroupRule { decider: u32, reconsider: u32, margin: f32, leader: u32 }
+    StimulusRule { push: [f32; 32] }
+    DecisionRule { place: u32, groups: u32, options: UVec2, word: u32, shift: u32, first_advice: u32, spare: u32 }
+    OptionRule { weights: Pairs, tags: UVec2, action: u32, spare: u32 }
+    TagRule { weights: Pairs, bit: u32, spare: u32, more_spare: [u32; 2] }
+    CombatRule { groups: u32, fight: u32, flee: u32, pause: u32 }
     SignalRule {
         feels: Pairs,
         word: u32,
@@ -142,7 +147,7 @@ records! {
     Ticket { key: u32, number: u32 }
 }
 
-/// A `Feeling` as shaders have it: two columns of three.
+/// A `Feeling` or a temperament as shaders have it: two columns of three.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
 pub(crate) struct Pairs([f32; 8]);
@@ -150,6 +155,12 @@ pub(crate) struct Pairs([f32; 8]);
 impl From<Feeling> for Pairs {
     fn from([a, b, c, d, e]: Feeling) -> Self {
         Self([a, b, c, 0.0, d, e, 0.0, 0.0])
+    }
+}
+
+impl From<[f32; 6]> for Pairs {
+    fn from([a, b, c, d, e, f]: [f32; 6]) -> Self {
+        Self([a, b, c, 0.0, d, e, f, 0.0])
     }
 }
 

@@ -1,5 +1,7 @@
 //! The `rules` uniform: what the passes need to know about a scenario besides its formulas.
 
+use glam::UVec2;
+
 use super::{constants::*, records::*};
 use crate::scenario::{self, Action, Decider, On, Reach, Scenario, Statistic, Target, USUAL_REACH, Where};
 
@@ -12,7 +14,9 @@ pub(crate) fn rules(scenario: &Scenario) -> Vec<u8> {
         first: scenario.ticks_in(event.at).max(1),
         period: event.every.map_or(if event.flag.is_some() { 1 } else { NONE }, |every| scenario.ticks_in(every)),
         flag: event.flag.map_or(0, |bit| 1 << bit),
-        signal: signal_or_none(event.emits),
+        signal: or_none(event.emits),
+        source: event.source.unwrap_or(NONE),
+        ..Default::default()
     });
     // With one action and one place there is nothing to change to.
     let has_choice = |group: usize| {
@@ -21,13 +25,13 @@ pub(crate) fn rules(scenario: &Scenario) -> Vec<u8> {
     };
     let groups = scenario.groups.iter().enumerate().map(|(index, group)| GroupRule {
         decider: match group.decider {
-            Decider::Score => DECIDER_SCORE,
+            Decider::Score | Decider::Temperament => DECIDER_SCORE,
             Decider::Weighted => DECIDER_WEIGHTED,
             Decider::Mood => DECIDER_MOOD,
         },
         reconsider: if has_choice(index) { scenario.ticks_in(group.reconsider) } else { NONE },
         margin: group.margin,
-        ..Default::default()
+        leader: group.leader.unwrap_or(NONE),
     });
     let signals = scenario.signals.iter().enumerate().map(|(kind, signal)| SignalRule {
         feels: signal.feels.into(),
@@ -47,8 +51,8 @@ pub(crate) fn rules(scenario: &Scenario) -> Vec<u8> {
     let rooms = scenario.rooms.iter().map(|room| RoomRule {
         aura: room.aura.into(),
         place: room.place as u32,
-        enter: signal_or_none(room.enter),
-        leave: signal_or_none(room.leave),
+        enter: or_none(room.enter),
+        leave: or_none(room.leave),
         ..Default::default()
     });
     let reactions = scenario.reactions.iter().map(|reaction| ReactionRule {
@@ -56,7 +60,7 @@ pub(crate) fn rules(scenario: &Scenario) -> Vec<u8> {
         most: reaction.feeling[1].into(),
         actions: std::array::from_fn(|n| reaction.steps.get(n).map_or(0, |&action| action as u8)),
         steps: reaction.steps.len() as u32,
-        signal: signal_or_none(reaction.signal),
+        signal: or_none(reaction.signal),
         groups: reaction.groups.0,
         priority: reaction.priority,
     });
@@ -83,8 +87,48 @@ pub(crate) fn rules(scenario: &Scenario) -> Vec<u8> {
         padded(measures, MAX_MEASURES),
         padded(rooms, MAX_ROOMS),
         padded(reactions, MAX_REACTIONS),
+        padded(stimuli(scenario), MAX_STIMULI + 1),
+        decisions(scenario),
     ]
     .concat()
+}
+
+/// After one that moves nothing.
+fn stimuli(scenario: &Scenario) -> impl Iterator<Item = StimulusRule> {
+    let rule = |kind: usize| {
+        let push = scenario.response_types()[kind].push();
+        StimulusRule { push: std::array::from_fn(|n| push.get(n).copied().unwrap_or(0.0)) }
+    };
+    std::iter::once(StimulusRule::default()).chain(scenario.stimuli().into_iter().map(rule))
+}
+
+/// With their options, those options' tags, and combat.
+fn decisions(scenario: &Scenario) -> Vec<u8> {
+    let next = |taken: &mut u32, count: usize| UVec2::new(std::mem::replace(taken, *taken + count as u32), *taken);
+    let decisions = scenario.decisions.iter().scan(0, |taken, decision| {
+        let (options, column) = (next(taken, decision.options.len()), &scenario.columns[decision.column]);
+        Some(DecisionRule {
+            place: decision.place as u32,
+            groups: decision.groups.0,
+            options,
+            word: column.word as u32,
+            shift: column.shift,
+            first_advice: scenario.first_advice_variable() as u32 + options.x,
+            spare: 0,
+        })
+    });
+    let options = scenario.options().scan(0, |taken, option| {
+        let (weights, action) = (option.weights.into(), or_none(option.action));
+        Some(OptionRule { weights, tags: next(taken, option.tags.len()), action, spare: 0 })
+    });
+    let tags = scenario.options().flat_map(|option| &option.tags);
+    let tags = tags.map(|&(tag, weights)| TagRule { weights: weights.into(), bit: 1 << tag, ..Default::default() });
+    let combat = scenario.combat.iter().map(|combat| {
+        let [fight, flee] = combat.actions.map(|action| action as u32);
+        CombatRule { groups: combat.groups.0, fight, flee, pause: scenario.ticks_in(combat.pause) }
+    });
+    [padded(decisions, MAX_DECISIONS), padded(options, MAX_OPTIONS), padded(tags, MAX_TAG_WEIGHTS), padded(combat, 1)]
+        .concat()
 }
 
 fn action_rule(scenario: &Scenario, action: &Action) -> ActionRule {
@@ -97,7 +141,8 @@ fn action_rule(scenario: &Scenario, action: &Action) -> ActionRule {
         Target::Waypoint => (TARGET_WAYPOINT, 0, None),
         Target::Noticed => (TARGET_NOTICED, 0, None),
         Target::Scene(signal) => (TARGET_POINT, 0, Some(scenario.signals[signal].column)),
-        Target::Away => (TARGET_POINT, 0, None),
+        Target::Actor(id) => (TARGET_ACTOR, id as usize, None),
+        Target::Away | Target::Pointer => (TARGET_POINT, 0, None),
         Target::Neighbour => (TARGET_NEIGHBOUR, 0, None),
         Target::Held(column) => (TARGET_AGENT, 0, Some(column)),
         Target::Tied(_) => (TARGET_TIES, 0, None),
@@ -116,6 +161,7 @@ fn action_rule(scenario: &Scenario, action: &Action) -> ActionRule {
         (RULE_LOOKS, action.looks),
         (RULE_SHARES, action.shares),
         (RULE_SIGNALS_PARTNER, action.signals_partner),
+        (RULE_POINTED, action.target == Target::Pointer),
         (RULE_SCRIPTED, action.scripted),
         (RULE_SYNCS, action.sync.is_some()),
     ];
@@ -130,7 +176,7 @@ fn action_rule(scenario: &Scenario, action: &Action) -> ActionRule {
         flags: flags.into_iter().filter(|flag| flag.1).map(|flag| flag.0).sum(),
         word: column.map_or(0, |column| scenario.columns[column].word as u32),
         ties: label.map_or(0, |label| scenario.ties[label].mask()),
-        signal: signal_or_none(action.emits.or(action.tells)),
+        signal: or_none(action.emits.or(action.tells)),
         area_count: areas.len() as u32,
         areas: std::array::from_fn(|n| areas.get(n).map_or(0, |&area| area as u8)),
         reach: action.reach.unwrap_or(USUAL_REACH),
@@ -140,8 +186,8 @@ fn action_rule(scenario: &Scenario, action: &Action) -> ActionRule {
     }
 }
 
-fn signal_or_none(signal: Option<usize>) -> u32 {
-    signal.map_or(NONE, |signal| signal as u32)
+fn or_none(index: Option<usize>) -> u32 {
+    index.map_or(NONE, |index| index as u32)
 }
 
 fn aim_at(scenario: &Scenario, place: usize) -> u32 {

@@ -2,12 +2,12 @@
 
 use super::{compiler::Compiler, mind::store_function};
 use crate::{
-    columns::MOOD,
+    columns::{MOOD, character::ORDER},
     formula::{Emitted, literal},
     scenario::{Action, Effect, Formula, Input, On, Scenario, Slot, Target, Who},
 };
 
-const UNCHANGED: &str = "Outcome(me.mind, vec2f(), f32(me.id), false)";
+const UNCHANGED: &str = "Outcome(me.mind, vec2f(), f32(me.id), false, Stimuli(), Stimuli())";
 
 /// For `decide`.
 pub(super) fn offers(scenario: &Scenario) -> String {
@@ -15,7 +15,9 @@ pub(super) fn offers(scenario: &Scenario) -> String {
     // What can rule an action out whatever its target spares the work of finding the targets.
     let gate = |action: &Action| {
         let conditions = action.needs.iter().chain([&action.when]).filter(|_| action.target != Target::Here);
-        Formula::implied_by(conditions, |&input| !input.depends_on_target() && input != Input::Party)
+        Formula::implied_by(conditions, |&input| {
+            !input.depends_on_target() && !matches!(input, Input::Party | Input::Response { is_level: true, .. })
+        })
     };
     let gates = compiler.bits("actions_that_may_start", &Vec::from_iter(scenario.actions.iter().map(gate)));
     gates
@@ -86,6 +88,7 @@ fn changed_columns<'a>(scenario: &Scenario, effects: impl Iterator<Item = &'a Ef
     let of_effect = |effect: &Effect| match effect.slot {
         Slot::Column(Who::Me, column) => column..column + 1,
         Slot::Tie(variable) => scenario.columns_of_tie_variable(variable),
+        Slot::Order(Who::Me, _) => scenario.columns.index_of(ORDER)..scenario.columns.index_of(ORDER) + 1,
         _ => 0..0,
     };
     effects.flat_map(of_effect).chain(MOOD.map(|axis| scenario.columns.index_of(axis))).collect()
@@ -190,6 +193,14 @@ pub(super) fn weights(scenario: &Scenario) -> String {
 /// For `react`.
 pub(super) fn reactions(scenario: &Scenario) -> String {
     Compiler::new(scenario).conditions("reaction_holds", &scenario.reactions, |reaction| Some(reaction.when.clone()))
+}
+
+/// For `advise`.
+pub(super) fn enemies(scenario: &Scenario) -> String {
+    Compiler::new(scenario).function("count_enemies", "Checked()", scenario.combat.as_slice(), |compiler, combat| {
+        let Emitted { value, fault } = compiler.emit(&combat.enemies);
+        format!("result = Checked({value}, {fault});")
+    })
 }
 
 /// For `gauge`.

@@ -7,7 +7,7 @@ use std::{cell::RefCell, collections::BTreeMap};
 
 use super::mind::{mind_word, packed, unpacked};
 use crate::{
-    columns::{Kind, heart::sign_of},
+    columns::{Column, Kind, heart::sign_of},
     formula::{Emitted, Emitter, LARGEST, literal},
     scenario::{Effect, Formula, Input, Scenario, Slot, Trait, Who},
 };
@@ -17,7 +17,7 @@ use crate::{
 const FEW_LEAVES: usize = 3;
 
 pub(super) struct Compiler<'a> {
-    scenario: &'a Scenario,
+    pub scenario: &'a Scenario,
     pub emitter: Emitter,
     /// Of the leaf being compiled: expressions by the names that they are bound to.
     loads: RefCell<BTreeMap<String, String>>,
@@ -109,7 +109,7 @@ impl<'a> Compiler<'a> {
         emitted
     }
 
-    fn load(&self, name: String, expression: String) -> String {
+    pub fn load(&self, name: String, expression: String) -> String {
         self.loads.borrow_mut().insert(name.clone(), expression);
         name
     }
@@ -118,6 +118,7 @@ impl<'a> Compiler<'a> {
         let (columns, column) = (&self.scenario.columns, &self.scenario.columns[column]);
         match (column.kind, who) {
             (Kind::Pole { of, sign }, _) => format!("max({} * {}, 0f)", literal(sign), self.column(who, of)),
+            (Kind::Bit { .. }, Who::Me) => unpacked(column, &format!("me.mind.{}", column.field)),
             (_, Who::Me) => format!("me.mind.{}", column.field),
             (_, Who::Other) => {
                 let word = mind_word(columns, "it.index", column.word);
@@ -133,6 +134,7 @@ impl<'a> Compiler<'a> {
             Trait::InGroup(group) => format!("({} == {group}u)", named("group")),
             Trait::Doing(action) => format!("({} == {action}u)", named("action")),
             Trait::InRoom(room) => format!("({} == {}u)", named("room"), room + 1),
+            Trait::Chose(column, option) => format!("({} == {}u)", self.column(who, column), option + 1),
             Trait::Knows(signal) => format!("({} != NOBODY)", self.column(who, self.scenario.signals[signal].column)),
             Trait::Age(signal) => self.if_known(
                 who,
@@ -212,6 +214,11 @@ impl<'a> Compiler<'a> {
                 let (memory, pair) = (load("memory", "memory_of(me.index, it.id)"), emotion / 2);
                 format!("max({} * {memory}[{}][{}], 0f)", literal(sign_of(emotion)), pair / 3, pair % 3)
             }
+            Input::Actor(id) => literal(id as f32),
+            Input::Worth(option) => {
+                self.load(format!("worth_{option}"), format!("total(utilities(me.mind, {option}u))"))
+            }
+            Input::Response { who, kind, toward, is_level } => self.response(who, kind, toward, is_level),
             Input::Hops => "f32(it.hops)".into(),
             Input::Best => "it.best".into(),
             Input::OtherBusy => "is_busy(me, it)".into(),
@@ -222,11 +229,11 @@ impl<'a> Compiler<'a> {
     /// The statements that make these effects, and the fault of each. Every formula reads things as they were,
     /// so the order of effects is no matter.
     pub fn effects(&mut self, effects: &[Effect]) -> (String, Vec<String>) {
-        let statement = |effect: &Effect| {
+        let statement = |(n, effect): (usize, &Effect)| {
             let Emitted { value, fault } = self.emit(&effect.formula);
-            (self.store(effect, &value) + "\n", fault)
+            (self.store(effect, &effects[..n], &value) + "\n", fault)
         };
-        effects.iter().map(statement).unzip()
+        effects.iter().enumerate().map(statement).unzip()
     }
 
     /// The statement that has a value stored after the tree. `store` is given the name that it is then known by.
@@ -235,7 +242,7 @@ impl<'a> Compiler<'a> {
         format!("{name} = {value};\nhas_{name} = true;")
     }
 
-    fn store(&mut self, effect: &Effect, value: &str) -> String {
+    fn store(&mut self, effect: &Effect, earlier: &[Effect], value: &str) -> String {
         let columns = &self.scenario.columns;
         let new =
             |old: &dyn Fn() -> String| if effect.adds { format!("{} + {value}", old()) } else { value.to_owned() };
@@ -247,6 +254,19 @@ impl<'a> Compiler<'a> {
             _ => new(&|| self.column(who, column)),
         };
         match effect.slot {
+            Slot::Stimulus(who, kind) => self.stimulus(who, kind, earlier, value),
+            Slot::Order(Who::Me, action) => format!("result.mind.order = NEW_ORDER | {}u;", action + 1),
+            Slot::Order(Who::Other, action) => self.store_later("new_order".into(), literal(action as f32), |name| {
+                format!("set_order(it.index, NEW_ORDER | (u32({name}) + 1u));")
+            }),
+            Slot::Column(who, column) if let Column { kind: Kind::Bit { .. }, shift, word, .. } = columns[column] => {
+                let set = |word: &str, truth: &str| format!("{word} = insertBits({word}, u32({truth}), {shift}u, 1u);");
+                if who == Who::Me {
+                    return set(&format!("result.mind.{}", columns[column].field), value);
+                }
+                let word = mind_word(columns, "it.index", word);
+                self.store_later(format!("new_bit_{column}"), format!("f32({value})"), |name| set(&word, name))
+            }
             Slot::Column(Who::Me, _) if let Some(group) = effect.joins => format!("result.mind.group = {group}u;"),
             Slot::Column(Who::Me, column) => {
                 format!("result.mind.{} = {};", columns[column].field, of_column(Who::Me, column))

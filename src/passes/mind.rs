@@ -27,8 +27,8 @@ fn type_of(column: &Column) -> &'static str {
 fn in_range(column: &Column, value: &str) -> String {
     match column.kind {
         Kind::Real { min, max } => format!("clamp({value}, {}, {})", literal(min), literal(max)),
-        Kind::Weight => format!("saturate({value})"),
-        Kind::Whole { .. } | Kind::Pole { .. } => value.to_owned(),
+        Kind::Weight | Kind::Share => format!("saturate({value})"),
+        Kind::Whole { .. } | Kind::Pole { .. } | Kind::Bit { .. } => value.to_owned(),
     }
 }
 
@@ -47,8 +47,8 @@ pub(super) fn packed(column: &Column, value: &str) -> String {
     let value = in_range(column, value);
     match column.kind {
         Kind::Real { .. } | Kind::Pole { .. } => format!("bitcast<u32>({value})"),
-        Kind::Weight => format!("(u32(round({value} * 255.0)) << {}u)", column.shift),
-        Kind::Whole { .. } => format!("({value} << {}u)", column.shift),
+        Kind::Weight | Kind::Share => format!("(u32(round({value} * {}.0)) << {}u)", column.mask(), column.shift),
+        Kind::Whole { .. } | Kind::Bit { .. } => format!("({value} << {}u)", column.shift),
     }
 }
 
@@ -56,14 +56,15 @@ pub(super) fn unpacked(column: &Column, word: &str) -> String {
     let bits = format!("(({word} >> {}u) & {}u)", column.shift, column.mask());
     match column.kind {
         Kind::Real { .. } | Kind::Pole { .. } => format!("bitcast<f32>({word})"),
-        Kind::Weight => format!("(f32({bits}) / 255.0)"),
+        Kind::Weight | Kind::Share => format!("(f32({bits}) / {}.0)", column.mask()),
+        Kind::Bit { .. } => format!("({bits} == 1u)"),
         Kind::Whole { .. } => bits,
     }
 }
 
-/// A pole is no field of its own.
+/// A pole or a bit is no field of its own.
 fn fields(columns: &Columns) -> impl Iterator<Item = &Column> {
-    columns.iter().filter(|column| !matches!(column.kind, Kind::Pole { .. }))
+    columns.iter().filter(|column| !matches!(column.kind, Kind::Pole { .. } | Kind::Bit { .. }))
 }
 
 fn mind(columns: &Columns) -> String {

@@ -4,6 +4,7 @@
 mod behaviour;
 mod compiler;
 mod mind;
+mod responses;
 pub(crate) mod source;
 
 pub(crate) use behaviour::typed_formula;
@@ -97,6 +98,8 @@ const EMOTE: Module = &[
     shader!("passes/emote.wgsl"),
 ];
 const REACT: Module = &[Part::Mind, SIGNALS, Part::Generated(behaviour::reactions), shader!("passes/react.wgsl")];
+const ADVISE: Module = &[Part::Mind, Part::Generated(behaviour::enemies), shader!("passes/advise.wgsl")];
+const STIMULI: Part = shader!("shared/stimuli.wgsl");
 const FINISH: Module = &[Part::Mind, DEALS, Part::Generated(behaviour::conditions), shader!("passes/finish.wgsl")];
 const SETTLE: Module = &[
     Part::Mind,
@@ -106,13 +109,14 @@ const SETTLE: Module = &[
     Part::Generated(behaviour::completions),
     APPRAISAL,
     WEIGHTS,
+    STIMULI,
     shader!("passes/settle.wgsl"),
 ];
 const SPREAD: Module = &[Part::Mind, source::CELLS, source::SIGHT, DEALS, SIGNALS, shader!("passes/spread.wgsl")];
 const ESCORT: Module = &[Part::Mind, shader!("passes/escort.wgsl")];
 const TEND: Module = &[Part::Mind, Part::Generated(behaviour::tendings), shader!("passes/tend.wgsl")];
 const GAUGE: Module = &[Part::Mind, Part::Generated(behaviour::measures), shader!("passes/gauge.wgsl")];
-const FEEL: Module = &[Part::Mind, SIGNALS, Part::Generated(behaviour::feelings), shader!("passes/feel.wgsl")];
+const FEEL: Module = &[Part::Mind, SIGNALS, STIMULI, Part::Generated(behaviour::feelings), shader!("passes/feel.wgsl")];
 const DECIDE: Module = &[
     Part::Mind,
     source::FIELDS,
@@ -135,6 +139,7 @@ pub(crate) const POKE: Module = &[
     source::CELLS,
     source::SIGHT,
     SIGNALS,
+    STIMULI,
     Part::Generated(behaviour::feelings),
     shader!("passes/feel.wgsl"),
     shader!("passes/express.wgsl"),
@@ -179,6 +184,7 @@ pub(crate) fn tick(plan: &Plan) -> Vec<Step> {
         (layers.shouts > 0, ("claim_listeners", SPREAD, shouts)),
         (layers.shouts > 0, ("tell_listeners", SPREAD, shouts)),
         (layers.reactions, ("react", REACT, Each::Thinker)),
+        (layers.advice, ("advise", ADVISE, Each::Thinker)),
         (true, ("decide", DECIDE, Each::Thinker)),
         (true, ("act", ACT, Each::Thinker)),
         (layers.parties, ("escort", ESCORT, Each::Thinker)),

@@ -2,9 +2,12 @@
 
 use super::mind;
 use crate::{
-    columns::{AIMED_HOPS, ARRIVES, FOUND_AT, IMPRESSIONS, KNOWS, PLANNED, RECALL, SEEN_SHUT, VISITED},
+    columns::{
+        AIMED_HOPS, ARRIVES, FOUND_AT, IMPRESSIONS, KNOWS, PLANNED, RECALL, SEEN_SHUT, VISITED,
+        character::{FACET_BLOCK, ORDER, TO_ACTORS, TO_TIES},
+    },
     layout::{Plan, constants},
-    scenario::{Action, Scenario},
+    scenario::{Action, MAX_ACTORS, Scenario},
 };
 
 #[derive(Clone, Copy)]
@@ -33,7 +36,7 @@ pub(super) const COMMONS: Part = shader!("shared/commons.wgsl");
 pub(super) const THINKER: Part = shader!("shared/thinker.wgsl");
 
 const ALWAYS: [Part; 3] = [shader!("shared/records.wgsl"), shader!("shared/common.wgsl"), shader!("shared/goal.wgsl")];
-const FOR_MINDS: [Part; 15] = [
+const FOR_MINDS: [Part; 17] = [
     MAP,
     AREAS,
     COMMONS,
@@ -48,6 +51,8 @@ const FOR_MINDS: [Part; 15] = [
     shader!("shared/mood.wgsl"),
     shader!("shared/heart.wgsl"),
     shader!("shared/memories.wgsl"),
+    shader!("shared/facets.wgsl"),
+    shader!("shared/temperament.wgsl"),
     shader!("shared/formula.wgsl"),
 ];
 
@@ -83,6 +88,11 @@ pub(crate) fn compose(parts: &[Part], scenario: &Scenario, plan: &Plan) -> Strin
         ("HAS_SIGNALS", layers.signals),
         ("EVENTS_EMIT", scenario.events.iter().any(|event| event.emits.is_some())),
         ("HAS_FIELDS_OF_VIEW", scenario.signals.iter().any(|signal| signal.field_of_view < 360.0)),
+        ("STIMULATES", !scenario.stimuli().is_empty()),
+        ("HAS_ATTITUDES_TO_ACTORS", !scenario.columns.block(TO_ACTORS).is_empty()),
+        ("HAS_ATTITUDES_TO_TIES", !scenario.columns.block(TO_TIES).is_empty()),
+        ("ORDERS", scenario.columns.find(ORDER).is_some()),
+        ("FIGHTS", scenario.combat.is_some()),
         ("FEELS", layers.emotions),
         ("SYNCS", scenario.actions.iter().any(|action| action.sync.is_some())),
         ("FLEES", scenario.actions.iter().any(|action| action.flight > 0.0)),
@@ -96,14 +106,33 @@ pub(crate) fn compose(parts: &[Part], scenario: &Scenario, plan: &Plan) -> Strin
         // WGSL has no empty arrays.
         ("DOORS", layers.doors.max(1)),
         ("SIGNAL_KINDS", scenario.signals.len()),
+        ("DECISIONS", scenario.decisions.len()),
+        ("KNOWLEDGE", scenario.knowledge() as usize),
         ("ROOMS", scenario.rooms.len()),
         ("REACTIONS", scenario.reactions.len()),
     ];
+    let actors = scenario.actors().map(|actor| actor.0).chain(std::iter::repeat(constants::NONE)).take(MAX_ACTORS);
+    let actors = Vec::from_iter(actors.map(|id| format!("{id}u")));
     constants::wgsl()
+        + &format!("const ACTORS = Eight(vec4u({}), vec4u({}));\n", actors[..4].join(", "), actors[4..].join(", "))
         + &switches.map(|(name, on)| format!("const {name} = {on};\n")).concat()
         + &counts.map(|(name, count)| format!("const {name} = {count}u;\n")).concat()
         + &String::from_iter(
-            [ARRIVES, KNOWS, SEEN_SHUT, PLANNED, FOUND_AT, AIMED_HOPS, VISITED, RECALL, IMPRESSIONS].map(|field| {
+            [
+                ARRIVES,
+                KNOWS,
+                SEEN_SHUT,
+                PLANNED,
+                FOUND_AT,
+                AIMED_HOPS,
+                VISITED,
+                RECALL,
+                IMPRESSIONS,
+                FACET_BLOCK,
+                TO_ACTORS,
+                TO_TIES,
+            ]
+            .map(|field| {
                 let word =
                     scenario.columns.find(field).map_or(scenario.columns.block(field).start, |column| column.word);
                 format!("const {}_WORD = {word}u;\n", field.to_uppercase())

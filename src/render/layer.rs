@@ -54,7 +54,11 @@ impl Layer {
         let variables =
             scenario.columns.iter().filter(|column| column.layer == columns::Layer::Variables && !column.holds_agent);
         let signals = scenario.signals.iter().map(|signal| format!("{}.known", signal.name));
-        let own = variables.map(|column| column.name.clone()).chain(signals);
+        let traits = scenario
+            .columns
+            .iter()
+            .filter(|column| matches!(column.layer, columns::Layer::Temperament | columns::Layer::Tags));
+        let own = variables.chain(traits).map(|column| column.name.clone()).chain(signals);
         Self::built_in(scenario).chain(own.flat_map(|text| Self::typed(scenario, "", &text))).collect()
     }
 

@@ -171,7 +171,10 @@ impl Legend {
             Layer::Stuck => (Scale::Ramp(Ramp::Hot, ["few", "half", "all"].map(String::from)), [0.0, 1.0]),
             Layer::Group => swatches(scenario.groups.iter().map(|group| group.name.clone()).collect()),
             Layer::Action => swatches(scenario.actions.iter().map(|action| action.name.clone()).collect()),
-            Layer::Typed(_) => ramp(Ramp::Rising, round_range(extremes.unwrap_or([0.0, 1.0]))),
+            Layer::Typed(_) => match round_range(extremes.unwrap_or([0.0, 1.0])) {
+                [low, high] if low == -high => ramp(Ramp::Diverging, [low, high]),
+                range => ramp(Ramp::Rising, range),
+            },
         };
         let mut title = if *layer == Layer::Strongest { "strongest emotion" } else { layer.name() }.to_owned();
         if !matches!(layer, Layer::Typed(_)) {

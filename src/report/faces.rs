@@ -3,14 +3,11 @@
 
 use std::path::Path;
 
-use super::{Draft, Recorder};
+use super::{Draft, Recorder, Sitters};
 use crate::{
     columns::heart::Feeling,
     error::Result,
-    sim::{
-        Simulation,
-        probe::{Expression, Probe},
-    },
+    sim::{Simulation, probe::Expression},
 };
 
 const BLENDSHAPES: &str = "browDownLeft browDownRight browInnerUp browOuterUpLeft browOuterUpRight cheekPuff cheekSquintLeft \
@@ -67,37 +64,25 @@ fn blendshapes(expression: &Expression) -> impl Iterator<Item = f32> {
 
 pub(crate) struct Faces {
     draft: Draft,
-    ids: Vec<u32>,
-    probe: Option<Probe>,
+    sitters: Sitters,
 }
 
 impl Faces {
-    /// For these agents of the first copy.
-    pub fn begin(path: &Path, mut ids: Vec<u32>) -> Result<Self> {
-        ids.sort_unstable();
-        ids.dedup();
+    pub fn begin(path: &Path, ids: Vec<u32>) -> Result<Self> {
         let mut draft = Draft::begin(path)?;
         draft.add(|out| writeln!(out, "time,id,{}", BLENDSHAPES.replace(' ', ",")))?;
-        Ok(Self { draft, ids, probe: None })
+        Ok(Self { draft, sitters: Sitters::new(ids) })
     }
 }
 
 impl Recorder for Faces {
-    /// A face changes only as its agent thinks, so there is a row for each round of thinks.
     fn catch_up(&mut self, simulation: &Simulation) -> Result<u32> {
-        let (ticks, round) = (simulation.ticks, simulation.scenario.think_ticks);
-        if ticks.is_multiple_of(round) {
-            let probe = match &self.probe {
-                Some(probe) => probe,
-                None => self.probe.insert(Probe::new(simulation)?),
-            };
-            let dossiers = self.ids.iter().zip(probe.dossiers(simulation, 0, &self.ids)?);
-            for (id, dossier) in dossiers.filter(|(_, dossier)| dossier.body.is_some()) {
-                let weights = String::from_iter(blendshapes(&dossier.expression).map(|weight| format!(",{weight:.3}")));
-                self.draft.add(|out| writeln!(out, "{},{id}{weights}", simulation.scenario.seconds_in(ticks)))?;
-            }
+        let time = simulation.scenario.seconds_in(simulation.ticks);
+        for (id, dossier) in self.sitters.read(simulation)?.iter().filter(|(_, dossier)| dossier.body.is_some()) {
+            let weights = String::from_iter(blendshapes(&dossier.expression).map(|weight| format!(",{weight:.3}")));
+            self.draft.add(|out| writeln!(out, "{time},{id}{weights}"))?;
         }
-        Ok((ticks + 1).next_multiple_of(round))
+        Ok(Sitters::next_tick(simulation))
     }
 
     fn finish(self: Box<Self>) -> Result<()> {

@@ -2,8 +2,10 @@
 
 mod console;
 mod faces;
+mod sitters;
 mod tables;
 mod trajectory;
+mod transcript;
 
 use std::{
     io::{self, BufWriter, Write},
@@ -12,8 +14,10 @@ use std::{
 
 pub(crate) use console::describe;
 pub(crate) use faces::Faces;
+pub(crate) use sitters::Sitters;
 use tempfile::NamedTempFile;
 pub(crate) use trajectory::Trajectory;
+pub(crate) use transcript::Transcript;
 
 use crate::{
     error::{Error, Result},

@@ -51,7 +51,16 @@ pub(super) fn agents(out: &mut dyn Write, agents: &Agents) -> csv::Result<()> {
     };
     let (first, last) = (
         in_layers(&[Layer::Personality, Layer::Mood]),
-        in_layers(&[Layer::Expression, Layer::Factors, Layer::Emotion, Layer::Variables, Layer::Signals]),
+        in_layers(&[
+            Layer::Expression,
+            Layer::Factors,
+            Layer::Emotion,
+            Layer::Facets,
+            Layer::Temperament,
+            Layer::Tags,
+            Layer::Variables,
+            Layer::Signals,
+        ]),
     );
     let own = in_layers(&[Layer::Spots]);
     let arrives = scenario.columns.find(ARRIVES).is_some();
@@ -63,6 +72,7 @@ pub(super) fn agents(out: &mut dyn Write, agents: &Agents) -> csv::Result<()> {
         .chain(own.iter().flat_map(|column| ["x", "y"].map(|axis| format!("{}.{axis}", name(column)))))
         .chain(arrives.then(|| "arrived_at".to_owned()))
         .chain(scenario.waypoints.as_ref().map(|_| "waypoints.visited".to_owned()))
+        .chain(scenario.decisions.iter().map(|decision| format!("chose.{}", decision.name)))
         .chain(DISTANCES.map(String::from));
     let mut table = Table::new(out, header)?;
     for agent in agents.iter() {
@@ -80,6 +90,10 @@ pub(super) fn agents(out: &mut dyn Write, agents: &Agents) -> csv::Result<()> {
         }
         table.cells(arrives.then(|| agent.arrived_at()))?;
         table.cells(scenario.waypoints.as_ref().map(|_| Some(scenario.columns.visited(agent.record()).count())))?;
+        table.cells(scenario.decisions.iter().map(|decision| {
+            let choice = (scenario.columns[decision.column].bits(agent.record()) as usize).checked_sub(1)?;
+            Some(&decision.options[choice].name)
+        }))?;
         table.cells(agent.distances().map(|mean| mean.map(|mean| rounded(mean, 4))))?;
         table.end_row()?;
     }

@@ -3,7 +3,7 @@
 use super::{
     Effect, Formula, Input, MAX_SECONDS, Scenario, Slot, Target, Who,
     document::{Entry, Node, Table, Value},
-    groups::{Decider, GroupSet},
+    groups::{Decider, Group, GroupSet},
     names::Scope,
     signals::{self, Reach},
 };
@@ -51,12 +51,12 @@ pub(crate) struct Action {
     pub interruptible: bool,
     /// In metres, where it is given: how near its partner must be for its time to run.
     pub reach: Option<f32>,
-    /// Whether it is a look at all that has caught the eye, and whether it tells the partner of visited waypoints.
+    /// Whether it is a look at all that has caught the eye, and whether it tells the partner of visited waypoints and of knowledge.
     pub looks: bool,
     pub shares: bool,
     /// Whether it is in the total of choices that actions' shares are of.
     pub counted: bool,
-    /// Whether only a reaction can begin it.
+    /// Whether only a reaction or an order can begin it.
     pub scripted: bool,
     /// In seconds: how long it waits for its partner to begin such an action too.
     pub sync: Option<f64>,
@@ -69,7 +69,7 @@ pub(crate) struct Action {
 /// In the order that `expression.wgsl` has them in.
 const GESTURES: [&str; 7] = ["wave", "shake", "hug", "slap", "cower", "dance", "stamp"];
 
-const KEYS: [&str; 28] = [
+const KEYS: [&str; 29] = [
     "icon",
     "groups",
     "go",
@@ -98,11 +98,11 @@ const KEYS: [&str; 28] = [
     "flee",
     "sync",
     "gesture",
+    "stimulus",
 ];
 
 impl Action {
-    /// `is_step` says whether a reaction names it.
-    pub(super) fn read(entry: &Entry, is_step: bool, scope: Scope) -> Result<Self> {
+    pub(super) fn read(entry: &Entry, scope: Scope) -> Result<Self> {
         let (table, scenario) = (entry.node.table(&KEYS)?, scope.scenario);
         let scope = Scope { members: GroupSet::read(table, &scenario.groups)?, ..scope };
         scenario.check_emotions(table, &["flee"])?;
@@ -112,9 +112,6 @@ impl Action {
         let scope = Scope { subject: target.subject(scope), ..scope };
         // The party's other members may be changing their actions while this one is completed.
         let choosing = Scope { is_choice: true, has_party: together.is_some(), ..scope };
-        if !is_step && scope.members.of(&scenario.groups).any(|group| group.decider != Decider::Mood) {
-            table.require("score", "score = 1")?;
-        }
         check_plain_number(table, "seconds", MAX_SECONDS)?;
         let condition = |key| table.read(key, |node| scope.formula(node, Type::Truth));
         let signal = |key| table.read(key, |node| signals::named(node, scenario));
@@ -151,12 +148,27 @@ impl Action {
                 == Some(true),
             shares: table.truth_or("shares", false)?,
             counted: table.truth_or("counted", true)?,
-            scripted: is_step && table.get("score").is_none(),
+            scripted: table.get("score").is_none(),
             sync: table.read("sync", |node| node.number(0.0..=MAX_SECONDS))?,
             gesture: table.read("gesture", |node| node.choice("gesture", GESTURES))?,
             flight: table.number_or("flee", 3.0..=100.0, 0.0)? as f32,
         };
         action.check_keys(table, scenario).map(|()| action)
+    }
+
+    /// With no `score`, it is left to whatever calls for it. If nothing does, only the `mood` decider can weigh it.
+    pub(super) fn settle_score(&mut self, entry: &Entry, is_called_for: bool, groups: &[Group]) -> Result<()> {
+        let members = Vec::from_iter(self.groups.of(groups));
+        if self.scripted
+            && !is_called_for
+            && !members.iter().all(|group| group.is_actor && group.decider != Decider::Mood)
+        {
+            self.scripted = false;
+            if members.iter().any(|group| group.decider != Decider::Mood) {
+                entry.node.table(&KEYS)?.require("score", "score = 1")?;
+            }
+        }
+        Ok(())
     }
 
     /// Refuses those that make no sense together.
@@ -166,11 +178,15 @@ impl Action {
         let at_exit = "has no effect, since agents leave as they reach an exit";
         let rules = [
             (
-                &["seconds", "until", "emit", "tell"][..],
+                &["seconds", "until", "emit", "tell", "stimulus"][..],
                 self.exit_for.0 == 0 || self.target == Target::Waypoint,
                 at_exit,
             ),
-            (&["shares"], scenario.waypoints.is_some(), "is only for a scenario with `[waypoints]`"),
+            (
+                &["shares"],
+                scenario.waypoints.is_some() || !scenario.tags.is_empty(),
+                "is only for a scenario with `[waypoints]` or `[tags]`",
+            ),
             (&["consent", "reach", "shares", "sync"], self.target.is_agent(), "is only for an action with `with`"),
             (&["about"], self.emits.is_some(), "is only for an action with `emit`"),
             (
@@ -209,7 +225,10 @@ impl Action {
     /// Whether completing it reads or changes the partner.
     pub fn claims_other(&self) -> bool {
         let involves = self.consent.is_some() || self.sync.is_some() || self.shares || self.signals_partner;
-        involves || self.touches(Input::reads_other, |slot| matches!(slot, Slot::Column(Who::Other, _)))
+        involves
+            || self.touches(Input::reads_other, |slot| {
+                matches!(slot, Slot::Column(Who::Other, _) | Slot::Stimulus(Who::Other, _) | Slot::Order(Who::Other, _))
+            })
     }
 
     /// Whether its time runs only while its partner is within reach. One who has consented stays anyway.

@@ -4,12 +4,14 @@ use std::{path::Path, sync::Arc};
 
 use crate::error::{Error, Result, Source};
 
-pub(crate) const BUILT_IN: [(&str, &str); 7] = [
+pub(crate) const BUILT_IN: [(&str, &str); 9] = [
     ("town", include_str!("../../assets/scenarios/town.toml")),
     ("evacuation", include_str!("../../assets/scenarios/evacuation.toml")),
     ("maze", include_str!("../../assets/scenarios/maze.toml")),
     ("party", include_str!("../../assets/scenarios/party.toml")),
     ("panic", include_str!("../../assets/scenarios/panic.toml")),
+    ("election", include_str!("../../assets/scenarios/election.toml")),
+    ("companions", include_str!("../../assets/scenarios/companions.toml")),
     ("flow", include_str!("../../assets/scenarios/flow.toml")),
     ("hall", include_str!("../../assets/scenarios/hall.toml")),
 ];

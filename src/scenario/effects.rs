@@ -6,7 +6,7 @@ use super::{
     names::{Scope, Subject},
 };
 use crate::{
-    columns::{Layer, heart::EMOTIONS},
+    columns::{Kind, Layer, heart::EMOTIONS},
     error::{Result, shorten},
     formula::Type,
 };
@@ -18,6 +18,10 @@ pub(crate) enum Slot {
     Spot(usize),
     World(usize),
     Tie(usize),
+    /// Of a type of response.
+    Stimulus(Who, usize),
+    /// To take an action.
+    Order(Who, usize),
 }
 
 #[derive(Clone, Debug)]
@@ -31,14 +35,16 @@ pub(crate) struct Effect {
 }
 
 impl Scope<'_> {
-    /// The table's `add` and `set`.
+    /// The table's `add`, `set` and `stimulus`.
     pub fn effects(&self, table: Table) -> Result<Vec<Effect>> {
         let mut effects: Vec<Effect> = Vec::new();
         for key in ["add", "set"] {
             for (name, entry) in table.read(key, |node| dotted(node, ""))?.unwrap_or_default() {
                 let effect = self.effect(&name, entry, key == "add")?;
                 let holder = |slot| match slot {
-                    Slot::Column(who, column) => Slot::Column(who, self.scenario.columns.holder(column)),
+                    Slot::Column(who, column) if let Kind::Pole { of, .. } = self.scenario.columns[column].kind => {
+                        Slot::Column(who, of)
+                    }
                     slot => slot,
                 };
                 if effects
@@ -57,16 +63,21 @@ impl Scope<'_> {
                 effects.push(effect);
             }
         }
+        effects.extend(table.read("stimulus", |node| self.stimuli(node))?.unwrap_or_default());
         Ok(effects)
     }
 
     fn effect(&self, name: &str, entry: &Entry, adds: bool) -> Result<Effect> {
         let refuse = |why: &str, help: &str| Err(entry.site.error(format!("`{}` {why}", shorten(name))).help(help));
-        let who = [("group", Who::Me), ("other.group", Who::Other)].into_iter().find(|known| known.0 == name);
-        if let Some((_, who)) = who {
+        let (who, word) = name.strip_prefix("other.").map_or((Who::Me, name), |word| (Who::Other, word));
+        if word == "group" || word == "action" {
             self.resolve(if who == Who::Me { "me" } else { "other" }).map_err(|error| error.at(&entry.site))?;
             if adds {
                 return refuse("cannot be added to", "put it in `set`");
+            }
+            if word == "action" {
+                let slot = Slot::Order(who, self.scenario.action_named(&entry.node)?);
+                return Ok(Effect { slot, formula: Formula::number(0.0), adds, joins: None });
             }
             let group = entry.node.choice("group", self.scenario.groups.iter().map(|group| group.name.as_str()))?;
             let slot = Slot::Column(who, self.scenario.columns.index_of("group"));
@@ -77,18 +88,28 @@ impl Scope<'_> {
             if self.knows(name) || EMOTIONS.contains(&name) {
                 error
             } else {
-                error.suggest(name, writable.chain(["group".to_owned()]))
+                error.suggest(name, writable.chain(["group", "action"].map(String::from)))
             }
             .at(&entry.site)
         })?;
         let Some(slot) = self.slot_of(input) else {
             return refuse(
                 "cannot be changed",
-                "effects change moods, emotions, groups, and the variables of agents, ties, spots and the world",
+                "effects change moods, emotions, temperament, tags, groups, and the variables of agents, ties, spots and the world",
             );
         };
-        if adds && kind == Type::Agent {
-            return refuse("holds an agent, and cannot be added to", "put it in `set`");
+        if adds && kind != Type::Number {
+            return refuse(
+                if kind == Type::Agent {
+                    "holds an agent, and cannot be added to"
+                } else {
+                    "is a truth, and cannot be added to"
+                },
+                "put it in `set`",
+            );
+        }
+        if matches!(slot, Slot::World(n) if n >= self.scenario.first_advice_variable()) {
+            return refuse("cannot be changed", "it counts what companions have advised");
         }
         if !adds && matches!(slot, Slot::World(_)) && (self.has_agent || self.subject != Subject::Nothing) {
             return refuse("cannot be set by many at once", "put it in `add`, or in an event with `on = \"world\"`");
@@ -116,7 +137,7 @@ impl Scope<'_> {
 }
 
 /// TOML reads `other.money = 1` as a table within a table. This gives each value under its whole name.
-fn dotted<'a>(node: &'a Node, prefix: &str) -> Result<Vec<(String, &'a Entry)>> {
+pub(super) fn dotted<'a>(node: &'a Node, prefix: &str) -> Result<Vec<(String, &'a Entry)>> {
     let mut all = Vec::new();
     for entry in node.entries()? {
         let name = format!("{prefix}{}", entry.key);

@@ -23,6 +23,8 @@ pub(crate) struct Event {
     pub effects: Vec<Effect>,
     /// The kind of signal that it gives to the agents that it happens to.
     pub emits: Option<usize>,
+    /// The id of the actor that its stimulus or its signal comes from.
+    pub source: Option<u32>,
 }
 
 impl Event {
@@ -50,7 +52,11 @@ impl Event {
 
     fn read(node: &Node, number: usize, scope: Scope) -> Result<Self> {
         let table = node.table(
-            &[&["name", "at", "every", "when", "add", "set", "open", "shut", "emit"][..], &Scene::KEYS].concat(),
+            &[
+                &["name", "at", "every", "when", "add", "set", "open", "shut", "emit", "stimulus", "from"][..],
+                &Scene::KEYS,
+            ]
+            .concat(),
         )?;
         // An agent thinks no more often than this, and so can be reached no more often.
         let think = scope.scenario.seconds_in(scope.scenario.think_ticks);
@@ -69,11 +75,14 @@ impl Event {
             table.forbid("emit", "is only for agents")?;
         }
         let emits = table.read("emit", |node| signals::named(node, scope.scenario))?;
+        if emits.is_none() && table.get("stimulus").is_none() {
+            table.forbid("from", "is only for an event with `stimulus` or `emit`")?;
+        }
         if effects.is_empty() && emits.is_none() {
             return Err(node
                 .site
                 .error("this event changes nothing")
-                .help("give it an `add`, a `set`, an `emit`, an `open` or a `shut`"));
+                .help("give it an `add`, a `set`, a `stimulus`, an `emit`, an `open` or a `shut`"));
         }
         Ok(Self {
             name: table.read("name", Node::text)?.map_or_else(|| format!("events.{number}"), str::to_owned),
@@ -84,6 +93,7 @@ impl Event {
             scene,
             effects,
             emits,
+            source: table.read("from", |node| scope.scenario.actor_named(node))?,
         })
     }
 

@@ -3,12 +3,13 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    MAX_AGENTS, MAX_SECONDS,
-    document::{Entry, Node, Table, Value},
+    MAX_SECONDS,
+    census::Census,
+    document::{Entry, Node, Table},
     emotions, names,
     places::{self, Place},
     spread::Spread,
-    traits::{self, Traits},
+    traits::{Facets, Traits},
     variables::{Parameter, Variable},
 };
 use crate::{
@@ -16,7 +17,7 @@ use crate::{
         Columns, Layer, MOOD, NOBODY, TRAITS,
         heart::{EMOTIONS, EXTREME, FACTORS},
     },
-    error::{Error, Result, Site},
+    error::{Result, Site},
 };
 
 /// A set of groups is one word.
@@ -26,7 +27,7 @@ const MAX_COLUMNS: usize = 64;
 /// In metres a second.
 pub(crate) const MAX_SPEED: f64 = 16.0;
 
-const KEYS: [&str; 15] = [
+pub(super) const KEYS: [&str; 21] = [
     "like",
     "count",
     "spawn",
@@ -42,6 +43,12 @@ const KEYS: [&str; 15] = [
     "decider",
     "reconsider",
     "margin",
+    "actor",
+    "facets",
+    "elasticity",
+    "temperament",
+    "tags",
+    "leader",
 ];
 const USUAL_SPEEDS: RangeInclusive<f64> = 0.5..=2.2;
 const SPEED: Spread = Spread::Normal { mean: 1.34, sd: 0.26, min: *USUAL_SPEEDS.start(), max: *USUAL_SPEEDS.end() };
@@ -53,6 +60,7 @@ pub(crate) enum Decider {
     Score,
     Weighted,
     Mood,
+    Temperament,
 }
 
 /// Somewhere on the map, by name.
@@ -71,14 +79,6 @@ pub(crate) struct Arrivals {
     pub start: f64,
 }
 
-/// What has to be known of the groups before anything else is read, since maps and places grow with them.
-pub(super) struct Census {
-    pub counts: Vec<u64>,
-    pub traits: Vec<Traits>,
-    /// The population over that in the file.
-    pub growth: f64,
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct Group {
     pub name: String,
@@ -88,6 +88,13 @@ pub(crate) struct Group {
     pub spawn_site: Site,
     pub arrivals: Option<Arrivals>,
     pub traits: Traits,
+    pub facets: Facets,
+    /// Whether it is one agent, whom formulas know by the group's name.
+    pub is_actor: bool,
+    /// The id of the actor that it advises.
+    pub leader: Option<u32>,
+    /// Columns of tags, each with the share that has it at the start.
+    pub tags: Vec<(usize, f64)>,
     /// The places that not all of it know of at the start, each with the share that does.
     pub knows: Vec<(usize, f64)>,
     /// Each column's value at the start. These are all the columns that the group has a value for.
@@ -103,75 +110,6 @@ pub(crate) struct Group {
     pub margin: f32,
 }
 
-/// The groups, each with what it lacks of the keys of the earlier group that it is `like`.
-pub(super) fn with_likenesses(entries: &[Entry]) -> Result<Vec<Entry>> {
-    let mut groups: Vec<Entry> = Vec::new();
-    for entry in entries {
-        let mut group = entry.clone();
-        let model = entry
-            .node
-            .table(&KEYS)?
-            .read("like", |node| node.choice("earlier group", groups.iter().map(|group| group.key.as_str())))?;
-        if let Some(model) = model {
-            inherit(
-                &mut group.node,
-                &groups[model].node,
-                &["traits", "mood", "emotion", "factors", "variables", "own", "knows"],
-            );
-        }
-        groups.push(group);
-    }
-    Ok(groups)
-}
-
-/// The tables under `merged` take over key by key, and other values whole.
-fn inherit(node: &mut Node, model: &Node, merged: &[&str]) {
-    let (Value::Table(entries), Value::Table(inherited)) = (&mut node.value, &model.value) else { return };
-    for entry in inherited {
-        match entries.iter_mut().find(|own| own.key == entry.key) {
-            None => entries.push(entry.clone()),
-            // Traits with a source of their own take nothing over.
-            Some(own) if entry.key == "traits" && own.node.has_key(&traits::SOURCES) => {}
-            Some(own) if merged.contains(&entry.key.as_str()) => inherit(&mut own.node, &entry.node, &[]),
-            Some(_) => {}
-        }
-    }
-}
-
-impl Census {
-    pub fn take(entries: &[Entry], wanted: Option<u64>, notes: &mut Vec<String>) -> Result<Self> {
-        let read = |entry: &Entry| {
-            let table = entry.node.table(&KEYS)?;
-            let traits = Traits::read(table.get("traits"), notes)?;
-            let count = match traits.rows() {
-                Some(rows) if table.get("count").is_none() => rows,
-                _ => table.require("count", "count = 100")?.whole(0..=MAX_AGENTS)?,
-            };
-            Ok((count, traits))
-        };
-        let (written, traits) = entries.iter().map(read).collect::<Result<_>>()?;
-        let (counts, growth) = scaled(written, wanted)?;
-        Ok(Self { counts, traits, growth })
-    }
-}
-
-/// The counts, scaled by the largest remainders so that they add up to `wanted`; and how much that grew the total.
-fn scaled(written: Vec<u64>, wanted: Option<u64>) -> Result<(Vec<u64>, f64)> {
-    let total: u64 = written.iter().sum();
-    let Some(wanted) = wanted.filter(|&wanted| wanted != total) else { return Ok((written, 1.0)) };
-    if total == 0 {
-        return Err(Error::input("every group is empty, so none can be scaled").help("give a group a `count` above 0"));
-    }
-    let share = |group: usize| u128::from(written[group]) * u128::from(wanted);
-    let mut scaled: Vec<u64> = (0..written.len()).map(|group| (share(group) / u128::from(total)) as u64).collect();
-    let mut order: Vec<usize> = (0..written.len()).collect();
-    order.sort_by_key(|&group| std::cmp::Reverse(share(group) % u128::from(total)));
-    for &group in &order[..(wanted - scaled.iter().sum::<u64>()) as usize] {
-        scaled[group] += 1;
-    }
-    Ok((scaled, wanted as f64 / total as f64))
-}
-
 impl Group {
     pub(super) fn read(
         (number, entry): (usize, &Entry),
@@ -182,9 +120,10 @@ impl Group {
     ) -> Result<Self> {
         let table = entry.node.table(&KEYS)?;
         let (decider, reconsider) =
-            match table.read("decider", |node| node.choice("decider", ["score", "mood", "weighted"]))? {
+            match table.read("decider", |node| node.choice("decider", ["score", "mood", "weighted", "temperament"]))? {
                 Some(1) => (Decider::Mood, MOOD_RECONSIDER),
                 Some(2) => (Decider::Weighted, 0.0),
+                Some(3) => (Decider::Temperament, 0.0),
                 _ => (Decider::Score, 0.0),
             };
         let speed = table.read("speed", |node| Spread::read(node, 0.1..=MAX_SPEED, USUAL_SPEEDS))?;
@@ -192,7 +131,11 @@ impl Group {
             name: entry.key.clone(),
             count: census.counts[number] as u32,
             arrivals: table.read("arrivals", |node| read_arrivals(node, table, census.growth))?,
-            traits: census.traits[number].clone(),
+            traits: census.traits[number].0.clone(),
+            facets: census.traits[number].1.clone(),
+            is_actor: census.is_actor[number],
+            leader: None,
+            tags: Vec::new(),
             knows: table
                 .named("knows", places::MAX_PLACES)?
                 .iter()
@@ -217,7 +160,7 @@ impl Group {
         for variable in table.named("variables", MAX_COLUMNS)? {
             names::check_new(
                 variable,
-                parameters.iter().map(|parameter| parameter.name.as_str()).chain(columns.of_heart()),
+                parameters.iter().map(|parameter| parameter.name.as_str()).chain(columns.optional_names()),
             )?;
             group.read_variable(variable, columns)?;
         }

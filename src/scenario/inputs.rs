@@ -10,6 +10,15 @@ pub(crate) enum Who {
     Other,
 }
 
+/// Whom a response is to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Toward {
+    Everyone,
+    /// The other of the two.
+    Partner,
+    Actor(u32),
+}
+
 /// What can be read of any agent's mind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Trait {
@@ -17,6 +26,8 @@ pub(crate) enum Trait {
     InGroup(usize),
     Doing(usize),
     InRoom(usize),
+    /// By a decision's column, and which of its options.
+    Chose(usize, usize),
     /// Of a kind of signal.
     Knows(usize),
     Age(usize),
@@ -36,6 +47,17 @@ pub(crate) enum Input {
     Of(Who, Trait),
     Id(Who),
     Nobody,
+    /// By its id.
+    Actor(u32),
+    /// Of one of all the decisions' options.
+    Worth(usize),
+    /// A level from 0 to 4 that is drawn, or else the number from 0 to 1 that it is drawn by.
+    Response {
+        who: Who,
+        kind: usize,
+        toward: Toward,
+        is_level: bool,
+    },
     X,
     Y,
     Speed,
@@ -74,7 +96,7 @@ pub(crate) enum Input {
 impl Input {
     /// Whether it is something of the other agent's that a deal could change.
     pub fn reads_other(self) -> bool {
-        matches!(self, Self::Of(Who::Other, _) | Self::Perception(Who::Other))
+        matches!(self, Self::Of(Who::Other, _) | Self::Perception(Who::Other) | Self::Response { who: Who::Other, .. })
     }
 
     pub fn reads_spot(self) -> bool {
@@ -104,6 +126,7 @@ impl Input {
                     | Hops
                     | Best
                     | Memory(_)
+                    | Response { toward: Toward::Partner, .. }
             )
     }
 }

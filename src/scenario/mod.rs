@@ -3,6 +3,9 @@
 mod actions;
 mod attention;
 mod built_in;
+mod census;
+mod companions;
+mod decisions;
 mod document;
 mod effects;
 mod emotions;
@@ -15,12 +18,15 @@ mod names;
 mod overrides;
 mod places;
 mod reactions;
+mod responses;
 mod rooms;
 mod scene;
 mod shapes;
 mod sheet;
 mod signals;
+mod speech;
 mod spread;
+mod tags;
 mod targets;
 mod ties;
 mod top_level;
@@ -37,6 +43,8 @@ use std::{
 
 pub(crate) use actions::{Action, MAX_ACTIONS, USUAL_REACH};
 pub(crate) use built_in::{BUILT_IN, find};
+pub(crate) use census::MAX_ACTORS;
+pub(crate) use decisions::{Combat, Decision, MAX_DECISIONS, MAX_OPTIONS, MAX_TAG_WEIGHTS};
 use document::{Node, Value};
 pub(crate) use effects::{Effect, Slot};
 pub(crate) use emotions::{Emotions, MAX_WEIGHT};
@@ -44,17 +52,20 @@ pub(crate) use events::{Event, MAX_EVENTS};
 use glam::Vec2;
 use groups::GroupSet;
 pub(crate) use groups::{Arrivals, Decider, Group, MAX_GROUPS, MAX_SPEED, Where};
-pub(crate) use inputs::{Formula, Input, Trait, Who};
+pub(crate) use inputs::{Formula, Input, Toward, Trait, Who};
 pub(crate) use lines::Line;
 pub(crate) use measures::{MAX_MEASURES, Measure, Statistic, TIMELINE};
 use names::Scope;
 pub use overrides::Overrides;
 pub(crate) use places::{Door, LONGEST_QUEUE, Place};
 pub(crate) use reactions::{MAX_REACTIONS, MAX_STEPS, Reaction};
+pub(crate) use responses::{MAX_STIMULI, Responses};
 pub(crate) use rooms::{MAX_ROOMS, Room};
 pub(crate) use scene::{On, Scene};
 pub(crate) use shapes::{Shape, object_names};
 pub(crate) use signals::{MAX_SIGNALS, Reach, Signal};
+pub(crate) use speech::Remark;
+use tags::Tag;
 pub(crate) use targets::{MAX_TARGETS, Target};
 pub(crate) use ties::{TIE_SLOTS, Tie, TieVariable};
 pub(crate) use variables::{Course, Filter, MAX_FILTERS, Parameter};
@@ -118,6 +129,11 @@ pub struct Scenario {
     pub(crate) emotions: Option<Emotions>,
     pub(crate) rooms: Vec<Room>,
     pub(crate) reactions: Vec<Reaction>,
+    /// None if agents have no facets.
+    pub(crate) responses: Option<Responses>,
+    pub(crate) tags: Vec<Tag>,
+    pub(crate) decisions: Vec<Decision>,
+    pub(crate) combat: Option<Combat>,
     pub(crate) columns: Columns,
     notes: Vec<String>,
 }
@@ -152,7 +168,7 @@ impl Scenario {
         self.places.iter().filter_map(|place| Some((place, place.door?)))
     }
 
-    /// After the scenario's own variables of the world come one for each door, and two for each line.
+    /// After the scenario's own variables of the world come one for each door, two for each line, and one for each option of a decision.
     pub(crate) fn first_door_variable(&self) -> usize {
         self.world_variables.len()
     }
@@ -161,9 +177,21 @@ impl Scenario {
         self.first_door_variable() + self.doors().count()
     }
 
+    pub(crate) fn first_advice_variable(&self) -> usize {
+        self.first_line_variable() + lines::counts(self).count()
+    }
+
+    pub(crate) fn effects(&self) -> impl Iterator<Item = &Effect> {
+        self.actions
+            .iter()
+            .flat_map(|action| &action.effects)
+            .chain(self.events.iter().flat_map(|event| &event.effects))
+    }
+
     pub(crate) fn world_courses(&self) -> Vec<Course> {
         let doors = self.doors().map(|(_, door)| f64::from(door.starts_open));
-        let hidden = doors.chain(lines::counts(self).map(|_| 0.0)).map(Course::steady);
+        let hidden =
+            doors.chain(lines::counts(self).map(|_| 0.0)).chain(self.options().map(|_| 0.0)).map(Course::steady);
         self.world_variables.iter().map(|variable| variable.1).chain(hidden).collect()
     }
 
@@ -227,6 +255,7 @@ impl Scenario {
         formulas
             .chain(self.filters.iter().map(|filter| &filter.test))
             .chain(&self.attention)
+            .chain(self.combat.iter().map(|combat| &combat.enemies))
             .chain(self.reactions.iter().map(|reaction| &reaction.when))
             .chain(self.emotions.iter().flat_map(|emotions| &emotions.weights))
             .flat_map(Formula::inputs)
@@ -237,7 +266,7 @@ impl Scenario {
     pub(crate) fn other_formulas(&self) -> impl Iterator<Item = String> {
         let named = self.events.iter().map(|event| &event.name).chain(self.filters.iter().map(|filter| &filter.name));
         let reactions = (0..self.reactions.len()).map(|n| format!("reactions.{n}"));
-        named.cloned().chain(["attention", "emotions"].map(String::from)).chain(reactions)
+        named.cloned().chain(["attention", "emotions", "combat"].map(String::from)).chain(reactions)
     }
 
     /// How many of an agent's slots for ties have a label.

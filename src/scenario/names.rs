@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::{
-    ANY_NUMBER, Formula, Input, Scenario, Trait, Who,
+    ANY_NUMBER, Formula, Input, Scenario, Trait, Who, decisions,
     document::{Entry, Node, Table, Value},
     groups::GroupSet,
     lines,
@@ -34,7 +34,7 @@ pub(super) enum Subject {
     Agent,
 }
 
-const FACTS: [(&str, Input, Type); 32] = [
+const FACTS: [(&str, Input, Type); 28] = [
     ("time", Input::Time, Type::Number),
     ("hour", Input::Hour, Type::Number),
     ("day", Input::Day, Type::Number),
@@ -58,13 +58,18 @@ const FACTS: [(&str, Input, Type); 32] = [
     ("known", Input::Known, Type::Truth),
     ("other.busy", Input::OtherBusy, Type::Truth),
     ("other.seeks_me", Input::OtherSeeksMe, Type::Truth),
-    ("unnoticed", Input::Unnoticed, Type::Number),
-    ("met", Input::Met, Type::Truth),
     ("waypoint.hops", Input::Hops, Type::Number),
     ("waypoint.best", Input::Best, Type::Truth),
     ("waypoints.visited", Input::Visited, Type::Number),
     ("waypoints.since", Input::SinceDiscovery, Type::Number),
     ("waypoints.unshared", Input::Unshared, Type::Number),
+];
+
+/// Those of layers that few scenarios have. A scenario may use them for its own things instead.
+const SPARE_FACTS: [(&str, Input, Type); 5] = [
+    ("unnoticed", Input::Unnoticed, Type::Number),
+    ("met", Input::Met, Type::Truth),
+    ("bored", Input::Bored, Type::Truth),
     ("threat.known", Input::Threatened, Type::Truth),
     ("threat.distance", Input::ThreatDistance, Type::Number),
 ];
@@ -190,7 +195,11 @@ impl<'a> Scope<'a> {
             traits.push((
                 column.name.clone(),
                 Trait::Column(n),
-                if column.holds_agent { Type::Agent } else { Type::Number },
+                match column.layer {
+                    Layer::Tags => Type::Truth,
+                    _ if column.holds_agent => Type::Agent,
+                    _ => Type::Number,
+                },
             ));
         }
         traits.extend(
@@ -210,6 +219,7 @@ impl<'a> Scope<'a> {
         for (n, room) in scenario.rooms.iter().enumerate() {
             traits.push((format!("room.{}", scenario.places[room.place].name), Trait::InRoom(n), Type::Truth));
         }
+        traits.extend(scenario.option_names().map(|(name, chose)| (format!("chose.{name}"), chose, Type::Truth)));
         let mut names = Vec::new();
         let mut add = |prefix: &str, name: &str, input, kind| names.push((format!("{prefix}{name}"), input, kind));
         for (n, signal) in scenario.signals.iter().enumerate() {
@@ -230,7 +240,9 @@ impl<'a> Scope<'a> {
         for (place, door) in scenario.doors() {
             add(&place.name, ".open", Input::IsOpen(scenario.first_door_variable() + door.number), Type::Truth);
         }
-        lines::counts(scenario).for_each(|(name, count)| add("", &name, count, Type::Number));
+        let numbers = lines::counts(scenario).chain(decisions::inputs(scenario)).chain(scenario.response_names());
+        numbers.for_each(|(name, input)| add("", &name, input, Type::Number));
+        scenario.actors().for_each(|(id, group)| add("", &group.name, Input::Actor(id), Type::Agent));
         scenario
             .spot_variables
             .iter()
@@ -245,9 +257,8 @@ impl<'a> Scope<'a> {
         for (prefix, who) in [("", Who::Me), ("other.", Who::Other)] {
             traits.iter().for_each(|(name, of, kind)| add(prefix, name, Input::Of(who, *of), *kind));
         }
-        FACTS.into_iter().for_each(|(name, input, kind)| add("", name, input, kind));
+        FACTS.into_iter().chain(SPARE_FACTS).for_each(|(name, input, kind)| add("", name, input, kind));
         EMOTIONS.iter().enumerate().for_each(|(n, name)| add("memory.", name, Input::Memory(n), Type::Number));
-        add("", "bored", Input::Bored, Type::Truth);
         names
     }
 
@@ -311,7 +322,12 @@ impl<'a> Scope<'a> {
             let error = Error::input(format!("unknown name `{}`", shorten(name)));
             let is_emotion = self.scenario.emotions.is_none()
                 && EMOTIONS.iter().any(|&emotion| name.rsplit('.').next() == Some(emotion));
-            return Err(if is_emotion {
+            let is_of_facets = ["facet.", "response.", "inclination."]
+                .iter()
+                .any(|word| name.trim_start_matches("other.").starts_with(word));
+            return Err(if is_of_facets && self.scenario.responses.is_none() {
+                error.help("add `[facets]`")
+            } else if is_emotion {
                 error.help("it is an emotion in a scenario that has `[emotions]`")
             } else {
                 error.suggest(name, self.usable().map(|known| known.0))

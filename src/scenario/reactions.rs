@@ -63,7 +63,6 @@ impl Reaction {
                 .error(format!("a reaction has at most {MAX_STEPS} steps"))
                 .help("merge or remove some"));
         }
-        let step = |node: &Node| node.choice("action", scenario.action_names.iter().map(String::as_str));
         Ok(Self {
             signal,
             groups,
@@ -73,7 +72,7 @@ impl Reaction {
                 Some(signal) => scenario.signals[signal].priority,
                 None => table.read("priority", read_priority)?.unwrap_or(0),
             },
-            steps: steps.iter().map(step).collect::<Result<_>>()?,
+            steps: steps.iter().map(|node| scenario.action_named(node)).collect::<Result<_>>()?,
         })
     }
 }

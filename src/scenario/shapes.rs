@@ -163,7 +163,8 @@ pub(super) fn implied_places(root: Table, world: &World) -> Result<Vec<Entry>> {
     };
     let mut declared = [keys(root.get("places")), keys(root.get("signals"))].concat();
     let mut mentions = Vec::from_iter(keys(root.get("rooms")).into_iter().map(|entry| (entry.key, entry.site)));
-    let sections = ["places", "groups", "actions", "events", "measures"].into_iter().filter_map(|key| root.get(key));
+    let sections =
+        ["places", "groups", "actions", "events", "measures", "decisions"].into_iter().filter_map(|key| root.get(key));
     for (key, node) in sections.flat_map(children).flat_map(|item| children(item.1)) {
         let names = match key.map_or("", |entry| entry.key.as_str()) {
             "go" | "patrol" | "spawn" | "place" | "near" => node.one_or_more()?.iter().collect(),
@@ -183,7 +184,8 @@ pub(super) fn implied_places(root: Table, world: &World) -> Result<Vec<Entry>> {
     }
     let mut implied: Vec<Entry> = Vec::new();
     for (name, site) in mentions {
-        let is_built_in = name == waypoints::PLACE && root.get("waypoints").is_some();
+        let is_built_in = (name == waypoints::PLACE && root.get("waypoints").is_some())
+            || (name == "pointer" && !objects.contains(&"pointer"));
         if is_built_in || declared.iter().chain(&implied).any(|entry| entry.key == name) {
             continue;
         }

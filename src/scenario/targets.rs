@@ -27,6 +27,10 @@ pub(crate) enum Target {
     Scene(usize),
     /// A point away from what it fears.
     Away,
+    /// The point that it was steered to.
+    Pointer,
+    /// By its id.
+    Actor(u32),
     Neighbour,
     /// Whoever this column holds.
     Held(usize),
@@ -38,12 +42,21 @@ pub(crate) enum Target {
 
 impl Target {
     pub fn is_agent(self) -> bool {
-        matches!(self, Self::Neighbour | Self::Held(_) | Self::Tied(_) | Self::Noticed)
+        matches!(self, Self::Neighbour | Self::Actor(_) | Self::Held(_) | Self::Tied(_) | Self::Noticed)
     }
 
     /// Whether it is no place, and may be anywhere on the map.
     pub fn is_far(self) -> bool {
-        matches!(self, Self::Scene(_) | Self::Away | Self::Held(_) | Self::Tied(_) | Self::Noticed)
+        matches!(
+            self,
+            Self::Scene(_)
+                | Self::Away
+                | Self::Pointer
+                | Self::Actor(_)
+                | Self::Held(_)
+                | Self::Tied(_)
+                | Self::Noticed
+        )
     }
 
     /// Whether an agent that is on its way may change to a better subject of the same action.
@@ -72,8 +85,12 @@ impl Target {
                 let held = columns()
                     .filter(|(_, column)| column.holds_agent)
                     .map(|(n, column)| (column.name.as_str(), Self::Held(n)));
+                let actors = scenario.actors().map(|(id, group)| (group.name.as_str(), Self::Actor(id)));
                 let tied = scenario.ties.iter().enumerate().map(|(n, tie)| (tie.name.as_str(), Self::Tied(n)));
-                ("partner", [("neighbour", Self::Neighbour)].into_iter().chain(held).chain(tied).collect())
+                (
+                    "partner",
+                    [("neighbour", Self::Neighbour)].into_iter().chain(held).chain(tied).chain(actors).collect(),
+                )
             }
             _ => {
                 let places =
@@ -86,6 +103,7 @@ impl Target {
                     places
                         .chain(own)
                         .chain(signals.map(|(n, signal)| (signal.name.as_str(), Self::Scene(n))))
+                        .chain(scenario.actors().next().map(|_| ("pointer", Self::Pointer)))
                         .collect(),
                 )
             }

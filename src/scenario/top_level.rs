@@ -3,12 +3,15 @@
 use std::{cell::Cell, sync::Arc};
 
 use super::{
-    Action, Course, Emotions, Event, Filter, Formula, Line, MAX_ACTIONS, MAX_AGENTS, MAX_GROUPS, MAX_LINKS,
-    MAX_MEASURES, MAX_ROOMS, MAX_SECONDS, MAX_SIGNALS, Measure, On, Overrides, Parameter, Place, REAL_DAY, Reaction,
-    Room, Scenario, Signal, TIE_SLOTS, Target, Tie, Waypoints, World, attention,
+    Action, Combat, Course, Effect, Emotions, Event, Filter, Formula, Line, MAX_ACTIONS, MAX_AGENTS, MAX_GROUPS,
+    MAX_LINKS, MAX_MEASURES, MAX_ROOMS, MAX_SECONDS, MAX_SIGNALS, MAX_STIMULI, Measure, On, Overrides, Parameter,
+    Place, REAL_DAY, Reaction, Responses, Room, Scenario, Signal, Slot, TIE_SLOTS, Target, Tie, Waypoints, World,
+    attention,
+    census::{self, Census},
+    companions,
     document::{Entry, Node, Table},
     emotions,
-    groups::{self, Census, Group},
+    groups::Group,
     lines,
     names::{self, Scope},
     places, shapes, variables, world,
@@ -16,6 +19,7 @@ use super::{
 use crate::{
     columns::{
         AIMED_HOPS, ARRIVES, Columns, FOUND_AT, IMPRESSIONS, KNOWS, PLANNED, RECALL, SEEN_SHUT, VISITED,
+        character::{TO_ACTORS, TO_TIES},
         heart::WAITS_SINCE,
     },
     error::{Error, Result, Source},
@@ -27,7 +31,7 @@ const MAX_COPIES: u64 = 1 << 16;
 /// Minds think at least this often, in seconds.
 const SLOWEST_THINK: f64 = 0.5;
 
-const KEYS: [&str; 25] = [
+const KEYS: [&str; 30] = [
     "format",
     "description",
     "seconds",
@@ -49,6 +53,11 @@ const KEYS: [&str; 25] = [
     "signals",
     "emotions",
     "rooms",
+    "facets",
+    "responses",
+    "tags",
+    "decisions",
+    "combat",
     "actions",
     "reactions",
     "events",
@@ -62,7 +71,7 @@ impl Scenario {
         check_format(&root)?;
         let table = root.table(&KEYS)?;
         let copies = table.read("copies", |node| node.whole(1..=MAX_COPIES))?.unwrap_or(1);
-        let group_entries = &groups::with_likenesses(table.named("groups", MAX_GROUPS)?)?;
+        let group_entries = &census::with_likenesses(table.named("groups", MAX_GROUPS)?)?;
         if group_entries.is_empty() {
             return Err(root.site.error("the scenario has no groups").help("add `[groups.people]` with `count = 100`"));
         }
@@ -112,14 +121,19 @@ impl Scenario {
             emotions: root.has_key(&emotions::TABLES).then(Emotions::default),
             rooms: Vec::new(),
             reactions: Vec::new(),
+            responses: Responses::read(table, group_entries)?,
+            tags: Vec::new(),
+            decisions: Vec::new(),
+            combat: None,
             columns: Columns::built_in(),
         };
-        scenario.declare_heart(table)?;
+        scenario.declare_layers(table, group_entries)?;
         scenario.read_ground(table, growth)?;
         for entry in group_entries.iter().enumerate() {
             let group = Group::read(entry, &census, &scenario.places, &scenario.parameters, &mut scenario.columns)?;
             scenario.add_group(group, entry.1)?;
         }
+        scenario.columns.close_gaps();
         for entry in table.named("ties", TIE_SLOTS)? {
             Tie::read(entry, &mut scenario)?;
         }
@@ -129,20 +143,30 @@ impl Scenario {
         }
         scenario.rooms =
             table.named("rooms", MAX_ROOMS)?.iter().map(|entry| Room::read(entry, &scenario)).collect::<Result<_>>()?;
+        scenario.read_companions(group_entries)?;
+        scenario.read_decisions(table)?;
         scenario.read_behaviour(table, group_entries)?;
         scenario.declare_records();
         Ok(scenario)
     }
 
-    fn declare_heart(&mut self, table: Table) -> Result<()> {
+    /// The columns that groups give values to.
+    fn declare_layers(&mut self, table: Table, groups: &[Entry]) -> Result<()> {
         if self.emotions.is_some() {
             self.columns.declare_emotions();
         }
         if table.get("reactions").is_some() {
             self.columns.declare_reactions();
         }
+        if groups.iter().any(companions::has_temperament) {
+            self.columns.declare_temperament();
+        }
+        if self.responses.is_some() {
+            self.columns.declare_facets();
+        }
+        self.read_tags(table)?;
         let parameters = table.named("parameters", variables::MAX_PARAMETERS)?;
-        parameters.iter().try_for_each(|entry| names::check_new(entry, self.columns.of_heart()))
+        parameters.iter().try_for_each(|entry| names::check_new(entry, self.columns.optional_names()))
     }
 
     /// The waypoints, the places and the lines.
@@ -187,20 +211,33 @@ impl Scenario {
         let scope = Scope::new(self, &steps);
         let filters = Filter::read_all(groups, scope)?;
         let reactions = table.read("reactions", |node| Reaction::read_all(node, scope))?.unwrap_or_default();
-        let is_step = |action| reactions.iter().any(|reaction| reaction.steps.contains(&action));
-        let actions = table
-            .named("actions", MAX_ACTIONS)?
-            .iter()
-            .enumerate()
-            .map(|(n, entry)| Action::read(entry, is_step(n), scope))
-            .collect::<Result<_>>()?;
+        let entries = table.named("actions", MAX_ACTIONS)?;
+        let actions = entries.iter().map(|entry| Action::read(entry, scope)).collect::<Result<_>>()?;
         let events = table.read("events", |node| Event::read_all(node, scope))?.unwrap_or_default();
         let measures = Measure::read_all(table.named("measures", MAX_MEASURES)?, scope)?;
         let emotions = self.emotions.as_ref().map(|_| Emotions::read(table.get("emotions"), scope)).transpose()?;
+        let combat = table.read("combat", |node| Combat::read(node, scope))?;
         self.attention = table.read("attention", |node| attention::read(node, scope))?;
-        (self.emotions, self.reactions) = (emotions, reactions);
+        (self.emotions, self.reactions, self.combat) = (emotions, reactions, combat);
         (self.filters, self.actions, self.events, self.measures) = (filters, actions, events, measures);
-        Ok(())
+        if self.stimuli().len() > MAX_STIMULI {
+            let message = format!("a scenario can use at most {MAX_STIMULI} types of response as stimuli");
+            return Err(table.site.error(message).help("use fewer"));
+        }
+        let called_for =
+            Vec::from_iter(self.ordered().chain(self.reactions.iter().flat_map(|reaction| reaction.steps.clone())));
+        let mut actions = self.actions.iter_mut().zip(entries).enumerate();
+        actions.try_for_each(|(n, (action, entry))| action.settle_score(entry, called_for.contains(&n), &self.groups))
+    }
+
+    /// The actions that effects, decisions and combat tell agents to take.
+    fn ordered(&self) -> impl Iterator<Item = usize> {
+        let of_effects = self
+            .effects()
+            .filter_map(|effect| if let Slot::Order(_, action) = effect.slot { Some(action) } else { None });
+        of_effects
+            .chain(self.options().filter_map(|option| option.action))
+            .chain(self.combat.iter().flat_map(|combat| combat.actions))
     }
 
     /// Adds the executor's columns whose sizes follow from the behaviour.
@@ -227,6 +264,17 @@ impl Scenario {
             if let Target::Patrol(place) = action.target {
                 self.places[place].patrol_column.get_or_insert_with(|| self.columns.declare_hidden(u32::BITS));
             }
+        }
+        let actors = self.actors().count();
+        if actors > 0 || self.ordered().next().is_some() {
+            self.columns.declare_orders();
+        }
+        let is_stimulus = |effect: &Effect| matches!(effect.slot, Slot::Stimulus(..));
+        if self.effects().any(is_stimulus) && actors > 0 {
+            self.columns.declare_block(TO_ACTORS, 2 * actors);
+        }
+        if self.actions.iter().any(|action| action.target.is_agent() && action.effects.iter().any(is_stimulus)) {
+            self.columns.declare_block(TO_TIES, 2 * TIE_SLOTS);
         }
         if let Some(waypoints) = &self.waypoints {
             /// Up to this many, an agent's memory does not depend on the map.

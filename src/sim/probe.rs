@@ -7,12 +7,15 @@ use wgpu::BufferUsages;
 
 use super::Simulation;
 use crate::{
-    columns::heart::Feeling,
+    columns::{
+        character::{ORDER, POINTER},
+        heart::Feeling,
+    },
     error::Result,
     gpu::{Kernel, Program, dispatch},
     layout::{
         Buffer, Layers,
-        constants::{GONE, MOOD_SQUARES, MOST_SOUGHT, NONE},
+        constants::{GONE, MOOD_SQUARES, MOST_SOUGHT, MOST_SPEAKERS, NEW_ORDER, NONE},
         records::{Body, Memories, Pairs, Ties, records},
     },
     passes::{Each, Module, POKE, QUERY, source::compose},
@@ -78,6 +81,7 @@ pub(crate) struct Probe {
     find_bodies: Kernel,
     pick_nearest: Kernel,
     count_moods: Kernel,
+    find_speakers: Kernel,
     poke_crowd: Kernel,
 }
 
@@ -102,6 +106,7 @@ impl Probe {
             find_bodies: kernel("find_bodies", QUERY)?,
             pick_nearest: kernel("pick_nearest", QUERY)?,
             count_moods: kernel("count_moods", QUERY)?,
+            find_speakers: kernel("find_speakers", QUERY)?,
             poke_crowd: kernel("poke_crowd", POKE)?,
             query,
             poke,
@@ -125,6 +130,34 @@ impl Probe {
         let answer =
             self.ask(simulation, &self.pick_nearest, Query { centre, radius, copy, ..Query::default() }, 1)?[0];
         Ok((answer != 0).then_some(answer & 0x00ff_ffff))
+    }
+
+    /// A few of those near a point who have just spoken, the nearest first.
+    pub fn speakers(&self, simulation: &Simulation, copy: u32, centre: Vec2, radius: f32) -> Result<Vec<u32>> {
+        let mut answers = self.ask(
+            simulation,
+            &self.find_speakers,
+            Query { centre, radius, copy, ..Query::default() },
+            MOST_SPEAKERS,
+        )?;
+        answers.sort_unstable();
+        Ok(answers.into_iter().rev().filter(|&answer| answer != 0).map(|answer| answer & 0x00ff_ffff).collect())
+    }
+
+    /// Tells an agent to take an action, which may be one that goes to the point.
+    pub fn order(
+        &self,
+        simulation: &mut Simulation,
+        (copy, id): (u32, u32),
+        action: usize,
+        point: Option<Vec2>,
+    ) -> Result<()> {
+        let [order, pointer] = [ORDER, POINTER].map(|field| simulation.scenario.columns.index_of(field));
+        if let Some(point) = point {
+            let steps = ((point / simulation.scenario.world.size()).clamp(Vec2::ZERO, Vec2::ONE) * 65534.0).as_uvec2();
+            self.set(simulation, copy, id, pointer, (steps.x | steps.y << 16).max(1).into())?;
+        }
+        self.set(simulation, copy, id, order, (NEW_ORDER + action as u32 + 1).into())
     }
 
     /// How many agents are in each square of the mood plane, in rows from the lowest energy.
@@ -213,10 +246,10 @@ impl Probe {
     }
 
     /// Changes one column of one agent.
-    pub fn set(&self, simulation: &mut Simulation, copy: u32, id: u32, column: usize, value: f32) -> Result<()> {
+    pub fn set(&self, simulation: &mut Simulation, copy: u32, id: u32, column: usize, value: f64) -> Result<()> {
         let (column, index) = (&simulation.scenario.columns[column], simulation.index_of(copy, id));
         let mut record = self.fetch(simulation, &[index])?.remove(0).mind;
-        column.set(&mut record, value.into());
+        column.set(&mut record, value);
         let (buffer, at) = simulation.plan.banks.address(index, column.word);
         simulation.gpu.queue.write_buffer(&simulation.state[buffer], at, &record[column.word].to_le_bytes());
         // A poke that adds nothing still brings the face up to date.

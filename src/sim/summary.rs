@@ -135,6 +135,7 @@ impl Simulation {
             ("chosen", OVERFLOW_CHOSEN),
             ("event_queue", OVERFLOW_QUEUE),
             ("reaction_chain", OVERFLOW_CHAIN),
+            ("attitude", OVERFLOW_ATTITUDE),
         ];
         let counts = |n| ActionCounts {
             chosen: of_action(n, CHOSEN),

@@ -81,11 +81,25 @@ impl Population {
     }
 }
 
-/// Fills in what is not drawn agent by agent: traits from a table, who knows of which place, and who arrives when.
+/// Fills in what is not drawn agent by agent: traits from a table, facets, tags, who knows of which place, and who arrives when.
 fn finish_group(scenario: &Scenario, group: &Group, minds: &mut [u32], rng: &mut Rng) {
     let (columns, words) = (&scenario.columns, scenario.columns.words());
     let (traits, stage) = (TRAITS.map(|name| columns.named(name)), columns.named("stage"));
     group.traits.deal(group.count as usize, rng, |agent, n, value| traits[n].set(&mut minds[agent * words..], value));
+    if scenario.responses.is_some() {
+        let drawn = Vec::from_iter(minds.chunks(words).map(|record| traits.map(|column| column.get(record))));
+        let first = columns.facet(0);
+        for (record, facets) in minds.chunks_mut(words).zip(group.facets.deal(&drawn, rng)) {
+            columns[first..].iter().zip(facets).for_each(|(column, facet)| column.set(record, facet));
+            traits
+                .iter()
+                .zip(facets.chunks(6))
+                .for_each(|(column, six)| column.set(record, six.iter().sum::<f64>() / 6.0));
+        }
+    }
+    for &(column, share) in &group.tags {
+        minds.chunks_mut(words).for_each(|record| columns[column].set(record, f64::from(rng.f64() < share)));
+    }
     if let Some(column) = columns.find(KNOWS) {
         let share = |place: &usize| group.knows.iter().find(|known| known.0 == *place).map_or(1.0, |known| known.1);
         let shares: Vec<f64> = scenario.obscure.iter().map(share).collect();
@@ -103,12 +117,7 @@ fn finish_group(scenario: &Scenario, group: &Group, minds: &mut [u32], rng: &mut
 
 /// Gives everyone what it lacks of the variables and own spots of the groups that agents can join.
 fn fill_reserves(scenario: &Scenario, stage: &Stage, minds: &mut [u32], mut rng: Rng) {
-    let effects = scenario
-        .actions
-        .iter()
-        .flat_map(|action| &action.effects)
-        .chain(scenario.events.iter().flat_map(|event| &event.effects));
-    let mut joined: Vec<usize> = effects.filter_map(|effect| effect.joins).collect();
+    let mut joined: Vec<usize> = scenario.effects().filter_map(|effect| effect.joins).collect();
     joined.sort_by_key(|&group| std::cmp::Reverse(group));
     joined.dedup();
     let (columns, group_column) = (&scenario.columns, scenario.columns.named("group"));

@@ -1,5 +1,8 @@
 //! Published experiments, run as ordinary scenarios, and their results beside ours.
 
+mod companions;
+mod election;
+mod facets;
 mod maze;
 mod party;
 mod plot;
@@ -16,7 +19,8 @@ use crate::{
     sim::Simulation,
 };
 
-pub(crate) const STUDIES: [Study; 3] = [walking::STUDY, maze::STUDY, party::STUDY];
+pub(crate) const STUDIES: [Study; 6] =
+    [walking::STUDY, maze::STUDY, party::STUDY, facets::STUDY, election::STUDY, companions::STUDY];
 
 pub(crate) struct Study {
     pub name: &'static str,
@@ -59,6 +63,26 @@ impl Lab<'_> {
     }
 }
 
+/// Not finite if there are none.
+fn mean(values: impl Iterator<Item = f64>) -> f64 {
+    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    sum / count
+}
+
+fn percent(truths: impl Iterator<Item = bool>) -> f64 {
+    100.0 * mean(truths.map(f64::from))
+}
+
+/// Of the agents of a group, in every copy.
+fn values(simulation: &Simulation, group: &str, name: &str) -> Result<Vec<f64>> {
+    Ok(simulation
+        .agents()?
+        .iter()
+        .filter(|agent| agent.group() == group)
+        .filter_map(|agent| agent.value(name))
+        .collect())
+}
+
 /// What we accept, which is no claim of agreement.
 #[derive(Clone, Copy, Serialize)]
 struct Band {
@@ -69,6 +93,10 @@ struct Band {
 impl Band {
     fn between(min: f64, max: f64) -> Self {
         Self { min: Some(min), max: Some(max) }
+    }
+
+    fn around(value: f64, slack: f64) -> Self {
+        Self::between(value - slack, value + slack)
     }
 
     fn at_least(min: f64) -> Self {

@@ -1,7 +1,7 @@
 //! Section 7 of BASIC, from many copies of the scenario `party`. Every agent is looked at after each of its thinks, and
 //! nothing is taken from the scenario's own variables. The paper tells a story and gives no figures, so the bands are ours.
 
-use super::{Band, Findings, Lab, Row, Study};
+use super::{Band, Findings, Lab, Row, Study, mean, percent};
 use crate::{
     error::Result,
     layout::constants::STAGE_DOING,
@@ -76,15 +76,6 @@ impl Story {
             }
         }
     }
-}
-
-fn mean(values: impl Iterator<Item = f64>) -> f64 {
-    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
-    sum / count
-}
-
-fn percent(truths: impl Iterator<Item = bool>) -> f64 {
-    100.0 * mean(truths.map(f64::from))
 }
 
 fn conduct(lab: &Lab) -> Result<Findings> {

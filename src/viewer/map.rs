@@ -5,6 +5,7 @@ use glam::{UVec2, Vec2};
 
 use super::{
     MAP_TEXTURE, Session,
+    bubbles::Bubbles,
     camera::{Lens, from_egui},
     overlay,
     session::Moment,
@@ -30,6 +31,7 @@ struct Drawn {
     camera: Camera,
     look: Look,
     legends: Legends,
+    bubbles: Bubbles,
 }
 
 pub(super) struct MapPane {
@@ -81,7 +83,7 @@ impl MapPane {
         }
 
         let (painter, now) = (ui.painter_at(pane), ui.input(|input| input.time));
-        if let Some(Drawn { camera, legends, .. }) = &self.drawn {
+        if let Some(Drawn { camera, legends, bubbles, .. }) = &self.drawn {
             let half = self.target.size.as_vec2() * camera.pixel / 2.0;
             let shown = Rect::from_min_max(
                 self.camera.on_screen(camera.centre - half),
@@ -92,6 +94,7 @@ impl MapPane {
             }
             painter.image(MAP_TEXTURE, shown, Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0)), Color32::WHITE);
             overlay::agents(&painter, &self.camera, session, lag);
+            bubbles.draw(&painter, &self.camera, lag);
             overlay::ruler(&painter, &self.camera);
             overlay::legends(ui, pane, legends);
         }
@@ -132,6 +135,9 @@ impl MapPane {
     fn click(&mut self, ui: &Ui, response: &Response, session: &mut Session, armed: Option<Armed>) -> Result<()> {
         /// How far a click may miss by: in points, or if that is more, in metres.
         const REACH: (f32, f32) = (14.0, 0.42);
+        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.secondary_clicked()) {
+            return session.send_selected(self.camera.in_world(pointer));
+        }
         let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) else { return Ok(()) };
         let point = self.camera.in_world(pointer);
         if let Some(Armed { nudge, radius }) = armed {
@@ -167,7 +173,8 @@ impl MapPane {
         let moment = session.moment();
         if self.drawn.as_ref().is_none_or(|drawn| (drawn.moment, drawn.camera, &drawn.look) != (moment, camera, look)) {
             let legends = session.renderer.draw(&session.simulation, &self.target, camera, look)?;
-            self.drawn = Some(Drawn { moment, camera, look: look.clone(), legends });
+            let bubbles = Bubbles::listen(session, &self.camera)?;
+            self.drawn = Some(Drawn { moment, camera, look: look.clone(), legends, bubbles });
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! The window on a running crowd. [`Viewer`] is all of it but the window itself, so that tests can drive it.
 
+mod bubbles;
 mod camera;
 mod loader;
 mod map;
@@ -217,7 +218,7 @@ impl Viewer {
         let parts = [
             Some(scenario.title()),
             (!self.pace.has_work(session)).then(|| format!("paused at {} s", scenario.seconds_in(ticks))),
-            session.watched.selected().map(|id| format!("{} #{id}", names::of(id))),
+            session.watched.selected().map(|id| format!("{} #{id}", names::of(scenario, id))),
             Some("madding".to_owned()),
         ];
         Vec::from_iter(parts.into_iter().flatten()).join(" - ")

@@ -55,7 +55,7 @@ impl Person {
             Some(target) if let Some(area) = target.area(subject, scenario).and_then(Place::area) => {
                 body.map(|body| area.nearest(body.position))
             }
-            Some(Target::Scene(_) | Target::Away) => {
+            Some(Target::Scene(_) | Target::Away | Target::Pointer) => {
                 Some(Vec2::new((subject & 0xffff) as f32, (subject >> 16) as f32) / 65535.0 * scenario.world.size())
             }
             Some(Target::Go(_) | Target::Patrol(_) | Target::Waypoint) => {
@@ -72,7 +72,7 @@ impl Person {
         }));
         ties.sort_by(|a, b| b.perception.total_cmp(&a.perception).then(a.id.cmp(&b.id)));
         Self {
-            name: names::of(id),
+            name: names::of(scenario, id),
             group: value("group") as usize,
             mood: Vec2::new(value("pleasantness") as f32, value("energy") as f32),
             desired_energy,
@@ -105,7 +105,7 @@ impl Person {
         };
         let detail = match (self.partner, self.destination.zip(self.track)) {
             _ if let Some(rank) = self.rank => format!(", no. {} in the queue", rank + 1),
-            (Some(partner), _) => format!(" with {}", names::of(partner)),
+            (Some(partner), _) => format!(" with {}", names::of(scenario, partner)),
             (_, Some((destination, [_, here]))) if self.route != Vec2::ZERO => {
                 format!(", {:.0} m to go", destination.distance(here))
             }

@@ -8,7 +8,7 @@ use crate::{
     error::Result,
     gpu::Gpu,
     render::Renderer,
-    scenario::Scenario,
+    scenario::{Action, Scenario, Target},
     sim::{
         Simulation,
         probe::{Nudge, Probe},
@@ -87,7 +87,21 @@ impl Session {
 
     pub fn set_column(&mut self, id: u32, column: usize, value: f32) -> Result<()> {
         self.begin_edit()?;
-        self.probe.set(&mut self.simulation, self.copy, id, column, value)
+        self.probe.set(&mut self.simulation, self.copy, id, column, value.into())
+    }
+
+    pub fn order(&mut self, id: u32, action: usize, point: Option<Vec2>) -> Result<()> {
+        self.begin_edit()?;
+        self.probe.order(&mut self.simulation, (self.copy, id), action, point)
+    }
+
+    /// If the selected agent is an actor with an action that goes where it is pointed.
+    pub fn send_selected(&mut self, point: Vec2) -> Result<()> {
+        let scenario = &self.simulation.scenario;
+        let actor = self.watched.selected().filter(|&id| scenario.actors().any(|actor| actor.0 == id));
+        let Some((id, person)) = actor.and_then(|id| Some((id, self.watched.person(id)?))) else { return Ok(()) };
+        let goes = |action: &Action| action.target == Target::Pointer && action.groups.0 >> person.group & 1 == 1;
+        scenario.actions.iter().position(goes).map_or(Ok(()), |action| self.order(id, action, Some(point)))
     }
 
     pub fn set_memories(&mut self, id: u32, memories: [Feeling; 8]) -> Result<()> {

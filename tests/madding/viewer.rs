@@ -413,3 +413,34 @@ fn the_inspector_shows_and_edits_emotions_and_says_whom_the_last_event_came_from
     session.set(Role::Slider, "memory: love", -2.0);
     assert_eq!(unstable::memories(session.simulation()).unwrap()[0], [(1, [0.0, 0.0, 0.0, 0.0, -2.0])]);
 }
+
+#[test]
+fn an_actor_is_steered_by_its_buttons_and_a_right_click_and_a_companion_is_quoted() {
+    let body = "world.size = [20, 10]\nplaces.camp.rect = [1, 1, 3, 3]\nfacets = {}\ngroups.hero = { actor = true, spawn = 'camp', speed = 3 }
+        groups.friend = { count = 1, spawn = 'camp', decider = 'temperament', leader = 'hero' }
+        decisions.fork = { place = 'camp', options.left = { weights.persistence = 1, say = 'Left!', say_it = 'Left!' } }
+        actions = { walk = { groups = 'hero', go = 'pointer' }, bow = { groups = 'hero', seconds = 9 } }";
+    let mut session = Session::open(body, "FILE --at 1 --agent 0");
+    assert!(session.title().contains("Hero"));
+    session.press("bow");
+    session.step(5);
+    assert_eq!(actions(session.simulation())[0], "bow");
+    let pos = session.ui.state().on_screen([9.0, 4.0]);
+    session.ui.hover_at(pos);
+    for pressed in [true, false] {
+        session.ui.event(Event::PointerButton {
+            pos,
+            button: egui::PointerButton::Secondary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        });
+    }
+    session.ui.run_steps(3);
+    session.step(50);
+    assert!(distance(positions(session.simulation())[0], [9.0, 4.0]) < 1.5);
+    session.unfold("Facets of agreeableness");
+    let before = ["facet.trust", "agreeableness"].map(|name| values(session.simulation(), name)[0]);
+    session.set(Role::Slider, "trust", 1.0);
+    assert_near(values(session.simulation(), "agreeableness")[0], before[1] + (1.0 - before[0]) / 6.0, 1e-4);
+    assert!(Session::open(body, "FILE --at 1 --agent 1").shows("“Left! "));
+}

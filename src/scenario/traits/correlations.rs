@@ -10,8 +10,8 @@ pub(super) struct Factor(Square);
 impl Factor {
     pub fn read(table: Table, preset: Option<Square>, spreads: &[Spread; 5]) -> Result<Self> {
         let mut matrix = preset.unwrap_or(std::array::from_fn(|a| std::array::from_fn(|b| f64::from(a == b))));
-        let pair = |node| of_each(node, |node| Ok((node.number(-1.0..=1.0)?, &node.site)));
-        let given = table.read("correlations", |node| of_each(node, pair))?.unwrap_or_default();
+        let pair = |node| of_each(node, &TRAITS, |node| Ok((node.number(-1.0..=1.0)?, &node.site)));
+        let given = table.read("correlations", |node| of_each(node, &TRAITS, pair))?.unwrap_or_default();
         let get = |a: usize, b: usize| *given.get(a)?.as_ref()?.get(b)?;
         for (a, b) in (0..5).flat_map(|a| (0..5).map(move |b| (a, b))) {
             let Some((value, site)) = get(a, b) else { continue };

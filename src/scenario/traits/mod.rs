@@ -1,13 +1,15 @@
 //! A group's `traits`: drawn one by one, drawn together, or read from a table.
 
 mod correlations;
+mod facets;
 mod headers;
 mod table;
 
-use std::sync::Arc;
-
 use correlations::Factor;
+pub(crate) use facets::Facets;
+pub(super) use facets::named_in as facets_named_in;
 use fastrand::Rng;
+use table::People;
 
 use super::{
     document::{Node, Table},
@@ -49,8 +51,7 @@ pub(crate) struct Traits {
 enum Source {
     Apart,
     Together(Factor),
-    /// From 0 to 1, and NaN for a trait that the scenario gives.
-    Rows(Arc<[[f32; 5]]>),
+    Rows(People),
 }
 
 impl Traits {
@@ -67,7 +68,12 @@ impl Traits {
             traits.spreads[n] = given.unwrap_or(if preset.is_some() { PRESET_SPREADS[n] } else { USUAL });
         }
         if let Some(file) = table.get("file") {
-            traits.source = Source::Rows(table::read(file, table, notes)?.into());
+            traits.source = Source::Rows(table::read(
+                file,
+                table,
+                (headers::BIG_FIVE, &TRAITS.map(|name| table.get(name).is_some())),
+                notes,
+            )?);
             return Ok(traits);
         }
         ["scale", "columns"].into_iter().try_for_each(|key| table.forbid(key, "is only for a `file`"))?;
@@ -79,7 +85,7 @@ impl Traits {
     }
 
     pub(super) fn rows(&self) -> Option<u64> {
-        if let Source::Rows(rows) = &self.source { Some(rows.len() as u64) } else { None }
+        if let Source::Rows(rows) = &self.source { Some(rows.count()) } else { None }
     }
 
     /// Gives `set` an agent, a trait and its value, for each that is not simply drawn from its spread.
@@ -94,10 +100,8 @@ impl Traits {
                     });
                 }
             }
-            // Every row in order, as often as they all fit, and then some by lot.
             Source::Rows(rows) => {
-                let rest = rng.choose_multiple(rows.iter(), agents % rows.len());
-                for (agent, row) in rows.iter().cycle().take(agents - rest.len()).chain(rest).enumerate() {
+                for (agent, row) in rows.deal(agents, rng).enumerate() {
                     (0..5).filter(|&n| !row[n].is_nan()).for_each(|n| set(agent, n, row[n].into()));
                 }
             }
@@ -105,8 +109,8 @@ impl Traits {
     }
 }
 
-/// What `read` makes of each trait's entry in a table that may hold nothing else.
-fn of_each<'a, T>(node: &'a Node, read: impl Fn(&'a Node) -> Result<T>) -> Result<Vec<Option<T>>> {
-    let table: Table = node.table(&TRAITS)?;
-    TRAITS.into_iter().map(|name| table.read(name, &read)).collect()
+/// What `read` makes of each name's entry in a table that may hold nothing else.
+fn of_each<'a, T>(node: &'a Node, names: &[&str], read: impl Fn(&'a Node) -> Result<T>) -> Result<Vec<Option<T>>> {
+    let table: Table = node.table(names)?;
+    names.iter().map(|name| table.read(name, &read)).collect()
 }

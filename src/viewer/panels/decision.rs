@@ -19,7 +19,7 @@ pub(super) fn show(ui: &mut Ui, simulation: &Simulation, person: &Person, decisi
         return;
     };
     let measure = match scenario.groups[person.group].decider {
-        Decider::Score => "score",
+        Decider::Score | Decider::Temperament => "score",
         Decider::Weighted => "weighted lot",
         Decider::Mood => "score and mood",
     };
@@ -62,7 +62,7 @@ fn target_of(scenario: &Scenario, action: &Action, candidate: &Candidate) -> Str
     match candidate.target {
         None => "no target".to_owned(),
         Some(_) if action.target == Target::Here => "here".to_owned(),
-        Some(id) if action.target.is_agent() => names::of(id),
+        Some(id) if action.target.is_agent() => names::of(scenario, id),
         Some(id) if let Some(place) = action.target.area(id, scenario) => place.name.clone(),
         Some(id) if let (Target::Waypoint, Some(waypoints)) = (action.target, &scenario.waypoints) => {
             format!("waypoint {}", waypoints.numbers[id as usize])

@@ -27,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, scenario: &Scenario, (id, person): (u32, &Person
     CollapsingHeader::new("Slow mood").show_unindented(ui, |ui| layer(ui, "mood", wishes));
     CollapsingHeader::new("Social-cognitive factors")
         .show_unindented(ui, |ui| shares(ui, &FACTORS, scenario, person, wishes));
-    CollapsingHeader::new("Memories").show_unindented(ui, |ui| memories(ui, person, wishes));
+    CollapsingHeader::new("Memories").show_unindented(ui, |ui| memories(ui, scenario, person, wishes));
 }
 
 /// A slider for each pair, between its two names. Gives the one that has been moved.
@@ -83,13 +83,13 @@ fn last_event(ui: &mut Ui, scenario: &Scenario, (id, person): (u32, &Person), wi
             ""
         };
         ui.label(format!("Last event: {} at {at:.0} s, from {from}", signal.name));
-        if from.is_empty() && ui.button(names::of(source as u32)).clicked() {
+        if from.is_empty() && ui.button(names::of(scenario, source as u32)).clicked() {
             wishes.push(Wish::Select(Some(source as u32)));
         }
     });
 }
 
-fn memories(ui: &mut Ui, person: &Person, wishes: &mut Vec<Wish>) {
+fn memories(ui: &mut Ui, scenario: &Scenario, person: &Person, wishes: &mut Vec<Wish>) {
     if person.ties.is_empty() {
         theme::note(ui, "It remembers nobody yet.");
     }
@@ -100,12 +100,15 @@ fn memories(ui: &mut Ui, person: &Person, wishes: &mut Vec<Wish>) {
             0.0 => "nothing".to_owned(),
             amount => format!("{} {:.2}", EMOTIONS[2 * strongest + usize::from(amount < 0.0)], amount.abs()),
         };
-        CollapsingHeader::new(format!("Of {}: {gist}", names::of(tie.id))).id_salt(tie.id).show_unindented(ui, |ui| {
-            if let Some((pair, value)) = scales(ui, "memory", memory) {
-                let mut memories = person.memories;
-                memories[tie.slot][pair] = value;
-                wishes.push(Wish::Remember(Box::new(memories)));
-            }
-        });
+        CollapsingHeader::new(format!("Of {}: {gist}", names::of(scenario, tie.id))).id_salt(tie.id).show_unindented(
+            ui,
+            |ui| {
+                if let Some((pair, value)) = scales(ui, "memory", memory) {
+                    let mut memories = person.memories;
+                    memories[tie.slot][pair] = value;
+                    wishes.push(Wish::Remember(Box::new(memories)));
+                }
+            },
+        );
     }
 }

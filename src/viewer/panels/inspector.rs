@@ -3,7 +3,7 @@
 use egui::{Color32, DragValue, Grid, Rect, RichText, Sense, Slider, Stroke, Ui, pos2, vec2};
 use glam::Vec2;
 
-use super::{cards::portrait, decision, heart};
+use super::{cards::portrait, character, decision, heart};
 use crate::{
     columns::{Layer, NOBODY, TRAITS, heart::Feeling},
     error::Result,
@@ -27,6 +27,8 @@ const PLANE: f32 = 132.0;
 pub(super) enum Wish {
     Set(usize, f32),
     Remember(Box<[Feeling; 8]>),
+    /// To take an action.
+    Order(usize),
     Select(Option<u32>),
     TogglePin,
 }
@@ -45,6 +47,7 @@ pub(in crate::viewer) fn inspector(ui: &mut Ui, session: &mut Session, lens: &mu
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 3.0;
             ui.spacing_mut().button_padding.y = 1.0;
+            character::steer(ui, scenario, (id, person), &mut wishes);
             theme::section(ui, "Mood");
             ui.horizontal(|ui| {
                 mood_plane(ui, scenario, person, subject, &mut wishes);
@@ -59,6 +62,7 @@ pub(in crate::viewer) fn inspector(ui: &mut Ui, session: &mut Session, lens: &mu
             }
             theme::section(ui, "Personality");
             shares(ui, &TRAITS, scenario, person, &mut wishes);
+            character::show(ui, scenario, person, &mut wishes);
             decision::show(ui, &session.simulation, person, subject.decision.as_ref());
             if session.simulation.plan.layers.partners {
                 ties(ui, scenario, watched, person, &mut wishes);
@@ -69,6 +73,7 @@ pub(in crate::viewer) fn inspector(ui: &mut Ui, session: &mut Session, lens: &mu
         match wish {
             Wish::Set(column, value) => session.set_column(id, column, value)?,
             Wish::Remember(memories) => session.set_memories(id, *memories)?,
+            Wish::Order(action) => session.order(id, action, None)?,
             Wish::TogglePin => session.watched.toggle_pin(id),
             Wish::Select(other) => {
                 session.watched.select(other);
@@ -160,7 +165,7 @@ fn mood_and_variables(ui: &mut Ui, scenario: &Scenario, person: &Person, wishes:
             let whom = |ui: &mut Ui| {
                 ui.add_enabled(
                     held != NOBODY,
-                    egui::Button::new(if held == NOBODY { "nobody".into() } else { names::of(held as u32) }),
+                    egui::Button::new(if held == NOBODY { "nobody".into() } else { names::of(scenario, held as u32) }),
                 )
             };
             if egui::Sides::new().shrink_left().truncate().show(ui, name, whom).1.clicked() {
@@ -183,15 +188,16 @@ fn mood_and_variables(ui: &mut Ui, scenario: &Scenario, person: &Person, wishes:
 
 /// Sliders for columns that run from 0 to 1.
 pub(super) fn shares(ui: &mut Ui, names: &[&str], scenario: &Scenario, person: &Person, wishes: &mut Vec<Wish>) {
-    ui.spacing_mut().slider_width = 112.0;
+    ui.spacing_mut().slider_width = 96.0;
     Grid::new(names).num_columns(2).spacing(vec2(8.0, 3.0)).show(ui, |ui| {
         for &name in names {
-            let mut value = scenario.columns.named(name).get(&person.mind) as f32;
-            let label = ui.label(name);
+            let Some(column) = scenario.columns.readable(name) else { continue };
+            let mut value = scenario.columns[column].get(&person.mind) as f32;
+            let label = ui.label(name.trim_start_matches("facet."));
             // Clamping always would round the value, and so change an agent by looking at it.
             let slider = Slider::new(&mut value, 0.0..=1.0).clamping(egui::SliderClamping::Edits).fixed_decimals(2);
             if ui.add(slider).labelled_by(label.id).changed() && value.is_finite() {
-                wishes.push(Wish::Set(scenario.columns.index_of(name), value));
+                wishes.push(Wish::Set(column, value));
             }
             ui.end_row();
         }
@@ -207,7 +213,7 @@ fn ties(ui: &mut Ui, scenario: &Scenario, watched: &Watched, person: &Person, wi
     ui.columns(2, |columns| {
         for (n, &Acquaintance { id, perception, label, .. }) in person.ties.iter().enumerate() {
             let ui = &mut columns[n % 2];
-            let button = egui::Button::new(format!("    {}", names::of(id))).right_text(
+            let button = egui::Button::new(format!("    {}", names::of(scenario, id))).right_text(
                 RichText::new(
                     label.map_or(format!("{perception:.3}"), |label| theme::short(&scenario.ties[label].name, 7)),
                 )

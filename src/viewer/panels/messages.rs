@@ -21,6 +21,7 @@ const HELP: [(&str, &[(&str, &str)]); 3] = [
         &[
             ("Click", "inspect an agent; drag its mood and traits to change them"),
             ("Double-click", "zoom to it and follow it"),
+            ("Right-click", "send it there, if it is an actor"),
             ("F, P", "follow it, and pin it as a card"),
             ("Esc", "let it go"),
         ],

@@ -1,6 +1,7 @@
 //! The panels round the map, and what floats over it.
 
 mod cards;
+mod character;
 mod controls;
 mod decision;
 mod heart;
