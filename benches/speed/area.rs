@@ -54,7 +54,7 @@ fn started(map: &Path, agents: u64) -> Result<Simulation, Error> {
 
 pub fn area() -> Result<(), Error> {
     let folder = tempfile::tempdir().expect("a temporary folder");
-    for (kind, write, sizes) in [("cells", as_cells as fn(usize) -> String, [18, 57]), ("WKT", as_wkt, [12, 38])] {
+    for (kind, write, sizes) in [("cells", as_cells as fn(usize) -> String, [18, 57]), ("WKT", as_wkt, [8, 25])] {
         let (mut cases, mut times) = (Vec::new(), Vec::new());
         for plots in sizes {
             let map = folder.path().join("map");

@@ -119,7 +119,7 @@ impl Simulation {
         Ok(&self.timeline.samples)
     }
 
-    pub(super) fn sample_now(&mut self) -> Result<Sample> {
+    pub(crate) fn sample_now(&mut self) -> Result<Sample> {
         self.make_room_for_sample()?;
         self.gpu.submit(|encoder| dispatch(encoder, &self.sample_kernels));
         self.timeline.expect(self.ticks);

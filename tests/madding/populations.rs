@@ -4,7 +4,6 @@ use madding::{Overrides, Scenario, Simulation};
 
 use crate::support::*;
 
-pub const TRAITS: [&str; 5] = ["openness", "conscientiousness", "extraversion", "agreeableness", "neuroticism"];
 pub const TABLE: &str = "id,O,C,E,A,N\n1,1,2,3,4,5\n2,4.5,3.5,2.5,1.5,1\n";
 const PEOPLE: [[f64; 5]; 2] = [[0.0, 0.25, 0.5, 0.75, 1.0], [0.875, 0.625, 0.375, 0.125, 0.0]];
 

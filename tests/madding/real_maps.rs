@@ -3,7 +3,7 @@
 
 use std::path::PathBuf;
 
-use crate::{populations::TRAITS, support::*};
+use crate::support::*;
 
 fn data(name: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("MADDING_DATA").expect("MADDING_DATA should name the folder of maps")).join(name)
@@ -102,6 +102,22 @@ fn every_survey_gives_its_means() {
             assert_eq!(values(&simulation, name).len(), rows);
             assert_near(mean(&values(&simulation, name)), (wanted - low) / (high - low), 2e-4);
         }
+    }
+}
+
+#[test]
+#[ignore = "needs MADDING_DATA"]
+fn thirty_real_facets_give_the_big_five_that_were_published_with_them() {
+    let path = data("personality/anglim_ipip_30facets.csv");
+    let [of_facets, of_traits] = ["facets", "traits"].map(|key| {
+        start(&format!("world.size = [50, 50]\ngroups.all.{key} = {{ file = '{}', scale = [1, 5] }}", path.display()))
+    });
+    for name in TRAITS {
+        assert_eq!(values(&of_facets, name).len(), 337);
+        values(&of_facets, name)
+            .into_iter()
+            .zip(values(&of_traits, name))
+            .for_each(|(got, wanted)| assert_near(got, wanted, 0.003));
     }
 }
 
