@@ -43,4 +43,4 @@ mod world;
 pub use error::{Error, ErrorKind};
 pub use gpu::Adapter;
 pub use scenario::{Overrides, Scenario};
-pub use sim::{ActionCounts, Agent, Agents, Correlation, Finding, Health, Simulation, Summary, TickTimes};
+pub use sim::{ActionCounts, Agent, Agents, Correlation, Finding, GoalCounts, Health, Simulation, Summary, TickTimes};

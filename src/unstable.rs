@@ -8,7 +8,11 @@ use glam::DVec2;
 pub use crate::{
     cli::main,
     layout::records::Outline,
-    sim::{Setup, trace::Candidate},
+    sim::{
+        Setup,
+        intent::{Intent, Step},
+        trace::Candidate,
+    },
 };
 #[cfg(feature = "viewer")]
 pub use crate::{cli::view::viewer, viewer::Viewer};
@@ -98,6 +102,11 @@ fn dossiers(simulation: &Simulation) -> Result<Vec<probe::Dossier>> {
 /// One of the executor's own columns, such as `rank` or `free_speed`.
 pub fn activity(simulation: &Simulation, agent: &Agent, column: &str) -> f64 {
     agent.column(simulation.scenario.columns.index_of(column)).expect("every agent has the built-in columns")
+}
+
+/// Of every agent.
+pub fn intents(simulation: &Simulation) -> Result<Vec<Intent>> {
+    Ok(simulation.agents()?.iter().map(|agent| Intent::of(&simulation.scenario, agent.record())).collect())
 }
 
 /// The waypoints, each with its position and its links.

@@ -4,6 +4,7 @@
 
 mod area;
 mod frames;
+mod minds;
 mod orca;
 
 use std::time::Instant;
@@ -27,13 +28,14 @@ type Part = fn() -> Result<(), Error>;
 
 fn main() -> Result<(), Error> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, Part); 8] = [
+    let parts: [(&str, Part); 9] = [
         ("peer", peer),
         ("passes", passes),
         ("scaling", scaling),
         ("area", area::area),
         ("million", million),
-        ("poll", poll),
+        ("poll", minds::poll),
+        ("planning", minds::planning),
         ("compile", compile),
         ("frames", frames::frames),
     ];
@@ -164,37 +166,6 @@ fn million() -> Result<(), Error> {
         "start-up {start_up:.1?}, {:.0} ms a tick, {:?}",
         summary.tick_ms.median.unwrap_or(f64::NAN),
         summary.health
-    );
-    Ok(())
-}
-
-/// What a speech and a poll add to the ticks that they fall in, beside a tick of `town`.
-fn poll() -> Result<(), Error> {
-    const MILLION: u64 = 1_000_000;
-    let cpu = |simulation: &mut Simulation, ticks| {
-        let began = ProcessTime::now();
-        simulation.step(ticks).map(|()| began.elapsed().as_secs_f64() * 1000.0)
-    };
-    let mut town = begin("town", MILLION)?;
-    town.step(3 * ROUND_TICKS)?;
-    let tick = cpu(&mut town, ROUND_TICKS)? / f64::from(ROUND_TICKS);
-    drop(town);
-    // The speech is at second 20 and the poll at 24, and each takes a round of five ticks. Those at 22 have neither.
-    let mut election = begin("election", MILLION)?;
-    let mut round_at = |second: u32| {
-        election.step(ROUND_TICKS * second - 1 - election.ticks())?;
-        cpu(&mut election, 5)
-    };
-    let [speech, quiet, poll] = [round_at(20)?, round_at(22)?, round_at(24)?];
-    let began = ProcessTime::now();
-    unstable::sample(&mut election)?;
-    let count = began.elapsed().as_secs_f64() * 1000.0;
-    let all = speech + poll - 2.0 * quiet + count;
-    println!(
-        "CPU ms: the speech {:.0}, asking {:.0}, counting {count:.0}; a tick of town {tick:.0}; {:.2}x",
-        speech - quiet,
-        poll - quiet,
-        all / tick
     );
     Ok(())
 }

@@ -32,7 +32,7 @@ fn count_choice(me: Agent, action: u32) {
 fn start(me: Agent, note: vec4u) -> Mind {
     let rule = rules.actions[note.x];
     // Not a tick short through rounding, but not a tick long either.
-    let duration = u32(ceil(clamp(bitcast<f32>(note.z), 0.0, LONGEST_ACTION) / config.dt - 0.01));
+    let duration = u32(ceil(clamp(seconds_in_episode(me.mind, bitcast<f32>(note.z)), 0.0, LONGEST_ACTION) / config.dt - 0.01));
     var mind = me.mind;
     mind.action = note.x;
     mind.subject = note.y;
@@ -48,6 +48,7 @@ fn start(me: Agent, note: vec4u) -> Mind {
     mind.tries = 0u;
     store_started(me.index, mind);
     leave_line(me);
+    set_duration(me.index, duration);
     if SYNCS {
         set_waits_since(me.index, clock.tick);
     }

@@ -17,6 +17,7 @@ fn admit() {
 fn end_tick() {
     commons[config.deals_at] = 0u;
     commons[config.shouts_at] = 0u;
+    commons[config.searches_at] = 0u;
     clock_out.tick += 1u;
     clock_out.carried = clock_out.live;
     due = 0u;

@@ -9,14 +9,6 @@ const FLIGHT = 255u;
 /// The subjects of table 1 that pick an option even when several are level: "I" and "we".
 const SELF_DIRECTED = 2u;
 
-fn greatest_of(values: Temperament) -> u32 {
-    var best = 0u;
-    for (var n = 1u; n < 6u; n++) {
-        best = select(best, n, values[n / 3u][n % 3u] > values[best / 3u][best % 3u]);
-    }
-    return best;
-}
-
 fn subject_in_speech(mind: Mind) -> u32 {
     return u32(mind.cooperativeness >= 0.5) | select(0u, SELF_DIRECTED, mind.self_directedness >= 0.5);
 }

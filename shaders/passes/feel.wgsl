@@ -27,18 +27,25 @@ fn after_outcome(me: Agent, rule: EventRule, outcome: Outcome, place: vec2f) -> 
     return load_mind(me.index);
 }
 
+fn hears_teller(me: Agent, rule: EventRule) -> bool {
+    let teller = agent_subject(me, rule.source);
+    let is_near = teller.distance <= config.sight && (teller.status & STATUS_GONE) == 0u && teller.id != me.id;
+    return clock.tick <= rule.last_told && is_near && in_sight(eye_at(me.position), published_position(teller.index));
+}
+
 fn after_event(me: Agent, event: u32) -> Mind {
     let rule = rules.events[event];
     let it = scene_subject(me, rule.scene);
     let key = stream_key(me.key, STREAM_OUTCOME, clock.tick);
     let verdict = event_holds(event, me, it, key);
-    let in_scene = it.distance <= rule.scene.radius;
+    let is_told = TELLS_STORIES && rule.last_told != 0u;
+    let in_scene = it.distance <= rule.scene.radius && (!is_told || hears_teller(me, rule));
     var outcome = Outcome(me.mind, vec2f(), 0.0, false, Stimuli(), Stimuli());
     if in_scene && verdict.holds && (me.mind.flags & rule.flag) == 0u {
         outcome = event_outcome(event, me, it, key);
         outcome.mind = after_outcome(me, rule, outcome, source_of(rule.scene, me.position));
     }
-    outcome.mind.flags = with_flag(me.mind.flags, rule, in_scene && verdict.holds);
+    outcome.mind.flags = with_flag(me.mind.flags, rule, (in_scene && verdict.holds) || (is_told && (me.mind.flags & rule.flag) != 0u));
     if outcome.fault || (in_scene && verdict.fault) {
         tally(event_counter(event), me.slot);
     }
@@ -58,9 +65,12 @@ fn feel(thread: Thread) {
     me.mind = with_rates(me.mind, f32(min(clock.tick, THINK_TICKS)) * config.dt);
     for (var event = 0u; event < config.events; event++) {
         let rule = rules.events[event];
-        if rule.scene.on == ON_AGENTS && is_due(rule, THINK_TICKS) && includes(rule.scene.groups, me.mind) {
+        // Answers' events come last, so one that an event gives has its effects at once.
+        let happens = is_due(rule, THINK_TICKS) || (TALKS && me.mind.answer != 0.0 && event == event_of_answer(me.mind));
+        if rule.scene.on == ON_AGENTS && happens && includes(rule.scene.groups, me.mind) {
             me.mind = after_event(me, event);
         }
     }
     store_felt(me.index, me.mind);
+    stir(me);
 }

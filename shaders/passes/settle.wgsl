@@ -23,6 +23,9 @@ fn complete(me: Agent, it: Subject) -> Outcome {
     outcome.mind.pleasantness += outcome.factors.x;
     outcome.mind.energy += outcome.factors.y;
     store_completed(me.index, outcome.mind);
+    if TAKES_CHANCES && rule.gives.x != 0u {
+        set_facts(me.index, with_pattern(outcome.mind.facts, rule.gives));
+    }
     if GOES_TO_SPOTS && rule.aim == TARGET_PATROL {
         let first = place_word(rule.aim_index, PLACE_FIRST_SPOT);
         set_mind_word(me.index, rule.word, first + (it.id + 1u - first) % place_word(rule.aim_index, PLACE_SPOTS));
@@ -160,6 +163,16 @@ fn join_line(me: Agent) -> bool {
     return true;
 }
 
+fn has_luck(me: Agent, it: Subject) -> bool {
+    if !TAKES_CHANCES || !has_flag(rules.actions[me.mind.action], RULE_CHANCY) {
+        return true;
+    }
+    let chance = action_chance(me.mind.action, me, it, outcome_key(me));
+    let succeeds = uniform_draw(stream_key(me.key, STREAM_LUCK, clock.tick)) < chance_in_episode(me.mind, chance.value);
+    set_fumbled(me.index, u32(!succeeds));
+    return checked(Verdict(succeeds, chance.fault), me);
+}
+
 /// The agent is loaded only once its claims are won, since until then a winner may be changing it.
 @compute @workgroup_size(WORKGROUP)
 fn settle(thread: Thread) {
@@ -178,7 +191,8 @@ fn settle(thread: Thread) {
     let me = load_thinker(n);
     let it = current_subject(me, rules.actions[me.mind.action].aim);
     var goes_on = false;
-    if deal == DEAL_COMPLETE {
+    let succeeds = deal == DEAL_COMPLETE && has_luck(me, it);
+    if succeeds {
         settle_completion(me, n, it);
     } else if HAS_LINES && deal == DEAL_JOIN {
         goes_on = join_line(me);
@@ -189,7 +203,7 @@ fn settle(thread: Thread) {
         goes_on = true;
     }
     if !goes_on {
-        end_action(me, select(FAILED, COMPLETED, deal == DEAL_COMPLETE));
+        end_action(me, select(FAILED, COMPLETED, succeeds));
     }
 }
 

@@ -20,17 +20,19 @@ struct Poke {
 
 fn poke_one(slot: u32) {
     var me = load_agent(slot, index_of(poke.copy, moved[slot].id), 0.0);
-    if poke.event != NONE && includes(rules.events[poke.event].scene.groups, me.mind) {
+    let event = select(poke.event, event_of_answer(me.mind), poke.event == NONE);
+    if event != NONE && includes(rules.events[event].scene.groups, me.mind) {
         me.nearby = count_nearby(me);
         let it = somewhere(0u, distance(me.position, poke.centre));
-        let outcome = event_outcome(poke.event, me, it, stream_key(me.key, STREAM_POKE, clock.tick));
-        me.mind = after_outcome(me, rules.events[poke.event], outcome, poke.centre);
+        let outcome = event_outcome(event, me, it, stream_key(me.key, STREAM_POKE, clock.tick));
+        me.mind = after_outcome(me, rules.events[event], outcome, poke.centre);
     }
     me.mind.pleasantness += poke.pleasantness;
     me.mind.energy += poke.energy;
     me.mind.dominance += poke.dominance;
     me.mind = within_ranges(me.mind);
     store_felt(me.index, me.mind);
+    me.mind = stir(me);
     show(me);
 }
 

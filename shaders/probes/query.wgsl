@@ -13,8 +13,8 @@ struct Found {
     body: Body,
     expression: Expression,
     desired_energy: f32,
-    spare: u32,
-    more_spare: vec2u,
+    /// Of the episodes.
+    thresholds: array<f32, 7>,
 }
 
 @group(0) @binding(16) var<uniform> query: Query;
@@ -32,7 +32,9 @@ fn find_bodies(thread: Thread) {
             if any(matches) {
                 let place = 4u * n + dot(vec4u(matches), vec4u(0u, 1u, 2u, 3u));
                 let mind = load_mind(index.x);
-                found[place] = Found(moved[slot], expression_of(mind, 0.0), desired_energy(mind), 0u, vec2u());
+                let at = thresholds_of(mind);
+                let thresholds = array(at[0].x, at[0].y, at[0].z, at[1].x, at[1].y, 0.0, 0.0);
+                found[place] = Found(moved[slot], expression_of(mind, 0.0), desired_energy(mind), thresholds);
             }
         }
     }

@@ -52,6 +52,7 @@ const STREAM_LOOK = 0x80000008u;
 const STREAM_REACTION = 0x80000009u;
 const STREAM_FLIGHT = 0x8000000au;
 const STREAM_ADVICE = 0x8000000bu;
+const STREAM_LUCK = 0x8000000cu;
 /// And those after it, two for each type.
 const STREAM_RESPONSE = 0x90000000u;
 
@@ -116,4 +117,13 @@ fn in_grains(step: f32, grain: f32, n: u32) -> f32 {
 fn after_step(value: f32, step: f32, n: u32) -> f32 {
     let last_bit = bitcast<f32>(bitcast<u32>(max(abs(value) + abs(step), 1e-20)) & 0x7f800000u) * 0x1p-23f;
     return value + in_grains(step, last_bit, n);
+}
+
+/// Which of the six it is; the first, if several are.
+fn greatest_of(values: mat2x3f) -> u32 {
+    var best = 0u;
+    for (var n = 1u; n < 6u; n++) {
+        best = select(best, n, values[n / 3u][n % 3u] > values[best / 3u][best % 3u]);
+    }
+    return best;
 }

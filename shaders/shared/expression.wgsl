@@ -87,7 +87,7 @@ fn gesturing(gesture: u32, seconds_left: f32, size: f32, speed: f32) -> Pose {
 
 /// `lag` is how much of the last tick is still to be shown.
 fn expression_of(mind: Mind, lag: f32) -> Expression {
-    let shown = within(emotion_of(mind), 1.0);
+    let shown = shown_by(mind);
     let weights = weighed(shown, Table(ONES, ONES));
     let rest = 1.0 - strongest(shown);
     let moods = vec4f(mind.happy, mind.calm, mind.sad, mind.surprised) * rest;

@@ -89,6 +89,8 @@ struct Config {
     /// Where each part of `commons` starts, and the words of one table of claims and of one copy's records.
     deals_at: u32,
     shouts_at: u32,
+    searches_at: u32,
+    spare: u32,
     histograms_at: u32,
     claims_at: u32,
     claims_each: u32,
@@ -157,6 +159,9 @@ struct ActionRule {
     patience: u32,
     /// One of GESTURES, or NONE.
     gesture: u32,
+    /// Each is some facts, and what they are.
+    required: vec2u,
+    gives: vec2u,
 }
 
 /// What an event or a measure is of: ON_ which, and for agents which groups and how near to a place.
@@ -180,8 +185,9 @@ struct EventRule {
     /// The kind of signal that it gives, and the actor that it comes from; or NONE.
     signal: u32,
     source: u32,
-    spare: u32,
-    more_spare: vec2u,
+    /// For one that the actor tells, until when; or 0.
+    last_told: u32,
+    spare: vec2u,
 }
 
 struct MeasureRule {
@@ -199,6 +205,51 @@ struct GroupRule {
     margin: f32,
     /// An id, or NONE.
     leader: u32,
+    /// The actions that it plans with, a byte each.
+    moves: array<vec4u, MAX_MOVES / 16u>,
+    move_count: u32,
+    /// The first node of its dialogue plus one, or 0.
+    opening: u32,
+    spare: vec2u,
+}
+
+struct GoalRule {
+    want: vec2u,
+    then: vec2u,
+    within: u32,
+    repeats: u32,
+    intensity: f32,
+    spare: u32,
+}
+
+struct QuirkRule {
+    /// Plus one, or 0.
+    episode: u32,
+    /// Bits.
+    goals: u32,
+    avoids: u32,
+    lasts: u32,
+}
+
+/// Nodes are plus one, with 0 for the end.
+struct NodeRule {
+    /// For each answer: where it leads, and the event of its effects or NONE.
+    next: vec4u,
+    events: vec4u,
+    answers: u32,
+    /// A bit for each episode in which it is said, from none.
+    moods: u32,
+    otherwise: u32,
+    spare: u32,
+}
+
+struct PurposeRule {
+    /// The nodes of search in one turn, and for one plan.
+    turn: u32,
+    nodes: u32,
+    threshold: f32,
+    /// Its length.
+    episode: u32,
 }
 
 struct StimulusRule {
@@ -307,6 +358,10 @@ struct Rules {
     options: array<OptionRule, MAX_OPTIONS>,
     tags: array<TagRule, MAX_TAG_WEIGHTS>,
     combat: CombatRule,
+    goals: array<GoalRule, MAX_GOALS>,
+    quirks: array<QuirkRule, MAX_QUIRKS>,
+    nodes: array<NodeRule, MAX_NODES>,
+    purpose: PurposeRule,
 }
 
 @group(0) @binding(0) var<uniform> config: Config;

@@ -31,7 +31,7 @@ fn survey_doors(me: Agent, cell: vec2i) {
     if !HAS_DOORS {
         return;
     }
-    believed_shut = mind_word(me.index, SEEN_SHUT_WORD);
+    believed_shut = mind_word(me.index, SEEN_SHUT_WORD) | doors_avoided(me.mind);
     let own_door = door_in(cell_word(cell));
     var settled = believed_shut | select(1u << (own_door % 32u), 0u, own_door == NONE);
     for (var door = 0u; door < DOORS; door++) {

@@ -49,8 +49,6 @@ pub(crate) const TO_TIES: &str = "to_ties";
 /// The action that it has been told to take plus one, with NEW_ORDER until it has tried; and the point to go to, or 0.
 pub(crate) const ORDER: &str = "order";
 pub(crate) const POINTER: &str = "pointer";
-/// A bit for each.
-const TAGS: &str = "tags";
 
 const DECIDING: [(&str, Kind); 5] = [
     // The decision whose region it is in, plus one; and 1 while it has enemies.
@@ -89,11 +87,12 @@ impl Columns {
         self.declare_records(&DECIDING);
     }
 
-    pub fn declare_tags<'a>(&mut self, names: impl Iterator<Item = &'a str>) {
-        let of = self.declare_own(TAGS, u32::BITS);
+    /// A word of truths, which formulas call `PREFIX.NAME`. Their columns follow the word's.
+    pub fn declare_bits(&mut self, field: &str, prefix: &str, layer: Layer, names: &[&str]) {
+        let of = self.declare_own(field, u32::BITS);
         for (shift, name) in (0..).zip(names) {
-            let (name, kind) = (format!("tag.{name}"), Kind::Bit { of });
-            self.columns.push(Column { name, kind, shift, layer: Layer::Tags, ..self.columns[of].clone() });
+            let (name, kind) = (format!("{prefix}.{name}"), Kind::Bit { of });
+            self.columns.push(Column { name, kind, shift, layer, ..self.columns[of].clone() });
         }
     }
 

@@ -9,6 +9,7 @@ use crate::formula::LARGEST;
 
 pub(crate) mod character;
 pub(crate) mod heart;
+pub(crate) mod purpose;
 
 use heart::EXTREME;
 
@@ -56,7 +57,12 @@ pub(crate) enum Layer {
     Factors,
     Facets,
     Temperament,
+    /// Tags, facts and quirks; quirks that are to be set off; and those that are active.
     Tags,
+    Triggers,
+    Roused,
+    /// Of the emotions that come in episodes.
+    Intensity,
     Expression,
     /// The scenario's own variables.
     Variables,
@@ -103,7 +109,13 @@ impl Column {
     /// Whether effects may change it. To set a signal's subject to nobody is to forget it.
     pub fn is_writable(&self) -> bool {
         match self.layer {
-            Layer::Mood | Layer::Emotion | Layer::Temperament | Layer::Tags | Layer::Variables => !self.is_sensed,
+            Layer::Mood
+            | Layer::Emotion
+            | Layer::Temperament
+            | Layer::Tags
+            | Layer::Triggers
+            | Layer::Intensity
+            | Layer::Variables => !self.is_sensed,
             Layer::Signals => self.holds_agent,
             _ => false,
         }
@@ -275,7 +287,11 @@ impl Columns {
         all.declare_reactions();
         all.declare_own(heart::WAITS_SINCE, u32::BITS);
         all.declare_temperament();
-        all.declare_tags(std::iter::empty());
+        ["tags", "facts"].into_iter().for_each(|field| all.declare_bits(field, "", Layer::Tags, &[]));
+        all.declare_planning();
+        all.declare_episodes();
+        all.declare_quirks(&[]);
+        all.declare_dialogue();
         all.declare_orders();
         all.columns.retain(|column| column.layer != Layer::Emotion && self.find(&column.field).is_none());
         all.columns

@@ -1,6 +1,6 @@
 //! Where things lie in `commons`, the buffer of atomics that `shaders/shared/commons.wgsl` works on.
 //!
-//! In order: the shards of the tallies, the traces, the lists of deals and of shouts, the count of arrivals, the histograms of
+//! In order: the shards of the tallies, the traces, the lists of deals, shouts and searches, the count of arrivals, the histograms of
 //! percentiles, the tables of claims, and for each copy the world's record, its lanes', its areas' and its spots'.
 
 use super::constants::*;
@@ -16,6 +16,7 @@ pub(crate) struct Commons {
     trace_words: u64,
     pub deals_at: u64,
     pub shouts_at: u64,
+    pub searches_at: u64,
     pub entered_at: u64,
     pub histograms_at: u64,
     pub claims_at: u64,
@@ -43,7 +44,8 @@ impl Commons {
         let trace_words = u64::from(TRACE_ROW * (2 + actions * MOST_TARGETS));
         let deals_at = u64::from(TALLY_SHARDS * tally_stride) + u64::from(MOST_WATCHED) * trace_words;
         let shouts_at = deals_at + 1 + thinkers;
-        let entered_at = shouts_at + 1 + if scenario.signals.is_empty() { 0 } else { thinkers };
+        let searches_at = shouts_at + 1 + if scenario.signals.is_empty() { 0 } else { thinkers };
+        let entered_at = searches_at + 1 + if scenario.goals.is_empty() { 0 } else { thinkers };
         let histograms_at = entered_at + 1;
         let percentiles =
             scenario.measures.iter().filter(|measure| matches!(measure.statistic, Statistic::Percentile(_)));
@@ -73,6 +75,7 @@ impl Commons {
             trace_words,
             deals_at,
             shouts_at,
+            searches_at,
             entered_at,
             histograms_at,
             cursors_at,

@@ -55,6 +55,17 @@ shared! {
     MAX_DECISIONS: u32 = scenario::MAX_DECISIONS as u32;
     MAX_OPTIONS: u32 = scenario::MAX_OPTIONS as u32;
     MAX_TAG_WEIGHTS: u32 = scenario::MAX_TAG_WEIGHTS as u32;
+    MAX_GOALS: u32 = scenario::MAX_GOALS as u32;
+    MAX_MOVES: u32 = scenario::MAX_MOVES as u32;
+    MAX_QUIRKS: u32 = scenario::MAX_QUIRKS as u32;
+    MAX_NODES: u32 = scenario::MAX_NODES as u32;
+    BEGIN: u32 = scenario::BEGIN;
+    MOST_INTENSE: f32 = crate::columns::purpose::MOST_INTENSE;
+    // An agent has no plan; is searching; has a step to begin; or has ordered itself to take one.
+    PLAN_NONE: u32 = 0;
+    PLAN_SEARCHING: u32 = 1;
+    PLAN_READY: u32 = 2;
+    PLAN_UNDER_WAY: u32 = 3;
     NEW_ORDER: u32 = 512;
     /// Every bit of the column.
     NO_ACTION: u32 = 511;
@@ -111,6 +122,8 @@ shared! {
     RULE_SCRIPTED: u32 = 8192;
     RULE_SYNCS: u32 = 16384;
     RULE_POINTED: u32 = 32768;
+    RULE_UNWELCOME: u32 = 0x1_0000;
+    RULE_CHANCY: u32 = 0x2_0000;
     DECIDER_SCORE: u32 = 0;
     DECIDER_WEIGHTED: u32 = 1;
     DECIDER_MOOD: u32 = 2;
@@ -140,7 +153,9 @@ shared! {
 
     // The record of a copy's world, and of a spot. A spot's variables are followed by its line.
     WORLD_FLAGS: u32 = 0;
-    WORLD_VARIABLES: u32 = 1;
+    /// How many of this tick's thinkers want to search for a plan.
+    WORLD_SEARCHERS: u32 = 1;
+    WORLD_VARIABLES: u32 = 2;
     RECORD_CLAIM: u32 = 0;
     RECORD_FLAGS: u32 = 1;
     /// 1 if anyone has joined or left its line in this tick.
@@ -163,7 +178,7 @@ shared! {
     BINS: u32 = 2048;
 
     // The tallies: these, then ACTION_COUNTERS for each action, then the faults of each event, each filter,
-    // attention, the weights of emotion, combat, and each reaction.
+    // attention, the weights of emotion, combat, each reaction and each quirk.
     CUT_OFF: u32 = 0;
     OVERFLOW_WALK: u32 = 1;
     OVERFLOW_SENSE: u32 = 2;
@@ -173,7 +188,11 @@ shared! {
     OVERFLOW_QUEUE: u32 = 6;
     OVERFLOW_CHAIN: u32 = 7;
     OVERFLOW_ATTITUDE: u32 = 8;
-    FIXED_COUNTERS: u32 = 9;
+    OVERFLOW_NODES: u32 = 9;
+    OVERFLOW_GOALS: u32 = 10;
+    /// For each goal: how often it was reached, was missed, and was searched for in vain.
+    GOAL_COUNTERS: u32 = 11;
+    FIXED_COUNTERS: u32 = GOAL_COUNTERS + 3 * MAX_GOALS;
     CHOSEN: u32 = 0;
     COMPLETED: u32 = 1;
     FAILED: u32 = 2;

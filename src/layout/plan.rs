@@ -101,6 +101,7 @@ pub(crate) struct Layers {
     pub reactions: bool,
     /// Whether any group decides by temperament.
     pub advice: bool,
+    pub plans: bool,
     pub seeks_mood: bool,
     pub draws_lots: bool,
     /// Whether any action goes to an agent or a point that may be anywhere.
@@ -132,7 +133,8 @@ impl Layers {
             || !scenario.ties.is_empty()
             || !scenario.filters.is_empty()
             || scenario.attention.is_some()
-            || scenario.emotions.is_some();
+            || scenario.emotions.is_some()
+            || scenario.events.iter().any(|event| event.told.is_some());
         let fades = scenario.groups.iter().any(|group| !group.rates.is_empty())
             || scenario.tie_variables.iter().any(|variable| variable.course.rate != 0.0)
             || scenario.signals.iter().any(|signal| signal.lasts.is_some());
@@ -158,10 +160,11 @@ impl Layers {
             exits: any(&|action| action.exit_for.0 != 0),
             partners,
             senses: partners || scenario.inputs().any(|input| input == Input::Nearby),
-            feelings: fades || happens_on(On::Agents),
+            feelings: fades || scenario.episodes.is_some() || happens_on(On::Agents),
             emotions: scenario.emotions.is_some(),
             reactions: !scenario.reactions.is_empty(),
             advice: decides_by(Decider::Temperament),
+            plans: !scenario.goals.is_empty(),
             seeks_mood: decides_by(Decider::Mood),
             draws_lots: decides_by(Decider::Weighted),
             far: any(&|action| action.target.is_far()),

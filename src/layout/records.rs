@@ -4,7 +4,7 @@ use glam::{IVec2, UVec2, Vec2};
 
 use crate::{
     columns::heart::{EXTREME, Feeling},
-    scenario::MAX_STEPS,
+    scenario::{MAX_MOVES, MAX_STEPS},
 };
 
 /// A record's name, size, and fields with their offsets.
@@ -79,6 +79,8 @@ records! {
         kept_spots: u32,
         deals_at: u32,
         shouts_at: u32,
+        searches_at: u32,
+        spare: u32,
         histograms_at: u32,
         claims_at: u32,
         claims_each: u32,
@@ -116,11 +118,17 @@ records! {
         flight: f32,
         patience: u32,
         gesture: u32,
+        required: UVec2,
+        gives: UVec2,
     }
     Scene { on: u32, groups: u32, aim: u32, place: u32, radius: f32, spare: u32, more_spare: [u32; 2] }
-    EventRule { scene: Scene, first: u32, period: u32, flag: u32, signal: u32, source: u32, spare: u32, more_spare: [u32; 2] }
+    EventRule { scene: Scene, first: u32, period: u32, flag: u32, signal: u32, source: u32, last_told: u32, spare: [u32; 2] }
     MeasureRule { scene: Scene, histogram: u32, share: u32, spare: [u32; 2] }
-    GroupRule { decider: u32, reconsider: u32, margin: f32, leader: u32 }
+    GroupRule { decider: u32, reconsider: u32, margin: f32, leader: u32, moves: [u8; MAX_MOVES], move_count: u32, opening: u32, spare: [u32; 2] }
+    GoalRule { want: UVec2, then: UVec2, within: u32, repeats: u32, intensity: f32, spare: u32 }
+    QuirkRule { episode: u32, goals: u32, avoids: u32, lasts: u32 }
+    NodeRule { next: [u32; 4], events: [u32; 4], answers: u32, moods: u32, otherwise: u32, spare: u32 }
+    PurposeRule { turn: u32, nodes: u32, threshold: f32, episode: u32 }
     StimulusRule { push: [f32; 32] }
     DecisionRule { place: u32, groups: u32, options: UVec2, word: u32, shift: u32, first_advice: u32, spare: u32 }
     OptionRule { weights: Pairs, tags: UVec2, action: u32, spare: u32 }

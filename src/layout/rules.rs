@@ -3,7 +3,7 @@
 use glam::UVec2;
 
 use super::{constants::*, records::*};
-use crate::scenario::{self, Action, Decider, On, Reach, Scenario, Statistic, Target, USUAL_REACH, Where};
+use crate::scenario::{self, Action, Decider, On, Pattern, Reach, Scenario, Statistic, Target, USUAL_REACH, Where};
 
 pub(crate) fn rules(scenario: &Scenario) -> Vec<u8> {
     let word = |column: usize| scenario.columns[column].word as u32;
@@ -16,6 +16,7 @@ pub(crate) fn rules(scenario: &Scenario) -> Vec<u8> {
         flag: event.flag.map_or(0, |bit| 1 << bit),
         signal: or_none(event.emits),
         source: event.source.unwrap_or(NONE),
+        last_told: event.told.map_or(0, |seconds| scenario.ticks_in(event.at + seconds)),
         ..Default::default()
     });
     // With one action and one place there is nothing to change to.
@@ -25,13 +26,17 @@ pub(crate) fn rules(scenario: &Scenario) -> Vec<u8> {
     };
     let groups = scenario.groups.iter().enumerate().map(|(index, group)| GroupRule {
         decider: match group.decider {
-            Decider::Score | Decider::Temperament => DECIDER_SCORE,
+            Decider::Score | Decider::Temperament | Decider::Plan => DECIDER_SCORE,
             Decider::Weighted => DECIDER_WEIGHTED,
             Decider::Mood => DECIDER_MOOD,
         },
         reconsider: if has_choice(index) { scenario.ticks_in(group.reconsider) } else { NONE },
         margin: group.margin,
         leader: group.leader.unwrap_or(NONE),
+        moves: std::array::from_fn(|n| scenario.moves_of(index).nth(n).map_or(0, |(action, _)| action as u8)),
+        move_count: scenario.moves_of(index).count() as u32,
+        opening: plus_one(scenario.opening_of(index)),
+        spare: [0; 2],
     });
     let signals = scenario.signals.iter().enumerate().map(|(kind, signal)| SignalRule {
         feels: signal.feels.into(),
@@ -89,6 +94,7 @@ pub(crate) fn rules(scenario: &Scenario) -> Vec<u8> {
         padded(reactions, MAX_REACTIONS),
         padded(stimuli(scenario), MAX_STIMULI + 1),
         decisions(scenario),
+        purposes(scenario),
     ]
     .concat()
 }
@@ -131,6 +137,47 @@ fn decisions(scenario: &Scenario) -> Vec<u8> {
         .concat()
 }
 
+/// Goals, quirks, dialogues, and the settings of plans and episodes.
+fn purposes(scenario: &Scenario) -> Vec<u8> {
+    let goals = scenario.goals.iter().map(|goal| GoalRule {
+        want: pattern(goal.want),
+        then: pattern(goal.then),
+        within: scenario.ticks_in(goal.within),
+        repeats: goal.repeats.into(),
+        intensity: goal.intensity,
+        spare: 0,
+    });
+    let quirks = scenario.quirks.iter().map(|quirk| QuirkRule {
+        episode: plus_one(quirk.episode),
+        goals: quirk.goal.map_or(0, |goal| 1 << goal),
+        avoids: quirk.avoids,
+        lasts: scenario.ticks_in(quirk.seconds),
+    });
+    let nodes = scenario.turns.iter().map(|turn| NodeRule {
+        next: std::array::from_fn(|n| plus_one(turn.answers.get(n).and_then(|answer| answer.next))),
+        events: std::array::from_fn(|n| or_none(turn.answers.get(n).and_then(|answer| answer.event))),
+        answers: turn.answers.len() as u32,
+        moods: turn.moods,
+        otherwise: plus_one(turn.otherwise),
+        spare: 0,
+    });
+    let settings = scenario.episodes.iter().map(|episodes| PurposeRule {
+        turn: scenario.budget.turn,
+        nodes: scenario.budget.plan,
+        threshold: episodes.threshold,
+        episode: scenario.ticks_in(episodes.seconds),
+    });
+    [padded(goals, MAX_GOALS), padded(quirks, MAX_QUIRKS), padded(nodes, MAX_NODES), padded(settings, 1)].concat()
+}
+
+fn pattern(Pattern { care, value }: Pattern) -> UVec2 {
+    UVec2::new(care, value)
+}
+
+fn plus_one(index: Option<usize>) -> u32 {
+    index.map_or(0, |index| index as u32 + 1)
+}
+
 fn action_rule(scenario: &Scenario, action: &Action) -> ActionRule {
     let (aim, aim_index, column) = match action.target {
         Target::Here => (TARGET_HERE, 0, None),
@@ -162,6 +209,8 @@ fn action_rule(scenario: &Scenario, action: &Action) -> ActionRule {
         (RULE_SHARES, action.shares),
         (RULE_SIGNALS_PARTNER, action.signals_partner),
         (RULE_POINTED, action.target == Target::Pointer),
+        (RULE_UNWELCOME, action.plan.is_unwelcome),
+        (RULE_CHANCY, action.chance.is_some()),
         (RULE_SCRIPTED, action.scripted),
         (RULE_SYNCS, action.sync.is_some()),
     ];
@@ -181,6 +230,8 @@ fn action_rule(scenario: &Scenario, action: &Action) -> ActionRule {
         areas: std::array::from_fn(|n| areas.get(n).map_or(0, |&area| area as u8)),
         reach: action.reach.unwrap_or(USUAL_REACH),
         flight: action.flight,
+        required: pattern(action.plan.requires),
+        gives: pattern(action.plan.gives),
         patience: action.sync.map_or(0, |seconds| scenario.ticks_in(seconds)),
         gesture: action.gesture.map_or(NONE, |gesture| gesture as u32),
     }

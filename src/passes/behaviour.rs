@@ -2,9 +2,9 @@
 
 use super::{compiler::Compiler, mind::store_function};
 use crate::{
-    columns::{MOOD, character::ORDER},
+    columns::{MOOD, character::ORDER, purpose::ANSWER},
     formula::{Emitted, literal},
-    scenario::{Action, Effect, Formula, Input, On, Scenario, Slot, Target, Who},
+    scenario::{Action, Effect, Formula, Input, On, Pattern, Scenario, Slot, Target, Who},
 };
 
 const UNCHANGED: &str = "Outcome(me.mind, vec2f(), f32(me.id), false, Stimuli(), Stimuli())";
@@ -12,14 +12,10 @@ const UNCHANGED: &str = "Outcome(me.mind, vec2f(), f32(me.id), false, Stimuli(),
 /// For `decide`.
 pub(super) fn offers(scenario: &Scenario) -> String {
     let mut compiler = Compiler::new(scenario);
-    // What can rule an action out whatever its target spares the work of finding the targets.
-    let gate = |action: &Action| {
-        let conditions = action.needs.iter().chain([&action.when]).filter(|_| action.target != Target::Here);
-        Formula::implied_by(conditions, |&input| {
-            !input.depends_on_target() && !matches!(input, Input::Party | Input::Response { is_level: true, .. })
-        })
-    };
-    let gates = compiler.bits("actions_that_may_start", &Vec::from_iter(scenario.actions.iter().map(gate)));
+    // These spare the work of finding the targets.
+    let gates =
+        Vec::from_iter(scenario.actions.iter().map(|action| gate(action).filter(|_| action.target != Target::Here)));
+    let gates = compiler.bits("actions_that_may_start", &gates);
     gates
         + &compiler.function("action_offer", "Offer()", &scenario.actions, |compiler, action| {
             let [when, score, seconds] =
@@ -37,6 +33,10 @@ pub(super) fn offers(scenario: &Scenario) -> String {
 /// With the need for a partner to have the variables, and the ties, that the action changes.
 fn needs(scenario: &Scenario, compiler: &mut Compiler, action: &Action) -> Emitted {
     let mut needs = compiler.emit(action.needs.as_ref().unwrap_or(&Formula::truth(true)));
+    if action.plan.requires.care != 0 {
+        let Pattern { care, value } = action.plan.requires;
+        needs.value = format!("({} & ((me.mind.facts & {care}u) == {value}u))", needs.value);
+    }
     for effect in &action.effects {
         if let Slot::Tie(variable) = effect.slot {
             needs.value =
@@ -80,15 +80,21 @@ pub(super) fn completions(scenario: &Scenario) -> String {
         statements + &outcome(compiler, &action.effects, [factors].into_iter().chain(about))
     });
     let changed = changed_columns(scenario, scenario.actions.iter().flat_map(|action| &action.effects));
-    consent + &outcome + &store_function("store_completed", &scenario.columns, changed)
+    let chance = compiler.function("action_chance", "Checked(1f, false)", &scenario.actions, |compiler, action| {
+        action.chance.as_ref().map(|chance| checked(compiler, chance)).unwrap_or_default()
+    });
+    consent + &chance + &outcome + &store_function("store_completed", &scenario.columns, changed)
 }
 
 /// The agent's own columns that these effects change, and its mood.
 fn changed_columns<'a>(scenario: &Scenario, effects: impl Iterator<Item = &'a Effect>) -> Vec<usize> {
+    let own = |field| scenario.columns.index_of(field)..scenario.columns.index_of(field) + 1;
     let of_effect = |effect: &Effect| match effect.slot {
         Slot::Column(Who::Me, column) => column..column + 1,
         Slot::Tie(variable) => scenario.columns_of_tie_variable(variable),
-        Slot::Order(Who::Me, _) => scenario.columns.index_of(ORDER)..scenario.columns.index_of(ORDER) + 1,
+        Slot::Order(Who::Me, _) => own(ORDER),
+        Slot::Goal(Who::Me, _) => own("assigned"),
+        Slot::Answer => own(ANSWER),
         _ => 0..0,
     };
     effects.flat_map(of_effect).chain(MOOD.map(|axis| scenario.columns.index_of(axis))).collect()
@@ -145,6 +151,7 @@ pub(super) fn feelings(scenario: &Scenario) -> String {
     format!(
         "fn with_rates(mind: Mind, seconds: f32) -> Mind {{\nvar later = mind;\n{statements}return within_ranges(later);\n}}\n"
     ) + &events(scenario, |on| on == On::Agents)
+        + &Compiler::new(scenario).conditions("quirk_holds", &scenario.quirks, |quirk| Some(quirk.test.clone()))
         + &store_function("store_felt", &scenario.columns, changed)
 }
 
@@ -198,8 +205,30 @@ pub(super) fn reactions(scenario: &Scenario) -> String {
 /// For `advise`.
 pub(super) fn enemies(scenario: &Scenario) -> String {
     Compiler::new(scenario).function("count_enemies", "Checked()", scenario.combat.as_slice(), |compiler, combat| {
-        let Emitted { value, fault } = compiler.emit(&combat.enemies);
-        format!("result = Checked({value}, {fault});")
+        checked(compiler, &combat.enemies)
+    })
+}
+
+fn checked(compiler: &mut Compiler, formula: &Formula) -> String {
+    let Emitted { value, fault } = compiler.emit(formula);
+    format!("result = Checked({value}, {fault});")
+}
+
+/// For `search`.
+pub(super) fn costs(scenario: &Scenario) -> String {
+    let mut compiler = Compiler::new(scenario);
+    let is_move = |action: &Action| action.plan.gives.care != 0;
+    let gates = Vec::from_iter(scenario.actions.iter().map(|action| gate(action).filter(|_| is_move(action))));
+    compiler.bits("actions_that_may_start", &gates)
+        + &compiler.function("action_cost", "Checked()", &scenario.actions, |compiler, action| {
+            if is_move(action) { checked(compiler, &action.plan.cost) } else { String::new() }
+        })
+}
+
+/// What can rule an action out whatever its target.
+fn gate(action: &Action) -> Option<Formula> {
+    Formula::implied_by(action.needs.iter().chain([&action.when]), |&input| {
+        !input.depends_on_target() && !matches!(input, Input::Party | Input::Response { is_level: true, .. })
     })
 }
 

@@ -135,6 +135,9 @@ impl<'a> Compiler<'a> {
             Trait::Doing(action) => format!("({} == {action}u)", named("action")),
             Trait::InRoom(room) => format!("({} == {}u)", named("room"), room + 1),
             Trait::Chose(column, option) => format!("({} == {}u)", self.column(who, column), option + 1),
+            Trait::Episode(n) => format!("({} == {n}u)", named("episode")),
+            Trait::Goal(n) => format!("(({} & 31u) == {n}u)", named("goals")),
+            Trait::Node(n) => format!("({} == {n}u)", named("node")),
             Trait::Knows(signal) => format!("({} != NOBODY)", self.column(who, self.scenario.signals[signal].column)),
             Trait::Age(signal) => self.if_known(
                 who,
@@ -219,6 +222,7 @@ impl<'a> Compiler<'a> {
                 self.load(format!("worth_{option}"), format!("total(utilities(me.mind, {option}u))"))
             }
             Input::Response { who, kind, toward, is_level } => self.response(who, kind, toward, is_level),
+            Input::Threshold(n) => format!("thresholds_of(me.mind)[{}][{}]", n / 3, n % 3),
             Input::Hops => "f32(it.hops)".into(),
             Input::Best => "it.best".into(),
             Input::OtherBusy => "is_busy(me, it)".into(),
@@ -255,6 +259,11 @@ impl<'a> Compiler<'a> {
         };
         match effect.slot {
             Slot::Stimulus(who, kind) => self.stimulus(who, kind, earlier, value),
+            Slot::Answer => format!("result.mind.answer = {value};"),
+            Slot::Goal(Who::Me, goal) => format!("result.mind.assigned |= {}u;", 1u32 << goal),
+            Slot::Goal(Who::Other, goal) => self.store_later("new_goal".into(), literal(goal as f32), |name| {
+                format!("set_assigned(it.index, load_mind(it.index).assigned | (1u << u32({name})));")
+            }),
             Slot::Order(Who::Me, action) => format!("result.mind.order = NEW_ORDER | {}u;", action + 1),
             Slot::Order(Who::Other, action) => self.store_later("new_order".into(), literal(action as f32), |name| {
                 format!("set_order(it.index, NEW_ORDER | (u32({name}) + 1u));")

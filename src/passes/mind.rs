@@ -153,6 +153,32 @@ fn stores(columns: &Columns) -> String {
             [pairs("emotion"), pairs("mood"), named(&["projected", "threat", "haste", "berth"]), named(&MOOD)].concat(),
         ),
         ("traits", [named(&TRAITS), named(&["sweetened", "strained"])].concat()),
+        (
+            "stirred",
+            [pairs("intensity"), named(&["episode", "episode_ends", "triggers", "roused", "assigned", "upset"])]
+                .concat(),
+        ),
+        ("rewarded", named(&["intensity_0", "intensity_1", "facts"])),
+        ("talk", named(&["answer", "node", "node_episode", "answered_node", "answered", "talked_at"])),
+        (
+            "search",
+            named(&["plan_low", "plan_high", "path_low", "path_high", "search_from", "nodes", "plan_length", "depth"]),
+        ),
+        (
+            "intent",
+            named(&[
+                "goals",
+                "assigned",
+                "goal_since",
+                "practised",
+                "shunned",
+                "planning",
+                "steps_left",
+                "fumbled",
+                "upset",
+                "order",
+            ]),
+        ),
         ("reaction", named(&["reaction", "steps", "chain", "alarmed", INSTIGATOR])),
     ];
     format!("{setters}fn within_ranges(mind: Mind) -> Mind {{\nvar kept = mind;\n{clamps}return kept;\n}}\n")

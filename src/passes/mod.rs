@@ -100,6 +100,10 @@ const EMOTE: Module = &[
 const REACT: Module = &[Part::Mind, SIGNALS, Part::Generated(behaviour::reactions), shader!("passes/react.wgsl")];
 const ADVISE: Module = &[Part::Mind, Part::Generated(behaviour::enemies), shader!("passes/advise.wgsl")];
 const STIMULI: Part = shader!("shared/stimuli.wgsl");
+const PLANS: Part = shader!("shared/plans.wgsl");
+const INTEND: Module = &[Part::Mind, PLANS, shader!("passes/intend.wgsl")];
+const SEARCH: Module = &[Part::Mind, PLANS, Part::Generated(behaviour::costs), shader!("passes/search.wgsl")];
+const STIR: Part = shader!("passes/stir.wgsl");
 const FINISH: Module = &[Part::Mind, DEALS, Part::Generated(behaviour::conditions), shader!("passes/finish.wgsl")];
 const SETTLE: Module = &[
     Part::Mind,
@@ -116,7 +120,8 @@ const SPREAD: Module = &[Part::Mind, source::CELLS, source::SIGHT, DEALS, SIGNAL
 const ESCORT: Module = &[Part::Mind, shader!("passes/escort.wgsl")];
 const TEND: Module = &[Part::Mind, Part::Generated(behaviour::tendings), shader!("passes/tend.wgsl")];
 const GAUGE: Module = &[Part::Mind, Part::Generated(behaviour::measures), shader!("passes/gauge.wgsl")];
-const FEEL: Module = &[Part::Mind, SIGNALS, STIMULI, Part::Generated(behaviour::feelings), shader!("passes/feel.wgsl")];
+const FEEL: Module =
+    &[Part::Mind, SIGNALS, STIMULI, STIR, Part::Generated(behaviour::feelings), shader!("passes/feel.wgsl")];
 const DECIDE: Module = &[
     Part::Mind,
     source::FIELDS,
@@ -140,6 +145,7 @@ pub(crate) const POKE: Module = &[
     source::SIGHT,
     SIGNALS,
     STIMULI,
+    STIR,
     Part::Generated(behaviour::feelings),
     shader!("passes/feel.wgsl"),
     shader!("passes/express.wgsl"),
@@ -185,6 +191,9 @@ pub(crate) fn tick(plan: &Plan) -> Vec<Step> {
         (layers.shouts > 0, ("tell_listeners", SPREAD, shouts)),
         (layers.reactions, ("react", REACT, Each::Thinker)),
         (layers.advice, ("advise", ADVISE, Each::Thinker)),
+        (layers.plans, ("intend", INTEND, Each::Thinker)),
+        (layers.plans, ("take_turns", INTEND, Each::Thinker)),
+        (layers.plans, ("search", SEARCH, Each::Thinker)),
         (true, ("decide", DECIDE, Each::Thinker)),
         (true, ("act", ACT, Each::Thinker)),
         (layers.parties, ("escort", ESCORT, Each::Thinker)),

@@ -5,6 +5,7 @@ use crate::{
     columns::{
         AIMED_HOPS, ARRIVES, FOUND_AT, IMPRESSIONS, KNOWS, PLANNED, RECALL, SEEN_SHUT, VISITED,
         character::{FACET_BLOCK, ORDER, TO_ACTORS, TO_TIES},
+        purpose::{QUIRK_ENDS, STEP_COSTS},
     },
     layout::{Plan, constants},
     scenario::{Action, MAX_ACTORS, Scenario},
@@ -36,7 +37,7 @@ pub(super) const COMMONS: Part = shader!("shared/commons.wgsl");
 pub(super) const THINKER: Part = shader!("shared/thinker.wgsl");
 
 const ALWAYS: [Part; 3] = [shader!("shared/records.wgsl"), shader!("shared/common.wgsl"), shader!("shared/goal.wgsl")];
-const FOR_MINDS: [Part; 17] = [
+const FOR_MINDS: [Part; 18] = [
     MAP,
     AREAS,
     COMMONS,
@@ -52,6 +53,7 @@ const FOR_MINDS: [Part; 17] = [
     shader!("shared/heart.wgsl"),
     shader!("shared/memories.wgsl"),
     shader!("shared/facets.wgsl"),
+    shader!("shared/episodes.wgsl"),
     shader!("shared/temperament.wgsl"),
     shader!("shared/formula.wgsl"),
 ];
@@ -93,6 +95,11 @@ pub(crate) fn compose(parts: &[Part], scenario: &Scenario, plan: &Plan) -> Strin
         ("HAS_ATTITUDES_TO_TIES", !scenario.columns.block(TO_TIES).is_empty()),
         ("ORDERS", scenario.columns.find(ORDER).is_some()),
         ("FIGHTS", scenario.combat.is_some()),
+        ("PLANS", layers.plans),
+        ("HAS_EPISODES", scenario.episodes.is_some()),
+        ("TAKES_CHANCES", scenario.actions.iter().any(|action| action.chance.is_some())),
+        ("TALKS", !scenario.turns.is_empty()),
+        ("TELLS_STORIES", scenario.events.iter().any(|event| event.told.is_some())),
         ("FEELS", layers.emotions),
         ("SYNCS", scenario.actions.iter().any(|action| action.sync.is_some())),
         ("FLEES", scenario.actions.iter().any(|action| action.flight > 0.0)),
@@ -108,6 +115,7 @@ pub(crate) fn compose(parts: &[Part], scenario: &Scenario, plan: &Plan) -> Strin
         ("SIGNAL_KINDS", scenario.signals.len()),
         ("DECISIONS", scenario.decisions.len()),
         ("KNOWLEDGE", scenario.knowledge() as usize),
+        ("QUIRKS", scenario.quirks.len()),
         ("ROOMS", scenario.rooms.len()),
         ("REACTIONS", scenario.reactions.len()),
     ];
@@ -131,6 +139,8 @@ pub(crate) fn compose(parts: &[Part], scenario: &Scenario, plan: &Plan) -> Strin
                 FACET_BLOCK,
                 TO_ACTORS,
                 TO_TIES,
+                STEP_COSTS,
+                QUIRK_ENDS,
             ]
             .map(|field| {
                 let word =

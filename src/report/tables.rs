@@ -6,7 +6,7 @@ use std::{
 };
 
 use crate::{
-    columns::{ARRIVES, Layer},
+    columns::{ARRIVES, Layer, purpose::EPISODES},
     layout::constants::*,
     scenario::{Scenario, TIMELINE},
     sim::{Agents, DISTANCES, Sample},
@@ -58,6 +58,8 @@ pub(super) fn agents(out: &mut dyn Write, agents: &Agents) -> csv::Result<()> {
             Layer::Facets,
             Layer::Temperament,
             Layer::Tags,
+            Layer::Roused,
+            Layer::Intensity,
             Layer::Variables,
             Layer::Signals,
         ]),
@@ -73,6 +75,8 @@ pub(super) fn agents(out: &mut dyn Write, agents: &Agents) -> csv::Result<()> {
         .chain(arrives.then(|| "arrived_at".to_owned()))
         .chain(scenario.waypoints.as_ref().map(|_| "waypoints.visited".to_owned()))
         .chain(scenario.decisions.iter().map(|decision| format!("chose.{}", decision.name)))
+        .chain(scenario.episodes.map(|_| "episode".to_owned()))
+        .chain(scenario.goals.first().map(|_| "goal".to_owned()))
         .chain(DISTANCES.map(String::from));
     let mut table = Table::new(out, header)?;
     for agent in agents.iter() {
@@ -94,6 +98,10 @@ pub(super) fn agents(out: &mut dyn Write, agents: &Agents) -> csv::Result<()> {
             let choice = (scenario.columns[decision.column].bits(agent.record()) as usize).checked_sub(1)?;
             Some(&decision.options[choice].name)
         }))?;
+        let numbered =
+            |field, mask: u32| ((scenario.columns.named(field).bits(agent.record()) & mask) as usize).checked_sub(1);
+        table.cells(scenario.episodes.map(|_| numbered("episode", 7).map(|episode| EPISODES[episode])))?;
+        table.cells(scenario.goals.first().map(|_| numbered("goals", 31).map(|goal| &scenario.goals[goal].name)))?;
         table.cells(agent.distances().map(|mean| mean.map(|mean| rounded(mean, 4))))?;
         table.end_row()?;
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Draft, Recorder, Sitters};
 use crate::{
     error::Result,
-    scenario::{Decider, Remark, Scenario},
+    scenario::{Decider, Exchange, Remark, Scenario},
     sim::Simulation,
 };
 
@@ -23,11 +23,12 @@ impl Transcript {
         Ok(Self { draft, sitters: Sitters::new(ids), written: 0 })
     }
 
-    /// Whom it is of unless the user says: the first few who have something to decide, actors first.
+    /// Whom it is of unless the user says: the first few who have something to decide or a dialogue, actors first.
     pub fn usual_ids(scenario: &Scenario) -> Vec<u32> {
         const MOST: usize = 32;
+        let speaks = |n: usize| scenario.groups[n].decider == Decider::Temperament || scenario.opening_of(n).is_some();
         let mut groups =
-            Vec::from_iter(scenario.first_ids().filter(|(_, group)| group.decider == Decider::Temperament));
+            Vec::from_iter(scenario.first_ids().enumerate().filter_map(|(n, group)| speaks(n).then_some(group)));
         groups.sort_by_key(|(_, group)| !group.is_actor);
         groups.into_iter().flat_map(|(first, group)| first..first + group.count).take(MOST).collect()
     }
@@ -36,20 +37,27 @@ impl Transcript {
 impl Recorder for Transcript {
     fn catch_up(&mut self, simulation: &Simulation) -> Result<u32> {
         let (scenario, sitting) = (&simulation.scenario, self.sitters.read(simulation)?);
-        let remarks =
-            sitting.iter().filter_map(|(id, dossier)| Some((Remark::of(scenario, &dossier.mind)?, id, &dossier.mind)));
-        let mut remarks = Vec::from_iter(remarks.filter(|remark| remark.0.at > self.written));
-        remarks.sort_by_key(|remark| remark.0.at);
-        for (remark, id, mind) in remarks {
-            let group = &scenario.groups[scenario.columns.named("group").bits(mind) as usize].name;
-            let [decision, option, reason] = remark.gist(scenario);
-            let row = (scenario.seconds_in(remark.at), id, group, decision, option, reason, remark.words(scenario));
+        let mut lines = Vec::new();
+        for (id, dossier) in &sitting {
+            let group = &scenario.groups[scenario.columns.named("group").bits(&dossier.mind) as usize].name;
+            if let Some(remark) = Remark::of(scenario, &dossier.mind) {
+                lines.push((remark.at, id, group, remark.gist(scenario), remark.words(scenario)));
+            }
+            if let Some(Exchange { at, heard, said }) = Exchange::of(scenario, &dossier.mind) {
+                let (node, words) = said.map_or(("", ""), |(turn, words)| (&turn.name, words));
+                lines.push((at, id, group, [node, heard.unwrap_or_default(), ""], words.to_owned()));
+            }
+        }
+        lines.retain(|line| line.0 > self.written);
+        lines.sort_by_key(|line| line.0);
+        for (at, id, group, [decision, option, reason], words) in lines {
+            let row = (scenario.seconds_in(at), id, group, decision, option, reason, words);
             self.draft.add(|out| {
                 let mut writer = csv::Writer::from_writer(out);
                 writer.serialize(row)?;
                 writer.flush()
             })?;
-            self.written = remark.at;
+            self.written = at;
         }
         Ok(Sitters::next_tick(simulation))
     }

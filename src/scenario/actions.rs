@@ -1,7 +1,7 @@
 //! The `[actions.NAME]` tables.
 
 use super::{
-    Effect, Formula, Input, MAX_SECONDS, Scenario, Slot, Target, Who,
+    Effect, Formula, Input, MAX_SECONDS, Move, Scenario, Slot, Target, Who,
     document::{Entry, Node, Table, Value},
     groups::{Decider, Group, GroupSet},
     names::Scope,
@@ -64,12 +64,15 @@ pub(crate) struct Action {
     pub gesture: Option<usize>,
     /// In metres: how far it runs from a threat.
     pub flight: f32,
+    pub plan: Move,
+    /// Of success. Without it the action never fails by chance.
+    pub chance: Option<Formula>,
 }
 
 /// In the order that `expression.wgsl` has them in.
 const GESTURES: [&str; 7] = ["wave", "shake", "hug", "slap", "cower", "dance", "stamp"];
 
-const KEYS: [&str; 29] = [
+const KEYS: [&str; 30] = [
     "icon",
     "groups",
     "go",
@@ -99,11 +102,16 @@ const KEYS: [&str; 29] = [
     "sync",
     "gesture",
     "stimulus",
+    "chance",
 ];
+
+fn table_of(entry: &Entry) -> Result<Table<'_>> {
+    entry.node.table(&[&KEYS[..], &Move::KEYS].concat())
+}
 
 impl Action {
     pub(super) fn read(entry: &Entry, scope: Scope) -> Result<Self> {
-        let (table, scenario) = (entry.node.table(&KEYS)?, scope.scenario);
+        let (table, scenario) = (table_of(entry)?, scope.scenario);
         let scope = Scope { members: GroupSet::read(table, &scenario.groups)?, ..scope };
         scenario.check_emotions(table, &["flee"])?;
         let target = Target::read(table, scope)?;
@@ -113,6 +121,9 @@ impl Action {
         // The party's other members may be changing their actions while this one is completed.
         let choosing = Scope { is_choice: true, has_party: together.is_some(), ..scope };
         check_plain_number(table, "seconds", MAX_SECONDS)?;
+        check_plain_number(table, "chance", 1.0)?;
+        let plan = Move::read(table, scope)?;
+        let chance = table.read("chance", |node| scope.formula(node, Type::Number))?;
         let condition = |key| table.read(key, |node| scope.formula(node, Type::Truth));
         let signal = |key| table.read(key, |node| signals::named(node, scenario));
         let (emits, tells) = (signal("emit")?, signal("tell")?);
@@ -148,6 +159,8 @@ impl Action {
                 == Some(true),
             shares: table.truth_or("shares", false)?,
             counted: table.truth_or("counted", true)?,
+            chance: chance.or((plan.gives.care != 0).then(|| Formula::number(1.0))),
+            plan,
             scripted: table.get("score").is_none(),
             sync: table.read("sync", |node| node.number(0.0..=MAX_SECONDS))?,
             gesture: table.read("gesture", |node| node.choice("gesture", GESTURES))?,
@@ -165,7 +178,7 @@ impl Action {
         {
             self.scripted = false;
             if members.iter().any(|group| group.decider != Decider::Mood) {
-                entry.node.table(&KEYS)?.require("score", "score = 1")?;
+                table_of(entry)?.require("score", "score = 1")?;
             }
         }
         Ok(())
@@ -178,7 +191,7 @@ impl Action {
         let at_exit = "has no effect, since agents leave as they reach an exit";
         let rules = [
             (
-                &["seconds", "until", "emit", "tell", "stimulus"][..],
+                &["seconds", "until", "emit", "tell", "stimulus", "chance"][..],
                 self.exit_for.0 == 0 || self.target == Target::Waypoint,
                 at_exit,
             ),
@@ -209,12 +222,12 @@ impl Action {
 
     /// The formulas that its deals depend on.
     fn settling(&self) -> impl Iterator<Item = &Formula> {
-        let conditions = [&self.needs, &self.consent, &self.until, &self.about].into_iter().flatten();
+        let conditions = [&self.needs, &self.consent, &self.until, &self.about, &self.chance].into_iter().flatten();
         conditions.chain(self.factors.iter().flatten()).chain(self.effects.iter().map(|effect| &effect.formula))
     }
 
     pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
-        self.settling().chain([&self.when, &self.score, &self.seconds])
+        self.settling().chain([&self.when, &self.score, &self.seconds, &self.plan.cost])
     }
 
     fn touches(&self, reads: fn(Input) -> bool, changes: fn(Slot) -> bool) -> bool {
@@ -227,7 +240,13 @@ impl Action {
         let involves = self.consent.is_some() || self.sync.is_some() || self.shares || self.signals_partner;
         involves
             || self.touches(Input::reads_other, |slot| {
-                matches!(slot, Slot::Column(Who::Other, _) | Slot::Stimulus(Who::Other, _) | Slot::Order(Who::Other, _))
+                matches!(
+                    slot,
+                    Slot::Column(Who::Other, _)
+                        | Slot::Stimulus(Who::Other, _)
+                        | Slot::Order(Who::Other, _)
+                        | Slot::Goal(Who::Other, _)
+                )
             })
     }
 

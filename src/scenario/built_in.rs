@@ -4,7 +4,7 @@ use std::{path::Path, sync::Arc};
 
 use crate::error::{Error, Result, Source};
 
-pub(crate) const BUILT_IN: [(&str, &str); 9] = [
+pub(crate) const BUILT_IN: [(&str, &str); 10] = [
     ("town", include_str!("../../assets/scenarios/town.toml")),
     ("evacuation", include_str!("../../assets/scenarios/evacuation.toml")),
     ("maze", include_str!("../../assets/scenarios/maze.toml")),
@@ -12,6 +12,7 @@ pub(crate) const BUILT_IN: [(&str, &str); 9] = [
     ("panic", include_str!("../../assets/scenarios/panic.toml")),
     ("election", include_str!("../../assets/scenarios/election.toml")),
     ("companions", include_str!("../../assets/scenarios/companions.toml")),
+    ("academy", include_str!("../../assets/scenarios/academy.toml")),
     ("flow", include_str!("../../assets/scenarios/flow.toml")),
     ("hall", include_str!("../../assets/scenarios/hall.toml")),
 ];

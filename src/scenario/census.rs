@@ -89,6 +89,8 @@ pub(super) fn with_likenesses(entries: &[Entry]) -> Result<Vec<Entry>> {
                     "elasticity",
                     "temperament",
                     "tags",
+                    "facts",
+                    "quirks",
                     "variables",
                     "own",
                     "knows",

@@ -2,6 +2,7 @@
 
 use super::{
     Formula, Input, Trait, Who,
+    dialogues::BEGIN,
     document::{Entry, Node, Table, Value},
     names::{Scope, Subject},
 };
@@ -22,6 +23,10 @@ pub(crate) enum Slot {
     Stimulus(Who, usize),
     /// To take an action.
     Order(Who, usize),
+    /// To give a goal.
+    Goal(Who, usize),
+    /// In a dialogue.
+    Answer,
 }
 
 #[derive(Clone, Debug)]
@@ -70,13 +75,23 @@ impl Scope<'_> {
     fn effect(&self, name: &str, entry: &Entry, adds: bool) -> Result<Effect> {
         let refuse = |why: &str, help: &str| Err(entry.site.error(format!("`{}` {why}", shorten(name))).help(help));
         let (who, word) = name.strip_prefix("other.").map_or((Who::Me, name), |word| (Who::Other, word));
-        if word == "group" || word == "action" {
+        let is_free = |word| self.scenario.columns.variable(word).is_none();
+        if name == "answer" && !adds && !self.scenario.node_names.is_empty() && is_free(name) {
+            self.resolve("me").map_err(|error| error.at(&entry.site))?;
+            let begins = entry.node.text().is_ok_and(|text| text == "begin");
+            let formula = if begins { Formula::number(BEGIN as f32) } else { self.formula(&entry.node, Type::Number)? };
+            return Ok(Effect { slot: Slot::Answer, formula, adds, joins: None });
+        }
+        if word == "group" || word == "action" || (word == "goal" && is_free(word)) {
             self.resolve(if who == Who::Me { "me" } else { "other" }).map_err(|error| error.at(&entry.site))?;
             if adds {
                 return refuse("cannot be added to", "put it in `set`");
             }
-            if word == "action" {
-                let slot = Slot::Order(who, self.scenario.action_named(&entry.node)?);
+            if word != "group" {
+                let slot = match word {
+                    "goal" => Slot::Goal(who, self.scenario.goal_named(&entry.node)?),
+                    _ => Slot::Order(who, self.scenario.action_named(&entry.node)?),
+                };
                 return Ok(Effect { slot, formula: Formula::number(0.0), adds, joins: None });
             }
             let group = entry.node.choice("group", self.scenario.groups.iter().map(|group| group.name.as_str()))?;

@@ -25,6 +25,10 @@ pub(crate) struct Event {
     pub emits: Option<usize>,
     /// The id of the actor that its stimulus or its signal comes from.
     pub source: Option<u32>,
+    /// In seconds: for how long that actor tells it to all who come into its sight.
+    pub told: Option<f64>,
+    /// Whether the drama manager says when it happens.
+    is_drawn: bool,
 }
 
 impl Event {
@@ -45,6 +49,47 @@ impl Event {
         Ok(events)
     }
 
+    /// The drama manager: at each interval, perhaps one of the events that are yet to be drawn.
+    pub(super) fn draw_all(events: &mut [Self], drama: Option<&Node>, seed: u64) -> Result<()> {
+        let table = drama.map(|node| node.table(&["every", "chance"])).transpose()?;
+        let number = |key, range, usual| table.map_or(Ok(usual), |table| table.number_or(key, range, usual));
+        let (every, chance) = (number("every", 0.5..=MAX_SECONDS, 60.0)?, number("chance", 0.001..=1.0, 1.0)?);
+        let (mut rng, mut at) = (fastrand::Rng::with_seed(seed), 0.0);
+        let mut deck = Vec::from_iter(events.iter_mut().filter(|event| event.is_drawn));
+        rng.shuffle(&mut deck);
+        for event in deck {
+            at += every * (1 + std::iter::repeat_with(|| rng.f64()).take_while(|&draw| draw >= chance).count()) as f64;
+            event.at = at;
+        }
+        Ok(())
+    }
+
+    /// Adds one that holds the effects of an answer in a dialogue, if it has any. It never happens of itself.
+    pub(super) fn of_answer(table: Table, name: &str, scope: Scope, events: &mut Vec<Self>) -> Result<Option<usize>> {
+        let effects = scope.effects(table)?;
+        if effects.is_empty() {
+            return Ok(None);
+        }
+        if events.len() == MAX_EVENTS {
+            let message = format!("a scenario has at most {MAX_EVENTS} events and answers with effects");
+            return Err(table.site.error(message).help("remove some"));
+        }
+        events.push(Self {
+            name: name.to_owned(),
+            at: f64::INFINITY,
+            every: None,
+            when: Formula::truth(true),
+            flag: None,
+            scene: Scene { on: On::Agents, groups: scope.members, place: None, radius: 0.0 },
+            effects,
+            emits: None,
+            source: table.read("from", |node| scope.scenario.actor_named(node))?,
+            told: None,
+            is_drawn: false,
+        });
+        Ok(Some(events.len() - 1))
+    }
+
     /// How many bits those of one kind take.
     pub(super) fn flags(events: &[Self], on: On) -> u32 {
         events.iter().filter(|event| event.scene.on == on && event.flag.is_some()).count() as u32
@@ -53,7 +98,10 @@ impl Event {
     fn read(node: &Node, number: usize, scope: Scope) -> Result<Self> {
         let table = node.table(
             &[
-                &["name", "at", "every", "when", "add", "set", "open", "shut", "emit", "stimulus", "from"][..],
+                &[
+                    "name", "at", "every", "when", "add", "set", "open", "shut", "emit", "stimulus", "from", "told",
+                    "drawn",
+                ][..],
                 &Scene::KEYS,
             ]
             .concat(),
@@ -62,6 +110,14 @@ impl Event {
         let think = scope.scenario.seconds_in(scope.scenario.think_ticks);
         let every = table.read("every", |node| node.number(think..=MAX_SECONDS))?;
         let at = table.read("at", |node| node.number(0.0..=MAX_SECONDS))?.or(every);
+        table.one_of(&["drawn", "at"]).and_then(|_| table.one_of(&["drawn", "every"]))?;
+        let (is_drawn, told) =
+            (table.truth_or("drawn", false)?, table.read("told", |node| node.number(think..=MAX_SECONDS))?);
+        let at = at.or(is_drawn.then_some(0.0));
+        if told.is_some() {
+            table.require("from", "from = \"ACTOR\"")?;
+            ["every", "on"].into_iter().try_for_each(|key| table.forbid(key, "is not for an event that is told"))?;
+        }
         if at.is_none() && table.get("when").is_none() {
             return Err(node.site.error("this event never happens").help("add `at = 60`, `every = 60` or a `when`"));
         }
@@ -75,8 +131,8 @@ impl Event {
             table.forbid("emit", "is only for agents")?;
         }
         let emits = table.read("emit", |node| signals::named(node, scope.scenario))?;
-        if emits.is_none() && table.get("stimulus").is_none() {
-            table.forbid("from", "is only for an event with `stimulus` or `emit`")?;
+        if emits.is_none() && told.is_none() && table.get("stimulus").is_none() {
+            table.forbid("from", "is only for an event with `stimulus`, `emit` or `told`")?;
         }
         if effects.is_empty() && emits.is_none() {
             return Err(node
@@ -89,7 +145,9 @@ impl Event {
             at: at.unwrap_or(0.0),
             every,
             when: scope.condition(table, "when")?,
-            flag: at.is_none().then_some(0),
+            flag: (at.is_none() || told.is_some()).then_some(0),
+            told,
+            is_drawn,
             scene,
             effects,
             emits,

@@ -27,7 +27,7 @@ const MAX_COLUMNS: usize = 64;
 /// In metres a second.
 pub(crate) const MAX_SPEED: f64 = 16.0;
 
-pub(super) const KEYS: [&str; 21] = [
+pub(super) const KEYS: [&str; 24] = [
     "like",
     "count",
     "spawn",
@@ -49,6 +49,9 @@ pub(super) const KEYS: [&str; 21] = [
     "temperament",
     "tags",
     "leader",
+    "facts",
+    "goals",
+    "quirks",
 ];
 const USUAL_SPEEDS: RangeInclusive<f64> = 0.5..=2.2;
 const SPEED: Spread = Spread::Normal { mean: 1.34, sd: 0.26, min: *USUAL_SPEEDS.start(), max: *USUAL_SPEEDS.end() };
@@ -61,6 +64,7 @@ pub(crate) enum Decider {
     Weighted,
     Mood,
     Temperament,
+    Plan,
 }
 
 /// Somewhere on the map, by name.
@@ -93,7 +97,7 @@ pub(crate) struct Group {
     pub is_actor: bool,
     /// The id of the actor that it advises.
     pub leader: Option<u32>,
-    /// Columns of tags, each with the share that has it at the start.
+    /// Columns of tags, facts and quirks, each with the share that has it at the start.
     pub tags: Vec<(usize, f64)>,
     /// The places that not all of it know of at the start, each with the share that does.
     pub knows: Vec<(usize, f64)>,
@@ -119,13 +123,15 @@ impl Group {
         columns: &mut Columns,
     ) -> Result<Self> {
         let table = entry.node.table(&KEYS)?;
-        let (decider, reconsider) =
-            match table.read("decider", |node| node.choice("decider", ["score", "mood", "weighted", "temperament"]))? {
-                Some(1) => (Decider::Mood, MOOD_RECONSIDER),
-                Some(2) => (Decider::Weighted, 0.0),
-                Some(3) => (Decider::Temperament, 0.0),
-                _ => (Decider::Score, 0.0),
-            };
+        let (decider, reconsider) = match table
+            .read("decider", |node| node.choice("decider", ["score", "mood", "weighted", "temperament", "plan"]))?
+        {
+            Some(1) => (Decider::Mood, MOOD_RECONSIDER),
+            Some(2) => (Decider::Weighted, 0.0),
+            Some(3) => (Decider::Temperament, 0.0),
+            Some(4) => (Decider::Plan, 0.0),
+            _ => (Decider::Score, 0.0),
+        };
         let speed = table.read("speed", |node| Spread::read(node, 0.1..=MAX_SPEED, USUAL_SPEEDS))?;
         let mut group = Self {
             name: entry.key.clone(),

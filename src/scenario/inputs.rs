@@ -26,6 +26,10 @@ pub(crate) enum Trait {
     InGroup(usize),
     Doing(usize),
     InRoom(usize),
+    /// Each by its number plus one, with 0 for none.
+    Episode(usize),
+    Goal(usize),
+    Node(usize),
     /// By a decision's column, and which of its options.
     Chose(usize, usize),
     /// Of a kind of signal.
@@ -69,6 +73,8 @@ pub(crate) enum Input {
     Visited,
     SinceDiscovery,
     Bored,
+    /// Of the nth kind of episode.
+    Threshold(usize),
     Threatened,
     ThreatDistance,
     // Of the subject.

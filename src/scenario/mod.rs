@@ -4,11 +4,12 @@ mod actions;
 mod attention;
 mod built_in;
 mod census;
-mod companions;
 mod decisions;
+mod dialogues;
 mod document;
 mod effects;
 mod emotions;
+mod endowments;
 mod events;
 mod groups;
 mod inputs;
@@ -17,6 +18,8 @@ mod measures;
 mod names;
 mod overrides;
 mod places;
+mod planning;
+mod quirks;
 mod reactions;
 mod responses;
 mod rooms;
@@ -45,6 +48,7 @@ pub(crate) use actions::{Action, MAX_ACTIONS, USUAL_REACH};
 pub(crate) use built_in::{BUILT_IN, find};
 pub(crate) use census::MAX_ACTORS;
 pub(crate) use decisions::{Combat, Decision, MAX_DECISIONS, MAX_OPTIONS, MAX_TAG_WEIGHTS};
+pub(crate) use dialogues::{BEGIN, Exchange, MAX_ANSWERS, MAX_NODES, Turn};
 use document::{Node, Value};
 pub(crate) use effects::{Effect, Slot};
 pub(crate) use emotions::{Emotions, MAX_WEIGHT};
@@ -58,6 +62,8 @@ pub(crate) use measures::{MAX_MEASURES, Measure, Statistic, TIMELINE};
 use names::Scope;
 pub use overrides::Overrides;
 pub(crate) use places::{Door, LONGEST_QUEUE, Place};
+pub(crate) use planning::{Budget, Goal, MAX_GOALS, MAX_MOVES, Move, Pattern};
+pub(crate) use quirks::{Episodes, MAX_QUIRKS, Quirk};
 pub(crate) use reactions::{MAX_REACTIONS, MAX_STEPS, Reaction};
 pub(crate) use responses::{MAX_STIMULI, Responses};
 pub(crate) use rooms::{MAX_ROOMS, Room};
@@ -134,6 +140,16 @@ pub struct Scenario {
     pub(crate) tags: Vec<Tag>,
     pub(crate) decisions: Vec<Decision>,
     pub(crate) combat: Option<Combat>,
+    pub(crate) facts: Vec<String>,
+    pub(crate) goals: Vec<Goal>,
+    pub(crate) budget: Budget,
+    pub(crate) episodes: Option<Episodes>,
+    pub(crate) quirks: Vec<Quirk>,
+    /// The nodes of all dialogues.
+    pub(crate) turns: Vec<Turn>,
+    /// Like the actions' names, these are known first.
+    quirk_names: Vec<String>,
+    node_names: Vec<String>,
     pub(crate) columns: Columns,
     notes: Vec<String>,
 }
@@ -255,6 +271,7 @@ impl Scenario {
         formulas
             .chain(self.filters.iter().map(|filter| &filter.test))
             .chain(&self.attention)
+            .chain(self.quirks.iter().map(|quirk| &quirk.test))
             .chain(self.combat.iter().map(|combat| &combat.enemies))
             .chain(self.reactions.iter().map(|reaction| &reaction.when))
             .chain(self.emotions.iter().flat_map(|emotions| &emotions.weights))
@@ -266,7 +283,11 @@ impl Scenario {
     pub(crate) fn other_formulas(&self) -> impl Iterator<Item = String> {
         let named = self.events.iter().map(|event| &event.name).chain(self.filters.iter().map(|filter| &filter.name));
         let reactions = (0..self.reactions.len()).map(|n| format!("reactions.{n}"));
-        named.cloned().chain(["attention", "emotions", "combat"].map(String::from)).chain(reactions)
+        named
+            .cloned()
+            .chain(["attention", "emotions", "combat"].map(String::from))
+            .chain(reactions)
+            .chain(self.quirk_names.clone())
     }
 
     /// How many of an agent's slots for ties have a label.

@@ -9,7 +9,7 @@ use super::{
     lines,
 };
 use crate::{
-    columns::{Columns, Layer, heart::EMOTIONS},
+    columns::{Columns, Kind, Layer, heart::EMOTIONS, purpose::EPISODES},
     error::{Error, Result, Site, shorten},
     formula::{self, Type},
 };
@@ -195,8 +195,8 @@ impl<'a> Scope<'a> {
             traits.push((
                 column.name.clone(),
                 Trait::Column(n),
-                match column.layer {
-                    Layer::Tags => Type::Truth,
+                match column.kind {
+                    Kind::Bit { .. } => Type::Truth,
                     _ if column.holds_agent => Type::Agent,
                     _ => Type::Number,
                 },
@@ -220,6 +220,7 @@ impl<'a> Scope<'a> {
             traits.push((format!("room.{}", scenario.places[room.place].name), Trait::InRoom(n), Type::Truth));
         }
         traits.extend(scenario.option_names().map(|(name, chose)| (format!("chose.{name}"), chose, Type::Truth)));
+        traits.extend(scenario.purpose_names().map(|(name, of)| (name, of, Type::Truth)));
         let mut names = Vec::new();
         let mut add = |prefix: &str, name: &str, input, kind| names.push((format!("{prefix}{name}"), input, kind));
         for (n, signal) in scenario.signals.iter().enumerate() {
@@ -242,6 +243,9 @@ impl<'a> Scope<'a> {
         }
         let numbers = lines::counts(scenario).chain(decisions::inputs(scenario)).chain(scenario.response_names());
         numbers.for_each(|(name, input)| add("", &name, input, Type::Number));
+        for (n, name) in EPISODES.iter().enumerate().filter(|_| scenario.episodes.is_some()) {
+            add("threshold.", name, Input::Threshold(n), Type::Number);
+        }
         scenario.actors().for_each(|(id, group)| add("", &group.name, Input::Actor(id), Type::Agent));
         scenario
             .spot_variables

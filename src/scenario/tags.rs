@@ -5,7 +5,7 @@ use super::{
     document::{Entry, Table},
     names,
 };
-use crate::error::Result;
+use crate::{columns::Layer, error::Result};
 
 const MAX_TAGS: usize = 32;
 
@@ -27,7 +27,12 @@ impl Scenario {
         };
         self.tags = root.named("tags", MAX_TAGS)?.iter().map(read).collect::<Result<_>>()?;
         if !self.tags.is_empty() {
-            self.columns.declare_tags(self.tags.iter().map(|tag| tag.name.as_str()));
+            self.columns.declare_bits(
+                "tags",
+                "tag",
+                Layer::Tags,
+                &Vec::from_iter(self.tags.iter().map(|tag| tag.name.as_str())),
+            );
         }
         Ok(())
     }

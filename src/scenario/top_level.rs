@@ -3,14 +3,14 @@
 use std::{cell::Cell, sync::Arc};
 
 use super::{
-    Action, Combat, Course, Effect, Emotions, Event, Filter, Formula, Line, MAX_ACTIONS, MAX_AGENTS, MAX_GROUPS,
-    MAX_LINKS, MAX_MEASURES, MAX_ROOMS, MAX_SECONDS, MAX_SIGNALS, MAX_STIMULI, Measure, On, Overrides, Parameter,
-    Place, REAL_DAY, Reaction, Responses, Room, Scenario, Signal, Slot, TIE_SLOTS, Target, Tie, Waypoints, World,
-    attention,
+    Action, Budget, Combat, Course, Effect, Emotions, Episodes, Event, Filter, Formula, Line, MAX_ACTIONS, MAX_AGENTS,
+    MAX_GROUPS, MAX_LINKS, MAX_MEASURES, MAX_QUIRKS, MAX_ROOMS, MAX_SECONDS, MAX_SIGNALS, MAX_STIMULI, Measure, On,
+    Overrides, Parameter, Place, Quirk, REAL_DAY, Reaction, Responses, Room, Scenario, Signal, Slot, TIE_SLOTS, Target,
+    Tie, Turn, Waypoints, World, attention,
     census::{self, Census},
-    companions,
+    dialogues,
     document::{Entry, Node, Table},
-    emotions,
+    emotions, endowments,
     groups::Group,
     lines,
     names::{self, Scope},
@@ -21,6 +21,7 @@ use crate::{
         AIMED_HOPS, ARRIVES, Columns, FOUND_AT, IMPRESSIONS, KNOWS, PLANNED, RECALL, SEEN_SHUT, VISITED,
         character::{TO_ACTORS, TO_TIES},
         heart::WAITS_SINCE,
+        purpose::{QUIRK_ENDS, STEP_COSTS},
     },
     error::{Error, Result, Source},
 };
@@ -31,7 +32,7 @@ const MAX_COPIES: u64 = 1 << 16;
 /// Minds think at least this often, in seconds.
 const SLOWEST_THINK: f64 = 0.5;
 
-const KEYS: [&str; 30] = [
+const KEYS: [&str; 37] = [
     "format",
     "description",
     "seconds",
@@ -58,6 +59,13 @@ const KEYS: [&str; 30] = [
     "tags",
     "decisions",
     "combat",
+    "facts",
+    "goals",
+    "planning",
+    "episodes",
+    "quirks",
+    "drama",
+    "dialogues",
     "actions",
     "reactions",
     "events",
@@ -65,7 +73,7 @@ const KEYS: [&str; 30] = [
 ];
 
 impl Scenario {
-    pub(super) fn read(source: &Arc<Source>, overrides: &Overrides) -> Result<Self> {
+    pub(crate) fn read(source: &Arc<Source>, overrides: &Overrides) -> Result<Self> {
         let mut root = Node::parse(source)?;
         overrides.apply(&mut root)?;
         check_format(&root)?;
@@ -125,6 +133,14 @@ impl Scenario {
             tags: Vec::new(),
             decisions: Vec::new(),
             combat: None,
+            facts: Vec::new(),
+            goals: Vec::new(),
+            budget: Budget::read(table.get("planning"))?,
+            episodes: Episodes::read(table)?,
+            quirks: Vec::new(),
+            turns: Vec::new(),
+            quirk_names: Vec::new(),
+            node_names: dialogues::node_names(table)?,
             columns: Columns::built_in(),
         };
         scenario.declare_layers(table, group_entries)?;
@@ -143,7 +159,7 @@ impl Scenario {
         }
         scenario.rooms =
             table.named("rooms", MAX_ROOMS)?.iter().map(|entry| Room::read(entry, &scenario)).collect::<Result<_>>()?;
-        scenario.read_companions(group_entries)?;
+        scenario.read_endowments(group_entries)?;
         scenario.read_decisions(table)?;
         scenario.read_behaviour(table, group_entries)?;
         scenario.declare_records();
@@ -158,13 +174,24 @@ impl Scenario {
         if table.get("reactions").is_some() {
             self.columns.declare_reactions();
         }
-        if groups.iter().any(companions::has_temperament) {
+        if groups.iter().any(endowments::has_temperament) {
             self.columns.declare_temperament();
         }
         if self.responses.is_some() {
             self.columns.declare_facets();
         }
         self.read_tags(table)?;
+        self.read_facts(table)?;
+        self.declare_quirks(table)?;
+        if !self.goals.is_empty() {
+            self.columns.declare_planning();
+        }
+        if self.episodes.is_some() {
+            self.columns.declare_episodes();
+        }
+        if !self.node_names.is_empty() {
+            self.columns.declare_dialogue();
+        }
         let parameters = table.named("parameters", variables::MAX_PARAMETERS)?;
         parameters.iter().try_for_each(|entry| names::check_new(entry, self.columns.optional_names()))
     }
@@ -213,13 +240,19 @@ impl Scenario {
         let reactions = table.read("reactions", |node| Reaction::read_all(node, scope))?.unwrap_or_default();
         let entries = table.named("actions", MAX_ACTIONS)?;
         let actions = entries.iter().map(|entry| Action::read(entry, scope)).collect::<Result<_>>()?;
-        let events = table.read("events", |node| Event::read_all(node, scope))?.unwrap_or_default();
+        let mut events = table.read("events", |node| Event::read_all(node, scope))?.unwrap_or_default();
+        Event::draw_all(&mut events, table.get("drama"), self.seed)?;
+        let turns = Turn::read_all(table, scope, &mut events)?;
+        let quirks =
+            table.named("quirks", MAX_QUIRKS)?.iter().map(|entry| Quirk::read(entry, scope)).collect::<Result<_>>()?;
         let measures = Measure::read_all(table.named("measures", MAX_MEASURES)?, scope)?;
         let emotions = self.emotions.as_ref().map(|_| Emotions::read(table.get("emotions"), scope)).transpose()?;
         let combat = table.read("combat", |node| Combat::read(node, scope))?;
         self.attention = table.read("attention", |node| attention::read(node, scope))?;
         (self.emotions, self.reactions, self.combat) = (emotions, reactions, combat);
         (self.filters, self.actions, self.events, self.measures) = (filters, actions, events, measures);
+        (self.turns, self.quirks) = (turns, quirks);
+        self.check_plans(entries)?;
         if self.stimuli().len() > MAX_STIMULI {
             let message = format!("a scenario can use at most {MAX_STIMULI} types of response as stimuli");
             return Err(table.site.error(message).help("use fewer"));
@@ -230,12 +263,13 @@ impl Scenario {
         actions.try_for_each(|(n, (action, entry))| action.settle_score(entry, called_for.contains(&n), &self.groups))
     }
 
-    /// The actions that effects, decisions and combat tell agents to take.
+    /// The actions that effects, plans, decisions and combat tell agents to take.
     fn ordered(&self) -> impl Iterator<Item = usize> {
         let of_effects = self
             .effects()
             .filter_map(|effect| if let Slot::Order(_, action) = effect.slot { Some(action) } else { None });
         of_effects
+            .chain((0..self.groups.len()).flat_map(|group| self.moves_of(group)).map(|(action, _)| action))
             .chain(self.options().filter_map(|option| option.action))
             .chain(self.combat.iter().flat_map(|combat| combat.actions))
     }
@@ -268,6 +302,12 @@ impl Scenario {
         let actors = self.actors().count();
         if actors > 0 || self.ordered().next().is_some() {
             self.columns.declare_orders();
+        }
+        if !self.goals.is_empty() {
+            self.columns.declare_block(STEP_COSTS, 8);
+        }
+        if !self.quirks.is_empty() {
+            self.columns.declare_block(QUIRK_ENDS, self.quirks.len());
         }
         let is_stimulus = |effect: &Effect| matches!(effect.slot, Slot::Stimulus(..));
         if self.effects().any(is_stimulus) && actors > 0 {

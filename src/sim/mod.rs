@@ -2,6 +2,7 @@
 
 mod agents;
 mod correlations;
+pub(crate) mod intent;
 mod pieces;
 pub(crate) mod probe;
 mod state;
@@ -16,7 +17,7 @@ pub use correlations::Correlation;
 pub(crate) use correlations::DISTANCES;
 use rayon::prelude::*;
 pub(crate) use state::State;
-pub use summary::{ActionCounts, Finding, Health, Summary, TickTimes};
+pub use summary::{ActionCounts, Finding, GoalCounts, Health, Summary, TickTimes};
 pub(crate) use timeline::Sample;
 use timeline::Timeline;
 

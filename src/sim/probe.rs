@@ -33,7 +33,7 @@ records! {
         gesture_speed: f32,
         spare: Vec2,
     }
-    Found { body: Body, expression: Expression, desired_energy: f32, spare: u32, more_spare: [u32; 2] }
+    Found { body: Body, expression: Expression, desired_energy: f32, thresholds: [f32; 7] }
     Poke {
         centre: Vec2,
         radius: f32,
@@ -54,6 +54,8 @@ pub(crate) struct Dossier {
     pub body: Option<Body>,
     /// 0 once it has left.
     pub desired_energy: f32,
+    /// Of the episodes, in order.
+    pub thresholds: [f32; 7],
     pub expression: Expression,
     /// For each slot of its ties.
     pub memories: [Feeling; 8],
@@ -213,10 +215,11 @@ impl Probe {
             let (found, rest) = bytes.split_at(found as usize);
             let (social, mind) = rest.split_at(2 * ties as usize);
             let (ties, memories) = social.split_at(ties as usize);
-            let Found { body, expression, desired_energy, .. } = bytemuck::pod_read_unaligned(found);
+            let Found { body, expression, desired_energy, thresholds } = bytemuck::pod_read_unaligned(found);
             Dossier {
                 body: Some(body).filter(|body| body.goal & GONE == 0),
                 desired_energy,
+                thresholds,
                 expression,
                 ties: bytemuck::pod_read_unaligned::<Ties>(ties).perceptions(),
                 memories: bytemuck::pod_read_unaligned::<Memories>(memories).feelings(),

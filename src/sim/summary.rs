@@ -51,6 +51,8 @@ pub struct Summary {
     pub overflow: BTreeMap<String, u64>,
     /// By the action's name.
     pub actions: BTreeMap<String, ActionCounts>,
+    /// By the goal's name.
+    pub goals: BTreeMap<String, GoalCounts>,
     /// The scenario's own measures, by name. A mean or a percentile of nothing is none.
     pub measures: BTreeMap<String, Option<f64>>,
     /// Each trait against each action's share of an agent's choices, and against its two mean distances.
@@ -95,6 +97,18 @@ pub struct ActionCounts {
     pub failed: u64,
 }
 
+/// How one goal fared.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct GoalCounts {
+    /// Times it was reached.
+    pub reached: u64,
+    /// Times its time ran out.
+    pub missed: u64,
+    /// Searches for it that found no plan.
+    pub no_plan: u64,
+}
+
 /// Something that seems wrong with a scenario.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -136,11 +150,17 @@ impl Simulation {
             ("event_queue", OVERFLOW_QUEUE),
             ("reaction_chain", OVERFLOW_CHAIN),
             ("attitude", OVERFLOW_ATTITUDE),
+            ("plan_nodes", OVERFLOW_NODES),
+            ("goals", OVERFLOW_GOALS),
         ];
         let counts = |n| ActionCounts {
             chosen: of_action(n, CHOSEN),
             completed: of_action(n, COMPLETED),
             failed: of_action(n, FAILED),
+        };
+        let of_goal = |goal: u32| {
+            let [reached, missed, no_plan] = [0, 1, 2].map(|which| tally(GOAL_COUNTERS + 3 * goal + which));
+            GoalCounts { reached, missed, no_plan }
         };
         Ok(Summary {
             format: FORMAT,
@@ -165,6 +185,7 @@ impl Simulation {
             },
             overflow: capacities.map(|(name, counter)| (name.to_owned(), tally(counter))).into(),
             actions: actions().map(|(n, action)| (action.name.clone(), counts(n))).collect(),
+            goals: (0..).zip(&scenario.goals).map(|(n, goal)| (goal.name.clone(), of_goal(n))).collect(),
             measures: scenario
                 .measures
                 .iter()

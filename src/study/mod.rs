@@ -5,6 +5,7 @@ mod election;
 mod facets;
 mod maze;
 mod party;
+mod planning;
 mod plot;
 mod walking;
 
@@ -19,8 +20,8 @@ use crate::{
     sim::Simulation,
 };
 
-pub(crate) const STUDIES: [Study; 6] =
-    [walking::STUDY, maze::STUDY, party::STUDY, facets::STUDY, election::STUDY, companions::STUDY];
+pub(crate) const STUDIES: [Study; 7] =
+    [walking::STUDY, maze::STUDY, party::STUDY, facets::STUDY, election::STUDY, companions::STUDY, planning::STUDY];
 
 pub(crate) struct Study {
     pub name: &'static str,

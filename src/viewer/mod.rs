@@ -2,6 +2,7 @@
 
 mod bubbles;
 mod camera;
+mod editor;
 mod loader;
 mod map;
 mod names;
@@ -17,6 +18,7 @@ mod window;
 
 use std::path::{Path, PathBuf};
 
+use editor::Editor;
 use egui::{Key, TextureId, Ui};
 use loader::Loader;
 pub(crate) use loader::Recipe;
@@ -60,6 +62,7 @@ pub struct Viewer {
     map: MapPane,
     controls: Controls,
     plots: Plots,
+    editor: Editor,
     shows: Shows,
     /// Why the last scenario could not be loaded.
     problem: Option<String>,
@@ -72,6 +75,7 @@ pub struct Viewer {
 struct Shows {
     controls: bool,
     plots: bool,
+    editor: bool,
     help: bool,
 }
 
@@ -85,7 +89,8 @@ impl Viewer {
             map: MapPane::new(gpu),
             controls: Controls::default(),
             plots: Plots::default(),
-            shows: Shows { controls: true, plots: true, help: false },
+            editor: Editor::default(),
+            shows: Shows { controls: true, plots: true, editor: false, help: false },
             problem: None,
             notice: None,
             wants_screenshot: false,
@@ -120,7 +125,8 @@ impl Viewer {
         panels::cards(ui, pane, session);
         panels::messages(ui, pane, &mut self.problem, &mut self.notice, self.loader.is_busy());
         panels::help(ui, &mut self.shows.help);
-        recipe.into_iter().for_each(|recipe| self.loader.load(recipe));
+        let saved = self.editor.show(ui, &mut self.shows.editor, self.loader.recipe());
+        saved.or(recipe).into_iter().for_each(|recipe| self.loader.load(recipe));
 
         // Even a paused viewer has to notice a saved file.
         let busy = self.pace.has_work(session) || self.loader.is_busy();
@@ -138,6 +144,7 @@ impl Viewer {
 
         self.pace.change_speed(i32::from(pressed(Key::CloseBracket)) - i32::from(pressed(Key::OpenBracket)));
         self.shows.controls ^= pressed(Key::C);
+        self.shows.editor ^= pressed(Key::E);
         self.shows.plots ^= pressed(Key::G);
         self.shows.help ^= pressed(Key::H) || pressed(Key::F1) || pressed(Key::Questionmark);
         self.wants_screenshot |= pressed(Key::S) || pressed(Key::F12);
@@ -198,6 +205,7 @@ impl Viewer {
             self.notify(ui.ctx(), format!("Started {}", scenario.title()));
         }
         self.controls.reset(&session);
+        self.editor.refresh();
         self.map.forget();
         (self.plots, self.problem, self.session) = (Plots::default(), None, Some(session));
         Ok(())

@@ -27,6 +27,7 @@ pub(super) struct Person {
     /// Pleasantness and energy.
     pub mood: Vec2,
     pub desired_energy: f32,
+    pub thresholds: [f32; 7],
     pub expression: Expression,
     /// For each slot of its ties.
     pub memories: [Feeling; 8],
@@ -46,7 +47,7 @@ pub(super) struct Person {
 
 impl Person {
     pub fn new(simulation: &Simulation, id: u32, dossier: Dossier) -> Self {
-        let Dossier { body, desired_energy, expression, memories, mind, ties } = dossier;
+        let Dossier { body, desired_energy, thresholds, expression, memories, mind, ties } = dossier;
         let scenario = &simulation.scenario;
         let value = |name| scenario.columns.named(name).get(&mind);
         let action = Some(value("action") as usize).filter(|&action| action < scenario.actions.len() && body.is_some());
@@ -76,6 +77,7 @@ impl Person {
             group: value("group") as usize,
             mood: Vec2::new(value("pleasantness") as f32, value("energy") as f32),
             desired_energy,
+            thresholds,
             expression,
             memories,
             ties,

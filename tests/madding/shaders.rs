@@ -15,8 +15,9 @@ fn scenarios() -> Vec<Scenario> {
         .set("lines.count", "{ from = [0, 7], to = [7, 0] }")
         .set("groups.guests", "{ like = 'quiet', count = 9, spawn = 'gate', arrivals.rate = 1, knows.gate = 0.5 }")
         .set("actions.quit", "{ go = 'gate', score = 0 }");
-    let built_in = ["town", "flow", "hall", "evacuation", "maze", "party", "panic", "election", "companions"]
-        .map(|name| Scenario::load(name, &Overrides::new()).unwrap());
+    let built_in =
+        ["town", "flow", "hall", "evacuation", "maze", "party", "panic", "election", "companions", "academy"]
+            .map(|name| Scenario::load(name, &Overrides::new()).unwrap());
     built_in
         .into_iter()
         .chain([Scenario::load("town", &everything).unwrap(), scenario("world.size = [5, 5]\ngroups.all.count = 0")])

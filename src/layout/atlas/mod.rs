@@ -78,6 +78,8 @@ impl Atlas {
             kept_spots: commons.kept_spots as u32,
             deals_at: commons.deals_at as u32,
             shouts_at: commons.shouts_at as u32,
+            searches_at: commons.searches_at as u32,
+            spare: 0,
             histograms_at: commons.histograms_at as u32,
             claims_at: commons.claims_at as u32,
             claims_each: plan.agents as u32,

@@ -59,12 +59,17 @@ pub(super) fn show(ui: &mut Ui, scenario: &Scenario, person: &Person, wishes: &m
         }
         shares(ui, &TEMPERAMENT, scenario, person, wishes);
     }
-    if !scenario.tags.is_empty() {
-        theme::section(ui, "Tags");
+    for (title, prefix) in [("Tags", "tag."), ("Facts", "fact."), ("Quirks", "quirk.")] {
+        let named = columns.iter().enumerate().filter(|(_, column)| column.layer == Layer::Tags);
+        let named = Vec::from_iter(named.filter(|(_, column)| column.name.starts_with(prefix)));
+        if named.is_empty() {
+            continue;
+        }
+        theme::section(ui, title);
         ui.horizontal_wrapped(|ui| {
-            for (index, column) in columns.iter().enumerate().filter(|(_, column)| column.layer == Layer::Tags) {
+            for (index, column) in named {
                 let mut has = column.bits(&person.mind) == 1;
-                if ui.checkbox(&mut has, column.name.trim_start_matches("tag.")).changed() {
+                if ui.checkbox(&mut has, &column.name[prefix.len()..]).changed() {
                     wishes.push(Wish::Set(index, has.into()));
                 }
             }

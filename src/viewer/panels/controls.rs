@@ -125,7 +125,8 @@ impl Controls {
         theme::section(ui, "Drop an event");
         // An event that happens everywhere, over and over, is a rule of the world, and not something to drop.
         let own = scenario.events.iter().enumerate().filter(|(_, event)| {
-            event.scene.on == On::Agents && (event.scene.place.is_some() || (event.every.is_none() && event.at > 0.0))
+            event.scene.on == On::Agents
+                && (event.scene.place.is_some() || (event.every.is_none() && event.at > 0.0 && event.at.is_finite()))
         });
         let own = own.map(|(index, event)| (event.name.as_str(), Nudge::Event(index)));
         ui.horizontal_wrapped(|ui| {

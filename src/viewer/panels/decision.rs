@@ -19,7 +19,7 @@ pub(super) fn show(ui: &mut Ui, simulation: &Simulation, person: &Person, decisi
         return;
     };
     let measure = match scenario.groups[person.group].decider {
-        Decider::Score | Decider::Temperament => "score",
+        Decider::Score | Decider::Temperament | Decider::Plan => "score",
         Decider::Weighted => "weighted lot",
         Decider::Mood => "score and mood",
     };

@@ -3,7 +3,7 @@
 use egui::{Color32, DragValue, Grid, Rect, RichText, Sense, Slider, Stroke, Ui, pos2, vec2};
 use glam::Vec2;
 
-use super::{cards::portrait, character, decision, heart};
+use super::{cards::portrait, character, decision, heart, monitor};
 use crate::{
     columns::{Layer, NOBODY, TRAITS, heart::Feeling},
     error::Result,
@@ -48,6 +48,7 @@ pub(in crate::viewer) fn inspector(ui: &mut Ui, session: &mut Session, lens: &mu
             ui.spacing_mut().item_spacing.y = 3.0;
             ui.spacing_mut().button_padding.y = 1.0;
             character::steer(ui, scenario, (id, person), &mut wishes);
+            monitor::show(ui, &session.simulation, person, &mut wishes);
             theme::section(ui, "Mood");
             ui.horizontal(|ui| {
                 mood_plane(ui, scenario, person, subject, &mut wishes);

@@ -11,7 +11,7 @@ const HELP: [(&str, &[(&str, &str)]); 3] = [
             ("Scroll, + or -", "zoom, from the whole map down to one face"),
             ("Drag, or arrows", "move about"),
             ("Home or 0", "fit the whole map"),
-            ("C, G", "show or hide the controls, and the plots"),
+            ("C, G, E", "show or hide the controls, the plots and the editor"),
             ("Ctrl and + or -", "make the panels larger or smaller"),
             ("S", "save a screenshot in the current folder"),
         ],

@@ -7,6 +7,7 @@ mod decision;
 mod heart;
 mod inspector;
 mod messages;
+mod monitor;
 mod plots;
 mod transport;
 

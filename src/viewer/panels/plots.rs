@@ -22,13 +22,14 @@ const MOST_POINTS: usize = 240;
 const REST: f64 = 0.25;
 const MEAN_MOOD: &str = "Mean mood";
 /// The passes of a tick, each by its first kernel. Those after it that start none count with it.
-const PASSES: [(&str, &str); 9] = [
+const PASSES: [(&str, &str); 10] = [
     ("clear_counts", "sort"),
     ("move_bodies", "move"),
     ("sense", "sense"),
     ("feel", "feel"),
     ("emote", "emote"),
     ("finish", "settle"),
+    ("intend", "plan"),
     ("decide", "decide"),
     ("act", "act"),
     ("express", "express"),

@@ -56,6 +56,9 @@ pub(in crate::viewer) fn transport(
                     if ui.available_width() > 70.0 {
                         ui.toggle_value(&mut shows.controls, "Controls").on_hover_text("C");
                     }
+                    if ui.available_width() > 50.0 {
+                        ui.toggle_value(&mut shows.editor, "Edit").on_hover_text("Groups and dialogues: E");
+                    }
                 });
             }
         });

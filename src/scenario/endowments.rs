@@ -1,4 +1,4 @@
-//! The keys of a group that belong to facets and to temperament, and its actors.
+//! What a group starts with in the layers that not every scenario has, and its actors.
 
 use super::{
     Decider, Group, Scenario,
@@ -12,6 +12,7 @@ use crate::{
     error::Result,
 };
 
+const QUEUED_GOALS: usize = 6;
 const USUAL_RATES: [f64; 2] = [0.1, 0.01];
 const USUAL_TEMPERAMENT: Spread = Spread::Normal { mean: 0.5, sd: 0.18, min: 0.0, max: 1.0 };
 
@@ -38,7 +39,7 @@ impl Scenario {
     }
 
     /// Once all groups are there.
-    pub(super) fn read_companions(&mut self, entries: &[Entry]) -> Result<()> {
+    pub(super) fn read_endowments(&mut self, entries: &[Entry]) -> Result<()> {
         for (n, entry) in entries.iter().enumerate() {
             let table = entry.node.table(&KEYS)?;
             if self.groups[n].is_actor {
@@ -53,9 +54,26 @@ impl Scenario {
                 let columns = TEMPERAMENT.iter().map(|name| self.columns.index_of(name));
                 start.extend(columns.zip(spreads(table, "temperament", &TEMPERAMENT, |_| USUAL_TEMPERAMENT)?));
             }
-            let tags =
-                table.named("tags", usize::MAX)?.iter().map(|entry| self.read_share(entry)).collect::<Result<_>>()?;
+            let tags = Vec::from_iter(self.tags.iter().map(|tag| tag.name.clone()));
+            let kinds = [("tag", &tags), ("fact", &self.facts), ("quirk", &self.quirk_names)];
+            let tags = kinds
+                .into_iter()
+                .map(|(kind, names)| self.read_shares(table, kind, names))
+                .collect::<Result<Vec<_>>>()?
+                .concat();
             let leader = table.read("leader", |node| self.read_leader(node, n, entries))?;
+            let goals = table.read("goals", Node::one_or_more)?.unwrap_or_default();
+            if let Some(misfit) = goals.get(if self.groups[n].decider == Decider::Plan { QUEUED_GOALS } else { 0 }) {
+                let message = format!("a group can start with {QUEUED_GOALS} goals, and only if it plans");
+                return Err(misfit.site.error(message).help("it needs `decider = \"plan\"`"));
+            }
+            if !goals.is_empty() {
+                let queue = goals
+                    .iter()
+                    .rev()
+                    .try_fold(0, |queue, node| self.goal_named(node).map(|goal| queue << 5 | (goal + 1)))?;
+                start.push((self.columns.index_of("goals"), Spread::fixed(queue as f64)));
+            }
             let group = &mut self.groups[n];
             group.start.extend(start);
             (group.tags, group.leader) = (tags, leader);
@@ -63,11 +81,16 @@ impl Scenario {
         Ok(())
     }
 
-    fn read_share(&self, entry: &Entry) -> Result<(usize, f64)> {
-        let tag = self.tag_of(entry)?;
-        let share =
-            if let Value::Truth(has) = entry.node.value { f64::from(has) } else { entry.node.number(0.0..=1.0)? };
-        Ok((self.columns.index_of("tags") + 1 + tag, share))
+    /// The column of each that the group names, with the share that has it.
+    fn read_shares(&self, group: Table, kind: &str, names: &[String]) -> Result<Vec<(usize, f64)>> {
+        let field = format!("{kind}s");
+        let read = |entry: &Entry| {
+            let bit = entry.key_as_text().choice(kind, names.iter().map(String::as_str))?;
+            let share =
+                if let Value::Truth(has) = entry.node.value { f64::from(has) } else { entry.node.number(0.0..=1.0)? };
+            Ok((self.columns.index_of(&field) + 1 + bit, share))
+        };
+        group.named(&field, usize::MAX)?.iter().map(read).collect()
     }
 
     fn read_leader(&self, node: &Node, group: usize, entries: &[Entry]) -> Result<u32> {

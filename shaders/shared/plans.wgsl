@@ -1,0 +1,48 @@
+// What the passes of the `plan` decider share. A plan's steps are numbers among the moves of the agent's group.
+
+const LONGEST_PLAN = 8u;
+/// In seconds: how long one who has found no plan waits before it searches again.
+const RETRY = 2.0;
+// Among a goal's counters.
+const REACHED = 0u;
+const MISSED = 1u;
+const NO_PLAN = 2u;
+
+fn action_of_move(group: u32, slot: u32) -> u32 {
+    return (rules.groups[group].moves[slot / 16u][slot / 4u % 4u] >> (8u * (slot % 4u))) & 0xffu;
+}
+
+fn byte_of(words: vec2u, n: u32) -> u32 {
+    return (select(words.x, words.y, n >= 4u) >> (8u * (n % 4u))) & 0xffu;
+}
+
+fn with_byte(words: vec2u, n: u32, byte: u32) -> vec2u {
+    return select(words, insertBits(words, vec2u(byte), 8u * (n % 4u), 8u), vec2(n / 4u) == vec2u(0u, 1u));
+}
+
+/// It must have one.
+fn first_goal(mind: Mind) -> u32 {
+    return (mind.goals & 31u) - 1u;
+}
+
+fn count_for_goal(me: Agent, which: u32) {
+    tally(GOAL_COUNTERS + 3u * first_goal(me.mind) + which, me.slot);
+}
+
+fn next_move(mind: Mind) -> u32 {
+    return byte_of(vec2u(mind.plan_low, mind.plan_high), mind.steps_left - 1u);
+}
+
+/// Orders itself to take the next step.
+fn with_step_begun(mind: Mind) -> Mind {
+    var begun = mind;
+    begun.order = NEW_ORDER | (action_of_move(mind.group, next_move(mind)) + 1u);
+    begun.planning = PLAN_UNDER_WAY;
+    begun.fumbled = 0u;
+    return begun;
+}
+
+fn is_called_away(mind: Mind) -> bool {
+    let obeys = mind.order >= NEW_ORDER || (mind.order != 0u && mind.order == mind.action + 1u);
+    return obeys || mind.reaction != 0u || is_held(mind);
+}

@@ -1,0 +1,164 @@
+//! The editor's page for dialogues: nodes that can be dragged about, and answers that can be dragged to a node.
+
+use egui::{Align2, Color32, FontId, Pos2, Rect, Sense, Stroke, Ui, Vec2, epaint::CubicBezierShape, pos2, vec2};
+use toml_edit::{Array, Item, Table, TableLike};
+
+use super::{
+    choose,
+    keys::{get, names_in, number, put, remove, table_at, tables_in, text_at},
+    turn::{self, Choices},
+};
+use crate::viewer::theme;
+
+const WIDTH: f32 = 190.0;
+const ROW: f32 = 19.0;
+
+#[derive(Default)]
+pub(super) struct Graph {
+    dialogue: String,
+    node: String,
+}
+
+/// A node as it is drawn.
+struct Card {
+    name: String,
+    say: String,
+    /// The words of each, and the node that it leads to.
+    answers: Vec<[String; 2]>,
+    otherwise: String,
+    rect: Rect,
+}
+
+impl Card {
+    /// Those with no `position` are laid out in two columns.
+    fn of(n: usize, name: &str, node: &mut dyn TableLike, origin: Pos2) -> Self {
+        let axis = |n| number(get(node, &["position"])?.as_array()?.get(n)?).map(|at| at as f32);
+        let usual = vec2(20.0 + (n % 2) as f32 * (WIDTH + 80.0), 20.0 + n as f32 * 80.0);
+        let corner = origin + axis(0).zip(axis(1)).map_or(usual, Vec2::from).max(Vec2::ZERO);
+        let [say, otherwise] = ["say", "otherwise"].map(|key| text_at(node, &[key]));
+        let answers =
+            tables_in(node, "answers").into_iter().map(|answer| ["say", "to"].map(|key| text_at(answer, &[key])));
+        let answers = Vec::from_iter(answers);
+        let rect = Rect::from_min_size(corner, vec2(WIDTH, ROW * (2.4 + answers.len() as f32)));
+        Self { name: name.to_owned(), say, answers, otherwise, rect }
+    }
+
+    /// At the right of a row: its name, its line, and then its answers.
+    fn port(&self, row: usize) -> Pos2 {
+        self.rect.right_top() + vec2(0.0, ROW * (row as f32 + 0.7))
+    }
+
+    fn draw(&self, ui: &Ui, is_selected: bool) {
+        let edge = Stroke::new(1.0, if is_selected { theme::ACCENT } else { theme::FAINT });
+        ui.painter().rect(self.rect, 5.0, theme::RAISED, edge, egui::StrokeKind::Inside);
+        let answers = self.answers.iter().map(|answer| (&answer[0], theme::FAINT));
+        let rows = [(&self.name, theme::ACCENT), (&self.say, theme::BRIGHT)].into_iter().chain(answers);
+        for (row, (text, colour)) in rows.enumerate() {
+            let at = pos2(self.rect.left() + 8.0, self.port(row).y);
+            ui.painter().text(at, Align2::LEFT_CENTER, theme::short(text, 28), FontId::proportional(12.0), colour);
+        }
+    }
+}
+
+fn link(ui: &Ui, from: Pos2, to: Pos2, colour: Color32) {
+    let bend = if to.x > from.x { vec2(40.0, 0.0) } else { vec2(110.0, -70.0) };
+    let points = [from, from + bend, to + vec2(-bend.x.min(60.0), bend.y), to];
+    ui.painter().add(CubicBezierShape::from_points_stroke(points, false, Color32::TRANSPARENT, (1.5, colour)));
+    ui.painter().circle_filled(to, 4.0, colour);
+}
+
+/// Adds a table under the first name of `stem1`, `stem2` and so on that is free.
+fn add_table(parent: &mut dyn TableLike, stem: &str, table: Table) -> String {
+    let name = (1..).map(|n| format!("{stem}{n}")).find(|name| !parent.contains_key(name)).expect("one is free");
+    parent.insert(&name, Item::Table(table));
+    name
+}
+
+/// One whose heading is only written as part of those of the tables in it.
+fn holder(key: &str, inner: Table) -> Table {
+    let mut table = Table::from_iter([(key, Item::Table(inner))]);
+    table.set_implicit(true);
+    table
+}
+
+impl Graph {
+    pub fn show(&mut self, ui: &mut Ui, root: &mut dyn TableLike) {
+        ui.horizontal(|ui| self.buttons(ui, root));
+        let nodes = names_in(root, &["dialogues", &self.dialogue, "nodes"]);
+        let Some(first) = nodes.first() else { return };
+        if !nodes.contains(&self.node) {
+            self.node.clone_from(first);
+        }
+        let choices = Choices { goals: names_in(root, &["goals"]), quirks: names_in(root, &["quirks"]), nodes };
+        let nodes = table_at(root, &["dialogues", &self.dialogue, "nodes"]);
+        egui::Panel::right("node").resizable(false).exact_size(310.0).show(ui, |ui| {
+            egui::ScrollArea::vertical().show(ui, |ui| turn::show(ui, table_at(nodes, &[&self.node]), &choices));
+        });
+        egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| self.canvas(ui, nodes, &choices.nodes));
+    }
+
+    fn buttons(&mut self, ui: &mut Ui, root: &mut dyn TableLike) {
+        let (dialogues, blank) = (names_in(root, &["dialogues"]), Table::from_iter([("say", "Hello.")]));
+        choose(ui, "dialogue", &mut self.dialogue, &dialogues);
+        if ui.button("New dialogue").clicked() {
+            let dialogue = holder("nodes", holder("hello", blank));
+            if dialogues.is_empty() {
+                self.dialogue = "talk".to_owned();
+                root.insert("dialogues", Item::Table(holder(&self.dialogue, dialogue)));
+            } else {
+                self.dialogue = add_table(table_at(root, &["dialogues"]), "talk", dialogue);
+            }
+        } else if !dialogues.is_empty() {
+            let nodes = table_at(root, &["dialogues", &self.dialogue, "nodes"]);
+            if ui.button("New node").clicked() {
+                self.node = add_table(nodes, "node", blank);
+            }
+            if ui.add_enabled(nodes.len() > 1, egui::Button::new("Delete node")).clicked() {
+                nodes.remove(&self.node);
+                let others = nodes.iter_mut().filter_map(|(_, node)| node.as_table_like_mut());
+                let answers = others.flat_map(|node| tables_in(node, "answers"));
+                answers.filter(|answer| text_at(*answer, &["to"]) == self.node).for_each(|to| remove(to, &["to"]));
+            }
+            theme::note(ui, "Drag an answer's dot to the node that it leads to.");
+        }
+    }
+
+    fn canvas(&mut self, ui: &mut Ui, nodes: &mut dyn TableLike, names: &[String]) {
+        let origin = ui.cursor().min;
+        let cards = names.iter().enumerate().map(|(n, name)| Card::of(n, name, table_at(nodes, &[name]), origin));
+        let cards = Vec::from_iter(cards);
+        for card in &cards {
+            let answers = (2..).zip(&card.answers).map(|(row, answer)| (row, &answer[1], theme::FAINT));
+            for (row, to, colour) in answers.chain([(0, &card.otherwise, theme::WARNING)]) {
+                let next = cards.iter().find(|next| next.name == *to);
+                next.into_iter().for_each(|next| link(ui, card.port(row), next.port(0) - vec2(WIDTH, 0.0), colour));
+            }
+        }
+        for card in &cards {
+            let node = table_at(nodes, &[&card.name]);
+            card.draw(ui, card.name == self.node);
+            ui.expand_to_include_rect(card.rect.with_max_x(card.rect.right() + 40.0));
+            let held = ui.interact(card.rect, ui.scope_id().with(&card.name), Sense::click_and_drag());
+            held.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &card.name));
+            if held.clicked() || held.drag_started() {
+                self.node.clone_from(&card.name);
+            }
+            if held.drag_delta() != Vec2::ZERO {
+                let corner = card.rect.min - origin + held.drag_delta();
+                put(node, &["position"], Array::from_iter([corner.x, corner.y].map(|at| at.round() as i64)));
+            }
+            for (row, answer) in (2..).zip(tables_in(node, "answers")) {
+                let dot = Rect::from_center_size(card.port(row), Vec2::splat(16.0));
+                let held = ui.interact(dot, ui.scope_id().with((&card.name, row)), Sense::drag());
+                ui.painter().circle_filled(dot.center(), if held.hovered() { 6.0 } else { 4.0 }, theme::BRIGHT);
+                let Some(pointer) = held.interact_pointer_pos() else { continue };
+                link(ui, dot.center(), pointer, theme::ACCENT);
+                match cards.iter().find(|next| next.rect.contains(pointer)) {
+                    _ if !held.drag_stopped() || dot.contains(pointer) => (),
+                    Some(next) => put(answer, &["to"], &next.name),
+                    None => remove(answer, &["to"]),
+                }
+            }
+        }
+    }
+}
