@@ -36,20 +36,11 @@ pub(crate) fn describe(scenario: &Scenario, summary: &Summary) -> String {
         lines.push(format!("  arrivals {} are yet to come", thousands(summary.to_come)));
     }
     lines.push(format!("  hash     {}", summary.state_hash));
-    if let Some(longest) = scenario.actions.iter().map(|action| action.name.chars().count()).max() {
-        let width = longest.max("action".len());
-        lines.push(format!("\n  {:width$} {:>12} {:>12} {:>12}", "action", "chosen", "completed", "failed"));
-        for action in &scenario.actions {
-            let counts = summary.actions[&action.name];
-            lines.push(format!(
-                "  {:width$} {:>12} {:>12} {:>12}",
-                action.name,
-                thousands(counts.chosen),
-                thousands(counts.completed),
-                thousands(counts.failed)
-            ));
-        }
-    }
+    let actions = scenario.actions.iter().map(|action| (&action.name, summary.actions[&action.name]));
+    let actions = actions.map(|(name, counts)| (name, [counts.chosen, counts.completed, counts.failed]));
+    lines.extend(counted(["action", "chosen", "completed", "failed"], actions.collect()));
+    let goals = summary.goals.iter().map(|(name, counts)| (name, [counts.reached, counts.missed, counts.no_plan]));
+    lines.extend(counted(["goal", "reached", "missed", "no plan"], goals.collect()));
     if let Some(width) = scenario.measures.iter().map(|measure| measure.name.chars().count()).max() {
         lines.push(String::new());
         for name in scenario.measures.iter().map(|measure| &measure.name) {
@@ -58,4 +49,12 @@ pub(crate) fn describe(scenario: &Scenario, summary: &Summary) -> String {
     }
     lines.extend(summary.findings.iter().map(|finding| format!("\n  {}: {}.", finding.kind, finding.message)));
     lines.join("\n")
+}
+
+/// A table after an empty line, if it has any rows.
+fn counted([what, a, b, c]: [&str; 4], rows: Vec<(&String, [u64; 3])>) -> Option<String> {
+    let width = rows.iter().map(|row| row.0.chars().count()).max()?.max(what.len());
+    let line = |name: &str, [a, b, c]: [String; 3]| format!("\n  {name:width$} {a:>12} {b:>12} {c:>12}");
+    let rows = rows.into_iter().map(|(name, counts)| line(name, counts.map(thousands)));
+    Some(line(what, [a, b, c].map(str::to_owned)) + &String::from_iter(rows))
 }

@@ -98,6 +98,7 @@ fn the_scenarios_in_the_docs_run() {
         include_str!("../../docs/emotions.md"),
         include_str!("../../docs/facets.md"),
         include_str!("../../docs/companions.md"),
+        include_str!("../../docs/planning.md"),
     ] {
         let blocks = page.split("```toml").skip(1).map(|block| block.split("```").next().unwrap());
         let whole: Vec<&str> = blocks.filter(|block| block.contains("format = 1")).collect();

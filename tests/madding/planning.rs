@@ -122,7 +122,7 @@ fn a_plan_takes_an_action_twice_when_another_undoes_it() {
     assert_eq!(Vec::from_iter(steps.iter().map(|step| &step.name)), ["mine", "buy", "mine"]);
     simulation.step(60).unwrap();
     assert_eq!((counts(&mut simulation, "mine"), simulation.summary().unwrap().goals["both"].reached), ([2, 2, 0], 1));
-    assert_eq!(values(&simulation, "episode.joy"), [1.0]);
+    assert_eq!(episode(&simulation), "joy");
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn a_step_that_fails_is_planned_round_and_a_missed_goal_saddens() {
     );
     let goals = simulation.summary().unwrap().goals;
     assert_eq!((goals["first"].reached, goals["second"].missed, counts(&mut simulation, "work")[1]), (1, 1, 1));
-    assert!(counts(&mut simulation, "hope")[2] > 1 && values(&simulation, "episode.sadness") == [1.0]);
+    assert!(counts(&mut simulation, "hope")[2] > 1 && episode(&simulation) == "sadness");
 }
 
 #[test]
@@ -158,7 +158,7 @@ fn every_row_of_the_study_holds() {
 #[test]
 fn the_academy_uses_every_way_to_a_potion() {
     let folder = Folder::new();
-    folder.succeed("run academy --agents 1000 --set parameters.drill=1 --out out");
+    folder.succeed("run academy --agents 1000 --seconds 120 --set parameters.drill=1 --out out");
     let summary = folder.json("out/summary.json");
     assert!(
         summary["actions"].as_object().unwrap().values().all(|counts| counts["completed"].as_u64() > Some(0)),

@@ -88,3 +88,39 @@ fn each_of_128_actions_runs_its_own_formulas() {
     );
     assert_eq!(values(&simulation, "got"), values(&simulation, "wish").into_iter().map(f64::round).collect::<Vec<_>>());
 }
+
+#[test]
+fn every_layer_of_all_five_papers_runs_in_one_scenario() {
+    let layers = [
+        ("world", "{ generate = 'maze', rooms = 4 }"),
+        ("waypoints", "{}"),
+        ("attention", "{}"),
+        ("emotions.contagion", "0.2"),
+        ("rooms.yard.aura.joy", "0.1"),
+        ("places.yard.rect", "[0, 0, 30, 30]"),
+        ("signals.bang.feels.fear", "1"),
+        ("reactions", "[{ to = 'bang', do = ['duck'] }]"),
+        ("actions.duck", "{ seconds = 1, gesture = 'cower' }"),
+        ("actions.brew.emit", "'bang'"),
+        ("actions.ask.stimulus.other.kind", "0.2"),
+        ("actions.explore", "{ groups = 'dreamers', go = 'waypoints', score = 5, mood.energy = 0.9, emit = 'bang' }"),
+        ("groups.dreamers", "{ count = 5, decider = 'mood', facets.warmth = 0.7 }"),
+        (
+            "groups.guides",
+            "{ count = 5, decider = 'temperament', tags.lore = 0.5, variables.foes.count = 'other.group.spiders' }",
+        ),
+        ("tags.lore", "'knowledge'"),
+        (
+            "decisions.way",
+            "{ place = 'yard', options.a = { do = 'duck', weights.persistence = 1 }, options.b.weights.harm_avoidance = 1 }",
+        ),
+        ("combat", "{ enemies = 'foes', fight = 'duck', flee = 'duck' }"),
+        ("events", "[{ every = 5, emit = 'bang', stimulus.kind = 1, from = 'professor' }]"),
+    ];
+    let overrides = layers.into_iter().fold(Overrides::new(), |overrides, (key, value)| overrides.set(key, value));
+    // The device is opened with the default limits, so passing one would be an error.
+    let mut simulation = madding::Simulation::new(&Scenario::load("academy", &overrides).unwrap()).unwrap();
+    simulation.step(600).unwrap();
+    assert!(["explore", "duck", "dig"].iter().all(|action| counts(&mut simulation, action)[0] > 0));
+    assert!(simulation.summary().unwrap().findings.is_empty());
+}

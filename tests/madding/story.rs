@@ -9,12 +9,11 @@ fn an_episode_shuts_out_others_shows_on_the_face_and_ends_with_every_intensity_g
         events = [{ at = 0, add.intensity.anger = 9 }, { at = 2, add.intensity.joy = 10 }]",
         40,
     );
-    let state =
-        |simulation: &_| ["episode.anger", "episode.joy", "intensity.joy"].map(|name| values(simulation, name)[0]);
+    let state = |simulation: &_| (episode(simulation), values(simulation, "intensity.joy")[0]);
     let face = madding::unstable::looks(&simulation).unwrap()[0].0;
-    assert_eq!(state(&simulation), [1.0, 0.0, 10.0]);
+    assert_eq!(state(&simulation), ("anger", 10.0));
     simulation.step(30).unwrap();
-    assert_eq!(state(&simulation), [0.0; 3]);
+    assert_eq!(state(&simulation), ("neutral", 0.0));
     let calm = madding::unstable::looks(&simulation).unwrap()[0].0;
     assert!(face.iter().zip(calm).any(|(angry, calm)| (angry - calm).abs() > 0.3));
 }
@@ -43,7 +42,7 @@ fn a_teller_reaches_once_each_who_comes_into_its_sight() {
     let body = format!(
         "world.size = [30, 4]\nquirks.jumpy = {{}}\n{}[actions.come]\ngroups = 'comer'\ngo = 'near_start'\nscore = 1
         [[events]]\nat = 1\nfrom = 'teller'\ntold = 20\nadd.heard = 1\nset.quirk.jumpy = true",
-        groups.concat()
+        groups.concat().replacen("count = 1", "", 1)
     );
     let simulation = run(&body, 250);
     assert!(["heard", "quirk.jumpy"].iter().all(|name| values(&simulation, name) == [0.0, 1.0, 1.0, 0.0]));

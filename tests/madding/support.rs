@@ -223,3 +223,10 @@ pub fn counts(simulation: &mut Simulation, action: &str) -> [u64; 3] {
     let counts = simulation.summary().unwrap().actions[action];
     [counts.chosen, counts.completed, counts.failed]
 }
+
+/// Of the first agent.
+pub fn episode(simulation: &Simulation) -> &'static str {
+    let number =
+        madding::unstable::activity(simulation, &simulation.agents().unwrap().iter().next().unwrap(), "episode");
+    ["neutral", "joy", "sadness", "fear", "anger", "disgust"][number as usize]
+}

@@ -444,3 +444,51 @@ fn an_actor_is_steered_by_its_buttons_and_a_right_click_and_a_companion_is_quote
     assert_near(values(session.simulation(), "agreeableness")[0], before[1] + (1.0 - before[0]) / 6.0, 1e-4);
     assert!(Session::open(body, "FILE --at 1 --agent 1").shows("“Left! "));
 }
+
+const SCHOOL: &str =
+    "world.size = [9, 9]   # the yard\nfacts = ['done']\ngoals.quest.want.done = true\nquirks.jumpy = {}
+# The pupils.
+[groups.all]\ncount = 1\ndecider = 'plan'\ntraits.agreeableness = { mean = 0.9, sd = 0 }  # kind
+[actions.cheat]\ngives.done = true\nunwelcome = true\nseconds = 99
+[dialogues.d.nodes.hello]\nsay = 'Yes?' # curt\nanswers = [{ say = 'Do it.', set.goal = 'quest' }]\n";
+
+#[test]
+fn talking_gives_a_goal_whose_plan_the_monitor_shows() {
+    let mut session = Session::open(SCHOOL, "FILE --at 1 --agent 0");
+    session.press("Talk");
+    assert!(session.shows("Yes?") && session.shows("It has no goal."));
+    session.press("Do it.");
+    session.step(10);
+    assert!(["Goal: quest", "1. cheat", "1.3", "+agreeableness"].iter().all(|text| session.shows(text)));
+    session.set(Role::Slider, "sadness", 9.0);
+    assert!(session.shows("In sadness"));
+}
+
+#[test]
+fn an_edit_is_saved_with_the_rest_of_the_file_as_it_was_and_never_over_anothers() {
+    let mut session = Session::open(SCHOOL, "FILE --at 0");
+    let before = session.folder.read("s.toml");
+    session.key(Key::E);
+    session.set(Role::Slider, "mean agreeableness", 0.25);
+    session.set(Role::Slider, "share with jumpy", 1.0);
+    session.press("Dialogues");
+    session.press("New node");
+    session.press("node hello");
+    session.choose("leads to", "node1");
+    session.choose("stirs", "joy");
+    session.press("Save");
+    session.settle();
+    let wanted = before
+        .replace("mean = 0.9, sd = 0 }  # kind\n", "mean = 0.25, sd = 0 }  # kind\nquirks.jumpy = 1.0\n")
+        .replace("'quest' }", "'quest', to = \"node1\", add.intensity.joy = 10 }");
+    assert_eq!(session.folder.read("s.toml"), wanted + "\n[dialogues.d.nodes.node1]\nsay = \"Hello.\"\n");
+    assert_eq!(["agreeableness", "quirk.jumpy"].map(|name| values(session.simulation(), name)[0]), [0.25, 1.0]);
+
+    session.choose("leads to", "hello");
+    session.press("Save");
+    assert!(session.shows("goes round for ever"));
+    session.folder.write("s.toml", &before);
+    session.choose("leads to", "(none)");
+    session.press("Save");
+    assert!(session.shows("has changed since it was read") && session.folder.read("s.toml") == before);
+}

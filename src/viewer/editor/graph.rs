@@ -139,7 +139,7 @@ impl Graph {
             card.draw(ui, card.name == self.node);
             ui.expand_to_include_rect(card.rect.with_max_x(card.rect.right() + 40.0));
             let held = ui.interact(card.rect, ui.scope_id().with(&card.name), Sense::click_and_drag());
-            held.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &card.name));
+            held.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("node {}", card.name)));
             if held.clicked() || held.drag_started() {
                 self.node.clone_from(&card.name);
             }

@@ -20,13 +20,29 @@ pub(super) fn names_in(table: &dyn TableLike, path: &[&str]) -> Vec<String> {
     inner.into_iter().flat_map(TableLike::iter).map(|(name, _)| name.to_owned()).collect()
 }
 
+fn append(table: &mut dyn TableLike, key: &str, value: Value) {
+    close_up(table);
+    table.insert(key, Item::Value(value));
+}
+
+/// The space before a closing brace would otherwise come before the new comma.
+fn close_up(table: &mut dyn TableLike) {
+    match table.iter_mut().last().and_then(|(_, item)| item.as_value_mut()) {
+        Some(Value::InlineTable(inner)) if inner.is_dotted() => close_up(inner),
+        Some(last) if last.decor().suffix().and_then(|suffix| suffix.as_str()) == Some(" ") => {
+            last.decor_mut().set_suffix("")
+        }
+        _ => (),
+    }
+}
+
 /// Where there is no table, it makes one, of dotted keys.
 pub(super) fn table_at<'a>(table: &'a mut dyn TableLike, path: &[&str]) -> &'a mut dyn TableLike {
     path.iter().fold(table, |table, key| {
         if !table.get(key).is_some_and(Item::is_table_like) {
             let mut inner = InlineTable::new();
             inner.set_dotted(true);
-            table.insert(key, toml_edit::value(inner));
+            append(table, key, inner.into());
         }
         table.get_mut(key).and_then(Item::as_table_like_mut).expect("it was just made one")
     })
@@ -36,11 +52,12 @@ pub(super) fn table_at<'a>(table: &'a mut dyn TableLike, path: &[&str]) -> &'a m
 pub(super) fn put(table: &mut dyn TableLike, path: &[&str], value: impl Into<Value>) {
     let (table, key, mut value) = (table_at(table, &path[..path.len() - 1]), path[path.len() - 1], value.into());
     match table.get_mut(key).and_then(Item::as_value_mut) {
+        Some(old) if number(old).is_some() && number(old) == number(&value) => (),
         Some(old) => {
             *value.decor_mut() = old.decor().clone();
             *old = value;
         }
-        None => drop(table.insert(key, Item::Value(value))),
+        None => append(table, key, value),
     }
 }
 
