@@ -11,7 +11,7 @@ use super::{
 use crate::viewer::theme;
 
 const WIDTH: f32 = 190.0;
-const ROW: f32 = 19.0;
+const ROW: f32 = 20.0;
 
 #[derive(Default)]
 pub(super) struct Graph {
@@ -33,19 +33,19 @@ impl Card {
     /// Those with no `position` are laid out in two columns.
     fn of(n: usize, name: &str, node: &mut dyn TableLike, origin: Pos2) -> Self {
         let axis = |n| number(get(node, &["position"])?.as_array()?.get(n)?).map(|at| at as f32);
-        let usual = vec2(20.0 + (n % 2) as f32 * (WIDTH + 80.0), 20.0 + n as f32 * 80.0);
+        let usual = vec2(20.0 + (n % 2) as f32 * (WIDTH + 80.0), 40.0 + n as f32 * 110.0);
         let corner = origin + axis(0).zip(axis(1)).map_or(usual, Vec2::from).max(Vec2::ZERO);
         let [say, otherwise] = ["say", "otherwise"].map(|key| text_at(node, &[key]));
         let answers =
             tables_in(node, "answers").into_iter().map(|answer| ["say", "to"].map(|key| text_at(answer, &[key])));
         let answers = Vec::from_iter(answers);
-        let rect = Rect::from_min_size(corner, vec2(WIDTH, ROW * (2.4 + answers.len() as f32)));
+        let rect = Rect::from_min_size(corner, vec2(WIDTH, ROW * (2.5 + answers.len() as f32)));
         Self { name: name.to_owned(), say, answers, otherwise, rect }
     }
 
     /// At the right of a row: its name, its line, and then its answers.
     fn port(&self, row: usize) -> Pos2 {
-        self.rect.right_top() + vec2(0.0, ROW * (row as f32 + 0.7))
+        self.rect.right_top() + vec2(0.0, ROW * (row as f32 + 0.75))
     }
 
     fn draw(&self, ui: &Ui, is_selected: bool) {
@@ -130,6 +130,10 @@ impl Graph {
         for card in &cards {
             let answers = (2..).zip(&card.answers).map(|(row, answer)| (row, &answer[1], theme::FAINT));
             for (row, to, colour) in answers.chain([(0, &card.otherwise, theme::WARNING)]) {
+                if *to == card.name {
+                    ui.painter().circle_stroke(card.port(row) + vec2(7.0, 0.0), 7.0, (1.5, colour));
+                    continue;
+                }
                 let next = cards.iter().find(|next| next.name == *to);
                 next.into_iter().for_each(|next| link(ui, card.port(row), next.port(0) - vec2(WIDTH, 0.0), colour));
             }

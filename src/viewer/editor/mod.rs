@@ -27,8 +27,11 @@ pub(super) struct Editor {
 impl Editor {
     /// Gives what to run, once an edit has been saved. Edits that are not saved outlast closing it, and other runs.
     pub fn show(&mut self, ui: &Ui, is_open: &mut bool, recipe: &Recipe) -> Option<Recipe> {
-        let window = egui::Window::new("Edit the scenario").open(is_open).collapsible(false).frame(theme::card());
-        let shown = window.default_size([860.0, 520.0]).default_pos([240.0, 60.0]).show(ui.ctx(), |ui| {
+        let window = egui::Window::new("Edit the scenario")
+            .open(is_open)
+            .collapsible(false)
+            .frame(theme::card().fill(theme::PANEL));
+        let shown = window.default_size([860.0, 520.0]).default_pos([12.0, 52.0]).show(ui.ctx(), |ui| {
             self.contents(ui, recipe).unwrap_or_else(|error| {
                 self.problem = Some(diagnostic::plain(&error));
                 None
