@@ -55,7 +55,7 @@ fn with_new_goal(me: Agent, goal: u32) -> Mind {
 fn after_goal(me: Agent) -> Mind {
     let rule = rules.goals[first_goal(me.mind)];
     var mind = me.mind;
-    if unmet(rule.want, me.mind.facts) == 0u {
+    if has_reached_goal(me.mind) {
         count_for_goal(me, REACHED);
         mind.intensity_0 += rule.intensity;
         mind.facts = with_pattern(mind.facts, rule.then);
@@ -100,8 +100,14 @@ fn intend(thread: Thread) {
         return;
     }
     var me = load_thinker(n);
-    if has_left(me.mind) || rules.groups[me.mind.group].move_count == 0u {
+    if has_left(me.mind) || rules.groups[me.mind.group].plans == 0u {
         return;
+    }
+    // At its first think, and in a new group, whose moves have other numbers.
+    if me.mind.plans_as != me.mind.group + 1u {
+        me.mind = with_goals(me.mind, select(me.mind.goals, rules.groups[me.mind.group].goals, me.mind.goals == 0u));
+        me.mind.plans_as = me.mind.group + 1u;
+        me.mind.practised = 0u;
     }
     let had_step = is_own_step(me.mind);
     if me.mind.planning == PLAN_UNDER_WAY {
@@ -119,7 +125,7 @@ fn intend(thread: Thread) {
     }
     // It lets go of a step of a plan that it has dropped.
     if had_step && me.mind.planning != PLAN_UNDER_WAY {
-        if me.mind.action == me.mind.order - 1u && !is_held(me.mind) {
+        if me.mind.action == me.mind.order - 1u && !is_held(me.mind) && !cannot_stop(me.mind) {
             set_free(me.index);
             leave_line(me);
         }
@@ -132,7 +138,7 @@ fn intend(thread: Thread) {
             me.mind = with_step_begun(me.mind);
         }
     }
-    if me.mind.planning == PLAN_NONE && me.mind.goals != 0u && clock.tick >= me.mind.search_from {
+    if me.mind.planning == PLAN_NONE && me.mind.goals != 0u && !has_reached_goal(me.mind) && clock.tick >= me.mind.search_from {
         me.mind.planning = PLAN_SEARCHING;
         me.mind.nodes = 0u;
     }
@@ -152,7 +158,7 @@ fn take_turns(thread: Thread) {
         return;
     }
     let me = load_thinker(n);
-    if me.mind.planning != PLAN_SEARCHING || has_left(me.mind) || rules.groups[me.mind.group].move_count == 0u {
+    if me.mind.planning != PLAN_SEARCHING || has_left(me.mind) || rules.groups[me.mind.group].plans == 0u {
         return;
     }
     let budget = max(config.agents / THINK_TICKS / 4u, WORKGROUP);

@@ -222,6 +222,10 @@ fn take_exit(slot: u32) {
         return;
     }
     complete(me, it);
+    // It will not think again.
+    if PLANS && has_reached_goal(load_mind(me.index)) {
+        count_for_goal(me, REACHED);
+    }
     end_action(me, COMPLETED);
     set_stage(me.index, STAGE_LEFT);
     set_ends(me.index, clock.tick);

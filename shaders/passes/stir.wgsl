@@ -66,7 +66,7 @@ fn after_quirks(me: Agent) -> Mind {
 
 /// The number of the answer that it has been given, if that is one of its node's; or BEGIN; or 0.
 fn answer_given(mind: Mind) -> u32 {
-    let answer = u32(clamp(mind.answer, 0.0, f32(BEGIN)));
+    let answer = u32(clamp(mind.answer, 0.0, f32(BEGIN + 1u)));
     if answer == BEGIN {
         return select(0u, BEGIN, rules.groups[mind.group].opening != 0u);
     }
@@ -99,7 +99,7 @@ fn after_answer(mind: Mind) -> Mind {
     }
     later.node_episode = mind.episode;
     later.answered_node = mind.node;
-    later.answered = answer;
+    later.answered = answer % BEGIN;
     later.talked_at = clock.tick;
     return later;
 }

@@ -25,6 +25,10 @@ fn first_goal(mind: Mind) -> u32 {
     return (mind.goals & 31u) - 1u;
 }
 
+fn has_reached_goal(mind: Mind) -> bool {
+    return mind.goals != 0u && unmet(rules.goals[first_goal(mind)].want, mind.facts) == 0u;
+}
+
 fn count_for_goal(me: Agent, which: u32) {
     tally(GOAL_COUNTERS + 3u * first_goal(me.mind) + which, me.slot);
 }
@@ -42,7 +46,11 @@ fn with_step_begun(mind: Mind) -> Mind {
     return begun;
 }
 
+fn cannot_stop(mind: Mind) -> bool {
+    return mind.action != NO_ACTION && !has_flag(rules.actions[mind.action], RULE_INTERRUPTIBLE);
+}
+
 fn is_called_away(mind: Mind) -> bool {
     let obeys = mind.order >= NEW_ORDER || (mind.order != 0u && mind.order == mind.action + 1u);
-    return obeys || mind.reaction != 0u || is_held(mind);
+    return obeys || mind.reaction != 0u || is_held(mind) || cannot_stop(mind);
 }

@@ -210,7 +210,9 @@ struct GroupRule {
     move_count: u32,
     /// The first node of its dialogue plus one, or 0.
     opening: u32,
-    spare: vec2u,
+    /// 1 if it has the `plan` decider, and the queue that it gives to those who have none.
+    plans: u32,
+    goals: u32,
 }
 
 struct GoalRule {

@@ -1,6 +1,7 @@
 //! The columns of the layers of planning, episodes, quirks and dialogue.
 
 use super::{Columns, Kind, Layer, WORD};
+use crate::scenario::BEGIN;
 
 pub(crate) const EPISODES: [&str; 5] = ["joy", "sadness", "fear", "anger", "disgust"];
 pub(crate) const MOST_INTENSE: f32 = 10.0;
@@ -14,7 +15,7 @@ const fn bits(bits: u32) -> Kind {
     Kind::Whole { bits }
 }
 
-const PLANNING: [(&str, Kind); 17] = [
+const PLANNING: [(&str, Kind); 18] = [
     // A queue of goals, each plus one in five bits; a bit for each that has just been given; and since when the first is first.
     ("goals", WORD),
     ("assigned", WORD),
@@ -30,6 +31,8 @@ const PLANNING: [(&str, Kind); 17] = [
     ("practised", WORD),
     ("shunned", WORD),
     ("nodes", bits(20)),
+    // The group whose actions those are, plus one.
+    ("plans_as", bits(6)),
     // One of the PLAN_ constants.
     ("planning", bits(2)),
     ("plan_length", bits(4)),
@@ -73,7 +76,7 @@ impl Columns {
     }
 
     pub fn declare_dialogue(&mut self) {
-        self.push("answer", ANSWER.to_owned(), Kind::Real { min: 0.0, max: 5.0 }, Layer::Activity);
+        self.push("answer", ANSWER.to_owned(), Kind::Real { min: 0.0, max: BEGIN as f32 + 1.0 }, Layer::Activity);
         self.declare_records(&TALKING);
     }
 }

@@ -124,7 +124,7 @@ records! {
     Scene { on: u32, groups: u32, aim: u32, place: u32, radius: f32, spare: u32, more_spare: [u32; 2] }
     EventRule { scene: Scene, first: u32, period: u32, flag: u32, signal: u32, source: u32, last_told: u32, spare: [u32; 2] }
     MeasureRule { scene: Scene, histogram: u32, share: u32, spare: [u32; 2] }
-    GroupRule { decider: u32, reconsider: u32, margin: f32, leader: u32, moves: [u8; MAX_MOVES], move_count: u32, opening: u32, spare: [u32; 2] }
+    GroupRule { decider: u32, reconsider: u32, margin: f32, leader: u32, moves: [u8; MAX_MOVES], move_count: u32, opening: u32, plans: u32, goals: u32 }
     GoalRule { want: UVec2, then: UVec2, within: u32, repeats: u32, intensity: f32, spare: u32 }
     QuirkRule { episode: u32, goals: u32, avoids: u32, lasts: u32 }
     NodeRule { next: [u32; 4], events: [u32; 4], answers: u32, moods: u32, otherwise: u32, spare: u32 }

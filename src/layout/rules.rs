@@ -36,7 +36,8 @@ pub(crate) fn rules(scenario: &Scenario) -> Vec<u8> {
         moves: std::array::from_fn(|n| scenario.moves_of(index).nth(n).map_or(0, |(action, _)| action as u8)),
         move_count: scenario.moves_of(index).count() as u32,
         opening: plus_one(scenario.opening_of(index)),
-        spare: [0; 2],
+        plans: (group.decider == Decider::Plan).into(),
+        goals: group.goals.iter().rev().fold(0, |queue, &goal| queue << 5 | (goal as u32 + 1)),
     });
     let signals = scenario.signals.iter().enumerate().map(|(kind, signal)| SignalRule {
         feels: signal.feels.into(),

@@ -172,6 +172,7 @@ fn stores(columns: &Columns) -> String {
                 "goal_since",
                 "practised",
                 "shunned",
+                "plans_as",
                 "planning",
                 "steps_left",
                 "fumbled",

@@ -114,6 +114,7 @@ const SETTLE: Module = &[
     APPRAISAL,
     WEIGHTS,
     STIMULI,
+    PLANS,
     shader!("passes/settle.wgsl"),
 ];
 const SPREAD: Module = &[Part::Mind, source::CELLS, source::SIGHT, DEALS, SIGNALS, shader!("passes/spread.wgsl")];

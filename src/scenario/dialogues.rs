@@ -13,7 +13,7 @@ const MAX_DIALOGUES: usize = 32;
 pub(crate) const MAX_NODES: usize = 128;
 pub(crate) const MAX_ANSWERS: usize = 4;
 /// As an answer's number, this begins the dialogue.
-pub(crate) const BEGIN: u32 = MAX_ANSWERS as u32 + 1;
+pub(crate) const BEGIN: u32 = 1 << 20;
 const KEYS: [&str; 2] = ["groups", "nodes"];
 
 /// One thing that an agent says.

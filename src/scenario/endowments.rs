@@ -67,16 +67,10 @@ impl Scenario {
                 let message = format!("a group can start with {QUEUED_GOALS} goals, and only if it plans");
                 return Err(misfit.site.error(message).help("it needs `decider = \"plan\"`"));
             }
-            if !goals.is_empty() {
-                let queue = goals
-                    .iter()
-                    .rev()
-                    .try_fold(0, |queue, node| self.goal_named(node).map(|goal| queue << 5 | (goal + 1)))?;
-                start.push((self.columns.index_of("goals"), Spread::fixed(queue as f64)));
-            }
+            let goals = goals.iter().map(|node| self.goal_named(node)).collect::<Result<_>>()?;
             let group = &mut self.groups[n];
             group.start.extend(start);
-            (group.tags, group.leader) = (tags, leader);
+            (group.tags, group.leader, group.goals) = (tags, leader, goals);
         }
         Ok(())
     }

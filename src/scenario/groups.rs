@@ -97,6 +97,8 @@ pub(crate) struct Group {
     pub is_actor: bool,
     /// The id of the actor that it advises.
     pub leader: Option<u32>,
+    /// For those who come to it with none.
+    pub goals: Vec<usize>,
     /// Columns of tags, facts and quirks, each with the share that has it at the start.
     pub tags: Vec<(usize, f64)>,
     /// The places that not all of it know of at the start, each with the share that does.
@@ -141,6 +143,7 @@ impl Group {
             facets: census.traits[number].1.clone(),
             is_actor: census.is_actor[number],
             leader: None,
+            goals: Vec::new(),
             tags: Vec::new(),
             knows: table
                 .named("knows", places::MAX_PLACES)?

@@ -48,7 +48,9 @@ pub(crate) use actions::{Action, MAX_ACTIONS, USUAL_REACH};
 pub(crate) use built_in::{BUILT_IN, find};
 pub(crate) use census::MAX_ACTORS;
 pub(crate) use decisions::{Combat, Decision, MAX_DECISIONS, MAX_OPTIONS, MAX_TAG_WEIGHTS};
-pub(crate) use dialogues::{BEGIN, Exchange, MAX_ANSWERS, MAX_NODES, Turn};
+#[cfg(feature = "viewer")]
+pub(crate) use dialogues::MAX_ANSWERS;
+pub(crate) use dialogues::{BEGIN, Exchange, MAX_NODES, Turn};
 use document::{Node, Value};
 pub(crate) use effects::{Effect, Slot};
 pub(crate) use emotions::{Emotions, MAX_WEIGHT};

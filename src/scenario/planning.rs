@@ -25,6 +25,13 @@ pub(crate) struct Pattern {
     pub value: u32,
 }
 
+impl Pattern {
+    /// A bit for each fact that is true, and 32 higher one for each that is false.
+    fn poles(self) -> u64 {
+        u64::from(self.care & self.value) | u64::from(self.care & !self.value) << 32
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Goal {
     pub name: String,
@@ -152,27 +159,38 @@ impl Scenario {
                 return Err(entries[extra].site.error(message).help("limit some with `groups`"));
             }
         }
-        let moves = Vec::from_iter(
-            (0..self.groups.len()).flat_map(|group| self.moves_of(group)).map(|(_, action)| &action.plan),
-        );
-        let poles =
-            |pattern: Pattern| u64::from(pattern.care & pattern.value) | u64::from(pattern.care & !pattern.value) << 32;
-        let mut reached = self.goals.iter().fold(self.first_facts(), |reached, goal| reached | poles(goal.then));
-        for _ in &moves {
-            for next in &moves {
-                reached |= if poles(next.requires) & !reached == 0 { poles(next.gives) } else { 0 };
-            }
-        }
-        let Some((goal, missing)) =
-            self.goals.iter().map(|goal| (goal, poles(goal.want) & !reached)).find(|goal| goal.1 != 0)
-        else {
-            return Ok(());
+        // One who never changes group has only that group's actions for its goals.
+        let can_join = self.effects().any(|effect| effect.joins.is_some());
+        let groups = || 0..self.groups.len();
+        let own = |group| self.moves_of(group).map(|(_, action)| action);
+        let for_any = match can_join {
+            true => self.within_reach(self.actions.iter().collect()),
+            false => self.within_reach(groups().flat_map(own).collect()),
         };
+        let missing = |(n, goal): (usize, &Goal)| {
+            let owners = groups().filter(|&group| !can_join && self.groups[group].goals.contains(&n));
+            goal.want.poles()
+                & !owners.fold(for_any, |reached, group| reached & self.within_reach(own(group).collect()))
+        };
+        let mut goals = self.goals.iter().zip(self.goals.iter().enumerate().map(missing));
+        let Some((goal, missing)) = goals.find(|goal| goal.1 != 0) else { return Ok(()) };
         let (fact, truth) = (&self.facts[missing.trailing_zeros() as usize % 32], missing.trailing_zeros() < 32);
         let help = format!(
-            "give a group with `decider = \"plan\"` an action that has `gives = {{ {fact} = {truth} }}`, and whose `requires` can be met"
+            "give its group, with `decider = \"plan\"`, an action that has `gives = {{ {fact} = {truth} }}`, and whose `requires` can be met"
         );
         Err(goal.site.error(format!("no actions can reach `{}`: nothing makes `{fact}` {truth}", goal.name)).help(help))
+    }
+
+    /// As [`Pattern::poles`] gives them, if none of these actions undid anything.
+    fn within_reach(&self, actions: Vec<&Action>) -> u64 {
+        let first = self.goals.iter().fold(self.first_facts(), |reached, goal| reached | goal.then.poles());
+        let rounds = actions.iter().flat_map(|_| &actions).map(|action| &action.plan);
+        rounds.fold(
+            first,
+            |reached, next| {
+                if next.requires.poles() & !reached == 0 { reached | next.gives.poles() } else { reached }
+            },
+        )
     }
 
     /// The facts that can be true without a plan, and above them those that can be false.

@@ -172,6 +172,11 @@ fn check_names_the_line_of_a_bad_goal_fact_or_dialogue() {
     let many = format!("facts = [\n{}\n'extra']", String::from_iter((0..32).map(|n| format!("'f{n}', "))));
     let cases = [
         ("facts = ['a']\n\ngoals.g.want.a = true", "nothing makes `a` true"),
+        (
+            "facts = ['a']\nactions.x = { groups = 'able', gives.a = true }\ngoals.g.want.a = true
+            groups.able = { count = 1, decider = 'plan' }\ngroups.unable = { like = 'able', goals = 'g' }",
+            "no actions can reach `g`",
+        ),
         (&many, "at most 32 facts"),
         ("[dialogues.d.nodes.a]\nsay = 'A'\nanswers = [{ say = 'B', to = 'b' }]", "`b`"),
         ("\n\ndialogues.d.nodes.a = { say = 'A', answers = [{ say = 'B', to = 'a' }] }", "round for ever"),
@@ -182,4 +187,38 @@ fn check_names_the_line_of_a_bad_goal_fact_or_dialogue() {
         folder.write("s.toml", format!("format = 1\nworld.size = [5, 5]\ngroups.all.count = 1\n{text}"));
         folder.refuse("check s.toml", &["s.toml:6:", wanted]);
     }
+}
+
+#[test]
+fn a_goals_time_runs_from_arrival_and_an_exit_can_reach_it() {
+    let mut simulation = run(
+        "world.size = [6, 3]\nfacts = ['out']\ngoals.g = { want.out = true, within = 9 }
+        places = { way_in.rect = [0, 0, 2, 3], way_out = { rect = [5, 0, 6, 3], exit = true } }
+        groups.all = { count = 3, decider = 'plan', goals = 'g', speed = 1.3, spawn = 'way_in', arrivals = { rate = 2, start = 12 } }
+        actions.leave = { go = 'way_out', gives.out = true }",
+        250,
+    );
+    let goal = simulation.summary().unwrap().goals["g"];
+    assert_eq!((goal.reached, goal.missed), (3, 0));
+}
+
+#[test]
+fn a_plan_waits_for_what_cannot_be_stopped_skips_what_is_so_and_is_made_anew_in_a_new_group() {
+    let mut simulation = run(
+        "world.size = [5, 5]\nfacts = ['had', 'enrolled', 'done', 'idle']
+        goals = { have.want.had = true, finish.want.done = true }
+        groups.young = { count = 1, decider = 'plan', facts.had = true }
+        groups.old = { count = 0, decider = 'plan' }
+        events = [{ at = 1, set.goal = 'finish' }, { at = 12, set.goal = 'have' }]
+        [actions]
+        sleep = { when = 'time < 1', score = 1, seconds = 4, interruptible = false }
+        enrol = { groups = 'young', gives.enrolled = true, set.group = 'old' }
+        finish = { requires.enrolled = true, gives.done = true }
+        buy.gives.had = true
+        loaf.gives.idle = true",
+        150,
+    );
+    let chosen = ["sleep", "enrol", "finish", "buy", "loaf"].map(|action| counts(&mut simulation, action));
+    assert_eq!(chosen, [[1, 1, 0], [1, 1, 0], [1, 1, 0], [0; 3], [0; 3]]);
+    assert!(simulation.summary().unwrap().goals.values().all(|goal| (goal.reached, goal.no_plan) == (1, 0)));
 }

@@ -55,7 +55,7 @@ fn a_script_talks_and_the_quest_depends_on_the_mood() {
         "s.toml",
         "format = 1\nseconds = 8\nworld.size = [5, 5]\nfacts = ['done']\ngoals.quest.want.done = true\nactions.work.gives.done = true
         groups = { kind = { count = 1, decider = 'plan' }, rude.like = 'kind' }
-        events = [{ at = 1, set.answer = 'begin' }, { at = 2, set.answer = 'if(group.rude, 2, 1)' }, { at = 3, set.answer = 1 }]
+        events = [{ at = 1, set.answer = 'begin' }, { at = 2, set.answer = 'if(group.rude, 2, 1)' }, { at = 3, set.answer = 1 }, { at = 4, set.answer = 5 }]
         [dialogues.d.nodes]
         hello = { say = 'Yes?', answers = [{ say = 'Please.', to = 'offer' }, { say = 'You!', to = 'offer', add.intensity.anger = 10 }] }
         offer = { say = 'Shall I?', only = 'neutral', otherwise = 'no', answers = [{ say = 'Do.', set.goal = 'quest' }] }

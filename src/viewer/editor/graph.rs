@@ -1,7 +1,7 @@
 //! The editor's page for dialogues: nodes that can be dragged about, and answers that can be dragged to a node.
 
 use egui::{Align2, Color32, FontId, Pos2, Rect, Sense, Stroke, Ui, Vec2, epaint::CubicBezierShape, pos2, vec2};
-use toml_edit::{Array, Item, Table, TableLike};
+use toml_edit::{Array, Item, Table, TableLike, Value};
 
 use super::{
     choose,
@@ -81,9 +81,19 @@ fn holder(key: &str, inner: Table) -> Table {
     table
 }
 
+/// Removes the ways from one node to another.
+fn unlink(node: &mut dyn TableLike, other: &str) {
+    if text_at(node, &["otherwise"]) == other {
+        ["only", "otherwise"].into_iter().for_each(|key| remove(node, &[key]));
+    }
+    let answers = tables_in(node, "answers").into_iter();
+    answers.filter(|answer| text_at(*answer, &["to"]) == other).for_each(|answer| remove(answer, &["to"]));
+}
+
 impl Graph {
     pub fn show(&mut self, ui: &mut Ui, root: &mut dyn TableLike) {
         ui.horizontal(|ui| self.buttons(ui, root));
+        theme::note(ui, "Drag a node to move it, and an answer's dot to the node that it leads to.");
         let nodes = names_in(root, &["dialogues", &self.dialogue, "nodes"]);
         let Some(first) = nodes.first() else { return };
         if !nodes.contains(&self.node) {
@@ -109,17 +119,36 @@ impl Graph {
                 self.dialogue = add_table(table_at(root, &["dialogues"]), "talk", dialogue);
             }
         } else if !dialogues.is_empty() {
+            self.choose_groups(ui, root);
             let nodes = table_at(root, &["dialogues", &self.dialogue, "nodes"]);
             if ui.button("New node").clicked() {
                 self.node = add_table(nodes, "node", blank);
             }
-            if ui.add_enabled(nodes.len() > 1, egui::Button::new("Delete node")).clicked() {
+            if ui.button("Delete node").on_hover_text("The dialogue goes with its last node").clicked() {
+                nodes
+                    .iter_mut()
+                    .filter_map(|(_, node)| node.as_table_like_mut())
+                    .for_each(|node| unlink(node, &self.node));
                 nodes.remove(&self.node);
-                let others = nodes.iter_mut().filter_map(|(_, node)| node.as_table_like_mut());
-                let answers = others.flat_map(|node| tables_in(node, "answers"));
-                answers.filter(|answer| text_at(*answer, &["to"]) == self.node).for_each(|to| remove(to, &["to"]));
+                if nodes.is_empty() {
+                    remove(root, &["dialogues", &self.dialogue]);
+                }
             }
-            theme::note(ui, "Drag an answer's dot to the node that it leads to.");
+        }
+    }
+
+    fn choose_groups(&self, ui: &mut Ui, root: &mut dyn TableLike) {
+        let (all, path) = (names_in(root, &["groups"]), ["dialogues", &self.dialogue, "groups"]);
+        let has = |name: &String| match get(root, &path) {
+            Some(Item::Value(Value::Array(list))) => list.iter().any(|group| group.as_str() == Some(name)),
+            named => named.is_none_or(|group| group.as_str() == Some(name)),
+        };
+        let mut groups = Vec::from_iter(all.iter().map(|name| (name, has(name))));
+        let menu = ui.menu_button("Who has it", |ui| {
+            groups.iter_mut().map(|(name, has)| ui.checkbox(has, *name)).filter(egui::Response::changed).count()
+        });
+        if menu.inner.is_some_and(|changes| changes > 0) {
+            put(root, &path, Array::from_iter(groups.iter().filter(|group| group.1).map(|group| group.0)));
         }
     }
 

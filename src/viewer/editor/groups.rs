@@ -23,6 +23,10 @@ fn spread(item: Option<&Item>) -> [f64; 2] {
     }
 }
 
+fn round(value: f64) -> f64 {
+    (value * 1000.0).round() / 1000.0
+}
+
 fn slide(ui: &mut Ui, label: &str, value: &mut f64, most: f64) -> bool {
     let slider = Slider::new(value, 0.0..=most).clamping(SliderClamping::Edits).fixed_decimals(2);
     let label = ui.label(label);
@@ -36,12 +40,16 @@ pub(super) fn show(ui: &mut Ui, root: &mut dyn TableLike, group: &str) {
         for name in TRAITS {
             let [mut mean, mut sd] = spread(inherited(root, group, "traits", name));
             if slide(ui, &format!("mean {name}"), &mut mean, 1.0) | slide(ui, "spread", &mut sd, 0.5) {
+                let drawn = inherited(root, group, "traits", name).filter(|drawn| drawn.get("mean").is_some());
+                let bounds = ["min", "max"].map(|key| Some((key, number(drawn?.get(key)?.as_value()?)?)));
                 let traits = table_at(root, &["groups", group, "traits"]);
                 if get(traits, &[name, "mean"]).is_none() {
                     put(traits, &[name], InlineTable::new());
                 }
-                for (key, value) in [("mean", mean), ("sd", sd)] {
-                    put(traits, &[name, key], (value * 1000.0).round() / 1000.0);
+                for (key, value) in
+                    [("mean", round(mean)), ("sd", round(sd))].into_iter().chain(bounds.into_iter().flatten())
+                {
+                    put(traits, &[name, key], value);
                 }
             }
             ui.end_row();

@@ -5,7 +5,7 @@ use toml_edit::{Array, InlineTable, Item, TableLike, Value};
 
 use super::{
     choose,
-    keys::{edit_text, names_in, put, remove, tables_in, text_at},
+    keys::{edit_text, get, names_in, put, remove, tables_in, text_at},
 };
 use crate::{
     columns::purpose::{EPISODES, MOST_INTENSE},
@@ -75,6 +75,7 @@ fn answer(ui: &mut Ui, table: &mut dyn TableLike, choices: &Choices) {
     for (label, [how, what], names, value) in effects {
         let present = names_in(table, &[how, what]).into_iter().next().unwrap_or_default();
         if let Some(chosen) = pick(ui, label, &present, names) {
+            let value = get(table, &[how, what, &present]).and_then(Item::as_value).cloned().unwrap_or(value);
             remove(table, &[how, what, &present]);
             chosen.into_iter().for_each(|name| put(table, &[how, what, &name], value.clone()));
         }

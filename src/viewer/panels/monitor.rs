@@ -9,7 +9,7 @@ use crate::{
         purpose::{ANSWER, EPISODES, MOST_INTENSE},
     },
     layout::constants::{STAGE_QUEUED, STAGE_WALKING},
-    scenario::{BEGIN, Exchange, Scenario},
+    scenario::{BEGIN, Decider, Exchange, Scenario},
     sim::{
         Simulation,
         intent::{Intent, Step},
@@ -22,7 +22,7 @@ pub(super) fn show(ui: &mut Ui, simulation: &Simulation, person: &Person, wishes
     if scenario.opening_of(person.group).is_some() {
         talk(ui, scenario, person, wishes);
     }
-    if scenario.moves_of(person.group).next().is_some() {
+    if scenario.groups[person.group].decider == Decider::Plan && !scenario.goals.is_empty() {
         plan(ui, scenario, person);
     }
     if scenario.episodes.is_some() {
