@@ -103,6 +103,7 @@ fn every_layer_of_all_five_papers_runs_in_one_scenario() {
         ("actions.duck", "{ seconds = 1, gesture = 'cower' }"),
         ("actions.brew.emit", "'bang'"),
         ("actions.ask.stimulus.other.kind", "0.2"),
+        ("actions.look", "{ groups = 'dreamers', looks = true, score = 1 }"),
         ("actions.explore", "{ groups = 'dreamers', go = 'waypoints', score = 5, mood.energy = 0.9, emit = 'bang' }"),
         ("groups.dreamers", "{ count = 5, decider = 'mood', facets.warmth = 0.7 }"),
         (
