@@ -222,3 +222,19 @@ fn a_plan_waits_for_what_cannot_be_stopped_skips_what_is_so_and_is_made_anew_in_
     assert_eq!(chosen, [[1, 1, 0], [1, 1, 0], [1, 1, 0], [0; 3], [0; 3]]);
     assert!(simulation.summary().unwrap().goals.values().all(|goal| (goal.reached, goal.no_plan) == (1, 0)));
 }
+
+#[test]
+fn a_quirk_changes_costs_closes_actions_and_gives_a_goal() {
+    let simulation = run(
+        "world.size = [5, 5]\nfacts = ['safe']\ngoals.hide.want.safe = true
+        quirks.jumpy = { test = 'time > 1', goal = 'hide' }
+        groups.jumpy = { count = 1, decider = 'plan', quirks.jumpy = true }
+        groups.steady = { count = 1, decider = 'plan', goals = 'hide' }
+        [actions]
+        stay = { gives.safe = true, cost = 1, when = 'not active.jumpy', seconds = 99 }
+        walk = { gives.safe = true, cost = 'if(active.jumpy, 50, 2)', seconds = 99 }
+        bolt = { gives.safe = true, cost = 10, seconds = 99 }",
+        30,
+    );
+    assert_eq!(actions(&simulation), ["bolt", "stay"]);
+}
