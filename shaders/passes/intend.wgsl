@@ -1,8 +1,6 @@
 // The `plan` decider's first half (Moody5, III-A.1): keeps the queue of goals, follows the plan a step at a time, and
 // says who has to search. Reads and writes: the agent's own mind; the count and the list of those who search.
 
-const QUEUED_GOALS = 6u;
-
 fn queue_length(goals: u32) -> u32 {
     return (36u - countLeadingZeros(goals)) / 5u;
 }

@@ -5,6 +5,8 @@ use crate::scenario::BEGIN;
 
 pub(crate) const EPISODES: [&str; 5] = ["joy", "sadness", "fear", "anger", "disgust"];
 pub(crate) const MOST_INTENSE: f32 = 10.0;
+/// As many as fit in a word, at five bits each.
+pub(crate) const QUEUED_GOALS: usize = 6;
 /// Blocks: the cost of each step of the plan; and when each quirk stops being active.
 pub(crate) const STEP_COSTS: &str = "step_costs";
 pub(crate) const QUIRK_ENDS: &str = "quirk_ends";

@@ -60,6 +60,7 @@ shared! {
     MAX_QUIRKS: u32 = scenario::MAX_QUIRKS as u32;
     MAX_NODES: u32 = scenario::MAX_NODES as u32;
     BEGIN: u32 = scenario::BEGIN;
+    QUEUED_GOALS: u32 = crate::columns::purpose::QUEUED_GOALS as u32;
     MOST_INTENSE: f32 = crate::columns::purpose::MOST_INTENSE;
     // An agent has no plan; is searching; has a step to begin; or has ordered itself to take one.
     PLAN_NONE: u32 = 0;

@@ -8,11 +8,13 @@ use super::{
     spread::Spread,
 };
 use crate::{
-    columns::character::{FACETS, RATES, TEMPERAMENT},
+    columns::{
+        character::{FACETS, RATES, TEMPERAMENT},
+        purpose::QUEUED_GOALS,
+    },
     error::Result,
 };
 
-const QUEUED_GOALS: usize = 6;
 const USUAL_RATES: [f64; 2] = [0.1, 0.01];
 const USUAL_TEMPERAMENT: Spread = Spread::Normal { mean: 0.5, sd: 0.18, min: 0.0, max: 1.0 };
 

@@ -1,7 +1,7 @@
 //! An agent's goals and its plan, read from its mind.
 
 use crate::{
-    columns::purpose::STEP_COSTS,
+    columns::purpose::{QUEUED_GOALS, STEP_COSTS},
     layout::constants::{PLAN_READY, PLAN_SEARCHING},
     scenario::Scenario,
 };
@@ -36,7 +36,7 @@ impl Intent {
     pub(crate) fn of(scenario: &Scenario, mind: &[u32]) -> Self {
         let word = |field| scenario.columns.find(field).map_or(0, |column| column.bits(mind));
         let moves = Vec::from_iter(scenario.moves_of(word("group") as usize));
-        let queue = (0..6).map_while(|n| (word("goals") >> (5 * n) & 31).checked_sub(1));
+        let queue = (0..QUEUED_GOALS).map_while(|n| (word("goals") >> (5 * n) & 31).checked_sub(1));
         let length = if word("planning") >= PLAN_READY { word("plan_length") as usize } else { 0 };
         let slots = (u64::from(word("plan_high")) << 32 | u64::from(word("plan_low"))).to_le_bytes();
         let step = |n: usize| {
