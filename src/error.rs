@@ -2,11 +2,12 @@
 
 use std::{
     fmt,
-    io::Read,
     ops::Range,
     path::{Path, PathBuf},
     sync::Arc,
 };
+
+use crate::files::read_bytes;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -53,9 +54,14 @@ impl Error {
         self
     }
 
+    /// Says what failed before why.
+    pub(crate) fn prefixed(self, what: impl fmt::Display) -> Self {
+        Self { message: format!("{what}: {}", self.message), ..self }
+    }
+
     /// For one that has no place yet: says what failed before why, and gives it this place.
     pub(crate) fn because(self, what: impl fmt::Display, site: &Site) -> Self {
-        if self.site.is_some() { self } else { Self { message: format!("{what}: {}", self.message), ..self }.at(site) }
+        if self.site.is_some() { self } else { self.prefixed(what).at(site) }
     }
 
     /// Suggests the known name most like `name`, or lists them when none is close.
@@ -97,18 +103,6 @@ pub(crate) fn shorten(text: &str) -> String {
     let shown = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
     let more = if text.chars().nth(QUOTED).is_some() { "..." } else { "" };
     text.chars().take(QUOTED).map(shown).collect::<String>() + more
-}
-
-/// Reads a file of at most `limit` bytes. The error is the reason alone.
-pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        .map_err(|error| error.to_string())?;
-    if bytes.len() as u64 > limit {
-        return Err(format!("it is larger than the limit of {} MiB", limit >> 20));
-    }
-    Ok(bytes)
 }
 
 /// A text that a user wrote: a file, or one command-line option.

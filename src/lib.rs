@@ -23,6 +23,7 @@ mod cli;
 mod columns;
 mod diagnostic;
 mod error;
+mod files;
 mod formula;
 mod gpu;
 mod layout;
@@ -33,6 +34,7 @@ mod scenario;
 mod sim;
 mod stage;
 mod study;
+mod sweep;
 mod text;
 #[doc(hidden)]
 pub mod unstable;
@@ -43,4 +45,7 @@ mod world;
 pub use error::{Error, ErrorKind};
 pub use gpu::Adapter;
 pub use scenario::{Overrides, Scenario};
-pub use sim::{ActionCounts, Agent, Agents, Correlation, Finding, GoalCounts, Health, Simulation, Summary, TickTimes};
+pub use sim::{
+    ActionCounts, Agent, Agents, Correlation, Example, Finding, GoalCounts, Health, Simulation, Snapshot, Summary,
+    TickTimes, Verdict,
+};

@@ -19,7 +19,6 @@ pub use crate::{cli::view::viewer, viewer::Viewer};
 use crate::{
     columns::heart::Feeling,
     error::Result,
-    gpu::Timing,
     layout::{
         Buffer, Plan,
         records::{self, Ties},
@@ -27,7 +26,7 @@ use crate::{
     passes::{self, POKE, QUERY, source::compose},
     render::{self, Camera, Look, Renderer, Target},
     scenario::Scenario,
-    sim::{Agent, Simulation, probe},
+    sim::{Agent, Profile, Simulation, probe},
 };
 
 pub fn start(scenario: &Scenario, setup: &Setup) -> Result<Simulation> {
@@ -134,14 +133,16 @@ pub fn candidates(simulation: &mut Simulation, ids: &[u32]) -> Result<Vec<Vec<Ca
     (0..ids.len() as u32).map(weighed).collect()
 }
 
-/// Runs ticks with a wait after every kernel. Gives each kernel's time, and whether that is by the GPU's clock.
+/// Runs ticks with a wait after every kernel. Gives each kernel's mean time, and whether that is by the GPU's clock.
 pub fn profile(simulation: &mut Simulation, ticks: u32) -> Result<(Vec<(&'static str, Duration)>, bool)> {
-    let names = simulation.kernel_names();
-    let timings: Vec<Timing> =
-        (0..ticks as usize * names.len()).map(|_| simulation.step_kernel()).collect::<Result<_>>()?;
-    let (times, on_gpu) = Timing::by_best_clock(&timings);
-    let total = |n| times.iter().skip(n).step_by(names.len()).sum();
-    Ok((names.iter().enumerate().map(|(n, &name)| (name, total(n))).collect(), on_gpu))
+    let mut profile = Profile::default();
+    (0..ticks).try_for_each(|_| profile.step(simulation))?;
+    Ok(profile.means())
+}
+
+/// Leaves out the kernels that only gather statistics, to see what they cost. Nothing may be asked of it afterwards.
+pub fn drop_statistics(simulation: &mut Simulation) {
+    simulation.drop_statistics();
 }
 
 /// Reduces the timeline's row and the measures now, and reads them back.

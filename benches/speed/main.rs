@@ -140,7 +140,7 @@ fn passes() -> Result<(), Error> {
         for (kernel, time) in times {
             println!(
                 "  {kernel:14} {:7.3} ms {:4.0}%",
-                time.as_secs_f64() * 1000.0 / f64::from(TICKS),
+                time.as_secs_f64() * 1000.0,
                 100.0 * time.as_secs_f64() / total
             );
         }

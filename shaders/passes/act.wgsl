@@ -21,11 +21,11 @@ fn count_choice(me: Agent, action: u32) {
     let at = me.index * ((config.actions + 1u) / 2u) + action / 2u;
     let shift = 16u * (action % 2u);
     if ((chosen[at] >> shift) & 0xffffu) == 0xffffu {
-        tally(OVERFLOW_CHOSEN, me.slot);
+        tally_for(me, OVERFLOW_CHOSEN);
     } else {
         chosen[at] += 1u << shift;
     }
-    tally(action_counter(action, CHOSEN), me.slot);
+    tally_for(me, action_counter(action, CHOSEN));
 }
 
 /// Gives the mind as it is with the action begun. The note is the action, its subject and its seconds.
@@ -54,6 +54,7 @@ fn start(me: Agent, note: vec4u) -> Mind {
     }
     set_walk(me, walking_speed(mind) * rule.pace);
     count_choice(me, mind.action);
+    write_diary(me.index, DIARY_BEGAN, mind.action, mind.subject);
     return mind;
 }
 

@@ -6,6 +6,7 @@
 @group(0) @binding(17) var<storage, read_write> due: u32;
 @group(0) @binding(18) var<storage, read_write> crowded: u32;
 @group(0) @binding(19) var<storage, read_write> commons: array<u32>;
+@group(0) @binding(20) var<storage, read> moved: array<Body>;
 
 @compute @workgroup_size(1)
 fn admit() {
@@ -13,8 +14,32 @@ fn admit() {
     clock_out.entered = commons[config.entered_at];
 }
 
+/// Gives a seat for an example to whoever has bid most for it in this tick. See `testify`.
+fn seat_witness(at: u32) {
+    let bid = commons[at + WITNESS_BID];
+    var index = bid & NO_PARTNER;
+    var position = vec2f(-1.0);
+    if bid >= BY_SLOT {
+        position = moved[index].position;
+        index = index_of(select(0u, moved[index].copy, MANY_COPIES), moved[index].id);
+    }
+    commons[at + WITNESS_TICK] = clock_out.tick;
+    commons[at + WITNESS_INDEX] = index;
+    commons[at + WITNESS_PLACE] = bitcast<u32>(position.x);
+    commons[at + WITNESS_PLACE + 1u] = bitcast<u32>(position.y);
+    let counter = (at - config.witnesses_at) / (WITNESSES * WITNESS_WORDS) - FIXED_COUNTERS;
+    let action = counter / ACTION_COUNTERS;
+    if action < config.actions && counter % ACTION_COUNTERS == CHOSEN {
+        clock_out.tried[action / 128u][action / 32u % 4u] |= 1u << (action % 32u);
+    }
+}
+
 @compute @workgroup_size(1)
 fn end_tick() {
+    for (var n = 0u; n < commons[config.hearings_at]; n++) {
+        seat_witness(commons[config.hearings_at + 1u + n]);
+    }
+    commons[config.hearings_at] = 0u;
     commons[config.deals_at] = 0u;
     commons[config.shouts_at] = 0u;
     commons[config.searches_at] = 0u;

@@ -102,7 +102,7 @@ fn advise(thread: Thread) {
     } else if FIGHTS && includes(rules.combat.groups, me.mind) {
         let enemies = count_enemies(0u, me, Subject(), stream_key(me.key, STREAM_OUTCOME, clock.tick));
         if enemies.fault {
-            tally(event_counter(config.events + config.filters + 2u), me.slot);
+            tally_for(me, event_counter(config.events + config.filters + 2u));
         }
         if enemies.value > 0.0 && me.mind.in_combat == 0u {
             fight_or_flee(me, enemies.value);

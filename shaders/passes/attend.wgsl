@@ -94,12 +94,12 @@ fn attend_to_agents(me: Agent, thinker: u32) {
         }
         let verdict = is_worth_a_look(0u, me, seen_subject(me, thinker, n), mix_in(stream_key(me.key, STREAM_LOOK, 0u), id));
         if verdict.fault {
-            tally(event_counter(config.events + config.filters), me.slot);
+            tally_for(me, event_counter(config.events + config.filters));
         }
         if verdict.holds && tie_record(held, id) == 0u {
             held = with_stranger(held, id);
             if tie_record(held, id) == 0u {
-                tally(OVERFLOW_TIES, me.slot);
+                add_to_tally(OVERFLOW_TIES, me.index, me.slot);
             }
         }
         impressions = with_word_for(impressions, held, id, impression | select(0u, CAUGHT_EYE, verdict.holds));

@@ -96,7 +96,7 @@ fn candidates_around(me: Walker, copy: u32) -> Candidates {
     if ends.z > WALK_CANDIDATES {
         found.stride = (ends.z + WALK_CANDIDATES - 1u) / WALK_CANDIDATES;
         found.phase = stream_key(me.key, STREAM_CROWD, clock.tick) % found.stride;
-        tally(OVERFLOW_WALK, me.slot);
+        tally(OVERFLOW_WALK, index_of(copy, me.id), me.slot);
     }
     return found;
 }
@@ -147,8 +147,8 @@ struct Urges {
 }
 
 /// For two bodies at one point: a direction that the other gets the opposite of.
-fn parting(me: Walker, other: u32) -> vec2f {
-    let angle = 6.2831853 * uniform_draw(mix_in(mix_in(config.seed, min(me.id, other)), max(me.id, other)));
+fn parting(me: Walker, copy: u32, other: u32) -> vec2f {
+    let angle = 6.2831853 * uniform_draw(mix_in(mix_in(seed_of(copy), min(me.id, other)), max(me.id, other)));
     return vec2f(cos(angle), sin(angle)) * select(-1.0, 1.0, me.id < other);
 }
 
@@ -219,7 +219,7 @@ fn urges_of(me: Walker, copy: u32) -> Urges {
         urges = heed(me, candidate_slot(found, number), urges);
     }
     if urges.on_top != NONE {
-        urges.push -= MOST_PUSH * parting(me, bodies[urges.on_top].own.x);
+        urges.push -= MOST_PUSH * parting(me, copy, bodies[urges.on_top].own.x);
     }
     return urges;
 }

@@ -37,6 +37,11 @@ fn standing_of(me: Agent, action: u32, worth: f32) -> f32 {
     return worth;
 }
 
+/// Whether nobody has ever chosen it. Only then is it worth counting why not.
+fn is_untried(action: u32) -> bool {
+    return ((clock.tried[action / 128u][action / 32u % 4u] >> (action % 32u)) & 1u) == 0u;
+}
+
 /// `step` is the action that a reaction or an order calls for, or NONE. The others are weighed only if it `has_choice`.
 fn choose(me: Agent, thinker: u32, step: u32, has_choice: bool) -> Candidate {
     let group = rules.groups[me.mind.group];
@@ -45,6 +50,7 @@ fn choose(me: Agent, thinker: u32, step: u32, has_choice: bool) -> Candidate {
     var may_start = actions_that_may_start(me);
     var best = Candidate(NO_ACTION, NONE, 0.0, -1e30, 0.0, 0u, false);
     var out_of_reach = best.standing;
+    var barred = 0u;
     let trace = trace_of(me.index);
     var traced = 0u;
     var ongoing = Subject();
@@ -66,13 +72,15 @@ fn choose(me: Agent, thinker: u32, step: u32, has_choice: bool) -> Candidate {
         let may_switch = SWITCHES && has_flag(rule, RULE_SWITCHES) && me.mind.stage == STAGE_WALKING;
         var options = Options(NO_KEYS, true);
         var fault = false;
+        // Whether it was on offer at all, and with a way to its subject.
+        var was_offered = vec2(false);
         if includes(rule.groups, me.mind) & (may_switch | !under_way) {
             if ((may_start.low.x >> (action % 32u)) & 1u) == 1u {
                 options = options_for(me, around, action);
             }
             if options.subjects.low.x == NONE && !under_way && trace != NONE {
                 traced++;
-                trace_row(trace, traced, vec4u(action, NONE, 0u, 0u));
+                trace_row(trace, traced, vec4u(action, NONE, 0u, 0u), 0u);
             }
         }
         var rest = options.subjects;
@@ -99,25 +107,31 @@ fn choose(me: Agent, thinker: u32, step: u32, has_choice: bool) -> Candidate {
             if offered & reachable & beats(candidate, best) {
                 best = candidate;
             }
-            out_of_reach = select(out_of_reach, max(out_of_reach, standing), offered & !reachable);
+            let is_best_barred = offered & !reachable & (standing > out_of_reach);
+            out_of_reach = select(out_of_reach, standing, is_best_barred);
+            barred = select(barred, action, is_best_barred);
+            was_offered |= vec2(offered, offered & reachable);
             fault |= offer.fault;
             if trace != NONE {
                 traced++;
                 let flags = vec3u(vec3<bool>(offered, reachable, current));
                 let kind = action | dot(flags, vec3u(TRACE_OFFERED, TRACE_REACHABLE, TRACE_CURRENT));
-                trace_row(trace, traced, vec4u(kind, it.id, bitcast<vec2u>(vec2f(worth, it.distance))));
+                trace_row(trace, traced, vec4u(kind, it.id, bitcast<vec2u>(vec2f(worth, it.distance))), bitcast<u32>(standing));
             }
         }
         if fault {
-            tally(action_counter(action, FAULTS), me.slot);
+            tally_for(me, action_counter(action, FAULTS));
+        }
+        if FINDS && is_untried(action) && was_offered.x {
+            tally_for(me, action_counter(action, select(WAYLESS, OUTSCORED, was_offered.y)));
         }
     }
     if HAS_WALLS && out_of_reach > best.standing && !best.called && me.mind.cut_off == 0u && around.room != NONE {
         set_cut_off(me.index, 1u);
-        tally(CUT_OFF, me.slot);
+        tally_for(me, action_counter(barred, CUT_OFF));
     }
     if trace != NONE {
-        trace_row(trace, 0u, vec4u(clock.tick, traced, best.action, best.subject));
+        trace_row(trace, 0u, vec4u(clock.tick, traced, best.action, best.subject), 0u);
     }
     return best;
 }

@@ -74,7 +74,7 @@ fn emote(thread: Thread) {
     let seconds = f32(min(clock.tick, THINK_TICKS)) * config.dt;
     let weights = weights_of(me);
     if weights.fault {
-        tally(event_counter(config.events + config.filters + 1u), me.slot);
+        tally_for(me, event_counter(config.events + config.filters + 1u));
     }
     me.mind = after_time(me.mind, weights, seconds);
     me.mind = after_contagion(me, n, weights, seconds);

@@ -22,7 +22,7 @@ fn after_outcome(me: Agent, rule: EventRule, outcome: Outcome, place: vec2f) -> 
     store_felt(me.index, outcome.mind);
     stimulate(me.index, select(rule.source, NONE, rule.source == me.id), outcome.own);
     if emits {
-        keep_signal(me.index, rule.signal, Signal(f32(select(rule.source, me.id, rule.source == NONE)), now(), pack_point(place), 0u));
+        keep_signal(me.index, rule.signal, Signal(f32(select(rule.source, me.id, rule.source == NONE)), now(), pack_point(place), 0u), rule.source);
     }
     return load_mind(me.index);
 }
@@ -42,12 +42,13 @@ fn after_event(me: Agent, event: u32) -> Mind {
     let in_scene = it.distance <= rule.scene.radius && (!is_told || hears_teller(me, rule));
     var outcome = Outcome(me.mind, vec2f(), 0.0, false, Stimuli(), Stimuli());
     if in_scene && verdict.holds && (me.mind.flags & rule.flag) == 0u {
+        write_diary(me.index, DIARY_HAPPENED, event, rule.source);
         outcome = event_outcome(event, me, it, key);
         outcome.mind = after_outcome(me, rule, outcome, source_of(rule.scene, me.position));
     }
     outcome.mind.flags = with_flag(me.mind.flags, rule, (in_scene && verdict.holds) || (is_told && (me.mind.flags & rule.flag) != 0u));
     if outcome.fault || (in_scene && verdict.fault) {
-        tally(event_counter(event), me.slot);
+        tally_for(me, event_counter(event));
     }
     return within_ranges(outcome.mind);
 }

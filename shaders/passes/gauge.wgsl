@@ -57,7 +57,7 @@ fn gauge_bodies(thread: Thread, refines: bool) {
     let share = share_of(thread, clock.live);
     for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
         let me = load_agent(slot, index_of(select(0u, moved[slot].copy, MANY_COPIES), moved[slot].id), 0.0);
-        for (var which = 0u; which < config.measures && !has_left(me.mind); which++) {
+        for (var which = 0u; which < config.measures && !has_left(me.mind) && is_sampled(me.copy); which++) {
             let scene = rules.measures[which].scene;
             if is_taken(rules.measures[which], ON_AGENTS, refines) && includes(scene.groups, me.mind) {
                 let it = scene_subject(me, scene);
@@ -75,7 +75,7 @@ fn gauge_records(thread: Thread, refines: bool) {
     let number = thread_index(thread) % (config.kept_spots + 1u);
     let is_world = number == config.kept_spots;
     let spot = select(map_word(config.kept_spots_at + number), 0u, is_world);
-    for (var which = 0u; which < config.measures && copy < config.copies; which++) {
+    for (var which = 0u; which < config.measures && copy < config.copies && is_sampled(copy); which++) {
         let rule = rules.measures[which];
         let is_its_own = is_world || spot_word(spot, SPOT_PLACE) == rule.scene.place;
         if is_taken(rule, select(ON_SPOTS, ON_WORLD, is_world), refines) && is_its_own {

@@ -40,7 +40,7 @@ fn with_new_goal(me: Agent, goal: u32) -> Mind {
     }
     let kept = select(mind.goals, mind.goals >> 5u, care < 0.0);
     if queue_length(kept) == QUEUED_GOALS {
-        tally(OVERFLOW_GOALS, me.slot);
+        tally_for(me, OVERFLOW_GOALS);
     } else if care > 0.0 && kept != 0u {
         mind.goals |= (goal + 1u) << (5u * queue_length(kept));
     } else {

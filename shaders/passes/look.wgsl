@@ -49,7 +49,8 @@ fn give_up_if_shut_off(me: Agent) {
     survey_doors(me, cell);
     if (aim == TARGET_AREA || is_at_spot(aim)) && !has_way(aim, me.mind.subject, cell) {
         set_free(me.index);
-        tally(action_counter(me.mind.action, FAILED), me.slot);
+        add_to_tally(action_counter(me.mind.action, FAILED), me.index, me.slot);
+        write_diary(me.index, DIARY_FAILED, me.mind.action, me.mind.subject);
     }
 }
 

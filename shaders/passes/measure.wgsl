@@ -25,7 +25,7 @@ fn is_in_wall(position: vec2f) -> bool {
 
 fn measure_one(slot: u32) -> Measures {
     let body = moved[slot];
-    if (body.goal & GONE) != 0u {
+    if (body.goal & GONE) != 0u || !is_sampled(body.copy) {
         return Measures();
     }
     let mind = load_mind(index_of(body.copy, body.id));

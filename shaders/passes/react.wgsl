@@ -61,7 +61,7 @@ fn fits(me: Agent, reaction: u32) -> bool {
     let it = agent_subject(me, select(u32(max(instigator, 0.0)), me.id, instigator == NOBODY));
     let verdict = reaction_holds(reaction, me, it, stream_key(me.key, STREAM_REACTION, clock.tick));
     if verdict.fault {
-        tally(event_counter(config.events + config.filters + 3u + reaction), me.slot);
+        tally_for(me, event_counter(config.events + config.filters + 3u + reaction));
     }
     return verdict.holds;
 }
@@ -84,7 +84,7 @@ fn choose_reaction(me: Agent) -> u32 {
             let entry = entry_of(me.index, kind);
             standing += 1u + ticks_since(entry);
             if entry.chain >= LONGEST_CHAIN {
-                tally(OVERFLOW_CHAIN, me.slot);
+                tally_for(me, OVERFLOW_CHAIN);
                 close_entry(me.index, kind);
                 standing = 0u;
             }

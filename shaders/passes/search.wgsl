@@ -37,7 +37,7 @@ fn price_moves(me: Agent) -> u32 {
         let rule = rules.actions[action];
         let cost = action_cost(action, me, Subject(), stream_key(me.key, STREAM_CHOICE, me.mind.goal_since));
         if cost.fault {
-            tally(action_counter(action, FAULTS), me.slot);
+            tally_for(me, action_counter(action, FAULTS));
         }
         patterns[slot] = vec4u(rule.required, rule.gives);
         costs[slot] = max(cost.value * bias_of(me.mind, slot, rule), LEAST_COST);
@@ -199,7 +199,7 @@ fn search(thread: Thread) {
     var mind = searched(me);
     // The best plan so far is a right one, if perhaps not the cheapest.
     if mind.planning == PLAN_SEARCHING && mind.nodes >= rules.purpose.nodes {
-        tally(OVERFLOW_NODES, me.slot);
+        tally_for(me, OVERFLOW_NODES);
         mind.planning = PLAN_READY;
     }
     if mind.planning == PLAN_READY && mind.plan_length == 0u {

@@ -14,7 +14,7 @@ fn sense(thread: Thread) {
     let key = stream_key(agent_key(copy, index - index_of(copy, 0u)), STREAM_GLANCE, clock.tick);
     let seen = glance(slot, copy, position, key);
     if !seen.whole {
-        tally(OVERFLOW_SENSE, slot);
+        add_to_tally(OVERFLOW_SENSE, index, slot);
     }
 
     var held = Ties();

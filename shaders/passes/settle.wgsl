@@ -12,7 +12,8 @@ fn end_action(me: Agent, how: u32) {
     if is_held(me.mind) {
         set_free(index_of(me.copy, me.mind.subject));
     }
-    tally(action_counter(me.mind.action, how), me.slot);
+    add_to_tally(action_counter(me.mind.action, how), me.index, me.slot);
+    write_diary(me.index, select(DIARY_FAILED, DIARY_COMPLETED, how == COMPLETED), me.mind.action, me.mind.subject);
 }
 
 /// Gives the outcome, with the change of mood in place of its factors.
@@ -57,7 +58,7 @@ fn pass_on(me: Agent, n: u32, it: Subject, signal: Signal) {
         shout(n, Shout(rule.signal, me.mind.room, signal));
     } else if is_news_to(it.index, rule.signal, signal)
         && is_in_view(it.index, rule.signal, me.position - published_position(it.index)) {
-        keep_signal(it.index, rule.signal, signal);
+        keep_signal(it.index, rule.signal, signal, me.id);
     }
     if FEELS && !has_flag(rule, RULE_TELLS) {
         anticipate(me, rules.signals[rule.signal].feels, select(NONE, it.id, is_with_agent(rule.aim)));
@@ -93,6 +94,9 @@ fn settle_completion(me: Agent, n: u32, it: Subject) {
     }
     let outcome = complete(me, it);
     learn(me, rule, it);
+    if is_with_agent(rule.aim) {
+        write_diary(it.index, DIARY_UNDERWENT, me.mind.action, me.id);
+    }
     stimulate(me.index, select(NONE, it.id, is_with_agent(rule.aim)), outcome.own);
     if HAS_PARTNERS {
         stimulate(it.index, me.id, outcome.others);
@@ -125,6 +129,7 @@ fn ask(me: Agent, it: Subject) -> bool {
     set_ends(me.index, clock.tick + me.mind.ends);
     set_doing(it.index, me.mind.action, STAGE_GUEST);
     set_subject(it.index, me.id);
+    write_diary(it.index, DIARY_AGREED, me.mind.action, me.id);
     set_ends(it.index, clock.tick + me.mind.ends);
     return true;
 }

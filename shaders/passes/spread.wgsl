@@ -34,7 +34,7 @@ fn reach_listener(made: Shout, source: u32, slot: u32, delivers: bool) {
     let passes_walls = rules.signals[made.kind].audience == TO_EARSHOT || room_filled(made) != NONE;
     if delivers {
         if has_won(word, bid) {
-            keep_signal(index, made.kind, made.signal);
+            keep_signal(index, made.kind, made.signal, bodies[source].id);
         }
     } else if is_news_to(index, made.kind, made.signal) && is_in_view(index, made.kind, here - there)
         && (passes_walls || in_sight(eye_at(here), there)) {

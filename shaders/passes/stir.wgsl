@@ -40,7 +40,7 @@ fn after_quirks(me: Agent) -> Mind {
         }
         let verdict = quirk_holds(quirk, me, Subject(), stream_key(me.key, STREAM_OUTCOME, clock.tick));
         if verdict.fault {
-            tally(event_counter(config.events + config.filters + 3u + REACTIONS + quirk), me.slot);
+            tally_for(me, event_counter(config.events + config.filters + 3u + REACTIONS + quirk));
         }
         let is_set_off = (mind.quirks & bit) != 0u && (verdict.holds || (mind.triggers & bit) != 0u);
         if is_set_off {

@@ -32,7 +32,7 @@ fn survey_one(me: Agent, which: u32) -> Tally {
                 let key = mix_in(stream_key(me.key, STREAM_OUTCOME, clock.tick), it.id);
                 let verdict = filter_holds(which, me, it, key);
                 if verdict.fault {
-                    tally(event_counter(config.events + which), me.slot);
+                    tally_for(me, event_counter(config.events + which));
                 }
                 let is_nearer = verdict.holds && away < found.distance;
                 found.count += f32(verdict.holds);
@@ -44,7 +44,7 @@ fn survey_one(me: Agent, which: u32) -> Tally {
         looks_left -= min(run.len, looks_left);
     }
     if !whole {
-        tally(OVERFLOW_FILTER, me.slot);
+        tally_for(me, OVERFLOW_FILTER);
     }
     return found;
 }

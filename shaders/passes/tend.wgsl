@@ -44,7 +44,7 @@ fn happen(event: u32, me: Agent, it: Subject, flags_at: u32) {
             fault |= event_outcome(event, me, it, key).fault;
         }
         if fault {
-            tally(event_counter(event), 0u);
+            add_to_tally(event_counter(event), index_of(me.copy, 0u), NONE);
         }
     }
 }

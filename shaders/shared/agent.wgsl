@@ -65,6 +65,10 @@ fn nobody_in(copy: u32, number: u32) -> Agent {
     return me;
 }
 
+fn tally_for(me: Agent, counter: u32) {
+    tally(counter, me.index, me.slot);
+}
+
 fn has_left(mind: Mind) -> bool {
     return HAS_EXITS && mind.stage == STAGE_LEFT;
 }

@@ -34,9 +34,16 @@ fn mix_in(key: u32, value: u32) -> u32 {
     return x ^ (x >> 16u);
 }
 
-/// What all of one agent's random numbers are made from.
+fn seed_of(copy: u32) -> u32 {
+    if OWN_SEEDS {
+        return rules.seeds[copy / 4u][copy % 4u];
+    }
+    return config.seed;
+}
+
+/// What all of one agent's random numbers are made from. A copy with a seed of its own draws as a run of that seed would.
 fn agent_key(copy: u32, id: u32) -> u32 {
-    return mix_in(mix_in(config.seed, copy), id);
+    return mix_in(mix_in(seed_of(copy), select(copy, 0u, OWN_SEEDS)), id);
 }
 
 // Streams. Those of `random()` in formulas count up from 0.

@@ -3,24 +3,6 @@
 
 @group(0) @binding(6) var<storage, read_write> commons: array<atomic<u32>>;
 
-/// Adds one to a count that runs through the whole run. Each is two words, and is kept in shards so that
-/// threads seldom wait for each other. `slot` only picks the shard.
-fn tally(counter: u32, slot: u32) {
-    let at = (slot >> 11u) % TALLY_SHARDS * config.tally_stride + 2u * counter;
-    if atomicAdd(&commons[at], 1u) == NONE {
-        atomicAdd(&commons[at + 1u], 1u);
-    }
-}
-
-fn action_counter(action: u32, which: u32) -> u32 {
-    return FIXED_COUNTERS + action * ACTION_COUNTERS + which;
-}
-
-/// Of faults. After the events' come the filters'.
-fn event_counter(event: u32) -> u32 {
-    return action_counter(config.actions, event);
-}
-
 fn common_word(at: u32) -> u32 {
     return atomicLoad(&commons[at]);
 }

@@ -53,7 +53,7 @@ fn outcome_key(me: Agent) -> u32 {
 
 fn checked(verdict: Verdict, me: Agent) -> bool {
     if verdict.fault {
-        tally(action_counter(me.mind.action, FAULTS), me.slot);
+        tally_for(me, action_counter(me.mind.action, FAULTS));
     }
     return verdict.holds;
 }

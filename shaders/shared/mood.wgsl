@@ -52,7 +52,7 @@ fn reappraise(me: Agent, held: Ties, id: u32, value: f32) -> Ties {
     }
     let record = tie_record(changed, id);
     if !ATTENDS && record == 0u {
-        tally(OVERFLOW_TIES, me.slot);
+        add_to_tally(OVERFLOW_TIES, me.index, me.slot);
     }
     return with_perception(changed, id, perception_bits(perception_after(me.mind, perception_in(record), value)));
 }

@@ -30,7 +30,7 @@ fn has_reached_goal(mind: Mind) -> bool {
 }
 
 fn count_for_goal(me: Agent, which: u32) {
-    tally(GOAL_COUNTERS + 3u * first_goal(me.mind) + which, me.slot);
+    tally_for(me, GOAL_COUNTERS + 3u * first_goal(me.mind) + which);
 }
 
 fn next_move(mind: Mind) -> u32 {

@@ -90,6 +90,10 @@ struct Config {
     deals_at: u32,
     shouts_at: u32,
     searches_at: u32,
+    traces_at: u32,
+    diary_at: u32,
+    witnesses_at: u32,
+    hearings_at: u32,
     spare: u32,
     histograms_at: u32,
     claims_at: u32,
@@ -121,6 +125,8 @@ struct Config {
 }
 
 struct Clock {
+    /// A bit for each action that anyone has ever chosen.
+    tried: array<vec4u, MAX_ACTIONS / 128u>,
     /// The tick being run, from 1. When it is done, the time is tick * dt.
     tick: u32,
     /// Slots in use after this tick's sort, and before it.
@@ -130,6 +136,9 @@ struct Clock {
     samples: u32,
     /// How many agents have arrived since the start.
     entered: u32,
+    /// The one copy that a sample is of plus one, or 0 for all.
+    sampled: u32,
+    spare: vec2u,
 }
 
 struct ActionRule {
@@ -254,6 +263,19 @@ struct PurposeRule {
     episode: u32,
 }
 
+struct VigilRule {
+    /// A crush, in agents a square metre; and an extreme of mood.
+    density: f32,
+    level: f32,
+    /// Either is a trouble after more than this many checks in a row.
+    crush_checks: u32,
+    lock_checks: u32,
+    /// Rounds of thinks from one check to the next.
+    rounds: u32,
+    switches: u32,
+    spare: vec2u,
+}
+
 struct StimulusRule {
     /// How far it moves each facet.
     push: array<vec4f, 8>,
@@ -364,6 +386,8 @@ struct Rules {
     quirks: array<QuirkRule, MAX_QUIRKS>,
     nodes: array<NodeRule, MAX_NODES>,
     purpose: PurposeRule,
+    vigil: VigilRule,
+    seeds: array<vec4u, MAX_SEEDS / 4u>,
 }
 
 @group(0) @binding(0) var<uniform> config: Config;
@@ -373,6 +397,10 @@ struct Rules {
 /// The agent's place in the buffers that are in id order.
 fn index_of(copy: u32, id: u32) -> u32 {
     return copy * config.agents + id;
+}
+
+fn is_sampled(copy: u32) -> bool {
+    return !OWN_SEEDS || clock.sampled == 0u || clock.sampled == copy + 1u;
 }
 
 /// Twelve bits for each axis of a vector within -1..1, above a byte of something else.

@@ -37,14 +37,16 @@ fn is_in_view(index: u32, kind: u32, way: vec2f) -> bool {
     return facing == 0u || dot(unit(unpack4x8snorm(facing).xy), unit(way)) >= rules.signals[kind].view;
 }
 
-fn keep_signal(index: u32, kind: u32, signal: Signal) {
+/// `teller` is an id, or NONE.
+fn keep_signal(index: u32, kind: u32, signal: Signal, teller: u32) {
+    write_diary(index, DIARY_HEARD, kind, teller);
     let word = rules.signals[kind].word;
     set_mind_word(index, word, bitcast<u32>(signal.subject));
     set_mind_word(index, word + 1u, bitcast<u32>(signal.time));
     set_mind_word(index, word + 2u, signal.place);
     if FEELS {
         if entry_of(index, kind).state != DEALT_WITH {
-            tally(OVERFLOW_QUEUE, index);
+            tally(OVERFLOW_QUEUE, index, NONE);
         }
         set_entry(index, kind, Entry(UNREAD, signal.chain, clock.tick));
     }

@@ -7,7 +7,7 @@ fn with_entry(attitude: Stimuli, kind: u32, amount: f32, index: u32) -> Stimuli 
     let keys = vec4u(abs(attitude.amounts) * ATTITUDE_STEPS + 0.5) * 4u + vec4u(0u, 1u, 2u, 3u);
     let faintest = min(min(keys.x, keys.y), min(keys.z, keys.w));
     if !any(is_same) && faintest >= 4u {
-        tally(OVERFLOW_ATTITUDE, index);
+        tally(OVERFLOW_ATTITUDE, index, NONE);
     }
     let gives_way = (keys == vec4u(faintest)) & vec4<bool>(!any(is_same) && f32(faintest / 4u) <= abs(amount) * ATTITUDE_STEPS);
     let amounts = select(attitude.amounts + amount * vec4f(is_same), vec4f(amount), gives_way);
@@ -20,7 +20,7 @@ fn change_attitude(index: u32, source: u32, stimuli: Stimuli, rate: f32) {
     }
     let word = attitude_word(index, source);
     if word == NONE {
-        tally(OVERFLOW_TIES, index);
+        add_to_tally(OVERFLOW_TIES, index, NONE);
         return;
     }
     var attitude = attitude_at(index, word);

@@ -3,9 +3,6 @@
 //
 // A trace is a header and then a row for each candidate, of TRACE_ROW words each.
 
-/// Indices of agents, or NONE.
-@group(0) @binding(13) var<uniform> watched: Eight;
-
 /// Where an agent's trace starts, or NONE if it is not watched.
 fn trace_of(index: u32) -> u32 {
     let places = select(vec4u(), vec4u(1u, 2u, 3u, 4u), watched.low == vec4u(index))
@@ -13,11 +10,11 @@ fn trace_of(index: u32) -> u32 {
     let place = dot(places, vec4u(1u));
     // The subject under way may be none of its action's options.
     let rows = 2u + config.actions * MOST_TARGETS;
-    return select(TALLY_SHARDS * config.tally_stride + (place - 1u) * rows * TRACE_ROW, NONE, place == 0u);
+    return select(config.traces_at + (place - 1u) * rows * TRACE_ROW, NONE, place == 0u);
 }
 
-fn trace_row(trace: u32, row: u32, words: vec4u) {
+fn trace_row(trace: u32, row: u32, words: vec4u, last: u32) {
     for (var n = 0u; n < TRACE_ROW; n++) {
-        set_common_word(trace + row * TRACE_ROW + n, words[n]);
+        set_common_word(trace + row * TRACE_ROW + n, select(words[n % 4u], last, n == 4u));
     }
 }

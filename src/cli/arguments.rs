@@ -7,8 +7,11 @@ use glam::DVec2;
 
 use crate::{
     error::{Error, Result},
+    gpu::Gpu,
     render::{Framing, Look},
     scenario::{MAX_SECONDS, Overrides, Scenario},
+    sim::{Simulation, Snapshot, Start},
+    sweep::Axis,
 };
 
 /// Simulates crowds in which every agent has a personality, a mood, ties and a face, on the GPU.
@@ -17,7 +20,7 @@ use crate::{
 #[derive(Parser)]
 #[command(name = "madding", version)]
 #[command(
-    after_help = "Exit codes: 0 done, 1 a comparison failed, 2 bad input, 3 the GPU failed, or it or the display is missing."
+    after_help = "Exit codes: 0 done, 1 an expectation or a comparison failed, 2 bad input, 3 the GPU failed, or it or the display is missing, 130 interrupted."
 )]
 pub(super) struct Arguments {
     #[command(subcommand)]
@@ -32,6 +35,10 @@ pub(super) enum Command {
     View(View),
     /// Simulate a scenario up to a moment and draw it, or make an animation
     Render(Render),
+    /// Replay a scenario and tell one agent's story up to a moment
+    Explain(Explain),
+    /// Run a grid of settings with several seeds each, and compare them
+    Sweep(Sweep),
     /// Validate a scenario with no GPU, and print its map, groups and the memory it needs
     Check(Check),
     /// Write a scenario file to start from
@@ -45,10 +52,19 @@ pub(super) enum Command {
 #[derive(Args, Default)]
 pub(super) struct Run {
     #[command(flatten)]
-    pub choice: Choice,
-    /// Write summary.json, agents.csv, timeline.csv and crowd.png into this folder
+    pub from: Outset,
+    /// Write report.html, summary.json, agents.csv, timeline.csv and crowd.png into this folder
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
+    /// Write how each expectation has fared as JUnit XML, for CI
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    /// Write a snapshot at the end, at each checkpoint, and on Ctrl-C
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    /// Also write that snapshot once in this many simulated seconds
+    #[arg(long, value_name = "SECONDS", requires = "save", allow_negative_numbers = true, value_parser = |text: &str| number(text, 0.1, MAX_SECONDS))]
+    pub checkpoint: Option<f64>,
     /// Also write trajectory.txt, as PedPy reads it, with this many frames a second
     #[arg(long, value_name = "HZ", requires = "out", allow_negative_numbers = true, value_parser = |text: &str| number(text, 0.001, 100.0))]
     pub trajectory: Option<f64>,
@@ -64,9 +80,42 @@ pub(super) struct Run {
 }
 
 #[derive(Args)]
-pub(super) struct Render {
+pub(super) struct Explain {
+    #[command(flatten)]
+    pub from: Outset,
+    /// Whose story to tell
+    #[arg(long, value_name = "ID")]
+    pub agent: u32,
+    /// The copy of the world that it is in
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub copy: u32,
+    /// The moment to tell it up to [default: the scenario's end]
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = moment)]
+    pub at: Option<f64>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Sweep {
     #[command(flatten)]
     pub choice: Choice,
+    /// Try each of these values of a key of the scenario, or of `agents` or `map`; may be repeated
+    #[arg(long, value_name = "KEY=A,B,C")]
+    pub vary: Vec<Axis>,
+    /// How many runs each setting gets, with seeds that count up from the scenario's
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
+    pub seeds: u32,
+    /// Write runs.csv, means.csv and report.html into this folder; runs that it already has are not made again
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+}
+
+#[derive(Args)]
+pub(super) struct Render {
+    #[command(flatten)]
+    pub from: Outset,
     #[command(flatten)]
     pub sight: Sight,
     /// The moment to draw, or to start an animation at [default: the scenario's end; 0 with --until]
@@ -89,7 +138,7 @@ pub(super) struct Render {
 #[derive(Args, Default)]
 pub(super) struct View {
     #[command(flatten)]
-    pub choice: Choice,
+    pub from: Outset,
     #[command(flatten)]
     pub sight: Sight,
     /// Run up to this moment as fast as possible, and pause there
@@ -98,6 +147,9 @@ pub(super) struct View {
     /// Inspect and follow this agent
     #[arg(long, value_name = "ID")]
     pub agent: Option<u32>,
+    /// The copy of the world to show
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub copy: u32,
 }
 
 /// What to look at, and how it is coloured.
@@ -170,11 +222,33 @@ pub(super) struct New {
     pub from: PathBuf,
 }
 
+/// A scenario to start, or a run to go on with.
+#[derive(Args, Default)]
+pub(super) struct Outset {
+    #[command(flatten)]
+    pub choice: Choice,
+    /// Go on from this snapshot; with changes, or with an edited SCENARIO, it is a fork
+    #[arg(long, value_name = "FILE")]
+    pub resume: Option<PathBuf>,
+}
+
+impl Outset {
+    pub fn load(&self) -> Result<Start> {
+        let Some(path) = &self.resume else { return self.choice.load().map(Start::from) };
+        Start::resume(Snapshot::load(path)?, self.choice.scenario.as_deref(), &self.choice.overrides())
+    }
+
+    pub fn begin(&self, start: &Start, batch: Option<u32>) -> Result<Simulation> {
+        let _bar = super::progress_bar(1, "building the world");
+        start.begin(Gpu::open(self.choice.adapter.as_deref(), None)?, batch)
+    }
+}
+
 /// A scenario, and changes to it.
 #[derive(Args, Default)]
 pub(super) struct Choice {
     /// A built-in scenario's name, or a file's path [default: town]
-    scenario: Option<PathBuf>,
+    pub scenario: Option<PathBuf>,
     /// Scale the groups to this many agents, and scattered places and a generated map with them
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     agents: Option<u64>,
@@ -200,6 +274,11 @@ pub(super) struct Choice {
 
 impl Choice {
     pub fn load(&self) -> Result<Scenario> {
+        if self.path().is_file() && Snapshot::is_at(self.path()) {
+            let path = self.path().display();
+            return Err(Error::input(format!("`{path}` is a snapshot, not a scenario"))
+                .help(format!("use `madding run --resume {path}`")));
+        }
         let scenario = Scenario::load(self.path(), &self.overrides())?;
         scenario.notes().for_each(|note| eprintln!("note: {note}"));
         Ok(scenario)

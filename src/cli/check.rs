@@ -5,13 +5,13 @@ use serde_json::json;
 use super::{arguments::Check, render::check_extension};
 use crate::{
     error::{Result, shorten},
+    files::{folder_of, prepare_folder, write_whole},
     layout::{
         Atlas, Plan,
         records::{Clock, Config},
         rules,
     },
     render::blueprint,
-    report::{folder_of, prepare_folder, write_whole},
     scenario::{Place, object_names},
     stage::{Population, Stage},
     text::{bytes, thousands},

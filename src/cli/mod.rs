@@ -2,52 +2,76 @@
 
 mod arguments;
 mod check;
+mod explain;
 mod render;
+mod run;
+mod runner;
+mod sweep;
 mod validate;
 pub(crate) mod view;
 
 use std::{io::Write, process::ExitCode};
 
-use arguments::{Arguments, Command, New, Run};
+use arguments::{Arguments, Command, New};
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::{
     diagnostic,
     error::{Error, ErrorKind, Result},
+    files::{folder_of, prepare_folder, write_whole},
     gpu::list_adapters,
-    render::{Framing, Studio},
-    report::{self, Faces, Recorder, Trajectory, Transcript, folder_of, prepare_folder, write_whole},
     scenario::{self, BUILT_IN, Overrides, Scenario},
-    sim::{Setup, Simulation},
+    sim::Start,
     study::STUDIES,
     text::thousands,
 };
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Exit {
+    Done = 0,
+    Unmet = 1,
+    BadInput = 2,
+    GpuFailed = 3,
+    /// As shells give for Ctrl-C.
+    Interrupted = 130,
+}
+
+impl Exit {
+    fn unless_met(is_met: bool) -> Self {
+        if is_met { Self::Done } else { Self::Unmet }
+    }
+}
+
+impl From<ErrorKind> for Exit {
+    fn from(kind: ErrorKind) -> Self {
+        if kind == ErrorKind::Input { Self::BadInput } else { Self::GpuFailed }
+    }
+}
+
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let mut code = ExitCode::SUCCESS;
-    let printed = match Arguments::parse().command {
+    let done = |printed: Result<String>| printed.and_then(|text| print(&text)).map(|()| Exit::Done);
+    let exit = match Arguments::parse().command {
         None => view::by_default(),
-        Some(Command::Run(arguments)) => run(&arguments),
-        Some(Command::View(arguments)) => view::view(&arguments),
-        Some(Command::Render(arguments)) => render::render(&arguments),
-        Some(Command::Check(arguments)) => check::check(&arguments),
-        Some(Command::New(arguments)) => new(&arguments),
-        Some(Command::Validate(arguments)) => validate::validate(&arguments).map(|(text, holds)| {
-            code = ExitCode::from(u8::from(!holds));
-            text
-        }),
-        Some(Command::List) => list(),
-    };
-    match printed.and_then(|text| if text.is_empty() { Ok(()) } else { print(&text) }) {
-        Ok(()) => code,
-        Err(error) => {
-            // If even this cannot be written, the exit code is all that is left to say it with.
-            let _ = write!(std::io::stderr(), "{}", diagnostic::for_terminal(&error));
-            ExitCode::from(if error.kind() == ErrorKind::Input { 2 } else { 3 })
+        Some(Command::Run(arguments)) => run::run(&arguments),
+        Some(Command::View(arguments)) => view::view(&arguments).map(|()| Exit::Done),
+        Some(Command::Render(arguments)) => done(render::render(&arguments)),
+        Some(Command::Explain(arguments)) => done(explain::explain(&arguments)),
+        Some(Command::Sweep(arguments)) => sweep::sweep(&arguments),
+        Some(Command::Check(arguments)) => done(check::check(&arguments)),
+        Some(Command::New(arguments)) => done(new(&arguments)),
+        Some(Command::Validate(arguments)) => {
+            validate::validate(&arguments).and_then(|(text, holds)| print(&text).map(|()| Exit::unless_met(holds)))
         }
-    }
+        Some(Command::List) => done(list()),
+    };
+    ExitCode::from(exit.inspect_err(complain).unwrap_or_else(|error| error.kind().into()) as u8)
+}
+
+fn complain(error: &Error) {
+    // If even this cannot be written, the exit code is all that is left to say it with.
+    let _ = write!(std::io::stderr(), "{}", diagnostic::for_terminal(error));
 }
 
 fn print(text: &str) -> Result<()> {
@@ -69,68 +93,26 @@ fn progress_bar(steps: u32, message: &'static str) -> ProgressBar {
     bar.with_message(message)
 }
 
-fn simulate(scenario: &Scenario, setup: &Setup, ticks: u32, recorders: &mut [Box<dyn Recorder>]) -> Result<Simulation> {
-    /// Progress is shown in about this many steps, since each one lets the GPU run dry.
-    const UPDATES: u32 = 200;
-    let bar = progress_bar(ticks, "building the world");
-    let mut simulation = Simulation::with_setup(scenario, setup)?;
-    bar.set_message(format!("{} agents", thousands(scenario.agents())));
-    bar.reset_eta();
-    let stride = (ticks / UPDATES).clamp(scenario.ticks_in(1.0), scenario.ticks_in(20.0));
-    loop {
-        let mut next_stop = ticks;
-        for recorder in &mut *recorders {
-            next_stop = next_stop.min(recorder.catch_up(&simulation)?);
+fn check_agent(scenario: &Scenario, copy: u32, id: Option<u32>) -> Result<()> {
+    for (what, number, count) in [("copy", Some(copy), scenario.copies), ("agent", id, scenario.agents_per_copy())] {
+        if let Some(number) = number.filter(|&number| number >= count) {
+            return Err(
+                Error::input(format!("there is no {what} {number}")).help(format!("the {count} are numbered from 0"))
+            );
         }
-        if simulation.ticks() == ticks {
-            return Ok(simulation);
-        }
-        simulation.step(stride.min(next_stop - simulation.ticks()))?;
-        bar.set_position(simulation.ticks().into());
-    }
-}
-
-fn check_id(scenario: &Scenario, id: u32) -> Result<()> {
-    let agents = scenario.agents_per_copy();
-    if id >= agents {
-        return Err(
-            Error::input(format!("there is no agent {id}")).help(format!("the {agents} agents are numbered from 0"))
-        );
     }
     Ok(())
 }
 
-fn run(arguments: &Run) -> Result<String> {
-    let scenario = arguments.choice.load()?;
-    arguments.faces.iter().chain(&arguments.transcript).try_for_each(|&id| check_id(&scenario, id))?;
-    arguments.out.as_deref().map_or(Ok(()), prepare_folder)?;
-    let setup = Setup { adapter: arguments.choice.adapter.clone(), batch: arguments.batch, ..Setup::default() };
-    let (mut recorders, mut more): (Vec<Box<dyn Recorder>>, _) = (Vec::new(), String::new());
-    if let Some((folder, rate)) = arguments.out.as_ref().zip(arguments.trajectory) {
-        recorders.push(Box::new(Trajectory::begin(&folder.join("trajectory.txt"), rate)?));
-        more += ", trajectory.txt";
+/// The tick of a moment, which a resumed run must not be past.
+fn tick_at(start: &Start, seconds: f64) -> Result<u32> {
+    let (scenario, ticks) = (&start.scenario, start.scenario.ticks_in(seconds));
+    if ticks < start.ticks() {
+        let saved = scenario.seconds_in(start.ticks());
+        return Err(Error::input(format!("the snapshot is of {saved} s, which is past {seconds} s"))
+            .help("times count from the start of the run, so give a later one"));
     }
-    if let Some(folder) = arguments.out.as_ref().filter(|_| !arguments.faces.is_empty()) {
-        recorders.push(Box::new(Faces::begin(&folder.join("faces.csv"), arguments.faces.clone())?));
-        more += ", faces.csv";
-    }
-    let speakers =
-        if arguments.transcript.is_empty() { Transcript::usual_ids(&scenario) } else { arguments.transcript.clone() };
-    if let Some(folder) = arguments.out.as_ref().filter(|_| !speakers.is_empty()) {
-        recorders.push(Box::new(Transcript::begin(&folder.join("transcript.csv"), speakers)?));
-        more += ", transcript.csv";
-    }
-    let mut simulation = simulate(&scenario, &setup, scenario.ticks(), &mut recorders)?;
-    let summary = simulation.summary()?;
-    // Printed first, so that it is not lost if a file cannot be written.
-    print(&report::describe(&scenario, &summary))?;
-    let Some(folder) = &arguments.out else { return Ok("\nAdd `--out DIR` for tables and a picture.".to_owned()) };
-    recorders.into_iter().try_for_each(Recorder::finish)?;
-    report::write_results(folder, &mut simulation, &summary)?;
-    let picture =
-        Studio::new(&simulation, Framing::default(), render::PICTURE_HEIGHT)?.picture(&mut simulation, 0.0)?;
-    write_whole(&folder.join("crowd.png"), |out| picture.write_png(out))?;
-    Ok(format!("\nWrote summary.json, agents.csv, timeline.csv{more} and crowd.png in {}", folder.display()))
+    Ok(ticks)
 }
 
 fn new(arguments: &New) -> Result<String> {

@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use super::{arguments::Render, progress_bar, simulate};
+use super::{arguments::Render, progress_bar, runner::Runner, tick_at};
 use crate::{
     error::{Error, Result},
+    files::{folder_of, prepare_folder, write_whole},
     render::{Clip, Studio, write_gif},
-    report::{folder_of, prepare_folder, write_whole},
-    sim::Setup,
 };
 
 /// In pixels.
@@ -19,12 +18,14 @@ const MOST_FRAMES: u32 = 10_000;
 
 pub(super) fn render(arguments: &Render) -> Result<String> {
     let (path, clip) = (&arguments.out, clip(arguments)?);
-    let scenario = arguments.choice.load()?;
-    let framing = arguments.sight.framing(&scenario)?;
+    let start = arguments.from.load()?;
+    let scenario = &start.scenario;
+    let framing = arguments.sight.framing(scenario)?;
     prepare_folder(folder_of(path))?;
-    let (start, height) = if clip.is_some() { (0.0, ANIMATION_HEIGHT) } else { (scenario.seconds, PICTURE_HEIGHT) };
-    let setup = Setup { adapter: arguments.choice.adapter.clone(), ..Setup::default() };
-    let mut simulation = simulate(&scenario, &setup, scenario.ticks_in(arguments.at.unwrap_or(start)), &mut [])?;
+    let (usual, height) = if clip.is_some() { (0.0, ANIMATION_HEIGHT) } else { (scenario.seconds, PICTURE_HEIGHT) };
+    let end = tick_at(&start, arguments.at.unwrap_or(usual))?;
+    let mut simulation = arguments.from.begin(&start, None)?;
+    Runner::default().run(&mut simulation, end)?;
     let mut studio = Studio::new(&simulation, framing, arguments.height.unwrap_or(height))?;
     if let Some(clip) = clip {
         let bar = progress_bar(clip.frames(), "drawing");

@@ -1,39 +1,44 @@
 //! `madding view`, and `madding` with no command.
 
-use super::arguments::{Run, View};
+use super::{
+    Exit,
+    arguments::{Run, View},
+};
 use crate::error::{Error, Result};
 #[cfg(feature = "viewer")]
 use crate::viewer::{Display, Opening, Recipe};
 
 /// The viewer on `town`, or where there can be no window, a run of it.
-pub(super) fn by_default() -> Result<String> {
+pub(super) fn by_default() -> Result<Exit> {
     #[cfg(feature = "viewer")]
     match Display::connect() {
-        Ok(display) => return display.show(opening(&View::default())?, None).map(|()| String::new()),
+        Ok(display) => return display.show(opening(&View::default())?, None).map(|()| Exit::Done),
         Err(error) => eprintln!("Running `town` with no window, since {}.", error.message),
     }
-    super::run(&Run::default())
+    super::run::run(&Run::default())
 }
 
 #[cfg(feature = "viewer")]
-pub(super) fn view(arguments: &View) -> Result<String> {
+pub(super) fn view(arguments: &View) -> Result<()> {
     let opening = opening(arguments)?;
-    Display::connect()?.show(opening, arguments.choice.adapter.clone()).map(|()| String::new())
+    Display::connect()?.show(opening, arguments.from.choice.adapter.clone())
 }
 
 #[cfg(not(feature = "viewer"))]
-pub(super) fn view(_: &View) -> Result<String> {
+pub(super) fn view(_: &View) -> Result<()> {
     Err(Error::input("this madding was built without the viewer")
         .help("use `madding run`, or build it with the feature `viewer`"))
 }
 
 #[cfg(feature = "viewer")]
 fn opening(arguments: &View) -> Result<Opening> {
-    let View { choice, sight, at, agent } = arguments;
-    let scenario = choice.load()?;
-    agent.map_or(Ok(()), |id| super::check_id(&scenario, id))?;
-    let recipe = Recipe { path: choice.path().to_owned(), overrides: choice.overrides(), agents: None, seed: None };
-    Ok(Opening { recipe, framing: sight.framing(&scenario)?, scenario, at: *at, agent: *agent })
+    let View { from, sight, at, agent, copy } = arguments;
+    let (start, choice) = (from.load()?, &from.choice);
+    super::check_agent(&start.scenario, *copy, *agent)?;
+    let at = at.map(|at| super::tick_at(&start, at)).transpose()?;
+    let path = from.resume.as_ref().map_or(Some(choice.path()), |_| choice.scenario.as_deref()).unwrap_or("".as_ref());
+    let recipe = Recipe { overrides: choice.overrides(), snapshot: from.resume.clone(), ..Recipe::plain(path) };
+    Ok(Opening { recipe, framing: sight.framing(&start.scenario)?, start, at, agent: *agent, copy: *copy })
 }
 
 /// The viewer that `madding view` would open with these arguments, with no window.
@@ -43,5 +48,5 @@ pub fn viewer(arguments: &[&str]) -> Result<crate::viewer::Viewer> {
     let command = View::augment_args(clap::Command::new("view").no_binary_name(true));
     let view = command.try_get_matches_from(arguments).and_then(|matches| View::from_arg_matches(&matches));
     let view = view.map_err(|error| Error::input(error.to_string()))?;
-    Ok(crate::viewer::Viewer::new(&crate::gpu::Gpu::open(view.choice.adapter.as_deref(), None)?, opening(&view)?))
+    Ok(crate::viewer::Viewer::new(&crate::gpu::Gpu::open(view.from.choice.adapter.as_deref(), None)?, opening(&view)?))
 }

@@ -149,6 +149,10 @@ impl Column {
             Kind::Pole { .. } if value <= 0.0 && self.get(record) == 0.0 => return,
             Kind::Pole { sign, .. } => (sign * (value as f32).clamp(0.0, EXTREME)).to_bits(),
         };
+        self.set_bits(record, bits);
+    }
+
+    pub fn set_bits(&self, record: &mut [u32], bits: u32) {
         let word = &mut record[self.word];
         *word = *word & !(self.mask() << self.shift) | bits.min(self.mask()) << self.shift;
     }
@@ -251,9 +255,9 @@ impl Columns {
         self.columns[column].is_sensed = true;
     }
 
-    /// A whole number that only the executor reads.
-    pub fn declare_hidden(&mut self, bits: u32) -> usize {
-        self.declare_own(&format!("column_{}", self.columns.len()), bits)
+    /// A whole number that only the executor reads. Snapshots keep it by its name.
+    pub fn declare_hidden(&mut self, name: &str, bits: u32) -> usize {
+        self.push(name, format!("column_{}", self.columns.len()), Kind::Whole { bits }, Layer::Activity)
     }
 
     /// The same, under a name that shaders know. It has a bit even if it needs none.
@@ -306,6 +310,30 @@ impl Columns {
     /// Its words; none if the scenario lacks it.
     pub fn block(&self, name: &str) -> Range<usize> {
         self.blocks.iter().find(|block| block.0 == name).map_or(0..0, |block| block.1.clone())
+    }
+
+    /// Every bit of a record that is in use, as columns and single words of blocks, under names that do not depend on
+    /// where they lie.
+    pub fn stored(&self) -> Vec<(String, Column)> {
+        let in_block = |column: &Column| self.blocks.iter().any(|block| block.1.contains(&column.word));
+        let holders = self.iter().enumerate().filter(|&(n, column)| self.holder(n) == n && !in_block(column));
+        let columns = holders.map(|(_, column)| {
+            let name = match column.layer {
+                _ if !column.field.starts_with("column_") => column.field.clone(),
+                Layer::Variables => format!("variable/{}", column.name),
+                Layer::Spots => format!("own/{}", column.name),
+                Layer::Ties => format!("tie/{}", column.name),
+                Layer::Signals => format!("signal/{}", column.name),
+                _ => column.name.clone(),
+            };
+            (name, column.clone())
+        });
+        let word = |word| Column { word, ..Column::new("", String::new(), WORD, Layer::Activity) };
+        let blocks = self
+            .blocks
+            .iter()
+            .flat_map(|(name, words)| words.clone().enumerate().map(move |(n, at)| (format!("{name}/{n}"), word(at))));
+        columns.chain(blocks).collect()
     }
 
     /// The waypoints that the agent with this record has visited or been told of.

@@ -5,6 +5,7 @@
 
 mod lexer;
 mod parser;
+mod value;
 mod wgsl;
 
 use std::ops::Range;

@@ -105,8 +105,13 @@ impl Gpu {
 
     /// Reads the first `len` elements of a buffer, and waits for them.
     pub fn read<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer, len: usize) -> Result<Vec<T>> {
+        self.read_at(buffer, 0, len)
+    }
+
+    /// The same, from the byte `at`.
+    pub fn read_at<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer, at: u64, len: usize) -> Result<Vec<T>> {
         let size = (len * size_of::<T>()) as u64;
-        self.fetch(size, |encoder, staging| encoder.copy_buffer_to_buffer(buffer, 0, staging, 0, size))
+        self.fetch(size, |encoder, staging| encoder.copy_buffer_to_buffer(buffer, at, staging, 0, size))
     }
 
     /// Gives the `size` bytes that `copy` puts into a staging buffer.

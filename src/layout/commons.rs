@@ -1,7 +1,8 @@
 //! Where things lie in `commons`, the buffer of atomics that `shaders/shared/commons.wgsl` works on.
 //!
-//! In order: the shards of the tallies, the traces, the lists of deals, shouts and searches, the count of arrivals, the histograms of
-//! percentiles, the tables of claims, and for each copy the world's record, its lanes', its areas' and its spots'.
+//! In order: the shards of the tallies, their examples, the traces, the diary, the lists of examples to seat, deals, shouts
+//! and searches, the count of arrivals, the histograms of percentiles,
+//! the tables of claims, and for each copy the world's record, its lanes', its areas' and its spots'.
 
 use super::constants::*;
 use crate::{
@@ -12,8 +13,13 @@ use crate::{
 /// In words.
 #[derive(Clone, Debug)]
 pub(crate) struct Commons {
+    pub counters: u32,
     pub tally_stride: u32,
+    pub witnesses_at: u64,
+    pub traces_at: u64,
     trace_words: u64,
+    pub diary_at: u64,
+    pub hearings_at: u64,
     pub deals_at: u64,
     pub shouts_at: u64,
     pub searches_at: u64,
@@ -42,7 +48,11 @@ impl Commons {
         let counters = FIXED_COUNTERS + actions * ACTION_COUNTERS + scenario.other_formulas().count() as u32;
         let tally_stride = (2 * counters).next_multiple_of(LINE_WORDS);
         let trace_words = u64::from(TRACE_ROW * (2 + actions * MOST_TARGETS));
-        let deals_at = u64::from(TALLY_SHARDS * tally_stride) + u64::from(MOST_WATCHED) * trace_words;
+        let witnesses_at = u64::from(TALLY_SHARDS.max(scenario.seeds.len() as u32) * tally_stride);
+        let traces_at = witnesses_at + u64::from(counters * WITNESSES * WITNESS_WORDS);
+        let diary_at = traces_at + u64::from(MOST_WATCHED) * trace_words;
+        let hearings_at = diary_at + 1 + u64::from(2 * DIARY_ENTRIES);
+        let deals_at = hearings_at + 1 + u64::from(counters * WITNESSES);
         let shouts_at = deals_at + 1 + thinkers;
         let searches_at = shouts_at + 1 + if scenario.signals.is_empty() { 0 } else { thinkers };
         let entered_at = searches_at + 1 + if scenario.goals.is_empty() { 0 } else { thinkers };
@@ -71,8 +81,13 @@ impl Commons {
         let records_at = claims_at + claims;
         let words = records_at + record_words * u64::from(scenario.copies);
         Self {
+            counters,
             tally_stride,
+            witnesses_at,
+            traces_at,
             trace_words,
+            diary_at,
+            hearings_at,
             deals_at,
             shouts_at,
             searches_at,
@@ -92,7 +107,7 @@ impl Commons {
 
     /// The bytes that hold the trace of the nth watched agent.
     pub fn trace(&self, n: u32) -> std::ops::Range<u64> {
-        let start = u64::from(TALLY_SHARDS * self.tally_stride) + u64::from(n) * self.trace_words;
+        let start = self.traces_at + u64::from(n) * self.trace_words;
         4 * start..4 * (start + self.trace_words)
     }
 

@@ -180,7 +180,7 @@ shared! {
 
     // The tallies: these, then ACTION_COUNTERS for each action, then the faults of each event, each filter,
     // attention, the weights of emotion, combat, each reaction and each quirk.
-    CUT_OFF: u32 = 0;
+    CRUSHED: u32 = 0;
     OVERFLOW_WALK: u32 = 1;
     OVERFLOW_SENSE: u32 = 2;
     OVERFLOW_TIES: u32 = 3;
@@ -191,22 +191,56 @@ shared! {
     OVERFLOW_ATTITUDE: u32 = 8;
     OVERFLOW_NODES: u32 = 9;
     OVERFLOW_GOALS: u32 = 10;
+    /// For each axis of the mood: the agents pinned at its low end, and at its high end.
+    MOOD_LOCKS: u32 = 11;
     /// For each goal: how often it was reached, was missed, and was searched for in vain.
-    GOAL_COUNTERS: u32 = 11;
+    GOAL_COUNTERS: u32 = 17;
     FIXED_COUNTERS: u32 = GOAL_COUNTERS + 3 * MAX_GOALS;
     CHOSEN: u32 = 0;
     COMPLETED: u32 = 1;
     FAILED: u32 = 2;
     FAULTS: u32 = 3;
-    ACTION_COUNTERS: u32 = 4;
+    /// Agents, each once in a run: that would have chosen it with a way to its subject; that were stuck on it; and that dithered.
+    CUT_OFF: u32 = 4;
+    STUCK: u32 = 5;
+    DITHERED: u32 = 6;
+    /// Until it is first chosen: how often it was on offer, with a way to its subject and with none.
+    OUTSCORED: u32 = 7;
+    WAYLESS: u32 = 8;
+    ACTION_COUNTERS: u32 = 9;
     TALLY_SHARDS: u32 = 16;
+    /// Copies that have seeds of their own.
+    MAX_SEEDS: u32 = scenario::MAX_SEEDS as u32;
+
+    /// A counter's seats for examples. Each is this tick's best bid, and then a tick, an agent's index and its position.
+    WITNESSES: u32 = 4;
+    WITNESS_BID: u32 = 0;
+    WITNESS_TICK: u32 = 1;
+    WITNESS_INDEX: u32 = 2;
+    WITNESS_PLACE: u32 = 3;
+    WITNESS_WORDS: u32 = 5;
+    /// What a bid holds in its lowest 24 bits.
+    BY_INDEX: u32 = 0x0100_0000;
+    BY_SLOT: u32 = 0x0200_0000;
+
+    /// The diary is a ring of entries of two words: a tick's lower bits, a kind and what it is of; and who.
+    DIARY_ENTRIES: u32 = 256;
+    DIARY_TICK_SHIFT: u32 = 12;
+    // In the order of a tick.
+    DIARY_HAPPENED: u32 = 0;
+    DIARY_COMPLETED: u32 = 1;
+    DIARY_FAILED: u32 = 2;
+    DIARY_AGREED: u32 = 3;
+    DIARY_UNDERWENT: u32 = 4;
+    DIARY_HEARD: u32 = 5;
+    DIARY_BEGAN: u32 = 6;
 
     /// Agents whose decisions are kept, and the most targets that one action is weighed with.
     MOST_WATCHED: u32 = 8;
     MOST_TARGETS: u32 = scenario::MAX_TARGETS as u32;
-    /// A row of a trace is a candidate's action with these flags, its target, its worth and its distance.
+    /// A row of a trace is a candidate's action with these flags, its target, its worth, its distance and its standing.
     /// The header is the tick, the number of rows, and the winner's action and target.
-    TRACE_ROW: u32 = 4;
+    TRACE_ROW: u32 = 5;
     TRACE_OFFERED: u32 = 0x1_0000;
     TRACE_REACHABLE: u32 = 0x2_0000;
     TRACE_CURRENT: u32 = 0x4_0000;

@@ -5,6 +5,7 @@ mod banks;
 mod cells;
 mod commons;
 pub(crate) mod constants;
+pub(crate) mod counters;
 mod plan;
 pub(crate) mod records;
 mod rules;

@@ -5,7 +5,7 @@ use super::{
     cells::SortTable,
     commons::Commons,
     constants::*,
-    records::{Body, Habits, SEEN_SLOTS, Thinker, Ticket, Ties},
+    records::{Body, Habits, SEEN_SLOTS, Thinker, Ticket, Ties, Vigil},
 };
 use crate::{
     error::{Error, Result},
@@ -29,6 +29,7 @@ pub(crate) enum Buffer {
     Annex,
     Chosen,
     Habits,
+    Vigils,
     Commons,
     Samples,
     Clock,
@@ -58,6 +59,7 @@ impl Buffer {
             Self::Annex => "annex",
             Self::Chosen => "chosen",
             Self::Habits => "habits",
+            Self::Vigils => "vigils",
             Self::Commons => "commons",
             Self::Samples => "samples",
             Self::Clock => "clock",
@@ -118,6 +120,7 @@ pub(crate) struct Layers {
     pub world: bool,
     pub measures: bool,
     pub percentiles: bool,
+    pub findings: bool,
 }
 
 impl Layers {
@@ -176,6 +179,7 @@ impl Layers {
             signals: !scenario.signals.is_empty(),
             shouts: scenario.actions.iter().filter_map(aloud).chain(of_rooms).max().map_or(0, |last| last as u64 + 1),
             world: !scenario.world_courses().is_empty(),
+            findings: scenario.vigilance.is_on,
             measures: !scenario.measures.is_empty(),
             percentiles: scenario.measures.iter().any(|measure| matches!(measure.statistic, Statistic::Percentile(_))),
         }
@@ -232,7 +236,7 @@ impl Plan {
     }
 
     /// The buffers that hold the run's state, in bytes. A binding needs an element, so none is empty.
-    pub fn buffers(&self) -> [(Buffer, u64); 17] {
+    pub fn buffers(&self) -> [(Buffer, u64); 18] {
         const WORD: u64 = 4;
         let size = |bytes: usize| bytes as u64;
         let agents = self.agents.max(1);
@@ -254,6 +258,7 @@ impl Plan {
             (Buffer::Annex, if self.banks.far > 0 { agents } else { social } * size(self.banks.annex_words()) * WORD),
             (Buffer::Chosen, (agents * self.actions.div_ceil(2)).max(1) * WORD),
             (Buffer::Habits, agents * size(size_of::<Habits>())),
+            (Buffer::Vigils, if self.layers.findings { agents } else { 1 } * size(size_of::<Vigil>())),
             (Buffer::Commons, self.commons.words * WORD),
             (Buffer::Watched, u64::from(MOST_WATCHED) * WORD),
             (Buffer::Samples, u64::from(SAMPLE_ROWS * self.sample_words) * WORD),

@@ -80,6 +80,10 @@ records! {
         deals_at: u32,
         shouts_at: u32,
         searches_at: u32,
+        traces_at: u32,
+        diary_at: u32,
+        witnesses_at: u32,
+        hearings_at: u32,
         spare: u32,
         histograms_at: u32,
         claims_at: u32,
@@ -101,7 +105,7 @@ records! {
         waypoints_at: u32,
         waypoints: u32,
     }
-    Clock { tick: u32, live: u32, carried: u32, samples: u32, entered: u32 }
+    Clock { tried: [u32; 8], tick: u32, live: u32, carried: u32, samples: u32, entered: u32, sampled: u32, spare: [u32; 2] }
     ActionRule {
         aim: u32,
         aim_index: u32,
@@ -129,6 +133,7 @@ records! {
     QuirkRule { episode: u32, goals: u32, avoids: u32, lasts: u32 }
     NodeRule { next: [u32; 4], events: [u32; 4], answers: u32, moods: u32, otherwise: u32, spare: u32 }
     PurposeRule { turn: u32, nodes: u32, threshold: f32, episode: u32 }
+    VigilRule { density: f32, level: f32, crush_checks: u32, lock_checks: u32, rounds: u32, switches: u32, spare: [u32; 2] }
     StimulusRule { push: [f32; 32] }
     DecisionRule { place: u32, groups: u32, options: UVec2, word: u32, shift: u32, first_advice: u32, spare: u32 }
     OptionRule { weights: Pairs, tags: UVec2, action: u32, spare: u32 }
@@ -152,6 +157,7 @@ records! {
     Ties { low_ids: [u32; 4], high_ids: [u32; 4], low_records: [u32; 4], high_records: [u32; 4] }
     Thinker { slot: u32, index: u32, nearby: f32, seen_count: u32, note: [u32; 4], seen: [[u32; 2]; SEEN_SLOTS] }
     Habits { mood_distance: f32, moods: u32, nearest_distance: f32, nearests: u32 }
+    Vigil { spells: u32, marks: u32 }
     Ticket { key: u32, number: u32 }
 }
 

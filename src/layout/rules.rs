@@ -96,8 +96,30 @@ pub(crate) fn rules(scenario: &Scenario) -> Vec<u8> {
         padded(stimuli(scenario), MAX_STIMULI + 1),
         decisions(scenario),
         purposes(scenario),
+        bytemuck::bytes_of(&vigil(scenario)).to_vec(),
+        padded(scenario.seeds.iter().copied().map(hashed), MAX_SEEDS),
     ]
     .concat()
+}
+
+/// A seed as shaders have it.
+pub(super) fn hashed(seed: u64) -> u32 {
+    xxhash_rust::xxh3::xxh3_64(&seed.to_le_bytes()) as u32
+}
+
+fn vigil(scenario: &Scenario) -> VigilRule {
+    let rounds = scenario.ticks_in(1.0).div_ceil(scenario.think_ticks);
+    let checks = |seconds| scenario.ticks_in(seconds).div_ceil(rounds * scenario.think_ticks);
+    let limits = &scenario.vigilance;
+    VigilRule {
+        density: limits.crush_density as f32,
+        level: limits.lock_level as f32,
+        crush_checks: checks(limits.crush_seconds),
+        lock_checks: checks(limits.lock_seconds),
+        rounds,
+        switches: limits.switches as u32,
+        spare: [0; 2],
+    }
 }
 
 /// After one that moves nothing.

@@ -71,6 +71,7 @@ const MOVE: Module = &[
     source::AREAS,
     source::FIELDS,
     source::COMMONS,
+    source::TALLIES,
     source::DOORS,
     HOPS,
     shader!("passes/terrain.wgsl"),
@@ -83,6 +84,7 @@ const SURVEY: Module =
     &[Part::Mind, source::CELLS, source::SIGHT, Part::Generated(behaviour::filters), shader!("passes/survey.wgsl")];
 const ATTEND: Module = &[Part::Mind, Part::Generated(behaviour::attention), shader!("passes/attend.wgsl")];
 const OBSERVE: Module = &[Part::Mind, source::CELLS, source::SIGHT, shader!("passes/observe.wgsl")];
+const VET: Module = &[Part::Mind, source::CELLS, source::SIGHT, shader!("passes/vet.wgsl")];
 const DEALS: Part = shader!("shared/deals.wgsl");
 const SIGNALS: Part = shader!("shared/signals.wgsl");
 const APPRAISAL: Part = shader!("shared/appraisal.wgsl");
@@ -196,6 +198,7 @@ pub(crate) fn tick(plan: &Plan) -> Vec<Step> {
         (layers.plans, ("take_turns", INTEND, Each::Thinker)),
         (layers.plans, ("search", SEARCH, Each::Thinker)),
         (true, ("decide", DECIDE, Each::Thinker)),
+        (layers.findings, ("vet", VET, Each::Thinker)),
         (true, ("act", ACT, Each::Thinker)),
         (layers.parties, ("escort", ESCORT, Each::Thinker)),
         (layers.doors > 0, ("navigate", NAVIGATE, Each::Thinker)),

@@ -34,13 +34,16 @@ pub(crate) const CELLS: Part = shader!("shared/cells.wgsl");
 pub(crate) const EXPRESSION: Part = shader!("shared/expression.wgsl");
 pub(super) const FIELDS: Part = shader!("shared/fields.wgsl");
 pub(super) const COMMONS: Part = shader!("shared/commons.wgsl");
+pub(super) const TALLIES: Part = shader!("shared/tallies.wgsl");
 pub(super) const THINKER: Part = shader!("shared/thinker.wgsl");
 
 const ALWAYS: [Part; 3] = [shader!("shared/records.wgsl"), shader!("shared/common.wgsl"), shader!("shared/goal.wgsl")];
-const FOR_MINDS: [Part; 18] = [
+const FOR_MINDS: [Part; 20] = [
     MAP,
     AREAS,
     COMMONS,
+    TALLIES,
+    shader!("shared/diary.wgsl"),
     shader!("shared/party.wgsl"),
     shader!("shared/events.wgsl"),
     THINKER,
@@ -62,6 +65,8 @@ pub(crate) fn compose(parts: &[Part], scenario: &Scenario, plan: &Plan) -> Strin
     let layers = &plan.layers;
     let switches = [
         ("MANY_COPIES", scenario.copies > 1),
+        ("OWN_SEEDS", !scenario.seeds.is_empty()),
+        ("FINDS", layers.findings),
         ("HAS_WALLS", layers.walls),
         ("FINE_CELLS", layers.fine),
         ("HAS_SHAPES", layers.shapes),

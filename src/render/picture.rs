@@ -38,7 +38,7 @@ impl Default for Framing {
 /// Takes pictures of the first copy, all of the same places.
 pub(crate) struct Studio {
     renderer: Renderer,
-    look: Look,
+    pub look: Look,
     /// Pixels to a unit of the layout.
     unit: f32,
     map: (Target, Camera),
@@ -75,8 +75,7 @@ impl Studio {
         let (map, legends) = shoot(&self.map, &self.look)?;
         let (close_up, _) = shoot(&self.close_up, &Look { opacity: 0.0, ..self.look.clone() })?;
 
-        let size = self.map.0.size + UVec2::X * (SIDEBAR * self.unit) as u32;
-        let mut canvas = Canvas::new(size, BACKGROUND, self.unit);
+        let mut canvas = Canvas::new(self.size(), BACKGROUND, self.unit);
         let left = self.map.0.size.x as f32 / self.unit + MARGIN;
         canvas.paste(Vec2::ZERO, &map);
         self.mark_close_up(&mut canvas);
@@ -92,6 +91,16 @@ impl Studio {
         canvas.paste(inset, &close_up);
         canvas.frame(inset, Vec2::splat(COLUMN), 1.0, BRIGHT);
         Ok(canvas)
+    }
+
+    fn size(&self) -> UVec2 {
+        self.map.0.size + UVec2::X * (SIDEBAR * self.unit) as u32
+    }
+
+    /// Where a point of the map is in a picture, as shares of its width and height.
+    pub fn on_picture(&self, point: Vec2) -> Vec2 {
+        let (target, camera) = &self.map;
+        (target.size.as_vec2() / 2.0 + (point - camera.centre) / camera.pixel) / self.size().as_vec2()
     }
 
     fn mark_close_up(&self, canvas: &mut Canvas) {

@@ -35,7 +35,9 @@ pub(crate) fn describe(scenario: &Scenario, summary: &Summary) -> String {
     if summary.to_come > 0 {
         lines.push(format!("  arrivals {} are yet to come", thousands(summary.to_come)));
     }
-    lines.push(format!("  hash     {}", summary.state_hash));
+    if !summary.state_hash.is_empty() {
+        lines.push(format!("  hash     {}", summary.state_hash));
+    }
     let actions = scenario.actions.iter().map(|action| (&action.name, summary.actions[&action.name]));
     let actions = actions.map(|(name, counts)| (name, [counts.chosen, counts.completed, counts.failed]));
     lines.extend(counted(["action", "chosen", "completed", "failed"], actions.collect()));
@@ -47,8 +49,45 @@ pub(crate) fn describe(scenario: &Scenario, summary: &Summary) -> String {
             lines.push(format!("  {name:width$} {:>12}", summary.measures[name].map_or("none".to_owned(), figure)));
         }
     }
-    lines.extend(summary.findings.iter().map(|finding| format!("\n  {}: {}.", finding.kind, finding.message)));
+    if scenario.vigilance.is_on {
+        lines.extend(findings(summary));
+    }
+    lines.extend(expectations(summary));
     lines.join("\n")
+}
+
+fn findings(summary: &Summary) -> Vec<String> {
+    let intended = match summary.intended_findings.len() {
+        0 => String::new(),
+        count => format!(", besides {count} that the scenario declares as intended"),
+    };
+    let mut lines = vec![match summary.findings.len() {
+        0 => format!("\nNo findings{intended}."),
+        1 => format!("\n1 finding{intended}"),
+        count => format!("\n{count} findings{intended}"),
+    }];
+    for finding in &summary.findings {
+        lines.push(format!("\n  {}: {}.\n    {}", finding.kind, finding.message, finding.hint));
+        if let Some(example) = finding.examples.first() {
+            let place = example.position.map(|[x, y]| format!(" at {x:.1}, {y:.1}")).unwrap_or_default();
+            lines.push(format!("    For example agent {}{place}, after {} s:", example.agent, example.time));
+            lines.push(format!("      {}\n      {}", example.explain, example.view));
+        }
+    }
+    lines
+}
+
+fn expectations(summary: &Summary) -> Vec<String> {
+    let (all, held) = (summary.expectations.len(), summary.expectations.iter().filter(|verdict| verdict.holds).count());
+    let mut lines = Vec::from_iter((all > 0).then(|| format!("\nExpectations: {held} of {all} met")));
+    for verdict in &summary.expectations {
+        let name = verdict.name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
+        lines.push(format!("  {:6}  {name}{}", if verdict.holds { "ok" } else { "FAILED" }, verdict.that));
+        if !verdict.holds {
+            lines.push(format!("          with {} ({})", verdict.shown_values(), verdict.written_at));
+        }
+    }
+    lines
 }
 
 /// A table after an empty line, if it has any rows.

@@ -3,10 +3,11 @@
 
 use std::path::Path;
 
-use super::{Draft, Recorder, Sitters};
+use super::{Recorder, Sitters};
 use crate::{
     columns::heart::Feeling,
     error::Result,
+    files::Draft,
     sim::{Simulation, probe::Expression},
 };
 
@@ -76,7 +77,7 @@ impl Faces {
 }
 
 impl Recorder for Faces {
-    fn catch_up(&mut self, simulation: &Simulation) -> Result<u32> {
+    fn catch_up(&mut self, simulation: &mut Simulation) -> Result<u32> {
         let time = simulation.scenario.seconds_in(simulation.ticks);
         for (id, dossier) in self.sitters.read(simulation)?.iter().filter(|(_, dossier)| dossier.body.is_some()) {
             let weights = String::from_iter(blendshapes(&dossier.expression).map(|weight| format!(",{weight:.3}")));

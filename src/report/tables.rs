@@ -1,16 +1,27 @@
 //! `agents.csv` and `timeline.csv`.
 
 use std::{
+    borrow::Cow,
     fmt::{Display, Write as _},
-    io::Write,
+    io::{self, Write},
 };
 
 use crate::{
     columns::{ARRIVES, Layer, purpose::EPISODES},
+    error::Result,
     layout::constants::*,
-    scenario::{Scenario, TIMELINE},
-    sim::{Agents, DISTANCES, Sample},
+    scenario::{DISTANCES, Scenario, TIMELINE},
+    sim::{Agents, Sample},
 };
+
+/// A spreadsheet would run a cell that starts like a formula. An apostrophe keeps it text.
+pub(crate) fn as_text(text: &str) -> Cow<'_, str> {
+    if text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r']) {
+        format!("'{text}").into()
+    } else {
+        text.into()
+    }
+}
 
 struct Table<'a> {
     writer: csv::Writer<&'a mut dyn Write>,
@@ -20,7 +31,7 @@ struct Table<'a> {
 impl<'a> Table<'a> {
     fn new(out: &'a mut dyn Write, header: impl IntoIterator<Item = String>) -> csv::Result<Self> {
         let mut writer = csv::Writer::from_writer(out);
-        writer.write_record(header)?;
+        writer.write_record(header.into_iter().map(|name| as_text(&name).into_owned()))?;
         Ok(Self { writer, cell: String::new() })
     }
 
@@ -83,9 +94,9 @@ pub(super) fn agents(out: &mut dyn Write, agents: &Agents) -> csv::Result<()> {
         let [x, y] = agent.position().map(|axis| agent.arrived_at().map(|_| axis));
         let value = |&column: &usize| agent.column(column).map(|value| value as f32);
         table.cells([agent.id(), agent.copy()].map(Some))?;
-        table.cells([Some(agent.group())])?;
+        table.cells([Some(as_text(agent.group()))])?;
         table.cells([x, y, Some(agent.walked()), agent.left_at()].map(|value| value.map(|value| rounded(value, 4))))?;
-        table.cells([agent.action()])?;
+        table.cells([agent.action().map(as_text)])?;
         table.cells(first.iter().map(value))?;
         table.cells(agent.chosen().iter().map(Some))?;
         table.cells(last.iter().map(value))?;
@@ -96,19 +107,25 @@ pub(super) fn agents(out: &mut dyn Write, agents: &Agents) -> csv::Result<()> {
         table.cells(scenario.waypoints.as_ref().map(|_| Some(scenario.columns.visited(agent.record()).count())))?;
         table.cells(scenario.decisions.iter().map(|decision| {
             let choice = (scenario.columns[decision.column].bits(agent.record()) as usize).checked_sub(1)?;
-            Some(&decision.options[choice].name)
+            Some(as_text(&decision.options[choice].name))
         }))?;
         let numbered =
             |field, mask: u32| ((scenario.columns.named(field).bits(agent.record()) & mask) as usize).checked_sub(1);
         table.cells(scenario.episodes.map(|_| numbered("episode", 7).map(|episode| EPISODES[episode])))?;
-        table.cells(scenario.goals.first().map(|_| numbered("goals", 31).map(|goal| &scenario.goals[goal].name)))?;
+        table.cells(
+            scenario.goals.first().map(|_| numbered("goals", 31).map(|goal| as_text(&scenario.goals[goal].name))),
+        )?;
         table.cells(agent.distances().map(|mean| mean.map(|mean| rounded(mean, 4))))?;
         table.end_row()?;
     }
     Ok(table.writer.flush()?)
 }
 
-pub(super) fn timeline(out: &mut dyn Write, scenario: &Scenario, samples: &[Sample]) -> csv::Result<()> {
+pub(super) fn timeline(
+    out: &mut dyn Write,
+    scenario: &Scenario,
+    samples: impl Iterator<Item = Result<Sample>>,
+) -> io::Result<()> {
     let header = TIMELINE
         .map(String::from)
         .into_iter()
@@ -116,6 +133,7 @@ pub(super) fn timeline(out: &mut dyn Write, scenario: &Scenario, samples: &[Samp
         .chain(scenario.measures.iter().map(|measure| measure.name.clone()));
     let mut table = Table::new(out, header)?;
     for sample in samples {
+        let sample = sample.map_err(io::Error::other)?;
         let present = sample.count(SAMPLE_PRESENT);
         table.cells([Some(scenario.seconds_in(sample.ticks))])?;
         table.cells(
@@ -126,5 +144,5 @@ pub(super) fn timeline(out: &mut dyn Write, scenario: &Scenario, samples: &[Samp
         table.cells(sample.measures(scenario).map(|value| value.map(|value| rounded(value, 6))))?;
         table.end_row()?;
     }
-    Ok(table.writer.flush()?)
+    table.writer.flush()
 }

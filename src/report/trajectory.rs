@@ -3,28 +3,30 @@
 
 use std::path::Path;
 
-use super::{Draft, Recorder};
-use crate::{error::Result, sim::Simulation};
+use super::Recorder;
+use crate::{error::Result, files::Draft, sim::Simulation};
+
+const ROUNDING: f64 = 1e-6;
 
 pub(crate) struct Trajectory {
     draft: Draft,
-    /// Frames a second, and how many have been written.
+    /// Frames a second, and the number of the next.
     rate: f64,
     frames: u64,
 }
 
 impl Trajectory {
-    pub fn begin(path: &Path, rate: f64) -> Result<Self> {
+    /// `start` is in seconds.
+    pub fn begin(path: &Path, rate: f64, start: f64) -> Result<Self> {
         let mut draft = Draft::begin(path)?;
         draft.add(|out| writeln!(out, "# framerate: {rate} fps\n# id frame x/m y/m z/m"))?;
-        Ok(Self { draft, rate, frames: 0 })
+        Ok(Self { draft, rate, frames: (start * rate - ROUNDING).ceil() as u64 })
     }
 }
 
 impl Recorder for Trajectory {
     /// The frames that fall in the last tick.
-    fn catch_up(&mut self, simulation: &Simulation) -> Result<u32> {
-        const ROUNDING: f64 = 1e-6;
+    fn catch_up(&mut self, simulation: &mut Simulation) -> Result<u32> {
         let (scenario, mut bodies) = (&simulation.scenario, None);
         loop {
             let due = self.frames as f64 / self.rate / scenario.tick;

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use super::{Draft, Recorder, Sitters};
+use super::{Recorder, Sitters, as_text};
 use crate::{
     error::Result,
+    files::Draft,
     scenario::{Decider, Exchange, Remark, Scenario},
     sim::Simulation,
 };
@@ -17,10 +18,10 @@ pub(crate) struct Transcript {
 }
 
 impl Transcript {
-    pub fn begin(path: &Path, ids: Vec<u32>) -> Result<Self> {
+    pub fn begin(path: &Path, ids: Vec<u32>, start: u32) -> Result<Self> {
         let mut draft = Draft::begin(path)?;
         draft.add(|out| writeln!(out, "time,id,group,decision,option,reason,words"))?;
-        Ok(Self { draft, sitters: Sitters::new(ids), written: 0 })
+        Ok(Self { draft, sitters: Sitters::new(ids), written: start })
     }
 
     /// Whom it is of unless the user says: the first few who have something to decide or a dialogue, actors first.
@@ -35,7 +36,7 @@ impl Transcript {
 }
 
 impl Recorder for Transcript {
-    fn catch_up(&mut self, simulation: &Simulation) -> Result<u32> {
+    fn catch_up(&mut self, simulation: &mut Simulation) -> Result<u32> {
         let (scenario, sitting) = (&simulation.scenario, self.sitters.read(simulation)?);
         let mut lines = Vec::new();
         for (id, dossier) in &sitting {
@@ -51,7 +52,7 @@ impl Recorder for Transcript {
         lines.retain(|line| line.0 > self.written);
         lines.sort_by_key(|line| line.0);
         for (at, id, group, [decision, option, reason], words) in lines {
-            let row = (scenario.seconds_in(at), id, group, decision, option, reason, words);
+            let row = (scenario.seconds_in(at), id, [group, decision, option, reason, &words].map(as_text));
             self.draft.add(|out| {
                 let mut writer = csv::Writer::from_writer(out);
                 writer.serialize(row)?;

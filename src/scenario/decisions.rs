@@ -122,7 +122,7 @@ impl Decision {
             groups: scenario.deciding_groups(table)?,
             undecided: table.read("undecided", Line::read)?,
             options: options.iter().map(|entry| Choice::read(entry, scenario)).collect::<Result<_>>()?,
-            column: scenario.columns.declare_hidden(4),
+            column: scenario.columns.declare_hidden(&format!("chose/{}", entry.key), 4),
         })
     }
 }

@@ -28,7 +28,7 @@ pub(crate) struct Event {
     /// In seconds: for how long that actor tells it to all who come into its sight.
     pub told: Option<f64>,
     /// Whether the drama manager says when it happens.
-    is_drawn: bool,
+    pub(super) is_drawn: bool,
 }
 
 impl Event {

@@ -11,11 +11,14 @@ mod effects;
 mod emotions;
 mod endowments;
 mod events;
+mod expectations;
+mod fork;
 mod groups;
 mod inputs;
 mod lines;
 mod measures;
 mod names;
+mod origin;
 mod overrides;
 mod places;
 mod planning;
@@ -35,6 +38,7 @@ mod ties;
 mod top_level;
 mod traits;
 mod variables;
+mod vigilance;
 mod waypoints;
 mod world;
 
@@ -55,6 +59,7 @@ use document::{Node, Value};
 pub(crate) use effects::{Effect, Slot};
 pub(crate) use emotions::{Emotions, MAX_WEIGHT};
 pub(crate) use events::{Event, MAX_EVENTS};
+pub(crate) use expectations::{DISTANCES, Expectation};
 use glam::Vec2;
 use groups::GroupSet;
 pub(crate) use groups::{Arrivals, Decider, Group, MAX_GROUPS, MAX_SPEED, Where};
@@ -62,6 +67,7 @@ pub(crate) use inputs::{Formula, Input, Toward, Trait, Who};
 pub(crate) use lines::Line;
 pub(crate) use measures::{MAX_MEASURES, Measure, Statistic, TIMELINE};
 use names::Scope;
+pub(crate) use origin::Origin;
 pub use overrides::Overrides;
 pub(crate) use places::{Door, LONGEST_QUEUE, Place};
 pub(crate) use planning::{Budget, Goal, MAX_GOALS, MAX_MOVES, Move, Pattern};
@@ -77,6 +83,7 @@ use tags::Tag;
 pub(crate) use targets::{MAX_TARGETS, Target};
 pub(crate) use ties::{TIE_SLOTS, Tie, TieVariable};
 pub(crate) use variables::{Course, Filter, MAX_FILTERS, Parameter};
+pub(crate) use vigilance::{CAPACITIES, FINDING_KINDS, NOWHERE, Vigilance};
 pub(crate) use waypoints::{MAX_LINKS, Waypoints};
 pub(crate) use world::{Ground, World};
 
@@ -88,6 +95,8 @@ use crate::{
 
 /// Over all copies. Shaders keep an agent's slot in 24 bits.
 pub(crate) const MAX_AGENTS: u64 = 1 << 24;
+/// Of one run: as many as the uniform of rules has room for.
+pub(crate) const MAX_SEEDS: usize = 128;
 pub(crate) const MAX_SECONDS: f64 = 1e7;
 const ANY_NUMBER: RangeInclusive<f64> = -1e15..=1e15;
 /// In seconds.
@@ -100,6 +109,10 @@ pub struct Scenario {
     pub(crate) description: String,
     pub(crate) seconds: f64,
     pub(crate) seed: u64,
+    /// The seed of what happens by chance once the run has begun. It is `seed`, unless a resumed run was given another.
+    pub(crate) luck: u64,
+    /// Empty, or a seed for each copy: it then runs as the only copy of a run with that seed would.
+    pub(crate) seeds: Vec<u64>,
     pub(crate) copies: u32,
     /// In seconds.
     pub(crate) tick: f64,
@@ -153,7 +166,12 @@ pub struct Scenario {
     quirk_names: Vec<String>,
     node_names: Vec<String>,
     pub(crate) columns: Columns,
+    pub(crate) vigilance: Vigilance,
+    pub(crate) expectations: Vec<Expectation>,
+    pub(crate) origin: Origin,
     notes: Vec<String>,
+    /// Whether the seed has a say in the map or in the times of events.
+    is_drawn: bool,
 }
 
 impl Scenario {
@@ -180,6 +198,27 @@ impl Scenario {
     /// What its reader should be told that is no error, such as how many rows of a table were skipped.
     pub fn notes(&self) -> impl Iterator<Item = &str> {
         self.notes.iter().map(String::as_str)
+    }
+
+    /// Whether runs with different seeds can be copies in one run: they must share the map, its spots and the times of events.
+    pub(crate) fn shares_its_stage(&self) -> bool {
+        let is_scattered = self.places.iter().any(|place| matches!(place.shape, Shape::Scattered { .. }));
+        self.copies == 1 && !self.is_drawn && !is_scattered && self.groups.iter().all(|group| group.arrivals.is_none())
+    }
+
+    /// One run of all these seeds.
+    pub(crate) fn with_seeds(&self, seeds: &[u64]) -> Self {
+        let mut batch = Self { copies: seeds.len() as u32, seeds: seeds.to_vec(), ..self.clone() };
+        batch.parameters.iter_mut().for_each(|parameter| parameter.values.truncate(1));
+        batch
+    }
+
+    /// The names of the variables of the world, with those that doors, lines and decisions have.
+    pub(crate) fn world_variable_names(&self) -> Vec<String> {
+        let own = self.world_variables.iter().map(|variable| format!("world.{}", variable.0));
+        let doors = self.doors().map(|door| format!("{}.open", door.0.name));
+        let advice = self.option_names().map(|option| format!("advice.{}", option.0));
+        own.chain(doors).chain(lines::counts(self).map(|count| count.0)).chain(advice).collect()
     }
 
     pub(crate) fn doors(&self) -> impl Iterator<Item = (&Place, Door)> {

@@ -348,7 +348,7 @@ impl<'a> Scope<'a> {
 }
 
 /// Narrows a string's site to part of its text. Where escapes make the two differ, it stays whole.
-fn within(site: &Site, text: &str, part: std::ops::Range<usize>) -> Site {
+pub(super) fn within(site: &Site, text: &str, part: std::ops::Range<usize>) -> Site {
     match site.source.text[site.span.clone()].find(text) {
         Some(quote) => site.source.site(site.span.start + quote + part.start..site.span.start + quote + part.end),
         None => site.clone(),

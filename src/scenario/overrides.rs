@@ -19,9 +19,9 @@ use crate::error::{Result, Site, Source, shorten};
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Overrides {
-    pub(super) agents: Option<u64>,
-    map: Option<String>,
-    settings: Vec<(String, String)>,
+    pub(crate) agents: Option<u64>,
+    pub(crate) map: Option<String>,
+    pub(crate) settings: Vec<(String, String)>,
 }
 
 impl Overrides {
@@ -47,6 +47,38 @@ impl Overrides {
     pub fn set(mut self, key: &str, value: impl ToString) -> Self {
         self.settings.push((key.trim().to_owned(), value.to_string().trim().to_owned()));
         self
+    }
+
+    /// These, and then those.
+    pub(crate) fn then(&self, later: &Self) -> Self {
+        let is_replaced = |setting: &&(String, String)| later.settings.iter().any(|other| other.0 == setting.0);
+        Self {
+            agents: later.agents.or(self.agents),
+            map: later.map.clone().or(self.map.clone()),
+            settings: self
+                .settings
+                .iter()
+                .filter(|setting| !is_replaced(setting))
+                .chain(&later.settings)
+                .cloned()
+                .collect(),
+        }
+    }
+
+    /// The options that make these changes, but for how long to run.
+    pub(crate) fn arguments(&self) -> Vec<String> {
+        let settings =
+            self.settings.iter().filter(|setting| setting.0 != "seconds").map(|(key, value)| match key.as_str() {
+                "seed" | "copies" => [format!("--{key}"), value.clone()],
+                _ => ["--set".to_owned(), format!("{key}={value}")],
+            });
+        let agents = self.agents.map(|agents| ["--agents".to_owned(), agents.to_string()]);
+        agents
+            .into_iter()
+            .chain(self.map.clone().map(|map| ["--map".to_owned(), map]))
+            .chain(settings)
+            .flatten()
+            .collect()
     }
 
     pub(super) fn apply(&self, root: &mut Node) -> Result<()> {

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use csv::StringRecord;
 
 use super::document::Node;
-use crate::error::{Result, Site, Source, read_bytes};
+use crate::{
+    error::{Result, Site, Source},
+    files::read_bytes,
+};
 
 const MAX_BYTES: u64 = 128 << 20;
 /// Rows above the header, such as a title.

@@ -53,9 +53,9 @@ impl Signal {
         let name = &entry.key;
         let column = scenario.columns.declare_agent(&format!("{name}.subject"), Layer::Signals);
         scenario.columns.declare(&format!("{name}.time"), Layer::Signals);
-        scenario.columns.declare_hidden(32);
+        scenario.columns.declare_hidden(&format!("signal/{name}.place"), 32);
         if scenario.emotions.is_some() {
-            scenario.columns.declare_hidden(32);
+            scenario.columns.declare_hidden(&format!("signal/{name}.entry"), 32);
         }
         Ok(Self {
             name: name.clone(),

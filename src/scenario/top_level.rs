@@ -3,10 +3,10 @@
 use std::{cell::Cell, sync::Arc};
 
 use super::{
-    Action, Budget, Combat, Course, Effect, Emotions, Episodes, Event, Filter, Formula, Line, MAX_ACTIONS, MAX_AGENTS,
-    MAX_GROUPS, MAX_LINKS, MAX_MEASURES, MAX_QUIRKS, MAX_ROOMS, MAX_SECONDS, MAX_SIGNALS, MAX_STIMULI, Measure, On,
-    Overrides, Parameter, Place, Quirk, REAL_DAY, Reaction, Responses, Room, Scenario, Signal, Slot, TIE_SLOTS, Target,
-    Tie, Turn, Waypoints, World, attention,
+    Action, Budget, Combat, Course, Effect, Emotions, Episodes, Event, Expectation, Filter, Formula, Line, MAX_ACTIONS,
+    MAX_AGENTS, MAX_GROUPS, MAX_LINKS, MAX_MEASURES, MAX_QUIRKS, MAX_ROOMS, MAX_SECONDS, MAX_SIGNALS, MAX_STIMULI,
+    Measure, On, Origin, Overrides, Parameter, Place, Quirk, REAL_DAY, Reaction, Responses, Room, Scenario, Signal,
+    Slot, TIE_SLOTS, Target, Tie, Turn, Vigilance, Waypoints, World, attention,
     census::{self, Census},
     dialogues,
     document::{Entry, Node, Table},
@@ -32,7 +32,7 @@ const MAX_COPIES: u64 = 1 << 16;
 /// Minds think at least this often, in seconds.
 const SLOWEST_THINK: f64 = 0.5;
 
-const KEYS: [&str; 37] = [
+const KEYS: [&str; 39] = [
     "format",
     "description",
     "seconds",
@@ -70,10 +70,12 @@ const KEYS: [&str; 37] = [
     "reactions",
     "events",
     "measures",
+    "findings",
+    "expect",
 ];
 
 impl Scenario {
-    pub(crate) fn read(source: &Arc<Source>, overrides: &Overrides) -> Result<Self> {
+    pub(super) fn read_document(source: &Arc<Source>, overrides: &Overrides) -> Result<Self> {
         let mut root = Node::parse(source)?;
         overrides.apply(&mut root)?;
         check_format(&root)?;
@@ -95,6 +97,8 @@ impl Scenario {
             description: table.read("description", Node::text)?.unwrap_or_default().to_owned(),
             seconds: table.number_or("seconds", 0.0..=MAX_SECONDS, 60.0)?,
             seed,
+            luck: seed,
+            seeds: Vec::new(),
             copies: copies as u32,
             tick,
             think_ticks,
@@ -142,6 +146,10 @@ impl Scenario {
             quirk_names: Vec::new(),
             node_names: dialogues::node_names(table)?,
             columns: Columns::built_in(),
+            vigilance: Vigilance::default(),
+            expectations: Vec::new(),
+            origin: Origin { source: Arc::clone(source), overrides: overrides.clone(), files: Default::default() },
+            is_drawn: table.get("world").is_some_and(|world| world.has_key(&["generate"])),
         };
         scenario.declare_layers(table, group_entries)?;
         scenario.read_ground(table, growth)?;
@@ -163,6 +171,9 @@ impl Scenario {
         scenario.read_decisions(table)?;
         scenario.read_behaviour(table, group_entries)?;
         scenario.declare_records();
+        scenario.vigilance = Vigilance::read(table.get("findings"), &scenario)?;
+        scenario.expectations =
+            table.read("expect", |node| Expectation::read_all(node, &scenario))?.unwrap_or_default();
         Ok(scenario)
     }
 
@@ -252,6 +263,7 @@ impl Scenario {
         (self.emotions, self.reactions, self.combat) = (emotions, reactions, combat);
         (self.filters, self.actions, self.events, self.measures) = (filters, actions, events, measures);
         (self.turns, self.quirks) = (turns, quirks);
+        self.is_drawn |= self.events.iter().any(|event| event.is_drawn);
         self.check_plans(entries)?;
         if self.stimuli().len() > MAX_STIMULI {
             let message = format!("a scenario can use at most {MAX_STIMULI} types of response as stimuli");
@@ -296,7 +308,8 @@ impl Scenario {
         }
         for action in &self.actions {
             if let Target::Patrol(place) = action.target {
-                self.places[place].patrol_column.get_or_insert_with(|| self.columns.declare_hidden(u32::BITS));
+                let name = format!("patrol/{}", self.places[place].name);
+                self.places[place].patrol_column.get_or_insert_with(|| self.columns.declare_hidden(&name, u32::BITS));
             }
         }
         let actors = self.actors().count();

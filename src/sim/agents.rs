@@ -10,7 +10,7 @@ use crate::{
     layout::{
         Buffer,
         constants::{GONE, SAMPLE_PRESENT, STAGE_LEFT, STAGE_TO_COME},
-        records::{Body, Habits},
+        records::{Body, Habits, Ties},
     },
     scenario::Scenario,
 };
@@ -63,13 +63,12 @@ impl Simulation {
             let index = body.copy as usize * scenario.agents_per_copy() as usize + body.id as usize;
             *bodies.get_mut(index).ok_or_else(|| self.gpu.failure("its memory is corrupt"))? = body;
         }
-        let (column, banks) = (|name| scenario.columns.named(name), self.plan.banks);
-        let annex = if banks.far > 0 { self.state.read_all(&self.gpu, Buffer::Annex)? } else { Vec::new() };
+        let column = |name| scenario.columns.named(name);
         Ok(Agents {
             scenario,
             spots: &self.state.spots,
             bodies,
-            minds: banks.join(self.gpu.read(&self.state[Buffer::Minds], count * banks.near)?, &annex),
+            minds: self.minds()?,
             chosen: self.gpu.read(&self.state[Buffer::Chosen], count * scenario.actions.len().next_multiple_of(2))?,
             habits: self.gpu.read(&self.state[Buffer::Habits], count)?,
             fixed: Fixed {
@@ -80,6 +79,18 @@ impl Simulation {
                 leaving: ["ends", "mark_x", "mark_y", "subject"].map(column),
             },
         })
+    }
+
+    /// A record of columns for each agent.
+    pub(super) fn minds(&self) -> Result<Vec<u32>> {
+        let banks = self.plan.banks;
+        let annex = if banks.far > 0 { self.state.read_all(&self.gpu, Buffer::Annex)? } else { Vec::new() };
+        Ok(banks.join(self.gpu.read(&self.state[Buffer::Minds], self.plan.agents as usize * banks.near)?, &annex))
+    }
+
+    /// For each agent, if the scenario has ties.
+    pub(crate) fn ties(&self) -> Result<Vec<Ties>> {
+        self.gpu.read(&self.state[Buffer::Ties], if self.plan.layers.partners { self.plan.agents as usize } else { 0 })
     }
 
     /// How many agents of a copy have not left.
@@ -108,8 +119,22 @@ impl Simulation {
         self.gpu.read(&self.state[Buffer::Moved], self.clock()?.live as usize)
     }
 
+    /// Of the worlds and the spots of all copies.
+    pub(super) fn records(&self) -> Result<Vec<u32>> {
+        let commons = &self.plan.commons;
+        self.gpu.read_at(
+            &self.state[Buffer::Commons],
+            4 * commons.records_at,
+            (commons.words - commons.records_at) as usize,
+        )
+    }
+
+    pub(crate) fn hash(&self) -> Result<String> {
+        self.state_hash(&self.agents()?)
+    }
+
     /// Covers everything that the next tick depends on.
-    pub(super) fn state_hash(&self, agents: &Agents) -> Result<u64> {
+    pub(super) fn state_hash(&self, agents: &Agents) -> Result<String> {
         let mut hash = Xxh3::new();
         hash.update(&self.ticks.to_le_bytes());
         hash.update(bytemuck::cast_slice(&agents.bodies));
@@ -118,12 +143,8 @@ impl Simulation {
         for buffer in [Buffer::Ties, Buffer::Annex] {
             hash.update(&self.state.read_all::<u8>(&self.gpu, buffer)?);
         }
-        let (commons, at) = (&self.state[Buffer::Commons], 4 * self.plan.commons.records_at);
-        let copy = |encoder: &mut wgpu::CommandEncoder, staging: &wgpu::Buffer| {
-            encoder.copy_buffer_to_buffer(commons, at, staging, 0, commons.size() - at)
-        };
-        hash.update(&self.gpu.fetch::<u8>(commons.size() - at, copy)?);
-        Ok(hash.digest())
+        hash.update(bytemuck::cast_slice(&self.records()?));
+        Ok(format!("{:016x}", hash.digest()))
     }
 }
 
@@ -224,8 +245,12 @@ impl<'a> Agent<'a> {
         &self.all.minds[self.index * words..][..words]
     }
 
+    pub(crate) fn group_number(&self) -> usize {
+        self.all.fixed.group.bits(self.record()) as usize
+    }
+
     fn group_record(&self) -> &'a crate::scenario::Group {
-        &self.all.scenario.groups[self.all.fixed.group.bits(self.record()) as usize]
+        &self.all.scenario.groups[self.group_number()]
     }
 
     fn whereabouts(&self) -> (DVec2, f64) {

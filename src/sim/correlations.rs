@@ -3,10 +3,7 @@
 use serde::Serialize;
 
 use super::{Agent, Agents};
-use crate::columns::TRAITS;
-
-/// Of the two distances, as tables and summaries call them.
-pub(crate) const DISTANCES: [&str; 2] = ["distance.mood", "distance.nearest"];
+use crate::{columns::TRAITS, scenario::Scenario};
 
 /// Pearson's r of a trait and a measure of behaviour, over the agents of all copies.
 #[derive(Clone, Debug, Serialize)]
@@ -58,33 +55,32 @@ impl Moments {
 }
 
 impl Agents<'_> {
-    /// Measure by measure: each action's share, and then the two distances.
     pub(crate) fn correlations(&self) -> Vec<Correlation> {
-        let scenario = self.scenario;
-        let shares = scenario.actions.iter().map(|action| format!("share.{}", action.name));
-        let names = Vec::from_iter(shares.chain(DISTANCES.map(String::from)));
-        let columns = TRAITS.map(|name| scenario.columns.named(name));
-        let mut moments = vec![Moments::default(); names.len()];
-        for agent in self.iter() {
-            let traits = columns.map(|column| column.get(agent.record()));
-            for (moments, measure) in moments.iter_mut().zip(self.shares(agent).chain(agent.distances())) {
-                measure.into_iter().for_each(|measure| moments.add(traits, measure));
-            }
-        }
-        names
-            .iter()
-            .zip(&moments)
-            .flat_map(|(name, moments)| (0..TRAITS.len()).map(|of| moments.correlation(of, name)))
-            .collect()
+        correlations(self.scenario, &Vec::from_iter(self.iter()))
     }
+}
 
-    /// That of an action that is not counted is of all choices.
-    fn shares<'a>(&'a self, agent: Agent<'a>) -> impl Iterator<Item = Option<f64>> {
-        let choices = || agent.chosen().iter().map(|&times| f64::from(times)).zip(&self.scenario.actions);
-        let all: f64 = choices().map(|choice| choice.0).sum();
-        let counted: f64 = choices().filter(|choice| choice.1.counted).map(|choice| choice.0).sum();
-        choices().map(move |(times, action)| {
-            Some(if action.counted { counted } else { all }).filter(|&total| total > 0.0).map(|total| times / total)
-        })
+/// For each of the scenario's behaviours, with each trait.
+pub(super) fn correlations(scenario: &Scenario, agents: &[Agent]) -> Vec<Correlation> {
+    let names = Vec::from_iter(scenario.behaviours());
+    let columns = TRAITS.map(|name| scenario.columns.named(name));
+    let mut moments = vec![Moments::default(); names.len()];
+    for agent in agents {
+        let traits = columns.map(|column| column.get(agent.record()));
+        for (moments, measure) in moments.iter_mut().zip(shares(scenario, agent).chain(agent.distances())) {
+            measure.into_iter().for_each(|measure| moments.add(traits, measure));
+        }
     }
+    let of_traits = |(name, moments): (&String, Moments)| [0, 1, 2, 3, 4].map(|of| moments.correlation(of, name));
+    names.iter().zip(moments).flat_map(of_traits).collect()
+}
+
+/// Of an agent's choices, for each action. That of one that is not counted is of all choices.
+pub(super) fn shares<'a>(scenario: &'a Scenario, agent: &'a Agent) -> impl Iterator<Item = Option<f64>> {
+    let choices = || agent.chosen().iter().map(|&times| f64::from(times)).zip(&scenario.actions);
+    let all: f64 = choices().map(|choice| choice.0).sum();
+    let counted: f64 = choices().filter(|choice| choice.1.counted).map(|choice| choice.0).sum();
+    choices().map(move |(times, action)| {
+        Some(if action.counted { counted } else { all }).filter(|&total| total > 0.0).map(|total| times / total)
+    })
 }

@@ -2,24 +2,39 @@
 
 mod agents;
 mod correlations;
+pub(crate) mod diary;
+mod findings;
 pub(crate) mod intent;
+mod marks;
 mod pieces;
 pub(crate) mod probe;
+mod snapshot;
 mod state;
+mod stopwatch;
 mod summary;
+mod tallies;
 mod timeline;
 pub(crate) mod trace;
+mod verdicts;
 
 use std::time::Instant;
 
 pub use agents::{Agent, Agents};
 pub use correlations::Correlation;
-pub(crate) use correlations::DISTANCES;
+pub use findings::{Example, Finding};
+use findings::{Lineage, Outset};
+pub(crate) use marks::Mark;
+pub(crate) use pieces::Profile;
 use rayon::prelude::*;
+pub use snapshot::Snapshot;
+pub(crate) use snapshot::Start;
 pub(crate) use state::State;
-pub use summary::{ActionCounts, Finding, GoalCounts, Health, Summary, TickTimes};
+use stopwatch::Stopwatch;
+use summary::Reading;
+pub use summary::{ActionCounts, GoalCounts, Health, Summary, TickTimes};
 pub(crate) use timeline::Sample;
 use timeline::Timeline;
+pub use verdicts::Verdict;
 
 use crate::{
     error::{Error, Result},
@@ -63,8 +78,12 @@ pub struct Simulation {
     pub(crate) ticks: u32,
     batch: u32,
     timeline: Timeline,
-    /// The wall time of a tick in each batch so far, in milliseconds.
-    tick_times: Vec<f32>,
+    stopwatch: Stopwatch,
+    /// The last that was taken, which outlives the GPU.
+    reading: Reading,
+    lineage: Lineage,
+    /// For each copy, the present value of each parameter.
+    pub(crate) parameters: Vec<f32>,
 }
 
 impl Simulation {
@@ -97,19 +116,23 @@ impl Simulation {
         let (start, tick_kernels, sample_kernels) =
             (compile(passes::start())?, compile(passes::tick(&plan))?, compile(passes::sample(&plan))?);
         gpu.wait(gpu.submit(|encoder| dispatch(encoder, start.iter().chain(&sample_kernels))))?;
-        Ok(Self {
+        let mut simulation = Self {
             batch: batch.unwrap_or((BATCH_WORK / plan.agents.max(1)).clamp(1, 10) as u32).max(1),
             timeline: Timeline::begun(scenario),
             scenario: scenario.clone(),
             ticks: 0,
             kernels_run: 0,
-            tick_times: Vec::new(),
+            stopwatch: Stopwatch::default(),
+            reading: Reading::default(),
+            lineage: Lineage::of(scenario),
+            parameters: scenario.parameter_values().collect(),
             gpu,
             plan,
             state,
             tick_kernels,
             sample_kernels,
-        })
+        };
+        simulation.take_reading().map(|()| simulation)
     }
 
     /// The ticks run so far.
@@ -133,7 +156,7 @@ impl Simulation {
             if let Some((submission, ticks)) = std::mem::replace(&mut in_flight, next) {
                 self.gpu.wait(submission)?;
                 let began = std::mem::replace(&mut last_done, Instant::now());
-                self.tick_times.push((last_done - began).as_secs_f32() * 1000.0 / ticks as f32);
+                self.stopwatch.add((last_done - began).as_secs_f32() * 1000.0 / ticks as f32);
             }
         }
         Ok(())
@@ -153,7 +176,7 @@ impl Simulation {
         let next_sample = self.timeline.next_after(self.ticks);
         self.ticks += ticks;
         if self.ticks == next_sample {
-            self.timeline.expect(self.ticks);
+            self.timeline.expect();
         }
         Ok(self.ticks == next_sample)
     }
@@ -164,10 +187,8 @@ impl Simulation {
         if doors.is_empty() {
             return Ok(Vec::new());
         }
-        let [start, end] = [doors.start, doors.end].map(|variable| self.plan.commons.world_variable(copy, variable));
-        let values: Vec<[f32; 3]> = self.gpu.fetch(end - start, |encoder, staging| {
-            encoder.copy_buffer_to_buffer(&self.state[Buffer::Commons], start, staging, 0, end - start);
-        })?;
+        let at = self.plan.commons.world_variable(copy, doors.start);
+        let values: Vec<[f32; 3]> = self.gpu.read_at(&self.state[Buffer::Commons], at, doors.len())?;
         Ok(values.iter().map(|value| value[0] != 0.0).collect())
     }
 

@@ -279,6 +279,7 @@ impl Simulation {
 
     /// Replaces one of `Scenario::parameter_values`.
     pub(crate) fn set_parameter(&mut self, index: usize, value: f32) {
+        self.parameters[index] = value;
         let word = self.state.parameters_at as usize + index;
         self.gpu.queue.write_buffer(&self.state[Buffer::Map], 4 * word as u64, &value.to_le_bytes());
     }

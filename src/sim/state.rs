@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use wgpu::BufferUsages;
 
+use super::Outset;
 use crate::{
     error::{Error, Result},
     gpu::Gpu,
@@ -26,6 +27,7 @@ pub(crate) struct State {
     pub grid: Grid,
     /// The first word of the parameters in the map.
     pub parameters_at: u32,
+    pub(super) outset: Outset,
 }
 
 impl State {
@@ -46,6 +48,7 @@ impl State {
             spots_of_place: stage.spots.of_place,
             grid: stage.land.grid,
             parameters_at: atlas.config.parameters_at,
+            outset: Outset::of(scenario, &population.minds),
         };
         for (buffer, size) in plan.buffers() {
             let usage = if buffer == Buffer::Watched { BufferUsages::UNIFORM } else { BufferUsages::empty() };

@@ -1,14 +1,17 @@
 //! A run in figures. Serialised, it is `summary.json`.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Range};
 
 use serde::Serialize;
 
-use super::{Correlation, Simulation, timeline::wide};
+use super::{
+    Agent, Correlation, Finding, Sample, Simulation, Verdict, correlations::correlations, findings::Evidence,
+    tallies::Tallies,
+};
 use crate::{
     error::Result,
     gpu::Adapter,
-    layout::{Buffer, constants::*},
+    layout::{constants::*, counters},
 };
 
 const FORMAT: u32 = 1;
@@ -31,6 +34,8 @@ pub struct Summary {
     pub ticks: u32,
     /// Simulated time.
     pub seconds: f64,
+    /// Why a run of the command line ended before its time, if it did.
+    pub stopped: Option<String>,
     /// The same for the same build, adapter, driver, scenario and seed.
     pub state_hash: String,
     /// All of the simulation's GPU memory.
@@ -59,6 +64,10 @@ pub struct Summary {
     pub correlations: Vec<Correlation>,
     /// What seems wrong with the scenario.
     pub findings: Vec<Finding>,
+    /// What would seem wrong, but that the scenario declares as intended.
+    pub intended_findings: Vec<Finding>,
+    /// How each of the scenario's `[[expect]]` tables has fared.
+    pub expectations: Vec<Verdict>,
 }
 
 /// Wall time a tick in milliseconds, through to completion. None before the first tick.
@@ -109,115 +118,99 @@ pub struct GoalCounts {
     pub no_plan: u64,
 }
 
-/// Something that seems wrong with a scenario.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Finding {
-    /// Such as `bad_formula`.
-    pub kind: String,
-    /// The name of the action or event that it is about.
-    pub subject: String,
-    /// How often it happened.
-    pub count: u64,
-    /// For a person to read.
-    pub message: String,
+/// The little that is read to see how a run stands.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Reading {
+    pub sample: Sample,
+    pub tallies: Tallies,
 }
 
 impl Simulation {
     /// Sums up the run so far. It reads all state back for the hash, so it is not for every tick.
     pub fn summary(&mut self) -> Result<Summary> {
-        let sample = self.sample_now()?;
-        let shards: Vec<u32> =
-            self.gpu.read(&self.state[Buffer::Commons], (TALLY_SHARDS * self.plan.commons.tally_stride) as usize)?;
-        let tally = |counter: u32| {
-            shards
-                .chunks(self.plan.commons.tally_stride as usize)
-                .map(|shard| wide(&shard[2 * counter as usize..]))
-                .sum()
+        self.take_reading()?;
+        let agents = self.agents()?;
+        let summary = self.sum_up(&self.reading, 0..self.scenario.copies, &Vec::from_iter(agents.iter()));
+        Ok(Summary { state_hash: self.state_hash(&agents)?, ..summary })
+    }
+
+    /// Reads the counts and the timeline, which is cheap enough to do every second or so.
+    pub(crate) fn take_reading(&mut self) -> Result<()> {
+        self.reading = Reading { sample: self.sample_now()?, tallies: self.tallies()? };
+        Ok(())
+    }
+
+    /// As of the last reading, with no GPU. It lacks what needs every agent's state.
+    pub(crate) fn last_summary(&self) -> Summary {
+        self.sum_up(&self.reading, 0..self.scenario.copies, &[])
+    }
+
+    /// One for each of the scenario's `seeds`, with no hash and no examples.
+    pub(crate) fn summaries_of_seeds(&mut self) -> Result<Vec<Summary>> {
+        let (tallies, copies) = (self.tallies()?, 0..self.scenario.copies);
+        let samples: Vec<Sample> = copies.clone().map(|copy| self.sample_of(copy)).collect::<Result<_>>()?;
+        let agents = self.agents()?;
+        let mut agents = agents.iter();
+        let of_copy = |(copy, sample)| {
+            let own = Vec::from_iter(agents.by_ref().take(self.scenario.agents_per_copy() as usize));
+            self.sum_up(&Reading { sample, tallies: tallies.of_copy(copy) }, copy..copy + 1, &own)
         };
-        let of_action = |action: u32, which| tally(FIXED_COUNTERS + action * ACTION_COUNTERS + which);
-        let (scenario, agents) = (&self.scenario, self.agents()?);
-        let actions = || (0..).zip(&scenario.actions);
-        let action_faults = actions().map(|(n, action)| (action.name.clone(), of_action(n, FAULTS)));
-        let other_faults =
-            (0..).zip(scenario.other_formulas()).map(|(n, name)| (name, of_action(scenario.actions.len() as u32, n)));
-        let capacities = [
-            ("walk_candidates", OVERFLOW_WALK),
-            ("sense_candidates", OVERFLOW_SENSE),
-            ("ties", OVERFLOW_TIES),
-            ("filter_candidates", OVERFLOW_FILTER),
-            ("chosen", OVERFLOW_CHOSEN),
-            ("event_queue", OVERFLOW_QUEUE),
-            ("reaction_chain", OVERFLOW_CHAIN),
-            ("attitude", OVERFLOW_ATTITUDE),
-            ("plan_nodes", OVERFLOW_NODES),
-            ("goals", OVERFLOW_GOALS),
-        ];
-        let counts = |n| ActionCounts {
-            chosen: of_action(n, CHOSEN),
-            completed: of_action(n, COMPLETED),
-            failed: of_action(n, FAILED),
-        };
-        let of_goal = |goal: u32| {
-            let [reached, missed, no_plan] = [0, 1, 2].map(|which| tally(GOAL_COUNTERS + 3 * goal + which));
-            GoalCounts { reached, missed, no_plan }
-        };
-        Ok(Summary {
+        Ok(copies.zip(samples).map(of_copy).collect())
+    }
+
+    fn sum_up(&self, Reading { sample, tallies }: &Reading, copies: Range<u32>, crowd: &[Agent]) -> Summary {
+        let (scenario, worlds) = (&self.scenario, copies.len() as u64);
+        let agents = u64::from(scenario.agents_per_copy()) * worlds;
+        let entered = u64::from(scenario.first_present()) * worlds + sample.count(SAMPLE_ENTERED);
+        let of_action = |action, which| tallies.count(counters::of_action(action, which));
+        let actions = scenario.actions.iter().enumerate().map(|(n, action)| {
+            let [chosen, completed, failed] = [CHOSEN, COMPLETED, FAILED].map(|which| of_action(n, which));
+            (action.name.clone(), ActionCounts { chosen, completed, failed })
+        });
+        let goals = scenario.goals.iter().enumerate().map(|(n, goal)| {
+            let [reached, missed, no_plan] = counters::of_goal(n).map(|counter| tallies.count(counter));
+            (goal.name.clone(), GoalCounts { reached, missed, no_plan })
+        });
+        let seed = scenario.seeds.get(copies.start as usize).copied().unwrap_or(scenario.luck);
+        let evidence = Evidence { simulation: self, tallies, ticks: sample.ticks, copies, agents, crowd };
+        let (intended_findings, findings) = evidence.findings().into_iter().partition(|found| found.intended.is_some());
+        let mut summary = Summary {
             format: FORMAT,
             scenario: scenario.name.clone(),
-            seed: scenario.seed,
-            agents: self.plan.agents,
-            copies: scenario.copies,
-            ticks: self.ticks,
-            seconds: scenario.seconds_in(self.ticks),
-            state_hash: format!("{:016x}", self.state_hash(&agents)?),
+            seed,
+            agents,
+            copies: worlds as u32,
+            ticks: sample.ticks,
+            seconds: scenario.seconds_in(sample.ticks),
+            stopped: None,
+            state_hash: String::new(),
             gpu_bytes: self.state.bytes(),
             map_bytes: self.state.map_bytes,
             adapter: self.gpu.adapter.clone(),
-            tick_ms: percentiles(self.tick_times.clone()),
-            left: sample.left(scenario),
-            to_come: self.plan.agents - sample.entered(scenario),
+            tick_ms: self.stopwatch.times(),
+            left: entered - sample.count(SAMPLE_PRESENT),
+            to_come: agents - entered,
             health: Health {
                 non_finite: sample.count(SAMPLE_NON_FINITE),
                 in_walls: sample.count(SAMPLE_IN_WALLS),
                 stuck: sample.count(SAMPLE_STUCK),
-                unreachable: tally(CUT_OFF),
+                unreachable: (0..scenario.actions.len()).map(|action| of_action(action, CUT_OFF)).sum(),
             },
-            overflow: capacities.map(|(name, counter)| (name.to_owned(), tally(counter))).into(),
-            actions: actions().map(|(n, action)| (action.name.clone(), counts(n))).collect(),
-            goals: (0..).zip(&scenario.goals).map(|(n, goal)| (goal.name.clone(), of_goal(n))).collect(),
+            overflow: counters::capacities().map(|(name, counter)| (name.to_owned(), tallies.count(counter))).collect(),
+            actions: actions.collect(),
+            goals: goals.collect(),
             measures: scenario
                 .measures
                 .iter()
                 .map(|measure| measure.name.clone())
                 .zip(sample.measures(scenario))
                 .collect(),
-            correlations: agents.correlations(),
-            findings: action_faults
-                .chain(other_faults)
-                .filter(|fault| fault.1 > 0)
-                .map(|(name, count)| bad_formula(&name, count))
-                .collect(),
-        })
+            correlations: correlations(scenario, crowd),
+            findings,
+            intended_findings,
+            expectations: Vec::new(),
+        };
+        summary.expectations = summary.judge(&scenario.expectations);
+        summary
     }
-}
-
-fn bad_formula(subject: &str, count: u64) -> Finding {
-    let message = format!(
-        "a formula of `{subject}` had no proper value {count} times: a division by zero or the root or \
-         logarithm of a negative gives 0, and a number past {LARGEST:e} is cut to that. Guard it with `if` or `max`"
-    );
-    Finding { kind: "bad_formula".to_owned(), subject: subject.to_owned(), count, message }
-}
-
-fn percentiles(mut times: Vec<f32>) -> TickTimes {
-    // A software adapter compiles the shaders during the first batch.
-    times.drain(..usize::from(times.len() > 1));
-    times.sort_by(f32::total_cmp);
-    let at = |percent: usize| {
-        times
-            .get((times.len() * percent).div_ceil(100).saturating_sub(1))
-            .map(|&time| (f64::from(time) * 1e4).round() / 1e4)
-    };
-    TickTimes { median: at(50), p99: at(99) }
 }

@@ -1,18 +1,27 @@
 //! The crowd's statistics once a simulated second. The GPU reduces them into a ring, which is read when it is full.
+//! Those that have been read are kept in a temporary file once they are many, so that memory does not grow with a run.
+
+use std::io::{self, Read, Seek, SeekFrom, Write};
+
+use tempfile::SpooledTempFile;
 
 use super::Simulation;
 use crate::{
-    error::Result,
+    error::{Error, Result},
     gpu::dispatch,
-    layout::{Buffer, constants::*, records::from_sortable},
+    layout::{
+        Buffer,
+        constants::*,
+        records::{Clock, from_sortable},
+    },
     scenario::{Scenario, Statistic},
 };
 
 /// The whole crowd at one moment, over all copies.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Sample {
     pub ticks: u32,
-    sums: Vec<u64>,
+    pub(super) sums: Vec<u64>,
 }
 
 impl Sample {
@@ -29,6 +38,26 @@ impl Sample {
     /// How many have taken an exit.
     pub fn left(&self, scenario: &Scenario) -> u64 {
         self.entered(scenario) - self.count(SAMPLE_PRESENT)
+    }
+
+    /// Of each of its sums, for snapshots.
+    pub(super) fn names(scenario: &Scenario) -> Vec<String> {
+        let fixed: [_; SAMPLE_FIELDS as usize] = [
+            "present",
+            "walking",
+            "stuck",
+            "non_finite",
+            "in_walls",
+            "pleasantness",
+            "energy",
+            "dominance",
+            "speed",
+            "entered",
+        ];
+        let actions = scenario.actions.iter().map(|action| format!("doing/{}", action.name));
+        let measures = scenario.measures.iter().map(|measure| &measure.name);
+        let measures = measures.flat_map(|name| ["count", "value"].map(|part| format!("measure/{name}/{part}")));
+        fixed.map(String::from).into_iter().chain(actions).chain(measures).collect()
     }
 
     /// The agents on each action.
@@ -71,24 +100,56 @@ impl Sample {
 pub(super) struct Timeline {
     /// Ticks between samples.
     period: u32,
-    samples: Vec<Sample>,
-    /// The ticks of the samples still on the GPU, and the row of the first.
-    waiting: Vec<u32>,
+    /// Of one sample.
+    sums: usize,
+    /// The samples of whole periods that have been read, from that of the start, and how many they are.
+    spool: SpooledTempFile,
+    pub kept: u32,
+    /// How many samples are still on the GPU, and the row of the first.
+    waiting: u32,
     first_row: u32,
+}
+
+fn cannot_keep(error: io::Error) -> Error {
+    Error::input(format!("cannot keep the timeline in a temporary file: {error}"))
+        .help("make room in the folder for temporary files, or name another in `TMPDIR`")
 }
 
 impl Timeline {
     /// With the sample of the start under way.
     pub fn begun(scenario: &Scenario) -> Self {
-        Self { period: scenario.ticks_in(1.0), samples: Vec::new(), waiting: vec![0], first_row: 0 }
+        const IN_MEMORY: usize = 1 << 18;
+        let (period, sums) = (scenario.ticks_in(1.0), Sample::names(scenario).len());
+        Self { period, sums, spool: SpooledTempFile::new(IN_MEMORY), kept: 0, waiting: 1, first_row: 0 }
     }
 
     pub fn next_after(&self, ticks: u32) -> u32 {
         (ticks + 1).next_multiple_of(self.period)
     }
 
-    pub fn expect(&mut self, ticks: u32) {
-        self.waiting.push(ticks);
+    pub fn expect(&mut self) {
+        self.waiting += 1;
+    }
+
+    /// For a GPU whose ring is empty and whose clock has counted no samples, at a tick that it has the rows up to.
+    pub fn go_back_to(&mut self, ticks: u32) {
+        (self.kept, self.waiting, self.first_row) = (ticks / self.period + 1, 0, 0);
+    }
+
+    fn seek(&mut self, row: u32) -> io::Result<u64> {
+        self.spool.seek(SeekFrom::Start(u64::from(row) * (self.sums * size_of::<u64>()) as u64))
+    }
+
+    pub fn keep(&mut self, sums: &[u64]) -> Result<()> {
+        self.seek(self.kept).and_then(|_| self.spool.write_all(bytemuck::cast_slice(sums))).map_err(cannot_keep)?;
+        self.kept += 1;
+        Ok(())
+    }
+
+    pub fn row(&mut self, row: u32) -> Result<Sample> {
+        let mut sums = vec![0; self.sums];
+        self.seek(row).and_then(|_| self.spool.read_exact(bytemuck::cast_slice_mut(&mut sums))).map_err(cannot_keep)?;
+        Ok(Sample { ticks: row * self.period, sums })
     }
 }
 
@@ -98,52 +159,50 @@ pub(super) fn wide(words: &[u32]) -> u64 {
 }
 
 impl Simulation {
-    /// A sample for each whole second so far, and one for now.
-    pub(crate) fn timeline(&mut self) -> Result<Vec<Sample>> {
-        let now = self.sample_now()?;
-        Ok(self
-            .timeline
-            .samples
-            .iter()
-            .filter(|sample| sample.ticks < now.ticks)
-            .cloned()
-            .chain([now.clone()])
-            .collect())
-    }
-
-    /// The samples of whole seconds so far, which takes a small readback if any are new.
-    pub(crate) fn samples(&mut self) -> Result<&[Sample]> {
-        if !self.timeline.waiting.is_empty() {
-            self.collect_samples()?;
-        }
-        Ok(&self.timeline.samples)
+    /// A sample for each whole second up to the last reading, and that reading's. It needs no GPU.
+    /// With a limit, they are thinned to about so many.
+    pub(crate) fn timeline(&mut self, most: Option<u32>) -> impl Iterator<Item = Result<Sample>> {
+        let (timeline, last) = (&mut self.timeline, self.reading.sample.clone());
+        let rows = last.ticks.div_ceil(timeline.period);
+        // By a power of two, so that a plot that grows keeps its points.
+        let stride = most.map_or(1, |most| rows.div_ceil(most).next_power_of_two());
+        (0..rows).step_by(stride as usize).map(|row| timeline.row(row)).chain([Ok(last)])
     }
 
     pub(crate) fn sample_now(&mut self) -> Result<Sample> {
         self.make_room_for_sample()?;
         self.gpu.submit(|encoder| dispatch(encoder, &self.sample_kernels));
-        self.timeline.expect(self.ticks);
-        self.collect_samples()?;
-        Ok(self.timeline.samples.pop().expect("the sample just taken"))
+        let sums = self.collect_samples(true)?;
+        Ok(Sample { ticks: self.ticks, sums })
+    }
+
+    /// Of one copy that has a seed of its own.
+    pub(super) fn sample_of(&mut self, copy: u32) -> Result<Sample> {
+        let pick = |simulation: &Self, copy: u32| {
+            let at = std::mem::offset_of!(Clock, sampled) as u64;
+            simulation.gpu.queue.write_buffer(&simulation.state[Buffer::Clock], at, &copy.to_le_bytes());
+        };
+        pick(self, copy + 1);
+        let sample = self.sample_now();
+        pick(self, 0);
+        sample
     }
 
     pub(super) fn make_room_for_sample(&mut self) -> Result<()> {
-        if self.timeline.waiting.len() < SAMPLE_ROWS as usize { Ok(()) } else { self.collect_samples() }
+        if self.timeline.waiting < SAMPLE_ROWS { Ok(()) } else { self.collect_samples(false).map(drop) }
     }
 
-    fn collect_samples(&mut self) -> Result<()> {
+    /// Keeps those that wait. Gives the row after them, which holds one that was taken out of turn if `has_extra`.
+    pub(super) fn collect_samples(&mut self, has_extra: bool) -> Result<Vec<u64>> {
         self.clock()?;
         let ring: Vec<u32> = self.state.read_all(&self.gpu, Buffer::Samples)?;
         self.gpu.submit(|encoder| encoder.clear_buffer(&self.state[Buffer::Samples], 0, None));
         let timeline = &mut self.timeline;
         let rows = ring.chunks(self.plan.sample_words as usize).cycle().skip(timeline.first_row as usize);
-        timeline.first_row = (timeline.first_row + timeline.waiting.len() as u32) % SAMPLE_ROWS;
-        let samples = timeline
-            .waiting
-            .drain(..)
-            .zip(rows)
-            .map(|(ticks, row)| Sample { ticks, sums: row.chunks(2).map(wide).collect() });
-        timeline.samples.extend(samples);
-        Ok(())
+        let mut rows = rows.map(|row| Vec::from_iter(row.chunks(2).map(wide)));
+        let waiting = std::mem::take(&mut timeline.waiting);
+        timeline.first_row = (timeline.first_row + waiting + u32::from(has_extra)) % SAMPLE_ROWS;
+        rows.by_ref().take(waiting as usize).try_for_each(|row| timeline.keep(&row))?;
+        Ok(rows.next().unwrap_or_default())
     }
 }

@@ -1,9 +1,12 @@
 //! The last decisions of watched agents, as `shaders/shared/trace.wgsl` keeps them.
 
+use glam::{UVec2, Vec2};
+
 use super::Simulation;
 use crate::{
     error::Result,
     layout::{Buffer, constants::*},
+    scenario::Target,
 };
 
 /// One weighing of an agent's options.
@@ -23,6 +26,8 @@ pub struct Candidate {
     pub target: Option<u32>,
     /// Its score, and for the `mood` decider its potential value too.
     pub worth: f32,
+    /// What it was compared by: its worth, with the margin if it was under way, and after the `weighted` decider's draw.
+    pub standing: f32,
     /// In a straight line.
     pub distance: f32,
     /// Whether its condition held.
@@ -45,18 +50,39 @@ impl Simulation {
         queue.write_buffer(&self.state[Buffer::Commons], self.plan.commons.trace(place).start, &[0; 4]);
     }
 
+    /// What an action's subject is, in words. None for one that happens where the agent stands.
+    pub(crate) fn name_of_subject(&self, action: usize, subject: u32) -> Option<String> {
+        let (scenario, target) = (&self.scenario, self.scenario.actions[action].target);
+        let at = |point: Vec2| {
+            let point = scenario.world.origin + point.as_dvec2();
+            format!("({:.0}, {:.0})", point.x, point.y)
+        };
+        Some(match target {
+            Target::Here => return None,
+            _ if target.is_agent() => format!("agent {subject}"),
+            _ if target.is_far() => {
+                at(UVec2::new(subject & 0xffff, subject >> 16).as_vec2() / 65535.0 * scenario.world.size())
+            }
+            _ if let Some(place) = target.area(subject, scenario) => place.name.clone(),
+            Target::Waypoint => format!("waypoint {}", scenario.waypoints.as_ref()?.numbers.get(subject as usize)?),
+            _ => {
+                let place = self.state.spots_of_place.iter().position(|spots| spots.contains(&subject))?;
+                format!("{} {}", scenario.places[place].name, at(self.state.spots[subject as usize]))
+            }
+        })
+    }
+
     /// None if it has not weighed its options since it has been watched.
     pub(crate) fn decision(&self, place: u32) -> Result<Option<Decision>> {
         let trace = self.plan.commons.trace(place);
-        let len = trace.end - trace.start;
-        let rows: Vec<[u32; TRACE_ROW as usize]> = self.gpu.fetch(len, |encoder, staging| {
-            encoder.copy_buffer_to_buffer(&self.state[Buffer::Commons], trace.start, staging, 0, len);
-        })?;
-        let [tick, count, winner, winners_target] = rows[0];
-        let candidate = |&[kind, target, worth, distance]: &[u32; 4]| Candidate {
+        let len = (trace.end - trace.start) as usize / (4 * TRACE_ROW as usize);
+        let rows: Vec<[u32; TRACE_ROW as usize]> = self.gpu.read_at(&self.state[Buffer::Commons], trace.start, len)?;
+        let [tick, count, winner, winners_target, _] = rows[0];
+        let candidate = |&[kind, target, worth, distance, standing]: &[u32; 5]| Candidate {
             action: (kind % TRACE_OFFERED) as usize,
             target: Some(target).filter(|&target| target != NONE),
             worth: f32::from_bits(worth),
+            standing: f32::from_bits(standing),
             distance: f32::from_bits(distance),
             offered: kind & TRACE_OFFERED != 0,
             reachable: kind & TRACE_REACHABLE != 0,

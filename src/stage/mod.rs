@@ -128,7 +128,7 @@ pub(crate) enum Stream {
 
 impl Stream {
     pub fn rng(self, scenario: &Scenario) -> Rng {
-        let name: [u32; 3] = match self {
+        let mut name: [u32; 3] = match self {
             Self::Town => [0, 0, 0],
             Self::Place(place) => [1, place as u32, 0],
             Self::Group { copy, group } => [2, group as u32, copy],
@@ -137,6 +137,8 @@ impl Stream {
             Self::Reserve { copy } => [5, 0, copy],
             Self::Entry(place) => [6, place as u32, 0],
         };
-        Rng::with_seed(xxhash_rust::xxh3::xxh3_64_with_seed(bytemuck::cast_slice(&name), scenario.seed))
+        // A copy with a seed of its own draws what the only copy of a run with that seed would.
+        let seed = scenario.seeds.get(name[2] as usize).inspect(|_| name[2] = 0).unwrap_or(&scenario.seed);
+        Rng::with_seed(xxhash_rust::xxh3::xxh3_64_with_seed(bytemuck::cast_slice(&name), *seed))
     }
 }

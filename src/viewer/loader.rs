@@ -11,13 +11,15 @@ use crate::{
     error::Result,
     gpu::Gpu,
     scenario::{BUILT_IN, Overrides, Scenario},
+    sim::{Snapshot, Start},
 };
 
 /// What to load.
 #[derive(Clone, Debug)]
 pub(crate) struct Recipe {
-    /// A built-in scenario's name, or a file.
+    /// A built-in scenario's name, or a file. With a snapshot it is empty, unless it is to replace the snapshot's own.
     pub path: PathBuf,
+    pub snapshot: Option<PathBuf>,
     pub overrides: Overrides,
     /// From the window's own fields. They give way when the file is saved.
     pub agents: Option<u64>,
@@ -25,24 +27,37 @@ pub(crate) struct Recipe {
 }
 
 impl Recipe {
-    fn plain(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), overrides: Overrides::new(), agents: None, seed: None }
+    pub(crate) fn plain(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), snapshot: None, overrides: Overrides::new(), agents: None, seed: None }
     }
 
-    /// A scenario file replaces it. Anything else is taken for a map.
+    /// A scenario file or a snapshot replaces it. Anything else is taken for a map.
     pub(super) fn with_file(&self, path: &Path) -> Self {
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
             return Self::plain(path);
         }
+        if Snapshot::is_at(path) || path.extension().is_some_and(|extension| extension == Snapshot::EXTENSION) {
+            return Self { snapshot: Some(path.to_owned()), ..Self::plain("") };
+        }
         Self { overrides: self.overrides.clone().map(path), ..self.clone() }
     }
 
-    fn read(&self) -> Result<Scenario> {
+    fn read(&self) -> Result<Start> {
         let overrides = self.agents.into_iter().fold(self.overrides.clone(), Overrides::agents);
-        Scenario::load(
-            &self.path,
-            &self.seed.into_iter().fold(overrides, |overrides, seed| overrides.set("seed", seed)),
-        )
+        let overrides = self.seed.into_iter().fold(overrides, |overrides, seed| overrides.set("seed", seed));
+        match &self.snapshot {
+            Some(snapshot) => Start::resume(Snapshot::load(snapshot)?, self.scenario(), &overrides),
+            None => Scenario::load(&self.path, &overrides).map(Start::from),
+        }
+    }
+
+    pub(super) fn scenario(&self) -> Option<&Path> {
+        Some(&*self.path).filter(|path| !path.as_os_str().is_empty())
+    }
+
+    /// What it is listed as.
+    pub(super) fn shown(&self) -> &Path {
+        self.snapshot.as_deref().unwrap_or(&self.path)
     }
 
     /// Changes when the file is saved. None for a built-in scenario, and while an editor has moved the file away.
@@ -67,15 +82,15 @@ pub(super) struct Loader {
 
 impl Loader {
     /// Starts on a scenario that has been read already.
-    pub fn new(gpu: &Gpu, recipe: Recipe, scenario: Scenario) -> Self {
+    pub fn new(gpu: &Gpu, recipe: Recipe, start: Start) -> Self {
         let watched = (recipe.clone(), recipe.stamp());
         let mut loader =
             Self { gpu: gpu.clone(), recipe: recipe.clone(), watched, running: None, waiting: None, files: Vec::new() };
-        loader.spawn(recipe, |_| Ok(scenario));
+        loader.spawn(recipe, |_| Ok(start));
         loader
     }
 
-    fn spawn(&mut self, recipe: Recipe, read: impl FnOnce(&Recipe) -> Result<Scenario> + Send + 'static) {
+    fn spawn(&mut self, recipe: Recipe, read: impl FnOnce(&Recipe) -> Result<Start> + Send + 'static) {
         let gpu = self.gpu.clone();
         self.running = Some((recipe.clone(), std::thread::spawn(move || Session::new(gpu, &read(&recipe)?))));
     }
@@ -87,6 +102,11 @@ impl Loader {
     /// The built-in scenarios, and the files that have been opened.
     pub fn choices(&self) -> impl Iterator<Item = Recipe> {
         BUILT_IN.into_iter().map(|(name, _)| Recipe::plain(name)).chain(self.files.iter().cloned())
+    }
+
+    /// Lists a snapshot that has just been saved.
+    pub fn remember(&mut self, snapshot: &Path) {
+        self.files.push(self.recipe.with_file(snapshot));
     }
 
     pub fn is_busy(&self) -> bool {
@@ -114,8 +134,8 @@ impl Loader {
         let (recipe, thread) = self.running.take_if(|running| running.1.is_finished())?;
         let built = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         if built.is_ok() {
-            self.files.retain(|file| file.path != recipe.path);
-            self.files.extend(recipe.stamp().map(|_| recipe.clone()));
+            self.files.retain(|file| file.shown() != recipe.shown());
+            self.files.extend(recipe.shown().is_file().then(|| recipe.clone()));
             self.recipe = recipe;
         } else if recipe.path == self.recipe.path {
             // The next save should not meet a bad map or size again.

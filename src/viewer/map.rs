@@ -69,7 +69,7 @@ impl MapPane {
         if self.drawn.is_some() {
             self.steer(ui, &response);
             self.click(ui, &response, session, armed)?;
-            session.refresh_watched()?;
+            session.refresh()?;
         }
         // In the middle of a tick there is nothing new to draw, so all keep to the last picture.
         let stale = self.drawn.as_ref().filter(|_| session.simulation.is_mid_tick());

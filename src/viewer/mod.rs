@@ -9,6 +9,7 @@ mod names;
 mod overlay;
 mod pace;
 mod panels;
+mod past;
 mod person;
 mod screen;
 mod session;
@@ -31,9 +32,10 @@ pub(crate) use window::Display;
 use crate::{
     diagnostic,
     error::{ErrorKind, Result},
+    files::unused_path,
     gpu::Gpu,
     render::{Framing, Look},
-    scenario::Scenario,
+    sim::{Snapshot, Start},
 };
 
 /// The textures that the viewer draws into, by the names that egui knows them under.
@@ -43,15 +45,18 @@ const PORTRAIT_TEXTURE: TextureId = TextureId::User(1);
 /// What the viewer opens on.
 pub(crate) struct Opening {
     pub recipe: Recipe,
-    pub scenario: Scenario,
+    pub start: Start,
     pub framing: Framing,
-    /// The moment to run to and pause at.
-    pub at: Option<f64>,
+    /// The tick to run to and pause at.
+    pub at: Option<u32>,
+    pub copy: u32,
     pub agent: Option<u32>,
 }
 
 /// The viewer's state, and its panels.
 pub struct Viewer {
+    /// Where screenshots and snapshots go.
+    pub folder: PathBuf,
     loader: Loader,
     /// None until the first run has been built.
     session: Option<Session>,
@@ -68,7 +73,15 @@ pub struct Viewer {
     problem: Option<String>,
     /// A line about what just happened, and the time until which it shows.
     notice: Option<(String, f64)>,
-    wants_screenshot: bool,
+    wishes: Wishes,
+}
+
+/// What has been asked for by a key or a button, and is yet to be done.
+#[derive(Default)]
+struct Wishes {
+    screenshot: bool,
+    snapshot: bool,
+    rewind: bool,
 }
 
 /// Which parts are open.
@@ -82,7 +95,8 @@ struct Shows {
 impl Viewer {
     pub(crate) fn new(gpu: &Gpu, opening: Opening) -> Self {
         Self {
-            loader: Loader::new(gpu, opening.recipe.clone(), opening.scenario.clone()),
+            loader: Loader::new(gpu, opening.recipe.clone(), opening.start.clone()),
+            folder: PathBuf::new(),
             session: None,
             pace: Pace::default(),
             look: opening.framing.look.clone(),
@@ -93,7 +107,7 @@ impl Viewer {
             shows: Shows { controls: true, plots: true, editor: false, help: false },
             problem: None,
             notice: None,
-            wants_screenshot: false,
+            wishes: Wishes::default(),
             opening: Some(opening),
         }
     }
@@ -104,15 +118,16 @@ impl Viewer {
         self.take_keys(ui);
         self.take_files(ui);
         self.take_loaded(ui)?;
+        self.grant_wishes(ui)?;
         let Some(session) = &mut self.session else {
             panels::splash(ui);
             return Ok(());
         };
         self.pace.advance(session, ui.input(|input| input.time))?;
         self.plots.refresh(session, &mut self.pace, self.shows.plots)?;
-        session.refresh_watched()?;
+        session.refresh()?;
 
-        panels::transport(ui, session, &mut self.pace, &mut self.shows, &mut self.wants_screenshot);
+        panels::transport(ui, session, &mut self.pace, &mut self.shows, &mut self.wishes);
         let mut recipe = None;
         if self.shows.controls {
             recipe = self.controls.show(ui, session, &self.loader, &mut self.look)?;
@@ -147,7 +162,9 @@ impl Viewer {
         self.shows.editor ^= pressed(Key::E);
         self.shows.plots ^= pressed(Key::G);
         self.shows.help ^= pressed(Key::H) || pressed(Key::F1) || pressed(Key::Questionmark);
-        self.wants_screenshot |= pressed(Key::S) || pressed(Key::F12);
+        self.wishes.screenshot |= pressed(Key::S) || pressed(Key::F12);
+        self.wishes.snapshot |= ui.input(|input| input.key_pressed(Key::S) && input.modifiers.command);
+        self.wishes.rewind |= pressed(Key::Comma);
         if pressed(Key::R) {
             self.loader.load(self.loader.recipe().clone());
         }
@@ -172,7 +189,21 @@ impl Viewer {
         self.loader.reload_if_saved();
     }
 
-    /// Opens a scenario, or runs the present one on a map.
+    fn grant_wishes(&mut self, ui: &Ui) -> Result<()> {
+        let Some(session) = &mut self.session else { return Ok(()) };
+        if std::mem::take(&mut self.wishes.rewind) {
+            session.rewind()?;
+            self.pace.run_to(session.simulation.ticks());
+        }
+        if std::mem::take(&mut self.wishes.snapshot) {
+            let path = unused_path(&self.folder.join(session.simulation.scenario.title()), Snapshot::EXTENSION);
+            let saved = session.between_ticks()?.snapshot()?.save(&path).inspect(|()| self.loader.remember(&path));
+            self.notify(ui.ctx(), saved.map_or_else(|error| error.message, |()| format!("Saved {}", path.display())));
+        }
+        Ok(())
+    }
+
+    /// Opens a scenario or a snapshot, or runs the present one on a map.
     pub fn open(&mut self, path: &Path) {
         self.loader.load(self.loader.recipe().with_file(path));
     }
@@ -189,8 +220,9 @@ impl Viewer {
         };
         let scenario = &session.simulation.scenario;
         self.pace.restart();
-        if let Some(Opening { framing, at, agent, .. }) = self.opening.take() {
-            at.into_iter().for_each(|at| self.pace.run_to(scenario.ticks_in(at)));
+        if let Some(Opening { framing, at, agent, copy, .. }) = self.opening.take() {
+            at.into_iter().for_each(|at| self.pace.run_to(at));
+            session.copy = copy;
             self.map.camera.frame(&framing, &scenario.world);
             self.map.camera.follows = agent.is_some();
             session.watched.select(agent);

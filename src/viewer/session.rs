@@ -2,15 +2,15 @@
 
 use glam::Vec2;
 
-use super::watch::Watched;
+use super::{past::Past, watch::Watched};
 use crate::{
     columns::heart::Feeling,
     error::Result,
     gpu::Gpu,
     render::Renderer,
-    scenario::{Action, Scenario, Target},
+    scenario::{Action, Target},
     sim::{
-        Simulation,
+        Simulation, Start,
         probe::{Nudge, Probe},
     },
 };
@@ -23,10 +23,9 @@ pub(super) struct Session {
     pub renderer: Renderer,
     pub probe: Probe,
     pub watched: Watched,
+    pub past: Past,
     /// The copy that is shown.
     pub copy: u32,
-    /// For each copy, the present value of each parameter.
-    parameters: Vec<f32>,
     edits: u64,
 }
 
@@ -34,14 +33,15 @@ pub(super) struct Session {
 pub(super) type Moment = (u32, u32, u64);
 
 impl Session {
-    pub fn new(gpu: Gpu, scenario: &Scenario) -> Result<Self> {
-        let simulation = Simulation::on(gpu, scenario, None)?;
+    pub fn new(gpu: Gpu, start: &Start) -> Result<Self> {
+        let (mut simulation, mut past) = (start.begin(gpu, None)?, Past::default());
+        past.keep_up(&mut simulation)?;
         Ok(Self {
             renderer: Renderer::new(&simulation, USUAL_PIXELS)?,
             probe: Probe::new(&simulation)?,
             watched: Watched::new(&simulation.gpu),
+            past,
             copy: 0,
-            parameters: scenario.parameter_values().collect(),
             edits: 0,
             simulation,
         })
@@ -59,15 +59,24 @@ impl Session {
         Ok(&mut self.simulation)
     }
 
-    pub fn refresh_watched(&mut self) -> Result<()> {
+    pub fn refresh(&mut self) -> Result<()> {
         if self.watched.has_changed() {
             self.between_ticks()?;
         }
         if self.simulation.is_mid_tick() {
             return Ok(());
         }
+        self.past.keep_up(&mut self.simulation)?;
         let moment = self.moment();
         self.watched.refresh(&self.simulation, &self.probe, &self.renderer, moment)
+    }
+
+    pub fn rewind(&mut self) -> Result<()> {
+        self.begin_edit()?;
+        self.past.rewind(&mut self.simulation)?;
+        // Their traces and their trails are of what has not happened now.
+        self.watched.start_over(&self.simulation);
+        Ok(())
     }
 
     pub fn show_copy(&mut self, copy: u32) {
@@ -113,13 +122,12 @@ impl Session {
     }
 
     pub fn parameter(&self, parameter: usize) -> f32 {
-        self.parameters[self.parameter_index(parameter)]
+        self.simulation.parameters[self.parameter_index(parameter)]
     }
 
     pub fn set_parameter(&mut self, parameter: usize, value: f32) -> Result<()> {
         self.begin_edit()?;
         let index = self.parameter_index(parameter);
-        self.parameters[index] = value;
         self.simulation.set_parameter(index, value);
         Ok(())
     }

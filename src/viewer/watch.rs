@@ -82,6 +82,12 @@ impl Watched {
         self.select(None);
     }
 
+    /// Forgets what has been seen of them, but not who they are.
+    pub fn start_over(&mut self, simulation: &Simulation) {
+        (0..MOST_WATCHED).for_each(|place| simulation.watch(place, None));
+        (self.places, self.read_at) = Default::default();
+    }
+
     pub fn has_changed(&self) -> bool {
         self.read_at.is_none()
     }

@@ -2,7 +2,6 @@
 
 use std::{
     panic,
-    path::PathBuf,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -22,7 +21,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    report::write_whole,
+    files::{unused_path, write_whole},
 };
 
 /// In points.
@@ -153,14 +152,11 @@ impl Open {
         let pixels_per_point = output.pixels_per_point;
         let scene = Scene { primitives: context.tessellate(output.shapes, pixels_per_point), pixels_per_point };
         let shown = outcome.and_then(|()| self.screen.present(&scene));
-        let photographed = shown.is_ok() && std::mem::take(&mut self.viewer.wants_screenshot);
+        let photographed = shown.is_ok() && std::mem::take(&mut self.viewer.wishes.screenshot);
         let shot = photographed.then(|| self.screen.photograph(&scene));
         self.screen.free_textures(&mut output.textures_delta);
         if let Some(shot) = shot.transpose()? {
-            let path = (1..)
-                .map(|n| PathBuf::from(format!("madding-{n}.png")))
-                .find(|path| !path.exists())
-                .unwrap_or_default();
+            let path = unused_path(&self.viewer.folder.join("madding"), "png");
             let saved = write_whole(&path, |out| shot.write_png(out));
             self.viewer
                 .notify(&context, saved.map_or_else(|error| error.message, |()| format!("Saved {}", path.display())));

@@ -44,6 +44,8 @@ const fn normal(mean: f64, sd: f64) -> Spread {
 pub(crate) struct Traits {
     /// For those that are not read from a table.
     pub spreads: [Spread; 5],
+    /// Whether the file says anything of each.
+    pub given: [bool; 5],
     source: Source,
 }
 
@@ -57,7 +59,7 @@ enum Source {
 impl Traits {
     /// What the user should hear of is added to `notes`.
     pub(super) fn read(node: Option<&Node>, notes: &mut Vec<String>) -> Result<Self> {
-        let mut traits = Self { spreads: [USUAL; 5], source: Source::Apart };
+        let mut traits = Self { spreads: [USUAL; 5], given: [false; 5], source: Source::Apart };
         let Some(node) = node else { return Ok(traits) };
         let table = node.table(&[&TRAITS[..], &SOURCES, &["scale", "columns", "correlations"]].concat())?;
         table.one_of(&SOURCES)?;
@@ -65,6 +67,7 @@ impl Traits {
         let preset = table.read("preset", |node| node.choice("preset", [PRESET]))?;
         for (n, name) in TRAITS.into_iter().enumerate() {
             let given = table.read(name, |node| Spread::read(node, 0.0..=1.0, 0.0..=1.0))?;
+            traits.given[n] = given.is_some() || table.one_of(&SOURCES)?.is_some();
             traits.spreads[n] = given.unwrap_or(if preset.is_some() { PRESET_SPREADS[n] } else { USUAL });
         }
         if let Some(file) = table.get("file") {

@@ -6,7 +6,7 @@ use toml_edit::DocumentMut;
 
 use crate::{
     error::{Error, Result, Source},
-    report::write_whole,
+    files::write_whole,
     scenario::{BUILT_IN, Scenario, find},
     viewer::Recipe,
 };
@@ -23,6 +23,9 @@ pub(super) struct Draft {
 
 impl Draft {
     pub fn of(recipe: &Recipe) -> Result<Self> {
+        if recipe.scenario().is_none() {
+            return Err(Error::input("the scenario in a snapshot cannot be edited").help("open its file"));
+        }
         let document: DocumentMut =
             find(&recipe.path)?.text.parse().map_err(|error| Error::input(format!("it cannot be edited: {error}")))?;
         let is_built_in = BUILT_IN.iter().any(|(name, _)| recipe.path.as_os_str() == *name);

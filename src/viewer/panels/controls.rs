@@ -47,7 +47,7 @@ impl Controls {
                 .unwrap_or_default(),
             radius: (scenario.world.size().min_element() / 15.0).clamp(2.0, 100.0).round(),
             agents: scenario.agents_per_copy().into(),
-            seed: scenario.seed,
+            seed: scenario.luck,
             ..Self::default()
         };
     }
@@ -172,8 +172,8 @@ impl Controls {
                 .selected_text(scenario.title())
                 .show_ui(ui, |ui| {
                     for choice in loader.choices() {
-                        let name = choice.path.file_name().unwrap_or_default().to_string_lossy();
-                        if ui.selectable_label(choice.path == recipe.path, name).clicked() {
+                        let name = choice.shown().file_name().unwrap_or_default().to_string_lossy();
+                        if ui.selectable_label(choice.shown() == recipe.shown(), name).clicked() {
                             asked = Some(choice);
                         }
                     }
@@ -194,7 +194,7 @@ impl Controls {
             self.seed = self.seed.wrapping_add(reseeded.into());
             if again || reseeded {
                 let agents = Some(self.agents).filter(|&agents| agents != u64::from(scenario.agents_per_copy()));
-                let seed = Some(self.seed).filter(|&seed| seed != scenario.seed);
+                let seed = Some(self.seed).filter(|&seed| seed != scenario.luck);
                 asked = Some(Recipe { agents: agents.or(recipe.agents), seed: seed.or(recipe.seed), ..recipe.clone() });
             }
         });

@@ -14,6 +14,7 @@ const HELP: [(&str, &[(&str, &str)]); 3] = [
             ("C, G, E", "show or hide the controls, the plots and the editor"),
             ("Ctrl and + or -", "make the panels larger or smaller"),
             ("S", "save a screenshot in the current folder"),
+            ("Ctrl+S", "save a snapshot of the run there"),
         ],
     ),
     (
@@ -31,10 +32,11 @@ const HELP: [(&str, &[(&str, &str)]); 3] = [
         &[
             ("Space", "pause or play"),
             ("Full stop", "one tick"),
+            ("Comma", "rewind"),
             ("[ or ]", "slower or faster"),
             ("R", "start again"),
             ("Save the file", "start again with your changes"),
-            ("Drop a file", "open a scenario, or run this one on a map"),
+            ("Drop a file", "open a scenario or a snapshot, or run this one on a map"),
         ],
     ),
 ];

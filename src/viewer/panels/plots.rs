@@ -17,7 +17,7 @@ use crate::{
 
 const HEIGHT: f32 = 196.0;
 /// The most samples in a plot; a longer run is thinned.
-const MOST_POINTS: usize = 240;
+const MOST_POINTS: u32 = 240;
 /// In real seconds: the least time between readings, for a run that goes very fast.
 const REST: f64 = 0.25;
 const MEAN_MOOD: &str = "Mean mood";
@@ -55,11 +55,10 @@ impl Plots {
         if !shown || session.simulation.is_mid_tick() || self.read_at.is_some_and(is_fresh) {
             return Ok(());
         }
-        let samples = session.simulation.samples()?;
+        session.simulation.take_reading()?;
+        self.samples = session.simulation.timeline(Some(MOST_POINTS)).collect::<Result<_>>()?;
         // At the very start nobody has chosen anything yet.
-        let stride = samples.len().div_ceil(MOST_POINTS).next_power_of_two();
-        self.samples = samples.iter().skip(1).step_by(stride).chain(samples.last()).cloned().collect();
-        self.samples.dedup_by_key(|sample| sample.ticks);
+        self.samples.drain(..usize::from(self.samples.len() > 1));
         self.moods = session.probe.count_moods(&session.simulation, copy)?;
         self.read_at = Some((moment, std::time::Instant::now()));
         pace.wants_timings = true;

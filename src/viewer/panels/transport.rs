@@ -4,7 +4,7 @@ use egui::{Align, Button, Layout, RichText, Ui, vec2};
 
 use crate::{
     text::thousands,
-    viewer::{Pace, Session, Shows, pace::SPEEDS, theme},
+    viewer::{Pace, Session, Shows, Wishes, pace::SPEEDS, theme},
 };
 
 fn speed_name(speed: f64) -> String {
@@ -16,13 +16,13 @@ pub(in crate::viewer) fn transport(
     session: &Session,
     pace: &mut Pace,
     shows: &mut Shows,
-    wants_screenshot: &mut bool,
+    wishes: &mut Wishes,
 ) {
     let scenario = &session.simulation.scenario;
     egui::Panel::top("transport").frame(theme::panel()).show(ui, |ui| {
         ui.horizontal(|ui| {
             ui.set_height(28.0);
-            let roomy = ui.available_width() > 1020.0;
+            let roomy = ui.available_width() > 1180.0;
             ui.label(RichText::new(theme::short(&scenario.title(), 18)).heading().color(theme::BRIGHT))
                 .on_hover_text(&scenario.description);
             if roomy {
@@ -33,6 +33,9 @@ pub(in crate::viewer) fn transport(
                 );
             }
             ui.add_space(12.0);
+            let back = session.past.before(session.simulation.ticks()).map(|ticks| scenario.seconds_in(ticks));
+            let rewind = ui.add_enabled(back.is_some(), Button::new("Rewind"));
+            wishes.rewind |= rewind.on_hover_text(format!("Back to {} s: comma", back.unwrap_or_default())).clicked();
             let play = Button::new(if pace.paused { "▶ Play" } else { "⏸ Pause" }).min_size(vec2(80.0, 0.0));
             pace.paused ^= ui.add(play).on_hover_text("Space").clicked();
             if ui.button("Step").on_hover_text("One tick: full stop").clicked() {
@@ -51,8 +54,12 @@ pub(in crate::viewer) fn transport(
             if ui.available_width() > 260.0 {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     ui.toggle_value(&mut shows.help, "Help").on_hover_text("H");
-                    *wants_screenshot |= ui.button("Screenshot").on_hover_text("S").clicked();
+                    wishes.screenshot |= ui.button("Screenshot").on_hover_text("S").clicked();
                     ui.toggle_value(&mut shows.plots, "Plots").on_hover_text("G");
+                    if ui.available_width() > 50.0 {
+                        wishes.snapshot |=
+                            ui.button("Snapshot").on_hover_text("Save the run, to go on later: Ctrl+S").clicked();
+                    }
                     if ui.available_width() > 70.0 {
                         ui.toggle_value(&mut shows.controls, "Controls").on_hover_text("C");
                     }

@@ -11,7 +11,10 @@ use glam::DVec2;
 pub(crate) use tiled::Walls;
 
 use super::{Grid, MAX_CELLS, polygons::Ring};
-use crate::error::{Error, Result, Source, read_bytes};
+use crate::{
+    error::{Error, Result, Source},
+    files::read_bytes,
+};
 
 const MAX_BYTES: u64 = 80 << 20;
 

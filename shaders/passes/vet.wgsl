@@ -1,0 +1,103 @@
+// Watches each agent's choices for dithering, and about once a second looks it over for being stuck, in a crush, or
+// pinned at an extreme of mood. Nothing in the simulation reads what this writes.
+// Reads: bodies, minds, the thinker's choice. Writes: the agent's own vigil, and tallies.
+
+struct Vigil {
+    /// A byte each: the checks in a row that have found its pleasantness, energy and dominance at an extreme, and it in a crush.
+    spells: u32,
+    /// The lowest byte is how many actions in a row it has left for others. Above it is a bit for each trouble that it
+    /// has been counted for, since each agent counts once.
+    marks: u32,
+}
+
+@group(0) @binding(14) var<storage, read_write> vigils: array<Vigil>;
+
+const SWITCH_RUN = 0xffu;
+/// And the next three, in the order of `spells`.
+const MARK_SPELL = 0x100u;
+const MARK_STUCK = 0x1000u;
+const MARK_DITHERED = 0x2000u;
+
+/// In metres: density is counted in a circle this wide. Troubles this far apart have examples of their own.
+const CRUSH_RADIUS = 1.0;
+const SITE = 16.0;
+
+fn is_crushed(slot: u32, copy: u32, position: vec2f) -> bool {
+    let most = u32(rules.vigil.density * 3.14159265 * CRUSH_RADIUS * CRUSH_RADIUS);
+    let shelf = shelf_of(copy);
+    let first = sort_cell(position - CRUSH_RADIUS);
+    let last = sort_cell(position + CRUSH_RADIUS);
+    var around = 0u;
+    for (var row = first.y; row <= last.y; row++) {
+        around += row_run(shelf, row, first.x, last.x).len;
+    }
+    var near = 0u;
+    for (var row = first.y; row <= last.y && around > most; row++) {
+        let run = row_run(shelf, row, first.x, last.x);
+        for (var n = 0u; n < min(run.len, WALK_CANDIDATES); n++) {
+            near += u32(distance(bodies[wrapped_slot(shelf, run.first + n)].position, position) <= CRUSH_RADIUS);
+        }
+    }
+    return near > most;
+}
+
+/// The counter for a bit of `marks`, where 0 is the first spell's.
+fn counter_of(trouble: u32, mind: Mind) -> u32 {
+    let mood = vec3f(mind.pleasantness, mind.energy, mind.dominance);
+    if trouble < 3u {
+        return MOOD_LOCKS + 2u * trouble + u32(mood[trouble] > 0.0);
+    }
+    return select(action_counter(mind.action, STUCK), CRUSHED, trouble == 3u);
+}
+
+/// To leave several actions in a row for others, of its own accord, is to dither.
+fn watch_switch(slot: u32, index: u32) {
+    let mind = load_mind(index);
+    let before = vigils[index].marks;
+    let switches = mind.action != NO_ACTION && mind.reaction == 0u && mind.order == 0u;
+    let run = select(0u, min((before & SWITCH_RUN) + 1u, SWITCH_RUN), switches);
+    let dithers = run >= rules.vigil.switches;
+    vigils[index].marks = (before & ~SWITCH_RUN) | run | select(0u, MARK_DITHERED, dithers);
+    if dithers && (before & MARK_DITHERED) == 0u {
+        tally(action_counter(mind.action, DITHERED), index, slot);
+    }
+}
+
+fn look_over(slot: u32, index: u32) {
+    let position = bodies[slot].position;
+    let mind = load_mind(index);
+    let before = vigils[index];
+    let holds = vec4(
+        abs(vec3f(mind.pleasantness, mind.energy, mind.dominance)) >= vec3f(rules.vigil.level),
+        COLLIDES && is_crushed(slot, select(0u, bodies[slot].copy, MANY_COPIES), position),
+    );
+    let bytes = vec4u(0u, 8u, 16u, 24u);
+    let spells = select(vec4u(), min(((vec4u(before.spells) >> bytes) & vec4u(0xffu)) + 1u, vec4u(0xffu)), holds);
+    let too_long = spells > vec4u(vec3u(rules.vigil.lock_checks), rules.vigil.crush_checks);
+    let troubles = MARK_SPELL * dot(vec4u(too_long), vec4u(1u, 2u, 4u, 8u)) + MARK_STUCK * u32(is_stuck(bodies[slot].goal, mind));
+    let after = Vigil(dot(spells << bytes, vec4u(1u)), before.marks | troubles);
+    if after.spells != before.spells || after.marks != before.marks {
+        vigils[index] = after;
+    }
+    let site = vec2u(position / SITE);
+    for (var fresh = (troubles & ~before.marks) / MARK_SPELL; fresh != 0u; fresh &= fresh - 1u) {
+        let trouble = firstTrailingBit(fresh);
+        let counter = counter_of(trouble, mind);
+        add_to_tally(counter, index, slot);
+        testify(counter, select(mix_in(site.x, site.y), index, trouble < 3u), index, slot);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn vet(thread: Thread) {
+    let n = thread_index(thread);
+    if n >= due.count {
+        return;
+    }
+    if (clock.tick - 1u) / THINK_TICKS % rules.vigil.rounds == 0u {
+        look_over(due.thinkers[n].slot, due.thinkers[n].index);
+    }
+    if due.thinkers[n].note[0] != NO_ACTION {
+        watch_switch(due.thinkers[n].slot, due.thinkers[n].index);
+    }
+}

@@ -1,0 +1,96 @@
+//! Runs a simulation in stretches, between which it shows progress, serves recorders and heeds Ctrl-C.
+
+use std::{
+    ops::Range,
+    sync::atomic::{AtomicBool, Ordering},
+    time::Instant,
+};
+
+use super::{Exit, progress_bar};
+use crate::{
+    error::Result,
+    report::Recorder,
+    sim::{Profile, Simulation},
+    text::thousands,
+};
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// From now on Ctrl-C, or a request to terminate, only ends the present stretch. A second ends the process.
+pub(super) fn catch_interruptions() {
+    // Where no handler can be set, they end the process as before.
+    let _ = ctrlc::set_handler(|| {
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(Exit::Interrupted as i32);
+        }
+    });
+}
+
+pub(super) fn is_interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
+#[derive(Default)]
+pub(super) struct Runner {
+    pub recorders: Vec<Box<dyn Recorder>>,
+    /// The ticks that are run kernel by kernel, and their times.
+    pub timed: Range<u32>,
+    pub profile: Profile,
+    /// What the progress bar says, if not how many agents there are.
+    pub label: Option<String>,
+}
+
+impl Runner {
+    /// Gives whether it got there.
+    pub fn run(&mut self, simulation: &mut Simulation, end: u32) -> Result<bool> {
+        self.run_with(simulation, end, |_| Ok(end))
+    }
+
+    /// `visit` is called as a recorder is.
+    pub fn run_with(
+        &mut self,
+        simulation: &mut Simulation,
+        end: u32,
+        mut visit: impl FnMut(&Simulation) -> Result<u32>,
+    ) -> Result<bool> {
+        /// In seconds of wall time. Each stop lets the GPU run dry.
+        const STRETCH: f64 = 0.25;
+        let first = simulation.ticks();
+        let bar = progress_bar(end - first, "");
+        bar.set_message(
+            self.label.clone().unwrap_or_else(|| format!("{} agents", thousands(simulation.scenario.agents()))),
+        );
+        // For tests of what a failure of the GPU leaves behind.
+        let doom =
+            std::env::var("MADDING_LOSE_DEVICE_AT_TICK").ok().and_then(|tick| tick.parse().ok()).unwrap_or(u32::MAX);
+        let (mut stride, mut read_at) = (1, Instant::now());
+        loop {
+            let now = simulation.ticks();
+            let stops = [visit(simulation)?, self.timed.start, doom].into_iter().filter(|&tick| tick > now);
+            let mut stop = stops.fold(end, u32::min);
+            for recorder in &mut self.recorders {
+                stop = stop.min(recorder.catch_up(simulation)?);
+            }
+            if now == end || is_interrupted() {
+                return Ok(now == end);
+            }
+            // It is all that is left of the run if the GPU fails.
+            if read_at.elapsed().as_secs_f64() > STRETCH || now == doom {
+                simulation.take_reading()?;
+                read_at = Instant::now();
+            }
+            if now == doom {
+                simulation.gpu.device.destroy();
+            }
+            let (began, ticks) = (Instant::now(), stride.min(stop - now));
+            if self.timed.contains(&now) {
+                self.profile.step(simulation)?;
+            } else {
+                simulation.step(ticks)?;
+                stride = ((STRETCH * f64::from(ticks) / began.elapsed().as_secs_f64()) as u32)
+                    .clamp(1, stride.saturating_mul(4));
+            }
+            bar.set_position((simulation.ticks() - first).into());
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! One agent's story: what befell it and who did it, how it felt, and how it chose. It is read from the GPU at each
+//! of the agent's thinks.
+
+mod moments;
+mod words;
+
+use std::collections::VecDeque;
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::{
+    columns::{Layer, NOBODY},
+    error::Result,
+    layout::constants::{STAGE_LEFT, STAGE_TO_COME},
+    scenario::{Decider, Scenario},
+    sim::{
+        Simulation,
+        intent::Intent,
+        probe::{Dossier, Probe},
+        trace::{Candidate, Decision},
+    },
+};
+
+/// The latest so many moments are kept.
+const MOST_MOMENTS: usize = 1000;
+
+/// Serialised, it is what `explain --json` prints.
+#[derive(Serialize)]
+pub(crate) struct Story {
+    format: u32,
+    scenario: String,
+    agent: u32,
+    copy: u32,
+    seconds: f64,
+    state_hash: String,
+    group: String,
+    /// `present`, `left` or `to_come`.
+    status: &'static str,
+    position: Option<[f64; 2]>,
+    action: Option<String>,
+    traits: Map<String, Value>,
+    mood: Map<String, Value>,
+    emotions: Map<String, Value>,
+    variables: Map<String, Value>,
+    goals: Vec<String>,
+    plan: Vec<String>,
+    /// Events that come round too often to be told one by one, with how often each befell it.
+    routine: Map<String, Value>,
+    /// How many moments came before those that are kept.
+    earlier: u64,
+    story: VecDeque<Moment>,
+    decision: Option<Weighing>,
+}
+
+/// Something that befell the agent, or that it did.
+#[derive(Serialize)]
+struct Moment {
+    time: f64,
+    /// Such as `began` or `heard`, and the action, event or signal that it is of.
+    kind: &'static str,
+    name: Option<String>,
+    /// The other agent in it.
+    by: Option<u32>,
+    text: String,
+    /// Since the think before. All the moments of one think share them, and the last has them.
+    changes: Map<String, Value>,
+}
+
+/// Its latest decision.
+#[derive(Serialize)]
+struct Weighing {
+    time: f64,
+    decider: &'static str,
+    choice: Option<String>,
+    candidates: Vec<Weighed>,
+}
+
+#[derive(Serialize)]
+struct Weighed {
+    action: String,
+    target: Option<String>,
+    /// None if it was ruled out before any target was weighed.
+    score: Option<f32>,
+    standing: Option<f32>,
+    distance: Option<f32>,
+    offered: bool,
+    reachable: bool,
+    current: bool,
+    chosen: bool,
+}
+
+/// Follows an agent through a run.
+pub(crate) struct Biographer {
+    copy: u32,
+    id: u32,
+    probe: Probe,
+    /// At its last think, and when its feelings were last told of.
+    last: Dossier,
+    told: Vec<u32>,
+    routine: Map<String, Value>,
+    earlier: u64,
+    moments: VecDeque<Moment>,
+}
+
+impl Biographer {
+    pub fn new(simulation: &Simulation, copy: u32, id: u32) -> Result<Self> {
+        simulation.watch(0, Some((copy, id)));
+        let probe = Probe::new(simulation)?;
+        let last = probe.dossiers(simulation, copy, &[id])?.remove(0);
+        Ok(Self {
+            copy,
+            id,
+            probe,
+            told: last.mind.clone(),
+            last,
+            routine: Map::new(),
+            earlier: 0,
+            moments: VecDeque::new(),
+        })
+    }
+
+    /// Takes down what has happened, and gives the tick of the agent's next think.
+    pub fn catch_up(&mut self, simulation: &Simulation) -> Result<u32> {
+        let now = self.probe.dossiers(simulation, self.copy, &[self.id])?.remove(0);
+        let moments = self.moments_until(simulation, &simulation.read_diary()?, &now.mind);
+        self.moments.extend(moments);
+        self.earlier += self.moments.drain(..self.moments.len().saturating_sub(MOST_MOMENTS)).count() as u64;
+        self.last = now;
+        Ok((simulation.ticks + 1 + self.id).next_multiple_of(simulation.scenario.think_ticks) - self.id)
+    }
+
+    pub fn finish(self, simulation: &mut Simulation) -> Result<Story> {
+        let (state_hash, decision) = (simulation.hash()?, simulation.decision(0)?);
+        let (scenario, mind) = (&simulation.scenario, &self.last.mind);
+        let bits = |field| scenario.columns.named(field).bits(mind);
+        let group = &scenario.groups[bits("group") as usize];
+        let values = |layers: &[Layer]| {
+            let columns = scenario.columns.iter().enumerate().filter(|(_, column)| layers.contains(&column.layer));
+            let own = columns.filter(|(n, column)| column.layer != Layer::Variables || group.has(*n));
+            let value = |(_, column): (usize, &crate::columns::Column)| {
+                (
+                    column.name.clone(),
+                    Some(rounded(column.get(mind))).filter(|&value| !column.holds_agent || value != NOBODY).into(),
+                )
+            };
+            own.map(value).collect()
+        };
+        let intent = Intent::of(scenario, mind);
+        Ok(Story {
+            format: 1,
+            scenario: scenario.name.clone(),
+            agent: self.id,
+            copy: self.copy,
+            seconds: scenario.seconds_in(simulation.ticks),
+            state_hash,
+            group: group.name.clone(),
+            status: match bits("stage") {
+                STAGE_LEFT => "left",
+                STAGE_TO_COME => "to_come",
+                _ => "present",
+            },
+            position: self
+                .last
+                .body
+                .map(|body| (scenario.world.origin + body.position.as_dvec2()).to_array().map(rounded)),
+            action: scenario.actions.get(bits("action") as usize).map(|action| action.name.clone()),
+            traits: values(&[Layer::Personality, Layer::Temperament]),
+            mood: values(&[Layer::Mood]),
+            emotions: values(&[Layer::Emotion, Layer::Intensity]),
+            variables: values(&[Layer::Variables, Layer::Tags]),
+            goals: intent.goals,
+            plan: intent.steps.into_iter().skip(intent.done).map(|step| step.name).collect(),
+            routine: self.routine,
+            earlier: self.earlier,
+            story: self.moments,
+            decision: decision.map(|decision| weighing(simulation, group.decider, &decision)),
+        })
+    }
+}
+
+/// To the shortest decimal of an `f32`.
+fn rounded(value: f64) -> f64 {
+    (value as f32).to_string().parse().unwrap_or(value)
+}
+
+fn weighing(simulation: &Simulation, decider: Decider, decision: &Decision) -> Weighing {
+    let scenario: &Scenario = &simulation.scenario;
+    let weighed = |candidate: &Candidate| Weighed {
+        action: scenario.actions[candidate.action].name.clone(),
+        target: candidate.target.and_then(|subject| simulation.name_of_subject(candidate.action, subject)),
+        score: candidate.target.map(|_| candidate.worth),
+        standing: candidate.target.map(|_| candidate.standing),
+        distance: candidate.target.map(|_| candidate.distance),
+        offered: candidate.offered,
+        reachable: candidate.reachable,
+        current: candidate.current,
+        chosen: candidate.won,
+    };
+    let candidates = Vec::from_iter(decision.candidates.iter().map(weighed));
+    Weighing {
+        time: scenario.seconds_in(decision.tick),
+        decider: match decider {
+            Decider::Score => "score",
+            Decider::Weighted => "weighted",
+            Decider::Mood => "mood",
+            Decider::Temperament => "temperament",
+            Decider::Plan => "plan",
+        },
+        choice: candidates.iter().find(|candidate| candidate.chosen).map(|candidate| candidate.action.clone()),
+        candidates,
+    }
+}

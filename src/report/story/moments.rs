@@ -1,0 +1,181 @@
+//! Turns the GPU's diary of an agent, and the changes in its mind, into moments of a story.
+
+use serde_json::Map;
+
+use super::{Biographer, Moment};
+use crate::{
+    columns::{Layer, NOBODY, heart::INSTIGATOR, purpose::EPISODES},
+    layout::constants::*,
+    scenario::Scenario,
+    sim::{Simulation, diary::Entry, intent::Intent},
+};
+
+/// In seconds. An event that comes round more often is only counted.
+const ROUTINE: f64 = 10.0;
+/// A smaller change is not told of with a moment; a feeling that has drifted by the second is a moment itself.
+const SLIGHT: f64 = 0.02;
+const MARKED: f64 = 0.25;
+
+fn moment(time: f64, kind: &'static str, name: Option<&str>, by: Option<u32>, text: String) -> Moment {
+    Moment { time, kind, name: name.map(str::to_owned), by, text, changes: Map::new() }
+}
+
+/// An actor has a name. Others go by their id, and the group that they began in.
+fn who(scenario: &Scenario, id: u32) -> String {
+    match scenario.first_ids().find(|(first, group)| id < first + group.count) {
+        Some((_, group)) if group.is_actor => format!("{} (agent {id})", group.name),
+        Some((_, group)) if scenario.groups.len() > 1 => format!("agent {id} ({})", group.name),
+        _ => format!("agent {id}"),
+    }
+}
+
+impl Biographer {
+    pub(super) fn moments_until(&mut self, simulation: &Simulation, diary: &[Entry], mind: &[u32]) -> Vec<Moment> {
+        let scenario = &simulation.scenario;
+        let now = scenario.seconds_in(simulation.ticks);
+        let mut action = scenario.columns.named("action").bits(&self.last.mind) as usize;
+        let mut moments =
+            Vec::from_iter(diary.iter().filter_map(|entry| self.of_entry(simulation, entry, mind, &mut action)));
+        // What a mind turns to comes before what it then begins.
+        let begun =
+            moments.iter().position(|moment| moment.time == now && moment.kind == "began").unwrap_or(moments.len());
+        moments.splice(begun..begun, turns(scenario, now, &self.last.mind, mind));
+        let feelings = [Layer::Mood, Layer::Emotion, Layer::Intensity];
+        if let Some(last) = moments.last_mut() {
+            last.changes = changes(
+                scenario,
+                &[&feelings[..], &[Layer::Variables, Layer::Tags]].concat(),
+                [&self.last.mind, mind],
+                SLIGHT,
+            );
+            // So that what has just been told is not told again as drift.
+            for column in scenario.columns.iter().filter(|column| last.changes.contains_key(&column.name)) {
+                column.set_bits(&mut self.told, column.bits(mind));
+            }
+        } else if !changes(scenario, &feelings, [&self.told, mind], MARKED).is_empty() {
+            let drifted = moment(now, "drifted", None, None, "its feelings have drifted".to_owned());
+            moments.push(Moment { changes: changes(scenario, &feelings, [&self.told, mind], MARKED / 2.0), ..drifted });
+            self.told = mind.to_vec();
+        }
+        moments
+    }
+
+    /// `doing` is the action that it was on before the entry, and is kept so.
+    fn of_entry(&mut self, simulation: &Simulation, entry: &Entry, mind: &[u32], doing: &mut usize) -> Option<Moment> {
+        let scenario = &simulation.scenario;
+        let time = scenario.seconds_in(entry.tick);
+        let from = entry.who.map(|id| format!(" from {}", who(scenario, id))).unwrap_or_default();
+        if entry.kind == DIARY_HAPPENED {
+            let event = &scenario.events[entry.what];
+            if event.every.is_some_and(|every| every < ROUTINE) {
+                let count = self.routine.entry(&event.name).or_insert(0.into());
+                *count = (count.as_u64()? + 1).into();
+                return None;
+            }
+            return Some(moment(
+                time,
+                "event",
+                Some(&event.name),
+                entry.who,
+                format!("the event `{}`{from}", event.name),
+            ));
+        }
+        if entry.kind == DIARY_HEARD {
+            let signal = &scenario.signals[entry.what];
+            let subject =
+                Some(scenario.columns[signal.column].get(mind)).filter(|&id| id != NOBODY).map(|id| id as u32);
+            let about = subject
+                .filter(|&id| Some(id) != entry.who && id != self.id)
+                .map(|id| format!(", about {}", who(scenario, id)));
+            let text = format!("the signal `{}`{from}{}", signal.name, about.unwrap_or_default());
+            return Some(moment(time, "heard", Some(&signal.name), entry.who, text));
+        }
+        let action = &scenario.actions[entry.what];
+        let (name, partner) = (&action.name, entry.who.filter(|_| action.target.is_agent()));
+        let other = partner.map(|id| who(scenario, id)).unwrap_or_default();
+        let target = match entry.who.and_then(|subject| simulation.name_of_subject(entry.what, subject)) {
+            _ if partner.is_some() => format!(" with {other}"),
+            Some(place) => format!(" at {place}"),
+            None => String::new(),
+        };
+        let left =
+            scenario.actions.get(*doing).map(|old| format!(", leaving `{}` unfinished", old.name)).unwrap_or_default();
+        let (kind, text, next) = match entry.kind {
+            DIARY_BEGAN => ("began", format!("chose `{name}`{target}{left}"), entry.what),
+            DIARY_AGREED => ("agreed", format!("agreed to `{name}`{target}{left}"), NO_ACTION as usize),
+            DIARY_COMPLETED => ("completed", format!("completed `{name}`"), NO_ACTION as usize),
+            DIARY_FAILED => ("failed", format!("failed at `{name}`"), NO_ACTION as usize),
+            _ => ("underwent", format!("{other} completed `{name}` with it"), *doing),
+        };
+        *doing = if kind == "underwent" && action.consent.is_some() { NO_ACTION as usize } else { next };
+        Some(moment(time, kind, Some(name), partner, text))
+    }
+}
+
+/// The turns of a mind that the diary does not hold.
+fn turns(scenario: &Scenario, time: f64, before: &[u32], after: &[u32]) -> Vec<Moment> {
+    let bits = |field, mind| scenario.columns.find(field).map_or(0, |column| column.bits(mind));
+    let new = |field| Some(bits(field, after) as usize).filter(|&value| value != bits(field, before) as usize);
+    let mut moments = Vec::new();
+    let mut add = |kind, name: Option<&str>, by, text| moments.push(moment(time, kind, name, by, text));
+    if bits("stage", before) == STAGE_TO_COME && new("stage").is_some() {
+        add("arrived", None, None, "came into the world".to_owned());
+    }
+    if let Some(group) = new("group").map(|group| &scenario.groups[group].name) {
+        add("joined", Some(group), None, format!("became one of `{group}`"));
+    }
+    match new("episode").map(|episode| episode.checked_sub(1)) {
+        Some(Some(episode)) => {
+            add("episode", Some(EPISODES[episode]), None, format!("an episode of {} began", EPISODES[episode]))
+        }
+        Some(None) => add("episode", None, None, "its episode ended".to_owned()),
+        None => {}
+    }
+    if let Some(reaction) = new("reaction").and_then(|reaction| reaction.checked_sub(1)) {
+        let by = Some(scenario.columns.named(INSTIGATOR).get(after)).filter(|&id| id != NOBODY).map(|id| id as u32);
+        let cause =
+            scenario.reactions[reaction].signal.map(|signal| format!(" to `{}`", scenario.signals[signal].name));
+        let whose = by.map(|id| format!(", set off by {}", who(scenario, id)));
+        let name = format!("reactions.{reaction}");
+        add(
+            "reacted",
+            Some(&name),
+            by,
+            format!("reacted{} with `{name}`{}", cause.unwrap_or_default(), whose.unwrap_or_default()),
+        );
+    }
+    let [then, now] = [before, after].map(|mind| Intent::of(scenario, mind));
+    let steps = |intent: &Intent| Vec::from_iter(intent.steps.iter().map(|step| format!("`{}`", step.name))).join(", ");
+    match now.goals.first() {
+        Some(goal) if !now.steps.is_empty() && steps(&now) != steps(&then) => {
+            add("planned", Some(goal), None, format!("planned for the goal `{goal}`: {}", steps(&now)));
+        }
+        Some(goal) if then.goals.first() != Some(goal) => {
+            add("goal", Some(goal), None, format!("turned to the goal `{goal}`"))
+        }
+        _ => {}
+    }
+    if new("cut_off").is_some() {
+        add("cut_off", None, None, "found no way to where it would have gone".to_owned());
+    }
+    if new("stage") == Some(STAGE_LEFT as usize) {
+        add("left", None, None, "left the world".to_owned());
+    }
+    moments
+}
+
+/// Those of at least this size, in these layers.
+fn changes(
+    scenario: &Scenario,
+    layers: &[Layer],
+    [before, after]: [&[u32]; 2],
+    least: f64,
+) -> Map<String, serde_json::Value> {
+    let columns = scenario
+        .columns
+        .iter()
+        .filter(|column| layers.contains(&column.layer) && !column.holds_agent && !column.is_sensed);
+    let changes =
+        columns.map(|column| (column, column.get(after) - column.get(before))).filter(|change| change.1.abs() >= least);
+    changes.map(|(column, change)| (column.name.clone(), ((change * 1000.0).round() / 1000.0).into())).collect()
+}

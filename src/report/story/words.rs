@@ -1,0 +1,113 @@
+//! A story as text.
+
+use std::fmt::{self, Formatter};
+
+use serde_json::{Map, Value};
+
+use super::{Story, Weighed, Weighing};
+use crate::text::figure;
+
+/// The latest so many are printed.
+const SHOWN_MOMENTS: usize = 30;
+
+fn listed(values: &Map<String, Value>, show: impl Fn(f64) -> Option<String>) -> String {
+    let item = |(name, value): (&String, &Value)| {
+        Some(format!("{name} {}", value.as_f64().map_or(Some("nobody".to_owned()), &show)?))
+    };
+    Vec::from_iter(values.iter().filter_map(item)).join(", ")
+}
+
+impl fmt::Display for Story {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let copy = if self.copy > 0 { format!(" in copy {}", self.copy) } else { String::new() };
+        writeln!(f, "Agent {} of `{}`{copy}, after {} s of {}", self.agent, self.group, self.seconds, self.scenario)?;
+        let doing = self.action.as_ref().map_or("with nothing to do".to_owned(), |action| format!("on `{action}`"));
+        let lines = [
+            (
+                "now",
+                match (self.position, self.status) {
+                    (Some([x, y]), _) => format!("at {x:.1}, {y:.1}, {doing}"),
+                    (_, "left") => "it has left".to_owned(),
+                    _ => "it has yet to arrive".to_owned(),
+                },
+            ),
+            ("traits", listed(&self.traits, |value| Some(format!("{value:.2}")))),
+            ("mood", listed(&self.mood, |value| Some(format!("{value:.2}")))),
+            ("emotions", listed(&self.emotions, |value| (value >= 0.005).then(|| format!("{value:.2}")))),
+            ("variables", listed(&self.variables, |value| Some(figure(value)))),
+            ("goals", self.goals.join(", ")),
+            ("plan", self.plan.join(", ")),
+            ("routine", listed(&self.routine, |count| Some(format!("x {}", figure(count))))),
+            ("hash", self.state_hash.clone()),
+        ];
+        lines
+            .iter()
+            .filter(|line| !line.1.is_empty())
+            .try_for_each(|(name, text)| writeln!(f, "  {name:10} {text}"))?;
+        self.write_moments(f)?;
+        match &self.decision {
+            Some(decision) => decision.fmt(f),
+            None => write!(f, "\nIt has not weighed its options yet."),
+        }
+    }
+}
+
+impl Story {
+    fn write_moments(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let hidden = self.story.len().saturating_sub(SHOWN_MOMENTS);
+        match self.earlier + hidden as u64 {
+            0 if self.story.is_empty() => writeln!(f, "\nNothing has befallen it."),
+            0 => writeln!(f, "\nIts story"),
+            earlier => writeln!(f, "\nIts story, after {earlier} earlier moments; `--json` has more"),
+        }?;
+        for moment in self.story.iter().skip(hidden) {
+            let changes = listed(&moment.changes, |change| Some(format!("{change:+.2}")));
+            writeln!(
+                f,
+                "  {:>8.1} s  {}{}{changes}",
+                moment.time,
+                moment.text,
+                if changes.is_empty() { "" } else { "; " }
+            )?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Weighing {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let verdict = match self.candidates.iter().find(|candidate| candidate.chosen) {
+            Some(winner) => format!("it {} `{}`", if winner.current { "kept on with" } else { "chose" }, winner.action),
+            None => "it found nothing to do".to_owned(),
+        };
+        writeln!(f, "\nIts last decision, at {} s by the `{}` decider: {verdict}", self.time, self.decider)?;
+        let is_open = |it: &Weighed| it.offered && it.reachable;
+        let mut ranked = Vec::from_iter(&self.candidates);
+        ranked.sort_by(|a, b| {
+            let order = |it: &Weighed| (it.chosen, is_open(it), it.offered, it.standing.unwrap_or(f32::MIN));
+            order(b).partial_cmp(&order(a)).unwrap_or(std::cmp::Ordering::Equal)
+        });
+        let width =
+            |text: fn(&Weighed) -> &str| ranked.iter().map(|it| text(it).chars().count()).max().unwrap_or(0).max(6);
+        let (actions, targets) = (width(|it| &it.action), width(|it| it.target.as_deref().unwrap_or_default()));
+        // It differs by a margin, or by the draw of the `weighted` decider.
+        let shows_standing = ranked.iter().any(|it| it.standing != it.score);
+        let number = |value: Option<f32>| value.map(|value| format!("{value:.4}")).unwrap_or_default();
+        let row = |action: &str, target: &str, score: &str, standing: &str, verdict: &str| {
+            let standing = if shows_standing { format!(" {standing:>10}") } else { String::new() };
+            format!("  {action:actions$}  {target:targets$} {score:>10}{standing}  {verdict}").trim_end().to_owned()
+        };
+        let rows = ranked.iter().map(|it| {
+            let verdict = match (it.offered, it.reachable, it.chosen) {
+                (false, ..) => "not on offer",
+                (_, false, _) => "no way there",
+                (_, _, true) => "chosen",
+                _ => "outscored",
+            };
+            row(&it.action, it.target.as_deref().unwrap_or_default(), &number(it.score), &number(it.standing), verdict)
+        });
+        f.write_str(
+            &Vec::from_iter([row("action", "target", "score", "standing", "")].into_iter().chain(rows)).join("\n"),
+        )
+    }
+}

@@ -1,0 +1,32 @@
+//! Fills in the templates of `assets/templates/`. Everything that is put into one is escaped.
+
+use std::{io, path::Path};
+
+use minijinja::{AutoEscape, Environment, syntax::SyntaxConfig, value::Serde};
+use serde::Serialize;
+
+use crate::{error::Result, files::write_whole, text::figure};
+
+const TEMPLATES: [(&str, &str); 5] = [
+    ("page.html", include_str!("../../assets/templates/page.html")),
+    ("parts.html", include_str!("../../assets/templates/parts.html")),
+    ("report.html", include_str!("../../assets/templates/report.html")),
+    ("sweep.html", include_str!("../../assets/templates/sweep.html")),
+    ("junit.xml", include_str!("../../assets/templates/junit.xml")),
+];
+
+pub(crate) fn write_filled(path: &Path, template: &str, values: &impl Serialize) -> Result<()> {
+    let fill = || {
+        let mut templates = Environment::new();
+        templates.set_auto_escape_callback(|_| AutoEscape::Html);
+        templates.set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?);
+        templates.add_filter("figure", |value: Option<f64>| value.map_or("none".to_owned(), figure));
+        TEMPLATES.iter().try_for_each(|(name, text)| templates.add_template(name, text))?;
+        templates.get_template(template)?.render(Serde(values))
+    };
+    write_whole(path, |out| {
+        // XML has no way to write the other control characters.
+        let text = fill().map_err(io::Error::other)?.replace(|c: char| c.is_control() && c != '\n', " ");
+        writeln!(out, "{text}")
+    })
+}

@@ -1,0 +1,56 @@
+//! Everything that a scenario was read from, so that it can be read again elsewhere.
+
+use std::sync::Arc;
+
+use super::{Overrides, Scenario};
+use crate::{
+    error::{Result, Source},
+    files::{Files, Shelf},
+};
+
+#[derive(Clone)]
+pub(crate) struct Origin {
+    pub source: Arc<Source>,
+    pub overrides: Overrides,
+    /// Its maps and tables.
+    pub files: Files,
+}
+
+/// Without the files.
+impl std::fmt::Debug for Origin {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Origin").field(&self.source).field(&self.overrides).finish()
+    }
+}
+
+impl Origin {
+    /// Reads it from its own files alone.
+    pub fn read(&self) -> Result<Scenario> {
+        Scenario::read_from(Shelf { held: self.files.clone(), is_sealed: true }, &self.source, &self.overrides)
+    }
+
+    /// Reads it with more changes, which may name files on the disk.
+    pub fn read_with(&self, changes: &Overrides) -> Result<Scenario> {
+        let shelf = Shelf { held: self.files.clone(), is_sealed: false };
+        Scenario::read_from(shelf, &self.source, &self.overrides.then(changes))
+    }
+
+    /// What a command line would say for it.
+    pub fn arguments(&self) -> Vec<String> {
+        [vec![self.source.name.clone()], self.overrides.arguments()].concat()
+    }
+}
+
+impl Scenario {
+    pub(crate) fn read(source: &Arc<Source>, overrides: &Overrides) -> Result<Self> {
+        Self::read_from(Shelf::default(), source, overrides)
+    }
+
+    fn read_from(shelf: Shelf, source: &Arc<Source>, overrides: &Overrides) -> Result<Self> {
+        let (scenario, files) = shelf.lend(|| Self::read_document(source, overrides));
+        scenario.map(|mut scenario| {
+            scenario.origin.files = files;
+            scenario
+        })
+    }
+}

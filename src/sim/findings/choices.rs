@@ -1,0 +1,157 @@
+//! Findings about what is chosen: `dead_action`, `dominant_action`, `dithering` and `plan_failure`.
+
+use super::{Evidence, Found, percent, times};
+use crate::{
+    layout::{
+        constants::*,
+        counters::{of_action, of_goal},
+    },
+    scenario::{Action, Target},
+    text::thousands,
+};
+
+impl Evidence<'_> {
+    fn actions(&self) -> impl Iterator<Item = (usize, &Action)> {
+        self.scenario().actions.iter().enumerate()
+    }
+
+    fn chosen(&self, action: usize) -> u64 {
+        self.tallies.count(of_action(action, CHOSEN))
+    }
+
+    /// The other actions that a decider weighs for any of the same groups.
+    fn rivals(&self, of: usize) -> impl Iterator<Item = usize> {
+        let groups = self.scenario().actions[of].groups.0;
+        self.actions().filter(move |&(n, it)| n != of && it.groups.0 & groups != 0 && !it.scripted).map(|rival| rival.0)
+    }
+
+    /// Whether only a person at the controls would take it.
+    fn is_for_a_player(&self, action: &Action) -> bool {
+        let mut groups = self.scenario().groups.iter().enumerate().filter(|group| action.groups.0 >> group.0 & 1 == 1);
+        action.scripted && groups.all(|group| group.1.is_actor)
+    }
+
+    pub(super) fn dead_actions(&self) -> Vec<Found> {
+        // Until everyone has had a think, an action may only be waiting for its turn.
+        let has_had_time = self.ticks >= self.scenario().think_ticks && self.agents > 0;
+        let dead =
+            self.actions().filter(|&(n, action)| has_had_time && self.chosen(n) == 0 && !self.is_for_a_player(action));
+        let found = |(n, action): (usize, &Action)| {
+            let [outscored, wayless] = [OUTSCORED, WAYLESS].map(|which| self.tallies.count(of_action(n, which)));
+            let (why, hint, counters) = if outscored > 0 {
+                let why = format!("it was on offer {} and always outscored", times(outscored));
+                (
+                    why,
+                    "Raise its `score`, or lower that of what wins. `explain` shows both.",
+                    vec![of_action(n, OUTSCORED)],
+                )
+            } else if wayless > 0 {
+                let why = format!("it was on offer {} with no way to its target", times(wayless));
+                (why, "Open a way, or move the place.", vec![of_action(n, WAYLESS)])
+            } else if action.scripted {
+                let why = "no reaction, order or plan called for it while its condition held".to_owned();
+                (why, "Look at what should call for it, or run for longer.", Vec::new())
+            } else {
+                let target = if action.target == Target::Here { "" } else { " with any target" };
+                let hint = "Check its `when`, `needs` and `groups` against the values that `explain` shows, or run for longer.";
+                (
+                    format!("its condition never held{target}"),
+                    hint,
+                    self.rivals(n).map(|rival| of_action(rival, CHOSEN)).collect(),
+                )
+            };
+            let mut witnesses = self.tallies.witnesses(counters);
+            if outscored + wayless == 0 {
+                witnesses = self.among(action).into_iter().chain(witnesses).take(WITNESSES as usize).collect();
+            }
+            Found {
+                kind: "dead_action",
+                subject: action.name.clone(),
+                count: outscored + wayless,
+                message: format!("`{}` was never chosen: {why}", action.name),
+                hint,
+                witnesses,
+            }
+        };
+        dead.map(found).collect()
+    }
+
+    /// An agent that could take it, as it is now.
+    fn among(&self, action: &Action) -> Option<super::Witness> {
+        self.crowd
+            .iter()
+            .find(|agent| action.groups.0 >> agent.group_number() & 1 == 1)
+            .map(|agent| self.as_it_is(agent))
+    }
+
+    pub(super) fn dominant_actions(&self) -> Vec<Found> {
+        /// Fewer choices say nothing.
+        const ENOUGH: u64 = 20;
+        let scenario = self.scenario();
+        let found = |(n, action): (usize, &Action)| {
+            let rivals = Vec::from_iter(self.rivals(n).filter(|&rival| scenario.actions[rival].counted));
+            let (count, others) = (self.chosen(n), rivals.iter().map(|&rival| self.chosen(rival)).sum::<u64>());
+            let share = count as f64 / (count + others) as f64;
+            let competes = action.counted && !action.scripted && !rivals.is_empty() && count >= ENOUGH;
+            (competes && share > scenario.vigilance.dominant_share).then(|| Found {
+                kind: "dominant_action",
+                subject: action.name.clone(),
+                count,
+                message: format!("`{}` took {} of {} choices", action.name, percent(share), thousands(count + others)),
+                hint: "Let its score fall once it is done, by a need that it meets. If it only fills time, give it `counted = false`.",
+                witnesses: self.tallies.witnesses([of_action(n, CHOSEN)]),
+            })
+        };
+        self.actions().filter_map(found).collect()
+    }
+
+    pub(super) fn dithering(&self) -> Vec<Found> {
+        let limits = &self.scenario().vigilance;
+        let counters = Vec::from_iter(self.actions().map(|(n, _)| of_action(n, DITHERED)));
+        let count = counters.iter().map(|&counter| self.tallies.count(counter)).sum();
+        // Those who dither between two actions are counted under whichever they left last.
+        let mut left =
+            Vec::from_iter(self.actions().map(|(n, action)| (self.tallies.count(counters[n]), &action.name)));
+        left.retain(|action| action.0 > 0);
+        left.sort_by_key(|action| u64::MAX - action.0);
+        Vec::from_iter(self.is_at_least(count, limits.dithering_share).then(|| Found {
+            kind: "dithering",
+            subject: left[0].1.clone(),
+            count,
+            message: format!(
+                "{} switched {} times in a row without finishing anything, the last time from {}",
+                self.so_many(count),
+                limits.switches,
+                Vec::from_iter(left.iter().take(3).map(|action| format!("`{}`", action.1))).join(" or ")
+            ),
+            hint: "Give the group a `margin` or a longer `reconsider`, or the action `interruptible = false`.",
+            witnesses: self.tallies.witnesses(counters),
+        }))
+    }
+
+    pub(super) fn plan_failures(&self) -> Vec<Found> {
+        let found = |(n, goal): (usize, &crate::scenario::Goal)| {
+            let [reached, missed, no_plan] = of_goal(n).map(|counter| self.tallies.count(counter));
+            let count = missed + no_plan;
+            (count as f64 > self.scenario().vigilance.failure_share * (count + reached) as f64).then(|| Found {
+                kind: "plan_failure",
+                subject: goal.name.clone(),
+                count,
+                message: format!(
+                    "the goal `{}` was reached {}, but had no plan {} and ran out of time {}",
+                    goal.name,
+                    times(reached),
+                    times(no_plan),
+                    times(missed)
+                ),
+                hint: if no_plan >= missed {
+                    "See that some action `gives` each fact that it wants, and that the action's `when` can hold."
+                } else {
+                    "Give it a longer `within`, or shorten its steps."
+                },
+                witnesses: self.tallies.witnesses(of_goal(n).into_iter().skip(1)),
+            })
+        };
+        self.scenario().goals.iter().enumerate().filter_map(found).collect()
+    }
+}

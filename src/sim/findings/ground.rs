@@ -1,0 +1,104 @@
+//! Findings about getting about: `unreachable`, `stuck` and `crush`.
+
+use glam::Vec2;
+
+use super::{Evidence, Found};
+use crate::{
+    layout::{constants::*, counters::of_action},
+    scenario::NOWHERE,
+};
+
+impl Evidence<'_> {
+    /// One of the actions' counts, summed by where they lead: for each place the count, the counters, and a phrase.
+    /// An action that leads to no one place stands for itself.
+    fn by_destination(&self, which: u32) -> Vec<(String, u64, Vec<u32>, String)> {
+        let scenario = self.scenario();
+        let mut all: Vec<(&str, bool, Vec<usize>)> = Vec::new();
+        for (n, action) in
+            scenario.actions.iter().enumerate().filter(|(n, _)| self.tallies.count(of_action(*n, which)) > 0)
+        {
+            let mut places = action.target.places(action.groups, scenario);
+            places.dedup();
+            let (name, is_place) =
+                if let [only] = places[..] { (&scenario.places[only].name, true) } else { (&action.name, false) };
+            match all.iter_mut().find(|known| (known.0, known.1) == (name, is_place)) {
+                Some(known) => known.2.push(n),
+                None => all.push((name, is_place, vec![n])),
+            }
+        }
+        let summed = |(name, is_place, actions): (&str, bool, Vec<usize>)| {
+            let counters = Vec::from_iter(actions.iter().map(|&action| of_action(action, which)));
+            let names = Vec::from_iter(actions.iter().map(|&n| format!("`{}`", scenario.actions[n].name))).join(" or ");
+            let phrase = if is_place { format!("`{name}`, for {names}") } else { format!("the target of {names}") };
+            (name.to_owned(), counters.iter().map(|&counter| self.tallies.count(counter)).sum(), counters, phrase)
+        };
+        all.into_iter().map(summed).collect()
+    }
+
+    pub(super) fn unreachable(&self) -> Vec<Found> {
+        let found = |(subject, count, counters, goal): (String, u64, Vec<u32>, String)| Found {
+            kind: "unreachable",
+            message: format!("{} found no way to {goal}", self.so_many(count)),
+            hint: "Look for a wall with no gap, a gap narrower than a body, or a shut door. `madding check --out map.png` draws the level.",
+            witnesses: self.tallies.witnesses(counters),
+            subject,
+            count,
+        };
+        self.by_destination(CUT_OFF).into_iter().map(found).collect()
+    }
+
+    pub(super) fn stuck(&self) -> Vec<Found> {
+        let found = |(subject, count, counters, goal): (String, u64, Vec<u32>, String)| Found {
+            kind: "stuck",
+            message: format!("{} gained under 1 m in 20 s on the way to {goal}", self.so_many(count)),
+            hint: "Widen the way, add another, or give the place a `capacity` or `servers`, so that they queue.",
+            witnesses: self.tallies.witnesses(counters),
+            subject,
+            count,
+        };
+        let share = self.scenario().vigilance.stuck_share;
+        self.by_destination(STUCK).into_iter().filter(|of| self.is_at_least(of.1, share)).map(found).collect()
+    }
+
+    pub(super) fn crushes(&self) -> Vec<Found> {
+        let (count, witnesses) = (self.tallies.count(CRUSHED), self.tallies.witnesses([CRUSHED]));
+        let place = witnesses.first().and_then(|first| self.place_near(first.position?));
+        let limits = &self.scenario().vigilance;
+        Vec::from_iter((count > 0).then(|| Found {
+            kind: "crush",
+            subject: place.unwrap_or(NOWHERE).to_owned(),
+            count,
+            message: format!(
+                "{} spent {} s in a crowd of over {} a square metre{}",
+                self.so_many(count),
+                limits.crush_seconds,
+                limits.crush_density,
+                place.map(|name| format!(", first near `{name}`")).unwrap_or_default()
+            ),
+            hint: "Widen the way, or spread the crowd over more places or a longer time.",
+            witnesses,
+        }))
+    }
+
+    /// The nearest one, where a small area wins over a large one that holds the point.
+    fn place_near(&self, point: Vec2) -> Option<&str> {
+        /// In metres.
+        const FURTHEST: f32 = 30.0;
+        let state = &self.simulation.state;
+        let remoteness = |(place, spots): (&crate::scenario::Place, &std::ops::Range<u32>)| match place.area() {
+            Some(area) => {
+                let [min, max] = [area.bounds.min, area.bounds.max];
+                let away = point.distance(point.clamp(min, max));
+                (away, away + (max - min).element_product().sqrt() / 2.0)
+            }
+            None => {
+                let away =
+                    spots.clone().map(|spot| point.distance(state.spots[spot as usize])).fold(f32::MAX, f32::min);
+                (away, away)
+            }
+        };
+        let places = self.scenario().places.iter().zip(&state.spots_of_place).map(|of| (of.0, remoteness(of)));
+        let nearest = places.filter(|place| place.1.0 <= FURTHEST).min_by(|a, b| a.1.1.total_cmp(&b.1.1))?;
+        Some(&nearest.0.name)
+    }
+}

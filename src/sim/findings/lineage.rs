@@ -1,0 +1,24 @@
+//! How to run a moment of a run again.
+
+use crate::scenario::Scenario;
+
+/// For the start and for each fork: the tick after which it holds, and the arguments of a command that replays it.
+#[derive(Clone, Debug)]
+pub(in crate::sim) struct Lineage(pub Vec<(u32, Vec<String>)>);
+
+impl Lineage {
+    pub fn of(scenario: &Scenario) -> Self {
+        Self(vec![(0, scenario.origin.arguments())])
+    }
+
+    /// Quoted for a shell.
+    pub(super) fn arguments_for(&self, tick: u32) -> String {
+        let is_plain = |word: &str| word.chars().all(|c| c.is_alphanumeric() || "-_./=:,".contains(c));
+        let quoted = |word: &String| match shlex::try_quote(word) {
+            Ok(quoted) if !is_plain(word) => quoted.into_owned(),
+            _ => word.clone(),
+        };
+        let words = self.0.iter().rfind(|branch| branch.0 < tick).into_iter().flat_map(|branch| &branch.1);
+        Vec::from_iter(words.map(quoted)).join(" ")
+    }
+}

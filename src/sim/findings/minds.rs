@@ -1,0 +1,92 @@
+//! Findings about what a mind holds: `mood_lock`, `bad_formula` and `overflow`.
+
+use super::{Evidence, Found, times};
+use crate::{
+    columns::MOOD,
+    layout::{constants::*, counters},
+};
+
+impl Evidence<'_> {
+    pub(super) fn mood_locks(&self) -> Vec<Found> {
+        let limits = &self.scenario().vigilance;
+        let found = |(axis, name): (usize, &str)| {
+            let [low, high] = counters::of_mood(axis).map(|counter| self.tallies.count(counter));
+            let end = match (low, high) {
+                (0, _) => format!("above {}", limits.lock_level),
+                (_, 0) => format!("below -{}", limits.lock_level),
+                _ => format!("beyond {0} or -{0}", limits.lock_level),
+            };
+            self.is_at_least(low + high, limits.lock_share).then(|| Found {
+                kind: "mood_lock",
+                subject: name.to_owned(),
+                count: low + high,
+                message: format!("{} had `{name}` pinned {end} for {} s", self.so_many(low + high), limits.lock_seconds),
+                hint: "Something adds to it and nothing draws it back. Add an event that lets it fade, or scale the effect by the room that is left.",
+                witnesses: self.tallies.witnesses(counters::of_mood(axis)),
+            })
+        };
+        MOOD.into_iter().enumerate().filter_map(found).collect()
+    }
+
+    pub(super) fn bad_formulas(&self) -> Vec<Found> {
+        let actions = self.scenario().actions.iter().enumerate();
+        let faults = actions.map(|(n, action)| (action.name.clone(), counters::of_action(n, FAULTS)));
+        let found = |(subject, counter): (String, u32)| {
+            let count = self.tallies.count(counter);
+            (count > 0).then(|| Found {
+                kind: "bad_formula",
+                count,
+                message: format!(
+                    "a formula of `{subject}` had no proper value {}: a division by zero or the root or logarithm of \
+                     a negative gives 0, and a number past {LARGEST:e} is cut to that",
+                    times(count)
+                ),
+                hint: "Guard it with `if` or `max`.",
+                witnesses: self.tallies.witnesses([counter]),
+                subject,
+            })
+        };
+        faults.chain(counters::of_other_formulas(self.scenario())).filter_map(found).collect()
+    }
+
+    pub(super) fn overflows(&self) -> Vec<Found> {
+        let found = |(name, counter): (&str, u32)| {
+            let (what, hint) = match counter {
+                OVERFLOW_WALK => ("a walker saw only a sample of the bodies around it", "Spread the crowd out."),
+                OVERFLOW_FILTER => {
+                    ("a filter missed some of those in sight", "Shorten `sight`, or spread the crowd out.")
+                }
+                OVERFLOW_CHOSEN => {
+                    ("an agent's count of an action was full", "Make the action take longer, or shorten the run.")
+                }
+                OVERFLOW_QUEUE => (
+                    "a signal took the place of one that was yet to be dealt with",
+                    "Send it less often, or shorten the reactions to it.",
+                ),
+                OVERFLOW_CHAIN => {
+                    ("a chain of reactions was cut off", "Give one of the reactions a `when` that ends the chain.")
+                }
+                OVERFLOW_ATTITUDE => {
+                    ("an attitude lost its faintest stimulus", "Use at most four types of stimulus from one source.")
+                }
+                OVERFLOW_NODES => (
+                    "a search for a plan ran out of nodes",
+                    "Raise `planning.nodes`, or give the group fewer actions to plan with.",
+                ),
+                OVERFLOW_GOALS => ("a goal was dropped from a full queue", "Give goals less often, or a `within`."),
+                // A mind samples a crowd and forgets strangers by design.
+                _ => return None,
+            };
+            let count = self.tallies.count(counter);
+            self.is_at_least(count, self.scenario().vigilance.overflow_share).then(|| Found {
+                kind: "overflow",
+                subject: name.to_owned(),
+                count,
+                message: format!("`{name}` overflowed {}: {what}", times(count)),
+                hint,
+                witnesses: self.tallies.witnesses([counter]),
+            })
+        };
+        counters::capacities().filter_map(found).collect()
+    }
+}

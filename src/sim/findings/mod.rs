@@ -1,0 +1,174 @@
+//! What seems wrong with a scenario. The GPU counts each trouble as it happens, and keeps a few of the first agents
+//! that had it; this weighs the counts against the scenario's limits, and puts them into words.
+
+mod choices;
+mod ground;
+mod lineage;
+mod minds;
+mod traits;
+
+use std::ops::Range;
+
+pub(super) use lineage::Lineage;
+use serde::Serialize;
+pub(super) use traits::Outset;
+
+use super::{
+    Agent, Simulation,
+    tallies::{Tallies, Witness},
+};
+use crate::{
+    scenario::{FINDING_KINDS, Scenario},
+    text::{figure, thousands},
+};
+
+/// Something that seems wrong with a scenario.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// Such as `stuck` or `dead_action`.
+    pub kind: String,
+    /// The name of the action, place, trait or other thing that it is about.
+    pub subject: String,
+    /// How many agents it is of, or how often it happened; the message says which.
+    pub count: u64,
+    /// For a person to read.
+    pub message: String,
+    /// What to try.
+    pub hint: String,
+    /// The second of its first example, or with none of the summary.
+    pub time: f64,
+    /// Where that example was, in the scenario's coordinates.
+    pub position: Option<[f64; 2]>,
+    /// A few agents that show it, the earliest first.
+    pub examples: Vec<Example>,
+    /// The reason that the scenario gives, if it declares this as intended.
+    pub intended: Option<String>,
+}
+
+/// An agent at a moment at which it shows a [`Finding`].
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Example {
+    /// Its id.
+    pub agent: u32,
+    /// The copy of the world that it is in.
+    pub copy: u32,
+    /// In seconds.
+    pub time: f64,
+    /// In the scenario's coordinates, if it is known.
+    pub position: Option<[f64; 2]>,
+    /// The command that tells its story up to then.
+    pub explain: String,
+    /// The command that opens the viewer on it.
+    pub view: String,
+}
+
+/// What findings are drawn from: some copies of a run, at one tick.
+pub(super) struct Evidence<'a> {
+    pub simulation: &'a Simulation,
+    pub tallies: &'a Tallies,
+    pub ticks: u32,
+    pub copies: Range<u32>,
+    pub agents: u64,
+    /// Empty if the agents could not be read.
+    pub crowd: &'a [Agent<'a>],
+}
+
+/// A finding as a detector gives it.
+struct Found {
+    kind: &'static str,
+    subject: String,
+    count: u64,
+    message: String,
+    hint: &'static str,
+    witnesses: Vec<Witness>,
+}
+
+impl Evidence<'_> {
+    pub fn findings(&self) -> Vec<Finding> {
+        if !self.scenario().vigilance.is_on || self.ticks == 0 {
+            return Vec::new();
+        }
+        let detectors = [
+            Self::bad_formulas,
+            Self::unreachable,
+            Self::stuck,
+            Self::crushes,
+            Self::plan_failures,
+            Self::dithering,
+            Self::dead_actions,
+            Self::dominant_actions,
+            Self::mood_locks,
+            Self::collapses,
+            Self::inert_traits,
+            Self::overflows,
+        ];
+        let mut all = Vec::from_iter(detectors.iter().flat_map(|detect| detect(self)));
+        all.sort_by_key(|found| (FINDING_KINDS.iter().position(|&kind| kind == found.kind), u64::MAX - found.count));
+        all.into_iter().map(|found| self.written_out(found)).collect()
+    }
+
+    fn scenario(&self) -> &Scenario {
+        &self.simulation.scenario
+    }
+
+    fn is_at_least(&self, count: u64, share: f64) -> bool {
+        count > 0 && count as f64 >= share * self.agents as f64
+    }
+
+    /// As in "12 agents (8%)".
+    fn so_many(&self, agents: u64) -> String {
+        let noun = if agents == 1 { "agent" } else { "agents" };
+        format!("{} {noun} ({})", thousands(agents), percent(agents as f64 / self.agents as f64))
+    }
+
+    fn written_out(&self, Found { kind, subject, count, message, hint, witnesses }: Found) -> Finding {
+        let scenario = self.scenario();
+        let example = |witness: Witness| {
+            let per_copy = scenario.agents_per_copy().max(1);
+            let (copy, agent, time) =
+                (witness.index / per_copy, witness.index % per_copy, scenario.seconds_in(witness.tick));
+            let position = witness.position.map(|position| scenario.world.origin + position.as_dvec2());
+            let of_copy = if copy > 0 { format!(" --copy {copy}") } else { String::new() };
+            let rest =
+                format!("{} --agent {agent}{of_copy} --at {time}", self.simulation.lineage.arguments_for(witness.tick));
+            let layer = match kind {
+                "stuck" => " --layer stuck",
+                "crush" => " --layer density",
+                _ => "",
+            };
+            Example {
+                agent,
+                copy,
+                time,
+                position: position.map(|position| ((position * 100.0).round() / 100.0).to_array()),
+                explain: format!("madding explain {rest}"),
+                view: format!("madding view {rest}{layer}"),
+            }
+        };
+        let examples = Vec::from_iter(witnesses.into_iter().map(example));
+        Finding {
+            kind: kind.to_owned(),
+            intended: scenario.vigilance.reason_for(kind, &subject).map(str::to_owned),
+            subject,
+            count,
+            message,
+            hint: hint.to_owned(),
+            time: examples.first().map_or(scenario.seconds_in(self.ticks), |first| first.time),
+            position: examples.first().and_then(|first| first.position),
+            examples,
+        }
+    }
+}
+
+fn percent(share: f64) -> String {
+    match 100.0 * share {
+        percent if percent < 0.1 => "under 0.1%".to_owned(),
+        percent => format!("{}%", figure((percent * 10.0).round() / 10.0)),
+    }
+}
+
+fn times(count: u64) -> String {
+    if count == 1 { "once".to_owned() } else { format!("{} times", thousands(count)) }
+}

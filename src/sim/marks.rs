@@ -1,0 +1,66 @@
+//! Copies of a run's state that stay on the GPU, to go back to.
+
+use super::Simulation;
+use crate::{
+    error::Result,
+    layout::{Buffer, records::Clock},
+};
+
+/// All that a tick takes over from the last. The other buffers are filled anew in each.
+const LASTING: [Buffer; 8] = [
+    Buffer::Moved,
+    Buffer::Minds,
+    Buffer::Ties,
+    Buffer::Annex,
+    Buffer::Chosen,
+    Buffer::Habits,
+    Buffer::Vigils,
+    Buffer::Commons,
+];
+
+/// One moment of one simulation.
+pub(crate) struct Mark {
+    pub ticks: u32,
+    clock: Clock,
+    parameters: Vec<f32>,
+    buffers: [wgpu::Buffer; LASTING.len()],
+}
+
+impl Simulation {
+    /// What one mark takes.
+    pub(crate) fn mark_bytes(&self) -> u64 {
+        LASTING.iter().map(|&buffer| self.state[buffer].size()).sum()
+    }
+
+    pub(crate) fn mark(&mut self) -> Result<Mark> {
+        self.collect_samples(false)?;
+        let buffers =
+            LASTING.map(|buffer| self.gpu.buffer("mark", self.state[buffer].size(), wgpu::BufferUsages::empty()));
+        self.gpu.submit(|encoder| {
+            for (from, to) in LASTING.into_iter().zip(&buffers) {
+                encoder.copy_buffer_to_buffer(&self.state[from], 0, to, 0, None);
+            }
+        });
+        Ok(Mark { ticks: self.ticks, clock: self.clock()?, parameters: self.parameters.clone(), buffers })
+    }
+
+    /// Marks that were made after this one are of no more use.
+    pub(crate) fn go_back_to(&mut self, mark: &Mark) -> Result<()> {
+        self.gpu.submit(|encoder| {
+            for (from, to) in mark.buffers.iter().zip(LASTING) {
+                encoder.copy_buffer_to_buffer(from, 0, &self.state[to], 0, None);
+            }
+        });
+        mark.parameters.iter().enumerate().for_each(|(index, &value)| self.set_parameter(index, value));
+        self.set_clock(mark.clock)
+    }
+
+    /// For a state that has just been put in place, whose timeline is kept up to then.
+    pub(super) fn set_clock(&mut self, clock: Clock) -> Result<()> {
+        self.gpu.queue.write_buffer(&self.state[Buffer::Clock], 0, bytemuck::bytes_of(&Clock { samples: 0, ..clock }));
+        self.gpu.submit(|encoder| encoder.clear_buffer(&self.state[Buffer::Samples], 0, None));
+        self.ticks = clock.tick - 1;
+        self.timeline.go_back_to(self.ticks);
+        self.take_reading()
+    }
+}

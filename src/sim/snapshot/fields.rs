@@ -1,0 +1,136 @@
+//! Where each named field of a run's state lies in the buffers. Saving gathers them and resuming scatters them, so a
+//! snapshot says nothing of any layout. The names are part of the format.
+
+use crate::{
+    layout::{
+        Buffer, Plan,
+        constants::*,
+        records::{self, Memories},
+    },
+    scenario::{Scenario, TIE_SLOTS},
+};
+
+/// Some bits of a word, in each of some runs of each of some rows.
+pub(super) struct Field {
+    pub name: String,
+    first: usize,
+    /// Each as how many there are, and the words from one to the next.
+    rows: [usize; 2],
+    runs: [usize; 2],
+    shift: u32,
+    mask: u32,
+}
+
+impl Field {
+    fn new(name: impl Into<String>, first: usize, rows: [usize; 2]) -> Self {
+        Self { name: name.into(), first, rows, runs: [1, 1], shift: 0, mask: u32::MAX }
+    }
+
+    pub fn len(&self) -> usize {
+        self.rows[0] * self.runs[0]
+    }
+
+    fn words(&self) -> impl Iterator<Item = usize> {
+        (0..self.rows[0])
+            .flat_map(move |row| (0..self.runs[0]).map(move |run| self.first + row * self.rows[1] + run * self.runs[1]))
+    }
+
+    pub fn gather(&self, buffer: &[u32]) -> Vec<u32> {
+        self.words().map(|at| buffer[at] >> self.shift & self.mask).collect()
+    }
+
+    pub fn scatter(&self, values: &[u32], buffer: &mut [u32]) {
+        for (at, value) in self.words().zip(values) {
+            buffer[at] = buffer[at] & !(self.mask << self.shift) | (value & self.mask) << self.shift;
+        }
+    }
+}
+
+/// `bodies` is how many slots are in use.
+pub(super) fn by_buffer(scenario: &Scenario, plan: &Plan, bodies: usize) -> [(Buffer, Vec<Field>); 8] {
+    let (agents, banks, layers) = (plan.agents as usize, plan.banks, &plan.layers);
+    let (mut minds, mut annex) = (Vec::new(), Vec::new());
+    for (name, column) in scenario.columns.stored() {
+        let (buffer, stride, word) = banks.place(column.word);
+        let field = Field {
+            shift: column.shift,
+            mask: column.mask(),
+            ..Field::new(format!("mind/{name}"), word, [agents, stride])
+        };
+        (if buffer == Buffer::Minds { &mut minds } else { &mut annex }).push(field);
+    }
+    annex.extend(of_record("Published", agents, Some(banks.annex_words())).filter(|_| layers.partners));
+    let chosen = scenario.actions.iter().enumerate().map(|(n, action)| Field {
+        shift: 16 * (n as u32 % 2),
+        mask: 0xffff,
+        ..Field::new(format!("chosen/{}", action.name), n / 2, [agents, scenario.actions.len().div_ceil(2)])
+    });
+    let stride = size_of::<Memories>() / 4;
+    let of_slots = |name, first| Field { runs: [TIE_SLOTS, 1], ..Field::new(name, first, [agents, stride]) };
+    let ties = [
+        (layers.partners, of_slots("ties/id", 0)),
+        (layers.partners, of_slots("ties/record", TIE_SLOTS)),
+        (layers.emotions, of_slots("memories/first", agents * stride)),
+        (layers.emotions, of_slots("memories/last", agents * stride + TIE_SLOTS)),
+    ];
+    [
+        (Buffer::Moved, of_record("Body", bodies, None).collect()),
+        (Buffer::Minds, minds),
+        (Buffer::Annex, annex),
+        (Buffer::Ties, ties.into_iter().filter_map(|(exists, field)| exists.then_some(field)).collect()),
+        (Buffer::Chosen, chosen.collect()),
+        (Buffer::Habits, of_record("Habits", agents, None).collect()),
+        (Buffer::Vigils, of_record("Vigil", agents, None).filter(|_| layers.findings).collect()),
+        (Buffer::Commons, of_commons(scenario, plan)),
+    ]
+}
+
+/// A field for each of a shared record's, as in `body/position`.
+fn of_record(record: &'static str, count: usize, stride: Option<usize>) -> impl Iterator<Item = Field> {
+    let (_, size, fields) =
+        records::outlines().into_iter().find(|outline| outline.0 == record).expect("a shared record");
+    (0..fields.len()).map(move |n| {
+        let ((name, start), end) = (fields[n], fields.get(n + 1).map_or(size, |next| next.1));
+        let name = format!("{}/{name}", record.to_lowercase());
+        Field { runs: [(end - start) / 4, 1], ..Field::new(name, start / 4, [count, stride.unwrap_or(size / 4)]) }
+    })
+}
+
+fn of_commons(scenario: &Scenario, plan: &Plan) -> Vec<Field> {
+    let commons = &plan.commons;
+    let of_copies = |name: String, first: u64, runs: [u64; 2]| Field {
+        runs: runs.map(|number| number as usize),
+        ..Field::new(name, (commons.records_at + first) as usize, [plan.copies as usize, commons.record_words as usize])
+    };
+    let mut fields = vec![
+        Field::new("world/entered", commons.entered_at as usize, [1, 1]),
+        of_copies("world/flags".to_owned(), WORLD_FLAGS.into(), [1, 1]),
+        of_copies("world/searchers".to_owned(), WORLD_SEARCHERS.into(), [1, 1]),
+        of_copies("world/lanes".to_owned(), commons.cursors_at, [commons.lanes, 1]),
+    ];
+    for (n, name) in (0..).zip(scenario.world_variable_names()) {
+        fields.push(of_copies(format!("variable/{name}"), u64::from(WORLD_VARIABLES) + 3 * n, [3, 1]));
+    }
+    for ((place, &(first, each)), crowd) in scenario.places.iter().zip(&commons.of_place).zip(&commons.crowds) {
+        let named = |part: &str| format!("place/{}/{part}", place.name);
+        fields.extend(crowd.map(|at| of_copies(named("ahead"), at, [2 * u64::from(CROWD_RINGS), 1])));
+        let head = [
+            ("flags", RECORD_FLAGS),
+            ("changed", RECORD_CHANGED),
+            ("count", RECORD_COUNT),
+            ("queued", RECORD_QUEUED),
+            ("room", RECORD_ROOM),
+        ];
+        let variables = place
+            .variables
+            .iter()
+            .map(|&(n, _)| (format!("spot.{}", scenario.spot_variables[n]), RECORD_VARIABLES + n as u32));
+        let line = (0..place.serves + place.queue)
+            .map(|n| (format!("line/{n}"), RECORD_VARIABLES + scenario.spot_variables.len() as u32 + n));
+        let parts = head.into_iter().map(|(name, word)| (name.to_owned(), word)).chain(variables).chain(line);
+        for (part, word) in parts.filter(|_| place.has_records()) {
+            fields.push(of_copies(named(&part), first + u64::from(word), [place.spots().into(), each]));
+        }
+    }
+    fields
+}

@@ -1,0 +1,177 @@
+//! A run at one moment, with everything that it needs to go on.
+
+mod archive;
+mod fields;
+mod resume;
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use archive::{Archive, damaged};
+pub(crate) use resume::Start;
+use serde::{Deserialize, Serialize};
+
+use super::{Sample, Simulation};
+use crate::{
+    error::{Error, Result},
+    files::write_whole,
+    layout::{constants::WITNESSES, counters},
+};
+
+/// Of the timeline, in one part.
+const ROWS_A_PART: u32 = 4096;
+
+/// A run at one moment: its scenario, its map, its agents and its statistics so far.
+///
+/// ```
+/// use madding::{Overrides, Scenario, Simulation};
+///
+/// let mut first = Simulation::new(&Scenario::load("hall", &Overrides::new())?)?;
+/// first.step(50)?;
+/// let mut second = Simulation::resume(&first.snapshot()?, &Overrides::new())?;
+/// first.step(50)?;
+/// second.step(50)?;
+/// assert_eq!(first.summary()?.state_hash, second.summary()?.state_hash);
+/// # Ok::<(), madding::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Snapshot {
+    header: Header,
+    archive: Archive,
+    /// Where it was read from.
+    path: Option<PathBuf>,
+}
+
+/// The part `header`, as JSON.
+#[derive(Clone, Serialize, Deserialize)]
+struct Header {
+    /// The version that wrote it, for people.
+    madding: String,
+    /// The scenario's name, the folder that its paths start from, and the changes that were made to it.
+    scenario: String,
+    folder: String,
+    agents: Option<u64>,
+    map: Option<String>,
+    settings: Vec<(String, String)>,
+    files: Vec<String>,
+    luck: u64,
+    lineage: Vec<(u32, Vec<String>)>,
+    ticks: u32,
+    /// How many there are in the fields of bodies, and how many agents have arrived since the start.
+    bodies: u32,
+    entered: u32,
+    /// For each copy.
+    parameters: BTreeMap<String, Vec<f32>>,
+    tallies: BTreeMap<String, Tally>,
+    /// The names of a row's sums.
+    timeline: Vec<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Tally {
+    count: u64,
+    /// A tick or 0, an agent's index, and the bits of its position.
+    examples: [[u32; 4]; WITNESSES as usize],
+}
+
+impl Snapshot {
+    /// What its files' names usually end in.
+    pub(crate) const EXTENSION: &str = "madding";
+
+    /// Reads a file that any version up to this one has written.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let read = || {
+            let archive = Archive::read(path)?;
+            let header = serde_json::from_slice(&archive.require("header")?).map_err(damaged)?;
+            Ok(Self { header, archive, path: Some(path.to_owned()) })
+        };
+        read().map_err(|error: Error| error.prefixed(format!("cannot read the snapshot `{}`", path.display())))
+    }
+
+    /// Writes it whole or not at all: until it is on the disk, an earlier file there stays as it was.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        write_whole(path.as_ref(), |out| self.archive.write(out))
+    }
+
+    /// The ticks that had been run.
+    pub fn ticks(&self) -> u32 {
+        self.header.ticks
+    }
+
+    pub(crate) fn is_at(path: &Path) -> bool {
+        Archive::is_at(path)
+    }
+}
+
+impl std::fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Snapshot")
+            .field("scenario", &self.header.scenario)
+            .field("ticks", &self.ticks())
+            .finish_non_exhaustive()
+    }
+}
+
+impl Simulation {
+    /// Reads the whole state back, and waits for it.
+    pub fn snapshot(&mut self) -> Result<Snapshot> {
+        self.take_reading()?;
+        let (header, mut archive) = (self.header()?, Archive::default());
+        archive.put("header", &serde_json::to_vec(&header).map_err(damaged)?);
+        let origin = &self.scenario.origin;
+        archive.put("scenario", origin.source.text.as_bytes());
+        origin.files.iter().for_each(|(name, bytes)| archive.put(format!("file/{name}"), bytes));
+        archive.put("map/walls", &self.walls());
+        archive.put("map/spots", bytemuck::cast_slice(&self.state.spots));
+        for (buffer, fields) in fields::by_buffer(&self.scenario, &self.plan, header.bodies as usize) {
+            let words = self.state.read_all(&self.gpu, buffer)?;
+            fields.iter().for_each(|field| archive.put(&field.name, bytemuck::cast_slice(&field.gather(&words))));
+        }
+        for first in (0..self.timeline.kept).step_by(ROWS_A_PART as usize) {
+            let mut sums = Vec::new();
+            for row in first..self.timeline.kept.min(first + ROWS_A_PART) {
+                sums.extend(self.timeline.row(row)?.sums);
+            }
+            archive.put(format!("timeline/{}", first / ROWS_A_PART), bytemuck::cast_slice(&sums));
+        }
+        Ok(Snapshot { header, archive, path: None })
+    }
+
+    /// A byte for each cell, row by row. An empty floor has none.
+    fn walls(&self) -> Vec<u8> {
+        let grid = &self.state.grid;
+        (0..if grid.open { 0 } else { grid.len() }).map(|index| grid.is_wall(grid.cell_of(index)).into()).collect()
+    }
+
+    fn header(&self) -> Result<Header> {
+        let (scenario, clock, tallies) = (&self.scenario, self.clock()?, &self.reading.tallies);
+        let origin = &scenario.origin;
+        let parameters = scenario.parameters.iter().enumerate().map(|(n, parameter)| {
+            (parameter.name.clone(), self.parameters[n..].iter().step_by(scenario.parameters.len()).copied().collect())
+        });
+        let tally = |(name, counter): (String, u32)| {
+            let examples = tallies.seats[counter as usize].map(|[_, example @ ..]| example);
+            Some((name, Tally { count: tallies.count(counter), examples })).filter(|tally| tally.1.count > 0)
+        };
+        Ok(Header {
+            madding: env!("CARGO_PKG_VERSION").to_owned(),
+            scenario: origin.source.name.clone(),
+            folder: origin.source.folder.to_string_lossy().replace('\\', "/"),
+            agents: origin.overrides.agents,
+            map: origin.overrides.map.clone(),
+            settings: origin.overrides.settings.clone(),
+            files: origin.files.keys().cloned().collect(),
+            luck: scenario.luck,
+            lineage: self.lineage.0.clone(),
+            ticks: self.ticks,
+            bodies: clock.live,
+            entered: clock.entered,
+            parameters: parameters.collect(),
+            tallies: counters::named(scenario).into_iter().filter_map(tally).collect(),
+            timeline: Sample::names(scenario),
+        })
+    }
+}

@@ -1,0 +1,194 @@
+//! Goes on from a snapshot: starts its scenario afresh, and then puts the saved state in place. Whatever the snapshot
+//! lacks, such as a variable that a fork adds, stays as it would be at the start.
+
+use std::path::Path;
+
+use glam::Vec2;
+
+use super::{Header, ROWS_A_PART, Snapshot, damaged, fields};
+use crate::{
+    error::{Error, Result, Source, shorten},
+    gpu::Gpu,
+    layout::{Buffer, constants::*, counters, records::Clock},
+    scenario::{self, Origin, Overrides, Scenario},
+    sim::{Lineage, Sample, Simulation},
+};
+
+/// What a simulation begins from: a scenario, and perhaps a snapshot that it is a match for.
+#[derive(Clone)]
+pub(crate) struct Start {
+    pub scenario: Scenario,
+    resumed: Option<Box<Resumed>>,
+}
+
+#[derive(Clone)]
+struct Resumed {
+    snapshot: Snapshot,
+    /// As it was saved.
+    earlier: Scenario,
+    lineage: Lineage,
+}
+
+impl From<Scenario> for Start {
+    fn from(scenario: Scenario) -> Self {
+        Self { scenario, resumed: None }
+    }
+}
+
+impl Start {
+    /// `file` takes the place of the scenario that the snapshot holds.
+    pub fn resume(snapshot: Snapshot, file: Option<&Path>, changes: &Overrides) -> Result<Self> {
+        let mut origin = snapshot.origin()?;
+        let earlier = origin.read()?;
+        if let Some(file) = file {
+            (origin.source, origin.files) = (scenario::find(file)?, Default::default());
+        }
+        // The map and its people are drawn already, so a new seed is only for what is yet to happen.
+        let mut later = changes.clone();
+        let luck = match later.settings.extract_if(.., |setting| setting.0 == "seed").last() {
+            Some((_, seed)) => seed.parse().map_err(|_| {
+                Error::input(format!("`{}` is not a seed", shorten(&seed))).help("use a whole number such as `7`")
+            })?,
+            None => snapshot.header.luck,
+        };
+        let mut scenario = origin.read_with(&later)?;
+        scenario.luck = luck;
+        earlier.check_fork(&scenario)?;
+
+        let mut lineage = Lineage(snapshot.header.lineage.clone());
+        let recipe = |scenario: &Scenario| (scenario.origin.source.text.clone(), scenario.origin.overrides.arguments());
+        if luck != snapshot.header.luck || recipe(&scenario) != recipe(&earlier) {
+            let saved = snapshot.path.as_ref().map_or("SNAPSHOT".to_owned(), |path| path.display().to_string());
+            let named = file.map(|file| file.display().to_string()).into_iter().chain(["--resume".to_owned(), saved]);
+            lineage.0.push((snapshot.ticks(), named.chain(changes.arguments()).collect()));
+        }
+        Ok(Self { scenario, resumed: Some(Box::new(Resumed { snapshot, earlier, lineage })) })
+    }
+
+    /// Those that have been run already.
+    pub fn ticks(&self) -> u32 {
+        self.resumed.as_ref().map_or(0, |resumed| resumed.snapshot.ticks())
+    }
+
+    pub fn begin(&self, gpu: Gpu, batch: Option<u32>) -> Result<Simulation> {
+        let mut simulation = Simulation::on(gpu, &self.scenario, batch)?;
+        self.resumed.iter().try_for_each(|resumed| simulation.restore(resumed))?;
+        Ok(simulation)
+    }
+}
+
+impl Snapshot {
+    fn origin(&self) -> Result<Origin> {
+        let Header { scenario, folder, agents, map, settings, files, .. } = &self.header;
+        let text = String::from_utf8(self.archive.require("scenario")?).map_err(damaged)?;
+        let file = |name: &String| Ok((name.clone(), self.archive.require(&format!("file/{name}"))?.into()));
+        Ok(Origin {
+            source: Source::new(scenario, &text, folder),
+            overrides: Overrides { agents: *agents, map: map.clone(), settings: settings.clone() },
+            files: files.iter().map(file).collect::<Result<_>>()?,
+        })
+    }
+}
+
+impl Simulation {
+    /// Goes on from a snapshot, on the best adapter. With no changes it runs as if it had never stopped.
+    ///
+    /// Changes make it a fork. They may be to formulas, parameters, events and the like, but not to the map or the
+    /// population. A new `seed` is for what happens by chance from here on.
+    pub fn resume(snapshot: &Snapshot, changes: &Overrides) -> Result<Self> {
+        Start::resume(snapshot.clone(), None, changes)?.begin(Gpu::open(None, None)?, None)
+    }
+
+    fn restore(&mut self, Resumed { snapshot, earlier, lineage }: &Resumed) -> Result<()> {
+        let header = &snapshot.header;
+        self.check_map(snapshot)?;
+        if u64::from(header.bodies) > self.plan.agents || header.ticks > 1 << 31 {
+            return Err(damaged("its header does not fit its scenario"));
+        }
+        let mut clock = Clock {
+            tick: header.ticks + 1,
+            live: header.bodies,
+            carried: header.bodies,
+            entered: header.entered,
+            ..Clock::default()
+        };
+        for (buffer, fields) in fields::by_buffer(&self.scenario, &self.plan, header.bodies as usize) {
+            let mut words = self.state.read_all(&self.gpu, buffer)?;
+            for field in fields {
+                match snapshot.archive.get(&field.name)? {
+                    Some(bytes) if bytes.len() == 4 * field.len() => {
+                        field.scatter(&bytemuck::pod_collect_to_vec(&bytes), &mut words)
+                    }
+                    Some(_) => {
+                        return Err(Error::input(format!("a resumed run cannot change the size of `{}`", field.name)));
+                    }
+                    None => {}
+                }
+            }
+            if buffer == Buffer::Commons {
+                self.restore_tallies(header, &mut words, &mut clock);
+            }
+            self.gpu.queue.write_buffer(&self.state[buffer], 0, bytemuck::cast_slice(&words));
+        }
+        self.restore_parameters(header, earlier);
+        self.restore_timeline(snapshot)?;
+        self.lineage = lineage.clone();
+        self.set_clock(clock)
+    }
+
+    /// Bodies and minds refer to the map's regions and spots by number.
+    fn check_map(&self, snapshot: &Snapshot) -> Result<()> {
+        /// In metres. Another platform's arithmetic may differ in the last bits.
+        const ALIKE: f32 = 0.01;
+        let spots: Vec<Vec2> = bytemuck::pod_collect_to_vec(&snapshot.archive.require("map/spots")?);
+        let has_moved = spots.iter().zip(&self.state.spots).any(|(then, now)| then.distance(*now) > ALIKE);
+        if has_moved || snapshot.archive.require("map/walls")? != self.walls() {
+            return Err(Error::input("a resumed run cannot change the walls or move the spots")
+                .help("start a new run for that"));
+        }
+        Ok(())
+    }
+
+    fn restore_tallies(&self, header: &Header, commons: &mut [u32], clock: &mut Clock) {
+        for (name, counter) in counters::named(&self.scenario) {
+            let Some(tally) = header.tallies.get(&name) else { continue };
+            commons[2 * counter as usize..][..2].copy_from_slice(&[tally.count as u32, (tally.count >> 32) as u32]);
+            for (seat, example) in (counter * WITNESSES..).zip(&tally.examples) {
+                let at = self.plan.commons.witnesses_at as usize + (seat * WITNESS_WORDS + WITNESS_TICK) as usize;
+                commons[at..][..example.len()].copy_from_slice(example);
+            }
+        }
+        for action in 0..self.scenario.actions.len() {
+            let count = &commons[2 * counters::of_action(action, CHOSEN) as usize..][..2];
+            clock.tried[action / 32] |= u32::from(count != [0, 0]) << (action % 32);
+        }
+    }
+
+    /// They may have been changed as it ran. One that the fork sets has the fork's value.
+    fn restore_parameters(&mut self, header: &Header, earlier: &Scenario) {
+        let parameters = self.scenario.parameters.clone();
+        for (n, parameter) in parameters.iter().enumerate() {
+            let is_kept =
+                earlier.parameters.iter().any(|old| (&old.name, &old.values) == (&parameter.name, &parameter.values));
+            let saved = header.parameters.get(&parameter.name).filter(|_| is_kept).into_iter().flatten();
+            for (copy, &value) in (0..self.scenario.copies as usize).zip(saved) {
+                self.set_parameter(copy * parameters.len() + n, value);
+            }
+        }
+    }
+
+    fn restore_timeline(&mut self, snapshot: &Snapshot) -> Result<()> {
+        let saved = &snapshot.header.timeline;
+        let sources =
+            Vec::from_iter(Sample::names(&self.scenario).iter().map(|name| saved.iter().position(|old| old == name)));
+        let rows = snapshot.ticks() / self.scenario.ticks_in(1.0) + 1;
+        self.timeline.kept = 0;
+        for part in 0..rows.div_ceil(ROWS_A_PART) {
+            let sums: Vec<u64> = bytemuck::pod_collect_to_vec(&snapshot.archive.require(&format!("timeline/{part}"))?);
+            for row in sums.chunks_exact(saved.len().max(1)) {
+                self.timeline.keep(&Vec::from_iter(sources.iter().map(|source| source.map_or(0, |at| row[at]))))?;
+            }
+        }
+        if self.timeline.kept == rows { Ok(()) } else { Err(damaged("its timeline has the wrong length")) }
+    }
+}

@@ -1,0 +1,38 @@
+//! The wall time of ticks, in a histogram so that memory does not grow with a run.
+
+use std::collections::BTreeMap;
+
+use super::TickTimes;
+
+/// Of a time's bits, so many are dropped. That leaves it within a thousandth.
+const COARSENESS: u32 = 13;
+
+#[derive(Default)]
+pub(super) struct Stopwatch {
+    /// A software adapter compiles the shaders during the first batch, so that counts only if it is alone.
+    first: Option<f32>,
+    batches: BTreeMap<u32, u64>,
+}
+
+impl Stopwatch {
+    /// A tick's time in one batch, in milliseconds.
+    pub fn add(&mut self, time: f32) {
+        if self.first.replace(time).is_some() {
+            *self.batches.entry(time.to_bits() >> COARSENESS).or_default() += 1;
+        }
+    }
+
+    pub fn times(&self) -> TickTimes {
+        let total: u64 = self.batches.values().sum();
+        let at = |percent: u64| {
+            let mut seen = 0;
+            let bin = self.batches.iter().find(|(_, count)| {
+                seen += *count;
+                100 * seen >= total * percent
+            });
+            let time = bin.map(|(bits, _)| f32::from_bits(bits << COARSENESS)).or(self.first)?;
+            Some((f64::from(time) * 1e4).round() / 1e4)
+        };
+        TickTimes { median: at(50), p99: at(99) }
+    }
+}

@@ -1,0 +1,66 @@
+//! The GPU's counts and their examples, as `shaders/shared/tallies.wgsl` keeps them.
+
+use glam::Vec2;
+
+use super::{Simulation, timeline::wide};
+use crate::{
+    error::Result,
+    layout::{Buffer, constants::*},
+};
+
+/// One of the first agents that a counter counted.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Witness {
+    pub tick: u32,
+    /// Among the agents of all copies.
+    pub index: u32,
+    /// From the map's corner. Not every pass knows it.
+    pub position: Option<Vec2>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Tallies {
+    /// For each shard, each counter's count.
+    pub shards: Vec<Vec<u64>>,
+    /// For each counter, its seats.
+    pub seats: Vec<[[u32; WITNESS_WORDS as usize]; WITNESSES as usize]>,
+}
+
+impl Tallies {
+    pub fn count(&self, counter: u32) -> u64 {
+        self.shards.iter().map(|shard| shard[counter as usize]).sum()
+    }
+
+    /// The earliest first, and no agent twice.
+    pub fn witnesses(&self, counters: impl IntoIterator<Item = u32>) -> Vec<Witness> {
+        let seats = counters.into_iter().filter_map(|counter| self.seats.get(counter as usize)).flatten();
+        let witness = |&[_, tick, index, x, y]: &[u32; 5]| {
+            let position = Some(Vec2::from([x, y].map(f32::from_bits))).filter(|position| position.x >= 0.0);
+            (tick > 0).then_some(Witness { tick, index, position })
+        };
+        let mut all = Vec::from_iter(seats.filter_map(witness));
+        all.sort_by_key(|witness| (witness.index, witness.tick));
+        all.dedup_by_key(|witness| witness.index);
+        all.sort_by_key(|witness| witness.tick);
+        all.truncate(WITNESSES as usize);
+        all
+    }
+
+    /// Of one copy that has a seed of its own. The examples are shared, and so left out.
+    pub fn of_copy(&self, copy: u32) -> Self {
+        Self { shards: vec![self.shards[copy as usize].clone()], seats: Vec::new() }
+    }
+}
+
+impl Simulation {
+    pub(super) fn tallies(&self) -> Result<Tallies> {
+        let commons = &self.plan.commons;
+        let words: Vec<u32> = self.gpu.read(&self.state[Buffer::Commons], commons.traces_at as usize)?;
+        let (shards, seats) = words.split_at(commons.witnesses_at as usize);
+        let counts = |shard: &[u32]| shard.chunks(2).take(commons.counters as usize).map(wide).collect();
+        Ok(Tallies {
+            shards: shards.chunks(commons.tally_stride as usize).map(counts).collect(),
+            seats: bytemuck::cast_slice(seats).to_vec(),
+        })
+    }
+}

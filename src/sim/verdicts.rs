@@ -1,0 +1,78 @@
+//! A summary as named figures, and the scenario's expectations of them.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::Summary;
+use crate::{
+    scenario::{Expectation, FINDING_KINDS},
+    text::figure,
+};
+
+/// How one `[[expect]]` has fared.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// Its `name`, if it has one.
+    pub name: Option<String>,
+    /// Its formula.
+    pub that: String,
+    /// Where it is, as `FILE:LINE`.
+    pub written_at: String,
+    /// False too if the formula has no value: it divides by zero, say, or reads the mean of nothing.
+    pub holds: bool,
+    /// The figures that it reads.
+    pub values: BTreeMap<String, Option<f64>>,
+}
+
+impl Verdict {
+    /// As in "left = 12, agents = 150".
+    pub(crate) fn shown_values(&self) -> String {
+        let shown =
+            |(name, value): (&String, &Option<f64>)| format!("{name} = {}", value.map_or("none".to_owned(), figure));
+        Vec::from_iter(self.values.iter().map(shown)).join(", ")
+    }
+}
+
+impl Summary {
+    /// Those of `Scenario::figure_names`.
+    pub(crate) fn figures(&self) -> BTreeMap<String, Option<f64>> {
+        fn flatten(path: &str, value: &Value, figures: &mut BTreeMap<String, Option<f64>>) {
+            match value {
+                Value::Object(parts) => {
+                    parts.iter().for_each(|(key, part)| flatten(&format!("{path}.{key}"), part, figures))
+                }
+                Value::Number(_) | Value::Null => drop(figures.insert(path[1..].to_owned(), value.as_f64())),
+                _ => {}
+            }
+        }
+        let mut figures = BTreeMap::new();
+        flatten("", &json!(self), &mut figures);
+        figures.retain(|name, _| !["format", "seed", "stopped"].contains(&name.as_str()));
+        figures.insert("findings".to_owned(), Some(self.findings.len() as f64));
+        figures.extend(FINDING_KINDS.map(|kind| {
+            (format!("findings.{kind}"), Some(self.findings.iter().filter(|found| found.kind == kind).count() as f64))
+        }));
+        figures
+            .extend(self.correlations.iter().map(|it| (format!("correlations.{}.{}", it.r#trait, it.measure), it.r)));
+        figures
+    }
+
+    pub(super) fn judge(&self, expectations: &[Expectation]) -> Vec<Verdict> {
+        let figures = if expectations.is_empty() { BTreeMap::new() } else { self.figures() };
+        let verdict = |expectation: &Expectation| Verdict {
+            name: expectation.name.clone(),
+            that: expectation.text.clone(),
+            written_at: expectation.written_at.clone(),
+            holds: expectation.that.value(|name| figures[name]) == Some(1.0),
+            values: expectation.that.inputs().map(|name| (name.clone(), figures[name])).collect(),
+        };
+        expectations.iter().map(verdict).collect()
+    }
+
+    pub(crate) fn meets_expectations(&self) -> bool {
+        self.expectations.iter().all(|verdict| verdict.holds)
+    }
+}

@@ -1,0 +1,76 @@
+//! `journal.jsonl`: a line for each finished run, from which a sweep picks up where it was stopped.
+
+use std::{
+    collections::HashMap,
+    fs::{File, TryLockError},
+    io::{Read, Write},
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::Outcome;
+use crate::{
+    error::{Error, Result},
+    files::{cannot_write, prepare_folder},
+};
+
+const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Line {
+    format: u32,
+    /// A setting's fingerprint.
+    setting: String,
+    seed: u64,
+    #[serde(flatten)]
+    outcome: Outcome,
+}
+
+pub(super) struct Journal {
+    path: PathBuf,
+    file: File,
+    outcomes: HashMap<(String, u64), Outcome>,
+}
+
+impl Journal {
+    pub fn open(folder: &Path) -> Result<Self> {
+        prepare_folder(folder)?;
+        let path = folder.join("journal.jsonl");
+        let cannot = |error| cannot_write(&path, &error);
+        let mut file = File::options().read(true).append(true).create(true).open(&path).map_err(cannot)?;
+        // A file system that has no locks is no reason to refuse.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            return Err(Error::input(format!("another sweep is writing to `{}`", folder.display()))
+                .help("wait for it, or choose another `--out`"));
+        }
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes).map_err(cannot)?;
+        // A line that a kill has cut off is ended, and passed over like any other that cannot be read.
+        if bytes.last().is_some_and(|&last| last != b'\n') {
+            file.write_all(b"\n").map_err(cannot)?;
+        }
+        let lines = bytes.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice::<Line>(line).ok());
+        let outcomes =
+            lines.filter(|line| line.format == FORMAT).map(|line| ((line.setting, line.seed), line.outcome)).collect();
+        Ok(Self { path, file, outcomes })
+    }
+
+    pub fn get(&self, setting: &str, seed: u64) -> Option<&Outcome> {
+        self.outcomes.get(&(setting.to_owned(), seed))
+    }
+
+    /// They are on the disk when it returns.
+    pub fn add(&mut self, setting: &str, outcomes: impl Iterator<Item = (u64, Outcome)>) -> Result<()> {
+        let mut text = String::new();
+        for (seed, outcome) in outcomes {
+            let line = Line { format: FORMAT, setting: setting.to_owned(), seed, outcome };
+            text += &format!("{}\n", serde_json::json!(line));
+            self.outcomes.insert((line.setting, seed), line.outcome);
+        }
+        self.file
+            .write_all(text.as_bytes())
+            .and_then(|()| self.file.sync_data())
+            .map_err(|error| cannot_write(&self.path, &error))
+    }
+}

@@ -1,0 +1,171 @@
+//! A grid of settings by seeds: which runs it has, how they are batched, and what each gave.
+
+mod grid;
+mod journal;
+mod means;
+mod results;
+
+use std::{collections::BTreeMap, path::Path};
+
+pub(crate) use grid::Axis;
+use grid::Setting;
+use journal::Journal;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    error::{Error, ErrorKind, Result},
+    gpu::Gpu,
+    scenario::{MAX_SEEDS, Origin, Scenario},
+    sim::{Simulation, Summary},
+};
+
+pub(crate) struct Sweep {
+    origin: Origin,
+    description: String,
+    axes: Vec<Axis>,
+    settings: Vec<Setting>,
+    seeds: Vec<u64>,
+    journal: Journal,
+    /// By a setting's number and a seed. They are tried again the next time.
+    failures: BTreeMap<(usize, u64), Error>,
+}
+
+/// What one run gave.
+#[derive(Clone, Serialize, Deserialize)]
+struct Outcome {
+    figures: BTreeMap<String, Option<f64>>,
+    /// Each as its kind and its subject.
+    findings: Vec<String>,
+    failed_expectations: Vec<String>,
+}
+
+/// Seeds of one setting that run together.
+pub(crate) struct Batch {
+    setting: usize,
+    pub seeds: Vec<u64>,
+}
+
+/// How a sweep stands, in runs.
+pub(crate) struct Standing {
+    pub runs: usize,
+    pub done: usize,
+    /// Of those that are done.
+    pub disappointing: usize,
+    pub failed: usize,
+    /// The worst of the failures.
+    pub failure: Option<ErrorKind>,
+}
+
+impl Sweep {
+    /// The seeds count up from the scenario's. Runs that the journal in the folder has are not made again.
+    pub fn open(scenario: &Scenario, axes: Vec<Axis>, seeds: u32, folder: &Path) -> Result<Self> {
+        let settings = grid::settings(&scenario.origin, &axes, seeds)?;
+        let (seeds, mut failures) =
+            (Vec::from_iter((0..seeds).map(|n| scenario.seed.wrapping_add(n.into()))), BTreeMap::new());
+        for (n, setting) in settings.iter().enumerate() {
+            failures.extend(
+                setting
+                    .loaded
+                    .as_ref()
+                    .err()
+                    .into_iter()
+                    .flat_map(|error| seeds.iter().map(move |&seed| ((n, seed), error.clone()))),
+            );
+        }
+        let (origin, description) = (scenario.origin.clone(), scenario.description.clone());
+        Ok(Self { origin, description, axes, settings, seeds, journal: Journal::open(folder)?, failures })
+    }
+
+    fn outcome(&self, setting: usize, seed: u64) -> Option<&Outcome> {
+        self.journal.get(&self.settings[setting].loaded.as_ref().ok()?.fingerprint, seed)
+    }
+
+    /// Those that are yet to be run.
+    pub fn batches(&self) -> Vec<Batch> {
+        /// Below this many agents a run's start, and each dispatch, cost more than its work.
+        const FULL: u64 = 50_000;
+        let mut batches = Vec::new();
+        for (setting, loaded) in
+            self.settings.iter().enumerate().filter_map(|(n, setting)| Some((n, setting.loaded.as_ref().ok()?)))
+        {
+            let seeds =
+                Vec::from_iter(self.seeds.iter().copied().filter(|&seed| self.outcome(setting, seed).is_none()));
+            let most =
+                if loaded.shares_its_stage { (FULL / loaded.agents.max(1)).clamp(1, MAX_SEEDS as u64) } else { 1 };
+            batches.extend(seeds.chunks(most as usize).map(|seeds| Batch { setting, seeds: seeds.to_vec() }));
+        }
+        batches
+    }
+
+    pub fn name_of(&self, batch: &Batch) -> String {
+        self.settings[batch.setting].name(&self.axes)
+    }
+
+    /// Gives why the batch failed, if it did, which the sweep survives. `advance` runs a simulation up to a tick, or
+    /// gives false if it is to be dropped.
+    pub fn run(
+        &mut self,
+        batch: &Batch,
+        gpu: &Gpu,
+        advance: &mut dyn FnMut(&mut Simulation, u32) -> Result<bool>,
+    ) -> Result<Option<Error>> {
+        let setting = &self.settings[batch.setting];
+        let mut summaries = || -> Result<Vec<Summary>> {
+            let mut scenario = self.origin.read_with(&setting.changes.clone().set("seed", batch.seeds[0]))?;
+            if batch.seeds.len() > 1 {
+                scenario = scenario.with_seeds(&batch.seeds);
+            }
+            let mut simulation = Simulation::on(gpu.clone(), &scenario, None)?;
+            match (advance(&mut simulation, scenario.ticks())?, batch.seeds.len()) {
+                (false, _) => Ok(Vec::new()),
+                (_, 1) => Ok(vec![simulation.summary()?]),
+                _ => simulation.summaries_of_seeds(),
+            }
+        };
+        match summaries().and_then(|summaries| Ok((summaries, setting.loaded.clone()?))) {
+            Ok((summaries, loaded)) => self
+                .journal
+                .add(&loaded.fingerprint, summaries.iter().map(|summary| (summary.seed, Outcome::of(summary))))
+                .map(|()| None),
+            Err(error) => {
+                self.failures.extend(batch.seeds.iter().map(|&seed| ((batch.setting, seed), error.clone())));
+                Ok(Some(error))
+            }
+        }
+    }
+
+    /// The settings that cannot be loaded, with why.
+    pub fn refusals(&self) -> impl Iterator<Item = (String, &Error)> {
+        self.settings.iter().filter_map(|setting| Some((setting.name(&self.axes), setting.loaded.as_ref().err()?)))
+    }
+
+    fn outcomes(&self, setting: usize) -> impl Iterator<Item = &Outcome> {
+        self.seeds.iter().filter_map(move |&seed| self.outcome(setting, seed))
+    }
+
+    pub fn standing(&self) -> Standing {
+        let all = || (0..self.settings.len()).flat_map(|setting| self.outcomes(setting));
+        Standing {
+            runs: self.settings.len() * self.seeds.len(),
+            done: all().count(),
+            disappointing: all().filter(|outcome| !outcome.failed_expectations.is_empty()).count(),
+            failed: self.failures.len(),
+            failure: self.failures.values().map(Error::kind).max_by_key(|&kind| kind == ErrorKind::Gpu),
+        }
+    }
+}
+
+impl Outcome {
+    fn of(summary: &Summary) -> Self {
+        // Time and memory would be those of the batch.
+        let is_of_the_run = |name: &str| {
+            !["tick_ms.", "gpu_bytes", "map_bytes", "copies", "ticks"].iter().any(|start| name.starts_with(start))
+        };
+        let failed = summary.expectations.iter().filter(|verdict| !verdict.holds);
+        Self {
+            figures: summary.figures().into_iter().filter(|figure| is_of_the_run(&figure.0)).collect(),
+            findings: summary.findings.iter().map(|finding| format!("{} {}", finding.kind, finding.subject)).collect(),
+            failed_expectations: failed.map(|verdict| verdict.name.clone().unwrap_or(verdict.that.clone())).collect(),
+        }
+    }
+}
