@@ -140,9 +140,16 @@ pub fn profile(simulation: &mut Simulation, ticks: u32) -> Result<(Vec<(&'static
     Ok(profile.means())
 }
 
-/// Leaves out the kernels that only gather statistics, to see what they cost. Nothing may be asked of it afterwards.
+/// Leaves out the kernels that only gather statistics, to see what they cost. It may then only be stepped.
 pub fn drop_statistics(simulation: &mut Simulation) {
     simulation.drop_statistics();
+}
+
+/// The figures that its scenario's expectations may name, and those that its summary has.
+pub fn figure_names(simulation: &mut Simulation) -> Result<[Vec<String>; 2]> {
+    let mut named = simulation.scenario.figure_names();
+    named.sort();
+    Ok([named, simulation.summary()?.figures().into_keys().collect()])
 }
 
 /// Reduces the timeline's row and the measures now, and reads them back.

@@ -6,6 +6,7 @@ mod area;
 mod frames;
 mod minds;
 mod orca;
+mod watching;
 
 use std::time::Instant;
 
@@ -28,7 +29,7 @@ type Part = fn() -> Result<(), Error>;
 
 fn main() -> Result<(), Error> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, Part); 9] = [
+    let parts: [(&str, Part); 11] = [
         ("peer", peer),
         ("passes", passes),
         ("scaling", scaling),
@@ -36,6 +37,8 @@ fn main() -> Result<(), Error> {
         ("million", million),
         ("poll", minds::poll),
         ("planning", minds::planning),
+        ("findings", watching::cost),
+        ("memory", watching::host_memory),
         ("compile", compile),
         ("frames", frames::frames),
     ];
@@ -56,6 +59,8 @@ struct Case {
 
 enum Run {
     Ours(Box<Simulation>),
+    /// With no statistics, by which to check it.
+    Bare(Box<Simulation>),
     Peer(Orca),
 }
 
@@ -64,7 +69,10 @@ fn begin(name: &str, agents: u64) -> Result<Simulation, Error> {
 }
 
 fn mixed(name: &str, agents: u64) -> Result<Simulation, Error> {
-    let mut simulation = begin(name, agents)?;
+    warmed_up(name, begin(name, agents)?)
+}
+
+fn warmed_up(name: &str, mut simulation: Simulation) -> Result<Simulation, Error> {
     simulation.step(if name == "flow" { FLOW_WARM_UP } else { TOWN_WARM_UP })?;
     Ok(simulation)
 }
@@ -78,7 +86,7 @@ impl Case {
     fn round(&mut self) -> Result<[f64; 2], Error> {
         let (cpu, wall) = (ProcessTime::now(), Instant::now());
         match &mut self.run {
-            Run::Ours(simulation) => simulation.step(ROUND_TICKS)?,
+            Run::Ours(simulation) | Run::Bare(simulation) => simulation.step(ROUND_TICKS)?,
             Run::Peer(orca) => (0..ROUND_TICKS).for_each(|_| orca.tick(TICK)),
         }
         Ok([cpu.elapsed(), wall.elapsed()]
@@ -89,6 +97,7 @@ impl Case {
     fn check(&mut self) -> Result<String, Error> {
         let summary = match &mut self.run {
             Run::Ours(simulation) => simulation.summary()?,
+            Run::Bare(_) => return Ok(String::new()),
             Run::Peer(orca) => return Ok(format!("mean speed {:.2} m/s", orca.mean_speed())),
         };
         assert_eq!((summary.left, summary.health.non_finite, summary.health.in_walls), (0, 0, 0), "{summary:?}");

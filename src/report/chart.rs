@@ -77,5 +77,10 @@ impl Chart {
 }
 
 fn label(value: f64) -> String {
-    if value != 0.0 && !(1e-3..1e7).contains(&value.abs()) { format!("{:e}", value as f32) } else { figure(value) }
+    match value.abs() {
+        0.0 | 1e-3..1e4 => figure(value),
+        1e4..1e6 => format!("{}k", figure(value / 1e3)),
+        1e6..1e9 => format!("{}M", figure(value / 1e6)),
+        _ => format!("{:e}", value as f32),
+    }
 }

@@ -147,9 +147,16 @@ impl Folder {
     /// Gives standard output.
     #[track_caller]
     pub fn succeed(&self, arguments: &str) -> String {
+        self.exit_with(0, arguments).0
+    }
+
+    /// Gives standard output and standard error.
+    #[track_caller]
+    pub fn exit_with(&self, code: i32, arguments: &str) -> (String, String) {
         let Output { status, stdout, stderr } = self.command(arguments).output().unwrap();
-        assert!(status.success(), "`{arguments}` gave {status}:\n{}", String::from_utf8_lossy(&stderr));
-        String::from_utf8(stdout).unwrap()
+        let [printed, said] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(status.code(), Some(code), "`{arguments}` said:\n{said}");
+        (printed, said)
     }
 
     /// What `check --json` prints.
@@ -179,13 +186,21 @@ impl Folder {
     /// Expects exit code 2, and a message with each of `wanted` in it.
     #[track_caller]
     pub fn refuse(&self, arguments: &str, wanted: &[&str]) -> String {
-        let Output { status, stderr, .. } = self.command(arguments).output().unwrap();
-        let message = String::from_utf8(stderr).unwrap();
-        assert_eq!(status.code(), Some(2), "`{arguments}` said:\n{message}");
+        let message = self.exit_with(2, arguments).1;
         for part in wanted {
             assert!(message.contains(part), "no `{part}` in:\n{message}");
         }
         message
+    }
+}
+
+/// Waits for what another process is to bring about.
+#[track_caller]
+pub fn wait_until(mut holds: impl FnMut() -> bool) {
+    let began = std::time::Instant::now();
+    while !holds() {
+        assert!(began.elapsed().as_secs() < 300);
+        std::thread::sleep(std::time::Duration::from_millis(5));
     }
 }
 

@@ -492,3 +492,30 @@ fn an_edit_is_saved_with_the_rest_of_the_file_as_it_was_and_never_over_anothers(
     session.press("Save");
     assert!(session.shows("has changed since it was read") && session.folder.read("s.toml") == before);
 }
+
+#[test]
+fn a_run_is_rewound_saved_and_opened_again() {
+    let body = "world.size = [20, 20]
+        places.spots.scatter = 9
+        groups.all.count = 60
+        actions.roam = { go = 'spots', score = 'random()' }";
+    let hash_after = |ticks| run(body, ticks).summary().unwrap().state_hash;
+    let mut session = Session::open(body, "FILE --at 12 --agent 3");
+    session.ui.state_mut().folder = session.folder.path("");
+    session.press("Snapshot");
+    session.press("Rewind");
+    let ticks = session.simulation().ticks();
+    assert!((1..120).contains(&ticks) && session.simulation().summary().unwrap().state_hash == hash_after(ticks));
+    session.simulation().step(150 - ticks).unwrap();
+    assert_eq!(session.simulation().summary().unwrap().state_hash, hash_after(150));
+    for _ in 0..4 {
+        session.ui.key_press(Key::Comma);
+        session.ui.run_steps(2);
+    }
+    assert_eq!(session.simulation().summary().unwrap().state_hash, hash_after(0));
+
+    let saved = session.folder.path("s-1.madding");
+    session.ui.state_mut().open(&saved);
+    session.until(|session| session.title().contains("12 s"));
+    assert_eq!(session.simulation().summary().unwrap().state_hash, hash_after(120));
+}

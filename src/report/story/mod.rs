@@ -63,7 +63,7 @@ struct Moment {
     /// The other agent in it.
     by: Option<u32>,
     text: String,
-    /// Since the think before. All the moments of one think share them, and the last has them.
+    /// Since the think before. All the moments of one think share them, and one has them.
     changes: Map<String, Value>,
 }
 

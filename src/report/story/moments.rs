@@ -41,7 +41,9 @@ impl Biographer {
             moments.iter().position(|moment| moment.time == now && moment.kind == "began").unwrap_or(moments.len());
         moments.splice(begun..begun, turns(scenario, now, &self.last.mind, mind));
         let feelings = [Layer::Mood, Layer::Emotion, Layer::Intensity];
-        if let Some(last) = moments.last_mut() {
+        // To choose changes nothing, so the last that could have been a cause gets them.
+        let cause = moments.iter().rposition(|moment| moment.kind != "began").or(moments.len().checked_sub(1));
+        if let Some(last) = cause.map(|cause| &mut moments[cause]) {
             last.changes = changes(
                 scenario,
                 &[&feelings[..], &[Layer::Variables, Layer::Tags]].concat(),
@@ -164,18 +166,26 @@ fn turns(scenario: &Scenario, time: f64, before: &[u32], after: &[u32]) -> Vec<M
     moments
 }
 
-/// Those of at least this size, in these layers.
+/// Those of at least this size, in these layers. What a variable's rate adds in one think is left out.
 fn changes(
     scenario: &Scenario,
     layers: &[Layer],
     [before, after]: [&[u32]; 2],
     least: f64,
 ) -> Map<String, serde_json::Value> {
+    let rates = &scenario.groups[scenario.columns.named("group").bits(before) as usize].rates;
+    let by_rate = |n| {
+        rates
+            .iter()
+            .find(|rate| rate.0 == n)
+            .map_or(0.0, |rate| f64::from(rate.1) * scenario.seconds_in(scenario.think_ticks))
+    };
     let columns = scenario
         .columns
         .iter()
-        .filter(|column| layers.contains(&column.layer) && !column.holds_agent && !column.is_sensed);
-    let changes =
-        columns.map(|column| (column, column.get(after) - column.get(before))).filter(|change| change.1.abs() >= least);
+        .enumerate()
+        .filter(|(_, it)| layers.contains(&it.layer) && !it.holds_agent && !it.is_sensed);
+    let changes = columns.map(|(n, column)| (column, column.get(after) - column.get(before) - by_rate(n)));
+    let changes = changes.filter(|change| change.1.abs() >= least);
     changes.map(|(column, change)| (column.name.clone(), ((change * 1000.0).round() / 1000.0).into())).collect()
 }

@@ -1,6 +1,9 @@
 //! A story as text.
 
-use std::fmt::{self, Formatter};
+use std::{
+    collections::HashSet,
+    fmt::{self, Formatter},
+};
 
 use serde_json::{Map, Value};
 
@@ -87,6 +90,9 @@ impl fmt::Display for Weighing {
             let order = |it: &Weighed| (it.chosen, is_open(it), it.offered, it.standing.unwrap_or(f32::MIN));
             order(b).partial_cmp(&order(a)).unwrap_or(std::cmp::Ordering::Equal)
         });
+        // One row is enough for an action that was not on offer, and none are needed beside one that was.
+        let mut listed = HashSet::new();
+        ranked.retain(|it| listed.insert(&it.action) || it.offered);
         let width =
             |text: fn(&Weighed) -> &str| ranked.iter().map(|it| text(it).chars().count()).max().unwrap_or(0).max(6);
         let (actions, targets) = (width(|it| &it.action), width(|it| it.target.as_deref().unwrap_or_default()));

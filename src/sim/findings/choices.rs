@@ -38,31 +38,26 @@ impl Evidence<'_> {
             self.actions().filter(|&(n, action)| has_had_time && self.chosen(n) == 0 && !self.is_for_a_player(action));
         let found = |(n, action): (usize, &Action)| {
             let [outscored, wayless] = [OUTSCORED, WAYLESS].map(|which| self.tallies.count(of_action(n, which)));
-            let (why, hint, counters) = if outscored > 0 {
+            let (why, hint) = if outscored > 0 {
                 let why = format!("it was on offer {} and always outscored", times(outscored));
-                (
-                    why,
-                    "Raise its `score`, or lower that of what wins. `explain` shows both.",
-                    vec![of_action(n, OUTSCORED)],
-                )
+                (why, "Raise its `score`, or lower that of what wins. `explain` shows both.")
             } else if wayless > 0 {
-                let why = format!("it was on offer {} with no way to its target", times(wayless));
-                (why, "Open a way, or move the place.", vec![of_action(n, WAYLESS)])
+                (
+                    format!("it was on offer {} with no way to its target", times(wayless)),
+                    "Open a way, or move the place.",
+                )
             } else if action.scripted {
-                let why = "no reaction, order or plan called for it while its condition held".to_owned();
-                (why, "Look at what should call for it, or run for longer.", Vec::new())
+                let why = "no reaction, order or plan called for it while its condition held";
+                (why.to_owned(), "Look at what should call for it, or run for longer.")
             } else {
                 let target = if action.target == Target::Here { "" } else { " with any target" };
                 let hint = "Check its `when`, `needs` and `groups` against the values that `explain` shows, or run for longer.";
-                (
-                    format!("its condition never held{target}"),
-                    hint,
-                    self.rivals(n).map(|rival| of_action(rival, CHOSEN)).collect(),
-                )
+                (format!("its condition never held{target}"), hint)
             };
-            let mut witnesses = self.tallies.witnesses(counters);
-            if outscored + wayless == 0 {
-                witnesses = self.among(action).into_iter().chain(witnesses).take(WITNESSES as usize).collect();
+            let mut witnesses = self.tallies.witnesses([of_action(n, if outscored > 0 { OUTSCORED } else { WAYLESS })]);
+            if witnesses.is_empty() {
+                let could_take_it = self.crowd.iter().find(|agent| action.groups.0 >> agent.group_number() & 1 == 1);
+                witnesses.extend(could_take_it.map(|agent| self.as_it_is(agent)));
             }
             Found {
                 kind: "dead_action",
@@ -74,14 +69,6 @@ impl Evidence<'_> {
             }
         };
         dead.map(found).collect()
-    }
-
-    /// An agent that could take it, as it is now.
-    fn among(&self, action: &Action) -> Option<super::Witness> {
-        self.crowd
-            .iter()
-            .find(|agent| action.groups.0 >> agent.group_number() & 1 == 1)
-            .map(|agent| self.as_it_is(agent))
     }
 
     pub(super) fn dominant_actions(&self) -> Vec<Found> {

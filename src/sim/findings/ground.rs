@@ -80,25 +80,21 @@ impl Evidence<'_> {
         }))
     }
 
-    /// The nearest one, where a small area wins over a large one that holds the point.
+    /// The nearest that agents go to, or else the nearest of any kind.
     fn place_near(&self, point: Vec2) -> Option<&str> {
         /// In metres.
         const FURTHEST: f32 = 30.0;
-        let state = &self.simulation.state;
-        let remoteness = |(place, spots): (&crate::scenario::Place, &std::ops::Range<u32>)| match place.area() {
-            Some(area) => {
-                let [min, max] = [area.bounds.min, area.bounds.max];
-                let away = point.distance(point.clamp(min, max));
-                (away, away + (max - min).element_product().sqrt() / 2.0)
-            }
-            None => {
-                let away =
-                    spots.clone().map(|spot| point.distance(state.spots[spot as usize])).fold(f32::MAX, f32::min);
-                (away, away)
-            }
+        let (scenario, state) = (self.scenario(), &self.simulation.state);
+        let distance = |place: usize| match scenario.places[place].area() {
+            Some(area) => area.bounds.distance(point),
+            None => state.spots_of_place[place]
+                .clone()
+                .map(|spot| point.distance(state.spots[spot as usize]))
+                .fold(f32::MAX, f32::min),
         };
-        let places = self.scenario().places.iter().zip(&state.spots_of_place).map(|of| (of.0, remoteness(of)));
-        let nearest = places.filter(|place| place.1.0 <= FURTHEST).min_by(|a, b| a.1.1.total_cmp(&b.1.1))?;
-        Some(&nearest.0.name)
+        let near = (0..scenario.places.len()).map(|place| (place, distance(place))).filter(|place| place.1 <= FURTHEST);
+        let nearest =
+            near.min_by_key(|&(place, away)| (scenario.actions_to(place).next().is_none(), away.to_bits()))?;
+        Some(&scenario.places[nearest.0].name)
     }
 }
