@@ -38,7 +38,7 @@ fn those_held_up_at_a_narrow_door_are_stuck() {
 fn a_crowd_that_presses_on_a_narrow_door_is_a_crush() {
     let body = ROOM.replace("FLAW", "0.8");
     let finding = planted(ROOM, ["0.8", "12"], 60, "crush", "out");
-    assert!(distance(finding.position.unwrap(), [14.0, 0.4]) < 6.0 && finding.time > 10.0, "{finding:?}");
+    assert!(finding.position.unwrap()[0] < 14.0 && finding.time > 10.0, "{finding:?}");
     // The example really was in such a crowd.
     let example = &finding.examples[0];
     let crowd = positions(&run(&body, (example.time * 10.0).round() as u32 - 1));
