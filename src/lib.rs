@@ -19,6 +19,7 @@
 // What only the viewer calls is checked in builds that have it.
 #![cfg_attr(not(feature = "viewer"), allow(dead_code))]
 
+mod bench;
 mod cli;
 mod columns;
 mod diagnostic;

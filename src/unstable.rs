@@ -6,6 +6,7 @@ use std::time::Duration;
 use glam::DVec2;
 
 pub use crate::{
+    bench::frames::Frames,
     cli::main,
     layout::records::Outline,
     sim::{
@@ -23,8 +24,8 @@ use crate::{
         Buffer, Plan,
         records::{self, Ties},
     },
-    passes::{self, POKE, QUERY, source::compose},
-    render::{self, Camera, Look, Renderer, Target},
+    passes::{POKE, QUERY, Schedule, source::compose},
+    render,
     scenario::Scenario,
     sim::{Agent, Profile, Simulation, probe},
 };
@@ -36,7 +37,8 @@ pub fn start(scenario: &Scenario, setup: &Setup) -> Result<Simulation> {
 /// The source of every shader that a scenario runs, each under the name of an entry point.
 pub fn shaders(scenario: &Scenario) -> Vec<(&'static str, String)> {
     let plan = Plan::new(scenario);
-    let steps = [passes::start(), passes::tick(&plan), passes::sample(&plan)].concat();
+    let Schedule { start, tick, sample } = Schedule::of(&plan);
+    let steps = [start, tick, sample].concat();
     let probes = [
         ("find_bodies", QUERY),
         ("pick_nearest", QUERY),
@@ -155,34 +157,4 @@ pub fn figure_names(simulation: &mut Simulation) -> Result<[Vec<String>; 2]> {
 /// Reduces the timeline's row and the measures now, and reads them back.
 pub fn sample(simulation: &mut Simulation) -> Result<()> {
     simulation.sample_now().map(drop)
-}
-
-/// Draws frames as the viewer does, with the mood heatmap.
-pub struct Frames {
-    renderer: Renderer,
-    target: Target,
-}
-
-impl Frames {
-    pub fn new(simulation: &Simulation, size: [u32; 2]) -> Result<Self> {
-        Ok(Self {
-            renderer: Renderer::new(simulation, size[0] * size[1])?,
-            target: Target::new(&simulation.gpu, size.into()),
-        })
-    }
-
-    /// Draws a view this many metres high, or else the whole map, and waits for it.
-    pub fn draw(&mut self, simulation: &Simulation, view: Option<([f64; 2], f32)>) -> Result<()> {
-        let world = simulation.scenario.world.size();
-        let (centre, height) =
-            view.map_or((world / 2.0, world.y), |(centre, height)| (DVec2::from(centre).as_vec2(), height));
-        let camera = Camera { centre, pixel: height / self.target.size.y as f32, copy: 0, lag: 0.5 };
-        self.renderer.draw(simulation, &self.target, camera, &Look::default())?;
-        simulation.gpu.wait(simulation.gpu.submit(|_| ()))
-    }
-
-    /// Does only the culling of the last frame again.
-    pub fn cull(&self, simulation: &Simulation) -> Result<()> {
-        simulation.gpu.wait(simulation.gpu.submit(|encoder| self.renderer.encode_cull(encoder)))
-    }
 }

@@ -12,7 +12,7 @@ fn end_action(me: Agent, how: u32) {
     if is_held(me.mind) {
         set_free(index_of(me.copy, me.mind.subject));
     }
-    add_to_tally(action_counter(me.mind.action, how), me.index, me.slot);
+    tally_for(me, action_counter(me.mind.action, how));
     write_diary(me.index, select(DIARY_FAILED, DIARY_COMPLETED, how == COMPLETED), me.mind.action, me.mind.subject);
 }
 

@@ -272,8 +272,10 @@ struct VigilRule {
     lock_checks: u32,
     /// Rounds of thinks from one check to the next.
     rounds: u32,
+    /// So many in a row are dithering, each within so many rounds of the last.
     switches: u32,
-    spare: vec2u,
+    soon: u32,
+    spare: u32,
 }
 
 struct StimulusRule {

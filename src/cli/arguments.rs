@@ -45,7 +45,9 @@ pub(super) enum Command {
     New(New),
     /// Run published experiments, and print their results beside ours
     Validate(Validate),
-    /// List the built-in scenarios, the studies and the adapters
+    /// Time a case or a scenario on this adapter, pass by pass
+    Bench(Bench),
+    /// List the built-in scenarios, the studies, the benchmark's cases and the adapters
     List,
 }
 
@@ -110,6 +112,30 @@ pub(super) struct Sweep {
     /// Write runs.csv, means.csv and report.html into this folder; runs that it already has are not made again
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
+}
+
+#[derive(Args)]
+#[command(mut_arg("scenario", |case| case.value_name("CASE").help("One that `madding list` names, or any scenario [default: all cases]")))]
+#[command(mut_arg("agents", |agents| agents.help("How many, over all copies [default: from 10,000 up]")))]
+#[command(mut_arg("seconds", |seconds| seconds.help("How long to warm up for [default: until the crowd has mixed]")))]
+pub(super) struct Bench {
+    #[command(flatten)]
+    pub choice: Choice,
+    /// Find the largest population whose median tick takes no longer than this
+    #[arg(long, value_name = "MS", conflicts_with_all = ["agents", "compare"], allow_negative_numbers = true, value_parser = |text: &str| number(text, 0.001, 1e5))]
+    pub budget_ms: Option<f64>,
+    /// With no `--agents`, stop before a size that would take longer than this to measure
+    #[arg(long, value_name = "SECONDS", default_value_t = 20.0, value_parser = moment)]
+    pub patience: f64,
+    /// Write the results as JSON
+    #[arg(long, value_name = "FILE")]
+    pub json: Option<PathBuf>,
+    /// Write a page of plots
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Measure what this earlier `--json` file has, and exit with 1 for a slowdown beyond the noise
+    #[arg(long, value_name = "FILE")]
+    pub compare: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -235,7 +261,9 @@ pub(super) struct Outset {
 impl Outset {
     pub fn load(&self) -> Result<Start> {
         let Some(path) = &self.resume else { return self.choice.load().map(Start::from) };
-        Start::resume(Snapshot::load(path)?, self.choice.scenario.as_deref(), &self.choice.overrides())
+        let start = Start::resume(Snapshot::load(path)?, self.choice.scenario.as_deref(), &self.choice.overrides())?;
+        start.scenario.notes().for_each(|note| eprintln!("note: {note}"));
+        Ok(start)
     }
 
     pub fn begin(&self, start: &Start, batch: Option<u32>) -> Result<Simulation> {

@@ -1,6 +1,7 @@
 //! The `madding` command. Results go to standard output, progress and errors to standard error.
 
 mod arguments;
+mod bench;
 mod check;
 mod explain;
 mod render;
@@ -59,6 +60,7 @@ pub fn main() -> ExitCode {
         Some(Command::Render(arguments)) => done(render::render(&arguments)),
         Some(Command::Explain(arguments)) => done(explain::explain(&arguments)),
         Some(Command::Sweep(arguments)) => sweep::sweep(&arguments),
+        Some(Command::Bench(arguments)) => bench::bench(&arguments),
         Some(Command::Check(arguments)) => done(check::check(&arguments)),
         Some(Command::New(arguments)) => done(new(&arguments)),
         Some(Command::Validate(arguments)) => {
@@ -135,6 +137,8 @@ fn list() -> Result<String> {
     }
     lines.push("\nStudies".to_owned());
     lines.extend(STUDIES.iter().map(|study| format!("  {:10} {}", study.name, study.about)));
+    lines.push("\nBenchmark cases".to_owned());
+    lines.extend(crate::bench::CASES.map(|(name, about)| format!("  {name:10} {about}")));
     lines.push("\nAdapters, best first".to_owned());
     let adapters = list_adapters();
     lines.extend(adapters.iter().map(|adapter| format!("  {adapter}")));

@@ -80,6 +80,13 @@ pub(super) fn run(arguments: &Run) -> Result<Exit> {
 /// So that a bad path is found before a long run and not after.
 fn prepare_paths(arguments: &Run) -> Result<()> {
     arguments.out.as_deref().map_or(Ok(()), prepare_folder)?;
+    if arguments
+        .junit
+        .as_deref()
+        .is_some_and(|junit| Some(junit) == arguments.save.as_deref() || Snapshot::is_at(junit))
+    {
+        return Err(Error::input("`--junit` would overwrite a snapshot").help("choose another name"));
+    }
     for path in arguments.save.iter().chain(&arguments.junit) {
         prepare_folder(folder_of(path))?;
         if path.is_dir() {

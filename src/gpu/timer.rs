@@ -1,4 +1,4 @@
-//! Times a kernel.
+//! Times kernels.
 
 use std::time::{Duration, Instant};
 
@@ -14,8 +14,8 @@ pub(crate) struct Timing {
 }
 
 impl Gpu {
-    /// Runs a kernel, and waits for it.
-    pub fn time(&self, kernel: &Kernel) -> Result<Timing> {
+    /// Runs kernels one after another, and waits for them.
+    pub fn time(&self, kernels: &[Kernel]) -> Result<Timing> {
         let began = Instant::now();
         let descriptor = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 2 };
         let has_stamps = self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY);
@@ -27,9 +27,9 @@ impl Gpu {
         });
         let resolved = self.buffer("timestamps", 16, wgpu::BufferUsages::QUERY_RESOLVE);
         let read: Vec<[u64; 2]> = self.fetch(resolved.size(), |encoder, staging| {
-            kernel.dispatch(
-                &mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes }),
-            );
+            let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
+            kernels.iter().for_each(|kernel| kernel.dispatch(&mut pass));
+            drop(pass);
             stamps.iter().for_each(|stamps| encoder.resolve_query_set(stamps, 0..2, &resolved, 0));
             encoder.copy_buffer_to_buffer(&resolved, 0, staging, 0, resolved.size());
         })?;

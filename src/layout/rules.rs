@@ -118,7 +118,8 @@ fn vigil(scenario: &Scenario) -> VigilRule {
         lock_checks: checks(limits.lock_seconds),
         rounds,
         switches: limits.switches as u32,
-        spare: [0; 2],
+        soon: scenario.ticks_in(limits.switch_seconds) / scenario.think_ticks,
+        spare: 0,
     }
 }
 

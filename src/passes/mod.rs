@@ -158,12 +158,34 @@ pub(crate) const POKE: Module = &[
 /// One dispatch: an entry point of a module.
 pub(crate) type Step = (&'static str, Module, Each);
 
-/// Before the first tick.
-pub(crate) fn start() -> Vec<Step> {
-    vec![("express_all", EXPRESS, Each::Body)]
+/// What is run before the first tick, in each tick, and for each sample.
+#[derive(Clone)]
+pub(crate) struct Schedule {
+    pub start: Vec<Step>,
+    pub tick: Vec<Step>,
+    pub sample: Vec<Step>,
 }
 
-pub(crate) fn tick(plan: &Plan) -> Vec<Step> {
+impl Schedule {
+    pub fn of(plan: &Plan) -> Self {
+        Self { start: vec![("express_all", EXPRESS, Each::Body)], tick: tick(plan), sample: sample(plan) }
+    }
+
+    /// The benchmark's `circles`: a crowd's sort, and then a gather of its own. Nothing is sampled but the clock.
+    pub fn of_circles(plan: &Plan) -> Self {
+        const CIRCLES: Module = &[source::CELLS, shader!("bench/circles.wgsl")];
+        let sort = tick(plan).into_iter().take_while(|step| step.0 != "move_bodies");
+        Self {
+            start: vec![("scatter_circles", CIRCLES, Each::Body)],
+            tick: sort
+                .chain([("move_circles", CIRCLES, Each::Body), ("end_tick", ADVANCE, Each::Workgroups(1))])
+                .collect(),
+            sample: vec![("end_sample", ADVANCE, Each::Workgroups(1))],
+        }
+    }
+}
+
+fn tick(plan: &Plan) -> Vec<Step> {
     let layers = &plan.layers;
     let shouts = Each::Workgroups(Each::Thinker.workgroups(plan).div_ceil(4));
     used([
@@ -210,7 +232,7 @@ pub(crate) fn tick(plan: &Plan) -> Vec<Step> {
 }
 
 /// Once a simulated second, and whenever a summary is asked for.
-pub(crate) fn sample(plan: &Plan) -> Vec<Step> {
+fn sample(plan: &Plan) -> Vec<Step> {
     let Layers { measures, percentiles, .. } = plan.layers;
     used([
         (true, ("measure", MEASURE, Each::BodyShare)),

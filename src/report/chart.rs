@@ -65,18 +65,19 @@ impl Chart {
             let [red, green, blue] = swatch(n);
             json!({ "name": series.name, "colour": format!("#{red:02x}{green:02x}{blue:02x}"), "line": line, "marks": Vec::from_iter(marks) })
         });
-        let label = |(n, &at): (usize, &f64)| json!([x(at), self.choices.get(n).cloned().unwrap_or_else(|| label(at))]);
+        let label =
+            |(n, &at): (usize, &f64)| json!([x(at), self.choices.get(n).cloned().unwrap_or_else(|| axis_label(at))]);
         json!({
             "title": self.title,
             "across": self.across,
             "xs": Vec::from_iter(xs.iter().enumerate().map(label)),
-            "ys": Vec::from_iter(ys.iter().map(|&at| json!([y(at), self::label(at)]))),
+            "ys": Vec::from_iter(ys.iter().map(|&at| json!([y(at), axis_label(at)]))),
             "series": Vec::from_iter(series),
         })
     }
 }
 
-fn label(value: f64) -> String {
+pub(crate) fn axis_label(value: f64) -> String {
     match value.abs() {
         0.0 | 1e-3..1e4 => figure(value),
         1e4..1e6 => format!("{}k", figure(value / 1e3)),

@@ -13,7 +13,7 @@ mod transcript;
 
 use std::path::Path;
 
-pub(crate) use chart::{Chart, Series};
+pub(crate) use chart::{Chart, Series, axis_label};
 pub(crate) use console::describe;
 pub(crate) use faces::Faces;
 pub(crate) use page::{Details, write_page};

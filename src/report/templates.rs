@@ -7,11 +7,12 @@ use serde::Serialize;
 
 use crate::{error::Result, files::write_whole, text::figure};
 
-const TEMPLATES: [(&str, &str); 5] = [
+const TEMPLATES: [(&str, &str); 6] = [
     ("page.html", include_str!("../../assets/templates/page.html")),
     ("parts.html", include_str!("../../assets/templates/parts.html")),
     ("report.html", include_str!("../../assets/templates/report.html")),
     ("sweep.html", include_str!("../../assets/templates/sweep.html")),
+    ("bench.html", include_str!("../../assets/templates/bench.html")),
     ("junit.xml", include_str!("../../assets/templates/junit.xml")),
 ];
 

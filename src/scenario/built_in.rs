@@ -4,7 +4,7 @@ use std::{path::Path, sync::Arc};
 
 use crate::error::{Error, Result, Source};
 
-pub(crate) const BUILT_IN: [(&str, &str); 10] = [
+pub(crate) const BUILT_IN: [(&str, &str); 11] = [
     ("town", include_str!("../../assets/scenarios/town.toml")),
     ("evacuation", include_str!("../../assets/scenarios/evacuation.toml")),
     ("maze", include_str!("../../assets/scenarios/maze.toml")),
@@ -14,6 +14,7 @@ pub(crate) const BUILT_IN: [(&str, &str); 10] = [
     ("companions", include_str!("../../assets/scenarios/companions.toml")),
     ("academy", include_str!("../../assets/scenarios/academy.toml")),
     ("flow", include_str!("../../assets/scenarios/flow.toml")),
+    ("jam", include_str!("../../assets/scenarios/jam.toml")),
     ("hall", include_str!("../../assets/scenarios/hall.toml")),
 ];
 

@@ -21,6 +21,11 @@ pub(crate) struct Expectation {
 }
 
 impl Expectation {
+    /// Whether it reads a figure whose name starts with any of these.
+    pub(crate) fn reads(&self, starts: &[&str]) -> bool {
+        self.that.inputs().any(|name| starts.iter().any(|start| name.starts_with(start)))
+    }
+
     pub(super) fn read_all(node: &Node, scenario: &Scenario) -> Result<Vec<Self>> {
         let names = scenario.figure_names();
         let resolve = |name: &str| {
@@ -39,12 +44,16 @@ impl Expectation {
             if that.is_random() {
                 return Err(node.site.error("an expectation cannot use `random()`").help("remove it"));
             }
-            Ok(Self {
+            let expectation = Self {
                 name: table.read("name", Node::text)?.map(str::to_owned),
                 text: Vec::from_iter(text.split_whitespace()).join(" "),
                 that,
                 written_at: format!("{}:{}", node.site.source.name, node.site.line_and_column().0 + 1),
-            })
+            };
+            if expectation.reads(&["findings"]) && !scenario.vigilance.is_on {
+                return Err(node.site.error("this run looks for no findings").help("remove `findings = false`"));
+            }
+            Ok(expectation)
         };
         node.list("[[expect]]")?.iter().map(read).collect()
     }

@@ -1,7 +1,10 @@
 //! What may differ between the scenario that a run was saved under and the one that it goes on under.
 
 use super::{Scenario, Target, Where};
-use crate::error::{Error, Result, shorten};
+use crate::{
+    columns::Layer,
+    error::{Error, Result, shorten},
+};
 
 /// The keys of a group that only say how a run starts.
 const STARTING: [&str; 15] = [
@@ -32,7 +35,7 @@ impl Scenario {
         }
         let mut new =
             later.origin.overrides.settings.iter().filter(|setting| !self.origin.overrides.settings.contains(setting));
-        match new.find(|setting| self.is_only_of_the_start(&setting.0)) {
+        match new.find(|setting| self.is_only_of_the_start(later, &setting.0)) {
             Some((key, _)) => {
                 Err(Error::input(format!("`{}` only says how a run starts, which is past", shorten(key)))
                     .help("start a new run, or make the change with an event"))
@@ -41,20 +44,34 @@ impl Scenario {
         }
     }
 
-    fn is_only_of_the_start(&self, key: &str) -> bool {
+    /// A variable may be given a rate, as long as its start stays.
+    fn is_only_of_the_start(&self, later: &Self, key: &str) -> bool {
         match Vec::from_iter(key.split('.'))[..] {
-            ["groups", _, "variables", name] | ["groups", _, "variables", name, "start", ..] => {
-                self.columns.variable(name).is_some_and(|column| !self.columns[column].is_sensed)
-            }
-            ["world", "variables", name] | ["world", "variables", name, "start", ..] => {
-                self.world_variables.iter().any(|variable| variable.0 == name)
-            }
-            ["places", _, "variables", name] | ["places", _, "variables", name, "start", ..] => {
-                self.spot_variables.iter().any(|variable| variable == name)
+            [.., "variables", name] | [.., "variables", name, "start"] | [.., "variables", name, "start", _] => {
+                let starts = later.starts_of(name);
+                self.starts_of(name).iter().any(|start| !starts.contains(start))
             }
             ["groups", _, key, ..] => STARTING.contains(&key),
+            ["places", _, "door"] => true,
             _ => false,
         }
+    }
+
+    /// Of each variable of this name, with whose it is.
+    fn starts_of(&self, name: &str) -> Vec<String> {
+        let column = self.columns.variable(name);
+        let of_groups = self.groups.iter().flat_map(|group| {
+            group.start.iter().filter(|start| Some(start.0) == column).map(|start| (group.name.as_str(), start.1))
+        });
+        let of_places = self.places.iter().flat_map(|place| {
+            place
+                .variables
+                .iter()
+                .filter(|it| self.spot_variables[it.0] == name)
+                .map(|it| (place.name.as_str(), it.1.start))
+        });
+        let of_world = self.world_variables.iter().filter(|it| it.0 == name).map(|it| ("", it.1.start));
+        of_groups.chain(of_places).chain(of_world).map(|start| format!("{start:?}")).collect()
     }
 
     /// What the state of a run refers to by number, or is sized by: each as a phrase, and what it must stay.
@@ -106,6 +123,11 @@ impl Scenario {
             "the steps of a reaction",
             &mut self.reactions.iter().map(|reaction| ("", format!("{:?}", reaction.steps))),
         );
+        for (n, column) in
+            self.columns.iter().enumerate().filter(|(_, it)| matches!(it.layer, Layer::Variables | Layer::Spots))
+        {
+            bones.push((format!("which groups have `{}`", column.name), self.groups_with(&[n]).to_string()));
+        }
         for event in self.events.iter().filter(|event| event.flag.is_some()) {
             bones.push((format!("the order or the timing of the event `{}`", event.name), format!("{:?}", event.flag)));
         }

@@ -169,7 +169,7 @@ pub struct Scenario {
     pub(crate) vigilance: Vigilance,
     pub(crate) expectations: Vec<Expectation>,
     pub(crate) origin: Origin,
-    notes: Vec<String>,
+    pub(crate) notes: Vec<String>,
     /// Whether the seed has a say in the map or in the times of events.
     is_drawn: bool,
 }

@@ -51,6 +51,7 @@ pub(crate) struct Vigilance {
     pub crush_density: f64,
     pub crush_seconds: f64,
     pub switches: f64,
+    pub switch_seconds: f64,
     pub dithering_share: f64,
     /// Of the choices among an action and its rivals.
     pub dominant_share: f64,
@@ -83,7 +84,8 @@ impl Vigilance {
         let seconds = |usual| ("seconds", 1.0..=LONGEST_SPELL, usual);
         let [stuck_share] = limits(table, "stuck", [share(0.001)])?;
         let [crush_density, crush_seconds] = limits(table, "crush", [("density", 0.5..=20.0, 5.0), seconds(10.0)])?;
-        let [switches, dithering_share] = limits(table, "dithering", [("switches", 1.0..=255.0, 5.0), share(0.01)])?;
+        let [switches, switch_seconds, dithering_share] =
+            limits(table, "dithering", [("switches", 1.0..=255.0, 5.0), seconds(15.0), share(0.01)])?;
         let [dominant_share] = limits(table, "dominant_action", [share(0.9)])?;
         let [lock_level, lock_seconds, lock_share] =
             limits(table, "mood_lock", [("level", 0.1..=0.99, 0.95), seconds(20.0), share(0.05)])?;
@@ -97,6 +99,7 @@ impl Vigilance {
             crush_density,
             crush_seconds,
             switches,
+            switch_seconds,
             dithering_share,
             dominant_share,
             lock_level,

@@ -24,7 +24,7 @@ pub use correlations::Correlation;
 pub use findings::{Example, Finding};
 use findings::{Lineage, Outset};
 pub(crate) use marks::Mark;
-pub(crate) use pieces::Profile;
+pub(crate) use pieces::{Profile, SAMPLE};
 use rayon::prelude::*;
 pub use snapshot::Snapshot;
 pub(crate) use snapshot::Start;
@@ -40,7 +40,7 @@ use crate::{
     error::{Error, Result},
     gpu::{Gpu, Kernel, Program, dispatch},
     layout::{Buffer, Plan, records::Clock},
-    passes::{self, Step, source::compose},
+    passes::{Schedule, Step, source::compose},
     scenario::Scenario,
 };
 
@@ -71,6 +71,7 @@ pub struct Simulation {
     pub(crate) scenario: Scenario,
     pub(crate) plan: Plan,
     pub(crate) state: State,
+    pub(crate) schedule: Schedule,
     tick_kernels: Vec<Kernel>,
     /// How many of them have run, in a tick that is being run in pieces.
     kernels_run: usize,
@@ -102,19 +103,29 @@ impl Simulation {
     }
 
     pub(crate) fn on(gpu: Gpu, scenario: &Scenario, batch: Option<u32>) -> Result<Self> {
+        Self::scheduled(gpu, scenario, batch, Schedule::of)
+    }
+
+    pub(crate) fn scheduled(
+        gpu: Gpu,
+        scenario: &Scenario,
+        batch: Option<u32>,
+        schedule: fn(&Plan) -> Schedule,
+    ) -> Result<Self> {
         /// A submission holds about this many agent-ticks: enough to hide its cost, and far too few to trip a watchdog.
         const BATCH_WORK: u64 = 50_000;
         let plan = Plan::new(scenario);
+        let schedule = schedule(&plan);
         let state = State::new(&gpu, scenario, &plan)?;
-        let compile = |steps: Vec<Step>| -> Result<Vec<Kernel>> {
-            let kernel = |(entry, module, each): Step| {
+        let compile = |steps: &[Step]| -> Result<Vec<Kernel>> {
+            let kernel = |&(entry, module, each): &Step| {
                 let program = Program::new(&gpu, entry, &compose(module, scenario, &plan))?;
                 program.kernel(&gpu, entry, each.workgroups(&plan), &|name| state.resource(name))
             };
-            steps.into_par_iter().map(kernel).collect()
+            steps.par_iter().map(kernel).collect()
         };
         let (start, tick_kernels, sample_kernels) =
-            (compile(passes::start())?, compile(passes::tick(&plan))?, compile(passes::sample(&plan))?);
+            (compile(&schedule.start)?, compile(&schedule.tick)?, compile(&schedule.sample)?);
         gpu.wait(gpu.submit(|encoder| dispatch(encoder, start.iter().chain(&sample_kernels))))?;
         let mut simulation = Self {
             batch: batch.unwrap_or((BATCH_WORK / plan.agents.max(1)).clamp(1, 10) as u32).max(1),
@@ -129,6 +140,7 @@ impl Simulation {
             gpu,
             plan,
             state,
+            schedule,
             tick_kernels,
             sample_kernels,
         };

@@ -3,11 +3,10 @@
 use std::time::Duration;
 
 use super::Simulation;
-use crate::{
-    error::Result,
-    gpu::{Timing, dispatch},
-    passes,
-};
+use crate::{error::Result, gpu::Timing};
+
+/// What the kernels that run once a second are called together.
+pub(crate) const SAMPLE: &str = "sample";
 
 /// The time of each kernel, over some ticks.
 #[derive(Default)]
@@ -19,17 +18,25 @@ pub(crate) struct Profile {
 impl Profile {
     /// Runs one more tick.
     pub fn step(&mut self, simulation: &mut Simulation) -> Result<()> {
-        self.names = simulation.kernel_names();
-        let timings: Vec<Timing> = self.names.iter().map(|_| simulation.step_kernel()).collect::<Result<_>>()?;
+        let (mut timings, mut sample) = (Vec::new(), None);
+        while timings.is_empty() || simulation.is_mid_tick() {
+            let timing;
+            (timing, sample) = simulation.step_kernel_and_sample()?;
+            timings.push(timing);
+        }
+        self.names = [simulation.kernel_names(), vec![SAMPLE]].concat();
         self.timings.extend(timings);
+        self.timings.push(sample.unwrap_or(Timing { wall: Duration::ZERO, gpu: Some(Duration::ZERO) }));
         Ok(())
     }
 
-    /// Each kernel's mean time, and whether that is by the GPU's clock.
+    /// Each kernel's mean time a tick, and whether that is by the GPU's clock.
     pub fn means(&self) -> (Vec<(&'static str, Duration)>, bool) {
         let ((times, on_gpu), kernels) = (Timing::by_best_clock(&self.timings), self.names.len());
-        let mean = |n| times.iter().skip(n).step_by(kernels).sum::<Duration>() / (times.len() / kernels).max(1) as u32;
-        (self.names.iter().enumerate().map(|(n, &name)| (name, mean(n))).collect(), on_gpu)
+        let mean = |n| times.iter().skip(n).step_by(kernels).sum::<Duration>() / (times.len() / kernels) as u32;
+        let means = self.names.iter().enumerate().map(|(n, &name)| (name, mean(n)));
+        // A few ticks may hold no sample.
+        (means.filter(|&(name, time)| name != SAMPLE || !time.is_zero()).collect(), on_gpu)
     }
 }
 
@@ -42,14 +49,16 @@ impl Simulation {
 
     /// Runs the tick's next kernel, and waits for it.
     pub(crate) fn step_kernel(&mut self) -> Result<Timing> {
+        self.step_kernel_and_sample().map(|timings| timings.0)
+    }
+
+    /// With the time of the sample, if one has followed.
+    fn step_kernel_and_sample(&mut self) -> Result<(Timing, Option<Timing>)> {
         let next = self.kernels_run;
         self.kernels_run = (next + 1) % self.tick_kernels.len();
         let sampled = !self.is_mid_tick() && self.count_ticks(1)?;
-        let timing = self.gpu.time(&self.tick_kernels[next])?;
-        if sampled {
-            self.gpu.wait(self.gpu.submit(|encoder| dispatch(encoder, &self.sample_kernels)))?;
-        }
-        Ok(timing)
+        let timing = self.gpu.time(&self.tick_kernels[next..=next])?;
+        Ok((timing, sampled.then(|| self.gpu.time(&self.sample_kernels)).transpose()?))
     }
 
     pub(crate) fn drop_statistics(&mut self) {
@@ -60,6 +69,6 @@ impl Simulation {
 
     /// The names of the kernels that `step_kernel` runs, in order.
     pub(crate) fn kernel_names(&self) -> Vec<&'static str> {
-        passes::tick(&self.plan).iter().map(|step| step.0).collect()
+        self.schedule.tick.iter().map(|step| step.0).collect()
     }
 }

@@ -2,6 +2,7 @@
 
 use xxhash_rust::xxh3::Xxh3;
 
+use super::OF_A_BATCH;
 use crate::{
     error::{Error, Result, shorten},
     scenario::{Origin, Overrides, Scenario},
@@ -59,7 +60,7 @@ pub(super) struct Loaded {
     /// Differs if anything that the results depend on does, but for the seed.
     pub fingerprint: String,
     pub agents: u64,
-    pub shares_its_stage: bool,
+    pub can_be_batched: bool,
     pub figure_names: Vec<String>,
 }
 
@@ -126,7 +127,8 @@ impl Loaded {
         Self {
             fingerprint: format!("{:016x}", hash.digest()),
             agents: scenario.agents(),
-            shares_its_stage: scenario.shares_its_stage(),
+            can_be_batched: scenario.shares_its_stage()
+                && !scenario.expectations.iter().any(|it| it.reads(&OF_A_BATCH)),
             figure_names: scenario.figure_names(),
         }
     }

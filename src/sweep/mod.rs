@@ -19,6 +19,9 @@ use crate::{
     sim::{Simulation, Summary},
 };
 
+/// How the names of the figures start that would be those of a whole batch.
+const OF_A_BATCH: [&str; 3] = ["tick_ms.", "gpu_bytes", "map_bytes"];
+
 pub(crate) struct Sweep {
     origin: Origin,
     description: String,
@@ -90,8 +93,7 @@ impl Sweep {
         {
             let seeds =
                 Vec::from_iter(self.seeds.iter().copied().filter(|&seed| self.outcome(setting, seed).is_none()));
-            let most =
-                if loaded.shares_its_stage { (FULL / loaded.agents.max(1)).clamp(1, MAX_SEEDS as u64) } else { 1 };
+            let most = if loaded.can_be_batched { (FULL / loaded.agents.max(1)).clamp(1, MAX_SEEDS as u64) } else { 1 };
             batches.extend(seeds.chunks(most as usize).map(|seeds| Batch { setting, seeds: seeds.to_vec() }));
         }
         batches
@@ -157,10 +159,8 @@ impl Sweep {
 
 impl Outcome {
     fn of(summary: &Summary) -> Self {
-        // Time and memory would be those of the batch.
-        let is_of_the_run = |name: &str| {
-            !["tick_ms.", "gpu_bytes", "map_bytes", "copies", "ticks"].iter().any(|start| name.starts_with(start))
-        };
+        let is_of_the_run =
+            |name: &str| !OF_A_BATCH.iter().chain(&["copies", "ticks"]).any(|start| name.starts_with(start));
         let failed = summary.expectations.iter().filter(|verdict| !verdict.holds);
         Self {
             figures: summary.figures().into_iter().filter(|figure| is_of_the_run(&figure.0)).collect(),

@@ -90,6 +90,29 @@ fn those_who_turn_back_whenever_they_get_nearer_dither() {
 }
 
 #[test]
+fn a_slow_schedule_is_no_dithering_and_starting_what_cannot_be_finished_is() {
+    let shifts = "world.size = [9, 9]
+        groups.all.count = 9
+        actions.sleep = { score = 'mod(time, 60) < 30', until = false }
+        actions.work = { score = 0.5, until = false }";
+    assert!(findings(shifts, 240).is_empty());
+    let body = "world.size = [30, 9]
+        places = { home.rect = [0, 0, 4, 9], shop.rect = [28, 0, 30, 9] }
+        groups.all = { count = 9, spawn = 'home' }
+        actions.shop = { go = 'shop', score = 1, needs = 'mod(time, 4) < FLAW', seconds = 9 }";
+    assert!(planted(body, ["2", "5"], 60, "dithering", "shop").message.contains("given up"));
+}
+
+#[test]
+fn a_trait_that_acts_in_a_small_group_is_not_taken_for_inert() {
+    let body = "world.size = [40, 40]
+        groups = { workers.count = 300, guards.count = 10 }
+        actions.wait = { score = 1, seconds = 1, counted = false }
+        actions.panic = { groups = 'guards', score = '2 * neuroticism', seconds = 1 }";
+    assert!(findings(body, 10).is_empty());
+}
+
+#[test]
 fn a_mood_that_is_pushed_and_never_fades_is_locked() {
     let body = "world.size = [20, 20]\ngroups.all.count = 40\n[[events]]\nevery = 1\nadd.energy = 'FLAW'";
     let finding = planted(body, ["-0.2", "-0.2 - energy / 2"], 30, "mood_lock", "energy");
@@ -165,6 +188,7 @@ fn limits_can_be_set_findings_declared_and_all_of_it_turned_off_without_changing
     folder.refuse("check hall --set findings.intended.stuk=why", &["did you mean `stuck`"]);
     folder.refuse("check hall --set findings.intended.dead_action.leav=why", &["did you mean `leave`"]);
     folder.refuse("check hall --set findings.intended.crush=true", &["a reason"]);
+    folder.refuse("check hall --set findings=false --set expect=[{that='findings==0'}]", &["looks for no findings"]);
     folder.refuse("check hall --set findings.crush.seconds=999", &["out of range"]);
 }
 
@@ -186,5 +210,5 @@ fn the_small_built_in_scenarios_have_no_findings_that_they_do_not_declare() {
 #[test]
 #[ignore = "takes minutes"]
 fn slow_the_large_built_in_scenarios_have_no_findings_that_they_do_not_declare() {
-    ["town", "panic", "flow"].into_iter().for_each(|name| assert_as_declared(name, Overrides::new()));
+    ["town", "panic", "flow", "jam"].into_iter().for_each(|name| assert_as_declared(name, Overrides::new()));
 }

@@ -5,6 +5,7 @@ mod areas;
 mod arrivals;
 mod attention;
 mod bad_input;
+mod benchmark;
 mod command_line;
 mod companions;
 mod contagion;

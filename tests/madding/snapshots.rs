@@ -106,6 +106,7 @@ fn a_fork_shares_its_past_and_has_a_future_of_its_own() {
     let words = shlex::split(nap["examples"][0]["explain"].as_str().unwrap()).unwrap();
     assert!(String::from_utf8(folder.command("").args(&words[1..]).output().unwrap().stdout).unwrap().contains("nap"));
 
+    fork("faster", "--set groups.riders.variables.ticket={start=0,rate=1}");
     folder.write("site/s.toml", STATION.replace("[1, 0.4]", "0"));
     assert_eq!(fork("edited", "site/s.toml")["state_hash"], folder.json("dull/summary.json")["state_hash"]);
 }
@@ -125,6 +126,7 @@ fn a_fork_that_would_make_nonsense_of_the_state_is_refused() {
         ("--set tick=0.05", "`tick`"),
         ("--set groups.riders.speed=2", "how a run starts"),
         ("--set groups.riders.variables.ticket=1", "how a run starts"),
+        ("--set places.desk.variables.tickets=9", "how a run starts"),
     ] {
         folder.refuse(&format!("run --resume half.madding --seconds 20 {change}"), &[wanted]);
     }
@@ -148,6 +150,7 @@ fn a_cut_off_altered_or_newer_snapshot_is_refused() {
     folder.refuse("run --resume missing", &["`missing`"]);
     folder.write("mine.toml", "precious");
     folder.refuse("run --resume mine.toml", &["not a snapshot"]);
+    folder.refuse("run hall --save a --junit a", &["overwrite"]);
     folder.refuse("run hall --save mine.toml", &["overwrite"]);
 }
 

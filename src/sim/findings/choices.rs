@@ -116,6 +116,30 @@ impl Evidence<'_> {
         }))
     }
 
+    /// To begin an action over and over and give it up is dithering too, though nothing else wins.
+    pub(super) fn false_starts(&self) -> Vec<Found> {
+        const MOSTLY: f64 = 0.9;
+        let limits = &self.scenario().vigilance;
+        let found = |(n, action): (usize, &Action)| {
+            let (count, chosen) = (self.tallies.count(of_action(n, FAILED)), self.chosen(n));
+            let is_often = count as f64 >= limits.switches * (limits.dithering_share * self.agents as f64).max(1.0);
+            (is_often && count as f64 > MOSTLY * chosen as f64).then(|| Found {
+                kind: "dithering",
+                subject: action.name.clone(),
+                count,
+                message: format!(
+                    "`{}` was given up {} of the {} that it was begun",
+                    action.name,
+                    thousands(count),
+                    times(chosen)
+                ),
+                hint: "What it `needs` stops holding on the way, or its partner refuses. Put that into its `when` too.",
+                witnesses: self.tallies.witnesses([of_action(n, FAILED)]),
+            })
+        };
+        self.actions().filter_map(found).collect()
+    }
+
     pub(super) fn plan_failures(&self) -> Vec<Found> {
         let found = |(n, goal): (usize, &crate::scenario::Goal)| {
             let [reached, missed, no_plan] = of_goal(n).map(|counter| self.tallies.count(counter));

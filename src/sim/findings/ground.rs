@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::{Evidence, Found};
 use crate::{
     layout::{constants::*, counters::of_action},
-    scenario::NOWHERE,
+    scenario::{NOWHERE, Where},
 };
 
 impl Evidence<'_> {
@@ -80,7 +80,7 @@ impl Evidence<'_> {
         }))
     }
 
-    /// The nearest that agents go to, or else the nearest of any kind.
+    /// The nearest. One that agents only start in says little, and comes last.
     fn place_near(&self, point: Vec2) -> Option<&str> {
         /// In metres.
         const FURTHEST: f32 = 30.0;
@@ -92,9 +92,11 @@ impl Evidence<'_> {
                 .map(|spot| point.distance(state.spots[spot as usize]))
                 .fold(f32::MAX, f32::min),
         };
+        let is_only_a_start = |place| {
+            scenario.actions_to(place).next().is_none() && scenario.groups.iter().any(|group| group.spawn == Some(Where::Place(place)))
+        };
         let near = (0..scenario.places.len()).map(|place| (place, distance(place))).filter(|place| place.1 <= FURTHEST);
-        let nearest =
-            near.min_by_key(|&(place, away)| (scenario.actions_to(place).next().is_none(), away.to_bits()))?;
+        let nearest = near.min_by_key(|&(place, away)| (is_only_a_start(place), away.to_bits()))?;
         Some(&scenario.places[nearest.0].name)
     }
 }

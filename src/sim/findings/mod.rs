@@ -97,6 +97,7 @@ impl Evidence<'_> {
             Self::crushes,
             Self::plan_failures,
             Self::dithering,
+            Self::false_starts,
             Self::dead_actions,
             Self::dominant_actions,
             Self::mood_locks,

@@ -95,14 +95,12 @@ impl Evidence<'_> {
 
     /// Of the Big Five that the file gives to a group or reads in a formula.
     pub(super) fn inert_traits(&self) -> Vec<Found> {
-        /// Fewer agents could hide even a strong effect, so they count only for a trait that no formula reads.
-        const ENOUGH: usize = 200;
         let scenario = self.scenario();
         let columns = TRAITS.map(|name| scenario.columns.index_of(name));
         let is_read =
             columns.map(|n| scenario.inputs().any(|input| matches!(input, Input::Of(_, Trait::Column(it)) if it == n)));
         let is_given = [0, 1, 2, 3, 4].map(|n| scenario.groups.iter().any(|group| group.traits.given[n]));
-        let (layers, is_few) = (&self.simulation.plan.layers, self.crowd.len() < ENOUGH);
+        let layers = &self.simulation.plan.layers;
         let has_models = layers.emotions
             || layers.plans
             || layers.seeks_mood
@@ -110,17 +108,14 @@ impl Evidence<'_> {
             || scenario.responses.is_some()
             || scenario.actions.iter().any(|action| action.factors.is_some())
             || scenario.inputs().any(|input| input == Input::DesiredEnergy);
-        let suspects = Vec::from_iter((0..TRAITS.len()).filter(|&n| {
-            let could_matter = is_read[n] || has_models;
-            (is_given[n] || is_read[n]) && !(could_matter && is_few)
-        }));
+        let suspects = Vec::from_iter((0..TRAITS.len()).filter(|&n| is_given[n] || is_read[n]));
         if suspects.is_empty() || self.ticks < scenario.think_ticks {
             return Vec::new();
         }
         let effects = Effects::of(scenario, self.crowd);
         let found = |n: usize| {
             let is_unused = !is_read[n] && !has_models;
-            let (spread, is_felt) = effects.of_trait(n);
+            let (spread, may_matter) = effects.of_trait(n);
             let by_trait = |a: &&Agent, b: &&Agent| {
                 a.column(columns[n]).partial_cmp(&b.column(columns[n])).unwrap_or(std::cmp::Ordering::Equal)
             };
@@ -130,7 +125,7 @@ impl Evidence<'_> {
             } else {
                 format!("nothing that {} agents chose, walked or felt goes with it", thousands(self.agents))
             };
-            (spread >= LEAST_SPREAD && (is_unused || !is_felt)).then(|| Found {
+            (spread >= LEAST_SPREAD && (is_unused || !may_matter)).then(|| Found {
                 kind: "inert_trait",
                 subject: TRAITS[n].to_owned(),
                 count: self.agents,
@@ -188,11 +183,16 @@ impl Effects {
         Self { groups }
     }
 
-    /// Its greatest standard deviation in a group, and whether anything goes with it beyond chance in any.
+    /// Its greatest standard deviation in a group, and whether in any group something goes with it, or might.
     fn of_trait(&self, n: usize) -> (f64, bool) {
         /// In standard errors. Among a few hundred comparisons, chance passes this about once in fifty runs.
         const BEYOND_CHANCE: f64 = 4.0;
+        /// A smaller group could hide even a strong effect.
+        const ENOUGH: f64 = 100.0;
         let pairings = || self.groups.iter().flatten();
+        // Every agent has the first outcome.
+        let mut whole_groups = self.groups.iter().filter_map(|group| Some(group.first()?.terms[2 * n].0));
+        let may_hide = whole_groups.any(|sums| sums.0[0] < ENOUGH && sums.deviation() >= LEAST_SPREAD);
         let is_felt = |Pairing { outcome, terms }: &Pairing| {
             terms[2 * n..][..2].iter().any(|&(term, products)| {
                 let (count, spreads) = (outcome.0[0], outcome.deviation() * term.deviation());
@@ -201,6 +201,9 @@ impl Effects {
                 varies && covariance.abs() * count.sqrt() > BEYOND_CHANCE * spreads
             })
         };
-        (pairings().map(|pairing| pairing.terms[2 * n].0.deviation()).fold(0.0, f64::max), pairings().any(is_felt))
+        (
+            pairings().map(|pairing| pairing.terms[2 * n].0.deviation()).fold(0.0, f64::max),
+            may_hide || pairings().any(is_felt),
+        )
     }
 }

@@ -42,6 +42,7 @@ impl Start {
         let earlier = origin.read()?;
         if let Some(file) = file {
             (origin.source, origin.files) = (scenario::find(file)?, Default::default());
+            origin.overrides.settings.retain(|setting| setting.0 != "seconds");
         }
         // The map and its people are drawn already, so a new seed is only for what is yet to happen.
         let mut later = changes.clone();
@@ -54,6 +55,10 @@ impl Start {
         let mut scenario = origin.read_with(&later)?;
         scenario.luck = luck;
         earlier.check_fork(&scenario)?;
+        let is_kept = |key: &str| !["seed", "copies"].contains(&key) && later.settings.iter().all(|new| new.0 != key);
+        for (key, value) in origin.overrides.settings.iter().filter(|old| file.is_some() && is_kept(&old.0)) {
+            scenario.notes.push(format!("the snapshot's `--set {key}={value}` still holds over the file"));
+        }
 
         let mut lineage = Lineage(snapshot.header.lineage.clone());
         let recipe = |scenario: &Scenario| (scenario.origin.source.text.clone(), scenario.origin.overrides.arguments());
@@ -131,7 +136,7 @@ impl Simulation {
             self.gpu.queue.write_buffer(&self.state[buffer], 0, bytemuck::cast_slice(&words));
         }
         self.restore_parameters(header, earlier);
-        self.restore_timeline(snapshot)?;
+        self.restore_timeline(snapshot, earlier)?;
         self.lineage = lineage.clone();
         self.set_clock(clock)
     }
@@ -177,8 +182,17 @@ impl Simulation {
         }
     }
 
-    fn restore_timeline(&mut self, snapshot: &Snapshot) -> Result<()> {
-        let saved = &snapshot.header.timeline;
+    fn restore_timeline(&mut self, snapshot: &Snapshot, earlier: &Scenario) -> Result<()> {
+        let mut saved = snapshot.header.timeline.clone();
+        // The sums of a mean would make no sense as a percentile's.
+        for old in &earlier.measures {
+            if self.scenario.measures.iter().any(|new| new.name == old.name && new.statistic != old.statistic) {
+                saved
+                    .iter_mut()
+                    .filter(|name| name.starts_with(&format!("measure/{}/", old.name)))
+                    .for_each(String::clear);
+            }
+        }
         let sources =
             Vec::from_iter(Sample::names(&self.scenario).iter().map(|name| saved.iter().position(|old| old == name)));
         let rows = snapshot.ticks() / self.scenario.ticks_in(1.0) + 1;

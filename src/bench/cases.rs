@@ -1,0 +1,120 @@
+//! The benchmark's cases, and how each is brought to a size.
+
+use std::path::Path;
+
+use crate::{
+    error::{Error, Result},
+    gpu::Gpu,
+    layout::{
+        Plan,
+        constants::{SORT_HEIGHT, SORT_WIDTH},
+    },
+    passes::Schedule,
+    scenario::{BUILT_IN, MAX_AGENTS, Overrides, Scenario},
+    sim::Simulation,
+};
+
+/// With what each is for.
+pub(crate) const CASES: [(&str, &str); 9] = [
+    ("flow", "movement alone, in two opposed streams"),
+    ("town", "walls, routes, 18 actions, emotions, ties and faces"),
+    ("maze", "copies of ten explorers, with waypoints and attention"),
+    ("panic", "contagion and flight"),
+    ("election", "facets and attitudes"),
+    ("academy", "goals and plans"),
+    ("jam", "everyone at one door"),
+    ("render", "a frame of the whole of `town`, at 1920 x 1080"),
+    ("circles", "FLAME GPU's neighbour search, on the crowd's sort"),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Work {
+    Crowd,
+    /// A crowd that grows by its copies.
+    Copies,
+    Frames,
+    Circles,
+}
+
+pub(crate) struct Case {
+    pub name: String,
+    pub(super) work: Work,
+}
+
+impl Case {
+    /// One of `CASES`, or any scenario.
+    pub fn named(name: &str, overrides: &Overrides) -> Result<Self> {
+        let work = match name {
+            "maze" => Work::Copies,
+            "render" => Work::Frames,
+            "circles" => Work::Circles,
+            _ => Work::Crowd,
+        };
+        let case = Self { name: name.to_owned(), work };
+        if work == Work::Crowd && Path::new(name).extension().is_none() && !Path::new(name).exists() {
+            let known = CASES.map(|case| case.0).into_iter().chain(BUILT_IN.map(|scenario| scenario.0));
+            if known.clone().all(|known| known != name) {
+                return Err(Error::input(format!("unknown case `{name}`")).suggest(name, known));
+            }
+        }
+        case.scenario(None, overrides).map(|_| case)
+    }
+
+    /// With about so many agents over all copies.
+    fn scenario(&self, agents: Option<u64>, overrides: &Overrides) -> Result<Scenario> {
+        let name = if self.work == Work::Frames { "town" } else { &self.name };
+        match (self.work, agents) {
+            (Work::Circles, _) => circles(agents.unwrap_or(1)),
+            (_, None) => Scenario::load(name, overrides),
+            (Work::Copies, Some(agents)) => {
+                let each = Scenario::load(name, overrides)?.agents_per_copy().max(1);
+                Scenario::load(name, &overrides.clone().set("copies", agents.div_ceil(each.into())))
+            }
+            (_, Some(agents)) => {
+                let copies = Scenario::load(name, overrides)?.copies;
+                Scenario::load(name, &overrides.clone().agents(agents.div_ceil(copies.into())))
+            }
+        }
+    }
+
+    pub(super) fn begin(&self, gpu: Gpu, agents: u64, overrides: &Overrides) -> Result<Simulation> {
+        let schedule = if self.work == Work::Circles { Schedule::of_circles } else { Schedule::of };
+        Simulation::scheduled(gpu, &self.scenario(Some(agents), overrides)?, None, schedule)
+    }
+
+    /// Until the crowd has mixed, unless `--seconds` says.
+    pub(super) fn warm_up_ticks(&self, scenario: &Scenario, overrides: &Overrides) -> u32 {
+        if self.work != Work::Circles && overrides.settings.iter().any(|setting| setting.0 == "seconds") {
+            return scenario.ticks();
+        }
+        // The streams of `flow` start mixed, and must be timed before any get to their exits.
+        let usual = if self.name == "flow" { 8.0 } else { 30.0 };
+        scenario.ticks_in((scenario.seconds / 2.0).min(usual))
+    }
+
+    /// As far as the agents' own buffers go, to a hundredth. The map may hold fewer.
+    pub(super) fn most_agents(&self, gpu: &Gpu, overrides: &Overrides) -> u64 {
+        let fits = |agents| {
+            let scenario = self.scenario(Some(agents), overrides);
+            scenario.is_ok_and(|scenario| Plan::new(&scenario).check_fit(&scenario, gpu.buffer_limit(), "").is_ok())
+        };
+        let (mut most, mut too_many) = (1, MAX_AGENTS + 1);
+        while too_many - most > 1 + most / 100 {
+            let middle = (most * too_many).isqrt().max(most + 1);
+            *(if fits(middle) { &mut most } else { &mut too_many }) = middle;
+        }
+        most
+    }
+}
+
+/// A floor with a row of cells for each of the cube's: see `circles.wgsl`. Minds think as seldom as they can, since
+/// nothing reads their list.
+fn circles(points: u64) -> Result<Scenario> {
+    let side = (points as f32).cbrt().max(2.0);
+    let [width, height] = [side * SORT_WIDTH, (side / 2.0).ceil().powi(2) * SORT_HEIGHT];
+    let text = format!(
+        "format = 1\nseconds = 1\ntick = 0.01\ncollisions = false\nfindings = false\nworld.size = [{width}, {height}]\ngroups.points.count = {points}"
+    );
+    Scenario::parse(&text, &Overrides::new())
+        .map_err(|error| Error::input(format!("{points} circles do not fit: {}", error.message)))
+}

@@ -1,0 +1,60 @@
+//! The bytes that each kernel moves, by count, and how fast the adapter can move any.
+
+use crate::{
+    error::Result,
+    gpu::{Gpu, Program, Timing},
+    layout::{
+        Plan,
+        records::{Habits, Ticket, Ties, Vigil},
+    },
+    sim::{SAMPLE, Simulation},
+};
+
+/// In bytes a second, read and written together: the best of several copies by a shader.
+pub(super) fn copy_bandwidth(gpu: &Gpu) -> Result<f64> {
+    /// More than any cache, and what one workgroup copies.
+    const SIZE: u64 = 256 << 20;
+    const BLOCK: u64 = 16 * 16 * 64;
+    let size = SIZE.min(gpu.buffer_limit()) / BLOCK * BLOCK;
+    let [source, copy] = ["source", "copy"].map(|name| gpu.buffer(name, size, wgpu::BufferUsages::empty()));
+    let program = Program::new(gpu, "copy_all", include_str!("../../shaders/bench/copy.wgsl"))?;
+    let resources = |name: &str| Some(if name == "source" { &source } else { &copy }.as_entire_binding());
+    let kernels = [program.kernel(gpu, "copy_all", (size / BLOCK) as u32, &resources)?];
+    let timings: Vec<Timing> = (0..5).map(|_| gpu.time(&kernels)).collect::<Result<_>>()?;
+    let best = Timing::by_best_clock(&timings).0.into_iter().filter(|time| !time.is_zero()).min();
+    Ok(2.0 * size as f64 / best.unwrap_or(timings[0].wall).as_secs_f64())
+}
+
+/// In a tick. Each record of its own agent that a kernel works on counts once for reading and once for writing, and a
+/// mind counts whole. Neighbours, the map and whatever only a few agents do in a tick are taken to cost nothing.
+pub(super) fn bytes_of(kernel: &str, simulation: &Simulation) -> u64 {
+    let (Plan { agents, thinkers, keys, layers, banks, .. }, scenario) = (&simulation.plan, &simulation.scenario);
+    let [ticket, ties, habits, vigil] =
+        [size_of::<Ticket>(), size_of::<Ties>(), size_of::<Habits>(), size_of::<Vigil>()].map(|size| size as u64);
+    let body = if layers.walls || layers.partners || scenario.copies > 1 { 48 } else { 36 };
+    let (mind, seen) =
+        (4 * (banks.near + banks.far) as u64, if layers.partners { 8 * layers.seen_slots() as u64 } else { 0 });
+    // Its place in the list, where it stands, and its mind.
+    let thinker = 12 + 8 + mind;
+    let per_second = |bytes: u64| bytes / u64::from(scenario.ticks_in(1.0));
+    match kernel {
+        "clear_counts" | "reduce_blocks" => 4 * keys,
+        "scan_blocks" => 8 * keys,
+        "count_cells" => agents * (8 + 8 + ticket),
+        "list_ids" => agents * (ticket + 4 + 4 + 4),
+        "place_bodies" => agents * (ticket + 8 + 4 + 2 * body) + 8 * thinkers,
+        "move_bodies" => agents * 2 * body,
+        "move_circles" => agents * (16 + 32),
+        "leave" | "count_crowds" => agents * 4,
+        "sense" => thinkers * (16 + 8 + seen + if layers.partners { ties + ties / 2 } else { 0 }),
+        "observe" => per_second(agents * (thinker + 2 * habits)) / 4,
+        "vet" => 4 * thinkers + per_second(agents * (32 + vigil)),
+        "survey" => thinkers * 8,
+        "feel" | "emote" | "attend" => thinkers * (thinker + mind / 2 + if kernel == "feel" { 0 } else { seen }),
+        "decide" => thinkers * (thinker + seen + 16),
+        "act" | "express" => thinkers * (thinker + 20),
+        "finish" | "look" | "react" | "advise" | "intend" | "take_turns" | "escort" | "navigate" => thinkers * thinker,
+        SAMPLE if simulation.schedule.sample.len() > 1 => per_second(agents * (body + mind)),
+        _ => 0,
+    }
+}

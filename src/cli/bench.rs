@@ -1,0 +1,118 @@
+//! `madding bench`.
+
+use super::{Exit, arguments, print, progress_bar};
+use crate::{
+    bench::{Bench, CASES, Case, Earlier, HEADER, Measurement, Record, write_page},
+    error::{Error, Result},
+    files::{folder_of, prepare_folder},
+    gpu::Gpu,
+    text::thousands,
+};
+
+pub(super) fn bench(arguments: &arguments::Bench) -> Result<Exit> {
+    let earlier = arguments.compare.as_deref().map(Earlier::read).transpose()?;
+    let mut overrides = arguments.choice.overrides();
+    let asked = overrides.agents.take();
+    if asked == Some(0) {
+        return Err(
+            Error::input("there is nothing to time with no agents").help("give `--agents` a number such as 10000")
+        );
+    }
+    let mut names = match (&arguments.choice.scenario, &earlier) {
+        (Some(name), _) => vec![name.to_string_lossy().into_owned()],
+        (_, Some(earlier)) => earlier.cases.iter().map(|case| case.name.clone()).collect(),
+        _ => CASES.map(|case| case.0.to_owned()).into(),
+    };
+    names.dedup();
+    let cases: Vec<Case> = names.iter().map(|name| Case::named(name, &overrides)).collect::<Result<_>>()?;
+    arguments.json.iter().chain(&arguments.html).try_for_each(|path| prepare_folder(folder_of(path)))?;
+    let bench = Bench::new(Gpu::open(arguments.choice.adapter.as_deref(), None)?, overrides)?;
+    let mut session = Session {
+        arguments,
+        record: Record::new(&bench, arguments.budget_ms),
+        bench: &bench,
+        earlier: earlier.as_ref(),
+    };
+    print(&format!("madding {} on {}", env!("CARGO_PKG_VERSION"), bench.gpu.adapter))?;
+    print(&format!("A shader copies {:.1} GB/s, read and written together.\n\n{HEADER}", bench.bandwidth / 1e9))?;
+    cases.iter().try_for_each(|case| session.run(case, asked))?;
+
+    let record = &session.record;
+    for sizes in record.cases.chunk_by(|a, b| a.name == b.name) {
+        print(&format!("\n{}", sizes[sizes.len() - 1].passes_table()))?;
+    }
+    let is_as_fast = earlier.as_ref().map_or(Ok(true), |earlier| compare(&bench, record, earlier))?;
+    let all_fit = arguments.budget_ms.is_none() || record.cases.len() == cases.len();
+    Ok(Exit::unless_met(is_as_fast && all_fit && record.cases.iter().all(|case| case.check.ok)))
+}
+
+struct Session<'a> {
+    arguments: &'a arguments::Bench,
+    bench: &'a Bench,
+    earlier: Option<&'a Earlier>,
+    record: Record,
+}
+
+impl Session<'_> {
+    fn run(&mut self, case: &Case, asked: Option<u64>) -> Result<()> {
+        let (bench, bar) = (self.bench, progress_bar(1, "measuring"));
+        if let Some(budget) = self.arguments.budget_ms {
+            let best = bench.fill(case, budget, &mut |tried| bar.suspend(|| eprintln!("{}", tried.line())))?;
+            let fit = best.as_ref().map_or("no".to_owned(), |best| thousands(best.agents));
+            best.map_or(Ok(()), |best| bar.suspend(|| self.keep(case, best)))?;
+            return bar.suspend(|| print(&format!("{fit} agents of {} fit in {budget} ms", case.name)));
+        }
+        let before = self.earlier.iter().flat_map(|earlier| &earlier.cases).filter(|earlier| earlier.name == case.name);
+        let sizes = asked.map_or_else(|| before.map(|earlier| earlier.agents).collect(), |agents| vec![agents]);
+        let patience = self.arguments.patience;
+        let mut keep = |measured| bar.suspend(|| self.keep(case, measured));
+        if sizes.is_empty() {
+            return bench.climb(case, patience, &mut keep);
+        }
+        sizes.into_iter().try_for_each(|agents| keep(bench.measure(case, agents)?))
+    }
+
+    /// The files are written anew each time, so that stopping loses only what is under way.
+    fn keep(&mut self, case: &Case, mut measured: Measurement) -> Result<()> {
+        /// A busy moment on the machine can slow a whole measurement, so a slowdown has to last through these.
+        const MORE_TRIES: usize = 2;
+        if let Some(earlier) = self.earlier.and_then(|earlier| earlier.times_of(&measured)) {
+            for _ in 0..MORE_TRIES {
+                if measured.tick_ms.is_slower_than(earlier) {
+                    let again = self.bench.measure(case, measured.agents)?;
+                    measured = if again.tick_ms.median < measured.tick_ms.median { again } else { measured };
+                }
+            }
+        }
+        print(&measured.line())?;
+        self.record.cases.push(measured);
+        self.arguments.json.iter().try_for_each(|path| self.record.write(path))?;
+        self.arguments.html.iter().try_for_each(|path| write_page(path, &self.record))
+    }
+}
+
+/// Gives whether nothing is slower.
+fn compare(bench: &Bench, record: &Record, earlier: &Earlier) -> Result<bool> {
+    let pairs = Vec::from_iter(record.cases.iter().filter_map(|now| Some((now, earlier.times_of(now)?))));
+    if pairs.is_empty() {
+        return Err(Error::input("the earlier file has none of these cases at these sizes")
+            .help("leave out the case and `--agents` to measure what it has"));
+    }
+    if earlier.adapter != serde_json::json!(record.adapter) || earlier.options != bench.overrides.arguments() {
+        eprintln!("note: the earlier file is from another adapter or driver, or had other options");
+    }
+    print("\ncase          agents   ms before     ms now   change  allowed")?;
+    for (now, then) in &pairs {
+        let (change, allowed) = (now.tick_ms.median / then.median - 1.0, then.allowance(&now.tick_ms));
+        let verdict = if now.tick_ms.is_slower_than(then) { "  SLOWER" } else { "" };
+        let (name, agents) = (&now.name, thousands(now.agents));
+        print(&format!(
+            "{name:9} {agents:>10} {:11.3} {:10.3} {:+7.0}% {:+7.0}%{verdict}",
+            then.median,
+            now.tick_ms.median,
+            100.0 * change,
+            100.0 * allowed
+        ))?;
+    }
+    Ok(pairs.iter().all(|(now, then)| !now.tick_ms.is_slower_than(then)))
+}
