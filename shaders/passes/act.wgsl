@@ -171,6 +171,9 @@ fn act(thread: Thread) {
         }
         if me.mind.stage == STAGE_WALKING {
             watch_progress(me, was_walking && is_walking(held));
+            if HAS_PARTIES && has_flag(rules.actions[me.mind.action], RULE_TOGETHER) {
+                shortlist(ESCORTS, n);
+            }
         }
     } else if goes_back(me, held) {
         moved[me.slot].goal = guide(me, held & ~ARRIVED);

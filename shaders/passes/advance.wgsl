@@ -40,6 +40,9 @@ fn end_tick() {
         seat_witness(commons[config.hearings_at + 1u + n]);
     }
     commons[config.hearings_at] = 0u;
+    for (var list = 0u; list < SHORTLISTS; list++) {
+        commons[config.shortlists_at + list * config.shortlist_words] = 0u;
+    }
     commons[config.deals_at] = 0u;
     commons[config.shouts_at] = 0u;
     commons[config.searches_at] = 0u;

@@ -1,4 +1,5 @@
 // The `score`, `weighted` and `mood` deciders: weighs every action with every subject, and picks the best pair.
+// It runs over those whom `muster` has listed.
 // Reads: minds, published records, spots, the map. Writes: the thinker's note.
 
 /// Whether anything but a decider can say what an agent is to do.
@@ -20,12 +21,6 @@ struct Candidate {
 fn beats(a: Candidate, b: Candidate) -> bool {
     let quicker = (a.takes < b.takes) | ((a.takes == b.takes) & (a.lot > b.lot));
     return select((a.standing > b.standing) | ((a.standing == b.standing) & quicker), a.called, a.called != b.called);
-}
-
-fn may_reconsider(mind: Mind) -> bool {
-    let is_time = clock.tick - mind.weighed_at >= rules.groups[mind.group].reconsider;
-    let is_bidden = mind.reaction != 0u || mind.order == mind.action + 1u;
-    return is_time && has_flag(rules.actions[mind.action], RULE_INTERRUPTIBLE) && !is_held(mind) && !is_bidden;
 }
 
 /// The `weighted` decider divides each action's worth by an exponential draw. The greatest then has won with a
@@ -138,33 +133,18 @@ fn choose(me: Agent, thinker: u32, step: u32, has_choice: bool) -> Candidate {
 
 @compute @workgroup_size(WORKGROUP)
 fn decide(thread: Thread) {
-    let n = thread_index(thread);
-    if n >= due.count {
+    let n = shortlisted(CHOOSERS, thread_index(thread));
+    if n == NONE {
         return;
     }
     var me = load_thinker(n);
-    var best = Candidate(NO_ACTION, NONE, 0.0, 0.0, 0.0, 0u, false);
-    let free = me.mind.action == NO_ACTION;
-    let has_choice = free || may_reconsider(me.mind);
-    var step = NONE;
-    if REACTIONS > 0u {
-        step = note_of(n).x;
+    if me.mind.action == NO_ACTION {
+        me.mind.free_at = clock.tick;
+        set_free_at(me.index, clock.tick);
     }
-    // A new order waits for a reaction to end, and for a partner to let go. An old one is kept while its action lasts.
-    if me.mind.order >= NEW_ORDER && me.mind.reaction == 0u && !is_held(me.mind) {
-        step = me.mind.order - NEW_ORDER - 1u;
-        set_order(me.index, step + 1u);
-    } else if me.mind.order != 0u && me.mind.order < NEW_ORDER && me.mind.order != me.mind.action + 1u {
-        set_order(me.index, 0u);
-    }
-    if !has_left(me.mind) && (has_choice || step != NONE) {
-        if free {
-            me.mind.free_at = clock.tick;
-            set_free_at(me.index, clock.tick);
-        }
-        best = choose(me, n, step, has_choice);
-        set_weighed_at(me.index, clock.tick);
-    }
+    let call = note_of(n);
+    let best = choose(me, n, call.y, call.z == 1u);
+    set_weighed_at(me.index, clock.tick);
     let action = select(best.action, NO_ACTION, best.action == me.mind.action && best.subject == me.mind.subject);
     set_note(n, vec4u(action, best.subject, bitcast<u32>(best.seconds), 0u));
 }

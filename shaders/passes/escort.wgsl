@@ -16,15 +16,11 @@ fn way_from(point: vec2f, me: Agent, aim: u32) -> vec2f {
 
 @compute @workgroup_size(WORKGROUP)
 fn escort(thread: Thread) {
-    let n = thread_index(thread);
-    if n >= due.count {
+    let n = shortlisted(ESCORTS, thread_index(thread));
+    if n == NONE {
         return;
     }
     let me = load_thinker(n);
-    let is_on_its_way = me.mind.action != NO_ACTION && me.mind.stage == STAGE_WALKING;
-    if !is_on_its_way || !has_flag(rules.actions[me.mind.action], RULE_TOGETHER) {
-        return;
-    }
     let rule = rules.actions[me.mind.action];
     let party = party_on(me, me.mind.action);
     // Two who chose in one tick may have chosen different spots. The first never changes, so it can be read.

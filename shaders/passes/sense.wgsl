@@ -17,6 +17,10 @@ fn sense(thread: Thread) {
         add_to_tally(OVERFLOW_SENSE, index, slot);
     }
 
+    if SURVEYING_GROUPS != 0u && includes(SURVEYING_GROUPS, load_mind(index)) {
+        shortlist(SURVEYORS, n);
+    }
+
     var held = Ties();
     if HAS_PARTNERS {
         held = ties[index];

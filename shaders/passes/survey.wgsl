@@ -51,8 +51,8 @@ fn survey_one(me: Agent, which: u32) -> Tally {
 
 @compute @workgroup_size(WORKGROUP)
 fn survey(thread: Thread) {
-    let n = thread_index(thread);
-    if n >= due.count {
+    let n = shortlisted(SURVEYORS, thread_index(thread));
+    if n == NONE {
         return;
     }
     let index = due.thinkers[n].index;

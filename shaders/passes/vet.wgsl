@@ -1,4 +1,4 @@
-// Watches each agent's choices for dithering, and about once a second looks it over for being stuck, in a crush, or
+// Watches each agent's choices for dithering, and every two seconds looks it over for being stuck, in a crush, or
 // pinned at an extreme of mood. Nothing in the simulation reads what this writes.
 // Reads: bodies, minds, the thinker's choice. Writes: the agent's own vigil, and tallies.
 
@@ -90,16 +90,20 @@ fn look_over(slot: u32, index: u32) {
     }
 }
 
+/// Runs over every thinker.
 @compute @workgroup_size(WORKGROUP)
 fn vet(thread: Thread) {
     let n = thread_index(thread);
-    if n >= due.count {
-        return;
-    }
-    if (clock.tick - 1u) / THINK_TICKS % rules.vigil.rounds == 0u {
+    if (clock.tick - 1u) / THINK_TICKS % rules.vigil.rounds == 0u && n < due.count {
         look_over(due.thinkers[n].slot, due.thinkers[n].index);
     }
-    if due.thinkers[n].note[0] != NO_ACTION {
+}
+
+/// Runs over those who have had a choice.
+@compute @workgroup_size(WORKGROUP)
+fn vet_choices(thread: Thread) {
+    let n = shortlisted(CHOOSERS, thread_index(thread));
+    if n != NONE && due.thinkers[n].note[0] != NO_ACTION {
         watch_switch(due.thinkers[n].slot, due.thinkers[n].index);
     }
 }

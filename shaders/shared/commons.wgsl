@@ -16,6 +16,20 @@ fn append(list: u32, item: u32) {
     set_common_word(list + 1u + atomicAdd(&commons[list], 1u), item);
 }
 
+/// A pass that has much to do for few of the thinkers runs over a list of them, so that its threads are all busy.
+fn shortlist(list: u32, thinker: u32) {
+    append(config.shortlists_at + list * config.shortlist_words, thinker);
+}
+
+/// The nth thinker on a list, or NONE.
+fn shortlisted(list: u32, n: u32) -> u32 {
+    let at = config.shortlists_at + list * config.shortlist_words;
+    if n >= common_word(at) {
+        return NONE;
+    }
+    return common_word(at + 1u + n);
+}
+
 /// A number in two words of fixed point, the low one first, whose sums do not depend on their order.
 fn to_fixed(value: f32) -> vec2u {
     let size = min(abs(value), LARGEST_FIXED);

@@ -94,6 +94,8 @@ struct Config {
     diary_at: u32,
     witnesses_at: u32,
     hearings_at: u32,
+    shortlists_at: u32,
+    shortlist_words: u32,
     spare: u32,
     histograms_at: u32,
     claims_at: u32,

@@ -1,6 +1,6 @@
 //! Where things lie in `commons`, the buffer of atomics that `shaders/shared/commons.wgsl` works on.
 //!
-//! In order: the shards of the tallies, their examples, the traces, the diary, the lists of examples to seat, deals, shouts
+//! In order: the shards of the tallies, their examples, the traces, the diary, the lists of examples to seat, thinkers, deals, shouts
 //! and searches, the count of arrivals, the histograms of percentiles,
 //! the tables of claims, and for each copy the world's record, its lanes', its areas' and its spots'.
 
@@ -20,6 +20,7 @@ pub(crate) struct Commons {
     trace_words: u64,
     pub diary_at: u64,
     pub hearings_at: u64,
+    pub shortlists_at: u64,
     pub deals_at: u64,
     pub shouts_at: u64,
     pub searches_at: u64,
@@ -52,7 +53,8 @@ impl Commons {
         let traces_at = witnesses_at + u64::from(counters * WITNESSES * WITNESS_WORDS);
         let diary_at = traces_at + u64::from(MOST_WATCHED) * trace_words;
         let hearings_at = diary_at + 1 + u64::from(2 * DIARY_ENTRIES);
-        let deals_at = hearings_at + 1 + u64::from(counters * WITNESSES);
+        let shortlists_at = hearings_at + 1 + u64::from(counters * WITNESSES);
+        let deals_at = shortlists_at + u64::from(SHORTLISTS) * (1 + thinkers);
         let shouts_at = deals_at + 1 + thinkers;
         let searches_at = shouts_at + 1 + if scenario.signals.is_empty() { 0 } else { thinkers };
         let entered_at = searches_at + 1 + if scenario.goals.is_empty() { 0 } else { thinkers };
@@ -88,6 +90,7 @@ impl Commons {
             trace_words,
             diary_at,
             hearings_at,
+            shortlists_at,
             deals_at,
             shouts_at,
             searches_at,

@@ -235,6 +235,12 @@ shared! {
     DIARY_HEARD: u32 = 5;
     DIARY_BEGAN: u32 = 6;
 
+    // The lists of thinkers: those who choose, those who have filters, and those on their way with a party.
+    CHOOSERS: u32 = 0;
+    SURVEYORS: u32 = 1;
+    ESCORTS: u32 = 2;
+    SHORTLISTS: u32 = 3;
+
     /// Agents whose decisions are kept, and the most targets that one action is weighed with.
     MOST_WATCHED: u32 = 8;
     MOST_TARGETS: u32 = scenario::MAX_TARGETS as u32;

@@ -108,7 +108,7 @@ pub(super) fn hashed(seed: u64) -> u32 {
 }
 
 fn vigil(scenario: &Scenario) -> VigilRule {
-    let rounds = scenario.ticks_in(1.0).div_ceil(scenario.think_ticks);
+    let rounds = scenario.ticks_in(2.0).div_ceil(scenario.think_ticks);
     let checks = |seconds| scenario.ticks_in(seconds).div_ceil(rounds * scenario.think_ticks);
     let limits = &scenario.vigilance;
     VigilRule {

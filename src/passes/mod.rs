@@ -125,6 +125,7 @@ const TEND: Module = &[Part::Mind, Part::Generated(behaviour::tendings), shader!
 const GAUGE: Module = &[Part::Mind, Part::Generated(behaviour::measures), shader!("passes/gauge.wgsl")];
 const FEEL: Module =
     &[Part::Mind, SIGNALS, STIMULI, STIR, Part::Generated(behaviour::feelings), shader!("passes/feel.wgsl")];
+const MUSTER: Module = &[Part::Mind, shader!("passes/muster.wgsl")];
 const DECIDE: Module = &[
     Part::Mind,
     source::FIELDS,
@@ -219,8 +220,10 @@ fn tick(plan: &Plan) -> Vec<Step> {
         (layers.plans, ("intend", INTEND, Each::Thinker)),
         (layers.plans, ("take_turns", INTEND, Each::Thinker)),
         (layers.plans, ("search", SEARCH, Each::Thinker)),
+        (true, ("muster", MUSTER, Each::Thinker)),
         (true, ("decide", DECIDE, Each::Thinker)),
         (layers.findings, ("vet", VET, Each::Thinker)),
+        (layers.findings, ("vet_choices", VET, Each::Thinker)),
         (true, ("act", ACT, Each::Thinker)),
         (layers.parties, ("escort", ESCORT, Each::Thinker)),
         (layers.doors > 0, ("navigate", NAVIGATE, Each::Thinker)),

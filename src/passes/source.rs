@@ -118,6 +118,7 @@ pub(crate) fn compose(parts: &[Part], scenario: &Scenario, plan: &Plan) -> Strin
         // WGSL has no empty arrays.
         ("DOORS", layers.doors.max(1)),
         ("SIGNAL_KINDS", scenario.signals.len()),
+        ("SURVEYING_GROUPS", scenario.filters.iter().fold(0, |groups, filter| groups | 1 << filter.group)),
         ("DECISIONS", scenario.decisions.len()),
         ("KNOWLEDGE", scenario.knowledge() as usize),
         ("QUIRKS", scenario.quirks.len()),

@@ -83,6 +83,8 @@ impl Atlas {
             diary_at: commons.diary_at as u32,
             witnesses_at: commons.witnesses_at as u32,
             hearings_at: commons.hearings_at as u32,
+            shortlists_at: commons.shortlists_at as u32,
+            shortlist_words: 1 + plan.thinkers as u32,
             spare: 0,
             histograms_at: commons.histograms_at as u32,
             claims_at: commons.claims_at as u32,
