@@ -87,3 +87,7 @@ ensure_virtual_display() {
         apt_install xvfb xdotool || true
     fi
 }
+
+ensure_python() {
+    python3 -c 'import ensurepip' 2> /dev/null || apt_install python3 python3-venv
+}

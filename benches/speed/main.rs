@@ -1,9 +1,10 @@
-//! What an agent-tick costs, beside dodgy_2d in the same run. docs/performance.md has the method.
+//! What an agent-tick costs, beside dodgy_2d and JuPedSim in the same run. docs/performance.md has the method.
 //!
-//! `cargo bench` runs every part; `cargo bench -- peer passes` runs those named.
+//! `cargo bench` runs every part; `cargo bench -- peer scaling` runs those named.
 
 mod area;
 mod frames;
+mod jupedsim;
 mod minds;
 mod orca;
 mod watching;
@@ -11,6 +12,7 @@ mod watching;
 use std::time::Instant;
 
 use cpu_time::ProcessTime;
+use jupedsim::JuPedSim;
 use madding::{Error, Overrides, Scenario, Simulation, unstable};
 use orca::Orca;
 
@@ -29,9 +31,8 @@ type Part = fn() -> Result<(), Error>;
 
 fn main() -> Result<(), Error> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, Part); 11] = [
+    let parts: [(&str, Part); 10] = [
         ("peer", peer),
-        ("passes", passes),
         ("scaling", scaling),
         ("area", area::area),
         ("million", million),
@@ -61,7 +62,8 @@ enum Run {
     Ours(Box<Simulation>),
     /// With no statistics, by which to check it.
     Bare(Box<Simulation>),
-    Peer(Orca),
+    Orca(Orca),
+    JuPedSim(JuPedSim),
 }
 
 fn begin(name: &str, agents: u64) -> Result<Simulation, Error> {
@@ -85,12 +87,14 @@ impl Case {
     /// CPU time over all threads, and wall time, in nanoseconds an agent-tick.
     fn round(&mut self) -> Result<[f64; 2], Error> {
         let (cpu, wall) = (ProcessTime::now(), Instant::now());
+        let agent_ticks = (self.agents * u64::from(ROUND_TICKS)) as f64;
+        let each = |seconds: [f64; 2]| Ok(seconds.map(|seconds| seconds * 1e9 / agent_ticks));
         match &mut self.run {
             Run::Ours(simulation) | Run::Bare(simulation) => simulation.step(ROUND_TICKS)?,
-            Run::Peer(orca) => (0..ROUND_TICKS).for_each(|_| orca.tick(TICK)),
+            Run::Orca(orca) => (0..ROUND_TICKS).for_each(|_| orca.tick(TICK)),
+            Run::JuPedSim(peer) => return each(peer.iterate(ROUND_TICKS).expect("JuPedSim has stopped")),
         }
-        Ok([cpu.elapsed(), wall.elapsed()]
-            .map(|time| time.as_nanos() as f64 / (self.agents * u64::from(ROUND_TICKS)) as f64))
+        each([cpu.elapsed(), wall.elapsed()].map(|time| time.as_secs_f64()))
     }
 
     /// Shows that the work timed was real.
@@ -98,9 +102,14 @@ impl Case {
         let summary = match &mut self.run {
             Run::Ours(simulation) => simulation.summary()?,
             Run::Bare(_) => return Ok(String::new()),
-            Run::Peer(orca) => return Ok(format!("mean speed {:.2} m/s", orca.mean_speed())),
+            Run::JuPedSim(peer) => return Ok(format!("mean speed {:.2} m/s; {} agents", peer.speed, peer.agents)),
+            Run::Orca(orca) => return Ok(format!("mean speed {:.2} m/s", orca.mean_speed())),
         };
-        assert_eq!((summary.left, summary.health.non_finite, summary.health.in_walls), (0, 0, 0), "{summary:?}");
+        // Only the few who get through the door of `jam` have left.
+        assert!(
+            summary.left < self.agents / 100 && summary.health.non_finite + summary.health.in_walls == 0,
+            "{summary:?}"
+        );
         Ok(format!("{} stuck; {}", summary.health.stuck, summary.adapter))
     }
 }
@@ -135,32 +144,20 @@ fn compare(cases: &mut [Case]) -> Result<(), Error> {
 fn peer() -> Result<(), Error> {
     let mut orca = Orca::from_flow(&begin("flow", AGENTS)?)?;
     (0..FLOW_WARM_UP).for_each(|_| orca.tick(TICK));
-    let peer = Case { name: format!("dodgy_2d {AGENTS}"), agents: AGENTS, run: Run::Peer(orca) };
-    compare(&mut [peer, Case::ours("flow", AGENTS)?, Case::ours("town", AGENTS)?])
-}
-
-fn passes() -> Result<(), Error> {
-    const TICKS: u32 = 50;
-    for name in ["flow", "town"] {
-        let (times, on_gpu) = unstable::profile(&mut mixed(name, AGENTS)?, TICKS)?;
-        let total: f64 = times.iter().map(|time| time.1.as_secs_f64()).sum();
-        let clock = if on_gpu { "by the GPU's timestamps" } else { "wall time, waiting after each kernel" };
-        println!("{name}: a tick, {clock}");
-        for (kernel, time) in times {
-            println!(
-                "  {kernel:14} {:7.3} ms {:4.0}%",
-                time.as_secs_f64() * 1000.0,
-                100.0 * time.as_secs_f64() / total
-            );
-        }
+    let peer = Case { name: format!("dodgy_2d {AGENTS}"), agents: AGENTS, run: Run::Orca(orca) };
+    let mut cases = vec![peer, Case::ours("flow", AGENTS)?, Case::ours("town", AGENTS)?, Case::ours("jam", AGENTS)?];
+    let warmed_up = |mut peer: JuPedSim| peer.iterate(FLOW_WARM_UP / 5).map(|_| peer);
+    match JuPedSim::from_flow(&begin("flow", AGENTS)?, TICK.into()).and_then(warmed_up) {
+        Ok(peer) => cases.push(Case { name: format!("JuPedSim {AGENTS}"), agents: AGENTS, run: Run::JuPedSim(peer) }),
+        Err(error) => println!("JuPedSim is left out, since it needs Python with venv and pip: {error}"),
     }
-    Ok(())
+    compare(&mut cases)
 }
 
 fn scaling() -> Result<(), Error> {
     ["flow", "town"]
         .into_iter()
-        .try_for_each(|name| compare(&mut [Case::ours(name, AGENTS)?, Case::ours(name, 10 * AGENTS)?]))
+        .try_for_each(|name| compare(&mut [Case::ours(name, 100_000)?, Case::ours(name, 1_000_000)?]))
 }
 
 fn million() -> Result<(), Error> {

@@ -144,7 +144,11 @@ impl Bench {
         let mut agents = FEWEST.min(too_many - 1);
         loop {
             // If even the fewest do not fit, it is for a reason that the user should hear.
-            let measured = if agents <= LEAST { Some(self.measure(case, agents)?) } else { self.measure_if_it_fits(case, agents)? };
+            let measured = if agents <= LEAST {
+                Some(self.measure(case, agents)?)
+            } else {
+                self.measure_if_it_fits(case, agents)?
+            };
             measured.iter().for_each(&mut *tried);
             let median = measured.as_ref().map_or(2.0 * budget_ms, |measured| measured.tick_ms.median);
             if median <= budget_ms {

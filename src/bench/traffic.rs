@@ -7,6 +7,7 @@ use crate::{
         Plan,
         records::{Habits, Ticket, Ties, Vigil},
     },
+    scenario::Group,
     sim::{SAMPLE, Simulation},
 };
 
@@ -36,6 +37,11 @@ pub(super) fn bytes_of(kernel: &str, simulation: &Simulation) -> u64 {
         (4 * (banks.near + banks.far) as u64, if layers.partners { 8 * layers.seen_slots() as u64 } else { 0 });
     // Its place in the list, where it stands, and its mind.
     let thinker = 12 + 8 + mind;
+    // Those who are due to think again. Any that have finished an action choose too, and are not counted.
+    let rounds = |group: &Group| scenario.ticks_in(group.reconsider).div_ceil(scenario.think_ticks).max(1);
+    let with_choice = scenario.groups.iter().enumerate().filter(|group| scenario.has_choice(group.0));
+    let choosing: u32 = with_choice.map(|(_, group)| group.count / rounds(group)).sum();
+    let choosers = thinkers * u64::from(choosing) / u64::from(scenario.agents_per_copy().max(1));
     let per_second = |bytes: u64| bytes / u64::from(scenario.ticks_in(1.0));
     match kernel {
         "clear_counts" | "reduce_blocks" => 4 * keys,
@@ -48,12 +54,12 @@ pub(super) fn bytes_of(kernel: &str, simulation: &Simulation) -> u64 {
         "leave" | "count_crowds" => agents * 4,
         "sense" => thinkers * (16 + 8 + seen + if layers.partners { ties + ties / 2 } else { 0 }),
         "observe" => per_second(agents * (thinker + 2 * habits)) / 4,
-        "vet" => 4 * thinkers + per_second(agents * (32 + vigil)),
-        "survey" => thinkers * 8,
+        "vet" => per_second(agents * (32 + vigil)) / 2,
+        "muster" => thinkers * (4 + 16 + 4),
         "feel" | "emote" | "attend" => thinkers * (thinker + mind / 2 + if kernel == "feel" { 0 } else { seen }),
-        "decide" => thinkers * (thinker + seen + 16),
+        "decide" => choosers * (thinker + seen + 16),
         "act" | "express" => thinkers * (thinker + 20),
-        "finish" | "look" | "react" | "advise" | "intend" | "take_turns" | "escort" | "navigate" => thinkers * thinker,
+        "finish" | "look" | "react" | "advise" | "intend" | "take_turns" | "navigate" => thinkers * thinker,
         SAMPLE if simulation.schedule.sample.len() > 1 => per_second(agents * (body + mind)),
         _ => 0,
     }

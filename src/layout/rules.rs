@@ -19,18 +19,13 @@ pub(crate) fn rules(scenario: &Scenario) -> Vec<u8> {
         last_told: event.told.map_or(0, |seconds| scenario.ticks_in(event.at + seconds)),
         ..Default::default()
     });
-    // With one action and one place there is nothing to change to.
-    let has_choice = |group: usize| {
-        let mut open_to_it = scenario.actions.iter().filter(|action| action.groups.0 >> group & 1 == 1);
-        open_to_it.clone().count() > 1 || open_to_it.any(|action| action.target.switches())
-    };
     let groups = scenario.groups.iter().enumerate().map(|(index, group)| GroupRule {
         decider: match group.decider {
             Decider::Score | Decider::Temperament | Decider::Plan => DECIDER_SCORE,
             Decider::Weighted => DECIDER_WEIGHTED,
             Decider::Mood => DECIDER_MOOD,
         },
-        reconsider: if has_choice(index) { scenario.ticks_in(group.reconsider) } else { NONE },
+        reconsider: if scenario.has_choice(index) { scenario.ticks_in(group.reconsider) } else { NONE },
         margin: group.margin,
         leader: group.leader.unwrap_or(NONE),
         moves: std::array::from_fn(|n| scenario.moves_of(index).nth(n).map_or(0, |(action, _)| action as u8)),

@@ -252,6 +252,12 @@ impl Scenario {
         self.world_variables.iter().map(|variable| variable.1).chain(hidden).collect()
     }
 
+    /// With one action and one place, a group has nothing to change to.
+    pub(crate) fn has_choice(&self, group: usize) -> bool {
+        let mut open_to_it = self.actions.iter().filter(|action| action.groups.0 >> group & 1 == 1);
+        open_to_it.clone().count() > 1 || open_to_it.any(|action| action.target.switches())
+    }
+
     /// The actions that can lead to a place.
     pub(crate) fn actions_to(&self, place: usize) -> impl Iterator<Item = &Action> {
         self.actions.iter().filter(move |action| action.target.places(action.groups, self).contains(&place))

@@ -12,7 +12,10 @@ fn every_case_is_timed_and_checked() {
     let cases = record["cases"].as_array().unwrap();
     let names = Vec::from_iter(cases.iter().map(|case| case["name"].as_str().unwrap()));
     assert_eq!(names, ["flow", "town", "maze", "panic", "election", "academy", "jam", "render", "circles"]);
-    assert!(printed.contains(record["adapter"]["driver"].as_str().unwrap()) && record["copy_bytes_per_second"].as_f64() > Some(0.0));
+    assert!(
+        printed.contains(record["adapter"]["driver"].as_str().unwrap())
+            && record["copy_bytes_per_second"].as_f64() > Some(0.0)
+    );
     for case in cases {
         let [median, p99] = ["median", "p99"].map(|key| case["tick_ms"][key].as_f64().unwrap());
         assert!(median > 0.0 && p99 >= median && case["check"]["ok"] == true && case["agents"] == 400, "{case:#}");
@@ -49,7 +52,9 @@ fn a_comparison_fails_for_a_slowdown_and_only_for_that() {
     as_if(1e4);
     folder.succeed("bench flow --seconds 1 --compare then.json --json then.json");
     folder.refuse("bench flow --agents 200 --seconds 1 --compare b.json", &["none of these cases"]);
-    for (text, wanted) in [("{", "EOF"), ("{\"cases\": []}", "no cases"), ("{\"format\": 2}", "format 2"), ("{}", "cases")] {
+    for (text, wanted) in
+        [("{", "EOF"), ("{\"cases\": []}", "no cases"), ("{\"format\": 2}", "format 2"), ("{}", "cases")]
+    {
         folder.write("bad.json", text);
         folder.refuse("bench flow --compare bad.json", &["bad.json", wanted]);
     }

@@ -93,7 +93,8 @@ impl Evidence<'_> {
                 .fold(f32::MAX, f32::min),
         };
         let is_only_a_start = |place| {
-            scenario.actions_to(place).next().is_none() && scenario.groups.iter().any(|group| group.spawn == Some(Where::Place(place)))
+            scenario.actions_to(place).next().is_none()
+                && scenario.groups.iter().any(|group| group.spawn == Some(Where::Place(place)))
         };
         let near = (0..scenario.places.len()).map(|place| (place, distance(place))).filter(|place| place.1 <= FURTHEST);
         let nearest = near.min_by_key(|&(place, away)| (is_only_a_start(place), away.to_bits()))?;

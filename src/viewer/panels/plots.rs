@@ -30,7 +30,7 @@ const PASSES: [(&str, &str); 10] = [
     ("emote", "emote"),
     ("finish", "settle"),
     ("intend", "plan"),
-    ("decide", "decide"),
+    ("muster", "decide"),
     ("act", "act"),
     ("express", "express"),
 ];
