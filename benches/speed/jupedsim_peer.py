@@ -11,7 +11,8 @@ import time
 
 import jupedsim as jps
 
-RADIUS = 0.2
+# Ours is 0.2, but our agents may start touching, which JuPedSim refuses.
+RADIUS = 0.19
 # In metres: the depth of each exit, and the floor that is added all round so that nobody starts against a wall.
 MARGIN = 1.0
 

@@ -13,7 +13,7 @@ use std::time::Instant;
 
 use cpu_time::ProcessTime;
 use jupedsim::JuPedSim;
-use madding::{Error, Overrides, Scenario, Simulation, unstable};
+use madding::{Error, Overrides, Scenario, Simulation};
 use orca::Orca;
 
 const AGENTS: u64 = 50_000;
@@ -60,8 +60,6 @@ struct Case {
 
 enum Run {
     Ours(Box<Simulation>),
-    /// With no statistics, by which to check it.
-    Bare(Box<Simulation>),
     Orca(Orca),
     JuPedSim(JuPedSim),
 }
@@ -90,7 +88,7 @@ impl Case {
         let agent_ticks = (self.agents * u64::from(ROUND_TICKS)) as f64;
         let each = |seconds: [f64; 2]| Ok(seconds.map(|seconds| seconds * 1e9 / agent_ticks));
         match &mut self.run {
-            Run::Ours(simulation) | Run::Bare(simulation) => simulation.step(ROUND_TICKS)?,
+            Run::Ours(simulation) => simulation.step(ROUND_TICKS)?,
             Run::Orca(orca) => (0..ROUND_TICKS).for_each(|_| orca.tick(TICK)),
             Run::JuPedSim(peer) => return each(peer.iterate(ROUND_TICKS).expect("JuPedSim has stopped")),
         }
@@ -101,7 +99,6 @@ impl Case {
     fn check(&mut self) -> Result<String, Error> {
         let summary = match &mut self.run {
             Run::Ours(simulation) => simulation.summary()?,
-            Run::Bare(_) => return Ok(String::new()),
             Run::JuPedSim(peer) => return Ok(format!("mean speed {:.2} m/s; {} agents", peer.speed, peer.agents)),
             Run::Orca(orca) => return Ok(format!("mean speed {:.2} m/s", orca.mean_speed())),
         };
@@ -149,7 +146,7 @@ fn peer() -> Result<(), Error> {
     let warmed_up = |mut peer: JuPedSim| peer.iterate(FLOW_WARM_UP / 5).map(|_| peer);
     match JuPedSim::from_flow(&begin("flow", AGENTS)?, TICK.into()).and_then(warmed_up) {
         Ok(peer) => cases.push(Case { name: format!("JuPedSim {AGENTS}"), agents: AGENTS, run: Run::JuPedSim(peer) }),
-        Err(error) => println!("JuPedSim is left out, since it needs Python with venv and pip: {error}"),
+        Err(error) => println!("JuPedSim is left out, as it could not be run (it needs Python with venv): {error}"),
     }
     compare(&mut cases)
 }

@@ -11,13 +11,13 @@ pub fn poll() -> Result<(), Error> {
     let mut town = begin("town", MILLION)?;
     town.step(3 * ROUND_TICKS)?;
     let kernels = unstable::profile(&mut town, ROUND_TICKS)?.0;
-    let tick = kernels.iter().map(|kernel| kernel.1).sum::<std::time::Duration>() / ROUND_TICKS;
+    let tick = kernels.iter().map(|kernel| kernel.1).sum::<std::time::Duration>();
     drop(town);
     let mut election = begin("election", MILLION)?;
     let mut round_at = |second: u32| {
         election.step(ROUND_TICKS * second - election.ticks())?;
         let kernels = unstable::profile(&mut election, 5)?.0;
-        Ok::<_, Error>(kernels.iter().find(|kernel| kernel.0 == "feel").expect("it has events").1)
+        Ok::<_, Error>(kernels.iter().find(|kernel| kernel.0 == "feel").expect("it has events").1 * 5)
     };
     let [speech, asking] = [round_at(20)?, round_at(24)?];
     let began = std::time::Instant::now();

@@ -1,19 +1,25 @@
 //! What findings and statistics cost: in a tick's time, and in the host's memory.
 
+use cpu_time::ProcessTime;
 use madding::{Error, Overrides, Scenario, Simulation, unstable};
 
-use super::{AGENTS, Case, Run, compare, warmed_up};
+use super::{AGENTS, mixed, warmed_up};
 
-/// Both cases are the very same crowd, since neither findings nor statistics change a run.
+/// The two are the very same crowd, since neither findings nor statistics change a run. They take turns tick by
+/// tick, through several of the four seconds in which every kind of tick comes round.
 pub fn cost() -> Result<(), Error> {
+    const TICKS: u32 = 160;
     for name in ["flow", "town"] {
         let bare = Scenario::load(name, &Overrides::new().agents(AGENTS).set("findings", false))?;
-        let mut bare = warmed_up(name, Simulation::new(&bare)?)?;
-        unstable::drop_statistics(&mut bare);
-        compare(&mut [
-            Case { name: format!("{name}, bare"), agents: AGENTS, run: Run::Bare(Box::new(bare)) },
-            Case::ours(name, AGENTS)?,
-        ])?;
+        let mut pair = [warmed_up(name, Simulation::new(&bare)?)?, mixed(name, AGENTS)?];
+        unstable::drop_statistics(&mut pair[0]);
+        let mut seconds = [0.0; 2];
+        for turn in (0..2 * TICKS as usize).map(|turn| turn % 2) {
+            let began = ProcessTime::now();
+            pair[turn].step(1)?;
+            seconds[turn] += began.elapsed().as_secs_f64();
+        }
+        println!("{name}: a tick with findings and statistics costs {:.3}x one without", seconds[1] / seconds[0]);
     }
     Ok(())
 }

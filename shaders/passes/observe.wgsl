@@ -12,8 +12,6 @@ struct Habits {
 
 @group(0) @binding(16) var<storage, read_write> habits: array<Habits>;
 
-/// In seconds.
-const OBSERVED_EVERY = 4.0;
 /// In a copy with no more agents than this, the nearest is found however far away it is.
 const FEW = 32u;
 
@@ -34,8 +32,9 @@ fn nearest_in_run(shelf: Shelf, run: Run, slot: u32, eye: Eye, so_far: f32) -> f
     var nearest = so_far;
     for (var n = 0u; n < min(run.len, MOST_LOOKS); n++) {
         let other = wrapped_slot(shelf, run.first + n);
-        if other != slot && distance(eye.position, bodies[other].position) < nearest {
-            nearest = min(nearest, way_between(eye, bodies[other].position));
+        let there = bodies[other].position;
+        if (other != slot) & (distance(eye.position, there) < nearest) {
+            nearest = min(nearest, way_between(eye, there));
         }
     }
     return nearest;
@@ -50,7 +49,7 @@ fn nearest_distance(slot: u32, copy: u32) -> f32 {
     }
     var nearest = config.sight;
     for (var searched = 0.0; searched < nearest;) {
-        searched = min(3.0 * searched + SORT_WIDTH, nearest);
+        searched = min(1.5 * searched + SORT_WIDTH, nearest);
         let first = sort_cell(eye.position - searched);
         let last = sort_cell(eye.position + searched);
         for (var row = first.y; row <= last.y; row++) {
@@ -63,8 +62,7 @@ fn nearest_distance(slot: u32, copy: u32) -> f32 {
 @compute @workgroup_size(WORKGROUP)
 fn observe(thread: Thread) {
     let n = thread_index(thread);
-    let rounds = u32(round(OBSERVED_EVERY / (config.dt * f32(THINK_TICKS))));
-    if (clock.tick - 1u) / THINK_TICKS % rounds != rounds / 2u || n >= due.count {
+    if n >= due.count {
         return;
     }
     let slot = due.thinkers[n].slot;

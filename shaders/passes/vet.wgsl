@@ -22,21 +22,26 @@ const MARK_DITHERED = 0x2000u;
 const CRUSH_RADIUS = 1.0;
 const SITE = 16.0;
 
-fn is_crushed(slot: u32, copy: u32, position: vec2f) -> bool {
+fn is_crushed(copy: u32, position: vec2f) -> bool {
     let most = u32(rules.vigil.density * 3.14159265 * CRUSH_RADIUS * CRUSH_RADIUS);
     let shelf = shelf_of(copy);
     let first = sort_cell(position - CRUSH_RADIUS);
     let last = sort_cell(position + CRUSH_RADIUS);
-    var around = 0u;
-    for (var row = first.y; row <= last.y; row++) {
-        around += row_run(shelf, row, first.x, last.x).len;
+    // The circle is in at most three rows.
+    var runs = array(row_run(shelf, first.y, first.x, last.x), Run(), Run());
+    if last.y > first.y {
+        runs[1] = row_run(shelf, first.y + 1, first.x, last.x);
     }
+    if last.y > first.y + 1 {
+        runs[2] = row_run(shelf, first.y + 2, first.x, last.x);
+    }
+    let ends = runs[0].len + vec3u(0u, runs[1].len, runs[1].len + runs[2].len);
+    // It stops as soon as enough are near, or too few are left. Nearly always that is at once.
     var near = 0u;
-    for (var row = first.y; row <= last.y && around > most; row++) {
-        let run = row_run(shelf, row, first.x, last.x);
-        for (var n = 0u; n < min(run.len, WALK_CANDIDATES); n++) {
-            near += u32(distance(bodies[wrapped_slot(shelf, run.first + n)].position, position) <= CRUSH_RADIUS);
-        }
+    for (var n = 0u; (near <= most) & (near + ends.z - n > most) & (n < 4u * WALK_CANDIDATES); n++) {
+        let later = select(runs[2].first - ends.y, runs[1].first - ends.x, n < ends.y);
+        let other = wrapped_slot(shelf, n + select(later, runs[0].first, n < ends.x));
+        near += u32(distance(bodies[other].position, position) <= CRUSH_RADIUS);
     }
     return near > most;
 }
@@ -71,7 +76,7 @@ fn look_over(slot: u32, index: u32) {
     let before = vigils[index];
     let holds = vec4(
         abs(vec3f(mind.pleasantness, mind.energy, mind.dominance)) >= vec3f(rules.vigil.level),
-        COLLIDES && is_crushed(slot, select(0u, bodies[slot].copy, MANY_COPIES), position),
+        COLLIDES && is_crushed(select(0u, bodies[slot].copy, MANY_COPIES), position),
     );
     let bytes = vec4u(0u, 8u, 16u, 24u);
     let spells = select(vec4u(), min(((vec4u(before.spells) >> bytes) & vec4u(0xffu)) + 1u, vec4u(0xffu)), holds);
@@ -90,11 +95,11 @@ fn look_over(slot: u32, index: u32) {
     }
 }
 
-/// Runs over every thinker.
+/// Runs over every thinker, in one round of thinks in several.
 @compute @workgroup_size(WORKGROUP)
 fn vet(thread: Thread) {
     let n = thread_index(thread);
-    if (clock.tick - 1u) / THINK_TICKS % rules.vigil.rounds == 0u && n < due.count {
+    if n < due.count {
         look_over(due.thinkers[n].slot, due.thinkers[n].index);
     }
 }

@@ -272,12 +272,10 @@ struct VigilRule {
     /// Either is a trouble after more than this many checks in a row.
     crush_checks: u32,
     lock_checks: u32,
-    /// Rounds of thinks from one check to the next.
-    rounds: u32,
-    /// So many in a row are dithering, each within so many rounds of the last.
+    /// So many in a row are dithering, each within so many rounds of thinks of the last.
     switches: u32,
     soon: u32,
-    spare: u32,
+    spare: vec2u,
 }
 
 struct StimulusRule {

@@ -38,7 +38,7 @@ impl Measurement {
         let traffic = self
             .dispatches
             .zip(self.bytes_moved)
-            .map(|(dispatches, moved)| format!("; {dispatches} dispatches and {} a tick", bytes(moved)));
+            .map(|(dispatches, moved)| format!("; up to {dispatches} dispatches and {} a tick", bytes(moved)));
         let total: f64 = self.passes.iter().filter_map(|pass| pass.ms).sum();
         let mut lines = vec![
             format!("{} at {}, {clock}{}", self.name, thousands(self.agents), traffic.unwrap_or_default()),
@@ -58,10 +58,13 @@ impl Measurement {
     }
 }
 
+/// Of a chart: its name, and its value at each size.
+type Line = (&'static str, fn(&Measurement) -> f64);
+
 pub(crate) fn write_page(path: &Path, record: &Record) -> Result<()> {
     let cases = record.cases.chunk_by(|a, b| a.name == b.name).map(|sizes| {
-        let chart = |title: &str, lines: &[(&str, fn(&Measurement) -> f64)]| {
-            let series = |(name, value): &(&str, fn(&Measurement) -> f64)| Series {
+        let chart = |title: &str, lines: &[Line]| {
+            let series = |(name, value): &Line| Series {
                 name: (*name).to_owned(),
                 points: sizes.iter().enumerate().map(|(n, size)| [n as f64, value(size)]).collect(),
                 intervals: vec![None; sizes.len()],

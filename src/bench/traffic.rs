@@ -5,6 +5,7 @@ use crate::{
     gpu::{Gpu, Program, Timing},
     layout::{
         Plan,
+        constants::{OBSERVED_EVERY, VETTED_EVERY},
         records::{Habits, Ticket, Ties, Vigil},
     },
     scenario::Group,
@@ -53,8 +54,8 @@ pub(super) fn bytes_of(kernel: &str, simulation: &Simulation) -> u64 {
         "move_circles" => agents * (16 + 32),
         "leave" | "count_crowds" => agents * 4,
         "sense" => thinkers * (16 + 8 + seen + if layers.partners { ties + ties / 2 } else { 0 }),
-        "observe" => per_second(agents * (thinker + 2 * habits)) / 4,
-        "vet" => per_second(agents * (32 + vigil)) / 2,
+        "observe" => per_second(agents * (thinker + 2 * habits)) / OBSERVED_EVERY as u64,
+        "vet" => per_second(agents * (32 + vigil)) / VETTED_EVERY as u64,
         "muster" => thinkers * (4 + 16 + 4),
         "feel" | "emote" | "attend" => thinkers * (thinker + mind / 2 + if kernel == "feel" { 0 } else { seen }),
         "decide" => choosers * (thinker + seen + 16),

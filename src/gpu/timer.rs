@@ -44,6 +44,9 @@ fn between([start, end]: [u64; 2], nanoseconds_each: f32) -> Option<Duration> {
 }
 
 impl Timing {
+    /// Of what was not run.
+    pub const NONE: Self = Self { wall: Duration::ZERO, gpu: Some(Duration::ZERO) };
+
     /// The times by one clock, and whether it is the GPU's.
     pub fn by_best_clock(timings: &[Self]) -> (Vec<Duration>, bool) {
         let on_gpu: Option<Vec<Duration>> = timings.iter().map(|timing| timing.gpu).collect();

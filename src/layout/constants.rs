@@ -35,6 +35,10 @@ macro_rules! shared {
     };
 }
 
+/// In seconds: how often `observe` samples each agent's distances, and `vet` looks it over.
+pub(crate) const OBSERVED_EVERY: f64 = 4.0;
+pub(crate) const VETTED_EVERY: f64 = 2.0;
+
 shared! {
     NONE: u32 = world::NONE;
     WORKGROUP: u32 = 64;

@@ -135,7 +135,7 @@ records! {
     QuirkRule { episode: u32, goals: u32, avoids: u32, lasts: u32 }
     NodeRule { next: [u32; 4], events: [u32; 4], answers: u32, moods: u32, otherwise: u32, spare: u32 }
     PurposeRule { turn: u32, nodes: u32, threshold: f32, episode: u32 }
-    VigilRule { density: f32, level: f32, crush_checks: u32, lock_checks: u32, rounds: u32, switches: u32, soon: u32, spare: u32 }
+    VigilRule { density: f32, level: f32, crush_checks: u32, lock_checks: u32, switches: u32, soon: u32, spare: [u32; 2] }
     StimulusRule { push: [f32; 32] }
     DecisionRule { place: u32, groups: u32, options: UVec2, word: u32, shift: u32, first_advice: u32, spare: u32 }
     OptionRule { weights: Pairs, tags: UVec2, action: u32, spare: u32 }

@@ -103,7 +103,7 @@ pub(super) fn hashed(seed: u64) -> u32 {
 }
 
 fn vigil(scenario: &Scenario) -> VigilRule {
-    let rounds = scenario.ticks_in(2.0).div_ceil(scenario.think_ticks);
+    let rounds = scenario.rounds_in(VETTED_EVERY);
     let checks = |seconds| scenario.ticks_in(seconds).div_ceil(rounds * scenario.think_ticks);
     let limits = &scenario.vigilance;
     VigilRule {
@@ -111,10 +111,9 @@ fn vigil(scenario: &Scenario) -> VigilRule {
         level: limits.lock_level as f32,
         crush_checks: checks(limits.crush_seconds),
         lock_checks: checks(limits.lock_seconds),
-        rounds,
         switches: limits.switches as u32,
         soon: scenario.ticks_in(limits.switch_seconds) / scenario.think_ticks,
-        spare: 0,
+        spare: [0; 2],
     }
 }
 

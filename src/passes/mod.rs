@@ -10,9 +10,12 @@ pub(crate) mod source;
 pub(crate) use behaviour::typed_formula;
 use source::{Part, shader};
 
-use crate::layout::{
-    Layers, Plan,
-    constants::{BODY_SHARE, SCAN_BLOCK, WORKGROUP},
+use crate::{
+    layout::{
+        Layers, Plan,
+        constants::{BODY_SHARE, OBSERVED_EVERY, SCAN_BLOCK, VETTED_EVERY, WORKGROUP},
+    },
+    scenario::Scenario,
 };
 
 /// What one thread of a kernel is for.
@@ -20,6 +23,11 @@ use crate::layout::{
 pub(crate) enum Each {
     Body,
     Thinker,
+    /// Each thinker, but only in one round of thinks in about so many seconds: the first of them, or the middle one.
+    Seldom {
+        seconds: f64,
+        is_midway: bool,
+    },
     /// A workgroup for each block of sort keys.
     KeyBlock,
     /// A share of the bodies.
@@ -35,10 +43,17 @@ pub(crate) enum Each {
 }
 
 impl Each {
+    /// Whether its kernel runs in this tick, counting from 1.
+    pub fn is_due(self, tick: u32, scenario: &Scenario) -> bool {
+        let Self::Seldom { seconds, is_midway } = self else { return true };
+        let rounds = scenario.rounds_in(seconds);
+        (tick - 1) / scenario.think_ticks % rounds == if is_midway { rounds / 2 } else { 0 }
+    }
+
     pub fn workgroups(self, plan: &Plan) -> u32 {
         let (work, per_group) = match self {
             Self::Body => (plan.agents, WORKGROUP),
-            Self::Thinker => (plan.thinkers, WORKGROUP),
+            Self::Thinker | Self::Seldom { .. } => (plan.thinkers, WORKGROUP),
             Self::KeyBlock => (plan.keys, SCAN_BLOCK),
             Self::BodyShare => (plan.agents, WORKGROUP * BODY_SHARE),
             Self::World => (plan.copies, WORKGROUP),
@@ -208,7 +223,7 @@ fn tick(plan: &Plan) -> Vec<Step> {
         (layers.senses, ("sense", SENSE, Each::Thinker)),
         (layers.filters, ("survey", SURVEY, Each::Thinker)),
         (layers.waypoints || layers.attention, ("attend", ATTEND, Each::Thinker)),
-        (true, ("observe", OBSERVE, Each::Thinker)),
+        (true, ("observe", OBSERVE, Each::Seldom { seconds: OBSERVED_EVERY, is_midway: true })),
         (layers.feelings, ("feel", FEEL, Each::Thinker)),
         (layers.emotions, ("emote", EMOTE, Each::Thinker)),
         (true, ("finish", FINISH, Each::Thinker)),
@@ -222,7 +237,7 @@ fn tick(plan: &Plan) -> Vec<Step> {
         (layers.plans, ("search", SEARCH, Each::Thinker)),
         (true, ("muster", MUSTER, Each::Thinker)),
         (true, ("decide", DECIDE, Each::Thinker)),
-        (layers.findings, ("vet", VET, Each::Thinker)),
+        (layers.findings, ("vet", VET, Each::Seldom { seconds: VETTED_EVERY, is_midway: false })),
         (layers.findings, ("vet_choices", VET, Each::Thinker)),
         (true, ("act", ACT, Each::Thinker)),
         (layers.parties, ("escort", ESCORT, Each::Thinker)),

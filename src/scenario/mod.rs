@@ -282,6 +282,11 @@ impl Scenario {
         (seconds / self.tick).round() as u32
     }
 
+    /// Of thinks.
+    pub(crate) fn rounds_in(&self, seconds: f64) -> u32 {
+        (seconds / self.seconds_in(self.think_ticks)).round() as u32
+    }
+
     /// Rounded, so that three ticks of 0.1 s print as 0.3.
     pub(crate) fn seconds_in(&self, ticks: u32) -> f64 {
         (f64::from(ticks) * self.tick * 1e6).round() / 1e6

@@ -178,8 +178,14 @@ impl Simulation {
     fn submit_batch(&mut self, end: u32) -> Result<(wgpu::SubmissionIndex, u32)> {
         let ticks = self.batch.min(end.min(self.timeline.next_after(self.ticks)) - self.ticks);
         let sampled = self.count_ticks(ticks)?;
-        let kernels = (0..ticks).flat_map(|_| &self.tick_kernels).chain(self.sample_kernels.iter().filter(|_| sampled));
+        let kernels = (self.ticks - ticks + 1..=self.ticks).flat_map(|tick| self.kernels_of(tick));
+        let kernels = kernels.chain(self.sample_kernels.iter().filter(|_| sampled));
         Ok((self.gpu.submit(|encoder| dispatch(encoder, kernels)), ticks))
+    }
+
+    fn kernels_of(&self, tick: u32) -> impl Iterator<Item = &Kernel> {
+        let steps = self.tick_kernels.iter().zip(&self.schedule.tick);
+        steps.filter_map(move |(kernel, step)| step.2.is_due(tick, &self.scenario).then_some(kernel))
     }
 
     /// Counts ticks whose last kernel is about to be submitted, and gives whether a sample must follow them.

@@ -26,7 +26,7 @@ impl Profile {
         }
         self.names = [simulation.kernel_names(), vec![SAMPLE]].concat();
         self.timings.extend(timings);
-        self.timings.push(sample.unwrap_or(Timing { wall: Duration::ZERO, gpu: Some(Duration::ZERO) }));
+        self.timings.push(sample.unwrap_or(Timing::NONE));
         Ok(())
     }
 
@@ -35,8 +35,9 @@ impl Profile {
         let ((times, on_gpu), kernels) = (Timing::by_best_clock(&self.timings), self.names.len());
         let mean = |n| times.iter().skip(n).step_by(kernels).sum::<Duration>() / (times.len() / kernels) as u32;
         let means = self.names.iter().enumerate().map(|(n, &name)| (name, mean(n)));
-        // A few ticks may hold no sample.
-        (means.filter(|&(name, time)| name != SAMPLE || !time.is_zero()).collect(), on_gpu)
+        // A few ticks may hold no run of those that run seldom.
+        let has_run = |n: usize| self.timings.iter().skip(n).step_by(kernels).any(|timing| *timing != Timing::NONE);
+        (means.enumerate().filter_map(|(n, mean)| has_run(n).then_some(mean)).collect(), on_gpu)
     }
 }
 
@@ -56,6 +57,9 @@ impl Simulation {
     fn step_kernel_and_sample(&mut self) -> Result<(Timing, Option<Timing>)> {
         let next = self.kernels_run;
         self.kernels_run = (next + 1) % self.tick_kernels.len();
+        if !self.schedule.tick[next].2.is_due(self.ticks + 1, &self.scenario) {
+            return Ok((Timing::NONE, None));
+        }
         let sampled = !self.is_mid_tick() && self.count_ticks(1)?;
         let timing = self.gpu.time(&self.tick_kernels[next..=next])?;
         Ok((timing, sampled.then(|| self.gpu.time(&self.sample_kernels)).transpose()?))
@@ -64,6 +68,7 @@ impl Simulation {
     pub(crate) fn drop_statistics(&mut self) {
         let mut names = self.kernel_names().into_iter();
         self.tick_kernels.retain(|_| names.next() != Some("observe"));
+        self.schedule.tick.retain(|step| step.0 != "observe");
         self.sample_kernels.clear();
     }
 

@@ -16,7 +16,7 @@ fn scenarios() -> Vec<Scenario> {
         .set("groups.guests", "{ like = 'quiet', count = 9, spawn = 'gate', arrivals.rate = 1, knows.gate = 0.5 }")
         .set("actions.quit", "{ go = 'gate', score = 0 }");
     let built_in =
-        ["town", "flow", "hall", "evacuation", "maze", "party", "panic", "election", "companions", "academy"]
+        ["town", "flow", "jam", "hall", "evacuation", "maze", "party", "panic", "election", "companions", "academy"]
             .map(|name| Scenario::load(name, &Overrides::new()).unwrap());
     built_in
         .into_iter()
