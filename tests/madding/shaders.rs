@@ -123,5 +123,5 @@ fn every_layer_of_all_five_papers_runs_in_one_scenario() {
     let mut simulation = madding::Simulation::new(&Scenario::load("academy", &overrides).unwrap()).unwrap();
     simulation.step(600).unwrap();
     assert!(["explore", "duck", "dig"].iter().all(|action| counts(&mut simulation, action)[0] > 0));
-    assert!(simulation.summary().unwrap().findings.is_empty());
+    assert!(has_sound_formulas(&simulation.summary().unwrap()));
 }

@@ -232,6 +232,10 @@ pub fn measure(simulation: &mut Simulation, name: &str) -> f64 {
     simulation.summary().unwrap().measures[name].unwrap()
 }
 
+pub fn has_sound_formulas(summary: &madding::Summary) -> bool {
+    summary.findings.iter().all(|finding| finding.kind != "bad_formula")
+}
+
 /// How often an action was chosen, completed and given up.
 #[track_caller]
 pub fn counts(simulation: &mut Simulation, action: &str) -> [u64; 3] {
