@@ -4,6 +4,7 @@ The first line of standard input is the crowd, as JSON. Each later one is a numb
 answered with their CPU and wall seconds, the metres that some agents moved in them on average, and the agents left.
 """
 
+import contextlib
 import json
 import math
 import sys
@@ -36,11 +37,12 @@ def begin(size: Point, step: float, walkers: list[list[float]]) -> jps.Simulatio
             routes[lane, is_east] = (simulation.add_journey(jps.JourneyDescription([stage])), stage)
     for x, y, speed in walkers:
         journey, stage = routes[int(y), speed > 0]
-        simulation.add_agent(
-            jps.CollisionFreeSpeedModelAgentParameters(
-                position=(x, y), journey_id=journey, stage_id=stage, desired_speed=abs(speed), radius=RADIUS
-            )
+        parameters = jps.CollisionFreeSpeedModelAgentParameters(
+            position=(x, y), journey_id=journey, stage_id=stage, desired_speed=abs(speed), radius=RADIUS
         )
+        # It also refuses the few who start on top of another. The agents that it has are printed with its time.
+        with contextlib.suppress(RuntimeError):
+            simulation.add_agent(parameters)
     return simulation
 
 

@@ -23,6 +23,7 @@ pub use agents::{Agent, Agents};
 pub use correlations::Correlation;
 pub use findings::{Example, Finding};
 use findings::{Lineage, Outset};
+#[cfg(feature = "viewer")]
 pub(crate) use marks::Mark;
 pub(crate) use pieces::{Profile, SAMPLE};
 use rayon::prelude::*;
