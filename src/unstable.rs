@@ -24,10 +24,10 @@ use crate::{
         Buffer, Plan,
         records::{self, Ties},
     },
-    passes::{POKE, QUERY, Schedule, source::compose},
+    passes::{CENSUS, POKE, QUERY, Schedule, source::compose},
     render,
     scenario::Scenario,
-    sim::{Agent, Profile, Simulation, probe},
+    sim::{Agent, Profile, Simulation, findings::census, probe},
 };
 
 pub fn start(scenario: &Scenario, setup: &Setup) -> Result<Simulation> {
@@ -45,6 +45,9 @@ pub fn shaders(scenario: &Scenario) -> Vec<(&'static str, String)> {
         ("count_moods", QUERY),
         ("find_speakers", QUERY),
         ("poke_crowd", POKE),
+        ("locate", CENSUS),
+        ("sum_strips", CENSUS),
+        ("merge_strips", CENSUS),
     ];
     let modules = steps.into_iter().map(|step| (step.0, step.1)).chain(probes);
     modules
@@ -55,7 +58,7 @@ pub fn shaders(scenario: &Scenario) -> Vec<(&'static str, String)> {
 
 /// The records that Rust shares with WGSL.
 pub fn outlines() -> Vec<Outline> {
-    [records::outlines(), render::outlines(), probe::outlines()].concat()
+    [records::outlines(), render::outlines(), probe::outlines(), census::outlines()].concat()
 }
 
 /// Puts each agent where `place` says, given its id, whatever is there already.

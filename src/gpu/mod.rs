@@ -88,6 +88,13 @@ impl Gpu {
         })
     }
 
+    /// The same, holding these bytes.
+    pub fn filled(&self, label: &str, bytes: &[u8], also: BufferUsages) -> wgpu::Buffer {
+        let buffer = self.buffer(label, bytes.len() as u64, also);
+        self.queue.write_buffer(&buffer, 0, bytes);
+        buffer
+    }
+
     pub fn submit(&self, encode: impl FnOnce(&mut wgpu::CommandEncoder)) -> wgpu::SubmissionIndex {
         let mut encoder = self.device.create_command_encoder(&Default::default());
         encode(&mut encoder);

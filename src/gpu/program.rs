@@ -65,6 +65,10 @@ impl Program {
     }
 
     pub fn kernel(&self, gpu: &Gpu, entry: &str, workgroups: u32, resources: &Resources) -> Result<Kernel> {
+        self.kernel_of(gpu, entry, self.pipeline(gpu, entry)?, workgroups, resources)
+    }
+
+    pub fn pipeline(&self, gpu: &Gpu, entry: &str) -> Result<wgpu::ComputePipeline> {
         let pipeline = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(entry),
             layout: None,
@@ -73,7 +77,18 @@ impl Program {
             compilation_options: Default::default(),
             cache: None,
         });
-        gpu.check()?;
+        gpu.check().map(|()| pipeline)
+    }
+
+    /// For an entry point that is compiled once, and bound to other buffers each time.
+    pub fn kernel_of(
+        &self,
+        gpu: &Gpu,
+        entry: &str,
+        pipeline: wgpu::ComputePipeline,
+        workgroups: u32,
+        resources: &Resources,
+    ) -> Result<Kernel> {
         let bindings = self.bind(gpu, &[entry], &pipeline.get_bind_group_layout(0), resources)?;
         // Folded into rows where one dimension is not enough; `thread_index` in the shaders undoes it.
         let rows = workgroups.div_ceil(gpu.device.limits().max_compute_workgroups_per_dimension).max(1);

@@ -278,6 +278,14 @@ shared! {
     /// Samples that wait on the GPU before they are read.
     SAMPLE_ROWS: u32 = 128;
 
+    /// What the census can take the moments of.
+    OUTCOME_TRAIT: u32 = 0;
+    OUTCOME_FELT: u32 = 1;
+    OUTCOME_CHOSEN: u32 = 2;
+    OUTCOME_SHARE: u32 = 3;
+    OUTCOME_WALKED: u32 = 4;
+    OUTCOME_LEFT_AT: u32 = 5;
+
     // A map cell's word.
     NO_REGION: u32 = 0x00ff_ffff;
     CELL_WALL: u32 = 0x0100_0000;

@@ -40,6 +40,7 @@ pub(crate) enum Each {
     Place,
     Lane,
     Workgroups(u32),
+    Threads(u64),
 }
 
 impl Each {
@@ -61,6 +62,7 @@ impl Each {
             Self::Record => (plan.copies * (plan.commons.kept_spots + 1), WORKGROUP),
             Self::Place => (plan.copies * plan.places, WORKGROUP),
             Self::Lane => (plan.copies * plan.commons.lanes, WORKGROUP),
+            Self::Threads(count) => (count, WORKGROUP),
             Self::Workgroups(count) => return count,
         };
         work.div_ceil(per_group.into()) as u32
@@ -158,6 +160,9 @@ const ADVANCE: Module = &[shader!("passes/advance.wgsl")];
 
 /// For use between ticks.
 pub(crate) const QUERY: Module = &[Part::Mind, source::EXPRESSION, shader!("probes/query.wgsl")];
+const SLOTS: Part = shader!("probes/locate.wgsl");
+pub(crate) const LOCATE: Step = ("locate", &[Part::Mind, SLOTS], Each::BodyShare);
+pub(crate) const CENSUS: Module = &[Part::Mind, SLOTS, shader!("probes/census.wgsl")];
 pub(crate) const POKE: Module = &[
     Part::Mind,
     source::CELLS,

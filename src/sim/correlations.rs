@@ -76,7 +76,7 @@ pub(super) fn correlations(scenario: &Scenario, agents: &[Agent]) -> Vec<Correla
 }
 
 /// Of an agent's choices, for each action. That of one that is not counted is of all choices.
-pub(super) fn shares<'a>(scenario: &'a Scenario, agent: &'a Agent) -> impl Iterator<Item = Option<f64>> {
+fn shares<'a>(scenario: &'a Scenario, agent: &'a Agent) -> impl Iterator<Item = Option<f64>> {
     let choices = || agent.chosen().iter().map(|&times| f64::from(times)).zip(&scenario.actions);
     let all: f64 = choices().map(|choice| choice.0).sum();
     let counted: f64 = choices().filter(|choice| choice.1.counted).map(|choice| choice.0).sum();

@@ -3,7 +3,7 @@
 mod agents;
 mod correlations;
 pub(crate) mod diary;
-mod findings;
+pub(crate) mod findings;
 pub(crate) mod intent;
 mod marks;
 mod pieces;
@@ -14,6 +14,7 @@ mod stopwatch;
 mod summary;
 mod tallies;
 mod timeline;
+mod tools;
 pub(crate) mod trace;
 mod verdicts;
 
@@ -35,6 +36,7 @@ use summary::Reading;
 pub use summary::{ActionCounts, GoalCounts, Health, Summary, TickTimes};
 pub(crate) use timeline::Sample;
 use timeline::Timeline;
+use tools::Tools;
 pub use verdicts::Verdict;
 
 use crate::{
@@ -81,6 +83,7 @@ pub struct Simulation {
     batch: u32,
     timeline: Timeline,
     stopwatch: Stopwatch,
+    tools: Tools,
     /// The last that was taken, which outlives the GPU.
     reading: Reading,
     lineage: Lineage,
@@ -135,6 +138,7 @@ impl Simulation {
             ticks: 0,
             kernels_run: 0,
             stopwatch: Stopwatch::default(),
+            tools: Tools::default(),
             reading: Reading::default(),
             lineage: Lineage::of(scenario),
             parameters: scenario.parameter_values().collect(),

@@ -65,8 +65,7 @@ impl State {
         ];
         for (tables, usage) in [(uniforms, BufferUsages::UNIFORM), (atlas.buffers(), BufferUsages::empty())] {
             for (buffer, bytes) in tables {
-                state.buffers.insert(buffer, gpu.buffer(buffer.name(), bytes.len() as u64, usage));
-                gpu.queue.write_buffer(&state[buffer], 0, bytes);
+                state.buffers.insert(buffer, gpu.filled(buffer.name(), bytes, usage));
             }
         }
         gpu.queue.write_buffer(&state[Buffer::Commons], 4 * plan.commons.records_at, bytemuck::cast_slice(&records));

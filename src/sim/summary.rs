@@ -5,7 +5,9 @@ use std::{collections::BTreeMap, ops::Range};
 use serde::Serialize;
 
 use super::{
-    Agent, Correlation, Finding, Sample, Simulation, Verdict, correlations::correlations, findings::Evidence,
+    Agent, Correlation, Finding, Sample, Simulation, Verdict,
+    correlations::correlations,
+    findings::{Evidence, Totals},
     tallies::Tallies,
 };
 use crate::{
@@ -130,7 +132,8 @@ impl Simulation {
     pub fn summary(&mut self) -> Result<Summary> {
         self.take_reading()?;
         let agents = self.agents()?;
-        let summary = self.sum_up(&self.reading, 0..self.scenario.copies, &Vec::from_iter(agents.iter()));
+        let copies = 0..self.scenario.copies;
+        let summary = self.sum_up(&self.reading, &self.census(copies.clone())?, copies, &Vec::from_iter(agents.iter()));
         Ok(Summary { state_hash: self.state_hash(&agents)?, ..summary })
     }
 
@@ -142,7 +145,7 @@ impl Simulation {
 
     /// As of the last reading, with no GPU. It lacks what needs every agent's state.
     pub(crate) fn last_summary(&self) -> Summary {
-        self.sum_up(&self.reading, 0..self.scenario.copies, &[])
+        self.sum_up(&self.reading, &Totals::default(), 0..self.scenario.copies, &[])
     }
 
     /// One for each of the scenario's `seeds`, with no hash and no examples.
@@ -153,12 +156,19 @@ impl Simulation {
         let mut agents = agents.iter();
         let of_copy = |(copy, sample)| {
             let own = Vec::from_iter(agents.by_ref().take(self.scenario.agents_per_copy() as usize));
-            self.sum_up(&Reading { sample, tallies: tallies.of_copy(copy) }, copy..copy + 1, &own)
+            let reading = Reading { sample, tallies: tallies.of_copy(copy) };
+            Ok(self.sum_up(&reading, &self.census(copy..copy + 1)?, copy..copy + 1, &own))
         };
-        Ok(copies.zip(samples).map(of_copy).collect())
+        copies.zip(samples).map(of_copy).collect()
     }
 
-    fn sum_up(&self, Reading { sample, tallies }: &Reading, copies: Range<u32>, crowd: &[Agent]) -> Summary {
+    fn sum_up(
+        &self,
+        Reading { sample, tallies }: &Reading,
+        totals: &Totals,
+        copies: Range<u32>,
+        crowd: &[Agent],
+    ) -> Summary {
         let (scenario, worlds) = (&self.scenario, copies.len() as u64);
         let agents = u64::from(scenario.agents_per_copy()) * worlds;
         let entered = u64::from(scenario.first_present()) * worlds + sample.count(SAMPLE_ENTERED);
@@ -172,7 +182,7 @@ impl Simulation {
             (goal.name.clone(), GoalCounts { reached, missed, no_plan })
         });
         let seed = scenario.seeds.get(copies.start as usize).copied().unwrap_or(scenario.luck);
-        let evidence = Evidence { simulation: self, tallies, ticks: sample.ticks, copies, agents, crowd };
+        let evidence = Evidence { simulation: self, tallies, ticks: sample.ticks, copies, agents, totals };
         let (intended_findings, findings) = evidence.findings().into_iter().partition(|found| found.intended.is_some());
         let mut summary = Summary {
             format: FORMAT,

@@ -7,6 +7,7 @@ use crate::{
         counters::{of_action, of_goal},
     },
     scenario::{Action, Target},
+    sim::tallies::Witness,
     text::thousands,
 };
 
@@ -56,8 +57,13 @@ impl Evidence<'_> {
             };
             let mut witnesses = self.tallies.witnesses([of_action(n, if outscored > 0 { OUTSCORED } else { WAYLESS })]);
             if witnesses.is_empty() {
-                let could_take_it = self.crowd.iter().find(|agent| action.groups.0 >> agent.group_number() & 1 == 1);
-                witnesses.extend(could_take_it.map(|agent| self.as_it_is(agent)));
+                let mut groups = self.scenario().first_ids().enumerate();
+                let could_take_it = groups.find(|(n, (_, group))| action.groups.0 >> n & 1 == 1 && group.count > 0);
+                witnesses.extend(could_take_it.map(|(_, (id, _))| Witness {
+                    tick: self.ticks,
+                    index: self.simulation.index_of(self.copies.start, id),
+                    position: None,
+                }));
             }
             Found {
                 kind: "dead_action",

@@ -1,6 +1,7 @@
 //! What seems wrong with a scenario. The GPU counts each trouble as it happens, and keeps a few of the first agents
 //! that had it; this weighs the counts against the scenario's limits, and puts them into words.
 
+pub(crate) mod census;
 mod choices;
 mod ground;
 mod lineage;
@@ -9,12 +10,13 @@ mod traits;
 
 use std::ops::Range;
 
+pub(super) use census::Totals;
 pub(super) use lineage::Lineage;
 use serde::Serialize;
 pub(super) use traits::Outset;
 
 use super::{
-    Agent, Simulation,
+    Simulation,
     tallies::{Tallies, Witness},
 };
 use crate::{
@@ -71,8 +73,8 @@ pub(super) struct Evidence<'a> {
     pub ticks: u32,
     pub copies: Range<u32>,
     pub agents: u64,
-    /// Empty if the agents could not be read.
-    pub crowd: &'a [Agent<'a>],
+    /// Empty if the GPU has failed.
+    pub totals: &'a Totals,
 }
 
 /// A finding as a detector gives it.

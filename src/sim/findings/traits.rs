@@ -1,22 +1,27 @@
-//! Findings about the population as a whole: `personality_collapse` and `inert_trait`. These two are worked out from
-//! the agents as they are read back for a summary.
+//! Findings about the population as a whole, judged by the census: `personality_collapse` and `inert_trait`.
 
-use super::{Agent, Evidence, Found, Witness};
+use super::{Evidence, Found, Witness, census::Moments};
 use crate::{
-    columns::{Layer, TRAITS},
-    layout::constants::WITNESSES,
+    columns::{Column, Layer, TRAITS},
     scenario::{Input, Scenario, Trait},
-    sim::correlations::shares,
     text::thousands,
 };
 
 /// A trait with a smaller standard deviation does not vary.
 const LEAST_SPREAD: f64 = 0.02;
 
-/// The columns of the Big Five and of the temperament.
-fn trait_columns(scenario: &Scenario) -> Vec<usize> {
-    let is_trait = |&n: &usize| matches!(scenario.columns[n].layer, Layer::Personality | Layer::Temperament);
-    (0..scenario.columns.len()).filter(is_trait).collect()
+/// The columns of the Big Five, and then of the temperament.
+pub(super) fn trait_columns(scenario: &Scenario) -> impl Iterator<Item = &Column> {
+    scenario.columns.iter().filter(|column| matches!(column.layer, Layer::Personality | Layer::Temperament))
+}
+
+/// Those of the Big Five that the file gives to a group or reads in a formula, each with whether it reads it.
+pub(super) fn suspects(scenario: &Scenario) -> impl Iterator<Item = (usize, bool)> {
+    (0..TRAITS.len()).filter_map(|n| {
+        let column = scenario.columns.index_of(TRAITS[n]);
+        let is_read = scenario.inputs().any(|input| matches!(input, Input::Of(_, Trait::Column(it)) if it == column));
+        (is_read || scenario.groups.iter().any(|group| group.traits.given[n])).then_some((n, is_read))
+    })
 }
 
 /// A count, a sum, and a sum of squares.
@@ -46,61 +51,61 @@ pub(in crate::sim) struct Outset(Vec<Vec<(Sums, [usize; 2])>>);
 
 impl Outset {
     pub fn of(scenario: &Scenario, minds: &[u32]) -> Self {
-        let (words, columns) = (scenario.columns.words(), trait_columns(scenario));
+        let words = scenario.columns.words();
         let of_copy = |minds: &[u32]| {
-            let of_trait = |&column: &usize| {
-                let values = || minds.chunks(words).map(|mind| scenario.columns[column].get(mind));
+            let of_trait = |column: &Column| {
+                let values = || minds.chunks(words).map(|mind| column.get(mind));
                 let furthest = |sign: f64| values().enumerate().max_by(|a, b| (sign * a.1).total_cmp(&(sign * b.1)));
                 (Sums::of(values()), [-1.0, 1.0].map(|sign| furthest(sign).map_or(0, |agent| agent.0)))
             };
-            columns.iter().map(of_trait).collect()
+            trait_columns(scenario).map(of_trait).collect()
         };
         Self(minds.chunks(words * scenario.agents_per_copy().max(1) as usize).map(of_copy).collect())
     }
 }
 
 impl Evidence<'_> {
-    pub(super) fn as_it_is(&self, agent: &Agent) -> Witness {
-        let index = self.simulation.index_of(agent.copy(), agent.id());
-        Witness { tick: self.ticks, index, position: Some(agent.local_position()) }
+    fn outsets(&self) -> &[Vec<(Sums, [usize; 2])>] {
+        &self.simulation.state.outset.0[self.copies.start as usize..self.copies.end as usize]
+    }
+
+    /// The two agents of the first copy that began with the least and the most of the nth trait.
+    fn extremes(&self, n: usize) -> Vec<Witness> {
+        let index = |id: usize| self.simulation.index_of(self.copies.start, id as u32);
+        self.outsets()[0][n].1.map(|id| Witness { tick: self.ticks, index: index(id), position: None }).into()
     }
 
     pub(super) fn collapses(&self) -> Vec<Found> {
         let scenario = self.scenario();
-        let outsets = self.simulation.state.outset.0.get(self.copies.start as usize..self.copies.end as usize);
-        let Some(outsets) = outsets.filter(|_| !self.crowd.is_empty()) else { return Vec::new() };
-        let found = |(n, column): (usize, usize)| {
-            let column = &scenario.columns[column];
-            let then = outsets.iter().fold(Sums::default(), |sums, copy| sums.and(copy[n].0));
-            let now = Sums::of(self.crowd.iter().map(|agent| column.get(agent.record())));
-            let has_collapsed = now.deviation() < scenario.vigilance.collapse_spread * then.deviation();
+        let found = |(n, (column, now)): (usize, (&Column, &Moments))| {
+            let then = self.outsets().iter().fold(Sums::default(), |sums, copy| sums.and(copy[n].0));
+            let spread = now.deviation(Moments::OUTCOME);
+            let has_collapsed = spread < scenario.vigilance.collapse_spread * then.deviation();
             (then.deviation() >= LEAST_SPREAD && has_collapsed).then(|| Found {
                 kind: "personality_collapse",
                 subject: column.name.clone(),
                 count: self.agents,
                 message: format!(
-                    "agents have grown alike in `{}`: its standard deviation fell from {:.3} to {:.3}, and its mean went from {:.2} to {:.2}",
+                    "agents have grown alike in `{}`: its standard deviation fell from {:.3} to {spread:.3}, and its mean went from {:.2} to {:.2}",
                     column.name,
                     then.deviation(),
-                    now.deviation(),
                     then.mean(),
-                    now.mean()
+                    now.mean(Moments::OUTCOME)
                 ),
                 hint: "Everyone is pushed the same way, and nothing pushes back. Weaken the stimulus or the effect, or lower `elasticity`.",
-                witnesses: outsets[0][n].1.iter().map(|&id| self.as_it_is(&self.crowd[id])).collect(),
+                witnesses: self.extremes(n),
             })
         };
-        trait_columns(scenario).into_iter().enumerate().filter_map(found).collect()
+        trait_columns(scenario).zip(&self.totals.traits).enumerate().filter_map(found).collect()
     }
 
-    /// Of the Big Five that the file gives to a group or reads in a formula.
     pub(super) fn inert_traits(&self) -> Vec<Found> {
-        let scenario = self.scenario();
-        let columns = TRAITS.map(|name| scenario.columns.index_of(name));
-        let is_read =
-            columns.map(|n| scenario.inputs().any(|input| matches!(input, Input::Of(_, Trait::Column(it)) if it == n)));
-        let is_given = [0, 1, 2, 3, 4].map(|n| scenario.groups.iter().any(|group| group.traits.given[n]));
-        let layers = &self.simulation.plan.layers;
+        /// A smaller group could hide even a strong effect.
+        const ENOUGH: f32 = 100.0;
+        let (scenario, layers, effects) = (self.scenario(), &self.simulation.plan.layers, &self.totals.effects);
+        if effects.is_empty() || self.ticks < scenario.think_ticks {
+            return Vec::new();
+        }
         let has_models = layers.emotions
             || layers.plans
             || layers.seeks_mood
@@ -108,18 +113,13 @@ impl Evidence<'_> {
             || scenario.responses.is_some()
             || scenario.actions.iter().any(|action| action.factors.is_some())
             || scenario.inputs().any(|input| input == Input::DesiredEnergy);
-        let suspects = Vec::from_iter((0..TRAITS.len()).filter(|&n| is_given[n] || is_read[n]));
-        if suspects.is_empty() || self.ticks < scenario.think_ticks {
-            return Vec::new();
-        }
-        let effects = Effects::of(scenario, self.crowd);
-        let found = |n: usize| {
-            let is_unused = !is_read[n] && !has_models;
-            let (spread, may_matter) = effects.of_trait(n);
-            let by_trait = |a: &&Agent, b: &&Agent| {
-                a.column(columns[n]).partial_cmp(&b.column(columns[n])).unwrap_or(std::cmp::Ordering::Equal)
-            };
-            let ends = self.crowd.iter().min_by(by_trait).into_iter().chain(self.crowd.iter().max_by(by_trait));
+        let found = |(n, is_read): (usize, bool)| {
+            let (terms, groups) = (Moments::OF_TRAIT[n], &effects[..scenario.groups.len()]);
+            let spread = groups.iter().map(|group| group.deviation(terms[0])).fold(0.0, f64::max);
+            let may_matter =
+                groups.iter().any(|group| group.count < ENOUGH && group.deviation(terms[0]) >= LEAST_SPREAD)
+                    || effects.iter().any(|effect| terms.iter().any(|&term| goes_with(effect, term)));
+            let is_unused = !is_read && !has_models;
             let why = if is_unused {
                 "no formula reads it".to_owned()
             } else {
@@ -131,79 +131,18 @@ impl Evidence<'_> {
                 count: self.agents,
                 message: format!("`{}` varies, with a standard deviation of {spread:.2}, but {why}", TRAITS[n]),
                 hint: "Give it a say in a `score` or an effect, large enough to change which action wins.",
-                witnesses: ends.take(WITNESSES as usize).map(|agent| self.as_it_is(agent)).collect(),
+                witnesses: self.extremes(n),
             })
         };
-        suspects.into_iter().filter_map(found).collect()
+        suspects(scenario).filter_map(found).collect()
     }
 }
 
-/// Sums for the correlations, within groups, of each trait and of its square with everything that became of an agent.
-struct Effects {
-    groups: Vec<Vec<Pairing>>,
-}
-
-/// Of one outcome in one group: its sums, and those of each term with their products with it.
-#[derive(Clone, Default)]
-struct Pairing {
-    outcome: Sums,
-    terms: [(Sums, f64); 2 * TRAITS.len()],
-}
-
-impl Effects {
-    fn of(scenario: &Scenario, crowd: &[Agent]) -> Self {
-        /// More would only find effects too small to matter. They are taken evenly from all.
-        const MOST: usize = 50_000;
-        let traits = TRAITS.map(|name| scenario.columns.named(name));
-        let layers = [Layer::Mood, Layer::Emotion, Layer::Intensity, Layer::Variables];
-        let felt = Vec::from_iter(
-            scenario.columns.iter().filter(|column| layers.contains(&column.layer) && !column.holds_agent),
-        );
-        let outcomes = 2 * scenario.actions.len() + felt.len() + 2;
-        let mut groups = vec![Vec::new(); scenario.groups.len()];
-        for agent in crowd.iter().step_by(crowd.len().div_ceil(MOST).max(1)) {
-            let values = traits.map(|column| column.get(agent.record()));
-            let did = agent.chosen().iter().map(|&times| Some(f64::from(times))).chain(shares(scenario, agent));
-            let became = felt
-                .iter()
-                .map(|column| Some(column.get(agent.record())))
-                .chain([Some(agent.walked()), agent.left_at()]);
-            let group = &mut groups[agent.group_number()];
-            group.resize(outcomes, Pairing::default());
-            for (pairing, outcome) in
-                group.iter_mut().zip(did.chain(became)).filter_map(|(pairing, it)| Some((pairing, it?)))
-            {
-                pairing.outcome = pairing.outcome.and(Sums([1.0, outcome, outcome * outcome]));
-                let terms = values.iter().flat_map(|value| [*value, (value - 0.5).powi(2)]);
-                for ((sums, products), term) in pairing.terms.iter_mut().zip(terms) {
-                    (*sums, *products) = (sums.and(Sums([1.0, term, term * term])), *products + term * outcome);
-                }
-            }
-        }
-        Self { groups }
-    }
-
-    /// Its greatest standard deviation in a group, and whether in any group something goes with it, or might.
-    fn of_trait(&self, n: usize) -> (f64, bool) {
-        /// In standard errors. Among a few hundred comparisons, chance passes this about once in fifty runs.
-        const BEYOND_CHANCE: f64 = 4.0;
-        /// A smaller group could hide even a strong effect.
-        const ENOUGH: f64 = 100.0;
-        let pairings = || self.groups.iter().flatten();
-        // Every agent has the first outcome.
-        let mut whole_groups = self.groups.iter().filter_map(|group| Some(group.first()?.terms[2 * n].0));
-        let may_hide = whole_groups.any(|sums| sums.0[0] < ENOUGH && sums.deviation() >= LEAST_SPREAD);
-        let is_felt = |Pairing { outcome, terms }: &Pairing| {
-            terms[2 * n..][..2].iter().any(|&(term, products)| {
-                let (count, spreads) = (outcome.0[0], outcome.deviation() * term.deviation());
-                let covariance = products / count - outcome.mean() * term.mean();
-                let varies = outcome.deviation() > 1e-6 * outcome.mean().abs() && term.deviation() > 1e-6;
-                varies && covariance.abs() * count.sqrt() > BEYOND_CHANCE * spreads
-            })
-        };
-        (
-            pairings().map(|pairing| pairing.terms[2 * n].0.deviation()).fold(0.0, f64::max),
-            may_hide || pairings().any(is_felt),
-        )
-    }
+/// Whether the outcome is correlated with a term.
+fn goes_with(moments: &Moments, term: usize) -> bool {
+    /// In standard errors. Among a few hundred comparisons, chance passes this about once in fifty runs.
+    const BEYOND_CHANCE: f64 = 4.0;
+    let [of_outcome, of_term] = [Moments::OUTCOME, term].map(|term| moments.deviation(term));
+    let varies = of_outcome > 1e-6 * moments.mean(Moments::OUTCOME).abs() && of_term > 1e-6;
+    varies && moments.covariance(term).abs() * f64::from(moments.count).sqrt() > BEYOND_CHANCE * of_outcome * of_term
 }

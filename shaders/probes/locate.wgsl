@@ -1,0 +1,25 @@
+// Bodies are in cell order. This notes where each is, for the kernels that go by an agent's index.
+// Reads: moved. Writes: slots.
+
+/// In id order. That of an agent with no body is stale.
+@group(0) @binding(24) var<storage, read_write> slots: array<u32>;
+
+fn index_in(slot: u32) -> u32 {
+    return index_of(select(0u, moved[slot].copy, MANY_COPIES), moved[slot].id);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn locate(thread: Thread) {
+    let share = share_of(thread, clock.live);
+    for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
+        slots[index_in(slot)] = slot;
+    }
+}
+
+fn is_in_world(mind: Mind) -> bool {
+    return mind.stage != STAGE_LEFT && mind.stage != STAGE_TO_COME;
+}
+
+fn walked_by(index: u32, mind: Mind) -> f32 {
+    return select(bitcast<f32>(mind.subject), moved[slots[index]].walked, is_in_world(mind));
+}

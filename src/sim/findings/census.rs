@@ -1,0 +1,129 @@
+//! Has the GPU reduce the agents to the moments that the findings about traits are judged by.
+
+use std::ops::Range;
+
+use wgpu::BufferUsages;
+
+use super::traits::{suspects, trait_columns};
+use crate::{
+    columns::{Column, Kind, Layer},
+    error::Result,
+    gpu::dispatch,
+    layout::{constants::*, records::records},
+    passes::{CENSUS, Each},
+    scenario::{MAX_ACTIONS, Scenario},
+    sim::Simulation,
+};
+
+/// More agents would only find effects too small to matter. They are taken evenly from all.
+const MOST_AGENTS: u32 = 50_000;
+/// Those of the largest scenario then fit one binding of the default size.
+const MOST_STRIPS: u32 = 64;
+
+records! {
+    Census {
+        counted: [u32; MAX_ACTIONS / 32],
+        first: u32,
+        stride: u32,
+        agents: u32,
+        strips: u32,
+        groups: u32,
+        outcomes: u32,
+        spare: [u32; 2],
+    }
+    Sought { kind: u32, at: u32, pole: f32 }
+    Moments { means: [f32; 12], squares: [f32; 12], products: [f32; 12], count: f32, spare: [f32; 3] }
+}
+
+impl Moments {
+    /// The terms of each of the Big Five: itself, and its square.
+    pub const OF_TRAIT: [[usize; 2]; 5] = [[0, 4], [1, 5], [2, 6], [3, 7], [8, 9]];
+    pub const OUTCOME: usize = 10;
+
+    pub fn mean(&self, term: usize) -> f64 {
+        self.means[term].into()
+    }
+
+    pub fn deviation(&self, term: usize) -> f64 {
+        f64::from(self.squares[term] / self.count.max(1.0)).sqrt()
+    }
+
+    /// With the outcome.
+    pub fn covariance(&self, term: usize) -> f64 {
+        (self.products[term] / self.count.max(1.0)).into()
+    }
+}
+
+/// Either is empty if the scenario gives no cause to look.
+#[derive(Default)]
+pub(in crate::sim) struct Totals {
+    /// For each of the traits' columns, with that as the outcome.
+    pub(super) traits: Vec<Moments>,
+    /// For each thing that became of agents, in each group.
+    pub(super) effects: Vec<Moments>,
+}
+
+fn of_column(kind: u32, column: &Column) -> Sought {
+    Sought { kind, at: column.word as u32, pole: if let Kind::Pole { sign, .. } = column.kind { sign } else { 0.0 } }
+}
+
+/// Every agent has the first.
+fn effects(scenario: &Scenario) -> impl Iterator<Item = Sought> {
+    let plain = |kind, at| Sought { kind, at, pole: 0.0 };
+    let layers = [Layer::Mood, Layer::Emotion, Layer::Intensity, Layer::Variables];
+    let felt = scenario.columns.iter().filter(move |column| layers.contains(&column.layer) && !column.holds_agent);
+    let did = (0..scenario.actions.len() as u32).flat_map(move |n| [plain(OUTCOME_CHOSEN, n), plain(OUTCOME_SHARE, n)]);
+    let fared = [plain(OUTCOME_WALKED, 0), plain(OUTCOME_LEFT_AT, 0)];
+    fared.into_iter().chain(did).chain(felt.map(|column| of_column(OUTCOME_FELT, column)))
+}
+
+impl Simulation {
+    pub(in crate::sim) fn census(&self, copies: Range<u32>) -> Result<Totals> {
+        let (Self { gpu, scenario, .. }, per_copy) = (self, self.scenario.agents_per_copy());
+        let mut sought = Vec::new();
+        if scenario.emotions.is_some()
+            || scenario.responses.is_some()
+            || trait_columns(scenario).any(Column::is_writable)
+        {
+            sought.extend(trait_columns(scenario).map(|column| of_column(OUTCOME_TRAIT, column)));
+        }
+        let traits = sought.len();
+        if suspects(scenario).next().is_some() {
+            sought.extend(effects(scenario));
+        }
+        let all = copies.len() as u32 * per_copy;
+        if !scenario.vigilance.is_on || self.ticks == 0 || sought.is_empty() || all == 0 {
+            return Ok(Totals::default());
+        }
+
+        let (stride, groups) = (all.div_ceil(MOST_AGENTS), scenario.groups.len());
+        let mut census = Census {
+            first: copies.start * per_copy,
+            stride,
+            agents: all.div_ceil(stride),
+            strips: all.div_ceil(WORKGROUP).min(MOST_STRIPS),
+            groups: groups as u32,
+            outcomes: sought.len() as u32,
+            ..Census::default()
+        };
+        for (n, action) in scenario.actions.iter().enumerate() {
+            census.counted[n / 32] |= u32::from(action.counted) << (n % 32);
+        }
+        let (strips, each) = (u64::from(census.strips), sought.len() * groups);
+        let moments = gpu.buffer("moments", strips * (each * size_of::<Moments>()) as u64, BufferUsages::empty());
+        let own = [
+            ("census", &gpu.filled("census", bytemuck::bytes_of(&census), BufferUsages::UNIFORM)),
+            ("sought", &gpu.filled("sought", bytemuck::cast_slice(&sought), BufferUsages::empty())),
+            ("moments", &moments),
+        ];
+        let kernels = [
+            self.locate()?,
+            self.tool(("sum_strips", CENSUS, Each::Threads(strips * sought.len() as u64)), "", &own)?,
+            self.tool(("merge_strips", CENSUS, Each::Threads(each as u64)), "", &own)?,
+        ];
+        gpu.submit(|encoder| dispatch(encoder, &kernels));
+        let mut totals: Vec<Moments> = gpu.read(&moments, each)?;
+        let effects = totals.split_off(traits * groups);
+        Ok(Totals { traits: totals.into_iter().step_by(groups).collect(), effects })
+    }
+}

@@ -1,0 +1,61 @@
+//! Kernels for use between ticks. Each is compiled when it is first needed.
+
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use wgpu::BufferUsages;
+
+use super::Simulation;
+use crate::{
+    error::Result,
+    gpu::{Kernel, Program},
+    passes::{LOCATE, Step, source::compose},
+};
+
+/// So that a program that keeps asking for other columns does not fill the memory.
+const MOST_KEPT: usize = 32;
+
+#[derive(Default)]
+pub(super) struct Tools {
+    /// The one that was used last comes last.
+    compiled: Mutex<Vec<Tool>>,
+    slots: OnceLock<wgpu::Buffer>,
+}
+
+struct Tool {
+    entry: &'static str,
+    generated: String,
+    program: Program,
+    pipeline: wgpu::ComputePipeline,
+}
+
+impl Simulation {
+    /// `generated` is added to its source, and `own` are its buffers besides the simulation's.
+    pub(super) fn tool(&self, step: Step, generated: &str, own: &[(&str, &wgpu::Buffer)]) -> Result<Kernel> {
+        let (Self { gpu, scenario, plan, state, tools, .. }, (entry, module, each)) = (self, step);
+        let mut compiled = tools.compiled.lock().unwrap_or_else(PoisonError::into_inner);
+        let tool = match compiled.iter().position(|tool| tool.entry == entry && tool.generated == generated) {
+            Some(kept) => compiled.remove(kept),
+            None => {
+                let program = Program::new(gpu, entry, &(compose(module, scenario, plan) + generated))?;
+                Tool { entry, generated: generated.to_owned(), pipeline: program.pipeline(gpu, entry)?, program }
+            }
+        };
+        let slots = || tools.slots.get_or_init(|| gpu.buffer("slots", 4 * plan.agents.max(1), BufferUsages::empty()));
+        let resources = |name: &str| match own.iter().find(|own| own.0 == name) {
+            Some(own) => Some(own.1.as_entire_binding()),
+            None if name == "slots" => Some(slots().as_entire_binding()),
+            None => state.resource(name),
+        };
+        let kernel = tool.program.kernel_of(gpu, entry, tool.pipeline.clone(), each.workgroups(plan), &resources);
+        if compiled.len() == MOST_KEPT {
+            compiled.remove(0);
+        }
+        compiled.push(tool);
+        kernel
+    }
+
+    /// Fills `slots`, by which the kernels after it find an agent's body.
+    pub(super) fn locate(&self) -> Result<Kernel> {
+        self.tool(LOCATE, "", &[])
+    }
+}
