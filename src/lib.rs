@@ -15,6 +15,16 @@
 //! assert_eq!(simulation.summary()?.seconds, 10.0);
 //! # Ok::<(), madding::Error>(())
 //! ```
+//!
+//! A game does not wait. It [submits](Simulation::submit) ticks, [reads](Simulation::read) the columns that it draws
+//! a frame later, and between ticks [injects](Simulation::inject) events, [steers](Simulation::steer) its player,
+//! [sets](Simulation::set) variables, and [adds](Simulation::add_agents) and [removes](Simulation::remove_agents) agents.
+//!
+//! # Features
+//!
+//! - `viewer`, on by default, is the window of the `madding` command. A program has no use for it.
+//! - `host-device` adds `Device::of_host` and `Simulation::instance_buffer`, with which the crowd runs on a game's own
+//!   wgpu device and never leaves it. It re-exports `wgpu`, and follows its major version.
 #![warn(missing_docs)]
 // What only the viewer calls is checked in builds that have it.
 #![cfg_attr(not(feature = "viewer"), allow(dead_code))]
@@ -24,6 +34,7 @@ mod cli;
 mod columns;
 mod diagnostic;
 mod error;
+mod face;
 mod files;
 mod formula;
 mod gpu;
@@ -43,10 +54,13 @@ pub mod unstable;
 mod viewer;
 mod world;
 
+#[cfg(feature = "host-device")]
+pub use wgpu;
+
 pub use error::{Error, ErrorKind};
-pub use gpu::Adapter;
+pub use gpu::{Adapter, Device};
 pub use scenario::{Overrides, Scenario};
 pub use sim::{
-    ActionCounts, Agent, Agents, Correlation, Example, Finding, GoalCounts, Health, Simulation, Snapshot, Summary,
-    TickTimes, Verdict,
+    ActionCounts, Agent, Agents, Correlation, Example, Finding, GoalCounts, Health, Pending, Simulation, Snapshot,
+    Summary, Table, TickTimes, Verdict,
 };

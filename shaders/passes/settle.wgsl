@@ -232,15 +232,7 @@ fn take_exit(slot: u32) {
         count_for_goal(me, REACHED);
     }
     end_action(me, COMPLETED);
-    set_stage(me.index, STAGE_LEFT);
-    set_ends(me.index, clock.tick);
-    set_mark_x(me.index, me.position.x);
-    set_mark_y(me.index, me.position.y);
-    set_subject(me.index, bitcast<u32>(moved[slot].walked));
-    moved[slot].goal |= GONE;
-    if HAS_PARTNERS {
-        publish(me.index, me.position, NO_PARTNER | STATUS_GONE, 0u);
-    }
+    depart(me, clock.tick);
 }
 
 /// Runs over every body, so that one that reaches an exit is out of the way at once.

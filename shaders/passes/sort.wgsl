@@ -31,7 +31,7 @@ struct DueList {
 
 fn take_ticket(slot: u32) -> Ticket {
     var ticket = Ticket(NONE, 0u);
-    if !HAS_EXITS || (moved[slot].errand.x & GONE) == 0u {
+    if (moved[slot].errand.x & GONE) == 0u {
         ticket.key = wrapped_key(sort_cell(bitcast<vec2f>(moved[slot].pose.xy)));
         if MANY_COPIES {
             ticket.key += moved[slot].errand.w * config.sort_keys;

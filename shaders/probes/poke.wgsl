@@ -1,9 +1,11 @@
-// Lets an event happen between ticks, to everyone in a circle or to one agent.
+// Lets an event happen between ticks, to everyone in its own scene or in a circle, or to one agent.
 // Reads: moved, bodies. Writes: each agent's own mood, variables, expression and published record.
 
 struct Poke {
     centre: vec2f,
+    /// Below 0 for the event's own scene.
     radius: f32,
+    /// NONE for all.
     copy: u32,
     /// Added to the mood.
     pleasantness: f32,
@@ -18,14 +20,23 @@ struct Poke {
 
 @group(0) @binding(16) var<uniform> poke: Poke;
 
-fn poke_one(slot: u32) {
-    var me = load_agent(slot, index_of(poke.copy, moved[slot].id), 0.0);
+fn poke_one(slot: u32, copy: u32) {
+    var me = load_agent(slot, index_of(copy, moved[slot].id), 0.0);
     let event = select(poke.event, event_of_answer(me.mind), poke.event == NONE);
-    if event != NONE && includes(rules.events[event].scene.groups, me.mind) {
+    if event != NONE {
+        let scene = rules.events[event].scene;
+        var it = somewhere(0u, distance(me.position, poke.centre));
+        var source = poke.centre;
+        if poke.radius < 0.0 {
+            it = scene_subject(me, scene);
+            source = source_of(scene, me.position);
+        }
+        if (poke.event != NONE && !includes(scene.groups, me.mind)) || (poke.radius < 0.0 && it.distance > scene.radius) {
+            return;
+        }
         me.nearby = count_nearby(me);
-        let it = somewhere(0u, distance(me.position, poke.centre));
         let outcome = event_outcome(event, me, it, stream_key(me.key, STREAM_POKE, clock.tick));
-        me.mind = after_outcome(me, rules.events[event], outcome, poke.centre);
+        me.mind = after_outcome(me, rules.events[event], outcome, source);
     }
     me.mind.pleasantness += poke.pleasantness;
     me.mind.energy += poke.energy;
@@ -40,9 +51,10 @@ fn poke_one(slot: u32) {
 fn poke_crowd(thread: Thread) {
     let share = share_of(thread, clock.live);
     for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
-        let in_circle = distance(moved[slot].position, poke.centre) <= poke.radius;
-        if select(moved[slot].id == poke.only, in_circle, poke.only == NONE) && is_present_in(slot, poke.copy) {
-            poke_one(slot);
+        let copy = select(poke.copy, select(0u, moved[slot].copy, MANY_COPIES), poke.copy == NONE);
+        let in_circle = poke.radius < 0.0 || distance(moved[slot].position, poke.centre) <= poke.radius;
+        if select(moved[slot].id == poke.only, in_circle, poke.only == NONE) && is_present_in(slot, copy) {
+            poke_one(slot, copy);
         }
     }
 }

@@ -70,11 +70,11 @@ fn tally_for(me: Agent, counter: u32) {
 }
 
 fn has_left(mind: Mind) -> bool {
-    return HAS_EXITS && mind.stage == STAGE_LEFT;
+    return mind.stage == STAGE_LEFT;
 }
 
 fn is_present_in(slot: u32, copy: u32) -> bool {
-    return (!MANY_COPIES || moved[slot].copy == copy) && (!HAS_EXITS || (moved[slot].goal & GONE) == 0u);
+    return (!MANY_COPIES || moved[slot].copy == copy) && (moved[slot].goal & GONE) == 0u;
 }
 
 /// In seconds.
@@ -138,6 +138,19 @@ fn begin_service(index: u32, mind: Mind, ticks_waited: u32) {
 fn leave_line(me: Agent) {
     if is_in_line(me.mind) {
         set_common_word(spot_record(me.copy, me.mind.subject) + RECORD_CHANGED, 1u);
+    }
+}
+
+/// Takes one that has no action out of the world. The next sort drops its body.
+fn depart(me: Agent, tick: u32) {
+    set_stage(me.index, STAGE_LEFT);
+    set_ends(me.index, tick);
+    set_mark_x(me.index, me.position.x);
+    set_mark_y(me.index, me.position.y);
+    set_subject(me.index, bitcast<u32>(moved[me.slot].walked));
+    moved[me.slot].goal |= GONE;
+    if HAS_PARTNERS {
+        publish(me.index, me.position, NO_PARTNER | STATUS_GONE, 0u);
     }
 }
 

@@ -8,7 +8,8 @@ use glam::DVec2;
 use crate::{
     error::{Error, Result},
     gpu::Gpu,
-    render::{Framing, Look},
+    render::{Framing, Studio},
+    report::Trajectory,
     scenario::{MAX_SECONDS, Overrides, Scenario},
     sim::{Simulation, Snapshot, Start},
     sweep::Axis,
@@ -68,7 +69,7 @@ pub(super) struct Run {
     #[arg(long, value_name = "SECONDS", requires = "save", allow_negative_numbers = true, value_parser = |text: &str| number(text, 0.1, MAX_SECONDS))]
     pub checkpoint: Option<f64>,
     /// Also write trajectory.txt, as PedPy reads it, with this many frames a second
-    #[arg(long, value_name = "HZ", requires = "out", allow_negative_numbers = true, value_parser = |text: &str| number(text, 0.001, 100.0))]
+    #[arg(long, value_name = "HZ", requires = "out", allow_negative_numbers = true, value_parser = |text: &str| number(text, *Trajectory::RATES.start(), *Trajectory::RATES.end()))]
     pub trajectory: Option<f64>,
     /// Also write faces.csv: these agents' faces over time, as ARKit's 52 blendshapes
     #[arg(long, value_name = "ID,ID", requires = "out", value_delimiter = ',')]
@@ -154,7 +155,7 @@ pub(super) struct Render {
     #[arg(long, value_name = "TIMES", requires = "until", value_parser = |text: &str| number(text, 0.01, MAX_SECONDS))]
     pub speed: Option<f64>,
     /// The picture's height [default: 1000; 600 for an animation]
-    #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(400..=2300))]
+    #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(i64::from(*Studio::HEIGHTS.start())..=i64::from(*Studio::HEIGHTS.end())))]
     pub height: Option<u32>,
     /// The picture to write: FILE.png, or with --until FILE.gif
     #[arg(long, value_name = "FILE")]
@@ -191,21 +192,13 @@ pub(super) struct Sight {
     #[arg(long, value_name = "X,Y", alias = "centre", allow_hyphen_values = true, value_parser = point)]
     center: Option<DVec2>,
     /// How far to zoom in [default: 1, which fits the whole map]
-    #[arg(long, value_name = "TIMES", value_parser = |text: &str| number(text, 0.1, 10_000.0))]
+    #[arg(long, value_name = "TIMES", value_parser = |text: &str| number(text, *Framing::ZOOMS.start(), *Framing::ZOOMS.end()))]
     zoom: Option<f64>,
 }
 
 impl Sight {
     pub fn framing(&self, scenario: &Scenario) -> Result<Framing> {
-        let look = Look::parse(scenario, self.layer.as_deref().unwrap_or("mood"), self.color.as_deref())?;
-        let [x0, y0, x1, y1] = scenario.world.bounds();
-        if let Some(centre) =
-            self.center.filter(|centre| !((x0..=x1).contains(&centre.x) && (y0..=y1).contains(&centre.y)))
-        {
-            return Err(Error::input(format!("{},{} is outside the world", centre.x, centre.y))
-                .help(format!("give a `--center` from {x0},{y0} to {x1},{y1}")));
-        }
-        Ok(Framing { look, centre: self.center, zoom: self.zoom.unwrap_or(1.0) as f32 })
+        Framing::parse(scenario, self.layer.as_deref(), self.color.as_deref(), self.center, self.zoom)
     }
 }
 

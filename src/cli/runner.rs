@@ -10,7 +10,7 @@ use super::{Exit, progress_bar};
 use crate::{
     error::Result,
     report::Recorder,
-    sim::{Profile, Simulation},
+    sim::{Profile, Simulation, Stretch},
     text::thousands,
 };
 
@@ -53,8 +53,6 @@ impl Runner {
         end: u32,
         mut visit: impl FnMut(&Simulation) -> Result<u32>,
     ) -> Result<bool> {
-        /// In seconds of wall time. Each stop lets the GPU run dry.
-        const STRETCH: f64 = 0.25;
         let first = simulation.ticks();
         let bar = progress_bar(end - first, "");
         bar.set_message(
@@ -63,7 +61,7 @@ impl Runner {
         // For tests of what a failure of the GPU leaves behind.
         let doom =
             std::env::var("MADDING_LOSE_DEVICE_AT_TICK").ok().and_then(|tick| tick.parse().ok()).unwrap_or(u32::MAX);
-        let (mut stride, mut read_at) = (1, Instant::now());
+        let (mut stretch, mut read_at) = (Stretch::default(), Instant::now());
         loop {
             let now = simulation.ticks();
             let stops = [visit(simulation)?, self.timed.start, doom].into_iter().filter(|&tick| tick > now);
@@ -75,20 +73,17 @@ impl Runner {
                 return Ok(now == end);
             }
             // It is all that is left of the run if the GPU fails.
-            if read_at.elapsed().as_secs_f64() > STRETCH || now == doom {
+            if read_at.elapsed().as_secs_f64() > Stretch::SECONDS || now == doom {
                 simulation.take_reading()?;
                 read_at = Instant::now();
             }
             if now == doom {
                 simulation.gpu.device.destroy();
             }
-            let (began, ticks) = (Instant::now(), stride.min(stop - now));
             if self.timed.contains(&now) {
                 self.profile.step(simulation)?;
             } else {
-                simulation.step(ticks)?;
-                stride = ((STRETCH * f64::from(ticks) / began.elapsed().as_secs_f64()) as u32)
-                    .clamp(1, stride.saturating_mul(4));
+                stretch.run(simulation, stop)?;
             }
             bar.set_position((simulation.ticks() - first).into());
         }

@@ -41,11 +41,14 @@ fn run_batches(sweep: &mut Sweep, adapter: Option<&str>, mut begun: usize, runs:
         let gpu = kept.take().map_or_else(|| Gpu::open(adapter, None), Ok)?;
         let name = sweep.name_of(batch);
         let mut runner = Runner { label: Some(format!("{begun} of {runs} runs; {name}")), ..Runner::default() };
-        match sweep.run(batch, &gpu, &mut |simulation, end| runner.run(simulation, end))? {
+        let outcomes =
+            sweep.job(batch).and_then(|job| job.run(&gpu, &mut |simulation, end| runner.run(simulation, end)));
+        match &outcomes {
             // The next gets a new device, in case this one is lost.
-            Some(error) => complain(&error.prefixed(format!("{name} failed with seed {}", batch.seeds[0]))),
-            None => kept = Some(gpu),
+            Err(error) => complain(&error.clone().prefixed(format!("{name} failed with seed {}", batch.seeds[0]))),
+            Ok(_) => kept = Some(gpu),
         }
+        sweep.record(batch, outcomes)?;
         begun += batch.seeds.len();
     }
     Ok(())

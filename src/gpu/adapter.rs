@@ -27,7 +27,10 @@ impl std::fmt::Display for Adapter {
 
 impl Adapter {
     pub(super) fn describe(adapter: &wgpu::Adapter) -> Self {
-        let info = adapter.get_info();
+        Self::of(adapter.get_info())
+    }
+
+    pub(super) fn of(info: wgpu::AdapterInfo) -> Self {
         let driver = format!("{} {}", info.driver, info.driver_info).trim().to_owned();
         let software = info.device_type == wgpu::DeviceType::Cpu;
         Self { name: info.name, backend: info.backend.to_string(), driver, software }
@@ -44,7 +47,7 @@ pub(crate) fn instance() -> wgpu::Instance {
 }
 
 /// Best first.
-fn find_all(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
+pub(super) fn find_all(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
     adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
         wgpu::DeviceType::DiscreteGpu => 0,

@@ -1,6 +1,9 @@
 //! The device, and everything that can go wrong with it. It knows nothing of agents.
 
 mod adapter;
+mod device;
+mod download;
+mod lease;
 mod program;
 mod texture;
 mod timer;
@@ -12,6 +15,9 @@ use std::{
 
 pub use adapter::Adapter;
 pub(crate) use adapter::{choose, instance, list_adapters};
+pub use device::Device;
+pub(crate) use download::Download;
+pub use lease::Lease;
 pub(crate) use program::{Kernel, Program, Resources, dispatch};
 pub(crate) use timer::Timing;
 use wgpu::BufferUsages;
@@ -102,10 +108,13 @@ impl Gpu {
     }
 
     pub fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
+        self.poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: None })
+    }
+
+    fn poll(&self, how: wgpu::PollType) -> Result<()> {
         self.check()?;
-        let wait = wgpu::PollType::Wait { submission_index: Some(submission), timeout: None };
         // Polling is the one call that panics on a device error instead of reporting it.
-        let polled = catch_unwind(AssertUnwindSafe(|| self.device.poll(wait)));
+        let polled = catch_unwind(AssertUnwindSafe(|| self.device.poll(how)));
         self.check()?;
         polled.map_err(|_| self.failure("the device stopped answering"))?.map(drop).map_err(|error| self.failure(error))
     }
@@ -127,22 +136,6 @@ impl Gpu {
         size: u64,
         copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
     ) -> Result<Vec<T>> {
-        if size == 0 {
-            return Ok(Vec::new());
-        }
-        let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
-        let staging = self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("staging"),
-            size,
-            usage,
-            mapped_at_creation: false,
-        });
-        let submission = self.submit(|encoder| copy(encoder, &staging));
-        self.check()?;
-        // If the mapping fails, so does asking for the range.
-        staging.map_async(wgpu::MapMode::Read, .., drop);
-        self.wait(submission)?;
-        let bytes = staging.get_mapped_range(..).map_err(|error| self.failure(error))?;
-        Ok(bytemuck::pod_collect_to_vec(&bytes))
+        if size == 0 { Ok(Vec::new()) } else { Download::begin(self, size, copy)?.wait() }
     }
 }

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    scenario::{Action, Decider, Ground, Input, On, Place, Scenario, Statistic, Target},
+    scenario::{Action, Decider, Event, Formula, Ground, Input, On, Place, Scenario, Statistic, Target},
     world::{Form, Grid},
 };
 
@@ -88,6 +88,8 @@ pub(crate) struct Layers {
     pub tallies: bool,
     pub crowds: bool,
     pub arrivals: bool,
+    /// Whether arrivals, or events that are injected, look at what the last tick's sort left.
+    pub keeps_sort: bool,
     /// Whether any action chooses among several areas.
     pub among: bool,
     pub waypoints: bool,
@@ -138,6 +140,8 @@ impl Layers {
             || scenario.attention.is_some()
             || scenario.emotions.is_some()
             || scenario.events.iter().any(|event| event.told.is_some());
+        let arrivals = scenario.groups.iter().any(|group| group.arrivals.is_some());
+        let mut of_events = scenario.events.iter().flat_map(Event::formulas).flat_map(Formula::inputs);
         let fades = scenario.groups.iter().any(|group| !group.rates.is_empty())
             || scenario.tie_variables.iter().any(|variable| variable.course.rate != 0.0)
             || scenario.signals.iter().any(|signal| signal.lasts.is_some());
@@ -154,7 +158,8 @@ impl Layers {
             obscure: !scenario.obscure.is_empty(),
             tallies: !scenario.lines.is_empty(),
             crowds: any(&|action| action.weighs(Input::Ahead)),
-            arrivals: scenario.groups.iter().any(|group| group.arrivals.is_some()),
+            arrivals,
+            keeps_sort: arrivals || of_events.any(|&input| input == Input::Nearby),
             among: any(&|action| matches!(action.target, Target::Among(_))),
             waypoints: scenario.waypoints.is_some(),
             attention: scenario.attention.is_some(),

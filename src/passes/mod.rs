@@ -2,6 +2,7 @@
 //! This says what it builds on and how many threads it takes.
 
 mod behaviour;
+pub(crate) mod cells;
 mod compiler;
 mod mind;
 mod responses;
@@ -163,6 +164,10 @@ pub(crate) const QUERY: Module = &[Part::Mind, source::EXPRESSION, shader!("prob
 const SLOTS: Part = shader!("probes/locate.wgsl");
 pub(crate) const LOCATE: Step = ("locate", &[Part::Mind, SLOTS], Each::BodyShare);
 pub(crate) const CENSUS: Module = &[Part::Mind, SLOTS, shader!("probes/census.wgsl")];
+pub(crate) const TABLE: Module = &[Part::Mind, source::EXPRESSION, SLOTS, shader!("probes/table.wgsl")];
+pub(crate) const EDIT: Module = &[Part::Mind, SLOTS, shader!("passes/express.wgsl"), shader!("probes/edit.wgsl")];
+pub(crate) const INJECT: Module =
+    &[Part::Mind, Part::Generated(behaviour::tendings), shader!("passes/tend.wgsl"), shader!("probes/inject.wgsl")];
 pub(crate) const POKE: Module = &[
     Part::Mind,
     source::CELLS,

@@ -82,7 +82,6 @@ pub(crate) fn compose(parts: &[Part], scenario: &Scenario, plan: &Plan) -> Strin
         ("ATTENDS", layers.attention),
         ("GOES_TO_SPOTS", layers.spots),
         ("GOES_TO_AREAS", layers.areas),
-        ("HAS_EXITS", layers.exits),
         ("HAS_PARTNERS", layers.partners),
         ("SEEKS_MOOD", layers.seeks_mood),
         ("DRAWS_LOTS", layers.draws_lots),

@@ -1,6 +1,6 @@
 //! Lays out a finished picture: the map, and beside it a title, the legends and a close-up.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::RangeInclusive};
 
 use glam::{DVec2, UVec2, Vec2, vec2};
 
@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     error::Result,
+    scenario::Scenario,
     sim::{Agents, Simulation},
     text::thousands,
 };
@@ -27,6 +28,23 @@ pub(crate) struct Framing {
     pub centre: Option<DVec2>,
     /// 1 fits the whole map.
     pub zoom: f32,
+}
+
+impl Framing {
+    pub const ZOOMS: RangeInclusive<f64> = 0.1..=10_000.0;
+
+    /// From the options of the same names.
+    pub fn parse(
+        scenario: &Scenario,
+        layer: Option<&str>,
+        colour: Option<&str>,
+        centre: Option<DVec2>,
+        zoom: Option<f64>,
+    ) -> Result<Self> {
+        let look = Look::parse(scenario, layer.unwrap_or("mood"), colour)?;
+        centre.map_or(Ok(()), |centre| scenario.world.check_inside(centre, "`--center`"))?;
+        Ok(Self { look, centre, zoom: zoom.unwrap_or(1.0) as f32 })
+    }
 }
 
 impl Default for Framing {
@@ -46,6 +64,8 @@ pub(crate) struct Studio {
 }
 
 impl Studio {
+    pub const HEIGHTS: RangeInclusive<u32> = 400..=2300;
+
     /// The close-up is of what is liveliest now. `height` is in pixels.
     pub fn new(simulation: &Simulation, framing: Framing, height: u32) -> Result<Self> {
         let (gpu, world, unit) = (&simulation.gpu, &simulation.scenario.world, height as f32 / HEIGHT);

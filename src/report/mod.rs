@@ -1,5 +1,6 @@
 //! Writes a run's results: files for programs, and a page and a few lines for people.
 
+mod agent_columns;
 mod chart;
 mod console;
 mod faces;
@@ -13,6 +14,7 @@ mod transcript;
 
 use std::path::Path;
 
+pub(crate) use agent_columns::{Cell, agent_columns};
 pub(crate) use chart::{Chart, Series, axis_label};
 pub(crate) use console::describe;
 pub(crate) use faces::Faces;

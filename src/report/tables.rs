@@ -6,11 +6,11 @@ use std::{
     io::{self, Write},
 };
 
+use super::{Cell, agent_columns};
 use crate::{
-    columns::{ARRIVES, Layer, purpose::EPISODES},
     error::Result,
     layout::constants::*,
-    scenario::{DISTANCES, Scenario, TIMELINE},
+    scenario::{Scenario, TIMELINE},
     sim::{Agents, Sample},
 };
 
@@ -56,66 +56,17 @@ fn rounded(value: f64, places: i32) -> f64 {
 }
 
 pub(super) fn agents(out: &mut dyn Write, agents: &Agents) -> csv::Result<()> {
-    let scenario = agents.scenario;
-    let in_layers = |layers: &[Layer]| {
-        Vec::from_iter((0..scenario.columns.len()).filter(|&n| layers.contains(&scenario.columns[n].layer)))
-    };
-    let (first, last) = (
-        in_layers(&[Layer::Personality, Layer::Mood]),
-        in_layers(&[
-            Layer::Expression,
-            Layer::Factors,
-            Layer::Emotion,
-            Layer::Facets,
-            Layer::Temperament,
-            Layer::Tags,
-            Layer::Roused,
-            Layer::Intensity,
-            Layer::Variables,
-            Layer::Signals,
-        ]),
-    );
-    let own = in_layers(&[Layer::Spots]);
-    let arrives = scenario.columns.find(ARRIVES).is_some();
-    let name = |&column: &usize| scenario.columns[column].name.clone();
-    let header = (["id", "copy", "group", "x", "y", "walked", "left_at", "action"].map(String::from).into_iter())
-        .chain(first.iter().map(name))
-        .chain(scenario.actions.iter().map(|action| format!("chosen_{}", action.name)))
-        .chain(last.iter().map(name))
-        .chain(own.iter().flat_map(|column| ["x", "y"].map(|axis| format!("{}.{axis}", name(column)))))
-        .chain(arrives.then(|| "arrived_at".to_owned()))
-        .chain(scenario.waypoints.as_ref().map(|_| "waypoints.visited".to_owned()))
-        .chain(scenario.decisions.iter().map(|decision| format!("chose.{}", decision.name)))
-        .chain(scenario.episodes.map(|_| "episode".to_owned()))
-        .chain(scenario.goals.first().map(|_| "goal".to_owned()))
-        .chain(DISTANCES.map(String::from));
-    let mut table = Table::new(out, header)?;
+    let columns = agent_columns(agents.scenario);
+    let mut table = Table::new(out, columns.iter().map(|column| column.0.clone()))?;
     for agent in agents.iter() {
-        let [x, y] = agent.position().map(|axis| agent.arrived_at().map(|_| axis));
-        let value = |&column: &usize| agent.column(column).map(|value| value as f32);
-        table.cells([agent.id(), agent.copy()].map(Some))?;
-        table.cells([Some(as_text(agent.group()))])?;
-        table.cells([x, y, Some(agent.walked()), agent.left_at()].map(|value| value.map(|value| rounded(value, 4))))?;
-        table.cells([agent.action().map(as_text)])?;
-        table.cells(first.iter().map(value))?;
-        table.cells(agent.chosen().iter().map(Some))?;
-        table.cells(last.iter().map(value))?;
-        for &column in &own {
-            table.cells([0, 1].map(|axis| agent.own_spot(column).map(|spot| rounded(spot[axis], 4))))?;
+        for (_, cell) in &columns {
+            match cell {
+                Cell::Whole(of) => table.cells([Some(of(&agent))]),
+                Cell::Measured(of) => table.cells([of(&agent).map(|value| rounded(value, 4))]),
+                Cell::Held(column) => table.cells([agent.column(*column).map(|value| value as f32)]),
+                Cell::Named(names, of) => table.cells([of(&agent).map(|n| as_text(names[n]))]),
+            }?;
         }
-        table.cells(arrives.then(|| agent.arrived_at()))?;
-        table.cells(scenario.waypoints.as_ref().map(|_| Some(scenario.columns.visited(agent.record()).count())))?;
-        table.cells(scenario.decisions.iter().map(|decision| {
-            let choice = (scenario.columns[decision.column].bits(agent.record()) as usize).checked_sub(1)?;
-            Some(as_text(&decision.options[choice].name))
-        }))?;
-        let numbered =
-            |field, mask: u32| ((scenario.columns.named(field).bits(agent.record()) & mask) as usize).checked_sub(1);
-        table.cells(scenario.episodes.map(|_| numbered("episode", 7).map(|episode| EPISODES[episode])))?;
-        table.cells(
-            scenario.goals.first().map(|_| numbered("goals", 31).map(|goal| as_text(&scenario.goals[goal].name))),
-        )?;
-        table.cells(agent.distances().map(|mean| mean.map(|mean| rounded(mean, 4))))?;
         table.end_row()?;
     }
     Ok(table.writer.flush()?)

@@ -16,6 +16,8 @@ pub(crate) struct Trajectory {
 }
 
 impl Trajectory {
+    pub const RATES: std::ops::RangeInclusive<f64> = 0.001..=100.0;
+
     /// `start` is in seconds.
     pub fn begin(path: &Path, rate: f64, start: f64) -> Result<Self> {
         let mut draft = Draft::begin(path)?;

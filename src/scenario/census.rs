@@ -11,7 +11,9 @@ use crate::error::{Error, Result};
 pub(crate) const MAX_ACTORS: usize = 8;
 
 pub(super) struct Census {
+    /// With the spares, which are not scaled.
     pub counts: Vec<u64>,
+    pub spares: Vec<u64>,
     pub is_actor: Vec<bool>,
     pub traits: Vec<(Traits, Facets)>,
     /// The population over that in the file, both without the actors.
@@ -20,7 +22,7 @@ pub(super) struct Census {
 
 impl Census {
     pub fn take(entries: &[Entry], wanted: Option<u64>, notes: &mut Vec<String>) -> Result<Self> {
-        let (mut written, mut is_actor, mut all_traits) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut written, mut spares, mut is_actor, mut all_traits) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for entry in entries {
             let table = entry.node.table(&KEYS)?;
             let (traits, facets) =
@@ -28,11 +30,15 @@ impl Census {
             is_actor.push(table.truth_or("actor", false)?);
             written.push(match facets.rows().or(traits.rows()) {
                 _ if is_actor.ends_with(&[true]) => {
-                    table.forbid("count", "is not for an actor, who is one").map(|()| 0)?
+                    ["count", "spare"]
+                        .into_iter()
+                        .try_for_each(|key| table.forbid(key, "is not for an actor, who is one"))?;
+                    0
                 }
                 Some(rows) if table.get("count").is_none() => rows,
                 _ => table.require("count", "count = 100")?.whole(0..=MAX_AGENTS)?,
             });
+            spares.push(table.read("spare", |node| node.whole(0..=MAX_AGENTS))?.unwrap_or(0));
             all_traits.push((traits, facets));
             if is_actor.iter().filter(|&&is_actor| is_actor).count() > MAX_ACTORS {
                 return Err(entry
@@ -45,8 +51,8 @@ impl Census {
         let too_few = || Error::input(format!("the scenario's actors alone are {actors}")).help("use more agents");
         let (counts, growth) =
             scaled(written, wanted.map(|wanted| wanted.checked_sub(actors).ok_or_else(too_few)).transpose()?)?;
-        let counts = counts.into_iter().zip(&is_actor).map(|(count, &is_actor)| count + u64::from(is_actor)).collect();
-        Ok(Self { counts, is_actor, traits: all_traits, growth })
+        let counts = (0..counts.len()).map(|n| counts[n] + spares[n] + u64::from(is_actor[n])).collect();
+        Ok(Self { counts, spares, is_actor, traits: all_traits, growth })
     }
 }
 
@@ -107,10 +113,9 @@ fn inherit(node: &mut Node, model: &Node, merged: &[&str]) {
     let (Value::Table(entries), Value::Table(inherited)) = (&mut node.value, &model.value) else { return };
     // Being an actor is not taken over, and an actor takes over no count.
     let is_actor = entries.iter().any(|own| own.key == "actor" && matches!(own.node.value, Value::Truth(true)));
-    for entry in inherited
-        .iter()
-        .filter(|entry| merged.is_empty() || !(entry.key == "actor" || (is_actor && entry.key == "count")))
-    {
+    for entry in inherited.iter().filter(|entry| {
+        merged.is_empty() || !(entry.key == "actor" || (is_actor && ["count", "spare"].contains(&entry.key.as_str())))
+    }) {
         match entries.iter_mut().find(|own| own.key == entry.key) {
             None => entries.push(entry.clone()),
             // Traits with a source of their own take nothing over.

@@ -29,6 +29,8 @@ pub(crate) struct Event {
     pub told: Option<f64>,
     /// Whether the drama manager says when it happens.
     pub(super) is_drawn: bool,
+    /// Whether it happens only when a program or the viewer says so.
+    pub is_injected: bool,
 }
 
 impl Event {
@@ -86,6 +88,7 @@ impl Event {
             source: table.read("from", |node| scope.scenario.actor_named(node))?,
             told: None,
             is_drawn: false,
+            is_injected: false,
         });
         Ok(Some(events.len() - 1))
     }
@@ -100,7 +103,7 @@ impl Event {
             &[
                 &[
                     "name", "at", "every", "when", "add", "set", "open", "shut", "emit", "stimulus", "from", "told",
-                    "drawn",
+                    "drawn", "injected",
                 ][..],
                 &Scene::KEYS,
             ]
@@ -113,13 +116,22 @@ impl Event {
         table.one_of(&["drawn", "at"]).and_then(|_| table.one_of(&["drawn", "every"]))?;
         let (is_drawn, told) =
             (table.truth_or("drawn", false)?, table.read("told", |node| node.number(think..=MAX_SECONDS))?);
-        let at = at.or(is_drawn.then_some(0.0));
+        let is_injected = table.truth_or("injected", false)?;
+        if is_injected {
+            table.require("name", "name = \"explosion\"")?;
+            let timings = ["at", "every", "when", "drawn", "told"];
+            timings.into_iter().try_for_each(|key| table.forbid(key, "is not for an event that is injected"))?;
+        }
+        let at = at.or(is_drawn.then_some(0.0)).or(is_injected.then_some(f64::INFINITY));
         if told.is_some() {
             table.require("from", "from = \"ACTOR\"")?;
             ["every", "on"].into_iter().try_for_each(|key| table.forbid(key, "is not for an event that is told"))?;
         }
         if at.is_none() && table.get("when").is_none() {
-            return Err(node.site.error("this event never happens").help("add `at = 60`, `every = 60` or a `when`"));
+            return Err(node
+                .site
+                .error("this event never happens")
+                .help("add `at = 60`, `every = 60`, a `when`, or `injected = true`"));
         }
         let doors = door_effects(table, scope)?;
         let (scene, scope) = Scene::read(table, None, if doors.is_empty() { On::Agents } else { On::World }, scope)?;
@@ -148,6 +160,7 @@ impl Event {
             flag: (at.is_none() || told.is_some()).then_some(0),
             told,
             is_drawn,
+            is_injected,
             scene,
             effects,
             emits,

@@ -96,7 +96,7 @@ impl Scenario {
         let bare = |name| (name, String::new());
         add(
             "the size or the order of the group `{}`",
-            &mut self.groups.iter().map(|group| (&*group.name, group.count.to_string())),
+            &mut self.groups.iter().map(|group| (&*group.name, format!("{} {}", group.count, group.spare))),
         );
         add(
             "the spots, the limits or the order of the place `{}`",

@@ -27,9 +27,10 @@ const MAX_COLUMNS: usize = 64;
 /// In metres a second.
 pub(crate) const MAX_SPEED: f64 = 16.0;
 
-pub(super) const KEYS: [&str; 24] = [
+pub(super) const KEYS: [&str; 25] = [
     "like",
     "count",
+    "spare",
     "spawn",
     "arrivals",
     "speed",
@@ -87,6 +88,8 @@ pub(crate) struct Arrivals {
 pub(crate) struct Group {
     pub name: String,
     pub count: u32,
+    /// The last so many of `count` come into the world only when a program adds them.
+    pub spare: u32,
     /// None for anywhere in the largest connected area.
     pub spawn: Option<Where>,
     pub spawn_site: Site,
@@ -138,6 +141,7 @@ impl Group {
         let mut group = Self {
             name: entry.key.clone(),
             count: census.counts[number] as u32,
+            spare: census.spares[number] as u32,
             arrivals: table.read("arrivals", |node| read_arrivals(node, table, census.growth))?,
             traits: census.traits[number].0.clone(),
             facets: census.traits[number].1.clone(),
@@ -235,6 +239,11 @@ impl Group {
         }
         self.start.push((column, start));
         Ok(())
+    }
+
+    /// How many it has that are not spare.
+    pub fn regulars(&self) -> u32 {
+        self.count - self.spare
     }
 
     /// Whether the group has this variable or own spot.

@@ -67,7 +67,7 @@ pub(crate) use inputs::{Formula, Input, Toward, Trait, Who};
 pub(crate) use lines::Line;
 pub(crate) use measures::{MAX_MEASURES, Measure, Statistic, TIMELINE};
 use names::Scope;
-pub(crate) use origin::Origin;
+pub(crate) use origin::{Origin, Recipe};
 pub use overrides::Overrides;
 pub(crate) use places::{Door, LONGEST_QUEUE, Place};
 pub(crate) use planning::{Budget, Goal, MAX_GOALS, MAX_MOVES, Move, Pattern};
@@ -185,7 +185,7 @@ impl Scenario {
         Self::read(&Source::new("scenario", text, ""), overrides)
     }
 
-    /// The number of agents, over all copies.
+    /// The number of agents, over all copies and with the spares.
     pub fn agents(&self) -> u64 {
         u64::from(self.agents_per_copy()) * u64::from(self.copies)
     }
@@ -193,6 +193,21 @@ impl Scenario {
     /// The number of ticks in the scenario's `seconds`.
     pub fn ticks(&self) -> u32 {
         self.ticks_in(self.seconds)
+    }
+
+    /// The length of a tick, in seconds.
+    pub fn tick(&self) -> f64 {
+        self.tick
+    }
+
+    /// Each group's name and the ids that it starts with. The column `group` counts in this order.
+    pub fn groups(&self) -> impl Iterator<Item = (&str, Range<u32>)> {
+        self.first_ids().map(|(first, group)| (group.name.as_str(), first..first + group.count))
+    }
+
+    /// Their names. The column `action` counts in this order.
+    pub fn actions(&self) -> impl Iterator<Item = &str> {
+        self.actions.iter().map(|action| action.name.as_str())
     }
 
     /// What its reader should be told that is no error, such as how many rows of a table were skipped.
@@ -270,7 +285,7 @@ impl Scenario {
 
     /// How many agents of a copy are there from the start.
     pub(crate) fn first_present(&self) -> u32 {
-        self.groups.iter().filter(|group| group.arrivals.is_none()).map(|group| group.count).sum()
+        self.groups.iter().filter(|group| group.arrivals.is_none()).map(Group::regulars).sum()
     }
 
     /// Its name, without a file's folder and extension.
@@ -294,6 +309,11 @@ impl Scenario {
 
     pub(crate) fn agents_per_copy(&self) -> u32 {
         self.groups.iter().map(|group| group.count).sum()
+    }
+
+    /// Of a copy: what `--agents` sets.
+    pub(crate) fn regulars(&self) -> u32 {
+        self.groups.iter().map(Group::regulars).sum()
     }
 
     /// The value of each parameter, copy after copy.
@@ -353,7 +373,7 @@ impl Scenario {
     }
 
     /// A bit for each group that has all these variables.
-    fn groups_with(&self, columns: &[usize]) -> u32 {
+    pub(crate) fn groups_with(&self, columns: &[usize]) -> u32 {
         self.groups
             .iter()
             .enumerate()

@@ -75,8 +75,23 @@ const SPARE_FACTS: [(&str, Input, Type); 5] = [
 ];
 
 /// The fixed columns of `agents.csv`, where variables get columns too; and the words that come before a dot.
-const RESERVED: [&str; 12] =
-    ["id", "copy", "group", "walked", "left_at", "arrived_at", "action", "spot", "place", "world", "tie", "doing"];
+const RESERVED: [&str; 15] = [
+    "id",
+    "copy",
+    "group",
+    "vx",
+    "vy",
+    "present",
+    "walked",
+    "left_at",
+    "arrived_at",
+    "action",
+    "spot",
+    "place",
+    "world",
+    "tie",
+    "doing",
+];
 
 /// Checks that a name is one word of a formula.
 pub(super) fn check_word(entry: &Entry) -> Result<()> {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Overrides, Scenario};
 use crate::{
     error::{Result, Source},
@@ -14,6 +16,16 @@ pub(crate) struct Origin {
     pub overrides: Overrides,
     /// Its maps and tables.
     pub files: Files,
+}
+
+/// A scenario's name, the folder that its paths start from, and the changes that were made to it. Snapshots hold one.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Recipe {
+    pub scenario: String,
+    folder: String,
+    agents: Option<u64>,
+    map: Option<String>,
+    settings: Vec<(String, String)>,
 }
 
 /// Without the files.
@@ -35,6 +47,18 @@ impl Origin {
         Scenario::read_from(shelf, &self.source, &self.overrides.then(changes))
     }
 
+    /// All of it but its text and its files.
+    pub fn recipe(&self) -> Recipe {
+        let Overrides { agents, map, settings, .. } = self.overrides.clone();
+        let folder = self.source.folder.to_string_lossy().replace('\\', "/");
+        Recipe { scenario: self.source.name.clone(), folder, agents, map, settings }
+    }
+
+    pub fn of(Recipe { scenario, folder, agents, map, settings }: Recipe, text: &str, files: Files) -> Self {
+        let overrides = Overrides { agents, map, settings, files: Files::new() };
+        Self { source: Source::new(scenario, text, folder), overrides, files }
+    }
+
     /// What a command line would say for it.
     pub fn arguments(&self) -> Vec<String> {
         [vec![self.source.name.clone()], self.overrides.arguments()].concat()
@@ -46,7 +70,8 @@ impl Scenario {
         Self::read_from(Shelf::default(), source, overrides)
     }
 
-    fn read_from(shelf: Shelf, source: &Arc<Source>, overrides: &Overrides) -> Result<Self> {
+    fn read_from(mut shelf: Shelf, source: &Arc<Source>, overrides: &Overrides) -> Result<Self> {
+        shelf.held.extend(overrides.files.clone());
         let (scenario, files) = shelf.lend(|| Self::read_document(source, overrides));
         scenario.map(|mut scenario| {
             scenario.origin.files = files;

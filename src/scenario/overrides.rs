@@ -7,7 +7,10 @@ use super::{
     document::{Entry, Node, Value},
     world::GROUNDS,
 };
-use crate::error::{Result, Site, Source, shorten};
+use crate::{
+    error::{Result, Site, Source, shorten},
+    files::Files,
+};
 
 /// Changes to make to a scenario as it loads, as the command line's options do.
 ///
@@ -22,6 +25,7 @@ pub struct Overrides {
     pub(crate) agents: Option<u64>,
     pub(crate) map: Option<String>,
     pub(crate) settings: Vec<(String, String)>,
+    pub(crate) files: Files,
 }
 
 impl Overrides {
@@ -49,6 +53,12 @@ impl Overrides {
         self
     }
 
+    /// Gives the contents of a map or a table, for the scenario to find at this path in place of the disk's.
+    pub fn file(mut self, path: impl AsRef<Path>, contents: impl Into<Vec<u8>>) -> Self {
+        self.files.insert(path.as_ref().to_string_lossy().replace('\\', "/"), contents.into().into());
+        self
+    }
+
     /// These, and then those.
     pub(crate) fn then(&self, later: &Self) -> Self {
         let is_replaced = |setting: &&(String, String)| later.settings.iter().any(|other| other.0 == setting.0);
@@ -62,6 +72,7 @@ impl Overrides {
                 .chain(&later.settings)
                 .cloned()
                 .collect(),
+            files: self.files.clone().into_iter().chain(later.files.clone()).collect(),
         }
     }
 

@@ -295,7 +295,7 @@ impl Scenario {
         );
         let has_doors = self.doors().next().is_some();
         let wanted = [
-            (ARRIVES, self.groups.iter().any(|group| group.arrivals.is_some())),
+            (ARRIVES, self.groups.iter().any(|group| group.arrivals.is_some() || group.spare > 0)),
             (KNOWS, !self.obscure.is_empty()),
             (SEEN_SHUT, has_doors),
             (PLANNED, has_doors),

@@ -5,7 +5,7 @@ use glam::{DVec2, Vec2};
 
 use super::document::{Node, Table, Value};
 use crate::{
-    error::{Result, Site, Source},
+    error::{Error, Result, Site, Source},
     world::{
         Grid, MAX_COORDINATE, MAX_SIDE,
         maps::{self, Format, Level, MapFile, Object, Walls},
@@ -133,6 +133,16 @@ impl World {
     pub fn bounds(&self) -> [f64; 4] {
         let far = self.origin + self.size().as_dvec2();
         [self.origin.x, self.origin.y, far.x, far.y]
+    }
+
+    /// `what` is what the user should give instead.
+    pub fn check_inside(&self, point: DVec2, what: &str) -> Result<()> {
+        let [x0, y0, x1, y1] = self.bounds();
+        if (x0..=x1).contains(&point.x) && (y0..=y1).contains(&point.y) {
+            return Ok(());
+        }
+        Err(Error::input(format!("{},{} is outside the world", point.x, point.y))
+            .help(format!("give a {what} from {x0},{y0} to {x1},{y1}")))
     }
 
     /// A point in the scenario's coordinates, as a position from the top left corner.

@@ -7,7 +7,9 @@ use crate::{
 };
 
 /// All that a tick takes over from the last. The other buffers are filled anew in each.
-const LASTING: [Buffer; 8] = [
+const LASTING: [Buffer; 10] = [
+    Buffer::Counts,
+    Buffer::Bodies,
     Buffer::Moved,
     Buffer::Minds,
     Buffer::Ties,
@@ -51,7 +53,7 @@ impl Simulation {
                 encoder.copy_buffer_to_buffer(from, 0, &self.state[to], 0, None);
             }
         });
-        mark.parameters.iter().enumerate().for_each(|(index, &value)| self.set_parameter(index, value));
+        mark.parameters.iter().enumerate().for_each(|(index, &value)| self.write_parameter(index, value));
         self.set_clock(mark.clock)
     }
 

@@ -3,22 +3,27 @@
 mod agents;
 mod correlations;
 pub(crate) mod diary;
+pub(crate) mod edits;
 pub(crate) mod findings;
 pub(crate) mod intent;
+mod lookup;
 mod marks;
 mod pieces;
 pub(crate) mod probe;
+mod roster;
 mod snapshot;
 mod state;
 mod stopwatch;
+mod stretch;
 mod summary;
+mod table;
 mod tallies;
 mod timeline;
 mod tools;
 pub(crate) mod trace;
 mod verdicts;
 
-use std::time::Instant;
+use std::{collections::VecDeque, time::Instant};
 
 pub use agents::{Agent, Agents};
 pub use correlations::Correlation;
@@ -32,8 +37,10 @@ pub use snapshot::Snapshot;
 pub(crate) use snapshot::Start;
 pub(crate) use state::State;
 use stopwatch::Stopwatch;
+pub(crate) use stretch::Stretch;
 use summary::Reading;
 pub use summary::{ActionCounts, GoalCounts, Health, Summary, TickTimes};
+pub use table::{Pending, Table};
 pub(crate) use timeline::Sample;
 use timeline::Timeline;
 use tools::Tools;
@@ -41,7 +48,7 @@ pub use verdicts::Verdict;
 
 use crate::{
     error::{Error, Result},
-    gpu::{Gpu, Kernel, Program, dispatch},
+    gpu::{Device, Gpu, Kernel, Program, dispatch},
     layout::{Buffer, Plan, records::Clock},
     passes::{Schedule, Step, source::compose},
     scenario::Scenario,
@@ -59,6 +66,9 @@ pub struct Setup {
 }
 
 /// A scenario running on a GPU.
+///
+/// Its calls take effect in the order that they are made in. An agent's number is its id, or where there are several
+/// copies of the world, its place among the agents of them all.
 ///
 /// ```
 /// use madding::{Overrides, Scenario, Simulation};
@@ -81,6 +91,8 @@ pub struct Simulation {
     sample_kernels: Vec<Kernel>,
     pub(crate) ticks: u32,
     batch: u32,
+    /// The latest batches that nobody has waited for.
+    submitted: VecDeque<wgpu::SubmissionIndex>,
     timeline: Timeline,
     stopwatch: Stopwatch,
     tools: Tools,
@@ -97,16 +109,16 @@ impl Simulation {
         Self::with_setup(scenario, &Setup::default())
     }
 
-    /// Like [`new`](Self::new), on the adapter that has `name` in its name, backend or driver.
-    pub fn on_adapter(scenario: &Scenario, name: &str) -> Result<Self> {
-        Self::with_setup(scenario, &Setup { adapter: Some(name.to_owned()), ..Setup::default() })
+    /// Like [`new`](Self::new), on this device.
+    pub fn on(device: &Device, scenario: &Scenario) -> Result<Self> {
+        Self::batched(device.0.clone(), scenario, None)
     }
 
     pub(crate) fn with_setup(scenario: &Scenario, setup: &Setup) -> Result<Self> {
-        Self::on(Gpu::open(setup.adapter.as_deref(), setup.workgroups)?, scenario, setup.batch)
+        Self::batched(Gpu::open(setup.adapter.as_deref(), setup.workgroups)?, scenario, setup.batch)
     }
 
-    pub(crate) fn on(gpu: Gpu, scenario: &Scenario, batch: Option<u32>) -> Result<Self> {
+    pub(crate) fn batched(gpu: Gpu, scenario: &Scenario, batch: Option<u32>) -> Result<Self> {
         Self::scheduled(gpu, scenario, batch, Schedule::of)
     }
 
@@ -137,6 +149,7 @@ impl Simulation {
             scenario: scenario.clone(),
             ticks: 0,
             kernels_run: 0,
+            submitted: VecDeque::new(),
             stopwatch: Stopwatch::default(),
             tools: Tools::default(),
             reading: Reading::default(),
@@ -152,19 +165,25 @@ impl Simulation {
         simulation.take_reading().map(|()| simulation)
     }
 
-    /// The ticks run so far.
+    /// What it runs.
+    pub fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
+    /// The ticks that have been run or submitted.
     pub fn ticks(&self) -> u32 {
         self.ticks
     }
 
+    /// The same, as simulated time.
+    pub fn seconds(&self) -> f64 {
+        self.scenario.seconds_in(self.ticks)
+    }
+
     /// Runs this many more ticks, and waits for them. The result does not depend on how a run is cut into calls.
     pub fn step(&mut self, ticks: u32) -> Result<()> {
-        /// Leaves room in a word for the longest action to end in.
-        const LAST_TICK: u32 = 1 << 31;
-        let end = self.ticks.saturating_add(ticks);
-        if end > LAST_TICK {
-            return Err(Error::input(format!("a run has at most {LAST_TICK} ticks")));
-        }
+        let end = self.tick_after(ticks)?;
+        std::mem::take(&mut self.submitted).pop_back().map_or(Ok(()), |last| self.gpu.wait(last))?;
         let mut in_flight = None;
         let mut last_done = Instant::now();
         while self.ticks < end || in_flight.is_some() {
@@ -177,6 +196,29 @@ impl Simulation {
             }
         }
         Ok(())
+    }
+
+    /// Like [`step`](Self::step), but it leaves the GPU to it.
+    ///
+    /// It waits only if the GPU has fallen far behind, and once in 128 simulated seconds to fetch the statistics.
+    pub fn submit(&mut self, ticks: u32) -> Result<()> {
+        const MOST_AHEAD: usize = 32;
+        let end = self.tick_after(ticks)?;
+        while self.ticks < end {
+            let (submission, _) = self.submit_batch(end)?;
+            self.submitted.push_back(submission);
+            if self.submitted.len() > MOST_AHEAD {
+                self.submitted.pop_front().map_or(Ok(()), |oldest| self.gpu.wait(oldest))?;
+            }
+        }
+        self.gpu.check()
+    }
+
+    pub(crate) fn tick_after(&self, ticks: u32) -> Result<u32> {
+        /// Leaves room in a word for the longest action to end in.
+        const LAST_TICK: u32 = 1 << 31;
+        let end = self.ticks.checked_add(ticks).filter(|&end| end <= LAST_TICK);
+        end.ok_or_else(|| Error::input(format!("a run has at most {LAST_TICK} ticks")))
     }
 
     /// A batch ends at the next sample at the latest.

@@ -7,18 +7,15 @@ use wgpu::BufferUsages;
 
 use super::Simulation;
 use crate::{
-    columns::{
-        character::{ORDER, POINTER},
-        heart::Feeling,
-    },
+    columns::heart::Feeling,
     error::Result,
     gpu::{Kernel, Program, dispatch},
     layout::{
         Buffer, Layers,
-        constants::{GONE, MOOD_SQUARES, MOST_SOUGHT, MOST_SPEAKERS, NEW_ORDER, NONE},
+        constants::{GONE, MOOD_SQUARES, MOST_SOUGHT, MOST_SPEAKERS, NONE},
         records::{Body, Memories, Pairs, Ties, records},
     },
-    passes::{Each, Module, POKE, QUERY, source::compose},
+    passes::{Each, Module, QUERY, source::compose},
 };
 
 records! {
@@ -77,27 +74,24 @@ pub(crate) enum Nudge {
 /// The kernels and buffers for this, which belong to one simulation.
 pub(crate) struct Probe {
     query: wgpu::Buffer,
-    poke: wgpu::Buffer,
     found: wgpu::Buffer,
     answers: wgpu::Buffer,
     find_bodies: Kernel,
     pick_nearest: Kernel,
     count_moods: Kernel,
     find_speakers: Kernel,
-    poke_crowd: Kernel,
 }
 
 impl Probe {
     pub fn new(simulation: &Simulation) -> Result<Self> {
         let Simulation { gpu, scenario, plan, state, .. } = simulation;
-        let [query, poke, found, answers] = [
+        let [query, found, answers] = [
             ("query", size_of::<Query>(), BufferUsages::UNIFORM),
-            ("poke", size_of::<Poke>(), BufferUsages::UNIFORM),
             ("found", MOST_SOUGHT as usize * size_of::<Found>(), BufferUsages::empty()),
             ("answers", MOOD_SQUARES.pow(2) as usize * size_of::<u32>(), BufferUsages::empty()),
         ]
         .map(|(name, size, usage)| gpu.buffer(name, size as u64, usage));
-        let own = HashMap::from([("query", &query), ("poke", &poke), ("found", &found), ("answers", &answers)]);
+        let own = HashMap::from([("query", &query), ("found", &found), ("answers", &answers)]);
         let kernel = |entry, module: Module| {
             let resources =
                 |name: &str| own.get(name).map(|own| own.as_entire_binding()).or_else(|| state.resource(name));
@@ -109,9 +103,7 @@ impl Probe {
             pick_nearest: kernel("pick_nearest", QUERY)?,
             count_moods: kernel("count_moods", QUERY)?,
             find_speakers: kernel("find_speakers", QUERY)?,
-            poke_crowd: kernel("poke_crowd", POKE)?,
             query,
-            poke,
             found,
             answers,
         })
@@ -144,22 +136,6 @@ impl Probe {
         )?;
         answers.sort_unstable();
         Ok(answers.into_iter().rev().filter(|&answer| answer != 0).map(|answer| answer & 0x00ff_ffff).collect())
-    }
-
-    /// Tells an agent to take an action, which may be one that goes to the point.
-    pub fn order(
-        &self,
-        simulation: &mut Simulation,
-        (copy, id): (u32, u32),
-        action: usize,
-        point: Option<Vec2>,
-    ) -> Result<()> {
-        let [order, pointer] = [ORDER, POINTER].map(|field| simulation.scenario.columns.index_of(field));
-        if let Some(point) = point {
-            let steps = ((point / simulation.scenario.world.size()).clamp(Vec2::ZERO, Vec2::ONE) * 65534.0).as_uvec2();
-            self.set(simulation, copy, id, pointer, (steps.x | steps.y << 16).max(1).into())?;
-        }
-        self.set(simulation, copy, id, order, (NEW_ORDER + action as u32 + 1).into())
     }
 
     /// How many agents are in each square of the mood plane, in rows from the lowest energy.
@@ -228,41 +204,27 @@ impl Probe {
         };
         Ok(bytes.chunks(each as usize).map(dossier).collect())
     }
+}
 
-    fn run_poke(&self, simulation: &Simulation, poke: Poke) -> Result<()> {
-        let gpu = &simulation.gpu;
-        gpu.queue.write_buffer(&self.poke, 0, bytemuck::bytes_of(&poke));
-        gpu.wait(gpu.submit(|encoder| dispatch(encoder, [&self.poke_crowd])))
-    }
-
+impl Simulation {
     /// Reaches everyone in a circle, through walls.
-    pub fn poke(&self, simulation: &mut Simulation, copy: u32, centre: Vec2, radius: f32, nudge: Nudge) -> Result<()> {
+    pub(crate) fn nudge(&mut self, copy: u32, centre: Vec2, radius: f32, nudge: Nudge) -> Result<()> {
         let (mood, event) = match nudge {
             Nudge::Mood(mood) => (mood, NONE),
             Nudge::Event(event) => (Vec3::ZERO, event as u32),
         };
         let [pleasantness, energy, dominance] = mood.to_array();
-        self.run_poke(
-            simulation,
-            Poke { centre, radius, copy, pleasantness, energy, dominance, event, only: NONE, spare: 0 },
-        )
+        self.poke(Poke { centre, radius, copy, pleasantness, energy, dominance, event, only: NONE, spare: 0 })
     }
 
-    /// Changes one column of one agent.
-    pub fn set(&self, simulation: &mut Simulation, copy: u32, id: u32, column: usize, value: f64) -> Result<()> {
-        let (column, index) = (&simulation.scenario.columns[column], simulation.index_of(copy, id));
-        let mut record = self.fetch(simulation, &[index])?.remove(0).mind;
-        column.set(&mut record, value);
-        let (buffer, at) = simulation.plan.banks.address(index, column.word);
-        simulation.gpu.queue.write_buffer(&simulation.state[buffer], at, &record[column.word].to_le_bytes());
-        // A poke that adds nothing still brings the face up to date.
-        self.run_poke(simulation, Poke { copy, event: NONE, only: id, ..Poke::default() })
+    /// Changes one column of one agent, and lets an answer or a quirk that this gives it have its effect at once.
+    pub(crate) fn set_one(&mut self, copy: u32, id: u32, column: usize, value: f64) -> Result<()> {
+        self.write_column(&self.scenario.columns[column], [(self.index_of(copy, id), value)])?;
+        self.poke(Poke { copy, event: NONE, only: id, ..Poke::default() })
     }
-}
 
-impl Simulation {
     /// An agent's place in the buffers that are in id order.
-    pub(super) fn index_of(&self, copy: u32, id: u32) -> u32 {
+    pub(crate) fn index_of(&self, copy: u32, id: u32) -> u32 {
         copy * self.scenario.agents_per_copy() + id
     }
 
@@ -278,7 +240,7 @@ impl Simulation {
     }
 
     /// Replaces one of `Scenario::parameter_values`.
-    pub(crate) fn set_parameter(&mut self, index: usize, value: f32) {
+    pub(crate) fn write_parameter(&mut self, index: usize, value: f32) {
         self.parameters[index] = value;
         let word = self.state.parameters_at as usize + index;
         self.gpu.queue.write_buffer(&self.state[Buffer::Map], 4 * word as u64, &value.to_le_bytes());

@@ -19,6 +19,9 @@ pub(super) struct Tools {
     /// The one that was used last comes last.
     compiled: Mutex<Vec<Tool>>,
     slots: OnceLock<wgpu::Buffer>,
+    /// By their cells.
+    #[cfg(feature = "host-device")]
+    pub instances: std::collections::HashMap<Vec<String>, wgpu::Buffer>,
 }
 
 struct Tool {

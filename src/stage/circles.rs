@@ -21,7 +21,9 @@ pub(super) fn deal(scenario: &Scenario, copy: u32, positions: &[Vec2], minds: &m
         let mut rng = Stream::Tie { copy, label }.rng(scenario);
         let value = |column: usize, id: usize| columns[column].bits(&minds[id * words..]);
         let (group, size) = (columns.index_of("group"), tie.slots.len() + 1);
-        let members = (0..positions.len()).filter(|&id| tie.members.0 >> value(group, id) & 1 == 1);
+        let regulars =
+            scenario.first_ids().flat_map(|(first, group)| first as usize..(first + group.regulars()) as usize);
+        let members = regulars.filter(|&id| tie.members.0 >> value(group, id) & 1 == 1);
         let mut members: Vec<(u32, usize)> =
             members.map(|id| (tie.share.map_or(0, |column| value(column, id)), id)).collect();
         members.sort_by_cached_key(|&(spot, id)| (spot, z_order(positions[id].as_ivec2())));

@@ -40,7 +40,7 @@ pub(crate) struct Entries {
 
 /// Enough to let in twice the group's rate, so that it can catch up after its way was blocked.
 pub(crate) fn lanes_of(group: &Group, scenario: &Scenario) -> u32 {
-    group.arrivals.map_or(0, |arrivals| ((2.0 * arrivals.rate * scenario.tick).ceil() as u32).min(group.count))
+    group.arrivals.map_or(0, |arrivals| ((2.0 * arrivals.rate * scenario.tick).ceil() as u32).min(group.regulars()))
 }
 
 impl Entries {
@@ -57,7 +57,7 @@ impl Entries {
             let mut firsts = points.clone().cycle();
             for group in sharing {
                 let first_id: u32 = scenario.groups[..*group].iter().map(|group| group.count).sum();
-                let (end, step) = (first_id + scenario.groups[*group].count, wanted(group).min(room));
+                let (end, step) = (first_id + scenario.groups[*group].regulars(), wanted(group).min(room));
                 entries.lanes.extend((first_id..first_id + step).map(|id| Lane {
                     ids: Stride { range: id..end, step },
                     points: Stride { range: firsts.next().unwrap_or(points.end)..points.end, step: in_use },

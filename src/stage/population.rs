@@ -113,6 +113,7 @@ fn finish_group(scenario: &Scenario, group: &Group, minds: &mut [u32], rng: &mut
             stage.set(record, TO_COME.into());
         }
     }
+    minds.chunks_mut(words).skip(group.regulars() as usize).for_each(|spare| stage.set(spare, TO_COME.into()));
 }
 
 /// Gives everyone what it lacks of the variables and own spots of the groups that agents can join.
@@ -147,9 +148,10 @@ struct Cast {
 impl Cast {
     fn new(scenario: &Scenario, stage: &Stage, index: usize, spawner: &mut Spawner, mut rng: Rng) -> Result<Self> {
         let (group, spots) = (&scenario.groups[index], &stage.spots);
-        let (count, arrives) = (group.count as usize, group.arrivals.is_some());
-        let own: Vec<Vec<u32>> = group.own.iter().map(|&(_, place)| deal(spots, place, count, &mut rng)).collect();
-        let positions = match group.spawn {
+        let (count, arrives) = (group.regulars() as usize, group.arrivals.is_some());
+        let own =
+            Vec::from_iter(group.own.iter().map(|&(_, place)| deal(spots, place, group.count as usize, &mut rng)));
+        let mut positions = match group.spawn {
             None => spawner.fill(None, count, &mut rng),
             // These only stand in until they come.
             Some(Where::Place(_)) if arrives => {
@@ -163,8 +165,8 @@ impl Cast {
             Some(Where::Own(column)) => {
                 let which =
                     group.own.iter().position(|own| own.0 == column).expect("a group spawns at a spot that it owns");
-                let at_spots = || own[which].iter().map(|&spot| spots.all[spot as usize].position).collect();
-                if arrives { at_spots() } else { around(spots, &own[which], spawner, &mut rng) }
+                let at_spots = || own[which][..count].iter().map(|&spot| spots.all[spot as usize].position).collect();
+                if arrives { at_spots() } else { around(spots, &own[which][..count], spawner, &mut rng) }
             }
         };
         if positions.len() < count {
@@ -182,6 +184,9 @@ impl Cast {
         let mut order: Vec<usize> = (0..count).collect();
         // Those who arrive do so in the order of their ids, which must not sweep across the map.
         order.sort_by_cached_key(|&agent| if arrives { 0 } else { z_order(positions[agent].as_ivec2()) });
+        // Spares take no ground.
+        order.extend(count..group.count as usize);
+        positions.resize(order.len(), scenario.world.size() / 2.0);
         let own = own.iter().map(|spots| order.iter().map(|&agent| spots[agent]).collect()).collect();
         Ok(Self { positions: order.iter().map(|&agent| positions[agent]).collect(), own, rng })
     }

@@ -60,7 +60,7 @@ impl Lab<'_> {
 
     fn begin(&self, scenario: &Scenario) -> Result<Simulation> {
         (self.on_run)();
-        Simulation::on(self.gpu.clone(), scenario, None)
+        Simulation::batched(self.gpu.clone(), scenario, None)
     }
 }
 

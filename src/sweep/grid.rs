@@ -35,9 +35,15 @@ impl std::str::FromStr for Axis {
             }
             false
         });
-        let values = Vec::from_iter(values.map(|value| value.trim().to_owned()));
+        Self::new(key, values.map(|value| value.trim().to_owned()).collect())
+    }
+}
+
+impl Axis {
+    pub fn new(key: &str, values: Vec<String>) -> Result<Self, String> {
         match key.trim() {
             "seed" => Err("use `--seeds N`, and `--seed K` for the first".to_owned()),
+            _ if values.is_empty() => Err("it has no values".to_owned()),
             _ if values.iter().any(String::is_empty) => Err("a value is empty".to_owned()),
             _ if let Some(n) = (1..values.len()).find(|&n| values[..n].contains(&values[n])) => {
                 Err(format!("`{}` is given twice", shorten(&values[n])))

@@ -1,6 +1,7 @@
 //! A grid of settings by seeds: which runs it has, how they are batched, and what each gave.
 
 mod grid;
+mod job;
 mod journal;
 mod means;
 mod results;
@@ -9,14 +10,14 @@ use std::{collections::BTreeMap, path::Path};
 
 pub(crate) use grid::Axis;
 use grid::Setting;
+pub(crate) use job::{Job, Outcomes};
 use journal::Journal;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     error::{Error, ErrorKind, Result},
-    gpu::Gpu,
     scenario::{MAX_SEEDS, Origin, Scenario},
-    sim::{Simulation, Summary},
+    sim::Summary,
 };
 
 /// How the names of the figures start that would be those of a whole batch.
@@ -35,7 +36,7 @@ pub(crate) struct Sweep {
 
 /// What one run gave.
 #[derive(Clone, Serialize, Deserialize)]
-struct Outcome {
+pub(crate) struct Outcome {
     figures: BTreeMap<String, Option<f64>>,
     /// Each as its kind and its subject.
     findings: Vec<String>,
@@ -103,35 +104,18 @@ impl Sweep {
         self.settings[batch.setting].name(&self.axes)
     }
 
-    /// Gives why the batch failed, if it did, which the sweep survives. `advance` runs a simulation up to a tick, or
-    /// gives false if it is to be dropped.
-    pub fn run(
-        &mut self,
-        batch: &Batch,
-        gpu: &Gpu,
-        advance: &mut dyn FnMut(&mut Simulation, u32) -> Result<bool>,
-    ) -> Result<Option<Error>> {
-        let setting = &self.settings[batch.setting];
-        let mut summaries = || -> Result<Vec<Summary>> {
-            let mut scenario = self.origin.read_with(&setting.changes.clone().set("seed", batch.seeds[0]))?;
-            if batch.seeds.len() > 1 {
-                scenario = scenario.with_seeds(&batch.seeds);
-            }
-            let mut simulation = Simulation::on(gpu.clone(), &scenario, None)?;
-            match (advance(&mut simulation, scenario.ticks())?, batch.seeds.len()) {
-                (false, _) => Ok(Vec::new()),
-                (_, 1) => Ok(vec![simulation.summary()?]),
-                _ => simulation.summaries_of_seeds(),
-            }
-        };
-        match summaries().and_then(|summaries| Ok((summaries, setting.loaded.clone()?))) {
-            Ok((summaries, loaded)) => self
-                .journal
-                .add(&loaded.fingerprint, summaries.iter().map(|summary| (summary.seed, Outcome::of(summary))))
-                .map(|()| None),
-            Err(error) => {
+    pub fn job(&self, batch: &Batch) -> Result<Job> {
+        let changes = self.settings[batch.setting].changes.clone().set("seed", batch.seeds[0]);
+        Ok(Job { origin: self.origin.read_with(&changes)?.origin, seeds: batch.seeds.clone() })
+    }
+
+    /// Keeps what a batch's job gave. A failure of the job, the sweep survives.
+    pub fn record(&mut self, batch: &Batch, outcomes: Result<Outcomes>) -> Result<()> {
+        match (outcomes, &self.settings[batch.setting].loaded) {
+            (Ok(outcomes), Ok(loaded)) => self.journal.add(&loaded.fingerprint, outcomes.into_iter()),
+            (Err(ref error), _) | (_, &Err(ref error)) => {
                 self.failures.extend(batch.seeds.iter().map(|&seed| ((batch.setting, seed), error.clone())));
-                Ok(Some(error))
+                Ok(())
             }
         }
     }

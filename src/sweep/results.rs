@@ -15,6 +15,17 @@ fn cell(value: Option<f64>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
+/// A row of `runs.csv`.
+#[derive(serde::Serialize)]
+pub(crate) struct Run {
+    /// Its place in the grid, whose last axis changes fastest.
+    setting: usize,
+    seed: u64,
+    status: &'static str,
+    message: String,
+    figures: Vec<Option<f64>>,
+}
+
 impl Sweep {
     pub fn write(&self, folder: &Path) -> Result<()> {
         let figures = self.figures();
@@ -24,7 +35,7 @@ impl Sweep {
     }
 
     /// The names of those that any run has, the scenario's own measures first. One that is varied is no result.
-    fn figures(&self) -> Vec<&str> {
+    pub fn figures(&self) -> Vec<&str> {
         let mut names: Vec<&str> = Vec::new();
         for (n, setting) in self.settings.iter().enumerate() {
             let (Ok(loaded), Some(outcome)) = (&setting.loaded, self.outcomes(n).next()) else { continue };
@@ -51,12 +62,9 @@ impl Sweep {
         values.map(|value| if value.parse::<f64>().is_ok() { value.clone() } else { as_text(value).into_owned() })
     }
 
-    fn write_runs(&self, out: &mut dyn Write, figures: &[&str]) -> csv::Result<()> {
-        let mut table = csv::Writer::from_writer(out);
-        table.write_record(self.header(["seed", "status", "message"].into_iter().chain(figures.iter().copied())))?;
-        for (setting, &seed) in
-            (0..self.settings.len()).flat_map(|setting| self.seeds.iter().map(move |seed| (setting, seed)))
-        {
+    /// Setting after setting, and seed after seed.
+    pub fn runs<'a>(&'a self, figures: &'a [&str]) -> impl Iterator<Item = Run> + 'a {
+        let run = move |setting: usize, seed: u64| {
             let outcome = self.outcome(setting, seed);
             let (status, message) = match (outcome, self.failures.get(&(setting, seed))) {
                 (Some(outcome), _) if outcome.failed_expectations.is_empty() => ("ok", String::new()),
@@ -64,12 +72,18 @@ impl Sweep {
                 (_, Some(error)) => ("failed", error.message.clone()),
                 _ => ("pending", String::new()),
             };
-            let values = figures.iter().map(|&name| cell(outcome.and_then(|outcome| *outcome.figures.get(name)?)));
-            table.write_record(
-                self.cells_of(setting)
-                    .chain([seed.to_string(), status.to_owned(), as_text(&message).into_owned()])
-                    .chain(values),
-            )?;
+            let figures = figures.iter().map(|&name| *outcome?.figures.get(name)?).collect();
+            Run { setting, seed, status, message, figures }
+        };
+        (0..self.settings.len()).flat_map(move |setting| self.seeds.iter().map(move |&seed| run(setting, seed)))
+    }
+
+    fn write_runs(&self, out: &mut dyn Write, figures: &[&str]) -> csv::Result<()> {
+        let mut table = csv::Writer::from_writer(out);
+        table.write_record(self.header(["seed", "status", "message"].into_iter().chain(figures.iter().copied())))?;
+        for run in self.runs(figures) {
+            let own = [run.seed.to_string(), run.status.to_owned(), as_text(&run.message).into_owned()];
+            table.write_record(self.cells_of(run.setting).chain(own).chain(run.figures.into_iter().map(cell)))?;
         }
         Ok(table.flush()?)
     }

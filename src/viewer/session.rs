@@ -91,17 +91,17 @@ impl Session {
 
     pub fn poke(&mut self, centre: Vec2, radius: f32, nudge: Nudge) -> Result<()> {
         self.begin_edit()?;
-        self.probe.poke(&mut self.simulation, self.copy, centre, radius, nudge)
+        self.simulation.nudge(self.copy, centre, radius, nudge)
     }
 
     pub fn set_column(&mut self, id: u32, column: usize, value: f32) -> Result<()> {
         self.begin_edit()?;
-        self.probe.set(&mut self.simulation, self.copy, id, column, value.into())
+        self.simulation.set_one(self.copy, id, column, value.into())
     }
 
     pub fn order(&mut self, id: u32, action: usize, point: Option<Vec2>) -> Result<()> {
         self.begin_edit()?;
-        self.probe.order(&mut self.simulation, (self.copy, id), action, point)
+        self.simulation.give_order(&[self.simulation.index_of(self.copy, id)], action, point)
     }
 
     /// If the selected agent is an actor with an action that goes where it is pointed.
@@ -128,7 +128,7 @@ impl Session {
     pub fn set_parameter(&mut self, parameter: usize, value: f32) -> Result<()> {
         self.begin_edit()?;
         let index = self.parameter_index(parameter);
-        self.simulation.set_parameter(index, value);
+        self.simulation.write_parameter(index, value);
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use crate::{
     layout::{
         Buffer, Plan,
         constants::*,
-        records::{self, Memories},
+        records::{self, Body, Memories},
     },
     scenario::{Scenario, TIE_SLOTS},
 };
@@ -47,7 +47,7 @@ impl Field {
 }
 
 /// `bodies` is how many slots are in use.
-pub(super) fn by_buffer(scenario: &Scenario, plan: &Plan, bodies: usize) -> [(Buffer, Vec<Field>); 8] {
+pub(super) fn by_buffer(scenario: &Scenario, plan: &Plan, bodies: usize) -> [(Buffer, Vec<Field>); 10] {
     let (agents, banks, layers) = (plan.agents as usize, plan.banks, &plan.layers);
     let (mut minds, mut annex) = (Vec::new(), Vec::new());
     for (name, column) in scenario.columns.stored() {
@@ -73,7 +73,11 @@ pub(super) fn by_buffer(scenario: &Scenario, plan: &Plan, bodies: usize) -> [(Bu
         (layers.emotions, of_slots("memories/first", agents * stride)),
         (layers.emotions, of_slots("memories/last", agents * stride + TIE_SLOTS)),
     ];
+    let starts = Field::new("sort/starts", 0, [plan.keys as usize, 1]);
+    let sorted = Field { runs: [2, 1], ..Field::new("sort/position", 0, [bodies, size_of::<Body>() / 4]) };
     [
+        (Buffer::Counts, Vec::from_iter(layers.keeps_sort.then_some(starts))),
+        (Buffer::Bodies, Vec::from_iter(layers.keeps_sort.then_some(sorted))),
         (Buffer::Moved, of_record("Body", bodies, None).collect()),
         (Buffer::Minds, minds),
         (Buffer::Annex, annex),

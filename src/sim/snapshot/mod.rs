@@ -18,6 +18,7 @@ use crate::{
     error::{Error, Result},
     files::write_whole,
     layout::{constants::WITNESSES, counters},
+    scenario::Recipe,
 };
 
 /// Of the timeline, in one part.
@@ -49,12 +50,8 @@ pub struct Snapshot {
 struct Header {
     /// The version that wrote it, for people.
     madding: String,
-    /// The scenario's name, the folder that its paths start from, and the changes that were made to it.
-    scenario: String,
-    folder: String,
-    agents: Option<u64>,
-    map: Option<String>,
-    settings: Vec<(String, String)>,
+    #[serde(flatten)]
+    recipe: Recipe,
     files: Vec<String>,
     luck: u64,
     lineage: Vec<(u32, Vec<String>)>,
@@ -109,7 +106,7 @@ impl Snapshot {
 impl std::fmt::Debug for Snapshot {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Snapshot")
-            .field("scenario", &self.header.scenario)
+            .field("scenario", &self.header.recipe.scenario)
             .field("ticks", &self.ticks())
             .finish_non_exhaustive()
     }
@@ -127,6 +124,9 @@ impl Simulation {
         archive.put("map/walls", &self.walls());
         archive.put("map/spots", bytemuck::cast_slice(&self.state.spots));
         for (buffer, fields) in fields::by_buffer(&self.scenario, &self.plan, header.bodies as usize) {
+            if fields.is_empty() {
+                continue;
+            }
             let words = self.state.read_all(&self.gpu, buffer)?;
             fields.iter().for_each(|field| archive.put(&field.name, bytemuck::cast_slice(&field.gather(&words))));
         }
@@ -158,11 +158,7 @@ impl Simulation {
         };
         Ok(Header {
             madding: env!("CARGO_PKG_VERSION").to_owned(),
-            scenario: origin.source.name.clone(),
-            folder: origin.source.folder.to_string_lossy().replace('\\', "/"),
-            agents: origin.overrides.agents,
-            map: origin.overrides.map.clone(),
-            settings: origin.overrides.settings.clone(),
+            recipe: origin.recipe(),
             files: origin.files.keys().cloned().collect(),
             luck: scenario.luck,
             lineage: self.lineage.0.clone(),

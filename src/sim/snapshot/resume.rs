@@ -7,8 +7,8 @@ use glam::Vec2;
 
 use super::{Header, ROWS_A_PART, Snapshot, damaged, fields};
 use crate::{
-    error::{Error, Result, Source, shorten},
-    gpu::Gpu,
+    error::{Error, Result, shorten},
+    gpu::{Device, Gpu},
     layout::{Buffer, constants::*, counters, records::Clock},
     scenario::{self, Origin, Overrides, Scenario},
     sim::{Lineage, Sample, Simulation},
@@ -76,7 +76,7 @@ impl Start {
     }
 
     pub fn begin(&self, gpu: Gpu, batch: Option<u32>) -> Result<Simulation> {
-        let mut simulation = Simulation::on(gpu, &self.scenario, batch)?;
+        let mut simulation = Simulation::batched(gpu, &self.scenario, batch)?;
         self.resumed.iter().try_for_each(|resumed| simulation.restore(resumed))?;
         Ok(simulation)
     }
@@ -84,14 +84,10 @@ impl Start {
 
 impl Snapshot {
     fn origin(&self) -> Result<Origin> {
-        let Header { scenario, folder, agents, map, settings, files, .. } = &self.header;
+        let Header { recipe, files, .. } = &self.header;
         let text = String::from_utf8(self.archive.require("scenario")?).map_err(damaged)?;
         let file = |name: &String| Ok((name.clone(), self.archive.require(&format!("file/{name}"))?.into()));
-        Ok(Origin {
-            source: Source::new(scenario, &text, folder),
-            overrides: Overrides { agents: *agents, map: map.clone(), settings: settings.clone() },
-            files: files.iter().map(file).collect::<Result<_>>()?,
-        })
+        Ok(Origin::of(recipe.clone(), &text, files.iter().map(file).collect::<Result<_>>()?))
     }
 }
 
@@ -102,6 +98,11 @@ impl Simulation {
     /// population. A new `seed` is for what happens by chance from here on.
     pub fn resume(snapshot: &Snapshot, changes: &Overrides) -> Result<Self> {
         Start::resume(snapshot.clone(), None, changes)?.begin(Gpu::open(None, None)?, None)
+    }
+
+    /// Like [`resume`](Self::resume), on this device.
+    pub fn resume_on(device: &Device, snapshot: &Snapshot, changes: &Overrides) -> Result<Self> {
+        Start::resume(snapshot.clone(), None, changes)?.begin(device.0.clone(), None)
     }
 
     fn restore(&mut self, Resumed { snapshot, earlier, lineage }: &Resumed) -> Result<()> {
@@ -124,6 +125,8 @@ impl Simulation {
                     Some(bytes) if bytes.len() == 4 * field.len() => {
                         field.scatter(&bytemuck::pod_collect_to_vec(&bytes), &mut words)
                     }
+                    // The next tick sorts anew, so a table of another layout can be done without.
+                    Some(_) if buffer == Buffer::Counts => {}
                     Some(_) => {
                         return Err(Error::input(format!("a resumed run cannot change the size of `{}`", field.name)));
                     }
@@ -177,7 +180,7 @@ impl Simulation {
                 earlier.parameters.iter().any(|old| (&old.name, &old.values) == (&parameter.name, &parameter.values));
             let saved = header.parameters.get(&parameter.name).filter(|_| is_kept).into_iter().flatten();
             for (copy, &value) in (0..self.scenario.copies as usize).zip(saved) {
-                self.set_parameter(copy * parameters.len() + n, value);
+                self.write_parameter(copy * parameters.len() + n, value);
             }
         }
     }

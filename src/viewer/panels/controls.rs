@@ -46,7 +46,7 @@ impl Controls {
                 .filter(|text| Layer::parse(scenario, "", text).is_ok())
                 .unwrap_or_default(),
             radius: (scenario.world.size().min_element() / 15.0).clamp(2.0, 100.0).round(),
-            agents: scenario.agents_per_copy().into(),
+            agents: scenario.regulars().into(),
             seed: scenario.luck,
             ..Self::default()
         };
@@ -126,7 +126,9 @@ impl Controls {
         // An event that happens everywhere, over and over, is a rule of the world, and not something to drop.
         let own = scenario.events.iter().enumerate().filter(|(_, event)| {
             event.scene.on == On::Agents
-                && (event.scene.place.is_some() || (event.every.is_none() && event.at > 0.0 && event.at.is_finite()))
+                && (event.scene.place.is_some()
+                    || event.is_injected
+                    || (event.every.is_none() && event.at > 0.0 && event.at.is_finite()))
         });
         let own = own.map(|(index, event)| (event.name.as_str(), Nudge::Event(index)));
         ui.horizontal_wrapped(|ui| {
@@ -193,7 +195,7 @@ impl Controls {
             let (again, reseeded) = (ui.button("Restart").clicked(), ui.button("Next seed").clicked());
             self.seed = self.seed.wrapping_add(reseeded.into());
             if again || reseeded {
-                let agents = Some(self.agents).filter(|&agents| agents != u64::from(scenario.agents_per_copy()));
+                let agents = Some(self.agents).filter(|&agents| agents != u64::from(scenario.regulars()));
                 let seed = Some(self.seed).filter(|&seed| seed != scenario.luck);
                 asked = Some(Recipe { agents: agents.or(recipe.agents), seed: seed.or(recipe.seed), ..recipe.clone() });
             }

@@ -1,5 +1,7 @@
-//! What this package's own binary, tests and benchmarks need from inside the library.
+//! What this package's own binary, tests, benchmarks and bindings need from inside the library.
 //! It is no part of the API, and changes without notice.
+
+pub mod bindings;
 
 use std::time::Duration;
 
@@ -24,10 +26,10 @@ use crate::{
         Buffer, Plan,
         records::{self, Ties},
     },
-    passes::{CENSUS, POKE, QUERY, Schedule, source::compose},
+    passes::{CENSUS, EDIT, INJECT, POKE, QUERY, Schedule, TABLE, cells, source::compose},
     render,
     scenario::Scenario,
-    sim::{Agent, Profile, Simulation, findings::census, probe},
+    sim::{Agent, Profile, Simulation, edits, findings::census, probe},
 };
 
 pub fn start(scenario: &Scenario, setup: &Setup) -> Result<Simulation> {
@@ -45,20 +47,29 @@ pub fn shaders(scenario: &Scenario) -> Vec<(&'static str, String)> {
         ("count_moods", QUERY),
         ("find_speakers", QUERY),
         ("poke_crowd", POKE),
+        ("inject_spots", INJECT),
+        ("inject_world", INJECT),
+        ("set_field", EDIT),
+        ("show_listed", EDIT),
+        ("let_go", EDIT),
+        ("remove_listed", EDIT),
+        ("add_listed", EDIT),
         ("locate", CENSUS),
         ("sum_strips", CENSUS),
         ("merge_strips", CENSUS),
     ];
+    let all_cells = Vec::from_iter(cells::names(scenario).flat_map(|name| cells::cell(scenario, &name)));
     let modules = steps.into_iter().map(|step| (step.0, step.1)).chain(probes);
     modules
         .map(|(name, module)| (name, compose(module, scenario, &plan)))
+        .chain([("fill_table", compose(TABLE, scenario, &plan) + &cells::row(scenario, &all_cells, false))])
         .chain(render::shaders(scenario, &plan))
         .collect()
 }
 
 /// The records that Rust shares with WGSL.
 pub fn outlines() -> Vec<Outline> {
-    [records::outlines(), render::outlines(), probe::outlines(), census::outlines()].concat()
+    [records::outlines(), render::outlines(), probe::outlines(), census::outlines(), edits::outlines()].concat()
 }
 
 /// Puts each agent where `place` says, given its id, whatever is there already.

@@ -1,0 +1,100 @@
+// Changes listed agents between ticks. No agent is listed twice.
+// Reads: slots. Writes: each one's own mind, body and published record; on removal, its partner's stage.
+
+struct Edit {
+    index: u32,
+    /// A value as it lies in its word, or the slot for a new body.
+    bits: u32,
+    position: vec2f,
+}
+
+/// Where a column lies.
+struct Field {
+    word: u32,
+    mask: u32,
+    /// For one side of a pair, its sign; else 0.
+    pole: f32,
+    spare: u32,
+}
+
+@group(0) @binding(16) var<storage, read> edits: array<Edit>;
+@group(0) @binding(17) var<uniform> field: Field;
+@group(0) @binding(18) var<storage, read_write> bodies: array<Body>;
+
+fn is_listed_in_world(n: u32) -> bool {
+    return n < arrayLength(&edits) && is_in_world(load_mind(edits[n].index));
+}
+
+fn listed(n: u32) -> Agent {
+    return load_agent(slots[edits[n].index], edits[n].index, 0.0);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn set_field(thread: Thread) {
+    let n = thread_index(thread);
+    if n >= arrayLength(&edits) {
+        return;
+    }
+    let old = mind_word(edits[n].index, field.word);
+    // To have none of an emotion says nothing of its opposite.
+    if field.pole == 0.0 || max(field.pole * bitcast<f32>(edits[n].bits), field.pole * bitcast<f32>(old)) > 0.0 {
+        set_mind_word(edits[n].index, field.word, (old & ~field.mask) | edits[n].bits);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn show_listed(thread: Thread) {
+    if is_listed_in_world(thread_index(thread)) {
+        show(listed(thread_index(thread)));
+    }
+}
+
+/// Lets go of partners and queues. If two partners both leave, either may find itself let go already.
+@compute @workgroup_size(WORKGROUP)
+fn let_go(thread: Thread) {
+    if is_listed_in_world(thread_index(thread)) {
+        let me = listed(thread_index(thread));
+        leave_line(me);
+        if is_held(me.mind) {
+            set_free(index_of(me.copy, me.mind.subject));
+        }
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn remove_listed(thread: Thread) {
+    if is_listed_in_world(thread_index(thread)) {
+        let me = listed(thread_index(thread));
+        set_free(me.index);
+        depart(me, clock.tick - 1u);
+    }
+}
+
+/// There is one copy. One that has left keeps its mind, and how far it has walked.
+@compute @workgroup_size(WORKGROUP)
+fn add_listed(thread: Thread) {
+    if thread_index(thread) >= arrayLength(&edits) {
+        return;
+    }
+    let edit = edits[thread_index(thread)];
+    let mind = load_mind(edit.index);
+    var body = Body();
+    body.position = edit.position;
+    body.id = edit.index;
+    body.walked = bitcast<f32>(mind.subject);
+    moved[edit.bits] = body;
+    bodies[edit.bits] = body;
+    set_free(edit.index);
+    set_subject(edit.index, 0u);
+    set_ends(edit.index, 0u);
+    if mind.stage == STAGE_TO_COME {
+        set_mind_word(edit.index, ARRIVES_WORD, clock.tick - 1u);
+    }
+    if HAS_WAYPOINTS {
+        set_mind_word(edit.index, FOUND_AT_WORD, clock.tick - 1u);
+    }
+    if HAS_DOORS {
+        set_mind_word(edit.index, PLANNED_WORD, NONE);
+    }
+    show(load_agent(edit.bits, edit.index, 0.0));
+}

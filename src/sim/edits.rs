@@ -1,0 +1,225 @@
+//! Changes to a run between ticks: events, orders, variables and parameters. None of them waits for the GPU.
+
+use std::collections::BTreeMap;
+
+use glam::Vec2;
+use wgpu::BufferUsages;
+
+use super::{
+    Simulation,
+    lookup::{find, finite},
+    probe::Poke,
+};
+use crate::{
+    columns::{
+        Column, Kind, Layer, NOBODY,
+        character::{ORDER, POINTER},
+    },
+    error::{Error, Result},
+    gpu::dispatch,
+    layout::{
+        constants::{NEW_ORDER, NONE},
+        records::records,
+    },
+    passes::{EDIT, Each, INJECT, POKE},
+    scenario::{Action, On, Target},
+};
+
+records! {
+    Edit { index: u32, bits: u32, position: Vec2 }
+    Field { word: u32, mask: u32, pole: f32, spare: u32 }
+}
+
+impl Simulation {
+    /// Lets the event of this name happen now, in every copy, whatever its `at`, `every` and `when` say.
+    ///
+    /// ```
+    /// use madding::{Overrides, Scenario, Simulation};
+    ///
+    /// let text = r#"
+    ///     format = 1
+    ///     world.size = [20, 20]
+    ///     groups.people.count = 10
+    ///     events = [{ name = "bang", injected = true, add.energy = 0.5 }]
+    /// "#;
+    /// let mut simulation = Simulation::new(&Scenario::parse(text, &Overrides::new())?)?;
+    /// simulation.inject("bang")?;
+    /// assert_eq!(simulation.read(&["energy"])?.wait()?.values(), [0.5; 10]);
+    /// # Ok::<(), madding::Error>(())
+    /// ```
+    pub fn inject(&mut self, event: &str) -> Result<()> {
+        for event in self.events_named(event)? {
+            let step = match self.scenario.events[event].scene.on {
+                On::Agents => {
+                    self.poke_all(event, Vec2::ZERO, -1.0)?;
+                    continue;
+                }
+                On::Spots => ("inject_spots", INJECT, Each::Spot),
+                On::World => ("inject_world", INJECT, Each::World),
+            };
+            let injected = self.gpu.filled("injected", &(event as u32).to_le_bytes(), BufferUsages::UNIFORM);
+            let kernel = self.tool(step, "", &[("injected", &injected)])?;
+            self.gpu.submit(|encoder| dispatch(encoder, [&kernel]));
+        }
+        self.gpu.check()
+    }
+
+    /// Like [`inject`](Self::inject), but to those of its groups who are within `radius` metres of a point, through
+    /// walls. Its formulas' `distance` is to that point.
+    pub fn inject_at(&mut self, event: &str, centre: [f64; 2], radius: f64) -> Result<()> {
+        let (events, centre) = (self.events_named(event)?, self.local(centre)?);
+        if events.iter().any(|&event| self.scenario.events[event].scene.on != On::Agents) {
+            return Err(Error::input(format!("`{event}` does not happen to agents")).help("inject it with no point"));
+        }
+        if finite(radius)? < 0.0 {
+            return Err(Error::input(format!("a radius of {radius} is below 0")));
+        }
+        events.into_iter().try_for_each(|event| self.poke_all(event, centre, radius as f32))
+    }
+
+    /// Those that hold the effects of answers are left out.
+    fn events_named(&self, name: &str) -> Result<Vec<usize>> {
+        let events = self.scenario.events.iter().enumerate().filter(|(_, it)| it.at.is_finite() || it.is_injected);
+        find("event", name, events.clone().map(|event| event.1.name.as_str()))?;
+        Ok(events.filter(|event| event.1.name == name).map(|event| event.0).collect())
+    }
+
+    fn poke_all(&self, event: usize, centre: Vec2, radius: f32) -> Result<()> {
+        self.poke(Poke { centre, radius, copy: NONE, event: event as u32, only: NONE, ..Poke::default() })
+    }
+
+    pub(crate) fn poke(&self, poke: Poke) -> Result<()> {
+        let poke = self.gpu.filled("poke", bytemuck::bytes_of(&poke), BufferUsages::UNIFORM);
+        let kernel = self.tool(("poke_crowd", POKE, Each::BodyShare), "", &[("poke", &poke)])?;
+        self.gpu.submit(|encoder| dispatch(encoder, [&kernel]));
+        self.gpu.check()
+    }
+
+    /// Sends an actor to a point from its next think, by its action that has `go = "pointer"`.
+    pub fn steer(&mut self, actor: &str, to: [f64; 2]) -> Result<()> {
+        let ((ids, open), point) = (self.actor(actor)?, self.local(to)?);
+        let action = open.iter().find(|action| action.1.target == Target::Pointer).ok_or_else(|| {
+            Error::input(format!("`{actor}` has no action that goes where it is pointed"))
+                .help("give it one with `go = \"pointer\"` and `scripted = true`")
+        })?;
+        self.give_order(&ids, action.0, Some(point))
+    }
+
+    /// Tells an actor to take one of its actions at its next think, if the action's conditions then hold.
+    pub fn order(&mut self, actor: &str, action: &str) -> Result<()> {
+        let (ids, open) = self.actor(actor)?;
+        let which = find(&format!("action of `{actor}`,"), action, open.iter().map(|action| action.1.name.as_str()))?;
+        self.give_order(&ids, open[which].0, None)
+    }
+
+    /// Its number in each copy, and the actions that are open to it.
+    fn actor(&self, name: &str) -> Result<(Vec<u32>, Vec<(usize, &Action)>)> {
+        let scenario = &self.scenario;
+        let actors = Vec::from_iter(scenario.first_ids().enumerate().filter(|(_, (_, group))| group.is_actor));
+        let (group, (id, _)) = actors[find("actor", name, actors.iter().map(|(_, (_, group))| group.name.as_str()))?];
+        let open = scenario.actions.iter().enumerate().filter(|action| action.1.groups.0 >> group & 1 == 1);
+        Ok(((0..scenario.copies).map(|copy| self.index_of(copy, id)).collect(), open.collect()))
+    }
+
+    /// `point` is in metres from the map's corner.
+    pub(crate) fn give_order(&self, agents: &[u32], action: usize, point: Option<Vec2>) -> Result<()> {
+        let write = |field, value: u32| {
+            self.write_column(self.scenario.columns.named(field), agents.iter().map(|&agent| (agent, value.into())))
+        };
+        if let Some(point) = point {
+            let steps = ((point / self.scenario.world.size()).clamp(Vec2::ZERO, Vec2::ONE) * 65534.0).as_uvec2();
+            write(POINTER, (steps.x | steps.y << 16).max(1))?;
+        }
+        write(ORDER, NEW_ORDER + action as u32 + 1)
+    }
+
+    /// Gives agents new values of a variable, or of anything else that effects can set, a factor or a trait. Each is kept
+    /// within the column's range. If any is refused, none is set.
+    ///
+    /// ```
+    /// use madding::{Overrides, Scenario, Simulation};
+    ///
+    /// let mut simulation = Simulation::new(&Scenario::load("hall", &Overrides::new())?)?;
+    /// simulation.set("pleasantness", [(3, 0.5), (7, -0.5)])?;
+    /// assert_eq!(simulation.read_of(&[7, 3], &["pleasantness"])?.wait()?.values(), [-0.5, 0.5]);
+    /// # Ok::<(), madding::Error>(())
+    /// ```
+    pub fn set(&mut self, column: &str, values: impl IntoIterator<Item = (u32, f64)>) -> Result<()> {
+        let (scenario, index) = (&self.scenario, self.settable(column)?);
+        let (column, per_copy) = (&scenario.columns[index], scenario.agents_per_copy());
+        // One who can join another group carries that group's variables too.
+        let is_of_all = column.layer != Layer::Variables || scenario.effects().any(|effect| effect.joins.is_some());
+        let lacking =
+            Vec::from_iter(scenario.groups().zip(&scenario.groups).filter(|it| !is_of_all && !it.1.has(index)));
+        let check = |(agent, value): (u32, f64)| {
+            self.check_agent(agent).and_then(|()| finite(value))?;
+            if let Some(((group, _), _)) = lacking.iter().find(|((_, ids), _)| ids.contains(&(agent % per_copy))) {
+                return Err(Error::input(format!("agent {agent} is of `{group}`, who have no `{}`", column.name)));
+            }
+            if column.holds_agent && !(value.fract() == 0.0 && (NOBODY..per_copy.into()).contains(&value)) {
+                return Err(Error::input(format!("{value} is no agent's id")).help("use -1 for nobody"));
+            }
+            Ok((agent, value))
+        };
+        self.write_column(column, values.into_iter().map(check).collect::<Result<Vec<_>>>()?)
+    }
+
+    fn settable(&self, name: &str) -> Result<usize> {
+        let columns = &self.scenario.columns;
+        let can_be_set = |column: &Column| match column.layer {
+            // With facets, traits are only their means.
+            Layer::Personality => self.scenario.responses.is_none(),
+            Layer::Factors => true,
+            Layer::Signals => false,
+            _ => column.is_writable(),
+        };
+        let names = columns.iter().filter(|column| can_be_set(column)).map(|column| column.name.as_str());
+        match columns.readable(name) {
+            Some(index) if can_be_set(&columns[index]) => Ok(index),
+            Some(_) => Err(Error::input(format!("`{name}` follows from other things, and cannot be set"))),
+            None => find("variable", name, names),
+        }
+    }
+
+    /// Of an agent that is given twice, the last value holds.
+    pub(crate) fn write_column(&self, column: &Column, values: impl IntoIterator<Item = (u32, f64)>) -> Result<()> {
+        let mut record = vec![0; column.word + 1];
+        let edits = Vec::from_iter(BTreeMap::from_iter(values).into_iter().map(|(index, value)| {
+            record[column.word] = 0;
+            column.set(&mut record, value);
+            Edit { index, bits: record[column.word], position: Vec2::ZERO }
+        }));
+        let pole = if let Kind::Pole { sign, .. } = column.kind { sign } else { 0.0 };
+        let field = Field { word: column.word as u32, mask: column.mask() << column.shift, pole, spare: 0 };
+        // An order changes no face, and comes every frame.
+        let entries: &[_] =
+            if column.layer == Layer::Activity { &["set_field"] } else { &["set_field", "show_listed"] };
+        self.edit(entries, &edits, field)
+    }
+
+    /// Runs these kernels of `edit.wgsl`.
+    pub(super) fn edit(&self, entries: &[&'static str], edits: &[Edit], field: Field) -> Result<()> {
+        let field = self.gpu.filled("field", bytemuck::bytes_of(&field), BufferUsages::UNIFORM);
+        if !edits.is_empty() {
+            let own = [
+                ("edits", &self.gpu.filled("edits", bytemuck::cast_slice(edits), BufferUsages::empty())),
+                ("field", &field),
+            ];
+            let kernels =
+                entries.iter().map(|entry| self.tool((entry, EDIT, Each::Threads(edits.len() as u64)), "", &own));
+            let locate = (entries != ["set_field"]).then(|| self.locate());
+            let kernels: Vec<_> = locate.into_iter().chain(kernels).collect::<Result<_>>()?;
+            self.gpu.submit(|encoder| dispatch(encoder, &kernels));
+        }
+        self.gpu.check()
+    }
+
+    /// Gives one of the scenario's `[parameters]` a new value, in every copy.
+    pub fn set_parameter(&mut self, name: &str, value: f64) -> Result<()> {
+        let parameters = &self.scenario.parameters;
+        let first = find("parameter", name, parameters.iter().map(|parameter| parameter.name.as_str()))?;
+        let value = finite(value)?;
+        (first..self.parameters.len()).step_by(parameters.len()).for_each(|index| self.write_parameter(index, value));
+        self.gpu.check()
+    }
+}

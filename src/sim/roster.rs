@@ -1,0 +1,104 @@
+//! Adds agents to the world and removes them. Every agent has its memory from the start, so adding finds one that is away.
+
+use std::{collections::BTreeSet, mem::offset_of};
+
+use super::{
+    Simulation,
+    edits::{Edit, Field},
+    lookup::find,
+};
+use crate::{
+    error::{Error, Result},
+    layout::{
+        Buffer,
+        constants::{NONE, STAGE_LEFT, STAGE_TO_COME},
+        records::Clock,
+    },
+};
+
+/// An agent that could be added.
+struct Absent {
+    id: u32,
+    /// The tick at which it left; none for a spare.
+    since: Option<u32>,
+    /// Its body's slot, if it left so lately as to have one still.
+    slot: Option<u32>,
+}
+
+impl Simulation {
+    /// Brings one of a group into the world at each of these points, and gives their ids. It waits for the GPU.
+    ///
+    /// The group's `spare` agents come first. After them, those who have left come back with the minds that they had,
+    /// the longest away first. If there are too few, none is added.
+    ///
+    /// ```
+    /// use madding::{Overrides, Scenario, Simulation};
+    ///
+    /// let text = "format = 1 \n world.size = [20, 20] \n groups.people = { count = 10, spare = 5 }";
+    /// let mut simulation = Simulation::new(&Scenario::parse(text, &Overrides::new())?)?;
+    /// assert_eq!(simulation.add_agents("people", &[[2.0, 2.0], [3.0, 2.0]])?, [10, 11]);
+    /// simulation.remove_agents(&[4])?;
+    /// let summary = simulation.summary()?;
+    /// assert_eq!((summary.left, summary.to_come), (1, 3));
+    /// # Ok::<(), madding::Error>(())
+    /// ```
+    pub fn add_agents(&mut self, group: &str, points: &[[f64; 2]]) -> Result<Vec<u32>> {
+        if self.scenario.copies > 1 {
+            return Err(Error::input("agents can only be added to a world that has one copy"));
+        }
+        let number = find("group", group, self.scenario.groups().map(|group| group.0))?;
+        let place = |&[x, y]: &[f64; 2]| {
+            let position = Some(self.local([x, y])?).filter(|&position| self.state.grid.has_room(position));
+            position.ok_or_else(|| Error::input(format!("no body fits at {x},{y}")).help("keep 0.2 m from walls"))
+        };
+        let positions: Vec<_> = points.iter().map(place).collect::<Result<_>>()?;
+        let mut absent = self.absent(number)?;
+        if absent.len() < points.len() {
+            let message = format!("`{group}` has {} to spare, and {} were to be added", absent.len(), points.len());
+            return Err(Error::input(message).help(format!("give `groups.{group}` a larger `spare`")));
+        }
+        absent.sort_by_key(|agent| agent.since);
+        absent.truncate(points.len());
+
+        let Clock { mut live, mut entered, .. } = self.clock()?;
+        let edits = Vec::from_iter(absent.iter().zip(positions).map(|(agent, position)| {
+            let slot = agent.slot.unwrap_or(live);
+            live += u32::from(agent.slot.is_none());
+            entered += u32::from(agent.since.is_none());
+            Edit { index: agent.id, bits: slot, position }
+        }));
+        self.edit(&["add_listed"], &edits, Field::default())?;
+        for (buffer, at, count) in [
+            (Buffer::Clock, offset_of!(Clock, live) as u64, live),
+            (Buffer::Clock, offset_of!(Clock, carried) as u64, live),
+            (Buffer::Clock, offset_of!(Clock, entered) as u64, entered),
+            (Buffer::Commons, 4 * self.plan.commons.entered_at, entered),
+        ] {
+            self.gpu.queue.write_buffer(&self.state[buffer], at, &count.to_le_bytes());
+        }
+        Ok(absent.iter().map(|agent| agent.id).collect())
+    }
+
+    /// Of those who began in the group and are still of it.
+    fn absent(&self, group: usize) -> Result<Vec<Absent>> {
+        let first: u32 = self.scenario.groups[..group].iter().map(|group| group.count).sum();
+        let (own, cells) =
+            (&self.scenario.groups[group], ["row.mind.group", "row.mind.stage", "row.mind.ends", "slot_of(row.index)"]);
+        let ids = Vec::from_iter(first..first + own.count);
+        let rows: Vec<[u32; 4]> = self.gather(&cells.map(String::from), Some(&ids))?.words()?;
+        let absent = ids.into_iter().zip(rows).filter_map(|(id, [is_of, stage, ends, slot])| {
+            let (has_left, is_spare) = (stage == STAGE_LEFT, stage == STAGE_TO_COME && id >= first + own.regulars());
+            let agent = Absent { id, since: has_left.then_some(ends), slot: (slot != NONE).then_some(slot) };
+            (is_of as usize == group && (has_left || is_spare)).then_some(agent)
+        });
+        Ok(absent.collect())
+    }
+
+    /// Takes agents out of the world, as an exit would. Their partners and queues are let go of, and no effect is had.
+    /// One that is not in the world stays as it is.
+    pub fn remove_agents(&mut self, agents: &[u32]) -> Result<()> {
+        agents.iter().try_for_each(|&agent| self.check_agent(agent))?;
+        let edits = BTreeSet::from_iter(agents).into_iter().map(|&index| Edit { index, ..Edit::default() });
+        self.edit(&["let_go", "remove_listed"], &Vec::from_iter(edits), Field::default())
+    }
+}

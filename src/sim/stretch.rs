@@ -1,0 +1,27 @@
+//! Cuts a long run into stretches, between which its caller can show progress or be interrupted.
+
+use std::time::Instant;
+
+use super::Simulation;
+use crate::error::Result;
+
+#[derive(Default)]
+pub(crate) struct Stretch {
+    /// That fit into one, as far as is known.
+    ticks: u32,
+}
+
+impl Stretch {
+    /// Of wall time. Each stop lets the GPU run dry.
+    pub const SECONDS: f64 = 0.25;
+
+    /// Runs one, which ends at the tick `stop` at the latest.
+    pub fn run(&mut self, simulation: &mut Simulation, stop: u32) -> Result<()> {
+        let (began, most) = (Instant::now(), self.ticks.max(1));
+        let ticks = most.min(stop - simulation.ticks());
+        simulation.step(ticks)?;
+        self.ticks =
+            ((Self::SECONDS * f64::from(ticks) / began.elapsed().as_secs_f64()) as u32).min(most.saturating_mul(4));
+        Ok(())
+    }
+}
