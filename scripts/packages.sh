@@ -88,6 +88,11 @@ ensure_virtual_display() {
     fi
 }
 
-ensure_python() {
+# Has the tools that build, test and lint the Python package. They need Python 3.11 or newer.
+enter_python_environment() {
     python3 -c 'import ensurepip' 2> /dev/null || apt_install python3 python3-venv
+    has git || apt_install git
+    [ -x target/python/bin/pip ] || python3 -m venv target/python
+    export PATH="$PWD/target/python/bin:$PATH" PIP_DISABLE_PIP_VERSION_CHECK=1
+    pip install --quiet --requirement bindings/python/tests/requirements.txt
 }

@@ -17,14 +17,6 @@ use crate::{
     sweep::{self, Axis, Batch, Job},
 };
 
-/// Asked between stretches of a run. False stops it.
-pub type GoesOn<'a> = &'a mut dyn FnMut() -> bool;
-
-/// The caller's own mistake.
-pub fn input_error(message: impl Into<String>) -> Error {
-    Error::input(message)
-}
-
 fn within(what: &str, value: f64, range: RangeInclusive<f64>) -> Result<()> {
     let error = || Error::input(format!("{what} is from {} to {}, not {value}", range.start(), range.end()));
     if range.contains(&value) { Ok(()) } else { Err(error()) }
@@ -45,33 +37,43 @@ pub fn ticks_in(scenario: &Scenario, seconds: f64) -> Result<u32> {
     within("a number of seconds", seconds, 0.0..=MAX_SECONDS).map(|()| scenario.ticks_in(seconds))
 }
 
-/// Steps a simulation so that it can be interrupted. It remembers how fast that runs.
-#[derive(Default)]
-pub struct Stepper(Stretch);
+/// Some ticks, run a stretch at a time so that the caller can be interrupted.
+pub struct Leg {
+    end: u32,
+    recorder: Option<Box<Trajectory>>,
+    stretch: Stretch,
+}
 
-impl Stepper {
-    /// `trajectory` is a file to record it in, and the frames a second. Gives whether it got to the end.
-    pub fn step(
-        &mut self,
-        simulation: &mut Simulation,
-        ticks: u32,
-        trajectory: Option<(&Path, f64)>,
-        goes_on: GoesOn,
-    ) -> Result<bool> {
+impl Leg {
+    /// `trajectory` is a file to record it in, and the frames a second.
+    pub fn new(simulation: &Simulation, ticks: u32, trajectory: Option<(&Path, f64)>) -> Result<Self> {
         let end = simulation.tick_after(ticks)?;
         let begin = |(path, rate): (&Path, f64)| {
             within("a frame rate", rate, Trajectory::RATES)?;
             prepare_folder(folder_of(path))?;
             Trajectory::begin(path, rate, simulation.seconds()).map(Box::new)
         };
-        let mut recorder = trajectory.map(begin).transpose()?;
-        loop {
-            let due = recorder.as_mut().map_or(Ok(end), |recorder| recorder.catch_up(simulation))?;
-            if simulation.ticks() == end || !goes_on() {
-                return recorder.map_or(Ok(()), Recorder::finish).map(|()| simulation.ticks() == end);
-            }
-            self.0.run(simulation, due.min(end))?;
+        Ok(Self { end, recorder: trajectory.map(begin).transpose()?, stretch: Stretch::default() })
+    }
+
+    /// Runs a stretch, and gives whether there is more.
+    pub fn advance(&mut self, simulation: &mut Simulation) -> Result<bool> {
+        let due = self.record(simulation)?.min(self.end);
+        if simulation.ticks() < due {
+            self.stretch.run(simulation, due)?;
+            self.record(simulation)?;
         }
+        Ok(simulation.ticks() < self.end)
+    }
+
+    /// Gives the tick at which the trajectory next needs a look.
+    fn record(&mut self, simulation: &mut Simulation) -> Result<u32> {
+        self.recorder.as_mut().map_or(Ok(u32::MAX), |recorder| recorder.catch_up(simulation))
+    }
+
+    /// Writes the trajectory, as far as it got.
+    pub fn finish(self) -> Result<()> {
+        self.recorder.map_or(Ok(()), Recorder::finish)
     }
 }
 
@@ -165,8 +167,12 @@ impl Sweep {
     }
 }
 
-/// Gives its outcomes, as JSON.
-pub fn run_job(device: &Device, job: &str, goes_on: GoesOn) -> Result<String> {
-    let mut advance = |simulation: &mut Simulation, end| Stepper::default().step(simulation, end, None, goes_on);
+/// Gives its outcomes, as JSON. `goes_on` is asked between stretches.
+pub fn run_job(device: &Device, job: &str, goes_on: &mut dyn FnMut() -> bool) -> Result<String> {
+    let mut advance = |simulation: &mut Simulation, end| {
+        let mut leg = Leg::new(simulation, end, None)?;
+        while leg.advance(simulation)? && goes_on() {}
+        Ok(simulation.ticks() == end)
+    };
     Ok(json!(Job::unpack(job)?.run(&device.0, &mut advance)?).to_string())
 }

@@ -1,0 +1,64 @@
+//! A loaded scenario.
+
+use std::path::PathBuf;
+
+use madding::{Overrides, unstable::bindings};
+use pyo3::prelude::*;
+
+use crate::detached;
+
+pub fn overrides(settings: &[(String, String)]) -> Overrides {
+    settings.iter().fold(Overrides::new(), |overrides, (key, value)| overrides.set(key, value))
+}
+
+#[pyclass(frozen, module = "madding._native")]
+pub struct Scenario(pub madding::Scenario);
+
+#[pymethods]
+impl Scenario {
+    /// A `source` of several lines is the scenario's text.
+    #[new]
+    fn new(
+        py: Python,
+        source: PathBuf,
+        agents: Option<u64>,
+        map: Option<PathBuf>,
+        settings: Vec<(String, String)>,
+        files: Vec<(String, String)>,
+    ) -> PyResult<Self> {
+        let changes = agents.into_iter().fold(overrides(&settings), Overrides::agents);
+        let changes = map.into_iter().fold(changes, Overrides::map);
+        let changes = files.into_iter().fold(changes, |changes, (path, text)| changes.file(path, text));
+        let load = || match source.to_str().filter(|text| text.contains('\n')) {
+            Some(text) => madding::Scenario::parse(text, &changes),
+            None => madding::Scenario::load(&source, &changes),
+        };
+        detached(py, load).map(Self)
+    }
+
+    fn agents(&self) -> u64 {
+        self.0.agents()
+    }
+
+    fn ticks(&self) -> u32 {
+        self.0.ticks()
+    }
+
+    fn ticks_in(&self, py: Python, seconds: f64) -> PyResult<u32> {
+        detached(py, || bindings::ticks_in(&self.0, seconds))
+    }
+
+    /// Each one's name, its first id, how many it has, and how many of those are not spare.
+    fn groups(&self) -> Vec<(&str, u32, usize, u32)> {
+        let groups = self.0.groups().zip(bindings::regulars(&self.0));
+        groups.map(|((name, ids), regulars)| (name, ids.start, ids.len(), regulars)).collect()
+    }
+
+    fn actions(&self) -> Vec<&str> {
+        self.0.actions().collect()
+    }
+
+    fn notes(&self) -> Vec<&str> {
+        self.0.notes().collect()
+    }
+}

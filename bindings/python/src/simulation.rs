@@ -1,0 +1,148 @@
+//! A running simulation, which threads may share.
+
+use std::{
+    path::PathBuf,
+    sync::{Mutex, PoisonError},
+};
+
+use madding::{
+    Device, Error, Snapshot,
+    unstable::bindings::{self, Leg, Values},
+};
+use pyo3::{prelude::*, types::PyByteArray};
+
+use crate::{
+    detached,
+    scenario::{Scenario, overrides},
+};
+
+/// Its name, NumPy's name for its type, its values, and the names that those stand for if they do.
+type Column<'py> = (String, &'static str, Bound<'py, PyByteArray>, Option<Vec<String>>);
+
+fn bytes<'py>(py: Python<'py>, values: &[impl bytemuck::Pod]) -> Bound<'py, PyByteArray> {
+    PyByteArray::new(py, bytemuck::cast_slice(values))
+}
+
+#[pyclass(frozen, module = "madding._native")]
+pub struct Simulation(Mutex<madding::Simulation>);
+
+impl Simulation {
+    /// The lock is never held with the GIL, so the two cannot deadlock.
+    fn with<T: Send>(
+        &self,
+        py: Python,
+        call: impl FnOnce(&mut madding::Simulation) -> Result<T, Error> + Send,
+    ) -> PyResult<T> {
+        detached(py, || call(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner)))
+    }
+}
+
+#[pymethods]
+impl Simulation {
+    #[new]
+    fn new(py: Python, scenario: &Scenario, adapter: Option<&str>) -> PyResult<Self> {
+        detached(py, || Ok(Self(madding::Simulation::on(&Device::open(adapter)?, &scenario.0)?.into())))
+    }
+
+    #[staticmethod]
+    fn load(py: Python, path: PathBuf, settings: Vec<(String, String)>, adapter: Option<&str>) -> PyResult<Self> {
+        detached(py, || {
+            let snapshot = Snapshot::load(path)?;
+            Ok(Self(madding::Simulation::resume_on(&Device::open(adapter)?, &snapshot, &overrides(&settings))?.into()))
+        })
+    }
+
+    fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        self.with(py, |simulation| simulation.snapshot()?.save(path))
+    }
+
+    fn scenario(&self, py: Python) -> PyResult<Scenario> {
+        self.with(py, |simulation| Ok(Scenario(simulation.scenario().clone())))
+    }
+
+    fn clock(&self, py: Python) -> PyResult<(u32, f64)> {
+        self.with(py, |simulation| Ok((simulation.ticks(), simulation.seconds())))
+    }
+
+    /// Signal handlers run between stretches, and may use the simulation.
+    fn step(&self, py: Python, ticks: u32, trajectory: Option<(PathBuf, f64)>) -> PyResult<()> {
+        let trajectory = trajectory.as_ref().map(|(path, rate)| (path.as_path(), *rate));
+        let (mut leg, mut signalled) = (self.with(py, |simulation| Leg::new(simulation, ticks, trajectory))?, Ok(()));
+        while signalled.is_ok() && self.with(py, |simulation| leg.advance(simulation))? {
+            signalled = py.check_signals();
+        }
+        detached(py, || leg.finish()).and(signalled)
+    }
+
+    fn inject(&self, py: Python, event: &str, circle: Option<([f64; 2], f64)>) -> PyResult<()> {
+        self.with(py, |simulation| match circle {
+            Some((centre, radius)) => simulation.inject_at(event, centre, radius),
+            None => simulation.inject(event),
+        })
+    }
+
+    fn steer(&self, py: Python, actor: &str, to: [f64; 2]) -> PyResult<()> {
+        self.with(py, |simulation| simulation.steer(actor, to))
+    }
+
+    fn order(&self, py: Python, actor: &str, action: &str) -> PyResult<()> {
+        self.with(py, |simulation| simulation.order(actor, action))
+    }
+
+    fn add_agents(&self, py: Python, group: &str, points: Vec<[f64; 2]>) -> PyResult<Vec<u32>> {
+        self.with(py, |simulation| simulation.add_agents(group, &points))
+    }
+
+    fn remove_agents(&self, py: Python, ids: Vec<u32>) -> PyResult<()> {
+        self.with(py, |simulation| simulation.remove_agents(&ids))
+    }
+
+    fn set(&self, py: Python, column: &str, ids: Vec<u32>, values: Vec<f64>) -> PyResult<()> {
+        self.with(py, |simulation| simulation.set(column, ids.into_iter().zip(values)))
+    }
+
+    fn set_parameter(&self, py: Python, name: &str, value: f64) -> PyResult<()> {
+        self.with(py, |simulation| simulation.set_parameter(name, value))
+    }
+
+    fn agents<'py>(&self, py: Python<'py>) -> PyResult<Vec<Column<'py>>> {
+        let column = |(name, values)| match values {
+            Values::Wholes(values) => (name, "uint32", bytes(py, &values), None),
+            Values::Singles(values) => (name, "float32", bytes(py, &values), None),
+            Values::Doubles(values) => (name, "float64", bytes(py, &values), None),
+            Values::Names(values, names) => (name, "int32", bytes(py, &values), Some(names)),
+        };
+        Ok(self.with(py, |simulation| bindings::agents(simulation))?.into_iter().map(column).collect())
+    }
+
+    /// Rows of `f32`s.
+    fn read<'py>(
+        &self,
+        py: Python<'py>,
+        columns: Vec<String>,
+        ids: Option<Vec<u32>>,
+    ) -> PyResult<Bound<'py, PyByteArray>> {
+        let columns = Vec::from_iter(columns.iter().map(String::as_str));
+        let table = self.with(py, |simulation| {
+            ids.map_or_else(|| simulation.read(&columns), |ids| simulation.read_of(&ids, &columns))?.wait()
+        })?;
+        Ok(bytes(py, table.values()))
+    }
+
+    /// As JSON.
+    fn summary(&self, py: Python) -> PyResult<String> {
+        self.with(py, |simulation| Ok(serde_json::json!(simulation.summary()?).to_string()))
+    }
+
+    fn png(
+        &self,
+        py: Python,
+        layer: Option<&str>,
+        colour: Option<&str>,
+        centre: Option<[f64; 2]>,
+        zoom: f64,
+        height: u32,
+    ) -> PyResult<Vec<u8>> {
+        self.with(py, |simulation| bindings::png(simulation, (layer, colour), (centre, zoom), height))
+    }
+}

@@ -1,0 +1,157 @@
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pedpy
+import pytest
+
+import madding
+from madding import InputError, Simulation
+
+
+def state(simulation):
+    return simulation.summary()["state_hash"]
+
+
+def test_agents_summary_and_picture_are_those_of_the_command(command):
+    options = "town --agents 1000 --seed 7 --set parameters.wage=3"
+    command(f"run {options} --seconds 5 --out out")
+    command(f"render {options} --at 5 --layer fear --zoom 2 --height 400 --out town.png")
+    town = Simulation("town", agents=1000, seed=7, set={"parameters.wage": np.float32(3), "seconds": 5})
+    town.step(20)
+    town.run(seconds=1)
+    assert (town.ticks, town.seconds) == (30, 3.0)
+    town.run()
+    agents = pd.DataFrame(town.agents())
+    pd.testing.assert_frame_equal(agents, pd.read_csv("out/agents.csv"), check_dtype=False, atol=1e-3)
+    summary, written = town.summary(), json.loads(Path("out/summary.json").read_text())
+    assert summary | {"tick_ms": 0} == written | {"tick_ms": 0}
+    assert town.render("fear", zoom=2, height=400)._repr_png_() == Path("town.png").read_bytes()
+
+
+def test_a_program_steers_injects_adds_removes_and_sets(plaza):
+    crowd = Simulation(plaza)
+    crowd.steer("player", (20, 15))
+    crowd.run(seconds=20)
+    assert np.hypot(*(np.ravel(list(crowd.read(["x", "y"], 0).values())) - (20, 15))) < 2
+    crowd.inject("firecracker", at=np.array([20, 15]), radius=8)
+    agents = pd.DataFrame(crowd.agents())
+    near = (np.hypot(agents.x - 20, agents.y - 15) <= 8) & (agents.group == "strollers")
+    assert near.sum() > 5 and ((agents.fright > 0) == near).all()
+    crowd.remove_agents(near)
+    assert crowd.add_agents("strollers", [(1, 1), (2, 1)]) == [201, 202]
+    assert crowd.read("present")["present"].sum() == 203 - near.sum()
+    crowd.set("fright", [0.25, 0.5], [202, 201])
+    crowd.set("energy", 0)
+    assert crowd.read("fright", [201, 202])["fright"].tolist() == [0.5, 0.25]
+    assert not crowd.agents()["energy"].any()
+    assert crowd.groups == {"player": range(1), "strollers": range(1, 251)} and crowd.actions[0] == "walk"
+
+
+def test_a_snapshot_goes_on_here_or_on_the_command_line_or_forks(plaza, command):
+    first = Simulation(plaza)
+    first.inject("firecracker")
+    first.step(10)
+    first.save(Path("plaza.madding"))
+    again, fork = Simulation.load("plaza.madding"), Simulation.load("plaza.madding", set={"actions.cower.score": 0})
+    for simulation in [first, again, fork]:
+        simulation.step(40)
+    command("run --resume plaza.madding --seconds 5 --out out")
+    assert state(first) == state(again) == json.loads(Path("out/summary.json").read_text())["state_hash"] != state(fork)
+
+
+@pytest.mark.parametrize(
+    ("line", "call", "error", "code"),
+    [
+        ("run twon", lambda: Simulation("twon"), ValueError, 2),
+        (
+            "run hall --set actions.leave.score=enrgy",
+            lambda: Simulation("hall", set={"actions.leave.score": "enrgy"}),
+            InputError,
+            2,
+        ),
+        ("run hall --map absent.png", lambda: Simulation("hall", map="absent.png"), InputError, 2),
+        ("run --resume absent", lambda: Simulation.load("absent"), InputError, 2),
+        ("run hall --adapter abacus", lambda: Simulation("hall", adapter="abacus"), madding.GpuError, 3),
+    ],
+)
+def test_an_error_has_the_message_of_the_command(command, line, call, error, code):
+    with pytest.raises(error) as raised:
+        call()
+    message = re.sub(r"^\S+:\d+:\d+: ", "", str(raised.value))
+    printed = re.sub(r"[\s|│]", "", command(line, code))
+    assert isinstance(raised.value, madding.Error)
+    assert all(re.sub(r"\s", "", part) in printed for part in message.splitlines())
+
+
+def test_a_bad_call_says_why_and_changes_nothing(plaza):
+    crowd = Simulation(plaza)
+    before = state(crowd)
+    for call, why in [
+        (lambda: crowd.step(-1), "`ticks` is from 0"),
+        (lambda: crowd.run(float("nan")), "a number of seconds"),
+        (lambda: crowd.run(1, trajectory="t.txt", frame_rate=0), "a frame rate"),
+        (lambda: crowd.inject("firecracker", at=(1, 1)), "both"),
+        (lambda: crowd.remove_agents([1, -1]), "no agent -1"),
+        (lambda: crowd.remove_agents([1.5]), "no agent 1.5"),
+        (lambda: crowd.remove_agents([True, False]), "a mask"),
+        (lambda: crowd.add_agents("strollers", [1, 2, 3, 4]), "an x and a y"),
+        (lambda: crowd.set("energy", [0.1, 0.2]), "251 agents"),
+        (lambda: crowd.set("energy", "high"), "not all numbers"),
+        (lambda: crowd.set_parameter("wage", 1), "unknown parameter"),
+        (lambda: crowd.order("player", "fly"), "unknown action"),
+        (lambda: crowd.read([]), "from 1 to"),
+        (lambda: crowd.render(height=1), "a height"),
+        (lambda: crowd.render("mod"), "mood"),
+        (lambda: Simulation(plaza, set={"seconds": None}), "cannot hold None"),
+    ]:
+        with pytest.raises(InputError, match=why):
+            call()
+    assert state(crowd) == before
+
+
+def test_other_threads_and_signal_handlers_run_meanwhile_and_ctrl_c_leaves_a_run_that_can_go_on(plaza):
+    crowd = Simulation(plaza)
+
+    def save_and_stop(*_):
+        crowd.save("handler.madding")
+        raise KeyboardInterrupt
+
+    def interrupt():
+        # Only the step can bring this about, and with the GIL held this thread would never see it.
+        while crowd.ticks < 5:
+            pass
+        os.kill(os.getpid(), signal.SIGINT)
+
+    earlier = signal.signal(signal.SIGINT, save_and_stop)
+    try:
+        threading.Thread(target=interrupt, daemon=True).start()
+        with pytest.raises(KeyboardInterrupt):
+            crowd.run(10_000, trajectory="trajectory.txt")
+    finally:
+        signal.signal(signal.SIGINT, earlier)
+    assert 5 <= crowd.ticks == Simulation.load("handler.madding").ticks < 100_000
+    assert pedpy.load_trajectory(trajectory_file=Path("trajectory.txt")).data.frame.max() == crowd.ticks
+    crowd.step(10)
+    unbroken = Simulation(plaza)
+    unbroken.step(crowd.ticks)
+    assert state(crowd) == state(unbroken)
+
+
+def test_the_pedpy_example_plots_a_queue_at_the_door(root):
+    printed = subprocess.check_output([sys.executable, root / "examples/density.py"], text=True)
+    assert 2 < float(re.search(r"peaks at (\S+)", printed)[1]) < 7
+    assert Path("out/density.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_python_in_the_docs_runs(root, page):
+    blocks = re.findall(r"```python\n(.*?)```", (root / page).read_text(), re.DOTALL)
+    assert subprocess.check_output([sys.executable, "-W", "error", "-c", "".join(blocks)])
