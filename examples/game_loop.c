@@ -1,5 +1,5 @@
 // A game's loop in C: it steers a player, throws a firecracker, lets a visitor in, and looks at a face.
-// docs/c.md says how to build it. Its argument is the path of plaza.toml.
+// docs/embedding.md says how to build it. Its argument is the path of plaza.toml.
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -9,7 +9,7 @@ struct Edit {
 }
 
 /// Where a column lies.
-struct Field {
+struct Bitfield {
     word: u32,
     mask: u32,
     /// For one side of a pair, its sign; else 0.
@@ -18,7 +18,7 @@ struct Field {
 }
 
 @group(0) @binding(16) var<storage, read> edits: array<Edit>;
-@group(0) @binding(17) var<uniform> field: Field;
+@group(0) @binding(17) var<uniform> field: Bitfield;
 @group(0) @binding(18) var<storage, read_write> bodies: array<Body>;
 
 fn is_listed_in_world(n: u32) -> bool {

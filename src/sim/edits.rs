@@ -27,7 +27,7 @@ use crate::{
 
 records! {
     Edit { index: u32, bits: u32, position: Vec2 }
-    Field { word: u32, mask: u32, pole: f32, spare: u32 }
+    Bitfield { word: u32, mask: u32, pole: f32, spare: u32 }
 }
 
 impl Simulation {
@@ -100,7 +100,7 @@ impl Simulation {
         let ((ids, open), point) = (self.actor(actor)?, self.local(to)?);
         let action = open.iter().find(|action| action.1.target == Target::Pointer).ok_or_else(|| {
             Error::input(format!("`{actor}` has no action that goes where it is pointed"))
-                .help("give it one with `go = \"pointer\"` and `scripted = true`")
+                .help("give it one with `go = \"pointer\"`")
         })?;
         self.give_order(&ids, action.0, Some(point))
     }
@@ -190,7 +190,7 @@ impl Simulation {
             Edit { index, bits: record[column.word], position: Vec2::ZERO }
         }));
         let pole = if let Kind::Pole { sign, .. } = column.kind { sign } else { 0.0 };
-        let field = Field { word: column.word as u32, mask: column.mask() << column.shift, pole, spare: 0 };
+        let field = Bitfield { word: column.word as u32, mask: column.mask() << column.shift, pole, spare: 0 };
         // An order changes no face, and comes every frame.
         let entries: &[_] =
             if column.layer == Layer::Activity { &["set_field"] } else { &["set_field", "show_listed"] };
@@ -198,7 +198,7 @@ impl Simulation {
     }
 
     /// Runs these kernels of `edit.wgsl`.
-    pub(super) fn edit(&self, entries: &[&'static str], edits: &[Edit], field: Field) -> Result<()> {
+    pub(super) fn edit(&self, entries: &[&'static str], edits: &[Edit], field: Bitfield) -> Result<()> {
         let field = self.gpu.filled("field", bytemuck::bytes_of(&field), BufferUsages::UNIFORM);
         if !edits.is_empty() {
             let own = [

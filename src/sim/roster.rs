@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, mem::offset_of};
 
 use super::{
     Simulation,
-    edits::{Edit, Field},
+    edits::{Bitfield, Edit},
     lookup::find,
 };
 use crate::{
@@ -67,7 +67,7 @@ impl Simulation {
             entered += u32::from(agent.since.is_none());
             Edit { index: agent.id, bits: slot, position }
         }));
-        self.edit(&["add_listed"], &edits, Field::default())?;
+        self.edit(&["add_listed"], &edits, Bitfield::default())?;
         for (buffer, at, count) in [
             (Buffer::Clock, offset_of!(Clock, live) as u64, live),
             (Buffer::Clock, offset_of!(Clock, carried) as u64, live),
@@ -99,6 +99,6 @@ impl Simulation {
     pub fn remove_agents(&mut self, agents: &[u32]) -> Result<()> {
         agents.iter().try_for_each(|&agent| self.check_agent(agent))?;
         let edits = BTreeSet::from_iter(agents).into_iter().map(|&index| Edit { index, ..Edit::default() });
-        self.edit(&["let_go", "remove_listed"], &Vec::from_iter(edits), Field::default())
+        self.edit(&["let_go", "remove_listed"], &Vec::from_iter(edits), Bitfield::default())
     }
 }

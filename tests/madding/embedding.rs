@@ -35,8 +35,8 @@ fn the_library_and_the_command_give_one_hash_whether_ticks_are_stepped_or_submit
 #[test]
 fn a_table_holds_what_the_agents_and_their_faces_did_when_it_was_asked_for() {
     let folder = Folder::new();
-    folder.succeed("run companions --seconds 20 --faces 1,2 --out out");
-    let mut simulation = Simulation::new(&Scenario::load("companions", &Overrides::new()).unwrap()).unwrap();
+    folder.succeed("run town --agents 1000 --seconds 20 --faces 1,2 --out out");
+    let mut simulation = Simulation::new(&Scenario::load("town", &Overrides::new().agents(1000)).unwrap()).unwrap();
     simulation.step(200).unwrap();
     let rows = folder.csv("out/agents.csv");
     let agents = simulation.agents().unwrap();
@@ -98,7 +98,7 @@ fn an_injected_event_reaches_its_scene_or_a_circle_or_the_spots_or_the_world_in_
 
 #[test]
 fn a_steered_actor_walks_to_each_point_and_takes_an_order() {
-    let bow = "[actions.bow]\ngroups = 'player'\nscripted = true\nseconds = 5";
+    let bow = "[actions.bow]\ngroups = 'player'\nseconds = 5";
     let mut simulation =
         Simulation::new(&Scenario::parse(&format!("{PLAZA}{bow}"), &Overrides::new()).unwrap()).unwrap();
     for point in [[5.0, 5.0], [35.0, 20.0]] {

@@ -1,4 +1,4 @@
-//! The C interface of madding. `include/madding.h` is generated from it, and `docs/c.md` is its manual.
+//! The C interface of madding. `include/madding.h` is generated from it, and `docs/embedding.md` is its manual.
 //!
 //! Every function asks the same of its caller: a pointer is null or points to what its type and its count say, a string
 //! ends in a zero, and a simulation is used by one thread at a time and not after it is destroyed.
@@ -12,6 +12,7 @@ use std::ffi::c_char;
 
 pub use boundary::MaddingStatus;
 use boundary::{Failure, Result, guard, items, optional_text, required, text};
+pub use copies::MADDING_BLENDSHAPES;
 use madding::{Device, Overrides, Scenario, Simulation, Snapshot};
 
 /// A scenario running on a GPU.

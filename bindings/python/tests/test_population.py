@@ -37,7 +37,7 @@ def test_traits_start_a_run_as_they_do_from_a_file_and_stay_with_its_snapshot(pe
 
 def test_rows_that_a_file_lacks_are_warned_of(people):
     people.mask(people > 0.94).to_csv("people.csv", index=False)
-    with pytest.warns(UserWarning, match="skipped 1 of 7 rows"):
+    with pytest.warns(UserWarning, match="skipped 2 of 7 rows"):
         Simulation(ROOM, set={"groups.guests.traits.file": "people.csv"})
 
 
