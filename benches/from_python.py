@@ -9,7 +9,7 @@ import subprocess
 import sys
 import time
 
-AGENTS, TICKS, ROUNDS = 50_000, 300, 7
+AGENTS, TICKS, ROUNDS = 50_000, 400, 5
 SCRIPT = f"import madding\ntown = madding.Simulation('town', agents={AGENTS})\n{{}}\ntown.summary()"
 CASES = {
     "the command": ["madding", "run", "town", f"--agents={AGENTS}", f"--seconds={TICKS / 10}"],

@@ -23,7 +23,9 @@ actions.leave = {{ go = "street", score = 1 }}
 """
 
 out = Path(sys.argv[1] if len(sys.argv) > 1 else "out")
-madding.Simulation(HALL).run(trajectory=out / "trajectory.txt", frame_rate=5)
+hall = madding.Simulation(HALL)
+with hall.record(out / "trajectory.txt", frame_rate=5):
+    hall.run()
 
 trajectory = pedpy.load_trajectory(trajectory_file=out / "trajectory.txt")
 before_the_door = pedpy.MeasurementArea([(10, 4), (12, 4), (12, 6), (10, 6)])

@@ -29,8 +29,8 @@ int main(int argc, char **argv) {
         if (frame == 150) check(madding_inject(plaza, "firecracker"));
         check(madding_submit(plaza, 1));
         // The game's own work goes here, while the GPU runs the tick.
-        check(madding_copy_positions(plaza, NULL, 0, positions, floats));
-        check(madding_copy_moods(plaza, NULL, 0, moods, floats));
+        check(madding_copy_positions(plaza, NULL, agents, positions, floats));
+        check(madding_copy_moods(plaza, NULL, agents, moods, floats));
     }
 
     printf("The player is at %.0f, %.0f.\n", positions[0], positions[1]);

@@ -1,26 +1,36 @@
 // Lets an event happen between ticks to the spots of its place, or to the world, in every copy.
 // Writes: a spot's own record; the world's.
 
-@group(0) @binding(16) var<uniform> injected: u32;
+/// The event, and which injection it is since the last tick.
+@group(0) @binding(16) var<uniform> injected: vec2u;
 
 fn inject(me: Agent, spot: u32) {
-    event_outcome(injected, me, somewhere(spot, 0.0), stream_key(me.key, STREAM_POKE, clock.tick));
+    let key = stream_key(me.key + injected.y, STREAM_POKE, clock.tick);
+    if event_outcome(injected.x, me, somewhere(spot, 0.0), key).fault {
+        add_to_tally(event_counter(injected.x), index_of(me.copy, 0u), NONE);
+    }
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn inject_spots(thread: Thread) {
     let copy = thread_index(thread) / config.kept_spots;
     let spot = map_word(config.kept_spots_at + thread_index(thread) % config.kept_spots);
-    if copy < config.copies && spot_word(spot, SPOT_PLACE) == rules.events[injected].scene.place {
+    if copy < config.copies && spot_word(spot, SPOT_PLACE) == rules.events[injected.x].scene.place {
         inject(nobody_in(copy, 1u + spot), spot);
     }
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn inject_world(thread: Thread) {
-    let copy = thread_index(thread);
-    if copy < config.copies {
-        inject(nobody_in(copy, 0u), 0u);
-        show_totals(copy);
+    if thread_index(thread) < config.copies {
+        inject(nobody_in(thread_index(thread), 0u), 0u);
+    }
+}
+
+/// After any injection, so that the next one reads what this has added.
+@compute @workgroup_size(WORKGROUP)
+fn show_world(thread: Thread) {
+    if thread_index(thread) < config.copies {
+        show_totals(thread_index(thread));
     }
 }

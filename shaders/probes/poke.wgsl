@@ -15,7 +15,8 @@ struct Poke {
     event: u32,
     /// The id of the one agent that it is for, or NONE.
     only: u32,
-    spare: u32,
+    /// Which injection it is since the last tick.
+    number: u32,
 }
 
 @group(0) @binding(16) var<uniform> poke: Poke;
@@ -35,7 +36,10 @@ fn poke_one(slot: u32, copy: u32) {
             return;
         }
         me.nearby = count_nearby(me);
-        let outcome = event_outcome(event, me, it, stream_key(me.key, STREAM_POKE, clock.tick));
+        let outcome = event_outcome(event, me, it, stream_key(me.key + poke.number, STREAM_POKE, clock.tick));
+        if outcome.fault {
+            add_to_tally(event_counter(event), me.index, slot);
+        }
         me.mind = after_outcome(me, rules.events[event], outcome, source);
     }
     me.mind.pleasantness += poke.pleasantness;

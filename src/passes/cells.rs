@@ -10,8 +10,8 @@ use crate::{
 };
 
 const OF_EVERY_AGENT: [(&str, &str); 8] = [
-    ("x", "bitcast<u32>(row.position.x)"),
-    ("y", "bitcast<u32>(row.position.y)"),
+    ("x", "cell_if(row.mind.stage != STAGE_TO_COME, row.position.x)"),
+    ("y", "cell_if(row.mind.stage != STAGE_TO_COME, row.position.y)"),
     ("vx", "bitcast<u32>(row.velocity.x)"),
     ("vy", "bitcast<u32>(row.velocity.y)"),
     ("present", "bitcast<u32>(f32(row.present))"),

@@ -196,7 +196,7 @@ impl Scenario {
     }
 
     /// The length of a tick, in seconds.
-    pub fn tick(&self) -> f64 {
+    pub fn tick_seconds(&self) -> f64 {
         self.tick
     }
 

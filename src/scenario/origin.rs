@@ -71,7 +71,10 @@ impl Scenario {
     }
 
     fn read_from(mut shelf: Shelf, source: &Arc<Source>, overrides: &Overrides) -> Result<Self> {
-        shelf.held.extend(overrides.files.clone());
+        for (path, bytes) in &overrides.files {
+            let beside_it = source.folder.join(path).to_string_lossy().replace('\\', "/");
+            shelf.held.extend([(beside_it, bytes.clone()), (path.clone(), bytes.clone())]);
+        }
         let (scenario, files) = shelf.lend(|| Self::read_document(source, overrides));
         scenario.map(|mut scenario| {
             scenario.origin.files = files;

@@ -53,7 +53,7 @@ impl Overrides {
         self
     }
 
-    /// Gives the contents of a map or a table, for the scenario to find at this path in place of the disk's.
+    /// Gives the contents of a map or a table, in place of the disk's. `path` is as the scenario or a setting writes it.
     pub fn file(mut self, path: impl AsRef<Path>, contents: impl Into<Vec<u8>>) -> Self {
         self.files.insert(path.as_ref().to_string_lossy().replace('\\', "/"), contents.into().into());
         self

@@ -171,7 +171,7 @@ impl<'a> Agent<'a> {
         &self.group_record().name
     }
 
-    /// Where it is, or where it left, in the scenario's coordinates. Before it arrives, a point of its `spawn`.
+    /// Where it is, or where it left, in the scenario's coordinates. Before it arrives, it means nothing.
     pub fn position(&self) -> [f64; 2] {
         (self.whereabouts().0 + self.all.scenario.world.origin).to_array()
     }
@@ -181,14 +181,14 @@ impl<'a> Agent<'a> {
         self.whereabouts().1
     }
 
-    /// The second at which it came into the world, if it has: 0 unless its group has `arrivals`.
+    /// The second at which it came into the world, if it has: 0 unless its group has `arrivals`, or it was added.
     pub fn arrived_at(&self) -> Option<f64> {
         let Fixed { stage, arrives, .. } = self.all.fixed;
         let ticks = arrives.map_or(0, |column| column.bits(self.record()));
         (stage.bits(self.record()) != STAGE_TO_COME).then(|| self.all.scenario.seconds_in(ticks))
     }
 
-    /// The second at which it took an exit, if it has.
+    /// The second at which it took an exit or was removed, if it has.
     pub fn left_at(&self) -> Option<f64> {
         let Fixed { stage, leaving, .. } = self.all.fixed;
         (stage.bits(self.record()) == STAGE_LEFT).then(|| self.all.scenario.seconds_in(leaving[0].bits(self.record())))

@@ -21,7 +21,7 @@ use crate::{
         constants::{NEW_ORDER, NONE},
         records::records,
     },
-    passes::{EDIT, Each, INJECT, POKE},
+    passes::{EDIT, Each, INJECT, POKE, Step},
     scenario::{Action, On, Target},
 };
 
@@ -57,11 +57,10 @@ impl Simulation {
                 On::Spots => ("inject_spots", INJECT, Each::Spot),
                 On::World => ("inject_world", INJECT, Each::World),
             };
-            let injected = self.gpu.filled("injected", &(event as u32).to_le_bytes(), BufferUsages::UNIFORM);
-            let kernel = self.tool(step, "", &[("injected", &injected)])?;
-            self.gpu.submit(|encoder| dispatch(encoder, [&kernel]));
+            let injected = [event as u32, self.count_injection()];
+            self.happen(step, "injected", bytemuck::bytes_of(&injected))?;
         }
-        self.gpu.check()
+        Ok(())
     }
 
     /// Like [`inject`](Self::inject), but to those of its groups who are within `radius` metres of a point, through
@@ -84,14 +83,26 @@ impl Simulation {
         Ok(events.filter(|event| event.1.name == name).map(|event| event.0).collect())
     }
 
-    fn poke_all(&self, event: usize, centre: Vec2, radius: f32) -> Result<()> {
-        self.poke(Poke { centre, radius, copy: NONE, event: event as u32, only: NONE, ..Poke::default() })
+    fn count_injection(&mut self) -> u32 {
+        self.injections = self.injections.wrapping_add(1);
+        self.injections
+    }
+
+    fn poke_all(&mut self, event: usize, centre: Vec2, radius: f32) -> Result<()> {
+        let number = self.count_injection();
+        self.poke(Poke { centre, radius, copy: NONE, event: event as u32, only: NONE, number, ..Poke::default() })
     }
 
     pub(crate) fn poke(&self, poke: Poke) -> Result<()> {
-        let poke = self.gpu.filled("poke", bytemuck::bytes_of(&poke), BufferUsages::UNIFORM);
-        let kernel = self.tool(("poke_crowd", POKE, Each::BodyShare), "", &[("poke", &poke)])?;
-        self.gpu.submit(|encoder| dispatch(encoder, [&kernel]));
+        self.happen(("poke_crowd", POKE, Each::BodyShare), "poke", bytemuck::bytes_of(&poke))
+    }
+
+    /// Runs an event's kernel, which takes these bytes as the uniform of this name.
+    fn happen(&self, step: Step, name: &str, bytes: &[u8]) -> Result<()> {
+        let kernel = self.tool(step, "", &[(name, &self.gpu.filled(name, bytes, BufferUsages::UNIFORM))])?;
+        let show =
+            self.plan.layers.world.then(|| self.tool(("show_world", INJECT, Each::World), "", &[])).transpose()?;
+        self.gpu.submit(|encoder| dispatch(encoder, [&kernel].into_iter().chain(&show)));
         self.gpu.check()
     }
 
@@ -133,8 +144,8 @@ impl Simulation {
         write(ORDER, NEW_ORDER + action as u32 + 1)
     }
 
-    /// Gives agents new values of a variable, or of anything else that effects can set, a factor or a trait. Each is kept
-    /// within the column's range. If any is refused, none is set.
+    /// Gives agents new values of a variable, an axis of the mood, an emotion, a tag, a factor, or where there are no
+    /// facets a trait. Each is kept within the column's range. If any is refused, none is set.
     ///
     /// ```
     /// use madding::{Overrides, Scenario, Simulation};

@@ -90,6 +90,8 @@ pub struct Simulation {
     kernels_run: usize,
     sample_kernels: Vec<Kernel>,
     pub(crate) ticks: u32,
+    /// Since the last tick. Each draws other random numbers.
+    injections: u32,
     batch: u32,
     /// The latest batches that nobody has waited for.
     submitted: VecDeque<wgpu::SubmissionIndex>,
@@ -149,6 +151,7 @@ impl Simulation {
             scenario: scenario.clone(),
             ticks: 0,
             kernels_run: 0,
+            injections: 0,
             submitted: VecDeque::new(),
             stopwatch: Stopwatch::default(),
             tools: Tools::default(),
@@ -240,6 +243,7 @@ impl Simulation {
         self.make_room_for_sample()?;
         let next_sample = self.timeline.next_after(self.ticks);
         self.ticks += ticks;
+        self.injections = 0;
         if self.ticks == next_sample {
             self.timeline.expect();
         }

@@ -40,7 +40,7 @@ records! {
         dominance: f32,
         event: u32,
         only: u32,
-        spare: u32,
+        number: u32,
     }
 }
 
@@ -214,7 +214,7 @@ impl Simulation {
             Nudge::Event(event) => (Vec3::ZERO, event as u32),
         };
         let [pleasantness, energy, dominance] = mood.to_array();
-        self.poke(Poke { centre, radius, copy, pleasantness, energy, dominance, event, only: NONE, spare: 0 })
+        self.poke(Poke { centre, radius, copy, pleasantness, energy, dominance, event, only: NONE, number: 0 })
     }
 
     /// Changes one column of one agent, and lets an answer or a quirk that this gives it have its effect at once.

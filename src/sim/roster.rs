@@ -55,7 +55,12 @@ impl Simulation {
         let mut absent = self.absent(number)?;
         if absent.len() < points.len() {
             let message = format!("`{group}` has {} to spare, and {} were to be added", absent.len(), points.len());
-            return Err(Error::input(message).help(format!("give `groups.{group}` a larger `spare`")));
+            let help = if self.scenario.groups[number].is_actor {
+                "an actor is one agent, who can only be added once it has left".to_owned()
+            } else {
+                format!("give `groups.{group}` a larger `spare`")
+            };
+            return Err(Error::input(message).help(help));
         }
         absent.sort_by_key(|agent| agent.since);
         absent.truncate(points.len());

@@ -48,9 +48,9 @@ pub struct Summary {
     pub adapter: Adapter,
     /// Wall time a tick.
     pub tick_ms: TickTimes,
-    /// How many took an exit.
+    /// How many took an exit or were removed.
     pub left: u64,
-    /// How many have yet to arrive.
+    /// How many have yet to arrive, or are spare.
     pub to_come: u64,
     /// Agents in trouble.
     pub health: Health,

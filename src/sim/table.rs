@@ -59,11 +59,11 @@ impl std::fmt::Debug for Pending {
 }
 
 impl Simulation {
-    /// Asks for these columns of every agent. The first time that it meets a list, it compiles a shader for it.
+    /// Asks for these columns of every agent. It compiles a shader for a list that it has not met lately.
     ///
     /// | Column | |
     /// |---|---|
-    /// | `x`, `y` | As [`Agent::position`](crate::Agent::position). |
+    /// | `x`, `y` | Where it is, or where it left. |
     /// | `vx`, `vy`, `walked` | Metres a second over the last tick, and metres so far. |
     /// | `present` | 1 while it is in the world, and else 0. |
     /// | `group`, `action` | Their numbers in [`Scenario::groups`](crate::Scenario::groups) and [`actions`](crate::Scenario::actions). |

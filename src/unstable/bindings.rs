@@ -12,14 +12,22 @@ use crate::{
     gpu::Device,
     render::{Framing, Studio},
     report::{Cell, Recorder, Trajectory, agent_columns},
-    scenario::{MAX_SECONDS, Scenario},
+    scenario::{MAX_SECONDS, Overrides, Scenario},
     sim::{Simulation, Stretch},
-    sweep::{self, Axis, Batch, Job},
+    sweep::{self, Axis, Batch},
 };
 
 fn within(what: &str, value: f64, range: RangeInclusive<f64>) -> Result<()> {
     let error = || Error::input(format!("{what} is from {} to {}, not {value}", range.start(), range.end()));
     if range.contains(&value) { Ok(()) } else { Err(error()) }
+}
+
+/// A `source` of several lines is the scenario's text.
+pub fn load(source: impl AsRef<Path>, overrides: &Overrides) -> Result<Scenario> {
+    match source.as_ref().to_str().filter(|text| text.contains('\n')) {
+        Some(text) => Scenario::parse(text, overrides),
+        None => Scenario::load(source, overrides),
+    }
 }
 
 /// ARKit's, in the order of `faces.csv`.
@@ -37,43 +45,42 @@ pub fn ticks_in(scenario: &Scenario, seconds: f64) -> Result<u32> {
     within("a number of seconds", seconds, 0.0..=MAX_SECONDS).map(|()| scenario.ticks_in(seconds))
 }
 
-/// Some ticks, run a stretch at a time so that the caller can be interrupted.
-pub struct Leg {
-    end: u32,
-    recorder: Option<Box<Trajectory>>,
+/// Runs a simulation a stretch at a time, so that its caller can be interrupted, and records it if asked to.
+#[derive(Default)]
+pub struct Stepper {
     stretch: Stretch,
+    trajectory: Option<Box<Trajectory>>,
 }
 
-impl Leg {
-    /// `trajectory` is a file to record it in, and the frames a second.
-    pub fn new(simulation: &Simulation, ticks: u32, trajectory: Option<(&Path, f64)>) -> Result<Self> {
+impl Stepper {
+    /// Runs some of these ticks, and gives how many remain.
+    pub fn advance(&mut self, simulation: &mut Simulation, ticks: u32) -> Result<u32> {
         let end = simulation.tick_after(ticks)?;
-        let begin = |(path, rate): (&Path, f64)| {
-            within("a frame rate", rate, Trajectory::RATES)?;
-            prepare_folder(folder_of(path))?;
-            Trajectory::begin(path, rate, simulation.seconds()).map(Box::new)
-        };
-        Ok(Self { end, recorder: trajectory.map(begin).transpose()?, stretch: Stretch::default() })
-    }
-
-    /// Runs a stretch, and gives whether there is more.
-    pub fn advance(&mut self, simulation: &mut Simulation) -> Result<bool> {
-        let due = self.record(simulation)?.min(self.end);
-        if simulation.ticks() < due {
-            self.stretch.run(simulation, due)?;
-            self.record(simulation)?;
+        let stop = self.catch_up(simulation)?.min(end);
+        if simulation.ticks() < stop {
+            self.stretch.run(simulation, stop)?;
         }
-        Ok(simulation.ticks() < self.end)
+        self.catch_up(simulation).map(|_| end - simulation.ticks())
     }
 
     /// Gives the tick at which the trajectory next needs a look.
-    fn record(&mut self, simulation: &mut Simulation) -> Result<u32> {
-        self.recorder.as_mut().map_or(Ok(u32::MAX), |recorder| recorder.catch_up(simulation))
+    fn catch_up(&mut self, simulation: &mut Simulation) -> Result<u32> {
+        self.trajectory.as_mut().map_or(Ok(u32::MAX), |trajectory| trajectory.catch_up(simulation))
     }
 
-    /// Writes the trajectory, as far as it got.
-    pub fn finish(self) -> Result<()> {
-        self.recorder.map_or(Ok(()), Recorder::finish)
+    /// `rate` is in frames a second.
+    pub fn begin_trajectory(&mut self, simulation: &Simulation, path: &Path, rate: f64) -> Result<()> {
+        if self.trajectory.is_some() {
+            return Err(Error::input("a trajectory is being recorded already"));
+        }
+        within("a frame rate", rate, Trajectory::RATES)?;
+        prepare_folder(folder_of(path))?;
+        self.trajectory = Some(Box::new(Trajectory::begin(path, rate, simulation.seconds())?));
+        Ok(())
+    }
+
+    pub fn finish_trajectory(&mut self) -> Result<()> {
+        self.trajectory.take().map_or(Ok(()), Recorder::finish)
     }
 }
 
@@ -138,12 +145,12 @@ impl Sweep {
         self.batches.len()
     }
 
-    /// For `run_job`.
+    /// For `Job::unpack`.
     pub fn job(&self, number: usize) -> Result<String> {
         Ok(self.sweep.job(&self.batches[number])?.pack())
     }
 
-    /// Takes what `run_job` gave, or why it failed.
+    /// Takes what `Job::run` gave, or why it failed.
     pub fn record(&mut self, number: usize, answer: Result<&str, (ErrorKind, &str)>) -> Result<()> {
         let outcomes = match answer {
             Ok(text) => {
@@ -167,12 +174,24 @@ impl Sweep {
     }
 }
 
-/// Gives its outcomes, as JSON. `goes_on` is asked between stretches.
-pub fn run_job(device: &Device, job: &str, goes_on: &mut dyn FnMut() -> bool) -> Result<String> {
-    let mut advance = |simulation: &mut Simulation, end| {
-        let mut leg = Leg::new(simulation, end, None)?;
-        while leg.advance(simulation)? && goes_on() {}
-        Ok(simulation.ticks() == end)
-    };
-    Ok(json!(Job::unpack(job)?.run(&device.0, &mut advance)?).to_string())
+/// Some runs of a sweep.
+pub struct Job(sweep::Job);
+
+impl Job {
+    /// From `Sweep::job`, of this version of madding.
+    pub fn unpack(packed: &str) -> Result<Self> {
+        sweep::Job::unpack(packed).map(Self)
+    }
+
+    /// Gives its outcomes, as JSON. `goes_on` is asked between stretches.
+    pub fn run(&self, device: &Device, goes_on: &mut dyn FnMut() -> bool) -> Result<String> {
+        let mut advance = |simulation: &mut Simulation, mut ticks| {
+            let mut stepper = Stepper::default();
+            while ticks > 0 && goes_on() {
+                ticks = stepper.advance(simulation, ticks)?;
+            }
+            Ok(ticks == 0)
+        };
+        Ok(json!(self.0.run(&device.0, &mut advance)?).to_string())
+    }
 }

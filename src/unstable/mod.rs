@@ -49,6 +49,7 @@ pub fn shaders(scenario: &Scenario) -> Vec<(&'static str, String)> {
         ("poke_crowd", POKE),
         ("inject_spots", INJECT),
         ("inject_world", INJECT),
+        ("show_world", INJECT),
         ("set_field", EDIT),
         ("show_listed", EDIT),
         ("let_go", EDIT),

@@ -97,6 +97,25 @@ fn an_injected_event_reaches_its_scene_or_a_circle_or_the_spots_or_the_world_in_
 }
 
 #[test]
+fn injections_between_two_ticks_build_on_each_other_draw_anew_and_report_faults() {
+    let body = "world = { size = [9, 9], variables.pot = 0 }\ngroups.all = { count = 3, variables.luck = 0 }\n\
+        measures.pot = { on = 'world', sum = 'world.pot' }\n\
+        [[events]]\nname = 'pay'\ninjected = true\nadd.world.pot = 1\n\
+        [[events]]\nname = 'double'\ninjected = true\non = 'world'\nset.world.pot = '2 * world.pot'\n\
+        [[events]]\nname = 'roll'\ninjected = true\nset.luck = 'random() + 0 / luck'";
+    let mut first = start(body);
+    ["pay", "double", "roll"].into_iter().for_each(|event| first.inject(event).unwrap());
+    let (rolled, mut second) =
+        (read(&first, "luck"), Simulation::resume(&first.snapshot().unwrap(), &Overrides::new()).unwrap());
+    [&mut first, &mut second].into_iter().for_each(|simulation| simulation.inject("roll").unwrap());
+    assert!(read(&first, "luck") != rolled && read(&first, "luck") == read(&second, "luck"));
+    assert_eq!(measure(&mut first, "pot"), 6.0);
+    first.step(1).unwrap();
+    let findings = first.summary().unwrap().findings;
+    assert!(findings.iter().any(|it| it.kind == "bad_formula" && it.subject == "roll"), "{findings:?}");
+}
+
+#[test]
 fn a_steered_actor_walks_to_each_point_and_takes_an_order() {
     let bow = "[actions.bow]\ngroups = 'player'\nseconds = 5";
     let mut simulation =
@@ -133,6 +152,13 @@ fn what_is_set_is_kept_in_range_shown_at_once_and_acted_on() {
     simulation.set_parameter("limit", 2.0).unwrap();
     simulation.step(10).unwrap();
     assert_eq!(spending(&simulation), [false, true, true, false]);
+
+    simulation.set("gold", [(0, 3.0)]).unwrap();
+    for (changes, spends) in [(Overrides::new(), true), (Overrides::new().set("parameters.limit", 5), false)] {
+        let mut resumed = Simulation::resume(&simulation.snapshot().unwrap(), &changes).unwrap();
+        resumed.step(10).unwrap();
+        assert_eq!(spending(&resumed)[0], spends);
+    }
 }
 
 #[test]
@@ -192,8 +218,10 @@ fn a_run_that_a_program_meddles_with_goes_on_from_a_snapshot_as_if_it_had_not_st
 #[test]
 fn a_map_can_be_given_from_memory_and_stays_with_the_snapshot() {
     let overrides = Overrides::new().file("nowhere/level.txt", rows(6, 4, |_, _| false).join("\n"));
-    let level =
-        Scenario::parse("format = 1\nworld.map = 'nowhere/level.txt'\ngroups.all.count = 5", &overrides).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("level.toml");
+    std::fs::write(&path, "format = 1\nworld.map = 'nowhere/level.txt'\ngroups.all.count = 5").unwrap();
+    let level = Scenario::load(path, &overrides).unwrap();
     let snapshot = Simulation::new(&level).unwrap().snapshot().unwrap();
     let resumed = Simulation::resume(&snapshot, &Overrides::new()).unwrap();
     assert!(positions(&resumed).iter().all(|&[x, y]| x < 6.0 && y < 4.0));
@@ -231,5 +259,7 @@ fn it_runs_on_a_hosts_device_and_leaves_the_instances_there() {
     seen.map_async(wgpu::MapMode::Read, .., Result::unwrap);
     device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
     let seen: Vec<[f32; 2]> = bytemuck::pod_collect_to_vec(&seen.get_mapped_range(..).unwrap());
-    assert_eq!(Vec::from_iter(seen.iter().map(|point| point.map(f64::from))), positions(&simulation));
+    let (present, spare) = seen.split_at(201);
+    assert_eq!(Vec::from_iter(present.iter().map(|point| point.map(f64::from))), positions(&simulation)[..201]);
+    assert!(spare.len() == 50 && spare.as_flattened().iter().all(|value| value.is_nan()));
 }

@@ -42,7 +42,7 @@ typedef struct MaddingSimulation MaddingSimulation;
 extern "C" {
 #endif // __cplusplus
 
-// Starts a built-in scenario or a file. On failure `*out` is null.
+// Starts a scenario: a built-in name, a path, or its text if that has several lines. On failure `*out` is null.
 //
 // `agents` scales it, unless that is 0. Each setting is as for `--set`, such as "seed=7". `adapter` is part of a GPU's
 // name, or null for the best.
@@ -80,9 +80,9 @@ void madding_destroy(struct MaddingSimulation *simulation);
 // Why this thread's last failed call failed, in UTF-8; empty if none has. It lasts until the next one fails.
 const char *madding_last_error(void);
 
-// Writes x, y and `present` (1 or 0) for each of the `count` agents in `ids`; or with null and 0, for every agent.
+// Writes x, y and `present` (1 or 0) for each of the `count` agents in `ids`; or if that is null, for the first `count`.
 //
-// `capacity` is how many floats `out` has room for.
+// `capacity` is how many floats `out` has room for. One who has yet to come has NaN for x and y.
 MaddingStatus madding_copy_positions(struct MaddingSimulation *simulation,
                                      const uint32_t *ids,
                                      size_t count,

@@ -1,4 +1,4 @@
-//! Copies columns out. Each call is for the `count` agents in `ids`, or for all if `ids` is null and `count` is 0.
+//! Copies columns out. Each call is for the `count` agents in `ids`, or for the first `count` if `ids` is null.
 
 use std::{
     ffi::{CString, c_char},
@@ -24,17 +24,21 @@ unsafe fn copy(
     out: *mut f32,
     capacity: usize,
 ) -> Result<()> {
-    let listed = (!ids.is_null() || count > 0).then(|| unsafe { items(ids, count, "ids") }).transpose()?;
-    let rows = listed.map_or(simulation.scenario().agents() as usize, <[u32]>::len);
-    let room = Room::new(out, capacity, rows.saturating_mul(columns.len()), "out")?;
-    let pending = listed.map_or_else(|| simulation.read(columns), |ids| simulation.read_of(ids, columns));
+    let room = Room::new(out, capacity, count.saturating_mul(columns.len()), "out")?;
+    let all = simulation.scenario().agents() as usize;
+    let pending = match ids.is_null() {
+        true if count == all => simulation.read(columns),
+        // One too many is enough to be refused.
+        true => simulation.read_of(&Vec::from_iter(0..count.min(all + 1) as u32), columns),
+        false => simulation.read_of(unsafe { items(ids, count, "ids") }?, columns),
+    };
     unsafe { room.fill(pending?.wait()?.values()) };
     Ok(())
 }
 
-/// Writes x, y and `present` (1 or 0) for each of the `count` agents in `ids`; or with null and 0, for every agent.
+/// Writes x, y and `present` (1 or 0) for each of the `count` agents in `ids`; or if that is null, for the first `count`.
 ///
-/// `capacity` is how many floats `out` has room for.
+/// `capacity` is how many floats `out` has room for. One who has yet to come has NaN for x and y.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn madding_copy_positions(
     simulation: *mut MaddingSimulation,

@@ -13,7 +13,7 @@ use std::ffi::c_char;
 pub use boundary::MaddingStatus;
 use boundary::{Failure, Result, guard, items, optional_text, required, text};
 pub use copies::MADDING_BLENDSHAPES;
-use madding::{Device, Overrides, Scenario, Simulation, Snapshot};
+use madding::{Device, Overrides, Simulation, Snapshot, unstable::bindings::load};
 
 /// A scenario running on a GPU.
 pub struct MaddingSimulation(Simulation);
@@ -35,7 +35,7 @@ unsafe fn begin(out: *mut *mut MaddingSimulation, start: impl FnOnce() -> Result
     })
 }
 
-/// Starts a built-in scenario or a file. On failure `*out` is null.
+/// Starts a scenario: a built-in name, a path, or its text if that has several lines. On failure `*out` is null.
 ///
 /// `agents` scales it, unless that is 0. Each setting is as for `--set`, such as "seed=7". `adapter` is part of a GPU's
 /// name, or null for the best.
@@ -56,7 +56,7 @@ pub unsafe extern "C" fn madding_create(
             let (key, value) = setting.split_once('=').ok_or_else(unfit)?;
             overrides = overrides.set(key, value);
         }
-        let scenario = Scenario::load(text(scenario, "scenario")?, &overrides)?;
+        let scenario = load(text(scenario, "scenario")?, &overrides)?;
         Ok(Simulation::on(&Device::open(optional_text(adapter, "adapter")?)?, &scenario)?)
     };
     unsafe { begin(out, start) }
@@ -108,7 +108,7 @@ pub unsafe extern "C" fn madding_agent_count(simulation: *mut MaddingSimulation,
 /// The length of a tick.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn madding_tick_seconds(simulation: *mut MaddingSimulation, out: *mut f64) -> MaddingStatus {
-    unsafe { with(simulation, |simulation| give(out, || Ok(simulation.scenario().tick()))) }
+    unsafe { with(simulation, |simulation| give(out, || Ok(simulation.scenario().tick_seconds()))) }
 }
 
 /// The `state_hash` of `summary.json`. It reads all state back, so it is not for every frame.

@@ -45,10 +45,11 @@ int main(int argc, char **argv) {
     GIVES(NULL_POINTER, add_agents(plaza, "strollers", point, 1, NULL));
     GIVES(NULL_POINTER, remove_agents(plaza, NULL, 1));
     GIVES(NULL_POINTER, set(plaza, "fright", &id, NULL, 1));
-    GIVES(NULL_POINTER, copy_positions(plaza, NULL, 0, NULL, 3 * 251));
-    GIVES(NULL_POINTER, copy_moods(plaza, NULL, 1, out, 3));
+    GIVES(NULL_POINTER, copy_positions(plaza, NULL, 251, NULL, 3 * 251));
+    GIVES(OK, copy_moods(plaza, NULL, 0, NULL, 0));
+    GIVES(BAD_INPUT, copy_columns(plaza, &fright, 1, NULL, 252, out, 252));
     GIVES(NULL_POINTER, copy_columns(plaza, &none, 1, &id, 1, out, 1));
-    GIVES(SHORT_BUFFER, copy_positions(plaza, NULL, 0, out, 3 * 251 - 1));
+    GIVES(SHORT_BUFFER, copy_positions(plaza, NULL, 251, out, 3 * 251 - 1));
     GIVES(SHORT_BUFFER, copy_moods(plaza, &id, 1, out, 2));
     GIVES(SHORT_BUFFER, copy_blend_weights(plaza, &id, 1, out, MADDING_BLENDSHAPES - 1));
     GIVES(BAD_INPUT, set_parameter(plaza, "wage", 1));
@@ -58,7 +59,7 @@ int main(int argc, char **argv) {
     GIVES(OK, agent_count(plaza, &count));
     GIVES(OK, remove_agents(plaza, &id, 1));
     GIVES(OK, add_agents(plaza, "strollers", point, 1, &id));
-    GIVES(OK, copy_positions(plaza, NULL, 0, out, 3 * 251));
+    GIVES(OK, copy_positions(plaza, NULL, 251, out, 3 * 251));
     HOLDS(count == 251 && id == 201 && out[3 * 5 + 2] == 0 && out[3 * id] == 3 && out[3 * id + 1] == 4);
     GIVES(OK, set(plaza, "fright", &id, &value, 1));
     GIVES(OK, copy_columns(plaza, &fright, 1, &id, 1, out, 1));
@@ -77,6 +78,10 @@ int main(int argc, char **argv) {
     GIVES(OK, state_hash(loaded, &again));
     HOLDS(hash == again);
     madding_destroy(plaza);
+    madding_destroy(loaded);
+
+    GIVES(OK, create("format = 1\nworld.size = [9, 9]\ngroups.all.count = 3", 0, NULL, 0, NULL, &loaded));
+    GIVES(OK, copy_moods(loaded, NULL, 2, out, 6));
     madding_destroy(loaded);
 
     GIVES(OK, create("town", 1000, &seed, 1, NULL, &town));

@@ -39,17 +39,19 @@ def agent_numbers(agents: ArrayLike, count: int) -> list[int]:
         if given.shape != (count,):
             raise InputError(f"a mask has a value for each of the {count} agents, not {given.size}")
         given = np.flatnonzero(given)
-    ids = numbers("agents", given).ravel()
-    unknown = ids[~((ids >= 0) & (ids < count) & (ids == np.floor(ids)))]
+    if given.size and given.dtype.kind not in "iu":
+        raise InputError(f"agents are given as integers or as a mask of bools, not as {given.dtype}")
+    ids = given.ravel()
+    unknown = ids[(ids < 0) | (ids >= count)]
     if unknown.size:
-        raise InputError(f"there is no agent {unknown[0]:.10g}\nhelp: there are {count}, numbered from 0")
-    found: list[int] = ids.astype(np.int64).tolist()
+        raise InputError(f"there is no agent {unknown[0]}\nhelp: there are {count}, numbered from 0")
+    found: list[int] = ids.tolist()
     return found
 
 
 def setting(value: object) -> str:
     """As it is written after `--set KEY=`, where text needs no quotes."""
-    return value if isinstance(value, str) else _toml(value)
+    return os.fsdecode(value) if isinstance(value, str | os.PathLike) else _toml(value)
 
 
 def _toml(value: object) -> str:

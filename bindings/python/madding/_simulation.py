@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
@@ -99,15 +100,20 @@ class Simulation:
 
     def step(self, ticks: int = 1) -> None:
         """Runs so many more ticks. After Ctrl-C it stands at a whole tick, and can go on."""
-        self._run.step(whole("ticks", ticks), None)
+        self._run.step(whole("ticks", ticks))
 
-    def run(self, seconds: float | None = None, *, trajectory: Path | None = None, frame_rate: float = 10) -> None:
-        """Runs so many more seconds, or else to the scenario's end.
+    def run(self, seconds: float | None = None) -> None:
+        """Runs so many more seconds, or else to the scenario's end."""
+        self.step(max(0, self._scenario.ticks() - self.ticks) if seconds is None else self._scenario.ticks_in(seconds))
 
-        `trajectory` is a file to record them in, as PedPy reads it, at `frame_rate` frames a second.
-        """
-        ticks = max(0, self._scenario.ticks() - self.ticks) if seconds is None else self._scenario.ticks_in(seconds)
-        self._run.step(ticks, None if trajectory is None else (trajectory, frame_rate))
+    @contextmanager
+    def record(self, path: Path, frame_rate: float = 10) -> Iterator[None]:
+        """Records what is run in a `with` block as a trajectory that PedPy reads. The file appears as the block ends."""
+        self._run.begin_trajectory(path, frame_rate)
+        try:
+            yield
+        finally:
+            self._run.finish_trajectory()
 
     def inject(self, event: str, *, at: tuple[float, float] | None = None, radius: float | None = None) -> None:
         """Lets the event of this name happen now: where the scenario says, or within `radius` metres of `at`."""
@@ -135,7 +141,7 @@ class Simulation:
         self._run.remove_agents(agent_numbers(agents, self._scenario.agents()))
 
     def set(self, column: str, values: ArrayLike, agents: ArrayLike | None = None) -> None:
-        """Sets a variable, mood, emotion or trait of these agents, or of all: to one value, or to one each."""
+        """Sets a variable, a mood or the like of these agents, or of all: to one value, or to one each."""
         count = self._scenario.agents()
         ids = list(range(count)) if agents is None else agent_numbers(agents, count)
         given = numbers("values", values)

@@ -16,7 +16,6 @@ pub struct Scenario(pub madding::Scenario);
 
 #[pymethods]
 impl Scenario {
-    /// A `source` of several lines is the scenario's text.
     #[new]
     fn new(
         py: Python,
@@ -29,11 +28,7 @@ impl Scenario {
         let changes = agents.into_iter().fold(overrides(&settings), Overrides::agents);
         let changes = map.into_iter().fold(changes, Overrides::map);
         let changes = files.into_iter().fold(changes, |changes, (path, text)| changes.file(path, text));
-        let load = || match source.to_str().filter(|text| text.contains('\n')) {
-            Some(text) => madding::Scenario::parse(text, &changes),
-            None => madding::Scenario::load(&source, &changes),
-        };
-        detached(py, load).map(Self)
+        detached(py, || bindings::load(source, &changes)).map(Self)
     }
 
     fn agents(&self) -> u64 {

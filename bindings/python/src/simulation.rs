@@ -1,14 +1,12 @@
 //! A running simulation, which threads may share.
 
-use std::{
-    path::PathBuf,
-    sync::{Mutex, PoisonError},
-};
+use std::path::PathBuf;
 
 use madding::{
     Device, Error, Snapshot,
-    unstable::bindings::{self, Leg, Values},
+    unstable::bindings::{self, Stepper, Values},
 };
+use parking_lot::FairMutex;
 use pyo3::{prelude::*, types::PyByteArray};
 
 use crate::{
@@ -23,17 +21,32 @@ fn bytes<'py>(py: Python<'py>, values: &[impl bytemuck::Pod]) -> Bound<'py, PyBy
     PyByteArray::new(py, bytemuck::cast_slice(values))
 }
 
+/// The lock is fair, so that a thread gets in between another's stretches. It is never held with the GIL.
 #[pyclass(frozen, module = "madding._native")]
-pub struct Simulation(Mutex<madding::Simulation>);
+pub struct Simulation(FairMutex<(madding::Simulation, Stepper)>);
 
 impl Simulation {
-    /// The lock is never held with the GIL, so the two cannot deadlock.
+    fn of(simulation: madding::Simulation) -> Self {
+        Self(FairMutex::new((simulation, Stepper::default())))
+    }
+
     fn with<T: Send>(
         &self,
         py: Python,
         call: impl FnOnce(&mut madding::Simulation) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
-        detached(py, || call(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner)))
+        self.with_stepper(py, |simulation, _| call(simulation))
+    }
+
+    fn with_stepper<T: Send>(
+        &self,
+        py: Python,
+        call: impl FnOnce(&mut madding::Simulation, &mut Stepper) -> Result<T, Error> + Send,
+    ) -> PyResult<T> {
+        detached(py, || {
+            let (simulation, stepper) = &mut *self.0.lock();
+            call(simulation, stepper)
+        })
     }
 }
 
@@ -41,14 +54,14 @@ impl Simulation {
 impl Simulation {
     #[new]
     fn new(py: Python, scenario: &Scenario, adapter: Option<&str>) -> PyResult<Self> {
-        detached(py, || Ok(Self(madding::Simulation::on(&Device::open(adapter)?, &scenario.0)?.into())))
+        detached(py, || madding::Simulation::on(&Device::open(adapter)?, &scenario.0).map(Self::of))
     }
 
     #[staticmethod]
     fn load(py: Python, path: PathBuf, settings: Vec<(String, String)>, adapter: Option<&str>) -> PyResult<Self> {
         detached(py, || {
             let snapshot = Snapshot::load(path)?;
-            Ok(Self(madding::Simulation::resume_on(&Device::open(adapter)?, &snapshot, &overrides(&settings))?.into()))
+            madding::Simulation::resume_on(&Device::open(adapter)?, &snapshot, &overrides(&settings)).map(Self::of)
         })
     }
 
@@ -65,13 +78,20 @@ impl Simulation {
     }
 
     /// Signal handlers run between stretches, and may use the simulation.
-    fn step(&self, py: Python, ticks: u32, trajectory: Option<(PathBuf, f64)>) -> PyResult<()> {
-        let trajectory = trajectory.as_ref().map(|(path, rate)| (path.as_path(), *rate));
-        let (mut leg, mut signalled) = (self.with(py, |simulation| Leg::new(simulation, ticks, trajectory))?, Ok(()));
-        while signalled.is_ok() && self.with(py, |simulation| leg.advance(simulation))? {
-            signalled = py.check_signals();
+    fn step(&self, py: Python, mut ticks: u32) -> PyResult<()> {
+        while ticks > 0 {
+            ticks = self.with_stepper(py, |simulation, stepper| stepper.advance(simulation, ticks))?;
+            py.check_signals()?;
         }
-        detached(py, || leg.finish()).and(signalled)
+        Ok(())
+    }
+
+    fn begin_trajectory(&self, py: Python, path: PathBuf, rate: f64) -> PyResult<()> {
+        self.with_stepper(py, |simulation, stepper| stepper.begin_trajectory(simulation, &path, rate))
+    }
+
+    fn finish_trajectory(&self, py: Python) -> PyResult<()> {
+        self.with_stepper(py, |_, stepper| stepper.finish_trajectory())
     }
 
     fn inject(&self, py: Python, event: &str, circle: Option<([f64; 2], f64)>) -> PyResult<()> {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use madding::{
     ErrorKind,
-    unstable::bindings::{self, Lease},
+    unstable::bindings::{self, Job, Lease},
 };
 use pyo3::prelude::*;
 
@@ -55,7 +55,7 @@ impl Sweep {
     }
 }
 
-/// Waits for a GPU of this machine that no other job has. It raises only if there is none, or on a signal.
+/// Waits for a GPU of this machine that no other job has. It raises if this machine can run no job, or on a signal.
 #[pyfunction]
 pub fn run_job(py: Python, job: &str, adapter: Option<&str>) -> PyResult<Answer> {
     let mut signalled = Ok(());
@@ -64,7 +64,8 @@ pub fn run_job(py: Python, job: &str, adapter: Option<&str>) -> PyResult<Answer>
         signalled.is_ok()
     };
     let outcomes = detached(py, || {
-        Ok(Lease::take(adapter, &mut goes_on)?.map(|lease| bindings::run_job(&lease.device, job, &mut goes_on)))
+        let job = Job::unpack(job)?;
+        Ok(Lease::take(adapter, &mut goes_on)?.map(|lease| job.run(&lease.device, &mut goes_on)))
     })?;
     signalled?;
     Ok(match outcomes.expect("only a signal ends the wait") {

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +25,7 @@ def test_agents_summary_and_picture_are_those_of_the_command(command):
     options = "town --agents 1000 --seed 7 --set parameters.wage=3"
     command(f"run {options} --seconds 5 --out out")
     command(f"render {options} --at 5 --layer fear --zoom 2 --height 400 --out town.png")
-    town = Simulation("town", agents=1000, seed=7, set={"parameters.wage": np.float32(3), "seconds": 5})
+    town = Simulation("town", agents=1000, seed=7, set={"parameters.wage": np.int64(3), "seconds": 5})
     town.step(20)
     town.run(seconds=1)
     assert (town.ticks, town.seconds) == (30, 3.0)
@@ -97,10 +98,10 @@ def test_a_bad_call_says_why_and_changes_nothing(plaza):
     for call, why in [
         (lambda: crowd.step(-1), "`ticks` is from 0"),
         (lambda: crowd.run(float("nan")), "a number of seconds"),
-        (lambda: crowd.run(1, trajectory="t.txt", frame_rate=0), "a frame rate"),
+        (lambda: crowd.record("t.txt", frame_rate=0).__enter__(), "a frame rate"),
         (lambda: crowd.inject("firecracker", at=(1, 1)), "both"),
         (lambda: crowd.remove_agents([1, -1]), "no agent -1"),
-        (lambda: crowd.remove_agents([1.5]), "no agent 1.5"),
+        (lambda: crowd.remove_agents(crowd.read("present")["present"]), "not as float32"),
         (lambda: crowd.remove_agents([True, False]), "a mask"),
         (lambda: crowd.add_agents("strollers", [1, 2, 3, 4]), "an x and a y"),
         (lambda: crowd.set("energy", [0.1, 0.2]), "251 agents"),
@@ -109,7 +110,7 @@ def test_a_bad_call_says_why_and_changes_nothing(plaza):
         (lambda: crowd.order("player", "fly"), "unknown action"),
         (lambda: crowd.read([]), "from 1 to"),
         (lambda: crowd.render(height=1), "a height"),
-        (lambda: crowd.render("mod"), "mood"),
+        (lambda: crowd.render("moood"), "mood"),
         (lambda: Simulation(plaza, set={"seconds": None}), "cannot hold None"),
     ]:
         with pytest.raises(InputError, match=why):
@@ -133,16 +134,25 @@ def test_other_threads_and_signal_handlers_run_meanwhile_and_ctrl_c_leaves_a_run
     earlier = signal.signal(signal.SIGINT, save_and_stop)
     try:
         threading.Thread(target=interrupt, daemon=True).start()
-        with pytest.raises(KeyboardInterrupt):
-            crowd.run(10_000, trajectory="trajectory.txt")
+        with pytest.raises(KeyboardInterrupt), crowd.record("trajectory.txt"):
+            crowd.step(2)
+            crowd.run(10_000)
     finally:
         signal.signal(signal.SIGINT, earlier)
     assert 5 <= crowd.ticks == Simulation.load("handler.madding").ticks < 100_000
-    assert pedpy.load_trajectory(trajectory_file=Path("trajectory.txt")).data.frame.max() == crowd.ticks
+    frames = pedpy.load_trajectory(trajectory_file=Path("trajectory.txt")).data.frame
+    assert set(frames) == set(range(crowd.ticks + 1))
     crowd.step(10)
     unbroken = Simulation(plaza)
     unbroken.step(crowd.ticks)
     assert state(crowd) == state(unbroken)
+
+
+def test_threads_that_step_one_simulation_lose_no_ticks(plaza):
+    crowd = Simulation(plaza)
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(crowd.step, [100, 100]))
+    assert crowd.ticks == 200
 
 
 def test_the_pedpy_example_plots_a_queue_at_the_door(root):

@@ -79,6 +79,12 @@ def test_a_sweep_here_is_that_of_the_command_and_is_not_made_twice(command):
     pd.testing.assert_frame_equal(pd.DataFrame(madding.sweep(**GRID, out="cli", adapter="abacus")), runs)
 
 
+def test_maps_can_be_varied_as_paths():
+    Path("yard.txt").write_text("..........\n" * 10)
+    runs = madding.sweep("shop.toml", {"map": [Path("shop.txt"), Path("yard.txt")]}, 1)
+    assert runs["status"].tolist() == ["ok", "ok"]
+
+
 def test_a_run_that_fails_is_a_row_and_a_warning():
     with pytest.warns(UserWarning, match="2 of 3 runs failed"):
         runs = madding.sweep("shop.toml", {"agents": [10, "many", 100_000]}, 1)

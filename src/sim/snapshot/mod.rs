@@ -59,6 +59,8 @@ struct Header {
     /// How many there are in the fields of bodies, and how many agents have arrived since the start.
     bodies: u32,
     entered: u32,
+    #[serde(default)]
+    injections: u32,
     /// For each copy.
     parameters: BTreeMap<String, Vec<f32>>,
     tallies: BTreeMap<String, Tally>,
@@ -165,6 +167,7 @@ impl Simulation {
             ticks: self.ticks,
             bodies: clock.live,
             entered: clock.entered,
+            injections: self.injections,
             parameters: parameters.collect(),
             tallies: counters::named(scenario).into_iter().filter_map(tally).collect(),
             timeline: Sample::names(scenario),

@@ -26,6 +26,7 @@ struct Resumed {
     snapshot: Snapshot,
     /// As it was saved.
     earlier: Scenario,
+    changes: Overrides,
     lineage: Lineage,
 }
 
@@ -67,7 +68,7 @@ impl Start {
             let named = file.map(|file| file.display().to_string()).into_iter().chain(["--resume".to_owned(), saved]);
             lineage.0.push((snapshot.ticks(), named.chain(changes.arguments()).collect()));
         }
-        Ok(Self { scenario, resumed: Some(Box::new(Resumed { snapshot, earlier, lineage })) })
+        Ok(Self { scenario, resumed: Some(Box::new(Resumed { snapshot, earlier, changes: later, lineage })) })
     }
 
     /// Those that have been run already.
@@ -105,7 +106,7 @@ impl Simulation {
         Start::resume(snapshot.clone(), None, changes)?.begin(device.0.clone(), None)
     }
 
-    fn restore(&mut self, Resumed { snapshot, earlier, lineage }: &Resumed) -> Result<()> {
+    fn restore(&mut self, Resumed { snapshot, earlier, changes, lineage }: &Resumed) -> Result<()> {
         let header = &snapshot.header;
         self.check_map(snapshot)?;
         if u64::from(header.bodies) > self.plan.agents || header.ticks > 1 << 31 {
@@ -138,7 +139,8 @@ impl Simulation {
             }
             self.gpu.queue.write_buffer(&self.state[buffer], 0, bytemuck::cast_slice(&words));
         }
-        self.restore_parameters(header, earlier);
+        self.injections = header.injections;
+        self.restore_parameters(header, earlier, changes);
         self.restore_timeline(snapshot, earlier)?;
         self.lineage = lineage.clone();
         self.set_clock(clock)
@@ -173,11 +175,15 @@ impl Simulation {
     }
 
     /// They may have been changed as it ran. One that the fork sets has the fork's value.
-    fn restore_parameters(&mut self, header: &Header, earlier: &Scenario) {
+    fn restore_parameters(&mut self, header: &Header, earlier: &Scenario, changes: &Overrides) {
         let parameters = self.scenario.parameters.clone();
         for (n, parameter) in parameters.iter().enumerate() {
-            let is_kept =
-                earlier.parameters.iter().any(|old| (&old.name, &old.values) == (&parameter.name, &parameter.values));
+            let is_set = changes.settings.iter().any(|set| set.0.strip_prefix("parameters.") == Some(&parameter.name));
+            let is_kept = !is_set
+                && earlier
+                    .parameters
+                    .iter()
+                    .any(|old| (&old.name, &old.values) == (&parameter.name, &parameter.values));
             let saved = header.parameters.get(&parameter.name).filter(|_| is_kept).into_iter().flatten();
             for (copy, &value) in (0..self.scenario.copies as usize).zip(saved) {
                 self.write_parameter(copy * parameters.len() + n, value);
