@@ -11,6 +11,14 @@ pub fn overrides(settings: &[(String, String)]) -> Overrides {
     settings.iter().fold(Overrides::new(), |overrides, (key, value)| overrides.set(key, value))
 }
 
+/// Only a path is in the file system's encoding. A scenario's text is UTF-8 in every locale.
+fn text_or_path(source: &Bound<PyAny>) -> PyResult<PathBuf> {
+    match source.extract::<String>() {
+        Ok(text) if text.contains('\n') => Ok(text.into()),
+        _ => source.extract(),
+    }
+}
+
 #[pyclass(frozen, module = "madding._native")]
 pub struct Scenario(pub madding::Scenario);
 
@@ -19,7 +27,7 @@ impl Scenario {
     #[new]
     fn new(
         py: Python,
-        source: PathBuf,
+        #[pyo3(from_py_with = text_or_path)] source: PathBuf,
         agents: Option<u64>,
         map: Option<PathBuf>,
         settings: Vec<(String, String)>,

@@ -37,6 +37,13 @@ def test_agents_summary_and_picture_are_those_of_the_command(command):
     assert town.render("fear", zoom=2, height=400)._repr_png_() == Path("town.png").read_bytes()
 
 
+def test_the_text_of_a_scenario_is_read_in_any_locale(plaza):
+    text = "# Zoë's café\n" + plaza.read_text()
+    script = f"import madding; assert madding.Simulation({text!a}).actions == ['walk', 'stroll', 'cower']"
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    subprocess.run([sys.executable, "-c", script], env=os.environ | locale, check=True)
+
+
 def test_a_program_steers_injects_adds_removes_and_sets(plaza):
     crowd = Simulation(plaza)
     crowd.steer("player", (20, 15))
