@@ -25,6 +25,8 @@ use crate::{
     scenario::{Action, On, Target},
 };
 
+type NumberedAction<'a> = (usize, &'a Action);
+
 records! {
     Edit { index: u32, bits: u32, position: Vec2 }
     Bitfield { word: u32, mask: u32, pole: f32, spare: u32 }
@@ -124,7 +126,7 @@ impl Simulation {
     }
 
     /// Its number in each copy, and the actions that are open to it.
-    fn actor(&self, name: &str) -> Result<(Vec<u32>, Vec<(usize, &Action)>)> {
+    fn actor(&self, name: &str) -> Result<(Vec<u32>, Vec<NumberedAction<'_>>)> {
         let scenario = &self.scenario;
         let actors = Vec::from_iter(scenario.first_ids().enumerate().filter(|(_, (_, group))| group.is_actor));
         let (group, (id, _)) = actors[find("actor", name, actors.iter().map(|(_, (_, group))| group.name.as_str()))?];
