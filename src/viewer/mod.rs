@@ -13,6 +13,7 @@ mod past;
 mod person;
 mod screen;
 mod session;
+mod surface;
 mod theme;
 mod watch;
 mod window;

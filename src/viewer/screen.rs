@@ -6,9 +6,9 @@ use glam::UVec2;
 use wgpu::{CurrentSurfaceTexture as Acquired, TextureUsages};
 use winit::window::Window;
 
-use super::{MAP_TEXTURE, PORTRAIT_TEXTURE, Viewer, theme};
+use super::{MAP_TEXTURE, PORTRAIT_TEXTURE, Viewer, surface::surface_of, theme};
 use crate::{
-    error::{Error, Result},
+    error::Result,
     gpu::{self, Gpu},
     render::Canvas,
 };
@@ -27,12 +27,6 @@ pub(super) struct Screen {
 pub(super) struct Scene {
     pub primitives: Vec<egui::ClippedPrimitive>,
     pub pixels_per_point: f32,
-}
-
-fn surface_of(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
-    instance.create_surface(Arc::clone(window)).map_err(|error| {
-        Error::gpu(format!("no GPU adapter can draw to the window: {error}")).help("`madding list` shows the adapters")
-    })
 }
 
 impl Screen {
