@@ -65,10 +65,13 @@ fn feel(thread: Thread) {
     }
     me.mind = with_rates(me.mind, f32(min(clock.tick, THINK_TICKS)) * config.dt);
     for (var event = 0u; event < config.events; event++) {
+        if rules.events[event].scene.on != ON_AGENTS {
+            continue;
+        }
         let rule = rules.events[event];
         // Answers' events come last, so one that an event gives has its effects at once.
         let happens = is_due(rule, THINK_TICKS) || (TALKS && me.mind.answer != 0.0 && event == event_of_answer(me.mind));
-        if rule.scene.on == ON_AGENTS && happens && includes(rule.scene.groups, me.mind) {
+        if happens && includes(rule.scene.groups, me.mind) {
             me.mind = after_event(me, event);
         }
     }
