@@ -99,13 +99,13 @@ fn flush_sums(lane: u32) {
 @compute @workgroup_size(WORKGROUP)
 fn gauge_agents(thread: Thread) {
     gauge_bodies(thread, false);
-    flush_sums(thread.lane);
+    flush_sums(thread.local.x);
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn gauge_commons(thread: Thread) {
     gauge_records(thread, false);
-    flush_sums(thread.lane);
+    flush_sums(thread.local.x);
 }
 
 @compute @workgroup_size(WORKGROUP)

@@ -65,7 +65,7 @@ fn measure(thread: Thread) {
     atomicAdd(&sums[SAMPLE_ENTERED], select(0u, clock.entered, thread_index(thread) == 0u));
     workgroupBarrier();
     let row = clock.samples % SAMPLE_ROWS * config.sample_words;
-    for (var field = thread.lane; field < SAMPLE_FIELDS + config.actions; field += WORKGROUP) {
+    for (var field = thread.local.x; field < SAMPLE_FIELDS + config.actions; field += WORKGROUP) {
         let sum = atomicLoad(&sums[field]);
         if atomicAdd(&samples[row + 2u * field], sum) > NONE - sum {
             atomicAdd(&samples[row + 2u * field + 1u], 1u);

@@ -59,7 +59,7 @@ fn reach_all(thread: Thread, delivers: bool) {
         for (var row = first.y; row <= last.y; row++) {
             // A row that is longer than the table has every key in it.
             let run = row_run(shelf, row, first.x, min(last.x, first.x + i32(config.sort_keys) - 1));
-            for (var k = thread.lane; k < run.len; k += WORKGROUP) {
+            for (var k = thread.local.x; k < run.len; k += WORKGROUP) {
                 reach_listener(made, source, wrapped_slot(shelf, run.first + k), delivers);
             }
         }

@@ -50,10 +50,10 @@ fn clear_counts(thread: Thread) {
 fn reduce_blocks(thread: Thread) {
     let first = thread_index(thread) * SHARE;
     let sum = sum_share(first);
-    let before = sum_before(thread.lane, sum);
+    let before = sum_before(thread.local.x, sum);
     if first < arrayLength(&counts) {
         share_sums[thread_index(thread)] = before;
-        if thread.lane == WORKGROUP - 1u {
+        if thread.local.x == WORKGROUP - 1u {
             block_sums[group_index(thread.group, thread.groups)] = before + sum;
         }
     }

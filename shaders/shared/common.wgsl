@@ -4,7 +4,8 @@
 struct Thread {
     @builtin(workgroup_id) group: vec3u,
     @builtin(num_workgroups) groups: vec3u,
-    @builtin(local_invocation_index) lane: u32,
+    /// Only `x` is used. A software adapter takes three times the divisions to work out an index.
+    @builtin(local_invocation_id) local: vec3u,
 }
 
 fn group_index(group: vec3u, groups: vec3u) -> u32 {
@@ -12,7 +13,7 @@ fn group_index(group: vec3u, groups: vec3u) -> u32 {
 }
 
 fn thread_index(thread: Thread) -> u32 {
-    return group_index(thread.group, thread.groups) * WORKGROUP + thread.lane;
+    return group_index(thread.group, thread.groups) * WORKGROUP + thread.local.x;
 }
 
 /// A thread's share of the slots below `count`: from `first` up to `end`, in steps of WORKGROUP.
@@ -23,7 +24,7 @@ struct Share {
 
 fn share_of(thread: Thread, count: u32) -> Share {
     let start = group_index(thread.group, thread.groups) * WORKGROUP * BODY_SHARE;
-    return Share(start + thread.lane, min(start + WORKGROUP * BODY_SHARE, count));
+    return Share(start + thread.local.x, min(start + WORKGROUP * BODY_SHARE, count));
 }
 
 /// Stirs a value into a key. The multipliers are those of Wellons's public-domain `lowbias32`.
