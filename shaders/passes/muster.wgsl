@@ -14,7 +14,7 @@ fn muster(thread: Thread) {
     if n >= due.count {
         return;
     }
-    let index = due.thinkers[n].index;
+    let index = index_of_thinker(n);
     let mind = load_mind(index);
     let has_choice = mind.action == NO_ACTION || may_reconsider(mind);
     var step = NONE;
@@ -28,7 +28,7 @@ fn muster(thread: Thread) {
     } else if mind.order != 0u && mind.order < NEW_ORDER && mind.order != mind.action + 1u {
         set_order(index, 0u);
     }
-    due.thinkers[n].note[0] = NO_ACTION;
+    due.thinkers[n].note.x = NO_ACTION;
     if !has_left(mind) && (has_choice || step != NONE) {
         set_note(n, vec4u(NO_ACTION, step, u32(has_choice), 0u));
         shortlist(CHOOSERS, n);

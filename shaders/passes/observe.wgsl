@@ -65,8 +65,8 @@ fn observe(thread: Thread) {
     if n >= due.count {
         return;
     }
-    let slot = due.thinkers[n].slot;
-    let index = due.thinkers[n].index;
+    let slot = slot_of_thinker(n);
+    let index = index_of_thinker(n);
     var noted = habits[index];
     noted.moods++;
     noted.mood_distance += (length(wanting_of(load_mind(index))) - noted.mood_distance) / f32(noted.moods);

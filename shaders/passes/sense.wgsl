@@ -7,18 +7,15 @@ fn sense(thread: Thread) {
     if n >= due.count {
         return;
     }
-    let slot = due.thinkers[n].slot;
-    let index = due.thinkers[n].index;
-    let copy = select(0u, bodies[slot].copy, MANY_COPIES);
+    let who = due.thinkers[n].who;
+    let slot = who.x;
+    let index = who.y;
+    let copy = copy_of(index);
     let position = bodies[slot].position;
     let key = stream_key(agent_key(copy, index - index_of(copy, 0u)), STREAM_GLANCE, clock.tick);
     let seen = glance(slot, copy, position, key);
     if !seen.whole {
         add_to_tally(OVERFLOW_SENSE, index, slot);
-    }
-
-    if SURVEYING_GROUPS != 0u && includes(SURVEYING_GROUPS, load_mind(index)) {
-        shortlist(SURVEYORS, n);
     }
 
     var held = Ties();

@@ -1,9 +1,9 @@
-// Sorts the bodies by cell, and within a cell by id, and lists those whose minds are due.
+// Sorts the bodies by cell, and within a cell by id, and notes where those are whose minds are due.
 //
 // It is a counting sort. Atomics hand out the places within a cell in no fixed order, so each body then
 // finds its rank among the cell's ids: by comparing in an ordinary cell, and by a binary search in a
 // crowded one, whose ids a whole workgroup has sorted first. Bodies that have left are dropped.
-// Reads: moved. Writes: bodies, due.
+// Reads: moved. Writes: bodies, the roll.
 
 /// A body's key, and the order in which it reached that key's counter.
 struct Ticket {
@@ -16,18 +16,13 @@ struct Crowded {
     keys: array<u32>,
 }
 
-struct DueList {
-    count: atomic<u32>,
-    thinkers: array<Thinker>,
-}
-
 @group(0) @binding(16) var<storage, read> moved: array<BodyWords>;
 @group(0) @binding(17) var<storage, read_write> bodies: array<BodyWords>;
 @group(0) @binding(18) var<storage, read_write> counts: array<atomic<u32>>;
 @group(0) @binding(19) var<storage, read_write> tickets: array<Ticket>;
 @group(0) @binding(20) var<storage, read_write> cell_ids: array<u32>;
 @group(0) @binding(21) var<storage, read_write> crowded: Crowded;
-@group(0) @binding(22) var<storage, read_write> due: DueList;
+@group(0) @binding(22) var<storage, read_write> roll: array<u32>;
 
 fn take_ticket(slot: u32) -> Ticket {
     var ticket = Ticket(NONE, 0u);
@@ -131,11 +126,8 @@ fn place_body(old_slot: u32, key: u32) {
     } else {
         bodies[slot].errand.x = moved[old_slot].errand.x;
     }
-    // The list is only roughly in cell order, which is all that the cache needs: no result depends on it.
     if (id + clock.tick) % THINK_TICKS == 0u {
-        let n = atomicAdd(&due.count, 1u);
-        due.thinkers[n].slot = slot;
-        due.thinkers[n].index = index_of(key >> countTrailingZeros(config.sort_keys), id);
+        roll[(key >> countTrailingZeros(config.sort_keys)) * thinkers_in_copy() + id / THINK_TICKS] = slot + 1u;
     }
 }
 

@@ -48,7 +48,7 @@ fn reach_all(thread: Thread, delivers: bool) {
     for (var number = group_index(thread.group, thread.groups); number < shouts; number += workgroups) {
         let n = common_word(config.shouts_at + 1u + number);
         let made = shout_of(n);
-        let source = due.thinkers[n].slot;
+        let source = slot_of_thinker(n);
         var bounds = bodies[source].position.xyxy + vec4f(-1.0, -1.0, 1.0, 1.0) * rules.signals[made.kind].reach;
         if room_filled(made) != NONE {
             bounds = place_rect(room_filled(made));

@@ -55,13 +55,13 @@ fn survey(thread: Thread) {
     if n == NONE {
         return;
     }
-    let index = due.thinkers[n].index;
+    let index = index_of_thinker(n);
     let mind = load_mind(index);
     for (var which = 0u; which < config.filters; which++) {
         let rule = rules.filters[which];
         if mind.group == rule.group && !has_left(mind) {
             // From `bodies`, as there is no binding to spare for `moved`.
-            let slot = due.thinkers[n].slot;
+            let slot = slot_of_thinker(n);
             let copy = select(0u, bodies[slot].copy, MANY_COPIES);
             let found = survey_one(agent_at(slot, index, copy, bodies[slot].position, due.thinkers[n].nearby), which);
             set_mind_word(index, rule.word, bitcast<u32>(select(found.count, found.nearest, rule.finds_nearest == 1u)));

@@ -100,7 +100,7 @@ fn look_over(slot: u32, index: u32) {
 fn vet(thread: Thread) {
     let n = thread_index(thread);
     if n < due.count {
-        look_over(due.thinkers[n].slot, due.thinkers[n].index);
+        look_over(slot_of_thinker(n), index_of_thinker(n));
     }
 }
 
@@ -108,7 +108,7 @@ fn vet(thread: Thread) {
 @compute @workgroup_size(WORKGROUP)
 fn vet_choices(thread: Thread) {
     let n = shortlisted(CHOOSERS, thread_index(thread));
-    if n != NONE && due.thinkers[n].note[0] != NO_ACTION {
-        watch_switch(due.thinkers[n].slot, due.thinkers[n].index);
+    if n != NONE && due.thinkers[n].note.x != NO_ACTION {
+        watch_switch(slot_of_thinker(n), index_of_thinker(n));
     }
 }

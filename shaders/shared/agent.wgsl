@@ -19,7 +19,7 @@ struct Published {
 }
 
 @group(0) @binding(8) var<storage, read_write> minds: array<vec4u>;
-/// For each agent its published record, and then what `minds` has no room for.
+/// Every agent's published record, and then for each what `minds` has no room for.
 @group(0) @binding(9) var<storage, read_write> annex: array<vec4u>;
 @group(0) @binding(10) var<storage, read_write> due: Due;
 /// The bodies after this tick's move, in the slots that they were sorted into.
@@ -52,8 +52,21 @@ fn load_agent(slot: u32, index: u32, nearby: f32) -> Agent {
     return agent_at(slot, index, select(0u, moved[slot].copy, MANY_COPIES), moved[slot].position, nearby);
 }
 
+fn copy_of(index: u32) -> u32 {
+    return select(0u, index / config.agents, MANY_COPIES);
+}
+
+fn slot_of_thinker(n: u32) -> u32 {
+    return due.thinkers[n].who.x;
+}
+
+fn index_of_thinker(n: u32) -> u32 {
+    return due.thinkers[n].who.y;
+}
+
 fn load_thinker(n: u32) -> Agent {
-    return load_agent(due.thinkers[n].slot, due.thinkers[n].index, due.thinkers[n].nearby);
+    let who = due.thinkers[n].who;
+    return agent_at(who.x, who.y, copy_of(who.y), bitcast<vec2f>(who.zw), due.thinkers[n].nearby);
 }
 
 /// Stands in for the agent in the formulas of a spot or of the world. No agent has its `number` for an id.
@@ -155,12 +168,12 @@ fn depart(me: Agent, tick: u32) {
 }
 
 fn published(index: u32) -> Published {
-    let words = annex[index * ANNEX_FOURS];
+    let words = annex[index];
     return Published(bitcast<f32>(words.x), bitcast<f32>(words.y), words.z, words.w);
 }
 
 fn publish(index: u32, position: vec2f, status: u32, feeling: u32) {
-    annex[index * ANNEX_FOURS] = vec4u(bitcast<vec2u>(position), status, feeling);
+    annex[index] = vec4u(bitcast<vec2u>(position), status, feeling);
 }
 
 fn published_position(index: u32) -> vec2f {
@@ -179,12 +192,11 @@ fn point_in(word: u32) -> vec2f {
 }
 
 fn note_of(thinker: u32) -> vec4u {
-    let note = due.thinkers[thinker].note;
-    return vec4u(note[0], note[1], note[2], note[3]);
+    return due.thinkers[thinker].note;
 }
 
 fn set_note(thinker: u32, note: vec4u) {
-    due.thinkers[thinker].note = array(note.x, note.y, note.z, note.w);
+    due.thinkers[thinker].note = note;
 }
 
 /// Random numbers in choices hold until the agent is free again, or it would change its mind at every think.

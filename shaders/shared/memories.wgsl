@@ -7,12 +7,12 @@ struct Memories {
 }
 
 fn memories_of(index: u32) -> Memories {
-    let words = ties[config.copies * config.agents + index];
+    let words = ties[everyone() + index];
     return Memories(Eight(words.low_ids, words.high_ids), Eight(words.low_records, words.high_records));
 }
 
 fn set_memories(index: u32, all: Memories) {
-    ties[config.copies * config.agents + index] = Ties(all.firsts.low, all.firsts.high, all.seconds.low, all.seconds.high);
+    ties[everyone() + index] = Ties(all.firsts.low, all.firsts.high, all.seconds.low, all.seconds.high);
 }
 
 /// None of a stranger.

@@ -401,6 +401,21 @@ fn index_of(copy: u32, id: u32) -> u32 {
     return copy * config.agents + id;
 }
 
+/// The agents of all copies.
+fn everyone() -> u32 {
+    return index_of(config.copies, 0u);
+}
+
+/// Where its mind is kept. Those that think in one tick lie side by side.
+fn row_of(index: u32) -> u32 {
+    return index % THINK_TICKS * ((everyone() + THINK_TICKS - 1u) / THINK_TICKS) + index / THINK_TICKS;
+}
+
+/// The most agents of one copy that think in a tick.
+fn thinkers_in_copy() -> u32 {
+    return (config.agents + THINK_TICKS - 1u) / THINK_TICKS;
+}
+
 fn is_sampled(copy: u32) -> bool {
     return !OWN_SEEDS || clock.sampled == 0u || clock.sampled == copy + 1u;
 }

@@ -20,12 +20,13 @@ fn unpack_seen(words: vec2u) -> Seen {
 }
 
 struct Thinker {
-    slot: u32,
-    index: u32,
+    /// Its body's slot, its index, and where it stands after this tick's move.
+    who: vec4u,
+    /// Handed from one pass to the next: a deal's claims and bid, then a signal, and then a choice.
+    note: vec4u,
     nearby: f32,
     seen_count: u32,
-    /// Handed from one pass to the next: a deal's claims and bid, then a signal, and then a choice.
-    note: array<u32, 4>,
+    spare: vec2u,
     /// Nearest first.
     seen: array<vec2u, SEEN_SLOTS>,
 }

@@ -11,6 +11,6 @@ pub(crate) mod records;
 mod rules;
 
 pub(crate) use atlas::Atlas;
-pub(crate) use banks::Banks;
+pub(crate) use banks::{Banks, Rows};
 pub(crate) use plan::{Buffer, Layers, Plan};
 pub(crate) use rules::rules;

@@ -1,7 +1,7 @@
 //! Which layers a scenario uses, and the size of every buffer that follows from that.
 
 use super::{
-    Banks,
+    Banks, Rows,
     cells::SortTable,
     commons::Commons,
     constants::*,
@@ -23,6 +23,7 @@ pub(crate) enum Buffer {
     Tickets,
     CellIds,
     Crowded,
+    Roll,
     Due,
     Minds,
     Ties,
@@ -53,6 +54,7 @@ impl Buffer {
             Self::Tickets => "tickets",
             Self::CellIds => "cell_ids",
             Self::Crowded => "crowded",
+            Self::Roll => "roll",
             Self::Due => "due",
             Self::Minds => "minds",
             Self::Ties => "ties",
@@ -209,6 +211,7 @@ pub(crate) struct Plan {
     pub commons: Commons,
     pub sample_words: u32,
     pub banks: Banks,
+    pub rows: Rows,
     actions: u64,
 }
 
@@ -236,17 +239,20 @@ impl Plan {
             keys: (u64::from(table.keys) * copies + 1).next_multiple_of(SCAN_BLOCK.into()),
             sample_words: 2 * (SAMPLE_FIELDS + actions + 2 * scenario.measures.len() as u32),
             banks: Banks::of(&scenario.columns),
+            rows: Rows { agents: agents as usize, think_ticks: scenario.think_ticks as usize },
             actions: actions.into(),
         }
     }
 
     /// The buffers that hold the run's state, in bytes. A binding needs an element, so none is empty.
-    pub fn buffers(&self) -> [(Buffer, u64); 18] {
+    pub fn buffers(&self) -> [(Buffer, u64); 19] {
         const WORD: u64 = 4;
         let size = |bytes: usize| bytes as u64;
         let agents = self.agents.max(1);
         let social = if self.layers.partners { agents } else { 1 };
-        let thinker = size(size_of::<Thinker>() - (SEEN_SLOTS - self.layers.seen_slots()) * size_of::<[u32; 2]>());
+        let thinker = size(size_of::<Thinker>() - (SEEN_SLOTS - self.layers.seen_slots()) * size_of::<[u32; 2]>())
+            .next_multiple_of(16);
+        let [minds, annex] = self.banks.sizes(self.rows).map(|words| size(words.max(4)) * WORD);
         [
             (Buffer::Bodies, agents * size(size_of::<Body>())),
             (Buffer::Moved, agents * size(size_of::<Body>())),
@@ -256,11 +262,12 @@ impl Plan {
             (Buffer::Tickets, agents * size(size_of::<Ticket>())),
             (Buffer::CellIds, agents * WORD),
             (Buffer::Crowded, (2 + agents / u64::from(CROWDED)) * WORD),
-            (Buffer::Due, 2 * WORD + self.thinkers.max(1) * thinker),
-            (Buffer::Minds, agents * size(self.banks.near) * WORD),
+            (Buffer::Roll, self.thinkers.max(1) * WORD),
+            (Buffer::Due, 4 * WORD + self.thinkers.max(1) * thinker),
+            (Buffer::Minds, minds),
             // With emotions, everyone's ties are followed by everyone's memories, which are as large.
             (Buffer::Ties, social * size(size_of::<Ties>()) * (1 + u64::from(self.layers.emotions))),
-            (Buffer::Annex, if self.banks.far > 0 { agents } else { social } * size(self.banks.annex_words()) * WORD),
+            (Buffer::Annex, if self.banks.far > 0 || self.layers.partners { annex } else { 4 * WORD }),
             (Buffer::Chosen, (agents * self.actions.div_ceil(2)).max(1) * WORD),
             (Buffer::Habits, agents * size(size_of::<Habits>())),
             (Buffer::Vigils, if self.layers.findings { agents } else { 1 } * size(size_of::<Vigil>())),

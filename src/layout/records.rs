@@ -157,7 +157,7 @@ records! {
     FilterRule { group: u32, word: u32, finds_nearest: u32, spare: u32 }
     Published { x: f32, y: f32, status: u32, feeling: u32 }
     Ties { low_ids: [u32; 4], high_ids: [u32; 4], low_records: [u32; 4], high_records: [u32; 4] }
-    Thinker { slot: u32, index: u32, nearby: f32, seen_count: u32, note: [u32; 4], seen: [[u32; 2]; SEEN_SLOTS] }
+    Thinker { who: [u32; 4], note: [u32; 4], nearby: f32, seen_count: u32, spare: [u32; 2], seen: [[u32; 2]; SEEN_SLOTS] }
     Habits { mood_distance: f32, moods: u32, nearest_distance: f32, nearests: u32 }
     Vigil { spells: u32, marks: u32 }
     Ticket { key: u32, number: u32 }

@@ -8,7 +8,7 @@ use crate::{
         heart::{INSTIGATOR, PAIRS},
     },
     formula::literal,
-    layout::Banks,
+    layout::{Banks, Buffer},
     scenario::Scenario,
 };
 
@@ -35,7 +35,12 @@ fn in_range(column: &Column, value: &str) -> String {
 /// The four words around this one of the mind at this index, to be read or assigned to.
 fn mind_four(columns: &Columns, index: &str, word: usize) -> String {
     let (buffer, stride, at) = Banks::of(columns).place(word);
-    format!("{}[{index} * {}u + {}u]", buffer.name(), stride / 4, at / 4)
+    four_in(buffer, &format!("row_of({index}) * {}u + {}u", stride / 4, at / 4))
+}
+
+/// One of the fours that minds take in a buffer.
+fn four_in(buffer: Buffer, four: &str) -> String {
+    format!("{}[{}{four}]", buffer.name(), if buffer == Buffer::Annex { "everyone() + " } else { "" })
 }
 
 pub(super) fn mind_word(columns: &Columns, index: &str, word: usize) -> String {
@@ -85,7 +90,8 @@ fn by_word(columns: &Columns) -> String {
     let either = |statement: &str| {
         let at = |first: usize| {
             let (buffer, stride, at) = banks.place(first);
-            let four = format!("{}[index * {}u + {}u + (word - {first}u) / 4u]", buffer.name(), stride / 4, at / 4);
+            let four =
+                four_in(buffer, &format!("row_of(index) * {}u + {}u + (word - {first}u) / 4u", stride / 4, at / 4));
             statement.replace("FOUR", &four)
         };
         if banks.far == 0 {
@@ -100,8 +106,7 @@ fn by_word(columns: &Columns) -> String {
         ("mind_four(index: u32, word: u32) -> vec4u", "return FOUR;"),
         ("set_mind_four(index: u32, word: u32, bits: vec4u)", "FOUR = bits;"),
     ];
-    format!("const ANNEX_FOURS = {}u;\n", banks.annex_words() / 4)
-        + &lines(functions, |(head, statement)| format!("fn {head} {{ {} }}", either(statement)))
+    lines(functions, |(head, statement)| format!("fn {head} {{ {} }}", either(statement)))
 }
 
 /// Statements that store these columns, which are in the order of their words. `value` gives each one's WGSL.

@@ -81,7 +81,7 @@ const ARRIVE: Module = &[Part::Mind, source::CELLS, shader!("passes/arrive.wgsl"
 const LOOK: Module = &[Part::Mind, source::FIELDS, source::DOORS, WAYS, shader!("passes/look.wgsl")];
 const COUNT: Module = &[Part::Mind, CROWDS];
 const NAVIGATE: Module = &[Part::Mind, source::FIELDS, HOPS, WAYS, shader!("passes/navigate.wgsl")];
-const SORT: Module = &[source::CELLS, source::THINKER, shader!("passes/sort.wgsl")];
+const SORT: Module = &[source::CELLS, shader!("passes/sort.wgsl")];
 const SCAN: Module = &[shader!("primitives/scan.wgsl")];
 const MOVE: Module = &[
     source::CELLS,
@@ -97,6 +97,7 @@ const MOVE: Module = &[
     shader!("passes/route.wgsl"),
     shader!("passes/move.wgsl"),
 ];
+const ENLIST: Module = &[Part::Mind, shader!("passes/enlist.wgsl")];
 const SENSE: Module = &[Part::Mind, source::CELLS, source::SIGHT, shader!("passes/sense.wgsl")];
 const SURVEY: Module =
     &[Part::Mind, source::CELLS, source::SIGHT, Part::Generated(behaviour::filters), shader!("passes/survey.wgsl")];
@@ -226,6 +227,7 @@ fn tick(plan: &Plan) -> Vec<Step> {
         (true, ("sort_crowded", SORT, Each::Workgroups(16))),
         (true, ("place_bodies", SORT, Each::BodyShare)),
         (true, ("move_bodies", MOVE, Each::Body)),
+        (true, ("enlist", ENLIST, Each::Thinker)),
         (layers.exits, ("leave", SETTLE, Each::BodyShare)),
         (layers.crowds, ("count_crowds", COUNT, Each::BodyShare)),
         (layers.crowds, ("sum_crowds", COUNT, Each::Place)),

@@ -35,7 +35,6 @@ pub(crate) const EXPRESSION: Part = shader!("shared/expression.wgsl");
 pub(super) const FIELDS: Part = shader!("shared/fields.wgsl");
 pub(super) const COMMONS: Part = shader!("shared/commons.wgsl");
 pub(super) const TALLIES: Part = shader!("shared/tallies.wgsl");
-pub(super) const THINKER: Part = shader!("shared/thinker.wgsl");
 
 const ALWAYS: [Part; 3] = [shader!("shared/records.wgsl"), shader!("shared/common.wgsl"), shader!("shared/goal.wgsl")];
 const FOR_MINDS: [Part; 20] = [
@@ -46,7 +45,7 @@ const FOR_MINDS: [Part; 20] = [
     shader!("shared/diary.wgsl"),
     shader!("shared/party.wgsl"),
     shader!("shared/events.wgsl"),
-    THINKER,
+    shader!("shared/thinker.wgsl"),
     shader!("shared/ties.wgsl"),
     shader!("shared/agent.wgsl"),
     shader!("shared/waypoints.wgsl"),

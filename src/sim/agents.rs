@@ -85,7 +85,7 @@ impl Simulation {
     pub(super) fn minds(&self) -> Result<Vec<u32>> {
         let banks = self.plan.banks;
         let annex = if banks.far > 0 { self.state.read_all(&self.gpu, Buffer::Annex)? } else { Vec::new() };
-        Ok(banks.join(self.gpu.read(&self.state[Buffer::Minds], self.plan.agents as usize * banks.near)?, &annex))
+        Ok(banks.join(self.plan.rows, &self.state.read_all(&self.gpu, Buffer::Minds)?, &annex))
     }
 
     /// For each agent, if the scenario has ties.

@@ -169,7 +169,7 @@ impl Probe {
         let bytes: Vec<u8> = gpu.fetch(each * indices.len() as u64, |encoder, staging| {
             for (n, &index) in (0..).zip(indices) {
                 let of_mind = |word| {
-                    let (buffer, at) = plan.banks.address(index, word);
+                    let (buffer, at) = plan.banks.address(plan.rows, index, word);
                     (&state[buffer], at)
                 };
                 let parts = [

@@ -74,7 +74,7 @@ impl State {
         // Those who are there from the start are published before the first tick.
         let absent = Published { status: NO_PARTNER | STATUS_GONE, ..Published::default() };
         for (buffer, words) in
-            [Buffer::Minds, Buffer::Annex].into_iter().zip(plan.banks.split(&population.minds, absent))
+            [Buffer::Minds, Buffer::Annex].into_iter().zip(plan.banks.split(plan.rows, &population.minds, absent))
         {
             let used = words.len().min(state[buffer].size() as usize / 4);
             gpu.queue.write_buffer(&state[buffer], 0, bytemuck::cast_slice(&words[..used]));

@@ -3,7 +3,7 @@
 
 use crate::{
     layout::{
-        Buffer, Plan,
+        Buffer, Plan, Rows,
         constants::*,
         records::{self, Body, Memories},
     },
@@ -17,13 +17,15 @@ pub(super) struct Field {
     /// Each as how many there are, and the words from one to the next.
     rows: [usize; 2],
     runs: [usize; 2],
+    /// For rows that are not in the order of the agents.
+    order: Option<Rows>,
     shift: u32,
     mask: u32,
 }
 
 impl Field {
     fn new(name: impl Into<String>, first: usize, rows: [usize; 2]) -> Self {
-        Self { name: name.into(), first, rows, runs: [1, 1], shift: 0, mask: u32::MAX }
+        Self { name: name.into(), first, rows, runs: [1, 1], order: None, shift: 0, mask: u32::MAX }
     }
 
     pub fn len(&self) -> usize {
@@ -32,6 +34,7 @@ impl Field {
 
     fn words(&self) -> impl Iterator<Item = usize> {
         (0..self.rows[0])
+            .map(|row| self.order.map_or(row, |order| order.of(row)))
             .flat_map(move |row| (0..self.runs[0]).map(move |run| self.first + row * self.rows[1] + run * self.runs[1]))
     }
 
@@ -51,15 +54,16 @@ pub(super) fn by_buffer(scenario: &Scenario, plan: &Plan, bodies: usize) -> [(Bu
     let (agents, banks, layers) = (plan.agents as usize, plan.banks, &plan.layers);
     let (mut minds, mut annex) = (Vec::new(), Vec::new());
     for (name, column) in scenario.columns.stored() {
-        let (buffer, stride, word) = banks.place(column.word);
+        let (buffer, stride, word) = banks.place_in(plan.rows, column.word);
         let field = Field {
             shift: column.shift,
             mask: column.mask(),
+            order: Some(plan.rows),
             ..Field::new(format!("mind/{name}"), word, [agents, stride])
         };
         (if buffer == Buffer::Minds { &mut minds } else { &mut annex }).push(field);
     }
-    annex.extend(of_record("Published", agents, Some(banks.annex_words())).filter(|_| layers.partners));
+    annex.extend(of_record("Published", agents).filter(|_| layers.partners));
     let chosen = scenario.actions.iter().enumerate().map(|(n, action)| Field {
         shift: 16 * (n as u32 % 2),
         mask: 0xffff,
@@ -78,25 +82,25 @@ pub(super) fn by_buffer(scenario: &Scenario, plan: &Plan, bodies: usize) -> [(Bu
     [
         (Buffer::Counts, Vec::from_iter(layers.keeps_sort.then_some(starts))),
         (Buffer::Bodies, Vec::from_iter(layers.keeps_sort.then_some(sorted))),
-        (Buffer::Moved, of_record("Body", bodies, None).collect()),
+        (Buffer::Moved, of_record("Body", bodies).collect()),
         (Buffer::Minds, minds),
         (Buffer::Annex, annex),
         (Buffer::Ties, ties.into_iter().filter_map(|(exists, field)| exists.then_some(field)).collect()),
         (Buffer::Chosen, chosen.collect()),
-        (Buffer::Habits, of_record("Habits", agents, None).collect()),
-        (Buffer::Vigils, of_record("Vigil", agents, None).filter(|_| layers.findings).collect()),
+        (Buffer::Habits, of_record("Habits", agents).collect()),
+        (Buffer::Vigils, of_record("Vigil", agents).filter(|_| layers.findings).collect()),
         (Buffer::Commons, of_commons(scenario, plan)),
     ]
 }
 
 /// A field for each of a shared record's, as in `body/position`.
-fn of_record(record: &'static str, count: usize, stride: Option<usize>) -> impl Iterator<Item = Field> {
+fn of_record(record: &'static str, count: usize) -> impl Iterator<Item = Field> {
     let (_, size, fields) =
         records::outlines().into_iter().find(|outline| outline.0 == record).expect("a shared record");
     (0..fields.len()).map(move |n| {
         let ((name, start), end) = (fields[n], fields.get(n + 1).map_or(size, |next| next.1));
         let name = format!("{}/{name}", record.to_lowercase());
-        Field { runs: [(end - start) / 4, 1], ..Field::new(name, start / 4, [count, stride.unwrap_or(size / 4)]) }
+        Field { runs: [(end - start) / 4, 1], ..Field::new(name, start / 4, [count, size / 4]) }
     })
 }
 
