@@ -8,23 +8,17 @@ struct Tally {
 }
 
 fn survey_one(me: Agent, which: u32) -> Tally {
-    let shelf = shelf_of(me.copy);
+    let outlook = outlook_from(me.position, me.copy, false);
     let eye = eye_at(me.position);
-    let home = sort_cell(eye.position).y;
-    let first = sort_cell(eye.position - config.sight).y;
-    let last = sort_cell(eye.position + config.sight).y;
     var found = Tally(0.0, NOBODY, LARGEST);
     var looks_left = MOST_LOOKS;
     var whole = true;
-    // Rows alternate outward, so that in a crush it is the far ones that go unseen.
-    for (var turn = 0; turn <= 2 * max(home - first, last - home); turn++) {
-        let row = home + select(turn / 2, -(turn + 1) / 2, turn % 2 == 1);
-        if row < first || row > last {
-            continue;
-        }
-        let run = strip_in_sight(shelf, eye.position, row).run;
-        for (var n = 0u; n < min(run.len, looks_left); n++) {
-            let slot = wrapped_slot(shelf, run.first + n);
+    // In a crush it is the far rows that go unseen.
+    for (var n = 0; has_band(outlook, n); n++) {
+        let band = band_of(outlook, n, 0.0);
+        let looks = min(band_len(band), looks_left);
+        for (var number = 0u; number < looks; number++) {
+            let slot = slot_in_band(outlook, band, number);
             let away = distance(eye.position, bodies[slot].position);
             if away <= config.sight && slot != me.slot && in_sight(eye, bodies[slot].position) {
                 var it = agent_subject(me, bodies[slot].id);
@@ -40,8 +34,8 @@ fn survey_one(me: Agent, which: u32) -> Tally {
                 found.distance = select(found.distance, away, is_nearer);
             }
         }
-        whole &= run.len <= looks_left;
-        looks_left -= min(run.len, looks_left);
+        whole &= looks == band_len(band);
+        looks_left -= looks;
     }
     if !whole {
         tally_for(me, OVERFLOW_FILTER);

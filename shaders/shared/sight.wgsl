@@ -15,22 +15,75 @@ fn sight_key(share: f32, slot: u32) -> u32 {
 }
 
 /// Half the width of the circle of sight, this far above or below its centre.
-fn half_chord(rise: f32) -> f32 {
-    return sqrt(max(0.0, config.sight * config.sight - rise * rise));
+fn half_chords(rises: vec4f) -> vec4f {
+    return sqrt(max(vec4f(), config.sight * config.sight - rises * rises));
 }
 
-/// The bodies in those cells of a row that the circle of sight touches, and the share of their ground that it covers.
-struct Strip {
-    run: Run,
-    covered: f32,
+/// The rows of cells that a circle of sight touches. They are taken alternately outward from `home`.
+struct Outlook {
+    shelf: Shelf,
+    position: vec2f,
+    home: i32,
+    /// 1 or -1: the side of `home` that comes first.
+    side: i32,
+    /// How many rows there are on that side, and on the other.
+    rows: vec2i,
 }
 
-fn strip_in_sight(shelf: Shelf, position: vec2f, row: i32) -> Strip {
-    let rise = abs((f32(row) + 0.5) * SORT_HEIGHT - position.y);
-    let reach = half_chord(max(0.0, rise - 0.5 * SORT_HEIGHT)) + 0.01;
-    let width = half_chord(rise - 0.25 * SORT_HEIGHT) + half_chord(rise + 0.25 * SORT_HEIGHT);
-    let run = row_run(shelf, row, sort_cell(position - reach).x, sort_cell(position + reach).x);
-    return Strip(run, (width + 0.01) / (2.0 * reach + SORT_WIDTH));
+fn outlook_from(position: vec2f, copy: u32, upward: bool) -> Outlook {
+    let home = sort_cell(position).y;
+    let rows = vec2i(sort_cell(position + config.sight).y - home, home - sort_cell(position - config.sight).y);
+    return Outlook(shelf_of(copy), position, home, select(-1, 1, upward), select(rows.yx, rows, upward));
+}
+
+/// The bodies in four rows of an outlook, as one numbered list. With a loop for each row, threads would wait at
+/// the end of each for the one that has most there.
+struct Band {
+    /// For each row: the number of its first body, how many it has, and the share of its cells that is in sight.
+    begins: vec4u,
+    lens: vec4u,
+    covered: vec4f,
+    /// What turns a number into a slot changes by a jump at each row, and drops back where that row wraps.
+    jumps: vec4u,
+    wraps: vec4u,
+}
+
+fn has_band(outlook: Outlook, n: i32) -> bool {
+    return (2 * n <= outlook.rows.y) | (2 * n < outlook.rows.x);
+}
+
+/// Each row is entered this share of the way along.
+fn band_of(outlook: Outlook, n: i32, entry: f32) -> Band {
+    let outward = vec4i(0, 1, -1, 2) + n * vec4i(-2, 2, -2, 2);
+    let rows = outlook.home + outlook.side * outward;
+    let rises = abs((vec4f(rows) + 0.5) * SORT_HEIGHT - outlook.position.y);
+    let reaches = half_chords(max(vec4f(), rises - 0.5 * SORT_HEIGHT)) + 0.01;
+    let widths = half_chords(rises - 0.25 * SORT_HEIGHT) + half_chords(rises + 0.25 * SORT_HEIGHT);
+    let a = run_in_reach(outlook, rows.x, reaches.x);
+    let b = run_in_reach(outlook, rows.y, reaches.y);
+    let c = run_in_reach(outlook, rows.z, reaches.z);
+    let d = run_in_reach(outlook, rows.w, reaches.w);
+    let is_in_view = (outward <= vec4i(outlook.rows.x)) & (-outward <= vec4i(outlook.rows.y));
+    let lens = select(vec4u(), vec4u(a.len, b.len, c.len, d.len), is_in_view);
+    let begins = vec4u(0u, lens.x, lens.x + lens.y, lens.x + lens.y + lens.z);
+    let entries = vec4u(entry * vec4f(lens));
+    let shifts = vec4u(a.first, b.first, c.first, d.first) + entries - begins;
+    let covered = (widths + 0.01) / (2.0 * reaches + SORT_WIDTH);
+    return Band(begins, lens, covered, shifts - vec4u(0u, (shifts - lens).xyz), begins + lens - entries);
+}
+
+fn run_in_reach(outlook: Outlook, row: i32, reach: f32) -> Run {
+    return row_run(outlook.shelf, row, sort_cell(outlook.position - reach).x, sort_cell(outlook.position + reach).x);
+}
+
+fn band_len(band: Band) -> u32 {
+    return band.begins.w + band.lens.w;
+}
+
+fn slot_in_band(outlook: Outlook, band: Band, number: u32) -> u32 {
+    let at = vec4u(number);
+    let shifts = select(vec4u(), band.jumps, at >= band.begins) - select(vec4u(), band.lens, at >= band.wraps);
+    return wrapped_slot(outlook.shelf, number + shifts.x + shifts.y + shifts.z + shifts.w);
 }
 
 struct Glance {
@@ -41,9 +94,8 @@ struct Glance {
 }
 
 fn glance(slot: u32, copy: u32, position: vec2f, key: u32) -> Glance {
-    let shelf = shelf_of(copy);
-    let first_row = sort_cell(position - config.sight).y;
-    let last_row = sort_cell(position + config.sight).y;
+    // The side that the agent is nearer to comes first.
+    let outlook = outlook_from(position, copy, fract(position.y / SORT_HEIGHT) > 0.5);
     let per_squared_sight = 1.0 / (config.sight * config.sight);
     var nearest = NO_KEYS;
     var found = 0u;
@@ -51,30 +103,21 @@ fn glance(slot: u32, copy: u32, position: vec2f, key: u32) -> Glance {
     // The bodies that were looked at and that were not, each weighed by its chance of being within the radius.
     var looked_at = 0.0;
     var skipped = 0.0;
-    // Rows alternate outward, starting with the side that the agent is nearer to.
-    var row = sort_cell(position).y;
-    var step = select(-1, 1, fract(position.y / SORT_HEIGHT) > 0.5);
-    for (var rows_left = last_row - first_row + 1; rows_left > 0; step = -step - sign(step)) {
-        if row >= first_row && row <= last_row {
-            let strip = strip_in_sight(shelf, position, row);
-            let len = strip.run.len;
-            let start = u32(uniform_draw(key) * f32(len));
-            var taken = 0u;
-            for (; (taken < min(len, looks_left)) & (found <= SENSE_CANDIDATES); taken++) {
-                let n = start + taken;
-                let other = wrapped_slot(shelf, strip.run.first + n - select(0u, len, n >= len));
-                let offset = bodies[other].position - position;
-                let share = dot(offset, offset) * per_squared_sight;
-                let within = (share <= 1.0) & (other != slot);
-                found += u32(within);
-                nearest = with_key(nearest, select(NONE, sight_key(share, other), within));
-            }
-            looks_left -= taken;
-            looked_at += strip.covered * f32(taken);
-            skipped += strip.covered * f32(len - taken);
-            rows_left--;
+    for (var n = 0; has_band(outlook, n); n++) {
+        let band = band_of(outlook, n, uniform_draw(key));
+        var taken = 0u;
+        for (; (taken < min(band_len(band), looks_left)) & (found <= SENSE_CANDIDATES); taken++) {
+            let other = slot_in_band(outlook, band, taken);
+            let offset = bodies[other].position - position;
+            let share = dot(offset, offset) * per_squared_sight;
+            let within = (share <= 1.0) & (other != slot);
+            found += u32(within);
+            nearest = with_key(nearest, select(NONE, sight_key(share, other), within));
         }
-        row += step;
+        looks_left -= taken;
+        let by_row = min(max(vec4u(taken), band.begins) - band.begins, band.lens);
+        looked_at += dot(band.covered, vec4f(by_row));
+        skipped += dot(band.covered, vec4f(band.lens - by_row));
     }
     return Glance(nearest, f32(found) * (1.0 + skipped / max(looked_at, 1e-6)), skipped == 0.0);
 }
