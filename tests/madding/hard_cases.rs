@@ -31,6 +31,27 @@ fn populations_around_a_workgroups_size_run_with_all_outputs_and_right_counts() 
 }
 
 #[test]
+fn long_minds_stay_their_own_in_copies_that_the_think_does_not_divide() {
+    let variables: Vec<String> = (0..50).map(|n| format!("v{n} = {n}")).collect();
+    for count in [1, 7, 66] {
+        let body = format!(
+            "copies = 3\nworld.size = [20, 20]\ngroups.all = {{ count = {count}, variables = {{ {} }} }}\n\
+            [[events]]\nat = 1\nadd = {{ v0 = 'x', v49 = 'y' }}",
+            variables.join(", ")
+        );
+        let simulation = run(&body, 20);
+        let agents = simulation.agents().unwrap();
+        assert_eq!(agents.iter().len(), 3 * count);
+        for agent in agents.iter() {
+            let [x, y] = agent.position();
+            for (name, wanted) in [("v0", x), ("v48", 48.0), ("v49", 49.0 + y)] {
+                assert_near(agent.value(name).unwrap(), wanted, 1e-3);
+            }
+        }
+    }
+}
+
+#[test]
 fn a_dense_crowd_has_one_hash_whatever_is_exported_drawn_or_batched() {
     let folder = Folder::new();
     folder.write("room.txt", rows(56, 56, |x, y| x % 14 == 7 && y % 14 > 3).join("\n"));
@@ -67,6 +88,9 @@ fn below_the_cap_neighbours_equal_brute_force() {
         ("size = [105, 105]", 10.0, 200),
         ("size = [105, 105], origin = [-50, -50]", 10.0, 200),
         ("size = [0.7, 1.3]", 5.0, 3),
+        // The shortest sight and the longest: two or three rows of cells, and nearly seventy.
+        ("size = [20, 20]", 1.5, 300),
+        ("size = [400, 400]", 50.0, 150),
         // Far more cells than keys, so that runs wrap round the table; and one too thin to be wrapped squarely.
         ("size = [700, 700]", 12.0, 2500),
         ("size = [3000, 4]", 10.0, 500),
