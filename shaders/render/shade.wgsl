@@ -1,4 +1,4 @@
-// Lists the bodies in view, and says where each lies on a scale of colours.
+// Says where each body in view lies on a scale of colours.
 // Reads: moved, minds. Like every shader here, it writes nothing that the simulation reads.
 
 struct Visible {
@@ -22,17 +22,6 @@ fn in_heat_cells(point: vec2f) -> vec2f {
 
 fn heat_index(cell: vec2u) -> u32 {
     return cell.y * view.heat_cells.x + cell.x;
-}
-
-@compute @workgroup_size(WORKGROUP)
-fn cull(thread: Thread) {
-    let share = share_of(thread, clock.live);
-    for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
-        let at = in_heat_cells(moved[slot].position);
-        if all(at >= vec2f()) && all(at < vec2f(view.heat_cells)) && is_present_in(slot, view.copy) {
-            visible.slots[atomicAdd(&visible.count, 1u)] = slot;
-        }
-    }
 }
 
 /// A fixed number of threads share out those in view, since only the GPU knows how many there are.

@@ -61,7 +61,7 @@ const VIEW: Part = shader!("render/view.wgsl");
 const SHADE: Part = shader!("render/shade.wgsl");
 const WALLS: Part = shader!("render/walls.wgsl");
 const ICONS: Part = shader!("render/icons.wgsl");
-const HEAT: Module = &[Part::Mind, VIEW, SHADE, WALLS, shader!("render/heat.wgsl")];
+const HEAT: Module = &[Part::Mind, VIEW, SHADE, WALLS, shader!("render/cull.wgsl"), shader!("render/heat.wgsl")];
 const GATHER: Module = &[Part::Mind, EXPRESSION, VIEW, SHADE, shader!("render/gather.wgsl")];
 const EVALUATE: Module = &[Part::Mind, CELLS, SIGHT, VIEW, SHADE, shader!("render/evaluate.wgsl")];
 const GROUND: Module = &[VIEW, MAP, WALLS, shader!("render/ground.wgsl")];
@@ -122,7 +122,7 @@ impl Legends {
 pub(crate) struct Renderer {
     store: Store,
     shadings: [Shading; 2],
-    cull: Kernel,
+    cull: [Kernel; 2],
     heat: [Kernel; 3],
     sum_points: Kernel,
     list_figures: [Kernel; 2],
@@ -142,6 +142,7 @@ impl Renderer {
         let kernel = |program: &Program, entry, workgroups| program.kernel(gpu, entry, workgroups, &resources);
         // Enough threads to fill a large GPU, and few enough to cost little when few agents are in view.
         let (in_view, cells) = (Each::Body.workgroups(plan).min(1024), HEAT_SIDE.pow(2).div_ceil(WORKGROUP));
+        let words = Each::Body.workgroups(plan).div_ceil(u32::BITS);
         let painter = |module, entries: [&'static str; 2], stroke, instance| {
             Painter::new(gpu, &program(entries[1], module)?, entries, stroke, instance, &resources)
         };
@@ -151,7 +152,7 @@ impl Renderer {
         ];
         Ok(Self {
             shadings: [0, 1].map(Shading::new),
-            cull: kernel(&heat, "cull", Each::BodyShare.workgroups(plan))?,
+            cull: [kernel(&heat, "cull", words)?, kernel(&heat, "list_visible", words)?],
             heat: [
                 kernel(&heat, "sum_heat", in_view)?,
                 kernel(&heat, "blur_rows", cells)?,
@@ -221,7 +222,8 @@ impl Renderer {
     /// Lists the bodies in the last view that was drawn.
     pub fn encode_cull(&self, encoder: &mut wgpu::CommandEncoder) {
         encoder.clear_buffer(&self.store.visible, 0, Some(4));
-        dispatch(encoder, [&self.cull]);
+        encoder.clear_buffer(&self.store.sieve, 0, None);
+        dispatch(encoder, &self.cull);
     }
 
     fn shade(&mut self, simulation: &Simulation, look: &Look, view: &mut View) -> Result<Legends> {
@@ -290,7 +292,7 @@ impl View {
 /// The source of every shader here, with the entry points that are used.
 pub(crate) fn shaders(scenario: &Scenario, plan: &Plan) -> Vec<(&'static str, String)> {
     let modules: [(&[&str], Module); 5] = [
-        (&["cull", "sum_heat", "blur_rows", "colour_heat"], HEAT),
+        (&["cull", "list_visible", "sum_heat", "blur_rows", "colour_heat"], HEAT),
         (&["sum_points", "list_figures", "count_figures"], GATHER),
         (&["paint_ground"], GROUND),
         (&["paint_mark"], MARKS),

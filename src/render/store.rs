@@ -14,6 +14,7 @@ pub(super) const POINT_BYTES: u64 = 16;
 pub(super) struct Store {
     pub view: wgpu::Buffer,
     pub visible: wgpu::Buffer,
+    pub sieve: wgpu::Buffer,
     values: wgpu::Buffer,
     pub extremes: wgpu::Buffer,
     pub heat_sums: wgpu::Buffer,
@@ -48,6 +49,8 @@ impl Store {
         Self {
             view: gpu.buffer("view", size_of::<View>() as u64, BufferUsages::UNIFORM),
             visible: buffer("visible", 4 + 4 * agents),
+            // A bit for each, and room to spare for the counts of those bits.
+            sieve: buffer("sieve", 4 * (agents / 30 + 3)),
             values: buffer("values", 8 * agents),
             extremes: buffer("extremes", 8),
             heat_sums: buffer("heat_sums", 48 * cells),
@@ -75,6 +78,7 @@ impl Store {
         Some(match name {
             "view" => self.view.as_entire_binding(),
             "visible" => self.visible.as_entire_binding(),
+            "sieve" => self.sieve.as_entire_binding(),
             "values" => self.values.as_entire_binding(),
             "extremes" => self.extremes.as_entire_binding(),
             "heat_sums" => self.heat_sums.as_entire_binding(),

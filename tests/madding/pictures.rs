@@ -123,6 +123,17 @@ fn from_afar_twice_the_density_is_twice_the_light() {
 }
 
 #[test]
+fn a_crush_of_overlapping_figures_gives_the_same_picture_each_time() {
+    let folder = Folder::new();
+    let picture = || {
+        folder.succeed("render jam --agents 20000 --at 0.5 --zoom 4 --out it.png");
+        std::fs::read(folder.path("it.png")).unwrap()
+    };
+    let first = picture();
+    assert!((0..3).all(|_| picture() == first));
+}
+
+#[test]
 fn a_figure_points_where_it_is_going() {
     let folder = Folder::new();
     for (end, sign) in [("[49, 0, 50, 50]", 1.0), ("[0, 0, 1, 50]", -1.0)] {
