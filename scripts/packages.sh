@@ -65,6 +65,49 @@ ensure_vulkan_driver() {
     install_mesa || echo "That failed. If madding finds no adapter, install your system's Mesa Vulkan drivers." >&2
 }
 
+# Prints the path of the manifest of RADV, Mesa's driver for AMD GPUs.
+radv_manifest() {
+    for folder in /usr/share/vulkan/icd.d /usr/local/share/vulkan/icd.d; do
+        for manifest in "$folder/radeon_icd.json" "$folder/radeon_icd.$(uname -m).json"; do
+            [ -f "$manifest" ] && echo "$manifest" && return
+        done
+    done
+    return 1
+}
+
+ensure_radv() {
+    radv_manifest > /dev/null && has_library libvulkan.so.1 && return
+    echo "This needs RADV, Mesa's Vulkan driver for AMD GPUs." >&2
+    if has pacman; then as_root pacman -S --needed --noconfirm vulkan-radeon vulkan-icd-loader; else install_mesa; fi
+    radv_manifest > /dev/null
+}
+
+# Prints the path of Chromium or Chrome.
+find_chromium() {
+    if [ -n "${CHROMIUM:-}" ]; then
+        echo "$CHROMIUM"
+    else
+        command -v chromium || command -v chromium-browser || command -v google-chrome
+    fi
+}
+
+ensure_chromium() {
+    find_chromium > /dev/null && return
+    echo "This needs Chromium or Chrome, on PATH or named in CHROMIUM." >&2
+    has apt-get && apt_install chromium
+}
+
+# Where it cannot be installed, the check that needs it finds that it is not loaded.
+ensure_validation_layer() {
+    if [ -n "${VK_LAYER_PATH:-}" ] || has_library libVkLayer_khronos_validation.so; then
+        return
+    fi
+    echo "This needs Vulkan's validation layer." >&2
+    if has apt-get; then
+        apt_install vulkan-validationlayers
+    fi
+}
+
 # What winit loads to open a window on X11.
 ensure_window_libraries() {
     if ! has apt-get || { has_library libxkbcommon-x11.so && has_library libXcursor.so && has_library libXi.so &&
