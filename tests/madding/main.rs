@@ -22,6 +22,8 @@ mod facets;
 mod findings;
 mod floor_plans;
 mod formulas;
+#[cfg(unix)]
+mod gpu_check;
 mod hard_cases;
 mod maps;
 mod maze;
