@@ -40,6 +40,7 @@ mod formula;
 mod gpu;
 mod layout;
 mod passes;
+mod progress;
 mod render;
 mod report;
 mod scenario;
