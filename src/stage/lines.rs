@@ -14,7 +14,8 @@ pub(super) fn lay_line(land: &Land, spot: &Spot, length: u32) -> Vec<Vec2> {
     const WAYS: u32 = 16;
     /// In metres from a wall.
     const ELBOW_ROOM: f32 = 0.3;
-    let is_free = |point: Vec2| land.can_stand(point) && land.grid.wall_distance(point, ELBOW_ROOM) >= ELBOW_ROOM;
+    let is_free =
+        |point: Vec2| land.island_at(point).is_some() && land.grid.wall_distance(point, ELBOW_ROOM) >= ELBOW_ROOM;
     let first = ((spot.radius + 0.5 * QUEUE_PITCH) / QUEUE_PITCH).ceil() as u32;
     // In half steps, so that it does not step over a thin wall.
     let room = |way: Vec2| {

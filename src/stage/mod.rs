@@ -6,6 +6,7 @@ mod circles;
 mod doors;
 mod entries;
 mod lines;
+mod neighbourhoods;
 mod population;
 mod routes;
 mod spawn;
@@ -23,6 +24,7 @@ pub(crate) use spots::{NEIGHBOURING_SPOTS, Spot, Spots};
 
 use crate::{
     error::Result,
+    progress::Progress,
     scenario::{Ground, Scenario},
     world::{Grid, regions::Regions, town},
 };
@@ -35,9 +37,9 @@ pub(crate) struct Stage {
 }
 
 impl Stage {
-    pub fn new(scenario: &Scenario) -> Result<Self> {
-        let land = Land::new(scenario)?;
-        let spots = Spots::new(scenario, &land)?;
+    pub fn new(scenario: &Scenario, progress: &Progress) -> Result<Self> {
+        let land = Land::new(scenario, progress)?;
+        let spots = Spots::new(scenario, &land, progress)?;
         waypoints::check(scenario, &land)?;
         Ok(Self { entries: Entries::new(scenario, &land, &spots)?, spots, land })
     }
@@ -64,7 +66,8 @@ pub(crate) struct Land {
 }
 
 impl Land {
-    fn new(scenario: &Scenario) -> Result<Self> {
+    fn new(scenario: &Scenario, progress: &Progress) -> Result<Self> {
+        let _task = progress.begin("building the map", 0);
         let mut grid = ground(scenario);
         let doors = doors::put_doors(scenario, &mut grid)?;
         let regions = Regions::new(&grid);

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use glam::Vec2;
+use rayon::prelude::*;
 
 use super::{
     Spots, Stage, Stream,
@@ -12,6 +13,7 @@ use super::{
 use crate::{
     columns::{ARRIVES, KNOWS, Layer, NOBODY, TO_COME, TRAITS},
     error::Result,
+    progress::{Progress, Task},
     scenario::{Arrivals, Group, Scenario, Where},
     world::{NONE, regions::z_order},
 };
@@ -27,58 +29,47 @@ pub(crate) struct Population {
 
 impl Population {
     /// The first `copies` copies.
-    pub fn draw(scenario: &Scenario, stage: &Stage, copies: u32) -> Result<Self> {
-        let columns = &scenario.columns;
-        let [group_column, mark_x, mark_y] = ["group", "mark_x", "mark_y"].map(|name| columns.named(name));
-        let mut blank = vec![0; columns.words()];
-        let unset = scenario.places.iter().filter_map(|place| place.patrol_column).chain([columns.index_of("action")]);
-        unset.for_each(|column| columns[column].set(&mut blank, NONE.into()));
-        // No signal has a subject yet, or a time.
-        columns
-            .iter()
-            .filter(|column| column.holds_agent || column.layer == Layer::Signals)
-            .for_each(|column| column.set(&mut blank, NOBODY));
-        let mut population = Self { positions: Vec::new(), minds: Vec::new(), circles: Vec::new() };
-        let mut spawner = Spawner::new(&stage.land, scenario.collisions);
+    pub fn draw(scenario: &Scenario, stage: &Stage, copies: u32, progress: &Progress) -> Result<Self> {
+        let (per_copy, words) = (scenario.agents_per_copy() as usize, scenario.columns.words());
+        let agents = per_copy * copies as usize;
+        // Each agent is placed, given a mind, and dealt into the circles of each label.
+        let task = progress.begin("drawing the population", agents * (2 + scenario.ties.len()));
+        let mut population =
+            Self { positions: Vec::with_capacity(agents), minds: vec![0; agents * words], circles: Vec::new() };
+        let (blank, mut spawner) = (blank_mind(scenario), Spawner::new(&stage.land, scenario.collisions));
         for copy in 0..copies {
-            spawner.clear();
             let first = population.positions.len();
-            let mut casts = Vec::new();
-            // Groups that may start anywhere go last, so as not to take the ground of those that may not.
-            let mut order: Vec<usize> = (0..scenario.groups.len()).collect();
-            order.sort_by_key(|&group| scenario.groups[group].spawn.is_none());
-            for group in order {
-                let rng = Stream::Group { copy, group }.rng(scenario);
-                casts.push((group, Cast::new(scenario, stage, group, &mut spawner, rng)?));
-            }
-            casts.sort_by_key(|cast| cast.0);
-            for (index, mut cast) in casts {
-                let (group, group_start) = (&scenario.groups[index], population.minds.len());
-                for (agent, position) in cast.positions.into_iter().enumerate() {
-                    let start = population.minds.len();
-                    population.minds.extend(&blank);
-                    let record = &mut population.minds[start..];
-                    group_column.set(record, index as f64);
-                    mark_x.set(record, position.x.into());
-                    mark_y.set(record, position.y.into());
-                    for &(column, spread) in &group.start {
-                        columns[column].set(record, spread.draw(&mut cast.rng));
-                    }
-                    for (&(column, _), spots) in group.own.iter().zip(&cast.own) {
-                        columns[column].set(record, spots[agent].into());
-                    }
-                    population.positions.push(position);
-                }
-                finish_group(scenario, group, &mut population.minds[group_start..], &mut cast.rng);
-            }
-            let minds = &mut population.minds[first * columns.words()..];
+            let casts = Cast::of_all_groups(scenario, stage, copy, &mut spawner, &task)?;
+            casts.iter().for_each(|cast| population.positions.extend(&cast.positions));
+            let minds = &mut population.minds[first * words..][..per_copy * words];
+            let mut rest = &mut *minds;
+            let with_minds = Vec::from_iter(casts.into_iter().map(|cast| {
+                (rest.split_off_mut(..cast.positions.len() * words).expect("the groups make up the copy"), cast)
+            }));
+            with_minds.into_par_iter().for_each(|(minds, cast)| cast.draw_minds(scenario, &blank, minds, &task));
             fill_reserves(scenario, stage, minds, Stream::Reserve { copy }.rng(scenario));
             if !scenario.ties.is_empty() {
-                population.circles.extend(circles::deal(scenario, copy, &population.positions[first..], minds));
+                population.circles.resize(first + per_copy, Circles::default());
+                let (positions, circles) = (&population.positions[first..], &mut population.circles[first..]);
+                circles::deal(scenario, copy, positions, minds, circles, &task);
             }
         }
         Ok(population)
     }
+}
+
+/// The record that every agent's starts from.
+fn blank_mind(scenario: &Scenario) -> Vec<u32> {
+    let columns = &scenario.columns;
+    let mut blank = vec![0; columns.words()];
+    let unset = scenario.places.iter().filter_map(|place| place.patrol_column).chain([columns.index_of("action")]);
+    unset.for_each(|column| columns[column].set(&mut blank, NONE.into()));
+    // No signal has a subject yet, or a time.
+    columns
+        .iter()
+        .filter(|column| column.holds_agent || column.layer == Layer::Signals)
+        .for_each(|column| column.set(&mut blank, NOBODY));
+    blank
 }
 
 /// Fills in what is not drawn agent by agent: traits from a table, facets, tags, who knows of which place, and who arrives when.
@@ -139,6 +130,7 @@ fn fill_reserves(scenario: &Scenario, stage: &Stage, minds: &mut [u32], mut rng:
 
 /// One group's agents in one copy.
 struct Cast {
+    group: usize,
     positions: Vec<Vec2>,
     /// For each of the group's own spots, each agent's.
     own: Vec<Vec<u32>>,
@@ -146,6 +138,27 @@ struct Cast {
 }
 
 impl Cast {
+    /// In the order of the groups.
+    fn of_all_groups(
+        scenario: &Scenario,
+        stage: &Stage,
+        copy: u32,
+        spawner: &mut Spawner,
+        task: &Task,
+    ) -> Result<Vec<Self>> {
+        spawner.clear();
+        // Groups that may start anywhere go last, so as not to take the ground of those that may not.
+        let mut order: Vec<usize> = (0..scenario.groups.len()).collect();
+        order.sort_by_key(|&group| scenario.groups[group].spawn.is_none());
+        let mut casts = Vec::new();
+        for group in order {
+            casts.push(Self::new(scenario, stage, group, spawner, Stream::Group { copy, group }.rng(scenario))?);
+            task.advance(scenario.groups[group].count as usize);
+        }
+        casts.sort_by_key(|cast| cast.group);
+        Ok(casts)
+    }
+
     fn new(scenario: &Scenario, stage: &Stage, index: usize, spawner: &mut Spawner, mut rng: Rng) -> Result<Self> {
         let (group, spots) = (&scenario.groups[index], &stage.spots);
         let (count, arrives) = (group.regulars() as usize, group.arrivals.is_some());
@@ -188,7 +201,26 @@ impl Cast {
         order.extend(count..group.count as usize);
         positions.resize(order.len(), scenario.world.size() / 2.0);
         let own = own.iter().map(|spots| order.iter().map(|&agent| spots[agent]).collect()).collect();
-        Ok(Self { positions: order.iter().map(|&agent| positions[agent]).collect(), own, rng })
+        Ok(Self { group: index, positions: order.iter().map(|&agent| positions[agent]).collect(), own, rng })
+    }
+
+    fn draw_minds(mut self, scenario: &Scenario, blank: &[u32], minds: &mut [u32], task: &Task) {
+        let (columns, group) = (&scenario.columns, &scenario.groups[self.group]);
+        let [group_column, mark_x, mark_y] = ["group", "mark_x", "mark_y"].map(|name| columns.named(name));
+        for (agent, (record, position)) in minds.chunks_mut(blank.len()).zip(self.positions).enumerate() {
+            record.copy_from_slice(blank);
+            group_column.set(record, self.group as f64);
+            mark_x.set(record, position.x.into());
+            mark_y.set(record, position.y.into());
+            for &(column, spread) in &group.start {
+                columns[column].set(record, spread.draw(&mut self.rng));
+            }
+            for (&(column, _), spots) in group.own.iter().zip(&self.own) {
+                columns[column].set(record, spots[agent].into());
+            }
+        }
+        finish_group(scenario, group, minds, &mut self.rng);
+        task.advance(group.count as usize);
     }
 }
 

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::{Approach, NEIGHBOURING_SPOTS, Spot, Stage, lines::lay_line};
 use crate::{
     error::Result,
+    progress::Progress,
     scenario::{Input, Place, Scenario, Target, Where},
     world::{hops::Hops, march::Costs, nearest::nearest_spots},
 };
@@ -31,9 +32,33 @@ pub(crate) struct Routes {
 }
 
 impl Routes {
-    pub fn new(scenario: &Scenario, stage: &Stage) -> Result<Self> {
+    pub fn new(scenario: &Scenario, stage: &Stage, progress: &Progress) -> Result<Self> {
         let Stage { land, spots, .. } = stage;
         let costs = Costs::new(&land.grid);
+        let places = PlaceRoutes::of_all(scenario, stage, &costs, progress)?;
+        if land.grid.open || !scenario.goes_to_spots() {
+            return Ok(Self { places, hops: None, last_steps: Vec::new() });
+        }
+        let visited = (0..scenario.places.len()).filter(|&place| scenario.actions_to(place).next().is_some());
+        let destinations = visited.map(|place| spots.of(place).iter().map(|spot| spot.region).collect()).collect();
+        let hops = Hops::new(&land.grid, &land.regions, &costs.with_berth(&land.clear_rings), destinations, progress);
+        Ok(Self { places, hops: Some(hops), last_steps: last_steps(stage, &costs, progress) })
+    }
+}
+
+fn last_steps(Stage { land, spots, .. }: &Stage, costs: &Costs, progress: &Progress) -> Vec<Vec<u8>> {
+    let task = progress.begin("finding the ways into spots", spots.all.len());
+    let field_to = |spot: &Spot| {
+        let (cell, tile) = (land.grid.cell_at(spot.position), land.regions.tile);
+        costs.window(cell / tile * tile, IVec2::splat(tile)).march([cell]).directions()
+    };
+    spots.all.par_iter().map(field_to).inspect(|_| task.advance(1)).collect()
+}
+
+impl PlaceRoutes {
+    fn of_all(scenario: &Scenario, stage: &Stage, costs: &Costs, progress: &Progress) -> Result<Vec<Self>> {
+        let Stage { land, spots, .. } = stage;
+        let task = progress.begin("mapping places", scenario.places.len());
         let plan = |(index, place): (usize, &Place)| {
             let chosen = [Target::Go(Where::Place(index)), Target::Patrol(index)];
             let is_chosen_among = scenario.actions.iter().any(|action| chosen.contains(&action.target))
@@ -51,7 +76,7 @@ impl Routes {
             let ways = match place.area() {
                 Some(area) if place.door.is_some() || scenario.actions_to(index).next().is_some() => {
                     let weighs_routes = scenario.actions_to(index).any(|action| action.weighs(Input::Route));
-                    let approach = Approach::new(place, area, land, &costs, weighs_routes || !land.doors.is_empty())?;
+                    let approach = Approach::new(place, area, land, costs, weighs_routes || !land.doors.is_empty())?;
                     PlaceRoutes { approach, ..Default::default() }
                 }
                 None if is_chosen_among || felt => PlaceRoutes {
@@ -69,20 +94,7 @@ impl Routes {
             Ok(PlaceRoutes { lines: with_queues.par_iter().flat_map(line).collect(), ..ways })
         };
         // Collected whole first, so that the error reported is always the first in the file.
-        let places: Vec<Result<PlaceRoutes>> = scenario.places.par_iter().enumerate().map(plan).collect();
-        let mut routes =
-            Self { places: places.into_iter().collect::<Result<_>>()?, hops: None, last_steps: Vec::new() };
-        if !land.grid.open && scenario.goes_to_spots() {
-            let visited = (0..scenario.places.len()).filter(|&place| scenario.actions_to(place).next().is_some());
-            let destinations = visited.map(|place| spots.of(place).iter().map(|spot| spot.region).collect()).collect();
-            routes.hops =
-                Some(Hops::new(&land.grid, &land.regions, &costs.with_berth(&land.clear_rings), destinations));
-            let last_steps = spots.all.par_iter().map(|spot| {
-                let (cell, tile) = (land.grid.cell_at(spot.position), land.regions.tile);
-                costs.window(cell / tile * tile, IVec2::splat(tile)).march([cell]).directions()
-            });
-            routes.last_steps = last_steps.collect();
-        }
-        Ok(routes)
+        let places: Vec<_> = scenario.places.par_iter().enumerate().map(plan).inspect(|_| task.advance(1)).collect();
+        places.into_iter().collect()
     }
 }

@@ -5,20 +5,21 @@ use std::ops::Range;
 use fastrand::Rng;
 use glam::Vec2;
 use rayon::prelude::*;
-use rstar::{RTree, primitives::GeomWithData};
+use rstar::primitives::GeomWithData;
 
-use super::{Land, Stream};
+use super::{
+    Land, Stream,
+    neighbourhoods::{Neighbourhoods, Tree},
+};
 use crate::{
     error::Result,
+    progress::{Progress, Task},
     scenario::{Place, Scenario, Shape},
     world::NONE,
 };
 
 /// With the nearest spot, these are the ones that an agent chooses among.
 pub(crate) const NEIGHBOURING_SPOTS: usize = 7;
-
-/// Points on the map, each with an index.
-type Tree = RTree<GeomWithData<[f32; 2], u32>>;
 
 pub(crate) struct Spot {
     pub position: Vec2,
@@ -32,35 +33,42 @@ pub(crate) struct Spots {
 }
 
 impl Spots {
-    pub(super) fn new(scenario: &Scenario, land: &Land) -> Result<Self> {
+    pub(super) fn new(scenario: &Scenario, land: &Land, progress: &Progress) -> Result<Self> {
         let is_centre = |place| {
             let names_it = |other: &Place| matches!(other.shape, Shape::Scattered { near, .. } if near == Some(place));
             scenario.places.iter().any(names_it)
         };
-        // The centres of neighbourhoods all come first, as they share out the map among them.
-        let mut order: Vec<usize> = (0..scenario.places.len()).collect();
-        order.sort_by_key(|&place| !is_centre(place));
-        let mut centres = Tree::new();
-        let mut points = vec![Vec::new(); order.len()];
-        for index in order {
+        let task = progress.begin("scattering spots", scenario.places.iter().map(|place| place.spots() as usize).sum());
+        let points_of = |index: usize, centres: &Tree| -> Result<Vec<Vec2>> {
             let place = &scenario.places[index];
-            let mut rng = Stream::Place(index).rng(scenario);
-            points[index] = match &place.shape {
-                Shape::Area(_) => Vec::new(),
-                Shape::Listed(spots) => listed(spots, land)?,
-                Shape::Scattered { count, near } => {
-                    let scatter = Scatter { land, place, centres: &centres, near: *near };
-                    scatter.spots(*count, if is_centre(index) { centres.clone() } else { Tree::new() }, &mut rng)?
-                }
+            let (count, near) = match &place.shape {
+                Shape::Area(_) => return Ok(Vec::new()),
+                Shape::Listed(spots) => return listed(spots, land).inspect(|spots| task.advance(spots.len())),
+                Shape::Scattered { count, near } => (*count, *near),
             };
-            if place.patrol_column.is_some() && matches!(place.shape, Shape::Scattered { .. }) {
-                points[index].sort_by_cached_key(|&point| along_loop(point / land.grid.size));
+            let near = near.map(|near| (near as u32, Neighbourhoods::new(centres, land.grid.size)));
+            let taken = if is_centre(index) { centres.clone() } else { Tree::new() };
+            let mut points = Scatter { land, place, near, task: &task }.spots(
+                count,
+                taken,
+                &mut Stream::Place(index).rng(scenario),
+            )?;
+            if place.patrol_column.is_some() {
+                points.sort_by_cached_key(|&point| along_loop(point / land.grid.size));
             }
-            if is_centre(index) {
-                points[index]
-                    .iter()
-                    .for_each(|point| centres.insert(GeomWithData::new(point.to_array(), index as u32)));
-            }
+            Ok(points)
+        };
+        // The centres of neighbourhoods all come first, as they share out the map among them.
+        let (first, rest): (Vec<usize>, Vec<usize>) = (0..scenario.places.len()).partition(|&place| is_centre(place));
+        let mut centres = Tree::new();
+        let mut points = vec![Vec::new(); scenario.places.len()];
+        for index in first {
+            points[index] = points_of(index, &centres)?;
+            points[index].iter().for_each(|point| centres.insert(GeomWithData::new(point.to_array(), index as u32)));
+        }
+        // Collected whole first, so that the error reported is always the first in the file.
+        for (index, found) in rest.par_iter().map(|&index| (index, points_of(index, &centres))).collect::<Vec<_>>() {
+            points[index] = found?;
         }
         let mut spots = Self { all: Vec::new(), of_place: Vec::new() };
         for (place, points) in scenario.places.iter().zip(points) {
@@ -129,8 +137,9 @@ fn listed(spots: &[(Vec2, crate::error::Site)], land: &Land) -> Result<Vec<Vec2>
 struct Scatter<'a> {
     land: &'a Land,
     place: &'a Place,
-    centres: &'a Tree,
-    near: Option<usize>,
+    /// The place in whose neighbourhoods the spots must lie.
+    near: Option<(u32, Neighbourhoods<'a>)>,
+    task: &'a Task,
 }
 
 impl Scatter<'_> {
@@ -156,6 +165,7 @@ impl Scatter<'_> {
                 taken.insert(GeomWithData::new(best.0.to_array(), 0));
             }
             spots.push(best.0);
+            self.task.advance(1);
         }
         Ok(spots)
     }
@@ -164,14 +174,10 @@ impl Scatter<'_> {
     fn candidate(&self, rng: &mut Rng) -> Result<Vec2> {
         const ENOUGH: usize = 100;
         const TRIES: usize = 1_000_000;
-        let in_neighbourhood = |point: Vec2| {
-            self.near.is_none_or(|near| {
-                self.centres.nearest_neighbor(point.to_array()).is_some_and(|centre| centre.data == near as u32)
-            })
-        };
+        let in_neighbourhood = |point| self.near.as_ref().is_none_or(|(near, all)| all.at(point) == Some(*near));
         let points = (0..TRIES).map(|_| self.land.random_point(rng));
         let mut best = None;
-        for point in points.filter(|&point| self.land.can_stand(point) && in_neighbourhood(point)).take(ENOUGH) {
+        for point in points.filter(|&point| in_neighbourhood(point) && self.land.can_stand(point)).take(ENOUGH) {
             let room = self.room_at(point);
             if room >= self.place.radius {
                 return Ok(point);

@@ -89,7 +89,9 @@ impl Grid {
     }
 
     pub fn cell_at(&self, point: Vec2) -> IVec2 {
-        (point / self.cell).floor().as_ivec2()
+        // `floor` is a call into the C library on x86-64, and this is the innermost step of most preparation.
+        let floor = |cells: f32| (cells as i32).saturating_sub(i32::from(cells as i32 as f32 > cells));
+        IVec2::new(floor(point.x / self.cell), floor(point.y / self.cell))
     }
 
     /// Those that a rectangle touches.
@@ -115,6 +117,10 @@ impl Grid {
             Cell::Door { number, .. } => Some(number),
             _ => None,
         }
+    }
+
+    pub fn has_doors(&self) -> bool {
+        self.kinds.iter().any(|kind| matches!(kind, Cell::Door { .. }))
     }
 
     pub fn put_door(&mut self, cell: IVec2, number: u8) {
@@ -146,10 +152,14 @@ impl Grid {
             let far = if inside { -reach } else { reach };
             return outline.nearest(point).map_or(far, |(_, distance)| distance.clamp(-reach, reach));
         }
-        let distance = Self::span(self.cell_at(point - reach), self.cell_at(point + reach))
-            .filter(|&cell| self.is_wall(cell) != inside)
-            .map(|cell| self.square(cell).distance(point))
-            .fold(reach, f32::min);
+        let (first, last) = (self.cell_at(point - reach), self.cell_at(point + reach));
+        let mut least_squared = f32::INFINITY;
+        for y in first.y..last.y + 1 {
+            for cell in (first.x..last.x + 1).map(|x| IVec2::new(x, y)).filter(|&cell| self.is_wall(cell) != inside) {
+                least_squared = least_squared.min(point.distance_squared(self.square(cell).nearest(point)));
+            }
+        }
+        let distance = least_squared.sqrt().min(reach);
         if inside { -distance } else { distance }
     }
 

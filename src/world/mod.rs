@@ -3,6 +3,7 @@
 //! Positions here are in metres from the map's top left corner.
 
 mod area;
+mod front;
 pub(crate) mod graph;
 mod grid;
 pub(crate) mod hops;

@@ -1,52 +1,71 @@
 //! Gives every cell its nearest spot of a place, among those that can be walked to. Where cells are fine, and so
 //! very many, it is every region.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
-
 use glam::Vec2;
 
-use super::{Grid, NONE, regions::Regions};
+use super::{Grid, NONE, front::Front, regions::Regions};
 
 /// Spots count from `first`.
 pub(crate) fn nearest_spots(grid: &Grid, regions: &Regions, spots: &[Vec2], first: u32) -> Vec<u32> {
-    let on_ground = |cell| grid.index(cell).filter(|&index| regions.of_cell[index] != NONE);
-    let starts = spots.iter().map(|&spot| (spot, on_ground(grid.cell_at(spot)).expect("spots are on the ground")));
-    if grid.has_fine_cells() {
-        let starts = starts.map(|(spot, index)| (spot, regions.of_cell[index] as usize));
-        let borders = |region: usize| regions.all[region].borders.iter().map(|&other| other as usize);
-        return claim(regions.all.len(), starts, first, |region| grid.centre(regions.all[region].centre), borders);
-    }
-    let sides = |index| Grid::sides(grid.cell_of(index)).into_iter().filter_map(on_ground);
-    claim(grid.len(), starts, first, |index| grid.centre(grid.cell_of(index)), sides)
+    let cell_under = |spot| grid.index(grid.cell_at(spot)).expect("spots are on the ground");
+    let claims = if grid.has_fine_cells() {
+        let centre = |region: usize| grid.centre(regions.all[region].centre);
+        let borders = |region: usize| {
+            regions.all[region].borders.iter().map(move |&other| (other as usize, centre(other as usize)))
+        };
+        let region_under = |spot| regions.of_cell[cell_under(spot)] as usize;
+        let starts = spots.iter().map(|&spot| (region_under(spot), centre(region_under(spot))));
+        spread(vec![Claim::OPEN; regions.all.len()], spots, starts, borders)
+    } else {
+        let claims = regions.of_cell.iter().map(|&region| if region == NONE { Claim::CLOSED } else { Claim::OPEN });
+        // Past the map's edge, a cell stands in for its own neighbour.
+        let sides = |index| {
+            let cell = grid.cell_of(index);
+            Grid::sides(cell).map(|side| (grid.index(side).unwrap_or(index), grid.centre(side)))
+        };
+        let starts = spots.iter().map(|&spot| (cell_under(spot), grid.centre(grid.cell_at(spot))));
+        spread(claims.collect(), spots, starts, sides)
+    };
+    claims.iter().map(|claim| if claim.spot == NONE { NONE } else { first + claim.spot }).collect()
+}
+
+/// The best claim so far to a piece of ground.
+#[derive(Clone, Copy)]
+struct Claim {
+    /// The bits of the squared distance. Floats that are not negative sort as their bits do.
+    distance: u32,
+    spot: u32,
+}
+
+impl Claim {
+    const OPEN: Self = Self { distance: u32::MAX, spot: NONE };
+    /// No claim beats it.
+    const CLOSED: Self = Self { distance: 0, spot: NONE };
 }
 
 /// Spots claim pieces of ground outward from their own, nearest first as the crow flies, but claims spread only
 /// to pieces that touch. So a spot behind a long wall loses to one on this side.
-fn claim<I: Iterator<Item = usize>>(
-    pieces: usize,
-    spots: impl Iterator<Item = (Vec2, usize)>,
-    first: u32,
-    centre: impl Fn(usize) -> Vec2,
+///
+/// `starts` and `touching` give each piece with its centre.
+fn spread<I: IntoIterator<Item = (usize, Vec2)>>(
+    mut claims: Vec<Claim>,
+    spots: &[Vec2],
+    starts: impl Iterator<Item = (usize, Vec2)>,
     touching: impl Fn(usize) -> I,
-) -> Vec<u32> {
-    let (positions, starts): (Vec<Vec2>, Vec<usize>) = spots.unzip();
-    let mut owner = vec![NONE; pieces];
-    let mut best = owner.clone();
-    let mut front = BinaryHeap::new();
-    let mut offer = |front: &mut BinaryHeap<_>, piece: usize, spot: u32, at_least: u32| {
-        // Floats that are not negative sort as their bits do.
-        let distance = centre(piece).distance_squared(positions[spot as usize]).to_bits().max(at_least);
-        if distance < best[piece] {
-            best[piece] = distance;
-            front.push(Reverse((distance, piece as u32, spot)));
+) -> Vec<Claim> {
+    // The squared distance doubles in 512 turns. Below 1/16 square metre, all is one turn.
+    let mut front = Front::<2048, _>::new(|bits: u32| bits.saturating_sub(0.0625f32.to_bits()) >> 14);
+    let offer = |claims: &mut [Claim], front: &mut Front<_, _>, (piece, centre): (usize, Vec2), by: Claim| {
+        let distance = centre.distance_squared(spots[by.spot as usize]).to_bits().max(by.distance);
+        if distance < claims[piece].distance {
+            claims[piece] = Claim { distance, ..by };
+            front.push(distance, piece);
         }
     };
-    (0..).zip(starts).for_each(|(spot, piece)| offer(&mut front, piece, spot, 0));
-    while let Some(Reverse((distance, piece, spot))) = front.pop() {
-        if owner[piece as usize] == NONE {
-            owner[piece as usize] = first + spot;
-            touching(piece as usize).for_each(|next| offer(&mut front, next, spot, distance));
-        }
+    (0..).zip(starts).for_each(|(spot, start)| offer(&mut claims, &mut front, start, Claim { distance: 0, spot }));
+    while let Some((_, piece)) = front.pop(|piece| claims[piece].distance) {
+        let claim = claims[piece];
+        touching(piece).into_iter().for_each(|next| offer(&mut claims, &mut front, next, claim));
     }
-    owner
+    claims
 }

@@ -1,5 +1,7 @@
 //! Cuts the map into regions: the connected pieces of ground in each square tile of cells.
 
+use std::ops::Range;
+
 use glam::{IVec2, Vec2};
 
 use super::{Grid, NONE};
@@ -37,8 +39,12 @@ pub(crate) struct Regions {
     pub mainland: Option<u32>,
 }
 
+/// Interleaves the low 16 bits of x and y, with x in the even places.
 pub(crate) fn z_order(tile: IVec2) -> u32 {
-    (0..16).map(|bit| ((tile.x >> bit & 1) << (2 * bit) | (tile.y >> bit & 1) << (2 * bit + 1)) as u32).sum()
+    const STEPS: [(u32, u32); 4] = [(8, 0x00ff_00ff), (4, 0x0f0f_0f0f), (2, 0x3333_3333), (1, 0x5555_5555)];
+    let spaced =
+        |axis: i32| STEPS.iter().fold(axis as u32 & 0xffff, |bits, (shift, mask)| (bits | bits << shift) & mask);
+    spaced(tile.x) | spaced(tile.y) << 1
 }
 
 impl Regions {
@@ -78,6 +84,15 @@ impl Regions {
 
     pub fn at(&self, grid: &Grid, cell: IVec2) -> Option<u32> {
         grid.index(cell).map(|index| self.of_cell[index]).filter(|&region| region != NONE)
+    }
+
+    /// The regions of a tile, which may lie off the map.
+    pub fn in_tile(&self, tile: IVec2) -> Range<u32> {
+        if tile.cmplt(IVec2::ZERO).any() || tile.cmpge(self.tiles).any() {
+            return 0..0;
+        }
+        let first = self.first_in_tile[(tile.y * self.tiles.x + tile.x) as usize];
+        first..first + self.all[first as usize..].iter().take_while(|region| region.tile == tile).count() as u32
     }
 
     /// None in a door too, where nobody starts and no spot lies.
@@ -159,5 +174,19 @@ impl Regions {
             }
         }
         sets
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn z_order_interleaves_bit_by_bit() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for tile in (0..1000).map(|_| IVec2::new(rng.i32(..), rng.i32(..))) {
+            let pair = |bit: u32| ((tile.x >> bit & 1 | (tile.y >> bit & 1) << 1) as u32) << (2 * bit);
+            assert_eq!(z_order(tile), (0..16).map(pair).sum::<u32>());
+        }
     }
 }

@@ -8,6 +8,7 @@ use std::collections::HashMap;
 
 use glam::IVec2;
 use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::{Grid, outline::Outline};
 
@@ -42,21 +43,33 @@ impl WallField {
         let quad = grid.cell / per_cell as f32;
         let tiles = (grid.cells * per_cell + TILE - 1) / TILE;
         let margin = (REACH / grid.cell).ceil() as i32;
+        // Each run of tiles in a row that look alike: a hash of the look, the first quad, and how many tiles.
+        let runs_in_row = |y: i32| {
+            let mut runs: Vec<(u128, IVec2, usize)> = Vec::new();
+            let rows = y * TILE / per_cell - margin..=(y + 1) * TILE / per_cell + margin;
+            let height = rows.clone().count();
+            // Column by column, so that the cells around a tile are one slice.
+            let mut strip = Vec::new();
+            for x in -margin..=tiles.x * TILE / per_cell + margin {
+                strip.extend(rows.clone().map(|y| u8::from(grid.is_wall(IVec2::new(x, y)))));
+            }
+            for first in (0..tiles.x).map(|x| IVec2::new(x, y) * TILE) {
+                let (start, end) = (first.x / per_cell, (first.x + TILE) / per_cell + 2 * margin + 1);
+                let phase = first.x % per_cell + first.y % per_cell * per_cell;
+                let look = xxh3_128_with_seed(&strip[start as usize * height..end as usize * height], phase as u64);
+                match runs.last_mut() {
+                    Some(run) if run.0 == look => run.2 += 1,
+                    _ => runs.push((look, first, 1)),
+                }
+            }
+            runs
+        };
         let mut field = Self { quad, tiles, ..Self::default() };
-        let mut known: HashMap<Vec<u8>, u32> = HashMap::new();
-        let mut look = Vec::new();
-        for tile in Grid::span(IVec2::ZERO, tiles - 1) {
-            let first = tile * TILE;
-            let around = Grid::span(first / per_cell - margin, (first + TILE) / per_cell + margin);
-            look.clear();
-            look.extend(around.map(|cell| u8::from(grid.is_wall(cell))));
-            look.extend((first % per_cell).to_array().map(|phase| phase as u8));
-            let start = known.get(&look).copied().unwrap_or_else(|| {
-                let start = field.add_tile(&corners(grid, first, quad));
-                known.insert(look.clone(), start);
-                start
-            });
-            field.index.push(start);
+        let mut known = HashMap::new();
+        let rows: Vec<_> = (0..tiles.y).into_par_iter().map(runs_in_row).collect();
+        for (look, first, count) in rows.into_iter().flatten() {
+            let start = *known.entry(look).or_insert_with(|| field.add_tile(&corners(grid, first, quad)));
+            field.index.extend(std::iter::repeat_n(start, count));
         }
         field
     }

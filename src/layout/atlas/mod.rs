@@ -7,6 +7,7 @@ use glam::{UVec2, Vec2};
 use super::{Buffer, Plan, constants::*, records::Config};
 use crate::{
     error::Result,
+    progress::Progress,
     scenario::{Place, Scenario, Waypoints},
     stage::{Entries, Land, Lane, Routes, Stage},
     world::walls::WallField,
@@ -20,11 +21,12 @@ pub(crate) struct Atlas {
 }
 
 impl Atlas {
-    pub fn new(scenario: &Scenario, plan: &Plan, stage: &Stage) -> Result<Self> {
+    pub fn new(scenario: &Scenario, plan: &Plan, stage: &Stage, progress: &Progress) -> Result<Self> {
         let Land { grid, regions, .. } = &stage.land;
         let walls = || if grid.open { WallField::default() } else { WallField::new(grid) };
-        let (routes, walls) = rayon::join(|| Routes::new(scenario, stage), walls);
+        let (routes, walls) = rayon::join(|| Routes::new(scenario, stage, progress), walls);
         let mut routes = routes?;
+        let _task = progress.begin("packing the map", 0);
         let mut atlas = Self { config: Config::default(), map: Vec::new(), fields: Vec::new(), hops: Vec::new() };
         let (hop_levels, regions_at) = atlas.add_hops(&mut routes, &stage.land);
         let (commons, [day, day_starts]) = (&plan.commons, scenario.day());

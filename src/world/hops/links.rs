@@ -1,0 +1,126 @@
+//! Each region's direction field, and the links that the fields make between regions.
+
+use std::{cmp::Reverse, collections::HashMap};
+
+use glam::IVec2;
+use rayon::prelude::*;
+
+use super::{FIELD_TILES, REACH, REMAINING_BITS};
+use crate::{
+    progress::Progress,
+    world::{
+        Grid,
+        march::{Costs, Window},
+        regions::{Region, Regions},
+    },
+};
+
+/// The way from a region to a hop whose field covers it.
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    /// The region at the far end, seen from the one whose list this is in.
+    pub other: u32,
+    /// From centre to centre, in quarter cells.
+    pub length: i32,
+    /// The high bits of an entry that takes this link.
+    pub name: u32,
+}
+
+pub(super) struct Links {
+    /// For each region, the links that lead to it.
+    pub to: Vec<Vec<Link>>,
+    /// Those that lead from it. Of two that are equally good the later is taken: the longer, or else the one to
+    /// the lower region.
+    pub from: Vec<Vec<Link>>,
+}
+
+pub(super) struct Fields {
+    /// Regions that lie alike in ground that looks alike share a field.
+    pub codes: Vec<u8>,
+    /// For each region, the byte at which its own starts.
+    pub start_of: Vec<usize>,
+}
+
+impl Fields {
+    pub fn with_links(grid: &Grid, regions: &Regions, costs: &Costs, progress: &Progress) -> (Self, Links) {
+        let (models, model_of) = models(regions, costs);
+        let task = progress.begin("computing flow fields", models.len());
+        let bytes = (FIELD_TILES * regions.tile).pow(2) as usize;
+        let mut codes = vec![0; models.len() * bytes];
+        let survey = |(field, &id): (&mut [u8], &u32)| {
+            let window = window_of(regions, costs, &regions.all[id as usize]);
+            field.copy_from_slice(&field_to(grid, regions, &window, id));
+            task.advance(1);
+            lengths_to(regions, &window, id)
+        };
+        let lengths: Vec<_> = codes.par_chunks_mut(bytes).zip(&models).map(survey).collect();
+        let links_to = |(id, &model): (usize, &usize)| links_to(grid, regions, id as u32, &lengths[model]);
+        let links = Links::new(model_of.par_iter().enumerate().map(links_to).collect());
+        (Self { codes, start_of: model_of.iter().map(|model| model * bytes).collect() }, links)
+    }
+}
+
+impl Links {
+    fn new(to: Vec<Vec<Link>>) -> Self {
+        let mut from = Vec::from_iter(to.iter().map(|links| Vec::with_capacity(links.len())));
+        for (hop, links) in (0..).zip(&to) {
+            links.iter().for_each(|&link| from[link.other as usize].push(Link { other: hop, ..link }));
+        }
+        from.par_iter_mut().for_each(|links| links.sort_unstable_by_key(|link| (link.length, Reverse(link.other))));
+        Self { to, from }
+    }
+}
+
+/// The first region of each look, and for each region the number of its look.
+fn models(regions: &Regions, costs: &Costs) -> (Vec<u32>, Vec<usize>) {
+    let look = |region: &Region| (window_of(regions, costs, region).fingerprint(), region.centre % regions.tile);
+    let looks: Vec<_> = regions.all.par_iter().map(look).collect();
+    let (mut known, mut models) = (HashMap::new(), Vec::new());
+    let model = |(id, look)| {
+        *known.entry(look).or_insert_with(|| {
+            models.push(id);
+            models.len() - 1
+        })
+    };
+    let model_of = (0..).zip(looks).map(model).collect();
+    (models, model_of)
+}
+
+fn window_of(regions: &Regions, costs: &Costs, region: &Region) -> Window {
+    costs.window((region.tile - REACH) * regions.tile, IVec2::splat(FIELD_TILES * regions.tile))
+}
+
+/// The whole region is the source: a field that led to one point would squeeze a street into single file.
+fn field_to(grid: &Grid, regions: &Regions, window: &Window, id: u32) -> Vec<u8> {
+    let first = regions.all[id as usize].tile * regions.tile;
+    let cells = Grid::span(first, first + regions.tile - 1).filter(|&cell| regions.at(grid, cell) == Some(id));
+    window.march(cells).directions()
+}
+
+/// For each region that a region's field covers, its centre's offset and the length of its link.
+fn lengths_to(regions: &Regions, window: &Window, id: u32) -> Vec<(IVec2, i32)> {
+    /// Makes one long hop beat two short ones, so that agents look as far ahead as they can.
+    const HOP_PENALTY: i32 = 3;
+    let region = &regions.all[id as usize];
+    let times = window.march([region.centre]);
+    let length = |other: u32| {
+        let centre = regions.all[other as usize].centre;
+        let time = times.get(centre);
+        (other != id && time.is_finite()).then(|| (centre - region.centre, (4.0 * time) as i32 + HOP_PENALTY))
+    };
+    let tiles = Grid::span(region.tile - REACH, region.tile + REACH);
+    tiles.flat_map(|tile| regions.in_tile(tile)).filter_map(length).collect()
+}
+
+/// `lengths` are those of the hop's model.
+fn links_to(grid: &Grid, regions: &Regions, hop: u32, lengths: &[(IVec2, i32)]) -> Vec<Link> {
+    let region = &regions.all[hop as usize];
+    let number = hop - regions.in_tile(region.tile).start;
+    let link = |&(offset, length): &(IVec2, i32)| {
+        let other = regions.at(grid, region.centre + offset)?;
+        let tile = region.tile - regions.all[other as usize].tile + REACH;
+        Some(Link { other, length, name: (((tile.y * FIELD_TILES + tile.x) as u32) << 5 | number) << REMAINING_BITS })
+    };
+    // No way leads through a door.
+    lengths.iter().filter(|_| region.door.is_none()).filter_map(link).collect()
+}
