@@ -116,12 +116,17 @@ fn fill_reserves(scenario: &Scenario, stage: &Stage, minds: &mut [u32], mut rng:
     let is_variable = |column: usize| columns[column].layer == Layer::Variables;
     // The earliest group has the last word.
     for joined in joined.into_iter().map(|group| &scenario.groups[group]) {
+        let lacked_by = |own: &Group| {
+            let variables = joined.start.iter().filter(|start| is_variable(start.0) && !own.has(start.0));
+            (Vec::from_iter(variables), Vec::from_iter(joined.own.iter().filter(|spot| !own.has(spot.0))))
+        };
+        let lacked = Vec::from_iter(scenario.groups.iter().map(lacked_by));
         for record in minds.chunks_mut(columns.words()) {
-            let own = &scenario.groups[group_column.bits(record) as usize];
-            for &(column, spread) in joined.start.iter().filter(|start| is_variable(start.0) && !own.has(start.0)) {
+            let (variables, spots) = &lacked[group_column.bits(record) as usize];
+            for &&(column, spread) in variables {
                 columns[column].set(record, spread.draw(&mut rng));
             }
-            for &(column, place) in joined.own.iter().filter(|spot| !own.has(spot.0)) {
+            for &&(column, place) in spots {
                 columns[column].set(record, rng.u32(stage.spots.of_place[place].clone()).into());
             }
         }

@@ -8,7 +8,7 @@ use crate::{
     error::Result,
     progress::Progress,
     scenario::{Input, Place, Scenario, Target, Where},
-    world::{hops::Hops, march::Costs, nearest::nearest_spots},
+    world::{alike::Alike, hops::Hops, march::Costs, nearest::nearest_spots},
 };
 
 /// What is known about one place.
@@ -27,8 +27,15 @@ pub(crate) struct Routes {
     pub places: Vec<PlaceRoutes>,
     /// None on an empty floor, or if nobody goes to a spot.
     pub hops: Option<Hops>,
-    /// With the hops: for each spot, a direction field over its own tile.
-    pub last_steps: Vec<Vec<u8>>,
+    pub last_steps: LastSteps,
+}
+
+/// With the hops: for each spot, a direction field over its own tile.
+#[derive(Default)]
+pub(crate) struct LastSteps {
+    /// Spots that lie alike in tiles that look alike share one.
+    pub fields: Vec<Vec<u8>>,
+    pub field_of: Vec<usize>,
 }
 
 impl Routes {
@@ -37,22 +44,26 @@ impl Routes {
         let costs = Costs::new(&land.grid);
         let places = PlaceRoutes::of_all(scenario, stage, &costs, progress)?;
         if land.grid.open || !scenario.goes_to_spots() {
-            return Ok(Self { places, hops: None, last_steps: Vec::new() });
+            return Ok(Self { places, hops: None, last_steps: LastSteps::default() });
         }
         let visited = (0..scenario.places.len()).filter(|&place| scenario.actions_to(place).next().is_some());
         let destinations = visited.map(|place| spots.of(place).iter().map(|spot| spot.region).collect()).collect();
         let hops = Hops::new(&land.grid, &land.regions, &costs.with_berth(&land.clear_rings), destinations, progress);
-        Ok(Self { places, hops: Some(hops), last_steps: last_steps(stage, &costs, progress) })
+        Ok(Self { places, hops: Some(hops), last_steps: LastSteps::new(stage, &costs, progress) })
     }
 }
 
-fn last_steps(Stage { land, spots, .. }: &Stage, costs: &Costs, progress: &Progress) -> Vec<Vec<u8>> {
-    let task = progress.begin("finding the ways into spots", spots.all.len());
-    let field_to = |spot: &Spot| {
-        let (cell, tile) = (land.grid.cell_at(spot.position), land.regions.tile);
-        costs.window(cell / tile * tile, IVec2::splat(tile)).march([cell]).directions()
-    };
-    spots.all.par_iter().map(field_to).inspect(|_| task.advance(1)).collect()
+impl LastSteps {
+    fn new(Stage { land, spots, .. }: &Stage, costs: &Costs, progress: &Progress) -> Self {
+        let _task = progress.begin("finding the ways into spots", 0);
+        let tile = land.regions.tile;
+        let window = |cell: IVec2| costs.window(cell / tile * tile, IVec2::splat(tile));
+        let grounds = Alike::new(&land.regions.all, |region| window(region.centre).fingerprint());
+        let cell = |spot: &Spot| land.grid.cell_at(spot.position);
+        let alike = Alike::new(&spots.all, |spot| (grounds.model_of[spot.region as usize], cell(spot) % tile));
+        let cells = alike.models.par_iter().map(|&spot| cell(&spots.all[spot]));
+        Self { fields: cells.map(|cell| window(cell).march([cell]).directions()).collect(), field_of: alike.model_of }
+    }
 }
 
 impl PlaceRoutes {

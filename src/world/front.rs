@@ -13,30 +13,19 @@ pub(super) struct Front<const BUCKETS: usize, F> {
     /// A bucket holds the entries of every `BUCKETS`-th turn.
     buckets: [Vec<u64>; BUCKETS],
     in_buckets: usize,
-    /// The entries of this turn, the least last.
-    due: Vec<u64>,
-    /// Those that came after their turn had begun.
-    late: BinaryHeap<Reverse<u64>>,
+    due: Turn,
 }
 
 impl<const BUCKETS: usize, F: Fn(u32) -> u32> Front<BUCKETS, F> {
     pub fn new(turn_of: F) -> Self {
-        const CAPACITY: usize = 32;
-        Self {
-            turn_of,
-            turn: 0,
-            buckets: std::array::from_fn(|_| Vec::with_capacity(CAPACITY)),
-            in_buckets: 0,
-            due: Vec::with_capacity(CAPACITY),
-            late: BinaryHeap::new(),
-        }
+        Self { turn_of, turn: 0, buckets: std::array::from_fn(|_| Vec::new()), in_buckets: 0, due: Turn::default() }
     }
 
     #[inline]
     pub fn push(&mut self, key: u32, index: usize) {
-        let (turn, entry) = ((self.turn_of)(key), u64::from(key) << 32 | index as u64);
+        let (turn, entry) = ((self.turn_of)(key), pack(key, index));
         if turn <= self.turn {
-            self.late.push(Reverse(entry));
+            self.due.push_late(entry);
         } else {
             self.buckets[turn as usize % BUCKETS].push(entry);
             self.in_buckets += 1;
@@ -46,11 +35,10 @@ impl<const BUCKETS: usize, F: Fn(u32) -> u32> Front<BUCKETS, F> {
     /// Skips the entries whose key is no longer their index's `current` one.
     #[inline]
     pub fn pop(&mut self, current: impl Fn(usize) -> u32) -> Option<(u32, usize)> {
-        let is_current = |entry| current(unpack(entry).1) == unpack(entry).0;
+        let is_current = |(key, index)| current(index) == key;
         loop {
-            let is_late_first = self.late.peek().is_some_and(|late| self.due.last().is_none_or(|&due| late.0 < due));
-            match if is_late_first { self.late.pop().map(|late| late.0) } else { self.due.pop() } {
-                Some(entry) if is_current(entry) => return Some(unpack(entry)),
+            match self.due.pop() {
+                Some(entry) if is_current(entry) => return Some(entry),
                 Some(_) => {}
                 None if self.in_buckets == 0 => return None,
                 None => self.begin_next_turn(is_current),
@@ -58,26 +46,55 @@ impl<const BUCKETS: usize, F: Fn(u32) -> u32> Front<BUCKETS, F> {
         }
     }
 
-    fn begin_next_turn(&mut self, is_current: impl Fn(u64) -> bool) {
+    fn begin_next_turn(&mut self, is_current: impl Fn((u32, usize)) -> bool) {
         self.turn += 1;
         let bucket = &mut self.buckets[self.turn as usize % BUCKETS];
-        std::mem::swap(bucket, &mut self.due);
-        self.in_buckets -= self.due.len();
-        // About half are stale, and a branch on that would often be mispredicted.
-        let mut kept = 0;
-        for n in 0..self.due.len() {
-            let entry = self.due[n];
-            if (self.turn_of)(unpack(entry).0) > self.turn {
-                bucket.push(entry);
-            } else {
-                self.due[kept] = entry;
-                kept += usize::from(is_current(entry));
+        self.in_buckets -= bucket.len();
+        self.due.begin(|due| {
+            std::mem::swap(bucket, due);
+            bucket.extend(due.extract_if(.., |entry| (self.turn_of)(unpack(*entry).0) > self.turn));
+            // Many are stale, and a branch on that would often be mispredicted.
+            let mut kept = 0;
+            for n in 0..due.len() {
+                due[kept] = due[n];
+                kept += usize::from(is_current(unpack(due[n])));
             }
-        }
+            due.truncate(kept);
+        });
         self.in_buckets += bucket.len();
-        self.due.truncate(kept);
-        self.due.sort_unstable_by_key(|&entry| Reverse(entry));
     }
+}
+
+/// The entries that are due in one turn.
+#[derive(Default)]
+pub(super) struct Turn {
+    /// The least is last.
+    sorted: Vec<u64>,
+    /// Those that came after the turn had begun.
+    late: BinaryHeap<Reverse<u64>>,
+}
+
+impl Turn {
+    /// `fill` puts the entries, in any order, into a list that the last turn left empty.
+    pub fn begin(&mut self, fill: impl FnOnce(&mut Vec<u64>)) {
+        fill(&mut self.sorted);
+        self.sorted.sort_unstable_by_key(|&entry| Reverse(entry));
+    }
+
+    #[inline]
+    pub fn push_late(&mut self, entry: u64) {
+        self.late.push(Reverse(entry));
+    }
+
+    #[inline]
+    pub fn pop(&mut self) -> Option<(u32, usize)> {
+        let is_late_first = self.late.peek().is_some_and(|late| self.sorted.last().is_none_or(|&due| late.0 < due));
+        if is_late_first { self.late.pop().map(|late| late.0) } else { self.sorted.pop() }.map(unpack)
+    }
+}
+
+pub(super) fn pack(key: u32, index: usize) -> u64 {
+    u64::from(key) << 32 | index as u64
 }
 
 fn unpack(entry: u64) -> (u32, usize) {

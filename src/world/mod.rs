@@ -2,6 +2,7 @@
 //!
 //! Positions here are in metres from the map's top left corner.
 
+pub(crate) mod alike;
 mod area;
 mod front;
 pub(crate) mod graph;

@@ -62,8 +62,11 @@ impl Atlas {
     }
 
     pub(super) fn add_spots(&mut self, plan: &Plan, stage: &Stage, routes: &Routes) -> u32 {
-        // Spots that lie alike in tiles that look alike share a field.
+        // Tiles that differ may still give the same field.
         let mut shared = HashMap::new();
+        let fields = routes.last_steps.fields.iter();
+        let fields_at =
+            Vec::from_iter(fields.map(|field| *shared.entry(field).or_insert_with(|| self.add_field(field))));
         let mut records = Vec::new();
         for (place, (spots, ways)) in stage.spots.of_place.iter().zip(&routes.places).enumerate() {
             let (first_record, record_words) = plan.commons.of_place[place];
@@ -79,8 +82,8 @@ impl Atlas {
                 put(&mut record, SPOT_PLACE, &[place as u32]);
                 put(&mut record, SPOT_RECORD, &[(first_record + n as u64 * record_words) as u32]);
                 put(&mut record, SPOT_ROOM, &[stage.land.regions.all[spot.region as usize].room]);
-                if let Some(field) = routes.last_steps.get(index as usize) {
-                    put(&mut record, SPOT_FIELD, &[*shared.entry(field).or_insert_with(|| self.add_field(field))]);
+                if let Some(&field) = routes.last_steps.field_of.get(index as usize) {
+                    put(&mut record, SPOT_FIELD, &[fields_at[field]]);
                 }
                 if let Some(neighbours) = ways.neighbours.get(n) {
                     put(&mut record, SPOT_NEIGHBOURS + 1, neighbours);

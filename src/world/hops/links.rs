@@ -1,6 +1,6 @@
 //! Each region's direction field, and the links that the fields make between regions.
 
-use std::{cmp::Reverse, collections::HashMap};
+use std::cmp::Reverse;
 
 use glam::IVec2;
 use rayon::prelude::*;
@@ -10,6 +10,7 @@ use crate::{
     progress::Progress,
     world::{
         Grid,
+        alike::Alike,
         march::{Costs, Window},
         regions::{Region, Regions},
     },
@@ -43,15 +44,16 @@ pub(super) struct Fields {
 
 impl Fields {
     pub fn with_links(grid: &Grid, regions: &Regions, costs: &Costs, progress: &Progress) -> (Self, Links) {
-        let (models, model_of) = models(regions, costs);
+        let look = |region: &Region| (window_of(regions, costs, region).fingerprint(), region.centre % regions.tile);
+        let Alike { models, model_of } = Alike::new(&regions.all, look);
         let task = progress.begin("computing flow fields", models.len());
         let bytes = (FIELD_TILES * regions.tile).pow(2) as usize;
         let mut codes = vec![0; models.len() * bytes];
-        let survey = |(field, &id): (&mut [u8], &u32)| {
-            let window = window_of(regions, costs, &regions.all[id as usize]);
-            field.copy_from_slice(&field_to(grid, regions, &window, id));
+        let survey = |(field, &id): (&mut [u8], &usize)| {
+            let window = window_of(regions, costs, &regions.all[id]);
+            field.copy_from_slice(&field_to(grid, regions, &window, id as u32));
             task.advance(1);
-            lengths_to(regions, &window, id)
+            lengths_to(regions, &window, id as u32)
         };
         let lengths: Vec<_> = codes.par_chunks_mut(bytes).zip(&models).map(survey).collect();
         let links_to = |(id, &model): (usize, &usize)| links_to(grid, regions, id as u32, &lengths[model]);
@@ -69,21 +71,6 @@ impl Links {
         from.par_iter_mut().for_each(|links| links.sort_unstable_by_key(|link| (link.length, Reverse(link.other))));
         Self { to, from }
     }
-}
-
-/// The first region of each look, and for each region the number of its look.
-fn models(regions: &Regions, costs: &Costs) -> (Vec<u32>, Vec<usize>) {
-    let look = |region: &Region| (window_of(regions, costs, region).fingerprint(), region.centre % regions.tile);
-    let looks: Vec<_> = regions.all.par_iter().map(look).collect();
-    let (mut known, mut models) = (HashMap::new(), Vec::new());
-    let model = |(id, look)| {
-        *known.entry(look).or_insert_with(|| {
-            models.push(id);
-            models.len() - 1
-        })
-    };
-    let model_of = (0..).zip(looks).map(model).collect();
-    (models, model_of)
 }
 
 fn window_of(regions: &Regions, costs: &Costs, region: &Region) -> Window {

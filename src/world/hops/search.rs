@@ -103,14 +103,7 @@ impl<'a> Search<'a> {
         let remaining = self.lengths[slot];
         for link in &self.links.to[self.region_in[slot] as usize] {
             let from = self.slot_of[link.other as usize] as usize;
-            let mut signs = 0;
-            for (length, remaining) in self.lengths[from].iter_mut().zip(&remaining) {
-                // The lesser of the two, without a branch.
-                let change = remaining.wrapping_add(link.length).wrapping_sub(*length);
-                *length += change & change >> 31;
-                signs |= change;
-            }
-            has_fallen[from] |= signs < 0;
+            has_fallen[from] |= lower(&mut self.lengths[from], &remaining, link.length);
         }
     }
 
@@ -149,11 +142,22 @@ impl<'a> Search<'a> {
         for (n, link) in (0..).zip(&self.links.from[self.region_in[slot] as usize]) {
             let remaining = &self.lengths[self.slot(link.other)];
             for lane in 0..LANES {
-                best[lane] = if remaining[lane].wrapping_add(link.length) == lengths[lane] { n } else { best[lane] };
+                best[lane] = if remaining[lane] + link.length == lengths[lane] { n } else { best[lane] };
             }
         }
         best
     }
+}
+
+/// Lowers `lengths` to those of the ways over a link, and tells whether any fell.
+fn lower(lengths: &mut Lengths, remaining: &Lengths, link: i32) -> bool {
+    let mut signs = 0;
+    for lane in 0..LANES {
+        let change = remaining[lane] + link - lengths[lane];
+        lengths[lane] += change & change >> 31;
+        signs |= change;
+    }
+    signs < 0
 }
 
 #[cfg(test)]

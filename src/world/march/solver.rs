@@ -1,0 +1,91 @@
+//! The inner loop of fast marching, in which most of a large map's preparation is spent.
+//!
+//! Cells are settled in the order of their times, and of their indices where those are equal. The results depend on
+//! that order to the last bit. The front is a plain list, from which each turn takes and sorts the cells due next.
+
+use glam::{Vec4, Vec4Swizzles};
+
+use crate::world::front::{Turn, pack};
+
+/// How long a turn lasts, in cells.
+const TURN: f32 = 0.3;
+/// As a trial time, it is beaten by none.
+const SETTLED: f32 = -1.0;
+
+/// Gives a time to every cell that has none, and that can be reached from `starts`. `row` is the step between rows.
+pub(super) fn march(costs: &[f32], times: &mut [f32], row: usize, starts: impl Iterator<Item = (f32, usize)>) {
+    let mut trial = Vec::from_iter(times.iter().map(|&time| if time < f32::INFINITY { SETTLED } else { time }));
+    let mut front = Vec::with_capacity(4 * row);
+    for (time, at) in starts {
+        if time < trial[at] {
+            front.extend((trial[at] == f32::INFINITY).then_some(at as u32));
+            trial[at] = time;
+        }
+    }
+    let (mut turn, mut end) = (Turn::default(), 0.0f32);
+    while !front.is_empty() {
+        end = (end + TURN).next_up();
+        turn.begin(|due| take_due(&mut front, &trial, end, due));
+        while let Some((bits, at)) = turn.pop() {
+            if trial[at] == SETTLED {
+                continue;
+            }
+            (times[at], trial[at]) = (f32::from_bits(bits), SETTLED);
+            let sides = sides(at, row);
+            let (old, arrivals) = (gather(&trial, sides), arrivals(costs, times, at, row));
+            let (new, sooner) = (arrivals.min(old).to_array(), arrivals.cmplt(old));
+            // Every side is written, and only some are kept: a branch here would often be mispredicted.
+            let (joins, mut joined, mut count) = ((sooner & old.cmpeq(Vec4::INFINITY)).bitmask(), [0; 4], 0);
+            for n in 0..4 {
+                (trial[sides[n]], joined[count % 4]) = (new[n], sides[n] as u32);
+                count += (joins >> n & 1) as usize;
+            }
+            front.extend_from_slice(&joined);
+            front.truncate(front.len() - 4 + count);
+            let mut late = (sooner & arrivals.cmplt(Vec4::splat(end))).bitmask();
+            while late != 0 {
+                let side = sides[late.trailing_zeros() as usize];
+                turn.push_late(pack(trial[side].to_bits(), side));
+                late &= late - 1;
+            }
+        }
+    }
+}
+
+/// West, east, north and south.
+pub(super) fn sides(at: usize, row: usize) -> [usize; 4] {
+    [at - 1, at + 1, at - row, at + row]
+}
+
+/// Moves the cells whose time is before `end` to `due`, and drops those that were settled out of turn.
+fn take_due(front: &mut Vec<u32>, trial: &[f32], end: f32, due: &mut Vec<u64>) {
+    due.resize(front.len(), 0);
+    let (cells, entries) = (front.as_mut_slice(), due.as_mut_slice());
+    let (mut kept, mut taken) = (0, 0);
+    for n in 0..cells.len() {
+        // Floats that are not negative sort as their bits do. `SETTLED` is last unsigned, and first signed.
+        let (at, bits) = (cells[n], trial[cells[n] as usize].to_bits());
+        (cells[kept], entries[taken]) = (at, pack(bits, at as usize));
+        kept += usize::from(bits.cast_signed() >= end.to_bits().cast_signed());
+        taken += usize::from(bits < end.to_bits());
+    }
+    front.truncate(kept);
+    due.truncate(taken);
+}
+
+/// The times of a cell's four sides, each from its earliest neighbours in line with the cell and across that line.
+#[inline]
+fn arrivals(costs: &[f32], times: &[f32], at: usize, row: usize) -> Vec4 {
+    let sides @ [west, east, north, south] = sides(at, row);
+    let in_line = gather(times, [west - 1, east + 1, north - row, south + row]).min(Vec4::splat(times[at]));
+    let corners = gather(times, [north - 1, south + 1, north + 1, south - 1]);
+    let (across, cost) = (corners.min(corners.wzxy()), gather(costs, sides));
+    let gap = (in_line - across).abs();
+    let from_both = 0.5 * (in_line + across + (2.0 * cost * cost - gap * gap).sqrt());
+    Vec4::select(gap.cmpge(cost), in_line.min(across) + cost, from_both)
+}
+
+#[inline]
+fn gather(values: &[f32], [a, b, c, d]: [usize; 4]) -> Vec4 {
+    Vec4::new(values[a], values[b], values[c], values[d])
+}
