@@ -87,7 +87,7 @@ impl<'a> Spawner<'a> {
         /// In square metres an agent.
         const ELBOW_ROOM: f32 = 0.4;
         const TRIES: u32 = 2000;
-        let island = self.land.island_at(spot.position);
+        let island = Some(self.land.regions.all[spot.region as usize].island);
         let crowd = if self.collisions { crowd } else { 0 };
         let mut radius = spot.radius.max((crowd as f32 * ELBOW_ROOM / std::f32::consts::PI).sqrt());
         for _ in 0..TRIES {

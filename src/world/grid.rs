@@ -153,6 +153,9 @@ impl Grid {
             return outline.nearest(point).map_or(far, |(_, distance)| distance.clamp(-reach, reach));
         }
         let (first, last) = (self.cell_at(point - reach), self.cell_at(point + reach));
+        if first == last {
+            return if inside { -reach } else { reach };
+        }
         let mut least_squared = f32::INFINITY;
         for y in first.y..last.y + 1 {
             for cell in (first.x..last.x + 1).map(|x| IVec2::new(x, y)).filter(|&cell| self.is_wall(cell) != inside) {

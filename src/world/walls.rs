@@ -42,32 +42,10 @@ impl WallField {
         let per_cell = if grid.cell <= LARGEST_QUAD { 1 } else { 2 * (0.5 * grid.cell / LARGEST_QUAD).ceil() as i32 };
         let quad = grid.cell / per_cell as f32;
         let tiles = (grid.cells * per_cell + TILE - 1) / TILE;
-        let margin = (REACH / grid.cell).ceil() as i32;
-        // Each run of tiles in a row that look alike: a hash of the look, the first quad, and how many tiles.
-        let runs_in_row = |y: i32| {
-            let mut runs: Vec<(u128, IVec2, usize)> = Vec::new();
-            let rows = y * TILE / per_cell - margin..=(y + 1) * TILE / per_cell + margin;
-            let height = rows.clone().count();
-            // Column by column, so that the cells around a tile are one slice.
-            let mut strip = Vec::new();
-            for x in -margin..=tiles.x * TILE / per_cell + margin {
-                strip.extend(rows.clone().map(|y| u8::from(grid.is_wall(IVec2::new(x, y)))));
-            }
-            for first in (0..tiles.x).map(|x| IVec2::new(x, y) * TILE) {
-                let (start, end) = (first.x / per_cell, (first.x + TILE) / per_cell + 2 * margin + 1);
-                let phase = first.x % per_cell + first.y % per_cell * per_cell;
-                let look = xxh3_128_with_seed(&strip[start as usize * height..end as usize * height], phase as u64);
-                match runs.last_mut() {
-                    Some(run) if run.0 == look => run.2 += 1,
-                    _ => runs.push((look, first, 1)),
-                }
-            }
-            runs
-        };
         let mut field = Self { quad, tiles, ..Self::default() };
         let mut known = HashMap::new();
-        let rows: Vec<_> = (0..tiles.y).into_par_iter().map(runs_in_row).collect();
-        for (look, first, count) in rows.into_iter().flatten() {
+        let rows: Vec<_> = (0..tiles.y).into_par_iter().map(|y| runs_in_row(grid, per_cell, tiles.x, y)).collect();
+        for Run { look, first, count } in rows.into_iter().flatten() {
             let start = *known.entry(look).or_insert_with(|| field.add_tile(&corners(grid, first, quad)));
             field.index.extend(std::iter::repeat_n(start, count));
         }
@@ -106,8 +84,59 @@ impl WallField {
     }
 }
 
+/// Tiles next to each other that look alike.
+struct Run {
+    /// A hash of the cells within reach of a tile, and of how it lies among them.
+    look: u128,
+    /// The first tile's first quad.
+    first: IVec2,
+    count: usize,
+}
+
+/// Of the `y`-th row, which has so many tiles. A cell has `per_cell` quads along its side.
+fn runs_in_row(grid: &Grid, per_cell: i32, tiles: i32, y: i32) -> Vec<Run> {
+    let margin = (REACH / grid.cell).ceil() as i32;
+    let rows = y * TILE / per_cell - margin..(y + 1) * TILE / per_cell + margin + 1;
+    // Column by column, so that the cells around a tile are one slice.
+    let mut strip = Vec::new();
+    for x in -margin..=tiles * TILE / per_cell + margin {
+        strip.extend(rows.clone().map(|y| u8::from(grid.is_wall(IVec2::new(x, y)))));
+    }
+    let mut runs: Vec<Run> = Vec::new();
+    for first in (0..tiles).map(|x| IVec2::new(x, y) * TILE) {
+        let [start, end] = [first.x / per_cell, (first.x + TILE) / per_cell + 2 * margin + 1];
+        let phase = first.x % per_cell + first.y % per_cell * per_cell;
+        let look = xxh3_128_with_seed(&strip[start as usize * rows.len()..end as usize * rows.len()], phase as u64);
+        match runs.last_mut() {
+            Some(run) if run.look == look => run.count += 1,
+            _ => runs.push(Run { look, first, count: 1 }),
+        }
+    }
+    runs
+}
+
 /// The bytes of the tile that starts at this quad.
 fn corners(grid: &Grid, first: IVec2, quad: f32) -> Vec<u8> {
     let byte = |corner: IVec2| (grid.wall_distance(corner.as_vec2() * quad, REACH) / STEP + ZERO).round() as u8;
     Grid::span(first, first + TILE).map(byte).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shared_tile_holds_what_its_own_corners_would() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        // Cells of 1, 6, 8 and 12 quads. These sides are exact in binary, so tiles that lie alike round alike.
+        for cell in [0.25, 1.5, 2.0, 3.0] {
+            let grid = Grid::new(IVec2::new(19, 13), cell, (0..19 * 13).map(|_| rng.f32() < 0.1).collect());
+            let field = WallField::new(&grid);
+            for (tile, &start) in Grid::span(IVec2::ZERO, field.tiles - 1).zip(&field.index) {
+                let mut alone = WallField::default();
+                alone.add_tile(&corners(&grid, tile * TILE, field.quad));
+                assert_eq!(field.quads[start as usize..][..alone.quads.len()], alone.quads);
+            }
+        }
+    }
 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use glam::IVec2;
 use rayon::prelude::*;
 
-use super::{FIELD_TILES, REACH, REMAINING_BITS};
+use super::{FIELD_TILES, MOST_REMAINING, REACH, REMAINING_BITS};
 use crate::{
     progress::Progress,
     world::{
@@ -21,10 +21,20 @@ use crate::{
 pub(super) struct Link {
     /// The region at the far end, seen from the one whose list this is in.
     pub other: u32,
+    /// Laid out as an entry is, with the link's length in the low bits.
+    word: u32,
+}
+
+impl Link {
     /// From centre to centre, in quarter cells.
-    pub length: i32,
+    pub fn length(self) -> i32 {
+        (self.word & MOST_REMAINING) as i32
+    }
+
     /// The high bits of an entry that takes this link.
-    pub name: u32,
+    pub fn name(self) -> u32 {
+        self.word & !MOST_REMAINING
+    }
 }
 
 pub(super) struct Links {
@@ -68,7 +78,7 @@ impl Links {
         for (hop, links) in (0..).zip(&to) {
             links.iter().for_each(|&link| from[link.other as usize].push(Link { other: hop, ..link }));
         }
-        from.par_iter_mut().for_each(|links| links.sort_unstable_by_key(|link| (link.length, Reverse(link.other))));
+        from.par_iter_mut().for_each(|links| links.sort_unstable_by_key(|link| (link.length(), Reverse(link.other))));
         Self { to, from }
     }
 }
@@ -85,28 +95,29 @@ fn field_to(grid: &Grid, regions: &Regions, window: &Window, id: u32) -> Vec<u8>
 }
 
 /// For each region that a region's field covers, its centre's offset and the length of its link.
-fn lengths_to(regions: &Regions, window: &Window, id: u32) -> Vec<(IVec2, i32)> {
+fn lengths_to(regions: &Regions, window: &Window, id: u32) -> Vec<(IVec2, u32)> {
     /// Makes one long hop beat two short ones, so that agents look as far ahead as they can.
-    const HOP_PENALTY: i32 = 3;
+    const HOP_PENALTY: u32 = 3;
     let region = &regions.all[id as usize];
     let times = window.march([region.centre]);
     let length = |other: u32| {
         let centre = regions.all[other as usize].centre;
         let time = times.get(centre);
-        (other != id && time.is_finite()).then(|| (centre - region.centre, (4.0 * time) as i32 + HOP_PENALTY))
+        (other != id && time.is_finite()).then(|| (centre - region.centre, (4.0 * time) as u32 + HOP_PENALTY))
     };
     let tiles = Grid::span(region.tile - REACH, region.tile + REACH);
     tiles.flat_map(|tile| regions.in_tile(tile)).filter_map(length).collect()
 }
 
 /// `lengths` are those of the hop's model.
-fn links_to(grid: &Grid, regions: &Regions, hop: u32, lengths: &[(IVec2, i32)]) -> Vec<Link> {
+fn links_to(grid: &Grid, regions: &Regions, hop: u32, lengths: &[(IVec2, u32)]) -> Vec<Link> {
     let region = &regions.all[hop as usize];
     let number = hop - regions.in_tile(region.tile).start;
-    let link = |&(offset, length): &(IVec2, i32)| {
+    let link = |&(offset, length): &(IVec2, u32)| {
         let other = regions.at(grid, region.centre + offset)?;
         let tile = region.tile - regions.all[other as usize].tile + REACH;
-        Some(Link { other, length, name: (((tile.y * FIELD_TILES + tile.x) as u32) << 5 | number) << REMAINING_BITS })
+        let name = ((tile.y * FIELD_TILES + tile.x) as u32) << 5 | number;
+        Some(Link { other, word: name << REMAINING_BITS | length })
     };
     // No way leads through a door.
     lengths.iter().filter(|_| region.door.is_none()).filter_map(link).collect()

@@ -37,6 +37,7 @@ pub(crate) const MAX_LEVELS: usize = 4;
 /// An entry is the hop's tile in the field's window (5 bits), its number in that tile (5 bits), and
 /// in these low bits the way that remains from there, in quarter cells.
 pub(crate) const REMAINING_BITS: u32 = 22;
+const MOST_REMAINING: u32 = (1 << REMAINING_BITS) - 1;
 
 pub(crate) struct Hops {
     pub levels: u32,

@@ -2,10 +2,10 @@
 //!
 //! Each region holds a length for every goal, side by side, so that one pass over a link serves them all with vector
 //! instructions. No one order of regions suits every goal, as Dijkstra's suits one. So the regions are sorted by
-//! their distance from a goal in the middle, and swept inward and outward until no length falls, as in Yen's form
+//! their distance from a goal in the middle, and swept outward and inward until no length falls, as in Yen's form
 //! of Bellman and Ford's algorithm. With goals that lie close together, that takes few sweeps.
 
-use super::{REMAINING_BITS, cover::Cover, links::Links, middle};
+use super::{MOST_REMAINING, cover::Cover, links::Links, middle};
 use crate::world::{NONE, front::Front, regions::Regions};
 
 /// The most goals of one search. A block of the map usually holds a few less.
@@ -18,7 +18,6 @@ type Lengths = [i32; LANES];
 const UNREACHED: i32 = 1_000_000_000;
 /// All regions that are not searched share this slot, whose lengths no way beats or equals.
 const OUTSIDE: usize = 0;
-const MOST_REMAINING: u32 = (1 << REMAINING_BITS) - 1;
 
 /// One thread's working memory.
 pub(super) struct Search<'a> {
@@ -61,12 +60,15 @@ impl<'a> Search<'a> {
             let slot = self.slot(goal);
             (self.lengths[slot][lane], has_fallen[slot]) = (0, true);
         }
-        let mut order = self.outward_order(goals);
-        while has_fallen.contains(&true) {
-            order.reverse();
-            for &slot in &order {
-                if std::mem::take(&mut has_fallen[slot]) {
-                    self.relax(slot, &mut has_fallen);
+        // The ground near the goals is settled first, or each of its corrections would be carried to the far edge.
+        const STAGES: usize = 8;
+        let order = self.outward_order(goals);
+        for inner in (1..=STAGES).map(|stage| &order[..order.len() * stage / STAGES]) {
+            while inner.iter().any(|&slot| has_fallen[slot]) {
+                for &slot in inner.iter().chain(inner.iter().rev()) {
+                    if std::mem::take(&mut has_fallen[slot]) {
+                        self.relax(slot, &mut has_fallen);
+                    }
                 }
             }
         }
@@ -87,7 +89,7 @@ impl<'a> Search<'a> {
             while let Some((remaining, slot)) = front.pop(|slot| lengths[slot]) {
                 order.push(slot);
                 for link in &self.links.to[self.region_in[slot] as usize] {
-                    let (from, length) = (self.slot(link.other), remaining + link.length as u32);
+                    let (from, length) = (self.slot(link.other), remaining + link.length() as u32);
                     if length < lengths[from] {
                         lengths[from] = length;
                         front.push(length, from);
@@ -103,7 +105,7 @@ impl<'a> Search<'a> {
         let remaining = self.lengths[slot];
         for link in &self.links.to[self.region_in[slot] as usize] {
             let from = self.slot_of[link.other as usize] as usize;
-            has_fallen[from] |= lower(&mut self.lengths[from], &remaining, link.length);
+            has_fallen[from] |= lower(&mut self.lengths[from], &remaining, link.length());
         }
     }
 
@@ -118,7 +120,8 @@ impl<'a> Search<'a> {
                 if self.slot(link.other) > covered {
                     strays.push((lane, slot));
                 } else {
-                    table[slot - 1] = link.name | ((self.lengths[slot][lane] - link.length) as u32).min(MOST_REMAINING);
+                    table[slot - 1] =
+                        link.name() | ((self.lengths[slot][lane] - link.length()) as u32).min(MOST_REMAINING);
                 }
             }
         }
@@ -127,7 +130,7 @@ impl<'a> Search<'a> {
             for link in &self.links.to[self.region_in[hop] as usize] {
                 let from = self.slot(link.other);
                 let entry = from.checked_sub(1).and_then(|entry| tables[lane].get_mut(entry));
-                if let Some(entry) = entry.filter(|entry| **entry & !MOST_REMAINING == link.name) {
+                if let Some(entry) = entry.filter(|entry| **entry & !MOST_REMAINING == link.name()) {
                     *entry = NONE;
                     strays.push((lane, from));
                 }
@@ -142,7 +145,7 @@ impl<'a> Search<'a> {
         for (n, link) in (0..).zip(&self.links.from[self.region_in[slot] as usize]) {
             let remaining = &self.lengths[self.slot(link.other)];
             for lane in 0..LANES {
-                best[lane] = if remaining[lane] + link.length == lengths[lane] { n } else { best[lane] };
+                best[lane] = if remaining[lane] + link.length() == lengths[lane] { n } else { best[lane] };
             }
         }
         best
@@ -180,9 +183,10 @@ mod tests {
         while let Some(Reverse((remaining, hop))) = heap.pop() {
             let stays = hop == goal || (entries[hop as usize] != NONE && !margin.contains(&hop));
             for link in &links.to[hop as usize] {
-                let (from, length) = (link.other as usize, remaining + link.length);
+                let (from, length) = (link.other as usize, remaining + link.length());
                 if length < lengths[from] {
-                    (lengths[from], entries[from]) = (length, if stays { link.name | remaining as u32 } else { NONE });
+                    (lengths[from], entries[from]) =
+                        (length, if stays { link.name() | remaining as u32 } else { NONE });
                     heap.push(Reverse((length, link.other)));
                 }
             }

@@ -8,13 +8,15 @@ use glam::{Vec4, Vec4Swizzles};
 use crate::world::front::{Turn, pack};
 
 /// How long a turn lasts, in cells.
-const TURN: f32 = 0.3;
+const TURN: f32 = 0.4;
 /// As a trial time, it is beaten by none.
 const SETTLED: f32 = -1.0;
 
 /// Gives a time to every cell that has none, and that can be reached from `starts`. `row` is the step between rows.
 pub(super) fn march(costs: &[f32], times: &mut [f32], row: usize, starts: impl Iterator<Item = (f32, usize)>) {
     let mut trial = Vec::from_iter(times.iter().map(|&time| if time < f32::INFINITY { SETTLED } else { time }));
+    // Slices of one length share their bounds tests.
+    let (costs, trial) = (&costs[..times.len()], &mut trial[..times.len()]);
     let mut front = Vec::with_capacity(4 * row);
     for (time, at) in starts {
         if time < trial[at] {
@@ -25,23 +27,23 @@ pub(super) fn march(costs: &[f32], times: &mut [f32], row: usize, starts: impl I
     let (mut turn, mut end) = (Turn::default(), 0.0f32);
     while !front.is_empty() {
         end = (end + TURN).next_up();
-        turn.begin(|due| take_due(&mut front, &trial, end, due));
+        turn.begin(|due| take_due(&mut front, trial, end, due));
         while let Some((bits, at)) = turn.pop() {
             if trial[at] == SETTLED {
                 continue;
             }
             (times[at], trial[at]) = (f32::from_bits(bits), SETTLED);
             let sides = sides(at, row);
-            let (old, arrivals) = (gather(&trial, sides), arrivals(costs, times, at, row));
+            let (old, arrivals) = (gather(trial, sides), arrivals(costs, times, at, row));
             let (new, sooner) = (arrivals.min(old).to_array(), arrivals.cmplt(old));
             // Every side is written, and only some are kept: a branch here would often be mispredicted.
-            let (joins, mut joined, mut count) = ((sooner & old.cmpeq(Vec4::INFINITY)).bitmask(), [0; 4], 0);
-            for n in 0..4 {
-                (trial[sides[n]], joined[count % 4]) = (new[n], sides[n] as u32);
-                count += (joins >> n & 1) as usize;
+            let (joins, mut len) = ((sooner & old.cmpeq(Vec4::INFINITY)).bitmask(), front.len());
+            front.extend_from_slice(&[0; 4]);
+            for (n, side) in sides.into_iter().enumerate() {
+                (trial[side], front[len]) = (new[n], side as u32);
+                len += (joins >> n & 1) as usize;
             }
-            front.extend_from_slice(&joined);
-            front.truncate(front.len() - 4 + count);
+            front.truncate(len);
             let mut late = (sooner & arrivals.cmplt(Vec4::splat(end))).bitmask();
             while late != 0 {
                 let side = sides[late.trailing_zeros() as usize];
@@ -76,9 +78,10 @@ fn take_due(front: &mut Vec<u32>, trial: &[f32], end: f32, due: &mut Vec<u64>) {
 /// The times of a cell's four sides, each from its earliest neighbours in line with the cell and across that line.
 #[inline]
 fn arrivals(costs: &[f32], times: &[f32], at: usize, row: usize) -> Vec4 {
-    let sides @ [west, east, north, south] = sides(at, row);
-    let in_line = gather(times, [west - 1, east + 1, north - row, south + row]).min(Vec4::splat(times[at]));
-    let corners = gather(times, [north - 1, south + 1, north + 1, south - 1]);
+    let sides @ [.., north, south] = sides(at, row);
+    let (above, here, below) = (&times[north - 1..north + 2], &times[at - 2..at + 3], &times[south - 1..south + 2]);
+    let in_line = Vec4::new(here[0], here[4], times[north - row], times[south + row]).min(Vec4::splat(here[2]));
+    let corners = Vec4::new(above[0], below[2], above[2], below[0]);
     let (across, cost) = (corners.min(corners.wzxy()), gather(costs, sides));
     let gap = (in_line - across).abs();
     let from_both = 0.5 * (in_line + across + (2.0 * cost * cost - gap * gap).sqrt());

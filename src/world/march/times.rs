@@ -23,35 +23,41 @@ impl Times<'_> {
     pub fn directions(&self) -> Vec<u8> {
         let (row, width) = (self.window.row(), self.window.size.x as usize);
         let first = self.window.at(self.window.origin);
-        let mut field = vec![0; self.window.size.element_product() as usize];
-        for (y, codes) in field.chunks_mut(width).enumerate() {
-            self.encode_run(&self.times, first + y * row, codes);
+        // Each row is written in fours, and the next one overwrites what is too much.
+        let cells = self.window.size.element_product() as usize;
+        let mut field = vec![0; cells + 3];
+        for y in 0..cells / width {
+            for x in (0..width).step_by(4) {
+                field[y * width + x..][..4].copy_from_slice(&four_codes(&self.times, first + y * row + x, row));
+            }
         }
+        field.truncate(cells);
         for &(at, _) in self.window.doors.iter().filter(|door| self.times[door.0].is_infinite()) {
             let (x, y) = ((at - first) % row, (at - first) / row);
-            self.encode_run(&self.with_doors, at, &mut field[y * width + x..][..1]);
+            field[y * width + x] = four_codes(&self.with_doors, at, row)[0];
         }
         field
     }
+}
 
-    /// Fills `codes` for the cells of one row from `at` on.
-    fn encode_run(&self, times: &[f32], at: usize, codes: &mut [u8]) {
-        for (at, codes) in (at..).step_by(4).zip(codes.chunks_mut(4)) {
-            let four = |at: usize| Vec4::from_slice(&times[at..]);
-            let time = four(at);
-            let fall = |step: usize| {
-                let (before, after) = (four(at - step), four(at + step));
-                let fall = (time - before.min(after)).max(Vec4::ZERO);
-                Vec4::select(before.cmple(after), -fall, fall)
-            };
-            let code = encode(fall(1), fall(self.window.row()));
-            let code = Vec4::select(time.cmpeq(Vec4::ZERO), Vec4::splat(THERE.into()), code);
-            let code = Vec4::select(time.cmpeq(Vec4::INFINITY), Vec4::splat(NO_WAY.into()), code);
-            // Rounds as `round` does, which is a call into the C library on x86-64.
-            let rounded = (code + 0.5f32.next_down()).to_array().map(|code| code as u8);
-            codes.iter_mut().zip(rounded).for_each(|(code, rounded)| *code = rounded);
-        }
+/// The codes of four cells in a row, from `at` on.
+#[inline]
+fn four_codes(times: &[f32], at: usize, row: usize) -> [u8; 4] {
+    let four = |at: usize| Vec4::from_slice(&times[at..]);
+    let time = four(at);
+    let is_unreached = time.cmpeq(Vec4::INFINITY);
+    if is_unreached.all() {
+        return [NO_WAY; 4];
     }
+    let fall = |step: usize| {
+        let (before, after) = (four(at - step), four(at + step));
+        let fall = (time - before.min(after)).max(Vec4::ZERO);
+        Vec4::select(before.cmple(after), -fall, fall)
+    };
+    let code = Vec4::select(time.cmpeq(Vec4::ZERO), Vec4::splat(THERE.into()), encode(fall(1), fall(row)));
+    let code = Vec4::select(is_unreached, Vec4::splat(NO_WAY.into()), code);
+    // Rounds as `round` does, which is a call into the C library on x86-64.
+    (code + 0.5f32.next_down()).to_array().map(|code| code as u8)
 }
 
 /// Four directions' places along the diamond |x| + |y| = 1, which decode without trigonometry.
