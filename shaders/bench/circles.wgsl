@@ -17,7 +17,7 @@ fn cube_side() -> f32 {
 }
 
 fn rows_in_slab() -> i32 {
-    return i32(ceil(cube_side() / REACH));
+    return i32(ceil(quotient(cube_side(), REACH)));
 }
 
 /// A point that has left the cube is in the nearest cell.

@@ -1,6 +1,7 @@
 // The executor's first half: starts the action that was chosen, keeps the body's goal in step with the
 // mind, and watches its progress.
-// Reads: the thinker's choice, the partner's published record. Writes: the agent's own mind and goal.
+// Builds on: vigils. Reads: the thinker's choice, the partner's published record.
+// Writes: the agent's own mind, goal and vigil.
 
 /// How often each agent has chosen each action, two counts to a word.
 @group(0) @binding(16) var<storage, read_write> chosen: array<u32>;
@@ -38,7 +39,7 @@ fn start(me: Agent, note: vec4u) -> Mind {
     mind.subject = note.y;
     var is_there = rule.aim == TARGET_HERE;
     if KEEPS_REACH && has_flag(rule, RULE_KEEPS_REACH) {
-        is_there = is_within_reach(me, rule, agent_subject(me, note.y));
+        is_there = is_within_reach(me, rule, whereabouts_of(me, note.y));
     }
     if is_at_waypoint(rule.aim) {
         set_mind_word(me.index, AIMED_HOPS_WORD, hops_to_unvisited(me.index, note.y));
@@ -52,80 +53,94 @@ fn start(me: Agent, note: vec4u) -> Mind {
     if SYNCS {
         set_waits_since(me.index, clock.tick);
     }
-    set_walk(me, walking_speed(mind) * rule.pace);
     count_choice(me, mind.action);
     write_diary(me.index, DIARY_BEGAN, mind.action, mind.subject);
     return mind;
 }
 
-/// Straight, if the way is clear or the point is in the same region; or else to its region first.
-fn goal_at_point(me: Agent, point: vec2f, flags: u32, held: u32) -> u32 {
-    if HAS_WALLS && GOES_FAR {
-        let region = goal_region_at(point);
-        let is_near = distance(me.position, point) < DIRECT_CELLS * config.cell;
-        let is_clear = is_near && can_walk_straight(me.position, point);
-        if !is_clear && region != NO_REGION && region != region_at(map_cell(footing(me.position))) {
-            return with_route(me, TO_SPOT | ROUGH | region, held);
-        }
-    }
-    return aim_at(me.slot, point) | flags;
-}
-
-/// For a new goal, a hop is looked up at the next move.
-fn with_route(me: Agent, goal: u32, held: u32) -> u32 {
-    if HAS_WALLS && !same_goal(goal, held) {
-        moved[me.slot].hop = NONE;
-        return goal;
-    }
-    return goal | (held & BY_DOORS);
-}
-
-fn goal_in_queue(me: Agent, held: u32) -> u32 {
+/// Its place in the line.
+fn point_in_queue(me: Agent, place: u32) -> vec2f {
     let spot = me.mind.subject;
-    let place = spot_word(spot, SPOT_PLACE);
     let number = spot - place_word(place, PLACE_FIRST_SPOT);
     let line = place_word(place, PLACE_LINES) + number * place_word(place, PLACE_QUEUE);
-    let point = load_spot(spot).position + LONGEST_LINE * unpack2x16snorm(map_word(line + me.mind.rank));
-    if place_word(place, PLACE_QUEUE) == 0u || distance(me.position, point) < OUT_OF_PLACE {
-        return NO_GOAL;
-    }
-    return goal_at_point(me, point, DIRECT, held);
+    return load_spot(spot).position + LONGEST_LINE * unpack2x16snorm(map_word(line + me.mind.rank));
 }
 
-fn goal_at_place(me: Agent, rule: ActionRule, held: u32) -> u32 {
+/// What a body makes for: a point, or else a goal with a route.
+struct Aim {
+    goal: u32,
+    point: vec2f,
+    /// If the point is nearer than this, the body looks whether it can walk straight there.
+    looks_within: f32,
+}
+
+fn aim_at_point(point: vec2f, flags: u32) -> Aim {
+    return Aim(TO_POINT | flags, point, select(0.0, DIRECT_CELLS * config.cell, GOES_FAR));
+}
+
+fn aim_at_place(me: Agent, rule: ActionRule, held: u32) -> Aim {
     let kind = select(TO_SPOT, TO_AREA, rule.aim == TARGET_AREA);
     let is_exit = includes(rule.exit_for, me.mind) && (!is_at_waypoint(rule.aim) || is_exit_waypoint(me.mind.subject));
-    var goal = with_route(me, kind | me.mind.subject | select(0u, EXIT, is_exit), held);
-    if same_goal(goal, held) && (held & ARRIVED) != 0u {
+    var aim = Aim(kind | me.mind.subject | select(0u, EXIT, is_exit), vec2f(), 0.0);
+    if same_goal(aim.goal, held) && (held & ARRIVED) != 0u {
         // It is there already, if only at the edge of the crowd.
-        goal |= ARRIVED;
+        aim.goal |= ARRIVED;
     } else if HAS_WALLS && GOES_TO_SPOTS && kind == TO_SPOT {
         let spot = load_spot(me.mind.subject);
-        let reach = max(DIRECT_CELLS * config.cell, spot.radius + GAIN);
-        if distance(me.position, spot.position) < reach && can_walk_straight(me.position, spot.position) {
-            goal = (goal & ~BY_DOORS) | DIRECT;
-            moved[me.slot].hop = NONE;
-        }
+        aim.point = spot.position;
+        aim.looks_within = max(DIRECT_CELLS * config.cell, spot.radius + GAIN);
     }
-    return goal;
+    return aim;
 }
 
-/// The goal of a body whose mind wants it to walk.
-fn guide(me: Agent, held: u32) -> u32 {
+/// Of a mind that wants its body to walk.
+fn aim_of(me: Agent, held: u32) -> Aim {
     let rule = rules.actions[me.mind.action];
     if HAS_LINES && me.mind.stage == STAGE_QUEUED {
-        return goal_in_queue(me, held);
+        let place = spot_word(me.mind.subject, SPOT_PLACE);
+        let point = point_in_queue(me, place);
+        if place_word(place, PLACE_QUEUE) == 0u || distance(me.position, point) < OUT_OF_PLACE {
+            return Aim(NO_GOAL, vec2f(), 0.0);
+        }
+        return aim_at_point(point, DIRECT);
     }
-    if SYNCS && has_flag(rule, RULE_SYNCS) && is_within_reach(me, rule, agent_subject(me, me.mind.subject)) {
-        return NO_GOAL;
+    if SYNCS && has_flag(rule, RULE_SYNCS) && is_within_reach(me, rule, whereabouts_of(me, me.mind.subject)) {
+        return Aim(NO_GOAL, vec2f(), 0.0);
     }
     if is_with_agent(rule.aim) {
-        return goal_at_point(me, published_position(index_of(me.copy, me.mind.subject)), 0u, held);
+        return aim_at_point(published_position(index_of(me.copy, me.mind.subject)), 0u);
     }
     if GOES_FAR && rule.aim == TARGET_POINT {
-        return goal_at_point(me, point_in(me.mind.subject), 0u, held);
+        return aim_at_point(point_in(me.mind.subject), 0u);
     }
-    return goal_at_place(me, rule, held);
+    return aim_at_place(me, rule, held);
+}
+
+/// Straight, if the way is clear or a point is in the same region; or else by a route, to a point's region first.
+fn guide(me: Agent, held: u32) -> u32 {
+    let aim = aim_of(me, held);
+    if aim.goal == NO_GOAL {
+        return NO_GOAL;
+    }
+    let is_clear = HAS_WALLS && distance(me.position, aim.point) < aim.looks_within && can_walk_straight(me.position, aim.point);
+    var goal = aim.goal;
+    if GOES_TO_POINTS && (goal & ~DIRECT) == TO_POINT {
+        var region = NO_REGION;
+        if HAS_WALLS && GOES_FAR && !is_clear {
+            region = goal_region_at(aim.point);
+            region = select(region, NO_REGION, region == region_at(map_cell(footing(me.position))));
+        }
+        if region == NO_REGION {
+            return goal | aim_at(me.slot, aim.point);
+        }
+        goal = TO_SPOT | ROUGH | region;
+    }
+    // For a new goal, a hop is looked up at the next move.
+    if HAS_WALLS && (is_clear || !same_goal(goal, held)) {
+        moved[me.slot].hop = NONE;
+        return goal | select(0u, DIRECT, is_clear);
+    }
+    return goal | (held & BY_DOORS);
 }
 
 /// One who has been jostled away from its own spot walks back. It looks only now and then, so that a crowd that
@@ -160,24 +175,27 @@ fn act(thread: Thread) {
     }
     let was_walking = me.mind.action != NO_ACTION && me.mind.stage == STAGE_WALKING;
     let note = note_of(n);
-    if note.x != NO_ACTION {
+    let starts = note.x != NO_ACTION;
+    if starts {
+        if FINDS {
+            watch_switch(me.slot, me.index, me.mind);
+        }
         me.mind = start(me, note);
     }
     let held = moved[me.slot].goal;
-    if me.mind.action != NO_ACTION && (me.mind.stage == STAGE_WALKING || is_in_line(me.mind)) {
-        moved[me.slot].goal = guide(me, held);
-        if FEELS {
-            set_walk(me, walking_speed(me.mind) * rules.actions[me.mind.action].pace);
-        }
-        if me.mind.stage == STAGE_WALKING {
-            watch_progress(me, was_walking && is_walking(held));
-            if HAS_PARTIES && has_flag(rules.actions[me.mind.action], RULE_TOGETHER) {
-                shortlist(ESCORTS, n);
-            }
-        }
-    } else if goes_back(me, held) {
-        moved[me.slot].goal = guide(me, held & ~ARRIVED);
+    let is_on_its_way = me.mind.action != NO_ACTION && (me.mind.stage == STAGE_WALKING || is_in_line(me.mind));
+    if starts || (FEELS && is_on_its_way) {
+        set_walk(me, walking_speed(me.mind) * rules.actions[me.mind.action].pace);
+    }
+    if is_on_its_way || goes_back(me, held) {
+        moved[me.slot].goal = guide(me, select(held & ~ARRIVED, held, is_on_its_way));
     } else if is_walking(held) {
         moved[me.slot].goal = NO_GOAL;
+    }
+    if is_on_its_way && me.mind.stage == STAGE_WALKING {
+        watch_progress(me, was_walking && is_walking(held));
+        if HAS_PARTIES && has_flag(rules.actions[me.mind.action], RULE_TOGETHER) {
+            shortlist(ESCORTS, n);
+        }
     }
 }

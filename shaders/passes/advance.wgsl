@@ -2,11 +2,13 @@
 // failed work as done.
 
 @group(0) @binding(16) var<storage, read_write> clock_out: Clock;
-// The counts at the heads of these two lists.
+// The counts at the heads of these three lists.
 @group(0) @binding(17) var<storage, read_write> due: u32;
 @group(0) @binding(18) var<storage, read_write> crowded: u32;
-@group(0) @binding(19) var<storage, read_write> commons: array<u32>;
-@group(0) @binding(20) var<storage, read> moved: array<Body>;
+@group(0) @binding(19) var<storage, read_write> by_cell: u32;
+@group(0) @binding(20) var<storage, read_write> span_sums: array<u32>;
+@group(0) @binding(21) var<storage, read_write> commons: array<u32>;
+@group(0) @binding(22) var<storage, read> moved: array<Body>;
 
 @compute @workgroup_size(1)
 fn admit() {
@@ -50,6 +52,10 @@ fn end_tick() {
     clock_out.carried = clock_out.live;
     due = 0u;
     crowded = 0u;
+    by_cell = 0u;
+    for (var span = 0u; span < arrayLength(&span_sums); span++) {
+        span_sums[span] = 0u;
+    }
 }
 
 @compute @workgroup_size(1)

@@ -10,7 +10,7 @@ fn is_looking(mind: Mind) -> bool {
 }
 
 fn ticks_unseen(slots: vec4u) -> vec4u {
-    return (vec4u(clock.tick << SEEN_SHIFT) - (slots >> vec4u(SEEN_SHIFT) << vec4u(SEEN_SHIFT))) >> vec4u(SEEN_SHIFT);
+    return (vec4u(clock.tick << SEEN_SHIFT) - ((slots >> vec4u(SEEN_SHIFT)) << vec4u(SEEN_SHIFT))) >> vec4u(SEEN_SHIFT);
 }
 
 /// How readily each of four slots is given up, above its number: its own waypoint's first, then an empty one, and
@@ -27,7 +27,7 @@ fn remember(waypoint: u32, takes_in: bool) {
         ranks = max(ranks, readiness(recall[n], 4u * n, waypoint));
     }
     let best = max(max(ranks.x, ranks.y), max(ranks.z, ranks.w));
-    let is_new = best / (4u * RECALL_FOURS) != 1u << 21u;
+    let is_new = best / (4u * RECALL_FOURS) != (1u << 21u);
     let slot = select(best % (4u * RECALL_FOURS), NONE, is_new && !takes_in);
     let fresh = (clock.tick << SEEN_SHIFT) | select(LOOKED_AT, 0u, ATTENDS) | (waypoint + 1u);
     for (var n = 0u; n < RECALL_FOURS; n++) {
@@ -83,12 +83,13 @@ fn faded(impressions: vec4u, records: vec4u) -> vec4u {
 }
 
 fn attend_to_agents(me: Agent, thinker: u32) {
-    var held = ties[me.index];
+    let records = tie_records(me.index);
     var impressions = impressions_of(me.index);
-    impressions = Eight(faded(impressions.low, held.low_records), faded(impressions.high, held.high_records));
+    impressions = Eight(faded(impressions.low, records.low), faded(impressions.high, records.high));
     for (var n = 0u; n < select(due.thinkers[thinker].seen_count, 0u, is_looking(me.mind)); n++) {
         let id = unpack_seen(due.thinkers[thinker].seen[n]).id;
-        let impression = word_for(impressions, held, id);
+        var slots = slots_of(me.index, id);
+        let impression = word_in(impressions, slots);
         if (impression & (CAUGHT_EYE | NOTICED)) != 0u {
             continue;
         }
@@ -96,15 +97,14 @@ fn attend_to_agents(me: Agent, thinker: u32) {
         if verdict.fault {
             tally_for(me, event_counter(config.events + config.filters));
         }
-        if verdict.holds && tie_record(held, id) == 0u {
-            held = with_stranger(held, id);
-            if tie_record(held, id) == 0u {
+        if verdict.holds && slots == 0u {
+            slots = admit_stranger(me.index, id);
+            if slots == 0u {
                 add_to_tally(OVERFLOW_TIES, me.index, me.slot);
             }
         }
-        impressions = with_word_for(impressions, held, id, impression | select(0u, CAUGHT_EYE, verdict.holds));
+        impressions = with_word_in(impressions, slots, impression | select(0u, CAUGHT_EYE, verdict.holds));
     }
-    store_ties(me.index, held);
     set_impressions(me.index, impressions);
 }
 

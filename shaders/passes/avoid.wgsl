@@ -50,6 +50,11 @@ fn detour_in(motion: u32) -> f32 {
     return f32(motion & 0xffu) * (1.0 / 255.0);
 }
 
+/// Before its first action a body has no free speed.
+fn share_of_free_speed(me: Walker, speed: f32) -> f32 {
+    return speed / max(me.free_speed, TINY);
+}
+
 fn walker_of(slot: u32, body: Body) -> Walker {
     let route = vector_in(body.direction);
     let gait = unpack2x16snorm(body.gait) * vec2f(MAX_SPEED, 2.0);
@@ -186,7 +191,7 @@ fn heed(me: Walker, slot: u32, so_far: Urges) -> Urges {
     let approach_speed = length(approach);
     let course = approach * (1.0 / max(approach_speed, TINY));
     let miss = dot(offset, left(course));
-    let urgency = nearness * max(0.0, 1.0 - abs(miss) / (0.65 * me.space)) * min(1.0, approach_speed / me.free_speed);
+    let urgency = nearness * max(0.0, 1.0 - abs(miss) / (0.65 * me.space)) * min(1.0, share_of_free_speed(me, approach_speed));
     let side = select(-1.0, 1.0, miss >= 0.0);
     urges.turn -= select(0.0, urgency * dot(course, me.aim) * side, dot(approach, offset) > 0.0);
 
@@ -237,7 +242,7 @@ fn joins_crowd(me: Walker, urges: Urges) -> bool {
 /// stop turns its whole route to the passing side, and those behind copy most of that. A readier trigger
 /// breaks an even two-way flow into fronts.
 fn detour_of(me: Walker, urges: Urges) -> f32 {
-    let held_up = saturate(1.0 - 4.0 * me.speed / me.free_speed);
+    let held_up = saturate(1.0 - share_of_free_speed(me, 4.0 * me.speed));
     let wanted = max(saturate(urges.counterflow) * held_up, 0.9 * urges.detour_ahead);
     return me.detour + clamp(wanted - me.detour, -config.dt / DETOUR_FADES, config.dt / DETOUR_GROWS);
 }

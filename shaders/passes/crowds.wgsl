@@ -17,7 +17,7 @@ fn crowd_ahead(me: Agent, place: u32) -> f32 {
 
 @compute @workgroup_size(WORKGROUP)
 fn count_crowds(thread: Thread) {
-    let share = share_of(thread, clock.live);
+    let share = light_share_of(thread, clock.live);
     for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
         let goal = moved[slot].goal;
         let place = goal & GOAL_INDEX;

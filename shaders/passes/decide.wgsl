@@ -37,12 +37,29 @@ fn is_untried(action: u32) -> bool {
     return ((clock.tried[action / 128u][action / 32u % 4u] >> (action % 32u)) & 1u) == 0u;
 }
 
+// What is noted of an action, with any of its subjects.
+const WAS_OFFERED = 1u;
+const HAD_WAY = 2u;
+const WAS_FAULTY = 4u;
+
+fn tally_noted(me: Agent, action: u32, noted: u32) {
+    let why_not = select(WAYLESS, OUTSCORED, (noted & HAD_WAY) != 0u);
+    let counted = WAS_FAULTY | select(0u, WAS_OFFERED, FINDS && is_untried(action));
+    for (var rest = noted & counted; rest != 0u; rest &= rest - 1u) {
+        tally_for(me, action_counter(action, select(why_not, FAULTS, rest == WAS_FAULTY)));
+    }
+}
+
 /// `step` is the action that a reaction or an order calls for, or NONE. The others are weighed only if it `has_choice`.
 fn choose(me: Agent, thinker: u32, step: u32, has_choice: bool) -> Candidate {
     let group = rules.groups[me.mind.group];
     let around = surroundings_of(me, thinker);
     // A bit for each action, with those of the present 32 in the first word.
-    var may_start = actions_that_may_start(me);
+    var may_start = Eight();
+    // In a branch, or AMD's compiler would keep the result of every comparison for the offers, and spill registers.
+    if config.actions > 0u {
+        may_start = actions_that_may_start(me);
+    }
     var best = Candidate(NO_ACTION, NONE, 0.0, -1e30, 0.0, 0u, false);
     var out_of_reach = best.standing;
     var barred = 0u;
@@ -66,9 +83,7 @@ fn choose(me: Agent, thinker: u32, step: u32, has_choice: bool) -> Candidate {
         let under_way = action == me.mind.action && !called;
         let may_switch = SWITCHES && has_flag(rule, RULE_SWITCHES) && me.mind.stage == STAGE_WALKING;
         var options = Options(NO_KEYS, true);
-        var fault = false;
-        // Whether it was on offer at all, and with a way to its subject.
-        var was_offered = vec2(false);
+        var noted = 0u;
         if includes(rule.groups, me.mind) & (may_switch | !under_way) {
             if ((may_start.low.x >> (action % 32u)) & 1u) == 1u {
                 options = options_for(me, around, action);
@@ -105,8 +120,7 @@ fn choose(me: Agent, thinker: u32, step: u32, has_choice: bool) -> Candidate {
             let is_best_barred = offered & !reachable & (standing > out_of_reach);
             out_of_reach = select(out_of_reach, standing, is_best_barred);
             barred = select(barred, action, is_best_barred);
-            was_offered |= vec2(offered, offered & reachable);
-            fault |= offer.fault;
+            noted |= dot(vec3u(vec3(offered, offered & reachable, offer.fault)), vec3u(WAS_OFFERED, HAD_WAY, WAS_FAULTY));
             if trace != NONE {
                 traced++;
                 let flags = vec3u(vec3<bool>(offered, reachable, current));
@@ -114,12 +128,7 @@ fn choose(me: Agent, thinker: u32, step: u32, has_choice: bool) -> Candidate {
                 trace_row(trace, traced, vec4u(kind, it.id, bitcast<vec2u>(vec2f(worth, it.distance))), bitcast<u32>(standing));
             }
         }
-        if fault {
-            tally_for(me, action_counter(action, FAULTS));
-        }
-        if FINDS && is_untried(action) && was_offered.x {
-            tally_for(me, action_counter(action, select(WAYLESS, OUTSCORED, was_offered.y)));
-        }
+        tally_noted(me, action, noted);
     }
     if HAS_WALLS && out_of_reach > best.standing && !best.called && me.mind.cut_off == 0u && around.room != NONE {
         set_cut_off(me.index, 1u);

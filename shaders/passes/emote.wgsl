@@ -22,8 +22,8 @@ fn with_felt(mind: Mind, felt: Feeling, cause: vec2f) -> Mind {
 
 fn remember(me: Agent, source: u32, felt: Feeling) {
     let liking = clamp(LIKING * weighed(felt, PLEASANTNESS), -0.5, 0.5);
-    store_ties(me.index, reappraise(me, ties[me.index], source, liking));
-    set_memory(me.index, source, memory_of(me.index, source) + felt * IMPRESSION);
+    let slots = reappraise(me, source, liking);
+    set_memory(me.index, slots, memory_in(me.index, slots) + felt * IMPRESSION);
 }
 
 /// Takes in a signal that has come since the last think, and leaves it waiting for a reaction.

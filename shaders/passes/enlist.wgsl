@@ -1,9 +1,10 @@
 // Lists the minds that are due, and among them those who have filters.
-// Reads: the roll, moved, minds. Writes: due. Clears the roll.
+// Reads: the roll, moved, minds. Writes: due, by_cell. Clears the roll.
 //
 // The list is roughly in the order that the minds lie in, which is all that the cache needs: no result depends on it.
 
 /// For each id whose turn it is to think, its body's slot plus one; or 0 if it is not in the world.
+/// With SENSES_BY_CELL, its entry in `by_cell` stands for the slot.
 @group(0) @binding(16) var<storage, read_write> roll: array<u32>;
 
 struct DueList {
@@ -12,6 +13,8 @@ struct DueList {
 }
 
 @group(0) @binding(17) var<storage, read_write> due_out: DueList;
+/// After its count, the slots that the sort listed. Each is replaced here by its place among the due, for `sense`.
+@group(0) @binding(18) var<storage, read_write> by_cell: array<u32>;
 
 @compute @workgroup_size(WORKGROUP)
 fn enlist(thread: Thread) {
@@ -19,8 +22,8 @@ fn enlist(thread: Thread) {
     if turn >= arrayLength(&roll) {
         return;
     }
-    let slot = roll[turn] - 1u;
-    if slot == NONE {
+    let entry = roll[turn] - 1u;
+    if entry == NONE {
         return;
     }
     roll[turn] = 0u;
@@ -28,6 +31,11 @@ fn enlist(thread: Thread) {
     let id = (turn - copy * thinkers_in_copy()) * THINK_TICKS + (THINK_TICKS - clock.tick % THINK_TICKS) % THINK_TICKS;
     let index = index_of(copy, id);
     let n = atomicAdd(&due_out.count, 1u);
+    var slot = entry;
+    if SENSES_BY_CELL {
+        slot = by_cell[1u + entry];
+        by_cell[1u + entry] = n;
+    }
     due_out.thinkers[n].who = vec4u(slot, index, bitcast<vec2u>(moved[slot].position));
     if SURVEYING_GROUPS != 0u && includes(SURVEYING_GROUPS, load_mind(index)) {
         shortlist(SURVEYORS, n);

@@ -34,7 +34,7 @@ fn escort(thread: Thread) {
     var speed = walking_speed(me.mind);
     var lead = 0.0;
     var first = me.position;
-    for (var mates = tied_in(ties[me.index], rule.ties); mates.low.x != NONE; mates = without_first(mates)) {
+    for (var mates = tied_in(me.index, rule.ties); mates.low.x != NONE; mates = without_first(mates)) {
         let index = index_of(me.copy, mates.low.x);
         let mate = load_mind(index);
         let same_way = rule.aim != TARGET_OWN || mate.subject == me.mind.subject;

@@ -25,7 +25,7 @@ fn gives_up(me: Agent, rule: ActionRule, it: Subject) -> bool {
     return !includes(rule.groups, me.mind)
         || (is_with_agent(rule.aim) && has_lost_partner(me, rule.aim, it))
         || (is_chase && is_stuck(moved[me.slot].goal, me.mind))
-        || !checked(action_needs(me.mind.action, me, it, choice_key(me, it.id)), me);
+        || !checked(action_needs(me.mind.action, me, it, choice_key(me, it.id)));
 }
 
 fn has_arrived(me: Agent, rule: ActionRule, it: Subject) -> bool {
@@ -83,7 +83,7 @@ fn next_deal(agent: Agent) -> u32 {
         && it.distance > load_spot(it.id).radius + WITHIN_REACH {
         return select(NONE, DEAL_GIVE_UP, f32(clock.tick - me.mind.ends) * config.dt > LATEST);
     }
-    return select(NONE, DEAL_COMPLETE, checked(action_is_over(me.mind.action, me, it, outcome_key(me)), me));
+    return select(NONE, DEAL_COMPLETE, checked(action_is_over(me.mind.action, me, it, outcome_key(me))));
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -99,6 +99,7 @@ fn finish(thread: Thread) {
         return;
     }
     let deal = next_deal(me);
+    tally_faults(me);
     if deal == NONE {
         return;
     }

@@ -47,6 +47,10 @@ fn measure_one(slot: u32) -> Measures {
 
 @compute @workgroup_size(WORKGROUP)
 fn measure(thread: Thread) {
+    for (var field = thread.local.x; field < SAMPLE_FIELDS + config.actions; field += WORKGROUP) {
+        atomicStore(&sums[field], 0u);
+    }
+    workgroupBarrier();
     let share = share_of(thread, clock.live);
     var total = Measures();
     for (var slot = share.first; slot < share.end; slot += WORKGROUP) {

@@ -127,7 +127,7 @@ fn options_for(me: Agent, around: Surroundings, action: u32) -> Options {
     } else if FLEES && rule.flight > 0.0 {
         options.subjects = only(flight_from(me, rule.flight));
     } else if GOES_FAR && rule.aim == TARGET_TIES {
-        options.subjects = tied_in(ties[me.index], rule.ties);
+        options.subjects = tied_in(me.index, rule.ties);
     } else if GOES_FAR && (rule.aim == TARGET_AGENT || rule.aim == TARGET_POINT) {
         // A signal's place is the second word after its subject.
         let held = bitcast<f32>(mind_word(me.index, rule.word));

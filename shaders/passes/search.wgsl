@@ -9,19 +9,35 @@
 const BIAS = 0.3;
 const LEAST_COST = 1e-3;
 
-/// For each move: what it requires and what it gives, and its cost.
-var<private> patterns: array<vec4u, MAX_MOVES>;
-var<private> costs: array<f32, MAX_MOVES>;
+// A search's tables are indexed as it runs, so they cannot be in registers. In private memory they would be scratch,
+// which is slow. Each is a row for each entry and a column for each lane, and all fill the 16 KiB that every GPU has.
+var<private> lane: u32;
+/// For each move.
+var<workgroup> costs: array<array<f32, SEARCH_LANES>, MAX_MOVES>;
 /// For each fact, two bounds on the cost of changing it from what it is: with all that leads up to that, and as its
 /// share of one move. Shares can be added up, and the first can not.
-var<private> bounds: array<vec2f, 32>;
-/// The facts that could be changed in so many steps.
-var<private> changeable: array<u32, LONGEST_PLAN + 1u>;
-
+var<workgroup> bounds: array<array<vec2f, SEARCH_LANES>, 32>;
 /// For each depth of the path: what is still wanted, what the moves after it cost, and the moves that are yet to be tried.
-var<private> wants: array<vec2u, LONGEST_PLAN + 1u>;
-var<private> spent: array<f32, LONGEST_PLAN + 1u>;
-var<private> untried: array<u32, LONGEST_PLAN + 1u>;
+var<workgroup> wants: array<array<vec2u, SEARCH_LANES>, LONGEST_PLAN>;
+var<workgroup> spent: array<array<f32, SEARCH_LANES>, LONGEST_PLAN>;
+var<workgroup> untried: array<array<u32, SEARCH_LANES>, LONGEST_PLAN>;
+
+/// The facts that could be changed in no steps, in one, and so on.
+var<private> changeable: Eight;
+
+fn clear_tables() {
+    for (var n = 0u; n < at_runtime(32u); n++) {
+        costs[n % MAX_MOVES][lane] = 0.0;
+        bounds[n][lane] = vec2f(LARGEST);
+    }
+    spent[0][lane] = 0.0;
+}
+
+/// What a move requires, and what it gives.
+fn pattern_of(group: u32, slot: u32) -> vec4u {
+    let action = action_of_move(group, slot);
+    return vec4u(rules.actions[action].required, rules.actions[action].gives);
+}
 
 fn bias_of(mind: Mind, slot: u32, rule: ActionRule) -> f32 {
     let applies = vec3f(vec3(has_flag(rule, RULE_UNWELCOME), ((mind.practised >> slot) & 1u) == 0u, is_with_agent(rule.aim)));
@@ -39,8 +55,7 @@ fn price_moves(me: Agent) -> u32 {
         if cost.fault {
             tally_for(me, action_counter(action, FAULTS));
         }
-        patterns[slot] = vec4u(rule.required, rule.gives);
-        costs[slot] = max(cost.value * bias_of(me.mind, slot, rule), LEAST_COST);
+        costs[slot][lane] = max(cost.value * bias_of(me.mind, slot, rule), LEAST_COST);
         open |= ((select(may_start.low, may_start.high, action >= 128u)[action / 32u % 4u] >> (action % 32u)) & 1u) << slot;
     }
     return open & ~me.mind.shunned;
@@ -50,41 +65,41 @@ fn price_moves(me: Agent) -> u32 {
 fn least_cost(facts: u32) -> f32 {
     var least = vec2f();
     for (var rest = facts; rest != 0u; rest &= rest - 1u) {
-        let bound = bounds[firstTrailingBit(rest)];
+        let bound = bounds[firstTrailingBit(rest)][lane];
         least = vec2f(max(least.x, bound.x), least.y + bound.y);
     }
     return max(least.x, least.y);
 }
 
 /// Fills `bounds` and `changeable`, and gives the moves that could ever be taken.
-fn survey_moves(facts: u32, open: u32) -> u32 {
-    for (var fact = 0u; fact < 32u; fact++) {
-        bounds[fact] = vec2f(LARGEST);
-    }
+fn survey_moves(group: u32, facts: u32, open: u32) -> u32 {
     var usable = 0u;
     var is_settled = false;
-    for (var step = 1u; step <= LONGEST_PLAN; step++) {
-        changeable[step] = changeable[step - 1u];
+    var changed = 0u;
+    for (var step = 0u; step < at_runtime(LONGEST_PLAN); step++) {
+        let changed_before = changed;
+        changeable = with_word_in(changeable, 1u << step, changed);
         var rest = select(open, 0u, is_settled);
         is_settled = true;
         for (; rest != 0u; rest &= rest - 1u) {
             let slot = firstTrailingBit(rest);
-            let needs = unmet(patterns[slot].xy, facts);
-            if (needs & ~changeable[step - 1u]) != 0u {
+            let pattern = pattern_of(group, slot);
+            let needs = unmet(pattern.xy, facts);
+            if (needs & ~changed_before) != 0u {
                 continue;
             }
-            let changes = unmet(patterns[slot].zw, facts);
+            let changes = unmet(pattern.zw, facts);
             var before = 0.0;
             for (var need = needs; need != 0u; need &= need - 1u) {
-                before = max(before, bounds[firstTrailingBit(need)].x);
+                before = max(before, bounds[firstTrailingBit(need)][lane].x);
             }
-            let bound = vec2f(before + costs[slot], costs[slot] / f32(max(countOneBits(changes), 1u)));
+            let bound = vec2f(before + costs[slot][lane], costs[slot][lane] / f32(max(countOneBits(changes), 1u)));
             for (var change = changes; change != 0u; change &= change - 1u) {
                 let fact = firstTrailingBit(change);
-                is_settled = is_settled && bounds[fact].x <= bound.x;
-                bounds[fact] = min(bounds[fact], bound);
+                is_settled = is_settled && bounds[fact][lane].x <= bound.x;
+                bounds[fact][lane] = min(bounds[fact][lane], bound);
             }
-            changeable[step] |= changes;
+            changed |= changes;
             usable |= 1u << slot;
         }
     }
@@ -99,12 +114,12 @@ fn regressed(want: vec2u, pattern: vec4u) -> vec2u {
 
 /// The moves that give some of what is wanted and spoil none. Two that have no fact in common but what both require
 /// could be taken in either order, and only one order is tried. `after` is the move that comes next, or NONE.
-fn fitting_moves(want: vec2u, usable: u32, after: u32) -> u32 {
-    let next = patterns[after % MAX_MOVES];
+fn fitting_moves(group: u32, want: vec2u, usable: u32, after: u32) -> u32 {
+    let next = pattern_of(group, after % MAX_MOVES);
     var fitting = 0u;
     for (var rest = usable; rest != 0u; rest &= rest - 1u) {
         let slot = firstTrailingBit(rest);
-        let pattern = patterns[slot];
+        let pattern = pattern_of(group, slot);
         let spoils = (unmet(want, pattern.w) & pattern.z) | (unmet(want, pattern.y) & pattern.x & ~pattern.z);
         let is_apart = ((pattern.z & (next.x | next.z)) | (pattern.x & next.z)) == 0u;
         let fits = ((want.x & pattern.z) != 0u) & (spoils == 0u) & !(is_apart & (slot > after));
@@ -116,7 +131,7 @@ fn fitting_moves(want: vec2u, usable: u32, after: u32) -> u32 {
 fn cost_of(steps: vec2u, length: u32) -> f32 {
     var cost = 0.0;
     for (var n = 0u; n < length; n++) {
-        cost += costs[byte_of(steps, n)];
+        cost += costs[byte_of(steps, n)][lane];
     }
     return cost;
 }
@@ -124,7 +139,8 @@ fn cost_of(steps: vec2u, length: u32) -> f32 {
 /// Gives the mind with the search as far on as the turn allows. `planning` is PLAN_SEARCHING unless it is over.
 fn searched(me: Agent) -> Mind {
     var mind = me.mind;
-    let usable = survey_moves(mind.facts, price_moves(me));
+    clear_tables();
+    let usable = survey_moves(mind.group, mind.facts, price_moves(me));
     if mind.nodes == 0u || mind.search_from != mind.facts {
         mind.search_from = mind.facts;
         mind.plan_length = 0u;
@@ -135,26 +151,26 @@ fn searched(me: Agent) -> Mind {
     var path = vec2u(mind.path_low, mind.path_high);
     var best = vec2u(mind.plan_low, mind.plan_high);
     var to_beat = select(cost_of(best, mind.plan_length), LARGEST, mind.plan_length == 0u);
-    wants[0] = rules.goals[first_goal(mind)].want;
+    wants[0][lane] = rules.goals[first_goal(mind)].want;
     var depth = 0u;
     var is_new = true;
     var turn_ends = min(mind.nodes + rules.purpose.turn, rules.purpose.nodes);
     var resumes = true;
     loop {
         if is_new {
-            untried[depth] = fitting_moves(wants[depth], usable, select(byte_of(path, depth - 1u), NONE, depth == 0u));
+            untried[depth][lane] = fitting_moves(mind.group, wants[depth][lane], usable, select(byte_of(path, depth - 1u), NONE, depth == 0u));
             if resumes {
-                untried[depth] &= NONE << byte_of(path, depth);
+                untried[depth][lane] &= NONE << byte_of(path, depth);
                 resumes = depth < mind.depth;
                 turn_ends += u32(resumes);
             }
         }
-        for (; untried[depth] == 0u && depth > 0u; depth--) {}
-        if untried[depth] == 0u {
+        for (; untried[depth][lane] == 0u && depth > 0u; depth--) {}
+        if untried[depth][lane] == 0u {
             mind.planning = PLAN_READY;
             break;
         }
-        let slot = firstTrailingBit(untried[depth]);
+        let slot = firstTrailingBit(untried[depth][lane]);
         // If costs have changed since the last turn, the way back down may have too.
         resumes = resumes && slot == byte_of(path, depth);
         path = with_byte(path, depth, slot);
@@ -162,12 +178,12 @@ fn searched(me: Agent) -> Mind {
             break;
         }
         mind.nodes++;
-        untried[depth] &= untried[depth] - 1u;
-        let want = regressed(wants[depth], patterns[slot]);
-        let cost = spent[depth] + costs[slot];
+        untried[depth][lane] &= untried[depth][lane] - 1u;
+        let want = regressed(wants[depth][lane], pattern_of(mind.group, slot));
+        let cost = spent[depth][lane] + costs[slot][lane];
         let missing = unmet(want, mind.facts);
-        let is_no_nearer = ((wants[depth].x & ~want.x) | unmet(wants[depth], want.y)) == 0u;
-        is_new = (missing & ~changeable[LONGEST_PLAN - 1u - depth]) == 0u && !is_no_nearer && cost + least_cost(missing) < to_beat * (1.0 - 1e-6);
+        let is_no_nearer = ((wants[depth][lane].x & ~want.x) | unmet(wants[depth][lane], want.y)) == 0u;
+        is_new = (missing & ~word_in(changeable, 1u << (LONGEST_PLAN - 1u - depth))) == 0u && !is_no_nearer && cost + least_cost(missing) < to_beat * (1.0 - 1e-6);
         if is_new && missing == 0u {
             best = path;
             mind.plan_length = depth + 1u;
@@ -177,8 +193,8 @@ fn searched(me: Agent) -> Mind {
         resumes = resumes && is_new;
         if is_new {
             depth++;
-            wants[depth] = want;
-            spent[depth] = cost;
+            wants[depth][lane] = want;
+            spent[depth][lane] = cost;
         }
     }
     mind.depth = depth;
@@ -189,12 +205,14 @@ fn searched(me: Agent) -> Mind {
     return mind;
 }
 
-@compute @workgroup_size(WORKGROUP)
+@compute @workgroup_size(SEARCH_LANES)
 fn search(thread: Thread) {
-    if thread_index(thread) >= common_word(config.searches_at) {
+    lane = thread.local.x;
+    let number = group_index(thread.group, thread.groups) * SEARCH_LANES + lane;
+    if number >= common_word(config.searches_at) {
         return;
     }
-    let me = load_thinker(common_word(config.searches_at + 1u + thread_index(thread)));
+    let me = load_thinker(common_word(config.searches_at + 1u + number));
     set_common_word(world_record(me.copy) + WORLD_SEARCHERS, 0u);
     var mind = searched(me);
     // The best plan so far is a right one, if perhaps not the cheapest.
@@ -205,12 +223,12 @@ fn search(thread: Thread) {
     if mind.planning == PLAN_READY && mind.plan_length == 0u {
         count_for_goal(me, NO_PLAN);
         mind.planning = PLAN_NONE;
-        mind.search_from = clock.tick + u32(RETRY / config.dt);
+        mind.search_from = clock.tick + u32(quotient(RETRY, config.dt));
         mind.shunned = 0u;
     } else if mind.planning == PLAN_READY {
         mind.steps_left = mind.plan_length;
         for (var n = 0u; n < mind.plan_length; n++) {
-            set_mind_word(me.index, STEP_COSTS_WORD + n, bitcast<u32>(costs[byte_of(vec2u(mind.plan_low, mind.plan_high), n)]));
+            set_mind_word(me.index, STEP_COSTS_WORD + n, bitcast<u32>(costs[byte_of(vec2u(mind.plan_low, mind.plan_high), n)][lane]));
         }
         if !is_called_away(mind) {
             mind = with_step_begun(mind);

@@ -1,11 +1,17 @@
 // Finds whom each thinking agent sees, and counts those around it.
 // Reads: bodies, the map. Writes: the agent's own thinker, and when it last saw its ties.
 
+/// A count, and then the due in the order of their cells.
+@group(0) @binding(16) var<storage, read> by_cell: array<u32>;
+
 @compute @workgroup_size(WORKGROUP)
 fn sense(thread: Thread) {
-    let n = thread_index(thread);
+    var n = thread_index(thread);
     if n >= due.count {
         return;
+    }
+    if SENSES_BY_CELL {
+        n = by_cell[1u + n];
     }
     let who = due.thinkers[n].who;
     let slot = who.x;
@@ -18,9 +24,9 @@ fn sense(thread: Thread) {
         add_to_tally(OVERFLOW_SENSE, index, slot);
     }
 
-    var held = Ties();
+    var ids = Eight();
     if HAS_PARTNERS {
-        held = ties[index];
+        ids = tie_ids(index);
     }
     let eye = eye_at(position);
     var tested = 0u;
@@ -32,11 +38,13 @@ fn sense(thread: Thread) {
         if in_sight(eye, there) {
             if HAS_PARTNERS {
                 let id = bodies[other].id;
-                let record = tie_record(held, id);
-                let perception = select(NEUTRAL, record & 0xffffu, record != 0u);
-                let neighbour = Seen(id, record != 0u, distance(position, there), perception);
-                due.thinkers[n].seen[visible] = pack_seen(neighbour);
-                held = with_perception(held, id, perception);
+                let slots = slots_among(ids, id);
+                var perception = NEUTRAL;
+                if slots != 0u {
+                    perception = record_in(index, slots) & 0xffffu;
+                    set_perception(index, slots, perception);
+                }
+                due.thinkers[n].seen[visible] = pack_seen(Seen(id, slots != 0u, distance(position, there), perception));
             }
             visible++;
         }
@@ -44,7 +52,5 @@ fn sense(thread: Thread) {
     due.thinkers[n].nearby = nearby_of(seen, tested, visible);
     if HAS_PARTNERS {
         due.thinkers[n].seen_count = visible;
-        ties[index].low_records = held.low_records;
-        ties[index].high_records = held.high_records;
     }
 }

@@ -31,13 +31,12 @@ fn complete(me: Agent, it: Subject) -> Outcome {
         let first = place_word(rule.aim_index, PLACE_FIRST_SPOT);
         set_mind_word(me.index, rule.word, first + (it.id + 1u - first) % place_word(rule.aim_index, PLACE_SPOTS));
     }
-    checked(Verdict(true, outcome.fault), me);
+    checked(Verdict(true, outcome.fault));
     return outcome;
 }
 
 /// The partner comes first, so that it gets a tie if anyone does.
 fn reappraise_all(me: Agent, n: u32, partner: u32, onlookers: u32, value: f32) {
-    var held = ties[me.index];
     for (var k = 0u; k <= onlookers; k++) {
         var id = partner;
         if k > 0u {
@@ -45,10 +44,9 @@ fn reappraise_all(me: Agent, n: u32, partner: u32, onlookers: u32, value: f32) {
             id = select(NONE, seen.id, seen.id != partner && seen.distance <= VICINITY);
         }
         if id != NONE {
-            held = reappraise(me, held, id, value);
+            reappraise(me, id, value);
         }
     }
-    store_ties(me.index, held);
 }
 
 /// Makes a new signal, or passes on the one that the agent had: to its partner, or else to all in reach.
@@ -82,7 +80,7 @@ fn learn(me: Agent, rule: ActionRule, it: Subject) {
         if shares {
             impression = (impression & ~TOLD) | visited_count(me.index);
         }
-        set_impressions(me.index, with_word_for(impressions_of(me.index), ties[me.index], it.id, impression));
+        set_impressions(me.index, with_word_in(impressions_of(me.index), slots_of(me.index, it.id), impression));
     }
 }
 
@@ -121,7 +119,7 @@ fn can_be_asked(other: Mind) -> bool {
 
 /// Gives whether the other has agreed.
 fn ask(me: Agent, it: Subject) -> bool {
-    if !can_be_asked(load_mind(it.index)) || !checked(action_consent(me.mind.action, me, it, outcome_key(me)), me) {
+    if !can_be_asked(load_mind(it.index)) || !checked(action_consent(me.mind.action, me, it, outcome_key(me))) {
         set_spurned(me.index, spurned_now(me.mind) | refuser_bit(it.id));
         return false;
     }
@@ -175,7 +173,7 @@ fn has_luck(me: Agent, it: Subject) -> bool {
     let chance = action_chance(me.mind.action, me, it, outcome_key(me));
     let succeeds = uniform_draw(stream_key(me.key, STREAM_LUCK, clock.tick)) < chance_in_episode(me.mind, chance.value);
     set_fumbled(me.index, u32(!succeeds));
-    return checked(Verdict(succeeds, chance.fault), me);
+    return checked(Verdict(succeeds, chance.fault));
 }
 
 /// The agent is loaded only once its claims are won, since until then a winner may be changing it.
@@ -207,6 +205,7 @@ fn settle(thread: Thread) {
         meet(me, it);
         goes_on = true;
     }
+    tally_faults(me);
     if !goes_on {
         end_action(me, select(FAILED, COMPLETED, succeeds));
     }
@@ -221,24 +220,27 @@ fn take_exit(slot: u32) {
     }
     var it = somewhere(me.mind.subject, 0.0);
     it.best = true;
-    if !checked(action_needs(me.mind.action, me, it, choice_key(me, it.id)), me) {
-        end_action(me, FAILED);
+    let may_leave = checked(action_needs(me.mind.action, me, it, choice_key(me, it.id)));
+    if may_leave {
+        complete(me, it);
+        // It will not think again.
+        if PLANS && has_reached_goal(load_mind(me.index)) {
+            count_for_goal(me, REACHED);
+        }
+    }
+    tally_faults(me);
+    end_action(me, select(FAILED, COMPLETED, may_leave));
+    if may_leave {
+        depart(me, clock.tick);
+    } else {
         moved[slot].goal = NO_GOAL;
-        return;
     }
-    complete(me, it);
-    // It will not think again.
-    if PLANS && has_reached_goal(load_mind(me.index)) {
-        count_for_goal(me, REACHED);
-    }
-    end_action(me, COMPLETED);
-    depart(me, clock.tick);
 }
 
 /// Runs over every body, so that one that reaches an exit is out of the way at once.
 @compute @workgroup_size(WORKGROUP)
 fn leave(thread: Thread) {
-    let share = share_of(thread, clock.live);
+    let share = light_share_of(thread, clock.live);
     for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
         if (moved[slot].goal & (EXIT | ARRIVED)) == (EXIT | ARRIVED) {
             take_exit(slot);

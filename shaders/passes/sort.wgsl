@@ -3,7 +3,7 @@
 // It is a counting sort. Atomics hand out the places within a cell in no fixed order, so each body then
 // finds its rank among the cell's ids: by comparing in an ordinary cell, and by a binary search in a
 // crowded one, whose ids a whole workgroup has sorted first. Bodies that have left are dropped.
-// Reads: moved. Writes: bodies, the roll.
+// Reads: moved. Writes: bodies, the roll, by_cell. Leaves the counts clear for the next tick.
 
 /// A body's key, and the order in which it reached that key's counter.
 struct Ticket {
@@ -16,6 +16,12 @@ struct Crowded {
     keys: array<u32>,
 }
 
+/// The slots of those whose minds are due, roughly in the order of their cells. See `enlist`.
+struct ByCell {
+    count: atomic<u32>,
+    slots: array<u32>,
+}
+
 @group(0) @binding(16) var<storage, read> moved: array<BodyWords>;
 @group(0) @binding(17) var<storage, read_write> bodies: array<BodyWords>;
 @group(0) @binding(18) var<storage, read_write> counts: array<atomic<u32>>;
@@ -23,6 +29,7 @@ struct Crowded {
 @group(0) @binding(20) var<storage, read_write> cell_ids: array<u32>;
 @group(0) @binding(21) var<storage, read_write> crowded: Crowded;
 @group(0) @binding(22) var<storage, read_write> roll: array<u32>;
+@group(0) @binding(23) var<storage, read_write> by_cell: ByCell;
 
 fn take_ticket(slot: u32) -> Ticket {
     var ticket = Ticket(NONE, 0u);
@@ -41,7 +48,7 @@ fn take_ticket(slot: u32) -> Ticket {
 
 @compute @workgroup_size(WORKGROUP)
 fn count_cells(thread: Thread) {
-    let share = share_of(thread, clock.carried);
+    let share = light_share_of(thread, clock.carried);
     for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
         tickets[slot] = take_ticket(slot);
     }
@@ -49,11 +56,12 @@ fn count_cells(thread: Thread) {
 
 @compute @workgroup_size(WORKGROUP)
 fn list_ids(thread: Thread) {
-    let share = share_of(thread, clock.carried);
+    let share = light_share_of(thread, clock.carried);
     for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
         let ticket = tickets[slot];
         if ticket.key != NONE {
             cell_ids[starts[ticket.key] + ticket.number] = moved[slot].own.x;
+            atomicStore(&counts[ticket.key], 0u);
         }
     }
 }
@@ -127,13 +135,18 @@ fn place_body(old_slot: u32, key: u32) {
         bodies[slot].errand.x = moved[old_slot].errand.x;
     }
     if (id + clock.tick) % THINK_TICKS == 0u {
-        roll[(key >> countTrailingZeros(config.sort_keys)) * thinkers_in_copy() + id / THINK_TICKS] = slot + 1u;
+        var entry = slot;
+        if SENSES_BY_CELL {
+            entry = atomicAdd(&by_cell.count, 1u);
+            by_cell.slots[entry] = slot;
+        }
+        roll[(key >> countTrailingZeros(config.sort_keys)) * thinkers_in_copy() + id / THINK_TICKS] = entry + 1u;
     }
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn place_bodies(thread: Thread) {
-    let share = share_of(thread, clock.carried);
+    let share = light_share_of(thread, clock.carried);
     for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
         let key = tickets[slot].key;
         if key != NONE {

@@ -52,18 +52,18 @@ fn faded_triples(triples: vec4u, kept: f32, draw: f32) -> vec4u {
 
 /// 4.9, and 4.10 for memories.
 fn after_recalling(me: Agent, weights: Weights, seconds: f32) -> Mind {
-    let all = memories_of(me.index);
-    if !any((all.firsts.low | all.firsts.high | all.seconds.low | all.seconds.high) != vec4u()) {
-        return me.mind;
-    }
+    let recalled = overall_memory(me.index) * (min(weights.memory, 1.0) * me.mind.affective_experience);
     let kept = 1.0 - share_in(seconds, weights.memory_reg * regulation_of(me.mind));
     let draw = 0.999 * uniform_draw(clock.tick / (THINK_TICKS * SLOW_THINKS) * 0x9e3779b9u);
-    set_memories(me.index, Memories(
-        Eight(faded_triples(all.firsts.low, kept, draw), faded_triples(all.firsts.high, kept, draw)),
-        Eight(faded_triples(all.seconds.low, kept, draw), faded_triples(all.seconds.high, kept, draw)),
-    ));
+    let memories = &ties[everyone() + me.index];
+    for (var half = 0u; half < at_runtime(2u); half++) {
+        let four = array(memories.ids[half], memories.records[half]);
+        if any((four[0] | four[1]) != vec4u()) {
+            memories.ids[half] = faded_triples(four[0], kept, draw);
+            memories.records[half] = faded_triples(four[1], kept, draw);
+        }
+    }
     let mood = slow_mood_of(me.mind);
-    let recalled = overall_memory(all) * (min(weights.memory, 1.0) * me.mind.affective_experience);
     return with_slow_mood(me.mind, mood + excess(recalled, mood) * share_in(seconds, BROODING));
 }
 

@@ -31,22 +31,25 @@ fn serve(copy: u32, spot: u32, record: u32) {
     set_common_word(record + RECORD_CHANGED, 0u);
 }
 
-/// `flags_at` is the word that remembers which conditions held.
-fn happen(event: u32, me: Agent, it: Subject, flags_at: u32) {
+/// `flags_at` is the word that remembers which conditions held. Gives whether the event happened.
+fn happen(event: u32, me: Agent, it: Subject, flags_at: u32) -> bool {
     let rule = rules.events[event];
+    var happens = false;
     if is_due(rule, 1u) {
         let key = stream_key(me.key, STREAM_OUTCOME, clock.tick);
         let verdict = event_holds(event, me, it, key);
         let flags = common_word(flags_at);
         set_common_word(flags_at, with_flag(flags, rule, verdict.holds));
         var fault = verdict.fault;
-        if verdict.holds && (flags & rule.flag) == 0u {
+        happens = verdict.holds && (flags & rule.flag) == 0u;
+        if happens {
             fault |= event_outcome(event, me, it, key).fault;
         }
         if fault {
             add_to_tally(event_counter(event), index_of(me.copy, 0u), NONE);
         }
     }
+    return happens;
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -87,8 +90,9 @@ fn tend_world(thread: Thread) {
     show_totals(copy);
     for (var event = 0u; event < config.events; event++) {
         if rules.events[event].scene.on == ON_WORLD {
-            happen(event, nobody_in(copy, 0u), somewhere(0u, 0.0), world_record(copy) + WORLD_FLAGS);
-            show_totals(copy);
+            if happen(event, nobody_in(copy, 0u), somewhere(0u, 0.0), world_record(copy) + WORLD_FLAGS) {
+                show_totals(copy);
+            }
         }
     }
 }

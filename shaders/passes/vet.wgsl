@@ -1,22 +1,5 @@
-// Watches each agent's choices for dithering, and every two seconds looks it over for being stuck, in a crush, or
-// pinned at an extreme of mood. Nothing in the simulation reads what this writes.
-// Reads: bodies, minds, the thinker's choice. Writes: the agent's own vigil, and tallies.
-
-struct Vigil {
-    /// A byte each: the checks in a row that have found its pleasantness, energy and dominance at an extreme, and it in a crush.
-    spells: u32,
-    /// The lowest byte is how many actions in a row it has left for others. Above it is a bit for each trouble that it
-    /// has been counted for, since each agent counts once. The upper half is the round of thinks of its last choice.
-    marks: u32,
-}
-
-@group(0) @binding(14) var<storage, read_write> vigils: array<Vigil>;
-
-const SWITCH_RUN = 0xffu;
-/// And the next three, in the order of `spells`.
-const MARK_SPELL = 0x100u;
-const MARK_STUCK = 0x1000u;
-const MARK_DITHERED = 0x2000u;
+// Every two seconds, looks each agent over for being stuck, in a crush, or pinned at an extreme of mood.
+// Builds on: vigils. Reads: bodies, minds. Writes: the agent's own vigil, and tallies.
 
 /// In metres: density is counted in a circle this wide. Troubles this far apart have examples of their own.
 const CRUSH_RADIUS = 1.0;
@@ -55,21 +38,6 @@ fn counter_of(trouble: u32, mind: Mind) -> u32 {
     return select(action_counter(mind.action, STUCK), CRUSHED, trouble == 3u);
 }
 
-/// To leave several actions in a row for others, soon and of its own accord, is to dither.
-fn watch_switch(slot: u32, index: u32) {
-    let mind = load_mind(index);
-    let before = vigils[index].marks;
-    let round = (clock.tick / THINK_TICKS) << 16u;
-    let is_soon = (round - (before & 0xffff0000u)) >> 16u <= rules.vigil.soon;
-    let switches = is_soon && mind.action != NO_ACTION && mind.reaction == 0u && mind.order == 0u;
-    let run = select(0u, min((before & SWITCH_RUN) + 1u, SWITCH_RUN), switches);
-    let dithers = run >= rules.vigil.switches;
-    vigils[index].marks = round | (before & 0xff00u) | run | select(0u, MARK_DITHERED, dithers);
-    if dithers && (before & MARK_DITHERED) == 0u {
-        tally(action_counter(mind.action, DITHERED), index, slot);
-    }
-}
-
 fn look_over(slot: u32, index: u32) {
     let position = bodies[slot].position;
     let mind = load_mind(index);
@@ -101,14 +69,5 @@ fn vet(thread: Thread) {
     let n = thread_index(thread);
     if n < due.count {
         look_over(slot_of_thinker(n), index_of_thinker(n));
-    }
-}
-
-/// Runs over those who have had a choice.
-@compute @workgroup_size(WORKGROUP)
-fn vet_choices(thread: Thread) {
-    let n = shortlisted(CHOOSERS, thread_index(thread));
-    if n != NONE && due.thinkers[n].note.x != NO_ACTION {
-        watch_switch(slot_of_thinker(n), index_of_thinker(n));
     }
 }

@@ -42,7 +42,7 @@ fn find_bodies(thread: Thread) {
 
 /// Its id under eight bits of nearness, or 0 if it is not within the radius.
 fn nearness_of(slot: u32) -> u32 {
-    let away = distance(moved[slot].position, query.centre) / query.radius;
+    let away = distance(moved[slot].position, query.centre) / max(query.radius, 1e-6);
     let bid = ((255u - u32(254.0 * min(away, 1.0))) << 24u) | moved[slot].id;
     return select(0u, bid, away <= 1.0 && is_present_in(slot, query.copy));
 }

@@ -77,7 +77,7 @@ fn paint_mouth(skin: vec3f, at: vec2f, face: Features) -> vec3f {
 fn paint_face(skin: vec3f, point: vec2f, gaze: vec2f, face: Features) -> vec3f {
     let at = point - vec2f(0.1, 0.04) * gaze;
     let mirror = vec2f(select(-1.0, 1.0, at.x > 0.0), 1.0);
-    let blush = max(face.flush, 0.0) * smoothstep(0.24, 0.06, distance(at * mirror, vec2f(0.62, 0.27)));
+    let blush = max(face.flush, 0.0) * (1.0 - smoothstep(0.06, 0.24, distance(at * mirror, vec2f(0.62, 0.27))));
     let tinted = mix(mix(skin, BLUSH, blush), PALLOR, max(-face.flush, 0.0) * (1.0 - smoothstep(-0.9, 0.4, at.y)));
     let look = clamp(gaze + 1.3 * face.glance, vec2f(-1.3), vec2f(1.3));
     let colour = paint_eye(tinted, at * mirror - vec2f(0.36, -0.05), look * mirror, face);

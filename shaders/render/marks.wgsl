@@ -33,7 +33,7 @@ fn paint_mark(mark: Outline) -> @location(0) vec4f {
     let past = abs(mark.at) - mark.shape.xy + mark.shape.z;
     let edge = length(max(past, vec2f())) + min(max(past.x, past.y), 0.0) - mark.shape.z;
     let half_icon = min(0.62 * min(mark.shape.x, mark.shape.y), LARGEST_ICON / view.pixel);
-    let ink = icon_ink(mark.icon, mark.at / half_icon, 2.0 * half_icon) * saturate(half_icon / 3.0 - 1.0);
+    let ink = icon_ink(mark.icon, mark.at / max(half_icon, 1e-6), 2.0 * half_icon) * saturate(half_icon / 3.0 - 1.0);
     let strength = saturate(0.5 - edge) * min(1.0, mark.colour.a + 0.25 * max(saturate(edge + 2.0), ink));
     return vec4f(mark.colour.rgb, 1.0) * strength * mark.shape.w;
 }

@@ -72,7 +72,7 @@ fn reading_of(shade: Shade, slot: u32) -> Reading {
         let emotion = emotion_of(load_mind(index));
         return chief_of(bright(emotion), dark(emotion));
     }
-    return Reading(saturate((value - shade.low) / (shade.high - shade.low)), known);
+    return Reading(saturate((value - shade.low) / select(shade.high - shade.low, 1.0, shade.high == shade.low)), known);
 }
 
 fn colour_on(scale: texture_2d<f32>, at: vec2f) -> vec3f {

@@ -46,7 +46,7 @@ fn appraised(me: Agent, weights: Weights, event: Feeling, source: u32) -> Feelin
     let taken = (bright(coloured) * kinder - dark(coloured) * (1.0 / kinder)) * harder;
 
     // 4.4: and so does all that it has lived through.
-    let past = overall_memory(memories_of(me.index)) * (strength * weights.memory * mind.affective_experience);
+    let past = overall_memory(me.index) * (strength * weights.memory * mind.affective_experience);
     return (taken + past) * weights.event_receive;
 }
 

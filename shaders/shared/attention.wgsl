@@ -17,7 +17,7 @@ fn set_impressions(index: u32, impressions: Eight) {
 }
 
 fn impression_on(me: Agent, id: u32) -> u32 {
-    return word_for(impressions_of(me.index), ties[me.index], id);
+    return word_in(impressions_of(me.index), slots_of(me.index, id));
 }
 
 fn unshared_with(me: Agent, id: u32) -> f32 {
@@ -53,8 +53,8 @@ fn noticed_agents(index: u32) -> Eight {
     let impressions = impressions_of(index);
     var ids = NO_KEYS;
     var rest = Eight(
-        select(vec4u(NONE), ties[index].low_ids - 1u, (impressions.low & vec4u(NOTICED)) != vec4u()),
-        select(vec4u(NONE), ties[index].high_ids - 1u, (impressions.high & vec4u(NOTICED)) != vec4u()),
+        select(vec4u(NONE), ties[index].ids[0] - 1u, (impressions.low & vec4u(NOTICED)) != vec4u()),
+        select(vec4u(NONE), ties[index].ids[1] - 1u, (impressions.high & vec4u(NOTICED)) != vec4u()),
     );
     for (var slot = 0u; slot < 8u; slot++) {
         ids = with_key(ids, rest.low.x);

@@ -22,9 +22,30 @@ struct Share {
     end: u32,
 }
 
+fn share_by(thread: Thread, count: u32, each: u32) -> Share {
+    let start = group_index(thread.group, thread.groups) * WORKGROUP * each;
+    return Share(start + thread.local.x, min(start + WORKGROUP * each, count));
+}
+
+/// For a kernel that sums up its slots, and so gains by taking several on any adapter.
 fn share_of(thread: Thread, count: u32) -> Share {
-    let start = group_index(thread.group, thread.groups) * WORKGROUP * BODY_SHARE;
-    return Share(start + thread.local.x, min(start + WORKGROUP * BODY_SHARE, count));
+    return share_by(thread, count, BODY_SHARE);
+}
+
+/// For a kernel that does little for each slot. A thread takes one on a GPU, and several where threads are dear.
+fn light_share_of(thread: Thread, count: u32) -> Share {
+    return share_by(thread, count, LIGHT_SHARE);
+}
+
+/// `a / b`, and exact if that is a whole number. A GPU's division may be a few bits out, so that `floor` of it is one out.
+fn quotient(a: f32, b: f32) -> f32 {
+    let near = a / b;
+    return select(near, round(near), round(near) * b == a);
+}
+
+/// Hides a constant from the compiler. A loop that runs up to it is compiled once, and not once for each turn.
+fn at_runtime(count: u32) -> u32 {
+    return count + config.zero;
 }
 
 /// Stirs a value into a key. The multipliers are those of Wellons's public-domain `lowbias32`.

@@ -51,9 +51,17 @@ fn outcome_key(me: Agent) -> u32 {
     return stream_key(me.key, STREAM_OUTCOME, clock.tick);
 }
 
-fn checked(verdict: Verdict, me: Agent) -> bool {
-    if verdict.fault {
+/// How many of its action's formulas have been undefined for this thread's agent.
+var<private> faults: u32;
+
+/// The kernel calls `tally_faults` once it is done with the agent, so that the code for that is there only once.
+fn checked(verdict: Verdict) -> bool {
+    faults += u32(verdict.fault);
+    return verdict.holds;
+}
+
+fn tally_faults(me: Agent) {
+    for (; faults > 0u; faults--) {
         tally_for(me, action_counter(me.mind.action, FAULTS));
     }
-    return verdict.holds;
 }

@@ -20,7 +20,7 @@ fn attitude_word(index: u32, id: u32) -> u32 {
         return TO_ACTORS_WORD + 2u * (actor - 1u);
     }
     if HAS_ATTITUDES_TO_TIES {
-        let slots = slots_of(ties[index], id);
+        let slots = slots_of(index, id);
         return select(TO_TIES_WORD + 2u * firstTrailingBit(slots), NONE, slots == 0u);
     }
     return NONE;
@@ -45,12 +45,9 @@ fn amount_in(attitude: Stimuli, kind: u32) -> f32 {
     return dot(attitude.amounts, vec4f(attitude.kinds == vec4u(kind)));
 }
 
-/// `stays` is 1 for each slot that keeps its tie.
-fn forget_attitudes(index: u32, stays: Eight) {
-    var kept = array(stays.low.xxyy, stays.low.zzww, stays.high.xxyy, stays.high.zzww);
-    for (var n = 0u; n < 4u; n++) {
-        set_mind_four(index, TO_TIES_WORD + 4u * n, mind_four(index, TO_TIES_WORD + 4u * n) * kept[n]);
-    }
+fn forget_attitude(index: u32, slot: u32) {
+    set_mind_word(index, TO_TIES_WORD + 2u * slot, 0u);
+    set_mind_word(index, TO_TIES_WORD + 2u * slot + 1u, 0u);
 }
 
 /// `share` is the positive group's, of all the weight.

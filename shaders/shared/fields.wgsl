@@ -1,4 +1,4 @@
-// Direction fields: a byte for each cell of a window of the map (see `src/world/march.rs`).
+// Direction fields: a byte for each cell of a window of the map (see `src/world/march/`).
 
 @group(0) @binding(5) var<storage, read> fields: array<u32>;
 

@@ -16,8 +16,8 @@ fn checked_multiply(a: f32, b: f32) -> Checked {
 
 fn checked_divide(a: f32, b: f32) -> Checked {
     let by_zero = abs(b) < 1.0 / LARGEST;
-    let quotient = bounded(select(a, 0.0, by_zero) / select(b, 1.0, by_zero));
-    return Checked(quotient.value, quotient.fault | by_zero);
+    let ratio = bounded(quotient(select(a, 0.0, by_zero), select(b, 1.0, by_zero)));
+    return Checked(ratio.value, ratio.fault | by_zero);
 }
 
 fn checked_lerp(a: f32, b: f32, t: f32) -> Checked {
@@ -26,12 +26,12 @@ fn checked_lerp(a: f32, b: f32, t: f32) -> Checked {
 
 /// Takes the sign of `b`.
 fn checked_mod(a: f32, b: f32) -> Checked {
-    let quotient = checked_divide(a, b);
-    // A GPU's division may be a few bits out, which at a whole multiple is a whole `b` out here.
-    var rest = (a - b * floor(quotient.value)) * sign(b);
+    let ratio = checked_divide(a, b);
+    // A GPU's division may be a few bits out, which near a whole multiple is a whole `b` out here.
+    var rest = (a - b * floor(ratio.value)) * sign(b);
     rest += select(0.0, abs(b), rest < 0.0);
     rest -= select(0.0, abs(b), rest >= abs(b));
-    return Checked(select(clamp(rest, 0.0, abs(b)) * sign(b), 0.0, quotient.fault), quotient.fault);
+    return Checked(select(clamp(rest, 0.0, abs(b)) * sign(b), 0.0, ratio.fault), ratio.fault);
 }
 
 fn checked_sqrt(a: f32) -> Checked {

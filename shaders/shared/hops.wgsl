@@ -1,4 +1,4 @@
-// Looks up the next region on the way to any other. `src/world/hops.rs` explains the tables.
+// Looks up the next region on the way to any other. `src/world/hops/` explains the tables.
 
 @group(0) @binding(20) var<storage, read> hops: array<u32>;
 

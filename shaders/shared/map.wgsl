@@ -113,7 +113,8 @@ struct Wall {
 }
 
 fn wall_at(position: vec2f) -> Wall {
-    let scaled = clamp(position, vec2f(0.0), config.size * 0.9999999) / config.quad;
+    // Short of the far edge by more than a GPU's division can be out.
+    let scaled = clamp(position, vec2f(0.0), config.size * 0.999999) / config.quad;
     let quad = vec2u(whole(floor(scaled)));
     let tile = quad / WALL_TILE;
     let within = quad % WALL_TILE;

@@ -43,16 +43,17 @@ fn perception_after(mind: Mind, perception: f32, value: f32) -> f32 {
     return perception + room * (value + skew);
 }
 
-/// Makes a tie to a stranger, if there is room for one.
-fn reappraise(me: Agent, held: Ties, id: u32, value: f32) -> Ties {
-    var changed = held;
+/// Makes a tie to a stranger, if there is room for one. Gives the tie's slots.
+fn reappraise(me: Agent, id: u32, value: f32) -> u32 {
+    var slots = slots_of(me.index, id);
     // With attention, it is a look that makes a tie.
-    if !ATTENDS && tie_record(held, id) == 0u {
-        changed = with_stranger(held, id);
+    if !ATTENDS && slots == 0u {
+        slots = admit_stranger(me.index, id);
+        if slots == 0u {
+            add_to_tally(OVERFLOW_TIES, me.index, me.slot);
+        }
     }
-    let record = tie_record(changed, id);
-    if !ATTENDS && record == 0u {
-        add_to_tally(OVERFLOW_TIES, me.index, me.slot);
-    }
-    return with_perception(changed, id, perception_bits(perception_after(me.mind, perception_in(record), value)));
+    let perception = perception_in(record_in(me.index, slots));
+    set_perception(me.index, slots, perception_bits(perception_after(me.mind, perception, value)));
+    return slots;
 }

@@ -9,7 +9,7 @@ struct Party {
 
 fn party_on(me: Agent, action: u32) -> Party {
     var party = Party(0u, NONE, NONE);
-    var mates = tied_in(ties[me.index], rules.actions[action].ties);
+    var mates = tied_in(me.index, rules.actions[action].ties);
     for (; mates.low.x != NONE; mates = without_first(mates)) {
         let mate = load_mind(index_of(me.copy, mates.low.x));
         if mate.action == action {
@@ -22,13 +22,13 @@ fn party_on(me: Agent, action: u32) -> Party {
 }
 
 /// In seconds. Refusals are forgotten at the end of each such span.
-const GRUDGE = 30.0;
+const GRUDGE = 30u;
 /// `spurned` is the number of the span, above a bit for each refuser. Now and then two share a bit.
 const REFUSERS = 27u;
 
 fn spurned_now(mind: Mind) -> u32 {
-    let span = u32(now() / GRUDGE) << REFUSERS;
-    return select(span, mind.spurned, (mind.spurned ^ span) >> REFUSERS == 0u);
+    let span = (u32(now()) / GRUDGE) << REFUSERS;
+    return select(span, mind.spurned, ((mind.spurned ^ span) >> REFUSERS) == 0u);
 }
 
 fn refuser_bit(id: u32) -> u32 {

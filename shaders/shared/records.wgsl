@@ -96,7 +96,8 @@ struct Config {
     hearings_at: u32,
     shortlists_at: u32,
     shortlist_words: u32,
-    spare: u32,
+    /// See `at_runtime`.
+    zero: u32,
     histograms_at: u32,
     claims_at: u32,
     claims_each: u32,
@@ -394,7 +395,7 @@ struct Rules {
 
 @group(0) @binding(0) var<uniform> config: Config;
 @group(0) @binding(1) var<uniform> clock: Clock;
-@group(0) @binding(2) var<uniform> rules: Rules;
+// Binding 2 is `rules`, in the address space that the tuning chooses.
 
 /// The agent's place in the buffers that are in id order.
 fn index_of(copy: u32, id: u32) -> u32 {
@@ -406,9 +407,11 @@ fn everyone() -> u32 {
     return index_of(config.copies, 0u);
 }
 
-/// Where its mind is kept. Those that think in one tick lie side by side.
-fn row_of(index: u32) -> u32 {
-    return index % THINK_TICKS * ((everyone() + THINK_TICKS - 1u) / THINK_TICKS) + index / THINK_TICKS;
+/// Where one of the `fours` vectors of a mind is kept. The rows of those that think in one tick lie side by side.
+fn four_at(index: u32, four: u32, fours: u32) -> u32 {
+    let thinkers = (everyone() + THINK_TICKS - 1u) / THINK_TICKS;
+    let row = index % THINK_TICKS * thinkers + index / THINK_TICKS;
+    return select(row * fours + four, four * thinkers * THINK_TICKS + row, MINDS_IN_PLANES);
 }
 
 /// The most agents of one copy that think in a tick.
@@ -436,7 +439,7 @@ fn now() -> f32 {
 }
 
 fn hour_of_day() -> f32 {
-    return 24.0 * f32((clock.tick + config.day_starts) % config.day) / f32(config.day);
+    return quotient(24.0 * f32((clock.tick + config.day_starts) % config.day), f32(config.day));
 }
 
 fn day_number() -> f32 {

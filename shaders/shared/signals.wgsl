@@ -1,4 +1,4 @@
-// What an agent has heard. It keeps the newest signal of each kind, in three words of its mind.
+// What an agent has heard. It keeps the newest signal of each kind, in three words of a vector of its own.
 //
 // With emotions these are its queue of events (BASIC, 5.1), and each has a fourth word: its entry. As every kind
 // has a place of its own, an event can only ever give way to a newer one that is just as urgent.
@@ -18,9 +18,8 @@ fn signal_from(me: Agent, subject: f32) -> Signal {
 }
 
 fn signal_held(index: u32, kind: u32) -> Signal {
-    let word = rules.signals[kind].word;
-    let reals = bitcast<vec2f>(vec2u(mind_word(index, word), mind_word(index, word + 1u)));
-    return Signal(reals.x, reals.y, mind_word(index, word + 2u), 0u);
+    let words = mind_four(index, rules.signals[kind].word);
+    return Signal(bitcast<f32>(words.x), bitcast<f32>(words.y), words.z, 0u);
 }
 
 fn is_news_to(index: u32, kind: u32, signal: Signal) -> bool {
@@ -40,16 +39,14 @@ fn is_in_view(index: u32, kind: u32, way: vec2f) -> bool {
 /// `teller` is an id, or NONE.
 fn keep_signal(index: u32, kind: u32, signal: Signal, teller: u32) {
     write_diary(index, DIARY_HEARD, kind, teller);
-    let word = rules.signals[kind].word;
-    set_mind_word(index, word, bitcast<u32>(signal.subject));
-    set_mind_word(index, word + 1u, bitcast<u32>(signal.time));
-    set_mind_word(index, word + 2u, signal.place);
+    var entry = 0u;
     if FEELS {
         if entry_of(index, kind).state != DEALT_WITH {
             tally(OVERFLOW_QUEUE, index, NONE);
         }
-        set_entry(index, kind, Entry(UNREAD, signal.chain, clock.tick));
+        entry = pack_entry(Entry(UNREAD, signal.chain, clock.tick));
     }
+    set_mind_four(index, rules.signals[kind].word, vec4u(bitcast<vec2u>(vec2f(signal.subject, signal.time)), signal.place, entry));
 }
 
 const DEALT_WITH = 0u;
@@ -69,8 +66,12 @@ fn entry_of(index: u32, kind: u32) -> Entry {
     return Entry(word & 3u, (word >> 2u) & 15u, word >> CAME_SHIFT);
 }
 
+fn pack_entry(entry: Entry) -> u32 {
+    return entry.state | (entry.chain << 2u) | (entry.came << CAME_SHIFT);
+}
+
 fn set_entry(index: u32, kind: u32, entry: Entry) {
-    set_mind_word(index, rules.signals[kind].word + 3u, entry.state | (entry.chain << 2u) | (entry.came << CAME_SHIFT));
+    set_mind_word(index, rules.signals[kind].word + 3u, pack_entry(entry));
 }
 
 fn close_entry(index: u32, kind: u32) {

@@ -16,7 +16,7 @@ fn with_entry(attitude: Stimuli, kind: u32, amount: f32, index: u32) -> Stimuli 
 
 fn change_attitude(index: u32, source: u32, stimuli: Stimuli, rate: f32) {
     if HAS_ATTITUDES_TO_TIES && !ATTENDS && attitude_word(index, source) == NONE {
-        store_ties(index, with_stranger(ties[index], source));
+        admit_stranger(index, source);
     }
     let word = attitude_word(index, source);
     if word == NONE {

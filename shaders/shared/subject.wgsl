@@ -35,12 +35,21 @@ fn perception_of(record: u32) -> f32 {
     return perception_in(select(NEUTRAL, record, record != 0u));
 }
 
-/// It is where it was at its own last think.
+/// Without what the agent knows of it. It is where it was at its own last think.
+fn whereabouts_of(me: Agent, id: u32) -> Subject {
+    var it = somewhere(id, 0.0);
+    it.index = index_of(me.copy, id);
+    it.distance = distance(me.position, published_position(it.index));
+    return it;
+}
+
 fn agent_subject(me: Agent, id: u32) -> Subject {
-    let index = index_of(me.copy, id);
-    let record = tie_record(ties[me.index], id);
-    let away = distance(me.position, published_position(index));
-    return Subject(id, away, index, published(index).status, perception_of(record), record != 0u, false, 0u, false);
+    var it = whereabouts_of(me, id);
+    let record = tie_record(me.index, id);
+    it.status = published(it.index).status;
+    it.perception = perception_of(record);
+    it.known = record != 0u;
+    return it;
 }
 
 /// The nth of those that a thinker has just seen.

@@ -14,7 +14,7 @@ fn trace_of(index: u32) -> u32 {
 }
 
 fn trace_row(trace: u32, row: u32, words: vec4u, last: u32) {
-    for (var n = 0u; n < TRACE_ROW; n++) {
+    for (var n = 0u; n < at_runtime(TRACE_ROW); n++) {
         set_common_word(trace + row * TRACE_ROW + n, select(words[n % 4u], last, n == 4u));
     }
 }

@@ -2,16 +2,17 @@
 
 use std::path::Path;
 
+use super::Bench;
 use crate::{
     error::{Error, Result},
     gpu::Gpu,
     layout::{
-        Plan,
+        Plan, Tuning,
         constants::{SORT_HEIGHT, SORT_WIDTH},
     },
     passes::Schedule,
     scenario::{BUILT_IN, MAX_AGENTS, Overrides, Scenario},
-    sim::Simulation,
+    sim::{Launch, Simulation},
 };
 
 /// With what each is for.
@@ -61,7 +62,7 @@ impl Case {
     }
 
     /// With about so many agents over all copies.
-    fn scenario(&self, agents: Option<u64>, overrides: &Overrides) -> Result<Scenario> {
+    pub fn scenario(&self, agents: Option<u64>, overrides: &Overrides) -> Result<Scenario> {
         let name = if self.work == Work::Frames { "town" } else { &self.name };
         match (self.work, agents) {
             (Work::Circles, _) => circles(agents.unwrap_or(1)),
@@ -77,9 +78,10 @@ impl Case {
         }
     }
 
-    pub(super) fn begin(&self, gpu: Gpu, agents: u64, overrides: &Overrides) -> Result<Simulation> {
+    pub(super) fn begin(&self, bench: &Bench, agents: u64, tuning: Option<Tuning>) -> Result<Simulation> {
         let schedule = if self.work == Work::Circles { Schedule::of_circles } else { Schedule::of };
-        Simulation::scheduled(gpu, &self.scenario(Some(agents), overrides)?, None, schedule)
+        let launch = Launch { tuning, schedule, progress: bench.progress.clone(), ..Launch::default() };
+        launch.begin(bench.gpu.clone(), &self.scenario(Some(agents), &bench.overrides)?)
     }
 
     /// Until the crowd has mixed, unless `--seconds` says.
@@ -93,10 +95,12 @@ impl Case {
     }
 
     /// As far as the agents' own buffers go, to a hundredth. The map may hold fewer.
-    pub(super) fn most_agents(&self, gpu: &Gpu, overrides: &Overrides) -> u64 {
+    pub fn most_agents(&self, gpu: &Gpu, overrides: &Overrides) -> u64 {
         let fits = |agents| {
             let scenario = self.scenario(Some(agents), overrides);
-            scenario.is_ok_and(|scenario| Plan::new(&scenario).check_fit(&scenario, gpu.buffer_limit(), "").is_ok())
+            scenario.is_ok_and(|scenario| {
+                Plan::new(&scenario, Tuning::FOR_HARDWARE).check_fit(&scenario, gpu.buffer_limit(), "").is_ok()
+            })
         };
         let (mut most, mut too_many) = (1, MAX_AGENTS + 1);
         while too_many - most > 1 + most / 100 {

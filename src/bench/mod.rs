@@ -6,6 +6,7 @@ pub(crate) mod frames;
 mod record;
 mod table;
 mod traffic;
+mod tune;
 
 use std::time::Instant;
 
@@ -15,10 +16,13 @@ use frames::Frames;
 pub(crate) use record::{Earlier, Measurement, Record};
 use record::{Pass, Times};
 pub(crate) use table::{HEADER, write_page};
+pub(crate) use traffic::COPY;
+pub(crate) use tune::Trial;
 
 use crate::{
     error::{ErrorKind, Result},
     gpu::Gpu,
+    progress::Progress,
     scenario::Overrides,
     sim::{Profile, Simulation},
 };
@@ -36,21 +40,23 @@ pub(crate) struct Bench {
     pub overrides: Overrides,
     /// In bytes a second, read and written together.
     pub bandwidth: f64,
+    pub progress: Progress,
 }
 
 impl Bench {
     pub fn new(gpu: Gpu, overrides: Overrides) -> Result<Self> {
-        Ok(Self { bandwidth: traffic::copy_bandwidth(&gpu)?, gpu, overrides })
+        Ok(Self { bandwidth: traffic::copy_bandwidth(&gpu)?, gpu, overrides, progress: Progress::default() })
     }
 
     pub fn measure(&self, case: &Case, agents: u64) -> Result<Measurement> {
         let began = Instant::now();
-        let mut simulation = case.begin(self.gpu.clone(), agents, &self.overrides)?;
-        // A software adapter compiles each kernel as it first runs.
+        let mut simulation = case.begin(self, agents, None)?;
+        let _measuring = self.progress.begin("measuring", 0);
         simulation.step(1)?;
         let startup_ms = milliseconds(began);
         simulation.step(case.warm_up_ticks(&simulation.scenario, &self.overrides).saturating_sub(1))?;
         let warm_up_ticks = simulation.ticks();
+        let mut pipelined_ms = None;
         let (tick_ms, passes, on_gpu, dispatches, check) = if case.work == Work::Frames {
             let mut frames = Frames::new(&simulation, [1920, 1080])?;
             frames.draw(&simulation, None)?;
@@ -60,6 +66,9 @@ impl Bench {
             (times, passes.map(|(name, ms)| self.pass(name, ms, None)).into(), false, None, check)
         } else {
             let times = time(|| simulation.step(1))?;
+            let began = Instant::now();
+            simulation.step(PROFILED_TICKS)?;
+            pipelined_ms = Some(milliseconds(began) / f64::from(PROFILED_TICKS));
             let (passes, on_gpu) = self.profile(&mut simulation)?;
             let check = if case.work == Work::Circles {
                 checks::of_circles(&mut simulation)
@@ -73,6 +82,7 @@ impl Bench {
             agents: simulation.scenario.agents(),
             ns_per_agent: tick_ms.mean * 1e6 / simulation.scenario.agents().max(1) as f64,
             tick_ms,
+            pipelined_ms,
             clock: if on_gpu { "gpu" } else { "wall" },
             bytes_moved: passes.iter().map(|pass| pass.bytes).sum(),
             passes,

@@ -9,6 +9,7 @@ use crate::{
     error::{Error, Result, Source},
     files::write_whole,
     gpu::Adapter,
+    layout::Tuning,
 };
 
 const FORMAT: u32 = 1;
@@ -20,6 +21,7 @@ pub(crate) struct Record {
     /// Whether this madding was built with `--release`.
     optimised: bool,
     pub adapter: Adapter,
+    pub tuning: Tuning,
     pub copy_bytes_per_second: f64,
     /// The options that changed the scenarios.
     options: Vec<String>,
@@ -33,6 +35,8 @@ pub(crate) struct Measurement {
     pub name: String,
     pub agents: u64,
     pub tick_ms: Times,
+    /// The mean of ticks that are submitted with no wait between them, as `madding run` does it.
+    pub pipelined_ms: Option<f64>,
     pub ns_per_agent: f64,
     /// What the passes are timed by: `gpu` or `wall`.
     pub clock: &'static str,
@@ -101,6 +105,7 @@ impl Record {
             version: env!("CARGO_PKG_VERSION"),
             optimised: !cfg!(debug_assertions),
             adapter: bench.gpu.adapter.clone(),
+            tuning: Tuning::for_gpu(&bench.gpu),
             copy_bytes_per_second: bench.bandwidth,
             options: bench.overrides.arguments(),
             budget_ms,

@@ -11,7 +11,8 @@ use crate::{
     text::{bytes, thousands},
 };
 
-pub(crate) const HEADER: &str = "case          agents   ms a tick       p99  noise  ns an agent  start-up  check";
+pub(crate) const HEADER: &str =
+    "case          agents   ms a tick       p99  noise  pipelined  ns an agent  start-up  check";
 
 impl Measurement {
     /// A line under `HEADER`.
@@ -19,12 +20,13 @@ impl Measurement {
         let (times, figures) = (&self.tick_ms, &self.check.figures);
         let speed = figures.get("speed").map(|speed| format!(", {speed:.2} m/s")).unwrap_or_default();
         format!(
-            "{:9} {:>10} {:11.3} {:9.3} {:5.0}% {:12.1} {:7.2} s  {}: {:.0} neighbours{speed}",
+            "{:9} {:>10} {:11.3} {:9.3} {:5.0}% {:>10} {:12.1} {:7.2} s  {}: {:.0} neighbours{speed}",
             self.name,
             thousands(self.agents),
             times.median,
             times.p99,
             100.0 * times.noise,
+            self.pipelined_ms.map(|ms| format!("{ms:.3}")).unwrap_or_default(),
             self.ns_per_agent,
             self.startup_ms / 1000.0,
             if self.check.ok { "ok" } else { "FAILED" },

@@ -12,6 +12,8 @@ use crate::{
     sim::{SAMPLE, Simulation},
 };
 
+pub(crate) const COPY: &str = include_str!("../../shaders/bench/copy.wgsl");
+
 /// In bytes a second, read and written together: the best of several copies by a shader.
 pub(super) fn copy_bandwidth(gpu: &Gpu) -> Result<f64> {
     /// More than any cache, and what one workgroup copies.
@@ -19,7 +21,7 @@ pub(super) fn copy_bandwidth(gpu: &Gpu) -> Result<f64> {
     const BLOCK: u64 = 16 * 16 * 64;
     let size = SIZE.min(gpu.buffer_limit()) / BLOCK * BLOCK;
     let [source, copy] = ["source", "copy"].map(|name| gpu.buffer(name, size, wgpu::BufferUsages::empty()));
-    let program = Program::new(gpu, "copy_all", include_str!("../../shaders/bench/copy.wgsl"))?;
+    let program = Program::of(gpu, "copy_all", COPY)?;
     let resources = |name: &str| Some(if name == "source" { &source } else { &copy }.as_entire_binding());
     let kernels = [program.kernel(gpu, "copy_all", (size / BLOCK) as u32, &resources)?];
     let timings: Vec<Timing> = (0..5).map(|_| gpu.time(&kernels)).collect::<Result<_>>()?;
@@ -45,10 +47,10 @@ pub(super) fn bytes_of(kernel: &str, simulation: &Simulation) -> u64 {
     let choosers = thinkers * u64::from(choosing) / u64::from(scenario.agents_per_copy().max(1));
     let per_second = |bytes: u64| bytes / u64::from(scenario.ticks_in(1.0));
     match kernel {
-        "clear_counts" | "reduce_blocks" => 4 * keys,
+        "reduce_blocks" => 4 * keys,
         "scan_blocks" => 8 * keys,
         "count_cells" => agents * (8 + 8 + ticket),
-        "list_ids" => agents * (ticket + 4 + 4 + 4),
+        "list_ids" => agents * (ticket + 4 + 4 + 4 + 4),
         "place_bodies" => agents * (ticket + 8 + 4 + 2 * body) + 4 * thinkers,
         "move_bodies" => agents * 2 * body,
         "move_circles" => agents * (16 + 32),

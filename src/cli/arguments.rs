@@ -11,7 +11,7 @@ use crate::{
     render::{Framing, Studio},
     report::Trajectory,
     scenario::{MAX_SECONDS, Overrides, Scenario},
-    sim::{Simulation, Snapshot, Start},
+    sim::{Launch, Simulation, Snapshot, Start},
     sweep::Axis,
 };
 
@@ -137,6 +137,9 @@ pub(super) struct Bench {
     /// Measure what this earlier `--json` file has, and exit with 1 for a slowdown beyond the noise
     #[arg(long, value_name = "FILE")]
     pub compare: Option<PathBuf>,
+    /// Time each tuning switch on CASE (`town` if none is named), and keep the best for this adapter
+    #[arg(long, conflicts_with_all = ["budget_ms", "compare", "json", "html", "patience"])]
+    pub tune: bool,
 }
 
 #[derive(Args)]
@@ -260,8 +263,9 @@ impl Outset {
     }
 
     pub fn begin(&self, start: &Start, batch: Option<u32>) -> Result<Simulation> {
-        let _bar = super::progress_bar(1, "building the world");
-        start.begin(Gpu::open(self.choice.adapter.as_deref(), None)?, batch)
+        let launch = Launch { batch, ..Launch::default() };
+        let _spinner = super::spinner(&launch.progress);
+        start.begin(Gpu::open(self.choice.adapter.as_deref(), None)?, &launch)
     }
 }
 
@@ -282,7 +286,7 @@ pub(super) struct Choice {
     /// Run this many independent worlds at once
     #[arg(long, value_name = "C", allow_negative_numbers = true)]
     copies: Option<u64>,
-    /// Use this map instead: Tiled TMX or JSON, PNG, WKT, Moving AI .map, or rows of # and .
+    /// Use this map instead: Tiled TMX or JSON, PNG, WKT, Moving AI .map, or rows of `#` and `.`
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
     /// Set a key of the scenario, such as world.cell=2; may be repeated

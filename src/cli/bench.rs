@@ -1,11 +1,12 @@
 //! `madding bench`.
 
-use super::{Exit, arguments, print, progress_bar};
+use super::{Exit, arguments, print, spinner};
 use crate::{
-    bench::{Bench, CASES, Case, Earlier, HEADER, Measurement, Record, write_page},
+    bench::{Bench, CASES, Case, Earlier, HEADER, Measurement, Record, Trial, write_page},
     error::{Error, Result},
     files::{folder_of, prepare_folder},
     gpu::Gpu,
+    layout::Tuning,
     text::thousands,
 };
 
@@ -20,6 +21,7 @@ pub(super) fn bench(arguments: &arguments::Bench) -> Result<Exit> {
     }
     let mut names = match (&arguments.choice.scenario, &earlier) {
         (Some(name), _) => vec![name.to_string_lossy().into_owned()],
+        _ if arguments.tune => vec!["town".to_owned()],
         (_, Some(earlier)) => earlier.cases.iter().map(|case| case.name.clone()).collect(),
         _ => CASES.map(|case| case.0.to_owned()).into(),
     };
@@ -34,6 +36,10 @@ pub(super) fn bench(arguments: &arguments::Bench) -> Result<Exit> {
         earlier: earlier.as_ref(),
     };
     print(&format!("madding {} on {}", env!("CARGO_PKG_VERSION"), bench.gpu.adapter))?;
+    if arguments.tune {
+        return tune(&bench, &cases[0], asked).map(|()| Exit::Done);
+    }
+    print(&format!("Switches on: {}", session.record.tuning))?;
     print(&format!("A shader copies {:.1} GB/s, read and written together.\n\n{HEADER}", bench.bandwidth / 1e9))?;
     cases.iter().try_for_each(|case| session.run(case, asked))?;
 
@@ -46,6 +52,31 @@ pub(super) fn bench(arguments: &arguments::Bench) -> Result<Exit> {
     Ok(Exit::unless_met(is_as_fast && all_fit && record.cases.iter().all(|case| case.check.ok)))
 }
 
+fn tune(bench: &Bench, case: &Case, agents: Option<u64>) -> Result<()> {
+    let path = Tuning::prepare_cache(&bench.gpu)?;
+    // A GPU needs a large crowd to be kept busy.
+    let usual = if bench.gpu.adapter.software { 50_000 } else { 500_000 };
+    let agents = match agents {
+        Some(agents) => agents,
+        None if case.name == "town" => case.most_agents(&bench.gpu, &bench.overrides).min(usual),
+        // Its map may have room for no more than its own crowd.
+        None => {
+            case.scenario(None, &bench.overrides).map(|it| u64::from(it.agents_per_copy()) * u64::from(it.copies))?
+        }
+    };
+    let (name, first) = (&case.name, Tuning::usual_for(&bench.gpu));
+    print(&format!(
+        "Tuning on {name} at {}. It starts from the usual switches: {first}\n\n{}",
+        thousands(agents),
+        Trial::HEADER
+    ))?;
+    let bar = spinner(&bench.progress);
+    let best = bench.tune(case, agents, &mut |trial| bar.suspend(|| print(&trial.line())))?;
+    drop(bar);
+    best.keep_for(&bench.gpu)?;
+    print(&format!("\nSwitches on from now: {best}\nKept in {}; remove that file to undo it.", path.display()))
+}
+
 struct Session<'a> {
     arguments: &'a arguments::Bench,
     bench: &'a Bench,
@@ -55,7 +86,7 @@ struct Session<'a> {
 
 impl Session<'_> {
     fn run(&mut self, case: &Case, asked: Option<u64>) -> Result<()> {
-        let (bench, bar) = (self.bench, progress_bar(1, "measuring"));
+        let (bench, bar) = (self.bench, spinner(&self.bench.progress));
         if let Some(budget) = self.arguments.budget_ms {
             let best = bench.fill(case, budget, &mut |tried| bar.suspend(|| eprintln!("{}", tried.line())))?;
             let fit = best.as_ref().map_or("no".to_owned(), |best| thousands(best.agents));

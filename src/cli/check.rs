@@ -2,35 +2,46 @@
 
 use serde_json::json;
 
-use super::{arguments::Check, render::check_extension};
+use super::{arguments::Check, render::check_extension, spinner};
 use crate::{
     error::{Result, shorten},
     files::{folder_of, prepare_folder, write_whole},
+    gpu::LARGEST_BINDING,
     layout::{
-        Atlas, Plan,
+        Atlas, Plan, Tuning,
         records::{Clock, Config},
         rules,
     },
+    progress::Progress,
     render::blueprint,
     scenario::{Place, object_names},
+    sim::check_map_fit,
     stage::{Population, Stage},
     text::{bytes, thousands},
 };
 
+/// Those that `LARGEST_BINDING` holds for.
+const ANY_ADAPTER: &str = "any Vulkan or DirectX 12 adapter";
+
 pub(super) fn check(arguments: &Check) -> Result<String> {
     arguments.out.iter().try_for_each(|path| check_extension(path, "png", "end it in `.png`"))?;
     let scenario = arguments.choice.load()?;
-    let stage = Stage::new(&scenario);
+    let plan = Plan::new(&scenario, Tuning::FOR_HARDWARE);
+    let progress = Progress::default();
+    let _spinner = spinner(&progress);
+    let stage = plan.check_fit(&scenario, LARGEST_BINDING, ANY_ADAPTER).and_then(|()| Stage::new(&scenario, &progress));
     // Before any error, which the picture may explain.
     if let Some(path) = &arguments.out {
         prepare_folder(folder_of(path))?;
         let picture = blueprint(&scenario, stage.as_ref().ok().map(|stage| &stage.spots));
         write_whole(path, |out| picture.write_png(out))?;
     }
-    let (plan, stage) = (Plan::new(&scenario), stage?);
+    let stage = stage?;
     // Copies differ only by chance, so if one has room they all do.
-    Population::draw(&scenario, &stage, 1)?;
-    let map_bytes = Atlas::new(&scenario, &plan, &stage)?.bytes();
+    Population::draw(&scenario, &stage, 1, &progress)?;
+    let atlas = Atlas::new(&scenario, &plan, &stage, &progress)?;
+    check_map_fit(&atlas, LARGEST_BINDING, ANY_ADAPTER)?;
+    let map_bytes = atlas.bytes();
     let gpu_bytes =
         plan.bytes() + map_bytes + (rules(&scenario).len() + size_of::<Config>() + size_of::<Clock>()) as u64;
     let (bounds, area) = (scenario.world.bounds(), stage.land.grid.walkable_area());

@@ -15,13 +15,14 @@ use std::{io::Write, process::ExitCode};
 
 use arguments::{Arguments, Command, New};
 use clap::Parser;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 
 use crate::{
     diagnostic,
     error::{Error, ErrorKind, Result},
     files::{folder_of, prepare_folder, write_whole},
     gpu::list_adapters,
+    progress::Progress,
     scenario::{self, BUILT_IN, Overrides, Scenario},
     sim::Start,
     study::STUDIES,
@@ -93,6 +94,16 @@ fn progress_bar(steps: u32, message: &'static str) -> ProgressBar {
     let bar = ProgressBar::new(steps.into()).with_style(style).with_finish(indicatif::ProgressFinish::AndClear);
     bar.enable_steady_tick(std::time::Duration::from_millis(120));
     bar.with_message(message)
+}
+
+/// Shows what `progress` lists, until it is dropped.
+fn spinner(progress: &Progress) -> ProgressBar {
+    let progress = progress.clone();
+    let tasks = move |_: &ProgressState, out: &mut dyn std::fmt::Write| _ = write!(out, "{progress}");
+    let style = ProgressStyle::with_template("{spinner} {tasks} ({elapsed})").expect("a valid template");
+    let bar = progress_bar(1, "");
+    bar.set_style(style.with_key("tasks", tasks));
+    bar
 }
 
 fn check_agent(scenario: &Scenario, copy: u32, id: Option<u32>) -> Result<()> {

@@ -273,9 +273,17 @@ impl Columns {
         self.blocks.push((name, start..self.taken.len()));
     }
 
-    /// Leaves the empty words before a block unused, so that the next words to be declared follow each other.
-    pub fn close_gaps(&mut self) {
-        self.taken.iter_mut().filter(|taken| **taken == 0).for_each(|taken| *taken = u32::BITS);
+    /// What `declare` declares lies in a row, in a four of words that nothing else shares. A GPU may write a whole
+    /// vector to change one word of it, so two threads must never write to one vector.
+    pub fn in_own_four<T>(&mut self, declare: impl FnOnce(&mut Self) -> T) -> T {
+        let start = self.words();
+        let mut taken = std::mem::replace(&mut self.taken, vec![u32::BITS; start]);
+        let declared = declare(self);
+        assert!(self.taken.len() <= start + 4, "more than four words were declared");
+        taken.resize(start, 0);
+        taken.extend([u32::BITS; 4]);
+        self.taken = taken;
+        declared
     }
 
     /// The names that formulas know of the layers that not every scenario has.

@@ -5,6 +5,8 @@ use crate::error::Result;
 
 /// An open GPU, which any number of simulations can share. Clones are the same device.
 ///
+/// It keeps the shaders that it has compiled, so a second run of a scenario on it starts far sooner than the first.
+///
 /// ```
 /// use madding::{Device, Overrides, Scenario, Simulation};
 ///
@@ -45,8 +47,7 @@ impl Device {
             return Err(crate::Error::gpu(format!("the device's `{name}` is {has}, and madding needs {needs}"))
                 .help("request the device with `wgpu::Limits::default()`"));
         }
-        let adapter = Adapter::of(device.adapter_info());
-        Ok(Self(Gpu { device: device.clone(), queue: queue.clone(), adapter, fault: Default::default() }))
+        Gpu::of(device.clone(), queue.clone()).map(Self)
     }
 
     /// What it is.

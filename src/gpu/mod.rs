@@ -5,12 +5,18 @@ mod device;
 mod download;
 mod lease;
 mod program;
+mod prune;
 mod texture;
 mod timer;
+mod wait;
+mod warm_up;
 
 use std::{
-    panic::{AssertUnwindSafe, catch_unwind},
-    sync::{Arc, OnceLock},
+    sync::{
+        Arc, OnceLock,
+        atomic::{AtomicBool, AtomicUsize, Ordering},
+    },
+    time::Duration,
 };
 
 pub use adapter::Adapter;
@@ -18,11 +24,18 @@ pub(crate) use adapter::{choose, instance, list_adapters};
 pub use device::Device;
 pub(crate) use download::Download;
 pub use lease::Lease;
+use program::Programs;
 pub(crate) use program::{Kernel, Program, Resources, dispatch};
 pub(crate) use timer::Timing;
+pub(crate) use warm_up::Cold;
 use wgpu::BufferUsages;
 
 use crate::error::{Error, Result};
+
+/// wgpu binds no more than this on Vulkan and DirectX 12, whatever memory a card has.
+pub(crate) const LARGEST_BINDING: u64 = i32::MAX as u64;
+/// Every kernel can do with wgpu's default of eight. With one more, the rules can be in a storage buffer.
+const STORAGE_BUFFERS: u32 = 9;
 
 /// Clones share the one device.
 #[derive(Clone)]
@@ -30,8 +43,22 @@ pub(crate) struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub adapter: Adapter,
+    pub kind: wgpu::DeviceType,
+    /// None for a host's own device.
+    opened_on: Option<wgpu::Adapter>,
+    shared: Arc<Shared>,
+}
+
+struct Shared {
     /// The first thing that went wrong. wgpu would otherwise panic on it.
     fault: Arc<OnceLock<String>>,
+    /// How long a wait may last.
+    patience: Duration,
+    programs: Programs,
+    /// How many compute pipelines have been made.
+    pipelines: AtomicUsize,
+    /// Whether its timestamps have been seen to work.
+    has_clock: AtomicBool,
 }
 
 impl Gpu {
@@ -40,8 +67,8 @@ impl Gpu {
         Self::on(&choose(&instance(), name, None)?, workgroups)
     }
 
-    /// It asks for wgpu's default limits, apart from the size of a buffer; tests may lower `workgroups`
-    /// to see dispatches folded.
+    /// It asks for wgpu's default limits, apart from the size of a buffer and one more binding; tests may lower
+    /// `workgroups` to see dispatches folded.
     pub fn on(adapter: &wgpu::Adapter, workgroups: Option<u32>) -> Result<Self> {
         let info = Adapter::describe(adapter);
         let required_features = adapter.features() & wgpu::Features::TIMESTAMP_QUERY;
@@ -49,6 +76,7 @@ impl Gpu {
         let required_limits = wgpu::Limits {
             max_storage_buffer_binding_size: offered.max_storage_buffer_binding_size,
             max_buffer_size: offered.max_buffer_size,
+            max_storage_buffers_per_shader_stage: offered.max_storage_buffers_per_shader_stage.min(STORAGE_BUFFERS),
             max_compute_workgroups_per_dimension: workgroups.unwrap_or(defaults.max_compute_workgroups_per_dimension),
             ..defaults.or_worse_values_from(&offered)
         };
@@ -60,11 +88,42 @@ impl Gpu {
         .map_err(|error| {
             Error::gpu(format!("cannot open {}: {error}", info.name)).help("`madding list` shows the other adapters")
         })?;
-        let fault = Arc::new(OnceLock::new());
-        let (on_error, on_loss) = (Arc::clone(&fault), Arc::clone(&fault));
-        device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(error.to_string()))));
-        device.set_device_lost_callback(move |_, reason| drop(on_loss.set(format!("the device was lost. {reason}"))));
-        Ok(Self { device, queue, adapter: info, fault })
+        let gpu = Self { opened_on: Some(adapter.clone()), ..Self::of(device, queue)? };
+        let (on_error, on_loss) = (Arc::clone(&gpu.shared.fault), Arc::clone(&gpu.shared.fault));
+        gpu.device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(error.to_string()))));
+        gpu.device
+            .set_device_lost_callback(move |_, reason| drop(on_loss.set(format!("the device was lost. {reason}"))));
+        Ok(gpu)
+    }
+
+    fn of(device: wgpu::Device, queue: wgpu::Queue) -> Result<Self> {
+        let (kind, adapter) = (device.adapter_info().device_type, Adapter::of(device.adapter_info()));
+        let shared = Shared {
+            fault: Arc::default(),
+            patience: wait::patience(&adapter)?,
+            programs: Programs::default(),
+            pipelines: AtomicUsize::new(0),
+            has_clock: AtomicBool::new(false),
+        };
+        Ok(Self { device, queue, adapter, kind, opened_on: None, shared: Arc::new(shared) })
+    }
+
+    /// A new device on the same adapter.
+    fn another(&self) -> Result<Option<Self>> {
+        self.opened_on.as_ref().map(|adapter| Self::on(adapter, None)).transpose()
+    }
+
+    pub fn has_spare_binding(&self) -> bool {
+        self.device.limits().max_storage_buffers_per_shader_stage >= STORAGE_BUFFERS
+    }
+
+    /// How many compute pipelines it has made.
+    pub fn pipelines(&self) -> usize {
+        self.shared.pipelines.load(Ordering::Relaxed)
+    }
+
+    fn count_pipeline(&self) {
+        self.shared.pipelines.fetch_add(1, Ordering::Relaxed);
     }
 
     /// The most bytes in one storage buffer. Shaders index them in 32 bits.
@@ -80,7 +139,7 @@ impl Gpu {
 
     /// Fails if anything has gone wrong so far.
     pub fn check(&self) -> Result<()> {
-        self.fault.get().map_or(Ok(()), |fault| Err(self.failure(fault)))
+        self.shared.fault.get().map_or(Ok(()), |fault| Err(self.failure(fault)))
     }
 
     /// A zeroed buffer that shaders can bind, and that can be written and read back.
@@ -105,18 +164,6 @@ impl Gpu {
         let mut encoder = self.device.create_command_encoder(&Default::default());
         encode(&mut encoder);
         self.queue.submit([encoder.finish()])
-    }
-
-    pub fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
-        self.poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: None })
-    }
-
-    fn poll(&self, how: wgpu::PollType) -> Result<()> {
-        self.check()?;
-        // Polling is the one call that panics on a device error instead of reporting it.
-        let polled = catch_unwind(AssertUnwindSafe(|| self.device.poll(how)));
-        self.check()?;
-        polled.map_err(|_| self.failure("the device stopped answering"))?.map(drop).map_err(|error| self.failure(error))
     }
 
     /// Reads the first `len` elements of a buffer, and waits for them.

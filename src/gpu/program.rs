@@ -1,22 +1,66 @@
-//! Compiled shaders, bound to buffers by name.
+//! Compiled shaders, kept on their device by their source, and bound to buffers by name.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, OnceLock, PoisonError},
+};
 
 use wgpu::naga;
+use xxhash_rust::xxh3::xxh3_128;
 
-use super::Gpu;
+use super::{Gpu, prune::prune};
 use crate::error::{Error, Result};
 
 /// Gives the resource for the name of a shader's variable.
 pub(crate) type Resources<'a> = dyn Fn(&str) -> Option<wgpu::BindingResource<'a>> + 'a;
 
-/// A shader module, and which variables each of its entry points uses.
+/// Made by the first thread that asks. Any others wait for it.
+type Once<T> = OnceLock<Result<T>>;
+
+/// Shared, so that the list is not locked while a program compiles.
+type Entry = Arc<Once<Arc<Program>>>;
+
+/// The programs that a device has compiled, by the hashes of their sources. The one that was used last comes last.
+#[derive(Default)]
+pub(super) struct Programs(Mutex<Vec<(u128, Entry)>>);
+
+impl Programs {
+    /// Enough for about ten scenarios. Without a limit, a long sweep over formulas would fill the memory.
+    const MOST: usize = 256;
+
+    fn entry(&self, hash: u128) -> Entry {
+        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let entry = all.iter().position(|kept| kept.0 == hash).map(|n| all.remove(n).1).unwrap_or_default();
+        if all.len() == Self::MOST {
+            all.remove(0);
+        }
+        all.push((hash, Arc::clone(&entry)));
+        entry
+    }
+}
+
+/// A shader module, and the pipelines of those of its entry points that have been asked for.
 pub(crate) struct Program {
     pub module: wgpu::ShaderModule,
-    parsed: naga::Module,
-    info: naga::valid::ModuleInfo,
+    pub(super) source: String,
+    entries: HashMap<String, EntryPoint>,
+}
+
+struct EntryPoint {
+    /// The names of the variables that it uses, and their bindings.
+    uses: Vec<(String, u32)>,
+    pipeline: Once<wgpu::ComputePipeline>,
 }
 
 impl Program {
-    pub fn new(gpu: &Gpu, label: &str, source: &str) -> Result<Self> {
+    /// It is compiled unless the device has it already.
+    pub fn of(gpu: &Gpu, label: &str, source: &str) -> Result<Arc<Self>> {
+        let source = prune(source);
+        let entry = gpu.shared.programs.entry(xxh3_128(source.as_bytes()));
+        entry.get_or_init(|| Self::compile(gpu, label, &source).map(Arc::new)).clone()
+    }
+
+    fn compile(gpu: &Gpu, label: &str, source: &str) -> Result<Self> {
         let bug = |report: String| {
             Error::gpu(format!("the `{label}` shader is invalid, which is a bug in madding\n{report}"))
         };
@@ -24,14 +68,24 @@ impl Program {
         let mut validator =
             naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::default());
         let info = validator.validate(&parsed).map_err(|error| bug(error.emit_to_string(source)))?;
+        let entry_point = |(n, entry): (usize, &naga::EntryPoint)| {
+            let used = parsed.global_variables.iter().filter(|it| !info.get_entry_point(n)[it.0].is_empty());
+            let uses = used.filter_map(|(_, it)| Some((it.name.clone()?, it.binding?.binding))).collect();
+            (entry.name.clone(), EntryPoint { uses, pipeline: Once::new() })
+        };
+        let entries = parsed.entry_points.iter().enumerate().map(entry_point).collect();
         let descriptor =
             wgpu::ShaderModuleDescriptor { label: Some(label), source: wgpu::ShaderSource::Wgsl(source.into()) };
         let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
         // SAFETY: the one check given up is the counter that wgpu adds to every loop in case it is endless.
         // Every loop is in `shaders/` and is bounded; compiled formulas have none.
         let module = unsafe { gpu.device.create_shader_module_trusted(descriptor, checks) };
-        gpu.check()?;
-        Ok(Self { module, parsed, info })
+        gpu.check().map(|()| Self { module, source: source.to_owned(), entries })
+    }
+
+    /// The names of the variables that an entry point needs bound.
+    pub(super) fn uses(&self, entry: &str) -> impl Iterator<Item = &str> {
+        self.entries[entry].uses.iter().map(|(name, _)| name.as_str())
     }
 
     /// Binds what these entry points use.
@@ -42,53 +96,40 @@ impl Program {
         layout: &wgpu::BindGroupLayout,
         resources: &Resources,
     ) -> Result<wgpu::BindGroup> {
-        let is_used = |variable: naga::Handle<naga::GlobalVariable>| {
-            let mut all = self.parsed.entry_points.iter().enumerate();
-            all.any(|(n, entry)| {
-                entries.contains(&entry.name.as_str()) && !self.info.get_entry_point(n)[variable].is_empty()
-            })
+        let used: HashMap<_, _> = entries.iter().flat_map(|&entry| self.entries[entry].uses.clone()).collect();
+        let binding = |(name, binding): (String, u32)| match resources(&name) {
+            Some(resource) => Ok(wgpu::BindGroupEntry { binding, resource }),
+            None => Err(Error::gpu(format!("nothing is bound to `{name}`, which is a bug in madding"))),
         };
-        let mut bindings = Vec::new();
-        for (_, variable) in self.parsed.global_variables.iter().filter(|(handle, _)| is_used(*handle)) {
-            if let (Some(name), Some(place)) = (&variable.name, &variable.binding) {
-                let resource = resources(name)
-                    .ok_or_else(|| Error::gpu(format!("nothing is bound to `{name}`, which is a bug in madding")))?;
-                bindings.push(wgpu::BindGroupEntry { binding: place.binding, resource });
-            }
-        }
         let group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: entries.first().copied(),
             layout,
-            entries: &bindings,
+            entries: &used.into_iter().map(binding).collect::<Result<Vec<_>>>()?,
         });
         gpu.check().map(|()| group)
     }
 
-    pub fn kernel(&self, gpu: &Gpu, entry: &str, workgroups: u32, resources: &Resources) -> Result<Kernel> {
-        self.kernel_of(gpu, entry, self.pipeline(gpu, entry)?, workgroups, resources)
-    }
-
     pub fn pipeline(&self, gpu: &Gpu, entry: &str) -> Result<wgpu::ComputePipeline> {
-        let pipeline = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some(entry),
-            layout: None,
-            module: &self.module,
-            entry_point: Some(entry),
-            compilation_options: Default::default(),
-            cache: None,
-        });
-        gpu.check().map(|()| pipeline)
+        let create = || {
+            let pipeline = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(entry),
+                layout: None,
+                module: &self.module,
+                entry_point: Some(entry),
+                // A kernel clears what it needs of its workgroup memory. Otherwise every idle workgroup would clear it all.
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    zero_initialize_workgroup_memory: false,
+                    ..Default::default()
+                },
+                cache: None,
+            });
+            gpu.check().inspect(|()| gpu.count_pipeline()).map(|()| pipeline)
+        };
+        self.entries[entry].pipeline.get_or_init(create).clone()
     }
 
-    /// For an entry point that is compiled once, and bound to other buffers each time.
-    pub fn kernel_of(
-        &self,
-        gpu: &Gpu,
-        entry: &str,
-        pipeline: wgpu::ComputePipeline,
-        workgroups: u32,
-        resources: &Resources,
-    ) -> Result<Kernel> {
+    pub fn kernel(&self, gpu: &Gpu, entry: &str, workgroups: u32, resources: &Resources) -> Result<Kernel> {
+        let pipeline = self.pipeline(gpu, entry)?;
         let bindings = self.bind(gpu, &[entry], &pipeline.get_bind_group_layout(0), resources)?;
         // Folded into rows where one dimension is not enough; `thread_index` in the shaders undoes it.
         let rows = workgroups.div_ceil(gpu.device.limits().max_compute_workgroups_per_dimension).max(1);
@@ -97,6 +138,7 @@ impl Program {
 }
 
 /// An entry point, ready to dispatch.
+#[derive(Clone)]
 pub(crate) struct Kernel {
     pipeline: wgpu::ComputePipeline,
     bindings: wgpu::BindGroup,
@@ -108,6 +150,11 @@ impl Kernel {
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &self.bindings, &[]);
         pass.dispatch_workgroups(self.workgroups[0], self.workgroups[1], 1);
+    }
+
+    /// Runs it with no workgroups, and waits.
+    pub(super) fn warm_up(&self, gpu: &Gpu) -> Result<()> {
+        gpu.wait(gpu.submit(|encoder| dispatch(encoder, [&Self { workgroups: [0, 1], ..self.clone() }])))
     }
 }
 

@@ -1,13 +1,16 @@
 //! Times kernels.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::atomic::Ordering,
+    time::{Duration, Instant},
+};
 
 use super::{Gpu, Kernel};
 use crate::error::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Timing {
-    /// With the cost of a submission.
+    /// With the cost of a submission, or of its share of one.
     pub wall: Duration,
     /// By the GPU's timestamps, if it gives any.
     pub gpu: Option<Duration>,
@@ -16,24 +19,47 @@ pub(crate) struct Timing {
 impl Gpu {
     /// Runs kernels one after another, and waits for them.
     pub fn time(&self, kernels: &[Kernel]) -> Result<Timing> {
-        let began = Instant::now();
-        let descriptor = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 2 };
+        self.time_together(&[kernels]).map(|timings| timings[0])
+    }
+
+    /// Runs several lists of kernels, and times each. They go in one submission once the timestamps are known to work:
+    /// with a wait after each, a GPU would start each of them cold.
+    pub fn time_each(&self, lists: &[&[Kernel]]) -> Result<Vec<Timing>> {
+        if self.shared.has_clock.load(Ordering::Relaxed) {
+            return self.time_together(lists);
+        }
+        lists.iter().map(|kernels| self.time(kernels)).collect()
+    }
+
+    /// Each list is a pass of its own, since some GPUs have timestamps only between passes.
+    fn time_together(&self, lists: &[&[Kernel]]) -> Result<Vec<Timing>> {
+        let (began, count) = (Instant::now(), 2 * lists.len() as u32);
+        let descriptor = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count };
         let has_stamps = self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY);
         let stamps = has_stamps.then(|| self.device.create_query_set(&descriptor));
-        let timestamp_writes = stamps.as_ref().map(|query_set| wgpu::ComputePassTimestampWrites {
-            query_set,
-            beginning_of_pass_write_index: Some(0),
-            end_of_pass_write_index: Some(1),
-        });
-        let resolved = self.buffer("timestamps", 16, wgpu::BufferUsages::QUERY_RESOLVE);
+        let resolved = self.buffer("timestamps", 8 * u64::from(count), wgpu::BufferUsages::QUERY_RESOLVE);
         let read: Vec<[u64; 2]> = self.fetch(resolved.size(), |encoder, staging| {
-            let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
-            kernels.iter().for_each(|kernel| kernel.dispatch(&mut pass));
-            drop(pass);
-            stamps.iter().for_each(|stamps| encoder.resolve_query_set(stamps, 0..2, &resolved, 0));
+            for (n, kernels) in (0..).zip(lists) {
+                let timestamp_writes = stamps.as_ref().map(|query_set| wgpu::ComputePassTimestampWrites {
+                    query_set,
+                    beginning_of_pass_write_index: Some(2 * n),
+                    end_of_pass_write_index: Some(2 * n + 1),
+                });
+                let mut pass =
+                    encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
+                kernels.iter().for_each(|kernel| kernel.dispatch(&mut pass));
+            }
+            stamps.iter().for_each(|stamps| encoder.resolve_query_set(stamps, 0..count, &resolved, 0));
             encoder.copy_buffer_to_buffer(&resolved, 0, staging, 0, resolved.size());
         })?;
-        Ok(Timing { wall: began.elapsed(), gpu: between(read[0], self.queue.get_timestamp_period()) })
+        let times = Vec::from_iter(read.into_iter().map(|pair| between(pair, self.queue.get_timestamp_period())));
+        let (wall, total) = (began.elapsed(), times.iter().flatten().sum::<Duration>());
+        self.shared.has_clock.store(!total.is_zero() && !times.contains(&None), Ordering::Relaxed);
+        let share = |time: Option<Duration>| match time {
+            Some(time) if !total.is_zero() => wall.mul_f64(time.div_duration_f64(total)),
+            _ => wall / lists.len() as u32,
+        };
+        Ok(times.into_iter().map(|gpu| Timing { wall: share(gpu), gpu }).collect())
     }
 }
 

@@ -15,11 +15,13 @@ pub(crate) struct Banks {
 }
 
 /// The order of the minds in both buffers. Those that think in one tick lie side by side, so that its passes stream
-/// through them. `row_of` in the shaders is the same.
+/// through them. `four_at` in the shaders is the same.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rows {
     pub agents: usize,
     pub think_ticks: usize,
+    /// See `Tuning::minds_in_planes`.
+    pub in_planes: bool,
 }
 
 impl Rows {
@@ -49,16 +51,24 @@ impl Banks {
         }
     }
 
-    /// The same for the first row, with the word counted from the buffer's start.
+    /// The buffer that holds a word of a mind, where the first row has it, and the words from one row to the next.
     pub fn place_in(self, rows: Rows, word: usize) -> (Buffer, usize, usize) {
         let (buffer, stride, at) = self.place(word);
-        (buffer, stride, at + if buffer == Buffer::Annex { rows.agents * PUBLISHED } else { 0 })
+        let start = if buffer == Buffer::Annex { rows.agents * PUBLISHED } else { 0 };
+        if rows.in_planes {
+            (buffer, start + at / 4 * 4 * rows.len() + at % 4, 4)
+        } else {
+            (buffer, start + at, stride)
+        }
     }
 
-    /// The buffer and the byte at which one agent has a word.
-    pub fn address(self, rows: Rows, index: u32, word: usize) -> (Buffer, u64) {
-        let (buffer, stride, at) = self.place_in(rows, word);
-        (buffer, 4 * (rows.of(index as usize) * stride + at) as u64)
+    /// For each four words of one agent's mind: their buffer, and the first of them there.
+    pub fn fours(self, rows: Rows, index: usize) -> impl Iterator<Item = (Buffer, usize)> {
+        let row = rows.of(index);
+        (0..self.near + self.far).step_by(4).map(move |word| {
+            let (buffer, first, stride) = self.place_in(rows, word);
+            (buffer, first + row * stride)
+        })
     }
 
     /// The words that `minds` and `annex` take, if anyone is published.
@@ -69,22 +79,20 @@ impl Banks {
     /// Whole minds, as the contents of `minds` and of `annex`.
     pub fn split(self, rows: Rows, minds: &[u32], published: Published) -> [Vec<u32>; 2] {
         let [mut near, mut annex] = self.sizes(rows).map(|words| vec![0; words]);
-        let (records, far) = annex.split_at_mut(rows.agents * PUBLISHED);
-        bytemuck::cast_slice_mut(records).fill(published);
+        bytemuck::cast_slice_mut(&mut annex[..rows.agents * PUBLISHED]).fill(published);
         for (index, mind) in minds.chunks(self.near + self.far).enumerate() {
-            near[rows.of(index) * self.near..][..self.near].copy_from_slice(&mind[..self.near]);
-            far[rows.of(index) * self.far..][..self.far].copy_from_slice(&mind[self.near..]);
+            for ((buffer, at), four) in self.fours(rows, index).zip(mind.as_chunks::<4>().0) {
+                (if buffer == Buffer::Minds { &mut near } else { &mut annex })[at..][..4].copy_from_slice(four);
+            }
         }
         [near, annex]
     }
 
     /// `annex` may be empty if no mind runs on into it.
     pub fn join(self, rows: Rows, near: &[u32], annex: &[u32]) -> Vec<u32> {
-        let far = annex.get(rows.agents * PUBLISHED..).unwrap_or_default();
         let mut minds = Vec::with_capacity(rows.agents * (self.near + self.far));
-        for row in (0..rows.agents).map(|index| rows.of(index)) {
-            minds.extend_from_slice(&near[row * self.near..][..self.near]);
-            minds.extend_from_slice(&far[row * self.far..][..self.far]);
+        for (buffer, at) in (0..rows.agents).flat_map(|index| self.fours(rows, index)) {
+            minds.extend_from_slice(&(if buffer == Buffer::Minds { near } else { annex })[at..][..4]);
         }
         minds
     }

@@ -61,7 +61,7 @@ impl Commons {
         let histograms_at = entered_at + 1;
         let percentiles =
             scenario.measures.iter().filter(|measure| matches!(measure.statistic, Statistic::Percentile(_)));
-        let claims_at = histograms_at + percentiles.count() as u64 * u64::from(BINS);
+        let claims_at = histograms_at + 1 + percentiles.count() as u64 * u64::from(BINS);
         let cursors_at = u64::from(WORLD_VARIABLES) + 3 * scenario.world_courses().len() as u64;
         let lanes = scenario.groups.iter().map(|group| u64::from(lanes_of(group, scenario))).sum();
         let mut record_words = cursors_at + lanes;

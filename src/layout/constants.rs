@@ -85,8 +85,11 @@ shared! {
     /// cells trim it for nothing, where more rows would each cost two loads.
     SORT_WIDTH: f32 = 0.75;
     SORT_HEIGHT: f32 = 1.5;
-    /// Keys that one workgroup scans.
+    /// Threads in a workgroup of `search`, as many as its tables have room for.
+    SEARCH_LANES: u32 = 32;
+    /// Keys that one workgroup scans, and blocks that share a sum.
     SCAN_BLOCK: u32 = 2048;
+    SCAN_SPAN: u32 = 128;
     /// A cell with more bodies than this has its ids sorted by a workgroup.
     CROWDED: u32 = 32;
     /// The most bodies that a walker looks at in a tick (a power of two), and that a mind counts in a think.

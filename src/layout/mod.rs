@@ -9,8 +9,10 @@ pub(crate) mod counters;
 mod plan;
 pub(crate) mod records;
 mod rules;
+mod tuning;
 
 pub(crate) use atlas::Atlas;
 pub(crate) use banks::{Banks, Rows};
 pub(crate) use plan::{Buffer, Layers, Plan};
 pub(crate) use rules::rules;
+pub use tuning::Tuning;

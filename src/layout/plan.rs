@@ -1,7 +1,7 @@
 //! Which layers a scenario uses, and the size of every buffer that follows from that.
 
 use super::{
-    Banks, Rows,
+    Banks, Rows, Tuning,
     cells::SortTable,
     commons::Commons,
     constants::*,
@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    scenario::{Action, Decider, Event, Formula, Ground, Input, On, Place, Scenario, Statistic, Target},
+    scenario::{Action, Decider, Event, Formula, Ground, Input, On, Place, Scenario, Target},
     world::{Form, Grid},
 };
 
@@ -18,12 +18,15 @@ pub(crate) enum Buffer {
     Bodies,
     Moved,
     Counts,
+    Starts,
+    SpanSums,
     BlockSums,
     ShareSums,
     Tickets,
     CellIds,
     Crowded,
     Roll,
+    ByCell,
     Due,
     Minds,
     Ties,
@@ -49,12 +52,15 @@ impl Buffer {
             Self::Bodies => "bodies",
             Self::Moved => "moved",
             Self::Counts => "counts",
+            Self::Starts => "starts",
+            Self::SpanSums => "span_sums",
             Self::BlockSums => "block_sums",
             Self::ShareSums => "share_sums",
             Self::Tickets => "tickets",
             Self::CellIds => "cell_ids",
             Self::Crowded => "crowded",
             Self::Roll => "roll",
+            Self::ByCell => "by_cell",
             Self::Due => "due",
             Self::Minds => "minds",
             Self::Ties => "ties",
@@ -122,8 +128,6 @@ pub(crate) struct Layers {
     /// How many tables of claims the signals that are made aloud take.
     pub shouts: u64,
     pub world: bool,
-    pub measures: bool,
-    pub percentiles: bool,
     pub findings: bool,
 }
 
@@ -187,8 +191,6 @@ impl Layers {
             shouts: scenario.actions.iter().filter_map(aloud).chain(of_rooms).max().map_or(0, |last| last as u64 + 1),
             world: !scenario.world_courses().is_empty(),
             findings: scenario.vigilance.is_on,
-            measures: !scenario.measures.is_empty(),
-            percentiles: scenario.measures.iter().any(|measure| matches!(measure.statistic, Statistic::Percentile(_))),
         }
     }
 
@@ -201,6 +203,7 @@ impl Layers {
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
     pub layers: Layers,
+    pub tuning: Tuning,
     pub table: SortTable,
     /// Over all copies: the agents, the most that think in one tick, and the padded sort keys.
     pub agents: u64,
@@ -216,11 +219,11 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    pub fn new(scenario: &Scenario) -> Self {
-        Self::for_population(scenario, Layers::of(scenario), scenario.agents_per_copy())
+    pub fn new(scenario: &Scenario, tuning: Tuning) -> Self {
+        Self::for_population(scenario, Layers::of(scenario), tuning, scenario.agents_per_copy())
     }
 
-    fn for_population(scenario: &Scenario, layers: Layers, per_copy: u32) -> Self {
+    fn for_population(scenario: &Scenario, layers: Layers, tuning: Tuning, per_copy: u32) -> Self {
         let copies = u64::from(scenario.copies);
         let table = SortTable::new(scenario.world.size(), per_copy, scenario.sight);
         let actions = scenario.actions.len() as u32;
@@ -230,6 +233,7 @@ impl Plan {
             // Deals and the first kind of signal take turns with one table.
             commons: Commons::new(scenario, thinkers, agents * layers.shouts.max(layers.claims.into())),
             layers,
+            tuning,
             table,
             agents,
             thinkers,
@@ -239,13 +243,22 @@ impl Plan {
             keys: (u64::from(table.keys) * copies + 1).next_multiple_of(SCAN_BLOCK.into()),
             sample_words: 2 * (SAMPLE_FIELDS + actions + 2 * scenario.measures.len() as u32),
             banks: Banks::of(&scenario.columns),
-            rows: Rows { agents: agents as usize, think_ticks: scenario.think_ticks as usize },
+            rows: Rows {
+                agents: agents as usize,
+                think_ticks: scenario.think_ticks as usize,
+                in_planes: tuning.minds_in_planes,
+            },
             actions: actions.into(),
         }
     }
 
+    pub fn senses_by_cell(&self) -> bool {
+        self.layers.senses && self.tuning.sense_by_cell
+    }
+
     /// The buffers that hold the run's state, in bytes. A binding needs an element, so none is empty.
-    pub fn buffers(&self) -> [(Buffer, u64); 19] {
+    /// They are as large in every tuning, so that `check` can tell what a run will take.
+    pub fn buffers(&self) -> [(Buffer, u64); 22] {
         const WORD: u64 = 4;
         let size = |bytes: usize| bytes as u64;
         let agents = self.agents.max(1);
@@ -257,12 +270,15 @@ impl Plan {
             (Buffer::Bodies, agents * size(size_of::<Body>())),
             (Buffer::Moved, agents * size(size_of::<Body>())),
             (Buffer::Counts, self.keys * WORD),
+            (Buffer::Starts, self.keys * WORD),
+            (Buffer::SpanSums, self.keys.div_ceil((SCAN_BLOCK * SCAN_SPAN).into()) * WORD),
             (Buffer::BlockSums, self.keys / u64::from(SCAN_BLOCK) * WORD),
-            (Buffer::ShareSums, self.keys / u64::from(SCAN_BLOCK / WORKGROUP) * WORD),
+            (Buffer::ShareSums, self.keys / u64::from(SCAN_BLOCK / Tuning::FOR_HARDWARE.scan_lanes()) * WORD),
             (Buffer::Tickets, agents * size(size_of::<Ticket>())),
             (Buffer::CellIds, agents * WORD),
             (Buffer::Crowded, (2 + agents / u64::from(CROWDED)) * WORD),
             (Buffer::Roll, self.thinkers.max(1) * WORD),
+            (Buffer::ByCell, (1 + if self.layers.senses { self.thinkers.max(1) } else { 1 }) * WORD),
             (Buffer::Due, 4 * WORD + self.thinkers.max(1) * thinker),
             (Buffer::Minds, minds),
             // With emotions, everyone's ties are followed by everyone's memories, which are as large.
@@ -291,7 +307,7 @@ impl Plan {
         let (mut most, mut too_many) = (0, scenario.agents_per_copy());
         while too_many - most > 1 {
             let middle = most.midpoint(too_many);
-            *(if fits(&Self::for_population(scenario, self.layers.clone(), middle)) {
+            *(if fits(&Self::for_population(scenario, self.layers.clone(), self.tuning, middle)) {
                 &mut most
             } else {
                 &mut too_many

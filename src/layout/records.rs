@@ -86,7 +86,7 @@ records! {
         hearings_at: u32,
         shortlists_at: u32,
         shortlist_words: u32,
-        spare: u32,
+        zero: u32,
         histograms_at: u32,
         claims_at: u32,
         claims_each: u32,
@@ -156,7 +156,7 @@ records! {
     ReactionRule { least: Pairs, most: Pairs, actions: [u8; MAX_STEPS], steps: u32, signal: u32, groups: u32, priority: u32 }
     FilterRule { group: u32, word: u32, finds_nearest: u32, spare: u32 }
     Published { x: f32, y: f32, status: u32, feeling: u32 }
-    Ties { low_ids: [u32; 4], high_ids: [u32; 4], low_records: [u32; 4], high_records: [u32; 4] }
+    Ties { ids: [u32; 8], records: [u32; 8] }
     Thinker { who: [u32; 4], note: [u32; 4], nearby: f32, seen_count: u32, spare: [u32; 2], seen: [[u32; 2]; SEEN_SLOTS] }
     Habits { mood_distance: f32, moods: u32, nearest_distance: f32, nearests: u32 }
     Vigil { spells: u32, marks: u32 }
@@ -194,12 +194,12 @@ impl Ties {
     pub fn new(slots: [Option<(u32, f32)>; 8]) -> Self {
         let ids = slots.map(|slot| slot.map_or(0, |slot| slot.0 + 1));
         let records = slots.map(|slot| slot.map_or(0, |slot| ((slot.1 * 65536.0) as u32).clamp(1, 0xffff)));
-        bytemuck::cast([ids, records])
+        Self { ids, records }
     }
 
     /// For each slot in use: its number, the other agent's id, and the perception of it.
     pub fn perceptions(self) -> Vec<(usize, u32, f32)> {
-        let [ids, records]: [[u32; 8]; 2] = bytemuck::cast(self);
+        let Self { ids, records } = self;
         (0..8)
             .filter(|&slot| ids[slot] != 0)
             .map(|slot| (slot, ids[slot] - 1, (records[slot] & 0xffff) as f32 / 65536.0))

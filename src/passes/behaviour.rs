@@ -234,9 +234,15 @@ fn gate(action: &Action) -> Option<Formula> {
 
 /// For `gauge`.
 pub(super) fn measures(scenario: &Scenario) -> String {
-    Compiler::new(scenario).function("measure_value", "Gauged()", &scenario.measures, |compiler, measure| {
-        format!("result = Gauged({}, {});", compiler.emit(&measure.when).value, compiler.emit(&measure.value).value)
-    })
+    let function = |(name, of_agents)| {
+        Compiler::new(scenario).function(name, "Gauged()", &scenario.measures, |compiler, measure| {
+            if (measure.scene.on == On::Agents) != of_agents {
+                return String::new();
+            }
+            format!("result = Gauged({}, {});", compiler.emit(&measure.when).value, compiler.emit(&measure.value).value)
+        })
+    };
+    [("measure_of_agent", true), ("measure_of_record", false)].map(function).concat()
 }
 
 /// For a formula that is not the scenario's own, such as a heatmap's.

@@ -154,7 +154,7 @@ impl<'a> Compiler<'a> {
 
     /// Whether the subject is in one of these slots of the agent's ties.
     fn is_tied(&self, slots: u32) -> String {
-        format!("(({} & {slots}u) != 0u)", self.load("slots".into(), "slots_of(ties[me.index], it.id)".into()))
+        format!("(({} & {slots}u) != 0u)", self.load("slots".into(), "slots_of(me.index, it.id)".into()))
     }
 
     /// Each of a tie variable's columns, with whether the subject is in its slot.
@@ -197,7 +197,7 @@ impl<'a> Compiler<'a> {
             ),
             Input::Waited => "time_waited(me, it)".into(),
             Input::Perception(Who::Me) => "it.perception".into(),
-            Input::Perception(Who::Other) => load("regard", "perception_of(tie_record(ties[it.index], me.id))"),
+            Input::Perception(Who::Other) => load("regard", "perception_of(tie_record(it.index, me.id))"),
             Input::Known => "it.known".into(),
             Input::Tie(label) => self.is_tied(self.scenario.ties[label].mask()),
             Input::TieVariable(variable) => {

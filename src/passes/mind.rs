@@ -35,7 +35,7 @@ fn in_range(column: &Column, value: &str) -> String {
 /// The four words around this one of the mind at this index, to be read or assigned to.
 fn mind_four(columns: &Columns, index: &str, word: usize) -> String {
     let (buffer, stride, at) = Banks::of(columns).place(word);
-    four_in(buffer, &format!("row_of({index}) * {}u + {}u", stride / 4, at / 4))
+    four_in(buffer, &format!("four_at({index}, {}u, {}u)", at / 4, stride / 4))
 }
 
 /// One of the fours that minds take in a buffer.
@@ -91,7 +91,7 @@ fn by_word(columns: &Columns) -> String {
         let at = |first: usize| {
             let (buffer, stride, at) = banks.place(first);
             let four =
-                four_in(buffer, &format!("row_of(index) * {}u + {}u + (word - {first}u) / 4u", stride / 4, at / 4));
+                four_in(buffer, &format!("four_at(index, {}u + (word - {first}u) / 4u, {}u)", at / 4, stride / 4));
             statement.replace("FOUR", &four)
         };
         if banks.far == 0 {

@@ -13,10 +13,10 @@ use source::{Part, shader};
 
 use crate::{
     layout::{
-        Layers, Plan,
-        constants::{BODY_SHARE, OBSERVED_EVERY, SCAN_BLOCK, VETTED_EVERY, WORKGROUP},
+        Plan,
+        constants::{BODY_SHARE, OBSERVED_EVERY, SCAN_BLOCK, SEARCH_LANES, VETTED_EVERY, WORKGROUP},
     },
-    scenario::Scenario,
+    scenario::{On, Scenario, Statistic},
 };
 
 /// What one thread of a kernel is for.
@@ -24,6 +24,8 @@ use crate::{
 pub(crate) enum Each {
     Body,
     Thinker,
+    /// The same, in the smaller workgroups of `search`.
+    Searcher,
     /// Each thinker, but only in one round of thinks in about so many seconds: the first of them, or the middle one.
     Seldom {
         seconds: f64,
@@ -31,8 +33,9 @@ pub(crate) enum Each {
     },
     /// A workgroup for each block of sort keys.
     KeyBlock,
-    /// A share of the bodies.
+    /// A share of the bodies to sum up, or a share of them to do a little for.
     BodyShare,
+    LightShare,
     /// Each copy's world, each of its spots that has a record, or both.
     World,
     Spot,
@@ -56,8 +59,10 @@ impl Each {
         let (work, per_group) = match self {
             Self::Body => (plan.agents, WORKGROUP),
             Self::Thinker | Self::Seldom { .. } => (plan.thinkers, WORKGROUP),
+            Self::Searcher => (plan.thinkers, SEARCH_LANES),
             Self::KeyBlock => (plan.keys, SCAN_BLOCK),
             Self::BodyShare => (plan.agents, WORKGROUP * BODY_SHARE),
+            Self::LightShare => (plan.agents, WORKGROUP * plan.tuning.light_share()),
             Self::World => (plan.copies, WORKGROUP),
             Self::Spot => (plan.copies * plan.commons.kept_spots, WORKGROUP),
             Self::Record => (plan.copies * (plan.commons.kept_spots + 1), WORKGROUP),
@@ -73,6 +78,7 @@ impl Each {
 /// A shader's own file comes last.
 pub(crate) type Module = &'static [Part];
 
+const PREFIX: Part = shader!("primitives/prefix.wgsl");
 const HOPS: Part = shader!("shared/hops.wgsl");
 const WAYS: Part = shader!("shared/ways.wgsl");
 const CROWDS: Part = shader!("passes/crowds.wgsl");
@@ -82,7 +88,7 @@ const LOOK: Module = &[Part::Mind, source::FIELDS, source::DOORS, WAYS, shader!(
 const COUNT: Module = &[Part::Mind, CROWDS];
 const NAVIGATE: Module = &[Part::Mind, source::FIELDS, HOPS, WAYS, shader!("passes/navigate.wgsl")];
 const SORT: Module = &[source::CELLS, shader!("passes/sort.wgsl")];
-const SCAN: Module = &[shader!("primitives/scan.wgsl")];
+const SCAN: Module = &[PREFIX, shader!("primitives/scan.wgsl")];
 const MOVE: Module = &[
     source::CELLS,
     source::MAP,
@@ -103,7 +109,8 @@ const SURVEY: Module =
     &[Part::Mind, source::CELLS, source::SIGHT, Part::Generated(behaviour::filters), shader!("passes/survey.wgsl")];
 const ATTEND: Module = &[Part::Mind, Part::Generated(behaviour::attention), shader!("passes/attend.wgsl")];
 const OBSERVE: Module = &[Part::Mind, source::CELLS, source::SIGHT, shader!("passes/observe.wgsl")];
-const VET: Module = &[Part::Mind, source::CELLS, source::SIGHT, shader!("passes/vet.wgsl")];
+const VIGILS: Part = shader!("shared/vigils.wgsl");
+const VET: Module = &[Part::Mind, source::CELLS, source::SIGHT, VIGILS, shader!("passes/vet.wgsl")];
 const DEALS: Part = shader!("shared/deals.wgsl");
 const SIGNALS: Part = shader!("shared/signals.wgsl");
 const APPRAISAL: Part = shader!("shared/appraisal.wgsl");
@@ -141,7 +148,9 @@ const SETTLE: Module = &[
 const SPREAD: Module = &[Part::Mind, source::CELLS, source::SIGHT, DEALS, SIGNALS, shader!("passes/spread.wgsl")];
 const ESCORT: Module = &[Part::Mind, shader!("passes/escort.wgsl")];
 const TEND: Module = &[Part::Mind, Part::Generated(behaviour::tendings), shader!("passes/tend.wgsl")];
-const GAUGE: Module = &[Part::Mind, Part::Generated(behaviour::measures), shader!("passes/gauge.wgsl")];
+const GAUGES: Part = shader!("shared/gauges.wgsl");
+const GAUGE: Module = &[Part::Mind, GAUGES, Part::Generated(behaviour::measures), shader!("passes/gauge.wgsl")];
+const PERCENTILES: Module = &[source::MAP, source::COMMONS, GAUGES, PREFIX, shader!("passes/percentiles.wgsl")];
 const FEEL: Module =
     &[Part::Mind, SIGNALS, STIMULI, STIR, Part::Generated(behaviour::feelings), shader!("passes/feel.wgsl")];
 const MUSTER: Module = &[Part::Mind, shader!("passes/muster.wgsl")];
@@ -155,7 +164,7 @@ const DECIDE: Module = &[
     shader!("passes/options.wgsl"),
     shader!("passes/decide.wgsl"),
 ];
-const ACT: Module = &[Part::Mind, shader!("passes/act.wgsl")];
+const ACT: Module = &[Part::Mind, VIGILS, shader!("passes/act.wgsl")];
 const EXPRESS: Module = &[Part::Mind, shader!("passes/express.wgsl")];
 const MEASURE: Module = &[Part::Mind, shader!("passes/measure.wgsl")];
 const ADVANCE: Module = &[shader!("passes/advance.wgsl")];
@@ -194,14 +203,14 @@ pub(crate) struct Schedule {
 }
 
 impl Schedule {
-    pub fn of(plan: &Plan) -> Self {
-        Self { start: vec![("express_all", EXPRESS, Each::Body)], tick: tick(plan), sample: sample(plan) }
+    pub fn of(scenario: &Scenario, plan: &Plan) -> Self {
+        Self { start: vec![("express_all", EXPRESS, Each::Body)], tick: tick(scenario, plan), sample: sample(scenario) }
     }
 
     /// The benchmark's `circles`: a crowd's sort, and then a gather of its own. Nothing is sampled but the clock.
-    pub fn of_circles(plan: &Plan) -> Self {
+    pub fn of_circles(scenario: &Scenario, plan: &Plan) -> Self {
         const CIRCLES: Module = &[source::CELLS, shader!("bench/circles.wgsl")];
-        let sort = tick(plan).into_iter().take_while(|step| step.0 != "move_bodies");
+        let sort = tick(scenario, plan).into_iter().take_while(|step| step.0 != "move_bodies");
         Self {
             start: vec![("scatter_circles", CIRCLES, Each::Body)],
             tick: sort
@@ -212,28 +221,26 @@ impl Schedule {
     }
 }
 
-fn tick(plan: &Plan) -> Vec<Step> {
+fn tick(scenario: &Scenario, plan: &Plan) -> Vec<Step> {
     let layers = &plan.layers;
     let shouts = Each::Workgroups(Each::Thinker.workgroups(plan).div_ceil(4));
     used([
         (layers.arrivals, ("arrive", ARRIVE, Each::Lane)),
         (layers.arrivals, ("admit", ADVANCE, Each::Workgroups(1))),
-        (true, ("clear_counts", SCAN, Each::KeyBlock)),
-        (true, ("count_cells", SORT, Each::BodyShare)),
+        (true, ("count_cells", SORT, Each::LightShare)),
         (true, ("reduce_blocks", SCAN, Each::KeyBlock)),
-        (true, ("scan_sums", SCAN, Each::Workgroups(1))),
         (true, ("scan_blocks", SCAN, Each::KeyBlock)),
-        (true, ("list_ids", SORT, Each::BodyShare)),
+        (true, ("list_ids", SORT, Each::LightShare)),
         (true, ("sort_crowded", SORT, Each::Workgroups(16))),
-        (true, ("place_bodies", SORT, Each::BodyShare)),
+        (true, ("place_bodies", SORT, Each::LightShare)),
         (true, ("move_bodies", MOVE, Each::Body)),
         (true, ("enlist", ENLIST, Each::Thinker)),
-        (layers.exits, ("leave", SETTLE, Each::BodyShare)),
-        (layers.crowds, ("count_crowds", COUNT, Each::BodyShare)),
+        (layers.exits, ("leave", SETTLE, Each::LightShare)),
+        (layers.crowds, ("count_crowds", COUNT, Each::LightShare)),
         (layers.crowds, ("sum_crowds", COUNT, Each::Place)),
         (layers.doors > 0 || layers.obscure, ("look", LOOK, Each::Thinker)),
         (layers.senses, ("sense", SENSE, Each::Thinker)),
-        (layers.filters, ("survey", SURVEY, Each::Thinker)),
+        (layers.filters, survey(scenario, plan)),
         (layers.waypoints || layers.attention, ("attend", ATTEND, Each::Thinker)),
         (true, ("observe", OBSERVE, Each::Seldom { seconds: OBSERVED_EVERY, is_midway: true })),
         (layers.feelings, ("feel", FEEL, Each::Thinker)),
@@ -246,11 +253,10 @@ fn tick(plan: &Plan) -> Vec<Step> {
         (layers.advice, ("advise", ADVISE, Each::Thinker)),
         (layers.plans, ("intend", INTEND, Each::Thinker)),
         (layers.plans, ("take_turns", INTEND, Each::Thinker)),
-        (layers.plans, ("search", SEARCH, Each::Thinker)),
+        (layers.plans, ("search", SEARCH, Each::Searcher)),
         (true, ("muster", MUSTER, Each::Thinker)),
         (true, ("decide", DECIDE, Each::Thinker)),
         (layers.findings, ("vet", VET, Each::Seldom { seconds: VETTED_EVERY, is_midway: false })),
-        (layers.findings, ("vet_choices", VET, Each::Thinker)),
         (true, ("act", ACT, Each::Thinker)),
         (layers.parties, ("escort", ESCORT, Each::Thinker)),
         (layers.doors > 0, ("navigate", NAVIGATE, Each::Thinker)),
@@ -261,17 +267,36 @@ fn tick(plan: &Plan) -> Vec<Step> {
     ])
 }
 
+/// A few surveyors would leave most of a GPU idle if each had only one thread.
+fn survey(scenario: &Scenario, plan: &Plan) -> Step {
+    const FEW: u64 = 32_768;
+    let surveys = |group: usize| scenario.filters.iter().any(|filter| filter.group == group);
+    let groups = scenario.groups.iter().enumerate().filter(|group| surveys(group.0));
+    let in_copy: u32 = groups.map(|(_, group)| group.count.div_ceil(scenario.think_ticks)).sum();
+    match u64::from(in_copy) * plan.copies {
+        few @ 1..=FEW if plan.tuning.fine_threads => ("survey_together", SURVEY, Each::Workgroups(few as u32)),
+        _ => ("survey", SURVEY, Each::Thinker),
+    }
+}
+
 /// Once a simulated second, and whenever a summary is asked for.
-fn sample(plan: &Plan) -> Vec<Step> {
-    let Layers { measures, percentiles, .. } = plan.layers;
+fn sample(scenario: &Scenario) -> Vec<Step> {
+    let any = |of_agents: bool, percentiles_only: bool| {
+        scenario.measures.iter().any(|measure| {
+            (measure.scene.on == On::Agents) == of_agents
+                && (!percentiles_only || matches!(measure.statistic, Statistic::Percentile(_)))
+        })
+    };
+    let percentiles = any(true, true) || any(false, true);
+    let each_measure = Each::Workgroups(scenario.measures.len() as u32);
     used([
         (true, ("measure", MEASURE, Each::BodyShare)),
-        (measures, ("gauge_agents", GAUGE, Each::BodyShare)),
-        (measures, ("gauge_commons", GAUGE, Each::Record)),
-        (percentiles, ("narrow_percentiles", GAUGE, Each::Workgroups(1))),
-        (percentiles, ("refine_agents", GAUGE, Each::BodyShare)),
-        (percentiles, ("refine_commons", GAUGE, Each::Record)),
-        (percentiles, ("conclude_percentiles", GAUGE, Each::Workgroups(1))),
+        (any(true, false), ("gauge_agents", GAUGE, Each::BodyShare)),
+        (any(false, false), ("gauge_commons", GAUGE, Each::Record)),
+        (percentiles, ("narrow_percentiles", PERCENTILES, each_measure)),
+        (any(true, true), ("gauge_agents", GAUGE, Each::BodyShare)),
+        (any(false, true), ("gauge_commons", GAUGE, Each::Record)),
+        (percentiles, ("conclude_percentiles", PERCENTILES, each_measure)),
         (true, ("end_sample", ADVANCE, Each::Workgroups(1))),
     ])
 }

@@ -63,6 +63,8 @@ const FOR_MINDS: [Part; 20] = [
 pub(crate) fn compose(parts: &[Part], scenario: &Scenario, plan: &Plan) -> String {
     let layers = &plan.layers;
     let switches = [
+        ("MINDS_IN_PLANES", plan.tuning.minds_in_planes),
+        ("SENSES_BY_CELL", plan.senses_by_cell()),
         ("MANY_COPIES", scenario.copies > 1),
         ("OWN_SEEDS", !scenario.seeds.is_empty()),
         ("FINDS", layers.findings),
@@ -109,6 +111,8 @@ pub(crate) fn compose(parts: &[Part], scenario: &Scenario, plan: &Plan) -> Strin
         ("ANNOUNCES", scenario.rooms.iter().any(|room| room.enter.or(room.leave).is_some())),
     ];
     let counts = [
+        ("LIGHT_SHARE", plan.tuning.light_share() as usize),
+        ("SCAN_LANES", plan.tuning.scan_lanes() as usize),
         ("THINK_TICKS", scenario.think_ticks as usize),
         ("SEEN_SLOTS", layers.seen_slots()),
         ("LABELLED_TIES", scenario.labelled_ties()),
@@ -125,7 +129,9 @@ pub(crate) fn compose(parts: &[Part], scenario: &Scenario, plan: &Plan) -> Strin
     ];
     let actors = scenario.actors().map(|actor| actor.0).chain(std::iter::repeat(constants::NONE)).take(MAX_ACTORS);
     let actors = Vec::from_iter(actors.map(|id| format!("{id}u")));
+    let space = if plan.tuning.rules_in_storage { "storage, read" } else { "uniform" };
     constants::wgsl()
+        + &format!("@group(0) @binding(2) var<{space}> rules: Rules;\n")
         + &format!("const ACTORS = Eight(vec4u({}), vec4u({}));\n", actors[..4].join(", "), actors[4..].join(", "))
         + &switches.map(|(name, on)| format!("const {name} = {on};\n")).concat()
         + &counts.map(|(name, count)| format!("const {name} = {count}u;\n")).concat()

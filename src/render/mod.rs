@@ -137,14 +137,14 @@ impl Renderer {
         let Simulation { gpu, scenario, plan, .. } = simulation;
         let store = Store::new(simulation, pixels);
         let resources = |name: &str| store.resource(simulation, name);
-        let program = |label, module| Program::new(gpu, label, &compose(module, scenario, plan));
+        let program = |label, module| Program::of(gpu, label, &compose(module, scenario, plan));
         let (heat, gather) = (program("heat", HEAT)?, program("gather", GATHER)?);
         let kernel = |program: &Program, entry, workgroups| program.kernel(gpu, entry, workgroups, &resources);
         // Enough threads to fill a large GPU, and few enough to cost little when few agents are in view.
         let (in_view, cells) = (Each::Body.workgroups(plan).min(1024), HEAT_SIDE.pow(2).div_ceil(WORKGROUP));
         let words = Each::Body.workgroups(plan).div_ceil(u32::BITS);
         let painter = |module, entries: [&'static str; 2], stroke, instance| {
-            Painter::new(gpu, &program(entries[1], module)?, entries, stroke, instance, &resources)
+            Painter::new(gpu, &*program(entries[1], module)?, entries, stroke, instance, &resources)
         };
         let figure = wgpu::vertex_attr_array![
             0 => Float32x2, 1 => Unorm8x4, 2 => Snorm8x4, 3 => Snorm8x4, 4 => Snorm8x4, 5 => Snorm8x4, 6 => Snorm8x4,

@@ -60,7 +60,7 @@ impl Shading {
         let kernel = match self.compiled.take().filter(|compiled| compiled.0 == typed.text) {
             Some((_, kernel)) => kernel,
             None => {
-                let program = Program::new(gpu, "evaluate", &source(scenario, plan, typed, self.index))?;
+                let program = Program::of(gpu, "evaluate", &source(scenario, plan, typed, self.index))?;
                 program.kernel(gpu, "evaluate", Each::BodyShare.workgroups(plan), &|name| {
                     store.resource(simulation, name)
                 })?

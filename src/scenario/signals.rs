@@ -51,12 +51,17 @@ impl Signal {
         let table = entry.node.table(&[&["groups", "reach", "lasts"][..], &OF_EMOTIONS].concat())?;
         scenario.check_emotions(table, &OF_EMOTIONS)?;
         let name = &entry.key;
-        let column = scenario.columns.declare_agent(&format!("{name}.subject"), Layer::Signals);
-        scenario.columns.declare(&format!("{name}.time"), Layer::Signals);
-        scenario.columns.declare_hidden(&format!("signal/{name}.place"), 32);
-        if scenario.emotions.is_some() {
-            scenario.columns.declare_hidden(&format!("signal/{name}.entry"), 32);
-        }
+        let has_entry = scenario.emotions.is_some();
+        // Signals of two kinds may reach an agent at once.
+        let column = scenario.columns.in_own_four(|columns| {
+            let subject = columns.declare_agent(&format!("{name}.subject"), Layer::Signals);
+            columns.declare(&format!("{name}.time"), Layer::Signals);
+            columns.declare_hidden(&format!("signal/{name}.place"), 32);
+            if has_entry {
+                columns.declare_hidden(&format!("signal/{name}.entry"), 32);
+            }
+            subject
+        });
         Ok(Self {
             name: name.clone(),
             listeners: GroupSet::read(table, &scenario.groups)?,

@@ -157,7 +157,6 @@ impl Scenario {
             let group = Group::read(entry, &census, &scenario.places, &scenario.parameters, &mut scenario.columns)?;
             scenario.add_group(group, entry.1)?;
         }
-        scenario.columns.close_gaps();
         for entry in table.named("ties", TIE_SLOTS)? {
             Tie::read(entry, &mut scenario)?;
         }

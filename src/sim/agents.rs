@@ -10,7 +10,7 @@ use crate::{
     layout::{
         Buffer,
         constants::{GONE, SAMPLE_PRESENT, STAGE_LEFT, STAGE_TO_COME},
-        records::{Body, Habits, Ties},
+        records::{Body, Habits, Published, Ties},
     },
     scenario::Scenario,
 };
@@ -140,9 +140,9 @@ impl Simulation {
         hash.update(bytemuck::cast_slice(&agents.bodies));
         hash.update(bytemuck::cast_slice(&agents.minds));
         hash.update(bytemuck::cast_slice(&agents.chosen));
-        for buffer in [Buffer::Ties, Buffer::Annex] {
-            hash.update(&self.state.read_all::<u8>(&self.gpu, buffer)?);
-        }
+        hash.update(&self.state.read_all::<u8>(&self.gpu, Buffer::Ties)?);
+        let published = if self.plan.layers.partners { self.plan.agents as usize } else { 0 };
+        hash.update(bytemuck::cast_slice(&self.gpu.read::<Published>(&self.state[Buffer::Annex], published)?));
         hash.update(bytemuck::cast_slice(&self.records()?));
         Ok(format!("{:016x}", hash.digest()))
     }

@@ -6,9 +6,9 @@ use crate::{
     layout::{Buffer, records::Clock},
 };
 
-/// All that a tick takes over from the last. The other buffers are filled anew in each.
+/// All that a tick takes over from the last. The other buffers are filled anew in each, or left clear by each.
 const LASTING: [Buffer; 10] = [
-    Buffer::Counts,
+    Buffer::Starts,
     Buffer::Bodies,
     Buffer::Moved,
     Buffer::Minds,

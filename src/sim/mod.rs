@@ -6,6 +6,7 @@ pub(crate) mod diary;
 pub(crate) mod edits;
 pub(crate) mod findings;
 pub(crate) mod intent;
+mod launch;
 mod lookup;
 mod marks;
 mod pieces;
@@ -21,6 +22,7 @@ mod tallies;
 mod timeline;
 mod tools;
 pub(crate) mod trace;
+mod tuned;
 mod verdicts;
 
 use std::{collections::VecDeque, time::Instant};
@@ -29,13 +31,13 @@ pub use agents::{Agent, Agents};
 pub use correlations::Correlation;
 pub use findings::{Example, Finding};
 use findings::{Lineage, Outset};
+pub(crate) use launch::Launch;
 #[cfg(feature = "viewer")]
 pub(crate) use marks::Mark;
 pub(crate) use pieces::{Profile, SAMPLE};
-use rayon::prelude::*;
 pub use snapshot::Snapshot;
 pub(crate) use snapshot::Start;
-pub(crate) use state::State;
+pub(crate) use state::{State, check_map_fit};
 use stopwatch::Stopwatch;
 pub(crate) use stretch::Stretch;
 use summary::Reading;
@@ -48,22 +50,11 @@ pub use verdicts::Verdict;
 
 use crate::{
     error::{Error, Result},
-    gpu::{Device, Gpu, Kernel, Program, dispatch},
+    gpu::{Device, Gpu, Kernel, dispatch},
     layout::{Buffer, Plan, records::Clock},
-    passes::{Schedule, Step, source::compose},
+    passes::Schedule,
     scenario::Scenario,
 };
-
-/// How a simulation is run. None of it changes the results.
-#[derive(Clone, Debug, Default)]
-pub struct Setup {
-    /// Part of the adapter's name.
-    pub adapter: Option<String>,
-    /// Ticks in one submission to the GPU.
-    pub batch: Option<u32>,
-    /// A limit on workgroups in one dimension, lower than the device's.
-    pub workgroups: Option<u32>,
-}
 
 /// A scenario running on a GPU.
 ///
@@ -108,64 +99,12 @@ pub struct Simulation {
 impl Simulation {
     /// Builds the world and its people, and compiles the scenario for the best adapter.
     pub fn new(scenario: &Scenario) -> Result<Self> {
-        Self::with_setup(scenario, &Setup::default())
+        Self::on(&Device::open(None)?, scenario)
     }
 
     /// Like [`new`](Self::new), on this device.
     pub fn on(device: &Device, scenario: &Scenario) -> Result<Self> {
-        Self::batched(device.0.clone(), scenario, None)
-    }
-
-    pub(crate) fn with_setup(scenario: &Scenario, setup: &Setup) -> Result<Self> {
-        Self::batched(Gpu::open(setup.adapter.as_deref(), setup.workgroups)?, scenario, setup.batch)
-    }
-
-    pub(crate) fn batched(gpu: Gpu, scenario: &Scenario, batch: Option<u32>) -> Result<Self> {
-        Self::scheduled(gpu, scenario, batch, Schedule::of)
-    }
-
-    pub(crate) fn scheduled(
-        gpu: Gpu,
-        scenario: &Scenario,
-        batch: Option<u32>,
-        schedule: fn(&Plan) -> Schedule,
-    ) -> Result<Self> {
-        /// A submission holds about this many agent-ticks: enough to hide its cost, and far too few to trip a watchdog.
-        const BATCH_WORK: u64 = 50_000;
-        let plan = Plan::new(scenario);
-        let schedule = schedule(&plan);
-        let state = State::new(&gpu, scenario, &plan)?;
-        let compile = |steps: &[Step]| -> Result<Vec<Kernel>> {
-            let kernel = |&(entry, module, each): &Step| {
-                let program = Program::new(&gpu, entry, &compose(module, scenario, &plan))?;
-                program.kernel(&gpu, entry, each.workgroups(&plan), &|name| state.resource(name))
-            };
-            steps.par_iter().map(kernel).collect()
-        };
-        let (start, tick_kernels, sample_kernels) =
-            (compile(&schedule.start)?, compile(&schedule.tick)?, compile(&schedule.sample)?);
-        gpu.wait(gpu.submit(|encoder| dispatch(encoder, start.iter().chain(&sample_kernels))))?;
-        let mut simulation = Self {
-            batch: batch.unwrap_or((BATCH_WORK / plan.agents.max(1)).clamp(1, 10) as u32).max(1),
-            timeline: Timeline::begun(scenario),
-            scenario: scenario.clone(),
-            ticks: 0,
-            kernels_run: 0,
-            injections: 0,
-            submitted: VecDeque::new(),
-            stopwatch: Stopwatch::default(),
-            tools: Tools::default(),
-            reading: Reading::default(),
-            lineage: Lineage::of(scenario),
-            parameters: scenario.parameter_values().collect(),
-            gpu,
-            plan,
-            state,
-            schedule,
-            tick_kernels,
-            sample_kernels,
-        };
-        simulation.take_reading().map(|()| simulation)
+        Launch::default().begin(device.0.clone(), scenario)
     }
 
     /// What it runs.

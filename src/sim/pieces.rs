@@ -1,4 +1,4 @@
-//! Runs a tick one kernel at a time: to time each, or to leave the GPU free between them.
+//! Runs a tick so as to time each of its kernels, or one kernel at a time to leave the GPU free between them.
 
 use std::time::Duration;
 
@@ -18,15 +18,10 @@ pub(crate) struct Profile {
 impl Profile {
     /// Runs one more tick.
     pub fn step(&mut self, simulation: &mut Simulation) -> Result<()> {
-        let (mut timings, mut sample) = (Vec::new(), None);
-        while timings.is_empty() || simulation.is_mid_tick() {
-            let timing;
-            (timing, sample) = simulation.step_kernel_and_sample()?;
-            timings.push(timing);
-        }
+        let (timings, sample) = simulation.step_timed()?;
         self.names = [simulation.kernel_names(), vec![SAMPLE]].concat();
         self.timings.extend(timings);
-        self.timings.push(sample.unwrap_or(Timing::NONE));
+        self.timings.push(sample);
         Ok(())
     }
 
@@ -50,19 +45,30 @@ impl Simulation {
 
     /// Runs the tick's next kernel, and waits for it.
     pub(crate) fn step_kernel(&mut self) -> Result<Timing> {
-        self.step_kernel_and_sample().map(|timings| timings.0)
-    }
-
-    /// With the time of the sample, if one has followed.
-    fn step_kernel_and_sample(&mut self) -> Result<(Timing, Option<Timing>)> {
         let next = self.kernels_run;
         self.kernels_run = (next + 1) % self.tick_kernels.len();
         if !self.schedule.tick[next].2.is_due(self.ticks + 1, &self.scenario) {
-            return Ok((Timing::NONE, None));
+            return Ok(Timing::NONE);
         }
         let sampled = !self.is_mid_tick() && self.count_ticks(1)?;
         let timing = self.gpu.time(&self.tick_kernels[next..=next])?;
-        Ok((timing, sampled.then(|| self.gpu.time(&self.sample_kernels)).transpose()?))
+        if sampled {
+            self.gpu.time(&self.sample_kernels)?;
+        }
+        Ok(timing)
+    }
+
+    /// Runs a whole tick, and gives the time of each kernel and that of the sample after them.
+    pub(crate) fn step_timed(&mut self) -> Result<(Vec<Timing>, Timing)> {
+        let sampled = self.count_ticks(1)?;
+        let is_due = self.schedule.tick.iter().map(|step| step.2.is_due(self.ticks, &self.scenario));
+        let mut lists = Vec::from_iter(self.tick_kernels.chunks(1).zip(is_due).map(|it| it.1.then_some(it.0)));
+        lists.push(sampled.then_some(&self.sample_kernels[..]));
+        let mut timed = self.gpu.time_each(&Vec::from_iter(lists.iter().flatten().copied()))?.into_iter();
+        let mut timings =
+            Vec::from_iter(lists.iter().map(|list| list.and_then(|_| timed.next()).unwrap_or(Timing::NONE)));
+        let sample = timings.pop().unwrap_or(Timing::NONE);
+        Ok((timings, sample))
     }
 
     pub(crate) fn drop_statistics(&mut self) {

@@ -95,7 +95,7 @@ impl Probe {
         let kernel = |entry, module: Module| {
             let resources =
                 |name: &str| own.get(name).map(|own| own.as_entire_binding()).or_else(|| state.resource(name));
-            let program = Program::new(gpu, entry, &compose(module, scenario, plan))?;
+            let program = Program::of(gpu, entry, &compose(module, scenario, plan))?;
             program.kernel(gpu, entry, Each::BodyShare.workgroups(plan), &resources)
         };
         Ok(Self {
@@ -163,23 +163,20 @@ impl Probe {
     fn fetch(&self, simulation: &Simulation, indices: &[u32]) -> Result<Vec<Dossier>> {
         let Simulation { gpu, plan, state, .. } = simulation;
         let Layers { partners, emotions, .. } = plan.layers;
-        let [found, ties, near, far] =
-            [size_of::<Found>(), size_of::<Ties>(), 4 * plan.banks.near, 4 * plan.banks.far].map(|size| size as u64);
-        let each = found + 2 * ties + near + far;
+        let [found, ties, mind] =
+            [size_of::<Found>(), size_of::<Ties>(), 4 * (plan.banks.near + plan.banks.far)].map(|size| size as u64);
+        let each = found + 2 * ties + mind;
         let bytes: Vec<u8> = gpu.fetch(each * indices.len() as u64, |encoder, staging| {
             for (n, &index) in (0..).zip(indices) {
-                let of_mind = |word| {
-                    let (buffer, at) = plan.banks.address(plan.rows, index, word);
-                    (&state[buffer], at)
-                };
+                let fours = plan.banks.fours(plan.rows, index as usize);
                 let parts = [
                     (true, (&self.found, n * found), found),
                     (partners, (&state[Buffer::Ties], u64::from(index) * ties), ties),
                     (emotions, (&state[Buffer::Ties], simulation.memories_at(index)), ties),
-                    (true, of_mind(0), near),
-                    (far > 0, of_mind(plan.banks.near), far),
                 ];
-                parts.into_iter().fold(n * each, |to, (exists, (buffer, from), size)| {
+                let parts =
+                    parts.into_iter().chain(fours.map(|(buffer, at)| (true, (&state[buffer], 4 * at as u64), 16)));
+                parts.fold(n * each, |to, (exists, (buffer, from), size)| {
                     if exists {
                         encoder.copy_buffer_to_buffer(buffer, from, staging, to, size);
                     }

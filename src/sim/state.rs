@@ -13,6 +13,7 @@ use crate::{
         constants::{MOST_WATCHED, NO_PARTNER, NONE, STAGE_TO_COME, STATUS_GONE},
         records::{Body, Clock, Published, Ties},
     },
+    progress::Progress,
     scenario::Scenario,
     stage::{Population, Stage},
     world::Grid,
@@ -31,13 +32,15 @@ pub(crate) struct State {
 }
 
 impl State {
-    pub(super) fn new(gpu: &Gpu, scenario: &Scenario, plan: &Plan) -> Result<Self> {
-        plan.check_fit(scenario, gpu.buffer_limit(), &gpu.adapter.name)?;
-        let stage = Stage::new(scenario)?;
-        let (population, atlas) =
-            rayon::join(|| Population::draw(scenario, &stage, scenario.copies), || Atlas::new(scenario, plan, &stage));
+    pub(super) fn new(gpu: &Gpu, scenario: &Scenario, plan: &Plan, progress: &Progress) -> Result<Self> {
+        let stage = Stage::new(scenario, progress)?;
+        let (population, atlas) = rayon::join(
+            || Population::draw(scenario, &stage, scenario.copies, progress),
+            || Atlas::new(scenario, plan, &stage, progress),
+        );
         let (population, atlas) = (population?, atlas?);
-        check_map_fit(gpu, &atlas)?;
+        check_map_fit(&atlas, gpu.buffer_limit(), &gpu.adapter.name)?;
+        let _filling = progress.begin("filling the GPU's buffers", 0);
 
         let records = plan.commons.first_records(scenario, &stage);
         let spots = stage.spots.all.iter().map(|spot| spot.position).collect();
@@ -82,10 +85,9 @@ impl State {
         gpu.check().map(|()| state)
     }
 
-    /// The buffer that a shader calls `name`. With `_out` it is a uniform, bound for writing.
-    /// The scan turns `counts` into `starts` where they lie.
+    /// The buffer that a shader calls `name`. With `_out` it is bound for writing, where other shaders only read it.
     pub fn resource(&self, name: &str) -> Option<wgpu::BindingResource<'_>> {
-        let name = if name == "starts" { "counts" } else { name.trim_end_matches("_out") };
+        let name = name.trim_end_matches("_out");
         self.buffers.iter().find(|(buffer, _)| buffer.name() == name).map(|(_, buffer)| buffer.as_entire_binding())
     }
 
@@ -106,12 +108,13 @@ impl std::ops::Index<Buffer> for State {
     }
 }
 
-fn check_map_fit(gpu: &Gpu, atlas: &Atlas) -> Result<()> {
+/// `limit` is the most bytes in one of the adapter's buffers.
+pub(crate) fn check_map_fit(atlas: &Atlas, limit: u64, adapter: &str) -> Result<()> {
     let largest = atlas.buffers().iter().map(|buffer| buffer.1.len() as u64).max().unwrap_or(0);
-    if largest <= gpu.buffer_limit() {
+    if largest <= limit {
         return Ok(());
     }
-    let (needs, most, adapter) = (largest.div_ceil(1 << 20), gpu.buffer_limit() >> 20, &gpu.adapter.name);
+    let (needs, most) = (largest.div_ceil(1 << 20), limit >> 20);
     Err(Error::input(format!(
         "the map and its routes need a buffer of {needs} MiB, and the maximum on {adapter} is {most} MiB"
     ))

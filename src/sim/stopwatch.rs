@@ -9,7 +9,7 @@ const COARSENESS: u32 = 13;
 
 #[derive(Default)]
 pub(super) struct Stopwatch {
-    /// A software adapter compiles the shaders during the first batch, so that counts only if it is alone.
+    /// The first batch finds the caches cold, so it counts only if it is alone.
     first: Option<f32>,
     batches: BTreeMap<u32, u64>,
 }

@@ -1,6 +1,6 @@
 //! Kernels for use between ticks. Each is compiled when it is first needed.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use wgpu::BufferUsages;
 
@@ -16,7 +16,8 @@ const MOST_KEPT: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Tools {
-    /// The one that was used last comes last.
+    /// A game calls these every frame, which is too often to put their sources together again. The one that was used
+    /// last comes last.
     compiled: Mutex<Vec<Tool>>,
     slots: OnceLock<wgpu::Buffer>,
     /// By their cells.
@@ -27,8 +28,7 @@ pub(super) struct Tools {
 struct Tool {
     entry: &'static str,
     generated: String,
-    program: Program,
-    pipeline: wgpu::ComputePipeline,
+    program: Arc<Program>,
 }
 
 impl Simulation {
@@ -39,8 +39,8 @@ impl Simulation {
         let tool = match compiled.iter().position(|tool| tool.entry == entry && tool.generated == generated) {
             Some(kept) => compiled.remove(kept),
             None => {
-                let program = Program::new(gpu, entry, &(compose(module, scenario, plan) + generated))?;
-                Tool { entry, generated: generated.to_owned(), pipeline: program.pipeline(gpu, entry)?, program }
+                let program = Program::of(gpu, entry, &(compose(module, scenario, plan) + generated))?;
+                Tool { entry, generated: generated.to_owned(), program }
             }
         };
         let slots = || tools.slots.get_or_init(|| gpu.buffer("slots", 4 * plan.agents.max(1), BufferUsages::empty()));
@@ -49,7 +49,7 @@ impl Simulation {
             None if name == "slots" => Some(slots().as_entire_binding()),
             None => state.resource(name),
         };
-        let kernel = tool.program.kernel_of(gpu, entry, tool.pipeline.clone(), each.workgroups(plan), &resources);
+        let kernel = tool.program.kernel(gpu, entry, each.workgroups(plan), &resources);
         if compiled.len() == MOST_KEPT {
             compiled.remove(0);
         }

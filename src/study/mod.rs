@@ -17,7 +17,7 @@ use crate::{
     error::Result,
     gpu::Gpu,
     scenario::{Overrides, Scenario},
-    sim::Simulation,
+    sim::{Launch, Simulation},
 };
 
 pub(crate) const STUDIES: [Study; 7] =
@@ -60,7 +60,7 @@ impl Lab<'_> {
 
     fn begin(&self, scenario: &Scenario) -> Result<Simulation> {
         (self.on_run)();
-        Simulation::batched(self.gpu.clone(), scenario, None)
+        Launch::default().begin(self.gpu.clone(), scenario)
     }
 }
 

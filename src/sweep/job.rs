@@ -43,7 +43,7 @@ impl Job {
         if self.seeds.len() > 1 {
             scenario = scenario.with_seeds(&self.seeds);
         }
-        let mut simulation = Simulation::batched(gpu.clone(), &scenario, None)?;
+        let mut simulation = crate::sim::Launch::default().begin(gpu.clone(), &scenario)?;
         let summaries = match (advance(&mut simulation, scenario.ticks())?, self.seeds.len()) {
             (false, _) => Vec::new(),
             (_, 1) => vec![simulation.summary()?],

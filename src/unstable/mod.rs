@@ -10,9 +10,8 @@ use glam::DVec2;
 pub use crate::{
     bench::frames::Frames,
     cli::main,
-    layout::records::Outline,
+    layout::{Tuning, records::Outline},
     sim::{
-        Setup,
         intent::{Intent, Step},
         trace::Candidate,
     },
@@ -22,6 +21,7 @@ pub use crate::{cli::view::viewer, viewer::Viewer};
 use crate::{
     columns::heart::Feeling,
     error::Result,
+    gpu::{Device, Gpu},
     layout::{
         Buffer, Plan,
         records::{self, Ties},
@@ -29,17 +29,56 @@ use crate::{
     passes::{CENSUS, EDIT, INJECT, POKE, QUERY, Schedule, TABLE, cells, source::compose},
     render,
     scenario::Scenario,
-    sim::{Agent, Profile, Simulation, edits, findings::census, probe},
+    sim::{Agent, Launch, Profile, Simulation, edits, findings::census, probe},
 };
 
-pub fn start(scenario: &Scenario, setup: &Setup) -> Result<Simulation> {
-    Simulation::with_setup(scenario, setup)
+/// How a test wants a simulation to be run.
+#[derive(Clone, Debug, Default)]
+pub struct Setup {
+    pub batch: Option<u32>,
+    pub tuning: Option<Tuning>,
+    /// Changes each shader's source, to play a driver that rounds otherwise.
+    pub rewrite: Option<fn(String) -> String>,
 }
 
-/// The source of every shader that a scenario runs, each under the name of an entry point.
+pub fn start(device: &Device, scenario: &Scenario, setup: &Setup) -> Result<Simulation> {
+    let &Setup { batch, tuning, rewrite } = setup;
+    let launch = Launch { batch, tuning, rewrite: rewrite.unwrap_or(|same| same), ..Launch::default() };
+    launch.begin(device.0.clone(), scenario)
+}
+
+/// The best adapter, with a lower limit than its own on the workgroups in one dimension.
+pub fn narrow_device(workgroups: u32) -> Result<Device> {
+    Gpu::open(None, Some(workgroups)).map(Device)
+}
+
+/// The name of each column of the mind, and the word that it is in.
+pub fn column_words(scenario: &Scenario) -> Vec<(String, usize)> {
+    scenario.columns.iter().map(|column| (column.name.clone(), column.word)).collect()
+}
+
+/// How many compute pipelines a device has made.
+pub fn pipelines(device: &Device) -> usize {
+    device.0.pipelines()
+}
+
+/// The source of every shader that a scenario runs on a GPU, each under the name of an entry point.
 pub fn shaders(scenario: &Scenario) -> Vec<(&'static str, String)> {
-    let plan = Plan::new(scenario);
-    let Schedule { start, tick, sample } = Schedule::of(&plan);
+    tuned_shaders(scenario, Tuning::FOR_HARDWARE)
+}
+
+/// The same with each switch on and with it off, and the benchmark's shaders as well.
+pub fn shader_variants(scenario: &Scenario) -> Vec<(&'static str, String)> {
+    let plan = Plan::new(scenario, Tuning::FOR_HARDWARE);
+    let circles = Schedule::of_circles(scenario, &plan).start.into_iter();
+    let circles = circles.map(|(name, module, _)| (name, compose(module, scenario, &plan)));
+    let both = [Tuning::FOR_HARDWARE, Tuning::FOR_SOFTWARE].map(|tuning| tuned_shaders(scenario, tuning));
+    both.concat().into_iter().chain(circles).chain([("copy_all", crate::bench::COPY.to_owned())]).collect()
+}
+
+pub fn tuned_shaders(scenario: &Scenario, tuning: Tuning) -> Vec<(&'static str, String)> {
+    let plan = Plan::new(scenario, tuning);
+    let Schedule { start, tick, sample } = Schedule::of(scenario, &plan);
     let steps = [start, tick, sample].concat();
     let probes = [
         ("find_bodies", QUERY),

@@ -10,6 +10,7 @@ use super::Session;
 use crate::{
     error::Result,
     gpu::Gpu,
+    progress::Progress,
     scenario::{BUILT_IN, Overrides, Scenario},
     sim::{Snapshot, Start},
 };
@@ -74,6 +75,7 @@ pub(super) struct Loader {
     /// The last file that was asked for, even if it had a mistake, and its stamp then.
     watched: (Recipe, Option<(SystemTime, u64)>),
     running: Option<(Recipe, JoinHandle<Result<Session>>)>,
+    progress: Progress,
     /// Asked for while another was being built.
     waiting: Option<Recipe>,
     /// Those that have run, to go back to.
@@ -84,15 +86,22 @@ impl Loader {
     /// Starts on a scenario that has been read already.
     pub fn new(gpu: &Gpu, recipe: Recipe, start: Start) -> Self {
         let watched = (recipe.clone(), recipe.stamp());
-        let mut loader =
-            Self { gpu: gpu.clone(), recipe: recipe.clone(), watched, running: None, waiting: None, files: Vec::new() };
+        let mut loader = Self {
+            gpu: gpu.clone(),
+            recipe: recipe.clone(),
+            watched,
+            running: None,
+            progress: Progress::default(),
+            waiting: None,
+            files: Vec::new(),
+        };
         loader.spawn(recipe, |_| Ok(start));
         loader
     }
 
     fn spawn(&mut self, recipe: Recipe, read: impl FnOnce(&Recipe) -> Result<Start> + Send + 'static) {
-        let gpu = self.gpu.clone();
-        self.running = Some((recipe.clone(), std::thread::spawn(move || Session::new(gpu, &read(&recipe)?))));
+        let (gpu, progress) = (self.gpu.clone(), self.progress.clone());
+        self.running = Some((recipe.clone(), std::thread::spawn(move || Session::new(gpu, &read(&recipe)?, progress))));
     }
 
     pub fn recipe(&self) -> &Recipe {
@@ -111,6 +120,11 @@ impl Loader {
 
     pub fn is_busy(&self) -> bool {
         self.running.is_some()
+    }
+
+    /// What it is busy with, if anything.
+    pub fn doing(&self) -> Option<String> {
+        self.is_busy().then(|| format!("Loading: {}", self.progress))
     }
 
     pub fn load(&mut self, recipe: Recipe) {

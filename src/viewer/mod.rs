@@ -121,7 +121,7 @@ impl Viewer {
         self.take_loaded(ui)?;
         self.grant_wishes(ui)?;
         let Some(session) = &mut self.session else {
-            panels::splash(ui);
+            panels::splash(ui, &self.loader.doing().unwrap_or_default());
             return Ok(());
         };
         self.pace.advance(session, ui.input(|input| input.time))?;
@@ -139,7 +139,7 @@ impl Viewer {
         }
         let pane = self.map.show(ui, session, &self.look, self.pace.lag(), self.controls.armed_poke())?;
         panels::cards(ui, pane, session);
-        panels::messages(ui, pane, &mut self.problem, &mut self.notice, self.loader.is_busy());
+        panels::messages(ui, pane, &mut self.problem, &mut self.notice, self.loader.doing());
         panels::help(ui, &mut self.shows.help);
         let saved = self.editor.show(ui, &mut self.shows.editor, self.loader.recipe());
         saved.or(recipe).into_iter().for_each(|recipe| self.loader.load(recipe));

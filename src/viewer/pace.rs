@@ -45,7 +45,7 @@ impl Default for Pace {
             owed: 0.0,
             last_frame: None,
             spent: 0.0,
-            // A software adapter compiles each kernel as it first runs.
+            // Until one has been timed, it may be too long for a frame.
             tick_cost: f64::INFINITY,
             history: VecDeque::new(),
             wants_timings: false,
@@ -99,6 +99,10 @@ impl Pace {
             self.owed += elapsed * SPEEDS[self.speed].min(1e6) / tick;
             self.owed as u32
         };
+        if wanted > 0 || session.simulation.is_mid_tick() {
+            // Or the ticks would be charged with the last frame's drawing. A frame with no tick waits for nothing.
+            session.simulation.gpu.wait_until_idle()?;
+        }
         let began = Instant::now();
         let done = self.run(session, wanted, (elapsed - self.spent).clamp(BUDGET[0], BUDGET[1]))?;
         self.spent = began.elapsed().as_secs_f64();
@@ -123,7 +127,7 @@ impl Pace {
             // A click may have had the last tick finished in a hurry.
             self.timed_so_far.clear();
         }
-        if simulation.is_mid_tick() || (wanted > 0 && (self.wants_timings || self.tick_cost > BUDGET[1])) {
+        if simulation.is_mid_tick() || (wanted > 0 && self.tick_cost > BUDGET[1]) {
             while simulation.ticks() == before && began.elapsed().as_secs_f64() < budget {
                 self.timed_so_far.push(simulation.step_kernel()?);
             }
@@ -132,6 +136,8 @@ impl Pace {
                 self.tick_cost = self.timings.iter().map(|timing| timing.wall.as_secs_f64()).sum();
                 self.wants_timings = false;
             }
+        } else if wanted > 0 && std::mem::take(&mut self.wants_timings) {
+            self.timings = simulation.step_timed()?.0;
         } else if wanted > 0 {
             let ticks = wanted.min((budget / self.tick_cost).round() as u32).max(1);
             simulation.step(ticks)?;

@@ -17,7 +17,7 @@ pub(super) struct Screen {
     pub gpu: Gpu,
     pub window: Arc<Window>,
     instance: wgpu::Instance,
-    surface: wgpu::Surface<'static>,
+    surface: Arc<wgpu::Surface<'static>>,
     config: wgpu::SurfaceConfiguration,
     configured: bool,
     renderer: egui_wgpu::Renderer,
@@ -29,11 +29,20 @@ pub(super) struct Scene {
     pub pixels_per_point: f32,
 }
 
+impl Drop for Screen {
+    fn drop(&mut self) {
+        if self.gpu.check().is_err() {
+            // Dropping a surface waits for the GPU, which may have hung.
+            std::mem::forget(Arc::clone(&self.surface));
+        }
+    }
+}
+
 impl Screen {
     pub fn new(window: Arc<Window>, adapter: Option<&str>) -> Result<Self> {
         let instance = gpu::instance();
-        let surface = surface_of(&instance, &window)?;
-        let adapter = gpu::choose(&instance, adapter, Some(&surface))?;
+        let surface = Arc::new(surface_of(&instance, &window)?);
+        let adapter = gpu::choose(&instance, adapter, Some(&*surface))?;
         let gpu = Gpu::on(&adapter, None)?;
         let mut config =
             surface.get_default_config(&adapter, 1, 1).ok_or_else(|| gpu.failure("it cannot draw to the window"))?;
@@ -81,6 +90,8 @@ impl Screen {
         }
         if !self.configured || [self.config.width, self.config.height] != size.to_array() {
             [self.config.width, self.config.height] = size.to_array();
+            // Configuring waits for the GPU too, but with no limit.
+            self.gpu.wait_until_idle()?;
             self.surface.configure(&self.gpu.device, &self.config);
         }
         let acquired = self.surface.get_current_texture();
@@ -88,13 +99,11 @@ impl Screen {
         let shown = matches!(acquired, Acquired::Success(_) | Acquired::Suboptimal(_));
         match acquired {
             Acquired::Success(frame) | Acquired::Suboptimal(frame) => {
-                let submission = self.paint(scene, &frame.texture.create_view(&Default::default()));
+                self.paint(scene, &frame.texture.create_view(&Default::default()));
                 self.window.pre_present_notify();
                 self.gpu.queue.present(frame);
-                // Or the next tick would be charged with this frame's time.
-                self.gpu.wait(submission)?;
             }
-            Acquired::Lost => self.surface = surface_of(&self.instance, &self.window)?,
+            Acquired::Lost => self.surface = Arc::new(surface_of(&self.instance, &self.window)?),
             Acquired::Timeout | Acquired::Occluded | Acquired::Outdated | Acquired::Validation => {}
         }
         self.gpu.check().map(|()| shown)
@@ -107,7 +116,7 @@ impl Screen {
         Canvas::read(&self.gpu, target.texture())
     }
 
-    fn paint(&mut self, scene: &Scene, view: &wgpu::TextureView) -> wgpu::SubmissionIndex {
+    fn paint(&mut self, scene: &Scene, view: &wgpu::TextureView) {
         let Gpu { device, queue, .. } = &self.gpu;
         let size_in_pixels = [view.texture().width(), view.texture().height()];
         let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point: scene.pixels_per_point };
@@ -121,6 +130,6 @@ impl Screen {
             let pass =
                 encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
             self.renderer.render(&mut pass.forget_lifetime(), &scene.primitives, &screen);
-        })
+        });
     }
 }

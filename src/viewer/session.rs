@@ -7,10 +7,11 @@ use crate::{
     columns::heart::Feeling,
     error::Result,
     gpu::Gpu,
+    progress::Progress,
     render::Renderer,
     scenario::{Action, Target},
     sim::{
-        Simulation, Start,
+        Launch, Simulation, Start,
         probe::{Nudge, Probe},
     },
 };
@@ -33,8 +34,9 @@ pub(super) struct Session {
 pub(super) type Moment = (u32, u32, u64);
 
 impl Session {
-    pub fn new(gpu: Gpu, start: &Start) -> Result<Self> {
-        let (mut simulation, mut past) = (start.begin(gpu, None)?, Past::default());
+    pub fn new(gpu: Gpu, start: &Start, progress: Progress) -> Result<Self> {
+        let (mut simulation, mut past) =
+            (start.begin(gpu, &Launch { progress, ..Launch::default() })?, Past::default());
         past.keep_up(&mut simulation)?;
         Ok(Self {
             renderer: Renderer::new(&simulation, USUAL_PIXELS)?,

@@ -48,9 +48,7 @@ pub fn all() -> Result<Vec<Shader>> {
     scenarios.push(("everything".to_owned(), Scenario::load("town", &everything)?));
     scenarios.push(("nobody".to_owned(), Scenario::parse(nobody, &Overrides::new())?));
 
-    let mut shaders = labelled("bench", vec![("copy_all", include_str!("../../shaders/bench/copy.wgsl").to_owned())]);
-    shaders.extend(scenarios.iter().flat_map(|(name, scenario)| labelled(name, unstable::shaders(scenario))));
-    Ok(shaders)
+    Ok(scenarios.iter().flat_map(|(name, scenario)| labelled(name, unstable::shader_variants(scenario))).collect())
 }
 
 /// The entry points under `shaders/` that none of these sources has, so that a check of them would leave them out.

@@ -87,7 +87,7 @@ impl Atlas {
             hearings_at: commons.hearings_at as u32,
             shortlists_at: commons.shortlists_at as u32,
             shortlist_words: 1 + plan.thinkers as u32,
-            spare: 0,
+            zero: 0,
             histograms_at: commons.histograms_at as u32,
             claims_at: commons.claims_at as u32,
             claims_each: plan.agents as u32,

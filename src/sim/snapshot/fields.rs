@@ -54,7 +54,7 @@ pub(super) fn by_buffer(scenario: &Scenario, plan: &Plan, bodies: usize) -> [(Bu
     let (agents, banks, layers) = (plan.agents as usize, plan.banks, &plan.layers);
     let (mut minds, mut annex) = (Vec::new(), Vec::new());
     for (name, column) in scenario.columns.stored() {
-        let (buffer, stride, word) = banks.place_in(plan.rows, column.word);
+        let (buffer, word, stride) = banks.place_in(plan.rows, column.word);
         let field = Field {
             shift: column.shift,
             mask: column.mask(),
@@ -80,7 +80,7 @@ pub(super) fn by_buffer(scenario: &Scenario, plan: &Plan, bodies: usize) -> [(Bu
     let starts = Field::new("sort/starts", 0, [plan.keys as usize, 1]);
     let sorted = Field { runs: [2, 1], ..Field::new("sort/position", 0, [bodies, size_of::<Body>() / 4]) };
     [
-        (Buffer::Counts, Vec::from_iter(layers.keeps_sort.then_some(starts))),
+        (Buffer::Starts, Vec::from_iter(layers.keeps_sort.then_some(starts))),
         (Buffer::Bodies, Vec::from_iter(layers.keeps_sort.then_some(sorted))),
         (Buffer::Moved, of_record("Body", bodies).collect()),
         (Buffer::Minds, minds),

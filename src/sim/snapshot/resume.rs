@@ -11,7 +11,7 @@ use crate::{
     gpu::{Device, Gpu},
     layout::{Buffer, constants::*, counters, records::Clock},
     scenario::{self, Origin, Overrides, Scenario},
-    sim::{Lineage, Sample, Simulation},
+    sim::{Launch, Lineage, Sample, Simulation},
 };
 
 /// What a simulation begins from: a scenario, and perhaps a snapshot that it is a match for.
@@ -76,8 +76,8 @@ impl Start {
         self.resumed.as_ref().map_or(0, |resumed| resumed.snapshot.ticks())
     }
 
-    pub fn begin(&self, gpu: Gpu, batch: Option<u32>) -> Result<Simulation> {
-        let mut simulation = Simulation::batched(gpu, &self.scenario, batch)?;
+    pub fn begin(&self, gpu: Gpu, launch: &Launch) -> Result<Simulation> {
+        let mut simulation = launch.begin(gpu, &self.scenario)?;
         self.resumed.iter().try_for_each(|resumed| simulation.restore(resumed))?;
         Ok(simulation)
     }
@@ -98,12 +98,12 @@ impl Simulation {
     /// Changes make it a fork. They may be to formulas, parameters, events and the like, but not to the map or the
     /// population. A new `seed` is for what happens by chance from here on.
     pub fn resume(snapshot: &Snapshot, changes: &Overrides) -> Result<Self> {
-        Start::resume(snapshot.clone(), None, changes)?.begin(Gpu::open(None, None)?, None)
+        Start::resume(snapshot.clone(), None, changes)?.begin(Gpu::open(None, None)?, &Launch::default())
     }
 
     /// Like [`resume`](Self::resume), on this device.
     pub fn resume_on(device: &Device, snapshot: &Snapshot, changes: &Overrides) -> Result<Self> {
-        Start::resume(snapshot.clone(), None, changes)?.begin(device.0.clone(), None)
+        Start::resume(snapshot.clone(), None, changes)?.begin(device.0.clone(), &Launch::default())
     }
 
     fn restore(&mut self, Resumed { snapshot, earlier, changes, lineage }: &Resumed) -> Result<()> {
@@ -127,7 +127,7 @@ impl Simulation {
                         field.scatter(&bytemuck::pod_collect_to_vec(&bytes), &mut words)
                     }
                     // The next tick sorts anew, so a table of another layout can be done without.
-                    Some(_) if buffer == Buffer::Counts => {}
+                    Some(_) if buffer == Buffer::Starts => {}
                     Some(_) => {
                         return Err(Error::input(format!("a resumed run cannot change the size of `{}`", field.name)));
                     }

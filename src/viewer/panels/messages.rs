@@ -42,11 +42,11 @@ const HELP: [(&str, &[(&str, &str)]); 3] = [
 ];
 
 /// Until the first run is built.
-pub(in crate::viewer) fn splash(ui: &mut Ui) {
+pub(in crate::viewer) fn splash(ui: &mut Ui, doing: &str) {
     ui.vertical_centered(|ui| {
         ui.add_space(0.4 * ui.available_height());
         ui.label(RichText::new("madding").size(44.0).color(theme::BRIGHT));
-        ui.label(RichText::new("Building the world").color(theme::FAINT));
+        ui.label(RichText::new(doing).color(theme::FAINT));
         ui.add_space(8.0);
         ui.spinner();
     });
@@ -57,13 +57,13 @@ pub(in crate::viewer) fn messages(
     pane: Rect,
     problem: &mut Option<String>,
     notice: &mut Option<(String, f64)>,
-    loading: bool,
+    loading: Option<String>,
 ) {
     notice.take_if(|notice| ui.input(|input| input.time) > notice.1);
     let hovering = ui.input(|input| !input.raw.hovered_files.is_empty());
     let line = match notice {
         _ if hovering => Some("Drop a scenario to open it, or a map to run this one on it"),
-        _ if loading => Some("Building the world"),
+        _ if loading.is_some() => loading.as_deref(),
         notice => notice.as_ref().map(|notice| notice.0.as_str()),
     };
     if line.is_none() && problem.is_none() {

@@ -23,7 +23,7 @@ const REST: f64 = 0.25;
 const MEAN_MOOD: &str = "Mean mood";
 /// The passes of a tick, each by its first kernel. Those after it that start none count with it.
 const PASSES: [(&str, &str); 10] = [
-    ("clear_counts", "sort"),
+    ("count_cells", "sort"),
     ("move_bodies", "move"),
     ("sense", "sense"),
     ("feel", "feel"),

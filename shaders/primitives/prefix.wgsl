@@ -1,0 +1,25 @@
+// Prefix sums over the SCAN_LANES lanes of a workgroup, by a butterfly: at each step, two runs of lanes that know
+// their own totals learn each other's. The two halves of the table are used in turn, so a step takes one barrier.
+
+struct Prefix {
+    /// The sum over the lanes before this one.
+    before: vec2u,
+    total: vec2u,
+}
+
+var<workgroup> run_totals: array<vec2u, 2u * SCAN_LANES>;
+
+/// Two sums for the barriers of one. Every lane must call it, and there must be a barrier between two calls.
+fn prefix_of(lane: u32, values: vec2u) -> Prefix {
+    var prefix = Prefix(vec2u(), values);
+    var half = 0u;
+    for (var run = 1u; run < SCAN_LANES; run *= 2u) {
+        run_totals[half + lane] = prefix.total;
+        workgroupBarrier();
+        let other = run_totals[half + (lane ^ run)];
+        prefix.before += select(vec2u(), other, (lane & run) != 0u);
+        prefix.total += other;
+        half ^= SCAN_LANES;
+    }
+    return prefix;
+}

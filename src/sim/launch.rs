@@ -1,0 +1,110 @@
+//! Starts a simulation: prepares its world while its shaders compile, and runs every kernel once.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use rayon::prelude::*;
+
+use super::{Lineage, Reading, Simulation, State, Stopwatch, Timeline, Tools};
+use crate::{
+    error::Result,
+    gpu::{Cold, Gpu, Kernel, Program, dispatch},
+    layout::{Plan, Tuning},
+    passes::{Schedule, Step, source::compose},
+    progress::Progress,
+    scenario::Scenario,
+};
+
+/// How a simulation is run. None of it changes the results of a crowd.
+#[derive(Clone)]
+pub(crate) struct Launch {
+    /// Ticks in one submission to the GPU, and the tuning. With none, they follow from the adapter.
+    pub batch: Option<u32>,
+    pub tuning: Option<Tuning>,
+    pub schedule: fn(&Scenario, &Plan) -> Schedule,
+    pub progress: Progress,
+    /// Changes each shader's source, for tests that play another driver.
+    pub rewrite: fn(String) -> String,
+}
+
+impl Default for Launch {
+    fn default() -> Self {
+        Self { batch: None, tuning: None, schedule: Schedule::of, progress: Progress::default(), rewrite: |same| same }
+    }
+}
+
+impl Launch {
+    pub fn begin(&self, gpu: Gpu, scenario: &Scenario) -> Result<Simulation> {
+        let plan = Plan::new(scenario, self.tuning.unwrap_or_else(|| Tuning::for_gpu(&gpu)));
+        plan.check_fit(scenario, gpu.buffer_limit(), &gpu.adapter.name)?;
+        let schedule = (self.schedule)(scenario, &plan);
+        let steps = [&schedule.start[..], &schedule.tick, &schedule.sample].concat();
+        let (state, programs) = rayon::join(
+            || State::new(&gpu, scenario, &plan, &self.progress),
+            || self.compile(&gpu, scenario, &plan, &steps),
+        );
+        let (state, programs) = (state?, programs?);
+        let kernel = |(&(entry, _, each), program): (&Step, &Arc<Program>)| {
+            program.kernel(&gpu, entry, each.workgroups(&plan), &|name| state.resource(name))
+        };
+        let mut start: Vec<Kernel> = steps.iter().zip(&programs).map(kernel).collect::<Result<_>>()?;
+        let cold = |n: usize| Cold { entry: steps[n].0, program: &programs[n], kernel: &start[n] };
+        gpu.warm_up((0..steps.len()).map(cold).collect(), &self.progress)?;
+        let mut tick_kernels = start.split_off(schedule.start.len());
+        let sample_kernels = tick_kernels.split_off(schedule.tick.len());
+        gpu.wait(gpu.submit(|encoder| dispatch(encoder, start.iter().chain(&sample_kernels))))?;
+        let mut simulation = Simulation {
+            batch: self.batch.unwrap_or_else(|| batch_for(gpu.kind, plan.agents)).max(1),
+            timeline: Timeline::begun(scenario),
+            scenario: scenario.clone(),
+            ticks: 0,
+            kernels_run: 0,
+            injections: 0,
+            submitted: VecDeque::new(),
+            stopwatch: Stopwatch::default(),
+            tools: Tools::default(),
+            reading: Reading::default(),
+            lineage: Lineage::of(scenario),
+            parameters: scenario.parameter_values().collect(),
+            gpu,
+            plan,
+            state,
+            schedule,
+            tick_kernels,
+            sample_kernels,
+        };
+        simulation.take_reading().map(|()| simulation)
+    }
+
+    /// The program of each step, with that step's pipeline made.
+    fn compile(&self, gpu: &Gpu, scenario: &Scenario, plan: &Plan, steps: &[Step]) -> Result<Vec<Arc<Program>>> {
+        let compiling = self.progress.begin("compiling shaders", steps.len());
+        let compile = |&(entry, module, _): &Step| {
+            let program = Program::of(gpu, entry, &(self.rewrite)(compose(module, scenario, plan)))?;
+            program.pipeline(gpu, entry)?;
+            compiling.advance(1);
+            Ok(program)
+        };
+        steps.par_iter().with_max_len(1).map(compile).collect()
+    }
+}
+
+/// A submission holds some tens of milliseconds of work: enough to hide its cost, and far too little to trip a watchdog.
+fn batch_for(kind: wgpu::DeviceType, agents: u64) -> u32 {
+    let agent_ticks: u64 = match kind {
+        wgpu::DeviceType::Cpu => 50_000,
+        wgpu::DeviceType::DiscreteGpu => 5_000_000,
+        _ => 1_000_000,
+    };
+    (agent_ticks / agents.max(1)).clamp(1, 10) as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use wgpu::DeviceType::*;
+
+    #[test]
+    fn a_faster_kind_of_adapter_gets_more_ticks_at_once() {
+        assert_eq!([Cpu, IntegratedGpu, DiscreteGpu].map(|kind| super::batch_for(kind, 500_000)), [1, 2, 10]);
+        assert_eq!(super::batch_for(DiscreteGpu, 10_000_000), 1);
+    }
+}
