@@ -65,6 +65,30 @@ ensure_vulkan_driver() {
     install_mesa || echo "That failed. If madding finds no adapter, install your system's Mesa Vulkan drivers." >&2
 }
 
+has_gpu() {
+    for node in /dev/dri/renderD* /dev/nvidia0 /dev/dxg; do
+        [ -e "$node" ] && return
+    done
+    return 1
+}
+
+# With no GPU, most of a test's time goes into compiling shaders, and Mesa 26 does that several times as fast as Mesa 25.
+# This puts conda-forge's build under target/ and chooses it, if micromamba is at hand and no driver has been named.
+prefer_recent_lavapipe() {
+    if [ "$(uname -s)" != Linux ] || [ -n "${VK_DRIVER_FILES:-}${VK_ICD_FILENAMES:-}" ] || has_gpu; then
+        return 0
+    fi
+    manifest=$PWD/target/lavapipe/share/vulkan/icd.d/lvp_icd.$(uname -m).json
+    if [ ! -f "$manifest" ] && has micromamba; then
+        micromamba create --yes --quiet --prefix "$PWD/target/lavapipe" --channel conda-forge 'mesa-lavapipe>=26.2' >&2 || true
+    fi
+    if [ -f "$manifest" ]; then
+        export VK_DRIVER_FILES="$manifest"
+    else
+        echo "Using the system's driver. If that is Mesa 25 or older, the tests take several times as long." >&2
+    fi
+}
+
 # Prints the path of the manifest of RADV, Mesa's driver for AMD GPUs.
 radv_manifest() {
     for folder in /usr/share/vulkan/icd.d /usr/local/share/vulkan/icd.d; do

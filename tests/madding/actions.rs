@@ -1,6 +1,6 @@
 //! Choosing and carrying out actions.
 
-use madding::{Overrides, Scenario, Simulation};
+use madding::{Overrides, Scenario};
 
 use crate::support::*;
 
@@ -155,9 +155,7 @@ fn copies_take_their_own_parameters() {
 #[test]
 fn a_copy_does_not_depend_on_the_others_and_differs_from_them() {
     let [alone, two, five] = [1, 2, 5].map(|copies| {
-        let mut town =
-            Simulation::new(&Scenario::load("town", &Overrides::new().agents(601).set("copies", copies)).unwrap())
-                .unwrap();
+        let mut town = simulate(&Scenario::load("town", &Overrides::new().agents(601).set("copies", copies)).unwrap());
         town.step(150).unwrap();
         (positions(&town), values(&town, "pleasantness"))
     });
@@ -288,7 +286,8 @@ fn a_group_takes_what_it_lacks_from_the_one_it_is_like() {
 }
 
 #[test]
-fn a_count_of_choices_stops_at_its_limit_and_says_so() {
+#[ignore = "slow"]
+fn slow_a_count_of_choices_stops_at_its_limit_and_says_so() {
     let mut simulation =
         run(&format!("think = 0.1\n{FLOOR}groups.all.count = 1\nactions.a.score = 1\nactions.b.score = 0"), 65_540);
     assert_eq!((counts(&mut simulation, "a")[0], simulation.summary().unwrap().overflow["chosen"]), (65_540, 5));

@@ -41,7 +41,8 @@ fn those_who_find_their_gate_full_wait_and_none_is_lost() {
 fn arrivals_replay_exactly() {
     let hash = |batch| {
         let setup = Setup { batch: Some(batch), ..Setup::default() };
-        let mut simulation = unstable::start(&scenario(&visit("rect = [0, 0, 10, 20]", 3000, 700.0)), &setup).unwrap();
+        let mut simulation =
+            unstable::start(&device(), &scenario(&visit("rect = [0, 0, 10, 20]", 3000, 700.0)), &setup).unwrap();
         simulation.step(300).unwrap();
         simulation.summary().unwrap().state_hash
     };

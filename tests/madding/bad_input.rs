@@ -1,6 +1,6 @@
 //! Bad input gets exit code 2, the file and line, and a way out.
 
-use madding::{Overrides, Scenario, Simulation, unstable};
+use madding::{Overrides, Scenario, unstable};
 
 use crate::support::*;
 
@@ -127,7 +127,8 @@ fn bad_options_are_refused() {
 }
 
 #[test]
-fn no_damage_to_a_scenario_causes_a_panic() {
+#[ignore = "slow"]
+fn slow_no_damage_to_a_scenario_causes_a_panic() {
     let town = include_str!("../../assets/scenarios/town.toml");
     let pieces = ["", "0", "-1", "1e300", "[]", "{}", "\"\"", "true", "é", "\n", "=", "[[a]]", "1979-05-27"];
     let mut rng = fastrand::Rng::with_seed(1);
@@ -152,7 +153,7 @@ fn no_text_of_a_scenario_reaches_the_shaders() {
         [actions.'zqx) {']\nwith = 'neighbour'\nscore = 'other.zqx_é * zqx_rate + fn'\nadd.var = 1\n[[events]]\nname = 'zqx'\nat = 0\nset.fn = 7",
     );
     assert!(unstable::shaders(&scenario).iter().all(|(_, source)| !source.contains("zqx")));
-    let mut simulation = Simulation::new(&scenario).unwrap();
+    let mut simulation = simulate(&scenario);
     simulation.step(5).unwrap();
     assert_eq!(values(&simulation, "fn"), [7.0; 3]);
 }

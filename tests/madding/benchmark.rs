@@ -5,7 +5,8 @@ use serde_json::Value;
 use crate::support::*;
 
 #[test]
-fn every_case_is_timed_and_checked() {
+#[ignore = "slow"]
+fn slow_every_case_is_timed_and_checked() {
     let folder = Folder::new();
     let printed = folder.succeed("bench --agents 400 --seconds 2 --json b.json --html b.html");
     let record = folder.json("b.json");

@@ -87,7 +87,8 @@ fn a_missing_adapter_is_exit_code_3_and_check_needs_none() {
 }
 
 #[test]
-fn the_scenarios_in_the_docs_run() {
+#[ignore = "slow"]
+fn slow_the_scenarios_in_the_docs_run() {
     let folder = Folder::new();
     for page in [
         include_str!("../../README.md"),

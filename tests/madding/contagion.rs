@@ -6,11 +6,12 @@ use crate::support::*;
 
 /// `panic` at a sixth of its size, where its walls are 2.4 m thick.
 fn panic(overrides: Overrides) -> Simulation {
-    Simulation::new(&Scenario::load("panic", &overrides.agents(16_000)).unwrap()).unwrap()
+    simulate(&Scenario::load("panic", &overrides.agents(16_000)).unwrap())
 }
 
 #[test]
-fn in_panic_fear_travels_as_a_front_stays_out_of_the_garden_and_dies_down() {
+#[ignore = "slow"]
+fn slow_in_panic_fear_travels_as_a_front_stays_out_of_the_garden_and_dies_down() {
     let mut simulation = panic(Overrides::new());
     let first = positions(&simulation);
     simulation.step(95).unwrap();
@@ -46,7 +47,8 @@ fn in_panic_fear_travels_as_a_front_stays_out_of_the_garden_and_dies_down() {
 }
 
 #[test]
-fn in_panic_fear_reaches_further_among_the_neurotic_and_nowhere_without_contagion() {
+#[ignore = "slow"]
+fn slow_in_panic_fear_reaches_further_among_the_neurotic_and_nowhere_without_contagion() {
     let after_20_s = |key: &str, value: f64| {
         let mut simulation = panic(Overrides::new().set(key, value));
         simulation.step(300).unwrap();

@@ -36,7 +36,7 @@ fn the_library_and_the_command_give_one_hash_whether_ticks_are_stepped_or_submit
 fn a_table_holds_what_the_agents_and_their_faces_did_when_it_was_asked_for() {
     let folder = Folder::new();
     folder.succeed("run town --agents 1000 --seconds 20 --faces 1,2 --out out");
-    let mut simulation = Simulation::new(&Scenario::load("town", &Overrides::new().agents(1000)).unwrap()).unwrap();
+    let mut simulation = simulate(&Scenario::load("town", &Overrides::new().agents(1000)).unwrap());
     simulation.step(200).unwrap();
     let rows = folder.csv("out/agents.csv");
     let agents = simulation.agents().unwrap();
@@ -118,8 +118,7 @@ fn injections_between_two_ticks_build_on_each_other_draw_anew_and_report_faults(
 #[test]
 fn a_steered_actor_walks_to_each_point_and_takes_an_order() {
     let bow = "[actions.bow]\ngroups = 'player'\nseconds = 5";
-    let mut simulation =
-        Simulation::new(&Scenario::parse(&format!("{PLAZA}{bow}"), &Overrides::new()).unwrap()).unwrap();
+    let mut simulation = simulate(&Scenario::parse(&format!("{PLAZA}{bow}"), &Overrides::new()).unwrap());
     for point in [[5.0, 5.0], [35.0, 20.0]] {
         simulation.steer("player", [20.0, 29.0]).unwrap();
         simulation.step(10).unwrap();
@@ -163,7 +162,7 @@ fn what_is_set_is_kept_in_range_shown_at_once_and_acted_on() {
 
 #[test]
 fn a_bad_call_says_why_and_changes_nothing() {
-    let mut simulation = Simulation::new(&plaza()).unwrap();
+    let mut simulation = simulate(&plaza());
     let before = hash(&mut simulation);
     let refusals: [(Result<(), Error>, &str); 18] = [
         (simulation.inject("firecraker"), "did you mean `firecracker`"),
@@ -222,7 +221,7 @@ fn a_map_can_be_given_from_memory_and_stays_with_the_snapshot() {
     let path = folder.path().join("level.toml");
     std::fs::write(&path, "format = 1\nworld.map = 'nowhere/level.txt'\ngroups.all.count = 5").unwrap();
     let level = Scenario::load(path, &overrides).unwrap();
-    let snapshot = Simulation::new(&level).unwrap().snapshot().unwrap();
+    let snapshot = simulate(&level).snapshot().unwrap();
     let resumed = Simulation::resume(&snapshot, &Overrides::new()).unwrap();
     assert!(positions(&resumed).iter().all(|&[x, y]| x < 6.0 && y < 4.0));
 }

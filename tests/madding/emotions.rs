@@ -211,7 +211,7 @@ fn traits_move_and_keep_their_spread_when_they_drift_sixty_times_as_fast() {
 }
 
 #[test]
-#[ignore = "takes minutes"]
+#[ignore = "slow"]
 fn slow_traits_keep_their_spread_through_ten_hours() {
     traits_keep_their_spread(36_000, 0.001);
 }

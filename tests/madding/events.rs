@@ -6,7 +6,7 @@ fn an_event_reaches_each_agent_once_and_a_repeating_one_each_time() {
         let body = "world.size = [30, 30]\n[groups.all]\ncount = 100\nvariables = { once = 0, when = 0, often = 0, age = { start = 5, rate = 2 } }\n\
             [[events]]\nat = 3\nadd.once = 1\nset.when = 'time'\n[[events]]\nat = 1\nevery = 2\nadd.often = 1";
         let scenario = scenario(&format!("seconds = 10\n{clock}\n{body}"));
-        let mut simulation = madding::Simulation::new(&scenario).unwrap();
+        let mut simulation = simulate(&scenario);
         simulation.step(scenario.ticks()).unwrap();
         assert_eq!(
             (values(&simulation, "once"), values(&simulation, "often")),

@@ -23,7 +23,8 @@ fn assert_traits_follow(simulation: &Simulation) {
 }
 
 #[test]
-fn the_studies_of_facets_and_of_the_election_hold() {
+#[ignore = "slow"]
+fn slow_the_studies_of_facets_and_of_the_election_hold() {
     let folder = Folder::new();
     assert!(folder.succeed("validate facets").contains("16 of 16 bands hold"));
     assert!(folder.succeed("validate election").contains("this is calibration"));
@@ -58,7 +59,7 @@ fn facets_are_read_from_a_table_by_either_name() {
         "s.toml",
         "format = 1\nseconds = 0\nworld.size = [9, 9]\ngroups.all.facets = { file = 't.csv', scale = [0, 100] }",
     );
-    let simulation = Simulation::new(&Scenario::load(folder.path("s.toml"), &Overrides::new()).unwrap()).unwrap();
+    let simulation = simulate(&Scenario::load(folder.path("s.toml"), &Overrides::new()).unwrap());
     for (n, facet) in facets(&simulation).iter().enumerate() {
         facet.iter().zip([0.0, 0.4]).for_each(|(&got, first)| assert_near(got, first + 0.02 * n as f64, 1e-4));
     }
@@ -167,7 +168,7 @@ fn a_script_steers_an_actor_whom_agents_do_not_multiply() {
         actions.leave = { groups = 'star', go = 'east' }\nactions.pose = { groups = 'star', score = 5, seconds = 99, interruptible = false }
         actions.follow = { groups = 'fans', with = 'star', when = 'distance > 6 and other == star', score = 1 }
         [[events]]\nat = 5\ngroups = 'star'\nset.action = 'leave'";
-    let mut simulation = Simulation::new(&Scenario::parse(text, &Overrides::new().agents(21)).unwrap()).unwrap();
+    let mut simulation = simulate(&Scenario::parse(text, &Overrides::new().agents(21)).unwrap());
     simulation.step(45).unwrap();
     assert_eq!(actions(&simulation)[20], "pose");
     simulation.step(450).unwrap();

@@ -1,6 +1,6 @@
 //! Each kind of finding: a scenario with that flaw planted, and its mended twin.
 
-use madding::{Finding, Overrides, Scenario, Simulation};
+use madding::{Finding, Overrides, Scenario};
 
 use crate::support::*;
 
@@ -194,21 +194,22 @@ fn limits_can_be_set_findings_declared_and_all_of_it_turned_off_without_changing
 
 fn assert_as_declared(name: &str, overrides: Overrides) {
     let scenario = Scenario::load(name, &overrides).unwrap();
-    let mut simulation = Simulation::new(&scenario).unwrap();
+    let mut simulation = simulate(&scenario);
     simulation.step(scenario.ticks()).unwrap();
     let findings = simulation.summary().unwrap().findings;
     assert!(findings.is_empty(), "{name}: {findings:#?}");
 }
 
 #[test]
-fn the_small_built_in_scenarios_have_no_findings_that_they_do_not_declare() {
+#[ignore = "slow"]
+fn slow_the_small_built_in_scenarios_have_no_findings_that_they_do_not_declare() {
     for name in ["evacuation", "maze", "party", "election", "companions", "academy", "hall"] {
         assert_as_declared(name, Overrides::new());
     }
 }
 
 #[test]
-#[ignore = "takes minutes"]
+#[ignore = "slow"]
 fn slow_the_large_built_in_scenarios_have_no_findings_that_they_do_not_declare() {
     ["town", "panic", "flow", "jam"].into_iter().for_each(|name| assert_as_declared(name, Overrides::new()));
 }

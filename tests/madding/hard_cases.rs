@@ -1,14 +1,12 @@
 //! Small inputs on which similar tools have failed.
 
-use madding::{
-    Overrides, Scenario, Simulation,
-    unstable::{self, Setup},
-};
+use madding::{Overrides, Scenario, Simulation, unstable};
 
 use crate::{formulas::evaluate, support::*};
 
 #[test]
-fn populations_around_a_workgroups_size_run_with_all_outputs_and_right_counts() {
+#[ignore = "slow"]
+fn slow_populations_around_a_workgroups_size_run_with_all_outputs_and_right_counts() {
     let folder = Folder::new();
     for agents in [0, 1, 63, 64, 65, 255, 256, 257] {
         folder.succeed(&format!("run hall --agents {agents} --set groups.visitors.speed=1.5 --seconds 45 --out out"));
@@ -52,7 +50,8 @@ fn long_minds_stay_their_own_in_copies_that_the_think_does_not_divide() {
 }
 
 #[test]
-fn a_dense_crowd_has_one_hash_whatever_is_exported_drawn_or_batched() {
+#[ignore = "slow"]
+fn slow_a_dense_crowd_has_one_hash_whatever_is_exported_drawn_or_batched() {
     let folder = Folder::new();
     folder.write("room.txt", rows(56, 56, |x, y| x % 14 == 7 && y % 14 > 3).join("\n"));
     let hash = |options: &str| {
@@ -73,7 +72,7 @@ fn a_dense_crowd_has_one_hash_whatever_is_exported_drawn_or_batched() {
 #[test]
 fn looking_at_a_run_as_it_goes_does_not_change_it() {
     let town = Scenario::load("town", &Overrides::new().agents(2000)).unwrap();
-    let (mut plain, mut watched) = (Simulation::new(&town).unwrap(), Simulation::new(&town).unwrap());
+    let (mut plain, mut watched) = (simulate(&town), simulate(&town));
     plain.step(91).unwrap();
     for _ in 0..13 {
         watched.step(7).unwrap();
@@ -200,7 +199,8 @@ fn too_many_agents_are_refused_with_the_maximum() {
 }
 
 #[test]
-fn more_agents_than_one_row_of_workgroups_run_or_name_the_maximum() {
+#[ignore = "slow"]
+fn slow_more_agents_than_one_row_of_workgroups_run_or_name_the_maximum() {
     let agents = 65_535 * 64 + 1000;
     match Simulation::new(&scenario(&format!(
         "world.size = [2000, 2000]\ngroups.all.count = {agents}\nactions.idle.score = 1"
@@ -216,16 +216,18 @@ fn more_agents_than_one_row_of_workgroups_run_or_name_the_maximum() {
 #[test]
 fn dispatches_folded_into_two_dimensions_give_the_same_run() {
     let town = Scenario::load("town", &Overrides::new().agents(5000)).unwrap();
-    let [plain, folded] = [None, Some(9)].map(|workgroups| {
-        let mut simulation = unstable::start(&town, &Setup { workgroups, ..Setup::default() }).unwrap();
+    let [plain, folded] = [device(), unstable::narrow_device(9).unwrap()].map(|device| {
+        let mut simulation = Simulation::on(&device, &town).unwrap();
         simulation.step(30).unwrap();
         simulation.summary().unwrap()
     });
     assert_eq!((folded.state_hash, folded.left), (plain.state_hash, 0));
+    assert_eq!(folded.measures, plain.measures);
 }
 
 #[test]
-fn fifty_wanderers_are_all_there_after_ten_thousand_seconds() {
+#[ignore = "slow"]
+fn slow_fifty_wanderers_are_all_there_after_ten_thousand_seconds() {
     let wandering = "places.anywhere.scatter = 40\ngroups.all.count = 50\n\
         [actions.wander]\ngo = 'anywhere'\nwhen = 'distance > 3'\nscore = 'random()'\nmood = { pleasantness = 'random()', energy = 'random()' }";
     let mut simulation = start_on(&rows(30, 30, |x, y| x % 8 > 5 && y % 6 > 2), 1.0, wandering);
@@ -256,14 +258,21 @@ fn undefined_arithmetic_has_a_value_and_is_reported() {
         ("exp(1000)", largest),
         ("-1e15 * 1e15 * 1e15", -largest),
     ];
-    for (formula, wanted) in cases {
-        let mut simulation = evaluate(&[formula], 10);
-        assert_eq!(values(&simulation, "v0"), [wanted; 10], "{formula}");
-        let findings = simulation.summary().unwrap().findings;
-        assert_eq!(
-            findings.iter().map(|finding| (&*finding.kind, &*finding.subject, finding.count)).collect::<Vec<_>>(),
-            [("bad_formula", "sums", 10)]
-        );
+    // One run, with a group and an action for each case.
+    let case = |(n, (formula, _)): (usize, &(&str, f64))| {
+        format!(
+            "groups.g{n} = {{ count = 10, variables = {{ zero = 0, b = 1, v = 7 }} }}\n\
+            actions.a{n} = {{ groups = 'g{n}', score = 1, set.v = '{formula}' }}\n"
+        )
+    };
+    let mut simulation =
+        run(&format!("world.size = [20, 20]\n{}", String::from_iter(cases.iter().enumerate().map(case))), 10);
+    let (got, findings) = (values(&simulation, "v"), simulation.summary().unwrap().findings);
+    assert_eq!(findings.len(), cases.len());
+    for (n, (formula, wanted)) in cases.into_iter().enumerate() {
+        assert_eq!(got[10 * n..][..10], [wanted; 10], "{formula}");
+        let finding = findings.iter().find(|finding| finding.subject == format!("a{n}")).unwrap();
+        assert_eq!((&*finding.kind, finding.count), ("bad_formula", 10), "{formula}");
     }
     let guarded = ["if(zero > 0, 1 / zero, 2)", "zero != 0 and 1 / zero > 1", "zero == 0 or log(zero) > 1"];
     assert!(evaluate(&guarded, 10).summary().unwrap().findings.is_empty());

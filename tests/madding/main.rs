@@ -12,7 +12,9 @@ mod contagion;
 mod correlations;
 mod damage;
 mod deals;
+mod devices;
 mod doors;
+mod drivers;
 mod embedding;
 mod emotions;
 mod events;
@@ -50,6 +52,7 @@ mod ties;
 mod tiled;
 mod town;
 mod trajectory;
+mod tunings;
 #[cfg(feature = "viewer")]
 mod viewer;
 mod walking;

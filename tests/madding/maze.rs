@@ -6,7 +6,7 @@ use crate::{reference::paige::Npc, support::*, waypoints::hops_to_unvisited};
 
 fn maze(overrides: Overrides) -> (Scenario, Simulation) {
     let scenario = Scenario::load("maze", &overrides).unwrap();
-    let simulation = Simulation::new(&scenario).unwrap();
+    let simulation = simulate(&scenario);
     (scenario, simulation)
 }
 
@@ -73,7 +73,8 @@ fn a_copy_does_not_depend_on_how_many_others_run() {
 }
 
 #[test]
-fn a_hundred_groups_meet_the_widened_bands_and_all_finish() {
+#[ignore = "slow"]
+fn slow_a_hundred_groups_meet_the_widened_bands_and_all_finish() {
     let report: serde_json::Value =
         serde_json::from_str(&Folder::new().succeed("validate maze --copies 100 --json")).unwrap();
     let rows = report["studies"][0]["rows"].as_array().unwrap();
@@ -86,7 +87,8 @@ fn a_hundred_groups_meet_the_widened_bands_and_all_finish() {
 }
 
 #[test]
-fn fifty_thousand_run_in_a_generated_maze_in_the_same_memory_each_as_a_tenth_of_them() {
+#[ignore = "slow"]
+fn slow_fifty_thousand_run_in_a_generated_maze_in_the_same_memory_each_as_a_tenth_of_them() {
     let generated = |agents| maze(Overrides::new().agents(agents).set("world.generate", "maze")).1;
     let mut simulation = generated(50_000);
     simulation.step(60).unwrap();

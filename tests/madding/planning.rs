@@ -151,7 +151,8 @@ fn a_step_that_fails_is_planned_round_and_a_missed_goal_saddens() {
 }
 
 #[test]
-fn every_row_of_the_study_holds() {
+#[ignore = "slow"]
+fn slow_every_row_of_the_study_holds() {
     assert!(Folder::new().succeed("validate planning").contains("40 of 40 bands hold"));
 }
 

@@ -17,7 +17,7 @@ fn survey(table: impl AsRef<[u8]>, keys: &str) -> Folder {
 
 fn people(folder: &Folder) -> Vec<[f64; 5]> {
     let scenario = Scenario::load(folder.path("s.toml"), &Overrides::new()).unwrap_or_else(|error| panic!("{error}"));
-    let simulation = Simulation::new(&scenario).unwrap();
+    let simulation = simulate(&scenario);
     let in_eighths = |value: Option<f64>| (value.unwrap() * 800.0).round() / 800.0;
     simulation.agents().unwrap().iter().map(|agent| TRAITS.map(|name| in_eighths(agent.value(name)))).collect()
 }

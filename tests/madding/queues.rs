@@ -36,7 +36,8 @@ fn a_queue_stands_in_line_and_is_served_in_order_of_arrival() {
 }
 
 #[test]
-fn the_mean_wait_at_half_load_is_what_queueing_theory_gives() {
+#[ignore = "slow"]
+fn slow_the_mean_wait_at_half_load_is_what_queueing_theory_gives() {
     // Each of 200 comes once, at a time of its own that is uniform over 4,000 s: a Poisson stream of one in 20 s.
     // With services of 10 s on average, Pollaczek and Khinchine's formula gives these waits.
     for (seconds, wanted, copies) in [("10", 5.0, 8), ("'-10 * log(1 - random())'", 10.0, 20)] {

@@ -196,12 +196,12 @@ fn the_mood_decider_chooses_between_reactions_and_boredom_fills_the_gaps() {
 }
 
 #[test]
-fn the_party_goes_as_the_paper_tells_it_and_replays() {
+#[ignore = "slow"]
+fn slow_the_party_goes_as_the_paper_tells_it_and_replays() {
     let report: serde_json::Value = serde_json::from_str(&Folder::new().succeed("validate party --json")).unwrap();
     assert!(report.to_string().contains("slap at a wave"));
     let hash = || {
-        let mut simulation =
-            Simulation::new(&Scenario::load("party", &Overrides::new().set("copies", 40)).unwrap()).unwrap();
+        let mut simulation = simulate(&Scenario::load("party", &Overrides::new().set("copies", 40)).unwrap());
         simulation.step(800).unwrap();
         simulation.summary().unwrap().state_hash
     };

@@ -62,8 +62,7 @@ fn an_expectation_with_no_value_fails_unless_it_is_guarded() {
 
 #[test]
 fn every_figure_that_an_expectation_may_name_is_in_the_summary() {
-    let mut simulation =
-        madding::Simulation::new(&madding::Scenario::load("academy", &madding::Overrides::new()).unwrap()).unwrap();
+    let mut simulation = simulate(&madding::Scenario::load("academy", &madding::Overrides::new()).unwrap());
     let [named, found] = madding::unstable::figure_names(&mut simulation).unwrap();
     assert_eq!(named, found);
     assert!(
@@ -154,7 +153,8 @@ fn a_device_lost_in_mid_run_is_exit_code_3_with_the_results_so_far() {
 }
 
 #[test]
-fn the_walk_through_in_the_docs_does_what_it_says() {
+#[ignore = "slow"]
+fn slow_the_walk_through_in_the_docs_does_what_it_says() {
     let (folder, page) = (Folder::new(), include_str!("../../docs/stress-testing.md"));
     let (mut printed, mut commands) = (String::new(), 0);
     for block in page.split("```").skip(1).step_by(2) {

@@ -71,7 +71,7 @@ fn one_who_is_removed_lets_go_of_its_partner_and_its_place_in_a_queue() {
 fn a_town_survives_constant_coming_and_going_and_replays() {
     let town = Scenario::load("town", &Overrides::new().agents(1000).set("seed", 7)).unwrap();
     let churned = || {
-        let (mut simulation, mut rng) = (Simulation::new(&town).unwrap(), fastrand::Rng::with_seed(1));
+        let (mut simulation, mut rng) = (simulate(&town), fastrand::Rng::with_seed(1));
         let (group, ids) = town.groups().next().unwrap();
         let mut away = Vec::new();
         for _ in 0..40 {

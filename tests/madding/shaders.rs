@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use madding::{Overrides, Scenario, unstable};
+use madding::{
+    Overrides, Scenario,
+    unstable::{self, Tuning},
+};
 use wgpu::naga::{self, valid};
 
 use crate::support::*;
@@ -26,7 +29,9 @@ fn scenarios() -> Vec<Scenario> {
 
 #[test]
 fn every_shader_is_valid_and_binds_at_most_eight_storage_buffers() {
-    for (entry, source) in scenarios().iter().flat_map(unstable::shaders) {
+    // The rules go in a storage buffer only on a device that has a binding to spare for them.
+    let tuning = Tuning { rules_in_storage: false, ..Tuning::FOR_HARDWARE };
+    for (entry, source) in scenarios().iter().flat_map(|scenario| unstable::tuned_shaders(scenario, tuning)) {
         let module =
             naga::front::wgsl::parse_str(&source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
         let info =
@@ -120,7 +125,7 @@ fn every_layer_of_all_five_papers_runs_in_one_scenario() {
     ];
     let overrides = layers.into_iter().fold(Overrides::new(), |overrides, (key, value)| overrides.set(key, value));
     // The device is opened with the default limits, so passing one would be an error.
-    let mut simulation = madding::Simulation::new(&Scenario::load("academy", &overrides).unwrap()).unwrap();
+    let mut simulation = simulate(&Scenario::load("academy", &overrides).unwrap());
     simulation.step(600).unwrap();
     assert!(["explore", "duck", "dig"].iter().all(|action| counts(&mut simulation, action)[0] > 0));
     assert!(has_sound_formulas(&simulation.summary().unwrap()));

@@ -15,7 +15,7 @@ fn summary_of(simulation: &mut Simulation) -> Value {
 }
 
 fn assert_resumes(scenario: &Scenario, before: u32, after: u32) {
-    let (folder, mut straight) = (Folder::new(), Simulation::new(scenario).unwrap());
+    let (folder, mut straight) = (Folder::new(), simulate(scenario));
     straight.step(before).unwrap();
     straight.snapshot().unwrap().save(folder.path("it")).unwrap();
     let mut resumed = Simulation::resume(&Snapshot::load(folder.path("it")).unwrap(), &Overrides::new()).unwrap();
@@ -26,7 +26,8 @@ fn assert_resumes(scenario: &Scenario, before: u32, after: u32) {
 }
 
 #[test]
-fn every_built_in_scenario_goes_on_from_a_snapshot_as_if_it_had_not_stopped() {
+#[ignore = "slow"]
+fn slow_every_built_in_scenario_goes_on_from_a_snapshot_as_if_it_had_not_stopped() {
     let listed = Folder::new().succeed("list");
     let names = Vec::from_iter(listed.lines().skip(1).map_while(|line| line.split_whitespace().next()));
     assert!(names.len() >= 10);

@@ -9,12 +9,22 @@ use std::{
 use madding::{Overrides, Scenario, Simulation};
 use tempfile::TempDir;
 
+pub use crate::devices::device;
+
 pub fn scenario(body: &str) -> Scenario {
     Scenario::parse(&format!("format = 1\n{body}"), &Overrides::new()).unwrap_or_else(|error| panic!("{error}"))
 }
 
 pub fn start(body: &str) -> Simulation {
-    Simulation::new(&scenario(body)).unwrap_or_else(|error| panic!("{error}"))
+    simulate(&scenario(body))
+}
+
+pub fn simulate(scenario: &Scenario) -> Simulation {
+    Simulation::on(&device(), scenario).unwrap_or_else(|error| panic!("{error}"))
+}
+
+pub fn built_in(name: &str, overrides: &Overrides) -> Scenario {
+    Scenario::load(name, overrides).unwrap_or_else(|error| panic!("{error}"))
 }
 
 pub fn run(body: &str, ticks: u32) -> Simulation {
@@ -140,7 +150,9 @@ impl Folder {
     /// `arguments` are split at spaces.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_madding"));
-        command.current_dir(&self.0).args(arguments.split_whitespace());
+        command.current_dir(&self.0).env("MADDING_CACHE_DIR", self.path("cache")).args(arguments.split_whitespace());
+        // With all of lavapipe's threads, whatever `scripts/test` has set, so that workgroups race as they do for users.
+        command.env_remove("LP_NUM_THREADS");
         command
     }
 

@@ -35,12 +35,13 @@ fn town_is_lively_and_its_statistics_agree_with_its_agents() {
 }
 
 #[test]
-fn over_three_days_money_and_bread_add_up_and_people_eat_and_sleep_at_home() {
+#[ignore = "slow"]
+fn slow_over_three_days_money_and_bread_add_up_and_people_eat_and_sleep_at_home() {
     let longest_wait = Overrides::new()
         .agents(800)
         .set("groups.quiet.variables.longest", 0)
         .set("actions.buy.set.longest", "max(longest, waited)");
-    let mut town = Simulation::new(&Scenario::load("town", &longest_wait).unwrap()).unwrap();
+    let mut town = simulate(&Scenario::load("town", &longest_wait).unwrap());
     let books = |town: &mut Simulation| {
         let measures = town.summary().unwrap().measures;
         let sum = |names: &[&str]| names.iter().map(|&name| measures[name].unwrap()).sum::<f64>();

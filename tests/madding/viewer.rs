@@ -45,7 +45,7 @@ impl Session {
     /// Waits until it is paused, and nothing is being built.
     fn settle(&mut self) {
         self.ui.run_steps(2);
-        self.until(|session| session.title().contains("paused") && !session.shows("Building the world"));
+        self.until(|session| session.title().contains("paused") && !session.shows("Loading"));
     }
 
     fn title(&self) -> String {
@@ -154,7 +154,7 @@ fn watching_picking_and_switching_layers_leave_the_state_hash_unchanged() {
     session.press("⏸ Pause");
     session.settle();
 
-    let mut plain = Simulation::new(&Scenario::load("town", &Overrides::new().agents(1500)).unwrap()).unwrap();
+    let mut plain = simulate(&Scenario::load("town", &Overrides::new().agents(1500)).unwrap());
     plain.step(session.simulation().ticks()).unwrap();
     let (watched, plain) = (session.simulation().summary().unwrap(), plain.summary().unwrap());
     assert_eq!((watched.state_hash, watched.overflow), (plain.state_hash, plain.overflow));

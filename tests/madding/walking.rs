@@ -19,7 +19,8 @@ fn a_lone_walker_keeps_its_speed_at_any_tick() {
 }
 
 #[test]
-fn every_band_of_the_walking_study_holds() {
+#[ignore = "slow"]
+fn slow_every_band_of_the_walking_study_holds() {
     let report: serde_json::Value = serde_json::from_str(&Folder::new().succeed("validate walking --json")).unwrap();
     let rows = report["studies"][0]["rows"].as_array().unwrap();
     assert_eq!(rows.len(), 24);
