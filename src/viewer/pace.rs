@@ -121,7 +121,7 @@ impl Pace {
 
     /// Gives how many ticks it finished.
     fn run(&mut self, session: &mut Session, wanted: u32, budget: f64) -> Result<u32> {
-        let (simulation, began) = (&mut session.simulation, Instant::now());
+        let (simulation, past, began) = (&mut session.simulation, &mut session.past, Instant::now());
         let before = simulation.ticks();
         if !simulation.is_mid_tick() {
             // A click may have had the last tick finished in a hurry.
@@ -140,7 +140,7 @@ impl Pace {
             self.timings = simulation.step_timed()?.0;
         } else if wanted > 0 {
             let ticks = wanted.min((budget / self.tick_cost).round() as u32).max(1);
-            simulation.step(ticks)?;
+            past.step(simulation, ticks)?;
             self.tick_cost = began.elapsed().as_secs_f64() / f64::from(ticks);
         }
         Ok(simulation.ticks() - before)

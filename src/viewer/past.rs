@@ -15,6 +15,17 @@ const MOST: u64 = 32;
 pub(super) struct Past(Vec<Mark>);
 
 impl Past {
+    /// Runs so many ticks, and keeps each moment that falls due on the way.
+    pub fn step(&mut self, simulation: &mut Simulation, ticks: u32) -> Result<()> {
+        let (end, period) = (simulation.tick_after(ticks)?, simulation.scenario.ticks_in(EVERY));
+        while simulation.ticks() < end {
+            let now = simulation.ticks();
+            simulation.step((now + 1).next_multiple_of(period).min(end) - now)?;
+            self.keep_up(simulation)?;
+        }
+        Ok(())
+    }
+
     /// Call between ticks.
     pub fn keep_up(&mut self, simulation: &mut Simulation) -> Result<()> {
         let (room, period) =

@@ -504,9 +504,10 @@ fn a_run_is_rewound_saved_and_opened_again() {
     session.ui.state_mut().folder = session.folder.path("");
     session.press("Snapshot");
     session.press("Rewind");
-    let ticks = session.simulation().ticks();
-    assert!((1..120).contains(&ticks) && session.simulation().summary().unwrap().state_hash == hash_after(ticks));
-    session.simulation().step(150 - ticks).unwrap();
+    // However many ticks a frame has run, a moment is kept every 5 s.
+    assert_eq!(session.simulation().ticks(), 100);
+    assert_eq!(session.simulation().summary().unwrap().state_hash, hash_after(100));
+    session.simulation().step(50).unwrap();
     assert_eq!(session.simulation().summary().unwrap().state_hash, hash_after(150));
     for _ in 0..4 {
         session.ui.key_press(Key::Comma);
