@@ -23,7 +23,7 @@ fn seat_witness(at: u32) {
     var position = vec2f(-1.0);
     if bid >= BY_SLOT {
         position = moved[index].position;
-        index = index_of(select(0u, moved[index].copy, MANY_COPIES), moved[index].id);
+        index = index_of(copy_or_first(moved[index].copy), moved[index].id);
     }
     commons[at + WITNESS_TICK] = clock_out.tick;
     commons[at + WITNESS_INDEX] = index;

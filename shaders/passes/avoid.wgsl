@@ -83,8 +83,9 @@ struct Candidates {
 
 fn candidates_around(me: Walker, copy: u32) -> Candidates {
     let shelf = shelf_of(copy);
-    // The box around the half circle ahead and the small circle behind.
-    let sideways = max(LOOK_AROUND * abs(me.heading.yx), vec2f(CLOSE));
+    // The box around the half circle ahead and the small circle behind. An idle body heeds only those who touch it.
+    let behind = select(CLOSE, TOUCHING + 0.01, all(me.route == vec2f()));
+    let sideways = max(LOOK_AROUND * abs(me.heading.yx), vec2f(behind));
     let first = sort_cell(me.position - select(sideways, vec2f(LOOK_AROUND), me.heading < vec2f()));
     let last = sort_cell(me.position + select(sideways, vec2f(LOOK_AROUND), me.heading > vec2f()));
     let above = row_run(shelf, first.y, first.x, last.x);
@@ -124,9 +125,13 @@ fn candidate_key(me: Walker, slot: u32, n: u32) -> u32 {
 fn nearest_eight(me: Walker, found: Candidates) -> Eight {
     var nearest = NO_KEYS;
     var n = 0u;
-    for (var number = found.phase; number < found.ends.z; number += found.stride) {
-        nearest = with_key(nearest, candidate_key(me, candidate_slot(found, number), n));
-        n++;
+    // Two at a time, so that their loads overlap.
+    for (var number = found.phase; number < found.ends.z; number += 2u * found.stride) {
+        let has_second = number + found.stride < found.ends.z;
+        let first = candidate_key(me, candidate_slot(found, number), n);
+        let second = candidate_key(me, candidate_slot(found, number + select(0u, found.stride, has_second)), n + 1u);
+        nearest = with_key(with_key(nearest, first), select(NONE, second, has_second));
+        n += 2u;
     }
     return nearest;
 }

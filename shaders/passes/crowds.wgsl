@@ -22,7 +22,7 @@ fn count_crowds(thread: Thread) {
         let goal = moved[slot].goal;
         let place = goal & GOAL_INDEX;
         if is_walking(goal) && (goal & GOAL_KIND) == TO_AREA && place_word(place, PLACE_CROWD) != NONE {
-            let record = world_record(select(0u, moved[slot].copy, MANY_COPIES)) + place_word(place, PLACE_CROWD);
+            let record = world_record(copy_or_first(moved[slot].copy)) + place_word(place, PLACE_CROWD);
             atomicAdd(&commons[record + u32(ring_of(place, moved[slot].position))], 1u);
         }
     }

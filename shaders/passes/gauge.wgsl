@@ -37,18 +37,36 @@ fn is_taken(rule: MeasureRule, on: u32, refines: bool) -> bool {
     return rule.scene.on == on && (!refines || rule.histogram != NONE);
 }
 
+/// Of the 32 measures from `first`, a bit for each that is taken of agents in this round.
+fn taken_of_agents(first: u32, refines: bool) -> u32 {
+    var taken = 0u;
+    for (var which = first; which < min(first + 32u, config.measures); which++) {
+        taken |= u32(is_taken(rules.measures[which], ON_AGENTS, refines)) << (which - first);
+    }
+    return taken;
+}
+
+fn gauge_body(slot: u32, first: u32, taken: u32, refines: bool) {
+    let me = load_agent(slot, index_of(copy_or_first(moved[slot].copy), moved[slot].id), 0.0);
+    let key = stream_key(me.key, STREAM_OUTCOME, clock.tick);
+    for (var rest = taken; rest != 0u; rest &= rest - 1u) {
+        let which = first + firstTrailingBit(rest);
+        let scene = rules.measures[which].scene;
+        if !has_left(me.mind) & is_sampled(me.copy) & includes(scene.groups, me.mind) {
+            let it = scene_subject(me, scene);
+            if it.distance <= scene.radius {
+                take(which, measure_of_agent(which, me, it, key), refines);
+            }
+        }
+    }
+}
+
 fn gauge_bodies(thread: Thread, refines: bool) {
     let share = share_of(thread, clock.live);
-    for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
-        let me = load_agent(slot, index_of(select(0u, moved[slot].copy, MANY_COPIES), moved[slot].id), 0.0);
-        for (var which = 0u; which < config.measures && !has_left(me.mind) && is_sampled(me.copy); which++) {
-            let scene = rules.measures[which].scene;
-            if is_taken(rules.measures[which], ON_AGENTS, refines) && includes(scene.groups, me.mind) {
-                let it = scene_subject(me, scene);
-                if it.distance <= scene.radius {
-                    take(which, measure_of_agent(which, me, it, stream_key(me.key, STREAM_OUTCOME, clock.tick)), refines);
-                }
-            }
+    for (var first = 0u; first < config.measures; first += 32u) {
+        let taken = taken_of_agents(first, refines);
+        for (var slot = share.first; slot < share.end && taken != 0u; slot += WORKGROUP) {
+            gauge_body(slot, first, taken, refines);
         }
     }
 }

@@ -15,6 +15,7 @@ fn load_body(slot: u32) -> Body {
     var errand = vec4u();
     if WHOLE_ERRAND {
         errand = bodies[slot].errand;
+        errand.w = copy_or_first(errand.w);
     } else {
         errand.x = bodies[slot].errand.x;
     }

@@ -70,7 +70,7 @@ fn observe(thread: Thread) {
     var noted = habits[index];
     noted.moods++;
     noted.mood_distance += (length(wanting_of(load_mind(index))) - noted.mood_distance) / f32(noted.moods);
-    let nearest = nearest_distance(slot, select(0u, bodies[slot].copy, MANY_COPIES));
+    let nearest = nearest_distance(slot, copy_or_first(bodies[slot].copy));
     if nearest < LARGEST {
         noted.nearests++;
         noted.nearest_distance += (nearest - noted.nearest_distance) / f32(noted.nearests);

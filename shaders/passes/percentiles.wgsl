@@ -10,7 +10,7 @@ fn find_bin(rule: MeasureRule, rank: u32, lane: u32) -> vec2u {
     for (var n = 0u; n < at_runtime(LANE_BINS); n++) {
         own += atomicLoad(&commons[first + n]);
     }
-    var before = prefix_of(lane, vec2u(own, 0u)).before.x;
+    var before = prefix_of(lane, own).before;
     // Every lane has read the rank before one writes over it.
     storageBarrier();
     var found = vec2u(NONE);

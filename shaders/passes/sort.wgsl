@@ -130,7 +130,8 @@ fn place_body(old_slot: u32, key: u32) {
     bodies[slot].pose = moved[old_slot].pose;
     bodies[slot].own = own;
     if WHOLE_ERRAND {
-        bodies[slot].errand = moved[old_slot].errand;
+        let errand = moved[old_slot].errand;
+        bodies[slot].errand = vec4u(errand.xyz, copy_or_first(errand.w));
     } else {
         bodies[slot].errand.x = moved[old_slot].errand.x;
     }

@@ -64,7 +64,7 @@ fn reach_all(thread: Thread, delivers: bool) {
         if room_filled(made) != NONE {
             bounds = place_rect(room_filled(made));
         }
-        let copy = select(0u, bodies[source].copy, MANY_COPIES);
+        let copy = copy_or_first(bodies[source].copy);
         let shelf = shelf_of(copy);
         let margin = select(0.0, MARGIN, delivers);
         let first = sort_cell(bounds.xy - margin);

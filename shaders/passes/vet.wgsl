@@ -44,7 +44,7 @@ fn look_over(slot: u32, index: u32) {
     let before = vigils[index];
     let holds = vec4(
         abs(vec3f(mind.pleasantness, mind.energy, mind.dominance)) >= vec3f(rules.vigil.level),
-        COLLIDES && is_crushed(select(0u, bodies[slot].copy, MANY_COPIES), position),
+        COLLIDES && is_crushed(copy_or_first(bodies[slot].copy), position),
     );
     let bytes = vec4u(0u, 8u, 16u, 24u);
     let spells = select(vec4u(), min(((vec4u(before.spells) >> bytes) & vec4u(0xffu)) + 1u, vec4u(0xffu)), holds);

@@ -3,21 +3,21 @@
 
 struct Prefix {
     /// The sum over the lanes before this one.
-    before: vec2u,
-    total: vec2u,
+    before: u32,
+    total: u32,
 }
 
-var<workgroup> run_totals: array<vec2u, 2u * SCAN_LANES>;
+var<workgroup> run_totals: array<u32, 2u * SCAN_LANES>;
 
-/// Two sums for the barriers of one. Every lane must call it, and there must be a barrier between two calls.
-fn prefix_of(lane: u32, values: vec2u) -> Prefix {
-    var prefix = Prefix(vec2u(), values);
+/// Every lane must call it, and there must be a barrier between two calls.
+fn prefix_of(lane: u32, value: u32) -> Prefix {
+    var prefix = Prefix(0u, value);
     var half = 0u;
     for (var run = 1u; run < SCAN_LANES; run *= 2u) {
         run_totals[half + lane] = prefix.total;
         workgroupBarrier();
         let other = run_totals[half + (lane ^ run)];
-        prefix.before += select(vec2u(), other, (lane & run) != 0u);
+        prefix.before += select(0u, other, (lane & run) != 0u);
         prefix.total += other;
         half ^= SCAN_LANES;
     }

@@ -29,11 +29,11 @@ fn reduce_blocks(
     for (var n = 0u; n < at_runtime(SHARE); n++) {
         sums += counts[share * SHARE + n];
     }
-    let prefix = prefix_of(local.x, vec2u(dot(sums, vec4u(1u)), 0u));
-    share_sums[share] = prefix.before.x;
+    let prefix = prefix_of(local.x, dot(sums, vec4u(1u)));
+    share_sums[share] = prefix.before;
     if local.x == 0u {
-        block_sums[block] = prefix.total.x;
-        atomicAdd(&span_sums[block / SCAN_SPAN], prefix.total.x);
+        block_sums[block] = prefix.total;
+        atomicAdd(&span_sums[block / SCAN_SPAN], prefix.total);
     }
 }
 
@@ -61,10 +61,10 @@ fn scan_blocks(
         return;
     }
     let share = block * SCAN_LANES + local.x;
-    var running = prefix_of(local.x, vec2u(part_before(block, local.x), 0u)).total.x + share_sums[share];
+    var running = prefix_of(local.x, part_before(block, local.x)).total + share_sums[share];
     for (var n = 0u; n < at_runtime(SHARE); n++) {
         let four = counts[share * SHARE + n];
-        starts_out[share * SHARE + n] = running + vec4u(0u, four.x, four.x + four.y, four.x + four.y + four.z);
+        starts_out[share * SHARE + n] = running + sums_before(four);
         running += dot(four, vec4u(1u));
     }
     if share + 1u == arrayLength(&block_sums) * SCAN_LANES {

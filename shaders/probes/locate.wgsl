@@ -5,7 +5,7 @@
 @group(0) @binding(24) var<storage, read_write> slots: array<u32>;
 
 fn index_in(slot: u32) -> u32 {
-    return index_of(select(0u, moved[slot].copy, MANY_COPIES), moved[slot].id);
+    return index_of(copy_or_first(moved[slot].copy), moved[slot].id);
 }
 
 @compute @workgroup_size(WORKGROUP)

@@ -55,7 +55,7 @@ fn poke_one(slot: u32, copy: u32) {
 fn poke_crowd(thread: Thread) {
     let share = share_of(thread, clock.live);
     for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
-        let copy = select(poke.copy, select(0u, moved[slot].copy, MANY_COPIES), poke.copy == NONE);
+        let copy = select(poke.copy, copy_or_first(moved[slot].copy), poke.copy == NONE);
         let in_circle = poke.radius < 0.0 || distance(moved[slot].position, poke.centre) <= poke.radius;
         if select(moved[slot].id == poke.only, in_circle, poke.only == NONE) && is_present_in(slot, copy) {
             poke_one(slot, copy);

@@ -26,7 +26,7 @@ struct Found {
 fn find_bodies(thread: Thread) {
     let share = share_of(thread, clock.live);
     for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
-        let index = vec4u(index_of(select(0u, moved[slot].copy, MANY_COPIES), moved[slot].id));
+        let index = vec4u(index_of(copy_or_first(moved[slot].copy), moved[slot].id));
         for (var n = 0u; n < MOST_SOUGHT / 4u && query.sought[n].x != NONE; n++) {
             let matches = query.sought[n] == index;
             if any(matches) {

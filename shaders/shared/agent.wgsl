@@ -49,7 +49,7 @@ fn agent_at(slot: u32, index: u32, copy: u32, position: vec2f, nearby: f32) -> A
 }
 
 fn load_agent(slot: u32, index: u32, nearby: f32) -> Agent {
-    return agent_at(slot, index, select(0u, moved[slot].copy, MANY_COPIES), moved[slot].position, nearby);
+    return agent_at(slot, index, copy_or_first(moved[slot].copy), moved[slot].position, nearby);
 }
 
 fn copy_of(index: u32) -> u32 {

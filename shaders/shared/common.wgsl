@@ -56,6 +56,11 @@ fn mix_in(key: u32, value: u32) -> u32 {
     return x ^ (x >> 16u);
 }
 
+/// With one copy it is a constant, so the compiler drops the load that gave `copy`.
+fn copy_or_first(copy: u32) -> u32 {
+    return select(0u, copy, MANY_COPIES);
+}
+
 fn seed_of(copy: u32) -> u32 {
     if OWN_SEEDS {
         return rules.seeds[copy / 4u][copy % 4u];
@@ -124,6 +129,15 @@ fn with_key(least: Eight, key: u32) -> Eight {
         min(least.low, max(vec4u(0u, least.low.xyz), vec4u(key))),
         min(least.high, max(vec4u(least.low.w, least.high.xyz), vec4u(key))),
     );
+}
+
+fn with_keys(least: Eight, keys: vec4u) -> Eight {
+    return with_key(with_key(with_key(with_key(least, keys.x), keys.y), keys.z), keys.w);
+}
+
+/// For each of the four, the sum of those before it.
+fn sums_before(four: vec4u) -> vec4u {
+    return vec4u(0u, four.x, four.x + four.y, four.x + four.y + four.z);
 }
 
 fn without_first(least: Eight) -> Eight {

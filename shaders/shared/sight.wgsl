@@ -9,9 +9,9 @@ const SLOT = 0x00ffffffu;
 /// Bodies from far cells that share a key are looked at too. This bounds them.
 const MOST_LOOKS = 4u * SENSE_CANDIDATES;
 
-/// A slot, under eight bits that sort as its squared distance does: those of a float from 1 up to 256.
-fn sight_key(share: f32, slot: u32) -> u32 {
-    return (((bitcast<u32>(1.0 + 250.0 * share) - 0x3f800000u) << 6u) & ~SLOT) | slot;
+/// Each slot, under eight bits that sort as its squared distance does: those of a float from 1 up to 256.
+fn sight_keys(shares: vec4f, slots: vec4u) -> vec4u {
+    return (((bitcast<vec4u>(1.0 + 250.0 * shares) - 0x3f800000u) << vec4u(6u)) & vec4u(~SLOT)) | slots;
 }
 
 /// Half the width of the circle of sight, this far above or below its centre.
@@ -65,7 +65,7 @@ fn band_of(outlook: Outlook, n: i32, entry: f32) -> Band {
     let d = run_in_reach(outlook, rows.w, reaches.w);
     let is_in_view = (outward <= vec4i(outlook.rows.x)) & (-outward <= vec4i(outlook.rows.y));
     let lens = select(vec4u(), vec4u(a.len, b.len, c.len, d.len), is_in_view);
-    let begins = vec4u(0u, lens.x, lens.x + lens.y, lens.x + lens.y + lens.z);
+    let begins = sums_before(lens);
     let entries = vec4u(entry * vec4f(lens));
     let shifts = vec4u(a.first, b.first, c.first, d.first) + entries - begins;
     let covered = (widths + 0.01) / (2.0 * reaches + SORT_WIDTH);
@@ -84,6 +84,21 @@ fn slot_in_band(outlook: Outlook, band: Band, number: u32) -> u32 {
     let at = vec4u(number);
     let shifts = select(vec4u(), band.jumps, at >= band.begins) - select(vec4u(), band.lens, at >= band.wraps);
     return wrapped_slot(outlook.shelf, number + shifts.x + shifts.y + shifts.z + shifts.w);
+}
+
+fn slots_in_band(outlook: Outlook, band: Band, numbers: vec4u) -> vec4u {
+    return vec4u(
+        slot_in_band(outlook, band, numbers.x), slot_in_band(outlook, band, numbers.y),
+        slot_in_band(outlook, band, numbers.z), slot_in_band(outlook, band, numbers.w),
+    );
+}
+
+fn squared_distances(slots: vec4u, point: vec2f) -> vec4f {
+    let a = bodies[slots.x].position - point;
+    let b = bodies[slots.y].position - point;
+    let c = bodies[slots.z].position - point;
+    let d = bodies[slots.w].position - point;
+    return vec4f(dot(a, a), dot(b, b), dot(c, c), dot(d, d));
 }
 
 struct Glance {
@@ -106,13 +121,17 @@ fn glance(slot: u32, copy: u32, position: vec2f, key: u32) -> Glance {
     for (var n = 0; has_band(outlook, n); n++) {
         let band = band_of(outlook, n, uniform_draw(key));
         var taken = 0u;
-        for (; (taken < min(band_len(band), looks_left)) & (found <= SENSE_CANDIDATES); taken++) {
-            let other = slot_in_band(outlook, band, taken);
-            let offset = bodies[other].position - position;
-            let share = dot(offset, offset) * per_squared_sight;
-            let within = (share <= 1.0) & (other != slot);
-            found += u32(within);
-            nearest = with_key(nearest, select(NONE, sight_key(share, other), within));
+        let looks = min(band_len(band), looks_left);
+        // Four at a time, so that their loads overlap. Otherwise each would wait to learn whether it is wanted.
+        for (var first = 0u; (first < looks) & (found <= SENSE_CANDIDATES); first += 4u) {
+            let numbers = first + vec4u(0u, 1u, 2u, 3u);
+            let others = slots_in_band(outlook, band, min(numbers, vec4u(looks - 1u)));
+            let shares = squared_distances(others, position) * per_squared_sight;
+            let within = (shares <= vec4f(1.0)) & (others != vec4u(slot));
+            let is_taken = (numbers < vec4u(looks)) & (found + sums_before(vec4u(within)) <= vec4u(SENSE_CANDIDATES));
+            taken += dot(vec4u(is_taken), vec4u(1u));
+            found += dot(vec4u(is_taken & within), vec4u(1u));
+            nearest = with_keys(nearest, select(vec4u(NONE), sight_keys(shares, others), is_taken & within));
         }
         looks_left -= taken;
         let by_row = min(max(vec4u(taken), band.begins) - band.begins, band.lens);
