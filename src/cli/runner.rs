@@ -3,7 +3,7 @@
 use std::{
     ops::Range,
     sync::atomic::{AtomicBool, Ordering},
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use super::{Exit, progress_bar};
@@ -13,6 +13,9 @@ use crate::{
     sim::{Profile, Simulation, Stretch},
     text::thousands,
 };
+
+/// A reading can cost a third of a tick, so this many times its own length passes before the next.
+const READING_PAUSE: u32 = 100;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -61,7 +64,8 @@ impl Runner {
         // For tests of what a failure of the GPU leaves behind.
         let doom =
             std::env::var("MADDING_LOSE_DEVICE_AT_TICK").ok().and_then(|tick| tick.parse().ok()).unwrap_or(u32::MAX);
-        let (mut stretch, mut read_at) = (Stretch::default(), Instant::now());
+        let shortest_pause = Duration::from_secs_f64(Stretch::SECONDS);
+        let (mut stretch, mut next_reading) = (Stretch::default(), Instant::now() + shortest_pause);
         loop {
             let now = simulation.ticks();
             let stops = [visit(simulation)?, self.timed.start, doom].into_iter().filter(|&tick| tick > now);
@@ -73,9 +77,10 @@ impl Runner {
                 return Ok(now == end);
             }
             // It is all that is left of the run if the GPU fails.
-            if read_at.elapsed().as_secs_f64() > Stretch::SECONDS || now == doom {
+            if Instant::now() > next_reading || now == doom {
+                let began = Instant::now();
                 simulation.take_reading()?;
-                read_at = Instant::now();
+                next_reading = Instant::now() + shortest_pause.max(READING_PAUSE * began.elapsed());
             }
             if now == doom {
                 simulation.gpu.device.destroy();
