@@ -7,6 +7,7 @@ use std::{
     cmp::Reverse,
     collections::HashMap,
     sync::{
+        Mutex, PoisonError,
         atomic::{AtomicUsize, Ordering},
         mpsc,
     },
@@ -38,9 +39,13 @@ impl Gpu {
         kernels.sort_by_key(|cold| Reverse(cold.program.source.len()));
         let taken = AtomicUsize::new(0);
         let take = || kernels.get(taken.fetch_add(1, Ordering::Relaxed));
+        let helped = Mutex::new(Vec::new());
         let help = || -> Result<()> {
             let Some(helper) = self.another()? else { return Ok(()) };
-            std::iter::from_fn(take).try_for_each(|cold| helper.rehearse(cold).map(|()| warming.advance(1)))
+            std::iter::from_fn(take).try_for_each(|cold| {
+                helped.lock().unwrap_or_else(PoisonError::into_inner).push(cold);
+                helper.rehearse(cold).map(|()| warming.advance(1))
+            })
         };
         thread::scope(|scope| {
             let (ready, readiness) = mpsc::channel();
@@ -61,7 +66,8 @@ impl Gpu {
                 Ok(())
             })
         })?;
-        kernels.iter().try_for_each(|cold| cold.kernel.warm_up(self))
+        let helped = helped.into_inner().unwrap_or_else(PoisonError::into_inner);
+        helped.iter().try_for_each(|cold| cold.kernel.warm_up(self))
     }
 
     /// Compiles another device's kernel, with empty buffers in place of that one's.
