@@ -89,6 +89,26 @@ prefer_recent_lavapipe() {
     fi
 }
 
+# Unoptimised, lavapipe compiles a kernel in half the time and runs it 1.6 times as long, which suits short runs.
+# An empty GALLIVM_PERF keeps the optimiser.
+compile_shaders_quickly() {
+    export GALLIVM_PERF="${GALLIVM_PERF-nopt}"
+}
+
+# Runs one of cargo's commands with the packages and features of the tests, so that no dependency is built twice.
+cargo_as_tested() {
+    verb=$1
+    shift
+    cargo "$verb" --locked --workspace --all-features "$@"
+}
+
+# Builds tools/shader_checks, and replaces this shell with it.
+exec_shader_checks() {
+    root=$(dirname "$0")/..
+    cargo_as_tested build --quiet --manifest-path "$root/Cargo.toml" --example shader_checks
+    exec "${CARGO_TARGET_DIR:-$root/target}/debug/examples/shader_checks" "$@"
+}
+
 # Prints the path of the manifest of RADV, Mesa's driver for AMD GPUs.
 radv_manifest() {
     for folder in /usr/share/vulkan/icd.d /usr/local/share/vulkan/icd.d; do

@@ -33,11 +33,12 @@ def git_url(root):
     return f"git+{clone.as_uri()}"
 
 
-@pytest.mark.parametrize("source", [wheel, git_url])
+@pytest.mark.parametrize("source", [wheel, pytest.param(git_url, marks=pytest.mark.slow)])
 def test_a_fresh_environment_runs_a_town_to_the_hash_of_the_command(source, root, target, command):
     output(sys.executable, "-m", "venv", "fresh")
-    # So that the dependencies are not compiled again.
-    shared = {"CARGO_TARGET_DIR": str(target), "MATURIN_PEP517_ARGS": "--profile dev"}
+    # So that the dependencies are not compiled again, and madding itself quickly.
+    options = "--features madding/default,madding/host-device --config profile.dev.package.madding.opt-level=0"
+    shared = {"CARGO_TARGET_DIR": str(target), "MATURIN_PEP517_ARGS": f"--profile dev {options}"}
     output("fresh/bin/pip", "install", source(root), env=os.environ | shared)
     command("run town --agents 1000 --seed 7 --seconds 5 --out out")
     assert (
