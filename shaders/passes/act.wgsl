@@ -195,7 +195,7 @@ fn act(thread: Thread) {
     if is_on_its_way && me.mind.stage == STAGE_WALKING {
         watch_progress(me, was_walking && is_walking(held));
         if HAS_PARTIES && has_flag(rules.actions[me.mind.action], RULE_TOGETHER) {
-            shortlist(ESCORTS, n);
+            append(shortlist(ESCORTS), n);
         }
     }
 }

@@ -7,6 +7,8 @@ const LOOK_AROUND = SORT_HEIGHT;
 /// A neighbour behind matters only this close; and an idle one this close can pass its arrival on.
 const CLOSE = 0.6;
 const TOUCHING = 2.0 * RADIUS;
+/// In metres: how much further a search goes than it must, so that rounding loses nobody.
+const SLACK = 0.01;
 /// In seconds: the gap kept to the one in front, how fast speed and steer follow their targets,
 /// and how long a full detour takes to grow and to fade.
 const TIME_GAP = 0.32;
@@ -81,21 +83,31 @@ struct Candidates {
     phase: u32,
 }
 
+/// The bodies of a row within `reach` to the left and to the right, less those that are too far off in any direction.
+fn run_around(me: Walker, shelf: Shelf, row: i32, reach: vec2f) -> Run {
+    let rise = max(0.0, abs((f32(row) + 0.5) * SORT_HEIGHT - me.position.y) - 0.5 * SORT_HEIGHT - SLACK);
+    let ends = min(reach, vec2f(sqrt(max(0.0, LOOK_AROUND * LOOK_AROUND - rise * rise)) + SLACK));
+    return row_run(shelf, row, sort_cell(me.position - ends.x).x, sort_cell(me.position + ends.y).x);
+}
+
 fn candidates_around(me: Walker, copy: u32) -> Candidates {
     let shelf = shelf_of(copy);
     // The box around the half circle ahead and the small circle behind. An idle body heeds only those who touch it.
-    let behind = select(CLOSE, TOUCHING + 0.01, all(me.route == vec2f()));
+    let behind = select(CLOSE, TOUCHING + SLACK, all(me.route == vec2f()));
     let sideways = max(LOOK_AROUND * abs(me.heading.yx), vec2f(behind));
-    let first = sort_cell(me.position - select(sideways, vec2f(LOOK_AROUND), me.heading < vec2f()));
-    let last = sort_cell(me.position + select(sideways, vec2f(LOOK_AROUND), me.heading > vec2f()));
-    let above = row_run(shelf, first.y, first.x, last.x);
+    let back = select(sideways, vec2f(LOOK_AROUND), me.heading < vec2f());
+    let forth = select(sideways, vec2f(LOOK_AROUND), me.heading > vec2f());
+    let reach = vec2f(back.x, forth.x);
+    let first = sort_cell(me.position - back).y;
+    let last = sort_cell(me.position + forth).y;
+    let above = run_around(me, shelf, first, reach);
     var level = Run();
     var below = Run();
-    if last.y > first.y {
-        level = row_run(shelf, first.y + 1, first.x, last.x);
+    if last > first {
+        level = run_around(me, shelf, first + 1, reach);
     }
-    if last.y > first.y + 1 {
-        below = row_run(shelf, first.y + 2, first.x, last.x);
+    if last > first + 1 {
+        below = run_around(me, shelf, first + 2, reach);
     }
     let ends = above.len + vec3u(0u, level.len, level.len + below.len);
     var found = Candidates(shelf, ends, vec3u(above.first, level.first - ends.x, below.first - ends.y), 1u, 0u);

@@ -38,7 +38,11 @@ fn after_contagion(me: Agent, thinker: u32, weights: Weights, seconds: f32) -> M
         let pull = Feeling(sway_of(theirs[0], mine[0], weights.calming), sway_of(theirs[1], mine[1], weights.calming)) * channel;
         pulls += pull;
         changes += times(pull, theirs - mine);
-        alarm += (vec2f(other.x, other.y) - me.position) * channel * max(fear_in(theirs) - fear_in(mine), 0.0);
+        // In a branch, to spare a calm crowd the loads.
+        if fear_in(theirs) > fear_in(mine) {
+            let toward = published_position(index_of(me.copy, seen.id)) - me.position;
+            alarm += toward * channel * (fear_in(theirs) - fear_in(mine));
+        }
     }
     let rate = weights.contagion * susceptibility(me.mind) * seconds;
     let change = times(changes, Feeling(easing(pulls[0] * rate), easing(pulls[1] * rate))) * rate;

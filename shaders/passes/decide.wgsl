@@ -142,7 +142,7 @@ fn choose(me: Agent, thinker: u32, step: u32, has_choice: bool) -> Candidate {
 
 @compute @workgroup_size(WORKGROUP)
 fn decide(thread: Thread) {
-    let n = shortlisted(CHOOSERS, thread_index(thread));
+    let n = item_for(thread, WORKGROUP, shortlist(CHOOSERS));
     if n == NONE {
         return;
     }

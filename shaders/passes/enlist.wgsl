@@ -38,6 +38,6 @@ fn enlist(thread: Thread) {
     }
     due_out.thinkers[n].who = vec4u(slot, index, bitcast<vec2u>(moved[slot].position));
     if SURVEYING_GROUPS != 0u && includes(SURVEYING_GROUPS, load_mind(index)) {
-        shortlist(SURVEYORS, n);
+        append(shortlist(SURVEYORS), n);
     }
 }

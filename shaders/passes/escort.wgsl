@@ -16,7 +16,7 @@ fn way_from(point: vec2f, me: Agent, aim: u32) -> vec2f {
 
 @compute @workgroup_size(WORKGROUP)
 fn escort(thread: Thread) {
-    let n = shortlisted(ESCORTS, thread_index(thread));
+    let n = item_for(thread, WORKGROUP, shortlist(ESCORTS));
     if n == NONE {
         return;
     }

@@ -31,6 +31,6 @@ fn muster(thread: Thread) {
     due.thinkers[n].note.x = NO_ACTION;
     if !has_left(mind) && (has_choice || step != NONE) {
         set_note(n, vec4u(NO_ACTION, step, u32(has_choice), 0u));
-        shortlist(CHOOSERS, n);
+        append(shortlist(CHOOSERS), n);
     }
 }

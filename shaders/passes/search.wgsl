@@ -208,11 +208,11 @@ fn searched(me: Agent) -> Mind {
 @compute @workgroup_size(SEARCH_LANES)
 fn search(thread: Thread) {
     lane = thread.local.x;
-    let number = group_index(thread.group, thread.groups) * SEARCH_LANES + lane;
-    if number >= common_word(config.searches_at) {
+    let searcher = item_for(thread, SEARCH_LANES, config.searches_at);
+    if searcher == NONE {
         return;
     }
-    let me = load_thinker(common_word(config.searches_at + 1u + number));
+    let me = load_thinker(searcher);
     set_common_word(world_record(me.copy) + WORLD_SEARCHERS, 0u);
     var mind = searched(me);
     // The best plan so far is a right one, if perhaps not the cheapest.

@@ -179,10 +179,10 @@ fn has_luck(me: Agent, it: Subject) -> bool {
 /// The agent is loaded only once its claims are won, since until then a winner may be changing it.
 @compute @workgroup_size(WORKGROUP)
 fn settle(thread: Thread) {
-    if thread_index(thread) >= common_word(config.deals_at) {
+    let item = item_for(thread, WORKGROUP, config.deals_at);
+    if item == NONE {
         return;
     }
-    let item = common_word(config.deals_at + 1u + thread_index(thread));
     let deal = item >> DEAL_SHIFT;
     let n = item & ((1u << DEAL_SHIFT) - 1u);
     if CLAIMS {

@@ -56,7 +56,7 @@ fn tell_listener(made: Shout, copy: u32, source: u32, slot: u32) {
 fn reach_all(thread: Thread, delivers: bool) {
     let shouts = common_word(config.shouts_at);
     let workgroups = thread.groups.x * thread.groups.y;
-    for (var number = group_index(thread.group, thread.groups); number < shouts; number += workgroups) {
+    for (var number = busy_group(thread, shouts); number < shouts; number += workgroups) {
         let n = common_word(config.shouts_at + 1u + number);
         let made = shout_of(n);
         let source = slot_of_thinker(n);

@@ -71,7 +71,7 @@ fn keep_tally(n: u32, rule: FilterRule, found: Tally) {
 
 @compute @workgroup_size(WORKGROUP)
 fn survey(thread: Thread) {
-    let n = shortlisted(SURVEYORS, thread_index(thread));
+    let n = item_for(thread, WORKGROUP, shortlist(SURVEYORS));
     if n == NONE {
         return;
     }
@@ -112,7 +112,7 @@ fn survey_together(
 ) {
     for (var number = group_index(group, groups); ; number += groups.x * groups.y) {
         if lane == 0u {
-            let n = shortlisted(SURVEYORS, number);
+            let n = item_of(shortlist(SURVEYORS), number);
             surveyor = vec2u(n, group_of_surveyor(select(n, 0u, n == NONE)));
         }
         let next = workgroupUniformLoad(&surveyor);

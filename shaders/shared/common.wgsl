@@ -16,6 +16,21 @@ fn thread_index(thread: Thread) -> u32 {
     return group_index(thread.group, thread.groups) * WORKGROUP + thread.local.x;
 }
 
+/// For a kernel whose workgroups are enough for everyone, when only `wanted` of them have work. Gives a workgroup its
+/// number among those, or a number past them. A software adapter hands each core one stretch of the dispatch,
+/// so there the busy workgroups are spread evenly over it. Otherwise one core would get them all.
+fn busy_group(thread: Thread, wanted: u32) -> u32 {
+    let group = group_index(thread.group, thread.groups);
+    if FINE_THREADS {
+        return group;
+    }
+    // The busy share in 4,096ths, rounded up by more than a division can be out. There are only about 2^19 workgroups
+    // at most, so the products fit a word.
+    let share = min(u32(4096.0 * f32(wanted) / f32(thread.groups.x * thread.groups.y)) + 2u, 4096u);
+    let number = group * share / 4096u;
+    return select(wanted, number, (group + 1u) * share / 4096u > number);
+}
+
 /// A thread's share of the slots below `count`: from `first` up to `end`, in steps of WORKGROUP.
 struct Share {
     first: u32,

@@ -16,18 +16,24 @@ fn append(list: u32, item: u32) {
     set_common_word(list + 1u + atomicAdd(&commons[list], 1u), item);
 }
 
-/// A pass that has much to do for few of the thinkers runs over a list of them, so that its threads are all busy.
-fn shortlist(list: u32, thinker: u32) {
-    append(config.shortlists_at + list * config.shortlist_words, thinker);
+/// The item of a list that falls to this thread, or NONE. A workgroup has so many `lanes`.
+fn item_for(thread: Thread, lanes: u32, list: u32) -> u32 {
+    let wanted = (common_word(list) + lanes - 1u) / lanes;
+    return item_of(list, busy_group(thread, wanted) * lanes + thread.local.x);
 }
 
-/// The nth thinker on a list, or NONE.
-fn shortlisted(list: u32, n: u32) -> u32 {
-    let at = config.shortlists_at + list * config.shortlist_words;
-    if n >= common_word(at) {
+/// The nth item of a list, or NONE.
+fn item_of(list: u32, n: u32) -> u32 {
+    if n >= common_word(list) {
         return NONE;
     }
-    return common_word(at + 1u + n);
+    return common_word(list + 1u + n);
+}
+
+/// A pass that has much to do for few of the thinkers runs over a list of them, so that its threads are all busy.
+/// This is where one of those lists is.
+fn shortlist(which: u32) -> u32 {
+    return config.shortlists_at + which * config.shortlist_words;
 }
 
 /// A number in two words of fixed point, the low one first, whose sums do not depend on their order.

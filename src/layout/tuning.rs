@@ -11,7 +11,8 @@ pub struct Tuning {
     /// `sense` takes agents in the order of their cells, so that adjacent threads read the same neighbours.
     /// Otherwise it takes them in the order of their ids, and streams through their ties.
     pub sense_by_cell: bool,
-    /// Light kernels have a thread for each body. Otherwise a thread takes several, which spares starting threads.
+    /// Light kernels have a thread for each body. Otherwise a thread takes several, which spares starting threads,
+    /// and the busy workgroups of a kernel that runs over a list are spread over its dispatch.
     pub fine_threads: bool,
     /// The rules are in a storage buffer. Some GPUs serve different addresses of a uniform buffer one at a time.
     pub rules_in_storage: bool,
@@ -47,7 +48,7 @@ impl Tuning {
 
     /// The threads that scan a block of sort keys.
     pub(crate) fn scan_lanes(self) -> u32 {
-        if self.fine_threads { 256 } else { 32 }
+        if self.fine_threads { 256 } else { 8 }
     }
 }
 

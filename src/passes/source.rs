@@ -65,6 +65,7 @@ pub(crate) fn compose(parts: &[Part], scenario: &Scenario, plan: &Plan) -> Strin
     let switches = [
         ("MINDS_IN_PLANES", plan.tuning.minds_in_planes),
         ("SENSES_BY_CELL", plan.senses_by_cell()),
+        ("FINE_THREADS", plan.tuning.fine_threads),
         ("MANY_COPIES", scenario.copies > 1),
         ("OWN_SEEDS", !scenario.seeds.is_empty()),
         ("FINDS", layers.findings),

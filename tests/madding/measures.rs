@@ -14,7 +14,9 @@ fn counts_sums_means_and_percentiles_equal_those_of_the_agents() {
         .iter()
         .enumerate()
         .map(|(n, percent)| format!("p{n} = {{ percentile = {percent}, of = 'gold' }}\n"));
-    folder.write("s.toml", body.to_owned() + &String::from_iter(ranked));
+    // The kernel takes measures 32 at a time. With these, the percentiles lie on both sides of that.
+    let multiples = String::from_iter((0..21).map(|n| format!("m{n}.sum = '{n}'\n")));
+    folder.write("s.toml", body.to_owned() + &multiples + &String::from_iter(ranked) + "last.count = true");
     assert!(folder.succeed("run s.toml --out out").contains("gold.rich"));
     let (measures, agents) = (&folder.json("out/summary.json")["measures"], folder.csv("out/agents.csv"));
     let of = |column: &str, wanted: &dyn Fn(&Row) -> bool| {
@@ -33,6 +35,7 @@ fn counts_sums_means_and_percentiles_equal_those_of_the_agents() {
         of("x", &|row| distance([number(row, "x"), number(row, "y")], [70.0, 50.0]) <= 10.0).len() as f64
     );
     assert!(measures["none"].is_null());
+    assert_eq!([got("m20"), got("last")], [20.0, 1.0].map(|each| each * agents.len() as f64));
     let nearest_rank = |mut values: Vec<f64>, percent: f64| {
         values.sort_by(f64::total_cmp);
         values[((percent / 100.0 * values.len() as f64).ceil() as usize).max(1) - 1]

@@ -40,6 +40,25 @@ fn each_switch_alone_and_all_together_give_one_hash() {
 }
 
 #[test]
+fn a_list_is_served_once_however_few_of_the_workgroups_it_fills() {
+    for busy in [1, 333, 7001, 19_999] {
+        let body = format!(
+            "world.size = [300, 300]
+            groups.busy = {{ count = {busy}, variables.done = 0 }}
+            groups.idle.count = {}
+            actions.work = {{ groups = 'busy', score = 1, add.done = 1 }}
+            actions.doze = {{ groups = 'idle', score = 1, seconds = 99 }}",
+            20_000 - busy
+        );
+        let setup = Setup { tuning: Some(Tuning::FOR_SOFTWARE), ..Setup::default() };
+        let mut simulation = unstable::start(&device(), &scenario(&body), &setup).unwrap();
+        // The first of four thinks only chooses, and each of the others completes the work and chooses it again.
+        simulation.step(20).unwrap();
+        assert_eq!(values(&simulation, "done"), vec![3.0; busy]);
+    }
+}
+
+#[test]
 #[ignore = "slow"]
 fn slow_all_sixteen_tunings_give_one_hash_of_town() {
     let town = built_in("town", &Overrides::new().agents(3001));
