@@ -3,7 +3,10 @@
 The parts are `town`, `flow`, `start` and `prepare`; by default all. docs/performance.md has the method.
 """
 
+import contextlib
 import os
+import re
+import signal
 import statistics
 import subprocess
 import sys
@@ -13,7 +16,9 @@ from collections.abc import Callable
 
 AGENTS = 50_000
 # In simulated seconds. The streams of `flow` have formed lanes by 12 s, and its first agent leaves after 22 s.
-SPANS = {"town": (30, 50), "flow": (12, 22)}
+SPANS = {"town": (30, 60), "flow": (12, 22)}
+# In seconds.
+TURN = 0.6
 ROUNDS = int(os.environ.get("ROUNDS", "3"))
 
 
@@ -40,24 +45,37 @@ def report(what: str, unit: str, measure: Callable[[], list[float]]) -> None:
     print(f"{what}: {old:.1f} and {new:.1f} {unit}; new over old {spread}", flush=True)
 
 
+def printed_in_turns(commands: list[list[str]]) -> list[str]:
+    """Each has all cores for a turn while the others are stopped, so a slow spell of the machine falls on all."""
+    children = [subprocess.Popen(each, stdout=subprocess.PIPE, text=True) for each in commands]
+    while running := [child for child in children if child.poll() is None]:
+        for child in running:
+            for other in running:
+                other.send_signal(signal.SIGCONT if other is child else signal.SIGSTOP)
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                child.wait(TURN)
+    return [child.communicate()[0] for child in children]
+
+
+def median_tick_ms(printed: str) -> float:
+    found = re.search(r"([0-9.]+) ms a tick", printed)
+    return float(found[1]) if found else sys.exit(f"a run failed:\n{printed}")
+
+
 def ticks(builds: list[str], scenario: str) -> None:
-    """Both go on from the old build's snapshot. A run of one tick gives the cost of starting, which is taken off."""
+    """Both go on from the old build's snapshot. The median leaves out the few ticks in which a run was stopped."""
     first, last = SPANS[scenario]
     with tempfile.TemporaryDirectory() as folder:
         saved = f"{folder}/mixed.madding"
-        cpu_seconds_together(
-            [[builds[0], "run", scenario, f"--agents={AGENTS}", f"--seconds={first}", "--save", saved]]
-        )
+        printed_in_turns([[builds[0], "run", scenario, f"--agents={AGENTS}", f"--seconds={first}", "--save", saved]])
 
-        def until(seconds: float) -> list[float]:
-            return cpu_seconds_together([[build, "run", "--resume", saved, f"--seconds={seconds}"] for build in builds])
+        def tick_ms(until: float) -> list[float]:
+            commands = [[build, "run", "--resume", saved, f"--seconds={until}"] for build in builds]
+            return [median_tick_ms(printed) for printed in printed_in_turns(commands)]
 
-        def tick_ms() -> list[float]:
-            count = 10 * (last - first) - 1
-            return [1000 * (long - short) / count for long, short in zip(until(last), until(first + 0.1), strict=True)]
-
-        until(first + 0.1)
-        report(f"a tick of {scenario}", "CPU ms", tick_ms)
+        # Fills the driver's cache.
+        tick_ms(first + 1)
+        report(f"a tick of {scenario}", "ms", lambda: tick_ms(last))
 
 
 def cold_start(build: str) -> float:
