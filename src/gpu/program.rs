@@ -1,6 +1,7 @@
 //! Compiled shaders, kept on their device by their source, and bound to buffers by name.
 
 use std::{
+    borrow::Cow,
     collections::HashMap,
     sync::{Arc, Mutex, OnceLock, PoisonError},
 };
@@ -75,7 +76,7 @@ impl Program {
         };
         let entries = parsed.entry_points.iter().enumerate().map(entry_point).collect();
         let descriptor =
-            wgpu::ShaderModuleDescriptor { label: Some(label), source: wgpu::ShaderSource::Wgsl(source.into()) };
+            wgpu::ShaderModuleDescriptor { label: Some(label), source: wgpu::ShaderSource::Naga(Cow::Owned(parsed)) };
         let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
         // SAFETY: the one check given up is the counter that wgpu adds to every loop in case it is endless.
         // Every loop is in `shaders/` and is bounded; compiled formulas have none.
