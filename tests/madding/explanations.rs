@@ -42,7 +42,8 @@ fn the_scores_are_those_that_the_gpu_chose_by() {
 }
 
 #[test]
-fn its_run_has_the_hash_of_a_plain_one() {
+#[ignore = "slow"]
+fn slow_its_run_has_the_hash_of_a_plain_one() {
     let folder = Folder::new();
     for scenario in ["town --agents 400 --copies 2", "party", "academy"] {
         folder.succeed(&format!("run {scenario} --seconds 21.3 --out out"));

@@ -31,17 +31,23 @@ fn scenarios() -> Vec<Scenario> {
 fn every_shader_is_valid_and_binds_at_most_eight_storage_buffers() {
     // The rules go in a storage buffer only on a device that has a binding to spare for them.
     let tuning = Tuning { rules_in_storage: false, ..Tuning::FOR_HARDWARE };
-    for (entry, source) in scenarios().iter().flat_map(|scenario| unstable::tuned_shaders(scenario, tuning)) {
+    let all = scenarios().iter().flat_map(|scenario| unstable::tuned_shaders(scenario, tuning)).collect::<Vec<_>>();
+    for source in BTreeSet::from_iter(all.iter().map(|shader| &shader.1)) {
         let module =
-            naga::front::wgsl::parse_str(&source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
+            naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
         let info =
             valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::default()).validate(&module);
-        let info = info.unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
-        let uses = info.get_entry_point(module.entry_points.iter().position(|point| point.name == entry).unwrap());
-        let storage = module.global_variables.iter().filter(|(handle, variable)| {
-            matches!(variable.space, naga::AddressSpace::Storage { .. }) && !uses[*handle].is_empty()
-        });
-        assert!(storage.count() <= wgpu::Limits::default().max_storage_buffers_per_shader_stage as usize, "{entry}");
+        let info = info.unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+        for (entry, _) in all.iter().filter(|shader| shader.1 == *source) {
+            let uses = info.get_entry_point(module.entry_points.iter().position(|point| point.name == *entry).unwrap());
+            let storage = module.global_variables.iter().filter(|(handle, variable)| {
+                matches!(variable.space, naga::AddressSpace::Storage { .. }) && !uses[*handle].is_empty()
+            });
+            assert!(
+                storage.count() <= wgpu::Limits::default().max_storage_buffers_per_shader_stage as usize,
+                "{entry}"
+            );
+        }
     }
 }
 

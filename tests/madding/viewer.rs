@@ -38,6 +38,10 @@ impl Session {
         while !holds(self) {
             assert!(began.elapsed() < Duration::from_secs(120), "{}", self.title());
             self.ui.step();
+            if self.shows("Loading") {
+                // Leaves the cores to the thread that loads.
+                std::thread::sleep(Duration::from_millis(50));
+            }
         }
         self.ui.run_steps(2);
     }

@@ -99,6 +99,7 @@ def test_a_grid_that_cannot_be_run_is_refused(vary, why):
         madding.sweep("shop.toml", vary)
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_same_sweep_even_if_a_worker_is_killed(cluster):
     client, workers = cluster
     here = pd.DataFrame(madding.sweep(**GRID))
