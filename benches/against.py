@@ -22,6 +22,12 @@ TURN = 0.6
 ROUNDS = int(os.environ.get("ROUNDS", "3"))
 
 
+def check_ended(command: object, code: int) -> None:
+    # 1 is for a scenario's own expectations, which are about a run of its own length.
+    if code not in (0, 1):
+        sys.exit(f"{command!r} failed")
+
+
 def cpu_seconds_together(commands: list[list[str]]) -> list[float]:
     """They share one core, so the scheduler interleaves them, and a slow moment of the machine falls on all."""
     pinned = ["taskset", "--cpu-list", str(max(os.sched_getaffinity(0)))]
@@ -30,9 +36,7 @@ def cpu_seconds_together(commands: list[list[str]]) -> list[float]:
     seconds = []
     for child in children:
         _, status, usage = os.wait4(child.pid, 0)
-        # 1 is for a scenario's own expectations, which are about a run of its own length.
-        if os.waitstatus_to_exitcode(status) not in (0, 1):
-            sys.exit(f"{child.args!r} failed")
+        check_ended(child.args, os.waitstatus_to_exitcode(status))
         seconds.append(usage.ru_utime + usage.ru_stime)
     return seconds
 
@@ -48,12 +52,18 @@ def report(what: str, unit: str, measure: Callable[[], list[float]]) -> None:
 def printed_in_turns(commands: list[list[str]]) -> list[str]:
     """Each has all cores for a turn while the others are stopped, so a slow spell of the machine falls on all."""
     children = [subprocess.Popen(each, stdout=subprocess.PIPE, text=True) for each in commands]
-    while running := [child for child in children if child.poll() is None]:
-        for child in running:
-            for other in running:
-                other.send_signal(signal.SIGCONT if other is child else signal.SIGSTOP)
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                child.wait(TURN)
+    try:
+        while running := [child for child in children if child.poll() is None]:
+            for child in running:
+                for other in running:
+                    other.send_signal(signal.SIGCONT if other is child else signal.SIGSTOP)
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    child.wait(TURN)
+    finally:
+        for child in children:
+            child.kill()
+    for child in children:
+        check_ended(child.args, child.returncode)
     return [child.communicate()[0] for child in children]
 
 
@@ -63,7 +73,8 @@ def median_tick_ms(printed: str) -> float:
 
 
 def ticks(builds: list[str], scenario: str) -> None:
-    """Both go on from the old build's snapshot. The median leaves out the few ticks in which a run was stopped."""
+    """Both go on from the old build's snapshot. The median leaves out the few ticks in which a run was stopped,
+    and with them those that take a sample."""
     first, last = SPANS[scenario]
     with tempfile.TemporaryDirectory() as folder:
         saved = f"{folder}/mixed.madding"

@@ -183,13 +183,3 @@ enter_python_environment() {
     export PATH="$PWD/target/python/bin:$PATH" PIP_DISABLE_PIP_VERSION_CHECK=1
     pip install --quiet --requirement bindings/python/tests/requirements.txt
 }
-
-# Builds the wheel and the command that its tests compare with, and installs the wheel in that environment.
-install_wheel() {
-    enter_python_environment
-    cargo_as_tested test --no-run
-    rm -rf target/python/wheels
-    # With the features of the Rust tests, the wheel is linked from what was built for them.
-    maturin build --profile dev --features madding/default,madding/host-device --out target/python/wheels
-    pip install --quiet --force-reinstall --no-deps target/python/wheels/*.whl
-}

@@ -16,6 +16,7 @@ use crate::{
 
 /// A reading can cost a third of a tick, so this many times its own length passes before the next.
 const READING_PAUSE: u32 = 100;
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -80,7 +81,7 @@ impl Runner {
             if Instant::now() > next_reading || now == doom {
                 let began = Instant::now();
                 simulation.take_reading()?;
-                next_reading = Instant::now() + shortest_pause.max(READING_PAUSE * began.elapsed());
+                next_reading = Instant::now() + (READING_PAUSE * began.elapsed()).clamp(shortest_pause, LONGEST_PAUSE);
             }
             if now == doom {
                 simulation.gpu.device.destroy();

@@ -4,6 +4,7 @@ use std::{
     collections::HashMap,
     path::{Path, PathBuf},
     process::{Command, Output},
+    time::Duration,
 };
 
 use madding::{Overrides, Scenario, Simulation};
@@ -206,13 +207,16 @@ impl Folder {
     }
 }
 
+/// How long a test waits for anything. It is only so that a failure ends.
+pub const PATIENCE: Duration = Duration::from_secs(600);
+
 /// Waits for what another process is to bring about.
 #[track_caller]
 pub fn wait_until(mut holds: impl FnMut() -> bool) {
     let began = std::time::Instant::now();
     while !holds() {
-        assert!(began.elapsed().as_secs() < 300);
-        std::thread::sleep(std::time::Duration::from_millis(5));
+        assert!(began.elapsed() < PATIENCE);
+        std::thread::sleep(Duration::from_millis(5));
     }
 }
 

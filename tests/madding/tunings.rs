@@ -41,6 +41,8 @@ fn each_switch_alone_and_all_together_give_one_hash() {
 
 #[test]
 fn a_list_is_served_once_however_few_of_the_workgroups_it_fills() {
+    // On this device the dispatches are folded too.
+    let narrow = unstable::narrow_device(20).unwrap();
     for busy in [1, 333, 7001, 19_999] {
         let body = format!(
             "world.size = [300, 300]
@@ -51,7 +53,7 @@ fn a_list_is_served_once_however_few_of_the_workgroups_it_fills() {
             20_000 - busy
         );
         let setup = Setup { tuning: Some(Tuning::FOR_SOFTWARE), ..Setup::default() };
-        let mut simulation = unstable::start(&device(), &scenario(&body), &setup).unwrap();
+        let mut simulation = unstable::start(&narrow, &scenario(&body), &setup).unwrap();
         // The first of four thinks only chooses, and each of the others completes the work and chooses it again.
         simulation.step(20).unwrap();
         assert_eq!(values(&simulation, "done"), vec![3.0; busy]);

@@ -36,7 +36,7 @@ impl Session {
     fn until(&mut self, holds: impl Fn(&mut Self) -> bool) {
         let began = Instant::now();
         while !holds(self) {
-            assert!(began.elapsed() < Duration::from_secs(120), "{}", self.title());
+            assert!(began.elapsed() < PATIENCE, "{}", self.title());
             self.ui.step();
             if self.shows("Loading") {
                 // Leaves the cores to the thread that loads.

@@ -8,9 +8,6 @@ use std::{
 
 use crate::support::*;
 
-/// Only so that a failure ends.
-const PATIENCE: Duration = Duration::from_secs(120);
-
 struct Process(Child);
 
 impl Drop for Process {
