@@ -44,8 +44,8 @@ pub(crate) struct Gpu {
     pub queue: wgpu::Queue,
     pub adapter: Adapter,
     pub kind: wgpu::DeviceType,
-    /// None for a host's own device.
-    opened_on: Option<wgpu::Adapter>,
+    /// False for a host's own device.
+    is_ours: bool,
     shared: Arc<Shared>,
 }
 
@@ -88,7 +88,7 @@ impl Gpu {
         .map_err(|error| {
             Error::gpu(format!("cannot open {}: {error}", info.name)).help("`madding list` shows the other adapters")
         })?;
-        let gpu = Self { opened_on: Some(adapter.clone()), ..Self::of(device, queue)? };
+        let gpu = Self { is_ours: true, ..Self::of(device, queue)? };
         let (on_error, on_loss) = (Arc::clone(&gpu.shared.fault), Arc::clone(&gpu.shared.fault));
         gpu.device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(error.to_string()))));
         gpu.device
@@ -105,12 +105,15 @@ impl Gpu {
             pipelines: AtomicUsize::new(0),
             has_clock: AtomicBool::new(false),
         };
-        Ok(Self { device, queue, adapter, kind, opened_on: None, shared: Arc::new(shared) })
+        Ok(Self { device, queue, adapter, kind, is_ours: false, shared: Arc::new(shared) })
     }
 
-    /// A new device on the same adapter.
+    /// A new device on the same adapter. It has an instance of its own, since on Mesa 26 the devices of one instance
+    /// take turns to compile.
     fn another(&self) -> Result<Option<Self>> {
-        self.opened_on.as_ref().map(|adapter| Self::on(adapter, None)).transpose()
+        let is_same = |other: &wgpu::Adapter| other.get_info() == self.device.adapter_info();
+        let same = adapter::find_all(&instance()).into_iter().find(is_same);
+        same.map(|adapter| Self::on(&adapter, None)).transpose()
     }
 
     pub fn has_spare_binding(&self) -> bool {

@@ -21,7 +21,7 @@ use super::{Gpu, Kernel, Program};
 use crate::{error::Result, progress::Progress};
 
 /// A kernel that is in the driver's cache is ready sooner than this.
-const SLOW: Duration = Duration::from_millis(600);
+const SLOW: Duration = Duration::from_millis(200);
 /// One kernel is a fifth of all the compiling, so more would not end it sooner.
 const MOST_HELPERS: usize = 4;
 
@@ -30,6 +30,13 @@ pub(crate) struct Cold<'a> {
     pub entry: &'a str,
     pub program: &'a Program,
     pub kernel: &'a Kernel,
+}
+
+/// Whoever limits lavapipe's own threads has other work for the cores, so that limit holds here too.
+fn spare_cores() -> usize {
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    let limit = std::env::var("LP_NUM_THREADS").ok().and_then(|threads| threads.parse().ok());
+    cores.min(limit.unwrap_or(cores)).saturating_sub(1)
 }
 
 impl Gpu {
@@ -49,8 +56,7 @@ impl Gpu {
         };
         thread::scope(|scope| {
             let (ready, readiness) = mpsc::channel();
-            let spare_cores = thread::available_parallelism().map_or(0, |cores| cores.get() - 1);
-            let helpers = if self.adapter.software { spare_cores.min(MOST_HELPERS) } else { 0 };
+            let helpers = if self.adapter.software && self.is_ours { spare_cores().min(MOST_HELPERS) } else { 0 };
             scope.spawn(move || {
                 if std::iter::repeat_with(|| readiness.recv_timeout(SLOW)).find_map(|waited| waited.err())
                     == Some(mpsc::RecvTimeoutError::Timeout)
