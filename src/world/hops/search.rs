@@ -3,7 +3,8 @@
 //! Each region holds a length for every goal, side by side, so that one pass over a link serves them all with vector
 //! instructions. No one order of regions suits every goal, as Dijkstra's suits one. So the regions are sorted by
 //! their distance from a goal in the middle, and swept outward and inward until no length falls, as in Yen's form
-//! of Bellman and Ford's algorithm. With goals that lie close together, that takes few sweeps.
+//! of Bellman and Ford's algorithm. With goals that lie close together, that takes few sweeps. Goals that lie far apart
+//! also get sweeps along the map's two diagonals, as in Zhao's fast sweeping, since most ways run steadily along one.
 
 use super::{MOST_REMAINING, cover::Cover, links::Links, middle};
 use crate::world::{NONE, front::Front, regions::Regions};
@@ -60,18 +61,39 @@ impl<'a> Search<'a> {
             let slot = self.slot(goal);
             (self.lengths[slot][lane], has_fallen[slot]) = (0, true);
         }
-        // The ground near the goals is settled first, or each of its corrections would be carried to the far edge.
         const STAGES: usize = 8;
-        let order = self.outward_order(goals);
-        for inner in (1..=STAGES).map(|stage| &order[..order.len() * stage / STAGES]) {
-            while inner.iter().any(|&slot| has_fallen[slot]) {
-                for &slot in inner.iter().chain(inner.iter().rev()) {
-                    if std::mem::take(&mut has_fallen[slot]) {
-                        self.relax(slot, &mut has_fallen);
-                    }
+        let outward = self.outward_order(goals);
+        let has_far_goal = outward[outward.len() / 4..].iter().any(|&slot| has_fallen[slot]);
+        if has_far_goal {
+            let [rising, falling] = [1, -1].map(|slope| self.diagonal_order(&outward, slope));
+            self.settle(&[&rising, &falling, &outward], &mut has_fallen);
+        } else {
+            // The ground near the goals is settled first, or each of its corrections would be carried to the far edge.
+            (1..=STAGES).for_each(|stage| self.settle(&[&outward[..outward.len() * stage / STAGES]], &mut has_fallen));
+        }
+    }
+
+    /// Sweeps forth and back in each of these orders of the same slots, until none of their lengths falls.
+    fn settle(&mut self, orders: &[&[usize]], has_fallen: &mut [bool]) {
+        for order in orders.iter().cycle() {
+            if !order.iter().any(|&slot| has_fallen[slot]) {
+                return;
+            }
+            for &slot in order.iter().chain(order.iter().rev()) {
+                if std::mem::take(&mut has_fallen[slot]) {
+                    self.relax(slot, has_fallen);
                 }
             }
         }
+    }
+
+    fn diagonal_order(&self, slots: &[usize], slope: i32) -> Vec<usize> {
+        let mut order = slots.to_vec();
+        order.sort_by_cached_key(|&slot| {
+            let centre = self.regions.all[self.region_in[slot] as usize].centre;
+            (centre.x + slope * centre.y, centre.x)
+        });
+        order
     }
 
     /// The slots that have a way to some goal: by Dijkstra's search from the middle goal, then from any that it missed.
@@ -206,9 +228,11 @@ mod tests {
             for tile in [0, 4, 7].map(IVec2::splat) {
                 let cover = Cover::around(&regions, tile, 2, 1);
                 let (covered, margin) = (Vec::from_iter(cover.regions()), Vec::from_iter(cover.margin(&regions)));
-                let goals = rng.choose_multiple(covered.iter().copied(), LANES);
-                let plain = Vec::from_iter(goals.iter().map(|&goal| plain_table(&links, &covered, &margin, goal)));
-                assert_eq!(search.tables(&cover, margin, &goals), plain);
+                let scattered = rng.choose_multiple(covered.iter().copied(), LANES);
+                for goals in [&scattered[..], &covered[..2]] {
+                    let plain = Vec::from_iter(goals.iter().map(|&goal| plain_table(&links, &covered, &margin, goal)));
+                    assert_eq!(search.tables(&cover, margin.iter().copied(), goals), plain);
+                }
             }
         }
     }
