@@ -1,6 +1,6 @@
 //! The benchmark's cases, and how each is brought to a size.
 
-use std::path::Path;
+use std::{collections::BTreeSet, path::Path};
 
 use super::Bench;
 use crate::{
@@ -53,12 +53,24 @@ impl Case {
         };
         let case = Self { name: name.to_owned(), work };
         if work == Work::Crowd && Path::new(name).extension().is_none() && !Path::new(name).exists() {
-            let known = CASES.map(|case| case.0).into_iter().chain(BUILT_IN.map(|scenario| scenario.0));
-            if known.clone().all(|known| known != name) {
+            let known =
+                BTreeSet::from_iter(CASES.map(|case| case.0).into_iter().chain(BUILT_IN.map(|scenario| scenario.0)));
+            if !known.contains(name) {
                 return Err(Error::input(format!("unknown case `{name}`")).suggest(name, known));
             }
         }
         case.scenario(None, overrides).map(|_| case)
+    }
+
+    /// The tuning is kept for every later run, so it must come from the ticks of a crowd.
+    pub fn check_tunable(&self) -> Result<()> {
+        match self.work {
+            Work::Crowd | Work::Copies => Ok(()),
+            Work::Frames | Work::Circles => {
+                Err(Error::input(format!("`--tune` times the ticks of a crowd, and `{}` times other work", self.name))
+                    .help("name a scenario, or none for `town`"))
+            }
+        }
     }
 
     /// With about so many agents over all copies.

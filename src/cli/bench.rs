@@ -53,6 +53,7 @@ pub(super) fn bench(arguments: &arguments::Bench) -> Result<Exit> {
 }
 
 fn tune(bench: &Bench, case: &Case, agents: Option<u64>) -> Result<()> {
+    case.check_tunable()?;
     let path = Tuning::prepare_cache(&bench.gpu)?;
     // A GPU needs a large crowd to be kept busy.
     let usual = if bench.gpu.adapter.software { 50_000 } else { 500_000 };
@@ -66,7 +67,7 @@ fn tune(bench: &Bench, case: &Case, agents: Option<u64>) -> Result<()> {
     };
     let (name, first) = (&case.name, Tuning::usual_for(&bench.gpu));
     print(&format!(
-        "Tuning on {name} at {}. It starts from the usual switches: {first}\n\n{}",
+        "Tuning on {name} at {}. It starts from the default switches: {first}\n\n{}",
         thousands(agents),
         Trial::HEADER
     ))?;

@@ -41,7 +41,7 @@ fn spare_cores() -> usize {
 
 impl Gpu {
     pub fn warm_up(&self, mut kernels: Vec<Cold>, progress: &Progress) -> Result<()> {
-        let warming = progress.begin("running each kernel once", kernels.len());
+        let warming = progress.begin("finishing the shaders", kernels.len());
         // The largest first, so that nobody is left with one at the end.
         kernels.sort_by_key(|cold| Reverse(cold.program.source.len()));
         let taken = AtomicUsize::new(0);
