@@ -109,9 +109,7 @@ fn a_device_compiles_only_the_kernels_whose_source_is_new() {
 fn a_case_that_is_no_crowd_is_not_tuned_on() {
     let folder = Folder::new();
     for case in ["render", "circles"] {
-        let output = folder.command(&format!("bench {case} --tune --agents 100")).output().unwrap();
-        assert_eq!(output.status.code(), Some(2), "{case}");
-        assert!(String::from_utf8_lossy(&output.stderr).contains("times the ticks of a crowd"), "{case}");
+        folder.refuse(&format!("bench {case} --tune --agents 100"), &[case, "times the ticks of a crowd"]);
     }
 }
 
