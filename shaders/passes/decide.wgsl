@@ -65,10 +65,6 @@ fn choose(me: Agent, thinker: u32, step: u32, has_choice: bool) -> Candidate {
     var barred = 0u;
     let trace = trace_of(me.index);
     var traced = 0u;
-    var ongoing = Subject();
-    if me.mind.action != NO_ACTION {
-        ongoing = current_subject(me, rules.actions[me.mind.action].aim);
-    }
     for (var action = 0u; action < config.actions; action++) {
         let rule = rules.actions[action];
         if action % 32u == 0u && action > 0u {
@@ -82,22 +78,26 @@ fn choose(me: Agent, thinker: u32, step: u32, has_choice: bool) -> Candidate {
         }
         let under_way = action == me.mind.action && !called;
         let may_switch = SWITCHES && has_flag(rule, RULE_SWITCHES) && me.mind.stage == STAGE_WALKING;
-        var options = Options(NO_KEYS, true);
-        var noted = 0u;
-        if includes(rule.groups, me.mind) & (may_switch | !under_way) {
-            if ((may_start.low.x >> (action % 32u)) & 1u) == 1u {
-                options = options_for(me, around, action);
-            }
-            if options.subjects.low.x == NONE && !under_way && trace != NONE {
-                traced++;
-                trace_row(trace, traced, vec4u(action, NONE, 0u, 0u), 0u);
-            }
+        let may_choose = includes(rule.groups, me.mind) & (may_switch | !under_way);
+        let seeks_subjects = may_choose & (((may_start.low.x >> (action % 32u)) & 1u) == 1u);
+        var party = NO_PARTY;
+        if HAS_PARTIES && (has_flag(rule, RULE_TOGETHER) & (seeks_subjects | under_way)) {
+            party = party_on(me, action);
         }
+        var options = Options(NO_KEYS, true);
+        if seeks_subjects {
+            options = options_for(me, around, action, party);
+        }
+        if (trace != NONE) & may_choose & !under_way & (options.subjects.low.x == NONE) {
+            traced++;
+            trace_row(trace, traced, vec4u(action, NONE, 0u, 0u), 0u);
+        }
+        var noted = 0u;
         var rest = options.subjects;
         for (var current = under_way; current | (rest.low.x != NONE); current = false) {
-            var it = ongoing;
+            var it = subject_of(me, thinker, rule.aim, rest.low.x, rest.low.x == options.subjects.low.x, current);
+            it.party = party.size;
             if !current {
-                it = subject_of(me, thinker, rule.aim, rest.low.x, rest.low.x == options.subjects.low.x);
                 rest = without_first(rest);
                 if SWITCHES && under_way && it.id == me.mind.subject {
                     continue;

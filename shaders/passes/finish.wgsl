@@ -99,7 +99,7 @@ fn finish(thread: Thread) {
         return;
     }
     let deal = next_deal(me);
-    tally_faults(me);
+    tally_deal(me, NONE);
     if deal == NONE {
         return;
     }

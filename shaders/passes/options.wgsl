@@ -46,13 +46,11 @@ fn bytes_of(word: u32) -> vec4u {
     return (vec4u(word) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(0xffu);
 }
 
-fn spot_options(me: Agent, around: Surroundings, action: u32) -> Options {
+fn spot_options(me: Agent, around: Surroundings, action: u32, party: Party) -> Options {
     let rule = rules.actions[action];
-    var taken = NONE;
+    var taken = party.subject;
     if rule.aim != TARGET_SPOTS {
         taken = mind_word(me.index, rule.word);
-    } else if HAS_PARTIES && has_flag(rule, RULE_TOGETHER) {
-        taken = party_on(me, action).subject;
     }
     if taken != NONE {
         return own_spot(me, around, taken);
@@ -107,7 +105,7 @@ fn flight_from(me: Agent, length: f32) -> u32 {
     return NONE;
 }
 
-fn options_for(me: Agent, around: Surroundings, action: u32) -> Options {
+fn options_for(me: Agent, around: Surroundings, action: u32, party: Party) -> Options {
     let rule = rules.actions[action];
     var options = Options(only(rule.aim_index), true);
     if HAS_PARTNERS && rule.aim == TARGET_NEIGHBOUR {
@@ -119,7 +117,7 @@ fn options_for(me: Agent, around: Surroundings, action: u32) -> Options {
     } else if ATTENDS && rule.aim == TARGET_NOTICED {
         options.subjects = noticed_agents(me.index);
     } else if is_at_spot(rule.aim) {
-        options = spot_options(me, around, action);
+        options = spot_options(me, around, action, party);
     } else if ORDERS && has_flag(rule, RULE_POINTED) {
         options.subjects = only(select(me.mind.pointer, NONE, me.mind.pointer == 0u));
     } else if ORDERS && rule.aim == TARGET_ACTOR {
@@ -138,11 +136,16 @@ fn options_for(me: Agent, around: Surroundings, action: u32) -> Options {
     return options;
 }
 
-fn subject_of(me: Agent, thinker: u32, aim: u32, option: u32, is_first: bool) -> Subject {
-    if HAS_PARTNERS && aim == TARGET_NEIGHBOUR {
+/// That of an option, or if `is_current` that of the action under way. They share one call of the large `subject_for`.
+fn subject_of(me: Agent, thinker: u32, aim: u32, option: u32, is_first: bool, is_current: bool) -> Subject {
+    if HAS_PARTNERS && ((aim == TARGET_NEIGHBOUR) & !is_current) {
         return seen_subject(me, thinker, option);
     }
-    var it = subject_for(me, aim, select(option, option % MAX_WAYPOINTS, is_at_waypoint(aim)));
+    let offered = select(option, option % MAX_WAYPOINTS, is_at_waypoint(aim));
+    var it = subject_for(me, aim, select(offered, me.mind.subject, is_current));
+    if is_current {
+        return as_current(me, aim, it);
+    }
     it.hops = option >> HOPS_SHIFT;
     it.best = is_first;
     return it;

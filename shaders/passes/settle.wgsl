@@ -12,7 +12,6 @@ fn end_action(me: Agent, how: u32) {
     if is_held(me.mind) {
         set_free(index_of(me.copy, me.mind.subject));
     }
-    tally_for(me, action_counter(me.mind.action, how));
     write_diary(me.index, select(DIARY_FAILED, DIARY_COMPLETED, how == COMPLETED), me.mind.action, me.mind.subject);
 }
 
@@ -205,9 +204,10 @@ fn settle(thread: Thread) {
         meet(me, it);
         goes_on = true;
     }
-    tally_faults(me);
+    let ended = select(select(FAILED, COMPLETED, succeeds), NONE, goes_on);
+    tally_deal(me, ended);
     if !goes_on {
-        end_action(me, select(FAILED, COMPLETED, succeeds));
+        end_action(me, ended);
     }
 }
 
@@ -228,8 +228,9 @@ fn take_exit(slot: u32) {
             count_for_goal(me, REACHED);
         }
     }
-    tally_faults(me);
-    end_action(me, select(FAILED, COMPLETED, may_leave));
+    let ended = select(FAILED, COMPLETED, may_leave);
+    tally_deal(me, ended);
+    end_action(me, ended);
     if may_leave {
         depart(me, clock.tick);
     } else {

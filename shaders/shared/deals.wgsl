@@ -54,14 +54,16 @@ fn outcome_key(me: Agent) -> u32 {
 /// How many of its action's formulas have been undefined for this thread's agent.
 var<private> faults: u32;
 
-/// The kernel calls `tally_faults` once it is done with the agent, so that the code for that is there only once.
+/// The kernel calls `tally_deal` once it is done with the agent, so that the code for that is there only once.
 fn checked(verdict: Verdict) -> bool {
     faults += u32(verdict.fault);
     return verdict.holds;
 }
 
-fn tally_faults(me: Agent) {
-    for (; faults > 0u; faults--) {
-        tally_for(me, action_counter(me.mind.action, FAULTS));
+/// Counts the faults, and how the action has `ended`: COMPLETED, FAILED, or NONE if it goes on.
+fn tally_deal(me: Agent, ended: u32) {
+    for (var rest = faults + u32(ended != NONE); rest > 0u; rest--) {
+        tally_for(me, action_counter(me.mind.action, select(FAULTS, ended, rest > faults)));
     }
+    faults = 0u;
 }

@@ -7,8 +7,10 @@ struct Party {
     subject: u32,
 }
 
+const NO_PARTY = Party(0u, NONE, NONE);
+
 fn party_on(me: Agent, action: u32) -> Party {
-    var party = Party(0u, NONE, NONE);
+    var party = NO_PARTY;
     var mates = tied_in(me.index, rules.actions[action].ties);
     for (; mates.low.x != NONE; mates = without_first(mates)) {
         let mate = load_mind(index_of(me.copy, mates.low.x));

@@ -18,7 +18,7 @@ fn signal_from(me: Agent, subject: f32) -> Signal {
 }
 
 fn signal_held(index: u32, kind: u32) -> Signal {
-    let words = mind_four(index, rules.signals[kind].word);
+    let words = signal_four(index, rules.signals[kind].word);
     return Signal(bitcast<f32>(words.x), bitcast<f32>(words.y), words.z, 0u);
 }
 
@@ -46,7 +46,7 @@ fn keep_signal(index: u32, kind: u32, signal: Signal, teller: u32) {
         }
         entry = pack_entry(Entry(UNREAD, signal.chain, clock.tick));
     }
-    set_mind_four(index, rules.signals[kind].word, vec4u(bitcast<vec2u>(vec2f(signal.subject, signal.time)), signal.place, entry));
+    set_signal_four(index, rules.signals[kind].word, vec4u(bitcast<vec2u>(vec2f(signal.subject, signal.time)), signal.place, entry));
 }
 
 const DEALT_WITH = 0u;
@@ -62,7 +62,7 @@ struct Entry {
 }
 
 fn entry_of(index: u32, kind: u32) -> Entry {
-    let word = mind_word(index, rules.signals[kind].word + 3u);
+    let word = signal_word(index, rules.signals[kind].word + 3u);
     return Entry(word & 3u, (word >> 2u) & 15u, word >> CAME_SHIFT);
 }
 
@@ -71,7 +71,7 @@ fn pack_entry(entry: Entry) -> u32 {
 }
 
 fn set_entry(index: u32, kind: u32, entry: Entry) {
-    set_mind_word(index, rules.signals[kind].word + 3u, pack_entry(entry));
+    set_signal_word(index, rules.signals[kind].word + 3u, pack_entry(entry));
 }
 
 fn close_entry(index: u32, kind: u32) {

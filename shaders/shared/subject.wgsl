@@ -14,6 +14,8 @@ struct Subject {
     /// Of a waypoint: its hops to one that the agent has not visited, and whether no other on offer is better.
     hops: u32,
     best: bool,
+    /// For an offer: how many others of the agent's circle are on the action.
+    party: u32,
 }
 
 fn somewhere(id: u32, distance: f32) -> Subject {
@@ -57,7 +59,7 @@ fn seen_subject(me: Agent, thinker: u32, n: u32) -> Subject {
     let seen = unpack_seen(due.thinkers[thinker].seen[n]);
     let index = index_of(me.copy, seen.id);
     let perception = perception_in(seen.perception);
-    return Subject(seen.id, seen.distance, index, published(index).status, perception, seen.known, false, 0u, false);
+    return Subject(seen.id, seen.distance, index, published(index).status, perception, seen.known, false, 0u, false, 0u);
 }
 
 fn subject_for(me: Agent, aim: u32, id: u32) -> Subject {
@@ -75,7 +77,11 @@ fn subject_for(me: Agent, aim: u32, id: u32) -> Subject {
 }
 
 fn current_subject(me: Agent, aim: u32) -> Subject {
-    var it = subject_for(me, aim, me.mind.subject);
+    return as_current(me, aim, subject_for(me, aim, me.mind.subject));
+}
+
+fn as_current(me: Agent, aim: u32, subject: Subject) -> Subject {
+    var it = subject;
     it.current = true;
     // As they were when it was chosen, since to arrive is to visit it.
     if is_at_waypoint(aim) {

@@ -44,6 +44,10 @@ fn slots_of(index: u32, id: u32) -> u32 {
     return slots_among(tie_ids(index), id);
 }
 
+fn is_in_slot(index: u32, slot: u32, id: u32) -> bool {
+    return ties[index].ids[slot / 4u][slot % 4u] == id + 1u;
+}
+
 /// For a stranger, one that is safe to read.
 fn first_slot(slots: u32) -> u32 {
     return firstTrailingBit(slots) % 8u;

@@ -79,7 +79,7 @@ impl Program {
             wgpu::ShaderModuleDescriptor { label: Some(label), source: wgpu::ShaderSource::Naga(Cow::Owned(parsed)) };
         let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
         // SAFETY: the one check given up is the counter that wgpu adds to every loop in case it is endless.
-        // Every loop is in `shaders/` and is bounded; compiled formulas have none.
+        // The loops in `shaders/` are bounded, and so are the only generated ones, which `Stores::loops` writes.
         let module = unsafe { gpu.device.create_shader_module_trusted(descriptor, checks) };
         gpu.check().map(|()| Self { module, source: source.to_owned(), entries })
     }

@@ -12,6 +12,7 @@ const UNCHANGED: &str = "Outcome(me.mind, vec2f(), f32(me.id), false, Stimuli(),
 /// For `decide`.
 pub(super) fn offers(scenario: &Scenario) -> String {
     let mut compiler = Compiler::new(scenario);
+    compiler.is_told_party = true;
     // These spare the work of finding the targets.
     let gates =
         Vec::from_iter(scenario.actions.iter().map(|action| gate(action).filter(|_| action.target != Target::Here)));

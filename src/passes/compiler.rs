@@ -5,7 +5,10 @@
 
 use std::{cell::RefCell, collections::BTreeMap};
 
-use super::mind::{mind_word, packed, unpacked};
+use super::{
+    mind::{mind_word, packed, unpacked},
+    stores::{Store, Stores},
+};
 use crate::{
     columns::{Column, Kind, heart::sign_of},
     formula::{Emitted, Emitter, LARGEST, literal},
@@ -19,15 +22,23 @@ const FEW_LEAVES: usize = 3;
 pub(super) struct Compiler<'a> {
     pub scenario: &'a Scenario,
     pub emitter: Emitter,
+    /// True in `decide`, which counts the party once and passes it as `it.party`. Elsewhere a formula counts it.
+    pub is_told_party: bool,
     /// Of the leaf being compiled: expressions by the names that they are bound to.
     loads: RefCell<BTreeMap<String, String>>,
-    /// Of the function being compiled: by the name of a value, the statement that stores it.
-    stores: BTreeMap<String, String>,
+    /// Of the function being compiled.
+    stores: Stores,
 }
 
 impl<'a> Compiler<'a> {
     pub fn new(scenario: &'a Scenario) -> Self {
-        Self { scenario, emitter: Emitter::default(), loads: RefCell::default(), stores: BTreeMap::new() }
+        Self {
+            scenario,
+            emitter: Emitter::default(),
+            is_told_party: false,
+            loads: RefCell::default(),
+            stores: Stores::default(),
+        }
     }
 
     /// A function whose `result` starts as `initial`, and is then set by the statements that `case` gives.
@@ -40,6 +51,7 @@ impl<'a> Compiler<'a> {
     ) -> String {
         let leaf = |item| {
             let last = case(self, item);
+            self.stores.end_leaf();
             (self.loads.take(), self.emitter.take() + &last)
         };
         let mut leaves: Vec<(BTreeMap<String, String>, String)> = items.iter().map(leaf).collect();
@@ -61,9 +73,9 @@ impl<'a> Compiler<'a> {
         format!(
             "fn {name}(which: u32, me: Agent, it: Subject, key: u32) -> {kind} {{\n{}{}var result = {initial};\n{}\n{}return result;\n}}\n",
             bind(&shared),
-            String::from_iter(stores.keys().map(|name| format!("var {name} = 0f;\nvar has_{name} = false;\n"))),
+            stores.declarations(),
             pick(&cases, 0),
-            String::from_iter(stores.iter().map(|(name, store)| format!("if has_{name} {{ {store} }}\n")))
+            stores.loops()
         )
     }
 
@@ -152,15 +164,15 @@ impl<'a> Compiler<'a> {
         format!("select({}, {value}, {})", literal(LARGEST), self.of(who, Trait::Knows(signal)))
     }
 
-    /// Whether the subject is in one of these slots of the agent's ties.
-    fn is_tied(&self, slots: u32) -> String {
-        format!("(({} & {slots}u) != 0u)", self.load("slots".into(), "slots_of(me.index, it.id)".into()))
+    /// Whether the subject is in this slot of the agent's ties.
+    fn is_tied(&self, slot: usize) -> String {
+        self.load(format!("tied_{slot}"), format!("is_in_slot(me.index, {slot}u, it.id)"))
     }
 
     /// Each of a tie variable's columns, with whether the subject is in its slot.
     fn tie_columns(&self, variable: usize) -> impl Iterator<Item = (usize, String)> {
         let variable = &self.scenario.tie_variables[variable];
-        (variable.column..).zip(self.scenario.ties[variable.tie].slots.clone().map(|slot| self.is_tied(1 << slot)))
+        (variable.column..).zip(self.scenario.ties[variable.tie].slots.clone().map(|slot| self.is_tied(slot)))
     }
 
     pub fn input(&self, input: Input) -> String {
@@ -185,6 +197,7 @@ impl<'a> Compiler<'a> {
                 let place = self.column(Who::Me, self.scenario.signals[signal].column + 2);
                 self.if_known(Who::Me, signal, format!("distance(me.position, point_in({place}))"))
             }
+            Input::Party if self.is_told_party => "f32(it.party)".into(),
             Input::Party => load("party", "f32(party_on(me, which).size)"),
             Input::Distance => "it.distance".into(),
             Input::Route => load("route", "route_to(me, it)"),
@@ -199,7 +212,10 @@ impl<'a> Compiler<'a> {
             Input::Perception(Who::Me) => "it.perception".into(),
             Input::Perception(Who::Other) => load("regard", "perception_of(tie_record(it.index, me.id))"),
             Input::Known => "it.known".into(),
-            Input::Tie(label) => self.is_tied(self.scenario.ties[label].mask()),
+            Input::Tie(label) => {
+                let slots = self.scenario.ties[label].slots.clone();
+                format!("({})", Vec::from_iter(slots.map(|slot| self.is_tied(slot))).join(" | "))
+            }
             Input::TieVariable(variable) => {
                 let choose =
                     |rest, (column, is_it)| format!("select({rest}, {}, {is_it})", self.column(Who::Me, column));
@@ -240,12 +256,6 @@ impl<'a> Compiler<'a> {
         effects.iter().enumerate().map(statement).unzip()
     }
 
-    /// The statement that has a value stored after the tree. `store` is given the name that it is then known by.
-    fn store_later(&mut self, name: String, value: String, store: impl FnOnce(&str) -> String) -> String {
-        self.stores.insert(name.clone(), store(&name));
-        format!("{name} = {value};\nhas_{name} = true;")
-    }
-
     fn store(&mut self, effect: &Effect, earlier: &[Effect], value: &str) -> String {
         let columns = &self.scenario.columns;
         let new =
@@ -261,47 +271,36 @@ impl<'a> Compiler<'a> {
             Slot::Stimulus(who, kind) => self.stimulus(who, kind, earlier, value),
             Slot::Answer => format!("result.mind.answer = {value};"),
             Slot::Goal(Who::Me, goal) => format!("result.mind.assigned |= {}u;", 1u32 << goal),
-            Slot::Goal(Who::Other, goal) => self.store_later("new_goal".into(), literal(goal as f32), |name| {
-                format!("set_assigned(it.index, load_mind(it.index).assigned | (1u << u32({name})));")
-            }),
+            Slot::Goal(Who::Other, goal) => self.stores.queue(Store::PartnerGoal, goal, "0u"),
             Slot::Order(Who::Me, action) => format!("result.mind.order = NEW_ORDER | {}u;", action + 1),
-            Slot::Order(Who::Other, action) => self.store_later("new_order".into(), literal(action as f32), |name| {
-                format!("set_order(it.index, NEW_ORDER | (u32({name}) + 1u));")
-            }),
+            Slot::Order(Who::Other, action) => self.stores.queue(Store::PartnerOrder, action, "0u"),
             Slot::Column(who, column) if let Column { kind: Kind::Bit { .. }, shift, word, .. } = columns[column] => {
-                let set = |word: &str, truth: &str| format!("{word} = insertBits({word}, u32({truth}), {shift}u, 1u);");
-                if who == Who::Me {
-                    return set(&format!("result.mind.{}", columns[column].field), value);
+                if who == Who::Other {
+                    return self.stores.queue(Store::PartnerBit, 32 * word + shift as usize, &format!("u32({value})"));
                 }
-                let word = mind_word(columns, "it.index", word);
-                self.store_later(format!("new_bit_{column}"), format!("f32({value})"), |name| set(&word, name))
+                format!(
+                    "result.mind.{0} = insertBits(result.mind.{0}, u32({value}), {shift}u, 1u);",
+                    columns[column].field
+                )
             }
             Slot::Column(Who::Me, _) if let Some(group) = effect.joins => format!("result.mind.group = {group}u;"),
             Slot::Column(Who::Me, column) => {
                 format!("result.mind.{} = {};", columns[column].field, of_column(Who::Me, column))
             }
-            Slot::Column(Who::Other, _) if effect.joins.is_some() => {
-                self.store_later("new_group".into(), value.to_owned(), |name| {
-                    format!("set_group(it.index, u32({name}));")
-                })
+            Slot::Column(Who::Other, _) if let Some(group) = effect.joins => {
+                self.stores.queue(Store::PartnerGroup, group, "0u")
             }
             Slot::Column(Who::Other, column) => {
                 let (value, column) = (of_column(Who::Other, column), &columns[columns.holder(column)]);
-                let word = mind_word(columns, "it.index", column.word);
-                let store = |name: &str| format!("{word} = {};", packed(column, name));
-                self.store_later(format!("new_other_{}", column.word), value, store)
+                self.stores.queue(Store::PartnerWord, column.word, &packed(column, &value))
             }
             Slot::Spot(n) => {
                 let value = new(&|| self.input(Input::Spot(n)));
-                self.store_later(format!("new_spot_{n}"), value, |name| {
-                    format!("set_spot(me.copy, it.id, {n}u, {name});")
-                })
+                self.stores.queue(Store::SetSpot, n, &format!("bitcast<u32>({value})"))
             }
             Slot::World(n) => {
-                let function = if effect.adds { "add_to_world" } else { "set_world" };
-                self.store_later(format!("{function}_{n}"), value.to_owned(), |name| {
-                    format!("{function}(me.copy, {n}u, {name});")
-                })
+                let store = if effect.adds { Store::AddToWorld } else { Store::SetWorld };
+                self.stores.queue(store, n, &format!("bitcast<u32>({value})"))
             }
             Slot::Tie(variable) => String::from_iter(self.tie_columns(variable).map(|(column, is_it)| {
                 let old = self.column(Who::Me, column);

@@ -1,6 +1,6 @@
 //! Generates WGSL from the table of columns: the `Mind` and `Parameters` records and their accessors.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, ops::Range};
 
 use crate::{
     columns::{
@@ -9,11 +9,18 @@ use crate::{
     },
     formula::literal,
     layout::{Banks, Buffer},
-    scenario::Scenario,
+    scenario::{Scenario, Signal},
 };
 
 pub(super) fn accessors(scenario: &Scenario) -> String {
-    mind(&scenario.columns) + &stores(&scenario.columns) + &parameters(scenario.parameters.len())
+    let columns = &scenario.columns;
+    let word_of = |signal: Option<&Signal>| signal.map_or(0, |signal| columns[signal.column].word);
+    let signals = word_of(scenario.signals.first())..word_of(scenario.signals.last()) + 4;
+    mind(columns)
+        + &by_word("mind", columns, 0..columns.words())
+        + &by_word("signal", columns, signals)
+        + &stores(columns)
+        + &parameters(scenario.parameters.len())
 }
 
 fn lines<T>(items: impl IntoIterator<Item = T>, line: impl Fn(T) -> String) -> String {
@@ -81,11 +88,11 @@ fn mind(columns: &Columns) -> String {
     let in_use = BTreeSet::from_iter(columns.iter().map(|column| column.word / 4));
     let loads = lines(in_use, |n| format!("let four_{n} = {};", mind_four(columns, "index", 4 * n)));
     format!("struct Mind {{\n{declared}}}\nfn load_mind(index: u32) -> Mind {{\n{loads}return Mind(\n{values});\n}}\n")
-        + &by_word(columns)
 }
 
-/// Accessors for words that are known only as a shader runs. A short mind's never name `annex`, and so do not bind it.
-fn by_word(columns: &Columns) -> String {
+/// Accessors for those of a mind's `words` that are known only as a shader runs. They name only the buffers that hold
+/// these words, which halves their code where that is one, and keeps `annex` unbound for a short mind.
+fn by_word(name: &str, columns: &Columns, words: Range<usize>) -> String {
     let banks = Banks::of(columns);
     let either = |statement: &str| {
         let at = |first: usize| {
@@ -94,17 +101,19 @@ fn by_word(columns: &Columns) -> String {
                 four_in(buffer, &format!("four_at(index, {}u + (word - {first}u) / 4u, {}u)", at / 4, stride / 4));
             statement.replace("FOUR", &four)
         };
-        if banks.far == 0 {
+        if words.end <= banks.near {
             at(0)
+        } else if words.start >= banks.near {
+            at(banks.near)
         } else {
             format!("if word < {}u {{ {} }} else {{ {} }}", banks.near, at(0), at(banks.near))
         }
     };
     let functions = [
-        ("mind_word(index: u32, word: u32) -> u32", "return FOUR[word % 4u];"),
-        ("set_mind_word(index: u32, word: u32, bits: u32)", "FOUR[word % 4u] = bits;"),
-        ("mind_four(index: u32, word: u32) -> vec4u", "return FOUR;"),
-        ("set_mind_four(index: u32, word: u32, bits: vec4u)", "FOUR = bits;"),
+        (format!("{name}_word(index: u32, word: u32) -> u32"), "return FOUR[word % 4u];"),
+        (format!("set_{name}_word(index: u32, word: u32, bits: u32)"), "FOUR[word % 4u] = bits;"),
+        (format!("{name}_four(index: u32, word: u32) -> vec4u"), "return FOUR;"),
+        (format!("set_{name}_four(index: u32, word: u32, bits: vec4u)"), "FOUR = bits;"),
     ];
     lines(functions, |(head, statement)| format!("fn {head} {{ {} }}", either(statement)))
 }

@@ -7,6 +7,7 @@ mod compiler;
 mod mind;
 mod responses;
 pub(crate) mod source;
+mod stores;
 
 pub(crate) use behaviour::typed_formula;
 use source::{Part, shader};

@@ -65,6 +65,33 @@ fn an_action_is_not_offered_with_one_who_lacks_the_variable_that_it_changes() {
     assert_eq!(values(&run(&format!("{FLOOR}{cast}{give}"), 100), "gold"), [0.0, 1.0]);
 }
 
+#[test]
+fn every_effect_on_a_partner_is_made_however_many_an_action_has() {
+    // So many that the mind lies in two buffers.
+    let variables = Vec::from_iter((0..40).map(|n| format!("v{n} = {n}"))).join(", ");
+    let cast = loner("master", [10.0, 10.0], "variables.step = 0")
+        + &loner("pupil", [11.0, 10.0], &format!("decider = 'plan'\ntags.green = true\nvariables = {{ {variables} }}"));
+    let body = format!(
+        "world = {{ size = [40, 40], variables = {{ lessons = 0, fees = 0, praise = 0 }} }}
+        tags = {{ green = 'knowledge', reads = 'knowledge', writes = 'knowledge' }}
+        facts = ['passed']\ngoals.pass.want.passed = true
+        measures.lessons = {{ on = 'world', sum = 'world.lessons + 10 * world.fees + 1000 * world.praise' }}\n{cast}
+        [groups.graduates]\nlike = 'pupil'\ncount = 0
+        [actions.teach]\ngroups = 'master'\nwith = 'neighbour'\nwhen = 'step == 0'\nscore = 1
+        set.other = {{ tag = {{ green = false, reads = true, writes = true }}, v0 = 'other.v39', v39 = 'other.v0', goal = 'pass' }}
+        add = {{ step = 1, other.v20 = 0.5, world.lessons = 1, world.fees = 3 }}
+        [actions.praise]\ngroups = 'master'\nwith = 'neighbour'\nwhen = 'step == 1 and other.fact.passed'\nscore = 1
+        set.other = {{ group = 'graduates', action = 'bow' }}\nadd = {{ step = 1, other.v1 = 100, world.praise = 2 }}
+        [actions.sit_exam]\ngroups = 'pupil'\ngives.passed = true
+        [actions.bow]\ngroups = 'graduates'\nwhen = 'v2 == 2'\nset.v2 = -2"
+    );
+    let mut simulation = run(&body, 150);
+    let pupils = |name| *values(&simulation, name).last().unwrap();
+    assert_eq!(["v0", "v1", "v2", "v3", "v20", "v39"].map(pupils), [39.0, 101.0, -2.0, 3.0, 20.5, 0.0]);
+    assert_eq!(["tag.green", "tag.reads", "tag.writes", "fact.passed"].map(pupils), [0.0, 1.0, 1.0, 1.0]);
+    assert_eq!(measure(&mut simulation, "lessons"), 2031.0);
+}
+
 const DANCE: &str = "[actions.dance]\ngroups = 'asker'\nwith = 'neighbour'\nwhen = 'danced == 0'\nconsent = 'other.openness > 0.5'\n\
     score = '9 - distance'\nseconds = 10\nset = { danced = 'time', other.danced = 'time' }\n";
 
