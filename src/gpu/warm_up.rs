@@ -51,7 +51,7 @@ impl Gpu {
             let Some(helper) = self.another()? else { return Ok(()) };
             std::iter::from_fn(take).try_for_each(|cold| {
                 helped.lock().unwrap_or_else(PoisonError::into_inner).push(cold);
-                helper.rehearse(cold).map(|()| warming.advance(1))
+                helper.rehearse(cold.entry, &cold.program.source).map(|()| warming.advance(1))
             })
         };
         thread::scope(|scope| {
@@ -76,12 +76,12 @@ impl Gpu {
         helped.iter().try_for_each(|cold| cold.kernel.warm_up(self))
     }
 
-    /// Compiles another device's kernel, with empty buffers in place of that one's.
-    fn rehearse(&self, cold: &Cold) -> Result<()> {
-        let program = Program::of(self, cold.entry, &cold.program.source)?;
+    /// Compiles a kernel to the end, with empty buffers in place of a run's.
+    pub fn rehearse(&self, entry: &str, source: &str) -> Result<()> {
+        let program = Program::of(self, entry, source)?;
         let size = self.device.limits().max_uniform_buffer_binding_size;
         let buffer = |name| (name, self.buffer(name, size, BufferUsages::UNIFORM));
-        let buffers: HashMap<_, _> = program.uses(cold.entry).map(buffer).collect();
-        program.kernel(self, cold.entry, 0, &|name| Some(buffers.get(name)?.as_entire_binding()))?.warm_up(self)
+        let buffers: HashMap<_, _> = program.uses(entry).map(buffer).collect();
+        program.kernel(self, entry, 0, &|name| Some(buffers.get(name)?.as_entire_binding()))?.warm_up(self)
     }
 }

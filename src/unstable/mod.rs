@@ -62,6 +62,22 @@ pub fn pipelines(device: &Device) -> usize {
     device.0.pipelines()
 }
 
+/// Has the driver compile one of the simulation's kernels, as a start does.
+pub fn compile(device: &Device, entry: &str, source: &str) -> Result<()> {
+    device.0.rehearse(entry, source)
+}
+
+/// The kernels that a start compiles on this device if it has not been tuned, each under the name of its entry point.
+pub fn kernels(device: &Device, scenario: &Scenario) -> Vec<(&'static str, String)> {
+    scheduled(scenario, &Plan::new(scenario, Tuning::usual_for(&device.0)))
+}
+
+fn scheduled(scenario: &Scenario, plan: &Plan) -> Vec<(&'static str, String)> {
+    let Schedule { start, tick, sample } = Schedule::of(scenario, plan);
+    let steps = [start, tick, sample].concat();
+    steps.into_iter().map(|(name, module, _)| (name, compose(module, scenario, plan))).collect()
+}
+
 /// The source of every shader that a scenario runs on a GPU, each under the name of an entry point.
 pub fn shaders(scenario: &Scenario) -> Vec<(&'static str, String)> {
     tuned_shaders(scenario, Tuning::FOR_HARDWARE)
@@ -78,8 +94,6 @@ pub fn shader_variants(scenario: &Scenario) -> Vec<(&'static str, String)> {
 
 pub fn tuned_shaders(scenario: &Scenario, tuning: Tuning) -> Vec<(&'static str, String)> {
     let plan = Plan::new(scenario, tuning);
-    let Schedule { start, tick, sample } = Schedule::of(scenario, &plan);
-    let steps = [start, tick, sample].concat();
     let probes = [
         ("find_bodies", QUERY),
         ("pick_nearest", QUERY),
@@ -99,9 +113,9 @@ pub fn tuned_shaders(scenario: &Scenario, tuning: Tuning) -> Vec<(&'static str, 
         ("merge_strips", CENSUS),
     ];
     let all_cells = Vec::from_iter(cells::names(scenario).flat_map(|name| cells::cell(scenario, &name)));
-    let modules = steps.into_iter().map(|step| (step.0, step.1)).chain(probes);
-    modules
-        .map(|(name, module)| (name, compose(module, scenario, &plan)))
+    scheduled(scenario, &plan)
+        .into_iter()
+        .chain(probes.map(|(name, module)| (name, compose(module, scenario, &plan))))
         .chain([("fill_table", compose(TABLE, scenario, &plan) + &cells::row(scenario, &all_cells, false))])
         .chain(render::shaders(scenario, &plan))
         .collect()

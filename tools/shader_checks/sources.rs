@@ -21,11 +21,22 @@ pub struct Shader {
 
 /// What a hardware GPU runs by default for a scenario, or else the `ENTRY.wgsl` files of a folder.
 pub fn named(origin: &str) -> Result<Vec<Shader>> {
+    named_by(origin, unstable::shaders)
+}
+
+/// The same, where `shaders_of` gives a scenario's.
+pub fn named_by(origin: &str, shaders_of: impl Fn(&Scenario) -> Vec<(&'static str, String)>) -> Result<Vec<Shader>> {
     let mut shaders = if Path::new(origin).is_dir() {
         of_folder(origin)?
+    } else if origin.contains('/') && !Path::new(origin).exists() {
+        return Err(format!("there is no scenario file or folder `{origin}`; `--write` makes such a folder").into());
     } else {
-        labelled(origin, unstable::shaders(&Scenario::load(origin, &Overrides::new())?))
+        labelled(origin, shaders_of(&Scenario::load(origin, &Overrides::new())?))
     };
+    if let Some(Shader { entry, .. }) = shaders.iter().find(|it| !entry_points(&it.source).any(|name| name == it.entry))
+    {
+        return Err(format!("`{origin}/{entry}.wgsl` has no entry point named `{entry}`").into());
+    }
     let mut seen = HashSet::new();
     shaders.retain(|shader| seen.insert(shader.entry.clone()));
     Ok(shaders)
@@ -81,9 +92,12 @@ pub fn of_folder(folder: &str) -> Result<Vec<Shader>> {
     paths.iter().map(read).collect()
 }
 
-/// Writes what [`of_folder`] reads.
+/// Writes what [`of_folder`] reads. A folder with other shaders is refused, since they would be read with these.
 pub fn write_folder(folder: &Path, shaders: &[Shader]) -> Result<()> {
-    fs::create_dir_all(folder)?;
+    fs::create_dir_all(folder).map_err(|error| format!("cannot make the folder `{}`: {error}", folder.display()))?;
+    if let Some(other) = files(folder, "wgsl")?.iter().find(|path| shaders.iter().all(|it| it.entry != stem(path))) {
+        return Err(format!("`{}` is not one of these shaders; write to an empty folder", other.display()).into());
+    }
     for shader in shaders {
         fs::write(folder.join(format!("{}.wgsl", shader.entry)), &shader.source)?;
     }
