@@ -140,6 +140,6 @@ fn ties(population: &Population, scenario: &Scenario) -> Vec<Ties> {
     population
         .circles
         .iter()
-        .map(|ids| Ties::new(std::array::from_fn(|slot| Some((ids[slot]?, perceptions[slot])))))
+        .map(|ids| Ties::new(std::array::from_fn(|slot| (ids[slot] != NONE).then(|| (ids[slot], perceptions[slot])))))
         .collect()
 }

@@ -10,8 +10,8 @@ use crate::{
     world::regions::z_order,
 };
 
-/// For each of an agent's slots, the other's id.
-pub(crate) type Circles = [Option<u32>; TIE_SLOTS];
+/// For each of an agent's slots, the other's id, or `NONE`.
+pub(crate) type Circles = [u32; TIE_SLOTS];
 
 /// Members sort by the spot that they share, and then by where they start along a Z curve.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -57,7 +57,7 @@ pub(super) fn deal(
             for id in circle.iter().map(|member| member.id as usize) {
                 let others = circle.iter().map(|other| other.id).filter(|&other| other as usize != id);
                 for (n, other) in others.enumerate() {
-                    all[id][tie.slots.start + n] = Some(other);
+                    all[id][tie.slots.start + n] = other;
                     for variable in &variables {
                         columns[variable.column + n]
                             .set(&mut minds[id * words..], variable.course.start.draw(&mut rng));

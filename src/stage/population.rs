@@ -14,7 +14,7 @@ use crate::{
     columns::{ARRIVES, KNOWS, Layer, NOBODY, TO_COME, TRAITS},
     error::Result,
     progress::{Progress, Task},
-    scenario::{Arrivals, Group, Scenario, Where},
+    scenario::{Arrivals, Group, Scenario, TIE_SLOTS, Where},
     world::{NONE, regions::z_order},
 };
 
@@ -49,7 +49,7 @@ impl Population {
             with_minds.into_par_iter().for_each(|(minds, cast)| cast.draw_minds(scenario, &blank, minds, &task));
             fill_reserves(scenario, stage, minds, Stream::Reserve { copy }.rng(scenario));
             if !scenario.ties.is_empty() {
-                population.circles.resize(first + per_copy, Circles::default());
+                population.circles.resize(first + per_copy, [NONE; TIE_SLOTS]);
                 let (positions, circles) = (&population.positions[first..], &mut population.circles[first..]);
                 circles::deal(scenario, copy, positions, minds, circles, &task);
             }
@@ -241,9 +241,14 @@ pub(super) fn deal(spots: &Spots, place: usize, count: usize, rng: &mut Rng) -> 
 /// A position at each of these spots, until one has no room left.
 pub(super) fn around(spots: &Spots, dealt: &[u32], spawner: &mut Spawner, rng: &mut Rng) -> Vec<Vec2> {
     let mut crowds = vec![0; spots.all.len()];
-    let place = |&spot: &u32| {
-        crowds[spot as usize] += 1;
-        spawner.near(&spots.all[spot as usize], crowds[spot as usize] - 1, rng)
-    };
-    dealt.iter().map_while(place).collect()
+    let mut points = Vec::with_capacity(dealt.len());
+    for batch in dealt.chunks(64) {
+        spawner.prefetch(batch.iter().map(|&spot| spots.all[spot as usize].position));
+        for spot in batch.iter().map(|&spot| spot as usize) {
+            let Some(point) = spawner.near(&spots.all[spot], crowds[spot], rng) else { return points };
+            points.push(point);
+            crowds[spot] += 1;
+        }
+    }
+    points
 }

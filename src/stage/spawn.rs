@@ -1,5 +1,7 @@
 //! Finds agents somewhere to stand at the start, clear of the walls and of each other.
 
+use std::hint::black_box;
+
 use fastrand::Rng;
 use glam::{IVec2, Vec2};
 
@@ -38,6 +40,23 @@ impl<'a> Spawner<'a> {
         self.marked.drain(..).for_each(|word| self.taken[word] = 0);
     }
 
+    fn square_at(&self, point: Vec2) -> usize {
+        let square = (point / SQUARE).as_ivec2();
+        (square.y * self.squares.x + square.x) as usize
+    }
+
+    /// Brings what is known of the ground around these points into the cache. Here the misses overlap, where later
+    /// they would come one by one.
+    pub fn prefetch(&self, points: impl Iterator<Item = Vec2>) {
+        let Land { grid, regions, .. } = self.land;
+        for point in points {
+            for cell in [-1, 0, 1].map(|row| grid.cell_at(point) + IVec2::Y * row) {
+                black_box((regions.at(grid, cell), grid.is_wall(cell)));
+            }
+            black_box(self.taken.get(self.square_at(point) / 64).copied());
+        }
+    }
+
     /// Takes a point, or if a wall is too close the middle of its cell.
     fn take(&mut self, point: Vec2, island: Option<u32>) -> Option<Vec2> {
         let grid = &self.land.grid;
@@ -46,8 +65,7 @@ impl<'a> Spawner<'a> {
                 && self.land.island_under(other).is_some_and(|under| island.is_none_or(|island| island == under))
                 && grid.has_room(other)
         })?;
-        let square = (point / SQUARE).as_ivec2();
-        let index = (square.y * self.squares.x + square.x) as usize;
+        let index = self.square_at(point);
         let (word, bit) = (index / 64, 1 << (index % 64));
         (self.taken[word] & bit == 0).then(|| {
             self.taken[word] |= bit * u64::from(self.collisions);

@@ -40,7 +40,11 @@ impl<const BUCKETS: usize, F: Fn(u32) -> u32> Front<BUCKETS, F> {
             match self.due.pop() {
                 Some(entry) if is_current(entry) => return Some(entry),
                 Some(_) => {}
-                None if self.in_buckets == 0 => return None,
+                None if self.in_buckets == 0 => {
+                    // An empty front starts over, so that it can take keys below those that it has given out.
+                    self.turn = 0;
+                    return None;
+                }
                 None => self.begin_next_turn(is_current),
             }
         }

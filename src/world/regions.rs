@@ -37,6 +37,8 @@ pub(crate) struct Regions {
     pub of_cell: Vec<u32>,
     /// The island with the most ground, unless there is no ground at all.
     pub mainland: Option<u32>,
+    /// Each region's island, or `NONE` for a door. It is a compact copy, since `all` outgrows the cache on a large map.
+    open_islands: Vec<u32>,
 }
 
 /// Interleaves the low 16 bits of x and y, with x in the even places.
@@ -68,7 +70,15 @@ impl Regions {
         let tiles = (grid.cells + side - 1) / side;
         let first_in_tile = vec![0; tiles.element_product() as usize];
         let of_cell = vec![NONE; grid.len()];
-        let mut regions = Self { all: Vec::new(), tile: side, tiles, first_in_tile, of_cell, mainland: None };
+        let mut regions = Self {
+            all: Vec::new(),
+            tile: side,
+            tiles,
+            first_in_tile,
+            of_cell,
+            mainland: None,
+            open_islands: Vec::new(),
+        };
         let mut order: Vec<IVec2> = Grid::span(IVec2::ZERO, tiles - 1).collect();
         order.sort_by_cached_key(|&tile| z_order(tile));
         for tile in order {
@@ -97,8 +107,7 @@ impl Regions {
 
     /// None in a door too, where nobody starts and no spot lies.
     pub fn island_at(&self, grid: &Grid, point: Vec2) -> Option<u32> {
-        let region = &self.all[self.at(grid, grid.cell_at(point))? as usize];
-        region.door.is_none().then_some(region.island)
+        Some(self.open_islands[self.at(grid, grid.cell_at(point))? as usize]).filter(|&island| island != NONE)
     }
 
     fn is_unclaimed(&self, grid: &Grid, cell: IVec2) -> bool {
@@ -147,6 +156,7 @@ impl Regions {
                 self.all[member as usize].island = island as u32;
             }
         }
+        self.open_islands = self.all.iter().map(|region| region.door.map_or(region.island, |_| NONE)).collect();
         let mut ground = vec![0; islands.len()];
         for &region in self.of_cell.iter().filter(|&&region| region != NONE) {
             ground[self.all[region as usize].island as usize] += 1;

@@ -50,13 +50,20 @@ impl Cover {
         on_map.flat_map(move |tile| Self::around(regions, tile, side, 0).blocks).flatten()
     }
 
-    /// The words that a table at `start` begins with.
-    pub fn header(&self, start: u32) -> impl Iterator<Item = u32> {
-        let mut entry = start + self.blocks.len() as u32;
-        self.blocks.iter().map(move |block| {
+    /// The size of one table, with its header.
+    pub fn words(&self) -> usize {
+        self.blocks.iter().map(|block| 1 + block.len()).sum()
+    }
+
+    /// Writes the words that a table at `start` begins with, and gives the rest, which is for its entries.
+    pub fn write_header<'a>(&self, table: &'a mut [u32], start: u32) -> &'a mut [u32] {
+        let (header, entries) = table.split_at_mut(self.blocks.len());
+        let mut entry = start + header.len() as u32;
+        for (word, block) in header.iter_mut().zip(&self.blocks) {
+            *word = entry.wrapping_sub(block.start);
             entry += block.len() as u32;
-            entry.wrapping_sub(block.end)
-        })
+        }
+        entries
     }
 
     /// The coarser table leads only as far as the middle block, so all of that must have entries.

@@ -16,6 +16,7 @@
 //! an exact table of their own, which covers the whole map.
 
 mod cover;
+mod lengths;
 mod links;
 mod search;
 
@@ -27,7 +28,7 @@ use super::{Grid, NONE, march::Costs, regions::Regions};
 use crate::progress::{Progress, Task};
 use cover::Cover;
 use links::{Fields, Links};
-use search::{LANES, Search};
+use search::{MOST_GOALS, Search};
 
 /// A region's field reaches this many tiles each way.
 pub(crate) const REACH: i32 = 2;
@@ -64,67 +65,106 @@ impl Hops {
         progress: &Progress,
     ) -> Self {
         let (fields, links) = Fields::with_links(grid, regions, costs, progress);
-        let mut hops = Self {
-            levels: 0,
-            fields: fields.codes,
-            field_of: fields.start_of,
-            tables_of: vec![[NONE; MAX_LEVELS]; regions.all.len()],
-            exact_of: vec![NONE; regions.all.len()],
-            tables: Vec::new(),
-        };
         let mut blocks = vec![2];
         while let Some(&block) = blocks.last().filter(|&&block| regions.tiles.max_element() > 2 * 4 * block) {
             blocks.push(4 * block);
         }
-        let levels = Vec::from_iter(blocks.iter().map(|&block| clusters(regions, block)));
-        let members = levels.iter().flatten().map(Vec::len).sum::<usize>();
+        let clusters = Vec::from_iter(blocks.iter().map(|&block| clusters(regions, block)));
+        let levels = Vec::from_iter(
+            blocks.iter().zip(&clusters).map(|(block, clusters)| Batch::all_of(regions, clusters, 4 * block)),
+        );
         let exact = exact_goals(regions, destinations);
-        let task = progress.begin("planning routes", exact.len() + members);
-        hops.add_exact(regions, &links, &exact, &task);
-        for (block, clusters) in blocks.into_iter().zip(levels) {
-            hops.add_level(regions, &links, &clusters, 4 * block, &task);
-        }
-        hops
-    }
+        let task =
+            progress.begin("planning routes", exact.len() + clusters.iter().flatten().map(Vec::len).sum::<usize>());
 
-    fn add_exact(&mut self, regions: &Regions, links: &Links, goals: &[u32], task: &Task) {
-        let whole = Cover::whole(regions);
-        let tables_to = |search: &mut Search, goals: &[u32]| {
-            let tables = search.tables(&whole, [], goals);
-            task.advance(goals.len());
-            tables
-        };
-        let tables: Vec<_> = goals.par_chunks(LANES).map_init(|| Search::new(regions, links), tables_to).collect();
-        for (&goal, entries) in goals.iter().zip(tables.into_iter().flatten()) {
-            self.exact_of[goal as usize] = self.tables.len() as u32;
-            self.tables.extend(entries);
+        // The tables are most of a large map's memory, so each is written where it is to stay.
+        let exact_words = exact.len() * regions.all.len();
+        let mut tables = vec![0; exact_words + levels.iter().flatten().map(Batch::words).sum::<usize>()];
+        let (exact_tables, mut rest) = tables.split_at_mut(exact_words);
+        let exact_of = fill_exact(exact_tables, regions, &links, &exact, &task);
+        let (mut tables_of, mut start) = (vec![[NONE; MAX_LEVELS]; regions.all.len()], exact_words);
+        for (level, batches) in levels.iter().enumerate() {
+            let mut jobs = Vec::new();
+            for batch in batches {
+                let mut entries = Vec::new();
+                for members in batch.clusters {
+                    members.iter().for_each(|&member| tables_of[member as usize][level] = start as u32);
+                    let table = rest.split_off_mut(..batch.cover.words()).expect("every table was counted");
+                    entries.push(batch.cover.write_header(table, start as u32));
+                    start += batch.cover.words();
+                }
+                jobs.push((batch, entries));
+            }
+            jobs.into_par_iter().for_each_init(
+                || Search::new(regions, &links),
+                |search, (batch, mut entries)| {
+                    batch.fill(&mut entries, regions, search);
+                    task.advance(batch.clusters.iter().map(Vec::len).sum());
+                },
+            );
+        }
+        Self {
+            levels: levels.len() as u32,
+            fields: fields.codes,
+            field_of: fields.start_of,
+            tables_of,
+            exact_of,
+            tables,
         }
     }
+}
 
+/// Clusters whose tables have one cover, and come from one search.
+struct Batch<'a> {
+    cover: Cover,
+    clusters: &'a [Vec<u32>],
+}
+
+impl<'a> Batch<'a> {
     /// A table covers 3 x 3 blocks of `side` tiles.
-    fn add_level(&mut self, regions: &Regions, links: &Links, clusters: &[Vec<u32>], side: i32, task: &Task) {
+    fn all_of(regions: &Regions, clusters: &'a [Vec<u32>], side: i32) -> Vec<Self> {
         // Clusters come in the order of their regions, so those that share a cover are next to each other.
         let tile = |members: &[u32]| regions.all[members[0] as usize].tile;
         let sharing = clusters.chunk_by(|a, b| tile(a) / side == tile(b) / side);
-        let batches = Vec::from_iter(sharing.flat_map(|clusters| clusters.chunks(LANES)));
-        let tables_to = |search: &mut Search, batch: &&[Vec<u32>]| {
-            let cover = Cover::around(regions, tile(&batch[0]), side, 1);
-            let goals = Vec::from_iter(batch.iter().map(|members| middle(regions, members)));
-            let tables = cluster_tables(regions, search, &cover, &goals);
-            task.advance(batch.iter().map(Vec::len).sum());
-            (cover, tables)
-        };
-        let tables: Vec<_> = batches.par_iter().map_init(|| Search::new(regions, links), tables_to).collect();
-        for (batch, (cover, tables)) in batches.into_iter().zip(tables) {
-            for (members, entries) in batch.iter().zip(tables) {
-                let start = self.tables.len() as u32;
-                members.iter().for_each(|&member| self.tables_of[member as usize][self.levels as usize] = start);
-                self.tables.extend(cover.header(start));
-                self.tables.extend(entries);
-            }
-        }
-        self.levels += 1;
+        let batch =
+            |clusters: &'a [Vec<u32>]| Self { cover: Cover::around(regions, tile(&clusters[0]), side, 1), clusters };
+        sharing.flat_map(|clusters| clusters.chunks(MOST_GOALS)).map(batch).collect()
     }
+
+    fn words(&self) -> usize {
+        self.clusters.len() * self.cover.words()
+    }
+
+    /// Ways may stray into the cover's margin, unless that leaves a part of its middle block without entries.
+    fn fill(&self, tables: &mut [&mut [u32]], regions: &Regions, search: &mut Search) {
+        let goals = Vec::from_iter(self.clusters.iter().map(|members| middle(regions, members)));
+        search.fill(tables, &self.cover, self.cover.margin(regions), &goals);
+        let (mut lacking, their_goals): (Vec<_>, Vec<u32>) = tables
+            .iter_mut()
+            .map(|entries| &mut **entries)
+            .zip(goals)
+            .filter(|(entries, goal)| !self.cover.serves_its_middle(regions, entries, *goal))
+            .unzip();
+        if !lacking.is_empty() {
+            search.fill(&mut lacking, &self.cover, [], &their_goals);
+        }
+    }
+}
+
+/// Gives for each region where its exact table starts.
+fn fill_exact(tables: &mut [u32], regions: &Regions, links: &Links, goals: &[u32], task: &Task) -> Vec<u32> {
+    let (whole, words) = (Cover::whole(regions), regions.all.len());
+    let mut tables = Vec::from_iter(tables.chunks_mut(words.max(1)));
+    tables.par_chunks_mut(MOST_GOALS).zip(goals.par_chunks(MOST_GOALS)).for_each_init(
+        || Search::new(regions, links),
+        |search, (tables, goals)| {
+            search.fill(tables, &whole, [], goals);
+            task.advance(goals.len());
+        },
+    );
+    let mut start_of = vec![NONE; words];
+    goals.iter().enumerate().for_each(|(n, &goal)| start_of[goal as usize] = (n * words) as u32);
+    start_of
 }
 
 /// The smallest sets come first, since most agents are likely to share each of their regions.
@@ -147,20 +187,6 @@ fn clusters(regions: &Regions, block: i32) -> Vec<Vec<u32>> {
     let mut clusters = regions.connected(|region| (region.door.is_none(), region.tile / block));
     clusters.retain(|members| regions.all[members[0] as usize].door.is_none());
     clusters
-}
-
-/// Ways may stray into the cover's margin, unless that leaves a part of its middle block without entries.
-fn cluster_tables(regions: &Regions, search: &mut Search, cover: &Cover, goals: &[u32]) -> Vec<Vec<u32>> {
-    let mut tables = search.tables(cover, cover.margin(regions), goals);
-    let (lacking, their_goals): (Vec<_>, Vec<u32>) = tables
-        .iter_mut()
-        .zip(goals)
-        .filter(|(entries, goal)| !cover.serves_its_middle(regions, entries, **goal))
-        .unzip();
-    if !lacking.is_empty() {
-        lacking.into_iter().zip(search.tables(cover, [], &their_goals)).for_each(|(old, new)| *old = new);
-    }
-    tables
 }
 
 fn middle(regions: &Regions, members: &[u32]) -> u32 {

@@ -6,19 +6,25 @@
 //! of Bellman and Ford's algorithm. With goals that lie close together, that takes few sweeps. Goals that lie far apart
 //! also get sweeps along the map's two diagonals, as in Zhao's fast sweeping, since most ways run steadily along one.
 
-use super::{MOST_REMAINING, cover::Cover, links::Links, middle};
+use std::hint::black_box;
+
+use super::{
+    MOST_REMAINING,
+    cover::Cover,
+    lengths::{Lengths, best_links, relax},
+    links::{Link, Links},
+    middle,
+};
 use crate::world::{NONE, front::Front, regions::Regions};
 
-/// The most goals of one search. A block of the map usually holds a few less.
-pub(super) const LANES: usize = 24;
-
-/// In quarter cells, for each goal. They are signed because x86-64 compares only such vectors in one step.
-type Lengths = [i32; LANES];
+/// The most goals that one search takes. A block of the map usually has 16 to 35.
+pub(super) const MOST_GOALS: usize = 48;
 
 /// More than any way, and small enough that the difference of two lengths cannot overflow.
 const UNREACHED: i32 = 1_000_000_000;
 /// All regions that are not searched share this slot, whose lengths no way beats or equals.
 const OUTSIDE: usize = 0;
+const CACHE_LINE_BYTES: usize = 64;
 
 /// One thread's working memory.
 pub(super) struct Search<'a> {
@@ -26,64 +32,108 @@ pub(super) struct Search<'a> {
     links: &'a Links,
     /// For each region of the map, its slot.
     slot_of: Vec<u32>,
-    /// For each slot, its region and its lengths. After `OUTSIDE` come the cover's regions, and then the margin's.
+    /// For each slot, its region. After `OUTSIDE` come the cover's regions, and then the margin's.
     region_in: Vec<u32>,
-    lengths: Vec<Lengths>,
+    /// For the slots' lengths.
+    memory: Vec<i32>,
 }
 
 impl<'a> Search<'a> {
     pub fn new(regions: &'a Regions, links: &'a Links) -> Self {
         let slot_of = vec![OUTSIDE as u32; regions.all.len()];
-        Self { regions, links, slot_of, region_in: vec![NONE], lengths: vec![[-UNREACHED; LANES]] }
+        Self { regions, links, slot_of, region_in: vec![NONE], memory: Vec::new() }
     }
 
-    /// For each goal, the entries of the cover's regions. Those whose shortest way passes through `margin` get none.
-    pub fn tables(&mut self, cover: &Cover, margin: impl IntoIterator<Item = u32>, goals: &[u32]) -> Vec<Vec<u32>> {
-        self.region_in.extend(cover.regions());
-        let covered = self.region_in.len() - 1;
-        self.region_in.extend(margin);
+    /// Writes each goal's table: an entry for each of the cover's regions, or none where the shortest way passes
+    /// through `margin`.
+    pub fn fill(
+        &mut self,
+        tables: &mut [&mut [u32]],
+        cover: &Cover,
+        margin: impl IntoIterator<Item = u32>,
+        goals: &[u32],
+    ) {
+        self.region_in.extend(cover.regions().chain(margin));
         (0..).zip(&self.region_in).skip(1).for_each(|(slot, &region)| self.slot_of[region as usize] = slot);
-        self.lengths.resize(self.region_in.len(), [UNREACHED; LANES]);
-        self.find_lengths(goals);
-        let tables = self.entries(covered, goals.len());
+        match goals.len() {
+            ..=16 => self.fill_in_lanes::<16>(tables, goals),
+            17..=24 => self.fill_in_lanes::<24>(tables, goals),
+            25..=32 => self.fill_in_lanes::<32>(tables, goals),
+            _ => self.fill_in_lanes::<MOST_GOALS>(tables, goals),
+        }
         self.region_in.drain(1..).for_each(|region| self.slot_of[region as usize] = OUTSIDE as u32);
-        self.lengths.truncate(1);
-        tables
+    }
+
+    fn fill_in_lanes<const LANES: usize>(&mut self, tables: &mut [&mut [u32]], goals: &[u32]) {
+        let mut memory = std::mem::take(&mut self.memory);
+        memory.clear();
+        memory.resize(self.region_in.len() * LANES + CACHE_LINE_BYTES / size_of::<i32>(), UNREACHED);
+        let start = memory.as_ptr().align_offset(CACHE_LINE_BYTES);
+        let lengths = &mut memory[start..].as_chunks_mut::<LANES>().0[..self.region_in.len()];
+        lengths[OUTSIDE] = [-UNREACHED; LANES];
+        self.find_lengths(lengths, goals);
+        self.write_entries(lengths, tables);
+        self.memory = memory;
     }
 
     fn slot(&self, region: u32) -> usize {
         self.slot_of[region as usize] as usize
     }
 
-    fn find_lengths(&mut self, goals: &[u32]) {
-        let mut has_fallen = vec![false; self.lengths.len()];
+    fn find_lengths<const LANES: usize>(&self, lengths: &mut [Lengths<LANES>], goals: &[u32]) {
+        let mut has_fallen = vec![false; lengths.len()];
         for (lane, &goal) in goals.iter().enumerate() {
             let slot = self.slot(goal);
-            (self.lengths[slot][lane], has_fallen[slot]) = (0, true);
+            (lengths[slot][lane], has_fallen[slot]) = (0, true);
         }
         const STAGES: usize = 8;
         let outward = self.outward_order(goals);
         let has_far_goal = outward[outward.len() / 4..].iter().any(|&slot| has_fallen[slot]);
         if has_far_goal {
             let [rising, falling] = [1, -1].map(|slope| self.diagonal_order(&outward, slope));
-            self.settle(&[&rising, &falling, &outward], &mut has_fallen);
+            self.settle(lengths, &[&rising, &falling, &outward], &mut has_fallen);
         } else {
             // The ground near the goals is settled first, or each of its corrections would be carried to the far edge.
-            (1..=STAGES).for_each(|stage| self.settle(&[&outward[..outward.len() * stage / STAGES]], &mut has_fallen));
+            for stage in 1..=STAGES {
+                self.settle(lengths, &[&outward[..outward.len() * stage / STAGES]], &mut has_fallen);
+            }
         }
     }
 
     /// Sweeps forth and back in each of these orders of the same slots, until none of their lengths falls.
-    fn settle(&mut self, orders: &[&[usize]], has_fallen: &mut [bool]) {
+    fn settle<const LANES: usize>(&self, lengths: &mut [Lengths<LANES>], orders: &[&[usize]], has_fallen: &mut [bool]) {
+        const BATCH: usize = 32;
         for order in orders.iter().cycle() {
             if !order.iter().any(|&slot| has_fallen[slot]) {
                 return;
             }
-            for &slot in order.iter().chain(order.iter().rev()) {
-                if std::mem::take(&mut has_fallen[slot]) {
-                    self.relax(slot, has_fallen);
-                }
+            order.chunks(BATCH).for_each(|batch| self.sweep(lengths, batch.iter().copied(), has_fallen));
+            order.rchunks(BATCH).for_each(|batch| self.sweep(lengths, batch.iter().rev().copied(), has_fallen));
+        }
+    }
+
+    /// Passes on the lengths of those slots where one has fallen.
+    fn sweep<const LANES: usize>(
+        &self,
+        lengths: &mut [Lengths<LANES>],
+        slots: impl Iterator<Item = usize> + Clone,
+        has_fallen: &mut [bool],
+    ) {
+        slots.clone().filter(|&slot| has_fallen[slot]).for_each(|slot| self.prefetch(slot));
+        for slot in slots {
+            if std::mem::take(&mut has_fallen[slot]) {
+                relax(lengths, slot, &self.links.to[self.region_in[slot] as usize], &self.slot_of, has_fallen);
             }
+        }
+    }
+
+    /// Brings the links to a slot into the cache, if the search is too large for them to stay there. For many slots
+    /// in a row, the misses overlap.
+    fn prefetch(&self, slot: usize) {
+        const CACHED_SLOTS: usize = 20_000;
+        if self.region_in.len() > CACHED_SLOTS {
+            let links = self.links.to[self.region_in[slot] as usize].iter();
+            links.step_by(CACHE_LINE_BYTES / size_of::<Link>()).for_each(|link| _ = black_box(link.other));
         }
     }
 
@@ -98,7 +148,7 @@ impl<'a> Search<'a> {
 
     /// The slots that have a way to some goal: by Dijkstra's search from the middle goal, then from any that it missed.
     fn outward_order(&self, goals: &[u32]) -> Vec<usize> {
-        let mut lengths = vec![u32::MAX; self.lengths.len()];
+        let mut lengths = vec![u32::MAX; self.region_in.len()];
         lengths[OUTSIDE] = 0;
         let mut order = Vec::new();
         for &goal in [middle(self.regions, goals)].iter().chain(goals) {
@@ -108,7 +158,10 @@ impl<'a> Search<'a> {
             let mut front = Front::<64, _>::new(|length| length / 4);
             lengths[self.slot(goal)] = 0;
             front.push(0, self.slot(goal));
-            while let Some((remaining, slot)) = front.pop(|slot| lengths[slot]) {
+            while let Some((remaining, slot)) = front.pop(|slot| {
+                self.prefetch(slot);
+                lengths[slot]
+            }) {
                 order.push(slot);
                 for link in &self.links.to[self.region_in[slot] as usize] {
                     let (from, length) = (self.slot(link.other), remaining + link.length() as u32);
@@ -122,29 +175,20 @@ impl<'a> Search<'a> {
         order
     }
 
-    /// Offers the ways through a slot to all that link to it.
-    fn relax(&mut self, slot: usize, has_fallen: &mut [bool]) {
-        let remaining = self.lengths[slot];
-        for link in &self.links.to[self.region_in[slot] as usize] {
-            let from = self.slot_of[link.other as usize] as usize;
-            has_fallen[from] |= lower(&mut self.lengths[from], &remaining, link.length());
-        }
-    }
-
-    /// For each goal, the entries of the first `covered` regions.
-    fn entries(&self, covered: usize, goals: usize) -> Vec<Vec<u32>> {
-        let mut tables = vec![vec![NONE; covered]; goals];
-        let mut strays = Vec::new();
+    fn write_entries<const LANES: usize>(&self, lengths: &[Lengths<LANES>], tables: &mut [&mut [u32]]) {
+        let (covered, mut strays) = (tables[0].len(), Vec::new());
         for slot in 1..=covered {
-            let (links, best) = (&self.links.from[self.region_in[slot] as usize], self.best_links(slot));
+            let links = &self.links.from[self.region_in[slot] as usize];
+            let best = best_links(lengths, slot, links, &self.slot_of);
             for (lane, table) in tables.iter_mut().enumerate() {
-                let Some(link) = links.get(best[lane] as usize) else { continue };
-                if self.slot(link.other) > covered {
-                    strays.push((lane, slot));
-                } else {
-                    table[slot - 1] =
-                        link.name() | ((self.lengths[slot][lane] - link.length()) as u32).min(MOST_REMAINING);
-                }
+                table[slot - 1] = match links.get(best[lane] as usize) {
+                    None => NONE,
+                    Some(link) if self.slot(link.other) > covered => {
+                        strays.push((lane, slot));
+                        NONE
+                    }
+                    Some(link) => link.name() | ((lengths[slot][lane] - link.length()) as u32).min(MOST_REMAINING),
+                };
             }
         }
         // A way that leads to one that strays does so too.
@@ -158,31 +202,7 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        tables
     }
-
-    /// For each goal, the number of the link with which the slot's shortest way starts, or none.
-    fn best_links(&self, slot: usize) -> [u32; LANES] {
-        let (lengths, mut best) = (self.lengths[slot], [NONE; LANES]);
-        for (n, link) in (0..).zip(&self.links.from[self.region_in[slot] as usize]) {
-            let remaining = &self.lengths[self.slot(link.other)];
-            for lane in 0..LANES {
-                best[lane] = if remaining[lane] + link.length() == lengths[lane] { n } else { best[lane] };
-            }
-        }
-        best
-    }
-}
-
-/// Lowers `lengths` to those of the ways over a link, and tells whether any fell.
-fn lower(lengths: &mut Lengths, remaining: &Lengths, link: i32) -> bool {
-    let mut signs = 0;
-    for lane in 0..LANES {
-        let change = remaining[lane] + link - lengths[lane];
-        lengths[lane] += change & change >> 31;
-        signs |= change;
-    }
-    signs < 0
 }
 
 #[cfg(test)]
@@ -228,10 +248,22 @@ mod tests {
             for tile in [0, 4, 7].map(IVec2::splat) {
                 let cover = Cover::around(&regions, tile, 2, 1);
                 let (covered, margin) = (Vec::from_iter(cover.regions()), Vec::from_iter(cover.margin(&regions)));
-                let scattered = rng.choose_multiple(covered.iter().copied(), LANES);
-                for goals in [&scattered[..], &covered[..2]] {
+                let scattered = rng.choose_multiple(covered.iter().copied(), MOST_GOALS);
+                for goals in [
+                    &scattered[..],
+                    &covered[..2],
+                    &scattered[..20.min(scattered.len())],
+                    &covered[..30.min(covered.len())],
+                ] {
                     let plain = Vec::from_iter(goals.iter().map(|&goal| plain_table(&links, &covered, &margin, goal)));
-                    assert_eq!(search.tables(&cover, margin.iter().copied(), goals), plain);
+                    let mut tables = vec![0; goals.len() * covered.len()];
+                    search.fill(
+                        &mut Vec::from_iter(tables.chunks_mut(covered.len())),
+                        &cover,
+                        margin.iter().copied(),
+                        goals,
+                    );
+                    assert_eq!(tables, plain.concat());
                 }
             }
         }

@@ -34,10 +34,13 @@ pub(super) fn march(costs: &[f32], times: &mut [f32], row: usize, starts: impl I
             }
             (times[at], trial[at]) = (f32::from_bits(bits), SETTLED);
             let sides = sides(at, row);
-            let (old, arrivals) = (gather(trial, sides), arrivals(costs, times, at, row));
+            let (old, cost) = (gather(trial, sides), gather(costs, sides));
+            let arrivals = arrivals(cost, times, at, row);
             let (new, sooner) = (arrivals.min(old).to_array(), arrivals.cmplt(old));
+            // A side joins the front at its first finite arrival. The costs tell that without waiting for a square root.
+            let joins = (old.cmpeq(Vec4::INFINITY) & cost.cmplt(Vec4::INFINITY)).bitmask();
             // Every side is written, and only some are kept: a branch here would often be mispredicted.
-            let (joins, mut len) = ((sooner & old.cmpeq(Vec4::INFINITY)).bitmask(), front.len());
+            let mut len = front.len();
             front.extend_from_slice(&[0; 4]);
             for (n, side) in sides.into_iter().enumerate() {
                 (trial[side], front[len]) = (new[n], side as u32);
@@ -77,12 +80,12 @@ fn take_due(front: &mut Vec<u32>, trial: &[f32], end: f32, due: &mut Vec<u64>) {
 
 /// The times of a cell's four sides, each from its earliest neighbours in line with the cell and across that line.
 #[inline]
-fn arrivals(costs: &[f32], times: &[f32], at: usize, row: usize) -> Vec4 {
-    let sides @ [.., north, south] = sides(at, row);
+fn arrivals(cost: Vec4, times: &[f32], at: usize, row: usize) -> Vec4 {
+    let [.., north, south] = sides(at, row);
     let (above, here, below) = (&times[north - 1..north + 2], &times[at - 2..at + 3], &times[south - 1..south + 2]);
     let in_line = Vec4::new(here[0], here[4], times[north - row], times[south + row]).min(Vec4::splat(here[2]));
     let corners = Vec4::new(above[0], below[2], above[2], below[0]);
-    let (across, cost) = (corners.min(corners.wzxy()), gather(costs, sides));
+    let across = corners.min(corners.wzxy());
     let gap = (in_line - across).abs();
     let from_both = 0.5 * (in_line + across + (2.0 * cost * cost - gap * gap).sqrt());
     Vec4::select(gap.cmpge(cost), in_line.min(across) + cost, from_both)
