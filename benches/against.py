@@ -1,6 +1,8 @@
 """Compares two builds of the command: `python benches/against.py OLD NEW [PART ...]`, on Linux.
 
-The parts are `town`, `flow`, `start` and `prepare`; by default all. docs/performance.md has the method.
+The parts are `town`, `flow`, `start`, `prepare` and `growth`; by default all.
+Each round of `growth` prepares ten million agents, which takes 2 minutes and 4 GiB.
+docs/performance.md has the method.
 """
 
 import contextlib
@@ -17,15 +19,22 @@ from collections.abc import Callable
 AGENTS = 50_000
 # In simulated seconds. The streams of `flow` have formed lanes by 12 s, and its first agent leaves after 22 s.
 SPANS = {"town": (30, 60), "flow": (12, 22)}
+PARTS = [*SPANS, "start", "prepare", "growth"]
 # In seconds.
 TURN = 0.6
-ROUNDS = int(os.environ.get("ROUNDS", "3"))
+ROUNDS = os.environ.get("ROUNDS", "3")
 
 
-def check_ended(command: object, code: int) -> None:
-    # 1 is for a scenario's own expectations, which are about a run of its own length.
-    if code not in (0, 1):
-        sys.exit(f"{command!r} failed")
+def check_ended(command: object, code: int, allowed: tuple[int, ...] = (0,)) -> None:
+    if code not in allowed:
+        sys.exit(f"{command!r} failed with exit code {code}")
+
+
+def cpu_seconds_of(child: subprocess.Popen[bytes]) -> float:
+    """Waits for it to end."""
+    _, status, usage = os.wait4(child.pid, 0)
+    check_ended(child.args, os.waitstatus_to_exitcode(status))
+    return usage.ru_utime + usage.ru_stime
 
 
 def cpu_seconds_together(commands: list[list[str]]) -> list[float]:
@@ -33,20 +42,15 @@ def cpu_seconds_together(commands: list[list[str]]) -> list[float]:
     pinned = ["taskset", "--cpu-list", str(max(os.sched_getaffinity(0)))]
     environment = os.environ | {"LP_NUM_THREADS": "1"}
     children = [subprocess.Popen([*pinned, *each], env=environment, stdout=subprocess.DEVNULL) for each in commands]
-    seconds = []
-    for child in children:
-        _, status, usage = os.wait4(child.pid, 0)
-        check_ended(child.args, os.waitstatus_to_exitcode(status))
-        seconds.append(usage.ru_utime + usage.ru_stime)
-    return seconds
+    return [cpu_seconds_of(child) for child in children]
 
 
-def report(what: str, unit: str, measure: Callable[[], list[float]]) -> None:
-    rounds = [measure() for _ in range(ROUNDS)]
+def report(what: str, unit: str, measure: Callable[[], list[float]], ratio: str = "new over old") -> None:
+    rounds = [measure() for _ in range(int(ROUNDS))]
     old, new = (statistics.median(times) for times in zip(*rounds, strict=True))
     ratios = sorted(new / old for old, new in rounds)
-    spread = f"{statistics.median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})"
-    print(f"{what}: {old:.1f} and {new:.1f} {unit}; new over old {spread}", flush=True)
+    spread = f"{statistics.median(ratios):.2f} (range {ratios[0]:.2f} to {ratios[-1]:.2f})"
+    print(f"{what}: {old:.1f} and {new:.1f} {unit}; {ratio} {spread}", flush=True)
 
 
 def printed_in_turns(commands: list[list[str]]) -> list[str]:
@@ -63,7 +67,8 @@ def printed_in_turns(commands: list[list[str]]) -> list[str]:
         for child in children:
             child.kill()
     for child in children:
-        check_ended(child.args, child.returncode)
+        # 1 is for a scenario's own expectations, which are about a run of its own length.
+        check_ended(child.args, child.returncode, allowed=(0, 1))
     return [child.communicate()[0] for child in children]
 
 
@@ -104,16 +109,38 @@ def prepare(builds: list[str], agents: int) -> None:
     report(f"preparing a town of {agents:,}", "CPU s", lambda: cpu_seconds_together(commands))
 
 
+def growth(build: str, agents: int) -> None:
+    """The large town is prepared between two sets of five small ones, so that a slow spell falls on both sizes."""
+
+    def measure() -> list[float]:
+        sizes = [agents] * 5 + [10 * agents] + [agents] * 5
+        commands = [[build, "check", "town", f"--agents={size}"] for size in sizes]
+        seconds = [cpu_seconds_of(subprocess.Popen(each, stdout=subprocess.DEVNULL)) for each in commands]
+        large = seconds.pop(5)
+        return [statistics.mean(seconds), large]
+
+    report(f"the new build preparing towns of {agents:,} and {10 * agents:,}", "CPU s", measure, "large over small")
+
+
 def main() -> None:
-    builds, parts = sys.argv[1:3], sys.argv[3:] or ["town", "flow", "start", "prepare"]
-    if len(builds) < 2 or not set(parts) <= {*SPANS, "start", "prepare"}:
+    builds, parts = [os.path.abspath(build) for build in sys.argv[1:3]], sys.argv[3:] or PARTS
+    if len(builds) < 2:
         sys.exit(__doc__)
+    if missing := [build for build in builds if not os.path.isfile(build)]:
+        sys.exit(f"there is no file {missing[0]}")
+    if unknown := [part for part in parts if part not in PARTS]:
+        sys.exit(f"there is no part `{unknown[0]}`; there are {', '.join(PARTS)}")
+    if not ROUNDS.isdecimal() or int(ROUNDS) == 0:
+        sys.exit(f"ROUNDS must be a whole number above 0, and is `{ROUNDS}`")
     for part in parts:
         if part == "start":
             report("a start with an empty driver cache", "s", lambda: [cold_start(build) for build in builds])
         elif part == "prepare":
             prepare(builds, 100_000)
             prepare(builds, 1_000_000)
+        elif part == "growth":
+            growth(builds[1], 100_000)
+            growth(builds[1], 1_000_000)
         else:
             ticks(builds, part)
 
