@@ -9,12 +9,15 @@
 //! the top that is the whole map. An agent uses the finest table of its destination that covers it. Before
 //! it reaches a cluster it is always covered by a finer table, and in the end by the region's own field.
 //!
+//! At the coarse levels, a tiny cluster, or "sliver", may share the table of a large one that it borders.
+//!
 //! Where the shortest way leaves a table's blocks, the table has no entry, and a coarser one leads on. The best
 //! way within them could be far longer.
 //!
 //! A way to a cluster is not always the best to each region in it. So as many destinations as a budget allows get
 //! an exact table of their own, which covers the whole map.
 
+mod clusters;
 mod cover;
 mod lengths;
 mod links;
@@ -26,6 +29,7 @@ use rayon::prelude::*;
 
 use super::{Grid, NONE, march::Costs, regions::Regions};
 use crate::progress::{Progress, Task};
+use clusters::{Cluster, absorb_slivers, clusters};
 use cover::Cover;
 use links::{Fields, Links};
 use search::{MOST_GOALS, Search};
@@ -39,6 +43,8 @@ pub(crate) const MAX_LEVELS: usize = 4;
 /// in these low bits the way that remains from there, in quarter cells.
 pub(crate) const REMAINING_BITS: u32 = 22;
 const MOST_REMAINING: u32 = (1 << REMAINING_BITS) - 1;
+/// The first level at which slivers join other clusters. Below it tables are cheap, and the detour would show.
+const FIRST_SHARED_LEVEL: usize = 2;
 
 pub(crate) struct Hops {
     pub levels: u32,
@@ -65,69 +71,89 @@ impl Hops {
         progress: &Progress,
     ) -> Self {
         let (fields, links) = Fields::with_links(grid, regions, costs, progress);
-        let mut blocks = vec![2];
-        while let Some(&block) = blocks.last().filter(|&&block| regions.tiles.max_element() > 2 * 4 * block) {
-            blocks.push(4 * block);
-        }
-        let clusters = Vec::from_iter(blocks.iter().map(|&block| clusters(regions, block)));
-        let levels = Vec::from_iter(
-            blocks.iter().zip(&clusters).map(|(block, clusters)| Batch::all_of(regions, clusters, 4 * block)),
-        );
+        let levels = (1..).find(|&levels| regions.tiles.max_element() <= 2 * block_side(levels)).expect("blocks grow");
         let exact = exact_goals(regions, destinations);
-        let task =
-            progress.begin("planning routes", exact.len() + clusters.iter().flatten().map(Vec::len).sum::<usize>());
-
-        // The tables are most of a large map's memory, so each is written where it is to stay.
-        let exact_words = exact.len() * regions.all.len();
-        let mut tables = vec![0; exact_words + levels.iter().flatten().map(Batch::words).sum::<usize>()];
-        let (exact_tables, mut rest) = tables.split_at_mut(exact_words);
-        let exact_of = fill_exact(exact_tables, regions, &links, &exact, &task);
-        let (mut tables_of, mut start) = (vec![[NONE; MAX_LEVELS]; regions.all.len()], exact_words);
-        for (level, batches) in levels.iter().enumerate() {
-            let mut jobs = Vec::new();
-            for batch in batches {
-                let mut entries = Vec::new();
-                for members in batch.clusters {
-                    members.iter().for_each(|&member| tables_of[member as usize][level] = start as u32);
-                    let table = rest.split_off_mut(..batch.cover.words()).expect("every table was counted");
-                    entries.push(batch.cover.write_header(table, start as u32));
-                    start += batch.cover.words();
-                }
-                jobs.push((batch, entries));
-            }
-            jobs.into_par_iter().for_each_init(
-                || Search::new(regions, &links),
-                |search, (batch, mut entries)| {
-                    batch.fill(&mut entries, regions, search);
-                    task.advance(batch.clusters.iter().map(Vec::len).sum());
-                },
-            );
-        }
-        Self {
-            levels: levels.len() as u32,
+        let clustered = regions.all.iter().filter(|region| region.door.is_none()).count();
+        let task = progress.begin("planning routes", exact.len() + levels * clustered);
+        let mut tables = vec![0; exact.len() * regions.all.len()];
+        let mut hops = Self {
+            levels: levels as u32,
             fields: fields.codes,
             field_of: fields.start_of,
-            tables_of,
-            exact_of,
+            tables_of: vec![[NONE; MAX_LEVELS]; regions.all.len()],
+            exact_of: fill_exact(&mut tables, regions, &links, &exact, &task),
             tables,
-        }
+        };
+        (0..levels).for_each(|level| hops.add_level(level, regions, &links, &task));
+        hops
     }
+
+    fn add_level(&mut self, level: usize, regions: &Regions, links: &Links, task: &Task) {
+        let (mut clusters, side) = (clusters(regions, block_side(level)), block_side(level + 1));
+        if level >= FIRST_SHARED_LEVEL {
+            // The shader finds a table's cover from the destination's block, so both must be in one block.
+            // And the host's table ends at its goal, so the sliver's finer table needs an entry there.
+            let block = |region: u32| regions.all[region as usize].tile / side;
+            let may_join =
+                |member, goal| block(member) == block(goal) && self.entry(regions, level - 1, goal, member) != NONE;
+            absorb_slivers(regions, &mut clusters, may_join);
+        }
+        let batches = Batch::all_of(regions, &clusters, side);
+
+        // The tables are most of a large map's memory, so they are written in place and take no spare room.
+        let (mut start, words) = (self.tables.len(), batches.iter().map(Batch::words).sum());
+        self.tables.reserve_exact(words);
+        self.tables.par_extend(rayon::iter::repeat_n(0, words));
+        let (mut rest, mut jobs) = (&mut self.tables[start..], Vec::new());
+        for batch in batches {
+            let mut entries = Vec::new();
+            for cluster in batch.clusters {
+                cluster.members.iter().for_each(|&member| self.tables_of[member as usize][level] = start as u32);
+                let table = rest.split_off_mut(..batch.cover.words()).expect("every table was counted");
+                entries.push(batch.cover.write_header(table, start as u32));
+                start += batch.cover.words();
+            }
+            jobs.push((batch, entries));
+        }
+        jobs.into_par_iter().for_each_init(
+            || Search::new(regions, links),
+            |search, (batch, mut entries)| {
+                batch.fill(&mut entries, regions, search);
+                task.advance(batch.clusters.iter().map(|cluster| cluster.members.len()).sum());
+            },
+        );
+    }
+
+    /// What the table of `there` at this level has for `here`, if anything.
+    fn entry(&self, regions: &Regions, level: usize, here: u32, there: u32) -> u32 {
+        let block = |region: u32| regions.all[region as usize].tile / block_side(level + 1);
+        let (offset, table) = (block(here) - block(there), self.tables_of[there as usize][level] as usize);
+        if offset.abs().max_element() > 1 {
+            return NONE;
+        }
+        self.tables[self.tables[table + (4 + 3 * offset.y + offset.x) as usize].wrapping_add(here) as usize]
+    }
+}
+
+/// In tiles, of the blocks that a level's clusters lie in.
+fn block_side(level: usize) -> i32 {
+    2 << (2 * level)
 }
 
 /// Clusters whose tables have one cover, and come from one search.
 struct Batch<'a> {
     cover: Cover,
-    clusters: &'a [Vec<u32>],
+    clusters: &'a [Cluster],
 }
 
 impl<'a> Batch<'a> {
     /// A table covers 3 x 3 blocks of `side` tiles.
-    fn all_of(regions: &Regions, clusters: &'a [Vec<u32>], side: i32) -> Vec<Self> {
+    fn all_of(regions: &Regions, clusters: &'a [Cluster], side: i32) -> Vec<Self> {
         // Clusters come in the order of their regions, so those that share a cover are next to each other.
-        let tile = |members: &[u32]| regions.all[members[0] as usize].tile;
+        let tile = |cluster: &Cluster| regions.all[cluster.goal as usize].tile;
         let sharing = clusters.chunk_by(|a, b| tile(a) / side == tile(b) / side);
         let batch =
-            |clusters: &'a [Vec<u32>]| Self { cover: Cover::around(regions, tile(&clusters[0]), side, 1), clusters };
+            |clusters: &'a [Cluster]| Self { cover: Cover::around(regions, tile(&clusters[0]), side, 1), clusters };
         sharing.flat_map(|clusters| clusters.chunks(MOST_GOALS)).map(batch).collect()
     }
 
@@ -137,7 +163,7 @@ impl<'a> Batch<'a> {
 
     /// Ways may stray into the cover's margin, unless that leaves a part of its middle block without entries.
     fn fill(&self, tables: &mut [&mut [u32]], regions: &Regions, search: &mut Search) {
-        let goals = Vec::from_iter(self.clusters.iter().map(|members| middle(regions, members)));
+        let goals = Vec::from_iter(self.clusters.iter().map(|cluster| cluster.goal));
         search.fill(tables, &self.cover, self.cover.margin(regions), &goals);
         let (mut lacking, their_goals): (Vec<_>, Vec<u32>) = tables
             .iter_mut()
@@ -182,15 +208,92 @@ fn exact_goals(regions: &Regions, mut destinations: Vec<Vec<u32>>) -> Vec<u32> {
     goals.into_iter().collect()
 }
 
-/// The sets of regions that hang together within a block of so many tiles. Doors are in none.
-fn clusters(regions: &Regions, block: i32) -> Vec<Vec<u32>> {
-    let mut clusters = regions.connected(|region| (region.door.is_none(), region.tile / block));
-    clusters.retain(|members| regions.all[members[0] as usize].door.is_none());
-    clusters
-}
+#[cfg(test)]
+mod tests {
+    use std::cmp::Reverse;
 
-fn middle(regions: &Regions, members: &[u32]) -> u32 {
-    let centre = |member: u32| regions.all[member as usize].centre.as_i64vec2();
-    let mean = members.iter().map(|&member| centre(member)).sum::<glam::I64Vec2>() / members.len() as i64;
-    *members.iter().min_by_key(|&&member| centre(member).distance_squared(mean)).expect("a cluster has members")
+    use glam::IVec2;
+
+    use super::*;
+    use crate::world::town;
+
+    /// The length in cells of the way that the entries give, until it is in the destination's finest cluster.
+    fn walk(regions: &Regions, hops: &Hops, mut here: u32, there: u32) -> f32 {
+        let region = |id: u32| &regions.all[id as usize];
+        let (mut length, mut last_rank) = (0.0, (usize::MAX, 0));
+        while hops.tables_of[here as usize][0] != hops.tables_of[there as usize][0] {
+            let entry = |level| match hops.exact_of[there as usize] {
+                NONE => hops.entry(regions, level, here, there),
+                exact => hops.tables[(exact + here) as usize],
+            };
+            let level = (0..hops.levels as usize).find(|&level| entry(level) != NONE).expect("some table leads on");
+            let (name, rank) = (entry(level) >> REMAINING_BITS, (level, entry(level) & MOST_REMAINING));
+            assert!(rank < last_rank, "from {here} to {there}");
+            let ahead = IVec2::new((name >> 5) as i32 % FIELD_TILES, (name >> 5) as i32 / FIELD_TILES) - REACH;
+            let hop = regions.in_tile(region(here).tile + ahead).start + (name & 31);
+            length += (region(hop).centre - region(here).centre).as_vec2().length();
+            (here, last_rank) = (hop, rank);
+        }
+        length + (region(there).centre - region(here).centre).as_vec2().length()
+    }
+
+    #[test]
+    fn slivers_are_reached_by_the_tables_of_their_hosts() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        // Rooms with few gaps in their walls make ways that stray from a finer table's cover.
+        let size = IVec2::new(2100, 300);
+        let is_wall = |cell: IVec2| (cell % 37).min_element() == 0 && rng.f32() > 0.02;
+        let rooms = Grid::new(size, 1.0, Grid::span(IVec2::ZERO, size - 1).map(is_wall).collect());
+        for (grid, levels) in [(rooms, 4), (town::generate(800, town::CELL, rng.fork()), 3)] {
+            let (regions, costs) = (Regions::new(&grid), Costs::new(&grid));
+            let hops = Hops::new(&grid, &regions, &costs, Vec::new(), &Progress::default());
+            assert_eq!(hops.levels as usize, levels);
+            let mut slivers = Vec::new();
+            for level in FIRST_SHARED_LEVEL..levels {
+                let mut all = clusters(&regions, block_side(level));
+                let table = |cluster: &Cluster| hops.tables_of[cluster.goal as usize][level];
+                all.sort_by_key(|cluster| (table(cluster), Reverse(cluster.members.len())));
+                let before = slivers.len();
+                let guests = all.chunk_by(|a, b| table(a) == table(b)).flat_map(|sharing| &sharing[1..]);
+                slivers.extend(guests.map(|cluster| cluster.goal));
+                assert!(slivers.len() > before, "nothing is shared at level {level}");
+            }
+            let exact = Hops::new(&grid, &regions, &costs, vec![slivers.clone()], &Progress::default());
+            let island = |region: u32| regions.all[region as usize].island;
+            let mut detours = Vec::new();
+            for there in slivers {
+                assert_ne!(exact.exact_of[there as usize], NONE);
+                for here in (0..regions.all.len() as u32).step_by(7).filter(|&here| island(here) == island(there)) {
+                    let [walked, shortest] = [&hops, &exact].map(|hops| walk(&regions, hops, here, there));
+                    detours.extend((shortest > 100.0).then_some(walked / shortest));
+                }
+            }
+            // With a table for each sliver the worst is the same, 1.7, and the mean is up to a hundredth less.
+            assert!(detours.iter().all(|&detour| detour < 1.75));
+            assert!(detours.iter().sum::<f32>() < 1.03 * detours.len() as f32);
+        }
+    }
+
+    #[test]
+    fn a_sliver_keeps_its_table_if_the_way_from_the_hosts_goal_strays() {
+        // A corridor's tip pokes into the first block. The second holds a hall, from which the corridor is reached by
+        // a long zigzag, or sooner through the third.
+        let (corridor, hall) = ([250, 2, 522, 5], [300, 20, 511, 250]);
+        let shortcut = [[519, 2, 522, 130], [511, 127, 522, 130]];
+        let zigzag = [[260, 2, 262, 250], [260, 248, 272, 250], [270, 20, 272, 250], [270, 20, 282, 22]];
+        let onward = [[280, 20, 282, 250], [280, 248, 300, 250]];
+        let floor = [&[corridor, hall][..], &shortcut, &zigzag, &onward].concat();
+        let is_wall = |at: IVec2| {
+            !floor.iter().any(|&[x, y, far_x, far_y]| (x..=far_x).contains(&at.x) && (y..=far_y).contains(&at.y))
+        };
+        let size = IVec2::new(530, 256);
+        let grid = Grid::new(size, 1.0, Grid::span(IVec2::ZERO, size - 1).map(is_wall).collect());
+        let regions = Regions::new(&grid);
+        let hops = Hops::new(&grid, &regions, &Costs::new(&grid), Vec::new(), &Progress::default());
+        let [tip, middle] = [[251, 3], [400, 130]].map(|cell| regions.at(&grid, cell.into()).unwrap());
+        assert_eq!(hops.entry(&regions, FIRST_SHARED_LEVEL - 1, middle, tip), NONE);
+        let [own, halls] = [tip, middle].map(|region| hops.tables_of[region as usize][FIRST_SHARED_LEVEL]);
+        assert_ne!(own, halls);
+        assert!(walk(&regions, &hops, middle, tip) < 550.0);
+    }
 }

@@ -10,10 +10,10 @@ use std::hint::black_box;
 
 use super::{
     MOST_REMAINING,
+    clusters::middle,
     cover::Cover,
     lengths::{Lengths, best_links, relax},
     links::{Link, Links},
-    middle,
 };
 use crate::world::{NONE, front::Front, regions::Regions};
 
