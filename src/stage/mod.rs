@@ -95,6 +95,13 @@ impl Land {
         self.island_at(body).or_else(|| corners.find_map(|point| self.island_at(point)).filter(|_| is_tight))
     }
 
+    /// Brings the ground around a point into the cache.
+    fn prefetch(&self, point: Vec2) {
+        for cell in [-1, 0, 1].map(|row| self.grid.cell_at(point) + IVec2::Y * row) {
+            std::hint::black_box((self.regions.at(&self.grid, cell), self.grid.is_wall(cell)));
+        }
+    }
+
     fn can_stand(&self, point: Vec2) -> bool {
         self.island_at(point).is_some() && self.grid.has_room(point)
     }

@@ -15,7 +15,7 @@ use crate::{
     error::Result,
     progress::{Progress, Task},
     scenario::{Arrivals, Group, Scenario, TIE_SLOTS, Where},
-    world::{NONE, regions::z_order},
+    world::{NONE, PATCH, regions::z_order},
 };
 
 /// Copy after copy, and within a copy group after group.
@@ -167,7 +167,7 @@ impl Cast {
     fn new(scenario: &Scenario, stage: &Stage, index: usize, spawner: &mut Spawner, mut rng: Rng) -> Result<Self> {
         let (group, spots) = (&scenario.groups[index], &stage.spots);
         let (count, arrives) = (group.regulars() as usize, group.arrivals.is_some());
-        let own =
+        let mut own =
             Vec::from_iter(group.own.iter().map(|&(_, place)| deal(spots, place, group.count as usize, &mut rng)));
         let mut positions = match group.spawn {
             None => spawner.fill(None, count, &mut rng),
@@ -178,13 +178,18 @@ impl Cast {
             }
             Some(Where::Place(place)) => match scenario.places[place].area() {
                 Some(area) => spawner.fill(Some(area), count, &mut rng),
-                None => around(spots, &deal(spots, place, count, &mut rng), spawner, &mut rng),
+                None => around_by_patch(stage, &mut deal(spots, place, count, &mut rng), spawner, &mut rng),
             },
             Some(Where::Own(column)) => {
                 let which =
                     group.own.iter().position(|own| own.0 == column).expect("a group spawns at a spot that it owns");
-                let at_spots = || own[which][..count].iter().map(|&spot| spots.all[spot as usize].position).collect();
-                if arrives { at_spots() } else { around(spots, &own[which][..count], spawner, &mut rng) }
+                let dealt = &mut own[which][..count];
+                if arrives {
+                    dealt.iter().map(|&spot| spots.all[spot as usize].position).collect()
+                } else {
+                    // Each kind of own spot is shuffled apart from the others, so one kind alone may be reordered.
+                    around_by_patch(stage, dealt, spawner, &mut rng)
+                }
             }
         };
         if positions.len() < count {
@@ -240,15 +245,24 @@ pub(super) fn deal(spots: &Spots, place: usize, count: usize, rng: &mut Rng) -> 
 
 /// A position at each of these spots, until one has no room left.
 pub(super) fn around(spots: &Spots, dealt: &[u32], spawner: &mut Spawner, rng: &mut Rng) -> Vec<Vec2> {
-    let mut crowds = vec![0; spots.all.len()];
-    let mut points = Vec::with_capacity(dealt.len());
-    for batch in dealt.chunks(64) {
-        spawner.prefetch(batch.iter().map(|&spot| spots.all[spot as usize].position));
-        for spot in batch.iter().map(|&spot| spot as usize) {
-            let Some(point) = spawner.near(&spots.all[spot], crowds[spot], rng) else { return points };
-            points.push(point);
-            crowds[spot] += 1;
-        }
+    spawner.near_each(&spots.all, dealt, &mut vec![0; spots.all.len()], rng)
+}
+
+/// Like `around`, but patch by patch, so that the ground is in the cache. `dealt` is reordered to match.
+fn around_by_patch(stage: &Stage, dealt: &mut [u32], spawner: &mut Spawner, rng: &mut Rng) -> Vec<Vec2> {
+    let (grid, spots) = (&stage.land.grid, &stage.spots.all);
+    let mut patches = vec![Vec::new(); z_order(grid.cells / PATCH) as usize + 1];
+    for &spot in &*dealt {
+        patches[z_order(grid.cell_at(spots[spot as usize].position) / PATCH) as usize].push(spot);
     }
+    let (mut points, mut crowds, mut capacity) = (Vec::with_capacity(dealt.len()), vec![0; spots.len()], dealt.len());
+    for patch in patches.iter().filter(|patch| !patch.is_empty()) {
+        let placed = spawner.near_each(spots, patch, &mut crowds, rng);
+        // Spots are dealt evenly, so the share of a patch's agents that fits is that of the group too.
+        capacity = capacity.min(dealt.len() * placed.len() / patch.len());
+        dealt[points.len()..][..placed.len()].copy_from_slice(&patch[..placed.len()]);
+        points.extend(placed);
+    }
+    points.truncate(capacity);
     points
 }

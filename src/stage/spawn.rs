@@ -45,18 +45,6 @@ impl<'a> Spawner<'a> {
         (square.y * self.squares.x + square.x) as usize
     }
 
-    /// Brings what is known of the ground around these points into the cache. Here the misses overlap, where later
-    /// they would come one by one.
-    pub fn prefetch(&self, points: impl Iterator<Item = Vec2>) {
-        let Land { grid, regions, .. } = self.land;
-        for point in points {
-            for cell in [-1, 0, 1].map(|row| grid.cell_at(point) + IVec2::Y * row) {
-                black_box((regions.at(grid, cell), grid.is_wall(cell)));
-            }
-            black_box(self.taken.get(self.square_at(point) / 64).copied());
-        }
-    }
-
     /// Takes a point, or if a wall is too close the middle of its cell.
     fn take(&mut self, point: Vec2, island: Option<u32>) -> Option<Vec2> {
         let grid = &self.land.grid;
@@ -100,8 +88,27 @@ impl<'a> Spawner<'a> {
         points
     }
 
+    /// A point near each of the `dealt` spots, until one has no room left. `crowds` counts the agents at each spot.
+    pub fn near_each(&mut self, spots: &[Spot], dealt: &[u32], crowds: &mut [u32], rng: &mut Rng) -> Vec<Vec2> {
+        let mut points = Vec::with_capacity(dealt.len());
+        for batch in dealt.chunks(64).map(|batch| batch.iter().map(|&spot| spot as usize)) {
+            // These loads only fill the cache. Here the misses overlap, where later they would come one by one.
+            batch.clone().for_each(|spot| _ = black_box((crowds[spot], spots[spot].radius)));
+            for point in batch.clone().map(|spot| spots[spot].position) {
+                self.land.prefetch(point);
+                black_box(self.taken.get(self.square_at(point) / 64).copied());
+            }
+            for spot in batch {
+                let Some(point) = self.near(&spots[spot], crowds[spot], rng) else { return points };
+                points.push(point);
+                crowds[spot] += 1;
+            }
+        }
+        points
+    }
+
     /// A point in a spot's circle, or as near as there is room. `crowd` agents are there already.
-    pub fn near(&mut self, spot: &Spot, crowd: u32, rng: &mut Rng) -> Option<Vec2> {
+    fn near(&mut self, spot: &Spot, crowd: u32, rng: &mut Rng) -> Option<Vec2> {
         /// In square metres an agent.
         const ELBOW_ROOM: f32 = 0.4;
         const TRIES: u32 = 2000;

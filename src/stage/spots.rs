@@ -48,11 +48,8 @@ impl Spots {
             };
             let near = near.map(|near| (near as u32, Neighbourhoods::new(centres, land.grid.size)));
             let taken = if is_centre(index) { centres.clone() } else { Tree::new() };
-            let mut points = Scatter { land, place, near, task: &task }.spots(
-                count,
-                taken,
-                &mut Stream::Place(index).rng(scenario),
-            )?;
+            let guesses = Guesses::new(land, near, Stream::Place(index).rng(scenario));
+            let mut points = Scatter { land, place, guesses, task: &task }.spots(count, taken)?;
             if place.patrol_column.is_some() {
                 points.sort_by_cached_key(|&point| along_loop(point / land.grid.size));
             }
@@ -137,23 +134,22 @@ fn listed(spots: &[(Vec2, crate::error::Site)], land: &Land) -> Result<Vec<Vec2>
 struct Scatter<'a> {
     land: &'a Land,
     place: &'a Place,
-    /// The place in whose neighbourhoods the spots must lie.
-    near: Option<(u32, Neighbourhoods<'a>)>,
+    guesses: Guesses<'a>,
     task: &'a Task,
 }
 
 impl Scatter<'_> {
     /// Mitchell's best-candidate sampling, which keeps spots apart from each other and from `taken`.
-    fn spots(&self, count: u32, mut taken: Tree, rng: &mut Rng) -> Result<Vec<Vec2>> {
+    fn spots(mut self, count: u32, mut taken: Tree) -> Result<Vec<Vec2>> {
         /// A few spots matter one by one and get more care. Thousands need only be plausible.
         const EFFORT: u32 = 4000;
         let candidates = (EFFORT / count).clamp(1, 40);
         let mut spots = Vec::new();
         for _ in 0..count {
-            let mut best = (self.candidate(rng)?, 0.0);
+            let mut best = (self.candidate()?, 0.0);
             if candidates > 1 {
                 for _ in 0..candidates {
-                    let point = self.candidate(rng)?;
+                    let point = self.candidate()?;
                     let nearest = taken.nearest_neighbor(point.to_array());
                     let apart = nearest.map_or(0.0, |other| point.distance((*other.geom()).into()));
                     // The map's edge counts as a neighbour's mirror image, or the corners would always win.
@@ -171,14 +167,12 @@ impl Scatter<'_> {
     }
 
     /// A point with the place's radius clear around it, or else the clearest of many.
-    fn candidate(&self, rng: &mut Rng) -> Result<Vec2> {
+    fn candidate(&mut self) -> Result<Vec2> {
         const ENOUGH: usize = 100;
         const TRIES: usize = 1_000_000;
-        let in_neighbourhood = |point| self.near.as_ref().is_none_or(|(near, all)| all.at(point) == Some(*near));
-        let points = (0..TRIES).map(|_| self.land.random_point(rng));
         let mut best = None;
-        for point in points.filter(|&point| in_neighbourhood(point) && self.land.can_stand(point)).take(ENOUGH) {
-            let room = self.room_at(point);
+        for point in self.guesses.by_ref().take(TRIES).flatten().take(ENOUGH) {
+            let room = room_at(self.land, point, self.place.radius);
             if room >= self.place.radius {
                 return Ok(point);
             }
@@ -191,12 +185,45 @@ impl Scatter<'_> {
             )
         })
     }
+}
 
-    fn room_at(&self, point: Vec2) -> f32 {
-        let grid = &self.land.grid;
-        if self.place.radius <= grid.cell {
-            return grid.wall_distance(point, self.place.radius);
+fn room_at(land: &Land, point: Vec2, radius: f32) -> f32 {
+    let grid = &land.grid;
+    if radius <= grid.cell {
+        return grid.wall_distance(point, radius);
+    }
+    grid.index(grid.cell_at(point)).map_or(0.0, |index| f32::from(land.clear_rings[index]) * grid.cell)
+}
+
+/// Endless random points, with `None` for each that no spot can be at. They are drawn in batches, so that the cache
+/// misses of a large map overlap.
+struct Guesses<'a> {
+    land: &'a Land,
+    /// The place in whose neighbourhoods the spots must lie.
+    near: Option<(u32, Neighbourhoods<'a>)>,
+    rng: Rng,
+    batch: std::array::IntoIter<Option<Vec2>, BATCH>,
+}
+
+const BATCH: usize = 64;
+
+impl<'a> Guesses<'a> {
+    fn new(land: &'a Land, near: Option<(u32, Neighbourhoods<'a>)>, rng: Rng) -> Self {
+        Self { land, near, rng, batch: Default::default() }
+    }
+}
+
+impl Iterator for Guesses<'_> {
+    type Item = Option<Vec2>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.batch.len() == 0 {
+            let points: [Vec2; BATCH] = std::array::from_fn(|_| self.land.random_point(&mut self.rng));
+            let is_near = |&point: &Vec2| self.near.as_ref().is_none_or(|(near, all)| all.at(point) == Some(*near));
+            let points = points.map(|point| Some(point).filter(is_near));
+            points.iter().flatten().for_each(|&point| self.land.prefetch(point));
+            self.batch = points.map(|point| point.filter(|&point| self.land.can_stand(point))).into_iter();
         }
-        grid.index(grid.cell_at(point)).map_or(0.0, |index| f32::from(self.land.clear_rings[index]) * grid.cell)
+        self.batch.next()
     }
 }

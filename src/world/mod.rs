@@ -28,6 +28,8 @@ pub(crate) const RADIUS: f32 = 0.2;
 pub(crate) const MAX_SIDE: f32 = 10_000.0;
 /// The longest side of a map in cells.
 pub(crate) const MAX_CELLS: usize = 8192;
+/// Work on a large map goes patch by patch, so that it stays in the processor's cache. This is a patch's side in cells.
+pub(crate) const PATCH: i32 = 512;
 /// The largest coordinate in a user's file, in metres.
 pub(crate) const MAX_COORDINATE: f64 = 1e9;
 /// "No such thing", wherever an index is expected.

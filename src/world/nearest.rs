@@ -5,10 +5,7 @@ use std::{collections::BTreeMap, hint::black_box};
 
 use glam::{IVec2, Vec2};
 
-use super::{Grid, NONE, front::Front, regions::Regions};
-
-/// The side in cells of the square patches that are worked on one at a time. Their claims fit a processor's cache.
-const PATCH: i32 = 512;
+use super::{Grid, NONE, PATCH, front::Front, regions::Regions};
 
 /// Spots count from `first`.
 pub(crate) fn nearest_spots(grid: &Grid, regions: &Regions, spots: &[Vec2], first: u32) -> Vec<u32> {

@@ -186,6 +186,23 @@ fn a_spawn_area_that_is_too_small_or_in_a_wall_gives_its_capacity() {
 }
 
 #[test]
+fn a_full_spot_gives_the_groups_capacity_wherever_on_a_large_map_it_is() {
+    let folder = Folder::new();
+    // One spot is in the open, and the other in a closet of 2 x 2 m, which holds 25.
+    for (open, closet) in [(20, 1080), (1080, 20), (20, 100)] {
+        let is_wall =
+            |x: usize, y: usize| x.abs_diff(closet) < 5 && !((closet - 1..=closet).contains(&x) && y / 2 == 5);
+        folder.write("map.txt", rows(1100, 40, is_wall).join("\n"));
+        let places = format!("places.homes.spots = [[{open}, 20], [{closet}, 11]]");
+        let group = "groups.all = { count = 1000, spawn = 'homes' }";
+        folder.write("s.toml", format!("format = 1\nworld.map = 'map.txt'\n{places}\n{group}"));
+        let message = folder.refuse("check s.toml", &["they start is "]);
+        let capacity = message.split("they start is ").nth(1).unwrap().split_whitespace().next().unwrap();
+        assert_near(capacity.parse().unwrap(), 45.0, 20.0);
+    }
+}
+
+#[test]
 fn too_many_agents_are_refused_with_the_maximum() {
     let folder = Folder::new();
     folder.refuse("run town --agents 18446744073709551615", &["maximum", "16777216"]);
