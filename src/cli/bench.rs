@@ -27,6 +27,9 @@ pub(super) fn bench(arguments: &arguments::Bench) -> Result<Exit> {
     };
     names.dedup();
     let cases: Vec<Case> = names.iter().map(|name| Case::named(name, &overrides)).collect::<Result<_>>()?;
+    if arguments.tune {
+        cases[0].check_tunable()?;
+    }
     arguments.json.iter().chain(&arguments.html).try_for_each(|path| prepare_folder(folder_of(path)))?;
     let bench = Bench::new(Gpu::open(arguments.choice.adapter.as_deref(), None)?, overrides)?;
     let mut session = Session {
@@ -53,7 +56,6 @@ pub(super) fn bench(arguments: &arguments::Bench) -> Result<Exit> {
 }
 
 fn tune(bench: &Bench, case: &Case, agents: Option<u64>) -> Result<()> {
-    case.check_tunable()?;
     let path = Tuning::prepare_cache(&bench.gpu)?;
     // A GPU needs a large crowd to be kept busy.
     let usual = if bench.gpu.adapter.software { 50_000 } else { 500_000 };
