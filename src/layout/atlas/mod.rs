@@ -66,7 +66,7 @@ impl Atlas {
             wall_quads_at: atlas.add(walls.quads),
             tiles_at: atlas.add(regions.first_in_tile.iter().copied()),
             regions_at,
-            places_at: atlas.add_places(scenario, plan, stage, &routes),
+            places_at: atlas.add_places(scenario, plan, stage, &mut routes),
             spots_at: atlas.add_spots(plan, stage, &routes),
             parameters_at: atlas.add(scenario.parameter_values().map(f32::to_bits)),
             kept_spots_at: atlas.add(

@@ -15,9 +15,10 @@ use crate::{
 type Record = [u32; PLACE_WORDS as usize];
 
 impl Atlas {
-    pub(super) fn add_places(&mut self, scenario: &Scenario, plan: &Plan, stage: &Stage, routes: &Routes) -> u32 {
+    /// Takes the tables of nearest spots out of `routes`, so that a large map's are not all held twice.
+    pub(super) fn add_places(&mut self, scenario: &Scenario, plan: &Plan, stage: &Stage, routes: &mut Routes) -> u32 {
         let mut records = Vec::new();
-        for (index, (place, ways)) in scenario.places.iter().zip(&routes.places).enumerate() {
+        for (index, (place, ways)) in scenario.places.iter().zip(&mut routes.places).enumerate() {
             let mut record = [0; PLACE_WORDS as usize];
             if let Some(area) = place.area() {
                 self.add_shape(&mut record, area);
@@ -27,7 +28,7 @@ impl Atlas {
             put(&mut record, PLACE_KNOWN_BIT, &[obscure.map_or(0, |bit| 1 << bit)]);
             put(&mut record, PLACE_PACE, &[place.speed.to_bits()]);
             put(&mut record, PLACE_CROWD, &[plan.commons.crowds[index].map_or(NONE, |at| at as u32)]);
-            put(&mut record, PLACE_NEAREST, &[self.add(ways.nearest.iter().copied())]);
+            put(&mut record, PLACE_NEAREST, &[self.add(std::mem::take(&mut ways.nearest))]);
             put(&mut record, PLACE_FIRST_SPOT, &[stage.spots.of_place[index].start]);
             put(&mut record, PLACE_SPOTS, &[place.spots()]);
             put(&mut record, PLACE_SERVES, &[place.serves]);
@@ -67,10 +68,9 @@ impl Atlas {
         let fields = routes.last_steps.fields.iter();
         let fields_at =
             Vec::from_iter(fields.map(|field| *shared.entry(field).or_insert_with(|| self.add_field(field))));
-        let mut records = Vec::new();
-        for (place, (spots, ways)) in stage.spots.of_place.iter().zip(&routes.places).enumerate() {
-            let (first_record, record_words) = plan.commons.of_place[place];
-            for (n, index) in spots.clone().enumerate() {
+        let records = stage.spots.of_place.iter().zip(&routes.places).enumerate().flat_map(|(place, (spots, ways))| {
+            let ((first_record, record_words), fields_at) = (plan.commons.of_place[place], &fields_at);
+            spots.clone().enumerate().map(move |(n, index)| {
                 let spot = &stage.spots.all[index as usize];
                 let mut record = [NONE; SPOT_WORDS as usize];
                 put(
@@ -88,10 +88,10 @@ impl Atlas {
                 if let Some(neighbours) = ways.neighbours.get(n) {
                     put(&mut record, SPOT_NEIGHBOURS + 1, neighbours);
                 }
-                records.extend(record);
-            }
-        }
-        self.add(records)
+                record
+            })
+        });
+        self.add(records.flatten())
     }
 }
 
