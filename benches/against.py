@@ -1,7 +1,7 @@
 """Compares two builds of the command: `python benches/against.py OLD NEW [PART ...]`, on Linux.
 
 The parts are `town`, `flow`, `start`, `prepare` and `growth`; by default all.
-Each round of `growth` prepares ten million agents, which takes 2 minutes and 4 GiB.
+Each round of `growth` prepares ten million agents, which takes 2 minutes and over 4 GiB.
 docs/performance.md has the method.
 """
 
@@ -110,14 +110,24 @@ def prepare(builds: list[str], agents: int) -> None:
 
 
 def growth(build: str, agents: int) -> None:
-    """The large town is prepared between two sets of five small ones, so that a slow spell falls on both sizes."""
+    """The large town is prepared in turns with small ones, so that a slow spell falls on both sizes."""
+
+    def start(size: int) -> subprocess.Popen[bytes]:
+        return subprocess.Popen([build, "check", "town", f"--agents={size}"], stdout=subprocess.DEVNULL)
 
     def measure() -> list[float]:
-        sizes = [agents] * 5 + [10 * agents] + [agents] * 5
-        commands = [[build, "check", "town", f"--agents={size}"] for size in sizes]
-        seconds = [cpu_seconds_of(subprocess.Popen(each, stdout=subprocess.DEVNULL)) for each in commands]
-        large = seconds.pop(5)
-        return [statistics.mean(seconds), large]
+        large, small = start(10 * agents), []
+        try:
+            while not os.waitid(os.P_PID, large.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+                os.kill(large.pid, signal.SIGSTOP)
+                began = time.monotonic()
+                small.append(cpu_seconds_of(start(agents)))
+                os.kill(large.pid, signal.SIGCONT)
+                time.sleep(time.monotonic() - began)
+            seconds = cpu_seconds_of(large)
+            return [statistics.mean(small), seconds]
+        finally:
+            large.kill()
 
     report(f"the new build preparing towns of {agents:,} and {10 * agents:,}", "CPU s", measure, "large over small")
 
