@@ -118,7 +118,7 @@ pub(crate) fn check_map_fit(atlas: &Atlas, limit: u64, adapter: &str) -> Result<
     Err(Error::input(format!(
         "the map and its routes need a buffer of {needs} MiB, and the maximum on {adapter} is {most} MiB"
     ))
-    .help("use a map of fewer cells, fewer places to go to, or another adapter"))
+    .help("use a map with fewer cells or fewer small rooms, fewer areas to go to, or another adapter"))
 }
 
 /// Of those who are there from the start.
