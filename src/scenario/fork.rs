@@ -1,6 +1,6 @@
 //! What may differ between the scenario that a run was saved under and the one that it goes on under.
 
-use super::{Scenario, Target, Where};
+use super::{Place, Scenario, Shape, Target, Where};
 use crate::{
     columns::Layer,
     error::{Error, Result, shorten},
@@ -103,7 +103,7 @@ impl Scenario {
             &mut self
                 .places
                 .iter()
-                .map(|place| (&*place.name, format!("{:?}", [place.spots(), place.serves, place.queue]))),
+                .map(|place| (&*place.name, format!("{:?} {}", [place.serves, place.queue], spots_of(place)))),
         );
         add(
             "the target, the kind or the order of the action `{}`",
@@ -144,5 +144,13 @@ impl Scenario {
             Target::Go(Where::Own(column)) | Target::Held(column) => self.columns[column].name.clone(),
             _ => format!("{target:?}"),
         }
+    }
+}
+
+fn spots_of(place: &Place) -> String {
+    match &place.shape {
+        Shape::Area(_) => String::new(),
+        Shape::Listed(spots) => format!("{:?}", Vec::from_iter(spots.iter().map(|spot| spot.0))),
+        Shape::Scattered { count, near } => format!("{count} {near:?}"),
     }
 }

@@ -85,7 +85,7 @@ pub(crate) use ties::{TIE_SLOTS, Tie, TieVariable};
 pub(crate) use variables::{Course, Filter, MAX_FILTERS, Parameter};
 pub(crate) use vigilance::{CAPACITIES, FINDING_KINDS, NOWHERE, Vigilance};
 pub(crate) use waypoints::{MAX_LINKS, Waypoints};
-pub(crate) use world::{Ground, World};
+pub(crate) use world::{Ground, StoredMap, World};
 
 use crate::{
     columns::{Columns, Layer},

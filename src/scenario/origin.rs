@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Overrides, Scenario};
+use super::{Overrides, Scenario, StoredMap};
 use crate::{
     error::{Result, Source},
     files::{Files, Shelf},
@@ -38,13 +38,23 @@ impl std::fmt::Debug for Origin {
 impl Origin {
     /// Reads it from its own files alone.
     pub fn read(&self) -> Result<Scenario> {
-        Scenario::read_from(Shelf { held: self.files.clone(), is_sealed: true }, &self.source, &self.overrides)
+        self.read_on(None)
+    }
+
+    /// Like `read`, but a map that is given takes the place of its own.
+    pub fn read_on(&self, map: Option<&StoredMap>) -> Result<Scenario> {
+        Scenario::read_from(Shelf { held: self.files.clone(), is_sealed: true }, &self.source, &self.overrides, map)
     }
 
     /// Reads it with more changes, which may name files on the disk.
     pub fn read_with(&self, changes: &Overrides) -> Result<Scenario> {
+        self.read_with_on(changes, None)
+    }
+
+    /// Like `read_with`, but a map that is given takes the place of its own.
+    pub fn read_with_on(&self, changes: &Overrides, map: Option<&StoredMap>) -> Result<Scenario> {
         let shelf = Shelf { held: self.files.clone(), is_sealed: false };
-        Scenario::read_from(shelf, &self.source, &self.overrides.then(changes))
+        Scenario::read_from(shelf, &self.source, &self.overrides.then(changes), map)
     }
 
     /// All of it but its text and its files.
@@ -67,15 +77,20 @@ impl Origin {
 
 impl Scenario {
     pub(crate) fn read(source: &Arc<Source>, overrides: &Overrides) -> Result<Self> {
-        Self::read_from(Shelf::default(), source, overrides)
+        Self::read_from(Shelf::default(), source, overrides, None)
     }
 
-    fn read_from(mut shelf: Shelf, source: &Arc<Source>, overrides: &Overrides) -> Result<Self> {
+    fn read_from(
+        mut shelf: Shelf,
+        source: &Arc<Source>,
+        overrides: &Overrides,
+        map: Option<&StoredMap>,
+    ) -> Result<Self> {
         for (path, bytes) in &overrides.files {
             let beside_it = source.folder.join(path).to_string_lossy().replace('\\', "/");
             shelf.held.extend([(beside_it, bytes.clone()), (path.clone(), bytes.clone())]);
         }
-        let (scenario, files) = shelf.lend(|| Self::read_document(source, overrides));
+        let (scenario, files) = shelf.lend(|| Self::read_document(source, overrides, map));
         scenario.map(|mut scenario| {
             scenario.origin.files = files;
             scenario

@@ -6,7 +6,7 @@ use super::{
     Action, Budget, Combat, Course, Effect, Emotions, Episodes, Event, Expectation, Filter, Formula, Line, MAX_ACTIONS,
     MAX_AGENTS, MAX_GROUPS, MAX_LINKS, MAX_MEASURES, MAX_QUIRKS, MAX_ROOMS, MAX_SECONDS, MAX_SIGNALS, MAX_STIMULI,
     Measure, On, Origin, Overrides, Parameter, Place, Quirk, REAL_DAY, Reaction, Responses, Room, Scenario, Signal,
-    Slot, TIE_SLOTS, Target, Tie, Turn, Vigilance, Waypoints, World, attention,
+    Slot, StoredMap, TIE_SLOTS, Target, Tie, Turn, Vigilance, Waypoints, World, attention,
     census::{self, Census},
     dialogues,
     document::{Entry, Node, Table},
@@ -75,7 +75,7 @@ const KEYS: [&str; 39] = [
 ];
 
 impl Scenario {
-    pub(super) fn read_document(source: &Arc<Source>, overrides: &Overrides) -> Result<Self> {
+    pub(super) fn read_document(source: &Arc<Source>, overrides: &Overrides, map: Option<&StoredMap>) -> Result<Self> {
         let mut root = Node::parse(source)?;
         overrides.apply(&mut root)?;
         check_format(&root)?;
@@ -112,7 +112,7 @@ impl Scenario {
                 .iter()
                 .map(Parameter::read)
                 .collect::<Result<_>>()?,
-            world: World::read(table.require("world", "[world]")?, agents, growth, seed)?,
+            world: World::read(table.require("world", "[world]")?, agents, growth, seed, map)?,
             clock: table.read("clock", read_calendar)?,
             world_variables: read_world_variables(table)?,
             spot_variables: Vec::new(),

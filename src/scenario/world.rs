@@ -1,5 +1,7 @@
 //! The `[world]` table.
 
+use std::sync::Arc;
+
 use fastrand::Rng;
 use glam::{DVec2, Vec2};
 
@@ -20,7 +22,7 @@ pub(super) const GROUNDS: [&str; 5] = ["map", "text", "wkt", "size", "generate"]
 pub(super) const KEYS: [&str; 11] =
     ["map", "text", "wkt", "size", "generate", "rooms", "walls", "cell", "origin", "grows", "variables"];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Ground {
     Floor {
         size: Vec2,
@@ -43,11 +45,22 @@ pub(crate) struct World {
     pub objects: Vec<Object>,
     /// What lengths in the file are multiplied by, on a floor that grows with the population.
     pub(super) stretch: f64,
+    /// In a resumed run, where the spots of its places are, one place after another. Otherwise empty.
+    pub stored_spots: Arc<[Vec2]>,
+}
+
+/// The map and the spots that a snapshot holds. A resumed run takes them in place of those that the scenario would give
+/// today, since a reader or a generator may have changed since the snapshot was saved.
+#[derive(Clone)]
+pub(crate) struct StoredMap {
+    /// None for an empty floor.
+    pub level: Option<Level>,
+    pub spots: Arc<[Vec2]>,
 }
 
 impl World {
     /// `growth` is the population over that in the file.
-    pub(super) fn read(node: &Node, agents: u32, growth: f64, seed: u64) -> Result<Self> {
+    pub(super) fn read(node: &Node, agents: u32, growth: f64, seed: u64, stored: Option<&StoredMap>) -> Result<Self> {
         /// Below this, places would shrink to less than a body.
         const LEAST_STRETCH: f64 = 0.05;
         let table = node.table(&KEYS)?;
@@ -63,6 +76,7 @@ impl World {
             origin: origin.unwrap_or_default().into(),
             objects: Vec::new(),
             stretch: 1.0,
+            stored_spots: stored.map(|stored| Arc::clone(&stored.spots)).unwrap_or_default(),
         };
         let of_level = |Level { grid, origin, objects }| {
             let world = on(Ground::Map(grid));
@@ -72,6 +86,9 @@ impl World {
             table.forbid("grows", "is only for an empty floor, or for `text`")?;
         }
         let stretch = if table.truth_or("grows", false)? { growth.sqrt().max(LEAST_STRETCH) } else { 1.0 };
+        if let Some(Level { grid, origin, objects }) = stored.and_then(|stored| stored.level.clone()) {
+            return Ok(Self { origin, objects, stretch, ..on(Ground::Map(grid)) });
+        }
         let is_maze = kind.key == "generate" && kind.node.choice("generator", ["town", "maze"])? == 1;
         if !is_maze {
             table.forbid("rooms", "is only for a generated maze")?;

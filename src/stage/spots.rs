@@ -15,7 +15,7 @@ use crate::{
     error::Result,
     progress::{Progress, Task},
     scenario::{Place, Scenario, Shape},
-    world::NONE,
+    world::{Grid, NONE},
 };
 
 /// With the nearest spot, these are the ones that an agent chooses among.
@@ -41,6 +41,11 @@ impl Spots {
         let task = progress.begin("scattering spots", scenario.places.iter().map(|place| place.spots() as usize).sum());
         let points_of = |index: usize, centres: &Tree| -> Result<Vec<Vec2>> {
             let place = &scenario.places[index];
+            let first = scenario.places[..index].iter().map(|place| place.spots() as usize).sum::<usize>();
+            if let Some(stored) = scenario.world.stored_spots.get(first..first + place.spots() as usize) {
+                task.advance(stored.len());
+                return Ok(stored.to_vec());
+            }
             let (count, near) = match &place.shape {
                 Shape::Area(_) => return Ok(Vec::new()),
                 Shape::Listed(spots) => return listed(spots, land).inspect(|spots| task.advance(spots.len())),
@@ -70,11 +75,11 @@ impl Spots {
         let mut spots = Self { all: Vec::new(), of_place: Vec::new() };
         for (place, points) in scenario.places.iter().zip(points) {
             let first = spots.all.len() as u32;
-            spots.all.extend(points.into_iter().map(|position| Spot {
-                position,
-                radius: place.radius,
-                region: land.regions.at(&land.grid, land.grid.cell_at(position)).expect("spots are on the ground"),
-            }));
+            for position in points {
+                let lost = || place.site.error(format!("a spot of `{}` has no ground around it", place.name));
+                let region = region_near(land, position).ok_or_else(lost)?;
+                spots.all.push(Spot { position, radius: place.radius, region });
+            }
             spots.of_place.push(first..spots.all.len() as u32);
         }
         Ok(spots)
@@ -103,6 +108,16 @@ impl Spots {
         };
         self.of_place[place].clone().into_par_iter().map(around).collect()
     }
+}
+
+/// The region under a spot. A spot from a snapshot may lie on a cell that routes no longer use, and then it takes the
+/// region of the nearest cell that they do.
+fn region_near(land: &Land, point: Vec2) -> Option<u32> {
+    let (grid, cell) = (&land.grid, land.grid.cell_at(point));
+    land.regions.at(grid, cell).or_else(|| {
+        let around = Grid::span(cell - 2, cell + 2).filter_map(|other| Some((other, land.regions.at(grid, other)?)));
+        around.min_by_key(|(other, _)| other.distance_squared(cell)).map(|found| found.1)
+    })
 }
 
 /// A point's place along Sierpinski's curve, a closed tour of the unit square that has no long jumps.

@@ -25,7 +25,7 @@ pub(super) enum Cell {
     },
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Grid {
     /// Columns and rows.
     pub cells: IVec2,
@@ -52,6 +52,13 @@ impl Grid {
         let (cells, outline) = ((size / cell - 1e-3).ceil().as_ivec2().max(IVec2::ONE), Outline::new(edges, size)?);
         let kinds = raster::cells_of(&outline, cells, cell);
         Ok(Self { cells, cell, size, open: false, outline: Some(Arc::new(outline)), kinds })
+    }
+
+    /// Gives a grid of cells its free-form walls back, without laying the cells again. `tight` says of each cell what
+    /// [`is_tight`](Self::is_tight) did.
+    pub fn with_outline(mut self, edges: Vec<Edge>, tight: impl Iterator<Item = bool>) -> Result<Self> {
+        self.kinds.iter_mut().zip(tight).filter(|cell| cell.1).for_each(|cell| *cell.0 = Cell::Tight);
+        Ok(Self { outline: Some(Arc::new(Outline::new(edges, self.size)?)), ..self })
     }
 
     /// The same walls, under cells that are no finer than routes need.
@@ -110,6 +117,12 @@ impl Grid {
     /// Everything outside the map is wall.
     pub fn is_wall(&self, cell: IVec2) -> bool {
         self.index(cell).is_none_or(|index| self.kinds[index] == Cell::Wall)
+    }
+
+    /// Whether a cell is floor that is too near a free-form wall for routes to use.
+    pub fn is_tight(&self, cell: IVec2) -> bool {
+        let kind = self.index(cell).map(|index| self.kinds[index]);
+        matches!(kind, Some(Cell::Tight | Cell::Door { is_tight: true, .. }))
     }
 
     pub fn door_at(&self, cell: IVec2) -> Option<u8> {

@@ -16,9 +16,9 @@ pub(super) const MAX_EDGES: usize = 1_000_000;
 /// Of all edges together, in metres.
 const MAX_LENGTH: f64 = 2e6;
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct Outline {
-    edges: Vec<Edge>,
+    pub edges: Vec<Edge>,
     squares: IVec2,
     /// For each square, where its stretch of `near` starts: the edges within reach of it.
     starts: Vec<u32>,

@@ -16,7 +16,7 @@ use crate::{
 pub(crate) const MAX_CORNERS: usize = 500_000;
 
 /// The inside of its shape is on the side that `(to - from).perp()` points to.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Edge {
     pub from: Vec2,
     pub to: Vec2,
@@ -48,7 +48,7 @@ impl Edge {
 }
 
 /// A closed line, running either way round.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Ring {
     pub points: Vec<DVec2>,
     pub is_hole: bool,

@@ -45,6 +45,7 @@ mod sensing;
 mod shaders;
 mod signals;
 mod snapshots;
+mod stored_data;
 mod story;
 mod support;
 mod sweeps;

@@ -1,7 +1,5 @@
 //! Saving, resuming and forking.
 
-use std::path::Path;
-
 use madding::{Overrides, Scenario, Simulation, Snapshot};
 use serde_json::{Value, json};
 
@@ -215,48 +213,4 @@ fn ctrl_c_saves_the_run_and_writes_the_results_so_far() {
     folder.succeed(&format!("run --resume out/flow-1.madding --seconds {end} --out rest"));
     folder.succeed(&format!("run flow --agents 300 --seconds {end} --out whole"));
     assert_eq!(folder.json("rest/summary.json")["state_hash"], folder.json("whole/summary.json")["state_hash"]);
-}
-
-/// Each was written by an earlier version, with the tables beside it. They are never to be written again.
-#[test]
-fn the_snapshots_of_earlier_versions_open_whole_and_go_on() {
-    let (folder, mut opened) = (Folder::new(), 0);
-    for entry in std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/snapshots")).unwrap() {
-        let saved = entry.unwrap().path();
-        ["run.madding", "agents.csv", "timeline.csv"]
-            .iter()
-            .for_each(|name| drop(folder.write(name, std::fs::read(saved.join(name)).unwrap())));
-        folder.succeed("run --resume run.madding --out now");
-        for table in ["agents.csv", "timeline.csv"] {
-            let (then, now) = (folder.csv(table), folder.csv(&format!("now/{table}")));
-            assert_eq!(then.len(), now.len());
-            for (column, was, is) in then
-                .iter()
-                .zip(&now)
-                .flat_map(|(then, now)| then.iter().map(move |(column, was)| (column, was, &now[column])))
-            {
-                // The last row of the timeline is summed again, by this adapter.
-                let is_close = was.parse::<f64>().is_ok_and(|was| (was - is.parse::<f64>().unwrap()).abs() < 1e-3);
-                assert!(was == is || is_close, "{column} of {table} in {}: {was}, {is}", saved.display());
-            }
-        }
-        let then = folder.json("now/summary.json");
-        folder.succeed(&format!(
-            "run --resume run.madding --seconds {} --out later",
-            then["seconds"].as_f64().unwrap() + 30.0
-        ));
-        let later = folder.json("later/summary.json");
-        let completed = |summary: &Value| {
-            summary["actions"]
-                .as_object()
-                .unwrap()
-                .values()
-                .flat_map(|counts| counts["completed"].as_u64())
-                .sum::<u64>()
-        };
-        assert!(completed(&later) > completed(&then) && completed(&then) > 0, "{}", saved.display());
-        assert!(later["health"]["in_walls"] == 0 && later["health"]["non_finite"] == 0);
-        opened += 1;
-    }
-    assert!(opened >= 5);
 }

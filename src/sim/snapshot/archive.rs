@@ -41,6 +41,10 @@ impl Archive {
             .transpose()
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
     pub fn require(&self, name: &str) -> Result<Vec<u8>> {
         self.get(name)?.ok_or_else(|| damaged(format!("`{name}` is missing")))
     }

@@ -1,11 +1,13 @@
 //! Where each named field of a run's state lies in the buffers. Saving gathers them and resuming scatters them, so a
 //! snapshot says nothing of any layout. The names are part of the format.
 
+use std::mem::offset_of;
+
 use crate::{
     layout::{
         Buffer, Plan, Rows,
         constants::*,
-        records::{self, Body, Memories},
+        records::{Body, Habits, Memories, Published, Vigil},
     },
     scenario::{Scenario, TIE_SLOTS},
 };
@@ -63,7 +65,7 @@ pub(super) fn by_buffer(scenario: &Scenario, plan: &Plan, bodies: usize) -> [(Bu
         };
         (if buffer == Buffer::Minds { &mut minds } else { &mut annex }).push(field);
     }
-    annex.extend(of_record("Published", agents).filter(|_| layers.partners));
+    annex.extend(of_record::<Published>(&PUBLISHED, agents).filter(|_| layers.partners));
     let chosen = scenario.actions.iter().enumerate().map(|(n, action)| Field {
         shift: 16 * (n as u32 % 2),
         mask: 0xffff,
@@ -82,25 +84,53 @@ pub(super) fn by_buffer(scenario: &Scenario, plan: &Plan, bodies: usize) -> [(Bu
     [
         (Buffer::Starts, Vec::from_iter(layers.keeps_sort.then_some(starts))),
         (Buffer::Bodies, Vec::from_iter(layers.keeps_sort.then_some(sorted))),
-        (Buffer::Moved, of_record("Body", bodies).collect()),
+        (Buffer::Moved, of_record::<Body>(&BODY, bodies).collect()),
         (Buffer::Minds, minds),
         (Buffer::Annex, annex),
         (Buffer::Ties, ties.into_iter().filter_map(|(exists, field)| exists.then_some(field)).collect()),
         (Buffer::Chosen, chosen.collect()),
-        (Buffer::Habits, of_record("Habits", agents).collect()),
-        (Buffer::Vigils, of_record("Vigil", agents).filter(|_| layers.findings).collect()),
+        (Buffer::Habits, of_record::<Habits>(&HABITS, agents).collect()),
+        (Buffer::Vigils, of_record::<Vigil>(&VIGIL, agents).filter(|_| layers.findings).collect()),
         (Buffer::Commons, of_commons(scenario, plan)),
     ]
 }
 
-/// A field for each of a shared record's, as in `body/position`.
-fn of_record(record: &'static str, count: usize) -> impl Iterator<Item = Field> {
-    let (_, size, fields) =
-        records::outlines().into_iter().find(|outline| outline.0 == record).expect("a shared record");
-    (0..fields.len()).map(move |n| {
-        let ((name, start), end) = (fields[n], fields.get(n + 1).map_or(size, |next| next.1));
-        let name = format!("{}/{name}", record.to_lowercase());
-        Field { runs: [(end - start) / 4, 1], ..Field::new(name, start / 4, [count, size / 4]) }
+/// The parts that one kind of record is stored as: each part's name, and the byte of the record at which it starts.
+type Parts = [(&'static str, usize)];
+
+const BODY: [(&str, usize); 11] = [
+    ("body/position", offset_of!(Body, position)),
+    ("body/motion", offset_of!(Body, motion)),
+    ("body/direction", offset_of!(Body, direction)),
+    ("body/id", offset_of!(Body, id)),
+    ("body/gait", offset_of!(Body, gait)),
+    ("body/drive", offset_of!(Body, drive)),
+    ("body/walked", offset_of!(Body, walked)),
+    ("body/goal", offset_of!(Body, goal)),
+    ("body/hop", offset_of!(Body, hop)),
+    ("body/hop_rank", offset_of!(Body, hop_rank)),
+    ("body/copy", offset_of!(Body, copy)),
+];
+const PUBLISHED: [(&str, usize); 4] = [
+    ("published/x", offset_of!(Published, x)),
+    ("published/y", offset_of!(Published, y)),
+    ("published/status", offset_of!(Published, status)),
+    ("published/feeling", offset_of!(Published, feeling)),
+];
+const HABITS: [(&str, usize); 4] = [
+    ("habits/mood_distance", offset_of!(Habits, mood_distance)),
+    ("habits/moods", offset_of!(Habits, moods)),
+    ("habits/nearest_distance", offset_of!(Habits, nearest_distance)),
+    ("habits/nearests", offset_of!(Habits, nearests)),
+];
+const VIGIL: [(&str, usize); 2] =
+    [("vigil/spells", offset_of!(Vigil, spells)), ("vigil/marks", offset_of!(Vigil, marks))];
+
+/// A part runs up to the next one, so a field that is added to a record changes a part's size until it gets its own.
+fn of_record<Record>(parts: &Parts, count: usize) -> impl Iterator<Item = Field> {
+    parts.iter().enumerate().map(move |(n, &(name, start))| {
+        let end = parts.get(n + 1).map_or(size_of::<Record>(), |next| next.1);
+        Field { runs: [(end - start) / 4, 1], ..Field::new(name, start / 4, [count, size_of::<Record>() / 4]) }
     })
 }
 

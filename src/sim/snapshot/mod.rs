@@ -2,6 +2,7 @@
 
 mod archive;
 mod fields;
+mod map;
 mod resume;
 
 use std::{
@@ -123,8 +124,7 @@ impl Simulation {
         let origin = &self.scenario.origin;
         archive.put("scenario", origin.source.text.as_bytes());
         origin.files.iter().for_each(|(name, bytes)| archive.put(format!("file/{name}"), bytes));
-        archive.put("map/walls", &self.walls());
-        archive.put("map/spots", bytemuck::cast_slice(&self.state.spots));
+        map::put(&mut archive, &self.scenario.world, &self.state.grid, &self.state.spots)?;
         for (buffer, fields) in fields::by_buffer(&self.scenario, &self.plan, header.bodies as usize) {
             if fields.is_empty() {
                 continue;
@@ -140,12 +140,6 @@ impl Simulation {
             archive.put(format!("timeline/{}", first / ROWS_A_PART), bytemuck::cast_slice(&sums));
         }
         Ok(Snapshot { header, archive, path: None })
-    }
-
-    /// A byte for each cell, row by row. An empty floor has none.
-    fn walls(&self) -> Vec<u8> {
-        let grid = &self.state.grid;
-        (0..if grid.open { 0 } else { grid.len() }).map(|index| grid.is_wall(grid.cell_of(index)).into()).collect()
     }
 
     fn header(&self) -> Result<Header> {

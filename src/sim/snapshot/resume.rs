@@ -1,15 +1,13 @@
-//! Goes on from a snapshot: starts its scenario afresh, and then puts the saved state in place. Whatever the snapshot
-//! lacks, such as a variable that a fork adds, stays as it would be at the start.
+//! Goes on from a snapshot: starts its scenario afresh on the stored map, and then puts the saved state in place.
+//! Whatever a fork adds, such as a variable, stays as it would be at the start.
 
-use std::path::Path;
+use std::{collections::BTreeSet, path::Path};
 
-use glam::Vec2;
-
-use super::{Header, ROWS_A_PART, Snapshot, damaged, fields};
+use super::{Header, ROWS_A_PART, Snapshot, damaged, fields, map};
 use crate::{
     error::{Error, Result, shorten},
     gpu::{Device, Gpu},
-    layout::{Buffer, constants::*, counters, records::Clock},
+    layout::{Buffer, Plan, Tuning, constants::*, counters, records::Clock},
     scenario::{self, Origin, Overrides, Scenario},
     sim::{Launch, Lineage, Sample, Simulation},
 };
@@ -39,8 +37,11 @@ impl From<Scenario> for Start {
 impl Start {
     /// `file` takes the place of the scenario that the snapshot holds.
     pub fn resume(snapshot: Snapshot, file: Option<&Path>, changes: &Overrides) -> Result<Self> {
-        let mut origin = snapshot.origin()?;
-        let earlier = origin.read()?;
+        let saved = snapshot.origin()?;
+        let mut stored = map::get(&snapshot.archive, &saved)?;
+        let earlier = saved.read_on(Some(&stored))?;
+        snapshot.check_parts(&earlier)?;
+        let mut origin = saved.clone();
         if let Some(file) = file {
             (origin.source, origin.files) = (scenario::find(file)?, Default::default());
             origin.overrides.settings.retain(|setting| setting.0 != "seconds");
@@ -53,9 +54,22 @@ impl Start {
             })?,
             None => snapshot.header.luck,
         };
-        let mut scenario = origin.read_with(&later)?;
+        let is_of_map = |key: &str| key.starts_with("world") && !key.starts_with("world.variables.");
+        let may_change_map = file.is_some()
+            || later.map.is_some()
+            || !later.files.is_empty()
+            || later.settings.iter().any(|setting| is_of_map(&setting.0));
+        let fresh = may_change_map.then(|| origin.read_with(&later)).transpose()?;
+        let keeps_walls = fresh.as_ref().is_none_or(|fresh| map::follow_fork(&mut stored, &saved, fresh));
+        let mut scenario = origin.read_with_on(&later, Some(&stored))?;
+        // The map's files were not read this time, but the next snapshot must hold them too.
+        scenario.origin.files.extend(fresh.map_or(saved.files, |fresh| fresh.origin.files));
         scenario.luck = luck;
         earlier.check_fork(&scenario)?;
+        if !keeps_walls {
+            return Err(Error::input("a resumed run cannot change the walls, or the size of the world")
+                .help("start a new run for that"));
+        }
         let is_kept = |key: &str| !["seed", "copies"].contains(&key) && later.settings.iter().all(|new| new.0 != key);
         for (key, value) in origin.overrides.settings.iter().filter(|old| file.is_some() && is_kept(&old.0)) {
             scenario.notes.push(format!("the snapshot's `--set {key}={value}` still holds over the file"));
@@ -84,6 +98,28 @@ impl Start {
 }
 
 impl Snapshot {
+    /// Refuses to lose state in silence: the parts must be exactly those that the saved scenario has.
+    fn check_parts(&self, saved: &Scenario) -> Result<()> {
+        /// Parts that hold no agent's state, and are checked where they are read.
+        const OTHERS: [&str; 5] = ["header", "scenario", "file/", "map/", "timeline/"];
+        /// Parts that were added after format 1 was first written. A run does without those that are missing.
+        const OPTIONAL: [&str; 1] = ["sort/"];
+        let is_among = |starts: &[&str], name: &str| starts.iter().any(|start| name.starts_with(start));
+        let fields = fields::by_buffer(saved, &Plan::new(saved, Tuning::FOR_SOFTWARE), 0).map(|buffer| buffer.1);
+        let wanted = BTreeSet::from_iter(fields.iter().flatten().map(|field| field.name.as_str()));
+        let held = BTreeSet::from_iter(self.archive.names());
+        if let Some(missing) = wanted.difference(&held).find(|name| !is_among(&OPTIONAL, name)) {
+            return Err(damaged(format!("`{missing}` is missing")).prefixed("cannot resume the snapshot"));
+        }
+        match held.difference(&wanted).find(|name| !is_among(&OTHERS, name) && !is_among(&OPTIONAL, name)) {
+            Some(unknown) => {
+                let message = format!("the snapshot has a part `{}`, which this madding would lose", shorten(unknown));
+                Err(Error::input(message).help(format!("open it with madding {}, which saved it", self.header.madding)))
+            }
+            None => Ok(()),
+        }
+    }
+
     fn origin(&self) -> Result<Origin> {
         let Header { recipe, files, .. } = &self.header;
         let text = String::from_utf8(self.archive.require("scenario")?).map_err(damaged)?;
@@ -108,7 +144,6 @@ impl Simulation {
 
     fn restore(&mut self, Resumed { snapshot, earlier, changes, lineage }: &Resumed) -> Result<()> {
         let header = &snapshot.header;
-        self.check_map(snapshot)?;
         if u64::from(header.bodies) > self.plan.agents || header.ticks > 1 << 31 {
             return Err(damaged("its header does not fit its scenario"));
         }
@@ -131,6 +166,7 @@ impl Simulation {
                     Some(_) => {
                         return Err(Error::input(format!("a resumed run cannot change the size of `{}`", field.name)));
                     }
+                    // The fork has added it: `check_parts` has found everything that the saved scenario had.
                     None => {}
                 }
             }
@@ -144,19 +180,6 @@ impl Simulation {
         self.restore_timeline(snapshot, earlier)?;
         self.lineage = lineage.clone();
         self.set_clock(clock)
-    }
-
-    /// Bodies and minds refer to the map's regions and spots by number.
-    fn check_map(&self, snapshot: &Snapshot) -> Result<()> {
-        /// In metres. Another platform's arithmetic may differ in the last bits.
-        const ALIKE: f32 = 0.01;
-        let spots: Vec<Vec2> = bytemuck::pod_collect_to_vec(&snapshot.archive.require("map/spots")?);
-        let has_moved = spots.iter().zip(&self.state.spots).any(|(then, now)| then.distance(*now) > ALIKE);
-        if has_moved || snapshot.archive.require("map/walls")? != self.walls() {
-            return Err(Error::input("a resumed run cannot change the walls or move the spots")
-                .help("start a new run for that"));
-        }
-        Ok(())
     }
 
     fn restore_tallies(&self, header: &Header, commons: &mut [u32], clock: &mut Clock) {

@@ -34,6 +34,7 @@ impl Format {
 }
 
 /// What a map file holds.
+#[derive(Clone, Debug)]
 pub(crate) struct Level {
     pub grid: Grid,
     /// The map's own coordinates of its top left corner, in metres.
@@ -49,11 +50,17 @@ pub(crate) struct Object {
 }
 
 /// In metres from the top left corner.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Figure {
     /// A point, or those of a path.
     Points(Vec<DVec2>),
     Ring(Ring),
+}
+
+impl PartialEq for Object {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name && self.figure.as_ref().ok() == other.figure.as_ref().ok()
+    }
 }
 
 impl From<Grid> for Level {

@@ -1,0 +1,150 @@
+//! The map and the spots in a snapshot. A resumed run goes on with these, whatever today's readers and generators
+//! would make of its scenario.
+
+use glam::{DVec2, IVec2, Vec2};
+use serde::{Deserialize, Serialize};
+
+use super::archive::{Archive, damaged};
+use crate::{
+    error::{Error, Result},
+    scenario::{Ground, Origin, Scenario, StoredMap, World},
+    stage,
+    world::{
+        Grid, MAX_CELLS, MAX_SIDE,
+        maps::{Figure, Level, Object},
+        polygons::{Edge, Ring},
+    },
+};
+
+/// The part `map/shape`, as JSON.
+#[derive(Serialize, Deserialize)]
+struct Shape {
+    cells: [i32; 2],
+    cell: f32,
+    size: [f32; 2],
+    origin: [f64; 2],
+    objects: Vec<(String, StoredFigure)>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum StoredFigure {
+    #[serde(rename = "points")]
+    Points(Vec<[f64; 2]>),
+    #[serde(rename = "ring")]
+    Ring(Vec<[f64; 2]>),
+    #[serde(rename = "hole")]
+    Hole(Vec<[f64; 2]>),
+    /// Why the object could not be read.
+    #[serde(rename = "error")]
+    Unreadable(String),
+}
+
+impl StoredFigure {
+    fn of(figure: &Result<Figure>) -> Self {
+        let plain = |points: &[DVec2]| points.iter().map(DVec2::to_array).collect();
+        match figure {
+            Ok(Figure::Points(points)) => Self::Points(plain(points)),
+            Ok(Figure::Ring(Ring { points, is_hole: false })) => Self::Ring(plain(points)),
+            Ok(Figure::Ring(Ring { points, is_hole: true })) => Self::Hole(plain(points)),
+            Err(error) => Self::Unreadable(error.to_string()),
+        }
+    }
+
+    fn figure(self) -> Result<Figure> {
+        let vectors = |points: Vec<[f64; 2]>| points.into_iter().map(DVec2::from).collect();
+        match self {
+            Self::Points(points) => Ok(Figure::Points(vectors(points))),
+            Self::Ring(points) => Ok(Figure::Ring(Ring { points: vectors(points), is_hole: false })),
+            Self::Hole(points) => Ok(Figure::Ring(Ring { points: vectors(points), is_hole: true })),
+            Self::Unreadable(why) => Err(Error::input(why)),
+        }
+    }
+}
+
+/// A byte for each cell, row by row. An empty floor has none.
+fn bytes_of(grid: &Grid, is_set: fn(&Grid, IVec2) -> bool) -> Vec<u8> {
+    (0..if grid.open { 0 } else { grid.len() }).map(|index| is_set(grid, grid.cell_of(index)).into()).collect()
+}
+
+pub(super) fn put(archive: &mut Archive, world: &World, grid: &Grid, spots: &[Vec2]) -> Result<()> {
+    archive.put("map/walls", &bytes_of(grid, Grid::is_wall));
+    archive.put("map/spots", bytemuck::cast_slice(spots));
+    if !grid.open {
+        let objects = world.objects.iter().map(|object| (object.name.clone(), StoredFigure::of(&object.figure)));
+        let shape = Shape {
+            cells: grid.cells.into(),
+            cell: grid.cell,
+            size: grid.size.into(),
+            origin: world.origin.into(),
+            objects: objects.collect(),
+        };
+        archive.put("map/shape", &serde_json::to_vec(&shape).map_err(damaged)?);
+    }
+    if let Some(outline) = &grid.outline {
+        let edges = Vec::from_iter(outline.edges.iter().map(|edge| [edge.from, edge.to]));
+        archive.put("map/edges", bytemuck::cast_slice(&edges));
+        archive.put("map/tight", &bytes_of(grid, Grid::is_tight));
+    }
+    Ok(())
+}
+
+pub(super) fn get(archive: &Archive, saved: &Origin) -> Result<StoredMap> {
+    let walls = archive.require("map/walls")?;
+    let level = match archive.get("map/shape")? {
+        _ if walls.is_empty() => None,
+        Some(shape) => Some(level_of(serde_json::from_slice(&shape).map_err(damaged)?, &walls, archive)?),
+        None => Some(level_without_shape(&saved.read()?, &walls)?),
+    };
+    let spots: Vec<Vec2> = bytemuck::pod_collect_to_vec(&archive.require("map/spots")?);
+    Ok(StoredMap { level, spots: spots.into() })
+}
+
+fn level_of(Shape { cells, cell, size, origin, objects }: Shape, walls: &[u8], archive: &Archive) -> Result<Level> {
+    let (cells, size) = (IVec2::from(cells), Vec2::from(size));
+    let is_sound = cells.to_array().iter().all(|side| (1..=MAX_CELLS as i32 * 4).contains(side))
+        && cells.element_product() as usize == walls.len()
+        && [cell, size.x, size.y].iter().all(|length| (0.001..=MAX_SIDE).contains(length));
+    if !is_sound {
+        return Err(damaged("its walls do not fit the shape of its map"));
+    }
+    let mut grid = grid_of(cells, cell, size, walls);
+    if let Some(edges) = archive.get("map/edges")? {
+        let edges: Vec<[Vec2; 2]> = bytemuck::pod_collect_to_vec(&edges);
+        let tight = archive.require("map/tight")?.into_iter().map(|byte| byte != 0);
+        grid = grid.with_outline(edges.into_iter().map(|[from, to]| Edge { from, to }).collect(), tight)?;
+    }
+    let objects = objects.into_iter().map(|(name, figure)| Object { name, figure: figure.figure() });
+    Ok(Level { grid, origin: origin.into(), objects: objects.collect() })
+}
+
+/// The first snapshots hold only which cells are wall, so the rest comes from the scenario as it is read today. If
+/// that has other walls, the stored cells take their place, and free-form walls then follow the cells.
+fn level_without_shape(today: &Scenario, walls: &[u8]) -> Result<Level> {
+    let mut grid = stage::ground(today);
+    if grid.len() != walls.len() {
+        let message = format!("the snapshot's map has {} cells, and its scenario's has {}", walls.len(), grid.len());
+        return Err(Error::input(message).help("open it with the version of madding that saved it"));
+    }
+    if bytes_of(&grid, Grid::is_wall) != walls {
+        grid = grid_of(grid.cells, grid.cell, grid.size, walls);
+    }
+    Ok(Level { grid, origin: today.world.origin, objects: today.world.objects.clone() })
+}
+
+fn grid_of(cells: IVec2, cell: f32, size: Vec2, walls: &[u8]) -> Grid {
+    let mut grid = Grid::new(cells, cell, walls.iter().map(|&byte| byte != 0).collect());
+    grid.size = size;
+    grid
+}
+
+/// Gives whether a fork keeps the walls: its own, in `fork`, must be the stored ones or those that the saved scenario
+/// gives today. If the fork's map has other objects, they take the place of the stored ones.
+pub(super) fn follow_fork(stored: &mut StoredMap, saved: &Origin, fork: &Scenario) -> bool {
+    let (today, world) = (saved.read().ok().map(|scenario| scenario.world), &fork.world);
+    let Some(level) = &mut stored.level else { return matches!(world.ground, Ground::Floor { .. }) };
+    if today.as_ref().is_none_or(|today| today.objects != world.objects) {
+        level.objects = world.objects.clone();
+    }
+    today.is_some_and(|today| (&today.ground, today.origin) == (&world.ground, world.origin))
+        || (level.origin == world.origin && level.grid == stage::ground(fork))
+}

@@ -1,0 +1,206 @@
+//! What a snapshot stores, and that every later version opens it whole.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::{Path, PathBuf},
+};
+
+use madding::{Overrides, Simulation, Snapshot};
+use serde_json::Value;
+
+use crate::support::*;
+
+/// Folders with a snapshot that an earlier version wrote, and its tables. They are never to be written again.
+/// `all-layers`, `party`, `election`, `evacuation` (free-form walls) and `tiled` are from commit 5384460.
+fn fixtures() -> impl Iterator<Item = PathBuf> {
+    std::fs::read_dir(fixture("")).unwrap().map(|entry| entry.unwrap().path())
+}
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/snapshots").join(name)
+}
+
+type Parts = BTreeMap<String, Vec<u8>>;
+
+/// By the format in docs/snapshots.md.
+fn parts_of(path: &Path) -> Parts {
+    let bytes = std::fs::read(path).unwrap();
+    let (mut rest, mut parts) = (&bytes[16..bytes.len() - 16], Parts::new());
+    while !rest.is_empty() {
+        let [name, len, block]: [u64; 3] = bytemuck::pod_read_unaligned(rest.split_off(..24).unwrap());
+        let name = String::from_utf8(rest.split_off(..name as usize).unwrap().to_vec()).unwrap();
+        parts.insert(name, lz4_flex::decompress(rest.split_off(..block as usize).unwrap(), len as usize).unwrap());
+    }
+    parts
+}
+
+fn snapshot_of(parts: &Parts) -> Vec<u8> {
+    let mut bytes = b"\x89madding\r\n\x1a\n\x01\0\0\0".to_vec();
+    for (name, contents) in parts {
+        let block = lz4_flex::compress(contents);
+        bytes.extend([name.len(), contents.len(), block.len()].iter().flat_map(|&len| (len as u64).to_le_bytes()));
+        bytes.extend(name.bytes().chain(block));
+    }
+    bytes.extend(xxhash_rust::xxh3::xxh3_128(&bytes).to_le_bytes());
+    bytes
+}
+
+/// These are the format. A name may be added, and none may ever change.
+const PART_NAMES: &str = "
+body/copy body/direction body/drive body/gait body/goal body/hop body/hop_rank body/id body/motion body/position
+body/walked chosen/NAME file/NAME habits/mood_distance habits/moods habits/nearest_distance habits/nearests header
+map/edges map/shape map/spots map/tight map/walls memories/first memories/last mind/action mind/affective_experience
+mind/agreeableness mind/aimed_hops mind/alarmed mind/announced mind/answer mind/answered mind/answered_node
+mind/arrives mind/assigned mind/berth mind/calm mind/chain mind/chose/NAME mind/conscientiousness
+mind/cooperativeness mind/cut_off mind/deciding mind/depth mind/dominance mind/duration mind/emotion_0
+mind/emotion_1 mind/emotion_2 mind/emotion_3 mind/emotion_4 mind/ends mind/energy mind/episode mind/episode_ends
+mind/excused_at mind/expectation mind/extraversion mind/facets/N mind/facing mind/facts mind/flags mind/found_at
+mind/free_at mind/free_speed mind/fumbled mind/goal_since mind/goals mind/group mind/happy mind/harm_avoidance
+mind/haste mind/impressions/N mind/in_combat mind/instigator mind/intensity_0 mind/intensity_1 mind/intensity_2
+mind/intensity_3 mind/intensity_4 mind/knows mind/mark_at mind/mark_x mind/mark_y mind/mood_0 mind/mood_1
+mind/mood_2 mind/mood_3 mind/mood_4 mind/neuroticism mind/node mind/node_episode mind/nodes mind/novelty_seeking
+mind/openness mind/order mind/own/NAME mind/path_high mind/path_low mind/patrol/NAME mind/persistence
+mind/personal_goals mind/plan_high mind/plan_length mind/plan_low mind/planned mind/planning mind/plans_as
+mind/pleasantness mind/pointer mind/practised mind/projected mind/quirk_ends/N mind/quirks mind/rank mind/reaction
+mind/recall/N mind/reflection mind/remark mind/remarked_at mind/reward_dependence mind/room mind/roused mind/sad
+mind/search_from mind/seen_shut mind/self_directedness mind/self_regulation mind/shunned mind/signal/NAME.entry
+mind/signal/NAME.place mind/signal/NAME.subject mind/signal/NAME.time mind/social_knowledge mind/spurned mind/stage
+mind/step_costs/N mind/steps mind/steps_left mind/strained mind/subject mind/surprised mind/sweetened mind/tags
+mind/talked_at mind/threat mind/tie/NAME mind/to_actors/N mind/to_ties/N mind/tries mind/triggers mind/upset
+mind/variable/NAME mind/visited/N mind/waits_since mind/weighed_at place/NAME/ahead place/NAME/changed
+place/NAME/count place/NAME/flags place/NAME/line/N place/NAME/queued place/NAME/room place/NAME/spot.NAME
+published/feeling published/status published/x published/y scenario sort/position sort/starts ties/id ties/record
+timeline/N variable/NAME vigil/marks vigil/spells world/entered world/flags world/lanes world/searchers";
+
+/// With `NAME` for what the scenario names, and `N` for a number.
+fn general_form(part: &str) -> String {
+    match Vec::from_iter(part.split('/'))[..] {
+        [kind @ ("chosen" | "file" | "variable"), ..] => format!("{kind}/NAME"),
+        ["mind", kind @ ("variable" | "own" | "tie" | "chose" | "patrol"), _] => format!("mind/{kind}/NAME"),
+        ["mind", "signal", word] => format!("mind/signal/NAME.{}", word.split_once('.').unwrap().1),
+        ["mind", block, _] => format!("mind/{block}/N"),
+        ["place", _, "line", _] => "place/NAME/line/N".to_owned(),
+        ["place", _, word] if word.starts_with("spot.") => "place/NAME/spot.NAME".to_owned(),
+        ["place", _, word] => format!("place/NAME/{word}"),
+        ["timeline", _] => "timeline/N".to_owned(),
+        _ => part.to_owned(),
+    }
+}
+
+#[test]
+fn the_snapshots_of_earlier_versions_open_whole_and_go_on() {
+    let (folder, mut opened) = (Folder::new(), 0);
+    let mut written = BTreeSet::new();
+    for saved in fixtures() {
+        ["run.madding", "agents.csv", "timeline.csv"]
+            .iter()
+            .for_each(|name| drop(folder.write(name, std::fs::read(saved.join(name)).unwrap())));
+        folder.succeed("run --resume run.madding --out now --save again.madding");
+        // Saved again, every part has the name and the contents that it had.
+        let again = parts_of(&folder.path("again.madding"));
+        for (name, contents) in parts_of(&saved.join("run.madding")) {
+            assert!(name == "header" || again.get(&name) == Some(&contents), "{name} of {}", saved.display());
+        }
+        written.extend(again.keys().map(|name| general_form(name)));
+        for table in ["agents.csv", "timeline.csv"] {
+            let (then, now) = (folder.csv(table), folder.csv(&format!("now/{table}")));
+            assert_eq!(then.len(), now.len());
+            for (column, was, is) in then
+                .iter()
+                .zip(&now)
+                .flat_map(|(then, now)| then.iter().map(move |(column, was)| (column, was, &now[column])))
+            {
+                // The last row of the timeline is summed again, by this adapter.
+                let is_close = was.parse::<f64>().is_ok_and(|was| (was - is.parse::<f64>().unwrap()).abs() < 1e-3);
+                assert!(was == is || is_close, "{column} of {table} in {}: {was}, {is}", saved.display());
+            }
+        }
+        let then = folder.json("now/summary.json");
+        folder.succeed(&format!(
+            "run --resume run.madding --seconds {} --out later",
+            then["seconds"].as_f64().unwrap() + 30.0
+        ));
+        let later = folder.json("later/summary.json");
+        let completed = |summary: &Value| {
+            summary["actions"]
+                .as_object()
+                .unwrap()
+                .values()
+                .flat_map(|counts| counts["completed"].as_u64())
+                .sum::<u64>()
+        };
+        assert!(completed(&later) > completed(&then) && completed(&then) > 0, "{}", saved.display());
+        assert!(later["health"]["in_walls"] == 0 && later["health"]["non_finite"] == 0);
+        opened += 1;
+    }
+    assert!(opened >= 10);
+    assert_eq!(written, PART_NAMES.split_whitespace().map(str::to_owned).collect());
+}
+
+#[test]
+fn a_part_that_is_missing_or_unknown_is_refused_and_not_skipped() {
+    let (folder, whole) = (Folder::new(), parts_of(&fixture("1-party/run.madding")));
+    let refusal = |parts: &Parts| {
+        let snapshot = Snapshot::load(folder.write("it", snapshot_of(parts))).unwrap();
+        Simulation::resume_on(&device(), &snapshot, &Overrides::new()).unwrap_err().to_string()
+    };
+    for name in ["mind/threat", "body/gait", "memories/last", "vigil/marks"] {
+        let mut parts = whole.clone();
+        parts.remove(name).unwrap();
+        assert!(refusal(&parts).contains(&format!("`{name}` is missing")));
+    }
+    let mut parts = whole.clone();
+    parts.insert("mind/dread".to_owned(), whole["mind/threat"].clone());
+    assert!(refusal(&parts).contains("`mind/dread`"));
+}
+
+/// Runs a snapshot on for some seconds, and gives its hash and the parts that it then saves.
+fn run_on(parts: &Parts, changes: &str) -> (Value, Parts) {
+    let folder = Folder::new();
+    folder.write("it", snapshot_of(parts));
+    folder.succeed(&format!("run --resume it --seconds 50 --save again --out o {changes}"));
+    (folder.json("o/summary.json")["state_hash"].take(), parts_of(&folder.path("again")))
+}
+
+fn replace_in(parts: &mut Parts, name: &str, old: &str, new: &str) {
+    let text = String::from_utf8(parts[name].clone()).unwrap();
+    assert!(text.contains(old), "{text}");
+    parts.insert(name.to_owned(), text.replace(old, new).into_bytes());
+}
+
+/// To change what a snapshot's map is read from plays a later version, whose reader makes something else of it.
+#[test]
+fn a_run_goes_on_with_the_map_and_the_spots_that_it_stored() {
+    let released = parts_of(&fixture("1-tiled/run.madding"));
+    let (hash, today) = run_on(&released, "--set description=a-fork");
+    let mut misread = released.clone();
+    replace_in(&mut misread, "file/site.tmx", "0,0,0,1,0,0,0,0</data>", "0,1,0,0,0,0,0,0</data>");
+    replace_in(&mut misread, "file/site.tmx", r#"x="104""#, r#"x="88""#);
+    let (misread_hash, saved) = run_on(&misread, "");
+    assert_eq!(misread_hash, hash);
+    assert!(["map/walls", "map/spots"].iter().all(|&name| saved[name] == released[name]));
+
+    // Today's snapshots hold all of the map, so they open even if its file no longer can be read at all.
+    let mut unreadable = today.clone();
+    unreadable.insert("file/site.tmx".to_owned(), b"<".to_vec());
+    assert_eq!(run_on(&unreadable, "").0, hash);
+}
+
+#[test]
+fn free_form_walls_and_scattered_spots_go_on_as_they_were_stored() {
+    let folder = Folder::new();
+    folder.write(
+        "s.toml",
+        "format = 1
+world.wkt = 'POLYGON ((0 0, 20 0, 20 12, 0 9, 0 0), (8 3, 11 4, 9 7, 8 3))'
+places.wells.scatter = 3
+groups.all = { count = 20, own.well = 'wells' }
+actions.drink = { go = 'well', score = 'random()', seconds = 2 }
+actions.roam = { go = 'wells', score = 'random()' }",
+    );
+    folder.succeed("run s.toml --seconds 5 --save it");
+    folder.succeed("run s.toml --seconds 50 --out whole");
+    let mut parts = parts_of(&folder.path("it"));
+    replace_in(&mut parts, "scenario", "20 0, 20 12", "31 0, 25 14");
+    assert_eq!(run_on(&parts, "").0, folder.json("whole/summary.json")["state_hash"]);
+}
