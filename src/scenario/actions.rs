@@ -70,9 +70,9 @@ pub(crate) struct Action {
 }
 
 /// In the order that `expression.wgsl` has them in.
-const GESTURES: [&str; 7] = ["wave", "shake", "hug", "slap", "cower", "dance", "stamp"];
+pub(super) const GESTURES: [&str; 7] = ["wave", "shake", "hug", "slap", "cower", "dance", "stamp"];
 
-const KEYS: [&str; 30] = [
+pub(super) const KEYS: [&str; 30] = [
     "icon",
     "groups",
     "go",

@@ -12,7 +12,7 @@ use crate::{columns::character::TEMPERAMENT, error::Result, formula::Type};
 
 pub(crate) const MAX_DECISIONS: usize = 16;
 /// Of one decision, and over all.
-const MAX_CHOICES: usize = 8;
+pub(super) const MAX_CHOICES: usize = 8;
 pub(crate) const MAX_OPTIONS: usize = 64;
 pub(crate) const MAX_TAG_WEIGHTS: usize = 128;
 

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{columns::purpose::EPISODES, error::Result};
 
-const MAX_DIALOGUES: usize = 32;
+pub(super) const MAX_DIALOGUES: usize = 32;
 /// Over all dialogues.
 pub(crate) const MAX_NODES: usize = 128;
 pub(crate) const MAX_ANSWERS: usize = 4;

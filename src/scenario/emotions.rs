@@ -13,7 +13,7 @@ use crate::{
 
 /// Each with its default, in the order of `Weights` in the shaders. The first ten are those of BASIC's section 4.3.3.
 /// The values are model-labelled: the paper gives none.
-const WEIGHTS: [(&str, f32); 14] = [
+pub(super) const WEIGHTS: [(&str, f32); 14] = [
     ("memory", 0.5),
     ("ffm", 1.0),
     ("mood", 0.25),

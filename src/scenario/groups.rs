@@ -23,7 +23,7 @@ use crate::{
 /// A set of groups is one word.
 pub(crate) const MAX_GROUPS: usize = 32;
 /// Of variables, and of kinds of own spot, over all groups.
-const MAX_COLUMNS: usize = 64;
+pub(super) const MAX_COLUMNS: usize = 64;
 /// In metres a second.
 pub(crate) const MAX_SPEED: f64 = 16.0;
 
@@ -58,6 +58,7 @@ const USUAL_SPEEDS: RangeInclusive<f64> = 0.5..=2.2;
 const SPEED: Spread = Spread::Normal { mean: 1.34, sd: 0.26, min: *USUAL_SPEEDS.start(), max: *USUAL_SPEEDS.end() };
 /// Paige's agents weigh their options again this often, in seconds.
 const MOOD_RECONSIDER: f64 = 2.0;
+pub(super) const DECIDERS: [&str; 5] = ["score", "mood", "weighted", "temperament", "plan"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Decider {
@@ -128,9 +129,7 @@ impl Group {
         columns: &mut Columns,
     ) -> Result<Self> {
         let table = entry.node.table(&KEYS)?;
-        let (decider, reconsider) = match table
-            .read("decider", |node| node.choice("decider", ["score", "mood", "weighted", "temperament", "plan"]))?
-        {
+        let (decider, reconsider) = match table.read("decider", |node| node.choice("decider", DECIDERS))? {
             Some(1) => (Decider::Mood, MOOD_RECONSIDER),
             Some(2) => (Decider::Weighted, 0.0),
             Some(3) => (Decider::Temperament, 0.0),

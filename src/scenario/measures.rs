@@ -34,6 +34,7 @@ pub(crate) struct Measure {
 }
 
 const KINDS: [&str; 4] = ["count", "sum", "mean", "percentile"];
+pub(super) const DIVISIONS: [&str; 2] = ["group", "place"];
 
 impl Measure {
     /// One that is by group or by place becomes one for each.
@@ -47,7 +48,7 @@ impl Measure {
             }
             let table = entry.node.table(&[&KINDS[..], &["of", "when", "by"], &Scene::KEYS].concat())?;
             let named = |part: &str, measure: Self| Self { name: format!("{}.{part}", entry.key), ..measure };
-            match table.read("by", |node| node.choice("division", ["group", "place"]))? {
+            match table.read("by", |node| node.choice("division", DIVISIONS))? {
                 None => measures.push(Self::read(entry, table, None, scope)?),
                 Some(0) => {
                     let whole = Self::read(entry, table, None, scope)?;

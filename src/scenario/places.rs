@@ -24,6 +24,7 @@ pub(crate) const MAX_SPOTS: u32 = 1 << 22;
 
 const FOR_AREAS: [&str; 2] = ["speed", "door"];
 const FOR_SPOTS: [&str; 5] = ["radius", "variables", "capacity", "servers", "queue"];
+pub(super) const DOOR_STATES: [&str; 2] = ["open", "shut"];
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Door {
@@ -158,7 +159,7 @@ fn read_door(node: &Node, earlier: &[Place]) -> Result<Door> {
             .error(format!("a scenario has at most {MAX_DOORS} doors"))
             .help("one that never shuts need not be a door"));
     }
-    Ok(Door { number, starts_open: node.choice("state", ["open", "shut"])? == 0 })
+    Ok(Door { number, starts_open: node.choice("state", DOOR_STATES)? == 0 })
 }
 
 fn read_limit(table: Table) -> Result<(u32, u32)> {

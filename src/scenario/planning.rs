@@ -13,7 +13,7 @@ use crate::{
     error::{Result, Site},
 };
 
-const MAX_FACTS: usize = 32;
+pub(super) const MAX_FACTS: usize = 32;
 pub(crate) const MAX_GOALS: usize = 31;
 /// That one group plans with.
 pub(crate) const MAX_MOVES: usize = 32;

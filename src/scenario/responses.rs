@@ -14,10 +14,11 @@ use crate::{
 };
 
 const BUILT_IN: &str = include_str!("../../assets/responses.toml");
-const MAX_OWN: usize = 64;
+pub(super) const MAX_OWN: usize = 64;
 /// The types that one scenario can use as stimuli, and that one action or event can on one agent.
 pub(crate) const MAX_STIMULI: usize = 31;
 const AT_ONCE: usize = 4;
+pub(super) const LEVEL_METHODS: [&str; 2] = ["fuzzy", "table"];
 
 /// A weighted set of facets.
 #[derive(Clone, Debug)]
@@ -90,7 +91,7 @@ impl Responses {
         let levels = settings.and_then(|settings| settings.get("levels"));
         Ok(Some(Self {
             types,
-            by_table: levels.map(|node| node.choice("method", ["fuzzy", "table"])).transpose()? == Some(1),
+            by_table: levels.map(|node| node.choice("method", LEVEL_METHODS)).transpose()? == Some(1),
         }))
     }
 }

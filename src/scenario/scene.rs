@@ -8,6 +8,8 @@ use super::{
 };
 use crate::error::Result;
 
+pub(super) const SUBJECTS: [&str; 3] = ["agents", "spots", "world"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum On {
     Agents,
@@ -39,7 +41,7 @@ impl Scene {
         /// In metres from a spot, unless the table says.
         const EARSHOT: f64 = 10.0;
         let all = &scope.scenario.places;
-        let on = table.read("on", |node| node.choice("kind", ["agents", "spots", "world"]))?;
+        let on = table.read("on", |node| node.choice("kind", SUBJECTS))?;
         let on = on.map_or(usual, |on| [On::Agents, On::Spots, On::World][on]);
         let node = match (table.get("place"), nth_place) {
             (Some(node), Some(n)) => Some(&node.one_or_more()?[n]),

@@ -13,7 +13,8 @@ use crate::{
 };
 
 pub(crate) const MAX_SIGNALS: usize = 16;
-const PRIORITIES: [&str; 4] = ["low", "normal", "high", "critical"];
+pub(super) const PRIORITIES: [&str; 4] = ["low", "normal", "high", "critical"];
+pub(super) const REACHES: [&str; 3] = ["sight", "room", "partner"];
 
 /// Whom a signal comes to.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -78,9 +79,7 @@ impl Signal {
 
 fn read_reach(node: &Node) -> Result<Reach> {
     match node.value {
-        Value::Text(_) => {
-            Ok([Reach::Sight, Reach::Room, Reach::Partner][node.choice("reach", ["sight", "room", "partner"])?])
-        }
+        Value::Text(_) => Ok([Reach::Sight, Reach::Room, Reach::Partner][node.choice("reach", REACHES)?]),
         _ => node.number(0.5..=100.0).map(|metres| Reach::Earshot(metres as f32)),
     }
 }

@@ -7,7 +7,8 @@ use super::{
 };
 use crate::{columns::Layer, error::Result};
 
-const MAX_TAGS: usize = 32;
+pub(super) const MAX_TAGS: usize = 32;
+pub(super) const TAG_KINDS: [&str; 2] = ["knowledge", "objective"];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tag {
@@ -20,10 +21,7 @@ impl Scenario {
     pub(super) fn read_tags(&mut self, root: Table) -> Result<()> {
         let read = |entry: &Entry| {
             names::check_word(entry)?;
-            Ok(Tag {
-                name: entry.key.clone(),
-                is_knowledge: entry.node.choice("kind", ["knowledge", "objective"])? == 0,
-            })
+            Ok(Tag { name: entry.key.clone(), is_knowledge: entry.node.choice("kind", TAG_KINDS)? == 0 })
         };
         self.tags = root.named("tags", MAX_TAGS)?.iter().map(read).collect::<Result<_>>()?;
         if !self.tags.is_empty() {

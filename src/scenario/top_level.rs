@@ -27,12 +27,12 @@ use crate::{
 };
 
 /// The version of the file format.
-const FORMAT: u64 = 1;
-const MAX_COPIES: u64 = 1 << 16;
+pub(super) const FORMAT: u64 = 1;
+pub(super) const MAX_COPIES: u64 = 1 << 16;
 /// Minds think at least this often, in seconds.
-const SLOWEST_THINK: f64 = 0.5;
+pub(super) const SLOWEST_THINK: f64 = 0.5;
 
-const KEYS: [&str; 39] = [
+pub(super) const KEYS: [&str; 39] = [
     "format",
     "description",
     "seconds",

@@ -41,7 +41,7 @@ pub(crate) const CAPACITIES: [&str; 10] = [
 ];
 
 /// In seconds. Spells are counted in a byte.
-const LONGEST_SPELL: f64 = 200.0;
+pub(super) const LONGEST_SPELL: f64 = 200.0;
 
 /// Shares are of all agents, unless they say otherwise.
 #[derive(Clone, Debug, Default)]

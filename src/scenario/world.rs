@@ -19,6 +19,7 @@ use crate::{
 
 /// The keys of which a world has one.
 pub(super) const GROUNDS: [&str; 5] = ["map", "text", "wkt", "size", "generate"];
+pub(super) const GENERATORS: [&str; 2] = ["town", "maze"];
 pub(super) const KEYS: [&str; 11] =
     ["map", "text", "wkt", "size", "generate", "rooms", "walls", "cell", "origin", "grows", "variables"];
 
@@ -89,7 +90,7 @@ impl World {
         if let Some(Level { grid, origin, objects }) = stored.and_then(|stored| stored.level.clone()) {
             return Ok(Self { origin, objects, stretch, ..on(Ground::Map(grid)) });
         }
-        let is_maze = kind.key == "generate" && kind.node.choice("generator", ["town", "maze"])? == 1;
+        let is_maze = kind.key == "generate" && kind.node.choice("generator", GENERATORS)? == 1;
         if !is_maze {
             table.forbid("rooms", "is only for a generated maze")?;
         }

@@ -22,7 +22,7 @@ pub(super) const SOURCES: [&str; 2] = ["file", "preset"];
 const USUAL: Spread = normal(0.5, 0.18);
 
 /// Of the 19,718 people who took the Big Five test at openpsychometrics.org, rescaled to 0..1.
-const PRESET: &str = "open_psychometrics";
+pub(super) const PRESET: &str = "open_psychometrics";
 const PRESET_SPREADS: [Spread; 5] =
     [normal(0.73, 0.16), normal(0.59, 0.18), normal(0.50, 0.23), normal(0.71, 0.18), normal(0.52, 0.22)];
 const PRESET_CORRELATIONS: Square = [

@@ -16,6 +16,7 @@ use crate::{
 pub(super) const PLACE: &str = "waypoints";
 /// Of one waypoint. An agent that is there takes in them all.
 pub(crate) const MAX_LINKS: usize = 15;
+pub(super) const ENDS: [&str; 2] = ["first", "last"];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Waypoints {
@@ -61,7 +62,7 @@ impl Waypoints {
     pub(super) fn named(&self, node: &Node) -> Result<usize> {
         let last = self.numbers.len() - 1;
         if let Value::Text(_) = node.value {
-            return node.choice("waypoint", ["first", "last"]).map(|end| end * last);
+            return node.choice("waypoint", ENDS).map(|end| end * last);
         }
         let number = node.whole(0..=u64::MAX)?;
         self.numbers.binary_search(&number).map_err(|_| {
