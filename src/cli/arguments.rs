@@ -42,8 +42,10 @@ pub(super) enum Command {
     Sweep(Sweep),
     /// Validate a scenario with no GPU, and print its map, groups and the memory it needs
     Check(Check),
-    /// Write a scenario file to start from
+    /// Write a scenario file to start from, and beside it the schema by which an editor completes its keys
     New(New),
+    /// Print the JSON Schema of a scenario file, with a description of every key
+    Schema,
     /// Run published experiments, and print their results beside ours
     Validate(Validate),
     /// Time a case or a scenario on this adapter, pass by pass

@@ -4,6 +4,7 @@ mod arguments;
 mod bench;
 mod check;
 mod explain;
+mod new;
 mod render;
 mod run;
 mod runner;
@@ -13,14 +14,13 @@ pub(crate) mod view;
 
 use std::{io::Write, process::ExitCode};
 
-use arguments::{Arguments, Command, New};
+use arguments::{Arguments, Command};
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 
 use crate::{
     diagnostic,
     error::{Error, ErrorKind, Result},
-    files::{folder_of, prepare_folder, write_whole},
     gpu::list_adapters,
     progress::Progress,
     scenario::{self, BUILT_IN, Overrides, Scenario},
@@ -63,7 +63,8 @@ pub fn main() -> ExitCode {
         Some(Command::Sweep(arguments)) => sweep::sweep(&arguments),
         Some(Command::Bench(arguments)) => bench::bench(&arguments),
         Some(Command::Check(arguments)) => done(check::check(&arguments)),
-        Some(Command::New(arguments)) => done(new(&arguments)),
+        Some(Command::New(arguments)) => done(new::new(&arguments)),
+        Some(Command::Schema) => done(Ok(scenario::schema())),
         Some(Command::Validate(arguments)) => {
             validate::validate(&arguments).and_then(|(text, holds)| print(&text).map(|()| Exit::unless_met(holds)))
         }
@@ -126,18 +127,6 @@ fn tick_at(start: &Start, seconds: f64) -> Result<u32> {
             .help("times count from the start of the run, so give a later one"));
     }
     Ok(ticks)
-}
-
-fn new(arguments: &New) -> Result<String> {
-    let path = &arguments.file;
-    if path.symlink_metadata().is_ok() {
-        return Err(Error::input(format!("`{}` already exists", path.display()))
-            .help("choose another name, or remove it first"));
-    }
-    let source = scenario::find(&arguments.from)?;
-    prepare_folder(folder_of(path))?;
-    write_whole(path, |out| out.write_all(source.text.as_bytes()))?;
-    Ok(format!("Wrote {0}. Edit it, then: madding run {0} --out out", path.display()))
 }
 
 fn list() -> Result<String> {

@@ -60,7 +60,8 @@ fn an_action_added_in_the_file_alone_changes_the_results() {
 fn new_copies_a_scenario_and_never_overwrites() {
     let folder = Folder::new();
     folder.succeed("new mine.toml --from town");
-    assert_eq!(folder.read("mine.toml"), include_str!("../../assets/scenarios/town.toml"));
+    let town = include_str!("../../assets/scenarios/town.toml");
+    assert_eq!(folder.read("mine.toml"), format!("#:schema ./madding.schema.json\n\n{town}"));
     folder.refuse("new mine.toml", &["already exists"]);
     assert!(folder.read("mine.toml").contains("lively"));
 }
