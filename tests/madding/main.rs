@@ -41,6 +41,7 @@ mod reference;
 mod reports;
 mod roster;
 mod routes;
+mod schema;
 mod sensing;
 mod shaders;
 mod signals;
