@@ -31,6 +31,7 @@
 
 mod bench;
 mod cli;
+mod codegen;
 mod columns;
 mod diagnostic;
 mod error;
@@ -39,13 +40,12 @@ mod files;
 mod formula;
 mod gpu;
 mod layout;
-mod passes;
 mod progress;
 mod render;
 mod report;
 mod scenario;
+mod setup;
 mod sim;
-mod stage;
 mod study;
 mod sweep;
 mod text;

@@ -17,7 +17,7 @@ pub fn poll() -> Result<(), Error> {
     let mut round_at = |second: u32| {
         election.step(ROUND_TICKS * second - election.ticks())?;
         let kernels = unstable::profile(&mut election, 5)?.0;
-        Ok::<_, Error>(kernels.iter().find(|kernel| kernel.0 == "feel").expect("it has events").1 * 5)
+        Ok::<_, Error>(kernels.iter().find(|kernel| kernel.0 == "apply_events").expect("it has events").1 * 5)
     };
     let [speech, asking] = [round_at(20)?, round_at(24)?];
     let began = std::time::Instant::now();

@@ -54,7 +54,7 @@ fn show_listed(thread: Thread) {
 fn let_go(thread: Thread) {
     if is_listed_in_world(thread_index(thread)) {
         let me = listed(thread_index(thread));
-        leave_line(me);
+        leave_queue(me);
         if is_held(me.mind) {
             set_free(index_of(me.copy, me.mind.subject));
         }

@@ -46,7 +46,7 @@ fn poke_one(slot: u32, copy: u32) {
     me.mind.energy += poke.energy;
     me.mind.dominance += poke.dominance;
     me.mind = within_ranges(me.mind);
-    store_felt(me.index, me.mind);
+    store_after_events(me.index, me.mind);
     me.mind = stir(me);
     show(me);
 }

@@ -4,13 +4,13 @@ use std::{collections::BTreeSet, path::Path};
 
 use super::Bench;
 use crate::{
+    codegen::Schedule,
     error::{Error, Result},
     gpu::Gpu,
     layout::{
-        Plan, Tuning,
+        BufferPlan, Tuning,
         constants::{SORT_HEIGHT, SORT_WIDTH},
     },
-    passes::Schedule,
     scenario::{BUILT_IN, MAX_AGENTS, Overrides, Scenario},
     sim::{Launch, Simulation},
 };
@@ -111,7 +111,7 @@ impl Case {
         let fits = |agents| {
             let scenario = self.scenario(Some(agents), overrides);
             scenario.is_ok_and(|scenario| {
-                Plan::new(&scenario, Tuning::FOR_HARDWARE).check_fit(&scenario, gpu.buffer_limit(), "").is_ok()
+                BufferPlan::new(&scenario, Tuning::FOR_HARDWARE).check_fit(&scenario, gpu.buffer_limit(), "").is_ok()
             })
         };
         let (mut most, mut too_many) = (1, MAX_AGENTS + 1);

@@ -4,9 +4,9 @@ use crate::{
     error::Result,
     gpu::{Gpu, Program, Timing},
     layout::{
-        Plan,
-        constants::{OBSERVED_EVERY, VETTED_EVERY},
-        records::{Habits, Ticket, Ties, Vigil},
+        BufferPlan,
+        constants::{DIAGNOSED_EVERY, OBSERVED_EVERY},
+        records::{Habits, Symptoms, Ticket, Ties},
     },
     scenario::Group,
     sim::{SAMPLE, Simulation},
@@ -32,12 +32,13 @@ pub(super) fn copy_bandwidth(gpu: &Gpu) -> Result<f64> {
 /// In a tick. Each record of its own agent that a kernel works on counts once for reading and once for writing, and a
 /// mind counts whole. Neighbours, the map and whatever only a few agents do in a tick are taken to cost nothing.
 pub(super) fn bytes_of(kernel: &str, simulation: &Simulation) -> u64 {
-    let (Plan { agents, thinkers, keys, layers, banks, .. }, scenario) = (&simulation.plan, &simulation.scenario);
-    let [ticket, ties, habits, vigil] =
-        [size_of::<Ticket>(), size_of::<Ties>(), size_of::<Habits>(), size_of::<Vigil>()].map(|size| size as u64);
-    let body = if layers.walls || layers.partners || scenario.copies > 1 { 48 } else { 36 };
+    let (BufferPlan { agents, thinkers, keys, features, storage, .. }, scenario) =
+        (&simulation.plan, &simulation.scenario);
+    let [ticket, ties, habits, symptoms] =
+        [size_of::<Ticket>(), size_of::<Ties>(), size_of::<Habits>(), size_of::<Symptoms>()].map(|size| size as u64);
+    let body = if features.walls || features.partners || scenario.copies > 1 { 48 } else { 36 };
     let (mind, seen) =
-        (4 * (banks.near + banks.far) as u64, if layers.partners { 8 * layers.seen_slots() as u64 } else { 0 });
+        (4 * (storage.near + storage.far) as u64, if features.partners { 8 * features.seen_slots() as u64 } else { 0 });
     // Its place in the list, where it stands, and its mind.
     let thinker = 12 + 8 + mind;
     // Those who are due to think again. Any that have finished an action choose too, and are not counted.
@@ -54,16 +55,20 @@ pub(super) fn bytes_of(kernel: &str, simulation: &Simulation) -> u64 {
         "place_bodies" => agents * (ticket + 8 + 4 + 2 * body) + 4 * thinkers,
         "move_bodies" => agents * 2 * body,
         "move_circles" => agents * (16 + 32),
-        "enlist" => thinkers * (8 + 8 + 16),
+        "compact_due" => thinkers * (8 + 8 + 16),
         "leave" | "count_crowds" => agents * 4,
-        "sense" => thinkers * (16 + 8 + seen + if layers.partners { ties + ties / 2 } else { 0 }),
+        "sense" => thinkers * (16 + 8 + seen + if features.partners { ties + ties / 2 } else { 0 }),
         "observe" => per_second(agents * (thinker + 2 * habits)) / OBSERVED_EVERY as u64,
-        "vet" => per_second(agents * (32 + vigil)) / VETTED_EVERY as u64,
-        "muster" => thinkers * (4 + 16 + 4),
-        "feel" | "emote" | "attend" => thinkers * (thinker + mind / 2 + if kernel == "feel" { 0 } else { seen }),
+        "diagnose" => per_second(agents * (32 + symptoms)) / DIAGNOSED_EVERY as u64,
+        "compact_choosers" => thinkers * (4 + 16 + 4),
+        "apply_events" | "update_emotions" | "attend" => {
+            thinkers * (thinker + mind / 2 + if kernel == "apply_events" { 0 } else { seen })
+        }
         "decide" => choosers * (thinker + seen + 16),
         "act" | "express" => thinkers * (thinker + 20),
-        "finish" | "look" | "react" | "advise" | "intend" | "take_turns" | "navigate" => thinkers * thinker,
+        "propose" | "look" | "react" | "decide_temperament" | "plan_goals" | "take_turns" | "navigate" => {
+            thinkers * thinker
+        }
         SAMPLE if simulation.schedule.sample.len() > 1 => per_second(agents * (body + mind)),
         _ => 0,
     }

@@ -8,15 +8,15 @@ use crate::{
     files::{folder_of, prepare_folder, write_whole},
     gpu::LARGEST_BINDING,
     layout::{
-        Atlas, Plan, Tuning,
+        BufferPlan, MapBuffers, Tuning,
         records::{Clock, Config},
         rules,
     },
     progress::Progress,
     render::blueprint,
     scenario::{Place, object_names},
+    setup::{Population, Setup},
     sim::check_map_fit,
-    stage::{Population, Stage},
     text::{bytes, thousands},
 };
 
@@ -26,25 +26,25 @@ const ANY_ADAPTER: &str = "any Vulkan or DirectX 12 adapter";
 pub(super) fn check(arguments: &Check) -> Result<String> {
     arguments.out.iter().try_for_each(|path| check_extension(path, "png", "end it in `.png`"))?;
     let scenario = arguments.choice.load()?;
-    let plan = Plan::new(&scenario, Tuning::FOR_HARDWARE);
+    let plan = BufferPlan::new(&scenario, Tuning::FOR_HARDWARE);
     let progress = Progress::default();
     let _spinner = spinner(&progress);
-    let stage = plan.check_fit(&scenario, LARGEST_BINDING, ANY_ADAPTER).and_then(|()| Stage::new(&scenario, &progress));
+    let setup = plan.check_fit(&scenario, LARGEST_BINDING, ANY_ADAPTER).and_then(|()| Setup::new(&scenario, &progress));
     // Before any error, which the picture may explain.
     if let Some(path) = &arguments.out {
         prepare_folder(folder_of(path))?;
-        let picture = blueprint(&scenario, stage.as_ref().ok().map(|stage| &stage.spots));
+        let picture = blueprint(&scenario, setup.as_ref().ok().map(|setup| &setup.spots));
         write_whole(path, |out| picture.write_png(out))?;
     }
-    let stage = stage?;
+    let setup = setup?;
     // Copies differ only by chance, so if one has room they all do.
-    Population::draw(&scenario, &stage, 1, &progress)?;
-    let atlas = Atlas::new(&scenario, &plan, &stage, &progress)?;
-    check_map_fit(&atlas, LARGEST_BINDING, ANY_ADAPTER)?;
-    let map_bytes = atlas.bytes();
+    Population::draw(&scenario, &setup, 1, &progress)?;
+    let map_buffers = MapBuffers::new(&scenario, &plan, &setup, &progress)?;
+    check_map_fit(&map_buffers, LARGEST_BINDING, ANY_ADAPTER)?;
+    let map_bytes = map_buffers.bytes();
     let gpu_bytes =
         plan.bytes() + map_bytes + (rules(&scenario).len() + size_of::<Config>() + size_of::<Clock>()) as u64;
-    let (bounds, area) = (scenario.world.bounds(), stage.land.grid.walkable_area());
+    let (bounds, area) = (scenario.world.bounds(), setup.land.grid.walkable_area());
     let actions: Vec<&str> = scenario.actions.iter().map(|action| action.name.as_str()).collect();
     let objects = object_names(&scenario.world);
     if arguments.json {

@@ -1,6 +1,6 @@
 //! The columns of the layers of facets, temperament, tags and orders.
 
-use super::{Column, Columns, Kind, Layer, WORD};
+use super::{Column, Columns, Kind, Role, WORD};
 
 /// Six for each trait, in the traits' order: the name in the NEO PI-R, and in the IPIP-NEO.
 pub(crate) const FACETS: [[&str; 2]; 30] = [
@@ -70,7 +70,7 @@ impl Columns {
             self.columns.push(Column {
                 word,
                 shift,
-                ..Column::new(&name, format!("facet_{n}"), Kind::Share, Layer::Facets)
+                ..Column::new(&name, format!("facet_{n}"), Kind::Share, Role::Facets)
             });
         }
     }
@@ -82,17 +82,17 @@ impl Columns {
 
     pub fn declare_temperament(&mut self) {
         for name in TEMPERAMENT {
-            self.push(name, name.to_owned(), Kind::Real { min: 0.0, max: 1.0 }, Layer::Temperament);
+            self.push(name, name.to_owned(), Kind::Real { min: 0.0, max: 1.0 }, Role::Temperament);
         }
         self.declare_records(&DECIDING);
     }
 
     /// A word of truths, which formulas call `PREFIX.NAME`. Their columns follow the word's.
-    pub fn declare_bits(&mut self, field: &str, prefix: &str, layer: Layer, names: &[&str]) {
+    pub fn declare_bits(&mut self, field: &str, prefix: &str, role: Role, names: &[&str]) {
         let of = self.declare_own(field, u32::BITS);
         for (shift, name) in (0..).zip(names) {
             let (name, kind) = (format!("{prefix}.{name}"), Kind::Bit { of });
-            self.columns.push(Column { name, kind, shift, layer, ..self.columns[of].clone() });
+            self.columns.push(Column { name, kind, shift, role, ..self.columns[of].clone() });
         }
     }
 

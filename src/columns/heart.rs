@@ -1,6 +1,6 @@
 //! The columns of the layers of emotion and of reactions.
 
-use super::{ANY, Column, Columns, Kind, Layer, WORD};
+use super::{ANY, Column, Columns, Kind, Role, WORD};
 
 /// Five pairs of opposites. Each pair is one number, which is positive for the first of the two.
 pub(crate) const EMOTIONS: [&str; 10] =
@@ -61,14 +61,14 @@ pub(crate) const WAITS_SINCE: &str = "waits_since";
 impl Columns {
     pub fn declare_emotions(&mut self) {
         for name in FACTORS {
-            self.push(name, name.to_owned(), Kind::Weight, Layer::Factors);
+            self.push(name, name.to_owned(), Kind::Weight, Role::Factors);
         }
         for (field, prefix) in [("emotion", ""), ("mood", "mood.")] {
             for (pair, names) in EMOTIONS.chunks(2).enumerate() {
-                let of = self.push("", format!("{field}_{pair}"), PAIR, Layer::Activity);
+                let of = self.push("", format!("{field}_{pair}"), PAIR, Role::Activity);
                 for (pole, name) in names.iter().enumerate() {
                     let (name, kind) = (format!("{prefix}{name}"), Kind::Pole { of, sign: sign_of(pole) });
-                    self.columns.push(Column { name, kind, layer: Layer::Emotion, ..self.columns[of].clone() });
+                    self.columns.push(Column { name, kind, role: Role::Emotion, ..self.columns[of].clone() });
                 }
             }
         }
@@ -77,7 +77,7 @@ impl Columns {
 
     pub fn declare_reactions(&mut self) {
         self.declare_records(&REACTING);
-        let instigator = self.push(INSTIGATOR, INSTIGATOR.to_owned(), ANY, Layer::Reaction);
+        let instigator = self.push(INSTIGATOR, INSTIGATOR.to_owned(), ANY, Role::Reaction);
         self.columns[instigator].holds_agent = true;
     }
 }

@@ -48,7 +48,7 @@ impl Kind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Layer {
+pub(crate) enum Role {
     Personality,
     Mood,
     /// The poles of the five pairs, as felt now and in the slow mood.
@@ -78,7 +78,7 @@ pub(crate) enum Layer {
     Activity,
 }
 
-impl Layer {
+impl Role {
     /// Whether formulas read its columns by their names.
     pub fn readable(self) -> bool {
         !matches!(self, Self::Spots | Self::Ties | Self::Activity)
@@ -91,7 +91,7 @@ pub(crate) struct Column {
     /// The name in WGSL. For a scenario's own columns it is made from a number, never from text.
     pub field: String,
     pub kind: Kind,
-    pub layer: Layer,
+    pub role: Role,
     /// Whether its value is an id, or -1 for nobody.
     pub holds_agent: bool,
     /// Whether a filter fills it.
@@ -102,21 +102,21 @@ pub(crate) struct Column {
 }
 
 impl Column {
-    fn new(name: &str, field: String, kind: Kind, layer: Layer) -> Self {
-        Self { name: name.to_owned(), field, kind, layer, holds_agent: false, is_sensed: false, word: 0, shift: 0 }
+    fn new(name: &str, field: String, kind: Kind, role: Role) -> Self {
+        Self { name: name.to_owned(), field, kind, role, holds_agent: false, is_sensed: false, word: 0, shift: 0 }
     }
 
     /// Whether effects may change it. To set a signal's subject to nobody is to forget it.
     pub fn is_writable(&self) -> bool {
-        match self.layer {
-            Layer::Mood
-            | Layer::Emotion
-            | Layer::Temperament
-            | Layer::Tags
-            | Layer::Triggers
-            | Layer::Intensity
-            | Layer::Variables => !self.is_sensed,
-            Layer::Signals => self.holds_agent,
+        match self.role {
+            Role::Mood
+            | Role::Emotion
+            | Role::Temperament
+            | Role::Tags
+            | Role::Triggers
+            | Role::Intensity
+            | Role::Variables => !self.is_sensed,
+            Role::Signals => self.holds_agent,
             _ => false,
         }
     }
@@ -223,14 +223,14 @@ impl Columns {
     /// The columns that every agent has.
     pub fn built_in() -> Self {
         let mut table = Self::default();
-        let layers: [(&[&str], Kind, Layer); 3] = [
-            (&TRAITS, Kind::Real { min: 0.0, max: 1.0 }, Layer::Personality),
-            (&MOOD, Kind::Real { min: -MOOD_EDGE, max: MOOD_EDGE }, Layer::Mood),
-            (&["happy", "calm", "sad", "surprised"], Kind::Weight, Layer::Expression),
+        let roles: [(&[&str], Kind, Role); 3] = [
+            (&TRAITS, Kind::Real { min: 0.0, max: 1.0 }, Role::Personality),
+            (&MOOD, Kind::Real { min: -MOOD_EDGE, max: MOOD_EDGE }, Role::Mood),
+            (&["happy", "calm", "sad", "surprised"], Kind::Weight, Role::Expression),
         ];
-        for (names, kind, layer) in layers {
+        for (names, kind, role) in roles {
             for name in names {
-                table.push(name, name.to_string(), kind, layer);
+                table.push(name, name.to_string(), kind, role);
             }
         }
         table.declare_records(&ACTIVITY);
@@ -238,15 +238,15 @@ impl Columns {
     }
 
     /// The column for a scenario's variable or own spot, added if no other group has named it yet.
-    pub fn declare(&mut self, name: &str, layer: Layer) -> usize {
-        self.columns.iter().position(|column| column.layer == layer && column.name == name).unwrap_or_else(|| {
-            let kind = if layer == Layer::Spots { WORD } else { ANY };
-            self.push(name, format!("column_{}", self.columns.len()), kind, layer)
+    pub fn declare(&mut self, name: &str, role: Role) -> usize {
+        self.columns.iter().position(|column| column.role == role && column.name == name).unwrap_or_else(|| {
+            let kind = if role == Role::Spots { WORD } else { ANY };
+            self.push(name, format!("column_{}", self.columns.len()), kind, role)
         })
     }
 
-    pub fn declare_agent(&mut self, name: &str, layer: Layer) -> usize {
-        let column = self.declare(name, layer);
+    pub fn declare_agent(&mut self, name: &str, role: Role) -> usize {
+        let column = self.declare(name, role);
         self.columns[column].holds_agent = true;
         column
     }
@@ -257,12 +257,12 @@ impl Columns {
 
     /// A whole number that only the executor reads. Snapshots keep it by its name.
     pub fn declare_hidden(&mut self, name: &str, bits: u32) -> usize {
-        self.push(name, format!("column_{}", self.columns.len()), Kind::Whole { bits }, Layer::Activity)
+        self.push(name, format!("column_{}", self.columns.len()), Kind::Whole { bits }, Role::Activity)
     }
 
     /// The same, under a name that shaders know. It has a bit even if it needs none.
     pub fn declare_own(&mut self, field: &str, bits: u32) -> usize {
-        self.push(field, field.to_owned(), Kind::Whole { bits: bits.max(1) }, Layer::Activity)
+        self.push(field, field.to_owned(), Kind::Whole { bits: bits.max(1) }, Role::Activity)
     }
 
     /// It takes whole fours of words.
@@ -288,8 +288,8 @@ impl Columns {
 
     /// The names that formulas know of the layers that not every scenario has.
     pub fn optional_names(&self) -> impl Iterator<Item = &str> {
-        let layers = [Layer::Emotion, Layer::Factors, Layer::Reaction, Layer::Temperament];
-        self.iter().filter(move |column| layers.contains(&column.layer)).map(|column| column.name.as_str())
+        let roles = [Role::Emotion, Role::Factors, Role::Reaction, Role::Temperament];
+        self.iter().filter(move |column| roles.contains(&column.role)).map(|column| column.name.as_str())
     }
 
     /// The fields of such layers that the scenario lacks. Shaders name them all, and find these 0.
@@ -299,19 +299,19 @@ impl Columns {
         all.declare_reactions();
         all.declare_own(heart::WAITS_SINCE, u32::BITS);
         all.declare_temperament();
-        ["tags", "facts"].into_iter().for_each(|field| all.declare_bits(field, "", Layer::Tags, &[]));
+        ["tags", "facts"].into_iter().for_each(|field| all.declare_bits(field, "", Role::Tags, &[]));
         all.declare_planning();
         all.declare_episodes();
         all.declare_quirks(&[]);
         all.declare_dialogue();
         all.declare_orders();
-        all.columns.retain(|column| column.layer != Layer::Emotion && self.find(&column.field).is_none());
+        all.columns.retain(|column| column.role != Role::Emotion && self.find(&column.field).is_none());
         all.columns
     }
 
     fn declare_records(&mut self, records: &[(&str, Kind)]) {
         for &(name, kind) in records {
-            self.push(name, name.to_owned(), kind, Layer::Activity);
+            self.push(name, name.to_owned(), kind, Role::Activity);
         }
     }
 
@@ -326,17 +326,17 @@ impl Columns {
         let in_block = |column: &Column| self.blocks.iter().any(|block| block.1.contains(&column.word));
         let holders = self.iter().enumerate().filter(|&(n, column)| self.holder(n) == n && !in_block(column));
         let columns = holders.map(|(_, column)| {
-            let name = match column.layer {
+            let name = match column.role {
                 _ if !column.field.starts_with("column_") => column.field.clone(),
-                Layer::Variables => format!("variable/{}", column.name),
-                Layer::Spots => format!("own/{}", column.name),
-                Layer::Ties => format!("tie/{}", column.name),
-                Layer::Signals => format!("signal/{}", column.name),
+                Role::Variables => format!("variable/{}", column.name),
+                Role::Spots => format!("own/{}", column.name),
+                Role::Ties => format!("tie/{}", column.name),
+                Role::Signals => format!("signal/{}", column.name),
                 _ => column.name.clone(),
             };
             (name, column.clone())
         });
-        let word = |word| Column { word, ..Column::new("", String::new(), WORD, Layer::Activity) };
+        let word = |word| Column { word, ..Column::new("", String::new(), WORD, Role::Activity) };
         let blocks = self
             .blocks
             .iter()
@@ -351,12 +351,12 @@ impl Columns {
     }
 
     /// It goes into the first word that has room.
-    fn push(&mut self, name: &str, field: String, kind: Kind, layer: Layer) -> usize {
+    fn push(&mut self, name: &str, field: String, kind: Kind, role: Role) -> usize {
         let word = self.taken.iter().position(|taken| taken + kind.bits() <= u32::BITS).unwrap_or(self.taken.len());
         self.taken.resize(self.taken.len().max(word + 1), 0);
         let shift = self.taken[word];
         self.taken[word] += kind.bits();
-        self.columns.push(Column { word, shift, ..Column::new(name, field, kind, layer) });
+        self.columns.push(Column { word, shift, ..Column::new(name, field, kind, role) });
         self.columns.len() - 1
     }
 
@@ -367,7 +367,7 @@ impl Columns {
 
     /// The column that formulas know by this name.
     pub fn readable(&self, name: &str) -> Option<usize> {
-        self.columns.iter().rposition(|column| column.layer.readable() && column.name == name)
+        self.columns.iter().rposition(|column| column.role.readable() && column.name == name)
     }
 
     /// The length of one agent's record, which shaders load four words at a time.
@@ -377,7 +377,7 @@ impl Columns {
 
     /// The index of one of the groups' variables.
     pub fn variable(&self, name: &str) -> Option<usize> {
-        self.columns.iter().position(|column| column.layer == Layer::Variables && column.name == name)
+        self.columns.iter().position(|column| column.role == Role::Variables && column.name == name)
     }
 
     /// The index of a built-in column.

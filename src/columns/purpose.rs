@@ -1,6 +1,6 @@
 //! The columns of the layers of planning, episodes, quirks and dialogue.
 
-use super::{Columns, Kind, Layer, WORD};
+use super::{Columns, Kind, Role, WORD};
 use crate::scenario::BEGIN;
 
 pub(crate) const EPISODES: [&str; 5] = ["joy", "sadness", "fear", "anger", "disgust"];
@@ -65,20 +65,20 @@ impl Columns {
     pub fn declare_episodes(&mut self) {
         for (n, name) in EPISODES.iter().enumerate() {
             let kind = Kind::Real { min: 0.0, max: MOST_INTENSE };
-            self.push(&format!("intensity.{name}"), format!("intensity_{n}"), kind, Layer::Intensity);
+            self.push(&format!("intensity.{name}"), format!("intensity_{n}"), kind, Role::Intensity);
         }
         self.declare_records(&LATCHED);
     }
 
     /// Those that it has, those that are to be set off, and those that are active.
     pub fn declare_quirks(&mut self, names: &[&str]) {
-        self.declare_bits("quirks", "quirk", Layer::Tags, names);
-        self.declare_bits("triggers", "trigger", Layer::Triggers, names);
-        self.declare_bits("roused", "active", Layer::Roused, names);
+        self.declare_bits("quirks", "quirk", Role::Tags, names);
+        self.declare_bits("triggers", "trigger", Role::Triggers, names);
+        self.declare_bits("roused", "active", Role::Roused, names);
     }
 
     pub fn declare_dialogue(&mut self) {
-        self.push("answer", ANSWER.to_owned(), Kind::Real { min: 0.0, max: BEGIN as f32 + 1.0 }, Layer::Activity);
+        self.push("answer", ANSWER.to_owned(), Kind::Real { min: 0.0, max: BEGIN as f32 + 1.0 }, Role::Activity);
         self.declare_records(&TALKING);
     }
 }

@@ -1,4 +1,4 @@
-//! Writes formulas as branch-free WGSL, on top of `shaders/shared/formula.wgsl`.
+//! Writes formulas as branch-free WGSL, on top of `shaders/lib/formula.wgsl`.
 //!
 //! Beside each value runs its fault: whether an undefined operation went into it. Both sides of an
 //! `if`, `and` or `or` are computed, but only the side that decides the result passes its fault on,

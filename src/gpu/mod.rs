@@ -3,7 +3,7 @@
 mod adapter;
 mod device;
 mod download;
-mod lease;
+mod gpu_lock;
 mod program;
 mod prune;
 mod texture;
@@ -23,7 +23,7 @@ pub use adapter::Adapter;
 pub(crate) use adapter::{choose, instance, list_adapters};
 pub use device::Device;
 pub(crate) use download::Download;
-pub use lease::Lease;
+pub use gpu_lock::GpuLock;
 use program::Programs;
 pub(crate) use program::{Kernel, Program, Resources, dispatch};
 pub(crate) use timer::Timing;

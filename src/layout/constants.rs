@@ -1,6 +1,6 @@
 //! The numbers that Rust and the shaders must agree on. Shaders get each by the same name.
 
-use crate::{formula::literal, scenario, stage, world};
+use crate::{formula::literal, scenario, setup, world};
 
 trait Wgsl {
     fn wgsl(self) -> String;
@@ -35,9 +35,9 @@ macro_rules! shared {
     };
 }
 
-/// In seconds: how often `observe` samples each agent's distances, and `vet` looks it over.
+/// In seconds: how often `observe` samples each agent's distances, and `diagnose` looks it over.
 pub(crate) const OBSERVED_EVERY: f64 = 4.0;
-pub(crate) const VETTED_EVERY: f64 = 2.0;
+pub(crate) const DIAGNOSED_EVERY: f64 = 2.0;
 
 shared! {
     NONE: u32 = world::NONE;
@@ -85,7 +85,7 @@ shared! {
     /// cells trim it for nothing, where more rows would each cost two loads.
     SORT_WIDTH: f32 = 0.75;
     SORT_HEIGHT: f32 = 1.5;
-    /// Threads in a workgroup of `search`, as many as its tables have room for.
+    /// Threads in a workgroup of `plan_search`, as many as its tables have room for.
     SEARCH_LANES: u32 = 32;
     /// Keys that one workgroup scans, and blocks that share a sum.
     SCAN_BLOCK: u32 = 2048;
@@ -171,12 +171,12 @@ shared! {
     /// How many are in its line, how many of them wait, and how many more could join.
     RECORD_COUNT: u32 = 3;
     RECORD_QUEUED: u32 = 4;
-    RECORD_ROOM: u32 = 5;
+    RECORD_VACANCIES: u32 = 5;
     RECORD_VARIABLES: u32 = 6;
     /// In metres.
-    QUEUE_PITCH: f32 = stage::QUEUE_PITCH;
+    QUEUE_PITCH: f32 = setup::QUEUE_PITCH;
     /// No place in a queue is further from its spot, whose radius is at most 50 m.
-    LONGEST_LINE: f32 = 52.0 + QUEUE_PITCH * scenario::LONGEST_QUEUE as f32;
+    QUEUE_REACH: f32 = 52.0 + QUEUE_PITCH * scenario::LONGEST_QUEUE as f32;
 
     /// In fixed point, the low word counts in units of one over the first, and the high in units of the second.
     FIXED_SCALE: f32 = 1_048_576.0;
@@ -220,12 +220,12 @@ shared! {
     MAX_SEEDS: u32 = scenario::MAX_SEEDS as u32;
 
     /// A counter's seats for examples. Each is this tick's best bid, and then a tick, an agent's index and its position.
-    WITNESSES: u32 = 4;
-    WITNESS_BID: u32 = 0;
-    WITNESS_TICK: u32 = 1;
-    WITNESS_INDEX: u32 = 2;
-    WITNESS_PLACE: u32 = 3;
-    WITNESS_WORDS: u32 = 5;
+    EXAMPLES: u32 = 4;
+    EXAMPLE_BID: u32 = 0;
+    EXAMPLE_TICK: u32 = 1;
+    EXAMPLE_INDEX: u32 = 2;
+    EXAMPLE_PLACE: u32 = 3;
+    EXAMPLE_WORDS: u32 = 5;
     /// What a bid holds in its lowest 24 bits.
     BY_INDEX: u32 = 0x0100_0000;
     BY_SLOT: u32 = 0x0200_0000;
@@ -244,8 +244,8 @@ shared! {
 
     // The lists of thinkers: those who choose, those who have filters, and those on their way with a party.
     CHOOSERS: u32 = 0;
-    SURVEYORS: u32 = 1;
-    ESCORTS: u32 = 2;
+    QUERIERS: u32 = 1;
+    IN_FORMATION: u32 = 2;
     SHORTLISTS: u32 = 3;
 
     /// Agents whose decisions are kept, and the most targets that one action is weighed with.
@@ -299,7 +299,7 @@ shared! {
     // The words of a region, a place and a spot. Those that are loaded four at a time start at a multiple of four.
     REGION_CENTRE: u32 = 0;
     REGION_FIELD: u32 = 1;
-    REGION_ROOM: u32 = 2;
+    REGION_COMPARTMENT: u32 = 2;
     REGION_EXACT: u32 = 3;
     REGION_TABLES: u32 = 4;
     REGION_WORDS: u32 = REGION_TABLES + world::hops::MAX_LEVELS as u32;
@@ -311,7 +311,7 @@ shared! {
     PLACE_SERVES: u32 = 8;
     PLACE_QUEUE: u32 = 9;
     /// For each spot, where each one in its queue stands.
-    PLACE_LINES: u32 = 10;
+    PLACE_QUEUE_POINTS: u32 = 10;
     /// The door that it is or lies in, or NONE.
     PLACE_DOOR: u32 = 11;
     /// Where its edges are, how many, and a radius. A rectangle has no edges, and a circle one, at its centre.
@@ -326,17 +326,17 @@ shared! {
     /// Where its counts of those on their way are in a copy's records, or NONE.
     PLACE_CROWD: u32 = 22;
     PLACE_WORDS: u32 = 24;
-    NO_LENGTH: u32 = stage::NO_LENGTH as u32;
+    NO_LENGTH: u32 = setup::NO_LENGTH as u32;
     /// Those on their way to a place are counted in this many rings round it.
     CROWD_RINGS: u32 = 48;
     /// x, y, radius and region.
     SPOT_CIRCLE: u32 = 0;
-    SPOT_ROOM: u32 = 4;
+    SPOT_COMPARTMENT: u32 = 4;
     SPOT_FIELD: u32 = 5;
     SPOT_PLACE: u32 = 6;
     SPOT_RECORD: u32 = 7;
     SPOT_NEIGHBOURS: u32 = 8;
-    SPOT_WORDS: u32 = SPOT_NEIGHBOURS + 1 + stage::NEIGHBOURING_SPOTS as u32;
+    SPOT_WORDS: u32 = SPOT_NEIGHBOURS + 1 + setup::NEIGHBOURING_SPOTS as u32;
 
     WALL_TILE: u32 = world::walls::TILE as u32;
     WALL_STEP: f32 = world::walls::STEP;

@@ -1,18 +1,18 @@
 //! How a run lies in GPU memory, worked out with no device: records, tables, and every buffer's size.
 
-mod atlas;
-mod banks;
+mod atomics;
+mod buffer_plan;
 mod cells;
-mod commons;
 pub(crate) mod constants;
 pub(crate) mod counters;
-mod plan;
+mod map_buffers;
 pub(crate) mod records;
 mod rules;
+mod split_storage;
 mod tuning;
 
-pub(crate) use atlas::Atlas;
-pub(crate) use banks::{Banks, Rows};
-pub(crate) use plan::{Buffer, Layers, Plan};
+pub(crate) use buffer_plan::{Buffer, BufferPlan, Features};
+pub(crate) use map_buffers::MapBuffers;
 pub(crate) use rules::rules;
+pub(crate) use split_storage::{Rows, SplitStorage};
 pub use tuning::Tuning;

@@ -1,4 +1,4 @@
-//! The Rust side of `shaders/shared/records.wgsl`, which documents the fields.
+//! The Rust side of `shaders/lib/records.wgsl`, which documents the fields.
 
 use glam::{IVec2, UVec2, Vec2};
 
@@ -77,13 +77,13 @@ records! {
         parameters_at: u32,
         kept_spots_at: u32,
         kept_spots: u32,
-        deals_at: u32,
+        transactions_at: u32,
         shouts_at: u32,
         searches_at: u32,
         traces_at: u32,
         diary_at: u32,
-        witnesses_at: u32,
-        hearings_at: u32,
+        examples_at: u32,
+        example_bids_at: u32,
         shortlists_at: u32,
         shortlist_words: u32,
         zero: u32,
@@ -135,7 +135,7 @@ records! {
     QuirkRule { episode: u32, goals: u32, avoids: u32, lasts: u32 }
     NodeRule { next: [u32; 4], events: [u32; 4], answers: u32, moods: u32, otherwise: u32, spare: u32 }
     PurposeRule { turn: u32, nodes: u32, threshold: f32, episode: u32 }
-    VigilRule { density: f32, level: f32, crush_checks: u32, lock_checks: u32, switches: u32, soon: u32, spare: [u32; 2] }
+    ThresholdRule { density: f32, level: f32, crush_checks: u32, lock_checks: u32, switches: u32, soon: u32, spare: [u32; 2] }
     StimulusRule { push: [f32; 32] }
     DecisionRule { place: u32, groups: u32, options: UVec2, word: u32, shift: u32, first_advice: u32, spare: u32 }
     OptionRule { weights: Pairs, tags: UVec2, action: u32, spare: u32 }
@@ -159,7 +159,7 @@ records! {
     Ties { ids: [u32; 8], records: [u32; 8] }
     Thinker { who: [u32; 4], note: [u32; 4], nearby: f32, seen_count: u32, spare: [u32; 2], seen: [[u32; 2]; SEEN_SLOTS] }
     Habits { mood_distance: f32, moods: u32, nearest_distance: f32, nearests: u32 }
-    Vigil { spells: u32, marks: u32 }
+    Symptoms { spells: u32, marks: u32 }
     Ticket { key: u32, number: u32 }
 }
 

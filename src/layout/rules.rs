@@ -91,7 +91,7 @@ pub(crate) fn rules(scenario: &Scenario) -> Vec<u8> {
         padded(stimuli(scenario), MAX_STIMULI + 1),
         decisions(scenario),
         purposes(scenario),
-        bytemuck::bytes_of(&vigil(scenario)).to_vec(),
+        bytemuck::bytes_of(&thresholds(scenario)).to_vec(),
         padded(scenario.seeds.iter().copied().map(hashed), MAX_SEEDS),
     ]
     .concat()
@@ -102,11 +102,11 @@ pub(super) fn hashed(seed: u64) -> u32 {
     xxhash_rust::xxh3::xxh3_64(&seed.to_le_bytes()) as u32
 }
 
-fn vigil(scenario: &Scenario) -> VigilRule {
-    let rounds = scenario.rounds_in(VETTED_EVERY);
+fn thresholds(scenario: &Scenario) -> ThresholdRule {
+    let rounds = scenario.rounds_in(DIAGNOSED_EVERY);
     let checks = |seconds| scenario.ticks_in(seconds).div_ceil(rounds * scenario.think_ticks);
-    let limits = &scenario.vigilance;
-    VigilRule {
+    let limits = &scenario.thresholds;
+    ThresholdRule {
         density: limits.crush_density as f32,
         level: limits.lock_level as f32,
         crush_checks: checks(limits.crush_seconds),

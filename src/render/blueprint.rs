@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     scenario::{Line, Place, Scenario, Shape, Waypoints},
-    stage::{self, Spots},
+    setup::{self, Spots},
     text::thousands,
     world::{Area, Form, Grid, Rect, maps::Figure, regions::Regions},
 };
@@ -33,7 +33,7 @@ struct Blueprint {
 
 /// It needs nothing that a faulty place could spoil, so that it can show the fault. Scattered spots are drawn if given.
 pub(crate) fn blueprint(scenario: &Scenario, spots: Option<&Spots>) -> Canvas {
-    let grid = stage::ground(scenario);
+    let grid = setup::ground(scenario);
     let pixel = (grid.size / (vec2(1500.0, HEIGHT) - GUTTER - MARGIN)).max_element();
     let pane = Rect { min: GUTTER, max: GUTTER + grid.size / pixel };
     let size = UVec2::new((pane.max.x + MARGIN + SIDEBAR) as u32, (pane.max.y + MARGIN).max(640.0) as u32);

@@ -7,7 +7,7 @@ use crate::{
 };
 
 #[derive(Clone, Debug)]
-pub(crate) enum Layer {
+pub(crate) enum HeatLayer {
     /// Pleasantness and energy together.
     Mood,
     /// A trait, or one axis of the mood.
@@ -31,13 +31,13 @@ pub(crate) struct Typed {
     pub(super) groups: u32,
 }
 
-impl PartialEq for Layer {
+impl PartialEq for HeatLayer {
     fn eq(&self, other: &Self) -> bool {
         std::mem::discriminant(self) == std::mem::discriminant(other) && self.name() == other.name()
     }
 }
 
-impl Layer {
+impl HeatLayer {
     /// Those that are no formula.
     fn built_in(scenario: &Scenario) -> impl Iterator<Item = Self> {
         let emotions = [Self::Strongest].into_iter().chain((0..EMOTIONS.len()).map(Self::Emotion));
@@ -52,12 +52,12 @@ impl Layer {
     /// Those, and one for each of the scenario's variables and signals.
     pub fn all(scenario: &Scenario) -> Vec<Self> {
         let variables =
-            scenario.columns.iter().filter(|column| column.layer == columns::Layer::Variables && !column.holds_agent);
+            scenario.columns.iter().filter(|column| column.role == columns::Role::Variables && !column.holds_agent);
         let signals = scenario.signals.iter().map(|signal| format!("{}.known", signal.name));
         let traits = scenario
             .columns
             .iter()
-            .filter(|column| matches!(column.layer, columns::Layer::Temperament | columns::Layer::Tags));
+            .filter(|column| matches!(column.role, columns::Role::Temperament | columns::Role::Tags));
         let own = variables.chain(traits).map(|column| column.name.clone()).chain(signals);
         Self::built_in(scenario).chain(own.flat_map(|text| Self::typed(scenario, "", &text))).collect()
     }
@@ -109,35 +109,35 @@ impl Layer {
 /// How a crowd is coloured.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Look {
-    pub heat: Option<Layer>,
+    pub heat: Option<HeatLayer>,
     /// None for the same as the heatmap, or with no heatmap for mood.
-    pub agents: Option<Layer>,
+    pub agents: Option<HeatLayer>,
     pub opacity: f32,
 }
 
 impl Default for Look {
     fn default() -> Self {
-        Self { heat: Some(Layer::Mood), agents: None, opacity: 0.8 }
+        Self { heat: Some(HeatLayer::Mood), agents: None, opacity: 0.8 }
     }
 }
 
 impl Look {
     /// From the options `--layer` and `--color`.
     pub fn parse(scenario: &Scenario, layer: &str, colour: Option<&str>) -> Result<Self> {
-        let layer = (layer != "none").then(|| Layer::parse(scenario, "--layer", layer)).transpose()?;
-        let colour = colour.map(|colour| Layer::parse(scenario, "--color", colour)).transpose()?;
-        let heat = layer.clone().filter(Layer::makes_heatmap);
+        let layer = (layer != "none").then(|| HeatLayer::parse(scenario, "--layer", layer)).transpose()?;
+        let colour = colour.map(|colour| HeatLayer::parse(scenario, "--color", colour)).transpose()?;
+        let heat = layer.clone().filter(HeatLayer::makes_heatmap);
         Ok(Self { agents: colour.or(layer.filter(|_| heat.is_none())), heat, ..Self::default() })
     }
 
     /// For another scenario, in which a formula may mean something else, or nothing.
     pub fn carried_to(&self, scenario: &Scenario) -> Self {
-        let carry = |layer: &Layer| Layer::parse(scenario, "", layer.name()).ok();
-        let heat = self.heat.as_ref().map(|layer| carry(layer).unwrap_or(Layer::Mood));
+        let carry = |layer: &HeatLayer| HeatLayer::parse(scenario, "", layer.name()).ok();
+        let heat = self.heat.as_ref().map(|layer| carry(layer).unwrap_or(HeatLayer::Mood));
         Self { heat, agents: self.agents.as_ref().and_then(carry), opacity: self.opacity }
     }
 
-    pub fn of_agents(&self) -> &Layer {
-        self.agents.as_ref().or(self.heat.as_ref()).unwrap_or(&Layer::Mood)
+    pub fn of_agents(&self) -> &HeatLayer {
+        self.agents.as_ref().or(self.heat.as_ref()).unwrap_or(&HeatLayer::Mood)
     }
 }

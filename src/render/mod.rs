@@ -20,7 +20,7 @@ pub(crate) use animation::{Clip, write_gif};
 pub(crate) use blueprint::blueprint;
 pub(crate) use canvas::Canvas;
 use glam::{UVec2, Vec2};
-pub(crate) use layer::{Layer, Look};
+pub(crate) use layer::{HeatLayer, Look};
 use marks::Mark;
 pub(crate) use painter::Target;
 use painter::{Painter, Stroke};
@@ -32,16 +32,16 @@ use shading::Shading;
 use store::{POINT_BYTES, Store};
 
 use crate::{
+    codegen::{
+        Each, Module,
+        source::{CELLS, EXPRESSION, MAP, Part, SIGHT, compose, shader},
+    },
     error::Result,
     gpu::{Kernel, Program, dispatch},
     layout::{
-        Plan,
+        BufferPlan,
         constants::{BLUR_REACH, RADIUS, WORKGROUP},
         records::records,
-    },
-    passes::{
-        Each, Module,
-        source::{CELLS, EXPRESSION, MAP, Part, SIGHT, compose, shader},
     },
     scenario::Scenario,
     sim::Simulation,
@@ -194,7 +194,7 @@ impl Renderer {
         gpu.queue.write_buffer(&store.marks, 0, bytemuck::cast_slice(&marks));
         gpu.submit(|encoder| {
             self.encode_cull(encoder);
-            if look.heat.is_some() || *look.of_agents() == Layer::Density {
+            if look.heat.is_some() || *look.of_agents() == HeatLayer::Density {
                 encoder.clear_buffer(&store.heat_sums, 0, None);
                 dispatch(encoder, &self.heat);
             }
@@ -290,7 +290,7 @@ impl View {
 }
 
 /// The source of every shader here, with the entry points that are used.
-pub(crate) fn shaders(scenario: &Scenario, plan: &Plan) -> Vec<(&'static str, String)> {
+pub(crate) fn shaders(scenario: &Scenario, plan: &BufferPlan) -> Vec<(&'static str, String)> {
     let modules: [(&[&str], Module); 5] = [
         (&["cull", "list_visible", "sum_heat", "blur_rows", "colour_heat"], HEAT),
         (&["sum_points", "list_figures", "count_figures"], GATHER),
@@ -301,8 +301,8 @@ pub(crate) fn shaders(scenario: &Scenario, plan: &Plan) -> Vec<(&'static str, St
     let each = |(entries, module): (&'static [&str], Module)| {
         entries.iter().map(move |&entry| (entry, compose(module, scenario, plan)))
     };
-    let evaluate = match Layer::parse(scenario, "", "nearby + energy") {
-        Ok(Layer::Typed(typed)) => Some(("evaluate", shading::source(scenario, plan, &typed, 0))),
+    let evaluate = match HeatLayer::parse(scenario, "", "nearby + energy") {
+        Ok(HeatLayer::Typed(typed)) => Some(("evaluate", shading::source(scenario, plan, &typed, 0))),
         _ => None,
     };
     modules.into_iter().flat_map(each).chain(evaluate).collect()

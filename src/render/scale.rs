@@ -3,7 +3,7 @@
 
 use glam::{Vec2, Vec3, vec2};
 
-use super::Layer;
+use super::HeatLayer;
 use crate::{
     columns::{
         MOOD,
@@ -153,31 +153,31 @@ pub(crate) struct Legend {
 
 impl Legend {
     /// `extremes` are the least and the greatest value of a typed formula.
-    pub(super) fn new(layer: &Layer, scenario: &Scenario, extremes: Option<[f32; 2]>) -> Self {
+    pub(super) fn new(layer: &HeatLayer, scenario: &Scenario, extremes: Option<[f32; 2]>) -> Self {
         let ramp =
             |ramp, [low, high]: [f32; 2]| (Scale::Ramp(ramp, [low, low.midpoint(high), high].map(label)), [low, high]);
         let swatches = |names| (Scale::Swatches(names), [0.0, (Scale::STEPS - 1) as f32]);
         let (scale, range) = match layer {
-            Layer::Mood => (Scale::MoodPlane, [-1.0, 1.0]),
-            Layer::Column(name) if MOOD.contains(name) => ramp(Ramp::Diverging, [-1.0, 1.0]),
-            Layer::Column(_) => ramp(Ramp::Rising, [0.0, 1.0]),
-            &Layer::Emotion(n) => {
+            HeatLayer::Mood => (Scale::MoodPlane, [-1.0, 1.0]),
+            HeatLayer::Column(name) if MOOD.contains(name) => ramp(Ramp::Diverging, [-1.0, 1.0]),
+            HeatLayer::Column(_) => ramp(Ramp::Rising, [0.0, 1.0]),
+            &HeatLayer::Emotion(n) => {
                 (Scale::Ramp(Ramp::Emotion(n), ["0", "0.5", "1 or more"].map(String::from)), [0.0, sign_of(n)])
             }
-            Layer::Strongest => (Scale::Emotions, [0.0, 1.0]),
-            Layer::Density => {
+            HeatLayer::Strongest => (Scale::Emotions, [0.0, 1.0]),
+            HeatLayer::Density => {
                 (Scale::Ramp(Ramp::Hot, ["0".into(), label(DENSEST / 4.0), format!("{DENSEST} /m²")]), [0.0, 1.0])
             }
-            Layer::Stuck => (Scale::Ramp(Ramp::Hot, ["few", "half", "all"].map(String::from)), [0.0, 1.0]),
-            Layer::Group => swatches(scenario.groups.iter().map(|group| group.name.clone()).collect()),
-            Layer::Action => swatches(scenario.actions.iter().map(|action| action.name.clone()).collect()),
-            Layer::Typed(_) => match round_range(extremes.unwrap_or([0.0, 1.0])) {
+            HeatLayer::Stuck => (Scale::Ramp(Ramp::Hot, ["few", "half", "all"].map(String::from)), [0.0, 1.0]),
+            HeatLayer::Group => swatches(scenario.groups.iter().map(|group| group.name.clone()).collect()),
+            HeatLayer::Action => swatches(scenario.actions.iter().map(|action| action.name.clone()).collect()),
+            HeatLayer::Typed(_) => match round_range(extremes.unwrap_or([0.0, 1.0])) {
                 [low, high] if low == -high => ramp(Ramp::Diverging, [low, high]),
                 range => ramp(Ramp::Rising, range),
             },
         };
-        let mut title = if *layer == Layer::Strongest { "strongest emotion" } else { layer.name() }.to_owned();
-        if !matches!(layer, Layer::Typed(_)) {
+        let mut title = if *layer == HeatLayer::Strongest { "strongest emotion" } else { layer.name() }.to_owned();
+        if !matches!(layer, HeatLayer::Typed(_)) {
             title[..1].make_ascii_uppercase();
         }
         Self { title, scale, range }

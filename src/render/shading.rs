@@ -1,11 +1,11 @@
 //! Gets a layer ready to be drawn: its scale, and for a typed formula its kernel and its range.
 
-use super::{EVALUATE, Layer, Legend, Shade, layer::Typed, store::Store};
+use super::{EVALUATE, HeatLayer, Legend, Shade, layer::Typed, store::Store};
 use crate::{
+    codegen::{Each, source::compose, typed_formula},
     error::Result,
     gpu::{Kernel, Program, dispatch},
-    layout::{Plan, constants::*, records::from_sortable},
-    passes::{Each, source::compose, typed_formula},
+    layout::{BufferPlan, constants::*, records::from_sortable},
     scenario::{Input, Scenario},
     sim::Simulation,
 };
@@ -24,19 +24,19 @@ impl Shading {
     }
 
     /// The view must have its copy already.
-    pub fn prepare(&mut self, simulation: &Simulation, store: &Store, layer: &Layer) -> Result<(Shade, Legend)> {
+    pub fn prepare(&mut self, simulation: &Simulation, store: &Store, layer: &HeatLayer) -> Result<(Shade, Legend)> {
         let scenario = &simulation.scenario;
         let mut extremes = None;
         let (kind, index) = match layer {
-            Layer::Mood => (SHADE_MOOD, 0),
-            Layer::Column(name) => (SHADE_COLUMN, scenario.columns.named(name).word),
-            Layer::Emotion(n) => (SHADE_COLUMN, scenario.columns.named(&format!("emotion_{}", n / 2)).word),
-            Layer::Strongest => (SHADE_EMOTION, 0),
-            Layer::Density => (SHADE_DENSITY, 0),
-            Layer::Stuck => (SHADE_STUCK, 0),
-            Layer::Group => (SHADE_GROUP, 0),
-            Layer::Action => (SHADE_ACTION, 0),
-            Layer::Typed(typed) => {
+            HeatLayer::Mood => (SHADE_MOOD, 0),
+            HeatLayer::Column(name) => (SHADE_COLUMN, scenario.columns.named(name).word),
+            HeatLayer::Emotion(n) => (SHADE_COLUMN, scenario.columns.named(&format!("emotion_{}", n / 2)).word),
+            HeatLayer::Strongest => (SHADE_EMOTION, 0),
+            HeatLayer::Density => (SHADE_DENSITY, 0),
+            HeatLayer::Stuck => (SHADE_STUCK, 0),
+            HeatLayer::Group => (SHADE_GROUP, 0),
+            HeatLayer::Action => (SHADE_ACTION, 0),
+            HeatLayer::Typed(typed) => {
                 extremes = self.evaluate(simulation, store, typed)?;
                 (SHADE_FORMULA, self.index)
             }
@@ -76,7 +76,7 @@ impl Shading {
     }
 }
 
-pub(super) fn source(scenario: &Scenario, plan: &Plan, typed: &Typed, index: usize) -> String {
+pub(super) fn source(scenario: &Scenario, plan: &BufferPlan, typed: &Typed, index: usize) -> String {
     let (groups, nearby) = (typed.groups, typed.formula.inputs().any(|&input| input == Input::Nearby));
     compose(EVALUATE, scenario, plan)
         + &typed_formula(scenario, &typed.formula)

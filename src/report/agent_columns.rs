@@ -1,7 +1,7 @@
 //! The columns of `agents.csv`, which Python's `agents()` has too.
 
 use crate::{
-    columns::{ARRIVES, Column, Layer, purpose::EPISODES},
+    columns::{ARRIVES, Column, Role, purpose::EPISODES},
     scenario::{DISTANCES, Scenario},
     sim::Agent,
 };
@@ -38,11 +38,10 @@ fn named<'a>(names: impl IntoIterator<Item = &'a str>, column: &'a Column, mask:
 }
 
 pub(crate) fn agent_columns(scenario: &Scenario) -> Vec<(String, Cell<'_>)> {
-    use Layer::*;
+    use Role::*;
     let columns = &scenario.columns;
-    let in_layers =
-        |layers: &'static [Layer]| columns.iter().enumerate().filter(|column| layers.contains(&column.1.layer));
-    let held = |layers| in_layers(layers).map(|(n, column)| (column.name.clone(), Cell::Held(n)));
+    let in_roles = |roles: &'static [Role]| columns.iter().enumerate().filter(|column| roles.contains(&column.1.role));
+    let held = |roles| in_roles(roles).map(|(n, column)| (column.name.clone(), Cell::Held(n)));
     let axis = |axis: usize| measured(move |agent| agent.arrived_at().map(|_| agent.position()[axis]));
     let first = [
         ("id", whole(|agent| agent.id())),
@@ -60,7 +59,7 @@ pub(crate) fn agent_columns(scenario: &Scenario) -> Vec<(String, Cell<'_>)> {
         all.push((format!("chosen_{name}"), whole(move |agent| agent.chosen()[n].into())));
     }
     all.extend(held(&[Expression, Factors, Emotion, Facets, Temperament, Tags, Roused, Intensity, Variables, Signals]));
-    for (n, column) in in_layers(&[Spots]) {
+    for (n, column) in in_roles(&[Spots]) {
         let of_axis =
             |(axis, name)| (format!("{}.{name}", column.name), measured(move |agent| Some(agent.own_spot(n)?[axis])));
         all.extend([(0, "x"), (1, "y")].map(of_axis));

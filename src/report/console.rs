@@ -49,7 +49,7 @@ pub(crate) fn describe(scenario: &Scenario, summary: &Summary) -> String {
             lines.push(format!("  {name:width$} {:>12}", summary.measures[name].map_or("none".to_owned(), figure)));
         }
     }
-    if scenario.vigilance.is_on {
+    if scenario.thresholds.is_on {
         lines.extend(findings(summary));
     }
     lines.extend(expectations(summary));

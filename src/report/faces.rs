@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Recorder, Sitters};
+use super::{Recorder, Tracked};
 use crate::{
     columns::heart::Feeling,
     error::Result,
@@ -21,25 +21,25 @@ fn blendshapes(expression: &Expression) -> impl Iterator<Item = f32> {
 
 pub(crate) struct Faces {
     draft: Draft,
-    sitters: Sitters,
+    tracked: Tracked,
 }
 
 impl Faces {
     pub fn begin(path: &Path, ids: Vec<u32>) -> Result<Self> {
         let mut draft = Draft::begin(path)?;
         draft.add(|out| writeln!(out, "time,id,{}", Vec::from_iter(face::blendshapes()).join(",")))?;
-        Ok(Self { draft, sitters: Sitters::new(ids) })
+        Ok(Self { draft, tracked: Tracked::new(ids) })
     }
 }
 
 impl Recorder for Faces {
     fn catch_up(&mut self, simulation: &mut Simulation) -> Result<u32> {
         let time = simulation.scenario.seconds_in(simulation.ticks);
-        for (id, dossier) in self.sitters.read(simulation)?.iter().filter(|(_, dossier)| dossier.body.is_some()) {
+        for (id, dossier) in self.tracked.read(simulation)?.iter().filter(|(_, dossier)| dossier.body.is_some()) {
             let weights = String::from_iter(blendshapes(&dossier.expression).map(|weight| format!(",{weight:.3}")));
             self.draft.add(|out| writeln!(out, "{time},{id}{weights}"))?;
         }
-        Ok(Sitters::next_tick(simulation))
+        Ok(Tracked::next_tick(simulation))
     }
 
     fn finish(self: Box<Self>) -> Result<()> {

@@ -5,10 +5,10 @@ mod chart;
 mod console;
 mod faces;
 mod page;
-mod sitters;
 pub(crate) mod story;
 mod tables;
 mod templates;
+mod tracked;
 mod trajectory;
 mod transcript;
 
@@ -19,9 +19,9 @@ pub(crate) use chart::{Chart, Series, axis_label};
 pub(crate) use console::describe;
 pub(crate) use faces::Faces;
 pub(crate) use page::{Details, write_page};
-pub(crate) use sitters::Sitters;
 pub(crate) use tables::as_text;
 pub(crate) use templates::write_filled;
+pub(crate) use tracked::Tracked;
 pub(crate) use trajectory::Trajectory;
 pub(crate) use transcript::Transcript;
 

@@ -49,7 +49,7 @@ pub(crate) fn write_page(
         "title": scenario.title(),
         "description": scenario.description,
         "summary": summary,
-        "looks_for_findings": scenario.vigilance.is_on,
+        "looks_for_findings": scenario.thresholds.is_on,
         "adapter": summary.adapter.to_string(),
         "memory": bytes(summary.gpu_bytes),
         "values": Vec::from_iter(summary.expectations.iter().map(|verdict| verdict.shown_values())),

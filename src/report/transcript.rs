@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Recorder, Sitters, as_text};
+use super::{Recorder, Tracked, as_text};
 use crate::{
     error::Result,
     files::Draft,
@@ -12,7 +12,7 @@ use crate::{
 
 pub(crate) struct Transcript {
     draft: Draft,
-    sitters: Sitters,
+    tracked: Tracked,
     /// Remarks up to this tick are written.
     written: u32,
 }
@@ -21,7 +21,7 @@ impl Transcript {
     pub fn begin(path: &Path, ids: Vec<u32>, start: u32) -> Result<Self> {
         let mut draft = Draft::begin(path)?;
         draft.add(|out| writeln!(out, "time,id,group,decision,option,reason,words"))?;
-        Ok(Self { draft, sitters: Sitters::new(ids), written: start })
+        Ok(Self { draft, tracked: Tracked::new(ids), written: start })
     }
 
     /// Whom it is of unless the user says: the first few who have something to decide or a dialogue, actors first.
@@ -37,7 +37,7 @@ impl Transcript {
 
 impl Recorder for Transcript {
     fn catch_up(&mut self, simulation: &mut Simulation) -> Result<u32> {
-        let (scenario, sitting) = (&simulation.scenario, self.sitters.read(simulation)?);
+        let (scenario, sitting) = (&simulation.scenario, self.tracked.read(simulation)?);
         let mut lines = Vec::new();
         for (id, dossier) in &sitting {
             let group = &scenario.groups[scenario.columns.named("group").bits(&dossier.mind) as usize].name;
@@ -60,7 +60,7 @@ impl Recorder for Transcript {
             })?;
             self.written = at;
         }
-        Ok(Sitters::next_tick(simulation))
+        Ok(Tracked::next_tick(simulation))
     }
 
     fn finish(self: Box<Self>) -> Result<()> {

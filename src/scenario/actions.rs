@@ -8,7 +8,7 @@ use super::{
     signals::{self, Reach},
 };
 use crate::{
-    columns::Layer,
+    columns::Role,
     error::Result,
     formula::{LARGEST, Type},
 };
@@ -220,7 +220,7 @@ impl Action {
         Ok(())
     }
 
-    /// The formulas that its deals depend on.
+    /// The formulas that its transactions depend on.
     fn settling(&self) -> impl Iterator<Item = &Formula> {
         let conditions = [&self.needs, &self.consent, &self.until, &self.about, &self.chance].into_iter().flatten();
         conditions.chain(self.factors.iter().flatten()).chain(self.effects.iter().map(|effect| &effect.formula))
@@ -268,7 +268,7 @@ impl Action {
     pub fn partners(&self, scenario: &Scenario) -> Option<u32> {
         let changed = self.effects.iter().filter_map(|effect| match effect.slot {
             Slot::Column(Who::Other, column) => {
-                Some(column).filter(|&column| scenario.columns[column].layer == Layer::Variables)
+                Some(column).filter(|&column| scenario.columns[column].role == Role::Variables)
             }
             _ => None,
         });

@@ -6,7 +6,7 @@ use super::{
     groups::GroupSet,
     names::{self, Scope},
     places,
-    speech::Line,
+    speech::Phrase,
 };
 use crate::{columns::character::TEMPERAMENT, error::Result, formula::Type};
 
@@ -25,7 +25,7 @@ pub(crate) struct Decision {
     /// Its region.
     pub place: usize,
     pub groups: GroupSet,
-    pub undecided: Option<Line>,
+    pub undecided: Option<Phrase>,
     pub options: Vec<Choice>,
     /// Holds the option that an agent last chose, plus one.
     pub column: usize,
@@ -39,8 +39,8 @@ pub(crate) struct Choice {
     pub tags: Vec<(usize, Weights)>,
     pub action: Option<usize>,
     /// For "we", "I" and "you", and then for "it": how it is put, and the reason for each trait.
-    pub say: [Option<Line>; 2],
-    pub because: [Vec<Option<Line>>; 2],
+    pub say: [Option<Phrase>; 2],
+    pub because: [Vec<Option<Phrase>>; 2],
 }
 
 #[derive(Clone, Debug)]
@@ -120,7 +120,7 @@ impl Decision {
                 "a decision",
             )?,
             groups: scenario.deciding_groups(table)?,
-            undecided: table.read("undecided", Line::read)?,
+            undecided: table.read("undecided", Phrase::read)?,
             options: options.iter().map(|entry| Choice::read(entry, scenario)).collect::<Result<_>>()?,
             column: scenario.columns.declare_hidden(&format!("chose/{}", entry.key), 4),
         })
@@ -136,7 +136,7 @@ impl Choice {
             let table = table.read(key, |node| node.table(&TEMPERAMENT))?;
             TEMPERAMENT
                 .iter()
-                .map(|name| table.map_or(Ok(None), |table| table.read(name, Line::read)))
+                .map(|name| table.map_or(Ok(None), |table| table.read(name, Phrase::read)))
                 .collect::<Result<_>>()
         };
         Ok(Self {
@@ -144,7 +144,7 @@ impl Choice {
             weights: table.read("weights", |node| read_weights(node, 0.0))?.unwrap_or_default(),
             tags: table.named("tags", MAX_TAG_WEIGHTS)?.iter().map(tag).collect::<Result<_>>()?,
             action: table.read("do", |node| scenario.action_named(node))?,
-            say: [table.read("say", Line::read)?, table.read("say_it", Line::read)?],
+            say: [table.read("say", Phrase::read)?, table.read("say_it", Phrase::read)?],
             because: [reasons("because")?, reasons("because_it")?],
         })
     }

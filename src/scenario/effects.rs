@@ -7,7 +7,7 @@ use super::{
     names::{Scope, Subject},
 };
 use crate::{
-    columns::{Kind, Layer, heart::EMOTIONS},
+    columns::{Kind, Role, heart::EMOTIONS},
     error::{Result, shorten},
     formula::Type,
 };
@@ -130,8 +130,7 @@ impl Scope<'_> {
             return refuse("cannot be set by many at once", "put it in `add`, or in an event with `on = \"world\"`");
         }
         let formula = self.formula(&entry.node, kind)?;
-        let is_signal =
-            matches!(slot, Slot::Column(_, column) if self.scenario.columns[column].layer == Layer::Signals);
+        let is_signal = matches!(slot, Slot::Column(_, column) if self.scenario.columns[column].role == Role::Signals);
         if is_signal && !formula.inputs().eq(&[Input::Nobody]) {
             return refuse("can only be set to \"nobody\", which forgets it", "make a signal with `emit` and `about`");
         }

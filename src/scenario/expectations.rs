@@ -50,7 +50,7 @@ impl Expectation {
                 that,
                 written_at: format!("{}:{}", node.site.source.name, node.site.line_and_column().0 + 1),
             };
-            if expectation.reads(&["findings"]) && !scenario.vigilance.is_on {
+            if expectation.reads(&["findings"]) && !scenario.thresholds.is_on {
                 return Err(node.site.error("this run looks for no findings").help("remove `findings = false`"));
             }
             Ok(expectation)

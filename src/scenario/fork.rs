@@ -2,7 +2,7 @@
 
 use super::{Place, Scenario, Shape, Target, Where};
 use crate::{
-    columns::Layer,
+    columns::Role,
     error::{Error, Result, shorten},
 };
 
@@ -124,7 +124,7 @@ impl Scenario {
             &mut self.reactions.iter().map(|reaction| ("", format!("{:?}", reaction.steps))),
         );
         for (n, column) in
-            self.columns.iter().enumerate().filter(|(_, it)| matches!(it.layer, Layer::Variables | Layer::Spots))
+            self.columns.iter().enumerate().filter(|(_, it)| matches!(it.role, Role::Variables | Role::Spots))
         {
             bones.push((format!("which groups have `{}`", column.name), self.groups_with(&[n]).to_string()));
         }

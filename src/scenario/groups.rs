@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     columns::{
-        Columns, Layer, MOOD, NOBODY, TRAITS,
+        Columns, MOOD, NOBODY, Role, TRAITS,
         heart::{EMOTIONS, EXTREME, FACTORS},
     },
     error::{Result, Site},
@@ -183,7 +183,7 @@ impl Group {
                     .error(format!("`{}` is already the name of a place", own.key))
                     .help("rename one of them"));
             }
-            group.own.push((declare(columns, own, Layer::Spots)?, places::with_spots(&own.node, places, "place")?));
+            group.own.push((declare(columns, own, Role::Spots)?, places::with_spots(&own.node, places, "place")?));
         }
         let own = group.own.iter().map(|&(column, _)| column);
         group.spawn = table.read("spawn", |node| read_where(node, places, own, columns))?;
@@ -224,9 +224,9 @@ impl Group {
                 .error(format!("in an earlier group `{}` is another kind of variable", entry.key))
                 .help("rename one of them"));
         }
-        let column = declare(columns, entry, Layer::Variables)?;
+        let column = declare(columns, entry, Role::Variables)?;
         if holds_agent {
-            columns.declare_agent(&entry.key, Layer::Variables);
+            columns.declare_agent(&entry.key, Role::Variables);
         }
         if is_sensed {
             columns.mark_sensed(column);
@@ -262,9 +262,9 @@ fn read_known(entry: &Entry, places: &[Place]) -> Result<(usize, f64)> {
     Ok((places::with_area(&entry.key_as_text(), places, "`knows`")?, entry.node.number(0.0..=1.0)?))
 }
 
-fn declare(columns: &mut Columns, entry: &Entry, layer: Layer) -> Result<usize> {
-    let column = columns.declare(&entry.key, layer);
-    if columns.iter().filter(|column| column.layer == layer).count() > MAX_COLUMNS {
+fn declare(columns: &mut Columns, entry: &Entry, role: Role) -> Result<usize> {
+    let column = columns.declare(&entry.key, role);
+    if columns.iter().filter(|column| column.role == role).count() > MAX_COLUMNS {
         let message = format!("the groups together can have at most {MAX_COLUMNS} of these");
         return Err(entry.site.error(message).help("use the same names in several groups"));
     }

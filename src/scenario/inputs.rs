@@ -100,7 +100,7 @@ pub(crate) enum Input {
 }
 
 impl Input {
-    /// Whether it is something of the other agent's that a deal could change.
+    /// Whether it is something of the other agent's that a transaction could change.
     pub fn reads_other(self) -> bool {
         matches!(self, Self::Of(Who::Other, _) | Self::Perception(Who::Other) | Self::Response { who: Who::Other, .. })
     }

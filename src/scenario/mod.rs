@@ -35,11 +35,11 @@ mod speech;
 mod spread;
 mod tags;
 mod targets;
+mod thresholds;
 mod ties;
 mod top_level;
 mod traits;
 mod variables;
-mod vigilance;
 mod waypoints;
 mod world;
 
@@ -83,14 +83,14 @@ pub(crate) use signals::{MAX_SIGNALS, Reach, Signal};
 pub(crate) use speech::Remark;
 use tags::Tag;
 pub(crate) use targets::{MAX_TARGETS, Target};
+pub(crate) use thresholds::{CAPACITIES, FINDING_KINDS, NOWHERE, Thresholds};
 pub(crate) use ties::{TIE_SLOTS, Tie, TieVariable};
 pub(crate) use variables::{Course, Filter, MAX_FILTERS, Parameter};
-pub(crate) use vigilance::{CAPACITIES, FINDING_KINDS, NOWHERE, Vigilance};
 pub(crate) use waypoints::{MAX_LINKS, Waypoints};
 pub(crate) use world::{Ground, StoredMap, World};
 
 use crate::{
-    columns::{Columns, Layer},
+    columns::{Columns, Role},
     error::{Result, Source},
     formula::Type,
 };
@@ -168,7 +168,7 @@ pub struct Scenario {
     quirk_names: Vec<String>,
     node_names: Vec<String>,
     pub(crate) columns: Columns,
-    pub(crate) vigilance: Vigilance,
+    pub(crate) thresholds: Thresholds,
     pub(crate) expectations: Vec<Expectation>,
     pub(crate) origin: Origin,
     pub(crate) notes: Vec<String>,
@@ -385,7 +385,7 @@ impl Scenario {
 
     /// The names so far that a formula, `go` or `with` could mean.
     fn own_names(&self) -> impl Iterator<Item = &str> {
-        let columns = self.columns.iter().filter(|column| matches!(column.layer, Layer::Variables | Layer::Spots));
+        let columns = self.columns.iter().filter(|column| matches!(column.role, Role::Variables | Role::Spots));
         let names = columns.map(|column| &column.name).chain(self.parameters.iter().map(|parameter| &parameter.name));
         let names =
             names.chain(self.places.iter().map(|place| &place.name)).chain(self.ties.iter().map(|tie| &tie.name));
@@ -404,7 +404,7 @@ impl Scenario {
         let formula = Scope { members: GroupSet(0), ..Scope::new(self, &Cell::new(0)) }.formula(&node, Type::Number)?;
         let variables = formula.inputs().filter_map(|input| match *input {
             Input::Of(_, Trait::Column(column)) => {
-                Some(column).filter(|&column| self.columns[column].layer == Layer::Variables)
+                Some(column).filter(|&column| self.columns[column].role == Role::Variables)
             }
             _ => None,
         });

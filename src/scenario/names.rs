@@ -9,7 +9,7 @@ use super::{
     lines,
 };
 use crate::{
-    columns::{Columns, Kind, Layer, heart::EMOTIONS, purpose::EPISODES},
+    columns::{Columns, Kind, Role, heart::EMOTIONS, purpose::EPISODES},
     error::{Error, Result, Site, shorten},
     formula::{self, Type},
 };
@@ -123,7 +123,7 @@ pub(super) fn check_new<'a>(entry: &Entry, mut others: impl Iterator<Item = &'a 
     let taken = formula::reserved_words().chain(RESERVED).any(|word| word == name)
         || name.starts_with("chosen_")
         || FACTS.iter().any(|fact| fact.0.trim_start_matches("other.") == name)
-        || Columns::built_in().iter().any(|column| column.layer.readable() && column.name == name)
+        || Columns::built_in().iter().any(|column| column.role.readable() && column.name == name)
         || others.any(|other| other == name);
     if taken { Err(already_taken(entry)) } else { Ok(()) }
 }
@@ -193,7 +193,7 @@ impl<'a> Scope<'a> {
     /// Checks that every group here has a variable or own spot.
     pub fn all_have(&self, column: usize) -> Result<()> {
         let (groups, name) = (&self.scenario.groups, &self.scenario.columns[column].name);
-        let declared = matches!(self.scenario.columns[column].layer, Layer::Variables | Layer::Spots);
+        let declared = matches!(self.scenario.columns[column].role, Role::Variables | Role::Spots);
         let Some(lacking) = self.members.of(groups).find(|group| declared && !group.has(column)) else {
             return Ok(());
         };
@@ -206,7 +206,7 @@ impl<'a> Scope<'a> {
     fn names(&self) -> Vec<(String, Input, Type)> {
         let scenario = self.scenario;
         let mut traits = Vec::new();
-        for (n, column) in scenario.columns.iter().enumerate().rev().filter(|(_, column)| column.layer.readable()) {
+        for (n, column) in scenario.columns.iter().enumerate().rev().filter(|(_, column)| column.role.readable()) {
             traits.push((
                 column.name.clone(),
                 Trait::Column(n),

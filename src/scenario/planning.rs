@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     columns::{
-        Layer,
+        Role,
         purpose::{EPISODES, MOST_INTENSE},
     },
     error::{Result, Site},
@@ -91,7 +91,7 @@ impl Scenario {
             self.columns.declare_bits(
                 "facts",
                 "fact",
-                Layer::Tags,
+                Role::Tags,
                 &Vec::from_iter(self.facts.iter().map(String::as_str)),
             );
         }

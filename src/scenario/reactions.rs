@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     columns::{
-        Layer,
+        Role,
         heart::{EMOTIONS, EXTREME, Feeling, sign_of},
     },
     error::Result,
@@ -53,7 +53,7 @@ impl Reaction {
         let subject = if signal.is_some() { Subject::Agent } else { Subject::Nothing };
         let when = Scope { members: groups, subject, ..scope }.condition(table, "when")?;
         // The other may be taking up a reaction at the same moment.
-        if when.inputs().any(|&input| matches!(input, Input::Of(Who::Other, Trait::Column(n)) if scenario.columns[n].layer == Layer::Reaction)) {
+        if when.inputs().any(|&input| matches!(input, Input::Of(Who::Other, Trait::Column(n)) if scenario.columns[n].role == Role::Reaction)) {
             return Err(node.site.error("`other.instigator` cannot decide a reaction").help("use it in an action's `when`"));
         }
         let steps = table.require("do", "do = [\"wave\"]")?.one_or_more()?;

@@ -8,7 +8,7 @@ use super::{
     names,
 };
 use crate::{
-    columns::{Layer, heart::Feeling},
+    columns::{Role, heart::Feeling},
     error::Result,
 };
 
@@ -55,8 +55,8 @@ impl Signal {
         let has_entry = scenario.emotions.is_some();
         // Signals of two kinds may reach an agent at once.
         let column = scenario.columns.in_own_four(|columns| {
-            let subject = columns.declare_agent(&format!("{name}.subject"), Layer::Signals);
-            columns.declare(&format!("{name}.time"), Layer::Signals);
+            let subject = columns.declare_agent(&format!("{name}.subject"), Role::Signals);
+            columns.declare(&format!("{name}.time"), Role::Signals);
             columns.declare_hidden(&format!("signal/{name}.place"), 32);
             if has_entry {
                 columns.declare_hidden(&format!("signal/{name}.entry"), 32);

@@ -34,9 +34,9 @@ const EXCUSES: [&str; 6] = [
 
 /// Text whose macros are all known.
 #[derive(Clone, Debug)]
-pub(crate) struct Line(String);
+pub(crate) struct Phrase(String);
 
-impl Line {
+impl Phrase {
     pub(super) fn read(node: &Node) -> Result<Self> {
         let mut rest = node.text()?;
         while let Some(at) = rest.find('%') {
@@ -54,7 +54,7 @@ impl Line {
 }
 
 /// The line, or else the usual sentence, which is also what `%g` stands for.
-fn spoken(line: &Option<Line>, usual: &str, subject: usize) -> String {
+fn spoken(line: &Option<Phrase>, usual: &str, subject: usize) -> String {
     let (mut rest, mut words) = (line.as_ref().map_or(usual, |line| &line.0), String::new());
     while let Some((at, n)) =
         rest.find('%').and_then(|at| Some((at, MACROS.iter().position(|known| rest[at..].starts_with(known))?)))

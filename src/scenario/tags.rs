@@ -5,7 +5,7 @@ use super::{
     document::{Entry, Table},
     names,
 };
-use crate::{columns::Layer, error::Result};
+use crate::{columns::Role, error::Result};
 
 pub(super) const MAX_TAGS: usize = 32;
 pub(super) const TAG_KINDS: [&str; 2] = ["knowledge", "objective"];
@@ -28,7 +28,7 @@ impl Scenario {
             self.columns.declare_bits(
                 "tags",
                 "tag",
-                Layer::Tags,
+                Role::Tags,
                 &Vec::from_iter(self.tags.iter().map(|tag| tag.name.as_str())),
             );
         }

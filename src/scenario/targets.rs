@@ -7,7 +7,7 @@ use super::{
     places::{self, Place},
     waypoints,
 };
-use crate::{columns::Layer, error::Result};
+use crate::{columns::Role, error::Result};
 
 /// The most that one action is weighed with.
 pub(crate) const MAX_TARGETS: usize = 8;
@@ -96,7 +96,7 @@ impl Target {
                 let places =
                     places::names(&scenario.places).enumerate().map(|(n, name)| (name, Self::Go(Where::Place(n))));
                 let own = columns()
-                    .filter(|(_, column)| column.layer == Layer::Spots)
+                    .filter(|(_, column)| column.role == Role::Spots)
                     .map(|(n, column)| (column.name.as_str(), Self::Go(Where::Own(n))));
                 (
                     "place",

@@ -9,7 +9,7 @@ use super::{
     names::{self, Scope},
     variables::MAX_SHARED,
 };
-use crate::{columns::Layer, error::Result};
+use crate::{columns::Role, error::Result};
 
 /// An agent's slots for ties, labelled or not.
 pub(crate) const TIE_SLOTS: usize = 8;
@@ -57,8 +57,7 @@ impl Tie {
         }
         let members = GroupSet::read(table, &scenario.groups)?;
         let share = table.read("share", |node| {
-            let own =
-                Vec::from_iter((0..scenario.columns.len()).filter(|&n| scenario.columns[n].layer == Layer::Spots));
+            let own = Vec::from_iter((0..scenario.columns.len()).filter(|&n| scenario.columns[n].role == Role::Spots));
             let column = own[node.choice("own spot", own.iter().map(|&n| scenario.columns[n].name.as_str()))?];
             let steps = Default::default();
             Scope { members, ..Scope::new(scenario, &steps) }
@@ -79,7 +78,7 @@ impl Tie {
             }
             let columns: Vec<usize> = slots
                 .clone()
-                .map(|slot| scenario.columns.declare(&format!("{}.{slot}", variable.key), Layer::Ties))
+                .map(|slot| scenario.columns.declare(&format!("{}.{slot}", variable.key), Role::Ties))
                 .collect();
             let (name, course, tie) = (variable.key.clone(), Course::read(&variable.node)?, scenario.ties.len() - 1);
             scenario.tie_variables.push(TieVariable { name, course, tie, column: columns[0] });

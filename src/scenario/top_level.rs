@@ -6,7 +6,7 @@ use super::{
     Action, Budget, Combat, Course, Effect, Emotions, Episodes, Event, Expectation, Filter, Formula, Line, MAX_ACTIONS,
     MAX_AGENTS, MAX_GROUPS, MAX_LINKS, MAX_MEASURES, MAX_QUIRKS, MAX_ROOMS, MAX_SECONDS, MAX_SIGNALS, MAX_STIMULI,
     Measure, On, Origin, Overrides, Parameter, Place, Quirk, REAL_DAY, Reaction, Responses, Room, Scenario, Signal,
-    Slot, StoredMap, TIE_SLOTS, Target, Tie, Turn, Vigilance, Waypoints, World, attention,
+    Slot, StoredMap, TIE_SLOTS, Target, Thresholds, Tie, Turn, Waypoints, World, attention,
     census::{self, Census},
     dialogues,
     document::{Entry, Node, Table},
@@ -146,7 +146,7 @@ impl Scenario {
             quirk_names: Vec::new(),
             node_names: dialogues::node_names(table)?,
             columns: Columns::built_in(),
-            vigilance: Vigilance::default(),
+            thresholds: Thresholds::default(),
             expectations: Vec::new(),
             origin: Origin { source: Arc::clone(source), overrides: overrides.clone(), files: Default::default() },
             is_drawn: table.get("world").is_some_and(|world| world.has_key(&["generate"])),
@@ -170,7 +170,7 @@ impl Scenario {
         scenario.read_decisions(table)?;
         scenario.read_behaviour(table, group_entries)?;
         scenario.declare_records();
-        scenario.vigilance = Vigilance::read(table.get("findings"), &scenario)?;
+        scenario.thresholds = Thresholds::read(table.get("findings"), &scenario)?;
         scenario.expectations =
             table.read("expect", |node| Expectation::read_all(node, &scenario))?.unwrap_or_default();
         Ok(scenario)

@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::Simulation;
 use crate::{
-    columns::{ARRIVES, Column, Layer, NOBODY},
+    columns::{ARRIVES, Column, NOBODY, Role},
     error::Result,
     layout::{
         Buffer,
@@ -83,14 +83,16 @@ impl Simulation {
 
     /// A record of columns for each agent.
     pub(super) fn minds(&self) -> Result<Vec<u32>> {
-        let banks = self.plan.banks;
-        let annex = if banks.far > 0 { self.state.read_all(&self.gpu, Buffer::Annex)? } else { Vec::new() };
-        Ok(banks.join(self.plan.rows, &self.state.read_all(&self.gpu, Buffer::Minds)?, &annex))
+        let storage = self.plan.storage;
+        let minds_upper =
+            if storage.far > 0 { self.state.read_all(&self.gpu, Buffer::MindsUpper)? } else { Vec::new() };
+        Ok(storage.join(self.plan.rows, &self.state.read_all(&self.gpu, Buffer::Minds)?, &minds_upper))
     }
 
     /// For each agent, if the scenario has ties.
     pub(crate) fn ties(&self) -> Result<Vec<Ties>> {
-        self.gpu.read(&self.state[Buffer::Ties], if self.plan.layers.partners { self.plan.agents as usize } else { 0 })
+        self.gpu
+            .read(&self.state[Buffer::Ties], if self.plan.features.partners { self.plan.agents as usize } else { 0 })
     }
 
     /// How many agents of a copy have not left.
@@ -121,11 +123,11 @@ impl Simulation {
 
     /// Of the worlds and the spots of all copies.
     pub(super) fn records(&self) -> Result<Vec<u32>> {
-        let commons = &self.plan.commons;
+        let atomics = &self.plan.atomics;
         self.gpu.read_at(
-            &self.state[Buffer::Commons],
-            4 * commons.records_at,
-            (commons.words - commons.records_at) as usize,
+            &self.state[Buffer::Atomics],
+            4 * atomics.records_at,
+            (atomics.words - atomics.records_at) as usize,
         )
     }
 
@@ -141,8 +143,8 @@ impl Simulation {
         hash.update(bytemuck::cast_slice(&agents.minds));
         hash.update(bytemuck::cast_slice(&agents.chosen));
         hash.update(&self.state.read_all::<u8>(&self.gpu, Buffer::Ties)?);
-        let published = if self.plan.layers.partners { self.plan.agents as usize } else { 0 };
-        hash.update(bytemuck::cast_slice(&self.gpu.read::<Published>(&self.state[Buffer::Annex], published)?));
+        let published = if self.plan.features.partners { self.plan.agents as usize } else { 0 };
+        hash.update(bytemuck::cast_slice(&self.gpu.read::<Published>(&self.state[Buffer::MindsUpper], published)?));
         hash.update(bytemuck::cast_slice(&self.records()?));
         Ok(format!("{:016x}", hash.digest()))
     }
@@ -212,10 +214,10 @@ impl<'a> Agent<'a> {
     /// None for a variable or an own spot that its group lacks, for nobody, and for the time of no signal.
     pub(crate) fn column(&self, index: usize) -> Option<f64> {
         let column = &self.all.scenario.columns[index];
-        let declared = matches!(column.layer, Layer::Variables | Layer::Spots);
+        let declared = matches!(column.role, Role::Variables | Role::Spots);
         (!declared || self.group_record().has(index))
             .then(|| column.get(self.record()))
-            .filter(|&value| value != NOBODY || !(column.holds_agent || column.layer == Layer::Signals))
+            .filter(|&value| value != NOBODY || !(column.holds_agent || column.role == Role::Signals))
     }
 
     /// Where the spot in one of its `own` columns is, in the scenario's coordinates.

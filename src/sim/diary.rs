@@ -1,4 +1,4 @@
-//! What befalls the first watched agent, as `shaders/shared/diary.wgsl` keeps it.
+//! What befalls the first watched agent, as `shaders/stats/diary.wgsl` keeps it.
 
 use super::Simulation;
 use crate::{
@@ -19,9 +19,9 @@ pub(crate) struct Entry {
 impl Simulation {
     /// The entries since the last call, in order. If that was over a round of thinks ago, the oldest may be lost.
     pub(crate) fn read_diary(&self) -> Result<Vec<Entry>> {
-        let (commons, at) = (&self.state[Buffer::Commons], 4 * self.plan.commons.diary_at);
-        let words: Vec<u32> = self.gpu.read_at(commons, at, 1 + 2 * DIARY_ENTRIES as usize)?;
-        self.gpu.queue.write_buffer(commons, at, &[0; 4]);
+        let (atomics, at) = (&self.state[Buffer::Atomics], 4 * self.plan.atomics.diary_at);
+        let words: Vec<u32> = self.gpu.read_at(atomics, at, 1 + 2 * DIARY_ENTRIES as usize)?;
+        self.gpu.queue.write_buffer(atomics, at, &[0; 4]);
         let entry = |&[head, who]: &[u32; 2]| Entry {
             tick: self.ticks
                 - ((self.ticks << DIARY_TICK_SHIFT).wrapping_sub(head >> DIARY_TICK_SHIFT << DIARY_TICK_SHIFT)

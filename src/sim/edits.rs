@@ -11,8 +11,9 @@ use super::{
     probe::Poke,
 };
 use crate::{
+    codegen::{EDIT, Each, INJECT, POKE, Step},
     columns::{
-        Column, Kind, Layer, NOBODY,
+        Column, Kind, NOBODY, Role,
         character::{ORDER, POINTER},
     },
     error::{Error, Result},
@@ -21,7 +22,6 @@ use crate::{
         constants::{NEW_ORDER, NONE},
         records::records,
     },
-    passes::{EDIT, Each, INJECT, POKE, Step},
     scenario::{Action, On, Target},
 };
 
@@ -103,7 +103,7 @@ impl Simulation {
     fn happen(&self, step: Step, name: &str, bytes: &[u8]) -> Result<()> {
         let kernel = self.tool(step, "", &[(name, &self.gpu.filled(name, bytes, BufferUsages::UNIFORM))])?;
         let show =
-            self.plan.layers.world.then(|| self.tool(("show_world", INJECT, Each::World), "", &[])).transpose()?;
+            self.plan.features.world.then(|| self.tool(("show_world", INJECT, Each::World), "", &[])).transpose()?;
         self.gpu.submit(|encoder| dispatch(encoder, [&kernel].into_iter().chain(&show)));
         self.gpu.check()
     }
@@ -161,7 +161,7 @@ impl Simulation {
         let (scenario, index) = (&self.scenario, self.settable(column)?);
         let (column, per_copy) = (&scenario.columns[index], scenario.agents_per_copy());
         // One who can join another group carries that group's variables too.
-        let is_of_all = column.layer != Layer::Variables || scenario.effects().any(|effect| effect.joins.is_some());
+        let is_of_all = column.role != Role::Variables || scenario.effects().any(|effect| effect.joins.is_some());
         let lacking =
             Vec::from_iter(scenario.groups().zip(&scenario.groups).filter(|it| !is_of_all && !it.1.has(index)));
         let check = |(agent, value): (u32, f64)| {
@@ -179,11 +179,11 @@ impl Simulation {
 
     fn settable(&self, name: &str) -> Result<usize> {
         let columns = &self.scenario.columns;
-        let can_be_set = |column: &Column| match column.layer {
+        let can_be_set = |column: &Column| match column.role {
             // With facets, traits are only their means.
-            Layer::Personality => self.scenario.responses.is_none(),
-            Layer::Factors => true,
-            Layer::Signals => false,
+            Role::Personality => self.scenario.responses.is_none(),
+            Role::Factors => true,
+            Role::Signals => false,
             _ => column.is_writable(),
         };
         let names = columns.iter().filter(|column| can_be_set(column)).map(|column| column.name.as_str());
@@ -205,8 +205,7 @@ impl Simulation {
         let pole = if let Kind::Pole { sign, .. } = column.kind { sign } else { 0.0 };
         let field = Bitfield { word: column.word as u32, mask: column.mask() << column.shift, pole, spare: 0 };
         // An order changes no face, and comes every frame.
-        let entries: &[_] =
-            if column.layer == Layer::Activity { &["set_field"] } else { &["set_field", "show_listed"] };
+        let entries: &[_] = if column.role == Role::Activity { &["set_field"] } else { &["set_field", "show_listed"] };
         self.edit(entries, &edits, field)
     }
 

@@ -6,10 +6,10 @@ use rayon::prelude::*;
 
 use super::{Lineage, Reading, Simulation, State, Stopwatch, Timeline, Tools};
 use crate::{
+    codegen::{Schedule, Step, source::compose},
     error::Result,
     gpu::{Cold, Gpu, Kernel, Program, dispatch},
-    layout::{Plan, Tuning},
-    passes::{Schedule, Step, source::compose},
+    layout::{BufferPlan, Tuning},
     progress::Progress,
     scenario::Scenario,
 };
@@ -20,7 +20,7 @@ pub(crate) struct Launch {
     /// Ticks in one submission to the GPU, and the tuning. With none, they follow from the adapter.
     pub batch: Option<u32>,
     pub tuning: Option<Tuning>,
-    pub schedule: fn(&Scenario, &Plan) -> Schedule,
+    pub schedule: fn(&Scenario, &BufferPlan) -> Schedule,
     pub progress: Progress,
     /// Changes each shader's source, for tests that play another driver.
     pub rewrite: fn(String) -> String,
@@ -34,7 +34,7 @@ impl Default for Launch {
 
 impl Launch {
     pub fn begin(&self, gpu: Gpu, scenario: &Scenario) -> Result<Simulation> {
-        let plan = Plan::new(scenario, self.tuning.unwrap_or_else(|| Tuning::for_gpu(&gpu)));
+        let plan = BufferPlan::new(scenario, self.tuning.unwrap_or_else(|| Tuning::for_gpu(&gpu)));
         plan.check_fit(scenario, gpu.buffer_limit(), &gpu.adapter.name)?;
         let schedule = (self.schedule)(scenario, &plan);
         let steps = [&schedule.start[..], &schedule.tick, &schedule.sample].concat();
@@ -76,7 +76,7 @@ impl Launch {
     }
 
     /// The program of each step, with that step's pipeline made.
-    fn compile(&self, gpu: &Gpu, scenario: &Scenario, plan: &Plan, steps: &[Step]) -> Result<Vec<Arc<Program>>> {
+    fn compile(&self, gpu: &Gpu, scenario: &Scenario, plan: &BufferPlan, steps: &[Step]) -> Result<Vec<Arc<Program>>> {
         let compiling = self.progress.begin("compiling shaders", steps.len());
         let compile = |&(entry, module, _): &Step| {
             let program = Program::of(gpu, entry, &(self.rewrite)(compose(module, scenario, plan)))?;

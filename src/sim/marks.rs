@@ -13,11 +13,11 @@ const LASTING: [Buffer; 10] = [
     Buffer::Moved,
     Buffer::Minds,
     Buffer::Ties,
-    Buffer::Annex,
+    Buffer::MindsUpper,
     Buffer::Chosen,
     Buffer::Habits,
-    Buffer::Vigils,
-    Buffer::Commons,
+    Buffer::Symptoms,
+    Buffer::Atomics,
 ];
 
 /// One moment of one simulation.

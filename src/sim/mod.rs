@@ -49,10 +49,10 @@ use tools::Tools;
 pub use verdicts::Verdict;
 
 use crate::{
+    codegen::Schedule,
     error::{Error, Result},
     gpu::{Device, Gpu, Kernel, dispatch},
-    layout::{Buffer, Plan, records::Clock},
-    passes::Schedule,
+    layout::{Buffer, BufferPlan, records::Clock},
     scenario::Scenario,
 };
 
@@ -73,7 +73,7 @@ use crate::{
 pub struct Simulation {
     pub(crate) gpu: Gpu,
     pub(crate) scenario: Scenario,
-    pub(crate) plan: Plan,
+    pub(crate) plan: BufferPlan,
     pub(crate) state: State,
     pub(crate) schedule: Schedule,
     tick_kernels: Vec<Kernel>,
@@ -195,8 +195,8 @@ impl Simulation {
         if doors.is_empty() {
             return Ok(Vec::new());
         }
-        let at = self.plan.commons.world_variable(copy, doors.start);
-        let values: Vec<[f32; 3]> = self.gpu.read_at(&self.state[Buffer::Commons], at, doors.len())?;
+        let at = self.plan.atomics.world_variable(copy, doors.start);
+        let values: Vec<[f32; 3]> = self.gpu.read_at(&self.state[Buffer::Atomics], at, doors.len())?;
         Ok(values.iter().map(|value| value[0] != 0.0).collect())
     }
 

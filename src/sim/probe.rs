@@ -7,15 +7,15 @@ use wgpu::BufferUsages;
 
 use super::Simulation;
 use crate::{
+    codegen::{Each, Module, QUERY, source::compose},
     columns::heart::Feeling,
     error::Result,
     gpu::{Kernel, Program, dispatch},
     layout::{
-        Buffer, Layers,
+        Buffer, Features,
         constants::{GONE, MOOD_SQUARES, MOST_SOUGHT, MOST_SPEAKERS, NONE},
         records::{Body, Memories, Pairs, Ties, records},
     },
-    passes::{Each, Module, QUERY, source::compose},
 };
 
 records! {
@@ -162,13 +162,13 @@ impl Probe {
     /// Reads each agent's found body, ties, memories and mind, all in one go.
     fn fetch(&self, simulation: &Simulation, indices: &[u32]) -> Result<Vec<Dossier>> {
         let Simulation { gpu, plan, state, .. } = simulation;
-        let Layers { partners, emotions, .. } = plan.layers;
+        let Features { partners, emotions, .. } = plan.features;
         let [found, ties, mind] =
-            [size_of::<Found>(), size_of::<Ties>(), 4 * (plan.banks.near + plan.banks.far)].map(|size| size as u64);
+            [size_of::<Found>(), size_of::<Ties>(), 4 * (plan.storage.near + plan.storage.far)].map(|size| size as u64);
         let each = found + 2 * ties + mind;
         let bytes: Vec<u8> = gpu.fetch(each * indices.len() as u64, |encoder, staging| {
             for (n, &index) in (0..).zip(indices) {
-                let fours = plan.banks.fours(plan.rows, index as usize);
+                let fours = plan.storage.fours(plan.rows, index as usize);
                 let parts = [
                     (true, (&self.found, n * found), found),
                     (partners, (&state[Buffer::Ties], u64::from(index) * ties), ties),

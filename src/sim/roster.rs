@@ -48,7 +48,7 @@ impl Simulation {
         }
         let number = find("group", group, self.scenario.groups().map(|group| group.0))?;
         let place = |&[x, y]: &[f64; 2]| {
-            let position = Some(self.local([x, y])?).filter(|&position| self.state.grid.has_room(position));
+            let position = Some(self.local([x, y])?).filter(|&position| self.state.grid.fits_body(position));
             position.ok_or_else(|| Error::input(format!("no body fits at {x},{y}")).help("keep 0.2 m from walls"))
         };
         let positions: Vec<_> = points.iter().map(place).collect::<Result<_>>()?;
@@ -77,7 +77,7 @@ impl Simulation {
             (Buffer::Clock, offset_of!(Clock, live) as u64, live),
             (Buffer::Clock, offset_of!(Clock, carried) as u64, live),
             (Buffer::Clock, offset_of!(Clock, entered) as u64, entered),
-            (Buffer::Commons, 4 * self.plan.commons.entered_at, entered),
+            (Buffer::Atomics, 4 * self.plan.atomics.entered_at, entered),
         ] {
             self.gpu.queue.write_buffer(&self.state[buffer], at, &count.to_le_bytes());
         }

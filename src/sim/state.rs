@@ -9,13 +9,13 @@ use crate::{
     error::{Error, Result},
     gpu::Gpu,
     layout::{
-        self, Atlas, Buffer, Plan,
+        self, Buffer, BufferPlan, MapBuffers,
         constants::{MOST_WATCHED, NO_PARTNER, NONE, STAGE_TO_COME, STATUS_GONE},
         records::{Body, Clock, Published, Ties},
     },
     progress::Progress,
     scenario::Scenario,
-    stage::{Population, Stage},
+    setup::{Population, Setup},
     world::Grid,
 };
 
@@ -32,25 +32,25 @@ pub(crate) struct State {
 }
 
 impl State {
-    pub(super) fn new(gpu: &Gpu, scenario: &Scenario, plan: &Plan, progress: &Progress) -> Result<Self> {
-        let stage = Stage::new(scenario, progress)?;
-        let (population, atlas) = rayon::join(
-            || Population::draw(scenario, &stage, scenario.copies, progress),
-            || Atlas::new(scenario, plan, &stage, progress),
+    pub(super) fn new(gpu: &Gpu, scenario: &Scenario, plan: &BufferPlan, progress: &Progress) -> Result<Self> {
+        let setup = Setup::new(scenario, progress)?;
+        let (population, map_buffers) = rayon::join(
+            || Population::draw(scenario, &setup, scenario.copies, progress),
+            || MapBuffers::new(scenario, plan, &setup, progress),
         );
-        let (population, atlas) = (population?, atlas?);
-        check_map_fit(&atlas, gpu.buffer_limit(), &gpu.adapter.name)?;
+        let (population, map_buffers) = (population?, map_buffers?);
+        check_map_fit(&map_buffers, gpu.buffer_limit(), &gpu.adapter.name)?;
         let _filling = progress.begin("filling the GPU's buffers", 0);
 
-        let records = plan.commons.first_records(scenario, &stage);
-        let spots = stage.spots.all.iter().map(|spot| spot.position).collect();
+        let records = plan.atomics.first_records(scenario, &setup);
+        let spots = setup.spots.all.iter().map(|spot| spot.position).collect();
         let mut state = Self {
             buffers: HashMap::new(),
-            map_bytes: atlas.bytes(),
+            map_bytes: map_buffers.bytes(),
             spots,
-            spots_of_place: stage.spots.of_place,
-            grid: stage.land.grid,
-            parameters_at: atlas.config.parameters_at,
+            spots_of_place: setup.spots.of_place,
+            grid: setup.land.grid,
+            parameters_at: map_buffers.config.parameters_at,
             outset: Outset::of(scenario, &population.minds),
         };
         for (buffer, size) in plan.buffers() {
@@ -63,22 +63,24 @@ impl State {
         let rules = layout::rules(scenario);
         let uniforms = [
             (Buffer::Clock, bytemuck::bytes_of(&clock)),
-            (Buffer::Config, bytemuck::bytes_of(&atlas.config)),
+            (Buffer::Config, bytemuck::bytes_of(&map_buffers.config)),
             (Buffer::Rules, &rules),
         ];
-        for (tables, usage) in [(uniforms, BufferUsages::UNIFORM), (atlas.buffers(), BufferUsages::empty())] {
+        for (tables, usage) in [(uniforms, BufferUsages::UNIFORM), (map_buffers.buffers(), BufferUsages::empty())] {
             for (buffer, bytes) in tables {
                 state.buffers.insert(buffer, gpu.filled(buffer.name(), bytes, usage));
             }
         }
-        gpu.queue.write_buffer(&state[Buffer::Commons], 4 * plan.commons.records_at, bytemuck::cast_slice(&records));
+        gpu.queue.write_buffer(&state[Buffer::Atomics], 4 * plan.atomics.records_at, bytemuck::cast_slice(&records));
         gpu.queue.write_buffer(&state[Buffer::Ties], 0, bytemuck::cast_slice(&ties(&population, scenario)));
         gpu.queue.write_buffer(&state[Buffer::Moved], 0, bytemuck::cast_slice(&bodies));
         // Those who are there from the start are published before the first tick.
         let absent = Published { status: NO_PARTNER | STATUS_GONE, ..Published::default() };
-        for (buffer, words) in
-            [Buffer::Minds, Buffer::Annex].into_iter().zip(plan.banks.split(plan.rows, &population.minds, absent))
-        {
+        for (buffer, words) in [Buffer::Minds, Buffer::MindsUpper].into_iter().zip(plan.storage.split(
+            plan.rows,
+            &population.minds,
+            absent,
+        )) {
             let used = words.len().min(state[buffer].size() as usize / 4);
             gpu.queue.write_buffer(&state[buffer], 0, bytemuck::cast_slice(&words[..used]));
         }
@@ -109,8 +111,8 @@ impl std::ops::Index<Buffer> for State {
 }
 
 /// `limit` is the most bytes in one of the adapter's buffers.
-pub(crate) fn check_map_fit(atlas: &Atlas, limit: u64, adapter: &str) -> Result<()> {
-    let largest = atlas.buffers().iter().map(|buffer| buffer.1.len() as u64).max().unwrap_or(0);
+pub(crate) fn check_map_fit(map_buffers: &MapBuffers, limit: u64, adapter: &str) -> Result<()> {
+    let largest = map_buffers.buffers().iter().map(|buffer| buffer.1.len() as u64).max().unwrap_or(0);
     if largest <= limit {
         return Ok(());
     }

@@ -4,9 +4,9 @@ use wgpu::BufferUsages;
 
 use super::Simulation;
 use crate::{
+    codegen::{Each, TABLE, cells},
     error::{Error, Result},
     gpu::{Download, Kernel, dispatch},
-    passes::{Each, TABLE, cells},
 };
 
 /// A row of numbers for each agent that was asked for, with one for each column.

@@ -1,4 +1,4 @@
-//! The GPU's counts and their examples, as `shaders/shared/tallies.wgsl` keeps them.
+//! The GPU's counts and their examples, as `shaders/stats/tallies.wgsl` keeps them.
 
 use glam::Vec2;
 
@@ -10,7 +10,7 @@ use crate::{
 
 /// One of the first agents that a counter counted.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Witness {
+pub(super) struct RawExample {
     pub tick: u32,
     /// Among the agents of all copies.
     pub index: u32,
@@ -23,7 +23,7 @@ pub(super) struct Tallies {
     /// For each shard, each counter's count.
     pub shards: Vec<Vec<u64>>,
     /// For each counter, its seats.
-    pub seats: Vec<[[u32; WITNESS_WORDS as usize]; WITNESSES as usize]>,
+    pub seats: Vec<[[u32; EXAMPLE_WORDS as usize]; EXAMPLES as usize]>,
 }
 
 impl Tallies {
@@ -32,17 +32,17 @@ impl Tallies {
     }
 
     /// The earliest first, and no agent twice.
-    pub fn witnesses(&self, counters: impl IntoIterator<Item = u32>) -> Vec<Witness> {
+    pub fn examples(&self, counters: impl IntoIterator<Item = u32>) -> Vec<RawExample> {
         let seats = counters.into_iter().filter_map(|counter| self.seats.get(counter as usize)).flatten();
-        let witness = |&[_, tick, index, x, y]: &[u32; 5]| {
+        let example = |&[_, tick, index, x, y]: &[u32; 5]| {
             let position = Some(Vec2::from([x, y].map(f32::from_bits))).filter(|position| position.x >= 0.0);
-            (tick > 0).then_some(Witness { tick, index, position })
+            (tick > 0).then_some(RawExample { tick, index, position })
         };
-        let mut all = Vec::from_iter(seats.filter_map(witness));
-        all.sort_by_key(|witness| (witness.index, witness.tick));
-        all.dedup_by_key(|witness| witness.index);
-        all.sort_by_key(|witness| witness.tick);
-        all.truncate(WITNESSES as usize);
+        let mut all = Vec::from_iter(seats.filter_map(example));
+        all.sort_by_key(|example| (example.index, example.tick));
+        all.dedup_by_key(|example| example.index);
+        all.sort_by_key(|example| example.tick);
+        all.truncate(EXAMPLES as usize);
         all
     }
 
@@ -54,12 +54,12 @@ impl Tallies {
 
 impl Simulation {
     pub(super) fn tallies(&self) -> Result<Tallies> {
-        let commons = &self.plan.commons;
-        let words: Vec<u32> = self.gpu.read(&self.state[Buffer::Commons], commons.traces_at as usize)?;
-        let (shards, seats) = words.split_at(commons.witnesses_at as usize);
-        let counts = |shard: &[u32]| shard.chunks(2).take(commons.counters as usize).map(wide).collect();
+        let atomics = &self.plan.atomics;
+        let words: Vec<u32> = self.gpu.read(&self.state[Buffer::Atomics], atomics.traces_at as usize)?;
+        let (shards, seats) = words.split_at(atomics.examples_at as usize);
+        let counts = |shard: &[u32]| shard.chunks(2).take(atomics.counters as usize).map(wide).collect();
         Ok(Tallies {
-            shards: shards.chunks(commons.tally_stride as usize).map(counts).collect(),
+            shards: shards.chunks(atomics.tally_stride as usize).map(counts).collect(),
             seats: bytemuck::cast_slice(seats).to_vec(),
         })
     }

@@ -6,9 +6,9 @@ use wgpu::BufferUsages;
 
 use super::Simulation;
 use crate::{
+    codegen::{LOCATE, Step, source::compose},
     error::Result,
     gpu::{Kernel, Program},
-    passes::{LOCATE, Step, source::compose},
 };
 
 /// So that a program that keeps asking for other columns does not fill the memory.

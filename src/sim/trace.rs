@@ -1,4 +1,4 @@
-//! The last decisions of watched agents, as `shaders/shared/trace.wgsl` keeps them.
+//! The last decisions of watched agents, as `shaders/stats/trace.wgsl` keeps them.
 
 use glam::{UVec2, Vec2};
 
@@ -47,7 +47,7 @@ impl Simulation {
         let index = agent.map_or(NONE, |(copy, id)| self.index_of(copy, id));
         let queue = &self.gpu.queue;
         queue.write_buffer(&self.state[Buffer::Watched], 4 * u64::from(place), &index.to_le_bytes());
-        queue.write_buffer(&self.state[Buffer::Commons], self.plan.commons.trace(place).start, &[0; 4]);
+        queue.write_buffer(&self.state[Buffer::Atomics], self.plan.atomics.trace(place).start, &[0; 4]);
     }
 
     /// What an action's subject is, in words. None for one that happens where the agent stands.
@@ -74,9 +74,9 @@ impl Simulation {
 
     /// None if it has not weighed its options since it has been watched.
     pub(crate) fn decision(&self, place: u32) -> Result<Option<Decision>> {
-        let trace = self.plan.commons.trace(place);
+        let trace = self.plan.atomics.trace(place);
         let len = (trace.end - trace.start) as usize / (4 * TRACE_ROW as usize);
-        let rows: Vec<[u32; TRACE_ROW as usize]> = self.gpu.read_at(&self.state[Buffer::Commons], trace.start, len)?;
+        let rows: Vec<[u32; TRACE_ROW as usize]> = self.gpu.read_at(&self.state[Buffer::Atomics], trace.start, len)?;
         let [tick, count, winner, winners_target, _] = rows[0];
         let candidate = |&[kind, target, worth, distance, standing]: &[u32; 5]| Candidate {
             action: (kind % TRACE_OFFERED) as usize,

@@ -4,7 +4,7 @@ use std::{ops::RangeInclusive, path::Path};
 
 use serde_json::json;
 
-pub use crate::gpu::Lease;
+pub use crate::gpu::GpuLock;
 use crate::{
     error::{Error, ErrorKind, Result},
     face,

@@ -19,14 +19,14 @@ pub use crate::{
 #[cfg(feature = "viewer")]
 pub use crate::{cli::view::viewer, viewer::Viewer};
 use crate::{
+    codegen::{CENSUS, EDIT, INJECT, POKE, QUERY, Schedule, TABLE, cells, source::compose},
     columns::heart::Feeling,
     error::Result,
     gpu::{Device, Gpu},
     layout::{
-        Buffer, Plan,
+        Buffer, BufferPlan,
         records::{self, Ties},
     },
-    passes::{CENSUS, EDIT, INJECT, POKE, QUERY, Schedule, TABLE, cells, source::compose},
     render,
     scenario::Scenario,
     sim::{Agent, Launch, Profile, Simulation, edits, findings::census, probe},
@@ -69,10 +69,10 @@ pub fn compile(device: &Device, entry: &str, source: &str) -> Result<()> {
 
 /// The kernels that a start compiles on this device if it has not been tuned, each under the name of its entry point.
 pub fn kernels(device: &Device, scenario: &Scenario) -> Vec<(&'static str, String)> {
-    scheduled(scenario, &Plan::new(scenario, Tuning::usual_for(&device.0)))
+    scheduled(scenario, &BufferPlan::new(scenario, Tuning::usual_for(&device.0)))
 }
 
-fn scheduled(scenario: &Scenario, plan: &Plan) -> Vec<(&'static str, String)> {
+fn scheduled(scenario: &Scenario, plan: &BufferPlan) -> Vec<(&'static str, String)> {
     let Schedule { start, tick, sample } = Schedule::of(scenario, plan);
     let steps = [start, tick, sample].concat();
     steps.into_iter().map(|(name, module, _)| (name, compose(module, scenario, plan))).collect()
@@ -85,7 +85,7 @@ pub fn shaders(scenario: &Scenario) -> Vec<(&'static str, String)> {
 
 /// The same with each switch on and with it off, and the benchmark's shaders as well.
 pub fn shader_variants(scenario: &Scenario) -> Vec<(&'static str, String)> {
-    let plan = Plan::new(scenario, Tuning::FOR_HARDWARE);
+    let plan = BufferPlan::new(scenario, Tuning::FOR_HARDWARE);
     let circles = Schedule::of_circles(scenario, &plan).start.into_iter();
     let circles = circles.map(|(name, module, _)| (name, compose(module, scenario, &plan)));
     let both = [Tuning::FOR_HARDWARE, Tuning::FOR_SOFTWARE].map(|tuning| tuned_shaders(scenario, tuning));
@@ -93,7 +93,7 @@ pub fn shader_variants(scenario: &Scenario) -> Vec<(&'static str, String)> {
 }
 
 pub fn tuned_shaders(scenario: &Scenario, tuning: Tuning) -> Vec<(&'static str, String)> {
-    let plan = Plan::new(scenario, tuning);
+    let plan = BufferPlan::new(scenario, tuning);
     let probes = [
         ("find_bodies", QUERY),
         ("pick_nearest", QUERY),

@@ -15,7 +15,7 @@ impl Bubbles {
     /// The simulation must be between ticks.
     pub fn listen(session: &Session, lens: &Lens) -> Result<Self> {
         let Session { simulation, probe, copy, .. } = session;
-        if !simulation.plan.layers.advice || lens.scale > EARSHOT {
+        if !simulation.plan.features.advice || lens.scale > EARSHOT {
             return Ok(Self::default());
         }
         let ids = probe.speakers(simulation, *copy, lens.centre, lens.scale * lens.pane.size().length() / 2.0)?;

@@ -1,4 +1,4 @@
-//! The shapes of places: rectangles, circles and polygons. `shaders/shared/areas.wgsl` is given the same.
+//! The shapes of places: rectangles, circles and polygons. `shaders/spatial/areas.wgsl` is given the same.
 
 use glam::Vec2;
 

@@ -180,7 +180,7 @@ impl Grid {
     }
 
     /// Whether a body fits there, give or take rounding.
-    pub fn has_room(&self, point: Vec2) -> bool {
+    pub fn fits_body(&self, point: Vec2) -> bool {
         self.wall_distance(point, RADIUS) >= 0.9 * RADIUS
     }
 
@@ -191,8 +191,8 @@ impl Grid {
             !matches!(self.kinds[index], Cell::Wall | Cell::Tight | Cell::Door { is_tight: true, .. })
         }) && (self.cell >= 2.0 * RADIUS
             || self.outline.is_some()
-            || self.has_room(self.centre(cell))
-            || corners().any(|corner| self.has_room(corner)))
+            || self.fits_body(self.centre(cell))
+            || corners().any(|corner| self.fits_body(corner)))
     }
 
     /// The cells from `first` to `last`, both included, row by row.

@@ -24,7 +24,7 @@ pub(super) fn cell_for(size: Vec2) -> Result<f32> {
 
 /// Row by row.
 pub(super) fn cells_of(outline: &Outline, cells: IVec2, cell: f32) -> Vec<Cell> {
-    let raster = Raster { outline, cell, least_room: (0.75 * RADIUS).max(0.51 * cell) };
+    let raster = Raster { outline, cell, least_clearance: (0.75 * RADIUS).max(0.51 * cell) };
     let mut all = vec![Cell::Wall; cells.element_product() as usize];
     let rows = all.par_chunks_mut(cells.x as usize).zip(outline.crossings(cells.y, cell)).enumerate();
     rows.for_each(|(y, (row, crossings))| {
@@ -44,15 +44,15 @@ struct Raster<'a> {
     outline: &'a Outline,
     cell: f32,
     /// From a passable cell's centre to a wall. It is over half a cell, so no wall lies between two such cells.
-    least_room: f32,
+    least_clearance: f32,
 }
 
 impl Raster<'_> {
     /// For a cell whose centre is on the floor.
     fn classify(&self, centre: Vec2) -> Cell {
-        let room = self.room(centre);
+        let clearance = self.clearance(centre);
         let sides = Grid::sides(IVec2::ZERO).map(|side| centre + side.as_vec2() * self.cell);
-        if room < self.least_room {
+        if clearance < self.least_clearance {
             return if sides.into_iter().any(|side| self.has_thin_wall(centre, side)) {
                 Cell::Wall
             } else {
@@ -60,27 +60,28 @@ impl Raster<'_> {
             };
         }
         // A slit in a thin wall may lie between two centres that both have room. The one with less gives way.
-        let is_slit = |side: Vec2| self.room(side) >= room && !self.is_wide_enough(centre.midpoint(side));
+        let is_slit = |side: Vec2| self.clearance(side) >= clearance && !self.is_wide_enough(centre.midpoint(side));
         let is_tight =
-            room < RADIUS + self.cell / 2.0 && (!self.is_wide_enough(centre) || sides.into_iter().any(is_slit));
+            clearance < RADIUS + self.cell / 2.0 && (!self.is_wide_enough(centre) || sides.into_iter().any(is_slit));
         if is_tight { Cell::Tight } else { Cell::Floor }
     }
 
-    fn room(&self, point: Vec2) -> f32 {
+    fn clearance(&self, point: Vec2) -> f32 {
         self.outline.nearest(point).map_or(f32::INFINITY, |(_, distance)| distance)
     }
 
     /// Whether a body fits once it has stepped back from the nearest wall.
     fn is_wide_enough(&self, point: Vec2) -> bool {
         self.outline.nearest(point).is_none_or(|(foot, distance)| {
-            distance >= 0.95 * RADIUS || self.room(foot + (point - foot) * (0.95 * RADIUS / distance)) >= 0.9 * RADIUS
+            distance >= 0.95 * RADIUS
+                || self.clearance(foot + (point - foot) * (0.95 * RADIUS / distance)) >= 0.9 * RADIUS
         })
     }
 
     /// A wall that covers no centre must still stop sight and be drawn, so the nearer cell stands for it.
     fn has_thin_wall(&self, centre: Vec2, side: Vec2) -> bool {
         let is_near = |share: f32| share <= 0.5;
-        self.room(side) >= 0.0
+        self.clearance(side) >= 0.0
             && self.outline.edges_near(centre).any(|edge| edge.crossing(centre, side).is_some_and(is_near))
     }
 }

@@ -18,7 +18,7 @@ pub(crate) struct Region {
     pub centre: IVec2,
     /// Regions with the same number can be walked between: with every door open, and with every door shut.
     pub island: u32,
-    pub room: u32,
+    pub compartment: u32,
     /// A door's ground is in regions of its own, each of which is a room.
     pub door: Option<u8>,
     /// The regions that it touches.
@@ -129,7 +129,7 @@ impl Regions {
         }
         let (sum, count) = (cells.iter().sum::<IVec2>(), cells.len() as i32);
         if let Some(&centre) = cells.iter().min_by_key(|&&cell| (cell * count).distance_squared(sum)) {
-            self.all.push(Region { tile, centre, island: NONE, room: NONE, door, borders: Vec::new() });
+            self.all.push(Region { tile, centre, island: NONE, compartment: NONE, door, borders: Vec::new() });
         }
     }
 
@@ -147,8 +147,8 @@ impl Regions {
     }
 
     fn find_islands(&mut self) {
-        for (room, members) in (0..).zip(self.connected(|region| region.door.map(|_| region.centre))) {
-            members.into_iter().for_each(|member| self.all[member as usize].room = room);
+        for (compartment, members) in (0..).zip(self.connected(|region| region.door.map(|_| region.centre))) {
+            members.into_iter().for_each(|member| self.all[member as usize].compartment = compartment);
         }
         let islands = self.connected(|_| ());
         for (island, members) in islands.iter().enumerate() {

@@ -11,7 +11,6 @@ mod companions;
 mod contagion;
 mod correlations;
 mod damage;
-mod deals;
 mod devices;
 mod doors;
 mod drivers;
@@ -54,6 +53,7 @@ mod ties;
 mod tiled;
 mod town;
 mod trajectory;
+mod transactions;
 mod tunings;
 #[cfg(feature = "viewer")]
 mod viewer;

@@ -78,7 +78,7 @@ fn a_layer_that_is_not_used_has_no_dispatch() {
             unstable::shaders(&Scenario::load(name, &Overrides::new()).unwrap()).into_iter().map(|shader| shader.0),
         )
     };
-    for (entry, in_town) in [("sense", true), ("feel", true), ("leave", false)] {
+    for (entry, in_town) in [("sense", true), ("apply_events", true), ("leave", false)] {
         assert_eq!(
             (entries("town").contains(&entry), entries("flow").contains(&entry)),
             (in_town, !in_town),

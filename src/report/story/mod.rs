@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::{
-    columns::{Layer, NOBODY},
+    columns::{NOBODY, Role},
     error::Result,
     layout::constants::{STAGE_LEFT, STAGE_TO_COME},
     scenario::{Decider, Scenario},
@@ -135,9 +135,9 @@ impl Biographer {
         let (scenario, mind) = (&simulation.scenario, &self.last.mind);
         let bits = |field| scenario.columns.named(field).bits(mind);
         let group = &scenario.groups[bits("group") as usize];
-        let values = |layers: &[Layer]| {
-            let columns = scenario.columns.iter().enumerate().filter(|(_, column)| layers.contains(&column.layer));
-            let own = columns.filter(|(n, column)| column.layer != Layer::Variables || group.has(*n));
+        let values = |roles: &[Role]| {
+            let columns = scenario.columns.iter().enumerate().filter(|(_, column)| roles.contains(&column.role));
+            let own = columns.filter(|(n, column)| column.role != Role::Variables || group.has(*n));
             let value = |(_, column): (usize, &crate::columns::Column)| {
                 (
                     column.name.clone(),
@@ -165,10 +165,10 @@ impl Biographer {
                 .body
                 .map(|body| (scenario.world.origin + body.position.as_dvec2()).to_array().map(rounded)),
             action: scenario.actions.get(bits("action") as usize).map(|action| action.name.clone()),
-            traits: values(&[Layer::Personality, Layer::Temperament]),
-            mood: values(&[Layer::Mood]),
-            emotions: values(&[Layer::Emotion, Layer::Intensity]),
-            variables: values(&[Layer::Variables, Layer::Tags]),
+            traits: values(&[Role::Personality, Role::Temperament]),
+            mood: values(&[Role::Mood]),
+            emotions: values(&[Role::Emotion, Role::Intensity]),
+            variables: values(&[Role::Variables, Role::Tags]),
             goals: intent.goals,
             plan: intent.steps.into_iter().skip(intent.done).map(|step| step.name).collect(),
             routine: self.routine,

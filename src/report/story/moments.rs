@@ -4,7 +4,7 @@ use serde_json::Map;
 
 use super::{Biographer, Moment};
 use crate::{
-    columns::{Layer, NOBODY, heart::INSTIGATOR, purpose::EPISODES},
+    columns::{NOBODY, Role, heart::INSTIGATOR, purpose::EPISODES},
     layout::constants::*,
     scenario::Scenario,
     sim::{Simulation, diary::Entry, intent::Intent},
@@ -40,13 +40,13 @@ impl Biographer {
         let begun =
             moments.iter().position(|moment| moment.time == now && moment.kind == "began").unwrap_or(moments.len());
         moments.splice(begun..begun, turns(scenario, now, &self.last.mind, mind));
-        let feelings = [Layer::Mood, Layer::Emotion, Layer::Intensity];
+        let feelings = [Role::Mood, Role::Emotion, Role::Intensity];
         // To choose changes nothing, so the last that could have been a cause gets them.
         let cause = moments.iter().rposition(|moment| moment.kind != "began").or(moments.len().checked_sub(1));
         if let Some(last) = cause.map(|cause| &mut moments[cause]) {
             last.changes = changes(
                 scenario,
-                &[&feelings[..], &[Layer::Variables, Layer::Tags]].concat(),
+                &[&feelings[..], &[Role::Variables, Role::Tags]].concat(),
                 [&self.last.mind, mind],
                 SLIGHT,
             );
@@ -169,7 +169,7 @@ fn turns(scenario: &Scenario, time: f64, before: &[u32], after: &[u32]) -> Vec<M
 /// Those of at least this size, in these layers. What a variable's rate adds in one think is left out.
 fn changes(
     scenario: &Scenario,
-    layers: &[Layer],
+    roles: &[Role],
     [before, after]: [&[u32]; 2],
     least: f64,
 ) -> Map<String, serde_json::Value> {
@@ -184,7 +184,7 @@ fn changes(
         .columns
         .iter()
         .enumerate()
-        .filter(|(_, it)| layers.contains(&it.layer) && !it.holds_agent && !it.is_sensed);
+        .filter(|(_, it)| roles.contains(&it.role) && !it.holds_agent && !it.is_sensed);
     let changes = columns.map(|(n, column)| (column, column.get(after) - column.get(before) - by_rate(n)));
     let changes = changes.filter(|change| change.1.abs() >= least);
     changes.map(|(column, change)| (column.name.clone(), ((change * 1000.0).round() / 1000.0).into())).collect()

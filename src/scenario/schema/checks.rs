@@ -1,7 +1,7 @@
 //! The keys of measures, findings and expectations.
 
 use super::{behaviour::scene_keys, kinds::*};
-use crate::scenario::{FINDING_KINDS, MAX_MEASURES, measures::DIVISIONS, vigilance::LONGEST_SPELL};
+use crate::scenario::{FINDING_KINDS, MAX_MEASURES, measures::DIVISIONS, thresholds::LONGEST_SPELL};
 
 pub(super) fn tables() -> Kind {
     table! {

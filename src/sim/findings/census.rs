@@ -6,11 +6,11 @@ use wgpu::BufferUsages;
 
 use super::traits::{suspects, trait_columns};
 use crate::{
-    columns::{Column, Kind, Layer},
+    codegen::{CENSUS, Each},
+    columns::{Column, Kind, Role},
     error::Result,
     gpu::dispatch,
     layout::{constants::*, records::records},
-    passes::{CENSUS, Each},
     scenario::{MAX_ACTIONS, Scenario},
     sim::Simulation,
 };
@@ -70,8 +70,8 @@ fn of_column(kind: u32, column: &Column) -> Sought {
 /// Every agent has the first.
 fn effects(scenario: &Scenario) -> impl Iterator<Item = Sought> {
     let plain = |kind, at| Sought { kind, at, pole: 0.0 };
-    let layers = [Layer::Mood, Layer::Emotion, Layer::Intensity, Layer::Variables];
-    let felt = scenario.columns.iter().filter(move |column| layers.contains(&column.layer) && !column.holds_agent);
+    let roles = [Role::Mood, Role::Emotion, Role::Intensity, Role::Variables];
+    let felt = scenario.columns.iter().filter(move |column| roles.contains(&column.role) && !column.holds_agent);
     let did = (0..scenario.actions.len() as u32).flat_map(move |n| [plain(OUTCOME_CHOSEN, n), plain(OUTCOME_SHARE, n)]);
     let fared = [plain(OUTCOME_WALKED, 0), plain(OUTCOME_LEFT_AT, 0)];
     fared.into_iter().chain(did).chain(felt.map(|column| of_column(OUTCOME_FELT, column)))
@@ -92,7 +92,7 @@ impl Simulation {
             sought.extend(effects(scenario));
         }
         let all = copies.len() as u32 * per_copy;
-        if !scenario.vigilance.is_on || self.ticks == 0 || sought.is_empty() || all == 0 {
+        if !scenario.thresholds.is_on || self.ticks == 0 || sought.is_empty() || all == 0 {
             return Ok(Totals::default());
         }
 

@@ -7,7 +7,7 @@ use crate::{
         counters::{of_action, of_goal},
     },
     scenario::{Action, Target},
-    sim::tallies::Witness,
+    sim::tallies::RawExample,
     text::thousands,
 };
 
@@ -55,11 +55,11 @@ impl Evidence<'_> {
                 let hint = "Check its `when`, `needs` and `groups` against the values that `explain` shows, or run for longer.";
                 (format!("its condition never held{target}"), hint)
             };
-            let mut witnesses = self.tallies.witnesses([of_action(n, if outscored > 0 { OUTSCORED } else { WAYLESS })]);
-            if witnesses.is_empty() {
+            let mut examples = self.tallies.examples([of_action(n, if outscored > 0 { OUTSCORED } else { WAYLESS })]);
+            if examples.is_empty() {
                 let mut groups = self.scenario().first_ids().enumerate();
                 let could_take_it = groups.find(|(n, (_, group))| action.groups.0 >> n & 1 == 1 && group.count > 0);
-                witnesses.extend(could_take_it.map(|(_, (id, _))| Witness {
+                examples.extend(could_take_it.map(|(_, (id, _))| RawExample {
                     tick: self.ticks,
                     index: self.simulation.index_of(self.copies.start, id),
                     position: None,
@@ -71,7 +71,7 @@ impl Evidence<'_> {
                 count: outscored + wayless,
                 message: format!("`{}` was never chosen: {why}", action.name),
                 hint,
-                witnesses,
+                examples,
             }
         };
         dead.map(found).collect()
@@ -86,20 +86,20 @@ impl Evidence<'_> {
             let (count, others) = (self.chosen(n), rivals.iter().map(|&rival| self.chosen(rival)).sum::<u64>());
             let share = count as f64 / (count + others) as f64;
             let competes = action.counted && !action.scripted && !rivals.is_empty() && count >= ENOUGH;
-            (competes && share > scenario.vigilance.dominant_share).then(|| Found {
+            (competes && share > scenario.thresholds.dominant_share).then(|| Found {
                 kind: "dominant_action",
                 subject: action.name.clone(),
                 count,
                 message: format!("`{}` took {} of {} choices", action.name, percent(share), thousands(count + others)),
                 hint: "Let its score fall once it is done, by a need that it meets. If it only fills time, give it `counted = false`.",
-                witnesses: self.tallies.witnesses([of_action(n, CHOSEN)]),
+                examples: self.tallies.examples([of_action(n, CHOSEN)]),
             })
         };
         self.actions().filter_map(found).collect()
     }
 
     pub(super) fn dithering(&self) -> Vec<Found> {
-        let limits = &self.scenario().vigilance;
+        let limits = &self.scenario().thresholds;
         let counters = Vec::from_iter(self.actions().map(|(n, _)| of_action(n, DITHERED)));
         let count = counters.iter().map(|&counter| self.tallies.count(counter)).sum();
         // Those who dither between two actions are counted under whichever they left last.
@@ -118,14 +118,14 @@ impl Evidence<'_> {
                 Vec::from_iter(left.iter().take(3).map(|action| format!("`{}`", action.1))).join(" or ")
             ),
             hint: "Give the group a `margin` or a longer `reconsider`, or the action `interruptible = false`.",
-            witnesses: self.tallies.witnesses(counters),
+            examples: self.tallies.examples(counters),
         }))
     }
 
     /// To begin an action over and over and give it up is dithering too, though nothing else wins.
     pub(super) fn false_starts(&self) -> Vec<Found> {
         const MOSTLY: f64 = 0.9;
-        let limits = &self.scenario().vigilance;
+        let limits = &self.scenario().thresholds;
         let found = |(n, action): (usize, &Action)| {
             let (count, chosen) = (self.tallies.count(of_action(n, FAILED)), self.chosen(n));
             let is_often = count as f64 >= limits.switches * (limits.dithering_share * self.agents as f64).max(1.0);
@@ -140,7 +140,7 @@ impl Evidence<'_> {
                     times(chosen)
                 ),
                 hint: "What it `needs` stops holding on the way, or its partner refuses. Put that into its `when` too.",
-                witnesses: self.tallies.witnesses([of_action(n, FAILED)]),
+                examples: self.tallies.examples([of_action(n, FAILED)]),
             })
         };
         self.actions().filter_map(found).collect()
@@ -150,7 +150,7 @@ impl Evidence<'_> {
         let found = |(n, goal): (usize, &crate::scenario::Goal)| {
             let [reached, missed, no_plan] = of_goal(n).map(|counter| self.tallies.count(counter));
             let count = missed + no_plan;
-            (count as f64 > self.scenario().vigilance.failure_share * (count + reached) as f64).then(|| Found {
+            (count as f64 > self.scenario().thresholds.failure_share * (count + reached) as f64).then(|| Found {
                 kind: "plan_failure",
                 subject: goal.name.clone(),
                 count,
@@ -166,7 +166,7 @@ impl Evidence<'_> {
                 } else {
                     "Give it a longer `within`, or shorten its steps."
                 },
-                witnesses: self.tallies.witnesses(of_goal(n).into_iter().skip(1)),
+                examples: self.tallies.examples(of_goal(n).into_iter().skip(1)),
             })
         };
         self.scenario().goals.iter().enumerate().filter_map(found).collect()

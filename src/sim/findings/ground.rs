@@ -40,7 +40,7 @@ impl Evidence<'_> {
             kind: "unreachable",
             message: format!("{} found no way to {goal}", self.so_many(count)),
             hint: "Look for a wall with no gap, a gap narrower than a body, or a shut door. `madding check --out map.png` draws the level.",
-            witnesses: self.tallies.witnesses(counters),
+            examples: self.tallies.examples(counters),
             subject,
             count,
         };
@@ -52,18 +52,18 @@ impl Evidence<'_> {
             kind: "stuck",
             message: format!("{} gained under 1 m in 20 s on the way to {goal}", self.so_many(count)),
             hint: "Widen the way, add another, or give the place a `capacity` or `servers`, so that they queue.",
-            witnesses: self.tallies.witnesses(counters),
+            examples: self.tallies.examples(counters),
             subject,
             count,
         };
-        let share = self.scenario().vigilance.stuck_share;
+        let share = self.scenario().thresholds.stuck_share;
         self.by_destination(STUCK).into_iter().filter(|of| self.is_at_least(of.1, share)).map(found).collect()
     }
 
     pub(super) fn crushes(&self) -> Vec<Found> {
-        let (count, witnesses) = (self.tallies.count(CRUSHED), self.tallies.witnesses([CRUSHED]));
-        let place = witnesses.first().and_then(|first| self.place_near(first.position?));
-        let limits = &self.scenario().vigilance;
+        let (count, examples) = (self.tallies.count(CRUSHED), self.tallies.examples([CRUSHED]));
+        let place = examples.first().and_then(|first| self.place_near(first.position?));
+        let limits = &self.scenario().thresholds;
         Vec::from_iter((count > 0).then(|| Found {
             kind: "crush",
             subject: place.unwrap_or(NOWHERE).to_owned(),
@@ -76,7 +76,7 @@ impl Evidence<'_> {
                 place.map(|name| format!(", first near `{name}`")).unwrap_or_default()
             ),
             hint: "Widen the way, or spread the crowd over more places or a longer time.",
-            witnesses,
+            examples,
         }))
     }
 

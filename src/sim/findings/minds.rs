@@ -8,7 +8,7 @@ use crate::{
 
 impl Evidence<'_> {
     pub(super) fn mood_locks(&self) -> Vec<Found> {
-        let limits = &self.scenario().vigilance;
+        let limits = &self.scenario().thresholds;
         let found = |(axis, name): (usize, &str)| {
             let [low, high] = counters::of_mood(axis).map(|counter| self.tallies.count(counter));
             let end = match (low, high) {
@@ -22,7 +22,7 @@ impl Evidence<'_> {
                 count: low + high,
                 message: format!("{} had `{name}` pinned {end} for {} s", self.so_many(low + high), limits.lock_seconds),
                 hint: "Something adds to it and nothing draws it back. Add an event that lets it fade, or scale the effect by the room that is left.",
-                witnesses: self.tallies.witnesses(counters::of_mood(axis)),
+                examples: self.tallies.examples(counters::of_mood(axis)),
             })
         };
         MOOD.into_iter().enumerate().filter_map(found).collect()
@@ -42,7 +42,7 @@ impl Evidence<'_> {
                     times(count)
                 ),
                 hint: "Guard it with `if` or `max`.",
-                witnesses: self.tallies.witnesses([counter]),
+                examples: self.tallies.examples([counter]),
                 subject,
             })
         };
@@ -78,13 +78,13 @@ impl Evidence<'_> {
                 _ => return None,
             };
             let count = self.tallies.count(counter);
-            self.is_at_least(count, self.scenario().vigilance.overflow_share).then(|| Found {
+            self.is_at_least(count, self.scenario().thresholds.overflow_share).then(|| Found {
                 kind: "overflow",
                 subject: name.to_owned(),
                 count,
                 message: format!("`{name}` overflowed {}: {what}", times(count)),
                 hint,
-                witnesses: self.tallies.witnesses([counter]),
+                examples: self.tallies.examples([counter]),
             })
         };
         counters::capacities().filter_map(found).collect()

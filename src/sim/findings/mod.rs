@@ -17,7 +17,7 @@ pub(super) use traits::Outset;
 
 use super::{
     Simulation,
-    tallies::{Tallies, Witness},
+    tallies::{RawExample, Tallies},
 };
 use crate::{
     scenario::{FINDING_KINDS, Scenario},
@@ -84,12 +84,12 @@ struct Found {
     count: u64,
     message: String,
     hint: &'static str,
-    witnesses: Vec<Witness>,
+    examples: Vec<RawExample>,
 }
 
 impl Evidence<'_> {
     pub fn findings(&self) -> Vec<Finding> {
-        if !self.scenario().vigilance.is_on || self.ticks == 0 {
+        if !self.scenario().thresholds.is_on || self.ticks == 0 {
             return Vec::new();
         }
         let detectors = [
@@ -126,16 +126,16 @@ impl Evidence<'_> {
         format!("{} {noun} ({})", thousands(agents), percent(agents as f64 / self.agents as f64))
     }
 
-    fn written_out(&self, Found { kind, subject, count, message, hint, witnesses }: Found) -> Finding {
+    fn written_out(&self, Found { kind, subject, count, message, hint, examples }: Found) -> Finding {
         let scenario = self.scenario();
-        let example = |witness: Witness| {
+        let example = |example: RawExample| {
             let per_copy = scenario.agents_per_copy().max(1);
             let (copy, agent, time) =
-                (witness.index / per_copy, witness.index % per_copy, scenario.seconds_in(witness.tick));
-            let position = witness.position.map(|position| scenario.world.origin + position.as_dvec2());
+                (example.index / per_copy, example.index % per_copy, scenario.seconds_in(example.tick));
+            let position = example.position.map(|position| scenario.world.origin + position.as_dvec2());
             let of_copy = if copy > 0 { format!(" --copy {copy}") } else { String::new() };
             let rest =
-                format!("{} --agent {agent}{of_copy} --at {time}", self.simulation.lineage.arguments_for(witness.tick));
+                format!("{} --agent {agent}{of_copy} --at {time}", self.simulation.lineage.arguments_for(example.tick));
             let layer = match kind {
                 "stuck" => " --layer stuck",
                 "crush" => " --layer density",
@@ -150,10 +150,10 @@ impl Evidence<'_> {
                 view: format!("madding view {rest}{layer}"),
             }
         };
-        let examples = Vec::from_iter(witnesses.into_iter().map(example));
+        let examples = Vec::from_iter(examples.into_iter().map(example));
         Finding {
             kind: kind.to_owned(),
-            intended: scenario.vigilance.reason_for(kind, &subject).map(str::to_owned),
+            intended: scenario.thresholds.reason_for(kind, &subject).map(str::to_owned),
             subject,
             count,
             message,

@@ -1,8 +1,8 @@
 //! Findings about the population as a whole, judged by the census: `personality_collapse` and `inert_trait`.
 
-use super::{Evidence, Found, Witness, census::Moments};
+use super::{Evidence, Found, RawExample, census::Moments};
 use crate::{
-    columns::{Column, Layer, TRAITS},
+    columns::{Column, Role, TRAITS},
     scenario::{Input, Scenario, Trait},
     text::thousands,
 };
@@ -12,7 +12,7 @@ const LEAST_SPREAD: f64 = 0.02;
 
 /// The columns of the Big Five, and then of the temperament.
 pub(super) fn trait_columns(scenario: &Scenario) -> impl Iterator<Item = &Column> {
-    scenario.columns.iter().filter(|column| matches!(column.layer, Layer::Personality | Layer::Temperament))
+    scenario.columns.iter().filter(|column| matches!(column.role, Role::Personality | Role::Temperament))
 }
 
 /// Those of the Big Five that the file gives to a group or reads in a formula, each with whether it reads it.
@@ -70,9 +70,9 @@ impl Evidence<'_> {
     }
 
     /// The two agents of the first copy that began with the least and the most of the nth trait.
-    fn extremes(&self, n: usize) -> Vec<Witness> {
+    fn extremes(&self, n: usize) -> Vec<RawExample> {
         let index = |id: usize| self.simulation.index_of(self.copies.start, id as u32);
-        self.outsets()[0][n].1.map(|id| Witness { tick: self.ticks, index: index(id), position: None }).into()
+        self.outsets()[0][n].1.map(|id| RawExample { tick: self.ticks, index: index(id), position: None }).into()
     }
 
     pub(super) fn collapses(&self) -> Vec<Found> {
@@ -80,7 +80,7 @@ impl Evidence<'_> {
         let found = |(n, (column, now)): (usize, (&Column, &Moments))| {
             let then = self.outsets().iter().fold(Sums::default(), |sums, copy| sums.and(copy[n].0));
             let spread = now.deviation(Moments::OUTCOME);
-            let has_collapsed = spread < scenario.vigilance.collapse_spread * then.deviation();
+            let has_collapsed = spread < scenario.thresholds.collapse_spread * then.deviation();
             (then.deviation() >= LEAST_SPREAD && has_collapsed).then(|| Found {
                 kind: "personality_collapse",
                 subject: column.name.clone(),
@@ -93,7 +93,7 @@ impl Evidence<'_> {
                     now.mean(Moments::OUTCOME)
                 ),
                 hint: "Everyone is pushed the same way, and nothing pushes back. Weaken the stimulus or the effect, or lower `elasticity`.",
-                witnesses: self.extremes(n),
+                examples: self.extremes(n),
             })
         };
         trait_columns(scenario).zip(&self.totals.traits).enumerate().filter_map(found).collect()
@@ -102,13 +102,13 @@ impl Evidence<'_> {
     pub(super) fn inert_traits(&self) -> Vec<Found> {
         /// A smaller group could hide even a strong effect.
         const ENOUGH: f32 = 100.0;
-        let (scenario, layers, effects) = (self.scenario(), &self.simulation.plan.layers, &self.totals.effects);
+        let (scenario, features, effects) = (self.scenario(), &self.simulation.plan.features, &self.totals.effects);
         if effects.is_empty() || self.ticks < scenario.think_ticks {
             return Vec::new();
         }
-        let has_models = layers.emotions
-            || layers.plans
-            || layers.seeks_mood
+        let has_models = features.emotions
+            || features.plans
+            || features.seeks_mood
             || scenario.episodes.is_some()
             || scenario.responses.is_some()
             || scenario.actions.iter().any(|action| action.factors.is_some())
@@ -131,7 +131,7 @@ impl Evidence<'_> {
                 count: self.agents,
                 message: format!("`{}` varies, with a standard deviation of {spread:.2}, but {why}", TRAITS[n]),
                 hint: "Give it a say in a `score` or an effect, large enough to change which action wins.",
-                witnesses: self.extremes(n),
+                examples: self.extremes(n),
             })
         };
         suspects(scenario).filter_map(found).collect()

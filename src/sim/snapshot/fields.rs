@@ -5,9 +5,9 @@ use std::mem::offset_of;
 
 use crate::{
     layout::{
-        Buffer, Plan, Rows,
+        Buffer, BufferPlan, Rows,
         constants::*,
-        records::{Body, Habits, Memories, Published, Vigil},
+        records::{Body, Habits, Memories, Published, Symptoms},
     },
     scenario::{Scenario, TIE_SLOTS},
 };
@@ -52,20 +52,20 @@ impl Field {
 }
 
 /// `bodies` is how many slots are in use.
-pub(super) fn by_buffer(scenario: &Scenario, plan: &Plan, bodies: usize) -> [(Buffer, Vec<Field>); 10] {
-    let (agents, banks, layers) = (plan.agents as usize, plan.banks, &plan.layers);
-    let (mut minds, mut annex) = (Vec::new(), Vec::new());
+pub(super) fn by_buffer(scenario: &Scenario, plan: &BufferPlan, bodies: usize) -> [(Buffer, Vec<Field>); 10] {
+    let (agents, storage, features) = (plan.agents as usize, plan.storage, &plan.features);
+    let (mut minds, mut minds_upper) = (Vec::new(), Vec::new());
     for (name, column) in scenario.columns.stored() {
-        let (buffer, word, stride) = banks.place_in(plan.rows, column.word);
+        let (buffer, word, stride) = storage.place_in(plan.rows, column.word);
         let field = Field {
             shift: column.shift,
             mask: column.mask(),
             order: Some(plan.rows),
             ..Field::new(format!("mind/{name}"), word, [agents, stride])
         };
-        (if buffer == Buffer::Minds { &mut minds } else { &mut annex }).push(field);
+        (if buffer == Buffer::Minds { &mut minds } else { &mut minds_upper }).push(field);
     }
-    annex.extend(of_record::<Published>(&PUBLISHED, agents).filter(|_| layers.partners));
+    minds_upper.extend(of_record::<Published>(&PUBLISHED, agents).filter(|_| features.partners));
     let chosen = scenario.actions.iter().enumerate().map(|(n, action)| Field {
         shift: 16 * (n as u32 % 2),
         mask: 0xffff,
@@ -74,24 +74,24 @@ pub(super) fn by_buffer(scenario: &Scenario, plan: &Plan, bodies: usize) -> [(Bu
     let stride = size_of::<Memories>() / 4;
     let of_slots = |name, first| Field { runs: [TIE_SLOTS, 1], ..Field::new(name, first, [agents, stride]) };
     let ties = [
-        (layers.partners, of_slots("ties/id", 0)),
-        (layers.partners, of_slots("ties/record", TIE_SLOTS)),
-        (layers.emotions, of_slots("memories/first", agents * stride)),
-        (layers.emotions, of_slots("memories/last", agents * stride + TIE_SLOTS)),
+        (features.partners, of_slots("ties/id", 0)),
+        (features.partners, of_slots("ties/record", TIE_SLOTS)),
+        (features.emotions, of_slots("memories/first", agents * stride)),
+        (features.emotions, of_slots("memories/last", agents * stride + TIE_SLOTS)),
     ];
     let starts = Field::new("sort/starts", 0, [plan.keys as usize, 1]);
     let sorted = Field { runs: [2, 1], ..Field::new("sort/position", 0, [bodies, size_of::<Body>() / 4]) };
     [
-        (Buffer::Starts, Vec::from_iter(layers.keeps_sort.then_some(starts))),
-        (Buffer::Bodies, Vec::from_iter(layers.keeps_sort.then_some(sorted))),
+        (Buffer::Starts, Vec::from_iter(features.keeps_sort.then_some(starts))),
+        (Buffer::Bodies, Vec::from_iter(features.keeps_sort.then_some(sorted))),
         (Buffer::Moved, of_record::<Body>(&BODY, bodies).collect()),
         (Buffer::Minds, minds),
-        (Buffer::Annex, annex),
+        (Buffer::MindsUpper, minds_upper),
         (Buffer::Ties, ties.into_iter().filter_map(|(exists, field)| exists.then_some(field)).collect()),
         (Buffer::Chosen, chosen.collect()),
         (Buffer::Habits, of_record::<Habits>(&HABITS, agents).collect()),
-        (Buffer::Vigils, of_record::<Vigil>(&VIGIL, agents).filter(|_| layers.findings).collect()),
-        (Buffer::Commons, of_commons(scenario, plan)),
+        (Buffer::Symptoms, of_record::<Symptoms>(&SYMPTOMS, agents).filter(|_| features.findings).collect()),
+        (Buffer::Atomics, of_atomics(scenario, plan)),
     ]
 }
 
@@ -123,8 +123,8 @@ const HABITS: [(&str, usize); 4] = [
     ("habits/nearest_distance", offset_of!(Habits, nearest_distance)),
     ("habits/nearests", offset_of!(Habits, nearests)),
 ];
-const VIGIL: [(&str, usize); 2] =
-    [("vigil/spells", offset_of!(Vigil, spells)), ("vigil/marks", offset_of!(Vigil, marks))];
+const SYMPTOMS: [(&str, usize); 2] =
+    [("vigil/spells", offset_of!(Symptoms, spells)), ("vigil/marks", offset_of!(Symptoms, marks))];
 
 /// A part runs up to the next one, so a field that is added to a record changes a part's size until it gets its own.
 fn of_record<Record>(parts: &Parts, count: usize) -> impl Iterator<Item = Field> {
@@ -134,22 +134,22 @@ fn of_record<Record>(parts: &Parts, count: usize) -> impl Iterator<Item = Field>
     })
 }
 
-fn of_commons(scenario: &Scenario, plan: &Plan) -> Vec<Field> {
-    let commons = &plan.commons;
+fn of_atomics(scenario: &Scenario, plan: &BufferPlan) -> Vec<Field> {
+    let atomics = &plan.atomics;
     let of_copies = |name: String, first: u64, runs: [u64; 2]| Field {
         runs: runs.map(|number| number as usize),
-        ..Field::new(name, (commons.records_at + first) as usize, [plan.copies as usize, commons.record_words as usize])
+        ..Field::new(name, (atomics.records_at + first) as usize, [plan.copies as usize, atomics.record_words as usize])
     };
     let mut fields = vec![
-        Field::new("world/entered", commons.entered_at as usize, [1, 1]),
+        Field::new("world/entered", atomics.entered_at as usize, [1, 1]),
         of_copies("world/flags".to_owned(), WORLD_FLAGS.into(), [1, 1]),
         of_copies("world/searchers".to_owned(), WORLD_SEARCHERS.into(), [1, 1]),
-        of_copies("world/lanes".to_owned(), commons.cursors_at, [commons.lanes, 1]),
+        of_copies("world/lanes".to_owned(), atomics.cursors_at, [atomics.lanes, 1]),
     ];
     for (n, name) in (0..).zip(scenario.world_variable_names()) {
         fields.push(of_copies(format!("variable/{name}"), u64::from(WORLD_VARIABLES) + 3 * n, [3, 1]));
     }
-    for ((place, &(first, each)), crowd) in scenario.places.iter().zip(&commons.of_place).zip(&commons.crowds) {
+    for ((place, &(first, each)), crowd) in scenario.places.iter().zip(&atomics.of_place).zip(&atomics.crowds) {
         let named = |part: &str| format!("place/{}/{part}", place.name);
         fields.extend(crowd.map(|at| of_copies(named("ahead"), at, [2 * u64::from(CROWD_RINGS), 1])));
         let head = [
@@ -157,7 +157,7 @@ fn of_commons(scenario: &Scenario, plan: &Plan) -> Vec<Field> {
             ("changed", RECORD_CHANGED),
             ("count", RECORD_COUNT),
             ("queued", RECORD_QUEUED),
-            ("room", RECORD_ROOM),
+            ("room", RECORD_VACANCIES),
         ];
         let variables = place
             .variables

@@ -8,7 +8,7 @@ use super::archive::{Archive, damaged};
 use crate::{
     error::{Error, Result},
     scenario::{Ground, Origin, Scenario, StoredMap, World},
-    stage,
+    setup,
     world::{
         Grid, MAX_CELLS, MAX_SIDE,
         maps::{Figure, Level, Object},
@@ -120,7 +120,7 @@ fn level_of(Shape { cells, cell, size, origin, objects }: Shape, walls: &[u8], a
 /// The first snapshots hold only which cells are wall, so the rest comes from the scenario as it is read today. If
 /// that has other walls, the stored cells take their place, and free-form walls then follow the cells.
 fn level_without_shape(today: &Scenario, walls: &[u8]) -> Result<Level> {
-    let mut grid = stage::ground(today);
+    let mut grid = setup::ground(today);
     if grid.len() != walls.len() {
         let message = format!("the snapshot's map has {} cells, and its scenario's has {}", walls.len(), grid.len());
         return Err(Error::input(message).help("open it with the version of madding that saved it"));
@@ -146,5 +146,5 @@ pub(super) fn follow_fork(stored: &mut StoredMap, saved: &Origin, fork: &Scenari
         level.objects = world.objects.clone();
     }
     today.is_some_and(|today| (&today.ground, today.origin) == (&world.ground, world.origin))
-        || (level.origin == world.origin && level.grid == stage::ground(fork))
+        || (level.origin == world.origin && level.grid == setup::ground(fork))
 }

@@ -18,7 +18,7 @@ use super::{Sample, Simulation};
 use crate::{
     error::{Error, Result},
     files::write_whole,
-    layout::{constants::WITNESSES, counters},
+    layout::{constants::EXAMPLES, counters},
     scenario::Recipe,
 };
 
@@ -73,7 +73,7 @@ struct Header {
 struct Tally {
     count: u64,
     /// A tick or 0, an agent's index, and the bits of its position.
-    examples: [[u32; 4]; WITNESSES as usize],
+    examples: [[u32; 4]; EXAMPLES as usize],
 }
 
 impl Snapshot {

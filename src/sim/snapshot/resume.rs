@@ -7,7 +7,7 @@ use super::{Header, ROWS_A_PART, Snapshot, damaged, fields, map};
 use crate::{
     error::{Error, Result, shorten},
     gpu::{Device, Gpu},
-    layout::{Buffer, Plan, Tuning, constants::*, counters, records::Clock},
+    layout::{Buffer, BufferPlan, Tuning, constants::*, counters, records::Clock},
     scenario::{self, Origin, Overrides, Scenario},
     sim::{Launch, Lineage, Sample, Simulation},
 };
@@ -105,7 +105,7 @@ impl Snapshot {
         /// Parts that were added after format 1 was first written. A run does without those that are missing.
         const OPTIONAL: [&str; 1] = ["sort/"];
         let is_among = |starts: &[&str], name: &str| starts.iter().any(|start| name.starts_with(start));
-        let fields = fields::by_buffer(saved, &Plan::new(saved, Tuning::FOR_SOFTWARE), 0).map(|buffer| buffer.1);
+        let fields = fields::by_buffer(saved, &BufferPlan::new(saved, Tuning::FOR_SOFTWARE), 0).map(|buffer| buffer.1);
         let wanted = BTreeSet::from_iter(fields.iter().flatten().map(|field| field.name.as_str()));
         let held = BTreeSet::from_iter(self.archive.names());
         if let Some(missing) = wanted.difference(&held).find(|name| !is_among(&OPTIONAL, name)) {
@@ -170,7 +170,7 @@ impl Simulation {
                     None => {}
                 }
             }
-            if buffer == Buffer::Commons {
+            if buffer == Buffer::Atomics {
                 self.restore_tallies(header, &mut words, &mut clock);
             }
             self.gpu.queue.write_buffer(&self.state[buffer], 0, bytemuck::cast_slice(&words));
@@ -182,17 +182,17 @@ impl Simulation {
         self.set_clock(clock)
     }
 
-    fn restore_tallies(&self, header: &Header, commons: &mut [u32], clock: &mut Clock) {
+    fn restore_tallies(&self, header: &Header, atomics: &mut [u32], clock: &mut Clock) {
         for (name, counter) in counters::named(&self.scenario) {
             let Some(tally) = header.tallies.get(&name) else { continue };
-            commons[2 * counter as usize..][..2].copy_from_slice(&[tally.count as u32, (tally.count >> 32) as u32]);
-            for (seat, example) in (counter * WITNESSES..).zip(&tally.examples) {
-                let at = self.plan.commons.witnesses_at as usize + (seat * WITNESS_WORDS + WITNESS_TICK) as usize;
-                commons[at..][..example.len()].copy_from_slice(example);
+            atomics[2 * counter as usize..][..2].copy_from_slice(&[tally.count as u32, (tally.count >> 32) as u32]);
+            for (seat, example) in (counter * EXAMPLES..).zip(&tally.examples) {
+                let at = self.plan.atomics.examples_at as usize + (seat * EXAMPLE_WORDS + EXAMPLE_TICK) as usize;
+                atomics[at..][..example.len()].copy_from_slice(example);
             }
         }
         for action in 0..self.scenario.actions.len() {
-            let count = &commons[2 * counters::of_action(action, CHOSEN) as usize..][..2];
+            let count = &atomics[2 * counters::of_action(action, CHOSEN) as usize..][..2];
             clock.tried[action / 32] |= u32::from(count != [0, 0]) << (action % 32);
         }
     }

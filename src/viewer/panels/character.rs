@@ -5,7 +5,7 @@ use egui::{CollapsingHeader, RichText, Ui};
 use super::inspector::{Wish, shares};
 use crate::{
     columns::{
-        Layer, TRAITS,
+        Role, TRAITS,
         character::{FACETS, TEMPERAMENT},
     },
     scenario::{Remark, Scenario, Target},
@@ -60,7 +60,7 @@ pub(super) fn show(ui: &mut Ui, scenario: &Scenario, person: &Person, wishes: &m
         shares(ui, &TEMPERAMENT, scenario, person, wishes);
     }
     for (title, prefix) in [("Tags", "tag."), ("Facts", "fact."), ("Quirks", "quirk.")] {
-        let named = columns.iter().enumerate().filter(|(_, column)| column.layer == Layer::Tags);
+        let named = columns.iter().enumerate().filter(|(_, column)| column.role == Role::Tags);
         let named = Vec::from_iter(named.filter(|(_, column)| column.name.starts_with(prefix)));
         if named.is_empty() {
             continue;

@@ -6,7 +6,7 @@ use glam::Vec3;
 use crate::{
     error::Result,
     formula::LARGEST,
-    render::{Layer, Look},
+    render::{HeatLayer, Look},
     scenario::{MAX_AGENTS, On, Scenario},
     sim::probe::Nudge,
     viewer::{Loader, Recipe, Session, map::Armed, theme},
@@ -26,7 +26,7 @@ const POKES: [(&str, Vec3); 4] = [
 
 #[derive(Default)]
 pub(in crate::viewer) struct Controls {
-    layers: Vec<Layer>,
+    layers: Vec<HeatLayer>,
     formula: String,
     mistake: Option<String>,
     armed: Option<Nudge>,
@@ -41,9 +41,9 @@ impl Controls {
     pub fn reset(&mut self, session: &Session) {
         let scenario = &session.simulation.scenario;
         *self = Self {
-            layers: Layer::all(scenario),
+            layers: HeatLayer::all(scenario),
             formula: Some(std::mem::take(&mut self.formula))
-                .filter(|text| Layer::parse(scenario, "", text).is_ok())
+                .filter(|text| HeatLayer::parse(scenario, "", text).is_ok())
                 .unwrap_or_default(),
             radius: (scenario.world.size().min_element() / 15.0).clamp(2.0, 100.0).round(),
             agents: scenario.regulars().into(),
@@ -104,7 +104,7 @@ impl Controls {
             && ui.input(|input| input.key_pressed(egui::Key::Enter))
             && !self.formula.trim().is_empty()
         {
-            match Layer::parse(scenario, "formula", &self.formula) {
+            match HeatLayer::parse(scenario, "formula", &self.formula) {
                 Ok(layer) if layer.makes_heatmap() => {
                     self.layers.extend((!self.layers.contains(&layer)).then(|| layer.clone()));
                     look.heat = Some(layer);
@@ -216,12 +216,12 @@ fn number(ui: &mut Ui, name: &str, value: DragValue) {
 fn choose_layer<'a>(
     ui: &mut Ui,
     name: &str,
-    chosen: &mut Option<Layer>,
+    chosen: &mut Option<HeatLayer>,
     unchosen: &str,
-    layers: impl Iterator<Item = &'a Layer>,
+    layers: impl Iterator<Item = &'a HeatLayer>,
 ) {
     let label = ui.label(name);
-    let shown = chosen.as_ref().map_or(unchosen, Layer::name).to_owned();
+    let shown = chosen.as_ref().map_or(unchosen, HeatLayer::name).to_owned();
     let choice = ComboBox::from_id_salt(name).width(FIELD).truncate().selected_text(shown).show_ui(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 1.0;
         ui.selectable_value(chosen, None, unchosen);

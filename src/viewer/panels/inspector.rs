@@ -3,9 +3,9 @@
 use egui::{Color32, DragValue, Grid, Rect, RichText, Sense, Slider, Stroke, Ui, pos2, vec2};
 use glam::Vec2;
 
-use super::{cards::portrait, character, decision, heart, monitor};
+use super::{cards::portrait, character, decision, emotions, monitor};
 use crate::{
-    columns::{Layer, NOBODY, TRAITS, heart::Feeling},
+    columns::{NOBODY, Role, TRAITS, heart::Feeling},
     error::Result,
     render::scale::{mood_colour, swatch},
     scenario::Scenario,
@@ -59,13 +59,13 @@ pub(in crate::viewer) fn inspector(ui: &mut Ui, session: &mut Session, lens: &mu
                 theme::note(ui, format!("Has visited or heard of {visited} of {all} waypoints."));
             }
             if scenario.emotions.is_some() {
-                heart::show(ui, scenario, (id, person), &mut wishes);
+                emotions::show(ui, scenario, (id, person), &mut wishes);
             }
             theme::section(ui, "Personality");
             shares(ui, &TRAITS, scenario, person, &mut wishes);
             character::show(ui, scenario, person, &mut wishes);
             decision::show(ui, &session.simulation, person, subject.decision.as_ref());
-            if session.simulation.plan.layers.partners {
+            if session.simulation.plan.features.partners {
                 ties(ui, scenario, watched, person, &mut wishes);
             }
         });
@@ -160,8 +160,8 @@ fn mood_and_variables(ui: &mut Ui, scenario: &Scenario, person: &Person, wishes:
     let group = &scenario.groups[person.group];
     for (index, column) in scenario.columns.iter().enumerate() {
         let held = column.get(&person.mind);
-        let has = column.layer == Layer::Variables && group.has(index);
-        if column.holds_agent && (has || (matches!(column.layer, Layer::Signals | Layer::Reaction) && held != NOBODY)) {
+        let has = column.role == Role::Variables && group.has(index);
+        if column.holds_agent && (has || (matches!(column.role, Role::Signals | Role::Reaction) && held != NOBODY)) {
             let name = |ui: &mut Ui| ui.label(column.name.trim_end_matches(".subject"));
             let whom = |ui: &mut Ui| {
                 ui.add_enabled(
@@ -172,7 +172,7 @@ fn mood_and_variables(ui: &mut Ui, scenario: &Scenario, person: &Person, wishes:
             if egui::Sides::new().shrink_left().truncate().show(ui, name, whom).1.clicked() {
                 wishes.push(Wish::Select(Some(held as u32)));
             }
-        } else if column.layer == Layer::Mood || has {
+        } else if column.role == Role::Mood || has {
             let mut value = column.get(&person.mind) as f32;
             let speed = 0.005 * value.abs().max(1.0);
             let (label, field) = egui::Sides::new().shrink_left().truncate().show(

@@ -4,7 +4,7 @@ mod cards;
 mod character;
 mod controls;
 mod decision;
-mod heart;
+mod emotions;
 mod inspector;
 mod messages;
 mod monitor;

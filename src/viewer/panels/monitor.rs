@@ -5,7 +5,7 @@ use egui::{Grid, ProgressBar, RichText, Slider, Ui, vec2};
 use super::inspector::Wish;
 use crate::{
     columns::{
-        Layer,
+        Role,
         purpose::{ANSWER, EPISODES, MOST_INTENSE},
     },
     layout::constants::{STAGE_QUEUED, STAGE_WALKING},
@@ -117,7 +117,7 @@ fn episodes(ui: &mut Ui, simulation: &Simulation, person: &Person, wishes: &mut 
             ui.end_row();
         }
     });
-    let active = columns.iter().filter(|column| column.layer == Layer::Roused && column.bits(&person.mind) == 1);
+    let active = columns.iter().filter(|column| column.role == Role::Roused && column.bits(&person.mind) == 1);
     for name in active.filter_map(|column| column.name.strip_prefix("active.")) {
         ui.colored_label(theme::WARNING, format!("Its {name} is active."));
     }

@@ -70,8 +70,8 @@ impl Cover {
     pub fn serves_its_middle(&self, regions: &Regions, entries: &[u32], goal: u32) -> bool {
         let middle = self.blocks.len() / 2;
         let first_entry = self.blocks[..middle].iter().map(Range::len).sum();
-        let room = |region: u32| regions.all[region as usize].room;
+        let compartment = |region: u32| regions.all[region as usize].compartment;
         let mut with_entries = self.blocks[middle].clone().zip(&entries[first_entry..]);
-        with_entries.all(|(region, &entry)| entry != NONE || region == goal || room(region) != room(goal))
+        with_entries.all(|(region, &entry)| entry != NONE || region == goal || compartment(region) != compartment(goal))
     }
 }

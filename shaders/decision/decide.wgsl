@@ -1,0 +1,159 @@
+// The `score`, `weighted` and `mood` deciders: weighs every action with every subject, and picks the best pair.
+// It runs over those whom `compact_choosers` has listed.
+// Reads: minds, published records, spots, the map. Writes: the thinker's note.
+
+/// Whether anything but a decider can say what an agent is to do.
+const IS_CALLED_ON = REACTIONS > 0u || ORDERS;
+
+struct Candidate {
+    action: u32,
+    subject: u32,
+    seconds: f32,
+    /// Its worth, after the margin and the decider's draw.
+    standing: f32,
+    /// Ties go to the quicker, and then by lot (Paige 2020, 6.2.1).
+    takes: f32,
+    lot: u32,
+    /// Whether it is the next step of a reaction, or an order, which comes before all else.
+    called: bool,
+}
+
+fn beats(a: Candidate, b: Candidate) -> bool {
+    let quicker = (a.takes < b.takes) | ((a.takes == b.takes) & (a.lot > b.lot));
+    return select((a.standing > b.standing) | ((a.standing == b.standing) & quicker), a.called, a.called != b.called);
+}
+
+/// The `weighted` decider divides each action's worth by an exponential draw. The greatest then has won with a
+/// chance in proportion to its worth.
+fn standing_of(me: Agent, action: u32, worth: f32) -> f32 {
+    if DRAWS_LOTS && rules.groups[me.mind.group].decider == DECIDER_WEIGHTED && worth > 0.0 {
+        return worth / max(-log(1.0 - uniform_draw(choice_key(me, ~action))), 1e-7);
+    }
+    return worth;
+}
+
+/// Whether nobody has ever chosen it. Only then is it worth counting why not.
+fn is_untried(action: u32) -> bool {
+    return ((clock.tried[action / 128u][action / 32u % 4u] >> (action % 32u)) & 1u) == 0u;
+}
+
+// What is noted of an action, with any of its subjects.
+const WAS_OFFERED = 1u;
+const HAD_WAY = 2u;
+const WAS_FAULTY = 4u;
+
+fn tally_noted(me: Agent, action: u32, noted: u32) {
+    let why_not = select(WAYLESS, OUTSCORED, (noted & HAD_WAY) != 0u);
+    let counted = WAS_FAULTY | select(0u, WAS_OFFERED, FINDS && is_untried(action));
+    for (var rest = noted & counted; rest != 0u; rest &= rest - 1u) {
+        tally_for(me, action_counter(action, select(why_not, FAULTS, rest == WAS_FAULTY)));
+    }
+}
+
+/// `step` is the action that a reaction or an order calls for, or NONE. The others are weighed only if it `has_choice`.
+fn choose(me: Agent, thinker: u32, step: u32, has_choice: bool) -> Candidate {
+    let group = rules.groups[me.mind.group];
+    let around = surroundings_of(me, thinker);
+    // A bit for each action, with those of the present 32 in the first word.
+    var may_start = Eight();
+    // In a branch, or AMD's compiler would keep the result of every comparison for the offers, and spill registers.
+    if config.actions > 0u {
+        may_start = actions_that_may_start(me);
+    }
+    var best = Candidate(NO_ACTION, NONE, 0.0, -1e30, 0.0, 0u, false);
+    var out_of_reach = best.standing;
+    var barred = 0u;
+    let trace = trace_of(me.index);
+    var traced = 0u;
+    for (var action = 0u; action < config.actions; action++) {
+        let rule = rules.actions[action];
+        if action % 32u == 0u && action > 0u {
+            may_start = without_first(may_start);
+        }
+        // The action under way need not meet its condition again, and wins a tie. A few kinds of action may change
+        // to a better subject while theirs has yet to be reached.
+        let called = IS_CALLED_ON && action == step;
+        if IS_CALLED_ON && !called && (!has_choice || (has_flag(rule, RULE_SCRIPTED) && action != me.mind.action)) {
+            continue;
+        }
+        let under_way = action == me.mind.action && !called;
+        let may_switch = SWITCHES && has_flag(rule, RULE_SWITCHES) && me.mind.stage == STAGE_WALKING;
+        let may_choose = includes(rule.groups, me.mind) & (may_switch | !under_way);
+        let seeks_subjects = may_choose & (((may_start.low.x >> (action % 32u)) & 1u) == 1u);
+        var party = NO_PARTY;
+        if HAS_PARTIES && (has_flag(rule, RULE_TOGETHER) & (seeks_subjects | under_way)) {
+            party = party_on(me, action);
+        }
+        var options = Options(NO_KEYS, true);
+        if seeks_subjects {
+            options = options_for(me, around, action, party);
+        }
+        if (trace != NONE) & may_choose & !under_way & (options.subjects.low.x == NONE) {
+            traced++;
+            trace_row(trace, traced, vec4u(action, NONE, 0u, 0u), 0u);
+        }
+        var noted = 0u;
+        var rest = options.subjects;
+        for (var current = under_way; current | (rest.low.x != NONE); current = false) {
+            var it = subject_of(me, thinker, rule.aim, rest.low.x, rest.low.x == options.subjects.low.x, current);
+            it.party = party.size;
+            if !current {
+                rest = without_first(rest);
+                if SWITCHES && under_way && it.id == me.mind.subject {
+                    continue;
+                }
+            }
+            let reachable = current | (options.reachable & can_reach(rule.aim, it, around));
+            let key = choice_key(me, it.id);
+            let offer = action_offer(action, me, it, key);
+            var worth = offer.score;
+            if SEEKS_MOOD && group.decider == DECIDER_MOOD && has_flag(rule, RULE_MOVES_MOOD) {
+                worth += potential_value(me.mind, mood_change(me.mind, offer.factors));
+            }
+            let standing = standing_of(me, action, worth + select(0.0, group.margin, current));
+            let takes = select(it.distance / (me.mind.free_speed * rule.pace) + offer.seconds, -1.0, current);
+            let candidate = Candidate(action, it.id, offer.seconds, standing, takes, mix_in(key, ~action), called);
+            let offered = (offer.allowed & is_available(me, rule, it)) | current;
+            if offered & reachable & beats(candidate, best) {
+                best = candidate;
+            }
+            let is_best_barred = offered & !reachable & (standing > out_of_reach);
+            out_of_reach = select(out_of_reach, standing, is_best_barred);
+            barred = select(barred, action, is_best_barred);
+            noted |= dot(vec3u(vec3(offered, offered & reachable, offer.fault)), vec3u(WAS_OFFERED, HAD_WAY, WAS_FAULTY));
+            if trace != NONE {
+                traced++;
+                let flags = vec3u(vec3<bool>(offered, reachable, current));
+                let kind = action | dot(flags, vec3u(TRACE_OFFERED, TRACE_REACHABLE, TRACE_CURRENT));
+                trace_row(trace, traced, vec4u(kind, it.id, bitcast<vec2u>(vec2f(worth, it.distance))), bitcast<u32>(standing));
+            }
+        }
+        tally_noted(me, action, noted);
+    }
+    if HAS_WALLS && out_of_reach > best.standing && !best.called && me.mind.cut_off == 0u && around.compartment != NONE {
+        set_cut_off(me.index, 1u);
+        tally_for(me, action_counter(barred, CUT_OFF));
+    }
+    if trace != NONE {
+        trace_row(trace, 0u, vec4u(clock.tick, traced, best.action, best.subject), 0u);
+    }
+    return best;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn decide(thread: Thread) {
+    let n = item_for(thread, WORKGROUP, shortlist(CHOOSERS));
+    if n == NONE {
+        return;
+    }
+    var me = load_thinker(n);
+    if me.mind.action == NO_ACTION {
+        me.mind.free_at = clock.tick;
+        set_free_at(me.index, clock.tick);
+    }
+    let call = note_of(n);
+    let best = choose(me, n, call.y, call.z == 1u);
+    set_weighed_at(me.index, clock.tick);
+    let action = select(best.action, NO_ACTION, best.action == me.mind.action && best.subject == me.mind.subject);
+    set_note(n, vec4u(action, best.subject, bitcast<u32>(best.seconds), 0u));
+}

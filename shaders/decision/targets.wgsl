@@ -1,0 +1,193 @@
+// The subjects that a decider weighs an action with, and whether the agent could get to them.
+
+/// Areas, spots, points, ids, or places in the thinker's list of those seen.
+struct Options {
+    subjects: Eight,
+    reachable: bool,
+}
+
+fn only(subject: u32) -> Eight {
+    return Eight(vec4u(subject, NONE, NONE, NONE), vec4u(NONE));
+}
+
+/// What `options_for` needs of an agent's surroundings, loaded once.
+struct Surroundings {
+    cell: vec2i,
+    /// NONE in a cranny that routes do not use.
+    compartment: u32,
+    seen: u32,
+}
+
+fn surroundings_of(me: Agent, thinker: u32) -> Surroundings {
+    var around = Surroundings(map_cell(footing(me.position)), 0u, due.thinkers[thinker].seen_count);
+    if HAS_WALLS {
+        let region = region_at(around.cell);
+        if region == NO_REGION {
+            around.compartment = NONE;
+        } else if GOES_TO_SPOTS {
+            around.compartment = region_word(region, REGION_COMPARTMENT);
+        }
+    }
+    search_doors(me, around.cell);
+    return around;
+}
+
+fn own_spot(me: Agent, around: Surroundings, spot: u32) -> Options {
+    return Options(only(spot), !HAS_WALLS || HAS_DOORS || around.compartment == spot_word(spot, SPOT_COMPARTMENT));
+}
+
+/// The first `count` of these.
+fn first_of(all: Eight, count: u32) -> Eight {
+    let places = vec4u(0u, 1u, 2u, 3u);
+    return Eight(select(vec4u(NONE), all.low, places < vec4u(count)), select(vec4u(NONE), all.high, places + 4u < vec4u(count)));
+}
+
+fn bytes_of(word: u32) -> vec4u {
+    return (vec4u(word) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(0xffu);
+}
+
+fn spot_options(me: Agent, around: Surroundings, action: u32, party: Party) -> Options {
+    let rule = rules.actions[action];
+    var taken = party.subject;
+    if rule.aim != TARGET_SPOTS {
+        taken = mind_word(me.index, rule.word);
+    }
+    if taken != NONE {
+        return own_spot(me, around, taken);
+    }
+    // A patrol starts at its nearest spot.
+    let nearest = nearest_spot(rule.aim_index, me.position);
+    if nearest == NONE {
+        return Options(only(place_word(rule.aim_index, PLACE_FIRST_SPOT)), false);
+    }
+    if rule.aim == TARGET_PATROL {
+        return Options(only(nearest), true);
+    }
+    return Options(spots_around(nearest), true);
+}
+
+/// A waypoint's option is its hops to an unvisited one, its distance in tenths of a metre, and its number.
+const HOPS_SHIFT = 21u;
+
+/// The best eight of those that it has looked at, but for one that it is at.
+fn waypoint_options(me: Agent) -> Eight {
+    let reached = waypoint_reached(me.slot);
+    var best = NO_KEYS;
+    for (var n = 0u; n < 4u * RECALL_FOURS; n++) {
+        let slot = mind_word(me.index, RECALL_WORD + n);
+        if (slot & LOOKED_AT) == 0u {
+            continue;
+        }
+        let waypoint = (slot & RECALLED) - 1u;
+        let spot = load_spot(waypoint);
+        let away = distance(me.position, spot.position);
+        let is_here = (away <= spot.radius || waypoint == reached) && has_visited(me.index, waypoint);
+        let tenths = min(u32(10.0 * away), (1u << HOPS_SHIFT) / MAX_WAYPOINTS - 1u);
+        let option = (hops_to_unvisited(me.index, waypoint) << HOPS_SHIFT) | (tenths * MAX_WAYPOINTS) | waypoint;
+        best = with_key(best, select(option, NONE, is_here));
+    }
+    return best;
+}
+
+/// A point that it can run straight to, as nearly away from the threat as walls allow; or NONE.
+fn flight_from(me: Agent, length: f32) -> u32 {
+    // No two take quite the same line, and one who stands on the threat takes any.
+    let draw = uniform_draw(stream_key(me.key, STREAM_FLIGHT, me.mind.free_at));
+    let away = unit(me.position - point_in(me.mind.threat) + vec2f(cos(6.2831853 * draw), sin(6.2831853 * draw)));
+    for (var n = 0u; n < 10u && me.mind.threat != 0u; n++) {
+        // Ahead, then half and full turns to either side; and all that again, a third as far.
+        let angle = f32((n % 5u + 1u) / 2u) * select(-0.75, 0.75, (n % 5u % 2u == 0u) == (draw < 0.5));
+        let point = me.position + (away * cos(angle) + left(away) * sin(angle)) * select(length, max(length / 3.0, 2.0), n >= 5u);
+        if all(point > vec2f(RADIUS)) && all(point < config.size - RADIUS) && (!HAS_WALLS || can_walk_straight(me.position, point)) {
+            return pack_point(point);
+        }
+    }
+    return NONE;
+}
+
+fn options_for(me: Agent, around: Surroundings, action: u32, party: Party) -> Options {
+    let rule = rules.actions[action];
+    var options = Options(only(rule.aim_index), true);
+    if HAS_PARTNERS && rule.aim == TARGET_NEIGHBOUR {
+        options.subjects = first_of(Eight(vec4u(0u, 1u, 2u, 3u), vec4u(4u, 5u, 6u, 7u)), around.seen);
+    } else if CHOOSES_AREAS && rule.aim == TARGET_AREA {
+        options.subjects = first_of(Eight(bytes_of(rule.areas.x), bytes_of(rule.areas.y)), rule.area_count);
+    } else if is_at_waypoint(rule.aim) {
+        options.subjects = waypoint_options(me);
+    } else if ATTENDS && rule.aim == TARGET_NOTICED {
+        options.subjects = noticed_agents(me.index);
+    } else if is_at_spot(rule.aim) {
+        options = spot_options(me, around, action, party);
+    } else if ORDERS && has_flag(rule, RULE_POINTED) {
+        options.subjects = only(select(me.mind.pointer, NONE, me.mind.pointer == 0u));
+    } else if ORDERS && rule.aim == TARGET_ACTOR {
+        options.subjects = only(select(rule.aim_index, NONE, rule.aim_index == me.id));
+    } else if FLEES && rule.flight > 0.0 {
+        options.subjects = only(flight_from(me, rule.flight));
+    } else if GOES_FAR && rule.aim == TARGET_TIES {
+        options.subjects = tied_in(me.index, rule.ties);
+    } else if GOES_FAR && (rule.aim == TARGET_AGENT || rule.aim == TARGET_POINT) {
+        // A signal's place is the second word after its subject.
+        let held = bitcast<f32>(mind_word(me.index, rule.word));
+        let subject = select(u32(max(held, 0.0)), mind_word(me.index, rule.word + 2u), rule.aim == TARGET_POINT);
+        let is_another = rule.aim == TARGET_POINT || subject != me.id;
+        options.subjects = only(select(NONE, subject, held != NOBODY && is_another));
+    }
+    return options;
+}
+
+/// That of an option, or if `is_current` that of the action under way. They share one call of the large `subject_for`.
+fn subject_of(me: Agent, thinker: u32, aim: u32, option: u32, is_first: bool, is_current: bool) -> Subject {
+    if HAS_PARTNERS && ((aim == TARGET_NEIGHBOUR) & !is_current) {
+        return seen_subject(me, thinker, option);
+    }
+    let offered = select(option, option % MAX_WAYPOINTS, is_at_waypoint(aim));
+    var it = subject_for(me, aim, select(offered, me.mind.subject, is_current));
+    if is_current {
+        return as_current(me, aim, it);
+    }
+    it.hops = option >> HOPS_SHIFT;
+    it.best = is_first;
+    return it;
+}
+
+/// Not one who has left or has just refused, not a spot that has no room, and not a place that it has yet to see.
+fn is_available(me: Agent, rule: ActionRule, it: Subject) -> bool {
+    if HAS_OBSCURE_PLACES && rule.aim == TARGET_AREA {
+        return (place_word(it.id, PLACE_KNOWN_BIT) & ~mind_word(me.index, KNOWS_WORD)) == 0u;
+    }
+    if HAS_QUEUES && has_flag(rule, RULE_QUEUES) {
+        return spot_count(me.copy, it.id, RECORD_VACANCIES) > 0u;
+    }
+    let refused = ASKS && has_flag(rule, RULE_ASKS) && (spurned_now(me.mind) & refuser_bit(it.id)) != 0u;
+    return !refused && (it.status & STATUS_GONE) == 0u;
+}
+
+/// For the subjects of which `options_for` cannot say.
+fn can_reach(aim: u32, it: Subject, around: Surroundings) -> bool {
+    if HAS_DOORS && (aim == TARGET_AREA || is_at_spot(aim)) {
+        return has_way(aim, it.id, around.cell);
+    }
+    if HAS_WALLS && GOES_TO_AREAS && aim == TARGET_AREA {
+        return field_code(area_field(it.id), around.cell) != NO_WAY;
+    }
+    if !(HAS_WALLS && GOES_FAR && (aim == TARGET_POINT || aim > TARGET_NEIGHBOUR)) {
+        return true;
+    }
+    let region = goal_region_at(select(published_position(it.index), point_in(it.id), aim == TARGET_POINT));
+    if HAS_DOORS && region != NO_REGION {
+        return way_to_cell(region_centre(region), around.cell, 0.0).length < LARGEST;
+    }
+    return region == NO_REGION || region_word(region, REGION_COMPARTMENT) == around.compartment;
+}
+
+/// In metres. Longer than any way, and small enough for formulas to work with.
+const NO_ROUTE = 1e6;
+
+/// How far it is to walk to an area, by the doors that the agent takes to be open.
+fn route_to(me: Agent, it: Subject) -> f32 {
+    if !HAS_WALLS {
+        return it.distance;
+    }
+    return min(way_to_place(it.id, map_cell(footing(me.position))).length, NO_ROUTE);
+}

@@ -1,0 +1,201 @@
+// The executor's first half: starts the action that was chosen, keeps the body's goal in step with the
+// mind, and watches its progress.
+// Builds on: vigils. Reads: the thinker's choice, the partner's published record.
+// Writes: the agent's own mind, goal and symptoms.
+
+/// How often each agent has chosen each action, two counts to a word.
+@group(0) @binding(16) var<storage, read_write> chosen: array<u32>;
+
+/// A spot that is this many cells away, and in plain view, is walked to in a straight line.
+const DIRECT_CELLS = 20.0;
+/// To gain less than this on its route for long is to be stuck, in metres.
+const GAIN = 1.0;
+/// In seconds.
+const LONGEST_ACTION = 1e7;
+/// In metres: how far one in a queue lets itself be pushed from its place.
+const OUT_OF_PLACE = 0.3;
+/// And one at its own spot, which checks once in this many thinks.
+const JOSTLED = 1.5;
+const LOOKS_HOME = 20u;
+
+fn count_choice(me: Agent, action: u32) {
+    let at = me.index * ((config.actions + 1u) / 2u) + action / 2u;
+    let shift = 16u * (action % 2u);
+    if ((chosen[at] >> shift) & 0xffffu) == 0xffffu {
+        tally_for(me, OVERFLOW_CHOSEN);
+    } else {
+        chosen[at] += 1u << shift;
+    }
+    tally_for(me, action_counter(action, CHOSEN));
+}
+
+/// Gives the mind as it is with the action begun. The note is the action, its subject and its seconds.
+fn start(me: Agent, note: vec4u) -> Mind {
+    let rule = rules.actions[note.x];
+    // Not a tick short through rounding, but not a tick long either.
+    let duration = u32(ceil(clamp(seconds_in_episode(me.mind, bitcast<f32>(note.z)), 0.0, LONGEST_ACTION) / config.dt - 0.01));
+    var mind = me.mind;
+    mind.action = note.x;
+    mind.subject = note.y;
+    var is_there = rule.aim == TARGET_HERE;
+    if KEEPS_REACH && has_flag(rule, RULE_KEEPS_REACH) {
+        is_there = is_within_reach(me, rule, whereabouts_of(me, note.y));
+    }
+    if is_at_waypoint(rule.aim) {
+        set_mind_word(me.index, AIMED_HOPS_WORD, hops_to_unvisited(me.index, note.y));
+    }
+    mind.stage = select(STAGE_WALKING, STAGE_DOING, is_there);
+    mind.ends = duration + select(0u, clock.tick, is_there);
+    mind.tries = 0u;
+    store_started(me.index, mind);
+    leave_queue(me);
+    set_duration(me.index, duration);
+    if SYNCS {
+        set_waits_since(me.index, clock.tick);
+    }
+    count_choice(me, mind.action);
+    write_diary(me.index, DIARY_BEGAN, mind.action, mind.subject);
+    return mind;
+}
+
+/// Its place in the line.
+fn point_in_queue(me: Agent, place: u32) -> vec2f {
+    let spot = me.mind.subject;
+    let number = spot - place_word(place, PLACE_FIRST_SPOT);
+    let line = place_word(place, PLACE_QUEUE_POINTS) + number * place_word(place, PLACE_QUEUE);
+    return load_spot(spot).position + QUEUE_REACH * unpack2x16snorm(map_word(line + me.mind.rank));
+}
+
+/// What a body makes for: a point, or else a goal with a route.
+struct Aim {
+    goal: u32,
+    point: vec2f,
+    /// If the point is nearer than this, the body looks whether it can walk straight there.
+    looks_within: f32,
+}
+
+fn aim_at_point(point: vec2f, flags: u32) -> Aim {
+    return Aim(TO_POINT | flags, point, select(0.0, DIRECT_CELLS * config.cell, GOES_FAR));
+}
+
+fn aim_at_place(me: Agent, rule: ActionRule, held: u32) -> Aim {
+    let kind = select(TO_SPOT, TO_AREA, rule.aim == TARGET_AREA);
+    let is_exit = includes(rule.exit_for, me.mind) && (!is_at_waypoint(rule.aim) || is_exit_waypoint(me.mind.subject));
+    var aim = Aim(kind | me.mind.subject | select(0u, EXIT, is_exit), vec2f(), 0.0);
+    if same_goal(aim.goal, held) && (held & ARRIVED) != 0u {
+        // It is there already, if only at the edge of the crowd.
+        aim.goal |= ARRIVED;
+    } else if HAS_WALLS && GOES_TO_SPOTS && kind == TO_SPOT {
+        let spot = load_spot(me.mind.subject);
+        aim.point = spot.position;
+        aim.looks_within = max(DIRECT_CELLS * config.cell, spot.radius + GAIN);
+    }
+    return aim;
+}
+
+/// Of a mind that wants its body to walk.
+fn aim_of(me: Agent, held: u32) -> Aim {
+    let rule = rules.actions[me.mind.action];
+    if HAS_QUEUES && me.mind.stage == STAGE_QUEUED {
+        let place = spot_word(me.mind.subject, SPOT_PLACE);
+        let point = point_in_queue(me, place);
+        if place_word(place, PLACE_QUEUE) == 0u || distance(me.position, point) < OUT_OF_PLACE {
+            return Aim(NO_GOAL, vec2f(), 0.0);
+        }
+        return aim_at_point(point, DIRECT);
+    }
+    if SYNCS && has_flag(rule, RULE_SYNCS) && is_within_reach(me, rule, whereabouts_of(me, me.mind.subject)) {
+        return Aim(NO_GOAL, vec2f(), 0.0);
+    }
+    if is_with_agent(rule.aim) {
+        return aim_at_point(published_position(index_of(me.copy, me.mind.subject)), 0u);
+    }
+    if GOES_FAR && rule.aim == TARGET_POINT {
+        return aim_at_point(point_in(me.mind.subject), 0u);
+    }
+    return aim_at_place(me, rule, held);
+}
+
+/// Straight, if the way is clear or a point is in the same region; or else by a route, to a point's region first.
+fn guide(me: Agent, held: u32) -> u32 {
+    let aim = aim_of(me, held);
+    if aim.goal == NO_GOAL {
+        return NO_GOAL;
+    }
+    let is_clear = HAS_WALLS && distance(me.position, aim.point) < aim.looks_within && can_walk_straight(me.position, aim.point);
+    var goal = aim.goal;
+    if GOES_TO_POINTS && (goal & ~DIRECT) == TO_POINT {
+        var region = NO_REGION;
+        if HAS_WALLS && GOES_FAR && !is_clear {
+            region = goal_region_at(aim.point);
+            region = select(region, NO_REGION, region == region_at(map_cell(footing(me.position))));
+        }
+        if region == NO_REGION {
+            return goal | aim_at(me.slot, aim.point);
+        }
+        goal = TO_SPOT | ROUGH | region;
+    }
+    // For a new goal, a hop is looked up at the next move.
+    if HAS_WALLS && (is_clear || !same_goal(goal, held)) {
+        moved[me.slot].hop = NONE;
+        return goal | select(0u, DIRECT, is_clear);
+    }
+    return goal | (held & BY_DOORS);
+}
+
+/// One who has been jostled away from its own spot walks back. It looks only now and then, so that a crowd that
+/// shares a spot, and cannot all be near it, stays at rest.
+fn goes_back(me: Agent, held: u32) -> bool {
+    if !GOES_TO_SPOTS || me.mind.action == NO_ACTION || rules.actions[me.mind.action].aim != TARGET_OWN {
+        return false;
+    }
+    let spot = load_spot(me.mind.subject);
+    let looks = (clock.tick / THINK_TICKS + me.id) % LOOKS_HOME == 0u;
+    return is_walking(held) || (looks && distance(me.position, spot.position) > spot.radius + JOSTLED);
+}
+
+fn watch_progress(me: Agent, was_walking: bool) {
+    let gained = dot(me.position - vec2f(me.mind.mark_x, me.mind.mark_y), vector_in(moved[me.slot].direction));
+    if gained >= GAIN || !was_walking {
+        set_mark_x(me.index, me.position.x);
+        set_mark_y(me.index, me.position.y);
+        set_mark_at(me.index, clock.tick);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn act(thread: Thread) {
+    let n = thread_index(thread);
+    if n >= due.count {
+        return;
+    }
+    var me = load_thinker(n);
+    if has_left(me.mind) {
+        return;
+    }
+    let was_walking = me.mind.action != NO_ACTION && me.mind.stage == STAGE_WALKING;
+    let note = note_of(n);
+    let starts = note.x != NO_ACTION;
+    if starts {
+        if FINDS {
+            watch_switch(me.slot, me.index, me.mind);
+        }
+        me.mind = start(me, note);
+    }
+    let held = moved[me.slot].goal;
+    let is_on_its_way = me.mind.action != NO_ACTION && (me.mind.stage == STAGE_WALKING || is_in_queue(me.mind));
+    if starts || (HAS_EMOTIONS && is_on_its_way) {
+        set_walk(me, walking_speed(me.mind) * rules.actions[me.mind.action].pace);
+    }
+    if is_on_its_way || goes_back(me, held) {
+        moved[me.slot].goal = guide(me, select(held & ~ARRIVED, held, is_on_its_way));
+    } else if is_walking(held) {
+        moved[me.slot].goal = NO_GOAL;
+    }
+    if is_on_its_way && me.mind.stage == STAGE_WALKING {
+        watch_progress(me, was_walking && is_walking(held));
+        if HAS_PARTIES && has_flag(rules.actions[me.mind.action], RULE_TOGETHER) {
+            append(shortlist(IN_FORMATION), n);
+        }
+    }
+}

@@ -1,0 +1,80 @@
+// Lets time and events work on each thinking agent. An event lasts one round of thinks, so that every
+// agent meets it exactly once.
+// Reads: the map, the world's variables. Writes: the agent's own mind; adds to the world's.
+
+/// Where an event's signal comes from.
+fn source_of(scene: Scene, position: vec2f) -> vec2f {
+    if scene.aim == TARGET_AREA {
+        return centre_of(scene.place);
+    }
+    if scene.aim == TARGET_SPOTS && nearest_spot(scene.place, position) != NONE {
+        return load_spot(nearest_spot(scene.place, position)).position;
+    }
+    return position;
+}
+
+/// Gives the mind once the event's stimulus and its signal have come to it. With no source, that is about the agent itself.
+fn after_outcome(me: Agent, rule: EventRule, outcome: Outcome, place: vec2f) -> Mind {
+    let emits = EVENTS_EMIT && rule.signal != NONE && includes(rules.signals[rule.signal].groups, outcome.mind);
+    if !emits && !(STIMULATES && any(outcome.own.amounts != vec4f())) {
+        return outcome.mind;
+    }
+    store_after_events(me.index, outcome.mind);
+    stimulate(me.index, select(rule.source, NONE, rule.source == me.id), outcome.own);
+    if emits {
+        keep_signal(me.index, rule.signal, Signal(f32(select(rule.source, me.id, rule.source == NONE)), now(), pack_point(place), 0u), rule.source);
+    }
+    return load_mind(me.index);
+}
+
+fn hears_teller(me: Agent, rule: EventRule) -> bool {
+    let teller = agent_subject(me, rule.source);
+    let is_near = teller.distance <= config.sight && (teller.status & STATUS_GONE) == 0u && teller.id != me.id;
+    return clock.tick <= rule.last_told && is_near && in_sight(eye_at(me.position), published_position(teller.index));
+}
+
+fn after_event(me: Agent, event: u32) -> Mind {
+    let rule = rules.events[event];
+    let it = scene_subject(me, rule.scene);
+    let key = stream_key(me.key, STREAM_OUTCOME, clock.tick);
+    let verdict = event_holds(event, me, it, key);
+    let is_told = TELLS_STORIES && rule.last_told != 0u;
+    let in_scene = it.distance <= rule.scene.radius && (!is_told || hears_teller(me, rule));
+    var outcome = Outcome(me.mind, vec2f(), 0.0, false, Stimuli(), Stimuli());
+    if in_scene && verdict.holds && (me.mind.flags & rule.flag) == 0u {
+        write_diary(me.index, DIARY_HAPPENED, event, rule.source);
+        outcome = event_outcome(event, me, it, key);
+        outcome.mind = after_outcome(me, rule, outcome, source_of(rule.scene, me.position));
+    }
+    outcome.mind.flags = with_flag(me.mind.flags, rule, (in_scene && verdict.holds) || (is_told && (me.mind.flags & rule.flag) != 0u));
+    if outcome.fault || (in_scene && verdict.fault) {
+        tally_for(me, event_counter(event));
+    }
+    return within_ranges(outcome.mind);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn apply_events(thread: Thread) {
+    let n = thread_index(thread);
+    if n >= due.count {
+        return;
+    }
+    var me = load_thinker(n);
+    if has_left(me.mind) {
+        return;
+    }
+    me.mind = with_rates(me.mind, f32(min(clock.tick, THINK_TICKS)) * config.dt);
+    for (var event = 0u; event < config.events; event++) {
+        if rules.events[event].scene.on != ON_AGENTS {
+            continue;
+        }
+        let rule = rules.events[event];
+        // Answers' events come last, so one that an event gives has its effects at once.
+        let happens = is_due(rule, THINK_TICKS) || (TALKS && me.mind.answer != 0.0 && event == event_of_answer(me.mind));
+        if happens && includes(rule.scene.groups, me.mind) {
+            me.mind = after_event(me, event);
+        }
+    }
+    store_after_events(me.index, me.mind);
+    stir(me);
+}

@@ -1,0 +1,250 @@
+// Carries out the transactions that have won their claims. Completing an action applies its effects, moves the mood
+// (Paige 2020, eq. 6.14-6.18) and changes the perception of those nearby (6.22-6.24).
+// Reads and writes: the agent's own mind and ties, and the partner or spot that it has claimed.
+
+/// In metres: whose perception an action changes.
+const VICINITY = 5.0;
+
+/// `how` is COMPLETED or FAILED.
+fn end_action(me: Agent, how: u32) {
+    set_free(me.index);
+    leave_queue(me);
+    if is_held(me.mind) {
+        set_free(index_of(me.copy, me.mind.subject));
+    }
+    write_diary(me.index, select(DIARY_FAILED, DIARY_COMPLETED, how == COMPLETED), me.mind.action, me.mind.subject);
+}
+
+/// Gives the outcome, with the change of mood in place of its factors.
+fn complete(me: Agent, it: Subject) -> Outcome {
+    let rule = rules.actions[me.mind.action];
+    var outcome = action_outcome(me.mind.action, me, it, outcome_key(me));
+    outcome.factors = mood_change(me.mind, outcome.factors) * f32(has_flag(rule, RULE_MOVES_MOOD));
+    outcome.mind.pleasantness += outcome.factors.x;
+    outcome.mind.energy += outcome.factors.y;
+    store_completed(me.index, outcome.mind);
+    if TAKES_CHANCES && rule.gives.x != 0u {
+        set_facts(me.index, with_pattern(outcome.mind.facts, rule.gives));
+    }
+    if GOES_TO_SPOTS && rule.aim == TARGET_PATROL {
+        let first = place_word(rule.aim_index, PLACE_FIRST_SPOT);
+        set_mind_word(me.index, rule.word, first + (it.id + 1u - first) % place_word(rule.aim_index, PLACE_SPOTS));
+    }
+    checked(Verdict(true, outcome.fault));
+    return outcome;
+}
+
+/// The partner comes first, so that it gets a tie if anyone does.
+fn reappraise_all(me: Agent, n: u32, partner: u32, onlookers: u32, value: f32) {
+    for (var k = 0u; k <= onlookers; k++) {
+        var id = partner;
+        if k > 0u {
+            let seen = unpack_seen(due.thinkers[n].seen[k - 1u]);
+            id = select(NONE, seen.id, seen.id != partner && seen.distance <= VICINITY);
+        }
+        if id != NONE {
+            reappraise(me, id, value);
+        }
+    }
+}
+
+/// Makes a new signal, or passes on the one that the agent had: to its partner, or else to all in reach.
+fn pass_on(me: Agent, n: u32, it: Subject, signal: Signal) {
+    let rule = rules.actions[me.mind.action];
+    if !has_flag(rule, RULE_SIGNALS_PARTNER) {
+        shout(n, Shout(rule.signal, me.mind.room, signal));
+    } else if is_news_to(it.index, rule.signal, signal)
+        && is_in_view(it.index, rule.signal, me.position - published_position(it.index)) {
+        keep_signal(it.index, rule.signal, signal, me.id);
+    }
+    if HAS_EMOTIONS && !has_flag(rule, RULE_TELLS) {
+        anticipate(me, rules.signals[rule.signal].feels, select(NONE, it.id, is_with_agent(rule.aim)));
+    }
+}
+
+/// What looking, sharing and having met leave in the agent's memory and in its partner's.
+fn learn(me: Agent, rule: ActionRule, it: Subject) {
+    let shares = HAS_WAYPOINTS && has_flag(rule, RULE_SHARES);
+    if shares {
+        share_visited(me.index, it.index);
+    }
+    if KNOWLEDGE != 0u && has_flag(rule, RULE_SHARES) {
+        set_tags(it.index, load_mind(it.index).tags | (me.mind.tags & KNOWLEDGE));
+    }
+    if ATTENDS && has_flag(rule, RULE_LOOKS) {
+        look_at_all(me.index);
+    }
+    if ATTENDS && is_with_agent(rule.aim) {
+        var impression = impression_on(me, it.id) | MET;
+        if shares {
+            impression = (impression & ~TOLD) | visited_count(me.index);
+        }
+        set_impressions(me.index, with_word_in(impressions_of(me.index), slots_of(me.index, it.id), impression));
+    }
+}
+
+fn commit_completion(me: Agent, n: u32, it: Subject) {
+    let rule = rules.actions[me.mind.action];
+    var news = Signal();
+    if HAS_SIGNALS && has_flag(rule, RULE_TELLS) {
+        news = signal_held(me.index, rule.signal);
+    }
+    let outcome = complete(me, it);
+    learn(me, rule, it);
+    if is_with_agent(rule.aim) {
+        write_diary(it.index, DIARY_UNDERWENT, me.mind.action, me.id);
+    }
+    stimulate(me.index, select(NONE, it.id, is_with_agent(rule.aim)), outcome.own);
+    if HAS_PARTNERS {
+        stimulate(it.index, me.id, outcome.others);
+    }
+    if HAS_SIGNALS && rule.signal != NONE {
+        if !has_flag(rule, RULE_TELLS) {
+            news = signal_from(me, outcome.about);
+        }
+        pass_on(me, n, it, news);
+    }
+    let onlookers = select(0u, due.thinkers[n].seen_count, has_flag(rule, RULE_MOVES_MOOD));
+    if HAS_PARTNERS && (is_with_agent(rule.aim) || onlookers > 0u) {
+        let partner = select(NONE, it.id, is_with_agent(rule.aim));
+        reappraise_all(me, n, partner, onlookers, potential_value(me.mind, outcome.factors));
+    }
+}
+
+fn can_be_asked(other: Mind) -> bool {
+    let may_stop = other.action == NO_ACTION || has_flag(rules.actions[other.action], RULE_INTERRUPTIBLE);
+    return may_stop && !is_held(other) && !is_in_queue(other) && !has_left(other);
+}
+
+/// Gives whether the other has agreed.
+fn ask(me: Agent, it: Subject) -> bool {
+    if !can_be_asked(load_mind(it.index)) || !checked(action_consent(me.mind.action, me, it, outcome_key(me))) {
+        set_spurned(me.index, spurned_now(me.mind) | refuser_bit(it.id));
+        return false;
+    }
+    set_doing(me.index, me.mind.action, STAGE_HOST);
+    set_ends(me.index, clock.tick + me.mind.ends);
+    set_doing(it.index, me.mind.action, STAGE_GUEST);
+    set_subject(it.index, me.id);
+    write_diary(it.index, DIARY_AGREED, me.mind.action, me.id);
+    set_ends(it.index, clock.tick + me.mind.ends);
+    return true;
+}
+
+/// Begins both actions in this tick, if the partner is waiting for the agent too (BASIC, 5.5.4).
+fn meet(me: Agent, it: Subject) {
+    let other = load_mind(it.index);
+    let is_waiting = other.action != NO_ACTION && other.stage == STAGE_WALKING && other.subject == me.id;
+    if is_waiting && has_flag(rules.actions[other.action], RULE_SYNCS) {
+        set_doing(me.index, me.mind.action, STAGE_DOING);
+        set_ends(me.index, clock.tick + me.mind.ends);
+        set_doing(it.index, other.action, STAGE_DOING);
+        set_ends(it.index, clock.tick + other.ends);
+    }
+}
+
+/// Gives whether there was room.
+fn join_queue(me: Agent) -> bool {
+    let record = spot_record(me.copy, me.mind.subject);
+    let vacancies = atomic_word(record + RECORD_VACANCIES);
+    if vacancies == 0u {
+        return false;
+    }
+    let ahead = atomicAdd(&atomics[record + RECORD_COUNT], 1u);
+    set_atomic_word(spot_queue(record) + ahead, me.id);
+    set_atomic_word(record + RECORD_VACANCIES, vacancies - 1u);
+    set_atomic_word(record + RECORD_CHANGED, 1u);
+    let serves = place_word(spot_word(me.mind.subject, SPOT_PLACE), PLACE_SERVES);
+    set_doing(me.index, me.mind.action, STAGE_QUEUED);
+    if ahead < serves {
+        begin_service(me.index, me.mind, 0u);
+    } else {
+        set_rank(me.index, ahead - serves);
+        set_mark_at(me.index, clock.tick);
+    }
+    return true;
+}
+
+fn has_luck(me: Agent, it: Subject) -> bool {
+    if !TAKES_CHANCES || !has_flag(rules.actions[me.mind.action], RULE_CHANCY) {
+        return true;
+    }
+    let chance = action_chance(me.mind.action, me, it, outcome_key(me));
+    let succeeds = uniform_draw(stream_key(me.key, STREAM_LUCK, clock.tick)) < chance_in_episode(me.mind, chance.value);
+    set_fumbled(me.index, u32(!succeeds));
+    return checked(Verdict(succeeds, chance.fault));
+}
+
+/// The agent is loaded only once its claims are won, since until then a winner may be changing it.
+@compute @workgroup_size(WORKGROUP)
+fn commit(thread: Thread) {
+    let item = item_for(thread, WORKGROUP, config.transactions_at);
+    if item == NONE {
+        return;
+    }
+    let transaction = item >> TRANSACTION_SHIFT;
+    let n = item & ((1u << TRANSACTION_SHIFT) - 1u);
+    if CLAIMS {
+        let note = note_of(n);
+        if !(has_won(note.x, note.z) & has_won(note.y, note.z)) {
+            return;
+        }
+    }
+    let me = load_thinker(n);
+    let it = current_subject(me, rules.actions[me.mind.action].aim);
+    var goes_on = false;
+    let succeeds = transaction == TO_COMPLETE && has_luck(me, it);
+    if succeeds {
+        commit_completion(me, n, it);
+    } else if HAS_QUEUES && transaction == TO_JOIN {
+        goes_on = join_queue(me);
+    } else if ASKS && transaction == TO_ASK {
+        goes_on = ask(me, it);
+    } else if SYNCS && transaction == TO_MEET {
+        meet(me, it);
+        goes_on = true;
+    }
+    let ended = select(select(FAILED, COMPLETED, succeeds), NONE, goes_on);
+    tally_transaction(me, ended);
+    if !goes_on {
+        end_action(me, ended);
+    }
+}
+
+fn take_exit(slot: u32) {
+    let me = load_agent(slot, index_of(moved[slot].copy, moved[slot].id), 0.0);
+    // It may have been drawn into something else since its last think.
+    if me.mind.stage != STAGE_WALKING || me.mind.action == NO_ACTION {
+        moved[slot].goal = NO_GOAL;
+        return;
+    }
+    var it = somewhere(me.mind.subject, 0.0);
+    it.best = true;
+    let may_leave = checked(action_needs(me.mind.action, me, it, choice_key(me, it.id)));
+    if may_leave {
+        complete(me, it);
+        // It will not think again.
+        if PLANS && has_reached_goal(load_mind(me.index)) {
+            count_for_goal(me, REACHED);
+        }
+    }
+    let ended = select(FAILED, COMPLETED, may_leave);
+    tally_transaction(me, ended);
+    end_action(me, ended);
+    if may_leave {
+        depart(me, clock.tick);
+    } else {
+        moved[slot].goal = NO_GOAL;
+    }
+}
+
+/// Runs over every body, so that one that reaches an exit is out of the way at once.
+@compute @workgroup_size(WORKGROUP)
+fn leave(thread: Thread) {
+    let share = light_share_of(thread, clock.live);
+    for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
+        if (moved[slot].goal & (EXIT | ARRIVED)) == (EXIT | ARRIVED) {
+            take_exit(slot);
+        }
+    }
+}

@@ -1,0 +1,117 @@
+// The executor's second half: notices arrival, spends the action's time, and proposes the transaction that ends it.
+// It comes before the deciders, so that an agent chooses again at the same think.
+// Reads: minds, published records, spots. Writes: the agent's own stage, and claims.
+
+/// A partner's published position may be a think old, so it is followed a little past the edge of sight.
+const BENEFIT_OF_DOUBT = 1.0;
+/// In seconds: how long a spot waits for one whose turn it is to come up.
+const LATEST = 60.0;
+
+fn has_lost_partner(me: Agent, aim: u32, it: Subject) -> bool {
+    if (it.status & STATUS_GONE) != 0u {
+        return true;
+    }
+    if ATTENDS && aim == TARGET_NOTICED && !is_held(me.mind) {
+        return (impression_on(me, it.id) & NOTICED) == 0u;
+    }
+    let is_far = it.distance > config.sight + BENEFIT_OF_DOUBT;
+    return aim == TARGET_NEIGHBOUR && !is_held(me.mind)
+        && (is_far || !in_sight(eye_at(me.position), published_position(it.index)));
+}
+
+fn gives_up(me: Agent, rule: ActionRule, it: Subject) -> bool {
+    // A crowd round a spot lets latecomers arrive, but one round an agent or a point does not.
+    let is_chase = is_with_agent(rule.aim) || (GOES_FAR && rule.aim == TARGET_POINT);
+    return !includes(rule.groups, me.mind)
+        || (is_with_agent(rule.aim) && has_lost_partner(me, rule.aim, it))
+        || (is_chase && is_stuck(moved[me.slot].goal, me.mind))
+        || !checked(action_needs(me.mind.action, me, it, choice_key(me, it.id)));
+}
+
+fn has_arrived(me: Agent, rule: ActionRule, it: Subject) -> bool {
+    if is_with_agent(rule.aim) || (GOES_FAR && rule.aim == TARGET_POINT) {
+        return is_within_reach(me, rule, it);
+    }
+    // A point is only somewhere on the way, for one of a party.
+    return (moved[me.slot].goal & ARRIVED) != 0u && (moved[me.slot].goal & GOAL_KIND) != TO_POINT;
+}
+
+/// It joins a queue as it comes as near as the queue's tail is.
+fn is_at_queue(me: Agent, it: Subject) -> bool {
+    let place = spot_word(it.id, SPOT_PLACE);
+    let waits = spot_count(me.copy, it.id, RECORD_COUNT) >= place_word(place, PLACE_SERVES);
+    let tail = load_spot(it.id).radius + QUEUE_PITCH * f32(spot_count(me.copy, it.id, RECORD_QUEUED));
+    let in_view = !HAS_WALLS || (moved[me.slot].goal & DIRECT) != 0u;
+    return waits && in_view && it.distance <= tail + WITHIN_REACH;
+}
+
+/// NONE to carry on.
+fn next_transaction(agent: Agent) -> u32 {
+    var me = agent;
+    let rule = rules.actions[me.mind.action];
+    let it = current_subject(me, rule.aim);
+    if (me.mind.alarmed == 1u && is_held(me.mind)) || gives_up(me, rule, it) {
+        return TO_GIVE_UP;
+    }
+    if me.mind.stage == STAGE_WALKING {
+        let arrived = has_arrived(me, rule, it);
+        if HAS_QUEUES && has_flag(rule, RULE_QUEUES) {
+            return select(NONE, TO_JOIN, arrived || is_at_queue(me, it));
+        }
+        if SYNCS && has_flag(rule, RULE_SYNCS) {
+            let is_late = clock.tick - me.mind.waits_since > rule.patience;
+            return select(select(NONE, TO_MEET, arrived && seeks_me(me, it)), TO_GIVE_UP, is_late);
+        }
+        if !arrived || (ASKS && has_flag(rule, RULE_ASKS)) {
+            return select(NONE, TO_ASK, arrived);
+        }
+        me.mind.ends += clock.tick;
+        set_ends(me.index, me.mind.ends);
+        set_stage(me.index, STAGE_DOING);
+    }
+    // The time that is left waits while it catches up.
+    if KEEPS_REACH && has_flag(rule, RULE_KEEPS_REACH) && me.mind.stage == STAGE_DOING && !is_within_reach(me, rule, it) {
+        set_ends(me.index, max(me.mind.ends, clock.tick) - clock.tick);
+        set_stage(me.index, STAGE_WALKING);
+        return NONE;
+    }
+    if me.mind.stage == STAGE_QUEUED || clock.tick < me.mind.ends {
+        return NONE;
+    }
+    // Its turn may have come while it was far down the line.
+    if HAS_QUEUES && me.mind.stage == STAGE_SERVED && !has_arrived(me, rule, it)
+        && it.distance > load_spot(it.id).radius + WITHIN_REACH {
+        return select(NONE, TO_GIVE_UP, f32(clock.tick - me.mind.ends) * config.dt > LATEST);
+    }
+    return select(NONE, TO_COMPLETE, checked(action_is_over(me.mind.action, me, it, outcome_key(me))));
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn propose(thread: Thread) {
+    let n = thread_index(thread);
+    if n >= due.count {
+        return;
+    }
+    var me = load_thinker(n);
+    // A guest leaves all to its host. One whose note holds a room's signal waits a think.
+    let is_guest = ASKS && me.mind.stage == STAGE_GUEST && me.mind.alarmed == 0u;
+    if me.mind.action == NO_ACTION || is_guest || (ANNOUNCES && me.mind.announced == 1u) {
+        return;
+    }
+    let transaction = next_transaction(me);
+    tally_transaction(me, NONE);
+    if transaction == NONE {
+        return;
+    }
+    append(config.transactions_at, n | (transaction << TRANSACTION_SHIFT));
+    if CLAIMS {
+        me.mind.tries = min(me.mind.tries + 1u, MOST_TRIES);
+        set_tries(me.index, me.mind.tries);
+        let claims = claims_of(me, transaction);
+        set_note(n, vec4u(claims, bid_of(me), 0u));
+        atomicMax(&atomics[claims.x], bid_of(me));
+        if claims.y != NONE {
+            atomicMax(&atomics[claims.y], bid_of(me));
+        }
+    }
+}

@@ -1,0 +1,103 @@
+// What an agent has heard. It keeps the newest signal of each kind, in three words of a vector of its own.
+//
+// With emotions these are its queue of events (BASIC, 5.1), and each has a fourth word: its entry. As every kind
+// has a place of its own, an event can only ever give way to a newer one that is just as urgent.
+
+struct Signal {
+    /// An agent's id, or NOBODY if there is none to remember.
+    subject: f32,
+    /// In seconds. It outlasts the subject, so that what was forgotten is not news again.
+    time: f32,
+    place: u32,
+    /// How many reactions in a row led to it.
+    chain: u32,
+}
+
+fn signal_from(me: Agent, subject: f32) -> Signal {
+    return Signal(subject, now(), pack_point(me.position), me.mind.chain);
+}
+
+fn signal_held(index: u32, kind: u32) -> Signal {
+    let words = signal_four(index, rules.signals[kind].word);
+    return Signal(bitcast<f32>(words.x), bitcast<f32>(words.y), words.z, 0u);
+}
+
+fn is_news_to(index: u32, kind: u32, signal: Signal) -> bool {
+    let listens = includes(rules.signals[kind].groups, load_mind(index));
+    return listens && signal.subject != NOBODY && signal.time > signal_held(index, kind).time;
+}
+
+/// `way` is from the listener to the source.
+fn is_in_view(index: u32, kind: u32, way: vec2f) -> bool {
+    if !HAS_FIELDS_OF_VIEW {
+        return true;
+    }
+    let facing = load_mind(index).facing;
+    return facing == 0u || dot(unit(unpack4x8snorm(facing).xy), unit(way)) >= rules.signals[kind].view;
+}
+
+/// `teller` is an id, or NONE.
+fn keep_signal(index: u32, kind: u32, signal: Signal, teller: u32) {
+    write_diary(index, DIARY_HEARD, kind, teller);
+    var entry = 0u;
+    if HAS_EMOTIONS {
+        if entry_of(index, kind).state != DEALT_WITH {
+            tally(OVERFLOW_QUEUE, index, NONE);
+        }
+        entry = pack_entry(Entry(UNREAD, signal.chain, clock.tick));
+    }
+    set_signal_four(index, rules.signals[kind].word, vec4u(bitcast<vec2u>(vec2f(signal.subject, signal.time)), signal.place, entry));
+}
+
+const DEALT_WITH = 0u;
+const UNREAD = 1u;
+/// It has been felt, and is yet to be answered.
+const WAITING = 2u;
+
+struct Entry {
+    state: u32,
+    chain: u32,
+    /// The lower bits of the tick.
+    came: u32,
+}
+
+fn entry_of(index: u32, kind: u32) -> Entry {
+    let word = signal_word(index, rules.signals[kind].word + 3u);
+    return Entry(word & 3u, (word >> 2u) & 15u, word >> CAME_SHIFT);
+}
+
+fn pack_entry(entry: Entry) -> u32 {
+    return entry.state | (entry.chain << 2u) | (entry.came << CAME_SHIFT);
+}
+
+fn set_entry(index: u32, kind: u32, entry: Entry) {
+    set_signal_word(index, rules.signals[kind].word + 3u, pack_entry(entry));
+}
+
+fn close_entry(index: u32, kind: u32) {
+    set_entry(index, kind, Entry(DEALT_WITH, 0u, entry_of(index, kind).came));
+}
+
+fn ticks_since(entry: Entry) -> u32 {
+    return (clock.tick - entry.came) & (NONE >> CAME_SHIFT);
+}
+
+/// A signal that is made aloud, and the room that it is made in, plus one.
+struct Shout {
+    kind: u32,
+    room: u32,
+    signal: Signal,
+}
+
+/// It lies in the thinker's note until it has been spread.
+fn shout(thinker: u32, made: Shout) {
+    let head = made.kind | (made.room << 8u) | (made.signal.chain << 16u);
+    set_note(thinker, vec4u(head, bitcast<vec2u>(vec2f(made.signal.subject, made.signal.time)), made.signal.place));
+    append(config.shouts_at, thinker);
+}
+
+fn shout_of(thinker: u32) -> Shout {
+    let note = note_of(thinker);
+    let signal = Signal(bitcast<f32>(note.y), bitcast<f32>(note.z), note.w, note.x >> 16u);
+    return Shout(note.x & 0xffu, (note.x >> 8u) & 0xffu, signal);
+}

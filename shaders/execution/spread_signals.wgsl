@@ -1,0 +1,95 @@
+// Brings each signal that was made aloud to everyone in its reach. A workgroup takes a signal at a time.
+// Of several of a kind in one tick a listener hears the nearest, so they first claim it and then deliver.
+// Two kernels may round one distance differently, so delivery goes by whole numbers alone: by the claim that stands.
+// Reads: bodies, the map. Writes: what listeners have heard.
+
+/// The place of the room that it fills, or NONE.
+fn room_filled(made: Shout) -> u32 {
+    if ROOMS == 0u || rules.signals[made.kind].audience != TO_ROOM || made.room == 0u {
+        return NONE;
+    }
+    return rules.rooms[made.room - 1u].place;
+}
+
+/// How far a listener is, where 1 is the edge of the signal's reach.
+fn remoteness(made: Shout, source: vec2f, listener: vec2f) -> f32 {
+    let room = room_filled(made);
+    if room == NONE {
+        return distance(source, listener) / rules.signals[made.kind].reach;
+    }
+    let rect = place_rect(room);
+    return select(2.0, saturate(distance(source, listener) / distance(rect.xy, rect.zw)), is_in_area(room, listener));
+}
+
+/// In metres: how much farther delivery looks than claiming did, so that it misses no claim through rounding.
+const MARGIN = 0.05;
+
+fn claim_of(made: Shout, index: u32) -> u32 {
+    return config.claims_at + made.kind * config.claims_each + index;
+}
+
+fn claim_listener(made: Shout, copy: u32, source: u32, slot: u32) {
+    let here = bodies[source].position;
+    let there = bodies[slot].position;
+    let away = remoteness(made, here, there);
+    if away > 1.0 || slot == source {
+        return;
+    }
+    let index = index_of(copy, bodies[slot].id);
+    let passes_walls = rules.signals[made.kind].audience == TO_EARSHOT || room_filled(made) != NONE;
+    if is_news_to(index, made.kind, made.signal) && is_in_view(index, made.kind, here - there)
+        && (passes_walls || in_sight(eye_at(here), there)) {
+        atomicMax(&atomics[claim_of(made, index)], ((255u - u32(254.0 * away)) << 24u) | lot_of(copy, bodies[source].id));
+    }
+}
+
+/// A claim's lot says whose it is. Where keys wrap, two threads may come to one listener, and one of them clears it.
+fn tell_listener(made: Shout, copy: u32, source: u32, slot: u32) {
+    let index = index_of(copy, bodies[slot].id);
+    let claim = atomic_word(claim_of(made, index));
+    let is_ours = claim != 0u && (claim & NO_PARTNER) == lot_of(copy, bodies[source].id);
+    if is_ours && atomicExchange(&atomics[claim_of(made, index)], 0u) != 0u {
+        keep_signal(index, made.kind, made.signal, bodies[source].id);
+    }
+}
+
+fn reach_all(thread: Thread, delivers: bool) {
+    let shouts = atomic_word(config.shouts_at);
+    let workgroups = thread.groups.x * thread.groups.y;
+    for (var number = busy_group(thread, shouts); number < shouts; number += workgroups) {
+        let n = atomic_word(config.shouts_at + 1u + number);
+        let made = shout_of(n);
+        let source = slot_of_thinker(n);
+        var bounds = bodies[source].position.xyxy + vec4f(-1.0, -1.0, 1.0, 1.0) * rules.signals[made.kind].reach;
+        if room_filled(made) != NONE {
+            bounds = place_rect(room_filled(made));
+        }
+        let copy = copy_or_first(bodies[source].copy);
+        let shelf = shelf_of(copy);
+        let margin = select(0.0, MARGIN, delivers);
+        let first = sort_cell(bounds.xy - margin);
+        let last = sort_cell(bounds.zw + margin);
+        for (var row = first.y; row <= last.y; row++) {
+            // A row that is longer than the table has every key in it.
+            let run = row_run(shelf, row, first.x, min(last.x, first.x + i32(config.sort_keys) - 1));
+            for (var k = thread.local.x; k < run.len; k += WORKGROUP) {
+                let slot = wrapped_slot(shelf, run.first + k);
+                if delivers {
+                    tell_listener(made, copy, source, slot);
+                } else {
+                    claim_listener(made, copy, source, slot);
+                }
+            }
+        }
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn claim_listeners(thread: Thread) {
+    reach_all(thread, false);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn tell_listeners(thread: Thread) {
+    reach_all(thread, true);
+}

@@ -1,0 +1,69 @@
+// How a contested thing is settled. To complete an action, give it up, ask for consent, meet a partner or join a queue
+// is a transaction. In `propose`, each transaction claims the agents and the spot that it reads or changes. In `commit`, those that
+// have won all their claims are carried out whole, and the others try again at their next think.
+
+const TO_COMPLETE = 0u;
+const TO_GIVE_UP = 1u;
+const TO_ASK = 2u;
+const TO_JOIN = 3u;
+const TO_MEET = 4u;
+/// An item of the list of transactions is a thinker, under its kind of transaction.
+const TRANSACTION_SHIFT = 28u;
+const MOST_TRIES = 15u;
+
+/// No two ids of a copy get the same 24 bits, and which gets the most changes with each tick.
+fn lot_of(copy: u32, id: u32) -> u32 {
+    let key = stream_key(agent_key(copy, 0u), STREAM_LOT, clock.tick);
+    var lot = ((id ^ key) * 0x9e3779u) & NO_PARTNER;
+    lot = ((lot ^ (lot >> 12u)) * 0x85ebcbu + (key >> 8u)) & NO_PARTNER;
+    lot = ((lot ^ (lot >> 11u)) * 0xc2b2afu) & NO_PARTNER;
+    return lot ^ (lot >> 12u);
+}
+
+/// The highest bid wins: the one that has tried most often, and so came first; and then by lot. A word that
+/// nobody claims is 0.
+fn bid_of(me: Agent) -> u32 {
+    return (me.mind.tries << 24u) | lot_of(me.copy, me.id);
+}
+
+/// The words that a transaction claims: the agent's own, and its partner's or its spot's, or NONE.
+fn claims_of(me: Agent, transaction: u32) -> vec2u {
+    let rule = rules.actions[me.mind.action];
+    var second = NONE;
+    if transaction == TO_JOIN || (transaction == TO_COMPLETE && has_flag(rule, RULE_CLAIMS_SPOT)) {
+        second = spot_record(me.copy, me.mind.subject) + RECORD_CLAIM;
+    } else if has_flag(rule, RULE_CLAIMS_OTHER) && (transaction != TO_GIVE_UP || is_held(me.mind)) {
+        second = config.claims_at + index_of(me.copy, me.mind.subject);
+    }
+    return vec2u(config.claims_at + me.index, second);
+}
+
+/// Whoever has won a word clears it.
+fn has_won(word: u32, bid: u32) -> bool {
+    let won = word == NONE || atomic_word(word) == bid;
+    if won && word != NONE {
+        set_atomic_word(word, 0u);
+    }
+    return won;
+}
+
+fn outcome_key(me: Agent) -> u32 {
+    return stream_key(me.key, STREAM_OUTCOME, clock.tick);
+}
+
+/// How many of its action's formulas have been undefined for this thread's agent.
+var<private> faults: u32;
+
+/// The kernel calls `tally_transaction` once it is done with the agent, so that the code for that is there only once.
+fn checked(verdict: Verdict) -> bool {
+    faults += u32(verdict.fault);
+    return verdict.holds;
+}
+
+/// Counts the faults, and how the action has `ended`: COMPLETED, FAILED, or NONE if it goes on.
+fn tally_transaction(me: Agent, ended: u32) {
+    for (var rest = faults + u32(ended != NONE); rest > 0u; rest--) {
+        tally_for(me, action_counter(me.mind.action, select(FAULTS, ended, rest > faults)));
+    }
+    faults = 0u;
+}

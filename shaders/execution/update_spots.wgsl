@@ -1,0 +1,98 @@
+// Lets time and events work on the spots and on the world, and moves each spot's queue up.
+// Reads and writes: a spot's own record and the minds of those in its line; the world's record.
+
+/// Drops those who have gone, serves the first, and tells the rest where they stand.
+fn serve(copy: u32, spot: u32, record: u32) {
+    let place = spot_word(spot, SPOT_PLACE);
+    let serves = place_word(place, PLACE_SERVES);
+    let line = spot_queue(record);
+    var kept = 0u;
+    for (var n = 0u; n < atomic_word(record + RECORD_COUNT); n++) {
+        let id = atomic_word(line + n);
+        let index = index_of(copy, id);
+        let mind = load_mind(index);
+        // An agent is in one line at most, and one that it has left drops it before it can join another.
+        if !is_in_queue(mind) || mind.subject != spot {
+            continue;
+        }
+        if mind.stage == STAGE_QUEUED {
+            if kept < serves {
+                begin_service(index, mind, clock.tick - mind.mark_at);
+            } else {
+                set_rank(index, kept - serves);
+            }
+        }
+        set_atomic_word(line + kept, id);
+        kept++;
+    }
+    set_atomic_word(record + RECORD_COUNT, kept);
+    set_atomic_word(record + RECORD_QUEUED, kept - min(kept, serves));
+    set_atomic_word(record + RECORD_VACANCIES, serves + place_word(place, PLACE_QUEUE) - kept);
+    set_atomic_word(record + RECORD_CHANGED, 0u);
+}
+
+/// `flags_at` is the word that remembers which conditions held. Gives whether the event happened.
+fn happen(event: u32, me: Agent, it: Subject, flags_at: u32) -> bool {
+    let rule = rules.events[event];
+    var happens = false;
+    if is_due(rule, 1u) {
+        let key = stream_key(me.key, STREAM_OUTCOME, clock.tick);
+        let verdict = event_holds(event, me, it, key);
+        let flags = atomic_word(flags_at);
+        set_atomic_word(flags_at, with_flag(flags, rule, verdict.holds));
+        var fault = verdict.fault;
+        happens = verdict.holds && (flags & rule.flag) == 0u;
+        if happens {
+            fault |= event_outcome(event, me, it, key).fault;
+        }
+        if fault {
+            add_to_tally(event_counter(event), index_of(me.copy, 0u), NONE);
+        }
+    }
+    return happens;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn update_spots(thread: Thread) {
+    let copy = thread_index(thread) / config.kept_spots;
+    if copy >= config.copies {
+        return;
+    }
+    let spot = map_word(config.kept_spots_at + thread_index(thread) % config.kept_spots);
+    let record = spot_record(copy, spot);
+    if HAS_QUEUES && atomic_word(record + RECORD_CHANGED) == 1u {
+        serve(copy, spot, record);
+    }
+    let place = spot_word(spot, SPOT_PLACE);
+    apply_spot_rates(copy, spot, place);
+    for (var event = 0u; event < config.events; event++) {
+        if rules.events[event].scene.on == ON_SPOTS && rules.events[event].scene.place == place {
+            happen(event, nobody_in(copy, 1u + spot), somewhere(spot, 0.0), record + RECORD_FLAGS);
+        }
+    }
+}
+
+/// Lets formulas read what has been added.
+fn show_totals(copy: u32) {
+    for (var variable = 0u; variable < config.world_variables; variable++) {
+        let at = world_variable(copy, variable);
+        set_atomic_word(at, bitcast<u32>(from_fixed(vec2u(atomic_word(at + 1u), atomic_word(at + 2u)))));
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn update_world(thread: Thread) {
+    let copy = thread_index(thread);
+    if copy >= config.copies {
+        return;
+    }
+    apply_world_rates(copy);
+    show_totals(copy);
+    for (var event = 0u; event < config.events; event++) {
+        if rules.events[event].scene.on == ON_WORLD {
+            if happen(event, nobody_in(copy, 0u), somewhere(0u, 0.0), world_record(copy) + WORLD_FLAGS) {
+                show_totals(copy);
+            }
+        }
+    }
+}

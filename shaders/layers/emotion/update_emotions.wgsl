@@ -1,0 +1,103 @@
+// Lets time, the neighbours, the room and new events work on each thinking agent's emotions (BASIC, 4.3).
+// Reads: published records, the map. Writes: the agent's own mind, ties and memories; its thinker's note.
+
+/// With more fear than this it knows what it is afraid of, and with under half as much it forgets.
+const FRIGHT = 0.1;
+/// The share of what another makes it feel that it remembers, and that goes to its perception of the other.
+const IMPRESSION = 0.5;
+const LIKING = 0.25;
+/// How much more personal space each emotion wants. The afraid and the angry press close.
+const SPACE = Table(Feeling(-0.1, 0.0, 0.0, 0.1, -0.3, 0.0), Feeling(0.2, -0.4, 0.1, -0.3, 0.4, 0.0));
+
+fn threat_at(point: vec2f) -> u32 {
+    return max(pack_point(point), 1u);
+}
+
+/// `cause` is where the event was.
+fn with_felt(mind: Mind, felt: Feeling, cause: vec2f) -> Mind {
+    var stirred = with_emotion(mind, emotion_of(mind) + felt);
+    stirred.threat = select(mind.threat, threat_at(cause), fear_in(felt) > 0.25 * strongest(felt));
+    return stirred;
+}
+
+fn remember(me: Agent, source: u32, felt: Feeling) {
+    let liking = clamp(LIKING * weighed(felt, PLEASANTNESS), -0.5, 0.5);
+    let slots = reappraise(me, source, liking);
+    set_memory(me.index, slots, memory_in(me.index, slots) + felt * IMPRESSION);
+}
+
+/// Takes in a signal that has come since the last think, and leaves it waiting for a reaction.
+fn receive(me: Agent, weights: Weights, kind: u32, entry: Entry) -> Mind {
+    let rule = rules.signals[kind];
+    set_entry(me.index, kind, Entry(select(DEALT_WITH, WAITING, rule.is_answered == 1u), entry.chain, entry.came));
+    let signal = signal_held(me.index, kind);
+    let source = select(u32(max(signal.subject, 0.0)), NONE, signal.subject == NOBODY || signal.subject == f32(me.id));
+    let felt = within(appraised(me, weights, rule.feels, source), 2.0 * EXTREME);
+    if source != NONE && strongest(felt) > 0.0 {
+        remember(me, source, felt);
+    }
+    return with_felt(me.mind, felt, point_in(signal.place));
+}
+
+/// Emotions quicken a walk as they do a gesture. Extraverts walk faster and closer, and neurotic agents keep their distance.
+fn with_bearing(mind: Mind, weights: Weights) -> Mind {
+    let emotion = emotion_of(mind);
+    let quicker = averaged(emotion, GESTURE_SPEED) + 0.2 * (mind.extraversion - 0.5);
+    let wider = averaged(emotion, SPACE) + 0.3 * (mind.neuroticism - mind.extraversion);
+    var walking = mind;
+    walking.haste = 0.5 * max(1.0 + weights.walk * quicker, 0.2);
+    walking.berth = u32(i32(round(clamp(14.0 * weights.walk * wider, -7.0, 7.0)))) & 15u;
+    return walking;
+}
+
+/// Its partner, or else the way that it walks.
+fn turn(me: Agent) {
+    var way = vector_in(moved[me.slot].direction);
+    if me.mind.action != NO_ACTION && is_with_agent(rules.actions[me.mind.action].aim) {
+        way = unit(published_position(index_of(me.copy, me.mind.subject)) - me.position);
+    }
+    if any(way != vec2f()) {
+        set_facing(me.index, pack4x8snorm(vec4f(way, 0.0, 0.0)));
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn update_emotions(thread: Thread) {
+    let n = thread_index(thread);
+    if n >= due.count {
+        return;
+    }
+    var me = load_thinker(n);
+    if has_left(me.mind) {
+        return;
+    }
+    let seconds = f32(min(clock.tick, THINK_TICKS)) * config.dt;
+    let weights = weights_of(me);
+    if weights.fault {
+        tally_for(me, event_counter(config.events + config.filters + 1u));
+    }
+    me.mind = after_time(me.mind, weights, seconds);
+    me.mind = after_contagion(me, n, weights, seconds);
+    if ROOMS > 0u {
+        let room = cross_rooms(me, n);
+        if room != 0u {
+            let rule = rules.rooms[room - 1u];
+            me.mind = with_felt(me.mind, appraised(me, weights, rule.aura * seconds, NONE), centre_of(rule.place));
+        }
+    }
+    for (var kind = 0u; kind < SIGNAL_KINDS; kind++) {
+        let entry = entry_of(me.index, kind);
+        if entry.state == UNREAD {
+            me.mind = receive(me, weights, kind, entry);
+        }
+    }
+    if clock.tick / THINK_TICKS % SLOW_THINKS == SLOW_THINKS - 1u {
+        me.mind = after_recalling(me, weights, f32(SLOW_THINKS) * seconds);
+        store_traits(me.index, after_drift(me.mind, weights, f32(SLOW_THINKS) * seconds));
+    }
+    me.mind.threat = select(0u, me.mind.threat, fear_in(emotion_of(me.mind)) > 0.5 * FRIGHT);
+    store_emotions_and_mood(me.index, with_bearing(with_projection(me.mind), weights));
+    if HAS_FIELDS_OF_VIEW {
+        turn(me);
+    }
+}

@@ -1,0 +1,218 @@
+// What the mind's passes and compiled formulas know of an agent.
+// `Mind` and `Parameters` are generated from the table of columns.
+//
+// A pass may read another agent's mind only if it writes none of those columns itself, or holds its claim.
+
+struct Due {
+    count: u32,
+    thinkers: array<Thinker>,
+}
+
+/// Where an agent was at its last think, and what it showed of its business.
+struct Published {
+    x: f32,
+    y: f32,
+    /// The partner's id, or NO_PARTNER; flags; and from STATUS_VIVID up, how plainly it shows what it feels.
+    status: u32,
+    /// See `pack_shown`.
+    feeling: u32,
+}
+
+@group(0) @binding(8) var<storage, read_write> minds: array<vec4u>;
+/// Every agent's published record, and then for each what `minds` has no room for.
+@group(0) @binding(9) var<storage, read_write> minds_upper: array<vec4u>;
+@group(0) @binding(10) var<storage, read_write> due: Due;
+/// The bodies after this tick's move, in the slots that they were sorted into.
+@group(0) @binding(11) var<storage, read_write> moved: array<Body>;
+
+const STATUS_BUSY = 0x01000000u;
+const STATUS_VIVID = 0x04000000u;
+/// In a variable that holds an agent.
+const NOBODY = -1.0;
+
+struct Agent {
+    slot: u32,
+    index: u32,
+    copy: u32,
+    id: u32,
+    key: u32,
+    position: vec2f,
+    nearby: f32,
+    mind: Mind,
+    parameters: Parameters,
+}
+
+/// Loads everything; the compiler drops what a pass does not use.
+fn agent_at(slot: u32, index: u32, copy: u32, position: vec2f, nearby: f32) -> Agent {
+    let id = index - index_of(copy, 0u);
+    return Agent(slot, index, copy, id, agent_key(copy, id), position, nearby, load_mind(index), load_parameters(copy));
+}
+
+fn load_agent(slot: u32, index: u32, nearby: f32) -> Agent {
+    return agent_at(slot, index, copy_or_first(moved[slot].copy), moved[slot].position, nearby);
+}
+
+fn copy_of(index: u32) -> u32 {
+    return select(0u, index / config.agents, MANY_COPIES);
+}
+
+fn slot_of_thinker(n: u32) -> u32 {
+    return due.thinkers[n].who.x;
+}
+
+fn index_of_thinker(n: u32) -> u32 {
+    return due.thinkers[n].who.y;
+}
+
+fn load_thinker(n: u32) -> Agent {
+    let who = due.thinkers[n].who;
+    return agent_at(who.x, who.y, copy_of(who.y), bitcast<vec2f>(who.zw), due.thinkers[n].nearby);
+}
+
+/// Stands in for the agent in the formulas of a spot or of the world. No agent has its `number` for an id.
+fn nobody_in(copy: u32, number: u32) -> Agent {
+    var me = Agent();
+    me.copy = copy;
+    me.key = agent_key(copy, ~number);
+    me.parameters = load_parameters(copy);
+    return me;
+}
+
+fn tally_for(me: Agent, counter: u32) {
+    tally(counter, me.index, me.slot);
+}
+
+fn has_left(mind: Mind) -> bool {
+    return mind.stage == STAGE_LEFT;
+}
+
+fn is_present_in(slot: u32, copy: u32) -> bool {
+    return (!MANY_COPIES || moved[slot].copy == copy) && (moved[slot].goal & GONE) == 0u;
+}
+
+/// In seconds.
+const STUCK_AFTER = 20.0;
+
+/// For use between ticks.
+fn is_stuck(goal: u32, mind: Mind) -> bool {
+    let since = f32(clock.tick - 1u - mind.mark_at) * config.dt;
+    return is_walking(goal) && mind.stage == STAGE_WALKING && since >= STUCK_AFTER;
+}
+
+fn includes(groups: u32, mind: Mind) -> bool {
+    return ((groups >> mind.group) & 1u) == 1u;
+}
+
+fn has_flag(rule: ActionRule, flag: u32) -> bool {
+    return (rule.flags & flag) != 0u;
+}
+
+fn is_at_spot(aim: u32) -> bool {
+    return GOES_TO_SPOTS && aim >= TARGET_SPOTS && aim <= TARGET_WAYPOINT;
+}
+
+fn is_at_waypoint(aim: u32) -> bool {
+    return HAS_WAYPOINTS && aim == TARGET_WAYPOINT;
+}
+
+fn is_with_agent(aim: u32) -> bool {
+    return HAS_PARTNERS && aim >= TARGET_NEIGHBOUR;
+}
+
+/// Whether it is in an action that took consent, on either side.
+fn is_held(mind: Mind) -> bool {
+    return ASKS && (mind.stage == STAGE_HOST || mind.stage == STAGE_GUEST);
+}
+
+fn is_in_queue(mind: Mind) -> bool {
+    return HAS_QUEUES && (mind.stage == STAGE_QUEUED || mind.stage == STAGE_SERVED);
+}
+
+fn set_doing(index: u32, action: u32, stage: u32) {
+    var mind = Mind();
+    mind.action = action;
+    mind.stage = stage;
+    store_stage(index, mind);
+}
+
+fn set_free(index: u32) {
+    set_doing(index, NO_ACTION, STAGE_DOING);
+    set_free_at(index, clock.tick);
+}
+
+fn begin_service(index: u32, mind: Mind, ticks_waited: u32) {
+    set_stage(index, STAGE_SERVED);
+    set_rank(index, 0u);
+    set_ends(index, clock.tick + mind.ends);
+    set_mark_at(index, ticks_waited);
+}
+
+/// Has the spot drop it from its line.
+fn leave_queue(me: Agent) {
+    if is_in_queue(me.mind) {
+        set_atomic_word(spot_record(me.copy, me.mind.subject) + RECORD_CHANGED, 1u);
+    }
+}
+
+/// Takes one that has no action out of the world. The next sort drops its body.
+fn depart(me: Agent, tick: u32) {
+    set_stage(me.index, STAGE_LEFT);
+    set_ends(me.index, tick);
+    set_mark_x(me.index, me.position.x);
+    set_mark_y(me.index, me.position.y);
+    set_subject(me.index, bitcast<u32>(moved[me.slot].walked));
+    moved[me.slot].goal |= GONE;
+    if HAS_PARTNERS {
+        publish(me.index, me.position, NO_PARTNER | STATUS_GONE, 0u);
+    }
+}
+
+fn published(index: u32) -> Published {
+    let words = minds_upper[index];
+    return Published(bitcast<f32>(words.x), bitcast<f32>(words.y), words.z, words.w);
+}
+
+fn publish(index: u32, position: vec2f, status: u32, feeling: u32) {
+    minds_upper[index] = vec4u(bitcast<vec2u>(position), status, feeling);
+}
+
+fn published_position(index: u32) -> vec2f {
+    let record = published(index);
+    return vec2f(record.x, record.y);
+}
+
+/// A point of the world in one word.
+fn pack_point(point: vec2f) -> u32 {
+    // All ones would be taken for NONE.
+    return min(pack2x16unorm(point / config.size), NONE - 1u);
+}
+
+fn point_in(word: u32) -> vec2f {
+    return unpack2x16unorm(word) * config.size;
+}
+
+fn note_of(thinker: u32) -> vec4u {
+    return due.thinkers[thinker].note;
+}
+
+fn set_note(thinker: u32, note: vec4u) {
+    due.thinkers[thinker].note = note;
+}
+
+/// Random numbers in choices hold until the agent is free again, or it would change its mind at every think.
+fn choice_key(me: Agent, subject: u32) -> u32 {
+    return mix_in(stream_key(me.key, STREAM_CHOICE, me.mind.free_at), subject);
+}
+
+/// Gives the body its free speed and its personal space.
+fn set_walk(me: Agent, speed: f32) {
+    let impatience = moved[me.slot].drive & 0xffff0000u & ~PERSONAL_SPACE;
+    moved[me.slot].drive = impatience | (me.mind.berth << 16u) | pack2x16unorm(vec2f(speed / MAX_SPEED, 0.0));
+}
+
+/// Gives the goal for walking straight to this point.
+fn aim_at(slot: u32, point: vec2f) -> u32 {
+    moved[slot].hop = bitcast<u32>(point.x);
+    moved[slot].hop_rank = bitcast<u32>(point.y);
+    return TO_POINT;
+}

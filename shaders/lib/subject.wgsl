@@ -1,0 +1,163 @@
+// What an agent acts on, and what compiled formulas say of it.
+
+/// The spot, area, point or other agent that an action or event is about.
+struct Subject {
+    id: u32,
+    distance: f32,
+    /// Of another agent: its place in the buffers, its status, and what the agent knows of it.
+    index: u32,
+    status: u32,
+    perception: f32,
+    known: bool,
+    /// Whether it is the subject of the action under way.
+    current: bool,
+    /// Of a waypoint: its hops to one that the agent has not visited, and whether no other on offer is better.
+    hops: u32,
+    best: bool,
+    /// For an offer: how many others of the agent's circle are on the action.
+    party: u32,
+}
+
+fn somewhere(id: u32, distance: f32) -> Subject {
+    var it = Subject();
+    it.id = id;
+    it.distance = distance;
+    return it;
+}
+
+fn spot_subject(me: Agent, spot: u32) -> Subject {
+    return somewhere(spot, distance(me.position, load_spot(spot).position));
+}
+
+fn area_subject(me: Agent, place: u32) -> Subject {
+    return somewhere(place, distance(me.position, nearest_in_area(place, me.position, 0.0)));
+}
+
+fn perception_of(record: u32) -> f32 {
+    return perception_in(select(NEUTRAL, record, record != 0u));
+}
+
+/// Without what the agent knows of it. It is where it was at its own last think.
+fn whereabouts_of(me: Agent, id: u32) -> Subject {
+    var it = somewhere(id, 0.0);
+    it.index = index_of(me.copy, id);
+    it.distance = distance(me.position, published_position(it.index));
+    return it;
+}
+
+fn agent_subject(me: Agent, id: u32) -> Subject {
+    var it = whereabouts_of(me, id);
+    let record = tie_record(me.index, id);
+    it.status = published(it.index).status;
+    it.perception = perception_of(record);
+    it.known = record != 0u;
+    return it;
+}
+
+/// The nth of those that a thinker has just seen.
+fn seen_subject(me: Agent, thinker: u32, n: u32) -> Subject {
+    let seen = unpack_seen(due.thinkers[thinker].seen[n]);
+    let index = index_of(me.copy, seen.id);
+    let perception = perception_in(seen.perception);
+    return Subject(seen.id, seen.distance, index, published(index).status, perception, seen.known, false, 0u, false, 0u);
+}
+
+fn subject_for(me: Agent, aim: u32, id: u32) -> Subject {
+    var it = somewhere(id, 0.0);
+    if is_with_agent(aim) {
+        it = agent_subject(me, id);
+    } else if GOES_TO_AREAS && aim == TARGET_AREA {
+        it = area_subject(me, id);
+    } else if is_at_spot(aim) {
+        it = spot_subject(me, id);
+    } else if GOES_FAR && aim == TARGET_POINT {
+        it.distance = distance(me.position, point_in(id));
+    }
+    return it;
+}
+
+fn current_subject(me: Agent, aim: u32) -> Subject {
+    return as_current(me, aim, subject_for(me, aim, me.mind.subject));
+}
+
+fn as_current(me: Agent, aim: u32, subject: Subject) -> Subject {
+    var it = subject;
+    it.current = true;
+    // As they were when it was chosen, since to arrive is to visit it.
+    if is_at_waypoint(aim) {
+        it.hops = mind_word(me.index, AIMED_HOPS_WORD);
+        it.best = true;
+    }
+    return it;
+}
+
+/// Of a partner or a point. A neighbour is in sight anyway.
+fn is_within_reach(me: Agent, rule: ActionRule, it: Subject) -> bool {
+    let point = select(published_position(it.index), point_in(it.id), rule.aim == TARGET_POINT);
+    let needs_no_view = rule.aim == TARGET_NEIGHBOUR || rule.reach == LARGEST;
+    return it.distance <= rule.reach && (needs_no_view || in_sight(eye_at(me.position), point));
+}
+
+fn seeks_me(me: Agent, it: Subject) -> bool {
+    return (it.status & NO_PARTNER) == me.id;
+}
+
+fn is_busy(me: Agent, it: Subject) -> bool {
+    return (it.status & STATUS_BUSY) != 0u && !seeks_me(me, it);
+}
+
+/// For one who is in the queue, those ahead of it.
+fn queue_at(me: Agent, it: Subject) -> f32 {
+    if it.current && is_in_queue(me.mind) {
+        return f32(me.mind.rank);
+    }
+    return f32(spot_count(me.copy, it.id, RECORD_QUEUED));
+}
+
+/// In seconds.
+fn time_waited(me: Agent, it: Subject) -> f32 {
+    let ticks = select(me.mind.mark_at, clock.tick - me.mind.mark_at, me.mind.stage == STAGE_QUEUED);
+    return select(0.0, f32(ticks) * config.dt, it.current && is_in_queue(me.mind));
+}
+
+/// Where the place of an event or a measure is, from the agent.
+fn scene_subject(me: Agent, scene: Scene) -> Subject {
+    var it = somewhere(0u, 0.0);
+    if scene.aim == TARGET_AREA {
+        it = area_subject(me, scene.place);
+    } else if scene.aim == TARGET_SPOTS {
+        it.distance = LARGEST;
+        var spots = spots_around(nearest_spot(scene.place, me.position));
+        for (; spots.low.x != NONE; spots = without_first(spots)) {
+            it.distance = min(it.distance, spot_subject(me, spots.low.x).distance);
+        }
+    }
+    return it;
+}
+
+/// What an action's formulas say of one subject, before it is chosen.
+struct Offer {
+    allowed: bool,
+    score: f32,
+    seconds: f32,
+    /// Paige's pleasantness and energy factors.
+    factors: vec2f,
+    fault: bool,
+}
+
+/// What an action or an event does to the agent's own mind. Its other effects are made as it is worked out.
+struct Outcome {
+    mind: Mind,
+    factors: vec2f,
+    /// What its signal is about.
+    about: f32,
+    fault: bool,
+    /// What stirs the agent, and what stirs its partner.
+    own: Stimuli,
+    others: Stimuli,
+}
+
+struct Verdict {
+    holds: bool,
+    fault: bool,
+}

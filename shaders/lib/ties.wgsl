@@ -1,0 +1,139 @@
+// An agent's eight ties. The first LABELLED_TIES slots are filled at the start, and a slot's place among them says
+// its label. One agent may be in several of those, so a tie is known by a mask of slots, which are read
+// and written together. The mask of a stranger is 0.
+
+/// An id is stored plus one, so that zeroed memory is eight empty slots. A record is the second at which
+/// the other was last seen (modulo 65,536) and below that the perception of it: 16 bits each.
+struct Ties {
+    ids: array<vec4u, 2>,
+    records: array<vec4u, 2>,
+}
+
+@group(0) @binding(7) var<storage, read_write> ties: array<Ties>;
+
+const NEUTRAL = 0x8000u;
+/// In seconds: how long what was seen stays in mind. A tie seen so lately is never dropped for a new one.
+const REMEMBERED = 15u;
+
+fn perception_in(record: u32) -> f32 {
+    return f32(record & 0xffffu) / 65536.0;
+}
+
+/// Never quite 0 or 1, from where Paige's rule could not bring it back.
+fn perception_bits(perception: f32) -> u32 {
+    return u32(clamp(round(perception * 65536.0), 1.0, 65535.0));
+}
+
+fn tie_ids(index: u32) -> Eight {
+    return Eight(ties[index].ids[0], ties[index].ids[1]);
+}
+
+fn tie_records(index: u32) -> Eight {
+    return Eight(ties[index].records[0], ties[index].records[1]);
+}
+
+const LOW_SLOTS = vec4u(1u, 2u, 4u, 8u);
+
+fn slots_among(ids: Eight, id: u32) -> u32 {
+    let key = vec4u(id + 1u);
+    let bits = select(vec4u(), LOW_SLOTS, ids.low == key) | select(vec4u(), 16u * LOW_SLOTS, ids.high == key);
+    return bits.x | bits.y | bits.z | bits.w;
+}
+
+fn slots_of(index: u32, id: u32) -> u32 {
+    return slots_among(tie_ids(index), id);
+}
+
+fn is_in_slot(index: u32, slot: u32, id: u32) -> bool {
+    return ties[index].ids[slot / 4u][slot % 4u] == id + 1u;
+}
+
+/// For a stranger, one that is safe to read.
+fn first_slot(slots: u32) -> u32 {
+    return firstTrailingBit(slots) % 8u;
+}
+
+/// Zero for a stranger.
+fn record_in(index: u32, slots: u32) -> u32 {
+    var record = 0u;
+    for (var rest = slots; rest != 0u; rest &= rest - 1u) {
+        let slot = first_slot(rest);
+        record |= ties[index].records[slot / 4u][slot % 4u];
+    }
+    return record;
+}
+
+fn tie_record(index: u32, id: u32) -> u32 {
+    return record_in(index, slots_of(index, id));
+}
+
+/// The record of a tie that is seen now, with these bits of perception.
+fn seen_now(bits: u32) -> u32 {
+    return (u32(now()) << 16u) | bits;
+}
+
+fn set_perception(index: u32, slots: u32, bits: u32) {
+    for (var rest = slots; rest != 0u; rest &= rest - 1u) {
+        let slot = first_slot(rest);
+        ties[index].records[slot / 4u][slot % 4u] = seen_now(bits);
+    }
+}
+
+/// Of a word for each slot, a tie's. Zero for a stranger.
+fn word_in(words: Eight, slots: u32) -> u32 {
+    let first = vec4u(slots & ~(slots - 1u));
+    let found = select(vec4u(), words.low, first == LOW_SLOTS) | select(vec4u(), words.high, first == 16u * LOW_SLOTS);
+    return found.x | found.y | found.z | found.w;
+}
+
+fn with_word_in(words: Eight, slots: u32, word: u32) -> Eight {
+    return Eight(
+        select(words.low, vec4u(word), (vec4u(slots) & LOW_SLOTS) != vec4u()),
+        select(words.high, vec4u(word), (vec4u(slots / 16u) & LOW_SLOTS) != vec4u()),
+    );
+}
+
+fn seconds_unseen(records: vec4u) -> vec4u {
+    return (vec4u(u32(now())) - (records >> vec4u(16u))) & vec4u(0xffffu);
+}
+
+/// What would be lost with each tie: nothing with an empty slot, and least with the most neutral.
+fn losses(ids: vec4u, records: vec4u, slots: vec4u) -> vec4u {
+    let unseen_for = seconds_unseen(records);
+    let feeling = vec4u(abs(vec4i(records & vec4u(0xffffu)) - i32(NEUTRAL))) + 1u;
+    let loss = select(select(vec4u(NONE), feeling * 8u + slots, unseen_for > vec4u(REMEMBERED)), slots, ids == vec4u());
+    return select(loss, vec4u(NONE), slots < vec4u(LABELLED_TIES));
+}
+
+/// Gives a stranger a slot, if one can be spared, and gives its mask. The memory and attitude of the old tie go with it.
+fn admit_stranger(index: u32, id: u32) -> u32 {
+    let ids = tie_ids(index);
+    let records = tie_records(index);
+    let low = losses(ids.low, records.low, vec4u(0u, 1u, 2u, 3u));
+    let pairs = min(low, losses(ids.high, records.high, vec4u(4u, 5u, 6u, 7u)));
+    let least = min(min(pairs.x, pairs.y), min(pairs.z, pairs.w));
+    if least == NONE {
+        return 0u;
+    }
+    let slot = least % 8u;
+    ties[index].ids[slot / 4u][slot % 4u] = id + 1u;
+    ties[index].records[slot / 4u][slot % 4u] = seen_now(NEUTRAL);
+    if HAS_EMOTIONS {
+        store_memory(index, slot, vec2u());
+    }
+    if HAS_ATTITUDES_TO_TIES {
+        forget_attitude(index, slot);
+    }
+    return 1u << slot;
+}
+
+/// The ids in these slots, the lowest first.
+fn tied_in(index: u32, slots: u32) -> Eight {
+    var ids = NO_KEYS;
+    var rest = tie_ids(index);
+    for (var slot = 0u; slot < LABELLED_TIES; slot++) {
+        ids = with_key(ids, select(NONE, rest.low.x - 1u, ((slots >> slot) & 1u) == 1u));
+        rest = without_first(rest);
+    }
+    return ids;
+}

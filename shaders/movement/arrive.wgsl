@@ -1,0 +1,70 @@
+// Brings in the agents whose time has come, each by its lane (see `src/setup/entries.rs`). One that finds no free
+// point waits, and those behind it in the lane with it.
+// Reads: the bodies as the last tick left them. Writes: new slots of `moved`, the newcomers' minds, the lane's cursor.
+
+const TRIES = 4u;
+/// In metres: about as far as a runner has come since it was sorted.
+const STALE = 0.5;
+
+fn is_free(point: vec2f, copy: u32) -> bool {
+    let shelf = shelf_of(copy);
+    let first = sort_cell(point - 2.0 * RADIUS - STALE);
+    let last = sort_cell(point + 2.0 * RADIUS + STALE);
+    var free = true;
+    for (var row = first.y; row <= last.y; row++) {
+        let run = row_run(shelf, row, first.x, last.x);
+        for (var n = 0u; n < min(run.len, WALK_CANDIDATES) && free; n++) {
+            let slot = wrapped_slot(shelf, run.first + n);
+            free = distance(moved[slot].position, point) >= 2.0 * RADIUS || (moved[slot].goal & GONE) != 0u;
+        }
+    }
+    return free;
+}
+
+fn enter(copy: u32, id: u32, position: vec2f) {
+    let index = index_of(copy, id);
+    var body = Body();
+    body.position = position;
+    body.id = id;
+    body.copy = copy;
+    // Slots are handed out in no fixed order, which the sort then undoes.
+    moved[clock.carried + atomicAdd(&atomics[config.entered_at], 1u) - clock.entered] = body;
+    set_stage(index, STAGE_DOING);
+    set_mind_word(index, ARRIVES_WORD, clock.tick - 1u);
+    if HAS_WAYPOINTS {
+        set_mind_word(index, FOUND_AT_WORD, clock.tick - 1u);
+    }
+    if HAS_PARTNERS {
+        publish(index, position, NO_PARTNER, 0u);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn arrive(thread: Thread) {
+    let copy = thread_index(thread) / config.lanes.y;
+    let lane = thread_index(thread) % config.lanes.y;
+    if copy >= config.copies {
+        return;
+    }
+    // The first id, the end and the step; the first point's word, how many there are and the step.
+    let ids = map_four(config.lanes.x + 8u * lane);
+    let points = map_four(config.lanes.x + 8u * lane + 4u);
+    let cursor = world_record(copy) + config.cursors_at + lane;
+    let id = ids.x + atomic_word(cursor) * ids.z;
+    if id >= ids.y || mind_word(index_of(copy, id), ARRIVES_WORD) >= clock.tick {
+        return;
+    }
+    let mind = load_mind(index_of(copy, id));
+    var position = vec2f(mind.mark_x, mind.mark_y);
+    var found = points.y == 0u;
+    let first = stream_key(agent_key(copy, id), STREAM_ENTRY, clock.tick) >> 1u;
+    for (var n = 0u; n < min(TRIES, points.y) && !found; n++) {
+        let at = points.x + (first + n) % points.y * points.z;
+        position = vec2f(map_real(at), map_real(at + 1u));
+        found = !COLLIDES || is_free(position, copy);
+    }
+    if found {
+        enter(copy, id, position);
+        atomicAdd(&atomics[cursor], 1u);
+    }
+}

@@ -1,0 +1,62 @@
+// Keeps a party together: all go where the first of them does, at the pace of the slowest, and those ahead wait.
+// Reads: the party's minds and published records. Writes: the agent's own subject, speed and goal.
+
+/// In metres ahead of the hindmost: where a walker starts to slow down, and where it stops.
+const PATIENT = vec2f(1.2, 3.0);
+/// In metres: one who strays this far from the first of its party makes for a point this far in front of it.
+const STRAYING = 1.8;
+
+/// From a point to the agent's destination, as the crow flies.
+fn way_from(point: vec2f, me: Agent, aim: u32) -> vec2f {
+    if aim == TARGET_AREA {
+        return nearest_in_area(me.mind.subject, point, 0.0) - point;
+    }
+    return load_spot(me.mind.subject).position - point;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn keep_formation(thread: Thread) {
+    let n = item_for(thread, WORKGROUP, shortlist(IN_FORMATION));
+    if n == NONE {
+        return;
+    }
+    let me = load_thinker(n);
+    let rule = rules.actions[me.mind.action];
+    let party = party_on(me, me.mind.action);
+    // Two who chose in one tick may have chosen different spots. The first never changes, so it can be read.
+    if rule.aim == TARGET_SPOTS && party.first < me.id && party.subject != me.mind.subject {
+        set_subject(me.index, party.subject);
+        moved[me.slot].goal = NO_GOAL;
+        return;
+    }
+    let to_go = length(way_from(me.position, me, rule.aim));
+    let heading = vector_in(moved[me.slot].direction);
+    var speed = walking_speed(me.mind);
+    var lead = 0.0;
+    var first = me.position;
+    for (var mates = tied_in(me.index, rule.ties); mates.low.x != NONE; mates = without_first(mates)) {
+        let index = index_of(me.copy, mates.low.x);
+        let mate = load_mind(index);
+        let same_way = rule.aim != TARGET_OWN || mate.subject == me.mind.subject;
+        if mate.action == me.mind.action && mate.stage == STAGE_WALKING && same_way {
+            let there = published_position(index);
+            speed = min(speed, walking_speed(mate));
+            // Only one who is further from the destination is waited for, so no two wait for each other.
+            let behind_by = length(way_from(there, me, rule.aim)) - to_go;
+            lead = max(lead, select(0.0, behind_by, dot(me.position - there, heading) >= 0.0));
+            first = select(first, there, mates.low.x == party.first && party.first < me.id);
+        }
+    }
+    set_walk(me, speed * rule.pace * (1.0 - 0.7 * smoothstep(PATIENT.x, PATIENT.y, lead)));
+    if !is_walking(moved[me.slot].goal) {
+        return;
+    }
+    let onward = way_from(first, me, rule.aim);
+    let rally = first + STRAYING * unit(onward);
+    let strays = distance(me.position, first) > STRAYING && length(onward) < to_go + PATIENT.x;
+    if lead > PATIENT.y {
+        moved[me.slot].goal = NO_GOAL;
+    } else if strays && length(onward) > 3.0 * STRAYING && can_walk_straight(me.position, rally) {
+        moved[me.slot].goal = aim_at(me.slot, rally);
+    }
+}

@@ -1,0 +1,108 @@
+// Moves every body one tick: round its neighbours, along the walls, and on down its route.
+// Reads: bodies, the map, the doors. Writes: the body's own slot of `moved`; adds to the counts of lines.
+
+@group(0) @binding(16) var<storage, read> bodies: array<BodyWords>;
+@group(0) @binding(17) var<storage, read_write> moved: array<BodyWords>;
+
+/// Near a wall, a move is taken in steps this short, so that it cannot cross one.
+const LONGEST_STEP = 0.1;
+/// A step that would end nearer to a wall than this, and no further than it began, is refused.
+const TOO_CLOSE = 0.17;
+
+fn load_body(slot: u32) -> Body {
+    let pose = bodies[slot].pose;
+    let own = bodies[slot].own;
+    var errand = vec4u();
+    if WHOLE_ERRAND {
+        errand = bodies[slot].errand;
+        errand.w = copy_or_first(errand.w);
+    } else {
+        errand.x = bodies[slot].errand.x;
+    }
+    return Body(
+        bitcast<vec2f>(pose.xy), pose.z, pose.w,
+        own.x, own.y, own.z, bitcast<f32>(own.w),
+        errand.x, errand.y, errand.z, errand.w,
+    );
+}
+
+fn store_body(slot: u32, body: Body) {
+    moved[slot].pose = vec4u(bitcast<vec2u>(body.position), body.motion, body.direction);
+    moved[slot].own = vec4u(body.id, body.gait, body.drive, bitcast<u32>(body.walked));
+    if WHOLE_ERRAND {
+        moved[slot].errand = vec4u(body.goal, body.hop, body.hop_rank, body.copy);
+    } else {
+        moved[slot].errand.x = body.goal;
+    }
+}
+
+/// `from_wall` is the distance from the start to a wall.
+fn slide(start: vec2f, step: vec2f, from_wall: f32) -> vec2f {
+    if !HAS_WALLS {
+        return clamp(start + step, vec2f(RADIUS), config.size - RADIUS);
+    }
+    var clearance = from_wall;
+    if clearance >= RADIUS + length(step) {
+        return start + step;
+    }
+    let steps = max(1.0, ceil(length(step) / LONGEST_STEP));
+    var position = start;
+    for (var n = 0.0; n < steps; n += 1.0) {
+        var next = position + step / steps;
+        var wall = wall_at(next);
+        // Twice, for the two walls of a corner.
+        for (var pushes = 0; pushes < 2 && wall.distance < RADIUS - WALL_STEP / 2.0; pushes++) {
+            next += unit(wall.slope) * (RADIUS - wall.distance);
+            wall = wall_at(next);
+        }
+        if wall.distance >= TOO_CLOSE || wall.distance > clearance {
+            position = next;
+            clearance = wall.distance;
+        }
+    }
+    return position;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn move_bodies(thread: Thread) {
+    let slot = thread_index(thread);
+    if slot >= clock.live {
+        return;
+    }
+    var body = load_body(slot);
+    var before = walker_of(slot, body);
+    if HAS_ZONES {
+        before.free_speed = min(before.free_speed * pace_at(body.position), MAX_SPEED);
+    }
+    let urges = urges_of(before, body.copy);
+    var wall = Wall();
+    if HAS_WALLS {
+        wall = wall_at(body.position);
+    }
+    var me = respond(before, urges, wall);
+
+    let step = step_of(me, urges);
+    body.position = slide(me.position, short_of_doors(me.position, step, body.copy), wall.distance);
+    // A wall may have pushed it on.
+    if HAS_DOORS && is_barred(body.position, door_at(me.position), body.copy) {
+        body.position = me.position;
+    }
+    if COUNTS_CROSSINGS {
+        count_crossings(me.position, body.position, body.copy);
+    }
+    // Steering round a neighbour and into a wall can hold a walker there for good.
+    if HAS_WALLS && dot(body.position - me.position, me.route) < 0.25 * dot(step, me.route) - 1e-3 {
+        me.steer = 0.0;
+    }
+    body.motion = pack_vector((body.position - me.position) / (config.dt * MAX_SPEED), pack4x8unorm(vec4f(me.detour)));
+    body.gait = pack2x16snorm(vec2f(me.speed / MAX_SPEED, me.steer / 2.0));
+    body.drive = (body.drive & (PERSONAL_SPACE | 0xffffu)) | (pack2x16unorm(vec2f(0.0, me.impatience)) & ~PERSONAL_SPACE);
+    body.walked += distance(body.position, me.position);
+    // Without this, latecomers to a full goal would push for ever.
+    let can_fill = (body.goal & (EXIT | ROUGH)) == 0u && (body.goal & GOAL_KIND) != TO_POINT;
+    if joins_crowd(me, urges) && is_walking(body.goal) && can_fill {
+        body.goal = (body.goal & ~BY_DOORS) | ARRIVED;
+    }
+    body.direction = pack_vector(follow_route(&body, me.position), me.goal);
+    store_body(slot, body);
+}

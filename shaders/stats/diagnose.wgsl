@@ -1,0 +1,73 @@
+// Every two seconds, looks each agent over for being stuck, in a crush, or pinned at an extreme of mood.
+// Builds on: vigils. Reads: bodies, minds. Writes: the agent's own symptoms, and tallies.
+
+/// In metres: density is counted in a circle this wide. Troubles this far apart have examples of their own.
+const CRUSH_RADIUS = 1.0;
+const SITE = 16.0;
+
+fn is_crushed(copy: u32, position: vec2f) -> bool {
+    let most = u32(rules.thresholds.density * 3.14159265 * CRUSH_RADIUS * CRUSH_RADIUS);
+    let shelf = shelf_of(copy);
+    let first = sort_cell(position - CRUSH_RADIUS);
+    let last = sort_cell(position + CRUSH_RADIUS);
+    // The circle is in at most three rows.
+    var runs = array(row_run(shelf, first.y, first.x, last.x), Run(), Run());
+    if last.y > first.y {
+        runs[1] = row_run(shelf, first.y + 1, first.x, last.x);
+    }
+    if last.y > first.y + 1 {
+        runs[2] = row_run(shelf, first.y + 2, first.x, last.x);
+    }
+    let ends = runs[0].len + vec3u(0u, runs[1].len, runs[1].len + runs[2].len);
+    // It stops as soon as enough are near, or too few are left. Nearly always that is at once.
+    var near = 0u;
+    for (var n = 0u; (near <= most) & (near + ends.z - n > most) & (n < 4u * WALK_CANDIDATES); n++) {
+        let later = select(runs[2].first - ends.y, runs[1].first - ends.x, n < ends.y);
+        let other = wrapped_slot(shelf, n + select(later, runs[0].first, n < ends.x));
+        near += u32(distance(bodies[other].position, position) <= CRUSH_RADIUS);
+    }
+    return near > most;
+}
+
+/// The counter for a bit of `marks`, where 0 is the first spell's.
+fn counter_of(trouble: u32, mind: Mind) -> u32 {
+    let mood = vec3f(mind.pleasantness, mind.energy, mind.dominance);
+    if trouble < 3u {
+        return MOOD_LOCKS + 2u * trouble + u32(mood[trouble] > 0.0);
+    }
+    return select(action_counter(mind.action, STUCK), CRUSHED, trouble == 3u);
+}
+
+fn diagnose_agent(slot: u32, index: u32) {
+    let position = bodies[slot].position;
+    let mind = load_mind(index);
+    let before = symptoms[index];
+    let holds = vec4(
+        abs(vec3f(mind.pleasantness, mind.energy, mind.dominance)) >= vec3f(rules.thresholds.level),
+        COLLIDES && is_crushed(copy_or_first(bodies[slot].copy), position),
+    );
+    let bytes = vec4u(0u, 8u, 16u, 24u);
+    let spells = select(vec4u(), min(((vec4u(before.spells) >> bytes) & vec4u(0xffu)) + 1u, vec4u(0xffu)), holds);
+    let too_long = spells > vec4u(vec3u(rules.thresholds.lock_checks), rules.thresholds.crush_checks);
+    let troubles = MARK_SPELL * dot(vec4u(too_long), vec4u(1u, 2u, 4u, 8u)) + MARK_STUCK * u32(is_stuck(bodies[slot].goal, mind));
+    let after = Symptoms(dot(spells << bytes, vec4u(1u)), before.marks | troubles);
+    if after.spells != before.spells || after.marks != before.marks {
+        symptoms[index] = after;
+    }
+    let site = vec2u(position / SITE);
+    for (var fresh = (troubles & ~before.marks) / MARK_SPELL; fresh != 0u; fresh &= fresh - 1u) {
+        let trouble = firstTrailingBit(fresh);
+        let counter = counter_of(trouble, mind);
+        add_to_tally(counter, index, slot);
+        offer_example(counter, select(mix_in(site.x, site.y), index, trouble < 3u), index, slot);
+    }
+}
+
+/// Runs over every thinker, in one round of thinks in several.
+@compute @workgroup_size(WORKGROUP)
+fn diagnose(thread: Thread) {
+    let n = thread_index(thread);
+    if n < due.count {
+        diagnose_agent(slot_of_thinker(n), index_of_thinker(n));
+    }
+}

@@ -1,0 +1,14 @@
+// What befalls the first watched agent, in order, until the host reads it. The same code runs whether anyone is
+// watched or not, so watching cannot change a run.
+
+/// Indices of agents, or NONE.
+@group(0) @binding(13) var<uniform> watched: Eight;
+
+/// `kind` is a DIARY_ constant, `what` an action, an event or a kind of signal, and `who` an id or NONE.
+fn write_diary(index: u32, kind: u32, what: u32, who: u32) {
+    if index == watched.low.x {
+        let at = config.diary_at + 1u + 2u * (atomicAdd(&atomics[config.diary_at], 1u) % DIARY_ENTRIES);
+        set_atomic_word(at, (clock.tick << DIARY_TICK_SHIFT) | (kind << 8u) | what);
+        set_atomic_word(at + 1u, who);
+    }
+}

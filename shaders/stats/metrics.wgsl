@@ -1,0 +1,124 @@
+// Reduces the scenario's own measures into the row of the timeline that `measure` fills.
+// Builds on: gauges. Reads: moved, minds, the records of spots and the world. Writes: `samples`, the histograms.
+
+/// For each measure: how many it was taken of, and the two words of their sum.
+var<workgroup> sums: array<atomic<u32>, 3u * MAX_MEASURES>;
+
+struct Metric {
+    counts: bool,
+    value: f32,
+}
+
+fn take(which: u32, metric: Metric, refines: bool) {
+    let rule = rules.measures[which];
+    if !metric.counts {
+        return;
+    }
+    let bits = sortable(metric.value);
+    if refines {
+        if (bits >> 21u) == atomicLoad(&samples[measure_at(which) + 2u]) {
+            atomicAdd(&atomics[histogram_at(rule) + (bits >> 10u) % BINS], 1u);
+        }
+        return;
+    }
+    atomicAdd(&sums[3u * which], 1u);
+    if rule.histogram != NONE {
+        atomicAdd(&atomics[histogram_at(rule) + (bits >> 21u)], 1u);
+    } else if metric.value != 0.0 {
+        let fixed = to_fixed(metric.value);
+        let high = fixed.y + u32(atomicAdd(&sums[3u * which + 1u], fixed.x) > NONE - fixed.x);
+        if high != 0u {
+            atomicAdd(&sums[3u * which + 2u], high);
+        }
+    }
+}
+
+fn is_taken(rule: MeasureRule, on: u32, refines: bool) -> bool {
+    return rule.scene.on == on && (!refines || rule.histogram != NONE);
+}
+
+/// Of the 32 measures from `first`, a bit for each that is taken of agents in this round.
+fn taken_of_agents(first: u32, refines: bool) -> u32 {
+    var taken = 0u;
+    for (var which = first; which < min(first + 32u, config.measures); which++) {
+        taken |= u32(is_taken(rules.measures[which], ON_AGENTS, refines)) << (which - first);
+    }
+    return taken;
+}
+
+fn take_of_body(slot: u32, first: u32, taken: u32, refines: bool) {
+    let me = load_agent(slot, index_of(copy_or_first(moved[slot].copy), moved[slot].id), 0.0);
+    let key = stream_key(me.key, STREAM_OUTCOME, clock.tick);
+    for (var rest = taken; rest != 0u; rest &= rest - 1u) {
+        let which = first + firstTrailingBit(rest);
+        let scene = rules.measures[which].scene;
+        if !has_left(me.mind) & is_sampled(me.copy) & includes(scene.groups, me.mind) {
+            let it = scene_subject(me, scene);
+            if it.distance <= scene.radius {
+                take(which, measure_of_agent(which, me, it, key), refines);
+            }
+        }
+    }
+}
+
+fn take_of_bodies(thread: Thread, refines: bool) {
+    let share = share_of(thread, clock.live);
+    for (var first = 0u; first < config.measures; first += 32u) {
+        let taken = taken_of_agents(first, refines);
+        for (var slot = share.first; slot < share.end && taken != 0u; slot += WORKGROUP) {
+            take_of_body(slot, first, taken, refines);
+        }
+    }
+}
+
+/// A thread for the world of each copy, and one for each of its spots that has a record.
+fn take_of_records(thread: Thread, refines: bool) {
+    let copy = thread_index(thread) / (config.kept_spots + 1u);
+    let number = thread_index(thread) % (config.kept_spots + 1u);
+    let is_world = number == config.kept_spots;
+    let spot = select(map_word(config.kept_spots_at + number), 0u, is_world);
+    for (var which = 0u; which < config.measures && copy < config.copies && is_sampled(copy); which++) {
+        let rule = rules.measures[which];
+        let is_its_own = is_world || spot_word(spot, SPOT_PLACE) == rule.scene.place;
+        if is_taken(rule, select(ON_SPOTS, ON_WORLD, is_world), refines) && is_its_own {
+            let me = nobody_in(copy, number);
+            let key = stream_key(me.key, STREAM_OUTCOME, clock.tick);
+            take(which, measure_of_record(which, me, somewhere(spot, 0.0), key), refines);
+        }
+    }
+}
+
+/// Gives whether this is the second round.
+fn begin_round(lane: u32) -> bool {
+    for (var n = lane; n < 3u * config.measures; n += WORKGROUP) {
+        atomicStore(&sums[n], 0u);
+    }
+    workgroupBarrier();
+    return atomicLoad(&atomics[round_at()]) == 1u;
+}
+
+fn flush_sums(lane: u32) {
+    workgroupBarrier();
+    for (var which = lane; which < config.measures; which += WORKGROUP) {
+        let count = atomicLoad(&sums[3u * which]);
+        if count != 0u {
+            let at = measure_at(which);
+            let low = atomicLoad(&sums[3u * which + 1u]);
+            atomicAdd(&samples[at + 1u], u32(atomicAdd(&samples[at], count) > NONE - count));
+            let carries = atomicAdd(&samples[at + 2u], low) > NONE - low;
+            atomicAdd(&samples[at + 3u], atomicLoad(&sums[3u * which + 2u]) + u32(carries));
+        }
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn agent_metrics(thread: Thread) {
+    take_of_bodies(thread, begin_round(thread.local.x));
+    flush_sums(thread.local.x);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn record_metrics(thread: Thread) {
+    take_of_records(thread, begin_round(thread.local.x));
+    flush_sums(thread.local.x);
+}

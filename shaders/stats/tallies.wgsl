@@ -1,0 +1,36 @@
+// Counts that run through the whole run, each with a few of the first agents that it counted.
+// `src/layout/counters.rs` names them. Nothing in the simulation reads any of this.
+
+fn action_counter(action: u32, which: u32) -> u32 {
+    return FIXED_COUNTERS + action * ACTION_COUNTERS + which;
+}
+
+/// Of faults. After the events' come the filters'.
+fn event_counter(event: u32) -> u32 {
+    return action_counter(config.actions, event);
+}
+
+/// A count is two words, and is kept in shards so that threads seldom wait for each other. Copies with seeds of
+/// their own have a shard each. `slot` may be NONE.
+fn add_to_tally(counter: u32, index: u32, slot: u32) {
+    let shard = select((select(slot, index, slot == NONE) >> 11u) % TALLY_SHARDS, index / config.agents, OWN_SEEDS);
+    let at = shard * config.tally_stride + 2u * counter;
+    if atomicAdd(&atomics[at], 1u) == NONE {
+        atomicAdd(&atomics[at + 1u], 1u);
+    }
+}
+
+/// Bids for one of a counter's seats for examples, unless it is taken. `end_tick` seats the highest bidder.
+fn offer_example(counter: u32, seat: u32, index: u32, slot: u32) {
+    let at = config.examples_at + (counter * EXAMPLES + seat % EXAMPLES) * EXAMPLE_WORDS;
+    if FINDS && atomic_word(at + EXAMPLE_TICK) == 0u {
+        if atomicMax(&atomics[at + EXAMPLE_BID], select(BY_SLOT | slot, BY_INDEX | index, slot == NONE)) == 0u {
+            append(config.example_bids_at, at);
+        }
+    }
+}
+
+fn tally(counter: u32, index: u32, slot: u32) {
+    add_to_tally(counter, index, slot);
+    offer_example(counter, index, index, slot);
+}

@@ -1,0 +1,254 @@
+//! Compiles a scenario's formulas into the functions that the passes call.
+
+use super::{compiler::Compiler, mind::store_function};
+use crate::{
+    columns::{MOOD, character::ORDER, purpose::ANSWER},
+    formula::{Emitted, literal},
+    scenario::{Action, Effect, Formula, Input, On, Pattern, Scenario, Slot, Target, Who},
+};
+
+const UNCHANGED: &str = "Outcome(me.mind, vec2f(), f32(me.id), false, Stimuli(), Stimuli())";
+
+/// For `decide`.
+pub(super) fn offers(scenario: &Scenario) -> String {
+    let mut compiler = Compiler::new(scenario);
+    compiler.is_told_party = true;
+    // These spare the work of finding the targets.
+    let gates =
+        Vec::from_iter(scenario.actions.iter().map(|action| gate(action).filter(|_| action.target != Target::Here)));
+    let gates = compiler.bits("actions_that_may_start", &gates);
+    gates
+        + &compiler.function("action_offer", "Offer()", &scenario.actions, |compiler, action| {
+            let [when, score, seconds] =
+                [&action.when, &action.score, &action.seconds].map(|formula| compiler.emit(formula));
+            let needs = needs(scenario, compiler, action);
+            let factors = factors(compiler, action);
+            // What an action that is not on offer would score is no fault of its formulas.
+            let later = compiler.emitter.any([&*score.fault, &seconds.fault, &factors.fault]);
+            let fault = format!("{} | ({} & ({} | ({} & {later})))", when.fault, when.value, needs.fault, needs.value);
+            let allowed = format!("{} & {}", when.value, needs.value);
+            format!("result = Offer({allowed}, {}, {}, {}, {fault});", score.value, seconds.value, factors.value)
+        })
+}
+
+/// With the need for a partner to have the variables, and the ties, that the action changes.
+fn needs(scenario: &Scenario, compiler: &mut Compiler, action: &Action) -> Emitted {
+    let mut needs = compiler.emit(action.needs.as_ref().unwrap_or(&Formula::truth(true)));
+    if action.plan.requires.care != 0 {
+        let Pattern { care, value } = action.plan.requires;
+        needs.value = format!("({} & ((me.mind.facts & {care}u) == {value}u))", needs.value);
+    }
+    for effect in &action.effects {
+        if let Slot::Tie(variable) = effect.slot {
+            needs.value =
+                format!("({} & {})", needs.value, compiler.input(Input::Tie(scenario.tie_variables[variable].tie)));
+        }
+    }
+    if let Some(partners) = action.partners(scenario) {
+        let group = compiler.column(Who::Other, scenario.columns.index_of("group"));
+        needs.value = format!("({} & ((({partners}u >> {group}) & 1u) == 1u))", needs.value);
+    }
+    needs
+}
+
+fn factors(compiler: &mut Compiler, action: &Action) -> Emitted {
+    let factors: Vec<Emitted> = action.factors.iter().flatten().map(|factor| compiler.emit(factor)).collect();
+    let values: Vec<&str> = factors.iter().map(|factor| factor.value.as_str()).collect();
+    let fault = compiler.emitter.any(factors.iter().map(|factor| &*factor.fault));
+    Emitted { value: format!("vec2f({})", values.join(", ")), fault }
+}
+
+/// For `propose` and `leave`.
+pub(super) fn conditions(scenario: &Scenario) -> String {
+    let mut compiler = Compiler::new(scenario);
+    let is_over = compiler.conditions("action_is_over", &scenario.actions, |action| action.until.clone());
+    is_over
+        + &compiler.function("action_needs", "Verdict(true, false)", &scenario.actions, |compiler, action| {
+            let Emitted { value, fault } = needs(scenario, compiler, action);
+            if value == "true" { String::new() } else { format!("result = Verdict({value}, {fault});") }
+        })
+}
+
+/// For `commit`.
+pub(super) fn completions(scenario: &Scenario) -> String {
+    let mut compiler = Compiler::new(scenario);
+    let consent = compiler.conditions("action_consent", &scenario.actions, |action| action.consent.clone());
+    let outcome = compiler.function("action_outcome", UNCHANGED, &scenario.actions, |compiler, action| {
+        let factors = factors(compiler, action);
+        let about = action.about.as_ref().map(|about| compiler.emit(about));
+        let mut statements = format!("result.factors = {};\n", factors.value);
+        statements.extend(about.iter().map(|about| format!("result.about = {};\n", about.value)));
+        statements + &outcome(compiler, &action.effects, [factors].into_iter().chain(about))
+    });
+    let changed = changed_columns(scenario, scenario.actions.iter().flat_map(|action| &action.effects));
+    let chance = compiler.function("action_chance", "Checked(1f, false)", &scenario.actions, |compiler, action| {
+        action.chance.as_ref().map(|chance| checked(compiler, chance)).unwrap_or_default()
+    });
+    consent + &chance + &outcome + &store_function("store_completed", &scenario.columns, changed)
+}
+
+/// The agent's own columns that these effects change, and its mood.
+fn changed_columns<'a>(scenario: &Scenario, effects: impl Iterator<Item = &'a Effect>) -> Vec<usize> {
+    let own = |field| scenario.columns.index_of(field)..scenario.columns.index_of(field) + 1;
+    let of_effect = |effect: &Effect| match effect.slot {
+        Slot::Column(Who::Me, column) => column..column + 1,
+        Slot::Tie(variable) => scenario.columns_of_tie_variable(variable),
+        Slot::Order(Who::Me, _) => own(ORDER),
+        Slot::Goal(Who::Me, _) => own("assigned"),
+        Slot::Answer => own(ANSWER),
+        _ => 0..0,
+    };
+    effects.flat_map(of_effect).chain(MOOD.map(|axis| scenario.columns.index_of(axis))).collect()
+}
+
+fn outcome(compiler: &mut Compiler, effects: &[Effect], others: impl IntoIterator<Item = Emitted>) -> String {
+    let (statements, mut faults) = compiler.effects(effects);
+    faults.extend(others.into_iter().map(|other| other.fault));
+    statements + &format!("result.fault = {};", compiler.emitter.any(faults.iter().map(String::as_str)))
+}
+
+/// `event_holds` and `event_outcome`, which do nothing for the events that are not wanted.
+fn events(scenario: &Scenario, wanted: fn(On) -> bool) -> String {
+    let mut compiler = Compiler::new(scenario);
+    let holds = compiler
+        .conditions("event_holds", &scenario.events, |event| wanted(event.scene.on).then(|| event.when.clone()));
+    holds
+        + &compiler.function("event_outcome", UNCHANGED, &scenario.events, |compiler, event| {
+            if wanted(event.scene.on) { outcome(compiler, &event.effects, []) } else { String::new() }
+        })
+}
+
+/// For `apply_events`.
+pub(super) fn feelings(scenario: &Scenario) -> String {
+    let (mut changed, mut statements) =
+        (changed_columns(scenario, scenario.events.iter().flat_map(|event| &event.effects)), String::new());
+    let mut change = |column: usize, statement: &dyn Fn(&str) -> String| {
+        changed.push(column);
+        statements += &statement(&scenario.columns[column].field);
+    };
+    let stepped =
+        |field: &str, rate| format!("after_step(mind.{field}, {} * seconds, clock.tick / THINK_TICKS)", literal(rate));
+    for (index, group) in scenario.groups.iter().enumerate() {
+        for &(column, rate) in &group.rates {
+            change(column, &|field| {
+                format!("later.{field} = select(later.{field}, {}, mind.group == {index}u);\n", stepped(field, rate))
+            });
+        }
+    }
+    for (index, variable) in scenario.tie_variables.iter().enumerate().filter(|variable| variable.1.course.rate != 0.0)
+    {
+        for column in scenario.columns_of_tie_variable(index) {
+            change(column, &|field| format!("later.{field} = {};\n", stepped(field, variable.course.rate)));
+        }
+    }
+    for (signal, lasts) in scenario.signals.iter().filter_map(|signal| Some((signal, literal(signal.lasts?)))) {
+        let time = &scenario.columns[signal.column + 1].field;
+        change(signal.column, &|field| {
+            format!("later.{field} = select(mind.{field}, NOBODY, now() - mind.{time} > {lasts});\n")
+        });
+    }
+    changed
+        .extend(scenario.events.iter().any(|event| event.flag.is_some()).then(|| scenario.columns.index_of("flags")));
+    format!(
+        "fn with_rates(mind: Mind, seconds: f32) -> Mind {{\nvar later = mind;\n{statements}return within_ranges(later);\n}}\n"
+    ) + &events(scenario, |on| on == On::Agents)
+        + &Compiler::new(scenario).conditions("quirk_holds", &scenario.quirks, |quirk| Some(quirk.test.clone()))
+        + &store_function("store_after_events", &scenario.columns, changed)
+}
+
+/// For `update_spots` and `update_world`.
+pub(super) fn tendings(scenario: &Scenario) -> String {
+    let mut of_spots = String::new();
+    for (index, place) in scenario.places.iter().enumerate() {
+        for (n, course) in place.variables.iter().filter(|variable| variable.1.rate != 0.0) {
+            let value =
+                format!("after_step(spot_value(copy, spot, {n}u), {} * config.dt, clock.tick)", literal(course.rate));
+            of_spots += &format!("if place == {index}u {{ set_spot(copy, spot, {n}u, {value}); }}\n");
+        }
+    }
+    let changing = scenario.world_variables.iter().enumerate().filter(|(_, variable)| variable.1.rate != 0.0);
+    let of_world = String::from_iter(changing.map(|(n, variable)| {
+        format!(
+            "add_to_world(copy, {n}u, in_grains({} * config.dt, 1.0 / FIXED_SCALE, clock.tick));\n",
+            literal(variable.1.rate)
+        )
+    }));
+    format!(
+        "fn apply_spot_rates(copy: u32, spot: u32, place: u32) {{\n{of_spots}}}\nfn apply_world_rates(copy: u32) {{\n{of_world}}}\n"
+    ) + &events(scenario, |on| on != On::Agents)
+}
+
+/// For `query_neighbours`.
+pub(super) fn filters(scenario: &Scenario) -> String {
+    Compiler::new(scenario).conditions("filter_holds", &scenario.filters, |filter| Some(filter.test.clone()))
+}
+
+/// For `attend`.
+pub(super) fn attention(scenario: &Scenario) -> String {
+    Compiler::new(scenario).conditions("is_worth_a_look", &[&scenario.attention], |&condition| condition.clone())
+}
+
+/// For `update_emotions` and `commit`.
+pub(super) fn weights(scenario: &Scenario) -> String {
+    Compiler::new(scenario).function("weigh", "Weights()", scenario.emotions.as_slice(), |compiler, emotions| {
+        let weights = Vec::from_iter(emotions.weights.iter().map(|weight| compiler.emit(weight)));
+        let values =
+            String::from_iter(weights.iter().map(|weight| format!("clamp({}, 0f, MAX_WEIGHT), ", weight.value)));
+        format!("result = Weights({values}{});", compiler.emitter.any(weights.iter().map(|weight| &*weight.fault)))
+    })
+}
+
+/// For `react`.
+pub(super) fn reactions(scenario: &Scenario) -> String {
+    Compiler::new(scenario).conditions("reaction_holds", &scenario.reactions, |reaction| Some(reaction.when.clone()))
+}
+
+/// For `decide_temperament`.
+pub(super) fn enemies(scenario: &Scenario) -> String {
+    Compiler::new(scenario).function("count_enemies", "Checked()", scenario.combat.as_slice(), |compiler, combat| {
+        checked(compiler, &combat.enemies)
+    })
+}
+
+fn checked(compiler: &mut Compiler, formula: &Formula) -> String {
+    let Emitted { value, fault } = compiler.emit(formula);
+    format!("result = Checked({value}, {fault});")
+}
+
+/// For `plan_search`.
+pub(super) fn costs(scenario: &Scenario) -> String {
+    let mut compiler = Compiler::new(scenario);
+    let is_move = |action: &Action| action.plan.gives.care != 0;
+    let gates = Vec::from_iter(scenario.actions.iter().map(|action| gate(action).filter(|_| is_move(action))));
+    compiler.bits("actions_that_may_start", &gates)
+        + &compiler.function("action_cost", "Checked()", &scenario.actions, |compiler, action| {
+            if is_move(action) { checked(compiler, &action.plan.cost) } else { String::new() }
+        })
+}
+
+/// What can rule an action out whatever its target.
+fn gate(action: &Action) -> Option<Formula> {
+    Formula::implied_by(action.needs.iter().chain([&action.when]), |&input| {
+        !input.depends_on_target() && !matches!(input, Input::Party | Input::Response { is_level: true, .. })
+    })
+}
+
+/// For `metrics`.
+pub(super) fn measures(scenario: &Scenario) -> String {
+    let function = |(name, of_agents)| {
+        Compiler::new(scenario).function(name, "Metric()", &scenario.measures, |compiler, measure| {
+            if (measure.scene.on == On::Agents) != of_agents {
+                return String::new();
+            }
+            format!("result = Metric({}, {});", compiler.emit(&measure.when).value, compiler.emit(&measure.value).value)
+        })
+    };
+    [("measure_of_agent", true), ("measure_of_record", false)].map(function).concat()
+}
+
+/// For a formula that is not the scenario's own, such as a heatmap's.
+pub(crate) fn typed_formula(scenario: &Scenario, formula: &Formula) -> String {
+    Compiler::new(scenario).function("typed_formula", "f32()", &[formula], |compiler, formula| {
+        format!("result = {};", compiler.emit(formula).value)
+    })
+}

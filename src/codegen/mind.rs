@@ -1,0 +1,213 @@
+//! Generates WGSL from the table of columns: the `Mind` and `Parameters` records and their accessors.
+
+use std::{collections::BTreeSet, ops::Range};
+
+use crate::{
+    columns::{
+        Column, Columns, Kind, MOOD, Role, TRAITS,
+        heart::{INSTIGATOR, PAIRS},
+    },
+    formula::literal,
+    layout::{Buffer, SplitStorage},
+    scenario::{Scenario, Signal},
+};
+
+pub(super) fn accessors(scenario: &Scenario) -> String {
+    let columns = &scenario.columns;
+    let word_of = |signal: Option<&Signal>| signal.map_or(0, |signal| columns[signal.column].word);
+    let signals = word_of(scenario.signals.first())..word_of(scenario.signals.last()) + 4;
+    mind(columns)
+        + &by_word("mind", columns, 0..columns.words())
+        + &by_word("signal", columns, signals)
+        + &stores(columns)
+        + &parameters(scenario.parameters.len())
+}
+
+fn lines<T>(items: impl IntoIterator<Item = T>, line: impl Fn(T) -> String) -> String {
+    items.into_iter().map(|item| line(item) + "\n").collect()
+}
+
+fn type_of(column: &Column) -> &'static str {
+    if matches!(column.kind, Kind::Whole { .. }) { "u32" } else { "f32" }
+}
+
+fn in_range(column: &Column, value: &str) -> String {
+    match column.kind {
+        Kind::Real { min, max } => format!("clamp({value}, {}, {})", literal(min), literal(max)),
+        Kind::Weight | Kind::Share => format!("saturate({value})"),
+        Kind::Whole { .. } | Kind::Pole { .. } | Kind::Bit { .. } => value.to_owned(),
+    }
+}
+
+/// The four words around this one of the mind at this index, to be read or assigned to.
+fn mind_four(columns: &Columns, index: &str, word: usize) -> String {
+    let (buffer, stride, at) = SplitStorage::of(columns).place(word);
+    four_in(buffer, &format!("four_at({index}, {}u, {}u)", at / 4, stride / 4))
+}
+
+/// One of the fours that minds take in a buffer.
+fn four_in(buffer: Buffer, four: &str) -> String {
+    format!("{}[{}{four}]", buffer.name(), if buffer == Buffer::MindsUpper { "everyone() + " } else { "" })
+}
+
+pub(super) fn mind_word(columns: &Columns, index: &str, word: usize) -> String {
+    format!("{}[{}]", mind_four(columns, index, word), word % 4)
+}
+
+/// A value as its bits in its word.
+pub(super) fn packed(column: &Column, value: &str) -> String {
+    let value = in_range(column, value);
+    match column.kind {
+        Kind::Real { .. } | Kind::Pole { .. } => format!("bitcast<u32>({value})"),
+        Kind::Weight | Kind::Share => format!("(u32(round({value} * {}.0)) << {}u)", column.mask(), column.shift),
+        Kind::Whole { .. } | Kind::Bit { .. } => format!("({value} << {}u)", column.shift),
+    }
+}
+
+pub(super) fn unpacked(column: &Column, word: &str) -> String {
+    let bits = format!("(({word} >> {}u) & {}u)", column.shift, column.mask());
+    match column.kind {
+        Kind::Real { .. } | Kind::Pole { .. } => format!("bitcast<f32>({word})"),
+        Kind::Weight | Kind::Share => format!("(f32({bits}) / {}.0)", column.mask()),
+        Kind::Bit { .. } => format!("({bits} == 1u)"),
+        Kind::Whole { .. } => bits,
+    }
+}
+
+/// A pole or a bit is no field of its own.
+fn fields(columns: &Columns) -> impl Iterator<Item = &Column> {
+    columns.iter().filter(|column| !matches!(column.kind, Kind::Pole { .. } | Kind::Bit { .. }))
+}
+
+fn mind(columns: &Columns) -> String {
+    let absent = columns.absent();
+    let declared = lines(fields(columns).chain(&absent), |column| format!("{}: {},", column.field, type_of(column)));
+    let values = lines(fields(columns), |column| {
+        unpacked(column, &format!("four_{}[{}]", column.word / 4, column.word % 4)) + ","
+    }) + &"0, ".repeat(absent.len());
+    let in_use = BTreeSet::from_iter(columns.iter().map(|column| column.word / 4));
+    let loads = lines(in_use, |n| format!("let four_{n} = {};", mind_four(columns, "index", 4 * n)));
+    format!("struct Mind {{\n{declared}}}\nfn load_mind(index: u32) -> Mind {{\n{loads}return Mind(\n{values});\n}}\n")
+}
+
+/// Accessors for those of a mind's `words` that are known only as a shader runs. They name only the buffers that hold
+/// these words, which halves their code where that is one, and keeps `minds_upper` unbound for a short mind.
+fn by_word(name: &str, columns: &Columns, words: Range<usize>) -> String {
+    let storage = SplitStorage::of(columns);
+    let either = |statement: &str| {
+        let at = |first: usize| {
+            let (buffer, stride, at) = storage.place(first);
+            let four =
+                four_in(buffer, &format!("four_at(index, {}u + (word - {first}u) / 4u, {}u)", at / 4, stride / 4));
+            statement.replace("FOUR", &four)
+        };
+        if words.end <= storage.near {
+            at(0)
+        } else if words.start >= storage.near {
+            at(storage.near)
+        } else {
+            format!("if word < {}u {{ {} }} else {{ {} }}", storage.near, at(0), at(storage.near))
+        }
+    };
+    let functions = [
+        (format!("{name}_word(index: u32, word: u32) -> u32"), "return FOUR[word % 4u];"),
+        (format!("set_{name}_word(index: u32, word: u32, bits: u32)"), "FOUR[word % 4u] = bits;"),
+        (format!("{name}_four(index: u32, word: u32) -> vec4u"), "return FOUR;"),
+        (format!("set_{name}_four(index: u32, word: u32, bits: vec4u)"), "FOUR = bits;"),
+    ];
+    lines(functions, |(head, statement)| format!("fn {head} {{ {} }}", either(statement)))
+}
+
+/// Statements that store these columns, which are in the order of their words. `value` gives each one's WGSL.
+fn store(columns: &Columns, wanted: &[&Column], value: impl Fn(&Column) -> String) -> String {
+    let bits = |sharing: &[&Column]| {
+        let kept = !sharing.iter().fold(0, |mask, column| mask | column.mask() << column.shift);
+        let old = (kept != 0).then(|| format!("({} & {kept}u)", mind_word(columns, "index", sharing[0].word)));
+        let parts: Vec<String> = sharing.iter().map(|column| packed(column, &value(column))).chain(old).collect();
+        (sharing[0].word, parts.join(" | "))
+    };
+    let words = Vec::from_iter(wanted.chunk_by(|a, b| a.word == b.word).map(bits));
+    lines(words.chunk_by(|a, b| a.0 / 4 == b.0 / 4), |words| match words {
+        [(first, x), (_, y), (_, z), (_, w)] => {
+            format!("{} = vec4u({x}, {y}, {z}, {w});", mind_four(columns, "index", *first))
+        }
+        _ => lines(words, |(word, bits)| format!("{} = {bits};", mind_word(columns, "index", *word))),
+    })
+}
+
+/// A function that stores these columns of a mind, and no others.
+pub(super) fn store_function(name: &str, columns: &Columns, wanted: Vec<usize>) -> String {
+    let holders = wanted.into_iter().map(|column| columns.holder(column));
+    let wanted = BTreeSet::from_iter(holders.map(|column| (columns[column].word, column)));
+    let wanted = Vec::from_iter(wanted.into_iter().map(|(_, column)| &columns[column]));
+    let body = store(columns, &wanted, |column| format!("mind.{}", column.field));
+    format!("fn {name}(index: u32, mind: Mind) {{\n{body}}}\n")
+}
+
+fn stores(columns: &Columns) -> String {
+    let setter = |column: &Column, body: String| {
+        format!("fn set_{}(index: u32, value: {}) {{\n{body}}}", column.field, type_of(column))
+    };
+    let setters = lines(fields(columns).filter(|column| column.role == Role::Activity), |column| {
+        setter(column, store(columns, &[column], |_| "value".to_owned()))
+    }) + &lines(&columns.absent(), |column| setter(column, String::new()));
+    let changing = (0..columns.len()).filter(|&n| columns[n].is_writable() || columns[n].role == Role::Ties);
+    let clamps = lines(BTreeSet::from_iter(changing.map(|n| columns.holder(n))), |n| {
+        format!("kept.{} = {};", columns[n].field, in_range(&columns[n], &format!("mind.{}", columns[n].field)))
+    });
+    let pairs = |name: &str| Vec::from_iter((0..PAIRS).map(|pair| format!("{name}_{pair}")));
+    let named = |fields: &[&str]| Vec::from_iter(fields.iter().map(|field| field.to_string()));
+    let sets = [
+        ("expression", named(&["happy", "calm", "sad", "surprised"])),
+        ("stage", named(&["action", "stage", "tries"])),
+        ("started", named(&["action", "stage", "tries", "subject", "ends"])),
+        ("emotion", pairs("emotion")),
+        (
+            "heart",
+            [pairs("emotion"), pairs("mood"), named(&["projected", "threat", "haste", "berth"]), named(&MOOD)].concat(),
+        ),
+        ("traits", [named(&TRAITS), named(&["sweetened", "strained"])].concat()),
+        (
+            "stirred",
+            [pairs("intensity"), named(&["episode", "episode_ends", "triggers", "roused", "assigned", "upset"])]
+                .concat(),
+        ),
+        ("rewarded", named(&["intensity_0", "intensity_1", "facts"])),
+        ("talk", named(&["answer", "node", "node_episode", "answered_node", "answered", "talked_at"])),
+        (
+            "search",
+            named(&["plan_low", "plan_high", "path_low", "path_high", "search_from", "nodes", "plan_length", "depth"]),
+        ),
+        (
+            "intent",
+            named(&[
+                "goals",
+                "assigned",
+                "goal_since",
+                "practised",
+                "shunned",
+                "plans_as",
+                "planning",
+                "steps_left",
+                "fumbled",
+                "upset",
+                "order",
+            ]),
+        ),
+        ("reaction", named(&["reaction", "steps", "chain", "alarmed", INSTIGATOR])),
+    ];
+    format!("{setters}fn within_ranges(mind: Mind) -> Mind {{\nvar kept = mind;\n{clamps}return kept;\n}}\n")
+        + &lines(sets, |(name, fields)| {
+            let wanted = (0..columns.len()).filter(|&n| fields.contains(&columns[n].field));
+            store_function(&format!("store_{name}"), columns, wanted.collect())
+        })
+}
+
+fn parameters(count: usize) -> String {
+    // WGSL has no empty structs. The stand-in is never read.
+    let fields = lines(0..count.max(1), |n| format!("parameter_{n}: f32,"));
+    let values = lines(0..count, |n| format!("map_real(config.parameters_at + copy * {count}u + {n}u),"));
+    format!(
+        "struct Parameters {{\n{fields}}}\nfn load_parameters(copy: u32) -> Parameters {{ return Parameters(\n{values}); }}\n"
+    )
+}

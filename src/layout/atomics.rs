@@ -1,0 +1,151 @@
+//! Where things lie in `atomics`, the buffer of atomics that `shaders/lib/atomics.wgsl` works on.
+//!
+//! In order: the shards of the tallies, their examples, the traces, the diary, the lists of examples to seat, thinkers, transactions, shouts
+//! and searches, the count of arrivals, the histograms of percentiles,
+//! the tables of claims, and for each copy the world's record, its lanes', its areas' and its spots'.
+
+use super::constants::*;
+use crate::{
+    scenario::{Course, Input, Place, Scenario, Statistic},
+    setup::{Setup, Stream, lanes_of},
+};
+
+/// In words.
+#[derive(Clone, Debug)]
+pub(crate) struct Atomics {
+    pub counters: u32,
+    pub tally_stride: u32,
+    pub examples_at: u64,
+    pub traces_at: u64,
+    trace_words: u64,
+    pub diary_at: u64,
+    pub example_bids_at: u64,
+    pub shortlists_at: u64,
+    pub transactions_at: u64,
+    pub shouts_at: u64,
+    pub searches_at: u64,
+    pub entered_at: u64,
+    pub histograms_at: u64,
+    pub claims_at: u64,
+    pub records_at: u64,
+    /// Of one copy.
+    pub record_words: u64,
+    /// Among a copy's records: the lanes' cursors, and for each place its counts of those on their way, if it keeps any.
+    pub cursors_at: u64,
+    pub lanes: u64,
+    pub crowds: Vec<Option<u64>>,
+    /// For each place: where its first spot's record is among a copy's, and the length of one.
+    pub of_place: Vec<(u64, u64)>,
+    pub kept_spots: u64,
+    pub words: u64,
+}
+
+impl Atomics {
+    /// `claims` is the words of all the tables of claims.
+    pub(super) fn new(scenario: &Scenario, thinkers: u64, claims: u64) -> Self {
+        /// Keeps shards off each other's cache lines.
+        const LINE_WORDS: u32 = 32;
+        let actions = scenario.actions.len() as u32;
+        let counters = FIXED_COUNTERS + actions * ACTION_COUNTERS + scenario.other_formulas().count() as u32;
+        let tally_stride = (2 * counters).next_multiple_of(LINE_WORDS);
+        let trace_words = u64::from(TRACE_ROW * (2 + actions * MOST_TARGETS));
+        let examples_at = u64::from(TALLY_SHARDS.max(scenario.seeds.len() as u32) * tally_stride);
+        let traces_at = examples_at + u64::from(counters * EXAMPLES * EXAMPLE_WORDS);
+        let diary_at = traces_at + u64::from(MOST_WATCHED) * trace_words;
+        let example_bids_at = diary_at + 1 + u64::from(2 * DIARY_ENTRIES);
+        let shortlists_at = example_bids_at + 1 + u64::from(counters * EXAMPLES);
+        let transactions_at = shortlists_at + u64::from(SHORTLISTS) * (1 + thinkers);
+        let shouts_at = transactions_at + 1 + thinkers;
+        let searches_at = shouts_at + 1 + if scenario.signals.is_empty() { 0 } else { thinkers };
+        let entered_at = searches_at + 1 + if scenario.goals.is_empty() { 0 } else { thinkers };
+        let histograms_at = entered_at + 1;
+        let percentiles =
+            scenario.measures.iter().filter(|measure| matches!(measure.statistic, Statistic::Percentile(_)));
+        let claims_at = histograms_at + 1 + percentiles.count() as u64 * u64::from(BINS);
+        let cursors_at = u64::from(WORLD_VARIABLES) + 3 * scenario.world_courses().len() as u64;
+        let lanes = scenario.groups.iter().map(|group| u64::from(lanes_of(group, scenario))).sum();
+        let mut record_words = cursors_at + lanes;
+        let crowd = |place| {
+            let at = scenario.actions_to(place).any(|action| action.weighs(Input::Ahead)).then_some(record_words)?;
+            record_words += 2 * u64::from(CROWD_RINGS);
+            Some(at)
+        };
+        let crowds = (0..scenario.places.len()).map(crowd).collect();
+        let place = |place: &Place| {
+            let each = u64::from(RECORD_VARIABLES + place.serves + place.queue) + scenario.spot_variables.len() as u64;
+            let (first, each) = (record_words, if place.has_records() { each } else { 0 });
+            record_words += each * u64::from(place.spots());
+            (first, each)
+        };
+        let of_place = scenario.places.iter().map(place).collect();
+        let kept_spots =
+            scenario.places.iter().filter(|place| place.has_records()).map(|place| u64::from(place.spots())).sum();
+        let records_at = claims_at + claims;
+        let words = records_at + record_words * u64::from(scenario.copies);
+        Self {
+            counters,
+            tally_stride,
+            examples_at,
+            traces_at,
+            trace_words,
+            diary_at,
+            example_bids_at,
+            shortlists_at,
+            transactions_at,
+            shouts_at,
+            searches_at,
+            entered_at,
+            histograms_at,
+            cursors_at,
+            lanes,
+            crowds,
+            claims_at,
+            records_at,
+            record_words,
+            of_place,
+            kept_spots,
+            words,
+        }
+    }
+
+    /// The bytes that hold the trace of the nth watched agent.
+    pub fn trace(&self, n: u32) -> std::ops::Range<u64> {
+        let start = self.traces_at + u64::from(n) * self.trace_words;
+        4 * start..4 * (start + self.trace_words)
+    }
+
+    /// The first byte of a variable of the world: its value, and then that in fixed point.
+    pub fn world_variable(&self, copy: u32, variable: usize) -> u64 {
+        4 * (self.records_at + u64::from(copy) * self.record_words + u64::from(WORLD_VARIABLES) + 3 * variable as u64)
+    }
+
+    /// The records of every copy, as they are at the start.
+    pub fn first_records(&self, scenario: &Scenario, setup: &Setup) -> Vec<u32> {
+        let courses = scenario.world_courses();
+        let mut all = vec![0; self.record_words as usize * scenario.copies as usize];
+        for (copy, records) in (0..).zip(all.chunks_mut(self.record_words as usize)) {
+            let mut rng = Stream::Records { copy }.rng(scenario);
+            let mut draw = |course: &Course| course.start.draw(&mut rng);
+            for (course, words) in courses.iter().zip(records[WORLD_VARIABLES as usize..].chunks_mut(3)) {
+                let value = draw(course).clamp((-LARGEST_FIXED).into(), LARGEST_FIXED.into());
+                let fixed = (value * f64::from(FIXED_SCALE)).round() as i64;
+                words.copy_from_slice(&[(value as f32).to_bits(), fixed as u32, (fixed >> 32) as u32]);
+            }
+            for ((place, &(first, each)), spots) in
+                scenario.places.iter().zip(&self.of_place).zip(&setup.spots.of_place)
+            {
+                for record in records[first as usize..].chunks_mut(each.max(1) as usize).take(if each > 0 {
+                    spots.len()
+                } else {
+                    0
+                }) {
+                    record[RECORD_VACANCIES as usize] = place.serves + place.queue;
+                    for (variable, course) in &place.variables {
+                        record[RECORD_VARIABLES as usize + variable] = (draw(course) as f32).to_bits();
+                    }
+                }
+            }
+        }
+        all
+    }
+}

@@ -1,0 +1,150 @@
+//! Finds agents somewhere to stand at the start, clear of the walls and of each other.
+
+use std::hint::black_box;
+
+use fastrand::Rng;
+use glam::{IVec2, Vec2};
+
+use super::{Land, Spot};
+use crate::world::{Area, Grid, RADIUS, Rect};
+
+/// Agents start on a lattice at least this far apart, in metres.
+const PITCH: f32 = 2.0 * RADIUS;
+/// Squares a little smaller than the pitch, so that no two points of one lattice share one.
+const SQUARE: f32 = 0.98 * PITCH;
+
+/// Which ground is taken in one copy of the world.
+pub(super) struct Spawner<'a> {
+    land: &'a Land,
+    /// If not, there is always room.
+    collisions: bool,
+    squares: IVec2,
+    taken: Vec<u64>,
+    marked: Vec<usize>,
+}
+
+impl<'a> Spawner<'a> {
+    pub fn new(land: &'a Land, collisions: bool) -> Self {
+        let squares = (land.grid.size / SQUARE).as_ivec2() + 1;
+        Self {
+            land,
+            collisions,
+            squares,
+            taken: vec![0; (squares.element_product() as usize).div_ceil(64)],
+            marked: Vec::new(),
+        }
+    }
+
+    /// Frees all the ground, for the next copy.
+    pub fn clear(&mut self) {
+        self.marked.drain(..).for_each(|word| self.taken[word] = 0);
+    }
+
+    fn square_at(&self, point: Vec2) -> usize {
+        let square = (point / SQUARE).as_ivec2();
+        (square.y * self.squares.x + square.x) as usize
+    }
+
+    /// Takes a point, or if a wall is too close the middle of its cell.
+    fn take(&mut self, point: Vec2, island: Option<u32>) -> Option<Vec2> {
+        let grid = &self.land.grid;
+        let point = [point, grid.centre(grid.cell_at(point))].into_iter().find(|&other| {
+            other.distance(point) < PITCH / 2.0
+                && self.land.island_under(other).is_some_and(|under| island.is_none_or(|island| island == under))
+                && grid.fits_body(other)
+        })?;
+        let index = self.square_at(point);
+        let (word, bit) = (index / 64, 1 << (index % 64));
+        (self.taken[word] & bit == 0).then(|| {
+            self.taken[word] |= bit * u64::from(self.collisions);
+            self.marked.push(word);
+            point
+        })
+    }
+
+    /// Up to `count` points in an area, or with none anywhere on the mainland. Fewer means that it is full.
+    pub fn fill(&mut self, area: Option<&Area>, count: usize, rng: &mut Rng) -> Vec<Vec2> {
+        /// After this many misses in a row, guessing is slower than listing what is left.
+        const PATIENCE: u32 = 200;
+        let island = if area.is_none() { self.land.regions.mainland } else { None };
+        let lattice = Lattice::new(area.map_or(Rect { min: Vec2::ZERO, max: self.land.grid.size }, |area| area.bounds));
+        let within = |at: IVec2| Some(lattice.point(at)).filter(|&point| area.is_none_or(|area| area.contains(point)));
+        let mut points = Vec::with_capacity(count);
+        let mut misses = 0;
+        while points.len() < count && misses < PATIENCE {
+            let guess = match area {
+                Some(_) => IVec2::new(rng.i32(0..lattice.points.x), rng.i32(0..lattice.points.y)),
+                None => lattice.nearest(self.land.random_point(rng)),
+            };
+            let found = within(guess).and_then(|point| self.take(point, island));
+            misses = if found.is_some() { 0 } else { misses + 1 };
+            points.extend(found);
+        }
+        let rest = Grid::span(IVec2::ZERO, lattice.points - 1).filter_map(|at| self.take(within(at)?, island));
+        points.extend(rest.take(count - points.len()));
+        if !self.collisions {
+            return points.into_iter().cycle().take(count).collect();
+        }
+        points
+    }
+
+    /// A point near each of the `dealt` spots, until one has no room left. `crowds` counts the agents at each spot.
+    pub fn near_each(&mut self, spots: &[Spot], dealt: &[u32], crowds: &mut [u32], rng: &mut Rng) -> Vec<Vec2> {
+        let mut points = Vec::with_capacity(dealt.len());
+        for batch in dealt.chunks(64).map(|batch| batch.iter().map(|&spot| spot as usize)) {
+            // These loads only fill the cache. Here the misses overlap, where later they would come one by one.
+            batch.clone().for_each(|spot| _ = black_box((crowds[spot], spots[spot].radius)));
+            for point in batch.clone().map(|spot| spots[spot].position) {
+                self.land.prefetch(point);
+                black_box(self.taken.get(self.square_at(point) / 64).copied());
+            }
+            for spot in batch {
+                let Some(point) = self.near(&spots[spot], crowds[spot], rng) else { return points };
+                points.push(point);
+                crowds[spot] += 1;
+            }
+        }
+        points
+    }
+
+    /// A point in a spot's circle, or as near as there is room. `crowd` agents are there already.
+    fn near(&mut self, spot: &Spot, crowd: u32, rng: &mut Rng) -> Option<Vec2> {
+        /// In square metres an agent.
+        const ELBOW_ROOM: f32 = 0.4;
+        const TRIES: u32 = 2000;
+        let island = Some(self.land.regions.all[spot.region as usize].island);
+        let crowd = if self.collisions { crowd } else { 0 };
+        let mut radius = spot.radius.max((crowd as f32 * ELBOW_ROOM / std::f32::consts::PI).sqrt());
+        for _ in 0..TRIES {
+            let offset = Vec2::from_angle(rng.f32() * std::f32::consts::TAU) * radius * rng.f32().sqrt();
+            if let Some(point) = self.take(spot.position + (offset / PITCH).round() * PITCH, island) {
+                return Some(point);
+            }
+            radius *= 1.003;
+        }
+        None
+    }
+}
+
+/// Points spread evenly over a rectangle.
+struct Lattice {
+    corner: Vec2,
+    points: IVec2,
+    step: Vec2,
+}
+
+impl Lattice {
+    fn new(rect: Rect) -> Self {
+        let size = rect.max - rect.min;
+        let points = (size / PITCH + 1e-3).as_ivec2().max(IVec2::ONE);
+        Self { corner: rect.min, points, step: size / points.as_vec2() }
+    }
+
+    fn point(&self, at: IVec2) -> Vec2 {
+        self.corner + (at.as_vec2() + 0.5) * self.step
+    }
+
+    fn nearest(&self, point: Vec2) -> IVec2 {
+        ((point - self.corner) / self.step).as_ivec2()
+    }
+}

@@ -1,0 +1,244 @@
+//! Gives every place its spots.
+
+use std::ops::Range;
+
+use fastrand::Rng;
+use glam::Vec2;
+use rayon::prelude::*;
+use rstar::primitives::GeomWithData;
+
+use super::{
+    Land, Stream,
+    neighbourhoods::{Neighbourhoods, Tree},
+};
+use crate::{
+    error::Result,
+    progress::{Progress, Task},
+    scenario::{Place, Scenario, Shape},
+    world::{Grid, NONE},
+};
+
+/// With the nearest spot, these are the ones that an agent chooses among.
+pub(crate) const NEIGHBOURING_SPOTS: usize = 7;
+
+pub(crate) struct Spot {
+    pub position: Vec2,
+    pub radius: f32,
+    pub region: u32,
+}
+
+pub(crate) struct Spots {
+    pub all: Vec<Spot>,
+    pub of_place: Vec<Range<u32>>,
+}
+
+impl Spots {
+    pub(super) fn new(scenario: &Scenario, land: &Land, progress: &Progress) -> Result<Self> {
+        let is_centre = |place| {
+            let names_it = |other: &Place| matches!(other.shape, Shape::Scattered { near, .. } if near == Some(place));
+            scenario.places.iter().any(names_it)
+        };
+        let task = progress.begin("scattering spots", scenario.places.iter().map(|place| place.spots() as usize).sum());
+        let points_of = |index: usize, centres: &Tree| -> Result<Vec<Vec2>> {
+            let place = &scenario.places[index];
+            let first = scenario.places[..index].iter().map(|place| place.spots() as usize).sum::<usize>();
+            if let Some(stored) = scenario.world.stored_spots.get(first..first + place.spots() as usize) {
+                task.advance(stored.len());
+                return Ok(stored.to_vec());
+            }
+            let (count, near) = match &place.shape {
+                Shape::Area(_) => return Ok(Vec::new()),
+                Shape::Listed(spots) => return listed(spots, land).inspect(|spots| task.advance(spots.len())),
+                Shape::Scattered { count, near } => (*count, *near),
+            };
+            let near = near.map(|near| (near as u32, Neighbourhoods::new(centres, land.grid.size)));
+            let taken = if is_centre(index) { centres.clone() } else { Tree::new() };
+            let guesses = Guesses::new(land, near, Stream::Place(index).rng(scenario));
+            let mut points = Scatter { land, place, guesses, task: &task }.spots(count, taken)?;
+            if place.patrol_column.is_some() {
+                points.sort_by_cached_key(|&point| along_loop(point / land.grid.size));
+            }
+            Ok(points)
+        };
+        // The centres of neighbourhoods all come first, as they share out the map among them.
+        let (first, rest): (Vec<usize>, Vec<usize>) = (0..scenario.places.len()).partition(|&place| is_centre(place));
+        let mut centres = Tree::new();
+        let mut points = vec![Vec::new(); scenario.places.len()];
+        for index in first {
+            points[index] = points_of(index, &centres)?;
+            points[index].iter().for_each(|point| centres.insert(GeomWithData::new(point.to_array(), index as u32)));
+        }
+        // Collected whole first, so that the error reported is always the first in the file.
+        for (index, found) in rest.par_iter().map(|&index| (index, points_of(index, &centres))).collect::<Vec<_>>() {
+            points[index] = found?;
+        }
+        let mut spots = Self { all: Vec::new(), of_place: Vec::new() };
+        for (place, points) in scenario.places.iter().zip(points) {
+            let first = spots.all.len() as u32;
+            for position in points {
+                let lost = || place.site.error(format!("a spot of `{}` has no ground around it", place.name));
+                let region = region_near(land, position).ok_or_else(lost)?;
+                spots.all.push(Spot { position, radius: place.radius, region });
+            }
+            spots.of_place.push(first..spots.all.len() as u32);
+        }
+        Ok(spots)
+    }
+
+    pub fn of(&self, place: usize) -> &[Spot] {
+        &self.all[self.of_place[place].start as usize..self.of_place[place].end as usize]
+    }
+
+    pub fn positions(&self, place: usize) -> Vec<Vec2> {
+        self.of(place).iter().map(|spot| spot.position).collect()
+    }
+
+    /// For each spot of a place, the nearest others that can be walked to from it; none where there are too few.
+    pub(super) fn neighbours(&self, place: usize, land: &Land) -> Vec<[u32; NEIGHBOURING_SPOTS]> {
+        /// Ends the search for a spot that is nearly alone on its island.
+        const LOOKED_AT: usize = 64;
+        let point = |spot: u32| self.all[spot as usize].position.to_array();
+        let island = |spot: u32| land.regions.all[self.all[spot as usize].region as usize].island;
+        let tree =
+            Tree::bulk_load(self.of_place[place].clone().map(|spot| GeomWithData::new(point(spot), spot)).collect());
+        let around = |spot| {
+            let nearest = tree.nearest_neighbor_iter(point(spot)).take(LOOKED_AT).map(|other| other.data);
+            let mut others = nearest.filter(|&other| other != spot && island(other) == island(spot));
+            std::array::from_fn(|_| others.next().unwrap_or(NONE))
+        };
+        self.of_place[place].clone().into_par_iter().map(around).collect()
+    }
+}
+
+/// The region under a spot. A spot from a snapshot may lie on a cell that routes no longer use, and then it takes the
+/// region of the nearest cell that they do.
+fn region_near(land: &Land, point: Vec2) -> Option<u32> {
+    let (grid, cell) = (&land.grid, land.grid.cell_at(point));
+    land.regions.at(grid, cell).or_else(|| {
+        let around = Grid::span(cell - 2, cell + 2).filter_map(|other| Some((other, land.regions.at(grid, other)?)));
+        around.min_by_key(|(other, _)| other.distance_squared(cell)).map(|found| found.1)
+    })
+}
+
+/// A point's place along Sierpinski's curve, a closed tour of the unit square that has no long jumps.
+fn along_loop(point: Vec2) -> u32 {
+    let mut place = u32::from(point.x > point.y);
+    let (mut a, mut b, mut corner) =
+        [(Vec2::ZERO, Vec2::ONE, Vec2::Y), (Vec2::ONE, Vec2::ZERO, Vec2::X)][place as usize];
+    // Each step halves a right triangle, whose long side runs from `a` to `b`.
+    for _ in 0..24 {
+        let (middle, later) = (a.midpoint(b), point.distance_squared(b) < point.distance_squared(a));
+        (a, b, corner) = if later { (corner, b, middle) } else { (a, corner, middle) };
+        place = place << 1 | u32::from(later);
+    }
+    place
+}
+
+fn listed(spots: &[(Vec2, crate::error::Site)], land: &Land) -> Result<Vec<Vec2>> {
+    let checked = |(point, site): &(Vec2, crate::error::Site)| {
+        // The far edges of the world belong to it.
+        let inside = point.min(land.grid.size * (1.0 - f32::EPSILON));
+        if point.cmple(land.grid.size).all() && land.island_at(inside).is_some() {
+            return Ok(inside);
+        }
+        Err(site.error("this spot is in a wall or outside the world").help("move it onto open ground"))
+    };
+    spots.iter().map(checked).collect()
+}
+
+struct Scatter<'a> {
+    land: &'a Land,
+    place: &'a Place,
+    guesses: Guesses<'a>,
+    task: &'a Task,
+}
+
+impl Scatter<'_> {
+    /// Mitchell's best-candidate sampling, which keeps spots apart from each other and from `taken`.
+    fn spots(mut self, count: u32, mut taken: Tree) -> Result<Vec<Vec2>> {
+        /// A few spots matter one by one and get more care. Thousands need only be plausible.
+        const EFFORT: u32 = 4000;
+        let candidates = (EFFORT / count).clamp(1, 40);
+        let mut spots = Vec::new();
+        for _ in 0..count {
+            let mut best = (self.candidate()?, 0.0);
+            if candidates > 1 {
+                for _ in 0..candidates {
+                    let point = self.candidate()?;
+                    let nearest = taken.nearest_neighbor(point.to_array());
+                    let apart = nearest.map_or(0.0, |other| point.distance((*other.geom()).into()));
+                    // The map's edge counts as a neighbour's mirror image, or the corners would always win.
+                    let apart = apart.min(2.0 * point.min(self.land.grid.size - point).min_element());
+                    if apart > best.1 {
+                        best = (point, apart);
+                    }
+                }
+                taken.insert(GeomWithData::new(best.0.to_array(), 0));
+            }
+            spots.push(best.0);
+            self.task.advance(1);
+        }
+        Ok(spots)
+    }
+
+    /// A point with the place's radius clear around it, or else the clearest of many.
+    fn candidate(&mut self) -> Result<Vec2> {
+        const ENOUGH: usize = 100;
+        const TRIES: usize = 1_000_000;
+        let mut best = None;
+        for point in self.guesses.by_ref().take(TRIES).flatten().take(ENOUGH) {
+            let clearance = clearance_at(self.land, point, self.place.radius);
+            if clearance >= self.place.radius {
+                return Ok(point);
+            }
+            best = best.filter(|&(_, most)| most >= clearance).or(Some((point, clearance)));
+        }
+        best.map(|(point, _)| point).ok_or_else(|| {
+            let error = self.place.site.error(format!("there is no room to scatter `{}`", self.place.name));
+            error.help(
+                "a body is 0.4 m wide; check `world.cell`, and that `near` names a place with open ground around it",
+            )
+        })
+    }
+}
+
+fn clearance_at(land: &Land, point: Vec2, radius: f32) -> f32 {
+    let grid = &land.grid;
+    if radius <= grid.cell {
+        return grid.wall_distance(point, radius);
+    }
+    grid.index(grid.cell_at(point)).map_or(0.0, |index| f32::from(land.clear_rings[index]) * grid.cell)
+}
+
+/// Endless random points, with `None` for each that no spot can be at. They are drawn in batches, so that the cache
+/// misses of a large map overlap.
+struct Guesses<'a> {
+    land: &'a Land,
+    /// The place in whose neighbourhoods the spots must lie.
+    near: Option<(u32, Neighbourhoods<'a>)>,
+    rng: Rng,
+    batch: std::array::IntoIter<Option<Vec2>, BATCH>,
+}
+
+const BATCH: usize = 64;
+
+impl<'a> Guesses<'a> {
+    fn new(land: &'a Land, near: Option<(u32, Neighbourhoods<'a>)>, rng: Rng) -> Self {
+        Self { land, near, rng, batch: Default::default() }
+    }
+}
+
+impl Iterator for Guesses<'_> {
+    type Item = Option<Vec2>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.batch.len() == 0 {
+            let points: [Vec2; BATCH] = std::array::from_fn(|_| self.land.random_point(&mut self.rng));
+            let is_near = |&point: &Vec2| self.near.as_ref().is_none_or(|(near, all)| all.at(point) == Some(*near));
+            let points = points.map(|point| Some(point).filter(is_near));
+            points.iter().flatten().for_each(|&point| self.land.prefetch(point));
+            self.batch = points.map(|point| point.filter(|&point| self.land.can_stand(point))).into_iter();
+        }
+        self.batch.next()
+    }
+}
