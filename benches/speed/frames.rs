@@ -1,7 +1,7 @@
 //! What a frame of `town` with the mood heatmap costs to draw, at each level of detail.
 
 use cpu_time::ProcessTime;
-use madding::{Error, Simulation, unstable::Frames};
+use madding::{Error, Simulation, unstable::testing::Frames};
 
 use crate::{AGENTS, ROUNDS, begin};
 

@@ -6,7 +6,7 @@ use std::{
     process::{Child, ChildStdout, Command, Stdio},
 };
 
-use madding::{Simulation, unstable};
+use madding::{Simulation, unstable::testing};
 use serde_json::json;
 
 const PACKAGE: &str = "jupedsim==1.4.2";
@@ -42,7 +42,7 @@ impl JuPedSim {
         ]))?;
 
         let walker = |agent: madding::Agent| {
-            let ([x, y], speed) = (agent.position(), unstable::activity(flow, &agent, "free_speed"));
+            let ([x, y], speed) = (agent.position(), testing::activity(flow, &agent, "free_speed"));
             [x, y, if agent.group() == "eastbound" { speed } else { -speed }]
         };
         let walkers = Vec::from_iter(flow.agents().map_err(io::Error::other)?.iter().map(walker));

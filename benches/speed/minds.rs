@@ -1,7 +1,7 @@
 //! What the dearer things that minds do cost, beside a tick of `town`.
 
 use cpu_time::ProcessTime;
-use madding::{Error, Overrides, Scenario, Simulation, unstable};
+use madding::{Error, Overrides, Scenario, Simulation, unstable::testing};
 
 use super::{AGENTS, Case, ROUND_TICKS, TICK, TOWN_WARM_UP, begin, compare};
 
@@ -10,18 +10,18 @@ pub fn poll() -> Result<(), Error> {
     const MILLION: u64 = 1_000_000;
     let mut town = begin("town", MILLION)?;
     town.step(3 * ROUND_TICKS)?;
-    let kernels = unstable::profile(&mut town, ROUND_TICKS)?.0;
+    let kernels = testing::profile(&mut town, ROUND_TICKS)?.0;
     let tick = kernels.iter().map(|kernel| kernel.1).sum::<std::time::Duration>();
     drop(town);
     let mut election = begin("election", MILLION)?;
     let mut round_at = |second: u32| {
         election.step(ROUND_TICKS * second - election.ticks())?;
-        let kernels = unstable::profile(&mut election, 5)?.0;
+        let kernels = testing::profile(&mut election, 5)?.0;
         Ok::<_, Error>(kernels.iter().find(|kernel| kernel.0 == "apply_events").expect("it has events").1 * 5)
     };
     let [speech, asking] = [round_at(20)?, round_at(24)?];
     let began = std::time::Instant::now();
-    unstable::sample(&mut election)?;
+    testing::sample(&mut election)?;
     let count = began.elapsed();
     let ratio = (speech + asking + count).div_duration_f64(tick);
     println!(
@@ -44,7 +44,7 @@ pub fn planning() -> Result<(), Error> {
         let began = ProcessTime::now();
         academy.step(1)?;
         times.push(began.elapsed());
-        let intents = unstable::intents(&academy)?;
+        let intents = testing::intents(&academy)?;
         for (wait, intent) in waits.iter_mut().zip(&intents) {
             *wait = if intent.is_searching { *wait + 1 } else { 0 };
             most.0 = most.0.max(*wait);

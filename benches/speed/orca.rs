@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use dodgy_2d::{Agent, AvoidanceOptions, Vec2};
-use madding::{Simulation, unstable};
+use madding::{Simulation, unstable::testing};
 
 const REACH: f32 = 2.0;
 const NEIGHBOURS: usize = 10;
@@ -30,7 +30,7 @@ impl Orca {
             let direction = if agent.group() == "eastbound" { Vec2::X } else { -Vec2::X };
             Walker {
                 agent: Agent { position, velocity: Vec2::ZERO, radius: 0.2, avoidance_responsibility: 1.0 },
-                preferred: direction * unstable::activity(flow, &agent, "free_speed") as f32,
+                preferred: direction * testing::activity(flow, &agent, "free_speed") as f32,
             }
         };
         let walkers: Vec<Walker> = flow.agents()?.iter().map(walker).collect();

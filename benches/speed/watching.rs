@@ -1,7 +1,7 @@
 //! What findings and statistics cost: in a tick's time, and in the host's memory.
 
 use cpu_time::ProcessTime;
-use madding::{Error, Overrides, Scenario, Simulation, unstable};
+use madding::{Error, Overrides, Scenario, Simulation, unstable::testing};
 
 use super::{AGENTS, mixed, warmed_up};
 
@@ -12,7 +12,7 @@ pub fn cost() -> Result<(), Error> {
     for name in ["flow", "town"] {
         let bare = Scenario::load(name, &Overrides::new().agents(AGENTS).set("findings", false))?;
         let mut pair = [warmed_up(name, Simulation::new(&bare)?)?, mixed(name, AGENTS)?];
-        unstable::drop_statistics(&mut pair[0]);
+        testing::drop_statistics(&mut pair[0]);
         let mut seconds = [0.0; 2];
         for turn in (0..2 * TICKS as usize).map(|turn| turn % 2) {
             let began = ProcessTime::now();

@@ -4,6 +4,7 @@
 // It runs on the crowd's own sort, which knows two axes. So the cube's rows of cells, slab after slab, are laid out as the
 // rows of a floor. A body's position is its place on that floor, and its last three own words are its point.
 // Reads: bodies. Writes: the body's own slot of `moved`.
+// Imports: lib/common, lib/records, spatial/spatial_hash
 
 @group(0) @binding(16) var<storage, read> bodies: array<BodyWords>;
 @group(0) @binding(17) var<storage, read_write> moved: array<BodyWords>;

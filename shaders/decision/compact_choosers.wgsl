@@ -1,6 +1,6 @@
-// Lists the thinkers who have a choice to make, so that no thread of `decide` idles beside one that weighs.
-// Reads: minds. Writes: the agent's own order; and its thinker's note, as no choice, then the action that it is called
-// on to take or NONE, and then whether it may choose for itself.
+// Stream compaction: lists the thinkers who have a choice to make, so that no thread of `decide` idles beside a busy one.
+// Reads: minds. Writes: the agent's own order; its thinker's `action` and `called`; the list of choosers.
+// Imports: generated/mind, generated/rules, lib/agent, lib/atomics, lib/common, lib/records
 
 fn may_reconsider(mind: Mind) -> bool {
     let is_time = clock.tick - mind.weighed_at >= rules.groups[mind.group].reconsider;
@@ -19,7 +19,7 @@ fn compact_choosers(thread: Thread) {
     let has_choice = mind.action == NO_ACTION || may_reconsider(mind);
     var step = NONE;
     if REACTIONS > 0u {
-        step = note_of(n).x;
+        step = due.thinkers[n].called;
     }
     // A new order waits for a reaction to end, and for a partner to let go. An old one is kept while its action lasts.
     if mind.order >= NEW_ORDER && mind.reaction == 0u && !is_held(mind) {
@@ -28,9 +28,9 @@ fn compact_choosers(thread: Thread) {
     } else if mind.order != 0u && mind.order < NEW_ORDER && mind.order != mind.action + 1u {
         set_order(index, 0u);
     }
-    due.thinkers[n].note.x = NO_ACTION;
+    due.thinkers[n].action = NO_ACTION;
     if !has_left(mind) && (has_choice || step != NONE) {
-        set_note(n, vec4u(NO_ACTION, step, u32(has_choice), 0u));
-        append(shortlist(CHOOSERS), n);
+        due.thinkers[n].called = step;
+        append(shortlist(CHOOSERS), n | select(0u, MAY_CHOOSE, has_choice));
     }
 }

@@ -1,6 +1,8 @@
-// The `score`, `weighted` and `mood` deciders: weighs every action with every subject, and picks the best pair.
+// Utility AI, for the `score`, `weighted` and `mood` deciders: scores every action with every subject, and picks the best.
 // It runs over those whom `compact_choosers` has listed.
-// Reads: minds, published records, spots, the map. Writes: the thinker's note.
+// Reads: minds, published records, spots, the map. Writes: the thinker's `action`, `subject` and `seconds`.
+// Imports: decision/party, decision/targets, generated/mind, generated/offers, generated/rules, layers/mood/mood
+// Imports: lib/agent, lib/atomics, lib/common, lib/records, stats/tallies, stats/trace
 
 /// Whether anything but a decider can say what an agent is to do.
 const IS_CALLED_ON = REACTIONS > 0u || ORDERS;
@@ -142,18 +144,20 @@ fn choose(me: Agent, thinker: u32, step: u32, has_choice: bool) -> Candidate {
 
 @compute @workgroup_size(WORKGROUP)
 fn decide(thread: Thread) {
-    let n = item_for(thread, WORKGROUP, shortlist(CHOOSERS));
-    if n == NONE {
+    let item = item_for(thread, WORKGROUP, shortlist(CHOOSERS));
+    if item == NONE {
         return;
     }
+    let n = item & ~MAY_CHOOSE;
     var me = load_thinker(n);
     if me.mind.action == NO_ACTION {
         me.mind.free_at = clock.tick;
         set_free_at(me.index, clock.tick);
     }
-    let call = note_of(n);
-    let best = choose(me, n, call.y, call.z == 1u);
+    let best = choose(me, n, due.thinkers[n].called, (item & MAY_CHOOSE) != 0u);
     set_weighed_at(me.index, clock.tick);
     let action = select(best.action, NO_ACTION, best.action == me.mind.action && best.subject == me.mind.subject);
-    set_note(n, vec4u(action, best.subject, bitcast<u32>(best.seconds), 0u));
+    due.thinkers[n].action = action;
+    due.thinkers[n].subject = best.subject;
+    due.thinkers[n].seconds = best.seconds;
 }

@@ -1,4 +1,5 @@
 // Those of an agent's party who are on an action, and those who have lately refused it.
+// Imports: generated/mind, generated/rules, lib/agent, lib/common, lib/records, lib/ties
 
 struct Party {
     size: u32,
@@ -25,12 +26,12 @@ fn party_on(me: Agent, action: u32) -> Party {
 
 /// In seconds. Refusals are forgotten at the end of each such span.
 const GRUDGE = 30u;
-/// `spurned` is the number of the span, above a bit for each refuser. Now and then two share a bit.
+/// `refusals` is the number of the span, above a bit for each refuser. Now and then two share a bit.
 const REFUSERS = 27u;
 
-fn spurned_now(mind: Mind) -> u32 {
+fn refusals_now(mind: Mind) -> u32 {
     let span = (u32(now()) / GRUDGE) << REFUSERS;
-    return select(span, mind.spurned, ((mind.spurned ^ span) >> REFUSERS) == 0u);
+    return select(span, mind.refusals, ((mind.refusals ^ span) >> REFUSERS) == 0u);
 }
 
 fn refuser_bit(id: u32) -> u32 {

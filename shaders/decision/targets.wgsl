@@ -1,4 +1,7 @@
 // The subjects that a decider weighs an action with, and whether the agent could get to them.
+// Imports: decision/party, generated/mind, generated/rules, layers/attention/impressions, layers/exploration/waypoints
+// Imports: lib/agent, lib/atomics, lib/common, lib/records, lib/subject, lib/ties, spatial/door_routes
+// Imports: spatial/flow_fields, spatial/map
 
 /// Areas, spots, points, ids, or places in the thinker's list of those seen.
 struct Options {
@@ -74,7 +77,7 @@ fn waypoint_options(me: Agent) -> Eight {
     let reached = waypoint_reached(me.slot);
     var best = NO_KEYS;
     for (var n = 0u; n < 4u * RECALL_FOURS; n++) {
-        let slot = mind_word(me.index, RECALL_WORD + n);
+        let slot = recall_word(me.index, n);
         if (slot & LOOKED_AT) == 0u {
             continue;
         }
@@ -154,12 +157,12 @@ fn subject_of(me: Agent, thinker: u32, aim: u32, option: u32, is_first: bool, is
 /// Not one who has left or has just refused, not a spot that has no room, and not a place that it has yet to see.
 fn is_available(me: Agent, rule: ActionRule, it: Subject) -> bool {
     if HAS_OBSCURE_PLACES && rule.aim == TARGET_AREA {
-        return (place_word(it.id, PLACE_KNOWN_BIT) & ~mind_word(me.index, KNOWS_WORD)) == 0u;
+        return (place_word(it.id, PLACE_KNOWN_BIT) & ~get_knows(me.index)) == 0u;
     }
     if HAS_QUEUES && has_flag(rule, RULE_QUEUES) {
         return spot_count(me.copy, it.id, RECORD_VACANCIES) > 0u;
     }
-    let refused = ASKS && has_flag(rule, RULE_ASKS) && (spurned_now(me.mind) & refuser_bit(it.id)) != 0u;
+    let refused = ASKS && has_flag(rule, RULE_ASKS) && (refusals_now(me.mind) & refuser_bit(it.id)) != 0u;
     return !refused && (it.status & STATUS_GONE) == 0u;
 }
 

@@ -1,7 +1,10 @@
 // The executor's first half: starts the action that was chosen, keeps the body's goal in step with the
 // mind, and watches its progress.
-// Builds on: vigils. Reads: the thinker's choice, the partner's published record.
+// Reads: the thinker's choice, the partner's published record.
 // Writes: the agent's own mind, goal and symptoms.
+// Imports: generated/mind, generated/rules, layers/emotion/state, layers/episodes/episodes
+// Imports: layers/exploration/waypoints, lib/agent, lib/atomics, lib/common, lib/destination, lib/records, lib/subject
+// Imports: spatial/map, stats/diary, stats/symptoms, stats/tallies
 
 /// How often each agent has chosen each action, two counts to a word.
 @group(0) @binding(16) var<storage, read_write> chosen: array<u32>;
@@ -29,20 +32,20 @@ fn count_choice(me: Agent, action: u32) {
     tally_for(me, action_counter(action, CHOSEN));
 }
 
-/// Gives the mind as it is with the action begun. The note is the action, its subject and its seconds.
-fn start(me: Agent, note: vec4u) -> Mind {
-    let rule = rules.actions[note.x];
+/// Gives the mind as it is with the action begun.
+fn start(me: Agent, action: u32, subject: u32, seconds: f32) -> Mind {
+    let rule = rules.actions[action];
     // Not a tick short through rounding, but not a tick long either.
-    let duration = u32(ceil(clamp(seconds_in_episode(me.mind, bitcast<f32>(note.z)), 0.0, LONGEST_ACTION) / config.dt - 0.01));
+    let duration = u32(ceil(clamp(seconds_in_episode(me.mind, seconds), 0.0, LONGEST_ACTION) / config.dt - 0.01));
     var mind = me.mind;
-    mind.action = note.x;
-    mind.subject = note.y;
+    mind.action = action;
+    mind.subject = subject;
     var is_there = rule.aim == TARGET_HERE;
     if KEEPS_REACH && has_flag(rule, RULE_KEEPS_REACH) {
-        is_there = is_within_reach(me, rule, whereabouts_of(me, note.y));
+        is_there = is_within_reach(me, rule, whereabouts_of(me, subject));
     }
     if is_at_waypoint(rule.aim) {
-        set_mind_word(me.index, AIMED_HOPS_WORD, hops_to_unvisited(me.index, note.y));
+        set_aimed_hops(me.index, hops_to_unvisited(me.index, subject));
     }
     mind.stage = select(STAGE_WALKING, STAGE_DOING, is_there);
     mind.ends = duration + select(0u, clock.tick, is_there);
@@ -174,13 +177,13 @@ fn act(thread: Thread) {
         return;
     }
     let was_walking = me.mind.action != NO_ACTION && me.mind.stage == STAGE_WALKING;
-    let note = note_of(n);
-    let starts = note.x != NO_ACTION;
+    let action = due.thinkers[n].action;
+    let starts = action != NO_ACTION;
     if starts {
         if FINDS {
             watch_switch(me.slot, me.index, me.mind);
         }
-        me.mind = start(me, note);
+        me.mind = start(me, action, due.thinkers[n].subject, due.thinkers[n].seconds);
     }
     let held = moved[me.slot].goal;
     let is_on_its_way = me.mind.action != NO_ACTION && (me.mind.stage == STAGE_WALKING || is_in_queue(me.mind));

@@ -1,6 +1,10 @@
 // Lets time and events work on each thinking agent. An event lasts one round of thinks, so that every
 // agent meets it exactly once.
 // Reads: the map, the world's variables. Writes: the agent's own mind; adds to the world's.
+// Imports: execution/event_timing, execution/signals, generated/agent_events, generated/mind, generated/rules
+// Imports: layers/attitudes/attitudes, layers/attitudes/stimuli, layers/dialogue/dialogue, layers/episodes/latch
+// Imports: layers/quirks/quirks, lib/agent, lib/common, lib/records, lib/subject, spatial/areas, spatial/map
+// Imports: stats/diary, stats/tallies
 
 /// Where an event's signal comes from.
 fn source_of(scene: Scene, position: vec2f) -> vec2f {
@@ -53,6 +57,21 @@ fn after_event(me: Agent, event: u32) -> Mind {
     return within_ranges(outcome.mind);
 }
 
+/// Lets quirks, episodes and dialogue follow from the events. It stores what it changes.
+fn follow_events(agent: Agent) -> Mind {
+    var me = agent;
+    if HAS_EPISODES {
+        me.mind = after_quirks(me);
+        me.mind = after_latch(me.mind);
+        store_episode(me.index, me.mind);
+    }
+    if TALKS && me.mind.answer != 0.0 {
+        me.mind = after_answer(me.mind);
+        store_talk(me.index, me.mind);
+    }
+    return me.mind;
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn apply_events(thread: Thread) {
     let n = thread_index(thread);
@@ -76,5 +95,5 @@ fn apply_events(thread: Thread) {
         }
     }
     store_after_events(me.index, me.mind);
-    stir(me);
+    follow_events(me);
 }

@@ -1,5 +1,6 @@
 // Moves the clock on: after arrivals, a tick or a sample. The host checks the clock on reading back, since some drivers report
 // failed work as done.
+// Imports: lib/common, lib/records
 
 @group(0) @binding(16) var<storage, read_write> clock_out: Clock;
 // The counts at the heads of these three lists.

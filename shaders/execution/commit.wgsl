@@ -1,6 +1,11 @@
 // Carries out the transactions that have won their claims. Completing an action applies its effects, moves the mood
 // (Paige 2020, eq. 6.14-6.18) and changes the perception of those nearby (6.22-6.24).
 // Reads and writes: the agent's own mind and ties, and the partner or spot that it has claimed.
+// Imports: decision/party, execution/signals, execution/transactions, generated/completions, generated/conditions
+// Imports: generated/mind, generated/rules, layers/attention/impressions, layers/attitudes/stimuli
+// Imports: layers/emotion/appraise, layers/episodes/episodes, layers/exploration/waypoints, layers/facts/patterns
+// Imports: layers/mood/mood, layers/planning/plans, lib/agent, lib/atomics, lib/common, lib/destination, lib/records
+// Imports: lib/subject, lib/thinker, lib/ties, spatial/map, stats/diary
 
 /// In metres: whose perception an action changes.
 const VICINITY = 5.0;
@@ -119,7 +124,7 @@ fn can_be_asked(other: Mind) -> bool {
 /// Gives whether the other has agreed.
 fn ask(me: Agent, it: Subject) -> bool {
     if !can_be_asked(load_mind(it.index)) || !checked(action_consent(me.mind.action, me, it, outcome_key(me))) {
-        set_spurned(me.index, spurned_now(me.mind) | refuser_bit(it.id));
+        set_refusals(me.index, refusals_now(me.mind) | refuser_bit(it.id));
         return false;
     }
     set_doing(me.index, me.mind.action, STAGE_HOST);
@@ -185,8 +190,8 @@ fn commit(thread: Thread) {
     let transaction = item >> TRANSACTION_SHIFT;
     let n = item & ((1u << TRANSACTION_SHIFT) - 1u);
     if CLAIMS {
-        let note = note_of(n);
-        if !(has_won(note.x, note.z) & has_won(note.y, note.z)) {
+        let bid = due.thinkers[n].bid;
+        if !(has_won(own_claim(index_of_thinker(n)), bid) & has_won(due.thinkers[n].claim, bid)) {
             return;
         }
     }

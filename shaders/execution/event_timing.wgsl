@@ -1,4 +1,5 @@
 // When an event happens. One with only a condition is always due, and has a flag that remembers whether it held.
+// Imports: lib/records
 
 /// For one that is asked once in `window` ticks.
 fn is_due(rule: EventRule, window: u32) -> bool {

@@ -1,6 +1,7 @@
 // Shows each mind to the world: blends the face from the mood (Paige 2020, 6.3), and publishes the
 // record that others read until the agent's next think.
 // Reads: the agent's mind. Writes: its expression and its published record.
+// Imports: generated/mind, generated/rules, layers/emotion/state, lib/agent, lib/common, lib/records
 
 fn show(me: Agent) {
     var mind = me.mind;

@@ -1,6 +1,8 @@
 // The executor's second half: notices arrival, spends the action's time, and proposes the transaction that ends it.
 // It comes before the deciders, so that an agent chooses again at the same think.
 // Reads: minds, published records, spots. Writes: the agent's own stage, and claims.
+// Imports: execution/transactions, generated/conditions, generated/mind, generated/rules, layers/attention/impressions
+// Imports: lib/agent, lib/atomics, lib/common, lib/destination, lib/records, lib/subject, spatial/map
 
 /// A partner's published position may be a think old, so it is followed a little past the edge of sight.
 const BENEFIT_OF_DOUBT = 1.0;
@@ -93,7 +95,7 @@ fn propose(thread: Thread) {
         return;
     }
     var me = load_thinker(n);
-    // A guest leaves all to its host. One whose note holds a room's signal waits a think.
+    // A guest's host proposes for both. An agent makes one signal a think, so one that a room has just announced waits.
     let is_guest = ASKS && me.mind.stage == STAGE_GUEST && me.mind.alarmed == 0u;
     if me.mind.action == NO_ACTION || is_guest || (ANNOUNCES && me.mind.announced == 1u) {
         return;
@@ -107,11 +109,12 @@ fn propose(thread: Thread) {
     if CLAIMS {
         me.mind.tries = min(me.mind.tries + 1u, MOST_TRIES);
         set_tries(me.index, me.mind.tries);
-        let claims = claims_of(me, transaction);
-        set_note(n, vec4u(claims, bid_of(me), 0u));
-        atomicMax(&atomics[claims.x], bid_of(me));
-        if claims.y != NONE {
-            atomicMax(&atomics[claims.y], bid_of(me));
+        let claim = other_claim(me, transaction);
+        due.thinkers[n].claim = claim;
+        due.thinkers[n].bid = bid_of(me);
+        atomicMax(&atomics[own_claim(me.index)], bid_of(me));
+        if claim != NONE {
+            atomicMax(&atomics[claim], bid_of(me));
         }
     }
 }

@@ -2,6 +2,7 @@
 //
 // With emotions these are its queue of events (BASIC, 5.1), and each has a fourth word: its entry. As every kind
 // has a place of its own, an event can only ever give way to a newer one that is just as urgent.
+// Imports: generated/mind, generated/rules, lib/agent, lib/atomics, lib/common, lib/records, stats/diary, stats/tallies
 
 struct Signal {
     /// An agent's id, or NOBODY if there is none to remember.
@@ -89,15 +90,28 @@ struct Shout {
     signal: Signal,
 }
 
-/// It lies in the thinker's note until it has been spread.
-fn shout(thinker: u32, made: Shout) {
-    let head = made.kind | (made.room << 8u) | (made.signal.chain << 16u);
-    set_note(thinker, vec4u(head, bitcast<vec2u>(vec2f(made.signal.subject, made.signal.time)), made.signal.place));
-    append(config.shouts_at, thinker);
+/// Where the nth entry of the list of shouts starts. An entry is the thinker who made it, and then the shout.
+fn shout_at(n: u32) -> u32 {
+    return config.shouts_at + 1u + n * SHOUT_WORDS;
 }
 
-fn shout_of(thinker: u32) -> Shout {
-    let note = note_of(thinker);
-    let signal = Signal(bitcast<f32>(note.y), bitcast<f32>(note.z), note.w, note.x >> 16u);
-    return Shout(note.x & 0xffu, (note.x >> 8u) & 0xffu, signal);
+/// Lists a shout, to be spread later in the tick.
+fn shout(thinker: u32, made: Shout) {
+    let at = shout_at(atomicAdd(&atomics[config.shouts_at], 1u));
+    set_atomic_word(at, thinker);
+    set_atomic_word(at + 1u, made.kind | (made.room << 8u) | (made.signal.chain << 16u));
+    set_atomic_word(at + 2u, bitcast<u32>(made.signal.subject));
+    set_atomic_word(at + 3u, bitcast<u32>(made.signal.time));
+    set_atomic_word(at + 4u, made.signal.place);
+}
+
+fn thinker_of_shout(n: u32) -> u32 {
+    return atomic_word(shout_at(n));
+}
+
+fn load_shout(n: u32) -> Shout {
+    let at = shout_at(n);
+    let head = atomic_word(at + 1u);
+    let signal = Signal(bitcast<f32>(atomic_word(at + 2u)), bitcast<f32>(atomic_word(at + 3u)), atomic_word(at + 4u), head >> 16u);
+    return Shout(head & 0xffu, (head >> 8u) & 0xffu, signal);
 }

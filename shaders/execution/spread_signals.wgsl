@@ -2,6 +2,8 @@
 // Of several of a kind in one tick a listener hears the nearest, so they first claim it and then deliver.
 // Two kernels may round one distance differently, so delivery goes by whole numbers alone: by the claim that stands.
 // Reads: bodies, the map. Writes: what listeners have heard.
+// Imports: execution/signals, execution/transactions, generated/rules, lib/agent, lib/atomics, lib/common, lib/records
+// Imports: perception/sight, spatial/areas, spatial/map, spatial/spatial_hash
 
 /// The place of the room that it fills, or NONE.
 fn room_filled(made: Shout) -> u32 {
@@ -57,9 +59,8 @@ fn reach_all(thread: Thread, delivers: bool) {
     let shouts = atomic_word(config.shouts_at);
     let workgroups = thread.groups.x * thread.groups.y;
     for (var number = busy_group(thread, shouts); number < shouts; number += workgroups) {
-        let n = atomic_word(config.shouts_at + 1u + number);
-        let made = shout_of(n);
-        let source = slot_of_thinker(n);
+        let made = load_shout(number);
+        let source = slot_of_thinker(thinker_of_shout(number));
         var bounds = bodies[source].position.xyxy + vec4f(-1.0, -1.0, 1.0, 1.0) * rules.signals[made.kind].reach;
         if room_filled(made) != NONE {
             bounds = place_rect(room_filled(made));

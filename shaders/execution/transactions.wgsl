@@ -1,6 +1,8 @@
-// How a contested thing is settled. To complete an action, give it up, ask for consent, meet a partner or join a queue
-// is a transaction. In `propose`, each transaction claims the agents and the spot that it reads or changes. In `commit`, those that
-// have won all their claims are carried out whole, and the others try again at their next think.
+// Two-phase transactions, by which agents change each other and their spots without races. To complete an action, give
+// it up, ask for consent, meet a partner or join a queue is a transaction. In `propose`, each one claims the agents and
+// the spot that it reads or changes. In `commit`, those that have won all their claims are carried out whole, and the
+// others try again at their next think.
+// Imports: generated/rules, lib/agent, lib/atomics, lib/common, lib/records, lib/subject, stats/tallies
 
 const TO_COMPLETE = 0u;
 const TO_GIVE_UP = 1u;
@@ -26,16 +28,21 @@ fn bid_of(me: Agent) -> u32 {
     return (me.mind.tries << 24u) | lot_of(me.copy, me.id);
 }
 
-/// The words that a transaction claims: the agent's own, and its partner's or its spot's, or NONE.
-fn claims_of(me: Agent, transaction: u32) -> vec2u {
+/// Every transaction claims this word, for the agent itself.
+fn own_claim(index: u32) -> u32 {
+    return config.claims_at + index;
+}
+
+/// The word that a transaction claims for the agent's partner or its spot, or NONE.
+fn other_claim(me: Agent, transaction: u32) -> u32 {
     let rule = rules.actions[me.mind.action];
-    var second = NONE;
+    var word = NONE;
     if transaction == TO_JOIN || (transaction == TO_COMPLETE && has_flag(rule, RULE_CLAIMS_SPOT)) {
-        second = spot_record(me.copy, me.mind.subject) + RECORD_CLAIM;
+        word = spot_record(me.copy, me.mind.subject) + RECORD_CLAIM;
     } else if has_flag(rule, RULE_CLAIMS_OTHER) && (transaction != TO_GIVE_UP || is_held(me.mind)) {
-        second = config.claims_at + index_of(me.copy, me.mind.subject);
+        word = own_claim(index_of(me.copy, me.mind.subject));
     }
-    return vec2u(config.claims_at + me.index, second);
+    return word;
 }
 
 /// Whoever has won a word clears it.

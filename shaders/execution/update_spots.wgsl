@@ -1,5 +1,7 @@
 // Lets time and events work on the spots and on the world, and moves each spot's queue up.
 // Reads and writes: a spot's own record and the minds of those in its line; the world's record.
+// Imports: execution/event_timing, generated/mind, generated/rules, generated/world_events, lib/agent, lib/atomics
+// Imports: lib/common, lib/records, lib/subject, spatial/map, stats/tallies
 
 /// Drops those who have gone, serves the first, and tells the rest where they stand.
 fn serve(copy: u32, spot: u32, record: u32) {

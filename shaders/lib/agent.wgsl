@@ -2,6 +2,7 @@
 // `Mind` and `Parameters` are generated from the table of columns.
 //
 // A pass may read another agent's mind only if it writes none of those columns itself, or holds its claim.
+// Imports: generated/mind, lib/atomics, lib/common, lib/destination, lib/records, lib/thinker, stats/tallies
 
 struct Due {
     count: u32,
@@ -191,14 +192,6 @@ fn point_in(word: u32) -> vec2f {
     return unpack2x16unorm(word) * config.size;
 }
 
-fn note_of(thinker: u32) -> vec4u {
-    return due.thinkers[thinker].note;
-}
-
-fn set_note(thinker: u32, note: vec4u) {
-    due.thinkers[thinker].note = note;
-}
-
 /// Random numbers in choices hold until the agent is free again, or it would change its mind at every think.
 fn choice_key(me: Agent, subject: u32) -> u32 {
     return mix_in(stream_key(me.key, STREAM_CHOICE, me.mind.free_at), subject);
@@ -207,7 +200,7 @@ fn choice_key(me: Agent, subject: u32) -> u32 {
 /// Gives the body its free speed and its personal space.
 fn set_walk(me: Agent, speed: f32) {
     let impatience = moved[me.slot].drive & 0xffff0000u & ~PERSONAL_SPACE;
-    moved[me.slot].drive = impatience | (me.mind.berth << 16u) | pack2x16unorm(vec2f(speed / MAX_SPEED, 0.0));
+    moved[me.slot].drive = impatience | (me.mind.personal_space << 16u) | pack2x16unorm(vec2f(speed / MAX_SPEED, 0.0));
 }
 
 /// Gives the goal for walking straight to this point.

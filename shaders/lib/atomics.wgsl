@@ -1,5 +1,6 @@
 // What agents share, in the one buffer of atomics: counts, claims, and the variables of the world and its spots.
 // `src/layout/atomics.rs` says what lies where.
+// Imports: lib/common, lib/records, spatial/map
 
 @group(0) @binding(6) var<storage, read_write> atomics: array<atomic<u32>>;
 

@@ -1,4 +1,5 @@
 // Threads, hashes and small geometry.
+// Imports: generated/rules, lib/records
 
 /// Large dispatches are folded into two dimensions, and may have a few groups too many.
 struct Thread {

@@ -1,5 +1,6 @@
 // The arithmetic that compiled formulas call. An undefined result is 0 and one too large is
 // +-LARGEST; either is a fault. Every operand is guarded first, as compilers may assume no NaN.
+// Imports: lib/common
 
 struct Checked {
     value: f32,

@@ -1,5 +1,6 @@
 // The records that Rust and WGSL share. A test holds them against `src/layout/records.rs`.
 // Lengths are in metres from the map's top left corner, and times in ticks unless they say otherwise.
+// Imports: lib/common
 
 /// What changes every tick. Bodies are kept sorted by cell, so a body's slot is not its id.
 /// Its three sets of four words are what neighbours read, what is its own, and what only some scenarios use.
@@ -227,45 +228,6 @@ struct GroupRule {
     goals: u32,
 }
 
-struct GoalRule {
-    want: vec2u,
-    then: vec2u,
-    within: u32,
-    repeats: u32,
-    intensity: f32,
-    spare: u32,
-}
-
-struct QuirkRule {
-    /// Plus one, or 0.
-    episode: u32,
-    /// Bits.
-    goals: u32,
-    avoids: u32,
-    lasts: u32,
-}
-
-/// Nodes are plus one, with 0 for the end.
-struct NodeRule {
-    /// For each answer: where it leads, and the event of its effects or NONE.
-    next: vec4u,
-    events: vec4u,
-    answers: u32,
-    /// A bit for each episode in which it is said, from none.
-    moods: u32,
-    otherwise: u32,
-    spare: u32,
-}
-
-struct PurposeRule {
-    /// The nodes of search in one turn, and for one plan.
-    turn: u32,
-    nodes: u32,
-    threshold: f32,
-    /// Its length.
-    episode: u32,
-}
-
 struct ThresholdRule {
     /// A crush, in agents a square metre; and an extreme of mood.
     density: f32,
@@ -277,49 +239,6 @@ struct ThresholdRule {
     switches: u32,
     soon: u32,
     spare: vec2u,
-}
-
-struct StimulusRule {
-    /// How far it moves each facet.
-    push: array<vec4f, 8>,
-}
-
-/// Novelty seeking, harm avoidance, reward dependence; persistence, self-directedness, cooperativeness.
-alias Temperament = mat2x3f;
-
-struct DecisionRule {
-    place: u32,
-    groups: u32,
-    /// The first of its options, and their end.
-    options: vec2u,
-    /// Where a mind keeps its choice, and the variable of the world that counts advice for the first option.
-    word: u32,
-    shift: u32,
-    first_advice: u32,
-    spare: u32,
-}
-
-struct OptionRule {
-    weights: Temperament,
-    /// The first of its tags' rules, and their end.
-    tags: vec2u,
-    action: u32,
-    spare: u32,
-}
-
-struct TagRule {
-    weights: Temperament,
-    bit: u32,
-    spare: u32,
-    more_spare: vec2u,
-}
-
-struct CombatRule {
-    groups: u32,
-    /// Actions.
-    fight: u32,
-    flee: u32,
-    pause: u32,
 }
 
 /// The five pairs of emotions, each positive for the first of its two: joy and distress, hope and fear, relief and
@@ -342,28 +261,6 @@ struct SignalRule {
     is_answered: u32,
 }
 
-struct RoomRule {
-    /// A second.
-    aura: Feeling,
-    place: u32,
-    /// Kinds of signal, or NONE.
-    enter: u32,
-    leave: u32,
-    spare: u32,
-}
-
-struct ReactionRule {
-    least: Feeling,
-    most: Feeling,
-    /// A byte for each step.
-    actions: vec4u,
-    steps: u32,
-    /// NONE for when nothing has happened.
-    signal: u32,
-    groups: u32,
-    priority: u32,
-}
-
 struct FilterRule {
     group: u32,
     word: u32,
@@ -371,31 +268,9 @@ struct FilterRule {
     spare: u32,
 }
 
-struct Rules {
-    actions: array<ActionRule, MAX_ACTIONS>,
-    events: array<EventRule, MAX_EVENTS>,
-    groups: array<GroupRule, MAX_GROUPS>,
-    signals: array<SignalRule, MAX_SIGNALS>,
-    filters: array<FilterRule, MAX_FILTERS>,
-    measures: array<MeasureRule, MAX_MEASURES>,
-    rooms: array<RoomRule, MAX_ROOMS>,
-    reactions: array<ReactionRule, MAX_REACTIONS>,
-    stimuli: array<StimulusRule, MAX_STIMULI + 1u>,
-    decisions: array<DecisionRule, MAX_DECISIONS>,
-    options: array<OptionRule, MAX_OPTIONS>,
-    tags: array<TagRule, MAX_TAG_WEIGHTS>,
-    combat: CombatRule,
-    goals: array<GoalRule, MAX_GOALS>,
-    quirks: array<QuirkRule, MAX_QUIRKS>,
-    nodes: array<NodeRule, MAX_NODES>,
-    purpose: PurposeRule,
-    thresholds: ThresholdRule,
-    seeds: array<vec4u, MAX_SEEDS / 4u>,
-}
-
 @group(0) @binding(0) var<uniform> config: Config;
 @group(0) @binding(1) var<uniform> clock: Clock;
-// Binding 2 is `rules`, in the address space that the tuning chooses.
+// Binding 2 is `rules`, which is generated.
 
 /// The agent's place in the buffers that are in id order.
 fn index_of(copy: u32, id: u32) -> u32 {

@@ -1,4 +1,6 @@
 // What an agent acts on, and what compiled formulas say of it.
+// Imports: generated/mind, layers/attitudes/attitudes, lib/agent, lib/atomics, lib/common, lib/records, lib/thinker
+// Imports: lib/ties, spatial/areas, spatial/map
 
 /// The spot, area, point or other agent that an action or event is about.
 struct Subject {
@@ -85,7 +87,7 @@ fn as_current(me: Agent, aim: u32, subject: Subject) -> Subject {
     it.current = true;
     // As they were when it was chosen, since to arrive is to visit it.
     if is_at_waypoint(aim) {
-        it.hops = mind_word(me.index, AIMED_HOPS_WORD);
+        it.hops = get_aimed_hops(me.index);
         it.best = true;
     }
     return it;

@@ -1,4 +1,5 @@
 // What the mind's passes hand on to each other about an agent that thinks this tick.
+// Imports: lib/records
 
 /// A neighbour in sight.
 struct Seen {
@@ -20,13 +21,21 @@ fn unpack_seen(words: vec2u) -> Seen {
 }
 
 struct Thinker {
-    /// Its body's slot, its index, and where it stands after this tick's move.
+    /// Its body's slot, its index, and where it stands after this tick's move. They are one vector so
+    /// that they are one load.
     who: vec4u,
-    /// Handed from one pass to the next: a transaction's claims and bid, then a signal, and then a choice.
-    note: vec4u,
+    /// From `decide` to `act`: the action to begin, or NO_ACTION; its subject; and how long it takes.
+    action: u32,
+    subject: u32,
+    seconds: f32,
+    /// From `react` and `compact_choosers` to `decide`: the action that a reaction or an order calls for, or NONE.
+    called: u32,
+    /// From `sense`: how many others are in sight, and how many of them are in `seen`.
     nearby: f32,
     seen_count: u32,
-    spare: vec2u,
+    /// From `propose` to `commit`: the word that it has claimed for its partner or its spot, or NONE; and its bid.
+    claim: u32,
+    bid: u32,
     /// Nearest first.
     seen: array<vec2u, SEEN_SLOTS>,
 }

@@ -1,6 +1,7 @@
 // An agent's eight ties. The first LABELLED_TIES slots are filled at the start, and a slot's place among them says
 // its label. One agent may be in several of those, so a tie is known by a mask of slots, which are read
 // and written together. The mask of a stranger is 0.
+// Imports: layers/attitudes/attitudes, layers/emotion/memories, lib/common, lib/records
 
 /// An id is stored plus one, so that zeroed memory is eight empty slots. A record is the second at which
 /// the other was last seen (modulo 65,536) and below that the perception of it: 16 bits each.

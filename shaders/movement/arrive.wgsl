@@ -1,6 +1,7 @@
 // Brings in the agents whose time has come, each by its lane (see `src/setup/entries.rs`). One that finds no free
 // point waits, and those behind it in the lane with it.
 // Reads: the bodies as the last tick left them. Writes: new slots of `moved`, the newcomers' minds, the lane's cursor.
+// Imports: generated/mind, lib/agent, lib/atomics, lib/common, lib/records, spatial/map, spatial/spatial_hash
 
 const TRIES = 4u;
 /// In metres: about as far as a runner has come since it was sorted.
@@ -30,9 +31,9 @@ fn enter(copy: u32, id: u32, position: vec2f) {
     // Slots are handed out in no fixed order, which the sort then undoes.
     moved[clock.carried + atomicAdd(&atomics[config.entered_at], 1u) - clock.entered] = body;
     set_stage(index, STAGE_DOING);
-    set_mind_word(index, ARRIVES_WORD, clock.tick - 1u);
+    set_arrives(index, clock.tick - 1u);
     if HAS_WAYPOINTS {
-        set_mind_word(index, FOUND_AT_WORD, clock.tick - 1u);
+        set_found_at(index, clock.tick - 1u);
     }
     if HAS_PARTNERS {
         publish(index, position, NO_PARTNER, 0u);
@@ -51,7 +52,7 @@ fn arrive(thread: Thread) {
     let points = map_four(config.lanes.x + 8u * lane + 4u);
     let cursor = world_record(copy) + config.cursors_at + lane;
     let id = ids.x + atomic_word(cursor) * ids.z;
-    if id >= ids.y || mind_word(index_of(copy, id), ARRIVES_WORD) >= clock.tick {
+    if id >= ids.y || get_arrives(index_of(copy, id)) >= clock.tick {
         return;
     }
     let mind = load_mind(index_of(copy, id));

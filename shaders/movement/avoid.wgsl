@@ -1,6 +1,8 @@
 // How a walker answers its eight nearest neighbours: a collision-free speed model (Tordeux et al. 2016)
 // with sideways steering, a rule of priority, a release for impatience, a pull towards the flow around
 // and a detour round oncoming crowds. docs/models.md describes it.
+// Imports: lib/common, lib/destination, lib/records, movement/move_bodies, spatial/map, spatial/spatial_hash
+// Imports: stats/tallies
 
 /// No more than a row's height, so that three rows hold everyone who matters.
 const LOOK_AROUND = SORT_HEIGHT;

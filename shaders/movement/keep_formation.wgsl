@@ -1,5 +1,7 @@
 // Keeps a party together: all go where the first of them does, at the pace of the slowest, and those ahead wait.
 // Reads: the party's minds and published records. Writes: the agent's own subject, speed and goal.
+// Imports: decision/party, generated/mind, generated/rules, layers/emotion/state, lib/agent, lib/atomics, lib/common
+// Imports: lib/destination, lib/records, lib/ties, spatial/areas, spatial/map
 
 /// In metres ahead of the hindmost: where a walker starts to slow down, and where it stops.
 const PATIENT = vec2f(1.2, 3.0);

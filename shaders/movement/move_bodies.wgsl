@@ -1,5 +1,7 @@
 // Moves every body one tick: round its neighbours, along the walls, and on down its route.
 // Reads: bodies, the map, the doors. Writes: the body's own slot of `moved`; adds to the counts of lines.
+// Imports: lib/common, lib/destination, lib/records, movement/avoid, movement/route, movement/terrain, spatial/doors
+// Imports: spatial/map
 
 @group(0) @binding(16) var<storage, read> bodies: array<BodyWords>;
 @group(0) @binding(17) var<storage, read_write> moved: array<BodyWords>;

@@ -1,5 +1,7 @@
 // Tells each thinking walker's body which doors to pass through, by what the walker believes of them.
 // Reads: the map, the agent's beliefs. Writes: its own goal and hop, and what it has planned for.
+// Imports: generated/mind, lib/agent, lib/common, lib/destination, lib/records, spatial/door_routes
+// Imports: spatial/flow_fields, spatial/hops, spatial/map
 
 /// The first four doors of the way, as a body keeps them. A later think brings the rest.
 fn doors_of(way: DoorWay) -> u32 {
@@ -40,11 +42,11 @@ fn navigate(thread: Thread) {
     let goal = moved[me.slot].goal;
     let cell = map_cell(footing(me.position));
     let is_routed = is_walking(goal) && (goal & GOAL_KIND) != TO_POINT && (goal & DIRECT) == 0u;
-    let was_planned = mind_word(me.index, PLANNED_WORD) == destination_of(goal);
+    let was_planned = get_planned(me.index) == destination_of(goal);
     if region_at(cell) == NO_REGION {
         return;
     }
-    set_mind_word(me.index, PLANNED_WORD, select(NONE, destination_of(goal), is_routed));
+    set_planned(me.index, select(NONE, destination_of(goal), is_routed));
     if !is_routed {
         return;
     }

@@ -1,4 +1,6 @@
 // Which way a body's goal lies, and whether it is there.
+// Imports: lib/common, lib/destination, lib/records, spatial/areas, spatial/doors, spatial/flow_fields, spatial/hops
+// Imports: spatial/map
 
 /// How close a walker comes to its partner, in metres.
 const ARMS_LENGTH = 0.9;

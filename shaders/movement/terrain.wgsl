@@ -1,4 +1,5 @@
 // What the ground does to a step, walls aside: places that change its pace, shut doors, and lines that count it.
+// Imports: lib/atomics, lib/common, lib/records, movement/move_bodies, spatial/areas, spatial/doors, spatial/map
 
 /// Where places overlap, the last in the file counts.
 fn pace_at(position: vec2f) -> f32 {

@@ -2,6 +2,7 @@
 // Reads: the roll, moved, minds. Writes: due, by_cell. Clears the roll.
 //
 // The list is roughly in the order that the minds lie in, which is all that the cache needs: no result depends on it.
+// Imports: generated/mind, lib/agent, lib/atomics, lib/common, lib/records, lib/thinker
 
 /// For each id whose turn it is to think, its body's slot plus one; or 0 if it is not in the world.
 /// With SENSES_BY_CELL, its entry in `by_cell` stands for the slot.

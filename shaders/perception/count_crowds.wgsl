@@ -1,19 +1,6 @@
-// Counts those who are on their way to each area, in rings round it, so that an agent can tell how many are
-// ahead of it. A plain count would send those at the front of a crowd away as readily as those at its back.
-// Reads: moved, the map. Writes: the places' records, each of which is its rings' counts and then their running sums.
-
-/// Rings widen with distance, as its square root. The last starts at 245 m.
-fn ring_of(place: u32, position: vec2f) -> f32 {
-    let away = distance(position, nearest_in_rect(place_rect(place), position, 0.0));
-    return min(3.0 * sqrt(away), f32(CROWD_RINGS) - 0.01);
-}
-
-fn crowd_ahead(me: Agent, place: u32) -> f32 {
-    let ring = ring_of(place, me.position);
-    let at = world_record(me.copy) + place_word(place, PLACE_CROWD) + CROWD_RINGS + u32(ring);
-    // Before the first sum lies the last count, which is 0 by now.
-    return mix(f32(atomic_word(at - 1u)), f32(atomic_word(at)), fract(ring));
-}
+// Counts those who are on their way to each area, ring by ring.
+// Reads: moved, the map. Writes: each place's record, which is its rings' counts and then their running sums.
+// Imports: lib/agent, lib/atomics, lib/common, lib/destination, lib/records, perception/crowds, spatial/map
 
 @compute @workgroup_size(WORKGROUP)
 fn count_crowds(thread: Thread) {

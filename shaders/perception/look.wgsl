@@ -1,6 +1,8 @@
 // Lets each thinking agent learn of the places and doors that it sees. It gives up a destination that it now
 // knows to be shut off, so that it chooses another at the same think.
 // Reads: the map, the doors. Writes: the agent's own beliefs and stage.
+// Imports: generated/mind, generated/rules, lib/agent, lib/common, lib/records, spatial/areas, spatial/door_routes
+// Imports: spatial/doors, spatial/map, stats/diary, stats/tallies
 
 fn sees(me: Agent, place: u32) -> bool {
     if !overlaps(place_rect(place), vec4f(me.position - config.sight, me.position + config.sight)) {
@@ -14,18 +16,18 @@ fn sees(me: Agent, place: u32) -> bool {
 }
 
 fn learn_places(me: Agent) {
-    var known = mind_word(me.index, KNOWS_WORD);
+    var known = get_knows(me.index);
     for (var n = 0u; n < config.obscure.y; n++) {
         if !has_bit(known, n) && sees(me, listed_place(config.obscure, n)) {
             known |= 1u << n;
         }
     }
-    set_mind_word(me.index, KNOWS_WORD, known);
+    set_knows(me.index, known);
 }
 
 /// Gives the doors that it believes to be shut.
 fn learn_doors(me: Agent) -> u32 {
-    let before = mind_word(me.index, SEEN_SHUT_WORD);
+    let before = get_seen_shut(me.index);
     // One who has found nothing to do hopes that those out of sight have opened, and so goes to look.
     var shut = select(before, 0u, me.mind.action == NO_ACTION && me.mind.free_at + THINK_TICKS == clock.tick);
     for (var door = 0u; door < DOORS; door++) {
@@ -34,8 +36,8 @@ fn learn_doors(me: Agent) -> u32 {
         }
     }
     if shut != before {
-        set_mind_word(me.index, SEEN_SHUT_WORD, shut);
-        set_mind_word(me.index, PLANNED_WORD, NONE);
+        set_seen_shut(me.index, shut);
+        set_planned(me.index, NONE);
     }
     return shut;
 }

@@ -1,6 +1,8 @@
 // Works out the variables that count those in sight who pass a filter, or hold the nearest of them.
 // `query_neighbours` has a thread for each querier. `query_together` has a workgroup for each, which suits a GPU with few of them.
 // Reads: bodies, others' minds, the map. Writes: those variables of the agent's own, which no filter reads of another.
+// Imports: generated/filter_holds, generated/mind, generated/rules, lib/agent, lib/atomics, lib/common, lib/records
+// Imports: lib/subject, perception/sight, spatial/map, stats/tallies
 
 struct Tally {
     count: u32,
@@ -34,7 +36,7 @@ fn query_part(me: Agent, which: u32, lane: u32, lanes: u32) -> Tally {
                 let key = mix_in(stream_key(me.key, STREAM_OUTCOME, clock.tick), it.id);
                 let verdict = filter_holds(which, me, it, key);
                 if verdict.fault {
-                    tally_for(me, event_counter(config.events + which));
+                    tally_for(me, fault_counter(rules.filter_holds_faults + which));
                 }
                 let is_nearer = verdict.holds && bitcast<u32>(away) < found.distance;
                 found.count += u32(verdict.holds);

@@ -1,5 +1,6 @@
 // Finds whom each thinking agent sees, and counts those around it.
 // Reads: bodies, the map. Writes: the agent's own thinker, and when it last saw its ties.
+// Imports: lib/agent, lib/common, lib/records, lib/thinker, lib/ties, perception/sight, spatial/map, stats/tallies
 
 /// A count, and then the due in the order of their cells.
 @group(0) @binding(16) var<storage, read> by_cell: array<u32>;

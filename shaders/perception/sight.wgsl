@@ -2,6 +2,7 @@
 //
 // It looks through the cells that the circle touches until it has found more than SENSE_CANDIDATES within
 // the radius. It takes whole rows, nearest first, and starts each at a point that moves with each think.
+// Imports: lib/agent, lib/common, lib/records, spatial/map, spatial/spatial_hash
 
 @group(0) @binding(12) var<storage, read> bodies: array<Body>;
 

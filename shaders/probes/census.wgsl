@@ -4,6 +4,7 @@
 // A thread takes one outcome over one strip of agents, and then the strips are merged in order, so that sums of
 // floats come out the same in every run.
 // Reads: minds, moved, chosen. Writes: nothing that the simulation reads.
+// Imports: generated/mind, lib/common, lib/records, probes/locate
 
 /// Every `stride`-th agent from `first`.
 struct Census {

@@ -1,5 +1,6 @@
 // Changes listed agents between ticks. No agent is listed twice.
 // Reads: slots. Writes: each one's own mind, body and published record; on removal, its partner's stage.
+// Imports: execution/express, generated/mind, lib/agent, lib/common, lib/records, probes/locate
 
 struct Edit {
     index: u32,
@@ -88,13 +89,13 @@ fn add_listed(thread: Thread) {
     set_subject(edit.index, 0u);
     set_ends(edit.index, 0u);
     if mind.stage == STAGE_TO_COME {
-        set_mind_word(edit.index, ARRIVES_WORD, clock.tick - 1u);
+        set_arrives(edit.index, clock.tick - 1u);
     }
     if HAS_WAYPOINTS {
-        set_mind_word(edit.index, FOUND_AT_WORD, clock.tick - 1u);
+        set_found_at(edit.index, clock.tick - 1u);
     }
     if HAS_DOORS {
-        set_mind_word(edit.index, PLANNED_WORD, NONE);
+        set_planned(edit.index, NONE);
     }
     show(load_agent(edit.bits, edit.index, 0.0));
 }

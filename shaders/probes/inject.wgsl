@@ -1,5 +1,7 @@
 // Lets an event happen between ticks to the spots of its place, or to the world, in every copy.
 // Writes: a spot's own record; the world's.
+// Imports: execution/update_spots, generated/rules, generated/world_events, lib/agent, lib/common, lib/records
+// Imports: lib/subject, spatial/map, stats/tallies
 
 /// The event, and which injection it is since the last tick.
 @group(0) @binding(16) var<uniform> injected: vec2u;

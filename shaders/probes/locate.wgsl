@@ -1,5 +1,6 @@
 // Bodies are in cell order. This notes where each is, for the kernels that go by an agent's index.
 // Reads: moved. Writes: slots.
+// Imports: generated/mind, lib/agent, lib/common, lib/records
 
 /// In id order. That of an agent with no body is stale.
 @group(0) @binding(24) var<storage, read_write> slots: array<u32>;

@@ -1,5 +1,7 @@
 // Lets an event happen between ticks, to everyone in its own scene or in a circle, or to one agent.
 // Reads: moved, bodies. Writes: each agent's own mood, variables, expression and published record.
+// Imports: execution/apply_events, execution/express, generated/agent_events, generated/mind, generated/rules
+// Imports: layers/dialogue/dialogue, lib/agent, lib/common, lib/records, lib/subject, perception/sight, stats/tallies
 
 struct Poke {
     centre: vec2f,
@@ -47,7 +49,7 @@ fn poke_one(slot: u32, copy: u32) {
     me.mind.dominance += poke.dominance;
     me.mind = within_ranges(me.mind);
     store_after_events(me.index, me.mind);
-    me.mind = stir(me);
+    me.mind = follow_events(me);
     show(me);
 }
 

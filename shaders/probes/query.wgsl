@@ -1,5 +1,7 @@
 // Questions about single agents and about the crowd, asked between ticks.
 // Reads: moved, minds. Writes: nothing that the simulation reads.
+// Imports: generated/mind, layers/emotion/expression, layers/episodes/episodes, layers/mood/mood, lib/agent
+// Imports: lib/common, lib/records
 
 struct Query {
     /// Indices of agents, or NONE.

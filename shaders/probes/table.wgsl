@@ -1,5 +1,6 @@
 // Writes a row of chosen columns for each agent that is asked for. `agent_in` and `write_row` are generated.
 // Reads: slots, moved, minds. Writes: cells.
+// Imports: generated/mind, layers/emotion/expression, lib/agent, lib/common, lib/records, probes/locate
 
 @group(0) @binding(16) var<storage, read> asked: array<u32>;
 /// The bits of floats, row after row.

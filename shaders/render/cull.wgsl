@@ -1,6 +1,7 @@
 // Lists the bodies in view, in the order of their slots. Where figures overlap, their soft edges blend in the order
 // that they are drawn in, so a list in the order that atomics ran in would not give the same picture twice.
 // Reads: moved. Writes: visible.
+// Imports: lib/agent, lib/common, lib/records, render/shade, render/view
 
 /// A bit for each slot; then how many are set in each block of words, and in each block of blocks. It starts clear.
 @group(0) @binding(26) var<storage, read_write> sieve: array<atomic<u32>>;

@@ -1,5 +1,6 @@
 // Works out a typed formula for every agent of the copy in view, and finds the range of its values.
 // `typed_formula` and the TYPED_ constants are generated.
+// Imports: lib/agent, lib/common, lib/records, lib/subject, perception/sight, render/shade, render/view
 
 /// The complement of the least value and the greatest value, in bits that sort as the values do.
 @group(0) @binding(18) var<storage, read_write> extremes: array<atomic<u32>, 2>;

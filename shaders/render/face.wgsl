@@ -1,4 +1,5 @@
 // A face, drawn from the factors of `Face` in expression.wgsl. Lengths are in head radii, with y down.
+// Imports: render/view
 
 const INK = vec3f(0.09, 0.08, 0.12);
 const TONGUE = vec3f(0.86, 0.36, 0.42);

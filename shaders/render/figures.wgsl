@@ -1,5 +1,6 @@
 // Draws each agent by its size on screen: a drop that points where it is going, which grows into a
 // character with a face, and then gets its action's icon. Lengths are in head radii, with y down.
+// Imports: lib/common, lib/records, render/face, render/icons, render/view
 
 /// In pixels of radius, from where each begins to where it is whole.
 const CHARACTER_GROWS = vec2f(4.5, 6.5);

@@ -1,4 +1,6 @@
 // Turns the bodies in view into what is drawn: from afar into sums for each pixel, and close up into figures.
+// Imports: generated/mind, generated/rules, layers/emotion/expression, lib/agent, lib/common, lib/records
+// Imports: render/shade, render/view, spatial/map
 
 @group(0) @binding(18) var<storage, read> densities: array<f32>;
 /// For each pixel: red, green and blue times the cover of each point on it, and that cover, in fixed point.

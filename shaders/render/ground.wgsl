@@ -1,4 +1,5 @@
 // Draws the floor, the heatmap and the walls, and over them the agents that are too small for figures.
+// Imports: lib/common, lib/records, render/view, render/walls, spatial/map
 
 @group(0) @binding(16) var heat_map: texture_2d<f32>;
 @group(0) @binding(17) var<storage, read> points: array<vec4u>;

@@ -1,4 +1,6 @@
 // Makes the heatmap: sums the readings of those in view into cells, blurs the sums, and colours their means.
+// Imports: generated/mind, layers/emotion/state, lib/agent, lib/common, lib/records, render/shade, render/view
+// Imports: render/walls
 
 /// For each cell: its agents, those of them with a reading, and the readings' two axes in fixed point. For the
 /// strongest emotion, the ten emotions take the place of the axes, and the sums run to three fours.

@@ -1,4 +1,5 @@
 // The actions' icons, in a square of ICONS_ACROSS by ICONS_ACROSS.
+// Imports: lib/records
 
 @group(0) @binding(27) var icons: texture_2d<f32>;
 

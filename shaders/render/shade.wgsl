@@ -1,5 +1,6 @@
 // Says where each body in view lies on a scale of colours.
 // Reads: moved, minds. Like every shader here, it writes nothing that the simulation reads.
+// Imports: generated/mind, layers/emotion/state, layers/mood/mood, lib/agent, lib/common, lib/records, render/view
 
 struct Visible {
     count: atomic<u32>,

@@ -1,4 +1,5 @@
 // The walls as a texture, which is far quicker to sample than the map's own table.
+// Imports: lib/records
 
 @group(0) @binding(26) var walls: texture_2d<f32>;
 

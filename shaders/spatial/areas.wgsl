@@ -1,4 +1,5 @@
 // The shapes of places: rectangles, circles and polygons. A rectangle is x0, y0, x1, y1.
+// Imports: lib/common, lib/records, spatial/map
 
 /// What a place lies within; all zero for a place of spots.
 fn place_rect(place: u32) -> vec4f {

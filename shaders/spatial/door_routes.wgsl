@@ -2,6 +2,7 @@
 //
 // No field leads through a door, and every door has a field of its own. So a way is a chain of doors, and a
 // search over the doors alone finds the best. No table is needed for any combination of open and shut.
+// Imports: generated/mind, layers/quirks/avoidance, lib/agent, lib/records, spatial/flow_fields, spatial/map
 
 /// In metres. It outweighs the error of the fields, so that a door beside the way is never a short cut.
 const DOOR_TOLL = 0.5;
@@ -31,7 +32,7 @@ fn search_doors(me: Agent, cell: vec2i) {
     if !HAS_DOORS {
         return;
     }
-    believed_shut = mind_word(me.index, SEEN_SHUT_WORD) | doors_avoided(me.mind);
+    believed_shut = get_seen_shut(me.index) | doors_avoided(me.mind);
     let own_door = door_in(cell_word(cell));
     var settled = believed_shut | select(1u << (own_door % 32u), 0u, own_door == NONE);
     for (var door = 0u; door < DOORS; door++) {

@@ -1,4 +1,5 @@
 // Where the doors are, and whether they are shut. A door is a variable of the world, which is 1 while it is open.
+// Imports: lib/atomics, lib/records, spatial/map
 
 /// NONE outside all doors.
 fn door_at(point: vec2f) -> u32 {

@@ -1,4 +1,5 @@
 // Direction fields: a byte for each cell of a window of the map (see `src/world/march/`).
+// Imports: lib/common, lib/records, spatial/map
 
 @group(0) @binding(5) var<storage, read> fields: array<u32>;
 

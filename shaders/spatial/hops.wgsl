@@ -1,4 +1,5 @@
 // Looks up the next region on the way to any other. `src/world/hops/` explains the tables.
+// Imports: lib/records, spatial/flow_fields, spatial/map
 
 @group(0) @binding(20) var<storage, read> hops: array<u32>;
 

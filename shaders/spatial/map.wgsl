@@ -1,4 +1,5 @@
 // Reads the map: cells, walls, regions, places and spots. `src/layout/map_buffers/` writes these tables.
+// Imports: lib/common, lib/records
 
 @group(0) @binding(4) var<storage, read> map: array<vec4u>;
 

@@ -1,6 +1,7 @@
 // Turns the count of bodies at each key into the first slot of each key: reduce, then scan, so that no
 // workgroup waits for another. A workgroup takes a block of keys, and the table is a whole number of blocks.
-// Builds on: prefix. Reads: counts. Writes: starts, the number of live bodies.
+// Reads: counts. Writes: starts, the number of live bodies.
+// Imports: lib/common, lib/records, spatial/prefix
 
 @group(0) @binding(16) var<storage, read> counts: array<vec4u>;
 @group(0) @binding(17) var<storage, read_write> starts_out: array<vec4u>;

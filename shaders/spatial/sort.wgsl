@@ -4,6 +4,7 @@
 // finds its rank among the cell's ids: by comparing in an ordinary cell, and by a binary search in a
 // crowded one, whose ids a whole workgroup has sorted first. Bodies that have left are dropped.
 // Reads: moved. Writes: bodies, the roll, by_cell. Leaves the counts clear for the next tick.
+// Imports: lib/common, lib/records, spatial/spatial_hash
 
 /// A body's key, and the order in which it reached that key's counter.
 struct Ticket {

@@ -2,6 +2,7 @@
 //
 // Keys wrap round a table that is sized by the population, so far cells may share a key, and a run of
 // cells may continue at the table's start. `starts` holds the first slot of each key, copy after copy.
+// Imports: lib/common, lib/records
 
 @group(0) @binding(3) var<storage, read> starts: array<u32>;
 

@@ -1,5 +1,7 @@
 // Every two seconds, looks each agent over for being stuck, in a crush, or pinned at an extreme of mood.
-// Builds on: vigils. Reads: bodies, minds. Writes: the agent's own symptoms, and tallies.
+// Reads: bodies, minds. Writes: the agent's own symptoms, and tallies.
+// Imports: generated/mind, generated/rules, lib/agent, lib/common, perception/sight, spatial/spatial_hash
+// Imports: stats/symptoms, stats/tallies
 
 /// In metres: density is counted in a circle this wide. Troubles this far apart have examples of their own.
 const CRUSH_RADIUS = 1.0;

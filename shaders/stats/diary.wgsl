@@ -1,5 +1,6 @@
 // What befalls the first watched agent, in order, until the host reads it. The same code runs whether anyone is
 // watched or not, so watching cannot change a run.
+// Imports: lib/atomics, lib/common, lib/records
 
 /// Indices of agents, or NONE.
 @group(0) @binding(13) var<uniform> watched: Eight;

@@ -1,5 +1,6 @@
 // Reduces the crowd to one row of the timeline. Sums are in fixed point, so that their order is no matter.
 // Reads: moved, minds, the map. Writes: the next row of `samples`, which the host has cleared.
+// Imports: generated/mind, lib/agent, lib/common, lib/destination, lib/records, spatial/map
 
 /// A ring of rows. A row is SAMPLE_FIELDS sums and then one for each action, all of two words.
 @group(0) @binding(16) var<storage, read_write> samples: array<atomic<u32>>;

@@ -2,6 +2,7 @@
 //
 // A measure is a count and a sum in fixed point, or a percentile. That is found by its bits, in two rounds: each
 // counts the values in a histogram of eleven bits, and narrows the search to the bin that holds the wanted rank.
+// Imports: lib/records
 
 @group(0) @binding(16) var<storage, read_write> samples: array<atomic<u32>>;
 

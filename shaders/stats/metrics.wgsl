@@ -1,5 +1,7 @@
 // Reduces the scenario's own measures into the row of the timeline that `measure` fills.
-// Builds on: gauges. Reads: moved, minds, the records of spots and the world. Writes: `samples`, the histograms.
+// Reads: moved, minds, the records of spots and the world. Writes: `samples`, the histograms.
+// Imports: generated/metrics, generated/rules, lib/agent, lib/atomics, lib/common, lib/records, lib/subject
+// Imports: spatial/map, stats/metric_slots
 
 /// For each measure: how many it was taken of, and the two words of their sum.
 var<workgroup> sums: array<atomic<u32>, 3u * MAX_MEASURES>;

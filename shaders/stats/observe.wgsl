@@ -1,6 +1,8 @@
 // Every few seconds, notes how far each agent is from the mood that it desires and from the nearest other agent
 // (Paige 2020, 7.1). Nothing in the simulation reads this.
 // Reads: bodies, minds, the map. Writes: the agent's own habits.
+// Imports: generated/mind, layers/exploration/waypoints, layers/mood/mood, lib/agent, lib/common, lib/records
+// Imports: perception/sight, spatial/map, spatial/spatial_hash
 
 /// Means so far, and of how many samples.
 struct Habits {

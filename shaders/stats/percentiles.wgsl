@@ -1,5 +1,6 @@
 // Finds the bin of a percentile's histogram that holds its rank, with a workgroup for each measure.
 // Builds on: gauges, prefix. Reads and clears: the histograms. Writes: `samples`, the round.
+// Imports: generated/rules, lib/atomics, lib/common, lib/records, spatial/prefix, stats/metric_slots
 
 const LANE_BINS = BINS / SCAN_LANES;
 

@@ -1,4 +1,5 @@
 // What is kept of each agent's troubles, for findings. Nothing in the simulation reads it.
+// Imports: generated/mind, generated/rules, lib/records, stats/tallies
 
 struct Symptoms {
     /// A byte each: the checks in a row that have found its pleasantness, energy and dominance at an extreme, and it in a crush.

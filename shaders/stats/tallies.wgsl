@@ -1,13 +1,20 @@
 // Counts that run through the whole run, each with a few of the first agents that it counted.
 // `src/layout/counters.rs` names them. Nothing in the simulation reads any of this.
+// Imports: lib/atomics, lib/records
 
 fn action_counter(action: u32, which: u32) -> u32 {
     return FIXED_COUNTERS + action * ACTION_COUNTERS + which;
 }
 
-/// Of faults. After the events' come the filters'.
+/// Counts how often a formula had no proper value. `rules.FUNCTION_faults` is the number of the first formula that the
+/// generated function FUNCTION works out.
+fn fault_counter(formula: u32) -> u32 {
+    return action_counter(config.actions, formula);
+}
+
+/// The faults of an event's formulas.
 fn event_counter(event: u32) -> u32 {
-    return action_counter(config.actions, event);
+    return fault_counter(event);
 }
 
 /// A count is two words, and is kept in shards so that threads seldom wait for each other. Copies with seeds of

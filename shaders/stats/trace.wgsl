@@ -2,6 +2,7 @@
 // It is written by the same code whether anyone is watched or not, so watching cannot change a run.
 //
 // A trace is a header and then a row for each candidate, of TRACE_ROW words each.
+// Imports: lib/atomics, lib/common, lib/records, stats/diary
 
 /// Where an agent's trace starts, or NONE if it is not watched.
 fn trace_of(index: u32) -> u32 {

@@ -4,7 +4,6 @@ use std::{collections::BTreeSet, path::Path};
 
 use super::Bench;
 use crate::{
-    codegen::Schedule,
     error::{Error, Result},
     gpu::Gpu,
     layout::{
@@ -12,6 +11,7 @@ use crate::{
         constants::{SORT_HEIGHT, SORT_WIDTH},
     },
     scenario::{BUILT_IN, MAX_AGENTS, Overrides, Scenario},
+    schedule::Schedule,
     sim::{Launch, Simulation},
 };
 

@@ -105,11 +105,12 @@ impl Bench {
         Ok((means.into_iter().map(pass).collect(), on_gpu))
     }
 
-    fn pass(&self, name: &'static str, ms: f64, bytes: Option<u64>) -> Pass {
+    fn pass(&self, kernel: &'static str, ms: f64, bytes: Option<u64>) -> Pass {
         // A kernel may be quicker than the timestamps can tell.
         let ms = Some(ms).filter(|&ms| ms > 0.0);
         Pass {
-            name,
+            name: Pass::name_of(kernel),
+            kernel,
             ms,
             bytes,
             of_bandwidth: bytes.zip(ms).map(|(bytes, ms)| bytes as f64 * 1000.0 / ms / self.bandwidth),

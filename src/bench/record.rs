@@ -65,10 +65,38 @@ pub(crate) struct Times {
 
 #[derive(Clone, Serialize)]
 pub(crate) struct Pass {
+    /// It never changes, so that passes can be matched between the files of any two versions.
     pub name: &'static str,
+    /// Its entry point in today's shaders.
+    pub kernel: &'static str,
     pub ms: Option<f64>,
     pub bytes: Option<u64>,
     pub of_bandwidth: Option<f64>,
+}
+
+/// The kernels that have been renamed since format 1 was first written, each with the name that files give it.
+const FIRST_NAMES: [(&str, &str); 15] = [
+    ("compact_due", "enlist"),
+    ("query_neighbours", "survey"),
+    ("query_together", "survey_together"),
+    ("apply_events", "feel"),
+    ("update_emotions", "emote"),
+    ("propose", "finish"),
+    ("commit", "settle"),
+    ("decide_temperament", "advise"),
+    ("plan_goals", "intend"),
+    ("plan_search", "search"),
+    ("compact_choosers", "muster"),
+    ("diagnose", "vet"),
+    ("keep_formation", "escort"),
+    ("update_spots", "tend_spots"),
+    ("update_world", "tend_world"),
+];
+
+impl Pass {
+    pub fn name_of(kernel: &'static str) -> &'static str {
+        FIRST_NAMES.iter().find(|names| names.0 == kernel).map_or(kernel, |names| names.1)
+    }
 }
 
 fn sorted(times: impl Iterator<Item = f64>) -> Vec<f64> {
@@ -136,6 +164,21 @@ pub(crate) struct EarlierCase {
     pub name: String,
     pub agents: u64,
     pub tick_ms: Times,
+    #[serde(default)]
+    passes: Vec<EarlierPass>,
+}
+
+#[derive(Deserialize)]
+struct EarlierPass {
+    name: String,
+    ms: Option<f64>,
+}
+
+impl EarlierCase {
+    /// What a pass took then, if it ran and was timed.
+    pub fn ms_of(&self, pass: &Pass) -> Option<f64> {
+        self.passes.iter().find(|earlier| earlier.name == pass.name)?.ms
+    }
 }
 
 impl Earlier {
@@ -160,11 +203,12 @@ impl Earlier {
         }
     }
 
+    pub fn case_of(&self, measured: &Measurement) -> Option<&EarlierCase> {
+        self.cases.iter().find(|case| (&case.name, case.agents) == (&measured.name, measured.agents))
+    }
+
     pub fn times_of(&self, measured: &Measurement) -> Option<&Times> {
-        self.cases
-            .iter()
-            .find(|case| (&case.name, case.agents) == (&measured.name, measured.agents))
-            .map(|case| &case.tick_ms)
+        self.case_of(measured).map(|case| &case.tick_ms)
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::{Measurement, Record};
+use super::{Measurement, Record, record::EarlierCase};
 use crate::{
     error::Result,
     report::{Chart, Series, write_filled},
@@ -34,7 +34,8 @@ impl Measurement {
         )
     }
 
-    pub fn passes_table(&self) -> String {
+    /// With what each pass took in an earlier file, if one is given.
+    pub fn passes_table(&self, earlier: Option<&EarlierCase>) -> String {
         let clock =
             if self.clock == "gpu" { "by the GPU's timestamps" } else { "in wall time, with a wait after each" };
         let traffic = self
@@ -44,7 +45,10 @@ impl Measurement {
         let total: f64 = self.passes.iter().filter_map(|pass| pass.ms).sum();
         let mut lines = vec![
             format!("{} at {}, {clock}{}", self.name, thousands(self.agents), traffic.unwrap_or_default()),
-            "  pass                       ms  share  bytes moved  of a copy's speed".to_owned(),
+            format!(
+                "  pass                       ms  share{}  bytes moved  of a copy's speed",
+                earlier.map_or("", |_| "  ms before")
+            ),
         ];
         for pass in &self.passes {
             let time =
@@ -54,7 +58,14 @@ impl Measurement {
                 .filter(|&moved| moved > 0)
                 .zip(pass.of_bandwidth)
                 .map(|(moved, share)| format!(" {:>12} {:17.0}%", bytes(moved), 100.0 * share));
-            lines.push(format!("  {:19} {time}{}", pass.name, moved.unwrap_or_default()));
+            let before =
+                earlier.map(|earlier| earlier.ms_of(pass).map_or(format!("{:>11}", "-"), |ms| format!("{ms:11.4}")));
+            lines.push(format!(
+                "  {:19} {time}{}{}",
+                pass.kernel,
+                before.unwrap_or_default(),
+                moved.unwrap_or_default()
+            ));
         }
         lines.join("\n")
     }

@@ -48,7 +48,8 @@ pub(super) fn bench(arguments: &arguments::Bench) -> Result<Exit> {
 
     let record = &session.record;
     for sizes in record.cases.chunk_by(|a, b| a.name == b.name) {
-        print(&format!("\n{}", sizes[sizes.len() - 1].passes_table()))?;
+        let largest = &sizes[sizes.len() - 1];
+        print(&format!("\n{}", largest.passes_table(earlier.as_ref().and_then(|earlier| earlier.case_of(largest)))))?;
     }
     let is_as_fast = earlier.as_ref().map_or(Ok(true), |earlier| compare(&bench, record, earlier))?;
     let all_fit = arguments.budget_ms.is_none() || record.cases.len() == cases.len();

@@ -1,10 +1,13 @@
 //! Compiles a scenario's formulas into the functions that the passes call.
 
-use super::{compiler::Compiler, mind::store_function};
+use super::{compiler::Compiler, mind::store_function, source::formula_imports};
 use crate::{
-    columns::{MOOD, character::ORDER, purpose::ANSWER},
+    columns::{MOOD, ORDER},
     formula::{Emitted, literal},
-    scenario::{Action, Effect, Formula, Input, On, Pattern, Scenario, Slot, Target, Who},
+    scenario::{
+        Action, Effect, Formula, Input, On, Pattern, Scenario, Slot, Target, Who,
+        layers::{Formulas, Returns},
+    },
 };
 
 const UNCHANGED: &str = "Outcome(me.mind, vec2f(), f32(me.id), false, Stimuli(), Stimuli())";
@@ -93,9 +96,9 @@ fn changed_columns<'a>(scenario: &Scenario, effects: impl Iterator<Item = &'a Ef
     let of_effect = |effect: &Effect| match effect.slot {
         Slot::Column(Who::Me, column) => column..column + 1,
         Slot::Tie(variable) => scenario.columns_of_tie_variable(variable),
-        Slot::Order(Who::Me, _) => own(ORDER),
+        Slot::Order(Who::Me, _) => own(ORDER.name),
         Slot::Goal(Who::Me, _) => own("assigned"),
-        Slot::Answer => own(ANSWER),
+        Slot::Answer => own("answer"),
         _ => 0..0,
     };
     effects.flat_map(of_effect).chain(MOOD.map(|axis| scenario.columns.index_of(axis))).collect()
@@ -119,7 +122,7 @@ fn events(scenario: &Scenario, wanted: fn(On) -> bool) -> String {
 }
 
 /// For `apply_events`.
-pub(super) fn feelings(scenario: &Scenario) -> String {
+pub(super) fn agent_events(scenario: &Scenario) -> String {
     let (mut changed, mut statements) =
         (changed_columns(scenario, scenario.events.iter().flat_map(|event| &event.effects)), String::new());
     let mut change = |column: usize, statement: &dyn Fn(&str) -> String| {
@@ -152,12 +155,11 @@ pub(super) fn feelings(scenario: &Scenario) -> String {
     format!(
         "fn with_rates(mind: Mind, seconds: f32) -> Mind {{\nvar later = mind;\n{statements}return within_ranges(later);\n}}\n"
     ) + &events(scenario, |on| on == On::Agents)
-        + &Compiler::new(scenario).conditions("quirk_holds", &scenario.quirks, |quirk| Some(quirk.test.clone()))
         + &store_function("store_after_events", &scenario.columns, changed)
 }
 
 /// For `update_spots` and `update_world`.
-pub(super) fn tendings(scenario: &Scenario) -> String {
+pub(super) fn world_events(scenario: &Scenario) -> String {
     let mut of_spots = String::new();
     for (index, place) in scenario.places.iter().enumerate() {
         for (n, course) in place.variables.iter().filter(|variable| variable.1.rate != 0.0) {
@@ -178,36 +180,24 @@ pub(super) fn tendings(scenario: &Scenario) -> String {
     ) + &events(scenario, |on| on != On::Agents)
 }
 
-/// For `query_neighbours`.
-pub(super) fn filters(scenario: &Scenario) -> String {
-    Compiler::new(scenario).conditions("filter_holds", &scenario.filters, |filter| Some(filter.test.clone()))
-}
-
-/// For `attend`.
-pub(super) fn attention(scenario: &Scenario) -> String {
-    Compiler::new(scenario).conditions("is_worth_a_look", &[&scenario.attention], |&condition| condition.clone())
-}
-
-/// For `update_emotions` and `commit`.
-pub(super) fn weights(scenario: &Scenario) -> String {
-    Compiler::new(scenario).function("weigh", "Weights()", scenario.emotions.as_slice(), |compiler, emotions| {
-        let weights = Vec::from_iter(emotions.weights.iter().map(|weight| compiler.emit(weight)));
-        let values =
-            String::from_iter(weights.iter().map(|weight| format!("clamp({}, 0f, MAX_WEIGHT), ", weight.value)));
-        format!("result = Weights({values}{});", compiler.emitter.any(weights.iter().map(|weight| &*weight.fault)))
-    })
-}
-
-/// For `react`.
-pub(super) fn reactions(scenario: &Scenario) -> String {
-    Compiler::new(scenario).conditions("reaction_holds", &scenario.reactions, |reaction| Some(reaction.when.clone()))
-}
-
-/// For `decide_temperament`.
-pub(super) fn enemies(scenario: &Scenario) -> String {
-    Compiler::new(scenario).function("count_enemies", "Checked()", scenario.combat.as_slice(), |compiler, combat| {
-        checked(compiler, &combat.enemies)
-    })
+/// The function for formulas that a layer declares, or for the filters.
+pub(super) fn declared(scenario: &Scenario, Formulas { function, returns, cases }: Formulas) -> String {
+    let mut compiler = Compiler::new(scenario);
+    match returns {
+        Returns::Truth => compiler.conditions(function, &cases, |case| case.1.first().cloned()),
+        Returns::Number => compiler.function(function, "Checked()", &cases, |compiler, case| {
+            case.1.first().map(|formula| checked(compiler, formula)).unwrap_or_default()
+        }),
+        Returns::Weights { name, most } => {
+            compiler.function(function, &format!("{name}()"), &cases, |compiler, case| {
+                let weights = Vec::from_iter(case.1.iter().map(|weight| compiler.emit(weight)));
+                let values =
+                    String::from_iter(weights.iter().map(|it| format!("clamp({}, 0f, {}), ", it.value, literal(most))));
+                let fault = compiler.emitter.any(weights.iter().map(|weight| &*weight.fault));
+                if weights.is_empty() { String::new() } else { format!("result = {name}({values}{fault});") }
+            })
+        }
+    }
 }
 
 fn checked(compiler: &mut Compiler, formula: &Formula) -> String {
@@ -234,7 +224,7 @@ fn gate(action: &Action) -> Option<Formula> {
 }
 
 /// For `metrics`.
-pub(super) fn measures(scenario: &Scenario) -> String {
+pub(super) fn metrics(scenario: &Scenario) -> String {
     let function = |(name, of_agents)| {
         Compiler::new(scenario).function(name, "Metric()", &scenario.measures, |compiler, measure| {
             if (measure.scene.on == On::Agents) != of_agents {
@@ -248,7 +238,8 @@ pub(super) fn measures(scenario: &Scenario) -> String {
 
 /// For a formula that is not the scenario's own, such as a heatmap's.
 pub(crate) fn typed_formula(scenario: &Scenario, formula: &Formula) -> String {
-    Compiler::new(scenario).function("typed_formula", "f32()", &[formula], |compiler, formula| {
-        format!("result = {};", compiler.emit(formula).value)
-    })
+    formula_imports()
+        + &Compiler::new(scenario).function("typed_formula", "f32()", &[formula], |compiler, formula| {
+            format!("result = {};", compiler.emit(formula).value)
+        })
 }

@@ -10,9 +10,9 @@ use super::{
     stores::{Store, Stores},
 };
 use crate::{
-    columns::{Column, Kind, heart::sign_of},
+    columns::{Column, Kind, sign_of},
     formula::{Emitted, Emitter, LARGEST, literal},
-    scenario::{Effect, Formula, Input, Scenario, Slot, Trait, Who},
+    scenario::{Attribute, Effect, Formula, Input, Scenario, Slot, Who},
 };
 
 /// What is not the agent's own is loaded in the leaf that needs it. But a software adapter compiles loads and stores
@@ -139,19 +139,17 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn of(&self, who: Who, of: Trait) -> String {
-        let named = |field| self.column(who, self.scenario.columns.index_of(field));
+    fn of(&self, who: Who, of: Attribute) -> String {
         match of {
-            Trait::Column(column) => self.column(who, column),
-            Trait::InGroup(group) => format!("({} == {group}u)", named("group")),
-            Trait::Doing(action) => format!("({} == {action}u)", named("action")),
-            Trait::InRoom(room) => format!("({} == {}u)", named("room"), room + 1),
-            Trait::Chose(column, option) => format!("({} == {}u)", self.column(who, column), option + 1),
-            Trait::Episode(n) => format!("({} == {n}u)", named("episode")),
-            Trait::Goal(n) => format!("(({} & 31u) == {n}u)", named("goals")),
-            Trait::Node(n) => format!("({} == {n}u)", named("node")),
-            Trait::Knows(signal) => format!("({} != NOBODY)", self.column(who, self.scenario.signals[signal].column)),
-            Trait::Age(signal) => self.if_known(
+            Attribute::Column(column) => self.column(who, column),
+            Attribute::Is { column, mask: u32::MAX, number } => format!("({} == {number}u)", self.column(who, column)),
+            Attribute::Is { column, mask, number } => {
+                format!("(({} & {mask}u) == {number}u)", self.column(who, column))
+            }
+            Attribute::Knows(signal) => {
+                format!("({} != NOBODY)", self.column(who, self.scenario.signals[signal].column))
+            }
+            Attribute::Age(signal) => self.if_known(
                 who,
                 signal,
                 format!("now() - {}", self.column(who, self.scenario.signals[signal].column + 1)),
@@ -161,7 +159,7 @@ impl<'a> Compiler<'a> {
 
     /// A signal that is not known is as old and as far away as can be.
     fn if_known(&self, who: Who, signal: usize, value: String) -> String {
-        format!("select({}, {value}, {})", literal(LARGEST), self.of(who, Trait::Knows(signal)))
+        format!("select({}, {value}, {})", literal(LARGEST), self.of(who, Attribute::Knows(signal)))
     }
 
     /// Whether the subject is in this slot of the agent's ties.
@@ -221,14 +219,7 @@ impl<'a> Compiler<'a> {
                     |rest, (column, is_it)| format!("select({rest}, {}, {is_it})", self.column(Who::Me, column));
                 self.tie_columns(variable).fold("0f".to_owned(), choose)
             }
-            Input::Unnoticed => load("unnoticed", "count_unnoticed(me)"),
-            Input::Visited => load("visited", "f32(visited_count(me.index))"),
-            Input::SinceDiscovery => load("since", "time_since_discovery(me)"),
-            Input::Met => load("met", "(impression_on(me, it.id) & MET) != 0u"),
-            Input::Unshared => load("unshared", "unshared_with(me, it.id)"),
-            Input::Bored => "is_bored(me.mind)".into(),
-            Input::Threatened => "(me.mind.threat != 0u)".into(),
-            Input::ThreatDistance => "distance_to_threat(me)".into(),
+            Input::Term(term) => load(&format!("term_{}", term.name.replace('.', "_")), term.wgsl),
             Input::Memory(emotion) => {
                 let (memory, pair) = (load("memory", "memory_of(me.index, it.id)"), emotion / 2);
                 format!("max({} * {memory}[{}][{}], 0f)", literal(sign_of(emotion)), pair / 3, pair % 3)

@@ -3,22 +3,29 @@
 use std::{collections::BTreeSet, ops::Range};
 
 use crate::{
-    columns::{
-        Column, Columns, Kind, MOOD, Role, TRAITS,
-        heart::{INSTIGATOR, PAIRS},
-    },
+    columns::{Column, Columns, Kind, Role},
     formula::literal,
     layout::{Buffer, SplitStorage},
-    scenario::{Scenario, Signal},
+    scenario::{
+        Scenario, Signal,
+        layers::{self, Store},
+    },
 };
+
+/// The executor's own sets of columns.
+const STORES: [Store; 2] = [
+    Store { name: "stage", fields: &["action", "stage", "tries"] },
+    Store { name: "started", fields: &["action", "stage", "tries", "subject", "ends"] },
+];
 
 pub(super) fn accessors(scenario: &Scenario) -> String {
     let columns = &scenario.columns;
     let word_of = |signal: Option<&Signal>| signal.map_or(0, |signal| columns[signal.column].word);
-    let signals = word_of(scenario.signals.first())..word_of(scenario.signals.last()) + 4;
+    let signals = word_of(scenario.signals.first())..scenario.signals.last().map_or(0, |last| word_of(Some(last)) + 4);
     mind(columns)
-        + &by_word("mind", columns, 0..columns.words())
-        + &by_word("signal", columns, signals)
+        + &by_word("mind", columns, 0..columns.words(), 0)
+        + &by_word("signal", columns, signals, 0)
+        + &lines(columns.blocks(), |(block, words)| by_word(block.name, columns, words.clone(), words.start))
         + &stores(columns)
         + &parameters(scenario.parameters.len())
 }
@@ -81,7 +88,7 @@ fn fields(columns: &Columns) -> impl Iterator<Item = &Column> {
 
 fn mind(columns: &Columns) -> String {
     let absent = columns.absent();
-    let declared = lines(fields(columns).chain(&absent), |column| format!("{}: {},", column.field, type_of(column)));
+    let declared = lines(fields(columns).chain(absent), |column| format!("{}: {},", column.field, type_of(column)));
     let values = lines(fields(columns), |column| {
         unpacked(column, &format!("four_{}[{}]", column.word / 4, column.word % 4)) + ","
     }) + &"0, ".repeat(absent.len());
@@ -90,9 +97,10 @@ fn mind(columns: &Columns) -> String {
     format!("struct Mind {{\n{declared}}}\nfn load_mind(index: u32) -> Mind {{\n{loads}return Mind(\n{values});\n}}\n")
 }
 
-/// Accessors for those of a mind's `words` that are known only as a shader runs. They name only the buffers that hold
-/// these words, which halves their code where that is one, and keeps `minds_upper` unbound for a short mind.
-fn by_word(name: &str, columns: &Columns, words: Range<usize>) -> String {
+/// Accessors for `words` of a mind, which a shader indexes as it runs, counting from `base`. With no words they read 0
+/// and write nothing. They name only the buffers that hold these words, which halves their code where that is one, and
+/// keeps `minds_upper` unbound for a short mind.
+fn by_word(name: &str, columns: &Columns, words: Range<usize>, base: usize) -> String {
     let storage = SplitStorage::of(columns);
     let either = |statement: &str| {
         let at = |first: usize| {
@@ -110,12 +118,15 @@ fn by_word(name: &str, columns: &Columns, words: Range<usize>) -> String {
         }
     };
     let functions = [
-        (format!("{name}_word(index: u32, word: u32) -> u32"), "return FOUR[word % 4u];"),
-        (format!("set_{name}_word(index: u32, word: u32, bits: u32)"), "FOUR[word % 4u] = bits;"),
-        (format!("{name}_four(index: u32, word: u32) -> vec4u"), "return FOUR;"),
-        (format!("set_{name}_four(index: u32, word: u32, bits: vec4u)"), "FOUR = bits;"),
+        (format!("{name}_word(index: u32, n: u32) -> u32"), "return FOUR[word % 4u];", "return 0u;"),
+        (format!("set_{name}_word(index: u32, n: u32, bits: u32)"), "FOUR[word % 4u] = bits;", ""),
+        (format!("{name}_four(index: u32, n: u32) -> vec4u"), "return FOUR;", "return vec4u();"),
+        (format!("set_{name}_four(index: u32, n: u32, bits: vec4u)"), "FOUR = bits;", ""),
     ];
-    lines(functions, |(head, statement)| format!("fn {head} {{ {} }}", either(statement)))
+    lines(functions, |(head, statement, if_absent)| match words.is_empty() {
+        true => format!("fn {head} {{ {if_absent} }}"),
+        false => format!("fn {head} {{ let word = {base}u + n; {} }}", either(statement)),
+    })
 }
 
 /// Statements that store these columns, which are in the order of their words. `value` gives each one's WGSL.
@@ -145,62 +156,34 @@ pub(super) fn store_function(name: &str, columns: &Columns, wanted: Vec<usize>) 
 }
 
 fn stores(columns: &Columns) -> String {
-    let setter = |column: &Column, body: String| {
-        format!("fn set_{}(index: u32, value: {}) {{\n{body}}}", column.field, type_of(column))
+    let accessors = |column: &Column, get: String, set: String| {
+        let (field, kind) = (&column.field, type_of(column));
+        format!(
+            "fn get_{field}(index: u32) -> {kind} {{ return {get}; }}\nfn set_{field}(index: u32, value: {kind}) {{\n{set}}}"
+        )
     };
-    let setters = lines(fields(columns).filter(|column| column.role == Role::Activity), |column| {
-        setter(column, store(columns, &[column], |_| "value".to_owned()))
-    }) + &lines(&columns.absent(), |column| setter(column, String::new()));
+    let accessors = lines(fields(columns).filter(|column| column.role == Role::Internal), |column| {
+        let get = unpacked(column, &mind_word(columns, "index", column.word));
+        accessors(column, get, store(columns, &[column], |_| "value".to_owned()))
+    }) + &lines(columns.absent(), |column| accessors(column, "0".to_owned(), String::new()));
     let changing = (0..columns.len()).filter(|&n| columns[n].is_writable() || columns[n].role == Role::Ties);
     let clamps = lines(BTreeSet::from_iter(changing.map(|n| columns.holder(n))), |n| {
         format!("kept.{} = {};", columns[n].field, in_range(&columns[n], &format!("mind.{}", columns[n].field)))
     });
-    let pairs = |name: &str| Vec::from_iter((0..PAIRS).map(|pair| format!("{name}_{pair}")));
-    let named = |fields: &[&str]| Vec::from_iter(fields.iter().map(|field| field.to_string()));
-    let sets = [
-        ("expression", named(&["happy", "calm", "sad", "surprised"])),
-        ("stage", named(&["action", "stage", "tries"])),
-        ("started", named(&["action", "stage", "tries", "subject", "ends"])),
-        ("emotion", pairs("emotion")),
-        (
-            "heart",
-            [pairs("emotion"), pairs("mood"), named(&["projected", "threat", "haste", "berth"]), named(&MOOD)].concat(),
-        ),
-        ("traits", [named(&TRAITS), named(&["sweetened", "strained"])].concat()),
-        (
-            "stirred",
-            [pairs("intensity"), named(&["episode", "episode_ends", "triggers", "roused", "assigned", "upset"])]
-                .concat(),
-        ),
-        ("rewarded", named(&["intensity_0", "intensity_1", "facts"])),
-        ("talk", named(&["answer", "node", "node_episode", "answered_node", "answered", "talked_at"])),
-        (
-            "search",
-            named(&["plan_low", "plan_high", "path_low", "path_high", "search_from", "nodes", "plan_length", "depth"]),
-        ),
-        (
-            "intent",
-            named(&[
-                "goals",
-                "assigned",
-                "goal_since",
-                "practised",
-                "shunned",
-                "plans_as",
-                "planning",
-                "steps_left",
-                "fumbled",
-                "upset",
-                "order",
-            ]),
-        ),
-        ("reaction", named(&["reaction", "steps", "chain", "alarmed", INSTIGATOR])),
-    ];
-    format!("{setters}fn within_ranges(mind: Mind) -> Mind {{\nvar kept = mind;\n{clamps}return kept;\n}}\n")
-        + &lines(sets, |(name, fields)| {
-            let wanted = (0..columns.len()).filter(|&n| fields.contains(&columns[n].field));
-            store_function(&format!("store_{name}"), columns, wanted.collect())
-        })
+    let sets = STORES.iter().chain(layers::all().flat_map(|layer| layer.stores));
+    format!("{accessors}fn within_ranges(mind: Mind) -> Mind {{\nvar kept = mind;\n{clamps}return kept;\n}}\n")
+        + &lines(sets, |set| store_function(&format!("store_{}", set.name), columns, columns_of(set, columns)))
+}
+
+/// Those that the scenario has. A field that nothing declares is a slip in a layer, which would lose what a pass writes.
+fn columns_of(set: &Store, columns: &Columns) -> Vec<usize> {
+    let column = |field: &&str| {
+        let found = columns.iter().position(|column| column.field == *field);
+        let is_declared = found.is_some() || columns.absent().iter().any(|column| column.field == *field);
+        assert!(is_declared, "`store_{}` names `{field}`, which nothing declares", set.name);
+        found
+    };
+    set.fields.iter().filter_map(column).collect()
 }
 
 fn parameters(count: usize) -> String {

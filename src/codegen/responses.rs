@@ -3,12 +3,15 @@
 use super::compiler::Compiler;
 use crate::{
     formula::literal,
-    scenario::{Effect, Slot, Toward, Who},
+    scenario::{
+        Effect, Slot, Toward, Who,
+        layers::{attitudes::stimuli, facets},
+    },
 };
 
 impl Compiler<'_> {
     pub fn response(&self, who: Who, kind: usize, toward: Toward, is_level: bool) -> String {
-        let [positive, negative] = self.scenario.response_types()[kind].totals();
+        let [positive, negative] = self.scenario.layers.facets.responses[kind].totals();
         let (groups, share) = (self.groups(who, kind, toward), literal(positive / (positive + negative)));
         // The same name gives the same level all through one action or event.
         let whom = match toward {
@@ -17,7 +20,7 @@ impl Compiler<'_> {
             Toward::Actor(id) => 2 + id,
         };
         let key = format!("stream_key(key, STREAM_RESPONSE + {}u, {whom}u)", 2 * kind + usize::from(who == Who::Other));
-        match self.scenario.responses.as_ref().is_some_and(|responses| responses.by_table) {
+        match self.scenario.layers.facets.by_table {
             _ if !is_level => format!("inclination({groups}, {share})"),
             true => format!("level_by_table(inclination({groups}, {share}), {key})"),
             false => format!("fuzzy_level({groups}, {share}, {key})"),
@@ -27,14 +30,16 @@ impl Compiler<'_> {
     /// The weighted means of a type's positive facets, and of one minus its negative ones. An attitude holds stimuli
     /// and not facets, so what each of those does to the two means is worked out here.
     fn groups(&self, who: Who, kind: usize, toward: Toward) -> String {
-        let (scenario, response) = (self.scenario, &self.scenario.response_types()[kind]);
+        let (scenario, response) = (self.scenario, &self.scenario.layers.facets.responses[kind]);
         let totals = response.totals();
         // What a rise of 1 in a facet does to the two.
         let effect = |weight: f32| if weight > 0.0 { [weight / totals[0], 0.0] } else { [0.0, weight / totals[1]] };
         let weights = || response.weights.iter().copied().enumerate().filter(|weight| weight.1 != 0.0);
         let term = |[x, y]: [f32; 2], amount: String| format!(" + vec2f({}, {}) * {amount}", literal(x), literal(y));
         let mut sum = "vec2f(0f, 1f)".to_owned();
-        sum.extend(weights().map(|(n, weight)| term(effect(weight), self.column(who, scenario.columns.facet(n)))));
+        sum.extend(
+            weights().map(|(n, weight)| term(effect(weight), self.column(who, facets::column(&scenario.columns, n)))),
+        );
         let (holder, index, partner) =
             if who == Who::Me { ("own", "me.index", "it.id") } else { ("others", "it.index", "me.id") };
         let (name, id) = match toward {
@@ -43,8 +48,8 @@ impl Compiler<'_> {
             Toward::Actor(id) => (format!("{holder}_attitude_{id}"), format!("{id}u")),
         };
         let attitude = self.load(name, format!("attitude_of({index}, {id})"));
-        for (number, stimulus) in (1..).zip(scenario.stimuli()) {
-            let push = scenario.response_types()[stimulus].push();
+        for (number, stimulus) in (1..).zip(stimuli(scenario)) {
+            let push = scenario.layers.facets.responses[stimulus].push();
             let shift = [0, 1].map(|group| weights().map(|(n, weight)| effect(weight)[group] * push[n]).sum());
             sum.extend((shift != [0.0; 2]).then(|| term(shift, format!("amount_in({attitude}, {number}u)"))));
         }
@@ -55,7 +60,7 @@ impl Compiler<'_> {
     pub fn stimulus(&self, who: Who, kind: usize, earlier: &[Effect], amount: &str) -> String {
         let place =
             earlier.iter().filter(|effect| matches!(effect.slot, Slot::Stimulus(same, _) if same == who)).count();
-        let number = self.scenario.stimuli().partition_point(|&stimulus| stimulus <= kind);
+        let number = stimuli(self.scenario).partition_point(|&stimulus| stimulus <= kind);
         let field = if who == Who::Me { "own" } else { "others" };
         format!("result.{field}.kinds[{place}] = {number}u;\nresult.{field}.amounts[{place}] = {amount};")
     }

@@ -1,173 +1,150 @@
-//! Puts a shader's source together by concatenation, which is enough since WGSL's declarations may come in any order.
+//! Puts a shader's source together from its imports.
+//!
+//! A shader lists what it builds on in lines such as `// Imports: lib/agent, generated/mind`. Each is a file of
+//! `shaders/`, or WGSL that is generated here. Joining them is enough, since WGSL's declarations may come in any order.
 
-use super::mind;
+use std::{borrow::Cow, collections::BTreeSet};
+
+use super::{behaviour, mind, switches};
 use crate::{
-    columns::{
-        AIMED_HOPS, ARRIVES, FOUND_AT, IMPRESSIONS, KNOWS, PLANNED, RECALL, SEEN_SHUT, VISITED,
-        character::{FACET_BLOCK, ORDER, TO_ACTORS, TO_TIES},
-        purpose::{QUIRK_ENDS, STEP_COSTS},
-    },
-    layout::{BufferPlan, constants},
-    scenario::{Action, MAX_ACTORS, Scenario},
+    layout::{self, BufferPlan},
+    scenario::{Scenario, layers},
 };
 
-#[derive(Clone, Copy)]
-pub(crate) enum Part {
-    File(&'static str),
-    Generated(fn(&Scenario) -> String),
-    /// Everything that a pass over minds builds on.
-    Mind,
+/// Each file's path within `shaders/`, without `.wgsl`, and its text. `build.rs` lists them.
+const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
+
+const IMPORTS: &str = "// Imports: ";
+
+/// What compiled formulas call, besides the layers' `name_shaders`.
+const FOR_FORMULAS: [&str; 5] = ["generated/mind", "lib/formula", "lib/subject", "lib/ties", "decision/party"];
+
+/// The source of a shader, with all that it imports. `formulas` is any WGSL that its caller has compiled for it.
+pub(crate) fn compose(shader: &str, formulas: &str, scenario: &Scenario, plan: &BufferPlan) -> String {
+    let mut source = switches::constants(scenario, plan) + formulas;
+    let (mut wanted, mut joined) = (Vec::from_iter(imports(formulas)), BTreeSet::new());
+    wanted.push(shader.to_owned());
+    while let Some(name) = wanted.pop() {
+        if joined.insert(name.clone()) {
+            let text = module(&name, scenario, plan);
+            wanted.extend(imports(&text));
+            source += &text;
+        }
+    }
+    source
 }
 
-macro_rules! shader {
-    ($path:literal) => {
-        $crate::codegen::source::Part::File(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $path)))
+fn imports(text: &str) -> impl Iterator<Item = String> {
+    let lists = text.lines().filter_map(|line| line.strip_prefix(IMPORTS));
+    lists.flat_map(|list| list.split(',')).map(|name| name.trim().to_owned())
+}
+
+fn import_line<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    format!("{IMPORTS}{}\n", Vec::from_iter(names).join(", "))
+}
+
+/// The line of imports that compiled formulas need.
+pub(super) fn formula_imports() -> String {
+    import_line(FOR_FORMULAS.into_iter().chain(layers::all().flat_map(|layer| layer.name_shaders).copied()))
+}
+
+fn module(name: &str, scenario: &Scenario, plan: &BufferPlan) -> Cow<'static, str> {
+    let text = match name.strip_prefix("generated/") {
+        Some(name) => generated(name, scenario, plan).map(Cow::Owned),
+        None => FILES.iter().find(|file| file.0 == name).map(|file| Cow::Borrowed(file.1)),
     };
+    text.unwrap_or_else(|| panic!("there is no shader `{name}`"))
 }
-pub(crate) use shader;
 
-pub(crate) const MAP: Part = shader!("spatial/map.wgsl");
-pub(super) const AREAS: Part = shader!("spatial/areas.wgsl");
-pub(super) const DOORS: Part = shader!("spatial/doors.wgsl");
-pub(crate) const SIGHT: Part = shader!("perception/sight.wgsl");
-pub(crate) const CELLS: Part = shader!("spatial/spatial_hash.wgsl");
-pub(crate) const EXPRESSION: Part = shader!("layers/emotion/expression.wgsl");
-pub(super) const FIELDS: Part = shader!("spatial/flow_fields.wgsl");
-pub(super) const COMMONS: Part = shader!("lib/atomics.wgsl");
-pub(super) const TALLIES: Part = shader!("stats/tallies.wgsl");
+fn generated(name: &str, scenario: &Scenario, plan: &BufferPlan) -> Option<String> {
+    let formulas = match name {
+        "mind" => return Some(import_line(["lib/agent", "lib/records", "spatial/map"]) + &mind::accessors(scenario)),
+        "rules" => return Some(rules(scenario, plan)),
+        "offers" => import_line(["decision/targets", "perception/crowds"]) + &behaviour::offers(scenario),
+        "conditions" => behaviour::conditions(scenario),
+        "completions" => behaviour::completions(scenario),
+        "agent_events" => behaviour::agent_events(scenario),
+        "world_events" => behaviour::world_events(scenario),
+        "costs" => behaviour::costs(scenario),
+        "metrics" => behaviour::metrics(scenario),
+        _ => behaviour::declared(scenario, scenario.formula_sets().find(|set| set.function == name)?),
+    };
+    Some(formula_imports() + &formulas)
+}
 
-const ALWAYS: [Part; 3] = [shader!("lib/records.wgsl"), shader!("lib/common.wgsl"), shader!("lib/destination.wgsl")];
-const FOR_MINDS: [Part; 20] = [
-    MAP,
-    AREAS,
-    COMMONS,
-    TALLIES,
-    shader!("stats/diary.wgsl"),
-    shader!("decision/party.wgsl"),
-    shader!("execution/event_timing.wgsl"),
-    shader!("lib/thinker.wgsl"),
-    shader!("lib/ties.wgsl"),
-    shader!("lib/agent.wgsl"),
-    shader!("layers/exploration/waypoints.wgsl"),
-    shader!("layers/attention/impressions.wgsl"),
-    shader!("lib/subject.wgsl"),
-    shader!("layers/mood/mood.wgsl"),
-    shader!("layers/emotion/state.wgsl"),
-    shader!("layers/emotion/memories.wgsl"),
-    shader!("layers/facets/responses.wgsl"),
-    shader!("layers/episodes/episodes.wgsl"),
-    shader!("layers/temperament/utility.wgsl"),
-    shader!("lib/formula.wgsl"),
-];
-
-pub(crate) fn compose(parts: &[Part], scenario: &Scenario, plan: &BufferPlan) -> String {
-    let features = &plan.features;
-    let switches = [
-        ("MINDS_IN_PLANES", plan.tuning.minds_in_planes),
-        ("SENSES_BY_CELL", plan.senses_by_cell()),
-        ("FINE_THREADS", plan.tuning.fine_threads),
-        ("MANY_COPIES", scenario.copies > 1),
-        ("OWN_SEEDS", !scenario.seeds.is_empty()),
-        ("FINDS", features.findings),
-        ("HAS_WALLS", features.walls),
-        ("FINE_CELLS", features.fine),
-        ("HAS_SHAPES", features.shapes),
-        ("HAS_DOORS", features.doors > 0),
-        ("HAS_ZONES", features.zones),
-        ("HAS_OBSCURE_PLACES", features.obscure),
-        ("COUNTS_CROSSINGS", features.tallies),
-        ("CHOOSES_AREAS", features.among),
-        ("SWITCHES", scenario.actions.iter().any(|action| action.target.switches())),
-        ("KEEPS_REACH", scenario.actions.iter().any(Action::keeps_reach)),
-        ("COLLIDES", scenario.collisions),
-        ("HAS_WAYPOINTS", features.waypoints),
-        ("ATTENDS", features.attention),
-        ("GOES_TO_SPOTS", features.spots),
-        ("GOES_TO_AREAS", features.areas),
-        ("HAS_PARTNERS", features.partners),
-        ("SEEKS_MOOD", features.seeks_mood),
-        ("DRAWS_LOTS", features.draws_lots),
-        ("GOES_FAR", features.far),
-        ("GOES_TO_POINTS", features.partners || features.far || features.queues),
-        ("HAS_QUEUES", features.queues),
-        ("ASKS", features.asks),
-        ("CLAIMS", features.claims),
-        ("HAS_PARTIES", features.parties),
-        ("HAS_SIGNALS", features.signals),
-        ("EVENTS_EMIT", scenario.events.iter().any(|event| event.emits.is_some())),
-        ("HAS_FIELDS_OF_VIEW", scenario.signals.iter().any(|signal| signal.field_of_view < 360.0)),
-        ("STIMULATES", !scenario.stimuli().is_empty()),
-        ("HAS_ATTITUDES_TO_ACTORS", !scenario.columns.block(TO_ACTORS).is_empty()),
-        ("HAS_ATTITUDES_TO_TIES", !scenario.columns.block(TO_TIES).is_empty()),
-        ("ORDERS", scenario.columns.find(ORDER).is_some()),
-        ("FIGHTS", scenario.combat.is_some()),
-        ("PLANS", features.plans),
-        ("HAS_EPISODES", scenario.episodes.is_some()),
-        ("TAKES_CHANCES", scenario.actions.iter().any(|action| action.chance.is_some())),
-        ("TALKS", !scenario.turns.is_empty()),
-        ("TELLS_STORIES", scenario.events.iter().any(|event| event.told.is_some())),
-        ("HAS_EMOTIONS", features.emotions),
-        ("SYNCS", scenario.actions.iter().any(|action| action.sync.is_some())),
-        ("FLEES", scenario.actions.iter().any(|action| action.flight > 0.0)),
-        ("ANNOUNCES", scenario.rooms.iter().any(|room| room.enter.or(room.leave).is_some())),
-    ];
-    let counts = [
-        ("LIGHT_SHARE", plan.tuning.light_share() as usize),
-        ("SCAN_LANES", plan.tuning.scan_lanes() as usize),
-        ("THINK_TICKS", scenario.think_ticks as usize),
-        ("SEEN_SLOTS", features.seen_slots()),
-        ("LABELLED_TIES", scenario.labelled_ties()),
-        ("VISITED_FOURS", scenario.columns.block(VISITED).len() / 4),
-        // WGSL has no empty arrays.
-        ("DOORS", features.doors.max(1)),
-        ("SIGNAL_KINDS", scenario.signals.len()),
-        ("QUERYING_GROUPS", scenario.filters.iter().fold(0, |groups, filter| groups | 1 << filter.group)),
-        ("DECISIONS", scenario.decisions.len()),
-        ("KNOWLEDGE", scenario.knowledge() as usize),
-        ("QUIRKS", scenario.quirks.len()),
-        ("ROOMS", scenario.rooms.len()),
-        ("REACTIONS", scenario.reactions.len()),
-    ];
-    let actors = scenario.actors().map(|actor| actor.0).chain(std::iter::repeat(constants::NONE)).take(MAX_ACTORS);
-    let actors = Vec::from_iter(actors.map(|id| format!("{id}u")));
+/// The struct `Rules` and its binding, which is in the address space that the tuning chooses.
+fn rules(scenario: &Scenario, plan: &BufferPlan) -> String {
+    let with_rules = layers::LAYERS.iter().filter(|layer| !(layer.1.rules)(scenario).is_empty());
+    let of_layers = Vec::from_iter(with_rules.map(|layer| format!("layers/{}/rules", layer.0)));
+    let members = String::from_iter(layout::rules(scenario).iter().map(|it| format!("{}: {},\n", it.name, it.kind)));
     let space = if plan.tuning.rules_in_storage { "storage, read" } else { "uniform" };
-    constants::wgsl()
-        + &format!("@group(0) @binding(2) var<{space}> rules: Rules;\n")
-        + &format!("const ACTORS = Eight(vec4u({}), vec4u({}));\n", actors[..4].join(", "), actors[4..].join(", "))
-        + &switches.map(|(name, on)| format!("const {name} = {on};\n")).concat()
-        + &counts.map(|(name, count)| format!("const {name} = {count}u;\n")).concat()
-        + &String::from_iter(
-            [
-                ARRIVES,
-                KNOWS,
-                SEEN_SHUT,
-                PLANNED,
-                FOUND_AT,
-                AIMED_HOPS,
-                VISITED,
-                RECALL,
-                IMPRESSIONS,
-                FACET_BLOCK,
-                TO_ACTORS,
-                TO_TIES,
-                STEP_COSTS,
-                QUIRK_ENDS,
-            ]
-            .map(|field| {
-                let word =
-                    scenario.columns.find(field).map_or(scenario.columns.block(field).start, |column| column.word);
-                format!("const {}_WORD = {word}u;\n", field.to_uppercase())
-            }),
-        )
-        + &join(&ALWAYS, scenario)
-        + &join(parts, scenario)
+    import_line(of_layers.iter().map(String::as_str).chain(["lib/records"]))
+        + &format!("struct Rules {{\n{members}}}\n@group(0) @binding(2) var<{space}> rules: Rules;\n")
 }
 
-fn join(parts: &[Part], scenario: &Scenario) -> String {
-    let text = |part: &Part| match part {
-        Part::File(text) => text.to_string(),
-        Part::Generated(generate) => generate(scenario),
-        Part::Mind => join(&FOR_MINDS, scenario) + &mind::accessors(scenario),
-    };
-    parts.iter().map(text).collect()
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{layout::Tuning, scenario::Overrides};
+
+    /// Each word of some code with the character after it, but for comments and the names of members.
+    fn words(text: &str) -> Vec<(&str, char)> {
+        let mut all = Vec::new();
+        for line in text.lines().map(|line| line.split("//").next().unwrap()) {
+            for piece in line.split_inclusive(|letter: char| !letter.is_alphanumeric() && !"_.".contains(letter)) {
+                let end = piece.find(|letter: char| !letter.is_alphanumeric() && letter != '_').unwrap_or(piece.len());
+                all.extend((end > 0).then(|| (&piece[..end], piece[end..].chars().next().unwrap_or(' '))));
+            }
+        }
+        all
+    }
+
+    /// The names that a module declares, each with the word that declares it.
+    fn declarations(text: &str) -> Vec<(&str, &str)> {
+        let declared = text.lines().filter_map(|line| {
+            let line = if line.starts_with("@group") { &line[line.find("var")?..] } else { line };
+            let (kind, rest) = match line.strip_prefix("var<") {
+                Some(rest) => ("var", rest.split_once("> ")?.1),
+                None => line.split_once(' ').filter(|it| it.0 != "var" || it.1.contains("texture"))?,
+            };
+            ["fn", "struct", "const", "alias", "var"].contains(&kind).then(|| (words(rest)[0].0, kind))
+        });
+        declared.collect()
+    }
+
+    fn uses(user: &str, module: &str) -> bool {
+        let (all, own) = (words(user), declarations(user));
+        let is_local = |name| all.windows(2).any(|pair| ["let", "var"].contains(&pair[0].0) && pair[1].0 == name);
+        declarations(module).into_iter().filter(|it| own.iter().all(|own| own.0 != it.0)).any(|(name, kind)| {
+            let mut after = all.iter().filter(|word| word.0 == name).map(|word| word.1);
+            match kind {
+                "fn" => after.any(|next| next == '('),
+                "var" => after.any(|next| "[.".contains(next)) && !is_local(name),
+                _ => after.next().is_some(),
+            }
+        })
+    }
+
+    #[test]
+    fn each_shader_imports_exactly_what_it_uses() {
+        let scenario = Scenario::load("hall", &Overrides::new()).unwrap();
+        let plan = BufferPlan::new(&scenario, Tuning::FOR_HARDWARE);
+        let mut wrong = Vec::new();
+        for &(file, text) in FILES {
+            let (listed, mut reached) = (BTreeSet::from_iter(imports(text)), BTreeSet::from([file.to_owned()]));
+            let mut wanted = Vec::from_iter(listed.clone());
+            while let Some(name) = wanted.pop() {
+                if reached.insert(name.clone()) {
+                    let imported = module(&name, &scenario, &plan);
+                    wanted.extend(imports(&imported));
+                    match (listed.contains(&name), uses(text, &imported)) {
+                        (true, false) => wrong.push(format!("{file} imports {name} and does not use it")),
+                        (false, true) => wrong.push(format!("{file} uses {name} and does not import it")),
+                        _ => {}
+                    }
+                }
+            }
+        }
+        assert!(wrong.is_empty(), "{wrong:#?}");
+    }
 }

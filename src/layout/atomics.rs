@@ -4,7 +4,7 @@
 //! and searches, the count of arrivals, the histograms of percentiles,
 //! the tables of claims, and for each copy the world's record, its lanes', its areas' and its spots'.
 
-use super::constants::*;
+use super::{constants::*, counters};
 use crate::{
     scenario::{Course, Input, Place, Scenario, Statistic},
     setup::{Setup, Stream, lanes_of},
@@ -46,7 +46,7 @@ impl Atomics {
         /// Keeps shards off each other's cache lines.
         const LINE_WORDS: u32 = 32;
         let actions = scenario.actions.len() as u32;
-        let counters = FIXED_COUNTERS + actions * ACTION_COUNTERS + scenario.other_formulas().count() as u32;
+        let counters = counters::count(scenario);
         let tally_stride = (2 * counters).next_multiple_of(LINE_WORDS);
         let trace_words = u64::from(TRACE_ROW * (2 + actions * MOST_TARGETS));
         let examples_at = u64::from(TALLY_SHARDS.max(scenario.seeds.len() as u32) * tally_stride);
@@ -56,8 +56,9 @@ impl Atomics {
         let shortlists_at = example_bids_at + 1 + u64::from(counters * EXAMPLES);
         let transactions_at = shortlists_at + u64::from(SHORTLISTS) * (1 + thinkers);
         let shouts_at = transactions_at + 1 + thinkers;
-        let searches_at = shouts_at + 1 + if scenario.signals.is_empty() { 0 } else { thinkers };
-        let entered_at = searches_at + 1 + if scenario.goals.is_empty() { 0 } else { thinkers };
+        let searches_at =
+            shouts_at + 1 + if scenario.signals.is_empty() { 0 } else { thinkers * u64::from(SHOUT_WORDS) };
+        let entered_at = searches_at + 1 + if scenario.layers.planning.goals.is_empty() { 0 } else { thinkers };
         let histograms_at = entered_at + 1;
         let percentiles =
             scenario.measures.iter().filter(|measure| matches!(measure.statistic, Statistic::Percentile(_)));

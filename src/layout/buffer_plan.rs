@@ -1,4 +1,4 @@
-//! Which layers a scenario uses, and the size of every buffer that follows from that.
+//! Which features a scenario uses, and the size of every buffer that follows from that.
 
 use super::{
     Rows, SplitStorage, Tuning,
@@ -100,21 +100,14 @@ pub(crate) struct Features {
     pub keeps_sort: bool,
     /// Whether any action chooses among several areas.
     pub among: bool,
-    pub waypoints: bool,
-    pub attention: bool,
     pub spots: bool,
     pub areas: bool,
     pub exits: bool,
     pub partners: bool,
     pub senses: bool,
-    /// Whether time or events change agents.
-    pub feelings: bool,
+    /// Whether time or events change agents, so that `apply_events` has to run.
+    pub agent_events: bool,
     pub emotions: bool,
-    pub reactions: bool,
-    /// Whether any group decides by temperament.
-    pub advice: bool,
-    pub plans: bool,
-    pub seeks_mood: bool,
     pub draws_lots: bool,
     /// Whether any action goes to an agent or a point that may be anywhere.
     pub far: bool,
@@ -136,15 +129,14 @@ impl Features {
         let any = |wanted: &dyn Fn(&Action) -> bool| scenario.actions.iter().any(wanted);
         let visited_area =
             |place: usize| scenario.places[place].area().is_some() && scenario.actions_to(place).next().is_some();
-        let decides_by = |decider| scenario.groups.iter().any(|group| group.decider == decider);
         let happens_on = |on| scenario.events.iter().any(|event| event.scene.on == on);
         let aloud = |action: &Action| action.emits.or(action.tells).filter(|_| !action.signals_partner);
-        let of_rooms = scenario.rooms.iter().flat_map(|room| [room.enter, room.leave]).flatten();
+        let of_rooms = scenario.layers.emotion.rooms.iter().flat_map(|room| [room.enter, room.leave]).flatten();
         let partners = any(&|action| action.target.is_agent())
             || !scenario.ties.is_empty()
             || !scenario.filters.is_empty()
-            || scenario.attention.is_some()
-            || scenario.emotions.is_some()
+            || scenario.layers.attention.is_on
+            || scenario.layers.emotion.is_on
             || scenario.events.iter().any(|event| event.told.is_some());
         let arrivals = scenario.groups.iter().any(|group| group.arrivals.is_some());
         let mut of_events = scenario.events.iter().flat_map(Event::formulas).flat_map(Formula::inputs);
@@ -167,20 +159,14 @@ impl Features {
             arrivals,
             keeps_sort: arrivals || of_events.any(|&input| input == Input::Nearby),
             among: any(&|action| matches!(action.target, Target::Among(_))),
-            waypoints: scenario.waypoints.is_some(),
-            attention: scenario.attention.is_some(),
             spots: scenario.goes_to_spots(),
             areas: (0..scenario.places.len()).any(visited_area),
             exits: any(&|action| action.exit_for.0 != 0),
             partners,
             senses: partners || scenario.inputs().any(|input| input == Input::Nearby),
-            feelings: fades || scenario.episodes.is_some() || happens_on(On::Agents),
-            emotions: scenario.emotions.is_some(),
-            reactions: !scenario.reactions.is_empty(),
-            advice: decides_by(Decider::Temperament),
-            plans: !scenario.goals.is_empty(),
-            seeks_mood: decides_by(Decider::Mood),
-            draws_lots: decides_by(Decider::Weighted),
+            agent_events: fades || scenario.layers.episodes.is_on || happens_on(On::Agents),
+            emotions: scenario.layers.emotion.is_on,
+            draws_lots: scenario.decides_by(Decider::Weighted),
             far: any(&|action| action.target.is_far()),
             queues: any(&|action| action.queues),
             asks: any(&|action| action.consent.is_some()),

@@ -1,28 +1,6 @@
 //! The numbers that Rust and the shaders must agree on. Shaders get each by the same name.
 
-use crate::{formula::literal, scenario, setup, world};
-
-trait Wgsl {
-    fn wgsl(self) -> String;
-}
-
-impl Wgsl for u32 {
-    fn wgsl(self) -> String {
-        format!("{self}u")
-    }
-}
-
-impl Wgsl for i32 {
-    fn wgsl(self) -> String {
-        format!("{self}i")
-    }
-}
-
-impl Wgsl for f32 {
-    fn wgsl(self) -> String {
-        literal(self)
-    }
-}
+use crate::{interop::constant, scenario, setup, world};
 
 macro_rules! shared {
     ($($(#[$doc:meta])* $name:ident: $kind:ty = $value:expr;)*) => {
@@ -30,7 +8,7 @@ macro_rules! shared {
 
         /// All of them, as WGSL declarations.
         pub(crate) fn wgsl() -> String {
-            [$(format!("const {} = {};\n", stringify!($name), $name.wgsl())),*].concat()
+            [$(constant(stringify!($name), $name)),*].concat()
         }
     };
 }
@@ -48,29 +26,8 @@ shared! {
     MAX_SPEED: f32 = scenario::MAX_SPEED as f32;
     LARGEST: f32 = crate::formula::LARGEST;
     MAX_ACTIONS: u32 = scenario::MAX_ACTIONS as u32;
-    MAX_EVENTS: u32 = scenario::MAX_EVENTS as u32;
-    MAX_GROUPS: u32 = scenario::MAX_GROUPS as u32;
-    MAX_SIGNALS: u32 = scenario::MAX_SIGNALS as u32;
-    MAX_FILTERS: u32 = scenario::MAX_FILTERS as u32;
     MAX_MEASURES: u32 = scenario::MAX_MEASURES as u32;
-    MAX_ROOMS: u32 = scenario::MAX_ROOMS as u32;
-    MAX_REACTIONS: u32 = scenario::MAX_REACTIONS as u32;
-    MAX_STIMULI: u32 = scenario::MAX_STIMULI as u32;
-    MAX_DECISIONS: u32 = scenario::MAX_DECISIONS as u32;
-    MAX_OPTIONS: u32 = scenario::MAX_OPTIONS as u32;
-    MAX_TAG_WEIGHTS: u32 = scenario::MAX_TAG_WEIGHTS as u32;
-    MAX_GOALS: u32 = scenario::MAX_GOALS as u32;
-    MAX_MOVES: u32 = scenario::MAX_MOVES as u32;
-    MAX_QUIRKS: u32 = scenario::MAX_QUIRKS as u32;
-    MAX_NODES: u32 = scenario::MAX_NODES as u32;
-    BEGIN: u32 = scenario::BEGIN;
-    QUEUED_GOALS: u32 = crate::columns::purpose::QUEUED_GOALS as u32;
-    MOST_INTENSE: f32 = crate::columns::purpose::MOST_INTENSE;
-    // An agent has no plan; is searching; has a step to begin; or has ordered itself to take one.
-    PLAN_NONE: u32 = 0;
-    PLAN_SEARCHING: u32 = 1;
-    PLAN_READY: u32 = 2;
-    PLAN_UNDER_WAY: u32 = 3;
+    /// Set in an agent's `order` until it has tried to follow it.
     NEW_ORDER: u32 = 512;
     /// Every bit of the column.
     NO_ACTION: u32 = 511;
@@ -85,8 +42,6 @@ shared! {
     /// cells trim it for nothing, where more rows would each cost two loads.
     SORT_WIDTH: f32 = 0.75;
     SORT_HEIGHT: f32 = 1.5;
-    /// Threads in a workgroup of `plan_search`, as many as its tables have room for.
-    SEARCH_LANES: u32 = 32;
     /// Keys that one workgroup scans, and blocks that share a sum.
     SCAN_BLOCK: u32 = 2048;
     SCAN_SPAN: u32 = 128;
@@ -110,9 +65,6 @@ shared! {
     TARGET_NOTICED: u32 = 10;
     TARGET_ACTOR: u32 = 11;
     WITHIN_REACH: f32 = scenario::USUAL_REACH;
-    MAX_WAYPOINTS: u32 = world::graph::MAX_WAYPOINTS as u32;
-    /// An agent recalls four times this many waypoints.
-    RECALL_FOURS: u32 = (scenario::MAX_LINKS as u32 + 1) / 4;
 
     RULE_INTERRUPTIBLE: u32 = 1;
     RULE_MOVES_MOOD: u32 = 2;
@@ -139,13 +91,12 @@ shared! {
     ON_SPOTS: u32 = 1;
     ON_WORLD: u32 = 2;
 
+    /// The length of an entry in the list of signals that are made aloud.
+    SHOUT_WORDS: u32 = 5;
     // Who gets a signal that is made aloud.
     TO_SIGHT: u32 = 0;
     TO_EARSHOT: u32 = 1;
     TO_ROOM: u32 = 2;
-    MOOD_EDGE: f32 = crate::columns::MOOD_EDGE;
-    EXTREME: f32 = crate::columns::heart::EXTREME;
-    MAX_WEIGHT: f32 = scenario::MAX_WEIGHT;
     /// From this bit up, a signal's place in the queue is the tick at which it came.
     CAME_SHIFT: u32 = 6;
 
@@ -185,24 +136,11 @@ shared! {
     /// Of a percentile's histogram.
     BINS: u32 = 2048;
 
-    // The tallies: these, then ACTION_COUNTERS for each action, then the faults of each event, each filter,
-    // attention, the weights of emotion, combat, each reaction and each quirk.
+    // The first two of the tallies, whose order `counters.rs` gives.
     CRUSHED: u32 = 0;
-    OVERFLOW_WALK: u32 = 1;
-    OVERFLOW_SENSE: u32 = 2;
-    OVERFLOW_TIES: u32 = 3;
-    OVERFLOW_FILTER: u32 = 4;
-    OVERFLOW_CHOSEN: u32 = 5;
-    OVERFLOW_QUEUE: u32 = 6;
-    OVERFLOW_CHAIN: u32 = 7;
-    OVERFLOW_ATTITUDE: u32 = 8;
-    OVERFLOW_NODES: u32 = 9;
-    OVERFLOW_GOALS: u32 = 10;
     /// For each axis of the mood: the agents pinned at its low end, and at its high end.
-    MOOD_LOCKS: u32 = 11;
-    /// For each goal: how often it was reached, was missed, and was searched for in vain.
-    GOAL_COUNTERS: u32 = 17;
-    FIXED_COUNTERS: u32 = GOAL_COUNTERS + 3 * MAX_GOALS;
+    MOOD_LOCKS: u32 = 1;
+    // The counters of one action.
     CHOSEN: u32 = 0;
     COMPLETED: u32 = 1;
     FAILED: u32 = 2;
@@ -216,8 +154,6 @@ shared! {
     WAYLESS: u32 = 8;
     ACTION_COUNTERS: u32 = 9;
     TALLY_SHARDS: u32 = 16;
-    /// Copies that have seeds of their own.
-    MAX_SEEDS: u32 = scenario::MAX_SEEDS as u32;
 
     /// A counter's seats for examples. Each is this tick's best bid, and then a tick, an agent's index and its position.
     EXAMPLES: u32 = 4;
@@ -247,6 +183,8 @@ shared! {
     QUERIERS: u32 = 1;
     IN_FORMATION: u32 = 2;
     SHORTLISTS: u32 = 3;
+    /// Set in an item of CHOOSERS if the agent may choose for itself, and is not only following a call.
+    MAY_CHOOSE: u32 = 0x4000_0000;
 
     /// Agents whose decisions are kept, and the most targets that one action is weighed with.
     MOST_WATCHED: u32 = 8;

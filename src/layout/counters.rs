@@ -1,25 +1,47 @@
 //! Which of the GPU's tallies counts what.
+//!
+//! In order: the crushed, the pinned moods, the capacities, the layers' own counters, ACTION_COUNTERS for each action,
+//! and the faults of every other formula. Shaders get each offset by name, from this one order.
 
 use super::constants::*;
 use crate::{
     columns::MOOD,
-    scenario::{CAPACITIES, Scenario},
+    interop::constant,
+    scenario::{
+        Scenario, all_capacities,
+        layers::{self, Capacity, Counters, planning::GOAL_COUNTERS},
+    },
 };
 
+const FIRST_CAPACITY: u32 = MOOD_LOCKS + 2 * MOOD.len() as u32;
+
 /// Each fixed capacity, and the counter of the times that there was more than it holds.
-pub(crate) fn capacities() -> impl Iterator<Item = (&'static str, u32)> {
-    CAPACITIES.into_iter().zip([
-        OVERFLOW_WALK,
-        OVERFLOW_SENSE,
-        OVERFLOW_TIES,
-        OVERFLOW_FILTER,
-        OVERFLOW_CHOSEN,
-        OVERFLOW_QUEUE,
-        OVERFLOW_CHAIN,
-        OVERFLOW_ATTITUDE,
-        OVERFLOW_NODES,
-        OVERFLOW_GOALS,
-    ])
+pub(crate) fn capacities() -> impl Iterator<Item = (&'static Capacity, u32)> {
+    all_capacities().zip(FIRST_CAPACITY..)
+}
+
+/// Each run of counters that a layer declares, and its first counter.
+fn of_layers() -> impl Iterator<Item = (&'static Counters, u32)> {
+    let first = FIRST_CAPACITY + capacities().count() as u32;
+    let runs = layers::all().flat_map(|layer| layer.counters);
+    runs.scan(first, |next, run| Some((run, std::mem::replace(next, *next + run.most as u32))))
+}
+
+/// How many counters every scenario has.
+fn fixed() -> u32 {
+    let of_layers: usize = of_layers().map(|run| run.0.most).sum();
+    FIRST_CAPACITY + (capacities().count() + of_layers) as u32
+}
+
+pub(crate) fn count(scenario: &Scenario) -> u32 {
+    of_action(scenario.actions.len(), 0) + scenario.other_formulas().count() as u32
+}
+
+/// The offsets that do not depend on the scenario, as WGSL constants.
+pub(crate) fn wgsl() -> String {
+    let capacities = capacities().map(|(capacity, counter)| (capacity.counter, counter));
+    let all = capacities.chain(of_layers().map(|(run, first)| (run.first, first))).chain([("FIXED_COUNTERS", fixed())]);
+    all.map(|(name, counter)| constant(name, counter)).collect()
 }
 
 const OF_ACTIONS: [(&str, u32); ACTION_COUNTERS as usize] = [
@@ -35,12 +57,13 @@ const OF_ACTIONS: [(&str, u32); ACTION_COUNTERS as usize] = [
 ];
 
 pub(crate) fn of_action(action: usize, which: u32) -> u32 {
-    FIXED_COUNTERS + action as u32 * ACTION_COUNTERS + which
+    fixed() + action as u32 * ACTION_COUNTERS + which
 }
 
 /// How often it was reached, was missed, and was searched for in vain.
 pub(crate) fn of_goal(goal: usize) -> [u32; 3] {
-    [0, 1, 2].map(|which| GOAL_COUNTERS + 3 * goal as u32 + which)
+    let (_, first) = of_layers().find(|run| run.0.first == GOAL_COUNTERS.first).expect("planning declares them");
+    [0, 1, 2].map(|which| first + 3 * goal as u32 + which)
 }
 
 /// Those pinned at the low end of an axis, and at the high end.
@@ -56,15 +79,11 @@ pub(crate) fn of_other_formulas(scenario: &Scenario) -> impl Iterator<Item = (St
 /// Every counter in use, under the name that snapshots keep it by.
 pub(crate) fn named(scenario: &Scenario) -> Vec<(String, u32)> {
     let mut all = vec![("crushed".to_owned(), CRUSHED)];
-    all.extend(capacities().map(|(name, counter)| (format!("overflow/{name}"), counter)));
+    all.extend(capacities().map(|(capacity, counter)| (format!("overflow/{}", capacity.name), counter)));
     for (axis, name) in MOOD.iter().enumerate() {
         all.extend(["low", "high"].map(|end| format!("pinned/{name}/{end}")).into_iter().zip(of_mood(axis)));
     }
-    for (n, goal) in scenario.goals.iter().enumerate() {
-        all.extend(
-            ["reached", "missed", "no_plan"].map(|how| format!("goal/{}/{how}", goal.name)).into_iter().zip(of_goal(n)),
-        );
-    }
+    all.extend(of_layers().flat_map(|(run, first)| (run.stored)(scenario).into_iter().zip(first..)));
     for (n, action) in scenario.actions.iter().enumerate() {
         all.extend(OF_ACTIONS.map(|(how, which)| (format!("action/{}/{how}", action.name), of_action(n, which))));
     }

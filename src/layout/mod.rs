@@ -13,6 +13,6 @@ mod tuning;
 
 pub(crate) use buffer_plan::{Buffer, BufferPlan, Features};
 pub(crate) use map_buffers::MapBuffers;
-pub(crate) use rules::rules;
+pub(crate) use rules::{rules, rules_bytes};
 pub(crate) use split_storage::{Rows, SplitStorage};
 pub use tuning::Tuning;

@@ -3,30 +3,10 @@
 use glam::{IVec2, UVec2, Vec2};
 
 use crate::{
-    columns::heart::{EXTREME, Feeling},
-    scenario::{MAX_MOVES, MAX_STEPS},
+    columns::{EXTREME, Feeling},
+    interop::{Mat2x3, records},
+    scenario::layers::planning::MAX_MOVES,
 };
-
-/// A record's name, size, and fields with their offsets.
-pub type Outline = (&'static str, usize, Vec<(&'static str, usize)>);
-
-/// Declares plain records that are shared with WGSL, and a function `outlines` that describes them.
-macro_rules! records {
-    ($($name:ident { $($field:ident: $kind:ty),* $(,)? })*) => {
-        $(
-            #[repr(C)]
-            #[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
-            pub(crate) struct $name {
-                $(pub $field: $kind),*
-            }
-        )*
-
-        pub(crate) fn outlines() -> Vec<$crate::layout::records::Outline> {
-            vec![$((stringify!($name), size_of::<$name>(), vec![$((stringify!($field), std::mem::offset_of!($name, $field))),*])),*]
-        }
-    };
-}
-pub(crate) use records;
 
 records! {
     Body {
@@ -131,18 +111,9 @@ records! {
     EventRule { scene: Scene, first: u32, period: u32, flag: u32, signal: u32, source: u32, last_told: u32, spare: [u32; 2] }
     MeasureRule { scene: Scene, histogram: u32, share: u32, spare: [u32; 2] }
     GroupRule { decider: u32, reconsider: u32, margin: f32, leader: u32, moves: [u8; MAX_MOVES], move_count: u32, opening: u32, plans: u32, goals: u32 }
-    GoalRule { want: UVec2, then: UVec2, within: u32, repeats: u32, intensity: f32, spare: u32 }
-    QuirkRule { episode: u32, goals: u32, avoids: u32, lasts: u32 }
-    NodeRule { next: [u32; 4], events: [u32; 4], answers: u32, moods: u32, otherwise: u32, spare: u32 }
-    PurposeRule { turn: u32, nodes: u32, threshold: f32, episode: u32 }
     ThresholdRule { density: f32, level: f32, crush_checks: u32, lock_checks: u32, switches: u32, soon: u32, spare: [u32; 2] }
-    StimulusRule { push: [f32; 32] }
-    DecisionRule { place: u32, groups: u32, options: UVec2, word: u32, shift: u32, first_advice: u32, spare: u32 }
-    OptionRule { weights: Pairs, tags: UVec2, action: u32, spare: u32 }
-    TagRule { weights: Pairs, bit: u32, spare: u32, more_spare: [u32; 2] }
-    CombatRule { groups: u32, fight: u32, flee: u32, pause: u32 }
     SignalRule {
-        feels: Pairs,
+        feels: Mat2x3,
         word: u32,
         groups: u32,
         reach: f32,
@@ -152,38 +123,13 @@ records! {
         timeout: u32,
         is_answered: u32,
     }
-    RoomRule { aura: Pairs, place: u32, enter: u32, leave: u32, spare: u32 }
-    ReactionRule { least: Pairs, most: Pairs, actions: [u8; MAX_STEPS], steps: u32, signal: u32, groups: u32, priority: u32 }
     FilterRule { group: u32, word: u32, finds_nearest: u32, spare: u32 }
     Published { x: f32, y: f32, status: u32, feeling: u32 }
     Ties { ids: [u32; 8], records: [u32; 8] }
-    Thinker { who: [u32; 4], note: [u32; 4], nearby: f32, seen_count: u32, spare: [u32; 2], seen: [[u32; 2]; SEEN_SLOTS] }
+    Thinker { who: [u32; 4], action: u32, subject: u32, seconds: f32, called: u32, nearby: f32, seen_count: u32, claim: u32, bid: u32, seen: [[u32; 2]; SEEN_SLOTS] }
     Habits { mood_distance: f32, moods: u32, nearest_distance: f32, nearests: u32 }
     Symptoms { spells: u32, marks: u32 }
     Ticket { key: u32, number: u32 }
-}
-
-/// A `Feeling` or a temperament as shaders have it: two columns of three.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
-pub(crate) struct Pairs([f32; 8]);
-
-impl From<Feeling> for Pairs {
-    fn from([a, b, c, d, e]: Feeling) -> Self {
-        Self([a, b, c, 0.0, d, e, 0.0, 0.0])
-    }
-}
-
-impl From<[f32; 6]> for Pairs {
-    fn from([a, b, c, d, e, f]: [f32; 6]) -> Self {
-        Self([a, b, c, 0.0, d, e, f, 0.0])
-    }
-}
-
-impl From<Pairs> for Feeling {
-    fn from(Pairs([a, b, c, _, d, e, ..]): Pairs) -> Self {
-        [a, b, c, d, e]
-    }
 }
 
 /// The neighbours that a mind keeps, where any action needs a partner.

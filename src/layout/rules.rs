@@ -1,11 +1,16 @@
 //! The `rules` uniform: what the passes need to know about a scenario besides its formulas.
 
-use glam::UVec2;
-
 use super::{constants::*, records::*};
-use crate::scenario::{self, Action, Decider, On, Pattern, Reach, Scenario, Statistic, Target, USUAL_REACH, Where};
+use crate::{
+    interop::{Section, or_none, plus_one},
+    scenario::{
+        self, Action, Decider, MAX_EVENTS, MAX_FILTERS, MAX_GROUPS, MAX_SEEDS, MAX_SIGNALS, On, Reach, Scenario,
+        Statistic, Target, USUAL_REACH, Where, layers,
+    },
+};
 
-pub(crate) fn rules(scenario: &Scenario) -> Vec<u8> {
+/// The members of the WGSL struct `Rules`, in order.
+pub(crate) fn rules(scenario: &Scenario) -> Vec<Section> {
     let word = |column: usize| scenario.columns[column].word as u32;
     let actions = scenario.actions.iter().map(|action| action_rule(scenario, action));
     let events = scenario.events.iter().map(|event| EventRule {
@@ -47,23 +52,7 @@ pub(crate) fn rules(scenario: &Scenario) -> Vec<u8> {
         view: if signal.field_of_view < 360.0 { (signal.field_of_view / 2.0).to_radians().cos() } else { -2.0 },
         priority: signal.priority,
         timeout: scenario.ticks_in(signal.timeout).max(scenario.think_ticks),
-        is_answered: scenario.reactions.iter().any(|reaction| reaction.signal == Some(kind)).into(),
-    });
-    let rooms = scenario.rooms.iter().map(|room| RoomRule {
-        aura: room.aura.into(),
-        place: room.place as u32,
-        enter: or_none(room.enter),
-        leave: or_none(room.leave),
-        ..Default::default()
-    });
-    let reactions = scenario.reactions.iter().map(|reaction| ReactionRule {
-        least: reaction.feeling[0].into(),
-        most: reaction.feeling[1].into(),
-        actions: std::array::from_fn(|n| reaction.steps.get(n).map_or(0, |&action| action as u8)),
-        steps: reaction.steps.len() as u32,
-        signal: or_none(reaction.signal),
-        groups: reaction.groups.0,
-        priority: reaction.priority,
+        is_answered: scenario.layers.reactions.all.iter().any(|reaction| reaction.signal == Some(kind)).into(),
     });
     let filters = scenario.filters.iter().map(|filter| FilterRule {
         group: filter.group as u32,
@@ -79,22 +68,42 @@ pub(crate) fn rules(scenario: &Scenario) -> Vec<u8> {
         };
         MeasureRule { scene: scene(scenario, measure.scene), histogram, share, ..Default::default() }
     });
-    [
-        padded(actions, MAX_ACTIONS),
-        padded(events, MAX_EVENTS),
-        padded(groups, MAX_GROUPS),
-        padded(signals, MAX_SIGNALS),
-        padded(filters, MAX_FILTERS),
-        padded(measures, MAX_MEASURES),
-        padded(rooms, MAX_ROOMS),
-        padded(reactions, MAX_REACTIONS),
-        padded(stimuli(scenario), MAX_STIMULI + 1),
-        decisions(scenario),
-        purposes(scenario),
-        bytemuck::bytes_of(&thresholds(scenario)).to_vec(),
-        padded(scenario.seeds.iter().copied().map(hashed), MAX_SEEDS),
-    ]
-    .concat()
+    let mut all = vec![
+        Section::array("actions", MAX_ACTIONS as usize, actions),
+        Section::array("events", MAX_EVENTS, events),
+        Section::array("groups", MAX_GROUPS, groups),
+        Section::array("signals", MAX_SIGNALS, signals),
+        Section::array("filters", MAX_FILTERS, filters),
+        Section::array("measures", MAX_MEASURES as usize, measures),
+        Section::one("thresholds", thresholds(scenario)),
+        seeds(scenario),
+    ];
+    all.extend(layers::all().flat_map(|layer| (layer.rules)(scenario)));
+    all.extend(first_faults(scenario));
+    all
+}
+
+/// The contents of the buffer.
+pub(crate) fn rules_bytes(scenario: &Scenario) -> Vec<u8> {
+    let mut bytes = Vec::from_iter(rules(scenario).into_iter().flat_map(|section| section.bytes));
+    bytes.resize(bytes.len().next_multiple_of(16), 0);
+    bytes
+}
+
+/// For each generated function, the number of its first formula among those whose faults are counted. These are single
+/// words, so they come after every section that has to start at a whole vector.
+fn first_faults(scenario: &Scenario) -> impl Iterator<Item = Section> {
+    scenario.formula_sets().scan(scenario.events.len() as u32, |next, set| {
+        let bytes = std::mem::replace(next, *next + set.cases.len() as u32).to_le_bytes().to_vec();
+        Some(Section { name: format!("{}_faults", set.function), kind: "u32".to_owned(), bytes, outline: None })
+    })
+}
+
+/// Of the copies that have seeds of their own.
+fn seeds(scenario: &Scenario) -> Section {
+    let seeds: [u32; MAX_SEEDS] = std::array::from_fn(|n| scenario.seeds.get(n).map_or(0, |&seed| hashed(seed)));
+    let (kind, bytes) = (format!("array<vec4u, {}>", MAX_SEEDS / 4), bytemuck::bytes_of(&seeds).to_vec());
+    Section { name: "seeds".to_owned(), kind, bytes, outline: None }
 }
 
 /// A seed as shaders have it.
@@ -115,85 +124,6 @@ fn thresholds(scenario: &Scenario) -> ThresholdRule {
         soon: scenario.ticks_in(limits.switch_seconds) / scenario.think_ticks,
         spare: [0; 2],
     }
-}
-
-/// After one that moves nothing.
-fn stimuli(scenario: &Scenario) -> impl Iterator<Item = StimulusRule> {
-    let rule = |kind: usize| {
-        let push = scenario.response_types()[kind].push();
-        StimulusRule { push: std::array::from_fn(|n| push.get(n).copied().unwrap_or(0.0)) }
-    };
-    std::iter::once(StimulusRule::default()).chain(scenario.stimuli().into_iter().map(rule))
-}
-
-/// With their options, those options' tags, and combat.
-fn decisions(scenario: &Scenario) -> Vec<u8> {
-    let next = |taken: &mut u32, count: usize| UVec2::new(std::mem::replace(taken, *taken + count as u32), *taken);
-    let decisions = scenario.decisions.iter().scan(0, |taken, decision| {
-        let (options, column) = (next(taken, decision.options.len()), &scenario.columns[decision.column]);
-        Some(DecisionRule {
-            place: decision.place as u32,
-            groups: decision.groups.0,
-            options,
-            word: column.word as u32,
-            shift: column.shift,
-            first_advice: scenario.first_advice_variable() as u32 + options.x,
-            spare: 0,
-        })
-    });
-    let options = scenario.options().scan(0, |taken, option| {
-        let (weights, action) = (option.weights.into(), or_none(option.action));
-        Some(OptionRule { weights, tags: next(taken, option.tags.len()), action, spare: 0 })
-    });
-    let tags = scenario.options().flat_map(|option| &option.tags);
-    let tags = tags.map(|&(tag, weights)| TagRule { weights: weights.into(), bit: 1 << tag, ..Default::default() });
-    let combat = scenario.combat.iter().map(|combat| {
-        let [fight, flee] = combat.actions.map(|action| action as u32);
-        CombatRule { groups: combat.groups.0, fight, flee, pause: scenario.ticks_in(combat.pause) }
-    });
-    [padded(decisions, MAX_DECISIONS), padded(options, MAX_OPTIONS), padded(tags, MAX_TAG_WEIGHTS), padded(combat, 1)]
-        .concat()
-}
-
-/// Goals, quirks, dialogues, and the settings of plans and episodes.
-fn purposes(scenario: &Scenario) -> Vec<u8> {
-    let goals = scenario.goals.iter().map(|goal| GoalRule {
-        want: pattern(goal.want),
-        then: pattern(goal.then),
-        within: scenario.ticks_in(goal.within),
-        repeats: goal.repeats.into(),
-        intensity: goal.intensity,
-        spare: 0,
-    });
-    let quirks = scenario.quirks.iter().map(|quirk| QuirkRule {
-        episode: plus_one(quirk.episode),
-        goals: quirk.goal.map_or(0, |goal| 1 << goal),
-        avoids: quirk.avoids,
-        lasts: scenario.ticks_in(quirk.seconds),
-    });
-    let nodes = scenario.turns.iter().map(|turn| NodeRule {
-        next: std::array::from_fn(|n| plus_one(turn.answers.get(n).and_then(|answer| answer.next))),
-        events: std::array::from_fn(|n| or_none(turn.answers.get(n).and_then(|answer| answer.event))),
-        answers: turn.answers.len() as u32,
-        moods: turn.moods,
-        otherwise: plus_one(turn.otherwise),
-        spare: 0,
-    });
-    let settings = scenario.episodes.iter().map(|episodes| PurposeRule {
-        turn: scenario.budget.turn,
-        nodes: scenario.budget.plan,
-        threshold: episodes.threshold,
-        episode: scenario.ticks_in(episodes.seconds),
-    });
-    [padded(goals, MAX_GOALS), padded(quirks, MAX_QUIRKS), padded(nodes, MAX_NODES), padded(settings, 1)].concat()
-}
-
-fn pattern(Pattern { care, value }: Pattern) -> UVec2 {
-    UVec2::new(care, value)
-}
-
-fn plus_one(index: Option<usize>) -> u32 {
-    index.map_or(0, |index| index as u32 + 1)
 }
 
 fn action_rule(scenario: &Scenario, action: &Action) -> ActionRule {
@@ -248,15 +178,11 @@ fn action_rule(scenario: &Scenario, action: &Action) -> ActionRule {
         areas: std::array::from_fn(|n| areas.get(n).map_or(0, |&area| area as u8)),
         reach: action.reach.unwrap_or(USUAL_REACH),
         flight: action.flight,
-        required: pattern(action.plan.requires),
-        gives: pattern(action.plan.gives),
+        required: action.plan.requires.into(),
+        gives: action.plan.gives.into(),
         patience: action.sync.map_or(0, |seconds| scenario.ticks_in(seconds)),
         gesture: action.gesture.map_or(NONE, |gesture| gesture as u32),
     }
-}
-
-fn or_none(index: Option<usize>) -> u32 {
-    index.map_or(NONE, |index| index as u32)
 }
 
 fn aim_at(scenario: &Scenario, place: usize) -> u32 {
@@ -276,9 +202,4 @@ fn scene(scenario: &Scenario, scene: scenario::Scene) -> Scene {
         radius: scene.radius,
         ..Default::default()
     }
-}
-
-fn padded<T: bytemuck::Pod>(records: impl Iterator<Item = T>, len: u32) -> Vec<u8> {
-    let records: Vec<T> = records.chain(std::iter::repeat(T::zeroed())).take(len as usize).collect();
-    bytemuck::cast_slice(&records).to_vec()
 }

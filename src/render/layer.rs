@@ -1,7 +1,7 @@
 //! What colours can stand for, on the ground and on agents.
 
 use crate::{
-    columns::{self, MOOD, TRAITS, heart::EMOTIONS},
+    columns::{self, EMOTIONS, MOOD, TRAITS},
     error::{Error, Result},
     scenario::{Formula, Scenario},
 };
@@ -43,7 +43,7 @@ impl HeatLayer {
         let emotions = [Self::Strongest].into_iter().chain((0..EMOTIONS.len()).map(Self::Emotion));
         [Self::Mood]
             .into_iter()
-            .chain(emotions.filter(|_| scenario.emotions.is_some()))
+            .chain(emotions.filter(|_| scenario.layers.emotion.is_on))
             .chain(MOOD.map(Self::Column))
             .chain([Self::Density, Self::Stuck, Self::Group, Self::Action])
             .chain(TRAITS.map(Self::Column))

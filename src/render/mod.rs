@@ -32,18 +32,16 @@ use shading::Shading;
 use store::{POINT_BYTES, Store};
 
 use crate::{
-    codegen::{
-        Each, Module,
-        source::{CELLS, EXPRESSION, MAP, Part, SIGHT, compose, shader},
-    },
+    codegen::compose,
     error::Result,
     gpu::{Kernel, Program, dispatch},
+    interop::records,
     layout::{
         BufferPlan,
         constants::{BLUR_REACH, RADIUS, WORKGROUP},
-        records::records,
     },
     scenario::Scenario,
+    schedule::Each,
     sim::Simulation,
 };
 
@@ -57,16 +55,12 @@ const SMALLEST_HEAT_CELL: f32 = 1.0;
 /// The radius in pixels from which an agent is a figure.
 const SMALLEST_FIGURE: f32 = 2.4;
 
-const VIEW: Part = shader!("render/view.wgsl");
-const SHADE: Part = shader!("render/shade.wgsl");
-const WALLS: Part = shader!("render/walls.wgsl");
-const ICONS: Part = shader!("render/icons.wgsl");
-const HEAT: Module = &[Part::Mind, VIEW, SHADE, WALLS, shader!("render/cull.wgsl"), shader!("render/heat.wgsl")];
-const GATHER: Module = &[Part::Mind, EXPRESSION, VIEW, SHADE, shader!("render/gather.wgsl")];
-const EVALUATE: Module = &[Part::Mind, CELLS, SIGHT, VIEW, SHADE, shader!("render/evaluate.wgsl")];
-const GROUND: Module = &[VIEW, MAP, WALLS, shader!("render/ground.wgsl")];
-const MARKS: Module = &[VIEW, ICONS, shader!("render/marks.wgsl")];
-const FIGURES: Module = &[VIEW, ICONS, shader!("render/face.wgsl"), shader!("render/figures.wgsl")];
+const HEAT: &str = "render/heat";
+const GATHER: &str = "render/gather";
+const EVALUATE: &str = "render/evaluate";
+const GROUND: &str = "render/ground";
+const MARKS: &str = "render/marks";
+const FIGURES: &str = "render/figures";
 
 // `shaders/render/view.wgsl` documents these.
 records! {
@@ -137,7 +131,7 @@ impl Renderer {
         let Simulation { gpu, scenario, plan, .. } = simulation;
         let store = Store::new(simulation, pixels);
         let resources = |name: &str| store.resource(simulation, name);
-        let program = |label, module| Program::of(gpu, label, &compose(module, scenario, plan));
+        let program = |label, module| Program::of(gpu, label, &compose(module, "", scenario, plan));
         let (heat, gather) = (program("heat", HEAT)?, program("gather", GATHER)?);
         let kernel = |program: &Program, entry, workgroups| program.kernel(gpu, entry, workgroups, &resources);
         // Enough threads to fill a large GPU, and few enough to cost little when few agents are in view.
@@ -291,15 +285,15 @@ impl View {
 
 /// The source of every shader here, with the entry points that are used.
 pub(crate) fn shaders(scenario: &Scenario, plan: &BufferPlan) -> Vec<(&'static str, String)> {
-    let modules: [(&[&str], Module); 5] = [
+    let modules: [(&[&str], &str); 5] = [
         (&["cull", "list_visible", "sum_heat", "blur_rows", "colour_heat"], HEAT),
         (&["sum_points", "list_figures", "count_figures"], GATHER),
         (&["paint_ground"], GROUND),
         (&["paint_mark"], MARKS),
         (&["paint_figure"], FIGURES),
     ];
-    let each = |(entries, module): (&'static [&str], Module)| {
-        entries.iter().map(move |&entry| (entry, compose(module, scenario, plan)))
+    let each = |(entries, module): (&'static [&str], &'static str)| {
+        entries.iter().map(move |&entry| (entry, compose(module, "", scenario, plan)))
     };
     let evaluate = match HeatLayer::parse(scenario, "", "nearby + energy") {
         Ok(HeatLayer::Typed(typed)) => Some(("evaluate", shading::source(scenario, plan, &typed, 0))),

@@ -5,10 +5,7 @@ use glam::{Vec2, Vec3, vec2};
 
 use super::HeatLayer;
 use crate::{
-    columns::{
-        MOOD,
-        heart::{EMOTIONS, sign_of},
-    },
+    columns::{EMOTIONS, MOOD, sign_of},
     layout::constants::DENSEST,
     scenario::Scenario,
 };

@@ -2,11 +2,12 @@
 
 use super::{EVALUATE, HeatLayer, Legend, Shade, layer::Typed, store::Store};
 use crate::{
-    codegen::{Each, source::compose, typed_formula},
+    codegen::{compose, typed_formula},
     error::Result,
     gpu::{Kernel, Program, dispatch},
     layout::{BufferPlan, constants::*, records::from_sortable},
     scenario::{Input, Scenario},
+    schedule::Each,
     sim::Simulation,
 };
 
@@ -78,8 +79,7 @@ impl Shading {
 
 pub(super) fn source(scenario: &Scenario, plan: &BufferPlan, typed: &Typed, index: usize) -> String {
     let (groups, nearby) = (typed.groups, typed.formula.inputs().any(|&input| input == Input::Nearby));
-    compose(EVALUATE, scenario, plan)
-        + &typed_formula(scenario, &typed.formula)
+    compose(EVALUATE, &typed_formula(scenario, &typed.formula), scenario, plan)
         + &format!(
             "const TYPED_INDEX = {index}u;\nconst TYPED_GROUPS = {groups}u;\nconst TYPED_READS_NEARBY = {nearby};\n"
         )

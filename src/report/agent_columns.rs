@@ -1,8 +1,11 @@
 //! The columns of `agents.csv`, which Python's `agents()` has too.
 
 use crate::{
-    columns::{ARRIVES, Column, Role, purpose::EPISODES},
-    scenario::{DISTANCES, Scenario},
+    columns::{ARRIVES, Column, Role},
+    scenario::{
+        DISTANCES, Scenario,
+        layers::{episodes::EPISODES, exploration},
+    },
     sim::Agent,
 };
 
@@ -58,23 +61,46 @@ pub(crate) fn agent_columns(scenario: &Scenario) -> Vec<(String, Cell<'_>)> {
     for (n, name) in scenario.actions().enumerate() {
         all.push((format!("chosen_{name}"), whole(move |agent| agent.chosen()[n].into())));
     }
-    all.extend(held(&[Expression, Factors, Emotion, Facets, Temperament, Tags, Roused, Intensity, Variables, Signals]));
+    all.extend(held(&[
+        Expression,
+        Factors,
+        Emotion,
+        Facets,
+        Temperament,
+        Tags,
+        ActiveQuirks,
+        Intensity,
+        Variables,
+        Signals,
+    ]));
     for (n, column) in in_roles(&[Spots]) {
         let of_axis =
             |(axis, name)| (format!("{}.{name}", column.name), measured(move |agent| Some(agent.own_spot(n)?[axis])));
         all.extend([(0, "x"), (1, "y")].map(of_axis));
     }
-    all.extend(columns.find(ARRIVES).map(|_| ("arrived_at".to_owned(), measured(|agent| agent.arrived_at()))));
+    all.extend(columns.find(ARRIVES.name).map(|_| ("arrived_at".to_owned(), measured(|agent| agent.arrived_at()))));
     if scenario.waypoints.is_some() {
-        all.push(("waypoints.visited".to_owned(), whole(|agent| columns.visited(agent.record()).count() as u32)));
+        all.push((
+            "waypoints.visited".to_owned(),
+            whole(|agent| exploration::visited(columns, agent.record()).count() as u32),
+        ));
     }
-    for decision in &scenario.decisions {
+    for decision in &scenario.layers.temperament.decisions {
         let options = decision.options.iter().map(|option| option.name.as_str());
         all.push((format!("chose.{}", decision.name), named(options, &columns[decision.column], u32::MAX, 1)));
     }
-    all.extend(scenario.episodes.map(|_| ("episode".to_owned(), named(EPISODES, columns.named("episode"), 7, 1))));
-    let goals = scenario.goals.iter().map(|goal| goal.name.as_str());
-    all.extend(scenario.goals.first().map(|_| ("goal".to_owned(), named(goals, columns.named("goals"), 31, 1))));
+    all.extend(
+        scenario.layers.episodes.is_on.then(|| ("episode".to_owned(), named(EPISODES, columns.named("episode"), 7, 1))),
+    );
+    let goals = scenario.layers.planning.goals.iter().map(|goal| goal.name.as_str());
+    all.extend(
+        scenario
+            .layers
+            .planning
+            .goals
+            .first()
+            .map(|_| ("goal".to_owned(), named(goals, columns.named("goals"), 31, 1))),
+    );
     all.extend((0..).zip(DISTANCES).map(|(n, name)| (name.to_owned(), measured(move |agent| agent.distances()[n]))));
     all
 }

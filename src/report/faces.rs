@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Recorder, Tracked};
 use crate::{
-    columns::heart::Feeling,
+    columns::Feeling,
     error::Result,
     face,
     files::Draft,

@@ -6,7 +6,10 @@ use super::{Recorder, Tracked, as_text};
 use crate::{
     error::Result,
     files::Draft,
-    scenario::{Decider, Exchange, Remark, Scenario},
+    scenario::{
+        Decider, Scenario,
+        layers::{dialogue::Exchange, temperament::Remark},
+    },
     sim::Simulation,
 };
 

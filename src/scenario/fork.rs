@@ -1,47 +1,45 @@
 //! What may differ between the scenario that a run was saved under and the one that it goes on under.
 
-use super::{Place, Scenario, Shape, Target, Where};
+use super::{
+    Scenario,
+    behaviour::targets::Target,
+    ground::{places::Place, shapes::Shape},
+    layers::{self, Kept},
+    people::groups::Where,
+};
 use crate::{
-    columns::Role,
+    columns::{Column, Role},
     error::{Error, Result, shorten},
 };
 
-/// The keys of a group that only say how a run starts.
-const STARTING: [&str; 15] = [
-    "spawn",
-    "arrivals",
-    "speed",
-    "traits",
-    "mood",
-    "emotion",
-    "factors",
-    "own",
-    "knows",
-    "facets",
-    "elasticity",
-    "temperament",
-    "tags",
-    "facts",
-    "quirks",
-];
+/// The keys of a group that only say how a run starts, besides the layers' `start_keys`.
+const STARTING: [&str; 7] = ["spawn", "arrivals", "speed", "traits", "mood", "own", "knows"];
 
 impl Scenario {
-    /// Refuses a change after which the state of a run of `self` would mean something else.
-    pub(crate) fn check_fork(&self, later: &Self) -> Result<()> {
-        let kept = later.skeleton();
-        if let Some((what, _)) = self.skeleton().into_iter().find(|bone| !kept.contains(bone)) {
-            return Err(Error::input(format!("a resumed run cannot change {what}"))
-                .help("start a new run for that; formulas, parameters, events and expectations can be changed"));
+    /// Refuses a change after which the state of a run of `self`, after so many ticks, would mean something else.
+    pub(crate) fn check_fork(&self, fork: &Self, ticks: u32) -> Result<()> {
+        for (then, now) in self.keeps(ticks).iter().zip(fork.keeps(ticks)) {
+            let has_gone = |words: &String| then.may_go && now.items.iter().all(|item| item.0 != *words);
+            if let Some((words, _)) = then.items.iter().find(|item| !now.items.contains(item) && !has_gone(&item.0)) {
+                debug_assert_eq!(then.what, now.what);
+                return Err(Error::input(format!("a resumed run cannot change {words}"))
+                    .help("start a new run for that; formulas, parameters, events and expectations can be changed"));
+            }
         }
         let mut new =
-            later.origin.overrides.settings.iter().filter(|setting| !self.origin.overrides.settings.contains(setting));
-        match new.find(|setting| self.is_only_of_the_start(later, &setting.0)) {
+            fork.origin.overrides.settings.iter().filter(|setting| !self.origin.overrides.settings.contains(setting));
+        match new.find(|setting| self.is_only_of_the_start(fork, &setting.0)) {
             Some((key, _)) => {
                 Err(Error::input(format!("`{}` only says how a run starts, which is past", shorten(key)))
                     .help("start a new run, or make the change with an event"))
             }
             None => Ok(()),
         }
+    }
+
+    /// Rewrites a part of a snapshot of `self` for a fork that numbers things otherwise.
+    pub(crate) fn renumber(&self, fork: &Self, part: &str, words: &mut [u32]) {
+        layers::all().for_each(|layer| (layer.renumber)(self, fork, part, words));
     }
 
     /// A variable may be given a rate, as long as its start stays.
@@ -51,7 +49,10 @@ impl Scenario {
                 let starts = later.starts_of(name);
                 self.starts_of(name).iter().any(|start| !starts.contains(start))
             }
-            ["groups", _, key, ..] => STARTING.contains(&key),
+            ["groups", _, key, ..] => {
+                STARTING.contains(&key)
+                    || layers::all().any(|layer| (layer.start_keys)().0["properties"].get(key).is_some())
+            }
             ["places", _, "door"] => true,
             _ => false,
         }
@@ -74,68 +75,78 @@ impl Scenario {
         of_groups.chain(of_places).chain(of_world).map(|start| format!("{start:?}")).collect()
     }
 
-    /// What the state of a run refers to by number, or is sized by: each as a phrase, and what it must stay.
-    fn skeleton(&self) -> Vec<(String, String)> {
-        let mut bones = vec![
-            ("the number of agents".to_owned(), self.agents_per_copy().to_string()),
-            ("the `seed` in the file, though `--seed` can".to_owned(), self.seed.to_string()),
-            ("the number of copies".to_owned(), self.copies.to_string()),
-            ("`tick` or `think`".to_owned(), format!("{} {}", self.tick, self.think_ticks)),
-            ("the size of the world".to_owned(), format!("{:?}", self.world.bounds())),
-            ("which places are doors".to_owned(), String::from_iter(self.doors().map(|door| door.0.name.clone()))),
-            ("the places that groups know of".to_owned(), format!("{:?}", self.obscure)),
-            ("whether there are emotions".to_owned(), self.emotions.is_some().to_string()),
-            (
-                "the labels of ties".to_owned(),
-                format!("{:?}", Vec::from_iter(self.ties.iter().map(|tie| (&tie.name, &tie.slots)))),
-            ),
+    /// What the state of a run is sized by, or refers to by number. Every scenario gives the same kinds, in one order.
+    fn keeps(&self, ticks: u32) -> Vec<Kept> {
+        let of_run = [
+            Kept::value("size", "the number of agents", self.agents_per_copy()),
+            Kept::value("size", "the number of copies", self.copies),
+            Kept::value("seed", "the `seed` in the file, though `--seed` can", self.seed),
+            Kept::value("clock", "`tick` or `think`", (self.tick, self.think_ticks)),
         ];
-        let mut add = |kind: &str, items: &mut dyn Iterator<Item = (&str, String)>| {
-            bones.extend(items.enumerate().map(|(n, (name, rest))| (kind.replace("{}", name), format!("{n} {rest}"))));
-        };
-        let bare = |name| (name, String::new());
-        add(
-            "the size or the order of the group `{}`",
-            &mut self.groups.iter().map(|group| (&*group.name, format!("{} {}", group.count, group.spare))),
-        );
-        add(
-            "the spots, the limits or the order of the place `{}`",
-            &mut self
-                .places
-                .iter()
-                .map(|place| (&*place.name, format!("{:?} {}", [place.serves, place.queue], spots_of(place)))),
-        );
-        add(
-            "the target, the kind or the order of the action `{}`",
-            &mut self.actions.iter().map(|action| {
-                let kind = [action.queues, action.consent.is_some(), action.sync.is_some()];
-                (&*action.name, format!("{} {kind:?}", self.name_of(action.target)))
-            }),
-        );
-        add("the order of the goal `{}`", &mut self.goals.iter().map(|goal| bare(&*goal.name)));
-        add("the order of the fact `{}`", &mut self.facts.iter().map(|name| bare(name)));
-        add("the order of the tag `{}`", &mut self.tags.iter().map(|tag| bare(&*tag.name)));
-        add("the order of the quirk `{}`", &mut self.quirk_names.iter().map(|name| bare(name)));
-        add("the order of the node `{}`", &mut self.node_names.iter().map(|name| bare(name)));
-        add("the order of the room `{}`", &mut self.rooms.iter().map(|room| bare(&*self.places[room.place].name)));
-        add("the order of the decision `{}`", &mut self.decisions.iter().map(|decision| bare(&*decision.name)));
-        add(
-            "the steps of a reaction",
-            &mut self.reactions.iter().map(|reaction| ("", format!("{:?}", reaction.steps))),
-        );
-        for (n, column) in
-            self.columns.iter().enumerate().filter(|(_, it)| matches!(it.role, Role::Variables | Role::Spots))
-        {
-            bones.push((format!("which groups have `{}`", column.name), self.groups_with(&[n]).to_string()));
-        }
-        for event in self.events.iter().filter(|event| event.flag.is_some()) {
-            bones.push((format!("the order or the timing of the event `{}`", event.name), format!("{:?}", event.flag)));
-        }
-        for (n, group) in self.groups.iter().enumerate().filter(|_| !self.goals.is_empty()) {
-            let moves = Vec::from_iter(self.moves_of(n).map(|(action, _)| action));
-            bones.push((format!("which actions the group `{}` plans with", group.name), format!("{moves:?}")));
-        }
-        bones
+        let of_layers = layers::all().flat_map(|layer| (layer.keeps)(self, ticks));
+        of_run
+            .into_iter()
+            .chain(self.keeps_of_ground())
+            .chain(self.keeps_of_people())
+            .chain(self.keeps_of_behaviour())
+            .chain(of_layers)
+            .collect()
+    }
+
+    fn keeps_of_ground(&self) -> [Kept; 4] {
+        let places = self.places.iter().enumerate().map(|(n, place)| {
+            let words = format!("the spots, the limits or the order of the place `{}`", place.name);
+            (words, format!("{n} {} {} {}", place.serves, place.queue, spots_of(place)))
+        });
+        [
+            Kept::value("size", "the size of the world", self.world.bounds()),
+            Kept::value("door", "which places are doors", Vec::from_iter(self.doors().map(|door| &door.0.name))),
+            Kept::value("known place", "the places that groups know of", &self.obscure),
+            Kept::each("place", places),
+        ]
+    }
+
+    fn keeps_of_people(&self) -> [Kept; 4] {
+        let groups = self.groups.iter().enumerate().map(|(n, group)| {
+            (
+                format!("the size or the order of the group `{}`", group.name),
+                format!("{n} {} {}", group.count, group.spare),
+            )
+        });
+        let own = self.groups.iter().flat_map(|group| {
+            let words =
+                |column: usize| format!("the place that `{}` of `{}` is in", self.columns[column].name, group.name);
+            group.own.iter().map(move |&(column, place)| (words(column), place.to_string()))
+        });
+        let declared = self.columns.iter().enumerate().filter(|it| matches!(it.1.role, Role::Variables | Role::Spots));
+        let variables = declared.flat_map(|(n, Column { name, holds_agent, .. })| {
+            [
+                (format!("which groups have `{name}`"), self.groups_with(&[n]).to_string()),
+                (format!("whether `{name}` holds a number or an agent"), holds_agent.to_string()),
+            ]
+        });
+        let labels = Vec::from_iter(self.ties.iter().map(|tie| (&tie.name, &tie.slots)));
+        [
+            Kept::value("label of ties", "the labels of ties", labels),
+            Kept::each("group", groups),
+            Kept::each("variable", variables),
+            Kept::each("own spot", own),
+        ]
+    }
+
+    fn keeps_of_behaviour(&self) -> [Kept; 2] {
+        let actions = self.actions.iter().enumerate().map(|(n, action)| {
+            let kind = [action.queues, action.consent.is_some(), action.sync.is_some()];
+            let words = format!("the target, the kind or the order of the action `{}`", action.name);
+            (words, format!("{n} {} {kind:?}", self.name_of(action.target)))
+        });
+        let events = self.events.iter().filter(|event| event.flag.is_some()).map(|event| {
+            (
+                format!("the order or the timing of the event `{}`", event.name),
+                format!("{:?}", (event.flag, event.scene.on)),
+            )
+        });
+        [Kept::each("action", actions), Kept::each("event", events)]
     }
 
     /// Columns are numbered anew when one is added.
@@ -152,5 +163,41 @@ fn spots_of(place: &Place) -> String {
         Shape::Area(_) => String::new(),
         Shape::Listed(spots) => format!("{:?}", Vec::from_iter(spots.iter().map(|spot| spot.0))),
         Shape::Scattered { count, near } => format!("{count} {near:?}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use crate::scenario::{Attribute, BUILT_IN, Input, Overrides, Scenario};
+
+    /// Absent columns count too, so this covers a layer that no built-in scenario uses.
+    #[test]
+    fn whatever_a_mind_holds_by_number_is_kept_by_a_fork() {
+        for (name, _) in BUILT_IN {
+            let scenario = Scenario::load(name, &Overrides::new()).unwrap();
+            let (columns, kept) =
+                (&scenario.columns, BTreeSet::from_iter(scenario.keeps(0).iter().map(|kept| kept.what)));
+            let fields = columns.iter().chain(columns.absent()).map(|column| (&*column.stored, column.numbers));
+            for (part, things) in fields.chain(columns.blocks().iter().map(|(block, _)| (block.name, block.numbers))) {
+                for thing in things {
+                    assert!(kept.contains(thing), "`{part}` holds the number of a {thing}, and no `keeps` has that");
+                }
+            }
+            // A column that a name compares with a number, or takes a bit of, numbers something whatever it declares.
+            for name in scenario.vocabulary().names() {
+                let column = match name.input {
+                    Input::Of(_, Attribute::Is { column, .. }) => column,
+                    Input::Of(_, Attribute::Column(n))
+                        if matches!(columns[n].kind, crate::columns::Kind::Bit { .. }) =>
+                    {
+                        n
+                    }
+                    _ => continue,
+                };
+                assert!(!columns[column].numbers.is_empty(), "`{}` needs a `Field::number_of`", name.text);
+            }
+        }
     }
 }

@@ -1,106 +1,75 @@
-//! A validated, immutable [`Scenario`]. Each table of the file is read by a module of its own.
+//! A validated, immutable [`Scenario`].
+//!
+//! Each folder reads one part of the file into it, and imports only from those before it in this order: `source`,
+//! `language`, `ground`, `people`, `behaviour`, `layers` and `checks`. The files beside them put the parts together.
 
-mod actions;
-mod attention;
-mod built_in;
-mod census;
-mod decisions;
-mod dialogues;
-mod document;
-mod effects;
-mod emotions;
-mod endowments;
-mod events;
-mod expectations;
+mod behaviour;
+mod checks;
 mod fork;
-mod groups;
-mod inputs;
-mod lines;
-mod measures;
-mod names;
+mod ground;
+mod language;
+pub(crate) mod layers;
+mod load;
 mod origin;
-mod overrides;
-mod places;
-mod planning;
-mod quirks;
-mod reactions;
-mod responses;
-mod rooms;
-mod scene;
+mod people;
 mod schema;
-mod shapes;
-mod sheet;
-mod signals;
-mod speech;
-mod spread;
-mod tags;
-mod targets;
-mod thresholds;
-mod ties;
-mod top_level;
-mod traits;
-mod variables;
-mod waypoints;
-mod world;
+mod source;
+mod vocabulary;
 
-use std::{
-    cell::Cell,
-    ops::{Range, RangeInclusive},
-    path::Path,
+use std::{ops::Range, path::Path};
+
+pub(crate) use behaviour::{
+    actions::{Action, MAX_ACTIONS, USUAL_REACH},
+    events::{Event, MAX_EVENTS},
+    preconditions::Pattern,
+    scene::{On, Scene},
+    signals::{MAX_SIGNALS, Reach, Signal},
+    targets::{MAX_TARGETS, Target},
 };
-
-pub(crate) use actions::{Action, MAX_ACTIONS, USUAL_REACH};
-pub(crate) use built_in::{BUILT_IN, find};
-pub(crate) use census::MAX_ACTORS;
-pub(crate) use decisions::{Combat, Decision, MAX_DECISIONS, MAX_OPTIONS, MAX_TAG_WEIGHTS};
-#[cfg(feature = "viewer")]
-pub(crate) use dialogues::MAX_ANSWERS;
-pub(crate) use dialogues::{BEGIN, Exchange, MAX_NODES, Turn};
-use document::{Node, Value};
-pub(crate) use effects::{Effect, Slot};
-pub(crate) use emotions::{Emotions, MAX_WEIGHT};
-pub(crate) use events::{Event, MAX_EVENTS};
-pub(crate) use expectations::{DISTANCES, Expectation};
+pub(crate) use checks::{
+    capacities::all_capacities,
+    expectations::{DISTANCES, Expectation},
+    measures::{MAX_MEASURES, Measure, Statistic, TIMELINE},
+    thresholds::{FINDING_KINDS, NOWHERE, Thresholds},
+};
 use glam::Vec2;
-use groups::GroupSet;
-pub(crate) use groups::{Arrivals, Decider, Group, MAX_GROUPS, MAX_SPEED, Where};
-pub(crate) use inputs::{Formula, Input, Toward, Trait, Who};
-pub(crate) use lines::Line;
-pub(crate) use measures::{MAX_MEASURES, Measure, Statistic, TIMELINE};
-use names::Scope;
+use ground::lines;
+pub(crate) use ground::{
+    lines::Line,
+    places::{Door, LONGEST_QUEUE, Place},
+    shapes::{Shape, object_names},
+    waypoints::Waypoints,
+    world::{Ground, StoredMap, World},
+};
+pub(crate) use language::{
+    effects::{BEGIN, Effect, Slot},
+    inputs::{Attribute, Formula, Input, Toward, Who},
+    spread::Course,
+};
+use layers::{Formulas, Layers, Returns};
 pub(crate) use origin::{Origin, Recipe};
-pub use overrides::Overrides;
-pub(crate) use places::{Door, LONGEST_QUEUE, Place};
-pub(crate) use planning::{Budget, Goal, MAX_GOALS, MAX_MOVES, Move, Pattern};
-pub(crate) use quirks::{Episodes, MAX_QUIRKS, Quirk};
-pub(crate) use reactions::{MAX_REACTIONS, MAX_STEPS, Reaction};
-pub(crate) use responses::{MAX_STIMULI, Responses};
-pub(crate) use rooms::{MAX_ROOMS, Room};
-pub(crate) use scene::{On, Scene};
+pub(crate) use people::{
+    groups::{Arrivals, Decider, Group, MAX_GROUPS, MAX_SPEED, Where},
+    headcount::MAX_ACTORS,
+    ties::{TIE_SLOTS, Tie, TieVariable},
+    variables::{Filter, MAX_FILTERS, Parameter},
+};
 pub(crate) use schema::{SCHEMA_MARK, schema};
-pub(crate) use shapes::{Shape, object_names};
-pub(crate) use signals::{MAX_SIGNALS, Reach, Signal};
-pub(crate) use speech::Remark;
-use tags::Tag;
-pub(crate) use targets::{MAX_TARGETS, Target};
-pub(crate) use thresholds::{CAPACITIES, FINDING_KINDS, NOWHERE, Thresholds};
-pub(crate) use ties::{TIE_SLOTS, Tie, TieVariable};
-pub(crate) use variables::{Course, Filter, MAX_FILTERS, Parameter};
-pub(crate) use waypoints::{MAX_LINKS, Waypoints};
-pub(crate) use world::{Ground, StoredMap, World};
+pub use source::overrides::Overrides;
+pub(crate) use source::{
+    built_in::{BUILT_IN, find},
+    keys::MAX_SECONDS,
+};
 
 use crate::{
     columns::{Columns, Role},
     error::{Result, Source},
-    formula::Type,
 };
 
 /// Over all copies. Shaders keep an agent's slot in 24 bits.
 pub(crate) const MAX_AGENTS: u64 = 1 << 24;
 /// Of one run: as many as the uniform of rules has room for.
 pub(crate) const MAX_SEEDS: usize = 128;
-pub(crate) const MAX_SECONDS: f64 = 1e7;
-const ANY_NUMBER: RangeInclusive<f64> = -1e15..=1e15;
 /// In seconds.
 const REAL_DAY: f64 = 86_400.0;
 
@@ -124,8 +93,6 @@ pub struct Scenario {
     pub(crate) sight: f32,
     /// Whether bodies are in each other's way.
     pub(crate) collisions: bool,
-    /// Whom an agent looks at, if it has to look before it acts.
-    pub(crate) attention: Option<Formula>,
     /// In seconds: the length of a day, and how far into the first a run starts. None without `[clock]`.
     pub(crate) clock: Option<[f64; 2]>,
     pub(crate) parameters: Vec<Parameter>,
@@ -149,24 +116,7 @@ pub struct Scenario {
     pub(crate) groups: Vec<Group>,
     pub(crate) actions: Vec<Action>,
     pub(crate) events: Vec<Event>,
-    pub(crate) emotions: Option<Emotions>,
-    pub(crate) rooms: Vec<Room>,
-    pub(crate) reactions: Vec<Reaction>,
-    /// None if agents have no facets.
-    pub(crate) responses: Option<Responses>,
-    pub(crate) tags: Vec<Tag>,
-    pub(crate) decisions: Vec<Decision>,
-    pub(crate) combat: Option<Combat>,
-    pub(crate) facts: Vec<String>,
-    pub(crate) goals: Vec<Goal>,
-    pub(crate) budget: Budget,
-    pub(crate) episodes: Option<Episodes>,
-    pub(crate) quirks: Vec<Quirk>,
-    /// The nodes of all dialogues.
-    pub(crate) turns: Vec<Turn>,
-    /// Like the actions' names, these are known first.
-    quirk_names: Vec<String>,
-    node_names: Vec<String>,
+    pub(crate) layers: Layers,
     pub(crate) columns: Columns,
     pub(crate) thresholds: Thresholds,
     pub(crate) expectations: Vec<Expectation>,
@@ -230,19 +180,18 @@ impl Scenario {
         batch
     }
 
-    /// The names of the variables of the world, with those that doors, lines and decisions have.
+    /// The names of the variables of the world, with those that doors, lines and layers have.
     pub(crate) fn world_variable_names(&self) -> Vec<String> {
         let own = self.world_variables.iter().map(|variable| format!("world.{}", variable.0));
         let doors = self.doors().map(|door| format!("{}.open", door.0.name));
-        let advice = self.option_names().map(|option| format!("advice.{}", option.0));
-        own.chain(doors).chain(lines::counts(self).map(|count| count.0)).chain(advice).collect()
+        own.chain(doors).chain(lines::counts(self).map(|count| count.0)).chain(self.world_counts()).collect()
     }
 
     pub(crate) fn doors(&self) -> impl Iterator<Item = (&Place, Door)> {
         self.places.iter().filter_map(|place| Some((place, place.door?)))
     }
 
-    /// After the scenario's own variables of the world come one for each door, two for each line, and one for each option of a decision.
+    /// After the scenario's own variables of the world come one for each door, two for each line, and the layers' counts.
     pub(crate) fn first_door_variable(&self) -> usize {
         self.world_variables.len()
     }
@@ -251,7 +200,11 @@ impl Scenario {
         self.first_door_variable() + self.doors().count()
     }
 
-    pub(crate) fn first_advice_variable(&self) -> usize {
+    fn world_counts(&self) -> impl Iterator<Item = String> {
+        layers::all().flat_map(|layer| (layer.world_counts)(self))
+    }
+
+    fn first_world_count(&self) -> usize {
         self.first_line_variable() + lines::counts(self).count()
     }
 
@@ -265,7 +218,7 @@ impl Scenario {
     pub(crate) fn world_courses(&self) -> Vec<Course> {
         let doors = self.doors().map(|(_, door)| f64::from(door.starts_open));
         let hidden =
-            doors.chain(lines::counts(self).map(|_| 0.0)).chain(self.options().map(|_| 0.0)).map(Course::steady);
+            doors.chain(lines::counts(self).map(|_| 0.0)).chain(self.world_counts().map(|_| 0.0)).map(Course::steady);
         self.world_variables.iter().map(|variable| variable.1).chain(hidden).collect()
     }
 
@@ -342,26 +295,21 @@ impl Scenario {
     pub(crate) fn inputs(&self) -> impl Iterator<Item = Input> {
         let formulas =
             self.actions.iter().flat_map(Action::formulas).chain(self.events.iter().flat_map(Event::formulas));
-        formulas
-            .chain(self.filters.iter().map(|filter| &filter.test))
-            .chain(&self.attention)
-            .chain(self.quirks.iter().map(|quirk| &quirk.test))
-            .chain(self.combat.iter().map(|combat| &combat.enemies))
-            .chain(self.reactions.iter().map(|reaction| &reaction.when))
-            .chain(self.emotions.iter().flat_map(|emotions| &emotions.weights))
-            .flat_map(Formula::inputs)
-            .copied()
+        let of_sets = self.formula_sets().flat_map(|set| set.cases).flat_map(|case| case.1);
+        formulas.chain(of_sets).flat_map(Formula::inputs).copied()
+    }
+
+    /// The formulas of filters and of layers, in the order that their faults are counted in.
+    pub(crate) fn formula_sets(&self) -> impl Iterator<Item = Formulas<'_>> {
+        let cases = self.filters.iter().map(|filter| (filter.name.clone(), std::slice::from_ref(&filter.test)));
+        let filters = Formulas { function: "filter_holds", returns: Returns::Truth, cases: cases.collect() };
+        [filters].into_iter().chain(layers::all().flat_map(|layer| (layer.formulas)(self)))
     }
 
     /// The names of what has formulas besides the actions, in the order that their faults are counted in.
     pub(crate) fn other_formulas(&self) -> impl Iterator<Item = String> {
-        let named = self.events.iter().map(|event| &event.name).chain(self.filters.iter().map(|filter| &filter.name));
-        let reactions = (0..self.reactions.len()).map(|n| format!("reactions.{n}"));
-        named
-            .cloned()
-            .chain(["attention", "emotions", "combat"].map(String::from))
-            .chain(reactions)
-            .chain(self.quirk_names.clone())
+        let of_sets = self.formula_sets().flat_map(|set| set.cases).map(|case| case.0);
+        self.events.iter().map(|event| event.name.clone()).chain(of_sets)
     }
 
     /// How many of an agent's slots for ties have a label.
@@ -394,21 +342,5 @@ impl Scenario {
             "neighbor",
             "noticed",
         ])
-    }
-
-    /// Reads a formula about an agent from outside the file. `name` is what errors call its text.
-    /// With it come the groups that have all of its variables, a bit each.
-    pub(crate) fn formula(&self, name: &str, text: &str) -> Result<(Formula, u32)> {
-        let source = Source::new(name, text, "");
-        let node = Node { value: Value::Text(source.text.clone()), site: source.site(0..source.text.len()) };
-        let formula = Scope { members: GroupSet(0), ..Scope::new(self, &Cell::new(0)) }.formula(&node, Type::Number)?;
-        let variables = formula.inputs().filter_map(|input| match *input {
-            Input::Of(_, Trait::Column(column)) => {
-                Some(column).filter(|&column| self.columns[column].role == Role::Variables)
-            }
-            _ => None,
-        });
-        let groups = self.groups_with(&variables.collect::<Vec<_>>());
-        Ok((formula, groups))
     }
 }

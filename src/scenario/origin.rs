@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Overrides, Scenario, StoredMap};
+use super::{Scenario, ground::world::StoredMap, source::overrides::Overrides};
 use crate::{
     error::{Result, Source},
     files::{Files, Shelf},

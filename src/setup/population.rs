@@ -14,7 +14,7 @@ use crate::{
     columns::{ARRIVES, KNOWS, NOBODY, Role, TO_COME, TRAITS},
     error::Result,
     progress::{Progress, Task},
-    scenario::{Arrivals, Group, Scenario, TIE_SLOTS, Where},
+    scenario::{Arrivals, Group, Scenario, TIE_SLOTS, Where, layers::facets},
     world::{NONE, PATCH, regions::z_order},
 };
 
@@ -77,9 +77,9 @@ fn finish_group(scenario: &Scenario, group: &Group, minds: &mut [u32], rng: &mut
     let (columns, words) = (&scenario.columns, scenario.columns.words());
     let (traits, stage) = (TRAITS.map(|name| columns.named(name)), columns.named("stage"));
     group.traits.deal(group.count as usize, rng, |agent, n, value| traits[n].set(&mut minds[agent * words..], value));
-    if scenario.responses.is_some() {
+    if scenario.layers.facets.is_on() {
         let drawn = Vec::from_iter(minds.chunks(words).map(|record| traits.map(|column| column.get(record))));
-        let first = columns.facet(0);
+        let first = facets::column(columns, 0);
         for (record, facets) in minds.chunks_mut(words).zip(group.facets.deal(&drawn, rng)) {
             columns[first..].iter().zip(facets).for_each(|(column, facet)| column.set(record, facet));
             traits
@@ -88,17 +88,17 @@ fn finish_group(scenario: &Scenario, group: &Group, minds: &mut [u32], rng: &mut
                 .for_each(|(column, six)| column.set(record, six.iter().sum::<f64>() / 6.0));
         }
     }
-    for &(column, share) in &group.tags {
+    for &(column, share) in &group.shares {
         minds.chunks_mut(words).for_each(|record| columns[column].set(record, f64::from(rng.f64() < share)));
     }
-    if let Some(column) = columns.find(KNOWS) {
+    if let Some(column) = columns.find(KNOWS.name) {
         let share = |place: &usize| group.knows.iter().find(|known| known.0 == *place).map_or(1.0, |known| known.1);
         let shares: Vec<f64> = scenario.obscure.iter().map(share).collect();
         for record in minds.chunks_mut(words) {
             record[column.word] = (0..).zip(&shares).map(|(bit, &share)| u32::from(rng.f64() < share) << bit).sum();
         }
     }
-    if let (Some(Arrivals { rate, start }), Some(column)) = (group.arrivals, columns.find(ARRIVES)) {
+    if let (Some(Arrivals { rate, start }), Some(column)) = (group.arrivals, columns.find(ARRIVES.name)) {
         for (n, record) in minds.chunks_mut(words).enumerate() {
             record[column.word] = scenario.ticks_in(start + n as f64 / rate);
             stage.set(record, TO_COME.into());

@@ -75,7 +75,7 @@ impl Simulation {
                 group: column("group"),
                 action: column("action"),
                 stage: column("stage"),
-                arrives: scenario.columns.find(ARRIVES),
+                arrives: scenario.columns.find(ARRIVES.name),
                 leaving: ["ends", "mark_x", "mark_y", "subject"].map(column),
             },
         })

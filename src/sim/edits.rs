@@ -11,18 +11,13 @@ use super::{
     probe::Poke,
 };
 use crate::{
-    codegen::{EDIT, Each, INJECT, POKE, Step},
-    columns::{
-        Column, Kind, NOBODY, Role,
-        character::{ORDER, POINTER},
-    },
+    columns::{Column, Kind, NOBODY, ORDER, POINTER, Role},
     error::{Error, Result},
     gpu::dispatch,
-    layout::{
-        constants::{NEW_ORDER, NONE},
-        records::records,
-    },
+    interop::records,
+    layout::constants::{NEW_ORDER, NONE},
     scenario::{Action, On, Target},
+    schedule::{self, Each, Step},
 };
 
 type NumberedAction<'a> = (usize, &'a Action);
@@ -56,8 +51,8 @@ impl Simulation {
                     self.poke_all(event, Vec2::ZERO, -1.0)?;
                     continue;
                 }
-                On::Spots => ("inject_spots", INJECT, Each::Spot),
-                On::World => ("inject_world", INJECT, Each::World),
+                On::Spots => schedule::entry("inject_spots", "probes/inject", Each::Spot),
+                On::World => schedule::entry("inject_world", "probes/inject", Each::World),
             };
             let injected = [event as u32, self.count_injection()];
             self.happen(step, "injected", bytemuck::bytes_of(&injected))?;
@@ -96,14 +91,18 @@ impl Simulation {
     }
 
     pub(crate) fn poke(&self, poke: Poke) -> Result<()> {
-        self.happen(("poke_crowd", POKE, Each::BodyShare), "poke", bytemuck::bytes_of(&poke))
+        self.happen(schedule::entry("poke_crowd", "probes/poke", Each::BodyShare), "poke", bytemuck::bytes_of(&poke))
     }
 
     /// Runs an event's kernel, which takes these bytes as the uniform of this name.
     fn happen(&self, step: Step, name: &str, bytes: &[u8]) -> Result<()> {
         let kernel = self.tool(step, "", &[(name, &self.gpu.filled(name, bytes, BufferUsages::UNIFORM))])?;
-        let show =
-            self.plan.features.world.then(|| self.tool(("show_world", INJECT, Each::World), "", &[])).transpose()?;
+        let show = self
+            .plan
+            .features
+            .world
+            .then(|| self.tool(schedule::entry("show_world", "probes/inject", Each::World), "", &[]))
+            .transpose()?;
         self.gpu.submit(|encoder| dispatch(encoder, [&kernel].into_iter().chain(&show)));
         self.gpu.check()
     }
@@ -141,9 +140,9 @@ impl Simulation {
         };
         if let Some(point) = point {
             let steps = ((point / self.scenario.world.size()).clamp(Vec2::ZERO, Vec2::ONE) * 65534.0).as_uvec2();
-            write(POINTER, (steps.x | steps.y << 16).max(1))?;
+            write(POINTER.name, (steps.x | steps.y << 16).max(1))?;
         }
-        write(ORDER, NEW_ORDER + action as u32 + 1)
+        write(ORDER.name, NEW_ORDER + action as u32 + 1)
     }
 
     /// Gives agents new values of a variable, an axis of the mood, an emotion, a tag, a factor, or where there are no
@@ -181,7 +180,7 @@ impl Simulation {
         let columns = &self.scenario.columns;
         let can_be_set = |column: &Column| match column.role {
             // With facets, traits are only their means.
-            Role::Personality => self.scenario.responses.is_none(),
+            Role::Personality => !self.scenario.layers.facets.is_on(),
             Role::Factors => true,
             Role::Signals => false,
             _ => column.is_writable(),
@@ -205,7 +204,7 @@ impl Simulation {
         let pole = if let Kind::Pole { sign, .. } = column.kind { sign } else { 0.0 };
         let field = Bitfield { word: column.word as u32, mask: column.mask() << column.shift, pole, spare: 0 };
         // An order changes no face, and comes every frame.
-        let entries: &[_] = if column.role == Role::Activity { &["set_field"] } else { &["set_field", "show_listed"] };
+        let entries: &[_] = if column.role == Role::Internal { &["set_field"] } else { &["set_field", "show_listed"] };
         self.edit(entries, &edits, field)
     }
 
@@ -217,8 +216,9 @@ impl Simulation {
                 ("edits", &self.gpu.filled("edits", bytemuck::cast_slice(edits), BufferUsages::empty())),
                 ("field", &field),
             ];
-            let kernels =
-                entries.iter().map(|entry| self.tool((entry, EDIT, Each::Threads(edits.len() as u64)), "", &own));
+            let kernels = entries.iter().map(|entry| {
+                self.tool(schedule::entry(entry, "probes/edit", Each::Threads(edits.len() as u64)), "", &own)
+            });
             let locate = (entries != ["set_field"]).then(|| self.locate());
             let kernels: Vec<_> = locate.into_iter().chain(kernels).collect::<Result<_>>()?;
             self.gpu.submit(|encoder| dispatch(encoder, &kernels));

@@ -1,9 +1,8 @@
 //! An agent's goals and its plan, read from its mind.
 
-use crate::{
-    columns::purpose::{QUEUED_GOALS, STEP_COSTS},
-    layout::constants::{PLAN_READY, PLAN_SEARCHING},
-    scenario::Scenario,
+use crate::scenario::{
+    Scenario,
+    layers::planning::{PLAN_READY, PLAN_SEARCHING, QUEUED_GOALS, STEP_COSTS},
 };
 
 /// What a planner is after, and how.
@@ -51,7 +50,7 @@ impl Intent {
             Some(Step { name: action.name.clone(), cost, traits })
         };
         Self {
-            goals: queue.map(|goal| scenario.goals[goal as usize].name.clone()).collect(),
+            goals: queue.map(|goal| scenario.layers.planning.goals[goal as usize].name.clone()).collect(),
             is_searching: word("planning") == PLAN_SEARCHING,
             nodes: word("nodes"),
             steps: (0..length).rev().filter_map(step).collect(),

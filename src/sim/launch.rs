@@ -6,12 +6,13 @@ use rayon::prelude::*;
 
 use super::{Lineage, Reading, Simulation, State, Stopwatch, Timeline, Tools};
 use crate::{
-    codegen::{Schedule, Step, source::compose},
+    codegen::compose,
     error::Result,
     gpu::{Cold, Gpu, Kernel, Program, dispatch},
     layout::{BufferPlan, Tuning},
     progress::Progress,
     scenario::Scenario,
+    schedule::{Schedule, Step},
 };
 
 /// How a simulation is run. None of it changes the results of a crowd.
@@ -43,11 +44,11 @@ impl Launch {
             || self.compile(&gpu, scenario, &plan, &steps),
         );
         let (state, programs) = (state?, programs?);
-        let kernel = |(&(entry, _, each), program): (&Step, &Arc<Program>)| {
+        let kernel = |(&Step { entry, each, .. }, program): (&Step, &Arc<Program>)| {
             program.kernel(&gpu, entry, each.workgroups(&plan), &|name| state.resource(name))
         };
         let mut start: Vec<Kernel> = steps.iter().zip(&programs).map(kernel).collect::<Result<_>>()?;
-        let cold = |n: usize| Cold { entry: steps[n].0, program: &programs[n], kernel: &start[n] };
+        let cold = |n: usize| Cold { entry: steps[n].entry, program: &programs[n], kernel: &start[n] };
         gpu.warm_up((0..steps.len()).map(cold).collect(), &self.progress)?;
         let mut tick_kernels = start.split_off(schedule.start.len());
         let sample_kernels = tick_kernels.split_off(schedule.tick.len());
@@ -78,8 +79,8 @@ impl Launch {
     /// The program of each step, with that step's pipeline made.
     fn compile(&self, gpu: &Gpu, scenario: &Scenario, plan: &BufferPlan, steps: &[Step]) -> Result<Vec<Arc<Program>>> {
         let compiling = self.progress.begin("compiling shaders", steps.len());
-        let compile = |&(entry, module, _): &Step| {
-            let program = Program::of(gpu, entry, &(self.rewrite)(compose(module, scenario, plan)))?;
+        let compile = |&Step { entry, shader, .. }: &Step| {
+            let program = Program::of(gpu, entry, &(self.rewrite)(compose(shader, "", scenario, plan)))?;
             program.pipeline(gpu, entry)?;
             compiling.advance(1);
             Ok(program)

@@ -49,11 +49,11 @@ use tools::Tools;
 pub use verdicts::Verdict;
 
 use crate::{
-    codegen::Schedule,
     error::{Error, Result},
     gpu::{Device, Gpu, Kernel, dispatch},
     layout::{Buffer, BufferPlan, records::Clock},
     scenario::Scenario,
+    schedule::Schedule,
 };
 
 /// A scenario running on a GPU.
@@ -174,7 +174,7 @@ impl Simulation {
 
     fn kernels_of(&self, tick: u32) -> impl Iterator<Item = &Kernel> {
         let steps = self.tick_kernels.iter().zip(&self.schedule.tick);
-        steps.filter_map(move |(kernel, step)| step.2.is_due(tick, &self.scenario).then_some(kernel))
+        steps.filter_map(move |(kernel, step)| step.each.is_due(tick, &self.scenario).then_some(kernel))
     }
 
     /// Counts ticks whose last kernel is about to be submitted, and gives whether a sample must follow them.

@@ -47,7 +47,7 @@ impl Simulation {
     pub(crate) fn step_kernel(&mut self) -> Result<Timing> {
         let next = self.kernels_run;
         self.kernels_run = (next + 1) % self.tick_kernels.len();
-        if !self.schedule.tick[next].2.is_due(self.ticks + 1, &self.scenario) {
+        if !self.schedule.tick[next].each.is_due(self.ticks + 1, &self.scenario) {
             return Ok(Timing::NONE);
         }
         let sampled = !self.is_mid_tick() && self.count_ticks(1)?;
@@ -61,7 +61,7 @@ impl Simulation {
     /// Runs a whole tick, and gives the time of each kernel and that of the sample after them.
     pub(crate) fn step_timed(&mut self) -> Result<(Vec<Timing>, Timing)> {
         let sampled = self.count_ticks(1)?;
-        let is_due = self.schedule.tick.iter().map(|step| step.2.is_due(self.ticks, &self.scenario));
+        let is_due = self.schedule.tick.iter().map(|step| step.each.is_due(self.ticks, &self.scenario));
         let mut lists = Vec::from_iter(self.tick_kernels.chunks(1).zip(is_due).map(|it| it.1.then_some(it.0)));
         lists.push(sampled.then_some(&self.sample_kernels[..]));
         let mut timed = self.gpu.time_each(&Vec::from_iter(lists.iter().flatten().copied()))?.into_iter();
@@ -74,12 +74,12 @@ impl Simulation {
     pub(crate) fn drop_statistics(&mut self) {
         let mut names = self.kernel_names().into_iter();
         self.tick_kernels.retain(|_| names.next() != Some("observe"));
-        self.schedule.tick.retain(|step| step.0 != "observe");
+        self.schedule.tick.retain(|step| step.entry != "observe");
         self.sample_kernels.clear();
     }
 
     /// The names of the kernels that `step_kernel` runs, in order.
     pub(crate) fn kernel_names(&self) -> Vec<&'static str> {
-        self.schedule.tick.iter().map(|step| step.0).collect()
+        self.schedule.tick.iter().map(|step| step.entry).collect()
     }
 }

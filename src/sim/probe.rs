@@ -7,15 +7,17 @@ use wgpu::BufferUsages;
 
 use super::Simulation;
 use crate::{
-    codegen::{Each, Module, QUERY, source::compose},
-    columns::heart::Feeling,
+    codegen::compose,
+    columns::Feeling,
     error::Result,
     gpu::{Kernel, Program, dispatch},
+    interop::{Mat2x3, records},
     layout::{
         Buffer, Features,
         constants::{GONE, MOOD_SQUARES, MOST_SOUGHT, MOST_SPEAKERS, NONE},
-        records::{Body, Memories, Pairs, Ties, records},
+        records::{Body, Memories, Ties},
     },
+    schedule::Each,
 };
 
 records! {
@@ -23,8 +25,8 @@ records! {
     Expression {
         face: [f32; 12],
         pose: [f32; 8],
-        bright: Pairs,
-        dark: Pairs,
+        bright: Mat2x3,
+        dark: Mat2x3,
         moods: [f32; 4],
         gesture_size: f32,
         gesture_speed: f32,
@@ -92,17 +94,17 @@ impl Probe {
         ]
         .map(|(name, size, usage)| gpu.buffer(name, size as u64, usage));
         let own = HashMap::from([("query", &query), ("found", &found), ("answers", &answers)]);
-        let kernel = |entry, module: Module| {
+        let kernel = |entry| {
             let resources =
                 |name: &str| own.get(name).map(|own| own.as_entire_binding()).or_else(|| state.resource(name));
-            let program = Program::of(gpu, entry, &compose(module, scenario, plan))?;
+            let program = Program::of(gpu, entry, &compose("probes/query", "", scenario, plan))?;
             program.kernel(gpu, entry, Each::BodyShare.workgroups(plan), &resources)
         };
         Ok(Self {
-            find_bodies: kernel("find_bodies", QUERY)?,
-            pick_nearest: kernel("pick_nearest", QUERY)?,
-            count_moods: kernel("count_moods", QUERY)?,
-            find_speakers: kernel("find_speakers", QUERY)?,
+            find_bodies: kernel("find_bodies")?,
+            pick_nearest: kernel("pick_nearest")?,
+            count_moods: kernel("count_moods")?,
+            find_speakers: kernel("find_speakers")?,
             query,
             found,
             answers,

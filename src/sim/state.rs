@@ -60,7 +60,7 @@ impl State {
         gpu.queue.write_buffer(&state[Buffer::Watched], 0, bytemuck::bytes_of(&[NONE; MOST_WATCHED as usize]));
         let bodies = bodies(&population, scenario);
         let clock = Clock { tick: 1, live: bodies.len() as u32, carried: bodies.len() as u32, ..Clock::default() };
-        let rules = layout::rules(scenario);
+        let rules = layout::rules_bytes(scenario);
         let uniforms = [
             (Buffer::Clock, bytemuck::bytes_of(&clock)),
             (Buffer::Config, bytemuck::bytes_of(&map_buffers.config)),

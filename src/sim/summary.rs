@@ -177,7 +177,7 @@ impl Simulation {
             let [chosen, completed, failed] = [CHOSEN, COMPLETED, FAILED].map(|which| of_action(n, which));
             (action.name.clone(), ActionCounts { chosen, completed, failed })
         });
-        let goals = scenario.goals.iter().enumerate().map(|(n, goal)| {
+        let goals = scenario.layers.planning.goals.iter().enumerate().map(|(n, goal)| {
             let [reached, missed, no_plan] = counters::of_goal(n).map(|counter| tallies.count(counter));
             (goal.name.clone(), GoalCounts { reached, missed, no_plan })
         });
@@ -206,7 +206,9 @@ impl Simulation {
                 stuck: sample.count(SAMPLE_STUCK),
                 unreachable: (0..scenario.actions.len()).map(|action| of_action(action, CUT_OFF)).sum(),
             },
-            overflow: counters::capacities().map(|(name, counter)| (name.to_owned(), tallies.count(counter))).collect(),
+            overflow: counters::capacities()
+                .map(|(it, counter)| (it.name.to_owned(), tallies.count(counter)))
+                .collect(),
             actions: actions.collect(),
             goals: goals.collect(),
             measures: scenario

@@ -4,9 +4,10 @@ use wgpu::BufferUsages;
 
 use super::Simulation;
 use crate::{
-    codegen::{Each, TABLE, cells},
+    codegen::table,
     error::{Error, Result},
     gpu::{Download, Kernel, dispatch},
+    schedule::{self, Each},
 };
 
 /// A row of numbers for each agent that was asked for, with one for each column.
@@ -116,7 +117,7 @@ impl Simulation {
         if !(1..=MOST).contains(&columns.len()) {
             return Err(Error::input(format!("a table has from 1 to {MOST} columns, not {}", columns.len())));
         }
-        columns.iter().map(|name| cells::cell(&self.scenario, name)).collect()
+        columns.iter().map(|name| table::cell(&self.scenario, name)).collect()
     }
 
     fn table_size(&self, columns: usize, rows: u64) -> Result<u64> {
@@ -145,7 +146,7 @@ impl Simulation {
     fn filling(&self, buffer: &wgpu::Buffer, cells: &[String], agents: Option<&[u32]>) -> Result<[Kernel; 2]> {
         let asked = agents.map(|agents| self.gpu.filled("asked", bytemuck::cast_slice(agents), BufferUsages::empty()));
         let own = Vec::from_iter(asked.iter().map(|asked| ("asked", asked)).chain([("cells", buffer)]));
-        let step = ("fill_table", TABLE, Each::Threads(buffer.size() / 4 / cells.len() as u64));
-        Ok([self.locate()?, self.tool(step, &cells::row(&self.scenario, cells, agents.is_none()), &own)?])
+        let step = schedule::entry("fill_table", "probes/table", Each::Threads(buffer.size() / 4 / cells.len() as u64));
+        Ok([self.locate()?, self.tool(step, &table::row(&self.scenario, cells, agents.is_none()), &own)?])
     }
 }

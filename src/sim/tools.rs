@@ -6,9 +6,10 @@ use wgpu::BufferUsages;
 
 use super::Simulation;
 use crate::{
-    codegen::{LOCATE, Step, source::compose},
+    codegen::compose,
     error::Result,
     gpu::{Kernel, Program},
+    schedule::{Each, Step, entry},
 };
 
 /// So that a program that keeps asking for other columns does not fill the memory.
@@ -34,12 +35,12 @@ struct Tool {
 impl Simulation {
     /// `generated` is added to its source, and `own` are its buffers besides the simulation's.
     pub(super) fn tool(&self, step: Step, generated: &str, own: &[(&str, &wgpu::Buffer)]) -> Result<Kernel> {
-        let (Self { gpu, scenario, plan, state, tools, .. }, (entry, module, each)) = (self, step);
+        let (Self { gpu, scenario, plan, state, tools, .. }, Step { entry, shader, each, .. }) = (self, step);
         let mut compiled = tools.compiled.lock().unwrap_or_else(PoisonError::into_inner);
         let tool = match compiled.iter().position(|tool| tool.entry == entry && tool.generated == generated) {
             Some(kept) => compiled.remove(kept),
             None => {
-                let program = Program::of(gpu, entry, &(compose(module, scenario, plan) + generated))?;
+                let program = Program::of(gpu, entry, &compose(shader, generated, scenario, plan))?;
                 Tool { entry, generated: generated.to_owned(), program }
             }
         };
@@ -59,6 +60,6 @@ impl Simulation {
 
     /// Fills `slots`, by which the kernels after it find an agent's body.
     pub(super) fn locate(&self) -> Result<Kernel> {
-        self.tool(LOCATE, "", &[])
+        self.tool(entry("locate", "probes/locate", Each::BodyShare), "", &[])
     }
 }

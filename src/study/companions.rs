@@ -1,7 +1,11 @@
 //! PONTiFF's equations and its rules of speech, on its two characters and one of each other subject.
 
 use super::{Band, Findings, Lab, Row, Study, mean, percent, values};
-use crate::{columns::character::TEMPERAMENT, error::Result, scenario::Remark, sim::Simulation};
+use crate::{
+    error::Result,
+    scenario::layers::temperament::{Remark, TEMPERAMENT},
+    sim::Simulation,
+};
 
 pub(super) const STUDY: Study = Study {
     name: "companions",

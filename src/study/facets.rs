@@ -1,7 +1,7 @@
 //! The three characters of Extreme AI's Figure 2, and what the paper tells of them.
 
 use super::{Band, Findings, Lab, Row, Study, mean, percent, values};
-use crate::{columns::character::FACETS, error::Result, sim::Simulation};
+use crate::{columns::FACETS, error::Result, sim::Simulation};
 
 pub(super) const STUDY: Study = Study {
     name: "facets",

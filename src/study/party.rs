@@ -54,8 +54,8 @@ fn is_shaking_hands(agent: &Agent, scenario: &Scenario) -> bool {
 impl Story {
     fn follow(&mut self, agent: &Agent, scenario: &Scenario) {
         let numbered = |field| (column(agent, scenario, field) as usize).checked_sub(1);
-        let room = numbered("room").map_or("", |room| &scenario.places[scenario.rooms[room].place].name);
-        let answers = numbered("reaction").and_then(|reaction| scenario.reactions[reaction].signal);
+        let room = numbered("room").map_or("", |room| &scenario.places[scenario.layers.emotion.rooms[room].place].name);
+        let answers = numbered("reaction").and_then(|reaction| scenario.layers.reactions.all[reaction].signal);
         let (action, traits) =
             (agent.action().unwrap_or_default(), TRAITS.map(|name| agent.value(name).unwrap_or(f64::NAN)));
         self.born.get_or_insert(traits);

@@ -2,8 +2,9 @@
 
 use super::{Band, Findings, Lab, Row, Study, mean, percent, values};
 use crate::{
-    columns::{TRAITS, purpose::EPISODES},
+    columns::TRAITS,
     error::Result,
+    scenario::layers::episodes::EPISODES,
     sim::{Simulation, intent::Intent},
 };
 

@@ -3,7 +3,11 @@
 use egui::{Align2, FontId, Painter, Rect, Stroke, vec2};
 
 use super::{Session, camera::Lens, person::Person, theme};
-use crate::{error::Result, scenario::Remark, world::RADIUS};
+use crate::{
+    error::Result,
+    scenario::{Decider, layers::temperament::Remark},
+    world::RADIUS,
+};
 
 /// In metres a point: from further off, nobody is heard.
 const EARSHOT: f32 = 0.25;
@@ -15,7 +19,7 @@ impl Bubbles {
     /// The simulation must be between ticks.
     pub fn listen(session: &Session, lens: &Lens) -> Result<Self> {
         let Session { simulation, probe, copy, .. } = session;
-        if !simulation.plan.features.advice || lens.scale > EARSHOT {
+        if !simulation.scenario.decides_by(Decider::Temperament) || lens.scale > EARSHOT {
             return Ok(Self::default());
         }
         let ids = probe.speakers(simulation, *copy, lens.centre, lens.scale * lens.pane.size().length() / 2.0)?;

@@ -13,7 +13,7 @@ use crate::{
         Legend, Legends, Scale,
         scale::{QUADRANTS, Ramp, round_below},
     },
-    scenario::Scenario,
+    scenario::{Scenario, layers::exploration},
     world::RADIUS,
 };
 
@@ -40,7 +40,7 @@ fn spoke(pane: Rect, from: Pos2, to: Pos2, gaps: [f32; 2]) -> Option<[Pos2; 2]> 
 fn visited_waypoints(painter: &Painter, lens: &Lens, scenario: &Scenario, person: &Person) {
     let Some(waypoints) = &scenario.waypoints else { return };
     let radius = (scenario.places[0].radius / lens.scale).max(3.0);
-    for n in scenario.columns.visited(&person.mind) {
+    for n in exploration::visited(&scenario.columns, &person.mind) {
         let at = lens.on_screen(waypoints.graph.points[n]);
         painter.circle(at, radius, theme::ACCENT.gamma_multiply(0.22), (1.5, theme::ACCENT));
     }

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::names;
 use crate::{
-    columns::heart::Feeling,
+    columns::Feeling,
     layout::constants::{STAGE_QUEUED, STAGE_TO_COME},
     scenario::{Action, Place, Scenario, Target},
     sim::{

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{past::Past, watch::Watched};
 use crate::{
-    columns::heart::Feeling,
+    columns::Feeling,
     error::Result,
     gpu::Gpu,
     progress::Progress,

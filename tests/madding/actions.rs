@@ -305,7 +305,7 @@ fn one_who_is_carried_off_its_own_spot_walks_back() {
     let body = "places.homes.spots = [[10, 10]]\ngroups.all = { count = 1, own.home = 'homes', spawn = 'home' }\n\
         [actions.sleep]\ngo = 'home'\nscore = 1\nseconds = 999";
     let mut simulation = run(&format!("{FLOOR}{body}"), 30);
-    madding::unstable::teleport(&mut simulation, |_| [16.0, 10.0]).unwrap();
+    madding::unstable::testing::teleport(&mut simulation, |_| [16.0, 10.0]).unwrap();
     simulation.step(250).unwrap();
     assert!(distance(positions(&simulation)[0], [10.0, 10.0]) <= 0.5);
     assert_eq!(counts(&mut simulation, "sleep"), [1, 0, 0]);

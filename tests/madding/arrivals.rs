@@ -1,6 +1,6 @@
 //! Groups that come into the world over time.
 
-use madding::unstable::{self, Setup};
+use madding::unstable::testing::{self, Options};
 
 use crate::support::*;
 
@@ -40,9 +40,9 @@ fn those_who_find_their_gate_full_wait_and_none_is_lost() {
 #[test]
 fn arrivals_replay_exactly() {
     let hash = |batch| {
-        let setup = Setup { batch: Some(batch), ..Setup::default() };
+        let setup = Options { batch: Some(batch), ..Options::default() };
         let mut simulation =
-            unstable::start(&device(), &scenario(&visit("rect = [0, 0, 10, 20]", 3000, 700.0)), &setup).unwrap();
+            testing::start(&device(), &scenario(&visit("rect = [0, 0, 10, 20]", 3000, 700.0)), &setup).unwrap();
         simulation.step(300).unwrap();
         simulation.summary().unwrap().state_hash
     };

@@ -1,6 +1,6 @@
 //! Looking before acting, having met, and sharing what one has visited.
 
-use madding::unstable;
+use madding::unstable::testing;
 
 use crate::{support::*, waypoints::EXPLORE};
 
@@ -30,7 +30,7 @@ fn an_agent_acts_only_on_those_it_found_worth_a_look_and_has_looked_at() {
     assert_eq!(actions(&simulation)[0], "hail");
     simulation.step(100).unwrap();
     assert_eq!((counts(&mut simulation, "scan"), counts(&mut simulation, "hail")), ([1, 1, 0], [2, 2, 0]));
-    assert_eq!(Vec::from_iter(unstable::ties(&simulation).unwrap()[0].iter().map(|tie| tie.0)), [2, 3]);
+    assert_eq!(Vec::from_iter(testing::ties(&simulation).unwrap()[0].iter().map(|tie| tie.0)), [2, 3]);
     assert_eq!(walks(&simulation)[0], 0.0);
 }
 
@@ -40,7 +40,7 @@ fn one_who_is_out_of_sight_for_15_s_is_forgotten_and_on_its_return_needs_a_look_
         [actions.watch]\ngroups = 'watcher'\nwith = 'noticed'\nreach = 'any'\nscore = 1\nseconds = 999";
     let mut simulation = watcher_among("true", &[("other_one", 5.0, "")], actions);
     let mut after = |x: f64, ticks: u32| {
-        unstable::teleport(&mut simulation, |id| [if id == 0 { 3.0 } else { x }, 1.0]).unwrap();
+        testing::teleport(&mut simulation, |id| [if id == 0 { 3.0 } else { x }, 1.0]).unwrap();
         simulation.step(ticks).unwrap();
         (
             crate::support::actions(&simulation).remove(0),
@@ -85,9 +85,9 @@ fn sharing_moves_the_visited_waypoints_once_and_takes_time_by_their_number() {
     let mut simulation = teller("reach = 3");
     step_until_telling(&mut simulation);
     simulation.step(49).unwrap();
-    assert!(unstable::visited(&simulation).unwrap()[1].is_empty());
+    assert!(testing::visited(&simulation).unwrap()[1].is_empty());
     simulation.step(1).unwrap();
-    assert_eq!(unstable::visited(&simulation).unwrap(), [[0, 1, 2, 3, 4], [0, 1, 2, 3, 4]]);
+    assert_eq!(testing::visited(&simulation).unwrap(), [[0, 1, 2, 3, 4], [0, 1, 2, 3, 4]]);
     simulation.step(200).unwrap();
     assert_eq!((counts(&mut simulation, "tell"), values(&simulation, "told")), ([1, 1, 0], vec![5.0]));
 }
@@ -99,7 +99,7 @@ fn the_time_of_an_action_with_a_reach_waits_while_the_partner_is_beyond_it() {
     simulation.step(20).unwrap();
     let teller = positions(&simulation)[0];
     // Five metres to catch up, at a metre a second.
-    unstable::teleport(&mut simulation, |id| [teller[0] + 8.0 * f64::from(id), 1.0]).unwrap();
+    testing::teleport(&mut simulation, |id| [teller[0] + 8.0 * f64::from(id), 1.0]).unwrap();
     simulation.step(70).unwrap();
     assert_eq!(counts(&mut simulation, "tell"), [1, 0, 0]);
     simulation.step(25).unwrap();

@@ -1,6 +1,6 @@
 //! Bad input gets exit code 2, the file and line, and a way out.
 
-use madding::{Overrides, Scenario, unstable};
+use madding::{Overrides, Scenario, unstable::testing};
 
 use crate::support::*;
 
@@ -152,7 +152,7 @@ fn no_text_of_a_scenario_reaches_the_shaders() {
         [groups.'zqx; }']\ncount = 3\nvariables = { 'zqx_é' = 1, fn = 2, 'var' = { rate = 1 } }\nown.'zqx {' = 'zqx */'\n\
         [actions.'zqx) {']\nwith = 'neighbour'\nscore = 'other.zqx_é * zqx_rate + fn'\nadd.var = 1\n[[events]]\nname = 'zqx'\nat = 0\nset.fn = 7",
     );
-    assert!(unstable::shaders(&scenario).iter().all(|(_, source)| !source.contains("zqx")));
+    assert!(testing::shaders(&scenario).iter().all(|(_, source)| !source.contains("zqx")));
     let mut simulation = simulate(&scenario);
     simulation.step(5).unwrap();
     assert_eq!(values(&simulation, "fn"), [7.0; 3]);

@@ -81,3 +81,22 @@ fn a_run_that_has_emptied_fails_its_check_and_an_unknown_case_is_refused() {
     folder.refuse("bench cirles", &["did you mean `circles`"]);
     folder.refuse("bench flow --agents 0", &["no agents"]);
 }
+
+/// The file was written by commit 5384460, before passes were renamed.
+#[test]
+fn every_pass_in_a_released_file_is_compared_with_todays() {
+    let (folder, then) = (Folder::new(), include_str!("../benchmarks/1-town.json"));
+    let mut slow: Value = serde_json::from_str(then).unwrap();
+    slow["cases"][0]["tick_ms"]["median"] = 1e6.into();
+    folder.write("then.json", slow.to_string());
+    let printed = folder.succeed("bench town --seconds 1 --compare then.json --json now.json");
+    let now = folder.json("now.json");
+    // Other passes do the work of these three now.
+    let is_gone = |pass: &&Value| ["clear_counts", "scan_sums", "vet_choices"].iter().any(|name| pass["name"] == *name);
+    for then in slow["cases"][0]["passes"].as_array().unwrap().iter().filter(|pass| !is_gone(pass)) {
+        let passes = now["cases"][0]["passes"].as_array().unwrap();
+        let pass = passes.iter().find(|pass| pass["name"] == then["name"]).unwrap_or_else(|| panic!("{then}"));
+        let row = printed.lines().find(|row| row.split_whitespace().next() == pass["kernel"].as_str()).unwrap();
+        assert!(then["ms"].as_f64().is_none_or(|ms| row.contains(&format!(" {ms:.4}"))), "{then} in {row}");
+    }
+}

@@ -91,20 +91,19 @@ fn a_missing_adapter_is_exit_code_3_and_check_needs_none() {
 #[ignore = "slow"]
 fn slow_the_scenarios_in_the_docs_run() {
     let folder = Folder::new();
-    for page in [
-        include_str!("../../README.md"),
-        include_str!("../../docs/scenarios.md"),
-        include_str!("../../docs/society.md"),
-        include_str!("../../docs/places.md"),
-        include_str!("../../docs/waypoints.md"),
-        include_str!("../../docs/emotions.md"),
-        include_str!("../../docs/facets.md"),
-        include_str!("../../docs/companions.md"),
-        include_str!("../../docs/planning.md"),
-    ] {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    let pages = std::fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    // These build up a scenario in steps, or show a flawed one.
+    let is_whole = |path: &std::path::PathBuf| {
+        path.extension().is_some_and(|it| it == "md")
+            && ["first-scenario.md", "stress-testing.md", "extending.md"].iter().all(|name| !path.ends_with(name))
+    };
+    let mut ran = 0;
+    for page in pages.filter(is_whole).chain([root.join("README.md")]) {
+        let page = std::fs::read_to_string(page).unwrap();
         let blocks = page.split("```toml").skip(1).map(|block| block.split("```").next().unwrap());
         let whole: Vec<&str> = blocks.filter(|block| block.contains("format = 1")).collect();
-        assert!(!whole.is_empty() && whole.len() == page.matches("```toml").count());
+        ran += whole.len();
         for block in whole {
             folder.write("s.toml", block);
             folder.succeed("run s.toml --out out");
@@ -120,4 +119,5 @@ fn slow_the_scenarios_in_the_docs_run() {
             );
         }
     }
+    assert!(ran >= 20, "{ran}");
 }

@@ -97,7 +97,7 @@ fn the_length_of_a_route_goes_round_walls() {
         "places.end.rect = [22, 14, 30, 16]\n{}[actions.go]\ngo = 'end'\nscore = 'place.route'",
         loner("one", [19.0, 15.0], "speed = 0.1")
     );
-    let worth = madding::unstable::candidates(&mut start_in(&ROOMS, &body), &[0]).unwrap()[0][0].worth.into();
+    let worth = madding::unstable::testing::candidates(&mut start_in(&ROOMS, &body), &[0]).unwrap()[0][0].worth.into();
     assert_near(worth, 12.05 + 1.0 + 11.05, 1.5);
 }
 

@@ -2,7 +2,7 @@
 
 use madding::{
     Overrides, Scenario, Simulation,
-    unstable::{self, Setup},
+    unstable::testing::{self, Options},
 };
 
 use crate::support::*;
@@ -13,8 +13,8 @@ fn case(text: &str) -> Scenario {
 
 fn rewritten(scenario: &Scenario, rewrite: fn(String) -> String) -> Simulation {
     let is_changed = |(_, source): (_, String)| rewrite(source.clone()) != source;
-    assert!(unstable::shaders(scenario).into_iter().any(is_changed), "the rewrite no longer matches any shader");
-    unstable::start(&device(), scenario, &Setup { rewrite: Some(rewrite), ..Setup::default() }).unwrap()
+    assert!(testing::shaders(scenario).into_iter().any(is_changed), "the rewrite no longer matches any shader");
+    testing::start(&device(), scenario, &Options { rewrite: Some(rewrite), ..Options::default() }).unwrap()
 }
 
 #[test]
@@ -40,7 +40,7 @@ fn each_signal_has_a_vector_of_the_mind_to_itself() {
     let two = include_str!("../cases/two-signals.toml");
     let crowded = format!("{two}\ngroups.all.variables = {{ luck = 1 }}\nsignals.c = {{}}\nemotions = {{}}");
     for scenario in [case(two), case(&crowded), built_in("town", &Overrides::new())] {
-        let columns = unstable::column_words(&scenario);
+        let columns = testing::column_words(&scenario);
         let signals =
             Vec::from_iter(columns.iter().filter_map(|(name, word)| Some((name.strip_suffix(".subject")?, word))));
         assert!(!signals.is_empty());

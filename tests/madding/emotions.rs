@@ -1,8 +1,11 @@
 //! BASIC's section 4: how events and time change emotion, mood, memory and traits.
 
-use madding::{Simulation, unstable};
+use madding::{Simulation, unstable::testing};
 
-use crate::support::*;
+use crate::{
+    reference::basic::{Character, Weights},
+    support::*,
+};
 
 /// Two agents who stand side by side, out of everyone else's sight. The second counts its turns.
 fn couple(n: usize, first: &str, second: &str) -> String {
@@ -41,6 +44,50 @@ fn a_zero_event_changes_nothing() {
     for name in EMOTIONS.into_iter().chain(moods.iter().map(String::as_str)).chain(TRAITS).chain(["pleasantness"]) {
         assert_eq!(values(&after, name)[..20], values(&before, name)[..20], "{name}");
         assert_eq!(values(&after, name), values(&undisturbed, name), "{name}");
+    }
+}
+
+#[test]
+fn an_event_is_appraised_by_the_equations_4_1_to_4_4() {
+    let weights = Weights { mood: 0.7, memory: 0.9, ffm: 1.3, event_receive: 0.8 };
+    let any =
+        |names: &[&str]| Vec::from_iter(names.iter().map(|name| format!("{name} = {{ min = 0, max = 1 }}"))).join(", ");
+    // With every rate at 0, nothing but the event changes an emotion in a round of thinks.
+    let mut simulation = start(&format!(
+        "world.size = [30, 30]\ngroups.boss.actor = true\ngroups.clerk.actor = true
+        emotions = {{ mood = {}, memory = {}, ffm = {}, event_receive = {}, emotion_reg = 0, mood_reg = 0, memory_reg = 0, contagion = 0, drift = 0 }}
+        signals = {{ praise.feels = {{ joy = 0.2, love = 0.1, fear = 0.05 }}, blame.feels = {{ anger = 0.25, distress = 0.1 }} }}
+        events = [
+            {{ at = 0.1, groups = 'folk', from = 'boss', emit = 'praise' }},
+            {{ at = 0.6, groups = 'folk', from = 'clerk', emit = 'blame' }},
+            {{ at = 1.1, groups = 'folk', from = 'boss', emit = 'blame' }},
+            {{ at = 1.6, groups = 'folk', emit = 'praise' }},
+        ]
+        [groups.folk]\ncount = 100\ntraits = {{ {} }}\nfactors = {{ reflection = 0, {} }}
+        emotion = {{ relief = {{ min = 0, max = 0.5 }}, fear = 0.2 }}\nmood = {{ hate = {{ min = 0, max = 0.5 }}, joy = 0.3 }}",
+        weights.mood,
+        weights.memory,
+        weights.ffm,
+        weights.event_receive,
+        any(&TRAITS),
+        any(&["social_knowledge", "personal_goals", "affective_experience"]),
+    ));
+    let folk = |simulation: &Simulation| {
+        let (agents, memories) = (simulation.agents().unwrap(), testing::memories(simulation).unwrap());
+        Vec::from_iter(agents.iter().zip(memories).skip(2).map(|(agent, memories)| Character::of(&agent, &memories)))
+    };
+    let (praise, blame) = ([0.2, -0.05, 0.0, 0.0, 0.1], [-0.1, 0.0, 0.0, -0.25, 0.0]);
+    for (event, source) in [(praise, Some(0)), (blame, Some(1)), (blame, Some(0)), (praise, None)] {
+        let before = folk(&simulation);
+        simulation.step(5).unwrap();
+        for (before, after) in before.iter().zip(folk(&simulation)) {
+            for (pair, felt) in before.felt(&weights, event, source).into_iter().enumerate() {
+                assert_near(after.emotion[pair], (before.emotion[pair] + felt).clamp(-2.0, 2.0), 1e-5);
+                // Half of it is remembered of the source, to the nearest 2/511.
+                let remembered = before.memory_of(source)[pair] + source.map_or(0.0, |_| felt / 2.0);
+                assert_near(after.memory_of(source)[pair], remembered, 1.001 / 511.0);
+            }
+        }
     }
 }
 
@@ -133,7 +180,7 @@ fn an_average_agent_feels_an_event_as_it_is_and_remembers_half_of_who_caused_it(
     simulation.step(30).unwrap();
     assert_near(values(&simulation, "anger")[0], 0.4, 1e-4);
     assert_near(values(&simulation, "joy")[0], 0.2, 1e-4);
-    let memories = unstable::memories(&simulation).unwrap();
+    let memories = testing::memories(&simulation).unwrap();
     let [(1, [joy, 0.0, 0.0, pride, 0.0])] = memories[0][..] else { panic!("{memories:?}") };
     assert_near(joy.into(), 0.1, 0.003);
     assert_near(pride.into(), -0.2, 0.003);
@@ -149,7 +196,7 @@ fn left_alone_emotion_fades_first_then_mood_then_memory() {
         series[1].push(values(&simulation, "mood.anger")[0]);
         // Reading memories builds a probe, so it is done seldom.
         let is_read = series[0].len() % 20 == 3;
-        let read = || -f64::from(unstable::memories(&simulation).unwrap()[0][0].1[3]);
+        let read = || -f64::from(testing::memories(&simulation).unwrap()[0][0].1[3]);
         series[2].push(if is_read { read() } else { series[2].last().copied().unwrap_or(0.0) });
     }
     let halved = series.map(|series| {
@@ -247,7 +294,7 @@ fn a_memory_goes_when_its_tie_is_given_to_another() {
         loner("butt", [4.0, 3.0], &(average() + "factors.social_knowledge = 0"))
     ));
     simulation.step(700).unwrap();
-    let memories = &unstable::memories(&simulation).unwrap()[0];
+    let memories = &testing::memories(&simulation).unwrap()[0];
     assert!(memories.len() == 8 && memories.iter().any(|memory| memory.0 == 12), "{memories:?}");
     memories.iter().for_each(|memory| assert_near(memory.1[4].into(), -0.2, 0.003));
 }

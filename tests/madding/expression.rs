@@ -1,6 +1,6 @@
 //! BASIC's section 6, and the export of faces.
 
-use madding::unstable::{self, Looks};
+use madding::unstable::testing::{self, Looks};
 
 use crate::support::*;
 
@@ -36,7 +36,7 @@ fn faces_postures_and_gestures_are_the_papers_blends() {
     let mixes = String::from_iter((0..4).map(|side| format!("[groups.mix{side}]\ncount = 10\n{}", mixed(side))));
     let simulation =
         start(&format!("world.size = [20, 20]\nemotions = {{}}\n{}{mixes}[groups.neutral]\ncount = 1", pure_groups()));
-    let (looks, emotions) = (unstable::looks(&simulation).unwrap(), EMOTIONS.map(|name| values(&simulation, name)));
+    let (looks, emotions) = (testing::looks(&simulation).unwrap(), EMOTIONS.map(|name| values(&simulation, name)));
     let neutral = looks[50];
     assert_eq!(neutral, ([0.0; 12], [0.0; 8], [1.0; 2]));
     for (agent, (face, pose, gesture)) in looks.iter().enumerate() {
@@ -76,7 +76,7 @@ fn a_gesture_is_as_large_and_as_fast_as_the_emotion_makes_it() {
         20,
     );
     let frames: Vec<Vec<Looks>> =
-        (0..100).map(|_| simulation.step(1).and_then(|()| unstable::looks(&simulation)).unwrap()).collect();
+        (0..100).map(|_| simulation.step(1).and_then(|()| testing::looks(&simulation)).unwrap()).collect();
     let swing = |agent: usize| {
         let feet = Vec::from_iter(frames.iter().map(|frame| f64::from(frame[agent].1[7])));
         let (low, high) = (feet.iter().copied().fold(9.0, f64::min), feet.iter().copied().fold(-9.0, f64::max));

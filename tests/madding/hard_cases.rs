@@ -1,6 +1,6 @@
 //! Small inputs on which similar tools have failed.
 
-use madding::{Overrides, Scenario, Simulation, unstable};
+use madding::{Overrides, Scenario, Simulation, unstable::testing};
 
 use crate::{formulas::evaluate, support::*};
 
@@ -122,7 +122,7 @@ fn below_the_cap_neighbours_equal_brute_force() {
 
 fn piled_up(agents: u32, side: u32) -> Simulation {
     let mut simulation = start(&format!("world.size = [{side}, {side}]\ngroups.all.count = {agents}"));
-    unstable::teleport(&mut simulation, |_| [f64::from(side) / 2.0 + 0.1; 2]).unwrap();
+    testing::teleport(&mut simulation, |_| [f64::from(side) / 2.0 + 0.1; 2]).unwrap();
     simulation
 }
 
@@ -145,7 +145,7 @@ fn agents_moved_onto_one_point_part() {
 fn a_hundred_thousand_in_one_cell_are_sorted_and_capped() {
     let mut simulation = piled_up(100_000, 200);
     simulation.step(1).unwrap();
-    assert!(unstable::sorted_ids(&simulation).unwrap().into_iter().eq(0..100_000));
+    assert!(testing::sorted_ids(&simulation).unwrap().into_iter().eq(0..100_000));
     assert_eq!(simulation.summary().unwrap().overflow["walk_candidates"], 100_000);
     simulation.step(4).unwrap();
     assert_eq!(simulation.summary().unwrap().health.non_finite, 0);
@@ -161,11 +161,11 @@ fn crowded_cells_of_any_size_are_in_id_order() {
     let mut cells: Vec<usize> = sizes.iter().enumerate().flat_map(|(cell, &size)| vec![cell; size as usize]).collect();
     fastrand::Rng::with_seed(1).shuffle(&mut cells);
     let mut simulation = start(&format!("world.size = [100, 20]\ngroups.all.count = {}", cells.len()));
-    unstable::teleport(&mut simulation, |id| [1.0 + 2.0 * cells[id as usize] as f64, 5.0]).unwrap();
+    testing::teleport(&mut simulation, |id| [1.0 + 2.0 * cells[id as usize] as f64, 5.0]).unwrap();
     simulation.step(1).unwrap();
     let mut wanted: Vec<u32> = (0..cells.len() as u32).collect();
     wanted.sort_by_key(|&id| cells[id as usize]);
-    assert_eq!(unstable::sorted_ids(&simulation).unwrap(), wanted);
+    assert_eq!(testing::sorted_ids(&simulation).unwrap(), wanted);
 }
 
 #[test]
@@ -211,8 +211,11 @@ fn too_many_agents_are_refused_with_the_maximum() {
     let actions: String = (0..256).map(|n| format!("actions.a{n}.score = 1\n")).collect();
     folder.write("s.toml", format!("format = 1\nworld.size = [9000, 9000]\ngroups.all.count = 16000000\n{actions}"));
     let message = folder.refuse("run s.toml", &["the maximum for this scenario is "]);
-    let most: u64 = message.split("scenario is ").nth(1).unwrap().split_whitespace().next().unwrap().parse().unwrap();
-    assert!((131_072..=4_194_304).contains(&most), "{message}");
+    let after = |words| message.split(words).nth(1).unwrap().split_whitespace().next().unwrap().parse::<u64>().unwrap();
+    // Each agent takes 512 bytes of that buffer, so the maximum fills it, and one more is too many.
+    let (most, mebibytes) = (after("scenario is "), after("buffers hold "));
+    assert_eq!((most * 512) >> 20, mebibytes, "{message}");
+    folder.refuse(&format!("run s.toml --agents {}", most + 1), &[&format!("the maximum for this scenario is {most}")]);
 }
 
 #[test]
@@ -233,7 +236,7 @@ fn slow_more_agents_than_one_row_of_workgroups_run_or_name_the_maximum() {
 #[test]
 fn dispatches_folded_into_two_dimensions_give_the_same_run() {
     let town = Scenario::load("town", &Overrides::new().agents(5000)).unwrap();
-    let [plain, folded] = [device(), unstable::narrow_device(9).unwrap()].map(|device| {
+    let [plain, folded] = [device(), testing::narrow_device(9).unwrap()].map(|device| {
         let mut simulation = Simulation::on(&device, &town).unwrap();
         simulation.step(30).unwrap();
         simulation.summary().unwrap()

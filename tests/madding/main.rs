@@ -22,6 +22,7 @@ mod expression;
 mod facets;
 mod findings;
 mod floor_plans;
+mod forks;
 mod formulas;
 #[cfg(unix)]
 mod gpu_check;
@@ -29,6 +30,7 @@ mod hard_cases;
 mod maps;
 mod maze;
 mod measures;
+mod modules;
 mod paige;
 mod pictures;
 mod planning;

@@ -1,6 +1,6 @@
 //! The scenario `maze`, and the study of it.
 
-use madding::{Overrides, Scenario, Simulation, unstable};
+use madding::{Overrides, Scenario, Simulation, unstable::testing};
 
 use crate::{reference::paige::Npc, support::*, waypoints::hops_to_unvisited};
 
@@ -16,18 +16,24 @@ fn every_action_is_weighed_by_its_equations_6_4_to_6_13() {
     // In the file's order, after scan.
     let (greet, go, follow, share) = (1, 2, 3, 4);
     let (scenario, mut simulation) = maze(Overrides::new());
-    let (graph, mut checked) = (unstable::waypoints(&scenario), [0; 6]);
+    let (graph, mut checked) = (testing::waypoints(&scenario), [0; 6]);
     let (mut most_hops, mut partial_shares) = (0, 0);
     for _ in 0..800 {
-        let before = unstable::visited(&simulation).unwrap();
-        let weighed = unstable::candidates(&mut simulation, &IDS).unwrap();
-        let (visited, ties) = (unstable::visited(&simulation).unwrap(), unstable::ties(&simulation).unwrap());
+        let before = testing::visited(&simulation).unwrap();
+        let told_before = testing::told(&simulation).unwrap();
+        let weighed = testing::candidates(&mut simulation, &IDS).unwrap();
+        let (visited, ties) = (testing::visited(&simulation).unwrap(), testing::ties(&simulation).unwrap());
+        let told = testing::told(&simulation).unwrap();
         for (n, agent) in simulation.agents().unwrap().iter().enumerate().take(IDS.len()) {
             // Otherwise it is not known what it knew as it chose.
             if before[n] != visited[n] || agent.left_at().is_some() {
                 continue;
             }
             let (npc, known) = (Npc::of(&agent), visited[n].len());
+            // A share tells the partner of all that the agent has visited, and no more than that is ever counted as told.
+            for &(partner, count) in told[n].iter().filter(|it| it.1 > 0 && !told_before[n].contains(it)) {
+                assert!(count == known && visited[n].iter().all(|it| visited[partner as usize].contains(it)));
+            }
             for candidate in weighed[n].iter().filter(|it| it.action > 0 && it.offered && !it.current) {
                 let target = candidate.target.unwrap();
                 let perception = || ties[n].iter().find(|tie| tie.0 == target).unwrap().1;
@@ -37,9 +43,9 @@ fn every_action_is_weighed_by_its_equations_6_4_to_6_13() {
                     most_hops = hops.max(most_hops);
                     is_worth(npc.go_to_node(1.0 + hops as f64))
                 } else if candidate.action == share {
-                    let to_share = (1..=known).rfind(|&to_share| is_worth(npc.share(to_share, known)));
-                    partial_shares += u32::from(to_share != Some(known));
-                    to_share.is_some()
+                    let to_share = known - told[n].iter().find(|it| it.0 == target).unwrap().1;
+                    partial_shares += u32::from(to_share != known);
+                    is_worth(npc.share(to_share, known))
                 } else if [greet, follow].contains(&candidate.action) {
                     is_worth(npc.follow(perception()))
                 } else {
@@ -83,7 +89,14 @@ fn slow_a_hundred_groups_meet_the_widened_bands_and_all_finish() {
     assert_near(row("7.1 follow, extraversion")["band"]["min"].as_f64().unwrap(), 0.53, 1e-9);
     assert_eq!(row("7.1 share, conscientiousness")["reproduced"], false);
     assert_eq!(row("Who finishes")["ours"], 100.0);
-    assert_ne!(row("Mean time to finish")["ours"], row("Mean time to finish without sharing")["ours"]);
+    // The times are those of the first quarter of the groups.
+    for (name, sharing) in [("Mean time to finish", 1), ("Mean time to finish without sharing", 0)] {
+        let (scenario, mut simulation) = maze(Overrides::new().set("copies", 25).set("parameters.sharing", sharing));
+        simulation.step(scenario.ticks()).unwrap();
+        let times = Vec::from_iter(simulation.agents().unwrap().iter().filter_map(|agent| agent.left_at()));
+        assert_near(row(name)["ours"].as_f64().unwrap(), mean(&times), 1e-6);
+        assert_eq!(counts(&mut simulation, "share")[1] > 0, sharing == 1);
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Paige's equations on the GPU against f64, over the whole range of traits and moods.
 
-use madding::{Simulation, unstable};
+use madding::{Simulation, unstable::testing};
 
 use crate::{reference::paige::Npc, support::*};
 
@@ -70,7 +70,7 @@ fn the_mood_decider_picks_the_greatest_potential_value_of_equations_6_19_to_6_21
         [actions.c]\nseconds = 9\nmood = { pleasantness = 0.6, energy = 0.9 }";
     let mut simulation =
         start(&format!("world.size = [50, 50]\n[groups.all]\ncount = 1000\ndecider = 'mood'\n{ANYONE}\n{options}"));
-    let weighed = unstable::candidates(&mut simulation, &[0, 1, 2, 3, 4, 5, 6, 7]).unwrap();
+    let weighed = testing::candidates(&mut simulation, &[0, 1, 2, 3, 4, 5, 6, 7]).unwrap();
     let mut picks = [0; 3];
     for (agent, (npc, factors)) in simulation.agents().unwrap().iter().zip(npcs(&simulation)) {
         let wanted = [factors, [0.6, 0.1], [0.6, 0.9]].map(|factors| npc.potential_value(factors));
@@ -99,7 +99,7 @@ fn perception_of_those_within_5_m_changes_by_equations_6_22_to_6_24() {
     for _ in 0..6 {
         let before = npcs(&simulation);
         simulation.step(5).unwrap();
-        for (copy, ties) in unstable::ties(&simulation).unwrap().into_iter().step_by(3).enumerate() {
+        for (copy, ties) in testing::ties(&simulation).unwrap().into_iter().step_by(3).enumerate() {
             let (npc, factors) = before[3 * copy];
             assert_eq!(ties.iter().map(|tie| tie.0).collect::<Vec<_>>(), [1]);
             assert_near(

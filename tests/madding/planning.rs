@@ -1,6 +1,6 @@
 //! The planner on the GPU, against Dijkstra's search and the hard cases.
 
-use madding::{Simulation, unstable};
+use madding::{Simulation, unstable::testing};
 use pathfinding::prelude::dijkstra;
 
 use crate::support::*;
@@ -79,8 +79,8 @@ fn random_world(seed: u64, planning: &str) -> (Vec<Move>, Vec<Pattern>, Simulati
 
 /// For each solvable problem: the steps that it needs, and whether the GPU's plan is as cheap. Any plan must work.
 fn verdicts((moves, goals, simulation): &(Vec<Move>, Vec<Pattern>, Simulation)) -> Vec<(usize, bool)> {
-    let (agents, intents) = (simulation.agents().unwrap(), unstable::intents(simulation).unwrap());
-    let verdict = |(agent, intent): (madding::Agent, unstable::Intent)| {
+    let (agents, intents) = (simulation.agents().unwrap(), testing::intents(simulation).unwrap());
+    let verdict = |(agent, intent): (madding::Agent, testing::Intent)| {
         let facts = (0..32).map(|fact| (agent.value(&format!("fact.f{fact}")).unwrap() as u32) << fact).sum();
         let want = goals[agent.group()[1..].parse::<usize>().unwrap()];
         let plan = Vec::from_iter(intent.steps.iter().map(|step| moves[step.name[1..].parse::<usize>().unwrap()]));
@@ -106,7 +106,7 @@ fn a_search_in_many_short_turns_finds_the_same_and_one_cut_short_is_counted() {
     let mut world = random_world(1, "planning = { turn = 5, nodes = 40 }");
     let worse = verdicts(&world).iter().filter(|verdict| !verdict.1).count() as u64;
     assert!(worse > 0 && world.2.summary().unwrap().overflow["plan_nodes"] >= worse);
-    let (verdicts, nodes) = (verdicts(&world), unstable::intents(&world.2).unwrap());
+    let (verdicts, nodes) = (verdicts(&world), testing::intents(&world.2).unwrap());
     assert!(nodes.iter().any(|intent| intent.nodes > 15 && intent.nodes < 40 && !intent.steps.is_empty()));
     assert!(verdicts.iter().filter(|verdict| verdict.1).count() > verdicts.len() / 2);
 }
@@ -118,7 +118,7 @@ const MINER: &str = "world.size = [5, 5]\nfacts = ['money', 'tool']\ngoals.both.
 #[test]
 fn a_plan_takes_an_action_twice_when_another_undoes_it() {
     let mut simulation = run(&format!("{MINER}actions.mine = {{ gives.money = true, seconds = 1 }}"), 8);
-    let steps = unstable::intents(&simulation).unwrap().remove(0).steps;
+    let steps = testing::intents(&simulation).unwrap().remove(0).steps;
     assert_eq!(Vec::from_iter(steps.iter().map(|step| &step.name)), ["mine", "buy", "mine"]);
     simulation.step(60).unwrap();
     assert_eq!((counts(&mut simulation, "mine"), simulation.summary().unwrap().goals["both"].reached), ([2, 2, 0], 1));

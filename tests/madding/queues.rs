@@ -1,6 +1,6 @@
 //! Spots with a capacity or servers.
 
-use madding::unstable;
+use madding::unstable::testing;
 
 use crate::support::*;
 
@@ -16,7 +16,7 @@ fn a_queue_stands_in_line_and_is_served_in_order_of_arrival() {
     let agents = simulation.agents().unwrap();
     let waiting = agents.iter().filter(|agent| agent.action() == Some("ask"));
     let mut line: Vec<_> = waiting
-        .map(|agent| (unstable::activity(&simulation, &agent, "rank") as u32, agent.position()))
+        .map(|agent| (testing::activity(&simulation, &agent, "rank") as u32, agent.position()))
         .filter(|one| one.0 > 0)
         .collect();
     line.sort_by_key(|one| one.0);

@@ -1,6 +1,6 @@
 //! BASIC's sections 5 and 7: events, rooms, reactions and gestures for two.
 
-use madding::{Overrides, Scenario, Simulation, unstable};
+use madding::{Overrides, Scenario, Simulation, unstable::testing};
 
 use crate::support::*;
 
@@ -156,7 +156,7 @@ fn a_gesture_for_two_starts_on_one_tick_or_times_out() {
     while simulation.ticks() < 70 {
         simulation.step(1).unwrap();
         for (agent, began) in simulation.agents().unwrap().iter().zip(&mut began) {
-            let is_at_it = agent.action() == Some("shake") && unstable::activity(&simulation, &agent, "stage") == 0.0;
+            let is_at_it = agent.action() == Some("shake") && testing::activity(&simulation, &agent, "stage") == 0.0;
             *began = began.or(is_at_it.then_some(simulation.ticks()));
         }
     }

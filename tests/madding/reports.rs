@@ -63,7 +63,7 @@ fn an_expectation_with_no_value_fails_unless_it_is_guarded() {
 #[test]
 fn every_figure_that_an_expectation_may_name_is_in_the_summary() {
     let mut simulation = simulate(&madding::Scenario::load("academy", &madding::Overrides::new()).unwrap());
-    let [named, found] = madding::unstable::figure_names(&mut simulation).unwrap();
+    let [named, found] = madding::unstable::testing::figure_names(&mut simulation).unwrap();
     assert_eq!(named, found);
     assert!(
         named.contains(&"goals.pass.reached".to_owned())

@@ -1,6 +1,6 @@
 //! Sight, counts of neighbours, and ties.
 
-use madding::unstable;
+use madding::unstable::testing;
 
 use crate::support::*;
 
@@ -44,9 +44,9 @@ fn a_tie_is_dropped_only_when_unseen_for_15_seconds() {
                 10.0 + radius * angle.sin(),
             ]
         };
-        unstable::teleport(simulation, at).unwrap();
+        testing::teleport(simulation, at).unwrap();
     };
-    let known = |simulation: &_| Vec::from_iter(unstable::ties(simulation).unwrap()[0].iter().map(|tie| tie.0));
+    let known = |simulation: &_| Vec::from_iter(testing::ties(simulation).unwrap()[0].iter().map(|tie| tie.0));
     place(&mut simulation, false);
     simulation.step(300).unwrap();
     assert_eq!(known(&simulation).len(), 8);

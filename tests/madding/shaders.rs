@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use madding::{
     Overrides, Scenario,
-    unstable::{self, Tuning},
+    unstable::testing::{self, Tuning},
 };
 use wgpu::naga::{self, valid};
 
@@ -31,7 +31,7 @@ fn scenarios() -> Vec<Scenario> {
 fn every_shader_is_valid_and_binds_at_most_eight_storage_buffers() {
     // The rules go in a storage buffer only on a device that has a binding to spare for them.
     let tuning = Tuning { rules_in_storage: false, ..Tuning::FOR_HARDWARE };
-    let all = scenarios().iter().flat_map(|scenario| unstable::tuned_shaders(scenario, tuning)).collect::<Vec<_>>();
+    let all = scenarios().iter().flat_map(|scenario| testing::tuned_shaders(scenario, tuning)).collect::<Vec<_>>();
     for source in BTreeSet::from_iter(all.iter().map(|shader| &shader.1)) {
         let module =
             naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
@@ -53,9 +53,9 @@ fn every_shader_is_valid_and_binds_at_most_eight_storage_buffers() {
 
 #[test]
 fn shared_records_have_the_same_fields_and_offsets_in_rust_and_wgsl() {
-    let outlines = unstable::outlines();
+    let outlines = testing::outlines(&scenarios()[0]);
     let mut found = BTreeSet::new();
-    for (_, source) in unstable::shaders(&scenarios()[0]) {
+    for (_, source) in testing::shaders(&scenarios()[0]) {
         for (_, kind) in naga::front::wgsl::parse_str(&source).unwrap().types.iter() {
             let Some((name, size, fields)) = outlines.iter().find(|outline| Some(outline.0) == kind.name.as_deref())
             else {
@@ -75,7 +75,7 @@ fn shared_records_have_the_same_fields_and_offsets_in_rust_and_wgsl() {
 fn a_layer_that_is_not_used_has_no_dispatch() {
     let entries = |name| {
         Vec::from_iter(
-            unstable::shaders(&Scenario::load(name, &Overrides::new()).unwrap()).into_iter().map(|shader| shader.0),
+            testing::shaders(&Scenario::load(name, &Overrides::new()).unwrap()).into_iter().map(|shader| shader.0),
         )
     };
     for (entry, in_town) in [("sense", true), ("apply_events", true), ("leave", false)] {

@@ -10,11 +10,11 @@ fn an_episode_shuts_out_others_shows_on_the_face_and_ends_with_every_intensity_g
         40,
     );
     let state = |simulation: &_| (episode(simulation), values(simulation, "intensity.joy")[0]);
-    let face = madding::unstable::looks(&simulation).unwrap()[0].0;
+    let face = madding::unstable::testing::looks(&simulation).unwrap()[0].0;
     assert_eq!(state(&simulation), ("anger", 10.0));
     simulation.step(30).unwrap();
     assert_eq!(state(&simulation), ("neutral", 0.0));
-    let calm = madding::unstable::looks(&simulation).unwrap()[0].0;
+    let calm = madding::unstable::testing::looks(&simulation).unwrap()[0].0;
     assert!(face.iter().zip(calm).any(|(angry, calm)| (angry - calm).abs() > 0.3));
 }
 

@@ -261,7 +261,10 @@ pub fn counts(simulation: &mut Simulation, action: &str) -> [u64; 3] {
 
 /// Of the first agent.
 pub fn episode(simulation: &Simulation) -> &'static str {
-    let number =
-        madding::unstable::activity(simulation, &simulation.agents().unwrap().iter().next().unwrap(), "episode");
+    let number = madding::unstable::testing::activity(
+        simulation,
+        &simulation.agents().unwrap().iter().next().unwrap(),
+        "episode",
+    );
     ["neutral", "joy", "sadness", "fear", "anger", "disgust"][number as usize]
 }

@@ -1,6 +1,6 @@
 //! Labelled ties, their variables, and parties.
 
-use madding::unstable;
+use madding::unstable::testing;
 
 use crate::support::*;
 
@@ -12,7 +12,7 @@ fn circles_share_their_spot_and_their_ties_outlast_any_number_of_strangers() {
     let mut simulation = start(body);
     let ids = |simulation: &madding::Simulation| {
         Vec::from_iter(
-            unstable::ties(simulation)
+            testing::ties(simulation)
                 .unwrap()
                 .into_iter()
                 .map(|ties| Vec::from_iter(ties.into_iter().map(|tie| tie.0 as usize))),
@@ -20,7 +20,7 @@ fn circles_share_their_spot_and_their_ties_outlast_any_number_of_strangers() {
     };
     let first = ids(&simulation);
     let homes: Vec<_> =
-        simulation.agents().unwrap().iter().map(|agent| unstable::own_spot(&simulation, &agent, "home")).collect();
+        simulation.agents().unwrap().iter().map(|agent| testing::own_spot(&simulation, &agent, "home")).collect();
     for (me, ties) in first.iter().enumerate() {
         let (friend, family) = ties.split_last().unwrap();
         let mut family = family.to_vec();
@@ -28,7 +28,7 @@ fn circles_share_their_spot_and_their_ties_outlast_any_number_of_strangers() {
         assert_eq!(family, Vec::from_iter((0..350).filter(|&other| other != me && homes[other] == homes[me])));
         assert_eq!(first[*friend].last(), Some(&me));
     }
-    assert_eq!(unstable::ties(&simulation).unwrap()[0][0].1, 0.75);
+    assert_eq!(testing::ties(&simulation).unwrap()[0][0].1, 0.75);
     simulation.step(1200).unwrap();
     for (first, last) in first.iter().zip(ids(&simulation)) {
         assert!(last.starts_with(first) && last.len() == first.len() + 4, "{first:?} {last:?}");
@@ -62,7 +62,7 @@ fn spreads_after_a_crowd(together: &str) -> Vec<f64> {
         + &stream("oncoming", 500, "[25, 0, 60, 20]", "[0, 0, 1, 20]", "")
         + &stream("standing", 120, "[45, 0, 55, 20]", "[45, 0, 55, 20]", "");
     let simulation = run(&body, 1500);
-    let (at, ties) = (positions(&simulation), unstable::ties(&simulation).unwrap());
+    let (at, ties) = (positions(&simulation), testing::ties(&simulation).unwrap());
     assert!(at[..48].iter().all(|at| at[0] > 57.0), "{:?}", &at[..48]);
     (0..48).map(|me| ties[me].iter().map(|tie| distance(at[me], at[tie.0 as usize])).fold(0.0, f64::max)).collect()
 }
@@ -82,7 +82,7 @@ fn a_party_joins_one_of_its_own_and_all_go_to_one_spot() {
     let simulation = run(body, 1500);
     let (at, ties, openness, doing) = (
         positions(&simulation),
-        unstable::ties(&simulation).unwrap(),
+        testing::ties(&simulation).unwrap(),
         values(&simulation, "openness"),
         actions(&simulation),
     );

@@ -58,7 +58,7 @@ fn slow_over_three_days_money_and_bread_add_up_and_people_eat_and_sleep_at_home(
         assert!(values(&town, "money").iter().chain(&values(&town, "bread")).all(|&held| held >= 0.0));
         if hour % 24 == 4 {
             for agent in town.agents().unwrap().iter() {
-                let away = distance(agent.position(), madding::unstable::own_spot(&town, &agent, "home"));
+                let away = distance(agent.position(), madding::unstable::testing::own_spot(&town, &agent, "home"));
                 assert!(
                     agent.action() == Some("sleep") && away < 3.0,
                     "{agent:?} is {away} m from home at hour {hour}"

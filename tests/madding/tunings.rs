@@ -2,7 +2,7 @@
 
 use madding::{
     Device, Overrides, Scenario, Simulation,
-    unstable::{self, Setup, Tuning},
+    unstable::testing::{self, Options, Tuning},
 };
 
 use crate::support::*;
@@ -13,8 +13,8 @@ fn outcome(scenario: &Scenario, tuning: Tuning, ticks: u32) -> String {
 }
 
 fn outcome_on(device: &Device, scenario: &Scenario, tuning: Tuning, ticks: u32) -> String {
-    let setup = Setup { tuning: Some(tuning), ..Setup::default() };
-    let mut simulation = unstable::start(device, scenario, &setup).unwrap();
+    let setup = Options { tuning: Some(tuning), ..Options::default() };
+    let mut simulation = testing::start(device, scenario, &setup).unwrap();
     simulation.step(ticks).unwrap();
     let summary = simulation.summary().unwrap();
     format!("{:?} {:?} {:?}", summary.state_hash, summary.measures, summary.actions)
@@ -36,13 +36,13 @@ fn each_switch_alone_and_all_together_give_one_hash() {
     for tuning in (0..4).map(|switch| Tuning::FOR_SOFTWARE.flipped(switch)).chain([Tuning::FOR_HARDWARE]) {
         assert_eq!(outcome(&gossips, tuning, 60), usual, "{tuning}");
     }
-    assert_eq!(outcome_on(&unstable::narrow_device(13).unwrap(), &gossips, Tuning::FOR_HARDWARE, 60), usual, "folded");
+    assert_eq!(outcome_on(&testing::narrow_device(13).unwrap(), &gossips, Tuning::FOR_HARDWARE, 60), usual, "folded");
 }
 
 #[test]
 fn a_list_is_served_once_however_few_of_the_workgroups_it_fills() {
     // On this device the dispatches are folded too.
-    let narrow = unstable::narrow_device(20).unwrap();
+    let narrow = testing::narrow_device(20).unwrap();
     for busy in [1, 333, 7001, 19_999] {
         let body = format!(
             "world.size = [300, 300]
@@ -52,8 +52,8 @@ fn a_list_is_served_once_however_few_of_the_workgroups_it_fills() {
             actions.doze = {{ groups = 'idle', score = 1, seconds = 99 }}",
             20_000 - busy
         );
-        let setup = Setup { tuning: Some(Tuning::FOR_SOFTWARE), ..Setup::default() };
-        let mut simulation = unstable::start(&narrow, &scenario(&body), &setup).unwrap();
+        let setup = Options { tuning: Some(Tuning::FOR_SOFTWARE), ..Options::default() };
+        let mut simulation = testing::start(&narrow, &scenario(&body), &setup).unwrap();
         // The first of four thinks only chooses, and each of the others completes the work and chooses it again.
         simulation.step(20).unwrap();
         assert_eq!(values(&simulation, "done"), vec![3.0; busy]);
@@ -83,8 +83,8 @@ fn slow_the_tuning_of_a_gpu_gives_the_same_hash_of_each_kind_of_mind() {
 
 #[test]
 fn a_snapshot_goes_on_alike_under_another_tuning() {
-    let setup = Setup { tuning: Some(Tuning::FOR_HARDWARE), ..Setup::default() };
-    let mut first = unstable::start(&device(), &scenario(GOSSIPS), &setup).unwrap();
+    let setup = Options { tuning: Some(Tuning::FOR_HARDWARE), ..Options::default() };
+    let mut first = testing::start(&device(), &scenario(GOSSIPS), &setup).unwrap();
     first.step(23).unwrap();
     let mut second = Simulation::resume(&first.snapshot().unwrap(), &Overrides::new()).unwrap();
     [&mut first, &mut second].into_iter().for_each(|simulation| simulation.step(20).unwrap());
@@ -97,7 +97,7 @@ fn a_device_compiles_only_the_kernels_whose_source_is_new() {
     let pipelines_after = |agents: u32, score: &str| {
         let body = format!("world.size = [20, 20]\ngroups.all.count = {agents}\nactions.rest.score = '{score}'");
         Simulation::on(&device, &scenario(&body)).unwrap();
-        unstable::pipelines(&device)
+        testing::pipelines(&device)
     };
     let first = pipelines_after(10, "openness");
     assert!(first > 10);

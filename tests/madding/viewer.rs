@@ -6,7 +6,7 @@ use egui::{Event, Key, Modifiers, Pos2, Role};
 use egui_kittest::{Harness, kittest::Queryable};
 use madding::{
     Overrides, Scenario, Simulation,
-    unstable::{self, Viewer},
+    unstable::testing::{self, Viewer},
 };
 
 use crate::support::*;
@@ -26,7 +26,7 @@ impl Session {
             arguments.split(' ').map(|word| if word == "FILE" { path.to_str().unwrap() } else { word }).collect();
         let builder = Harness::builder().with_size([1440.0, 1000.0]).with_step_dt(0.05);
         let ui = builder
-            .build_ui_state(|ui, viewer: &mut Viewer| viewer.ui(ui).unwrap(), unstable::viewer(&arguments).unwrap());
+            .build_ui_state(|ui, viewer: &mut Viewer| viewer.ui(ui).unwrap(), testing::viewer(&arguments).unwrap());
         let mut session = Self { ui, folder };
         session.settle();
         session
@@ -386,7 +386,7 @@ fn it_keeps_running_at_any_size_and_scale() {
 #[test]
 fn the_inspector_tells_of_waypoints() {
     let mut session = Session::open("", "maze --at 60 --agent 3");
-    let visited = unstable::visited(session.simulation()).unwrap()[3].len();
+    let visited = testing::visited(session.simulation()).unwrap()[3].len();
     assert!(visited > 0 && session.shows(&format!("{visited} of 65 waypoints")));
 }
 
@@ -415,7 +415,7 @@ fn the_inspector_shows_and_edits_emotions_and_says_whom_the_last_event_came_from
     session.unfold("Memories");
     session.unfold(": love 0.20");
     session.set(Role::Slider, "memory: love", -2.0);
-    assert_eq!(unstable::memories(session.simulation()).unwrap()[0], [(1, [0.0, 0.0, 0.0, 0.0, -2.0])]);
+    assert_eq!(testing::memories(session.simulation()).unwrap()[0], [(1, [0.0, 0.0, 0.0, 0.0, -2.0])]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Graphs of waypoints, and what agents know of them.
 
-use madding::{Overrides, Scenario, unstable};
+use madding::{Overrides, Scenario, unstable::testing};
 
 use crate::support::*;
 
@@ -21,7 +21,7 @@ pub fn hops_to_unvisited(graph: &[([f32; 2], Vec<usize>)], visited: &[usize], fr
 }
 
 fn found_in(world: &str) -> Vec<([f32; 2], Vec<usize>)> {
-    unstable::waypoints(&scenario(&format!("groups.all.count = 0\n[waypoints]\n[world]\n{world}")))
+    testing::waypoints(&scenario(&format!("groups.all.count = 0\n[waypoints]\n[world]\n{world}")))
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn crossings_corners_and_dead_ends_are_found_in_corridors_of_any_width() {
 fn a_generated_maze_is_seeded_has_loops_and_fits_the_limit() {
     let of = |seed: u32, rooms: u32| {
         let overrides = Overrides::new().set("seed", seed).set("world.generate", "maze").set("world.rooms", rooms);
-        unstable::waypoints(&Scenario::load("maze", &overrides).unwrap())
+        testing::waypoints(&Scenario::load("maze", &overrides).unwrap())
     };
     let graph = of(1, 32);
     let links = graph.iter().map(|waypoint| waypoint.1.len()).sum::<usize>() / 2;
@@ -70,7 +70,7 @@ fn a_table_may_be_saved_in_any_usual_way() {
         folder.write("w.csv", table);
         let path =
             folder.write("s.toml", "format = 1\nworld.size = [30, 9]\ngroups.all.count = 0\nwaypoints.file = 'w.csv'");
-        unstable::waypoints(&Scenario::load(path, &Overrides::new()).unwrap())
+        testing::waypoints(&Scenario::load(path, &Overrides::new()).unwrap())
     };
     let wanted = [([2.0, 2.0], vec![1]), ([12.5, 2.0], vec![0, 2, 3]), ([22.0, 2.0], vec![1]), ([12.5, 7.0], vec![1])];
     assert_eq!(read(TABLE), wanted);
@@ -87,7 +87,7 @@ fn explorers_leave_every_maze_by_its_finish_and_by_nothing_else() {
             "seed = {seed}\ncollisions = {collisions}\ntick = 0.25\nworld = {{ generate = 'maze', rooms = 6 }}\nwaypoints = {{}}\n\
              {ENDS}groups.all = {{ count = 30, speed = 2 }}\n{EXPLORE}"
         );
-        let finish = unstable::waypoints(&scenario(&body)).last().unwrap().0.map(f64::from);
+        let finish = testing::waypoints(&scenario(&body)).last().unwrap().0.map(f64::from);
         let mut simulation = start(&body);
         assert!(leaving_times(&mut simulation, 2400).iter().all(|time| time.is_finite()));
         assert!(positions(&simulation).into_iter().all(|at| distance(at, finish) < 1.5));
@@ -105,7 +105,7 @@ fn only_waypoints_in_sight_or_lately_seen_are_on_offer() {
     let mut simulation = start(&body);
     let mut on_offer_at = |second: u32| {
         simulation.step(10 * second - simulation.ticks()).unwrap();
-        let weighed = unstable::candidates(&mut simulation, &[0]).unwrap().remove(0);
+        let weighed = testing::candidates(&mut simulation, &[0]).unwrap().remove(0);
         let mut targets = Vec::from_iter(weighed.iter().filter(|it| it.action == 0).filter_map(|it| it.target));
         targets.sort();
         targets

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, path::PathBuf};
 
 use cpu_time::ProcessTime;
-use madding::{Device, unstable};
+use madding::{Device, unstable::testing};
 
 use crate::{Result, sources};
 
@@ -30,7 +30,7 @@ pub fn print(arguments: &Arguments) -> Result<()> {
     let mut kernels = BTreeMap::<String, Vec<Option<String>>>::new();
     let mut first = None;
     for (column, origin) in arguments.origins.iter().enumerate() {
-        let shaders = sources::named_by(origin, |scenario| unstable::kernels(&device, scenario))?;
+        let shaders = sources::named_by(origin, |scenario| testing::kernels(&device, scenario))?;
         for shader in &shaders {
             kernels.entry(shader.entry.clone()).or_insert_with(|| vec![None; columns])[column] =
                 Some(shader.source.clone());
@@ -77,7 +77,7 @@ fn median_seconds(entry: &str, sources: &[Option<String>], rounds: usize) -> Res
             // A device keeps what it has compiled.
             let device = Device::open(None)?;
             let began = ProcessTime::now();
-            unstable::compile(&device, entry, source)?;
+            testing::compile(&device, entry, source)?;
             seconds.push(began.elapsed().as_secs_f64());
         }
     }

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use madding::{Overrides, Scenario, unstable};
+use madding::{Overrides, Scenario, unstable::testing};
 
 use crate::Result;
 
@@ -21,7 +21,7 @@ pub struct Shader {
 
 /// What a hardware GPU runs by default for a scenario, or else the `ENTRY.wgsl` files of a folder.
 pub fn named(origin: &str) -> Result<Vec<Shader>> {
-    named_by(origin, unstable::shaders)
+    named_by(origin, testing::shaders)
 }
 
 /// The same, where `shaders_of` gives a scenario's.
@@ -59,7 +59,7 @@ pub fn all() -> Result<Vec<Shader>> {
     scenarios.push(("everything".to_owned(), Scenario::load("town", &everything)?));
     scenarios.push(("nobody".to_owned(), Scenario::parse(nobody, &Overrides::new())?));
 
-    Ok(scenarios.iter().flat_map(|(name, scenario)| labelled(name, unstable::shader_variants(scenario))).collect())
+    Ok(scenarios.iter().flat_map(|(name, scenario)| labelled(name, testing::shader_variants(scenario))).collect())
 }
 
 /// The entry points under `shaders/` that none of these sources has, so that a check of them would leave them out.

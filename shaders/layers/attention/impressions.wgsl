@@ -1,4 +1,5 @@
 // What an agent has made of those it has ties to: an impression for each slot of its ties.
+// Imports: generated/mind, generated/rules, layers/exploration/waypoints, lib/agent, lib/common, lib/ties
 
 /// How many waypoints the agent had visited when it last shared them with the other.
 const TOLD = 0xffffu;
@@ -8,12 +9,12 @@ const NOTICED = 0x20000u;
 const MET = 0x40000u;
 
 fn impressions_of(index: u32) -> Eight {
-    return Eight(mind_four(index, IMPRESSIONS_WORD), mind_four(index, IMPRESSIONS_WORD + 4u));
+    return Eight(impressions_four(index, 0u), impressions_four(index, 4u));
 }
 
 fn set_impressions(index: u32, impressions: Eight) {
-    set_mind_four(index, IMPRESSIONS_WORD, impressions.low);
-    set_mind_four(index, IMPRESSIONS_WORD + 4u, impressions.high);
+    set_impressions_four(index, 0u, impressions.low);
+    set_impressions_four(index, 4u, impressions.high);
 }
 
 fn impression_on(me: Agent, id: u32) -> u32 {
@@ -29,7 +30,7 @@ fn count_unnoticed(me: Agent) -> f32 {
     let impressions = impressions_of(me.index);
     var counts = ((impressions.low & vec4u(CAUGHT_EYE)) + (impressions.high & vec4u(CAUGHT_EYE))) / CAUGHT_EYE;
     for (var n = 0u; HAS_WAYPOINTS && n < RECALL_FOURS; n++) {
-        let slots = mind_four(me.index, RECALL_WORD + 4u * n);
+        let slots = recall_four(me.index, 4u * n);
         counts += vec4u((slots != vec4u()) & ((slots & vec4u(LOOKED_AT)) == vec4u()));
     }
     return f32(dot(counts, vec4u(1u)));
@@ -43,8 +44,8 @@ fn look_at_all(index: u32) {
     let impressions = impressions_of(index);
     set_impressions(index, Eight(after_look(impressions.low), after_look(impressions.high)));
     for (var n = 0u; HAS_WAYPOINTS && n < RECALL_FOURS; n++) {
-        let slots = mind_four(index, RECALL_WORD + 4u * n);
-        set_mind_four(index, RECALL_WORD + 4u * n, slots | select(vec4u(LOOKED_AT), vec4u(), slots == vec4u()));
+        let slots = recall_four(index, 4u * n);
+        set_recall_four(index, 4u * n, slots | select(vec4u(LOOKED_AT), vec4u(), slots == vec4u()));
     }
 }
 
@@ -61,4 +62,9 @@ fn noticed_agents(index: u32) -> Eight {
         rest = without_first(rest);
     }
     return ids;
+}
+
+/// Nothing new is taken in during a look, whose length was set by what was waiting at its start.
+fn is_looking(mind: Mind) -> bool {
+    return ATTENDS && mind.action != NO_ACTION && has_flag(rules.actions[mind.action], RULE_LOOKS);
 }

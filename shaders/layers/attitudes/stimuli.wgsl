@@ -1,5 +1,7 @@
 // How a stimulus changes an agent (Extreme AI): its attitude to the source by much, and its facets by a little.
 // The facets are a block of sixteen words: two to a word, and then the personal rate and the general one.
+// Imports: generated/mind, generated/rules, layers/attitudes/attitudes, lib/common, lib/records, lib/ties
+// Imports: stats/tallies
 
 /// The entry of the same kind, or else the faintest if that is fainter than the new one.
 fn with_entry(attitude: Stimuli, kind: u32, amount: f32, index: u32) -> Stimuli {
@@ -15,23 +17,22 @@ fn with_entry(attitude: Stimuli, kind: u32, amount: f32, index: u32) -> Stimuli 
 }
 
 fn change_attitude(index: u32, source: u32, stimuli: Stimuli, rate: f32) {
-    if HAS_ATTITUDES_TO_TIES && !ATTENDS && attitude_word(index, source) == NONE {
+    if HAS_ATTITUDES_TO_TIES && !ATTENDS && attitude_place(index, source) == NONE {
         admit_stranger(index, source);
     }
-    let word = attitude_word(index, source);
-    if word == NONE {
+    let place = attitude_place(index, source);
+    if place == NONE {
         add_to_tally(OVERFLOW_TIES, index, NONE);
         return;
     }
-    var attitude = attitude_at(index, word);
+    var attitude = attitude_at(index, place);
     for (var n = 0u; n < 4u; n++) {
         if stimuli.amounts[n] != 0.0 {
             attitude = with_entry(attitude, stimuli.kinds[n], in_grains(rate * stimuli.amounts[n], 1.0 / ATTITUDE_STEPS, clock.tick), index);
         }
     }
     let entries = attitude.kinds | ((bitcast<vec4u>(vec4i(round(attitude.amounts * ATTITUDE_STEPS))) & vec4u(0x7ffu)) << vec4u(5u));
-    set_mind_word(index, word, entries.x | (entries.y << 16u));
-    set_mind_word(index, word + 1u, entries.z | (entries.w << 16u));
+    set_attitude(index, place, entries.xz | (entries.yw << vec2u(16u)));
 }
 
 /// On the nth four facets.
@@ -42,12 +43,12 @@ fn push_of(stimuli: Stimuli, n: u32) -> vec4f {
 
 /// Moves the nth eight facets, and gives how far each pair of them has moved in all.
 fn change_eight(index: u32, n: u32, stimuli: Stimuli, rate: f32) -> vec4f {
-    let words = mind_four(index, FACETS_WORD + 4u * n);
+    let words = facets_four(index, 4u * n);
     let before = mat2x4f(vec4f(unpack2x16unorm(words.x), unpack2x16unorm(words.y)), vec4f(unpack2x16unorm(words.z), unpack2x16unorm(words.w)));
     let low = saturate(before[0] + rate * push_of(stimuli, 2u * n));
     let high = saturate(before[1] + rate * push_of(stimuli, 2u * n + 1u));
     let packed = vec4u(pack2x16unorm(low.xy), pack2x16unorm(low.zw), pack2x16unorm(high.xy), pack2x16unorm(high.zw));
-    set_mind_four(index, FACETS_WORD + 4u * n, packed);
+    set_facets_four(index, 4u * n, packed);
     let sums = vec4i((packed & vec4u(0xffffu)) + (packed >> vec4u(16u))) - vec4i((words & vec4u(0xffffu)) + (words >> vec4u(16u)));
     return vec4f(sums) * (1.0 / 65535.0);
 }
@@ -58,7 +59,7 @@ fn stimulate(index: u32, source: u32, given: Stimuli) {
         return;
     }
     let stimuli = Stimuli(given.kinds, clamp(given.amounts, vec4f(-100.0), vec4f(100.0)));
-    let rates = unpack2x16unorm(mind_word(index, FACETS_WORD + 15u));
+    let rates = unpack2x16unorm(facets_word(index, 15u));
     let a = change_eight(index, 0u, stimuli, rates.y) / 6.0;
     let b = change_eight(index, 1u, stimuli, rates.y) / 6.0;
     let c = change_eight(index, 2u, stimuli, rates.y) / 6.0;

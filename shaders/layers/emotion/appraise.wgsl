@@ -1,5 +1,7 @@
 // How an agent takes an event (BASIC, 4.3.1). The steps and their inputs are the paper's, and their directions are
 // those of its prose: docs/emotions.md gives the equations.
+// Imports: generated/mind, generated/weigh, layers/emotion/memories, layers/emotion/state, lib/agent, lib/records
+// Imports: lib/subject
 
 /// The scenario's `[emotions]`. `weigh` is generated.
 struct Weights {

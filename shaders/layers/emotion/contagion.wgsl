@@ -1,5 +1,7 @@
 // Agents catch feelings from those that they see (after Bosse et al.): continuously, and more from the near and the
 // vivid. A pull is towards what another shows, so no feeling ever grows past the strongest around.
+// Imports: generated/mind, layers/emotion/appraise, layers/emotion/decay, layers/emotion/state
+// Imports: layers/emotion/update_emotions, lib/agent, lib/common, lib/records, lib/thinker
 
 /// In metres: how far off the cause of a caught fear is taken to be.
 const IMAGINED = 10.0;

@@ -1,4 +1,6 @@
 // What time does to emotion, mood, memory and traits (BASIC, 4.3.2), as docs/emotions.md reads it. Rates are a second.
+// Imports: generated/mind, layers/emotion/appraise, layers/emotion/memories, layers/emotion/state, lib/agent
+// Imports: lib/common, lib/records, lib/ties
 
 /// How fast an average agent's mood takes up a stronger emotion, and its memories.
 const REFLECTING = 0.04;

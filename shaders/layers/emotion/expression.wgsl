@@ -1,5 +1,6 @@
 // How an agent looks: its face (BASIC, eq. 6.1), its posture (6.2) and its gesture (Table 6.1). It follows from the
 // mind alone, so it is worked out only for those who are drawn or asked about. The shapes are model-labelled.
+// Imports: generated/mind, generated/rules, layers/emotion/state, layers/episodes/episodes, lib/records
 
 /// From -1 to 1, with 0 for neutral. The paper's eleven factors, and a flush:
 ///   eyes open, brows raised, inner brows raised, flush;

@@ -1,5 +1,6 @@
 // What an agent remembers feeling because of each of its ties (BASIC, 4.2.2). A memory is two packed triples. The
 // memories of all agents follow the ties of all, in the same buffer and the same shape.
+// Imports: layers/emotion/state, lib/common, lib/records, lib/ties
 
 fn store_memory(index: u32, slot: u32, triples: vec2u) {
     ties[everyone() + index].ids[slot / 4u][slot % 4u] = triples.x;

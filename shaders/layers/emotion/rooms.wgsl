@@ -1,4 +1,5 @@
 // Which room an agent is in, and the room's signals of its coming and going (BASIC, 5.2).
+// Imports: execution/signals, generated/mind, generated/rules, lib/agent, lib/records, spatial/areas
 
 /// Plus one, or 0. Where rooms overlap, the first counts.
 fn room_at(position: vec2f) -> u32 {

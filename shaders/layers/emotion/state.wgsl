@@ -1,4 +1,5 @@
 // An agent's emotion and its slow mood (Romano et al., BASIC, 4.2.1), and the arithmetic of feelings.
+// Imports: generated/mind, lib/agent, lib/records
 
 const ONES = Feeling(vec3f(1.0), vec3f(1.0));
 /// With no emotion stronger than this, an agent is bored (5.3.2).

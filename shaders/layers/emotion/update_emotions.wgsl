@@ -1,5 +1,8 @@
 // Lets time, the neighbours, the room and new events work on each thinking agent's emotions (BASIC, 4.3).
-// Reads: published records, the map. Writes: the agent's own mind, ties and memories; its thinker's note.
+// Reads: published records, the map. Writes: the agent's own mind, ties and memories; the list of shouts.
+// Imports: execution/signals, generated/mind, generated/rules, layers/emotion/appraise, layers/emotion/contagion
+// Imports: layers/emotion/decay, layers/emotion/memories, layers/emotion/rooms, layers/emotion/state, layers/mood/mood
+// Imports: lib/agent, lib/common, lib/records, spatial/areas, stats/tallies
 
 /// With more fear than this it knows what it is afraid of, and with under half as much it forgets.
 const FRIGHT = 0.1;
@@ -46,7 +49,7 @@ fn with_bearing(mind: Mind, weights: Weights) -> Mind {
     let wider = averaged(emotion, SPACE) + 0.3 * (mind.neuroticism - mind.extraversion);
     var walking = mind;
     walking.haste = 0.5 * max(1.0 + weights.walk * quicker, 0.2);
-    walking.berth = u32(i32(round(clamp(14.0 * weights.walk * wider, -7.0, 7.0)))) & 15u;
+    walking.personal_space = u32(i32(round(clamp(14.0 * weights.walk * wider, -7.0, 7.0)))) & 15u;
     return walking;
 }
 
@@ -74,7 +77,7 @@ fn update_emotions(thread: Thread) {
     let seconds = f32(min(clock.tick, THINK_TICKS)) * config.dt;
     let weights = weights_of(me);
     if weights.fault {
-        tally_for(me, event_counter(config.events + config.filters + 1u));
+        tally_for(me, fault_counter(rules.weigh_faults));
     }
     me.mind = after_time(me.mind, weights, seconds);
     me.mind = after_contagion(me, n, weights, seconds);

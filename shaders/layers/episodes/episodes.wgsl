@@ -1,5 +1,6 @@
-// Episodes of one emotion (Garavaglia et al., Moody5, III-A.3 and 5), and facts.
+// Episodes of one emotion (Garavaglia et al., Moody5, III-A.3 and 5).
 // Intensities and thresholds are of joy, sadness and fear; anger and disgust.
+// Imports: generated/mind, generated/rules, layers/emotion/state, lib/records
 
 // In `episode`, where 0 is neutral.
 const IN_JOY = 1u;
@@ -17,7 +18,7 @@ fn third_of(value: f32) -> f32 {
 fn thresholds_of(mind: Mind) -> mat2x3f {
     let all = 1.0 - 0.2 * third_of(mind.neuroticism);
     let hostile = all + 0.2 * third_of(mind.agreeableness);
-    return mat2x3f(all - 0.2 * third_of(mind.extraversion), all, all, hostile, hostile, all) * rules.purpose.threshold;
+    return mat2x3f(all - 0.2 * third_of(mind.extraversion), all, all, hostile, hostile, all) * rules.episodes.threshold;
 }
 
 fn chance_in_episode(mind: Mind, chance: f32) -> f32 {
@@ -33,22 +34,4 @@ fn shown_by(mind: Mind) -> Feeling {
     let is_in = vec4f(vec4u(mind.episode) == vec4u(IN_SADNESS, IN_FEAR, IN_ANGER, IN_DISGUST));
     let episode = Feeling(f32(mind.episode == IN_JOY) - is_in.x, -is_in.y, 0.0, -is_in.z, -is_in.w, 0.0);
     return within(within(emotion_of(mind), 1.0) * select(0.2, 1.0, mind.episode == 0u) + episode, 1.0);
-}
-
-/// A bit for each door that an active quirk keeps it from.
-fn doors_avoided(mind: Mind) -> u32 {
-    var doors = 0u;
-    for (var quirk = 0u; quirk < QUIRKS; quirk++) {
-        doors |= rules.quirks[quirk].avoids * ((mind.roused >> quirk) & 1u);
-    }
-    return doors;
-}
-
-/// A pattern is some facts, and what each of them is. Gives those that are otherwise.
-fn unmet(pattern: vec2u, facts: u32) -> u32 {
-    return (facts ^ pattern.y) & pattern.x;
-}
-
-fn with_pattern(facts: u32, pattern: vec2u) -> u32 {
-    return facts ^ unmet(pattern, facts);
 }

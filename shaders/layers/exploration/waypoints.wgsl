@@ -1,6 +1,7 @@
 // What an agent knows of the waypoints: those it has visited, and those it has lately seen.
 //
 // The waypoints are the first spots of all. Each has a row in the map, which lists them all by their hops from it.
+// Imports: generated/mind, lib/agent, lib/destination, lib/records, spatial/map
 
 /// A slot of the recall holds a waypoint plus one, whether it has been looked at, and the tick at which it was last seen.
 const RECALLED = 0x7ffu;
@@ -27,21 +28,20 @@ fn length_between(a: u32, b: u32) -> f32 {
 }
 
 fn has_visited(index: u32, waypoint: u32) -> bool {
-    return ((mind_word(index, VISITED_WORD + waypoint / 32u) >> (waypoint % 32u)) & 1u) == 1u;
+    return ((visited_word(index, waypoint / 32u) >> (waypoint % 32u)) & 1u) == 1u;
 }
 
 fn visited_count(index: u32) -> u32 {
     var counts = vec4u();
     for (var n = 0u; n < VISITED_FOURS; n++) {
-        counts += countOneBits(mind_four(index, VISITED_WORD + 4u * n));
+        counts += countOneBits(visited_four(index, 4u * n));
     }
     return dot(counts, vec4u(1u));
 }
 
 fn share_visited(teller: u32, listener: u32) {
     for (var n = 0u; n < VISITED_FOURS; n++) {
-        let word = VISITED_WORD + 4u * n;
-        set_mind_four(listener, word, mind_four(listener, word) | mind_four(teller, word));
+        set_visited_four(listener, 4u * n, visited_four(listener, 4u * n) | visited_four(teller, 4u * n));
     }
 }
 
@@ -58,7 +58,7 @@ fn hops_to_unvisited(index: u32, waypoint: u32) -> u32 {
 
 /// In seconds.
 fn time_since_discovery(me: Agent) -> f32 {
-    return f32(clock.tick - mind_word(me.index, FOUND_AT_WORD)) * config.dt;
+    return f32(clock.tick - get_found_at(me.index)) * config.dt;
 }
 
 /// The waypoint that the body has walked to and is still at, or NONE.

@@ -1,5 +1,6 @@
 // Paige's model of mood (Paige 2020, eq. 6.1-6.3 and 6.14-6.24), as docs/models.md reads it.
 // A point of the mood plane is (pleasantness, energy).
+// Imports: generated/mind, lib/agent, lib/ties, stats/tallies
 
 const CALM_SWING = 0.1;
 const NEUROTIC_SWING = 0.5;

@@ -1,5 +1,7 @@
 // The `plan` decider's first half (Moody5, III-A.1): keeps the queue of goals, follows the plan a step at a time, and
 // says who has to search. Reads and writes: the agent's own mind; the count and the list of those who search.
+// Imports: generated/mind, generated/rules, layers/episodes/episodes, layers/facts/patterns, layers/planning/plans
+// Imports: lib/agent, lib/atomics, lib/common, lib/records
 
 fn queue_length(goals: u32) -> u32 {
     return (36u - countLeadingZeros(goals)) / 5u;

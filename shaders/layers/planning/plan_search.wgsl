@@ -4,6 +4,8 @@
 // that it must keep between turns is its path and the best plan so far. A branch is cut if it cannot be finished in the
 // steps that are left, or for less than that plan; both are told by supposing that no move undoes anything.
 // Reads and writes: the agent's own mind.
+// Imports: generated/costs, generated/mind, generated/rules, layers/episodes/episodes, layers/facts/patterns
+// Imports: layers/planning/plans, lib/agent, lib/atomics, lib/common, lib/records, lib/subject, lib/ties, stats/tallies
 
 /// Table I: how much each trait that bears on a move changes its cost.
 const BIAS = 0.3;
@@ -154,7 +156,7 @@ fn searched(me: Agent) -> Mind {
     wants[0][lane] = rules.goals[first_goal(mind)].want;
     var depth = 0u;
     var is_new = true;
-    var turn_ends = min(mind.nodes + rules.purpose.turn, rules.purpose.nodes);
+    var turn_ends = min(mind.nodes + rules.planning.turn, rules.planning.nodes);
     var resumes = true;
     loop {
         if is_new {
@@ -216,7 +218,7 @@ fn plan_search(thread: Thread) {
     set_atomic_word(world_record(me.copy) + WORLD_SEARCHERS, 0u);
     var mind = searched(me);
     // The best plan so far is a right one, if perhaps not the cheapest.
-    if mind.planning == PLAN_SEARCHING && mind.nodes >= rules.purpose.nodes {
+    if mind.planning == PLAN_SEARCHING && mind.nodes >= rules.planning.nodes {
         tally_for(me, OVERFLOW_NODES);
         mind.planning = PLAN_READY;
     }
@@ -228,7 +230,7 @@ fn plan_search(thread: Thread) {
     } else if mind.planning == PLAN_READY {
         mind.steps_left = mind.plan_length;
         for (var n = 0u; n < mind.plan_length; n++) {
-            set_mind_word(me.index, STEP_COSTS_WORD + n, bitcast<u32>(costs[byte_of(vec2u(mind.plan_low, mind.plan_high), n)][lane]));
+            set_step_costs_word(me.index, n, bitcast<u32>(costs[byte_of(vec2u(mind.plan_low, mind.plan_high), n)][lane]));
         }
         if !is_called_away(mind) {
             mind = with_step_begun(mind);

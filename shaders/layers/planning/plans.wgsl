@@ -1,4 +1,5 @@
 // What the passes of the `plan` decider share. A plan's steps are numbers among the moves of the agent's group.
+// Imports: generated/mind, generated/rules, layers/facts/patterns, lib/agent
 
 const LONGEST_PLAN = 8u;
 /// In seconds: how long one who has found no plan waits before it searches again.

@@ -1,6 +1,8 @@
 // Picks a reaction to the most urgent event in each thinking agent's queue, or to there being none, and hands the
 // decider its steps one after another (BASIC, 5.3 and 5.4).
-// Reads: minds, published records. Writes: the agent's own reaction and queue; its thinker's note.
+// Reads: minds, published records. Writes: the agent's own reaction and queue; its thinker's `called`.
+// Imports: execution/signals, generated/mind, generated/reaction_holds, generated/rules, layers/emotion/state
+// Imports: lib/agent, lib/common, lib/records, lib/subject, stats/tallies
 
 const LOW = 0u;
 const NORMAL = 1u;
@@ -61,7 +63,7 @@ fn fits(me: Agent, reaction: u32) -> bool {
     let it = agent_subject(me, select(u32(max(instigator, 0.0)), me.id, instigator == NOBODY));
     let verdict = reaction_holds(reaction, me, it, stream_key(me.key, STREAM_REACTION, clock.tick));
     if verdict.fault {
-        tally_for(me, event_counter(config.events + config.filters + 3u + reaction));
+        tally_for(me, fault_counter(rules.reaction_holds_faults + reaction));
     }
     return verdict.holds;
 }
@@ -142,5 +144,5 @@ fn react(thread: Thread) {
         me.mind.steps++;
     }
     store_reaction(me.index, me.mind);
-    set_note(n, vec4u(action));
+    due.thinkers[n].called = action;
 }

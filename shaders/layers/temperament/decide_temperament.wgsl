@@ -1,6 +1,9 @@
 // The `temperament` decider's own part (Martins, PONTiFF): chooses among the options of a region as an agent enters it,
 // and between fight and flight as enemies appear. One with no leader acts on its choice, and one with a leader advises.
 // Reads: the leader's tags, the map. Writes: the agent's own tags, choices, order and remark; adds to the counts of advice.
+// Imports: generated/count_enemies, generated/mind, generated/rules, layers/emotion/state, layers/temperament/rules
+// Imports: layers/temperament/utility, lib/agent, lib/atomics, lib/common, lib/records, lib/subject, spatial/areas
+// Imports: stats/tallies
 
 /// Options whose worths differ by less are level.
 const LEVEL = 1e-4;
@@ -102,7 +105,7 @@ fn decide_temperament(thread: Thread) {
     } else if FIGHTS && includes(rules.combat.groups, me.mind) {
         let enemies = count_enemies(0u, me, Subject(), stream_key(me.key, STREAM_OUTCOME, clock.tick));
         if enemies.fault {
-            tally_for(me, event_counter(config.events + config.filters + 2u));
+            tally_for(me, fault_counter(rules.count_enemies_faults));
         }
         if enemies.value > 0.0 && me.mind.in_combat == 0u {
             fight_or_flee(me, enemies.value);

@@ -1,4 +1,5 @@
 // What an option is worth to a temperament (Martins, PONTiFF, eq. 1 and 2).
+// Imports: generated/mind, generated/rules, layers/emotion/state, layers/temperament/rules
 
 fn temperament_of(mind: Mind) -> Temperament {
     return Temperament(

@@ -4,9 +4,12 @@ use serde_json::Map;
 
 use super::{Biographer, Moment};
 use crate::{
-    columns::{NOBODY, Role, heart::INSTIGATOR, purpose::EPISODES},
+    columns::{NOBODY, Role},
     layout::constants::*,
-    scenario::Scenario,
+    scenario::{
+        Scenario,
+        layers::{episodes::EPISODES, reactions::INSTIGATOR},
+    },
     sim::{Simulation, diary::Entry, intent::Intent},
 };
 
@@ -135,8 +138,9 @@ fn turns(scenario: &Scenario, time: f64, before: &[u32], after: &[u32]) -> Vec<M
     }
     if let Some(reaction) = new("reaction").and_then(|reaction| reaction.checked_sub(1)) {
         let by = Some(scenario.columns.named(INSTIGATOR).get(after)).filter(|&id| id != NOBODY).map(|id| id as u32);
-        let cause =
-            scenario.reactions[reaction].signal.map(|signal| format!(" to `{}`", scenario.signals[signal].name));
+        let cause = scenario.layers.reactions.all[reaction]
+            .signal
+            .map(|signal| format!(" to `{}`", scenario.signals[signal].name));
         let whose = by.map(|id| format!(", set off by {}", who(scenario, id)));
         let name = format!("reactions.{reaction}");
         add(

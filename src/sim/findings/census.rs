@@ -6,12 +6,13 @@ use wgpu::BufferUsages;
 
 use super::traits::{suspects, trait_columns};
 use crate::{
-    codegen::{CENSUS, Each},
     columns::{Column, Kind, Role},
     error::Result,
     gpu::dispatch,
-    layout::{constants::*, records::records},
+    interop::records,
+    layout::constants::*,
     scenario::{MAX_ACTIONS, Scenario},
+    schedule::{self, Each},
     sim::Simulation,
 };
 
@@ -81,8 +82,8 @@ impl Simulation {
     pub(in crate::sim) fn census(&self, copies: Range<u32>) -> Result<Totals> {
         let (Self { gpu, scenario, .. }, per_copy) = (self, self.scenario.agents_per_copy());
         let mut sought = Vec::new();
-        if scenario.emotions.is_some()
-            || scenario.responses.is_some()
+        if scenario.layers.emotion.is_on
+            || scenario.layers.facets.is_on()
             || trait_columns(scenario).any(Column::is_writable)
         {
             sought.extend(trait_columns(scenario).map(|column| of_column(OUTCOME_TRAIT, column)));
@@ -118,8 +119,12 @@ impl Simulation {
         ];
         let kernels = [
             self.locate()?,
-            self.tool(("sum_strips", CENSUS, Each::Threads(strips * sought.len() as u64)), "", &own)?,
-            self.tool(("merge_strips", CENSUS, Each::Threads(each as u64)), "", &own)?,
+            self.tool(
+                schedule::entry("sum_strips", "probes/census", Each::Threads(strips * sought.len() as u64)),
+                "",
+                &own,
+            )?,
+            self.tool(schedule::entry("merge_strips", "probes/census", Each::Threads(each as u64)), "", &own)?,
         ];
         gpu.submit(|encoder| dispatch(encoder, &kernels));
         let mut totals: Vec<Moments> = gpu.read(&moments, each)?;

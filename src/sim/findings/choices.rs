@@ -6,7 +6,7 @@ use crate::{
         constants::*,
         counters::{of_action, of_goal},
     },
-    scenario::{Action, Target},
+    scenario::{Action, Target, layers::planning::Goal},
     sim::tallies::RawExample,
     text::thousands,
 };
@@ -147,7 +147,7 @@ impl Evidence<'_> {
     }
 
     pub(super) fn plan_failures(&self) -> Vec<Found> {
-        let found = |(n, goal): (usize, &crate::scenario::Goal)| {
+        let found = |(n, goal): (usize, &Goal)| {
             let [reached, missed, no_plan] = of_goal(n).map(|counter| self.tallies.count(counter));
             let count = missed + no_plan;
             (count as f64 > self.scenario().thresholds.failure_share * (count + reached) as f64).then(|| Found {
@@ -169,6 +169,6 @@ impl Evidence<'_> {
                 examples: self.tallies.examples(of_goal(n).into_iter().skip(1)),
             })
         };
-        self.scenario().goals.iter().enumerate().filter_map(found).collect()
+        self.scenario().layers.planning.goals.iter().enumerate().filter_map(found).collect()
     }
 }

@@ -4,6 +4,7 @@ use super::{Evidence, Found, times};
 use crate::{
     columns::MOOD,
     layout::{constants::*, counters},
+    scenario::layers::Capacity,
 };
 
 impl Evidence<'_> {
@@ -50,33 +51,8 @@ impl Evidence<'_> {
     }
 
     pub(super) fn overflows(&self) -> Vec<Found> {
-        let found = |(name, counter): (&str, u32)| {
-            let (what, hint) = match counter {
-                OVERFLOW_WALK => ("a walker saw only a sample of the bodies around it", "Spread the crowd out."),
-                OVERFLOW_FILTER => {
-                    ("a filter missed some of those in sight", "Shorten `sight`, or spread the crowd out.")
-                }
-                OVERFLOW_CHOSEN => {
-                    ("an agent's count of an action was full", "Make the action take longer, or shorten the run.")
-                }
-                OVERFLOW_QUEUE => (
-                    "a signal took the place of one that was yet to be dealt with",
-                    "Send it less often, or shorten the reactions to it.",
-                ),
-                OVERFLOW_CHAIN => {
-                    ("a chain of reactions was cut off", "Give one of the reactions a `when` that ends the chain.")
-                }
-                OVERFLOW_ATTITUDE => {
-                    ("an attitude lost its faintest stimulus", "Use at most four types of stimulus from one source.")
-                }
-                OVERFLOW_NODES => (
-                    "a search for a plan ran out of nodes",
-                    "Raise `planning.nodes`, or give the group fewer actions to plan with.",
-                ),
-                OVERFLOW_GOALS => ("a goal was dropped from a full queue", "Give goals less often, or a `within`."),
-                // A mind samples a crowd and forgets strangers by design.
-                _ => return None,
-            };
+        let found = |(&Capacity { name, trouble, .. }, counter): (&Capacity, u32)| {
+            let [what, hint] = trouble?;
             let count = self.tallies.count(counter);
             self.is_at_least(count, self.scenario().thresholds.overflow_share).then(|| Found {
                 kind: "overflow",

@@ -3,7 +3,7 @@
 use super::{Evidence, Found, RawExample, census::Moments};
 use crate::{
     columns::{Column, Role, TRAITS},
-    scenario::{Input, Scenario, Trait},
+    scenario::{Attribute, Decider, Input, Scenario},
     text::thousands,
 };
 
@@ -19,7 +19,8 @@ pub(super) fn trait_columns(scenario: &Scenario) -> impl Iterator<Item = &Column
 pub(super) fn suspects(scenario: &Scenario) -> impl Iterator<Item = (usize, bool)> {
     (0..TRAITS.len()).filter_map(|n| {
         let column = scenario.columns.index_of(TRAITS[n]);
-        let is_read = scenario.inputs().any(|input| matches!(input, Input::Of(_, Trait::Column(it)) if it == column));
+        let is_read =
+            scenario.inputs().any(|input| matches!(input, Input::Of(_, Attribute::Column(it)) if it == column));
         (is_read || scenario.groups.iter().any(|group| group.traits.given[n])).then_some((n, is_read))
     })
 }
@@ -107,10 +108,10 @@ impl Evidence<'_> {
             return Vec::new();
         }
         let has_models = features.emotions
-            || features.plans
-            || features.seeks_mood
-            || scenario.episodes.is_some()
-            || scenario.responses.is_some()
+            || !scenario.layers.planning.goals.is_empty()
+            || scenario.decides_by(Decider::Mood)
+            || scenario.layers.episodes.is_on
+            || scenario.layers.facets.is_on()
             || scenario.actions.iter().any(|action| action.factors.is_some())
             || scenario.inputs().any(|input| input == Input::DesiredEnergy);
         let found = |(n, is_read): (usize, bool)| {

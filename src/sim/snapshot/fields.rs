@@ -55,13 +55,13 @@ impl Field {
 pub(super) fn by_buffer(scenario: &Scenario, plan: &BufferPlan, bodies: usize) -> [(Buffer, Vec<Field>); 10] {
     let (agents, storage, features) = (plan.agents as usize, plan.storage, &plan.features);
     let (mut minds, mut minds_upper) = (Vec::new(), Vec::new());
-    for (name, column) in scenario.columns.stored() {
+    for column in scenario.columns.stored() {
         let (buffer, word, stride) = storage.place_in(plan.rows, column.word);
         let field = Field {
             shift: column.shift,
             mask: column.mask(),
             order: Some(plan.rows),
-            ..Field::new(format!("mind/{name}"), word, [agents, stride])
+            ..Field::new(format!("mind/{}", column.stored), word, [agents, stride])
         };
         (if buffer == Buffer::Minds { &mut minds } else { &mut minds_upper }).push(field);
     }

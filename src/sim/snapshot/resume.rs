@@ -65,7 +65,7 @@ impl Start {
         // The map's files were not read this time, but the next snapshot must hold them too.
         scenario.origin.files.extend(fresh.map_or(saved.files, |fresh| fresh.origin.files));
         scenario.luck = luck;
-        earlier.check_fork(&scenario)?;
+        earlier.check_fork(&scenario, snapshot.ticks())?;
         if !keeps_walls {
             return Err(Error::input("a resumed run cannot change the walls, or the size of the world")
                 .help("start a new run for that"));
@@ -159,7 +159,9 @@ impl Simulation {
             for field in fields {
                 match snapshot.archive.get(&field.name)? {
                     Some(bytes) if bytes.len() == 4 * field.len() => {
-                        field.scatter(&bytemuck::pod_collect_to_vec(&bytes), &mut words)
+                        let mut values = bytemuck::pod_collect_to_vec(&bytes);
+                        earlier.renumber(&self.scenario, &field.name, &mut values);
+                        field.scatter(&values, &mut words);
                     }
                     // The next tick sorts anew, so a table of another layout can be done without.
                     Some(_) if buffer == Buffer::Starts => {}

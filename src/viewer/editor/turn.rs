@@ -8,8 +8,10 @@ use super::{
     keys::{edit_text, get, names_in, put, remove, tables_in, text_at},
 };
 use crate::{
-    columns::purpose::{EPISODES, MOST_INTENSE},
-    scenario::MAX_ANSWERS,
+    scenario::layers::{
+        dialogue::MAX_ANSWERS,
+        episodes::{EPISODES, MOST_INTENSE},
+    },
     viewer::theme,
 };
 

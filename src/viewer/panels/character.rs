@@ -4,11 +4,11 @@ use egui::{CollapsingHeader, RichText, Ui};
 
 use super::inspector::{Wish, shares};
 use crate::{
-    columns::{
-        Role, TRAITS,
-        character::{FACETS, TEMPERAMENT},
+    columns::{FACETS, Role, TRAITS},
+    scenario::{
+        Scenario, Target,
+        layers::temperament::{Remark, TEMPERAMENT},
     },
-    scenario::{Remark, Scenario, Target},
     viewer::{person::Person, theme},
 };
 
@@ -33,7 +33,7 @@ pub(super) fn steer(ui: &mut Ui, scenario: &Scenario, (id, person): (u32, &Perso
 
 pub(super) fn show(ui: &mut Ui, scenario: &Scenario, person: &Person, wishes: &mut Vec<Wish>) {
     let columns = &scenario.columns;
-    for (number, name) in TRAITS.iter().enumerate().filter(|_| scenario.responses.is_some()) {
+    for (number, name) in TRAITS.iter().enumerate().filter(|_| scenario.layers.facets.is_on()) {
         let names = Vec::from_iter(FACETS[6 * number..][..6].iter().map(|facet| format!("facet.{}", facet[0])));
         let names = Vec::from_iter(names.iter().map(String::as_str));
         CollapsingHeader::new(format!("Facets of {name}")).show_unindented(ui, |ui| {

@@ -4,13 +4,10 @@ use egui::{Align, CollapsingHeader, Grid, Layout, RichText, Slider, SliderClampi
 
 use super::inspector::{Wish, shares};
 use crate::{
-    columns::{
-        NOBODY,
-        heart::{EMOTIONS, EXTREME, FACTORS, Feeling},
-    },
+    columns::{EMOTIONS, EXTREME, Feeling, NOBODY},
     layout::constants::CAME_SHIFT,
     render::scale::EMOTION_COLOURS,
-    scenario::Scenario,
+    scenario::{Scenario, layers::emotion::FACTORS},
     viewer::{names, person::Person, theme},
 };
 

@@ -5,10 +5,10 @@ use glam::Vec2;
 
 use super::{cards::portrait, character, decision, emotions, monitor};
 use crate::{
-    columns::{NOBODY, Role, TRAITS, heart::Feeling},
+    columns::{Feeling, NOBODY, Role, TRAITS},
     error::Result,
     render::scale::{mood_colour, swatch},
-    scenario::Scenario,
+    scenario::{Scenario, layers::exploration},
     viewer::{
         Session,
         camera::Lens,
@@ -55,10 +55,11 @@ pub(in crate::viewer) fn inspector(ui: &mut Ui, session: &mut Session, lens: &mu
                 ui.vertical(|ui| mood_and_variables(ui, scenario, person, &mut wishes));
             });
             if let Some(waypoints) = &scenario.waypoints {
-                let (visited, all) = (scenario.columns.visited(&person.mind).count(), waypoints.numbers.len());
+                let (visited, all) =
+                    (exploration::visited(&scenario.columns, &person.mind).count(), waypoints.numbers.len());
                 theme::note(ui, format!("Has visited or heard of {visited} of {all} waypoints."));
             }
-            if scenario.emotions.is_some() {
+            if scenario.layers.emotion.is_on {
                 emotions::show(ui, scenario, (id, person), &mut wishes);
             }
             theme::section(ui, "Personality");

@@ -4,12 +4,15 @@ use egui::{Grid, ProgressBar, RichText, Slider, Ui, vec2};
 
 use super::inspector::Wish;
 use crate::{
-    columns::{
-        Role,
-        purpose::{ANSWER, EPISODES, MOST_INTENSE},
-    },
+    columns::Role,
     layout::constants::{STAGE_QUEUED, STAGE_WALKING},
-    scenario::{BEGIN, Decider, Exchange, Scenario},
+    scenario::{
+        BEGIN, Decider, Scenario,
+        layers::{
+            dialogue::Exchange,
+            episodes::{EPISODES, MOST_INTENSE},
+        },
+    },
     sim::{
         Simulation,
         intent::{Intent, Step},
@@ -22,10 +25,10 @@ pub(super) fn show(ui: &mut Ui, simulation: &Simulation, person: &Person, wishes
     if scenario.opening_of(person.group).is_some() {
         talk(ui, scenario, person, wishes);
     }
-    if scenario.groups[person.group].decider == Decider::Plan && !scenario.goals.is_empty() {
+    if scenario.groups[person.group].decider == Decider::Plan && !scenario.layers.planning.goals.is_empty() {
         plan(ui, scenario, person);
     }
-    if scenario.episodes.is_some() {
+    if scenario.layers.episodes.is_on {
         progress(ui, simulation, person);
         episodes(ui, simulation, person, wishes);
     }
@@ -36,7 +39,7 @@ fn talk(ui: &mut Ui, scenario: &Scenario, person: &Person, wishes: &mut Vec<Wish
     let said = Exchange::of(scenario, &person.mind).and_then(|exchange| exchange.said);
     let mut offer = |ui: &mut Ui, words: &str, number: u32| {
         if ui.add(egui::Button::new(words).wrap()).clicked() {
-            wishes.push(Wish::Set(scenario.columns.index_of(ANSWER), number as f32));
+            wishes.push(Wish::Set(scenario.columns.index_of("answer"), number as f32));
         }
     };
     if let Some((turn, words)) = said {
@@ -117,7 +120,7 @@ fn episodes(ui: &mut Ui, simulation: &Simulation, person: &Person, wishes: &mut 
             ui.end_row();
         }
     });
-    let active = columns.iter().filter(|column| column.role == Role::Roused && column.bits(&person.mind) == 1);
+    let active = columns.iter().filter(|column| column.role == Role::ActiveQuirks && column.bits(&person.mind) == 1);
     for name in active.filter_map(|column| column.name.strip_prefix("active.")) {
         ui.colored_label(theme::WARNING, format!("Its {name} is active."));
     }

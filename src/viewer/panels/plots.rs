@@ -21,19 +21,6 @@ const MOST_POINTS: u32 = 240;
 /// In real seconds: the least time between readings, for a run that goes very fast.
 const REST: f64 = 0.25;
 const MEAN_MOOD: &str = "Mean mood";
-/// The passes of a tick, each by its first kernel. Those after it that start none count with it.
-const PASSES: [(&str, &str); 10] = [
-    ("count_cells", "sort"),
-    ("move_bodies", "move"),
-    ("sense", "sense"),
-    ("apply_events", "feel"),
-    ("update_emotions", "emote"),
-    ("propose", "settle"),
-    ("plan_goals", "plan"),
-    ("compact_choosers", "decide"),
-    ("act", "act"),
-    ("express", "express"),
-];
 
 #[derive(Default)]
 pub(in crate::viewer) struct Plots {
@@ -196,8 +183,10 @@ impl Plots {
 fn passes(ui: &mut Ui, session: &Session, pace: &Pace) {
     let (times, on_gpu) = Timing::by_best_clock(&pace.timings);
     let mut passes: Vec<(&str, f64)> = Vec::new();
-    for (kernel, time) in session.simulation.kernel_names().into_iter().zip(times) {
-        passes.extend(PASSES.iter().find(|pass| pass.0 == kernel).map(|pass| (pass.1, 0.0)));
+    for (step, time) in session.simulation.schedule.tick.iter().zip(times) {
+        if passes.last().is_none_or(|last| last.0 != step.phase) {
+            passes.push((step.phase, 0.0));
+        }
         passes.last_mut().into_iter().for_each(|pass| pass.1 += 1000.0 * time.as_secs_f64());
     }
     let clock = if on_gpu { "on the GPU" } else { "wall time" };

@@ -30,7 +30,8 @@ const MOST_INLINE: usize = 3;
 const NO_BOUND: f64 = 1e15;
 
 pub fn of(schema: &Value) -> String {
-    let mut page = format!("# Scenario keys\n\n<!-- Generated from src/scenario/schema by: {COMMAND} -->\n\n");
+    let mut page =
+        format!("# Scenario keys\n\n<!-- Generated from the keys that src/scenario declares, by: {COMMAND} -->\n\n");
     page += &format!("{}\n{INTRODUCTION}", description(schema));
     let spread = &schema["definitions"]["spread"];
     page += &section("Top level", "These keys and tables are at the top of the file.", schema, "");

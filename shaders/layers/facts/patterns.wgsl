@@ -1,0 +1,10 @@
+// Facts are the world state of GOAP: a bit each, in one word of the mind.
+
+/// A pattern is some facts, and what each of them is. Gives those that are otherwise.
+fn unmet(pattern: vec2u, facts: u32) -> u32 {
+    return (facts ^ pattern.y) & pattern.x;
+}
+
+fn with_pattern(facts: u32, pattern: vec2u) -> u32 {
+    return facts ^ unmet(pattern, facts);
+}

@@ -1,0 +1,11 @@
+// How quirks bear on an agent's routes.
+// Imports: generated/mind, generated/rules
+
+/// A bit for each door that an active quirk keeps it from.
+fn doors_avoided(mind: Mind) -> u32 {
+    var doors = 0u;
+    for (var quirk = 0u; quirk < QUIRKS; quirk++) {
+        doors |= rules.quirks[quirk].avoids * ((mind.active_quirks >> quirk) & 1u);
+    }
+    return doors;
+}

@@ -1,0 +1,70 @@
+//! The constants that every shader starts with. Its switches compile out whatever a scenario does not use.
+
+use crate::{
+    columns::ORDER,
+    interop::constants,
+    layout::{self, BufferPlan, constants::NONE, counters},
+    scenario::{Action, MAX_ACTORS, Scenario, layers},
+};
+
+pub(super) fn constants(scenario: &Scenario, plan: &BufferPlan) -> String {
+    let (features, any) = (&plan.features, |wanted: fn(&Action) -> bool| scenario.actions.iter().any(wanted));
+    let of_run = constants![
+        MINDS_IN_PLANES = plan.tuning.minds_in_planes,
+        SENSES_BY_CELL = plan.senses_by_cell(),
+        FINE_THREADS = plan.tuning.fine_threads,
+        LIGHT_SHARE = plan.tuning.light_share(),
+        SCAN_LANES = plan.tuning.scan_lanes(),
+        THINK_TICKS = scenario.think_ticks,
+        MANY_COPIES = scenario.copies > 1,
+        OWN_SEEDS = !scenario.seeds.is_empty(),
+        FINDS = features.findings,
+    ];
+    let of_ground = constants![
+        HAS_WALLS = features.walls,
+        FINE_CELLS = features.fine,
+        HAS_SHAPES = features.shapes,
+        HAS_DOORS = features.doors > 0,
+        // WGSL has no empty arrays.
+        DOORS = features.doors.max(1),
+        HAS_ZONES = features.zones,
+        HAS_OBSCURE_PLACES = features.obscure,
+        COUNTS_CROSSINGS = features.tallies,
+    ];
+    let of_people = constants![
+        COLLIDES = scenario.collisions,
+        HAS_PARTNERS = features.partners,
+        SEEN_SLOTS = features.seen_slots(),
+        LABELLED_TIES = scenario.labelled_ties(),
+        QUERYING_GROUPS = scenario.filters.iter().fold(0u32, |groups, filter| groups | 1 << filter.group),
+        DRAWS_LOTS = features.draws_lots,
+    ];
+    let of_behaviour = constants![
+        CHOOSES_AREAS = features.among,
+        SWITCHES = any(|action| action.target.switches()),
+        KEEPS_REACH = any(Action::keeps_reach),
+        GOES_TO_SPOTS = features.spots,
+        GOES_TO_AREAS = features.areas,
+        GOES_FAR = features.far,
+        GOES_TO_POINTS = features.partners || features.far || features.queues,
+        HAS_QUEUES = features.queues,
+        ASKS = features.asks,
+        CLAIMS = features.claims,
+        HAS_PARTIES = features.parties,
+        ORDERS = scenario.columns.find(ORDER.name).is_some(),
+        TAKES_CHANCES = any(|action| action.chance.is_some()),
+        SYNCS = any(|action| action.sync.is_some()),
+        FLEES = any(|action| action.flight > 0.0),
+        HAS_SIGNALS = features.signals,
+        SIGNAL_KINDS = scenario.signals.len(),
+        HAS_FIELDS_OF_VIEW = scenario.signals.iter().any(|signal| signal.field_of_view < 360.0),
+        EVENTS_EMIT = scenario.events.iter().any(|event| event.emits.is_some()),
+        TELLS_STORIES = scenario.events.iter().any(|event| event.told.is_some()),
+    ];
+    let actors = scenario.actors().map(|actor| actor.0).chain(std::iter::repeat(NONE)).take(MAX_ACTORS);
+    let actors = Vec::from_iter(actors.map(|id| format!("{id}u")));
+    let (low, high) = (actors[..4].join(", "), actors[4..].join(", "));
+    let actors = format!("const LOW_ACTORS = vec4u({low});\nconst HIGH_ACTORS = vec4u({high});\n");
+    let own = [layout::constants::wgsl(), counters::wgsl(), of_run, of_ground, of_people, of_behaviour, actors];
+    own.into_iter().chain(layers::all().map(|layer| (layer.constants)(scenario))).collect()
+}

@@ -1,0 +1,149 @@
+//! One column of a mind: how it is packed, and who may read and change it.
+
+use super::EXTREME;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Kind {
+    /// An `f32` that is kept within a range.
+    Real { min: f32, max: f32 },
+    /// A number from 0 to 1 in eight bits.
+    Weight,
+    /// The same in sixteen.
+    Share,
+    /// An unsigned integer.
+    Whole { bits: u32 },
+    /// One side of the real number in another column: how far that is above 0, or below it.
+    Pole { of: usize, sign: f32 },
+    /// A truth, in one bit of another column.
+    Bit { of: usize },
+}
+
+impl Kind {
+    pub fn bits(self) -> u32 {
+        match self {
+            Self::Real { .. } | Self::Pole { .. } => 32,
+            Self::Weight => 8,
+            Self::Share => 16,
+            Self::Bit { .. } => 1,
+            Self::Whole { bits } => bits,
+        }
+    }
+}
+
+/// What a column is for. That decides whether formulas read it, effects change it and `agents.csv` has it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Personality,
+    Mood,
+    /// The poles of the five pairs, as felt now and in the slow mood.
+    Emotion,
+    /// The social-cognitive factors.
+    Factors,
+    Facets,
+    Temperament,
+    /// Tags, facts and quirks; quirks that are to be set off; and those that are active.
+    Tags,
+    Triggers,
+    ActiveQuirks,
+    /// The strength of any other feeling, such as one that comes in episodes.
+    Intensity,
+    Expression,
+    /// The scenario's own variables.
+    Variables,
+    /// The spots that an agent owns.
+    Spots,
+    /// What it has heard: the subject and the time of each kind of signal.
+    Signals,
+    /// Whom its reaction is to.
+    Reaction,
+    /// The variables of its ties, a column for each slot.
+    Ties,
+    /// What only shaders use.
+    Internal,
+}
+
+impl Role {
+    /// Whether formulas read its columns by their names.
+    pub fn readable(self) -> bool {
+        !matches!(self, Self::Spots | Self::Ties | Self::Internal)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Column {
+    pub name: String,
+    /// The name in WGSL. For a scenario's own columns it is made from a number, never from text.
+    pub field: String,
+    /// The name in snapshots, after `mind/`. It is part of their format.
+    pub stored: String,
+    /// The kinds of thing that it holds the number of. See `Field::number_of`.
+    #[cfg_attr(not(test), allow(dead_code, reason = "a test holds it against what forks keep"))]
+    pub numbers: &'static [&'static str],
+    pub kind: Kind,
+    pub role: Role,
+    /// Whether its value is an id, or -1 for nobody.
+    pub holds_agent: bool,
+    /// Whether a filter fills it.
+    pub is_sensed: bool,
+    /// The word of the record that holds it, and its lowest bit there.
+    pub word: usize,
+    pub shift: u32,
+}
+
+impl Column {
+    pub(super) fn new(name: &str, field: &str, stored: &str, kind: Kind, role: Role) -> Self {
+        let [name, field, stored] = [name, field, stored].map(str::to_owned);
+        Self { name, field, stored, numbers: &[], kind, role, holds_agent: false, is_sensed: false, word: 0, shift: 0 }
+    }
+
+    /// Whether effects may change it. To set a signal's subject to nobody is to forget it.
+    pub fn is_writable(&self) -> bool {
+        match self.role {
+            Role::Mood
+            | Role::Emotion
+            | Role::Temperament
+            | Role::Tags
+            | Role::Triggers
+            | Role::Intensity
+            | Role::Variables => !self.is_sensed,
+            Role::Signals => self.holds_agent,
+            _ => false,
+        }
+    }
+
+    pub fn mask(&self) -> u32 {
+        u32::MAX >> (32 - self.kind.bits())
+    }
+
+    pub fn bits(&self, record: &[u32]) -> u32 {
+        record[self.word] >> self.shift & self.mask()
+    }
+
+    pub fn get(&self, record: &[u32]) -> f64 {
+        let bits = self.bits(record);
+        match self.kind {
+            Kind::Real { .. } => f32::from_bits(bits).into(),
+            Kind::Weight | Kind::Share => f64::from(bits) / f64::from(self.mask()),
+            Kind::Whole { .. } | Kind::Bit { .. } => bits.into(),
+            Kind::Pole { sign, .. } => f64::from(sign * f32::from_bits(bits)).max(0.0) + 0.0,
+        }
+    }
+
+    /// Stores the nearest value that the column can hold.
+    pub fn set(&self, record: &mut [u32], value: f64) {
+        let bits = match self.kind {
+            Kind::Real { min, max } => (value as f32).clamp(min, max).to_bits(),
+            Kind::Weight | Kind::Share => (value * f64::from(self.mask())).round() as u32,
+            Kind::Whole { .. } | Kind::Bit { .. } => value as u32,
+            // To have none of an emotion says nothing of its opposite.
+            Kind::Pole { .. } if value <= 0.0 && self.get(record) == 0.0 => return,
+            Kind::Pole { sign, .. } => (sign * (value as f32).clamp(0.0, EXTREME)).to_bits(),
+        };
+        self.set_bits(record, bits);
+    }
+
+    pub fn set_bits(&self, record: &mut [u32], bits: u32) {
+        let word = &mut record[self.word];
+        *word = *word & !(self.mask() << self.shift) | bits.min(self.mask()) << self.shift;
+    }
+}

@@ -1,0 +1,184 @@
+//! The `[[events]]` tables.
+
+use super::{
+    scene::{On, Scene},
+    signals,
+};
+use crate::{
+    error::Result,
+    scenario::{
+        Scenario,
+        language::{
+            effects::{Effect, Slot},
+            inputs::Formula,
+            scope::Scope,
+        },
+        source::{
+            document::{Node, Table},
+            keys::MAX_SECONDS,
+        },
+    },
+};
+
+pub(crate) const MAX_EVENTS: usize = 128;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Event {
+    pub name: String,
+    /// In seconds: the first time, and then how often.
+    pub at: f64,
+    pub every: Option<f64>,
+    pub when: Formula,
+    /// For one that has only a condition: the bit that remembers whether that held.
+    pub flag: Option<u32>,
+    pub scene: Scene,
+    pub effects: Vec<Effect>,
+    /// The kind of signal that it gives to the agents that it happens to.
+    pub emits: Option<usize>,
+    /// The id of the actor that its stimulus or its signal comes from.
+    pub source: Option<u32>,
+    /// In seconds: for how long that actor tells it to all who come into its sight.
+    pub told: Option<f64>,
+    /// Whether the drama manager says when it happens.
+    pub(crate) is_drawn: bool,
+    /// Whether it happens only when a program or the viewer says so.
+    pub is_injected: bool,
+}
+
+impl Event {
+    pub(crate) fn read_all(node: &Node, scenario: &Scenario, scope: Scope) -> Result<Vec<Self>> {
+        let mut events: Vec<Self> = Vec::new();
+        for node in node.list("[[events]]")? {
+            let mut event = Self::read(node, events.len(), scenario, scope)?;
+            event.flag = event.flag.map(|_| Self::flags(&events, event.scene.on));
+            if events.len() == MAX_EVENTS || event.flag == Some(u32::BITS) {
+                let message = format!(
+                    "a scenario has at most {MAX_EVENTS} events, of which {} may have only a `when`",
+                    u32::BITS
+                );
+                return Err(node.site.error(message).help("repeat one with `every`"));
+            }
+            events.push(event);
+        }
+        Ok(events)
+    }
+
+    /// Adds one that holds the effects of an answer in a dialogue, if it has any. It never happens of itself.
+    pub(crate) fn of_answer(
+        table: Table,
+        name: &str,
+        scenario: &Scenario,
+        scope: Scope,
+        events: &mut Vec<Self>,
+    ) -> Result<Option<usize>> {
+        let effects = scope.effects(table)?;
+        if effects.is_empty() {
+            return Ok(None);
+        }
+        if events.len() == MAX_EVENTS {
+            let message = format!("a scenario has at most {MAX_EVENTS} events and answers with effects");
+            return Err(table.site.error(message).help("remove some"));
+        }
+        events.push(Self {
+            name: name.to_owned(),
+            at: f64::INFINITY,
+            every: None,
+            when: Formula::truth(true),
+            flag: None,
+            scene: Scene { on: On::Agents, groups: scope.members, place: None, radius: 0.0 },
+            effects,
+            emits: None,
+            source: table.read("from", |node| scenario.actor_named(node))?,
+            told: None,
+            is_drawn: false,
+            is_injected: false,
+        });
+        Ok(Some(events.len() - 1))
+    }
+
+    /// How many bits those of one kind take.
+    pub(crate) fn flags(events: &[Self], on: On) -> u32 {
+        events.iter().filter(|event| event.scene.on == on && event.flag.is_some()).count() as u32
+    }
+
+    fn read(node: &Node, number: usize, scenario: &Scenario, scope: Scope) -> Result<Self> {
+        let table = node.table()?;
+        // An agent thinks no more often than this, and so can be reached no more often.
+        let think = scenario.seconds_in(scenario.think_ticks);
+        let every = table.read("every", |node| node.number(think..=MAX_SECONDS))?;
+        let at = table.read("at", |node| node.number(0.0..=MAX_SECONDS))?.or(every);
+        table.one_of(&["drawn", "at"]).and_then(|_| table.one_of(&["drawn", "every"]))?;
+        let (is_drawn, told) = (table.truth("drawn")?, table.read("told", |node| node.number(think..=MAX_SECONDS))?);
+        let is_injected = table.truth("injected")?;
+        if is_injected {
+            table.require("name", "name = \"explosion\"")?;
+            let timings = ["at", "every", "when", "drawn", "told"];
+            timings.into_iter().try_for_each(|key| table.forbid(key, "is not for an event that is injected"))?;
+        }
+        let at = at.or(is_drawn.then_some(0.0)).or(is_injected.then_some(f64::INFINITY));
+        if told.is_some() {
+            table.require("from", "from = \"ACTOR\"")?;
+            ["every", "on"].into_iter().try_for_each(|key| table.forbid(key, "is not for an event that is told"))?;
+        }
+        if at.is_none() && table.get("when").is_none() {
+            return Err(node
+                .site
+                .error("this event never happens")
+                .help("add `at = 60`, `every = 60`, a `when`, or `injected = true`"));
+        }
+        let doors = door_effects(table, scenario)?;
+        let (scene, scope) =
+            Scene::read(table, None, if doors.is_empty() { On::Agents } else { On::World }, scenario, scope)?;
+        if !doors.is_empty() && scene.on != On::World {
+            table.forbid("on", "can only be \"world\" in an event that opens or shuts a door")?;
+        }
+        let effects = [doors, scope.effects(table)?].concat();
+        if scene.on != On::Agents {
+            table.forbid("emit", "is only for agents")?;
+        }
+        let emits = table.read("emit", |node| signals::named(node, scenario))?;
+        if emits.is_none() && told.is_none() && table.get("stimulus").is_none() {
+            table.forbid("from", "is only for an event with `stimulus`, `emit` or `told`")?;
+        }
+        if effects.is_empty() && emits.is_none() {
+            return Err(node
+                .site
+                .error("this event changes nothing")
+                .help("give it an `add`, a `set`, a `stimulus`, an `emit`, an `open` or a `shut`"));
+        }
+        Ok(Self {
+            name: table.read("name", Node::text)?.map_or_else(|| format!("events.{number}"), str::to_owned),
+            at: at.unwrap_or(0.0),
+            every,
+            when: scope.condition(table, "when")?,
+            flag: (at.is_none() || told.is_some()).then_some(0),
+            told,
+            is_drawn,
+            is_injected,
+            scene,
+            effects,
+            emits,
+            source: table.read("from", |node| scenario.actor_named(node))?,
+        })
+    }
+
+    pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
+        self.effects.iter().map(|effect| &effect.formula).chain([&self.when])
+    }
+}
+
+/// A door is a variable of the world, which is 1 while it is open.
+fn door_effects(table: Table, scenario: &Scenario) -> Result<Vec<Effect>> {
+    let mut effects: Vec<Effect> = Vec::new();
+    for (key, value) in [("open", 1.0), ("shut", 0.0)] {
+        for node in table.read(key, Node::one_or_more)?.unwrap_or_default() {
+            let door = node.choice("door", scenario.doors().map(|door| door.0.name.as_str()))?;
+            let slot = Slot::World(scenario.first_door_variable() + door);
+            if effects.iter().any(|earlier| earlier.slot == slot) {
+                return Err(node.site.error("this door is named twice").help("keep it in one of `open` and `shut`"));
+            }
+            effects.push(Effect { slot, formula: Formula::number(value), adds: false, joins: None });
+        }
+    }
+    Ok(effects)
+}

@@ -1,0 +1,70 @@
+//! An action's `requires` and `gives`: the facts that it needs and makes so, which is all that GOAP knows of it.
+
+use glam::UVec2;
+
+use crate::{
+    error::Result,
+    scenario::{
+        language::{
+            inputs::Formula,
+            scope::{Scope, Subject, check_plain_number},
+        },
+        source::document::Table,
+    },
+};
+
+/// Some facts, and what each of them is.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Pattern {
+    pub care: u32,
+    pub value: u32,
+}
+
+impl Pattern {
+    /// Reads such as `{ money = true, hungry = false }`.
+    pub fn read(table: Table, key: &str, facts: &[String]) -> Result<Self> {
+        table.named(key, usize::MAX)?.iter().try_fold(Self::default(), |Self { care, value }, entry| {
+            let bit = entry.key_as_text().choice("fact", facts.iter().map(String::as_str))?;
+            Ok(Self { care: care | 1 << bit, value: value | u32::from(entry.node.truth()?) << bit })
+        })
+    }
+
+    /// A bit for each fact that is true, and 32 bits higher one for each that is false.
+    pub fn poles(self) -> u64 {
+        u64::from(self.care & self.value) | u64::from(self.care & !self.value) << 32
+    }
+}
+
+impl From<Pattern> for UVec2 {
+    fn from(Pattern { care, value }: Pattern) -> Self {
+        Self::new(care, value)
+    }
+}
+
+/// What a planner knows of an action.
+#[derive(Clone, Debug)]
+pub(crate) struct Move {
+    pub requires: Pattern,
+    pub gives: Pattern,
+    pub cost: Formula,
+    pub is_unwelcome: bool,
+}
+
+impl Move {
+    pub fn read(table: Table, scope: Scope) -> Result<Self> {
+        let gives = Pattern::read(table, "gives", &scope.vocabulary.facts)?;
+        if gives.care == 0 {
+            ["cost", "unwelcome"]
+                .into_iter()
+                .try_for_each(|key| table.forbid(key, "is only for an action with `gives`"))?;
+        }
+        check_plain_number(table, "cost", 60_000.0)?;
+        Ok(Self {
+            requires: Pattern::read(table, "requires", &scope.vocabulary.facts)?,
+            gives,
+            // A plan is made before any target is chosen.
+            cost: Scope { subject: Subject::Nothing, ..scope }.number(table, "cost", 1.0)?,
+            is_unwelcome: table.truth("unwelcome")?,
+        })
+    }
+}

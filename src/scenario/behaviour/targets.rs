@@ -1,0 +1,184 @@
+//! What an action is aimed at: its `go`, `patrol`, `with` or `flee`.
+
+use crate::{
+    columns::Role,
+    error::Result,
+    scenario::{
+        Scenario,
+        ground::{
+            places::{self, Place},
+            waypoints,
+        },
+        language::{
+            scope::{Scope, Subject},
+            vocabulary::GroupSet,
+        },
+        people::groups::Where,
+        source::document::{Entry, Node, Table, Value},
+    },
+};
+
+/// The most that one action is weighed with.
+pub(crate) const MAX_TARGETS: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Target {
+    /// Where the agent stands.
+    Here,
+    Go(Where),
+    /// The best of these areas.
+    Among([Option<u8>; MAX_TARGETS]),
+    /// The next of a place's spots.
+    Patrol(usize),
+    /// One of the waypoints that it has lately seen.
+    Waypoint,
+    /// Where a kind of signal was made.
+    Scene(usize),
+    /// A point away from what it fears.
+    Away,
+    /// The point that it was steered to.
+    Pointer,
+    /// By its id.
+    Actor(u32),
+    Neighbour,
+    /// Whoever this column holds.
+    Held(usize),
+    /// Anyone with this label.
+    Tied(usize),
+    /// Anyone whom it has looked at, and lately seen.
+    Noticed,
+}
+
+impl Target {
+    pub fn is_agent(self) -> bool {
+        matches!(self, Self::Neighbour | Self::Actor(_) | Self::Held(_) | Self::Tied(_) | Self::Noticed)
+    }
+
+    /// Whether it is no place, and may be anywhere on the map.
+    pub fn is_far(self) -> bool {
+        matches!(
+            self,
+            Self::Scene(_)
+                | Self::Away
+                | Self::Pointer
+                | Self::Actor(_)
+                | Self::Held(_)
+                | Self::Tied(_)
+                | Self::Noticed
+        )
+    }
+
+    /// Whether an agent that is on its way may change to a better subject of the same action.
+    pub fn switches(self) -> bool {
+        matches!(self, Self::Among(_) | Self::Waypoint | Self::Noticed)
+    }
+
+    pub(crate) fn read(table: Table, scenario: &Scenario, scope: Scope) -> Result<Self> {
+        let Some(Entry { key, node, .. }) = table.one_of(&["go", "patrol", "with", "flee"])? else {
+            table.forbid("pace", "is only for an action with `go`, `patrol`, `with` or `flee`")?;
+            return Ok(Self::Here);
+        };
+        let columns = || scenario.columns.iter().enumerate();
+        let signals = scenario.signals.iter().enumerate();
+        let (kind, choices): (&str, Vec<(&str, Self)>) = match key.as_str() {
+            "flee" => return Ok(Self::Away),
+            "patrol" => return places::with_spots(node, &scenario.places, "place").map(Self::Patrol),
+            "go" if let Value::List(_) = node.value => return among(node, &scenario.places),
+            "go" if scenario.waypoints.is_some() && node.text()? == waypoints::PLACE => return Ok(Self::Waypoint),
+            "with" if node.text()? == "noticed" => {
+                return scope.needs_attention(node, "`noticed`").map(|()| Self::Noticed);
+            }
+            "with" if node.text()? == "neighbor" => return Ok(Self::Neighbour),
+            "with" => {
+                let held = columns()
+                    .filter(|(_, column)| column.holds_agent)
+                    .map(|(n, column)| (column.name.as_str(), Self::Held(n)));
+                let actors = scenario.actors().map(|(id, group)| (group.name.as_str(), Self::Actor(id)));
+                let tied = scenario.ties.iter().enumerate().map(|(n, tie)| (tie.name.as_str(), Self::Tied(n)));
+                (
+                    "partner",
+                    [("neighbour", Self::Neighbour)].into_iter().chain(held).chain(tied).chain(actors).collect(),
+                )
+            }
+            _ => {
+                let places =
+                    places::names(&scenario.places).enumerate().map(|(n, name)| (name, Self::Go(Where::Place(n))));
+                let own = columns()
+                    .filter(|(_, column)| column.role == Role::Spots)
+                    .map(|(n, column)| (column.name.as_str(), Self::Go(Where::Own(n))));
+                (
+                    "place",
+                    places
+                        .chain(own)
+                        .chain(signals.map(|(n, signal)| (signal.name.as_str(), Self::Scene(n))))
+                        .chain(scenario.actors().next().map(|_| ("pointer", Self::Pointer)))
+                        .collect(),
+                )
+            }
+        };
+        choose(node, kind, &choices, scope)
+    }
+
+    /// The places that it can lead those groups to.
+    pub fn places(self, groups: GroupSet, scenario: &Scenario) -> Vec<usize> {
+        match self {
+            Self::Go(Where::Place(place)) | Self::Patrol(place) => vec![place],
+            Self::Waypoint => vec![0],
+            Self::Among(areas) => areas.into_iter().flatten().map(usize::from).collect(),
+            Self::Go(Where::Own(column)) => {
+                let own = groups.of(&scenario.groups).flat_map(|group| &group.own);
+                own.filter(|own| own.0 == column).map(|own| own.1).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The place that a subject of it is, if its subjects are areas.
+    pub fn area(self, subject: u32, scenario: &Scenario) -> Option<&Place> {
+        let is_area = matches!(self, Self::Go(Where::Place(place)) if scenario.places[place].area().is_some());
+        scenario.places.get(subject as usize).filter(|_| is_area || matches!(self, Self::Among(_)))
+    }
+
+    pub(crate) fn subject(self, scenario: &Scenario, members: GroupSet) -> Subject {
+        let places: Vec<&Place> =
+            self.places(members, scenario).into_iter().map(|place| &scenario.places[place]).collect();
+        match self {
+            Self::Here => Subject::Nothing,
+            Self::Waypoint => Subject::Waypoint,
+            _ if self.is_agent() => Subject::Agent,
+            _ if !places.is_empty() && places.iter().all(|place| place.spots() > 0) => places::subject(&places),
+            _ if !places.is_empty() => Subject::Area,
+            _ => Subject::Place,
+        }
+    }
+}
+
+fn among(node: &Node, places: &[Place]) -> Result<Target> {
+    let mut areas = [None; MAX_TARGETS];
+    for (n, item) in node.one_or_more()?.iter().enumerate() {
+        let area = places::with_area(item, places, "a list")?;
+        let refuse = |message: &str, help| Err(item.site.error(message).help(help));
+        if n == MAX_TARGETS {
+            return refuse(
+                &format!("an action can choose among at most {MAX_TARGETS} areas"),
+                "make a second action for the rest",
+            );
+        }
+        if areas.contains(&Some(area as u8)) {
+            return refuse("this place is in the list twice", "remove it");
+        }
+        if areas[0].is_some_and(|first| places[usize::from(first)].exit != places[area].exit) {
+            return refuse("some of these places are exits, and others are not", "make an action for each kind");
+        }
+        areas[n] = Some(area as u8);
+    }
+    Ok(Target::Among(areas))
+}
+
+fn choose(node: &Node, kind: &str, choices: &[(&str, Target)], scope: Scope) -> Result<Target> {
+    let target = choices[node.choice(kind, choices.iter().map(|choice| choice.0))?].1;
+    if let Target::Go(Where::Own(column)) | Target::Held(column) = target {
+        scope.all_have(column).map_err(|error| error.at(&node.site))?;
+    }
+    Ok(target)
+}

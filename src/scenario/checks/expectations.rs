@@ -1,0 +1,92 @@
+//! The `[[expect]]` tables: conditions on the figures of a run's summary.
+
+use super::{capacities::all_capacities, thresholds::FINDING_KINDS};
+use crate::{
+    columns::TRAITS,
+    error::{Error, Result, shorten},
+    formula::{self, Formula, Type},
+    scenario::{Scenario, language::scope::within, source::document::Node},
+};
+
+/// Of the two distances, as tables and summaries call them.
+pub(crate) const DISTANCES: [&str; 2] = ["distance.mood", "distance.nearest"];
+
+#[derive(Clone, Debug)]
+pub(crate) struct Expectation {
+    pub name: Option<String>,
+    pub text: String,
+    /// Its inputs are the names of figures.
+    pub that: Formula<String>,
+    /// As `FILE:LINE`.
+    pub written_at: String,
+}
+
+impl Expectation {
+    /// Whether it reads a figure whose name starts with any of these.
+    pub(crate) fn reads(&self, starts: &[&str]) -> bool {
+        self.that.inputs().any(|name| starts.iter().any(|start| name.starts_with(start)))
+    }
+
+    pub(crate) fn read_all(node: &Node, scenario: &Scenario) -> Result<Vec<Self>> {
+        let names = scenario.figure_names();
+        let resolve = |name: &str| {
+            // A measure needs no prefix, and comes first so that no figure added later can hide one.
+            let found = [format!("measures.{name}"), name.to_owned()].into_iter().find(|name| names.contains(name));
+            let known = scenario.measures.iter().map(|measure| &measure.name).chain(&names);
+            let unknown = || Error::input(format!("a summary has no figure `{}`", shorten(name))).suggest(name, known);
+            found.map(|name| (name, Type::Number)).ok_or_else(unknown)
+        };
+        let read = |node: &Node| {
+            let table = node.table()?;
+            let node = table.require("that", "that = \"health.stuck == 0\"")?;
+            let text = node.text()?;
+            let that = formula::parse(text, Type::Truth, &resolve)
+                .map_err(|mistake| mistake.error.at(&within(&node.site, text, mistake.span)))?;
+            if that.is_random() {
+                return Err(node.site.error("an expectation cannot use `random()`").help("remove it"));
+            }
+            let expectation = Self {
+                name: table.read("name", Node::text)?.map(str::to_owned),
+                text: Vec::from_iter(text.split_whitespace()).join(" "),
+                that,
+                written_at: format!("{}:{}", node.site.source.name, node.site.line_and_column().0 + 1),
+            };
+            if expectation.reads(&["findings"]) && !scenario.thresholds.is_on {
+                return Err(node.site.error("this run looks for no findings").help("remove `findings = false`"));
+            }
+            Ok(expectation)
+        };
+        node.list("[[expect]]")?.iter().map(read).collect()
+    }
+}
+
+impl Scenario {
+    /// What correlations are with: each action's share, and then the two distances.
+    pub(crate) fn behaviours(&self) -> impl Iterator<Item = String> {
+        self.action_names.iter().map(|name| format!("share.{name}")).chain(DISTANCES.map(String::from))
+    }
+
+    /// The numbers of its summary, each by its path there.
+    pub(crate) fn figure_names(&self) -> Vec<String> {
+        let plain = ["agents", "copies", "ticks", "seconds", "gpu_bytes", "map_bytes", "left", "to_come", "findings"];
+        let mut names = Vec::from(plain.map(String::from));
+        let mut add = |prefix: &str, keys: &[&str]| names.extend(keys.iter().map(|key| format!("{prefix}.{key}")));
+        add("findings", &FINDING_KINDS);
+        add("tick_ms", &["median", "p99"]);
+        add("health", &["non_finite", "in_walls", "stuck", "unreachable"]);
+        all_capacities().for_each(|capacity| add("overflow", &[capacity.name]));
+        for action in &self.action_names {
+            add(&format!("actions.{action}"), &["chosen", "completed", "failed"]);
+        }
+        self.layers
+            .planning
+            .goals
+            .iter()
+            .for_each(|goal| add(&format!("goals.{}", goal.name), &["reached", "missed", "no_plan"]));
+        self.measures.iter().for_each(|measure| add("measures", &[&measure.name]));
+        for behaviour in self.behaviours() {
+            TRAITS.iter().for_each(|name| add(&format!("correlations.{name}"), &[&behaviour]));
+        }
+        names
+    }
+}

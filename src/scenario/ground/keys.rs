@@ -1,0 +1,142 @@
+//! The keys of the world, its places, its lines and its waypoints.
+
+use super::{
+    lines::MAX_LINES,
+    places::{DOOR_STATES, LONGEST_QUEUE, MAX_PLACES, MAX_SPOTS},
+    waypoints::ENDS,
+    world::GENERATORS,
+};
+use crate::{
+    scenario::{
+        language::spread::MAX_SHARED,
+        source::keys::{
+            Kind, at_least, changing_number, coordinates, list, name, named, number, one_or_more, point, table,
+            tables_of, text, truth, tuple, whole, words,
+        },
+    },
+    world::{MAX_SIDE, maze::MOST_ROOMS},
+};
+
+pub(crate) fn tables() -> Kind {
+    table! {
+        /// The level, which is one flat floor. It needs exactly one of `map`, `text`, `wkt`, `size` and `generate`,
+        /// unless `--map` gives the map. A side can be at most 10 km long.
+        "world" => world(),
+        /// A place is an area, or a set of points that are called spots. It has exactly one of `rect`, `circle`,
+        /// `polygon`, `spots`, `scatter` and `waypoint`, unless a Tiled map has an object of the same name, which then
+        /// gives the shape. All places together can have 4,194,304 spots.
+        "places" => tables_of(MAX_PLACES, place()),
+        /// A line on the ground counts the agents who cross it. The counts `NAME.forward` and `NAME.backward` are
+        /// measures, and formulas can read them. Over a line that is drawn towards greater y, forward is towards
+        /// greater x.
+        "lines" => tables_of(MAX_LINES, table! {
+            /// The point at which the line starts.
+            "from" => point(),
+            /// The point at which the line ends.
+            "to" => point(),
+        }.require(&["from", "to"])),
+        /// A waypoint graph, which agents explore with `go = "waypoints"`. Without `file` or `table`, the waypoints are
+        /// the crossings, corners and dead ends of the map's corridors. There may be 1,024, with 15 links each. They
+        /// are also the spots of a place called `waypoints`.
+        "waypoints" => table! {
+            /// The path of a CSV table of waypoints, relative to the scenario's file. Its columns are `node`, `x`, `y`
+            /// and `neighbours`. It may have a cell's `column` and `row` in place of `x` and `y`.
+            "file" => text(),
+            /// The same table as for `file`, written in the scenario itself. It is dropped when an option replaces
+            /// `world.text`.
+            "table" => text(),
+            /// An agent has reached a waypoint when it is within this many metres of it.
+            "radius" => number(0.3, 50).default(1),
+        },
+    }
+}
+
+fn world() -> Kind {
+    table! {
+        /// The path of a map file, relative to the scenario's file. It can be plain text, Moving AI, Tiled, PNG or WKT.
+        "map" => text(),
+        /// A map written in the scenario itself, as rows of equal length with `.` for floor and `#` for wall.
+        "text" => text(),
+        /// A floor plan written in the scenario itself, as WKT polygons in metres. Their holes are walls.
+        "wkt" => text(),
+        /// The size of an empty floor, in metres. Each side is from 0.5 to 10,000.
+        "size" => tuple("[width, height]", 2, number(0.5, MAX_SIDE)),
+        /// Generates the map. `"town"` has streets and blocks, with two cells for each agent. `"maze"` has corridors
+        /// one cell wide, with a few loops.
+        "generate" => words(GENERATORS),
+        /// How many corridors a generated maze has side by side. By default it is 9 to 16, depending on the number of
+        /// agents.
+        "rooms" => whole(2, MOST_ROOMS),
+        /// Which parts of a Tiled map are wall: the name of a layer, of a group of layers or of a tile property, or a
+        /// list of layers. By default it is the one layer with `wall` or `collision` in its name, or else the only
+        /// layer of tiles.
+        "walls" => one_or_more(name()).or(table! {
+            /// The layers or groups of layers that hold the walls. With `property` alone, all layers are searched.
+            "layer" => one_or_more(name()),
+            /// Only tiles that have this property switched on are wall.
+            "property" => name(),
+        }),
+        /// The side of one character, tile or pixel of the map, in metres. Only a pixel can be smaller than 0.1. By
+        /// default it is 1, but 2 for a generated town and 4 for a maze. WKT ignores it.
+        "cell" => number(0.001, 100),
+        /// An offset that is added to the map's own coordinates.
+        "origin" => point().default([0, 0]),
+        /// Whether `--agents` stretches the floor and its places, so that the crowd's density stays the same. It is
+        /// only for `size` and `text`.
+        "grows" => truth().default(false),
+        /// Global variables, of which each copy has its own. Any number of agents can `add` to one, and see the result
+        /// from the next tick on, but only an event with `on = "world"` can `set` it.
+        "variables" => named! { MAX_SHARED,
+            /// The variable's value at the start. Formulas read it as `world.NAME`. It is kept to a millionth, within
+            /// ±8e12.
+            NAME => changing_number()
+        },
+    }
+}
+
+fn place() -> Kind {
+    table! {
+        /// Makes the place a rectangle, with x0 < x1 and y0 < y1.
+        "rect" => coordinates("[x0, y0, x1, y1]", 4),
+        /// Makes the place a circle. The radius is from 0.01 to 100,000.
+        "circle" => coordinates("[x, y, radius]", 3),
+        /// Makes the place a polygon, with up to 1,024 corners.
+        "polygon" => list(point()).with("minItems", 1),
+        /// Makes the place a set of spots at these points.
+        "spots" => list(point()).with("minItems", 1),
+        /// Makes the place this many spots, put at random in the map's largest connected area. `--agents` scales the
+        /// number.
+        "scatter" => whole(1, MAX_SPOTS),
+        /// Makes the place a spot at each of these waypoints, which are given by number or as `"first"` or `"last"`.
+        "waypoint" => one_or_more(at_least(0).or(words(ENDS))),
+        /// Whether an agent leaves the world when it reaches this place as its destination.
+        "exit" => truth().default(false),
+        /// Multiplies the speed of agents inside an area, as on stairs or in mud. Where areas overlap, the last in the
+        /// file counts. Pathfinding ignores it.
+        "speed" => number(0.05, 4).default(1),
+        /// Makes an area a door that starts in this state. A shut door stops agents, but not sight. Events `open` and
+        /// `shut` it, and formulas read `NAME.open`. There may be 32 doors.
+        "door" => words(DOOR_STATES),
+        /// Scatters the spots around those of an earlier place. The map is divided among the spots of all places that
+        /// a `near` names, each point going to the nearest, and these spots fall in the named place's part. It is only
+        /// for `scatter`.
+        "near" => name(),
+        /// An agent has reached a spot when it is within this many metres of it.
+        "radius" => number(0.3, 50).default(0.5),
+        /// Variables of which each spot of each copy has its own, such as a stall's stock. All places together can use
+        /// 32 names.
+        "variables" => named! { MAX_SHARED,
+            /// The variable's value at the start. Formulas read it as `spot.NAME`. It cannot be called `queue` or
+            /// `users`.
+            NAME => changing_number()
+        },
+        /// How many agents can use one spot at once. An agent that finds the spot full gives up. Formulas read
+        /// `spot.users`. An exit cannot have it. By default there is no limit.
+        "capacity" => whole(1, 1000),
+        /// Takes the place of `capacity`, but agents that find the spot full wait in a queue. Formulas read
+        /// `spot.users`, `spot.queue` and `waited`.
+        "servers" => whole(1, 1000),
+        /// How many agents can wait at one spot. It is only for `servers`.
+        "queue" => whole(0, LONGEST_QUEUE).default(30),
+    }
+}

@@ -1,0 +1,229 @@
+//! The `[places.NAME]` tables.
+
+use glam::Vec2;
+
+use super::{shapes::Shape, waypoints::Waypoints, world::World};
+use crate::{
+    error::{Result, Site},
+    scenario::{
+        language::{
+            names,
+            scope::Subject,
+            spread::{Course, MAX_SHARED},
+        },
+        source::document::{Entry, Node, Table},
+    },
+    text::thousands,
+    world::{Area, Form},
+};
+
+pub(crate) const MAX_PLACES: usize = 256;
+/// What an agent believes of them all is one word.
+const MAX_DOORS: usize = 32;
+pub(crate) const LONGEST_QUEUE: u32 = 255;
+pub(crate) const MAX_SPOTS: u32 = 1 << 22;
+
+const FOR_AREAS: [&str; 2] = ["speed", "door"];
+const FOR_SPOTS: [&str; 5] = ["radius", "variables", "capacity", "servers", "queue"];
+pub(crate) const DOOR_STATES: [&str; 2] = ["open", "shut"];
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Door {
+    /// Among the doors.
+    pub number: usize,
+    pub starts_open: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Place {
+    pub name: String,
+    pub site: Site,
+    pub shape: Shape,
+    /// How close to a spot counts as there.
+    pub radius: f32,
+    pub exit: bool,
+    /// What the speed of those in it is multiplied by.
+    pub speed: f32,
+    pub door: Option<Door>,
+    /// Each by its number among the variables of all spots.
+    pub variables: Vec<(usize, Course)>,
+    /// How many can use a spot at once, or 0 for any number; and how many more can wait.
+    pub serves: u32,
+    pub queue: u32,
+    /// If it is patrolled, the column of each agent's next spot.
+    pub patrol_column: Option<usize>,
+}
+
+impl Place {
+    /// `variables` are the names of the variables of all spots so far.
+    pub(crate) fn read(
+        entry: &Entry,
+        earlier: &[Self],
+        (world, waypoints): (&World, Option<&Waypoints>),
+        growth: f64,
+        variables: &mut Vec<String>,
+    ) -> Result<Self> {
+        let table = entry.node.table()?;
+        let (shape, site) = Shape::read(entry, table, earlier, (world, waypoints), growth)?;
+        let (keys, why) = match shape {
+            Shape::Area(_) => (&FOR_SPOTS[..], "is only for spots"),
+            _ => (&FOR_AREAS[..], "is only for a rectangle, a circle or a polygon"),
+        };
+        keys.iter().try_for_each(|key| table.forbid(key, why))?;
+        if table.get("scatter").is_none() {
+            table.forbid("near", "is only for `scatter`")?;
+        }
+        let radius = table.number("radius")? as f32;
+        let (serves, queue) = read_limit(table)?;
+        let place = Self {
+            serves,
+            queue,
+            variables: read_variables(table, variables)?,
+            exit: table.truth("exit")?,
+            speed: table.number("speed")? as f32,
+            door: table.read("door", |node| read_door(node, earlier))?,
+            ..Self::plain(&entry.key, site, shape, radius)
+        };
+        if earlier.iter().chain([&place]).map(|place| u64::from(place.spots())).sum::<u64>() > MAX_SPOTS.into() {
+            return Err(place.site.error(format!("a scenario has at most {MAX_SPOTS} spots")).help("scatter fewer"));
+        }
+        if earlier.len() == MAX_PLACES {
+            let message = format!("a scenario has at most {MAX_PLACES} places, with those from its map");
+            return Err(entry.site.error(message).help("objects of one name are one place"));
+        }
+        Ok(place)
+    }
+
+    pub(crate) fn plain(name: &str, site: Site, shape: Shape, radius: f32) -> Self {
+        let (name, variables) = (name.to_owned(), Vec::new());
+        Self {
+            name,
+            site,
+            shape,
+            radius,
+            exit: false,
+            speed: 1.0,
+            door: None,
+            variables,
+            serves: 0,
+            queue: 0,
+            patrol_column: None,
+        }
+    }
+
+    /// Scattered spots are not known here, and hold nothing.
+    pub fn holds(&self, point: Vec2) -> bool {
+        match &self.shape {
+            Shape::Area(area) => area.contains(point),
+            Shape::Listed(spots) => spots.iter().any(|spot| spot.0.distance(point) <= self.radius),
+            Shape::Scattered { .. } => false,
+        }
+    }
+
+    /// Its name, and what it is in a few words.
+    pub fn describe(&self) -> String {
+        let kind = match (self.door, self.area().map(|area| &area.form)) {
+            (Some(door), _) => if door.starts_open { "open door" } else { "shut door" }.to_owned(),
+            (_, Some(Form::Rect)) => "rectangle".to_owned(),
+            (_, Some(Form::Circle { .. })) => "circle".to_owned(),
+            (_, Some(Form::Polygon(_))) => "polygon".to_owned(),
+            _ if self.spots() == 1 => "1 spot".to_owned(),
+            _ => format!("{} spots", thousands(self.spots().into())),
+        };
+        let speed = if self.speed == 1.0 { String::new() } else { format!(", speed x{}", self.speed) };
+        format!("{} ({kind}{speed}{})", self.name, if self.exit { ", exit" } else { "" })
+    }
+
+    /// Whether its spots have anything to keep.
+    pub fn has_records(&self) -> bool {
+        self.serves > 0 || !self.variables.is_empty()
+    }
+
+    pub fn area(&self) -> Option<&Area> {
+        if let Shape::Area(area) = &self.shape { Some(area) } else { None }
+    }
+
+    pub fn spots(&self) -> u32 {
+        match &self.shape {
+            Shape::Area(_) => 0,
+            Shape::Listed(spots) => spots.len() as u32,
+            Shape::Scattered { count, .. } => *count,
+        }
+    }
+}
+
+fn read_door(node: &Node, earlier: &[Place]) -> Result<Door> {
+    let number = earlier.iter().filter(|place| place.door.is_some()).count();
+    if number == MAX_DOORS {
+        return Err(node
+            .site
+            .error(format!("a scenario has at most {MAX_DOORS} doors"))
+            .help("one that never shuts need not be a door"));
+    }
+    Ok(Door { number, starts_open: node.choice("state", DOOR_STATES)? == 0 })
+}
+
+fn read_limit(table: Table) -> Result<(u32, u32)> {
+    const MOST_SERVED: u64 = 1000;
+    const USUAL_QUEUE: u64 = 30;
+    if table.get("servers").is_none() {
+        table.forbid("queue", "is only for `servers`")?;
+    }
+    let Some(Entry { key, node, .. }) = table.one_of(&["capacity", "servers"])? else { return Ok((0, 0)) };
+    if table.truth("exit")? {
+        table.forbid(key, "is not for an exit, which agents take at once")?;
+    }
+    let usual = if key == "servers" { USUAL_QUEUE } else { 0 };
+    let queue = table.read("queue", |node| node.whole(0..=LONGEST_QUEUE.into()))?.unwrap_or(usual);
+    Ok((node.whole(1..=MOST_SERVED)? as u32, queue as u32))
+}
+
+fn read_variables(table: Table, all: &mut Vec<String>) -> Result<Vec<(usize, Course)>> {
+    let read = |entry: &Entry| {
+        names::check_word(entry)?;
+        if ["queue", "users"].contains(&entry.key.as_str()) {
+            return Err(names::already_taken(entry));
+        }
+        let number = all.iter().position(|name| *name == entry.key).unwrap_or(all.len());
+        if number == MAX_SHARED {
+            return Err(entry
+                .site
+                .error(format!("the places together can have at most {MAX_SHARED} variables"))
+                .help("use the same names in several"));
+        }
+        all.extend((number == all.len()).then(|| entry.key.clone()));
+        Ok((number, Course::read(&entry.node)?))
+    };
+    table.named("variables", MAX_SHARED)?.iter().map(read).collect()
+}
+
+/// A spot of any of these places.
+pub(crate) fn subject(places: &[&Place]) -> Subject {
+    let variables_of = |place: &&Place| place.variables.iter().map(|variable| 1 << variable.0).sum::<u32>();
+    let variables = places.iter().map(variables_of).fold(u32::MAX, |all, more| all & more);
+    Subject::Spot { variables, limited: places.iter().all(|place| place.serves > 0) }
+}
+
+pub(crate) fn names(places: &[Place]) -> impl Iterator<Item = &str> {
+    places.iter().map(|place| place.name.as_str())
+}
+
+/// The place that `node` names, which must be one of spots.
+pub(crate) fn with_spots(node: &Node, places: &[Place], what: &str) -> Result<usize> {
+    let index = node.choice(what, names(places))?;
+    if places[index].spots() == 0 {
+        let message = format!("`{}` is an area, and has no spots", places[index].name);
+        return Err(node.site.error(message).help("name a place with `spots` or `scatter`"));
+    }
+    Ok(index)
+}
+
+/// The same for an area. `what` is the use that needs one.
+pub(crate) fn with_area(node: &Node, places: &[Place], what: &str) -> Result<usize> {
+    let index = node.choice("place", names(places))?;
+    if places[index].area().is_none() {
+        let message = format!("`{}` is a place of spots, and {what} is only for areas", places[index].name);
+        return Err(node.site.error(message).help("name a place with a `rect`, a `circle` or a `polygon`"));
+    }
+    Ok(index)
+}

@@ -1,0 +1,209 @@
+//! Where a place is: as its table says, or as the map does.
+
+use glam::Vec2;
+
+use super::{
+    places::{self, MAX_SPOTS, Place},
+    waypoints::{self, Waypoints},
+    world::World,
+};
+use crate::{
+    error::{Error, Result, Site, shorten},
+    scenario::source::document::{Entry, Node, Table, Value},
+    world::{
+        Area, MAX_COORDINATE, Rect,
+        maps::Figure,
+        polygons::{self, Ring},
+    },
+};
+
+const KEYS: [&str; 6] = ["rect", "circle", "polygon", "spots", "scatter", "waypoint"];
+/// Of one place. Every walker near it goes through them all.
+const MOST_EDGES: usize = 1024;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Shape {
+    /// Its bounds are cut to the world's.
+    Area(Area),
+    Listed(Vec<(Vec2, Site)>),
+    /// `near` is the place in whose neighbourhood the spots fall.
+    Scattered {
+        count: u32,
+        near: Option<usize>,
+    },
+}
+
+impl Shape {
+    /// With the place in the file that gives it.
+    pub(crate) fn read(
+        entry: &Entry,
+        table: Table,
+        earlier: &[Place],
+        (world, waypoints): (&World, Option<&Waypoints>),
+        growth: f64,
+    ) -> Result<(Self, Site)> {
+        let Some(Entry { key, node, .. }) = table.one_of(&KEYS)? else {
+            let shape = Self::of_objects(entry, world)
+                .map_err(|error| error.because(format!("the map's `{}`", entry.key), &entry.site));
+            return Ok((shape?, entry.site.clone()));
+        };
+        let within = |area: Result<Area>| {
+            area.and_then(|area| Self::within(area, world))
+                .map_err(|error| error.because(format!("this {key}"), &node.site))
+        };
+        let listed = || node.list("[[x, y], [x, y]]").and_then(|_| node.one_or_more());
+        let shape = match key.as_str() {
+            "rect" => within(read_rect(node, world))?,
+            "circle" => within(read_circle(node, world))?,
+            "polygon" => {
+                let points = listed()?.iter().map(|item| world.point(item)).collect::<Result<_>>()?;
+                within(polygon(&[Ring { points, is_hole: false }], world))?
+            }
+            "spots" => {
+                let spot = |item: &Node| Ok((world.point(item)?.as_vec2(), item.site.clone()));
+                Self::Listed(listed()?.iter().map(spot).collect::<Result<_>>()?)
+            }
+            "waypoint" => {
+                let waypoints =
+                    waypoints.ok_or_else(|| node.site.error("there are no waypoints").help("add `[waypoints]`"))?;
+                let spot = |item: &Node| Ok((waypoints.graph.points[waypoints.named(item)?], item.site.clone()));
+                Self::Listed(node.one_or_more()?.iter().map(spot).collect::<Result<_>>()?)
+            }
+            _ => Self::Scattered {
+                count: (node.whole(1..=MAX_SPOTS.into())? as f64 * growth).round().max(1.0) as u32,
+                near: table.read("near", |node| places::with_spots(node, earlier, "earlier place"))?,
+            },
+        };
+        Ok((shape, node.site.clone()))
+    }
+
+    /// All those of one name are one place: points and paths are its spots, and anything else is its area.
+    fn of_objects(entry: &Entry, world: &World) -> Result<Self> {
+        let named = world.objects.iter().filter(|object| object.name == entry.key);
+        let figures: Vec<Figure> = named.map(|object| object.figure.clone()).collect::<Result<_>>()?;
+        let rings = Vec::from_iter(figures.iter().filter_map(|figure| match figure {
+            Figure::Ring(ring) => Some(ring.clone()),
+            Figure::Points(_) => None,
+        }));
+        if figures.is_empty() {
+            let error = entry.site.error(format!("the place `{}` has no shape", entry.key));
+            let help = "add `rect = [x0, y0, x1, y1]`, `circle`, `polygon`, `spots = [[x, y]]` or `scatter = 100`";
+            return Err(error.help(help).suggest(&entry.key, object_names(world)));
+        }
+        match rings.len() {
+            0 => {
+                let points = figures.iter().flat_map(Figure::points);
+                Ok(Self::Listed(points.map(|point| (point.as_vec2(), entry.site.clone())).collect()))
+            }
+            all if all == figures.len() => Self::within(polygon(&rings, world)?, world),
+            _ => Err(Error::input("some of its objects are points or paths, and others are areas")
+                .help("give them two names")),
+        }
+    }
+
+    fn within(area: Area, world: &World) -> Result<Self> {
+        let whole = Rect { min: Vec2::ZERO, max: world.size() };
+        if !area.bounds.overlaps(&whole) {
+            return Err(Error::input("it is outside the world").help(format!("the world is {:?}", world.bounds())));
+        }
+        Ok(Self::Area(Area {
+            bounds: Rect::around([area.bounds.min, area.bounds.max].map(|corner| whole.nearest(corner))),
+            ..area
+        }))
+    }
+}
+
+fn read_rect(node: &Node, world: &World) -> Result<Area> {
+    const FORM: &str = "[x0, y0, x1, y1]";
+    let corners = world.points::<4>(node, FORM)?;
+    let (min, max) = (corners[0].as_vec2(), corners[1].as_vec2());
+    if min.cmpge(max).any() {
+        let help = format!("write it as `{FORM}`, with x0 < x1 and y0 < y1");
+        return Err(node.site.error("this rectangle has no area").help(help));
+    }
+    Ok(Area::rect(Rect { min, max }))
+}
+
+fn read_circle(node: &Node, world: &World) -> Result<Area> {
+    const FORM: &str = "[x, y, radius]";
+    let numbers: [f64; 3] = node.numbers(-MAX_COORDINATE..=MAX_COORDINATE, FORM)?;
+    let radius = node.list(FORM)?[2].number(0.01..=1e5)? * world.stretch;
+    Ok(Area::circle(world.local(&numbers).as_vec2(), radius as f32))
+}
+
+fn polygon(rings: &[Ring], world: &World) -> Result<Area> {
+    match polygons::merge(rings, world.origin)? {
+        edges if edges.is_empty() => {
+            Err(Error::input("it has no area").help("give it three corners that are not in a line"))
+        }
+        edges if edges.len() > MOST_EDGES => {
+            Err(Error::input(format!("it has {} corners, and the limit is {MOST_EDGES}", edges.len()))
+                .help("simplify it"))
+        }
+        edges => Ok(Area::polygon(edges)),
+    }
+}
+
+/// In the map's order, each once.
+pub(crate) fn object_names(world: &World) -> Vec<&str> {
+    let mut seen = std::collections::HashSet::new();
+    world.objects.iter().map(|object| object.name.as_str()).filter(|name| seen.insert(*name)).collect()
+}
+
+/// An empty table for each of the map's objects that the scenario uses as a place without declaring it. The rest
+/// are left alone: a level may have thousands, and they need not make sense as places.
+pub(crate) fn implied_places(root: Table, world: &World) -> Result<Vec<Entry>> {
+    let objects = object_names(world);
+    if objects.is_empty() {
+        return Ok(Vec::new());
+    }
+    let keys = |node: Option<&'_ Node>| {
+        Vec::from_iter(node.into_iter().flat_map(children).filter_map(|child| child.0.cloned()))
+    };
+    let mut declared = [keys(root.get("places")), keys(root.get("signals"))].concat();
+    let mut mentions = Vec::from_iter(keys(root.get("rooms")).into_iter().map(|entry| (entry.key, entry.site)));
+    let sections =
+        ["places", "groups", "actions", "events", "measures", "decisions"].into_iter().filter_map(|key| root.get(key));
+    for (key, node) in sections.flat_map(children).flat_map(|item| children(item.1)) {
+        let names = match key.map_or("", |entry| entry.key.as_str()) {
+            "go" | "patrol" | "spawn" | "place" | "near" => node.one_or_more()?.iter().collect(),
+            "own" => {
+                declared.extend(keys(Some(node)));
+                children(node).into_iter().map(|child| child.1).collect()
+            }
+            "knows" => {
+                mentions.extend(keys(Some(node)).into_iter().map(|entry| (entry.key, entry.site)));
+                Vec::new()
+            }
+            _ => Vec::new(),
+        };
+        mentions.extend(
+            names.into_iter().filter_map(|name: &Node| Some((name.text().ok()?.to_owned(), name.site.clone()))),
+        );
+    }
+    let mut implied: Vec<Entry> = Vec::new();
+    for (name, site) in mentions {
+        let is_built_in = (name == waypoints::PLACE && root.get("waypoints").is_some())
+            || (name == "pointer" && !objects.contains(&"pointer"));
+        if is_built_in || declared.iter().chain(&implied).any(|entry| entry.key == name) {
+            continue;
+        }
+        if !objects.contains(&name.as_str()) {
+            let known = declared.iter().map(|entry| entry.key.as_str()).chain(objects);
+            return Err(site.error(format!("unknown place `{}`", shorten(&name))).suggest(&name, known));
+        }
+        let mut node = Node::new(Value::Table(Vec::new()), site.clone());
+        node.follow(&root.schema_of("places")["additionalProperties"]);
+        implied.push(Entry { key: name, site, node });
+    }
+    Ok(implied)
+}
+
+/// What a table or a list holds, with its entry if it is a table.
+fn children(node: &Node) -> Vec<(Option<&Entry>, &Node)> {
+    match &node.value {
+        Value::Table(entries) => entries.iter().map(|entry| (Some(entry), &entry.node)).collect(),
+        Value::List(items) => items.iter().map(|item| (None, item)).collect(),
+        _ => Vec::new(),
+    }
+}

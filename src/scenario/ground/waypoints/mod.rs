@@ -1,0 +1,75 @@
+//! The `[waypoints]` table.
+
+mod table;
+
+use super::{
+    places::Place,
+    shapes::Shape,
+    world::{Ground, World},
+};
+use crate::{
+    error::{Result, Site},
+    scenario::source::document::{Node, Value},
+    text::thousands,
+    world::graph::{Graph, MAX_WAYPOINTS},
+};
+
+/// The waypoints are the spots of the first place, which has this name.
+pub(crate) const PLACE: &str = "waypoints";
+/// Of one waypoint. An agent that is there takes in them all.
+pub(crate) const MAX_LINKS: usize = 15;
+pub(crate) const ENDS: [&str; 2] = ["first", "last"];
+
+#[derive(Clone, Debug)]
+pub(crate) struct Waypoints {
+    /// Connected, and not empty.
+    pub graph: Graph,
+    /// What the user calls each, in rising order.
+    pub numbers: Vec<u64>,
+}
+
+impl Waypoints {
+    /// With the place that they are.
+    pub(crate) fn read(node: &Node, world: &World) -> Result<(Self, Place)> {
+        let table = node.table()?;
+        let (waypoints, sites) = match table.one_of(&["file", "table"])? {
+            Some(entry) => table::read(entry, world)?,
+            None => Self::find(world, &node.site)?,
+        };
+        let spots = Shape::Listed(waypoints.graph.points.iter().copied().zip(sites).collect());
+        let radius = table.number("radius")? as f32;
+        Ok((waypoints, Place::plain(PLACE, node.site.clone(), spots, radius)))
+    }
+
+    fn find(world: &World, site: &Site) -> Result<(Self, Vec<Site>)> {
+        const GIVE_THEM: &str = "give them as a table, with `file = \"waypoints.csv\"`";
+        let Ground::Map(grid) = &world.ground else {
+            return Err(site.error("waypoints are found only in a map or a maze").help(GIVE_THEM));
+        };
+        let graph = Graph::find(grid).map_err(|count| {
+            let count = thousands(count as u64);
+            let message = format!(
+                "the map has {count} crossings, corners and dead ends, and the limit is {MAX_WAYPOINTS} waypoints"
+            );
+            site.error(message).help(format!("use a simpler map, or {GIVE_THEM}"))
+        })?;
+        let count = graph.points.len();
+        if count < 2 {
+            return Err(site.error("the map has no corridors to find waypoints in").help(GIVE_THEM));
+        }
+        Ok((Self { graph, numbers: (0..count as u64).collect() }, vec![site.clone(); count]))
+    }
+
+    /// Which one a number, `"first"` or `"last"` means.
+    pub(crate) fn named(&self, node: &Node) -> Result<usize> {
+        let last = self.numbers.len() - 1;
+        if let Value::Text(_) = node.value {
+            return node.choice("waypoint", ENDS).map(|end| end * last);
+        }
+        let number = node.whole(0..=u64::MAX)?;
+        self.numbers.binary_search(&number).map_err(|_| {
+            let help = format!("their numbers run from {} to {}", self.numbers[0], self.numbers[last]);
+            node.site.error(format!("there is no waypoint {number}")).help(help)
+        })
+    }
+}

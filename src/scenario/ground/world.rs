@@ -1,0 +1,206 @@
+//! The `[world]` table.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+use glam::{DVec2, Vec2};
+
+use crate::{
+    error::{Error, Result, Site, Source},
+    scenario::source::{
+        document::{Node, Table, Value},
+        overrides::GROUNDS,
+    },
+    world::{
+        Grid, MAX_COORDINATE, MAX_SIDE,
+        maps::{self, Format, Level, MapFile, Object, Walls},
+        maze,
+        polygons::{self, Ring},
+        town,
+    },
+};
+
+pub(crate) const GENERATORS: [&str; 2] = ["town", "maze"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Ground {
+    Floor {
+        size: Vec2,
+    },
+    Map(Grid),
+    /// Generated only when it is needed, which is after the population is known to fit.
+    Town {
+        side: i32,
+        cell: f32,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct World {
+    pub ground: Ground,
+    pub site: Site,
+    /// The top left corner, in the scenario's coordinates. Everything else counts from there.
+    pub origin: DVec2,
+    /// What the map has names for.
+    pub objects: Vec<Object>,
+    /// What lengths in the file are multiplied by, on a floor that grows with the population.
+    pub(crate) stretch: f64,
+    /// In a resumed run, where the spots of its places are, one place after another. Otherwise empty.
+    pub stored_spots: Arc<[Vec2]>,
+}
+
+/// The map and the spots that a snapshot holds. A resumed run takes them in place of those that the scenario would give
+/// today, since a reader or a generator may have changed since the snapshot was saved.
+#[derive(Clone)]
+pub(crate) struct StoredMap {
+    /// None for an empty floor.
+    pub level: Option<Level>,
+    pub spots: Arc<[Vec2]>,
+}
+
+impl World {
+    /// `growth` is the population over that in the file.
+    pub(crate) fn read(node: &Node, agents: u32, growth: f64, seed: u64, stored: Option<&StoredMap>) -> Result<Self> {
+        /// Below this, places would shrink to less than a body.
+        const LEAST_STRETCH: f64 = 0.05;
+        let table = node.table()?;
+        let Some(kind) = table.one_of(&GROUNDS)? else {
+            let help = "add `map = \"level.tmx\"`, `size = [50, 30]` or `generate = \"town\"`";
+            return Err(node.site.error("the world has no ground").help(help));
+        };
+        let site = &kind.node.site;
+        let origin = table.read("origin", |node| node.numbers(-MAX_COORDINATE..=MAX_COORDINATE, "[x, y]"))?;
+        let on = |ground| Self {
+            ground,
+            site: site.clone(),
+            origin: origin.unwrap_or_default().into(),
+            objects: Vec::new(),
+            stretch: 1.0,
+            stored_spots: stored.map(|stored| Arc::clone(&stored.spots)).unwrap_or_default(),
+        };
+        let of_level = |Level { grid, origin, objects }| {
+            let world = on(Ground::Map(grid));
+            Self { origin: world.origin + origin, objects, ..world }
+        };
+        if kind.key != "size" && kind.key != "text" {
+            table.forbid("grows", "is only for an empty floor, or for `text`")?;
+        }
+        let stretch = if table.truth("grows")? { growth.sqrt().max(LEAST_STRETCH) } else { 1.0 };
+        if let Some(Level { grid, origin, objects }) = stored.and_then(|stored| stored.level.clone()) {
+            return Ok(Self { origin, objects, stretch, ..on(Ground::Map(grid)) });
+        }
+        let is_maze = kind.key == "generate" && kind.node.choice("generator", GENERATORS)? == 1;
+        if !is_maze {
+            table.forbid("rooms", "is only for a generated maze")?;
+        }
+        let (cell, _) = if kind.key == "map" { Default::default() } else { read_options(table, Format::Text)? };
+        let world = match kind.key.as_str() {
+            "size" => {
+                let size = kind.node.numbers(0.5..=MAX_SIDE.into(), "[width, height]")?;
+                Self { stretch, ..on(Ground::Floor { size: (DVec2::from(size) * stretch).as_vec2() }) }
+            }
+            "map" => of_level(read_map(&kind.node, table)?),
+            "wkt" => {
+                let level = maps::wkt::read(&Source::new("world.wkt", kind.node.text()?, ""));
+                of_level(level.map_err(|error| error.because("cannot read this floor", site))?)
+            }
+            "text" => {
+                let rows = Vec::from_iter(kind.node.text()?.lines().map(str::trim)).join("\n");
+                let cell = (cell.unwrap_or(1.0) * stretch) as f32;
+                Self { stretch, ..on(Ground::Map(maps::text::read(&Source::new("world.text", &rows, ""), cell)?)) }
+            }
+            _ if is_maze => {
+                let rooms = table.read("rooms", |node| node.whole(2..=maze::MOST_ROOMS))?;
+                let rooms = rooms.map_or(maze::rooms(agents), |rooms| rooms as i32);
+                on(Ground::Map(maze::generate(
+                    rooms,
+                    cell.map_or(maze::CELL, |cell| cell as f32),
+                    Rng::with_seed(seed),
+                )))
+            }
+            _ => on(Ground::Town { side: town::side(agents), cell: cell.map_or(town::CELL, |cell| cell as f32) }),
+        };
+        let side = world.size().max_element();
+        if side > MAX_SIDE {
+            let message = format!("the world would be {side:.0} m across, but the limit is {MAX_SIDE} m");
+            return Err(site.error(message).help("use a smaller `cell`, a smaller map or fewer agents"));
+        }
+        Ok(world)
+    }
+
+    /// Makes an empty floor into a map, on which routes go round things.
+    pub(crate) fn allow_obstacles(&mut self) -> Result<()> {
+        if let Ground::Floor { size } = self.ground {
+            let edges = polygons::merge(&[Ring::rect(DVec2::ZERO, size.as_dvec2(), false)], self.origin);
+            let grid = edges.and_then(|edges| Grid::within(edges, size));
+            self.ground = Ground::Map(grid.map_err(|error| error.because("this floor cannot have doors", &self.site))?);
+        }
+        Ok(())
+    }
+
+    pub fn size(&self) -> Vec2 {
+        match &self.ground {
+            Ground::Floor { size } => *size,
+            Ground::Map(grid) => grid.size,
+            Ground::Town { side, cell } => Vec2::splat(*side as f32 * cell),
+        }
+    }
+
+    /// x0, y0, x1, y1 in the scenario's coordinates.
+    pub fn bounds(&self) -> [f64; 4] {
+        let far = self.origin + self.size().as_dvec2();
+        [self.origin.x, self.origin.y, far.x, far.y]
+    }
+
+    /// `what` is what the user should give instead.
+    pub fn check_inside(&self, point: DVec2, what: &str) -> Result<()> {
+        let [x0, y0, x1, y1] = self.bounds();
+        if (x0..=x1).contains(&point.x) && (y0..=y1).contains(&point.y) {
+            return Ok(());
+        }
+        Err(Error::input(format!("{},{} is outside the world", point.x, point.y))
+            .help(format!("give a {what} from {x0},{y0} to {x1},{y1}")))
+    }
+
+    /// A point in the scenario's coordinates, as a position from the top left corner.
+    pub(crate) fn local(&self, point: &[f64]) -> DVec2 {
+        (DVec2::from_slice(point) - self.origin) * self.stretch
+    }
+
+    /// Reads pairs of coordinates as positions from the top left corner.
+    pub(crate) fn points<const N: usize>(&self, node: &Node, form: &str) -> Result<Vec<DVec2>> {
+        let numbers: [f64; N] = node.numbers(-MAX_COORDINATE..=MAX_COORDINATE, form)?;
+        Ok(numbers.chunks(2).map(|pair| self.local(pair)).collect())
+    }
+
+    pub(crate) fn point(&self, node: &Node) -> Result<DVec2> {
+        Ok(self.points::<2>(node, "[x, y]")?[0])
+    }
+}
+
+fn read_map(node: &Node, table: Table) -> Result<Level> {
+    let path = node.site.source.folder.join(node.text()?);
+    let cannot = format!("cannot read the map `{}`", path.display());
+    let file = MapFile::open(&path).map_err(|error| error.because(&cannot, &node.site))?;
+    let (cell, walls) = read_options(table, file.format)?;
+    file.read(cell.unwrap_or(1.0), &walls).map_err(|error| error.because(&cannot, &node.site))
+}
+
+/// `cell` and `walls`.
+fn read_options(table: Table, format: Format) -> Result<(Option<f64>, Walls)> {
+    if format != Format::Tiled {
+        table.forbid("walls", "is only for a Tiled map")?;
+    }
+    let cell = table.read("cell", |node| node.number(format.smallest_cell()..=100.0))?;
+    Ok((cell, table.read("walls", read_walls)?.unwrap_or_default()))
+}
+
+fn read_walls(node: &Node) -> Result<Walls> {
+    let names = |node: &Node| node.one_or_more()?.iter().map(|name| name.text().map(str::to_owned)).collect();
+    if !matches!(node.value, Value::Table(_)) {
+        return Ok(Walls { layers: names(node)?, property: None });
+    }
+    let table = node.table()?;
+    let property = table.read("property", Node::text)?.map(str::to_owned);
+    Ok(Walls { layers: table.read("layer", names)?.unwrap_or_default(), property })
+}

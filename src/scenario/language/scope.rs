@@ -1,0 +1,202 @@
+//! Reads a formula where it stands, and says why a name cannot be used there.
+
+use std::cell::Cell;
+
+use super::{
+    inputs::{Attribute, Formula, Input, Who},
+    vocabulary::{GroupSet, Lack, Name, Vocabulary},
+};
+use crate::{
+    columns::{EMOTIONS, Role},
+    error::{Error, Result, Site, shorten},
+    formula::{self, Type},
+    scenario::source::{
+        document::{Node, Table, Value},
+        keys::ANY_NUMBER,
+    },
+};
+
+/// Over all formulas. Shader compilers slow down steeply past this.
+const MAX_STEPS_IN_ALL: usize = 20_000;
+
+/// What a formula is about, besides the agent itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Subject {
+    Nothing,
+    /// Anywhere that has a distance.
+    Place,
+    /// One that an action goes to.
+    Area,
+    /// With a bit for each variable that it is sure to have, and whether it is sure to have a limit.
+    Spot {
+        variables: u32,
+        limited: bool,
+    },
+    Waypoint,
+    Agent,
+}
+
+/// Where a formula stands: who it is for and what it is about.
+#[derive(Clone, Copy)]
+pub(crate) struct Scope<'a> {
+    pub vocabulary: &'a Vocabulary,
+    pub members: GroupSet,
+    pub subject: Subject,
+    /// False for the formulas of a spot or of the world.
+    pub has_agent: bool,
+    /// Whether it is one of those by which an action is chosen, and whether that has a party.
+    pub is_choice: bool,
+    pub has_party: bool,
+    /// The size of the scenario's formulas so far.
+    pub steps: &'a Cell<usize>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(vocabulary: &'a Vocabulary, steps: &'a Cell<usize>) -> Self {
+        Self {
+            vocabulary,
+            members: GroupSet(u32::MAX),
+            subject: Subject::Nothing,
+            has_agent: true,
+            is_choice: false,
+            has_party: false,
+            steps,
+        }
+    }
+
+    pub fn number(&self, table: Table, key: &str, default: f32) -> Result<Formula> {
+        table.get(key).map_or(Ok(Formula::number(default)), |node| self.formula(node, Type::Number))
+    }
+
+    /// True when absent.
+    pub fn condition(&self, table: Table, key: &str) -> Result<Formula> {
+        table.get(key).map_or(Ok(Formula::truth(true)), |node| self.formula(node, Type::Truth))
+    }
+
+    pub fn formula(&self, node: &Node, wanted: Type) -> Result<Formula> {
+        let formula = match (&node.value, wanted) {
+            (Value::Text(text), _) => formula::parse(text, wanted, &|name| self.resolve(name))
+                .map_err(|mistake| mistake.error.at(&within(&node.site, text, mistake.span)))?,
+            (Value::Truth(truth), Type::Truth) => Formula::truth(*truth),
+            (Value::Whole(_) | Value::Real(_), Type::Number) => Formula::number(node.number(ANY_NUMBER)? as f32),
+            (_, Type::Truth) => return Err(node.mismatch("a condition", "a formula in quotes, such as \"energy > 0\"")),
+            (_, Type::Agent) => {
+                return Err(node.mismatch("an agent", "\"me\", \"other\", \"nobody\" or a variable that holds one"));
+            }
+            _ => {
+                return Err(
+                    node.mismatch("a number or a formula", "`0.5`, or a formula in quotes such as \"1 - energy\"")
+                );
+            }
+        };
+        let before = self.steps.replace(self.steps.get() + formula.steps());
+        if self.steps.get() > MAX_STEPS_IN_ALL {
+            let message = format!("the scenario's formulas have more than {MAX_STEPS_IN_ALL} parts in all");
+            return Err(node.site.error(message).help("keep what several share in a variable"));
+        }
+        Ok(formula.with_streams_from(before as u32))
+    }
+
+    /// Checks that every group here has a variable or own spot.
+    pub fn all_have(&self, column: usize) -> Result<()> {
+        self.members.check_all_have(&self.vocabulary.groups, &self.vocabulary.columns, column)
+    }
+
+    pub fn needs_attention(&self, node: &Node, what: &str) -> Result<()> {
+        let error =
+            || node.site.error(format!("{what} needs attention, and there is none here")).help("add `[attention]`");
+        if self.vocabulary.has_attention { Ok(()) } else { Err(error()) }
+    }
+
+    /// What a name needs that is not here, and where it would be.
+    fn lacks(&self, &Name { input, lack, .. }: &Name) -> Option<Lack> {
+        use Input::*;
+        let (variables, limited) = match self.subject {
+            Subject::Spot { variables, limited } => (Some(variables), limited),
+            _ => (None, false),
+        };
+        let (what, help) = match input {
+            Parameter(_) | World(_) | IsOpen(_) | Time | Hour | Day => return None,
+            Spot(_) | Queue | Users | Waited if variables.is_none() => {
+                ("a spot", "use it in an action that goes to one, or with `on = \"spots\"`")
+            }
+            Spot(n) if variables.is_some_and(|variables| variables >> n & 1 == 0) => {
+                ("a spot that has it", "add it to the place's `variables`")
+            }
+            Queue | Users | Waited if !limited => ("a spot with a limit", "give the place a `capacity` or `servers`"),
+            Spot(_) | Queue | Users => return None,
+            _ if !self.has_agent => {
+                ("an agent", "leave out `on`, or use only the clock, parameters, `spot.` and `world.`")
+            }
+            _ if lack.is_some() => return lack,
+            Hops | Best if self.subject != Subject::Waypoint => {
+                ("a waypoint", "use it in an action that has `go = \"waypoints\"`")
+            }
+            Party if !self.has_party => ("a party", "use it in an action that has `together`"),
+            Route | Ahead if self.subject != Subject::Area || !self.is_choice => {
+                ("an area to choose", "use it in the `when`, `score` or `seconds` of an action that goes to one")
+            }
+            Distance if self.subject == Subject::Nothing => {
+                ("a target", "use it in an action that has `go` or `with`, or where there is a `place`")
+            }
+            Distance | Waited | Route | Ahead | Hops | Best => return None,
+            _ if input.depends_on_target() && self.subject != Subject::Agent => {
+                ("another agent", "use it in an action that has `with = \"neighbour\"`")
+            }
+            _ => return None,
+        };
+        Some(Lack { what, help })
+    }
+
+    pub fn usable(&self) -> impl Iterator<Item = &Name> {
+        self.vocabulary.names().filter(|name| self.lacks(name).is_none())
+    }
+
+    /// Whether it means something anywhere in the scenario.
+    pub fn knows(&self, text: &str) -> bool {
+        self.vocabulary.names().any(|name| name.text == text)
+    }
+
+    fn unknown(&self, text: &str) -> Error {
+        let error = Error::input(format!("unknown name `{}`", shorten(text)));
+        let is_emotion = EMOTIONS.iter().any(|&emotion| text.rsplit('.').next() == Some(emotion));
+        let is_of_facets = ["facet.", "response.", "inclination."]
+            .iter()
+            .any(|word| text.trim_start_matches("other.").starts_with(word));
+        if is_of_facets && self.vocabulary.responses.is_empty() {
+            error.help("add `[facets]`")
+        } else if is_emotion && !self.vocabulary.columns.has_role(Role::Emotion) {
+            error.help("it is an emotion in a scenario that has `[emotions]`")
+        } else {
+            error.suggest(text, self.usable().map(|name| &name.text))
+        }
+    }
+
+    pub fn resolve(&self, text: &str) -> Result<(Input, Type)> {
+        let name @ &Name { input, kind, .. } =
+            self.vocabulary.names().find(|name| name.text == text).ok_or_else(|| self.unknown(text))?;
+        if let Some(Lack { what, help }) = self.lacks(name) {
+            return Err(Error::input(format!("`{text}` needs {what}, and there is none here")).help(help));
+        }
+        if let Input::Of(Who::Me, Attribute::Column(column)) = input {
+            self.all_have(column)?;
+        }
+        Ok((input, kind))
+    }
+}
+
+/// Narrows a string's site to part of its text. Where escapes make the two differ, it stays whole.
+pub(crate) fn within(site: &Site, text: &str, part: std::ops::Range<usize>) -> Site {
+    match site.source.text[site.span.clone()].find(text) {
+        Some(quote) => site.source.site(site.span.start + quote + part.start..site.span.start + quote + part.end),
+        None => site.clone(),
+    }
+}
+
+/// A formula's value is clamped as it runs, but a plain number out of range is a slip.
+pub(crate) fn check_plain_number(table: Table, key: &str, max: f64) -> Result<()> {
+    match table.get(key) {
+        Some(node) if matches!(node.value, Value::Whole(_) | Value::Real(_)) => node.number(0.0..=max).map(drop),
+        _ => Ok(()),
+    }
+}

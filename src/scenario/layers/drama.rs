@@ -1,0 +1,57 @@
+//! The drama manager (Garavaglia et al., Moody5): it shuffles the events that have `drawn = true` like a deck of cards,
+//! and gives each a time. That is done as the scenario loads, so it needs no shader.
+
+use super::{File, Kept, Layer};
+use crate::{
+    error::Result,
+    scenario::{
+        Scenario,
+        language::scope::Scope,
+        source::keys::{Kind, MAX_SECONDS, number, table},
+    },
+};
+
+pub(crate) type Settings = ();
+
+pub(super) const LAYER: Layer = Layer { keys, read_formulas: draw, keeps, ..Layer::NOTHING };
+
+/// At each interval, the next event of the deck may happen.
+fn draw(scenario: &mut Scenario, file: File, _: Scope) -> Result<()> {
+    let table = file.root.inner("drama")?;
+    let (every, chance) = (table.number("every")?, table.number("chance")?);
+    let (mut rng, mut at) = (fastrand::Rng::with_seed(scenario.seed), 0.0);
+    let mut deck = Vec::from_iter(scenario.events.iter_mut().filter(|event| event.is_drawn));
+    scenario.is_drawn |= !deck.is_empty();
+    rng.shuffle(&mut deck);
+    for event in deck {
+        at += every * (1 + std::iter::repeat_with(|| rng.f64()).take_while(|&draw| draw >= chance).count()) as f64;
+        event.at = at;
+    }
+    Ok(())
+}
+
+/// A fork shuffles its deck anew. The same events must then lie in the past, or one would happen twice or never.
+fn keeps(scenario: &Scenario, ticks: u32) -> Vec<Kept> {
+    let drawn = scenario.events.iter().filter(|event| event.is_drawn && scenario.ticks_in(event.at) <= ticks);
+    let mut past = Vec::from_iter(drawn.map(|event| {
+        // One that has yet to reach everyone must keep its very tick.
+        let first = scenario.ticks_in(event.at);
+        let last = first + scenario.ticks_in(event.told.unwrap_or(0.0)) + scenario.think_ticks;
+        (&event.name, (last > ticks).then_some(first))
+    }));
+    past.sort();
+    vec![Kept::value("deck", "which events have been drawn so far, as a change to `[drama]` or to its deck does", past)]
+}
+
+fn keys() -> Kind {
+    table! {
+        /// The drama manager, which fires the events that have `drawn = true` in a random order. Each fires once, at
+        /// the same time in all copies.
+        "drama" => table! {
+            /// The seconds between two chances for an event.
+            "every" => number(0.5, MAX_SECONDS).default(60),
+            /// The probability that an event fires at each chance.
+            "chance" => number(0.001, 1).default(1),
+        },
+    }
+}

@@ -1,0 +1,163 @@
+//! The `[decisions.NAME]` and `[combat]` tables, which the `temperament` decider works from.
+
+use super::{TEMPERAMENT, speech::Phrase};
+use crate::{
+    error::Result,
+    formula::Type,
+    scenario::{
+        Scenario,
+        ground::places,
+        language::{inputs::Formula, names, scope::Scope, vocabulary::GroupSet},
+        people::groups::Decider,
+        source::document::{Entry, Node, Table},
+    },
+};
+
+pub(crate) const MAX_DECISIONS: usize = 16;
+/// Of one decision, and over all.
+pub(super) const MAX_CHOICES: usize = 8;
+pub(crate) const MAX_OPTIONS: usize = 64;
+pub(crate) const MAX_TAG_WEIGHTS: usize = 128;
+
+/// A number for each trait of temperament.
+pub(crate) type Weights = [f32; TEMPERAMENT.len()];
+
+#[derive(Clone, Debug)]
+pub(crate) struct Decision {
+    pub name: String,
+    /// Its region.
+    pub place: usize,
+    pub groups: GroupSet,
+    pub undecided: Option<Phrase>,
+    pub options: Vec<Choice>,
+    /// Holds the option that an agent last chose, plus one.
+    pub column: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Choice {
+    pub name: String,
+    pub weights: Weights,
+    /// What each of some tags adds to them.
+    pub tags: Vec<(usize, Weights)>,
+    pub action: Option<usize>,
+    /// For "we", "I" and "you", and then for "it": how it is put, and the reason for each trait.
+    pub say: [Option<Phrase>; 2],
+    pub because: [Vec<Option<Phrase>>; 2],
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Combat {
+    pub groups: GroupSet,
+    pub enemies: Formula,
+    /// Actions.
+    pub fight: usize,
+    pub flee: usize,
+    /// In seconds, between remarks.
+    pub pause: f64,
+}
+
+pub(super) fn read_all(scenario: &mut Scenario, root: Table) -> Result<()> {
+    for entry in root.named("decisions", MAX_DECISIONS)? {
+        let decision = Decision::read(entry, scenario)?;
+        let settings = &mut scenario.layers.temperament;
+        settings.decisions.push(decision);
+        let tags: usize = settings.options().map(|option| option.tags.len()).sum();
+        if settings.options().count() > MAX_OPTIONS || tags > MAX_TAG_WEIGHTS {
+            let message = format!(
+                "the decisions together have at most {MAX_OPTIONS} options, with {MAX_TAG_WEIGHTS} tags among them"
+            );
+            return Err(entry.site.error(message).help("remove some"));
+        }
+    }
+    Ok(())
+}
+
+/// Those of a table's `groups` that have the decider for it.
+fn deciding_groups(scenario: &Scenario, table: Table) -> Result<GroupSet> {
+    let able = (0..).zip(&scenario.groups).map(|(n, group)| u32::from(group.decider == Decider::Temperament) << n);
+    match GroupSet::read(table, &scenario.groups)?.0 & able.sum::<u32>() {
+        0 => Err(table
+            .site
+            .error("no group that this is for can decide it")
+            .help("give one `decider = \"temperament\"`")),
+        groups => Ok(GroupSet(groups)),
+    }
+}
+
+impl Decision {
+    fn read(entry: &Entry, scenario: &mut Scenario) -> Result<Self> {
+        names::check_word(entry)?;
+        let table = entry.node.table()?;
+        let options = table.named("options", MAX_CHOICES)?;
+        if options.is_empty() {
+            let help =
+                format!("add `[decisions.{}.options.NAME]` with `weights = {{ novelty_seeking = 1 }}`", entry.key);
+            return Err(entry.site.error(format!("`{}` has no option", entry.key)).help(help));
+        }
+        Ok(Self {
+            name: entry.key.clone(),
+            place: places::with_area(
+                table.require("place", "place = \"crossroads\"")?,
+                &scenario.places,
+                "a decision",
+            )?,
+            groups: deciding_groups(scenario, table)?,
+            undecided: table.read("undecided", Phrase::read)?,
+            options: options.iter().map(|entry| Choice::read(entry, scenario)).collect::<Result<_>>()?,
+            column: scenario.columns.declare_hidden(&format!("chose/{}", entry.key), 4, &["option"]),
+        })
+    }
+}
+
+impl Choice {
+    fn read(entry: &Entry, scenario: &Scenario) -> Result<Self> {
+        names::check_word(entry)?;
+        let table = entry.node.table()?;
+        let tag = |entry: &Entry| {
+            Ok((
+                entry.key_as_text().choice("tag", scenario.layers.tags.names.iter().map(String::as_str))?,
+                read_weights(&entry.node, -1.0)?,
+            ))
+        };
+        let reasons = |key| {
+            let table = table.read(key, |node| node.table())?;
+            TEMPERAMENT
+                .iter()
+                .map(|name| table.map_or(Ok(None), |table| table.read(name, Phrase::read)))
+                .collect::<Result<_>>()
+        };
+        Ok(Self {
+            name: entry.key.clone(),
+            weights: table.read("weights", |node| read_weights(node, 0.0))?.unwrap_or_default(),
+            tags: table.named("tags", MAX_TAG_WEIGHTS)?.iter().map(tag).collect::<Result<_>>()?,
+            action: table.read("do", |node| scenario.action_named(node))?,
+            say: [table.read("say", Phrase::read)?, table.read("say_it", Phrase::read)?],
+            because: [reasons("because")?, reasons("because_it")?],
+        })
+    }
+}
+
+fn read_weights(node: &Node, least: f64) -> Result<Weights> {
+    let (table, mut weights) = (node.table()?, Weights::default());
+    for (weight, name) in weights.iter_mut().zip(TEMPERAMENT) {
+        *weight = table.number_or(name, least..=1.0, 0.0)? as f32;
+    }
+    Ok(weights)
+}
+
+impl Combat {
+    pub(super) fn read(node: &Node, scenario: &Scenario, scope: Scope) -> Result<Self> {
+        let table = node.table()?;
+        let groups = deciding_groups(scenario, table)?;
+        let action = |key| scenario.action_named(table.require(key, &format!("{key} = \"ACTION\""))?);
+        let enemies = table.require("enemies", "enemies = \"a variable that counts them\"")?;
+        Ok(Self {
+            groups,
+            enemies: Scope { members: groups, ..scope }.formula(enemies, Type::Number)?,
+            fight: action("fight")?,
+            flee: action("flee")?,
+            pause: table.number("pause")?,
+        })
+    }
+}

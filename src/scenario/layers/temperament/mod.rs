@@ -1,0 +1,206 @@
+//! Temperament (Martins, PONTiFF). An agent with the `temperament` decider chooses among the options of a decision, and
+//! between fight and flight, by six traits. It says why, and one that has a leader advises instead of acting.
+
+mod decisions;
+mod keys;
+mod speech;
+
+pub(crate) use speech::Remark;
+
+use decisions::{Choice, Combat, Decision, MAX_DECISIONS, MAX_OPTIONS, MAX_TAG_WEIGHTS};
+use glam::UVec2;
+
+use super::{File, Formulas, Kept, Layer, Order, Returns};
+use crate::{
+    columns::{Columns, Field, Role},
+    error::Result,
+    formula::Type,
+    interop::{Mat2x3, Section, constants, or_none, record},
+    scenario::{
+        Scenario,
+        language::{
+            inputs::{Attribute, Input},
+            spread::Spread,
+            vocabulary::Vocabulary,
+        },
+        people::{groups::Decider, initial_values::read_fractions},
+        source::document::{Entry, Node},
+    },
+};
+
+pub(crate) const TEMPERAMENT: [&str; 6] =
+    ["novelty_seeking", "harm_avoidance", "reward_dependence", "persistence", "self_directedness", "cooperativeness"];
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Settings {
+    is_on: bool,
+    pub decisions: Vec<Decision>,
+    pub combat: Option<Combat>,
+}
+
+impl Settings {
+    /// Of all decisions, one after another.
+    fn options(&self) -> impl Iterator<Item = &Choice> {
+        self.decisions.iter().flat_map(|decision| &decision.options)
+    }
+
+    /// `DECISION.OPTION` for each of those, with the attribute of having chosen it.
+    fn option_names(&self) -> impl Iterator<Item = (String, Attribute)> {
+        self.decisions.iter().flat_map(|decision| {
+            let named = |(number, option): (u32, &Choice)| {
+                (format!("{}.{}", decision.name, option.name), Attribute::is(decision.column, number))
+            };
+            (1..).zip(&decision.options).map(named)
+        })
+    }
+}
+
+record! {
+    DecisionRule { place: u32, groups: u32, options: UVec2, word: u32, shift: u32, first_advice: u32, spare: u32 }
+    OptionRule { weights: Mat2x3, tags: UVec2, action: u32, spare: u32 }
+    TagRule { weights: Mat2x3, bit: u32, spare: u32, more_spare: [u32; 2] }
+    CombatRule { groups: u32, fight: u32, flee: u32, pause: u32 }
+}
+
+pub(super) const LAYER: Layer = Layer {
+    is_used: |scenario| scenario.layers.temperament.is_on,
+    keys: keys::tables,
+    start_keys: keys::start_keys,
+    group_keys: keys::group_keys,
+    read_names: |scenario, file| {
+        scenario.layers.temperament.is_on = file.groups.iter().any(has_temperament);
+        Ok(())
+    },
+    read_tables,
+    read_formulas: |scenario, file, scope| {
+        scenario.layers.temperament.combat = file.root.read("combat", |node| Combat::read(node, scenario, scope))?;
+        Ok(())
+    },
+    order: Order::Combat,
+    columns,
+    // How many companions have advised each option.
+    world_counts: |scenario| scenario.layers.temperament.option_names().map(|it| format!("advice.{}", it.0)).collect(),
+    names,
+    name_shaders: &["layers/temperament/utility"],
+    formulas: |scenario| {
+        let enemies = scenario.layers.temperament.combat.as_ref().map(|combat| std::slice::from_ref(&combat.enemies));
+        let cases = vec![("combat".to_owned(), enemies.unwrap_or_default())];
+        vec![Formulas { function: "count_enemies", returns: Returns::Number, cases }]
+    },
+    constants: |scenario| {
+        let Settings { decisions, combat, .. } = &scenario.layers.temperament;
+        constants![DECISIONS = decisions.len(), FIGHTS = combat.is_some()]
+    },
+    rules,
+    orders: |scenario| {
+        let settings = &scenario.layers.temperament;
+        let of_combat = settings.combat.iter().flat_map(|combat| [combat.fight, combat.flee]);
+        settings.options().filter_map(|option| option.action).chain(of_combat).collect()
+    },
+    keeps,
+    ..Layer::NOTHING
+};
+
+/// Whether a group needs the columns of temperament.
+fn has_temperament(group: &Entry) -> bool {
+    let says_so = |entry: &Entry| entry.key == "decider" && entry.node.text().is_ok_and(|text| text == "temperament");
+    group.node.has_key(&["temperament"]) || group.node.entries().is_ok_and(|entries| entries.iter().any(says_so))
+}
+
+fn columns(_: &Scenario, columns: &mut Columns) {
+    columns.declare_fields(&TEMPERAMENT.map(|name| Field::real(name, Role::Temperament, 0.0, 1.0)));
+    columns.declare_fields(&[
+        // The decision whose area it is in, plus one; and 1 while it has enemies.
+        Field::number_of("deciding", 5, &["decision"]),
+        Field::quantity("in_combat", 1),
+        // What it last said, as `Remark` reads it, and when; and when it last said why it fled, or 0.
+        Field::number_of("remark", 32, &["decision", "option"]),
+        Field::quantity("remarked_at", 32),
+        Field::quantity("excused_at", 32),
+    ]);
+}
+
+fn read_tables(scenario: &mut Scenario, file: File) -> Result<()> {
+    const USUAL: Spread = Spread::Normal { mean: 0.5, sd: 0.18, min: 0.0, max: 1.0 };
+    for (n, entry) in file.groups.iter().enumerate() {
+        let table = entry.node.table()?;
+        if scenario.layers.temperament.is_on {
+            let columns = TEMPERAMENT.map(|name| scenario.columns.index_of(name));
+            let spreads = read_fractions(table, "temperament", &TEMPERAMENT, |_| USUAL)?;
+            scenario.groups[n].start.extend(columns.into_iter().zip(spreads));
+        }
+        scenario.groups[n].leader = table.read("leader", |node| read_leader(node, scenario, n, file.groups))?;
+    }
+    decisions::read_all(scenario, file.root)
+}
+
+fn read_leader(node: &Node, scenario: &Scenario, group: usize, entries: &[Entry]) -> Result<u32> {
+    if scenario.groups[group].decider != Decider::Temperament {
+        let error = node.site.error("only a group with a temperament has a leader");
+        return Err(error.help("add `decider = \"temperament\"`"));
+    }
+    let (leader, name) = (scenario.actor_named(node)?, node.text()?);
+    if entries.iter().any(|entry| entry.key == name && entry.node.has_key(&["leader"])) {
+        return Err(node.site.error(format!("`{name}` has a leader too")).help("name an actor who has none"));
+    }
+    Ok(leader)
+}
+
+/// The variable of the world that counts advice for the first option of all.
+fn first_advice(scenario: &Scenario) -> usize {
+    let first = (LAYER.world_counts)(scenario).into_iter().next();
+    scenario.world_variable_names().iter().rposition(|name| Some(name) == first.as_ref()).unwrap_or(0)
+}
+
+fn names(scenario: &Scenario, vocabulary: &mut Vocabulary) {
+    let first_advice = first_advice(scenario);
+    for (n, (name, has_chosen)) in scenario.layers.temperament.option_names().enumerate() {
+        vocabulary.add(format!("worth.{name}"), Input::Worth(n), Type::Number);
+        vocabulary.add(format!("advice.{name}"), Input::World(first_advice + n), Type::Number);
+        vocabulary.add_attribute(format!("chose.{name}"), has_chosen, Type::Truth);
+    }
+}
+
+fn rules(scenario: &Scenario) -> Vec<Section> {
+    let (settings, first_advice) = (&scenario.layers.temperament, first_advice(scenario) as u32);
+    let next = |taken: &mut u32, count: usize| UVec2::new(std::mem::replace(taken, *taken + count as u32), *taken);
+    let decisions = settings.decisions.iter().scan(0, |taken, decision| {
+        let (options, column) = (next(taken, decision.options.len()), &scenario.columns[decision.column]);
+        Some(DecisionRule {
+            place: decision.place as u32,
+            groups: decision.groups.0,
+            options,
+            word: column.word as u32,
+            shift: column.shift,
+            first_advice: first_advice + options.x,
+            spare: 0,
+        })
+    });
+    let options = settings.options().scan(0, |taken, option| {
+        let (weights, action) = (option.weights.into(), or_none(option.action));
+        Some(OptionRule { weights, tags: next(taken, option.tags.len()), action, spare: 0 })
+    });
+    let tags = settings.options().flat_map(|option| &option.tags);
+    let tags = tags.map(|&(tag, weights)| TagRule { weights: weights.into(), bit: 1 << tag, ..Default::default() });
+    let combat = settings.combat.as_ref().map(|combat| CombatRule {
+        groups: combat.groups.0,
+        fight: combat.fight as u32,
+        flee: combat.flee as u32,
+        pause: scenario.ticks_in(combat.pause),
+    });
+    vec![
+        Section::array("decisions", MAX_DECISIONS, decisions),
+        Section::array("options", MAX_OPTIONS, options),
+        Section::array("tags", MAX_TAG_WEIGHTS, tags),
+        Section::one("combat", combat.unwrap_or_default()),
+    ]
+}
+
+fn keeps(scenario: &Scenario, _: u32) -> Vec<Kept> {
+    let decisions = &scenario.layers.temperament.decisions;
+    let options = decisions.iter().flat_map(|decision| {
+        let words = |option: &Choice| format!("the order of the option `{}.{}`", decision.name, option.name);
+        decision.options.iter().enumerate().map(move |(n, option)| (words(option), n.to_string()))
+    });
+    vec![Kept::order("decision", decisions.iter().map(|decision| &decision.name)), Kept::each("option", options)]
+}

@@ -1,0 +1,140 @@
+//! Puts what an agent has decided into words, as PONTiFF does. The GPU records only the option and the reason, and
+//! words are made for the few whom someone reads.
+
+use super::TEMPERAMENT;
+use crate::{
+    error::Result,
+    scenario::{Scenario, source::document::Node},
+};
+
+/// In the order of the subjects' numbers: cooperativeness is the low bit, and self-directedness the high one.
+const PRONOUNS: [[&str; 4]; 4] =
+    [["it", "It", "it", "its"], ["you", "You", "you", "your"], ["I", "I", "me", "my"], ["we", "We", "us", "our"]];
+const IT: usize = 0;
+const YOU: usize = 1;
+const WE: usize = 3;
+/// The first four stand for the pronouns. Then come the usual sentence, nothing, and a per cent sign.
+const MACROS: [&str; 7] = ["%s", "%S", "%pr", "%ps", "%g", "%0", "%%"];
+
+/// For each trait: with a person for a subject, and with "it".
+const REASONS: [[&str; 2]; 6] = [
+    ["Who knows what %s might find?", "Nobody has been that way."],
+    ["That keeps %pr out of harm's way.", "It looks less dangerous."],
+    ["There is something in it for %pr.", "It should pay."],
+    ["It is hard going, but %s will manage.", "It is hard, but possible."],
+    ["That is where %ps business lies.", "It makes no odds."],
+    ["That way nobody is left to struggle alone.", "Suit yourself."],
+];
+/// Why it flees. Novelty seeking has no part in that, so its place is taken by harm avoidance before several enemies.
+const EXCUSES: [&str; 6] = [
+    "We are outnumbered!",
+    "That thing could kill me!",
+    "What would I get for it?",
+    "Let me catch my breath.",
+    "This is no fight of mine.",
+    "You are on your own.",
+];
+
+/// Text whose macros are all known.
+#[derive(Clone, Debug)]
+pub(crate) struct Phrase(String);
+
+impl Phrase {
+    pub(super) fn read(node: &Node) -> Result<Self> {
+        let mut rest = node.text()?;
+        while let Some(at) = rest.find('%') {
+            let Some(known) = MACROS.iter().find(|known| rest[at..].starts_with(*known)) else {
+                let written = String::from_iter(rest[at..].chars().take(3).take_while(|c| !c.is_whitespace()));
+                return Err(node
+                    .site
+                    .error(format!("unknown macro `{written}`"))
+                    .help(format!("use {}", MACROS.join(", "))));
+            };
+            rest = &rest[at + known.len()..];
+        }
+        node.text().map(|text| Self(text.to_owned()))
+    }
+}
+
+/// The line, or else the usual sentence, which is also what `%g` stands for.
+fn spoken(line: &Option<Phrase>, usual: &str, subject: usize) -> String {
+    let (mut rest, mut words) = (line.as_ref().map_or(usual, |line| &line.0), String::new());
+    while let Some((at, n)) =
+        rest.find('%').and_then(|at| Some((at, MACROS.iter().position(|known| rest[at..].starts_with(known))?)))
+    {
+        words += &rest[..at];
+        match MACROS[n] {
+            "%g" => words += &spoken(&None, usual, subject),
+            "%0" => {}
+            "%%" => words.push('%'),
+            _ => words += PRONOUNS[subject][n],
+        }
+        rest = &rest[at + MACROS[n].len()..];
+    }
+    words + rest
+}
+
+/// What an agent last said, as `advise.wgsl` packs it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Remark {
+    /// The tick.
+    pub at: u32,
+    /// The decision and the option; none if it fled.
+    choice: Option<(usize, usize)>,
+    reason: usize,
+    subject: usize,
+    /// For a decision: whether options were level. For a flight: whether there were several enemies.
+    is_several: bool,
+}
+
+impl Remark {
+    /// None if the agent with this mind has said nothing.
+    pub fn of(scenario: &Scenario, mind: &[u32]) -> Option<Self> {
+        let at = scenario.columns.find("remarked_at")?.bits(mind);
+        let [decision, option, reason, manner] =
+            scenario.columns.named("remark").bits(mind).to_le_bytes().map(usize::from);
+        let choice = (decision < scenario.layers.temperament.decisions.len()).then_some((decision, option));
+        (at > 0).then_some(Self { at, choice, reason, subject: manner % 4, is_several: manner >= 4 })
+    }
+
+    fn gives_no_advice(self) -> bool {
+        self.choice.is_some() && self.is_several && self.subject <= YOU
+    }
+
+    /// What it is about, what was chosen, and the trait behind that. The last two are empty if it left the choice open.
+    pub fn gist(self, scenario: &Scenario) -> [&str; 3] {
+        let Some((decision, option)) = self.choice else { return ["combat", "flee", TEMPERAMENT[self.reason]] };
+        let decision = &scenario.layers.temperament.decisions[decision];
+        if self.gives_no_advice() {
+            [&decision.name, "", ""]
+        } else {
+            [&decision.name, &decision.options[option].name, TEMPERAMENT[self.reason]]
+        }
+    }
+
+    pub fn words(self, scenario: &Scenario) -> String {
+        let Self { reason, subject, is_several, .. } = self;
+        let Some((decision, option)) = self.choice else {
+            return EXCUSES[if reason == 1 && is_several { 0 } else { reason }].to_owned();
+        };
+        let (decision, form) = (&scenario.layers.temperament.decisions[decision], usize::from(subject == IT));
+        let option = &decision.options[option];
+        let mut parts = if self.gives_no_advice() {
+            vec![spoken(&decision.undecided, "Hard to say.", subject)]
+        } else {
+            let usual =
+                ["%S could try the NAME.", "There is the NAME."][form].replace("NAME", &option.name.replace('_', " "));
+            vec![
+                spoken(&option.say[form], &usual, subject),
+                spoken(&option.because[form][reason], REASONS[reason][form], subject),
+            ]
+        };
+        match subject {
+            WE if is_several => parts.push("Though any of them would do.".to_owned()),
+            YOU if is_several => parts.push("You decide.".to_owned()),
+            _ => {}
+        }
+        parts.retain(|part| !part.is_empty());
+        parts.join(" ")
+    }
+}

@@ -1,0 +1,260 @@
+//! The `[groups.NAME]` tables.
+
+use std::ops::RangeInclusive;
+
+use super::{
+    headcount::Headcount,
+    traits::{Facets, Traits},
+    variables::{Parameter, Variable},
+};
+use crate::{
+    columns::{Columns, MOOD, NOBODY, Role, TRAITS},
+    error::{Result, Site},
+    scenario::{
+        Scenario,
+        ground::places::{self, Place},
+        language::{
+            names,
+            spread::Spread,
+            vocabulary::{GroupColumns, GroupSet},
+        },
+        source::{
+            document::{Entry, Node, Table},
+            keys::MAX_SECONDS,
+        },
+    },
+};
+
+/// A set of groups is one word.
+pub(crate) const MAX_GROUPS: usize = 32;
+/// Of variables, and of kinds of own spot, over all groups.
+pub(crate) const MAX_COLUMNS: usize = 64;
+/// In metres a second.
+pub(crate) const MAX_SPEED: f64 = 16.0;
+
+const USUAL_SPEEDS: RangeInclusive<f64> = 0.5..=2.2;
+const SPEED: Spread = Spread::Normal { mean: 1.34, sd: 0.26, min: *USUAL_SPEEDS.start(), max: *USUAL_SPEEDS.end() };
+/// Paige's agents weigh their options again this often, in seconds.
+const MOOD_RECONSIDER: f64 = 2.0;
+pub(crate) const DECIDERS: [&str; 5] = ["score", "mood", "weighted", "temperament", "plan"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Decider {
+    Score,
+    Weighted,
+    Mood,
+    Temperament,
+    Plan,
+}
+
+/// Somewhere on the map, by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Where {
+    Place(usize),
+    /// The agent's own spot, which is in this column.
+    Own(usize),
+}
+
+/// A group that comes into the world one by one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Arrivals {
+    /// Agents a second, and the second at which the first comes.
+    pub rate: f64,
+    pub start: f64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Group {
+    pub name: String,
+    pub count: u32,
+    /// The last so many of `count` come into the world only when a program adds them.
+    pub spare: u32,
+    /// None for anywhere in the largest connected area.
+    pub spawn: Option<Where>,
+    pub spawn_site: Site,
+    pub arrivals: Option<Arrivals>,
+    pub traits: Traits,
+    pub facets: Facets,
+    /// Whether it is one agent, whom formulas know by the group's name.
+    pub is_actor: bool,
+    /// The id of the actor that it advises.
+    pub leader: Option<u32>,
+    /// For those who come to it with none.
+    pub goals: Vec<usize>,
+    /// The columns of truths such as tags, each with the share that has it at the start.
+    pub shares: Vec<(usize, f64)>,
+    /// The places that not all of it know of at the start, each with the share that does.
+    pub knows: Vec<(usize, f64)>,
+    /// Each column's value at the start. These are all the columns that the group has a value for.
+    pub start: Vec<(usize, Spread)>,
+    /// The change a second of some variables' columns.
+    pub rates: Vec<(usize, f32)>,
+    /// For each own spot, its column and the place that it is drawn from.
+    pub own: Vec<(usize, usize)>,
+    pub decider: Decider,
+    /// In seconds; 0 is at every think.
+    pub reconsider: f64,
+    /// What is added to the worth of the action under way.
+    pub margin: f32,
+}
+
+impl Group {
+    pub(crate) fn read(
+        (number, entry): (usize, &Entry),
+        headcount: &Headcount,
+        places: &[Place],
+        parameters: &[Parameter],
+        columns: &mut Columns,
+    ) -> Result<Self> {
+        let table = entry.node.table()?;
+        let (decider, reconsider) = match table.read("decider", |node| node.choice("decider", DECIDERS))? {
+            Some(1) => (Decider::Mood, MOOD_RECONSIDER),
+            Some(2) => (Decider::Weighted, 0.0),
+            Some(3) => (Decider::Temperament, 0.0),
+            Some(4) => (Decider::Plan, 0.0),
+            _ => (Decider::Score, 0.0),
+        };
+        let speed = table.read("speed", |node| Spread::read(node, 0.1..=MAX_SPEED, USUAL_SPEEDS))?;
+        let mut group = Self {
+            name: entry.key.clone(),
+            count: headcount.counts[number] as u32,
+            spare: headcount.spares[number] as u32,
+            arrivals: table.read("arrivals", |node| read_arrivals(node, table, headcount.growth))?,
+            traits: headcount.traits[number].0.clone(),
+            facets: headcount.traits[number].1.clone(),
+            is_actor: headcount.is_actor[number],
+            leader: None,
+            goals: Vec::new(),
+            shares: Vec::new(),
+            knows: table
+                .named("knows", places::MAX_PLACES)?
+                .iter()
+                .map(|entry| read_known(entry, places))
+                .collect::<Result<_>>()?,
+            spawn: None,
+            spawn_site: table.get("spawn").map_or(&entry.site, |node| &node.site).clone(),
+            start: vec![(columns.index_of("free_speed"), speed.unwrap_or(SPEED))],
+            rates: Vec::new(),
+            own: Vec::new(),
+            decider,
+            margin: table.number("margin")? as f32,
+            reconsider: table.number_or("reconsider", 0.0..=MAX_SECONDS, reconsider)?,
+        };
+        group.start.extend(TRAITS.map(|name| columns.index_of(name)).into_iter().zip(group.traits.spreads));
+        let mood = table.read("mood", |node| node.table())?;
+        for axis in MOOD {
+            let spread = mood.and_then(|mood| mood.get(axis)).map(|node| Spread::read(node, -1.0..=1.0, -1.0..=1.0));
+            group.start.push((columns.index_of(axis), spread.transpose()?.unwrap_or(Spread::fixed(0.0))));
+        }
+        for variable in table.named("variables", MAX_COLUMNS)? {
+            names::check_new(
+                variable,
+                parameters.iter().map(|parameter| parameter.name.as_str()).chain(columns.optional_names()),
+            )?;
+            group.read_variable(variable, columns)?;
+        }
+        for own in table.named("own", MAX_COLUMNS)? {
+            if places::names(places).any(|name| name == own.key) {
+                return Err(own
+                    .site
+                    .error(format!("`{}` is already the name of a place", own.key))
+                    .help("rename one of them"));
+            }
+            group.own.push((declare(columns, own, Role::Spots)?, places::with_spots(&own.node, places, "place")?));
+        }
+        let own = group.own.iter().map(|&(column, _)| column);
+        group.spawn = table.read("spawn", |node| read_where(node, places, own, columns))?;
+        Ok(group)
+    }
+
+    fn read_variable(&mut self, entry: &Entry, columns: &mut Columns) -> Result<()> {
+        let variable = Variable::read(&entry.node)?;
+        let holds_agent = matches!(variable, Variable::Agent | Variable::Nearest(_));
+        let is_sensed = matches!(variable, Variable::Count(_) | Variable::Nearest(_));
+        if columns
+            .variable(&entry.key)
+            .is_some_and(|n| (columns[n].holds_agent, columns[n].is_sensed) != (holds_agent, is_sensed))
+        {
+            return Err(entry
+                .site
+                .error(format!("in an earlier group `{}` is another kind of variable", entry.key))
+                .help("rename one of them"));
+        }
+        let column = declare(columns, entry, Role::Variables)?;
+        if holds_agent {
+            columns.declare_agent(&entry.key, Role::Variables);
+        }
+        if is_sensed {
+            columns.mark_sensed(column);
+        }
+        let mut start = Spread::fixed(if holds_agent { NOBODY } else { 0.0 });
+        if let Variable::Number(course) = variable {
+            self.rates.extend((course.rate != 0.0).then_some((column, course.rate)));
+            start = course.start;
+        }
+        self.start.push((column, start));
+        Ok(())
+    }
+
+    /// How many it has that are not spare.
+    pub fn regulars(&self) -> u32 {
+        self.count - self.spare
+    }
+
+    /// Whether the group has this variable or own spot.
+    pub fn has(&self, column: usize) -> bool {
+        self.start.iter().any(|start| start.0 == column) || self.own.iter().any(|own| own.0 == column)
+    }
+}
+
+fn read_arrivals(node: &Node, group: Table, growth: f64) -> Result<Arrivals> {
+    group.require("spawn", "spawn = \"entrance\"")?;
+    let table = node.table()?;
+    let rate = table.require("rate", "rate = 2")?.number(1e-6..=1e6)?;
+    Ok(Arrivals { rate: rate * growth, start: table.number("start")? })
+}
+
+fn read_known(entry: &Entry, places: &[Place]) -> Result<(usize, f64)> {
+    Ok((places::with_area(&entry.key_as_text(), places, "`knows`")?, entry.node.number(0.0..=1.0)?))
+}
+
+fn declare(columns: &mut Columns, entry: &Entry, role: Role) -> Result<usize> {
+    let column = columns.declare(&entry.key, role);
+    if columns.iter().filter(|column| column.role == role).count() > MAX_COLUMNS {
+        let message = format!("the groups together can have at most {MAX_COLUMNS} of these");
+        return Err(entry.site.error(message).help("use the same names in several groups"));
+    }
+    Ok(column)
+}
+
+/// Reads the name of a place, or of one of the `own` columns.
+fn read_where(node: &Node, places: &[Place], own: impl Iterator<Item = usize>, columns: &Columns) -> Result<Where> {
+    let own: Vec<usize> = own.collect();
+    let index =
+        node.choice("place", places::names(places).chain(own.iter().map(|&column| columns[column].name.as_str())))?;
+    Ok(index.checked_sub(places.len()).map_or(Where::Place(index), |index| Where::Own(own[index])))
+}
+
+impl GroupSet {
+    /// Those in a table's `groups`, or all.
+    pub(crate) fn read(table: Table, groups: &[Group]) -> Result<Self> {
+        let Some(node) = table.get("groups") else { return Ok(Self(u32::MAX)) };
+        let bit = |item: &Node| Ok(1 << item.choice("group", groups.iter().map(|group| group.name.as_str()))?);
+        node.one_or_more()?.iter().try_fold(Self(0), |set, item| bit(item).map(|bit: u32| Self(set.0 | bit)))
+    }
+}
+
+impl Scenario {
+    /// Whether any group has this decider.
+    pub(crate) fn decides_by(&self, decider: Decider) -> bool {
+        self.groups.iter().any(|group| group.decider == decider)
+    }
+
+    pub(crate) fn group_columns(&self) -> Vec<GroupColumns> {
+        let of = |group: &Group| GroupColumns {
+            name: group.name.clone(),
+            columns: (0..self.columns.len()).filter(|&n| group.has(n)).collect(),
+        };
+        self.groups.iter().map(of).collect()
+    }
+}

@@ -1,0 +1,105 @@
+//! Gathers the names of a scenario's formulas from its parts and its layers.
+
+use std::cell::Cell;
+
+use super::{
+    Scenario,
+    ground::lines,
+    language::{
+        inputs::{Attribute, Formula, Input},
+        names,
+        scope::Scope,
+        vocabulary::{GroupSet, Vocabulary},
+    },
+    layers,
+    source::document::{Node, Value},
+};
+use crate::{
+    columns::{self, Role},
+    error::{Result, Source},
+    formula::Type,
+};
+
+impl Scenario {
+    pub(super) fn vocabulary(&self) -> Vocabulary {
+        let (columns, actions) = (self.columns.clone(), self.action_names.clone());
+        let mut all = Vocabulary::new(columns, self.group_columns(), actions, self.first_world_count());
+        names::FIXED.into_iter().for_each(|(name, input, kind)| all.add_fixed(name, input, kind, None));
+        self.add_columns(&mut all);
+        self.add_world(&mut all);
+        layers::all().for_each(|layer| (layer.names)(self, &mut all));
+        self.add_subjects(&mut all);
+        all
+    }
+
+    /// The latest column comes first, so that a variable hides a built-in column of the same name.
+    fn add_columns(&self, all: &mut Vocabulary) {
+        for (n, column) in self.columns.iter().enumerate().rev().filter(|(_, column)| column.role.readable()) {
+            let kind = match column.kind {
+                columns::Kind::Bit { .. } => Type::Truth,
+                _ if column.holds_agent => Type::Agent,
+                _ => Type::Number,
+            };
+            all.add_attribute(column.name.clone(), Attribute::Column(n), kind);
+        }
+        let [group_column, action_column] = ["group", "action"].map(|field| self.columns.index_of(field));
+        for (n, group) in (0..).zip(&self.groups) {
+            all.add_attribute(format!("group.{}", group.name), Attribute::is(group_column, n), Type::Truth);
+        }
+        for (n, name) in (0..).zip(&self.action_names) {
+            all.add_attribute(format!("doing.{name}"), Attribute::is(action_column, n), Type::Truth);
+        }
+    }
+
+    fn add_world(&self, all: &mut Vocabulary) {
+        for (n, signal) in self.signals.iter().enumerate() {
+            all.add(format!("{}.distance", signal.name), Input::SignalDistance(n), Type::Number);
+        }
+        for (n, parameter) in self.parameters.iter().enumerate() {
+            all.add(parameter.name.clone(), Input::Parameter(n), Type::Number);
+        }
+        for (n, (name, _)) in self.world_variables.iter().enumerate() {
+            all.add(format!("world.{name}"), Input::World(n), Type::Number);
+        }
+        for (place, door) in self.doors() {
+            all.add(
+                format!("{}.open", place.name),
+                Input::IsOpen(self.first_door_variable() + door.number),
+                Type::Truth,
+            );
+        }
+        lines::counts(self).for_each(|(name, input)| all.add(name, input, Type::Number));
+    }
+
+    fn add_subjects(&self, all: &mut Vocabulary) {
+        self.actors().for_each(|(id, group)| all.add(group.name.clone(), Input::Actor(id), Type::Agent));
+        for (n, name) in self.spot_variables.iter().enumerate() {
+            all.add(format!("spot.{name}"), Input::Spot(n), Type::Number);
+        }
+        for (n, tie) in self.ties.iter().enumerate() {
+            all.add(format!("tie.{}", tie.name), Input::Tie(n), Type::Truth);
+        }
+        for (n, variable) in self.tie_variables.iter().enumerate() {
+            all.add(format!("tie.{}", variable.name), Input::TieVariable(n), Type::Number);
+        }
+        for (n, signal) in self.signals.iter().enumerate() {
+            all.add_attribute(format!("{}.known", signal.name), Attribute::Knows(n), Type::Truth);
+            all.add_attribute(format!("{}.age", signal.name), Attribute::Age(n), Type::Number);
+        }
+    }
+
+    /// Reads a formula about an agent from outside the file. `name` is what errors call its text.
+    /// With it come the groups that have all of its variables, a bit each.
+    pub(crate) fn formula(&self, name: &str, text: &str) -> Result<(Formula, u32)> {
+        let source = Source::new(name, text, "");
+        let node = Node::new(Value::Text(source.text.clone()), source.site(0..source.text.len()));
+        let (vocabulary, steps) = (self.vocabulary(), Cell::new(0));
+        let formula = Scope { members: GroupSet(0), ..Scope::new(&vocabulary, &steps) }.formula(&node, Type::Number)?;
+        let variables = formula.inputs().filter_map(|input| match *input {
+            Input::Of(_, Attribute::Column(column)) if self.columns[column].role == Role::Variables => Some(column),
+            _ => None,
+        });
+        let groups = self.groups_with(&variables.collect::<Vec<_>>());
+        Ok((formula, groups))
+    }
+}

@@ -1,0 +1,229 @@
+//! The tick, as named phases of passes. Replay depends on their order, so it is one explicit list.
+
+use crate::{
+    layout::{
+        BufferPlan,
+        constants::{BODY_SHARE, DIAGNOSED_EVERY, OBSERVED_EVERY, SCAN_BLOCK, WORKGROUP},
+    },
+    scenario::{Decider, On, Scenario, Statistic, layers::planning::SEARCH_LANES},
+};
+
+/// Each phase with its passes, and with each pass whether the scenario needs it.
+#[rustfmt::skip]
+fn tick(scenario: &Scenario, plan: &BufferPlan) -> Vec<Step> {
+    use Each::*;
+    let (features, layers) = (&plan.features, &scenario.layers);
+    let (plans, shouts) = (!layers.planning.goals.is_empty(), Workgroups(Thinker.workgroups(plan).div_ceil(4)));
+    [
+        phase("sort", &[
+            (features.arrivals, pass("movement/arrive", Lane)),
+            (features.arrivals, entry("admit", "execution/clock", Workgroups(1))),
+            (true, entry("count_cells", "spatial/sort", LightShare)),
+            (true, entry("reduce_blocks", "spatial/scan", KeyBlock)),
+            (true, entry("scan_blocks", "spatial/scan", KeyBlock)),
+            (true, entry("list_ids", "spatial/sort", LightShare)),
+            (true, entry("sort_crowded", "spatial/sort", Workgroups(16))),
+            (true, entry("place_bodies", "spatial/sort", LightShare)),
+        ]),
+        phase("move", &[
+            (true, pass("movement/move_bodies", Body)),
+            (true, pass("perception/compact_due", Thinker)),
+            (features.exits, entry("leave", "execution/commit", LightShare)),
+        ]),
+        phase("sense", &[
+            (features.crowds, pass("perception/count_crowds", LightShare)),
+            (features.crowds, entry("sum_crowds", "perception/count_crowds", Place)),
+            (features.doors > 0 || features.obscure, pass("perception/look", Thinker)),
+            (features.senses, pass("perception/sense", Thinker)),
+            (features.filters, query_neighbours(scenario, plan)),
+            (scenario.waypoints.is_some() || layers.attention.is_on, pass("layers/attention/attend", Thinker)),
+            (true, pass("stats/observe", Seldom { seconds: OBSERVED_EVERY, is_midway: true })),
+        ]),
+        phase("feel", &[
+            (features.agent_events, pass("execution/apply_events", Thinker)),
+            (layers.emotion.is_on, pass("layers/emotion/update_emotions", Thinker)),
+        ]),
+        phase("finish", &[
+            (true, pass("execution/propose", Thinker)),
+            (true, pass("execution/commit", Thinker)),
+            (features.shouts > 0, entry("claim_listeners", "execution/spread_signals", shouts)),
+            (features.shouts > 0, entry("tell_listeners", "execution/spread_signals", shouts)),
+        ]),
+        phase("plan", &[
+            (!layers.reactions.all.is_empty(), pass("layers/reactions/react", Thinker)),
+            (scenario.decides_by(Decider::Temperament), pass("layers/temperament/decide_temperament", Thinker)),
+            (plans, pass("layers/planning/plan_goals", Thinker)),
+            (plans, entry("take_turns", "layers/planning/plan_goals", Thinker)),
+            (plans, pass("layers/planning/plan_search", ThinkerIn { lanes: SEARCH_LANES })),
+        ]),
+        phase("decide", &[
+            (true, pass("decision/compact_choosers", Thinker)),
+            (true, pass("decision/decide", Thinker)),
+            (features.findings, pass("stats/diagnose", Seldom { seconds: DIAGNOSED_EVERY, is_midway: false })),
+        ]),
+        phase("act", &[
+            (true, pass("execution/act", Thinker)),
+            (features.parties, pass("movement/keep_formation", Thinker)),
+            (features.doors > 0, pass("movement/navigate", Thinker)),
+            (plan.atomics.kept_spots > 0, pass("execution/update_spots", Spot)),
+            (features.world, entry("update_world", "execution/update_spots", World)),
+        ]),
+        phase("publish", &[
+            (true, pass("execution/express", Thinker)),
+            (true, entry("end_tick", "execution/clock", Workgroups(1))),
+        ]),
+    ]
+    .concat()
+}
+
+/// Where few agents have filters, each gets a workgroup. With one thread each, most of a GPU would be idle.
+fn query_neighbours(scenario: &Scenario, plan: &BufferPlan) -> Step {
+    const FEW: u64 = 32_768;
+    let has_filters = |group: usize| scenario.filters.iter().any(|filter| filter.group == group);
+    let groups = scenario.groups.iter().enumerate().filter(|group| has_filters(group.0));
+    let in_copy: u32 = groups.map(|(_, group)| group.count.div_ceil(scenario.think_ticks)).sum();
+    let step = pass("perception/query_neighbours", Each::Thinker);
+    match u64::from(in_copy) * plan.copies {
+        few @ 1..=FEW if plan.tuning.fine_threads => entry("query_together", step.shader, Each::Workgroups(few as u32)),
+        _ => step,
+    }
+}
+
+/// Once a simulated second, and whenever a summary is asked for.
+fn sample(scenario: &Scenario) -> Vec<Step> {
+    let any = |of_agents: bool, percentiles_only: bool| {
+        scenario.measures.iter().any(|measure| {
+            (measure.scene.on == On::Agents) == of_agents
+                && (!percentiles_only || matches!(measure.statistic, Statistic::Percentile(_)))
+        })
+    };
+    let percentiles = any(true, true) || any(false, true);
+    let each_measure = Each::Workgroups(scenario.measures.len() as u32);
+    let of_agents = entry("agent_metrics", "stats/metrics", Each::BodyShare);
+    let of_records = entry("record_metrics", "stats/metrics", Each::Record);
+    let passes = [
+        (true, pass("stats/measure", Each::BodyShare)),
+        (any(true, false), of_agents),
+        (any(false, false), of_records),
+        (percentiles, entry("narrow_percentiles", "stats/percentiles", each_measure)),
+        (any(true, true), of_agents),
+        (any(false, true), of_records),
+        (percentiles, entry("conclude_percentiles", "stats/percentiles", each_measure)),
+        (true, END_SAMPLE),
+    ];
+    phase("sample", &passes)
+}
+
+const END_SAMPLE: Step = entry("end_sample", "execution/clock", Each::Workgroups(1));
+
+/// What is run before the first tick, in each tick, and for each sample.
+#[derive(Clone)]
+pub(crate) struct Schedule {
+    pub start: Vec<Step>,
+    pub tick: Vec<Step>,
+    pub sample: Vec<Step>,
+}
+
+impl Schedule {
+    pub fn of(scenario: &Scenario, plan: &BufferPlan) -> Self {
+        let start = vec![entry("express_all", "execution/express", Each::Body)];
+        Self { start, tick: tick(scenario, plan), sample: sample(scenario) }
+    }
+
+    /// The benchmark's `circles`: a crowd's sort, and then a gather of its own. Nothing is sampled but the clock.
+    pub fn of_circles(scenario: &Scenario, plan: &BufferPlan) -> Self {
+        let sort = tick(scenario, plan).into_iter().filter(|step| step.phase == "sort");
+        let rest = [
+            entry("move_circles", "bench/circles", Each::Body),
+            entry("end_tick", "execution/clock", Each::Workgroups(1)),
+        ];
+        Self {
+            start: vec![entry("scatter_circles", "bench/circles", Each::Body)],
+            tick: sort.chain(rest).collect(),
+            sample: vec![END_SAMPLE],
+        }
+    }
+}
+
+/// One dispatch of a kernel.
+#[derive(Clone, Copy)]
+pub(crate) struct Step {
+    pub entry: &'static str,
+    /// Its path within `shaders/`, without `.wgsl`.
+    pub shader: &'static str,
+    pub each: Each,
+    /// Empty outside a tick.
+    pub phase: &'static str,
+}
+
+/// The kernel that has the name of its file.
+fn pass(shader: &'static str, each: Each) -> Step {
+    entry(shader.rsplit('/').next().unwrap_or(shader), shader, each)
+}
+
+/// Any kernel of a file.
+pub(crate) const fn entry(entry: &'static str, shader: &'static str, each: Each) -> Step {
+    Step { entry, shader, each, phase: "" }
+}
+
+fn phase(phase: &'static str, passes: &[(bool, Step)]) -> Vec<Step> {
+    passes.iter().filter(|pass| pass.0).map(|pass| Step { phase, ..pass.1 }).collect()
+}
+
+/// What one thread of a kernel is for.
+#[derive(Clone, Copy)]
+pub(crate) enum Each {
+    Body,
+    Thinker,
+    /// The same, in workgroups of another size.
+    ThinkerIn {
+        lanes: u32,
+    },
+    /// Each thinker, but only in one round of thinks in about so many seconds: the first of them, or the middle one.
+    Seldom {
+        seconds: f64,
+        is_midway: bool,
+    },
+    /// A workgroup for each block of sort keys.
+    KeyBlock,
+    /// A share of the bodies to sum up, or a share of them to do a little for.
+    BodyShare,
+    LightShare,
+    /// Each copy's world, each of its spots that has a record, or both.
+    World,
+    Spot,
+    Record,
+    /// Each place of each copy, and each lane by which agents arrive in it.
+    Place,
+    Lane,
+    Workgroups(u32),
+    Threads(u64),
+}
+
+impl Each {
+    /// Whether its kernel runs in this tick, counting from 1.
+    pub fn is_due(self, tick: u32, scenario: &Scenario) -> bool {
+        let Self::Seldom { seconds, is_midway } = self else { return true };
+        let rounds = scenario.rounds_in(seconds);
+        (tick - 1) / scenario.think_ticks % rounds == if is_midway { rounds / 2 } else { 0 }
+    }
+
+    pub fn workgroups(self, plan: &BufferPlan) -> u32 {
+        let (work, per_group) = match self {
+            Self::Body => (plan.agents, WORKGROUP),
+            Self::Thinker | Self::Seldom { .. } => (plan.thinkers, WORKGROUP),
+            Self::ThinkerIn { lanes } => (plan.thinkers, lanes),
+            Self::KeyBlock => (plan.keys, SCAN_BLOCK),
+            Self::BodyShare => (plan.agents, WORKGROUP * BODY_SHARE),
+            Self::LightShare => (plan.agents, WORKGROUP * plan.tuning.light_share()),
+            Self::World => (plan.copies, WORKGROUP),
+            Self::Spot => (plan.copies * plan.atomics.kept_spots, WORKGROUP),
+            Self::Record => (plan.copies * (plan.atomics.kept_spots + 1), WORKGROUP),
+            Self::Place => (plan.copies * plan.places, WORKGROUP),
+            Self::Lane => (plan.copies * plan.atomics.lanes, WORKGROUP),
+            Self::Threads(count) => (count, WORKGROUP),
+            Self::Workgroups(count) => return count,
+        };
+        work.div_ceil(per_group.into()) as u32
+    }
+}
