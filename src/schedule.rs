@@ -8,7 +8,7 @@ use crate::{
     scenario::{Decider, On, Scenario, Statistic, layers::planning::SEARCH_LANES},
 };
 
-/// Each phase with its passes, and with each pass whether the scenario needs it.
+/// The passes of a tick, phase by phase. The flag before each pass says whether the scenario needs it.
 #[rustfmt::skip]
 fn tick(scenario: &Scenario, plan: &BufferPlan) -> Vec<Step> {
     use Each::*;
@@ -89,7 +89,7 @@ fn query_neighbours(scenario: &Scenario, plan: &BufferPlan) -> Step {
     }
 }
 
-/// Once a simulated second, and whenever a summary is asked for.
+/// The passes that take a sample. They run once a simulated second, and whenever a summary is asked for.
 fn sample(scenario: &Scenario) -> Vec<Step> {
     let any = |of_agents: bool, percentiles_only: bool| {
         scenario.measures.iter().any(|measure| {
@@ -130,7 +130,8 @@ impl Schedule {
         Self { start, tick: tick(scenario, plan), sample: sample(scenario) }
     }
 
-    /// The benchmark's `circles`: a crowd's sort, and then a gather of its own. Nothing is sampled but the clock.
+    /// The benchmark's `circles`: the crowd's spatial hash, and then a neighbour gather of its own.
+    /// Only the clock is sampled.
     pub fn of_circles(scenario: &Scenario, plan: &BufferPlan) -> Self {
         let sort = tick(scenario, plan).into_iter().filter(|step| step.phase == "sort");
         let rest = [
@@ -149,19 +150,19 @@ impl Schedule {
 #[derive(Clone, Copy)]
 pub(crate) struct Step {
     pub entry: &'static str,
-    /// Its path within `shaders/`, without `.wgsl`.
+    /// The shader's path within `shaders/`, without `.wgsl`.
     pub shader: &'static str,
     pub each: Each,
-    /// Empty outside a tick.
+    /// The name of the step's phase, or empty if it is in none.
     pub phase: &'static str,
 }
 
-/// The kernel that has the name of its file.
+/// A step whose entry point has the same name as its shader's file.
 fn pass(shader: &'static str, each: Each) -> Step {
     entry(shader.rsplit('/').next().unwrap_or(shader), shader, each)
 }
 
-/// Any kernel of a file.
+/// A step with any entry point of a shader.
 pub(crate) const fn entry(entry: &'static str, shader: &'static str, each: Each) -> Step {
     Step { entry, shader, each, phase: "" }
 }
@@ -175,33 +176,38 @@ fn phase(phase: &'static str, passes: &[(bool, Step)]) -> Vec<Step> {
 pub(crate) enum Each {
     Body,
     Thinker,
-    /// The same, in workgroups of another size.
+    /// Like `Thinker`, but with this many threads in a workgroup.
     ThinkerIn {
         lanes: u32,
     },
-    /// Each thinker, but only in one round of thinks in about so many seconds: the first of them, or the middle one.
+    /// Like `Thinker`, but the kernel runs in only one round of thinks in about every `seconds`: the first round of
+    /// that period, or with `is_midway` the middle one.
     Seldom {
         seconds: f64,
         is_midway: bool,
     },
     /// A workgroup for each block of sort keys.
     KeyBlock,
-    /// A share of the bodies to sum up, or a share of them to do a little for.
+    /// `BODY_SHARE` bodies, for a kernel that sums over them.
     BodyShare,
+    /// `Tuning::light_share` bodies, for a kernel that does little for each.
     LightShare,
-    /// Each copy's world, each of its spots that has a record, or both.
+    /// A copy's world.
     World,
+    /// A spot that has a record, in one copy.
     Spot,
+    /// Either a `World` or a `Spot`.
     Record,
-    /// Each place of each copy, and each lane by which agents arrive in it.
+    /// A place in one copy.
     Place,
+    /// A lane by which agents arrive, in one copy.
     Lane,
     Workgroups(u32),
     Threads(u64),
 }
 
 impl Each {
-    /// Whether its kernel runs in this tick, counting from 1.
+    /// Whether the kernel runs in this tick. Ticks count from 1.
     pub fn is_due(self, tick: u32, scenario: &Scenario) -> bool {
         let Self::Seldom { seconds, is_midway } = self else { return true };
         let rounds = scenario.rounds_in(seconds);

@@ -12,11 +12,11 @@ use crate::{
 
 const UNCHANGED: &str = "Outcome(me.mind, vec2f(), f32(me.id), false, Stimuli(), Stimuli())";
 
-/// For `decide`.
+/// The functions by which `decide` finds the actions on offer and scores them.
 pub(super) fn offers(scenario: &Scenario) -> String {
     let mut compiler = Compiler::new(scenario);
     compiler.is_told_party = true;
-    // These spare the work of finding the targets.
+    // An action whose gate fails is ruled out without the work of finding its targets.
     let gates =
         Vec::from_iter(scenario.actions.iter().map(|action| gate(action).filter(|_| action.target != Target::Here)));
     let gates = compiler.bits("actions_that_may_start", &gates);
@@ -26,7 +26,7 @@ pub(super) fn offers(scenario: &Scenario) -> String {
                 [&action.when, &action.score, &action.seconds].map(|formula| compiler.emit(formula));
             let needs = needs(scenario, compiler, action);
             let factors = factors(compiler, action);
-            // What an action that is not on offer would score is no fault of its formulas.
+            // Faults in the score, the duration and the mood count only if the action is on offer.
             let later = compiler.emitter.any([&*score.fault, &seconds.fault, &factors.fault]);
             let fault = format!("{} | ({} & ({} | ({} & {later})))", when.fault, when.value, needs.fault, needs.value);
             let allowed = format!("{} & {}", when.value, needs.value);
@@ -34,7 +34,7 @@ pub(super) fn offers(scenario: &Scenario) -> String {
         })
 }
 
-/// With the need for a partner to have the variables, and the ties, that the action changes.
+/// An action's `needs` and `requires`, and the condition that the partner has the variables and ties that it changes.
 fn needs(scenario: &Scenario, compiler: &mut Compiler, action: &Action) -> Emitted {
     let mut needs = compiler.emit(action.needs.as_ref().unwrap_or(&Formula::truth(true)));
     if action.plan.requires.care != 0 {
@@ -61,7 +61,7 @@ fn factors(compiler: &mut Compiler, action: &Action) -> Emitted {
     Emitted { value: format!("vec2f({})", values.join(", ")), fault }
 }
 
-/// For `propose` and `leave`.
+/// The functions that test an action's `until` and `needs`, for `propose` and `leave`.
 pub(super) fn conditions(scenario: &Scenario) -> String {
     let mut compiler = Compiler::new(scenario);
     let is_over = compiler.conditions("action_is_over", &scenario.actions, |action| action.until.clone());
@@ -72,7 +72,7 @@ pub(super) fn conditions(scenario: &Scenario) -> String {
         })
 }
 
-/// For `commit`.
+/// The functions by which `commit` completes an action: its consent, its chance and its outcome.
 pub(super) fn completions(scenario: &Scenario) -> String {
     let mut compiler = Compiler::new(scenario);
     let consent = compiler.conditions("action_consent", &scenario.actions, |action| action.consent.clone());
@@ -121,7 +121,7 @@ fn events(scenario: &Scenario, wanted: fn(On) -> bool) -> String {
         })
 }
 
-/// For `apply_events`.
+/// The functions that apply rates and events to agents, for `apply_events`.
 pub(super) fn agent_events(scenario: &Scenario) -> String {
     let (mut changed, mut statements) =
         (changed_columns(scenario, scenario.events.iter().flat_map(|event| &event.effects)), String::new());
@@ -158,7 +158,7 @@ pub(super) fn agent_events(scenario: &Scenario) -> String {
         + &store_function("store_after_events", &scenario.columns, changed)
 }
 
-/// For `update_spots` and `update_world`.
+/// The functions that apply rates and events to spots and to the world, for `update_spots` and `update_world`.
 pub(super) fn world_events(scenario: &Scenario) -> String {
     let mut of_spots = String::new();
     for (index, place) in scenario.places.iter().enumerate() {
@@ -205,7 +205,7 @@ fn checked(compiler: &mut Compiler, formula: &Formula) -> String {
     format!("result = Checked({value}, {fault});")
 }
 
-/// For `plan_search`.
+/// The functions that gate actions and give their costs, for `plan_search`.
 pub(super) fn costs(scenario: &Scenario) -> String {
     let mut compiler = Compiler::new(scenario);
     let is_move = |action: &Action| action.plan.gives.care != 0;
@@ -216,14 +216,14 @@ pub(super) fn costs(scenario: &Scenario) -> String {
         })
 }
 
-/// What can rule an action out whatever its target.
+/// The part of an action's `when` and `needs` that can rule it out whatever its target is.
 fn gate(action: &Action) -> Option<Formula> {
     Formula::implied_by(action.needs.iter().chain([&action.when]), |&input| {
         !input.depends_on_target() && !matches!(input, Input::Party | Input::Response { is_level: true, .. })
     })
 }
 
-/// For `metrics`.
+/// The functions that evaluate the scenario's measures, for `stats/metrics.wgsl`.
 pub(super) fn metrics(scenario: &Scenario) -> String {
     let function = |(name, of_agents)| {
         Compiler::new(scenario).function(name, "Metric()", &scenario.measures, |compiler, measure| {
@@ -236,7 +236,7 @@ pub(super) fn metrics(scenario: &Scenario) -> String {
     [("measure_of_agent", true), ("measure_of_record", false)].map(function).concat()
 }
 
-/// For a formula that is not the scenario's own, such as a heatmap's.
+/// The function for a formula that is not the scenario's own, such as a heatmap's.
 pub(crate) fn typed_formula(scenario: &Scenario, formula: &Formula) -> String {
     formula_imports()
         + &Compiler::new(scenario).function("typed_formula", "f32()", &[formula], |compiler, formula| {

@@ -15,8 +15,9 @@ use crate::{
     scenario::{Attribute, Effect, Formula, Input, Scenario, Slot, Who},
 };
 
-/// What is not the agent's own is loaded in the leaf that needs it. But a software adapter compiles loads and stores
-/// very slowly, so a load that more leaves than this need is made once, before the tree. Stores always come after it.
+/// Data outside the agent's own mind is loaded in the leaf that needs it. But a software adapter compiles loads and
+/// stores very slowly, so a load that more than this many leaves need is made once, before the tree. Stores always come
+/// after the tree.
 const FEW_LEAVES: usize = 3;
 
 pub(super) struct Compiler<'a> {
@@ -24,9 +25,9 @@ pub(super) struct Compiler<'a> {
     pub emitter: Emitter,
     /// True in `decide`, which counts the party once and passes it as `it.party`. Elsewhere a formula counts it.
     pub is_told_party: bool,
-    /// Of the leaf being compiled: expressions by the names that they are bound to.
+    /// The loads of the leaf being compiled: each WGSL name, with the expression that it is bound to.
     loads: RefCell<BTreeMap<String, String>>,
-    /// Of the function being compiled.
+    /// The queued stores of the function being compiled.
     stores: Stores,
 }
 
@@ -57,7 +58,7 @@ impl<'a> Compiler<'a> {
         let mut leaves: Vec<(BTreeMap<String, String>, String)> = items.iter().map(leaf).collect();
         let mut shared = BTreeMap::new();
         let stores = std::mem::take(&mut self.stores);
-        // What stores anything runs seldom, and is not worth compiling for speed.
+        // A function with stores runs seldom, so all its loads go before the tree, where they compile fastest.
         let few = if stores.is_empty() { FEW_LEAVES } else { 0 };
         for (name, load) in leaves.iter().flat_map(|leaf| &leaf.0) {
             if leaves.iter().filter(|leaf| leaf.0.contains_key(name)).count() > few {
@@ -89,8 +90,8 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    /// A function that gives a bit for each of these conditions, set where it holds, with no tree at all.
-    /// A faulty one is taken to hold, so that the formula that it is part of is worked out, and reports it.
+    /// A function that evaluates all these conditions without a tree, and gives a bit for each that holds. A faulty
+    /// condition is taken to hold, so that the full formula that it comes from is evaluated and reports the fault.
     pub fn bits(&mut self, name: &str, conditions: &[Option<Formula>]) -> String {
         let mut words = [const { Vec::new() }; 8];
         for (n, condition) in conditions.iter().enumerate() {
@@ -157,7 +158,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// A signal that is not known is as old and as far away as can be.
+    /// `value` if the signal is known. Otherwise `LARGEST`, so an unknown signal is as old and as far away as can be.
     fn if_known(&self, who: Who, signal: usize, value: String) -> String {
         format!("select({}, {value}, {})", literal(LARGEST), self.of(who, Attribute::Knows(signal)))
     }
@@ -237,8 +238,8 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// The statements that make these effects, and the fault of each. Every formula reads things as they were,
-    /// so the order of effects is no matter.
+    /// The statements that apply these effects, and the fault of each. Every formula reads the old values, so the order
+    /// of effects does not matter.
     pub fn effects(&mut self, effects: &[Effect]) -> (String, Vec<String>) {
         let statement = |(n, effect): (usize, &Effect)| {
             let Emitted { value, fault } = self.emit(&effect.formula);

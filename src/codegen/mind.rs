@@ -12,7 +12,7 @@ use crate::{
     },
 };
 
-/// The executor's own sets of columns.
+/// The sets of columns that the passes that execute actions write. They belong to no layer.
 const STORES: [Store; 2] = [
     Store { name: "stage", fields: &["action", "stage", "tries"] },
     Store { name: "started", fields: &["action", "stage", "tries", "subject", "ends"] },
@@ -46,13 +46,14 @@ fn in_range(column: &Column, value: &str) -> String {
     }
 }
 
-/// The four words around this one of the mind at this index, to be read or assigned to.
+/// WGSL for the `vec4u` that holds this word of the mind at `index`. It can be read or assigned to.
 fn mind_four(columns: &Columns, index: &str, word: usize) -> String {
     let (buffer, stride, at) = SplitStorage::of(columns).place(word);
     four_in(buffer, &format!("four_at({index}, {}u, {}u)", at / 4, stride / 4))
 }
 
-/// One of the fours that minds take in a buffer.
+/// WGSL for the `vec4u` numbered `four` among the minds in a buffer.
+/// In `minds_upper`, the published records come first.
 fn four_in(buffer: Buffer, four: &str) -> String {
     format!("{}[{}{four}]", buffer.name(), if buffer == Buffer::MindsUpper { "everyone() + " } else { "" })
 }
@@ -61,7 +62,7 @@ pub(super) fn mind_word(columns: &Columns, index: &str, word: usize) -> String {
     format!("{}[{}]", mind_four(columns, index, word), word % 4)
 }
 
-/// A value as its bits in its word.
+/// WGSL that packs a value into its column's bits of a word.
 pub(super) fn packed(column: &Column, value: &str) -> String {
     let value = in_range(column, value);
     match column.kind {
@@ -81,7 +82,7 @@ pub(super) fn unpacked(column: &Column, word: &str) -> String {
     }
 }
 
-/// A pole or a bit is no field of its own.
+/// The columns that are fields of the WGSL struct `Mind`. A pole or a bit is only a view of another column.
 fn fields(columns: &Columns) -> impl Iterator<Item = &Column> {
     columns.iter().filter(|column| !matches!(column.kind, Kind::Pole { .. } | Kind::Bit { .. }))
 }
@@ -97,9 +98,9 @@ fn mind(columns: &Columns) -> String {
     format!("struct Mind {{\n{declared}}}\nfn load_mind(index: u32) -> Mind {{\n{loads}return Mind(\n{values});\n}}\n")
 }
 
-/// Accessors for `words` of a mind, which a shader indexes as it runs, counting from `base`. With no words they read 0
-/// and write nothing. They name only the buffers that hold these words, which halves their code where that is one, and
-/// keeps `minds_upper` unbound for a short mind.
+/// Accessors for `words` of a mind, which a shader indexes at run time, counting from `base`. With no words they read 0
+/// and write nothing. They name only the buffers that hold these words. If that is one buffer, their code is halved,
+/// and a short mind leaves `minds_upper` unbound.
 fn by_word(name: &str, columns: &Columns, words: Range<usize>, base: usize) -> String {
     let storage = SplitStorage::of(columns);
     let either = |statement: &str| {
@@ -175,7 +176,8 @@ fn stores(columns: &Columns) -> String {
         + &lines(sets, |set| store_function(&format!("store_{}", set.name), columns, columns_of(set, columns)))
 }
 
-/// Those that the scenario has. A field that nothing declares is a slip in a layer, which would lose what a pass writes.
+/// The columns of a set that the scenario has. A field that nothing declares is a bug in a layer, which would lose what
+/// a pass writes, so it panics.
 fn columns_of(set: &Store, columns: &Columns) -> Vec<usize> {
     let column = |field: &&str| {
         let found = columns.iter().position(|column| column.field == *field);

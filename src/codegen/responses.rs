@@ -1,4 +1,4 @@
-//! Compiles the asking for a response, and the giving of a stimulus, on top of `shaders/features/facets/responses.wgsl`.
+//! Compiles reads of a response, and effects that give a stimulus, on top of `shaders/layers/facets/responses.wgsl`.
 
 use super::compiler::Compiler;
 use crate::{
@@ -27,12 +27,12 @@ impl Compiler<'_> {
         }
     }
 
-    /// The weighted means of a type's positive facets, and of one minus its negative ones. An attitude holds stimuli
-    /// and not facets, so what each of those does to the two means is worked out here.
+    /// WGSL for two weighted means: of a response type's positive facets, and of one minus its negative facets. An
+    /// attitude holds stimuli and not facets, so each stimulus's effect on the two means is worked out here.
     fn groups(&self, who: Who, kind: usize, toward: Toward) -> String {
         let (scenario, response) = (self.scenario, &self.scenario.layers.facets.responses[kind]);
         let totals = response.totals();
-        // What a rise of 1 in a facet does to the two.
+        // What a rise of 1 in a facet does to the two means.
         let effect = |weight: f32| if weight > 0.0 { [weight / totals[0], 0.0] } else { [0.0, weight / totals[1]] };
         let weights = || response.weights.iter().copied().enumerate().filter(|weight| weight.1 != 0.0);
         let term = |[x, y]: [f32; 2], amount: String| format!(" + vec2f({}, {}) * {amount}", literal(x), literal(y));
@@ -56,7 +56,7 @@ impl Compiler<'_> {
         sum
     }
 
-    /// It takes the next of the outcome's four places.
+    /// The statements that put a stimulus into the next free one of the outcome's four slots.
     pub fn stimulus(&self, who: Who, kind: usize, earlier: &[Effect], amount: &str) -> String {
         let place =
             earlier.iter().filter(|effect| matches!(effect.slot, Slot::Stimulus(same, _) if same == who)).count();

@@ -16,7 +16,7 @@ const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/shaders.rs"))
 
 const IMPORTS: &str = "// Imports: ";
 
-/// What compiled formulas call, besides the layers' `name_shaders`.
+/// The shaders that compiled formulas call, besides the layers' `name_shaders`.
 const FOR_FORMULAS: [&str; 5] = ["generated/mind", "lib/formula", "lib/subject", "lib/ties", "decision/party"];
 
 /// The source of a shader, with all that it imports. `formulas` is any WGSL that its caller has compiled for it.
@@ -87,7 +87,7 @@ mod tests {
     use super::*;
     use crate::{layout::Tuning, scenario::Overrides};
 
-    /// Each word of some code with the character after it, but for comments and the names of members.
+    /// Each word of some code, with the character after it. Comments and the names of members are left out.
     fn words(text: &str) -> Vec<(&str, char)> {
         let mut all = Vec::new();
         for line in text.lines().map(|line| line.split("//").next().unwrap()) {

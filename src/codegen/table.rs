@@ -1,4 +1,4 @@
-//! Generates the WGSL that `table.wgsl` fills a row with.
+//! Generates the WGSL with which `shaders/probes/table.wgsl` fills a row.
 
 use super::mind::{mind_word, unpacked};
 use crate::{
@@ -35,7 +35,7 @@ pub(crate) fn cell(scenario: &Scenario, name: &str) -> Result<String> {
     found.ok_or_else(|| Error::input(format!("unknown column `{}`", shorten(name))).suggest(name, names(scenario)))
 }
 
-/// Like `Agent::column`.
+/// An expression for a column of the mind. It gives the same value as `Agent::column` does on the host.
 fn of_mind(scenario: &Scenario, index: usize) -> String {
     let column = &scenario.columns[index];
     let mut value = format!("f32({})", unpacked(column, &mind_word(&scenario.columns, "row.index", column.word)));
@@ -57,7 +57,7 @@ fn of_face(blendshape: &str) -> String {
     format!("bitcast<u32>(min(0f{}, 1.0))", String::from_iter(terms))
 }
 
-/// Of every agent in order, or of those in `asked`.
+/// The WGSL that writes a row of these cells: for every agent in order if `is_of_all`, or else for those in `asked`.
 pub(crate) fn row(scenario: &Scenario, cells: &[String], is_of_all: bool) -> String {
     let [x, y] = scenario.world.origin.as_vec2().to_array().map(literal);
     let stores = String::from_iter(cells.iter().enumerate().map(|(n, cell)| format!("cells[at + {n}u] = {cell};\n")));

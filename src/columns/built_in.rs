@@ -1,4 +1,4 @@
-//! The columns that belong to no one layer: traits, mood, and what the executor keeps of an action.
+//! The columns that belong to no one layer: traits, mood, and the state of the agent's current action.
 
 use super::{Columns, Field, MOOD, MOOD_EDGE, Role, TRAITS};
 
@@ -10,19 +10,21 @@ const ACTIVITY: [Field; 14] = [
     Field::quantity("stage", 3),
     // 1 once the agent has wanted a destination that it cannot reach.
     Field::quantity("cut_off", 1),
-    // How often it has proposed its transaction, and how many are ahead of it in a queue.
+    // How often the agent has proposed its transaction, and how many agents are ahead of it in a queue.
     Field::quantity("tries", 4),
     Field::quantity("rank", 8),
-    // The action's spot, area, point or partner. Once the agent has left, the bits of how far it walked.
+    // The action's spot, area, point or partner.
+    // Once the agent has left the world, the `f32` bits of how far it walked.
     Field::number_of("subject", 32, &["place"]),
-    // When the action ends. While the agent walks or queues, how long it will take; once it has left, when it left.
+    // When the action ends. While the agent walks or queues, the action's duration.
+    // Once the agent has left, when it left.
     Field::quantity("ends", 32),
     // When the agent last had no action, and when it last weighed its options.
     Field::quantity("free_at", 32),
     Field::quantity("weighed_at", 32),
     Field::any_real("free_speed"),
-    // Where and when it last made progress on its route. Once it has left, the position is where it left. In a queue
-    // the time is when it joined, and while it is served, how long it waited.
+    // Where and when the agent last made progress on its route. Once it has left, the position is where it left. In a
+    // queue, the time is when it joined; while it is served, the time is how long it waited.
     Field::any_real("mark_x"),
     Field::any_real("mark_y"),
     Field::quantity("mark_at", 32),
@@ -32,19 +34,19 @@ const ACTIVITY: [Field; 14] = [
 pub(crate) const TO_COME: u32 = 7;
 
 // Words that only some scenarios have.
-/// When the agent is to come into the world, and then when it came.
+/// The tick at which the agent is due to enter the world, and afterwards the tick at which it did.
 pub(crate) const ARRIVES: Field = Field::quantity("arrives", 32);
-/// A bit for each place that it knows of, among those that not everyone does.
+/// A bit for each place in `Scenario::obscure` that the agent knows of.
 pub(crate) const KNOWS: Field = Field::number_of("knows", 32, &["known place"]);
-/// A bit for each door that was shut when it last saw it.
+/// A bit for each door that was shut when the agent last saw it.
 pub(crate) const SEEN_SHUT: Field = Field::number_of("seen_shut", 32, &["door"]);
-/// The destination for which it last worked out which doors to take.
+/// The destination for which the agent last worked out which doors to take.
 pub(crate) const PLANNED: Field = Field::number_of("planned", 32, &["place"]);
-/// When it chose an action that a partner has to begin with it.
+/// The tick at which the agent chose a `sync` action, which its partner has to begin too.
 pub(crate) const WAITS_SINCE: Field = Field::quantity("waits_since", 32);
-/// The action that it has been ordered to take, plus one. NEW_ORDER is set until it has tried.
+/// The action that the agent has been ordered to take, plus one. NEW_ORDER is set until the agent has tried it.
 pub(crate) const ORDER: Field = Field::number_of("order", 10, &["action"]);
-/// The point that it has been steered to, or 0.
+/// The point that the agent has been steered to, or 0.
 pub(crate) const POINTER: Field = Field::quantity("pointer", 32);
 
 impl Columns {

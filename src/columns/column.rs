@@ -8,13 +8,13 @@ pub(crate) enum Kind {
     Real { min: f32, max: f32 },
     /// A number from 0 to 1 in eight bits.
     Weight,
-    /// The same in sixteen.
+    /// A number from 0 to 1 in sixteen bits.
     Share,
     /// An unsigned integer.
     Whole { bits: u32 },
-    /// One side of the real number in another column: how far that is above 0, or below it.
+    /// The positive part (`sign` is 1) or the size of the negative part (`sign` is -1) of the number in column `of`.
     Pole { of: usize, sign: f32 },
-    /// A truth, in one bit of another column.
+    /// A boolean, in one bit of column `of`.
     Bit { of: usize },
 }
 
@@ -35,15 +35,17 @@ impl Kind {
 pub(crate) enum Role {
     Personality,
     Mood,
-    /// The poles of the five pairs, as felt now and in the slow mood.
+    /// The ten emotions, both as felt now and in the slow mood.
     Emotion,
     /// The social-cognitive factors.
     Factors,
     Facets,
     Temperament,
-    /// Tags, facts and quirks; quirks that are to be set off; and those that are active.
+    /// Tags, facts and quirks.
     Tags,
+    /// Quirks that are about to be set off.
     Triggers,
+    /// Quirks that are active.
     ActiveQuirks,
     /// The strength of any other feeling, such as one that comes in episodes.
     Intensity,
@@ -52,11 +54,11 @@ pub(crate) enum Role {
     Variables,
     /// The spots that an agent owns.
     Spots,
-    /// What it has heard: the subject and the time of each kind of signal.
+    /// What the agent has heard: the subject and the time of each kind of signal.
     Signals,
-    /// Whom its reaction is to.
+    /// The instigator of the agent's reaction.
     Reaction,
-    /// The variables of its ties, a column for each slot.
+    /// The variables of the agent's ties, with a column for each slot.
     Ties,
     /// What only shaders use.
     Internal,
@@ -76,17 +78,18 @@ pub(crate) struct Column {
     pub field: String,
     /// The name in snapshots, after `mind/`. It is part of their format.
     pub stored: String,
-    /// The kinds of thing that it holds the number of. See `Field::number_of`.
+    /// The kinds of thing that the column holds an index of. See `Field::number_of`.
     #[cfg_attr(not(test), allow(dead_code, reason = "a test holds it against what forks keep"))]
     pub numbers: &'static [&'static str],
     pub kind: Kind,
     pub role: Role,
-    /// Whether its value is an id, or -1 for nobody.
+    /// Whether the value is an agent's id, or -1 for nobody.
     pub holds_agent: bool,
-    /// Whether a filter fills it.
+    /// Whether a filter writes the column.
     pub is_sensed: bool,
-    /// The word of the record that holds it, and its lowest bit there.
+    /// The word of the mind that holds the column.
     pub word: usize,
+    /// The column's lowest bit in that word.
     pub shift: u32,
 }
 
@@ -96,7 +99,8 @@ impl Column {
         Self { name, field, stored, numbers: &[], kind, role, holds_agent: false, is_sensed: false, word: 0, shift: 0 }
     }
 
-    /// Whether effects may change it. To set a signal's subject to nobody is to forget it.
+    /// Whether effects may change the column.
+    /// A signal's subject is writable, since setting it to nobody forgets the signal.
     pub fn is_writable(&self) -> bool {
         match self.role {
             Role::Mood
@@ -135,7 +139,7 @@ impl Column {
             Kind::Real { min, max } => (value as f32).clamp(min, max).to_bits(),
             Kind::Weight | Kind::Share => (value * f64::from(self.mask())).round() as u32,
             Kind::Whole { .. } | Kind::Bit { .. } => value as u32,
-            // To have none of an emotion says nothing of its opposite.
+            // Setting an emotion to 0 must not clear its opposite, which shares the number.
             Kind::Pole { .. } if value <= 0.0 && self.get(record) == 0.0 => return,
             Kind::Pole { sign, .. } => (sign * (value as f32).clamp(0.0, EXTREME)).to_bits(),
         };

@@ -4,7 +4,8 @@
 pub(crate) const TRAITS: [&str; 5] = ["openness", "conscientiousness", "extraversion", "agreeableness", "neuroticism"];
 /// The axes of the PAD model.
 pub(crate) const MOOD: [&str; 3] = ["pleasantness", "energy", "dominance"];
-/// Paige's mood changes shrink to nothing at +-1, so a mood that reached it would stay for good.
+/// The limit of each axis of mood.
+/// Paige's mood changes shrink to nothing at +-1, so a mood that reached 1 would stay for good.
 pub(crate) const MOOD_EDGE: f32 = 0.99;
 
 /// Six for each trait, in the traits' order: the name in the NEO PI-R, and in the IPIP-NEO.
@@ -47,7 +48,7 @@ pub(crate) const EMOTIONS: [&str; 10] =
 /// An emotion is full at 1, and can rise to this.
 pub(crate) const EXTREME: f32 = 2.0;
 
-/// A number for each pair.
+/// A signed amount for each pair of emotions.
 pub(crate) type Feeling = [f32; EMOTIONS.len() / 2];
 
 /// 1 if the nth emotion is the first of its pair, and -1 if it is the second.

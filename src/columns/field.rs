@@ -5,7 +5,7 @@ use super::{ANY, Kind, Role};
 /// The declaration of a column with a fixed name.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Field {
-    /// Its name in the WGSL struct `Mind`.
+    /// The field's name in the WGSL struct `Mind`.
     pub name: &'static str,
     pub(super) formula_name: &'static str,
     pub(super) stored: &'static str,
@@ -40,29 +40,30 @@ impl Field {
         Self::new(name, Kind::Whole { bits }, Role::Internal)
     }
 
-    /// A whole number that says which of the scenario's things is meant, such as which `"goal"`. A fork could number
-    /// them otherwise, so each of `things` must be the `what` of something that forks keep. A test checks that.
+    /// A whole number that is an index of one of the scenario's things, such as a `"goal"`. A fork could number them
+    /// differently, so each of `things` must be the `what` of a `Kept`. A test checks that.
     pub const fn number_of(name: &'static str, bits: u32, things: &'static [&'static str]) -> Self {
         Self { numbers: things, ..Self::quantity(name, bits) }
     }
 
-    /// Gives it another name in formulas and in `agents.csv`.
+    /// Gives the field another name in formulas and in `agents.csv`.
     pub const fn shown_as(self, formula_name: &'static str) -> Self {
         Self { formula_name, ..self }
     }
 
-    /// Gives it another name in snapshots. A field that is renamed keeps its first name there for ever.
+    /// Gives the field another name in snapshots. A field that is renamed keeps its first name there for ever.
     pub const fn stored_as(self, stored: &'static str) -> Self {
         Self { stored, ..self }
     }
 }
 
-/// A run of words that shaders index as they run, with `NAME_word`, `NAME_four` and their `set_` functions.
+/// An array of words in a mind, which shaders index at run time with `NAME_word`, `NAME_four` and their `set_`
+/// functions.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Block {
-    /// In shaders and in snapshots.
+    /// The block's name in shaders and in snapshots.
     pub name: &'static str,
-    /// If it has none, shaders read 0 from it and their writes to it do nothing.
+    /// The block's length. If it is 0, shaders read 0 from the block and their writes do nothing.
     pub words: usize,
     /// As for [`Field::number_of`].
     #[cfg_attr(not(test), allow(dead_code, reason = "a test holds it against what forks keep"))]

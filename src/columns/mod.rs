@@ -19,7 +19,7 @@ use crate::formula::LARGEST;
 
 const ANY: Kind = Kind::Real { min: -LARGEST, max: LARGEST };
 const WORD: Kind = Kind::Whole { bits: 32 };
-/// In a column that holds an agent.
+/// The value for no agent, in a column that holds an agent.
 pub(crate) const NOBODY: f64 = -1.0;
 
 #[derive(Clone, Debug, Default)]
@@ -27,7 +27,7 @@ pub(crate) struct Columns {
     columns: Vec<Column>,
     /// How many bits of each word are taken.
     taken: Vec<u32>,
-    /// Each with its words, of which one that the scenario lacks has none.
+    /// Each block with its range of words, which is empty if the scenario lacks the block.
     blocks: Vec<(Block, Range<usize>)>,
     /// Fields that the scenario lacks. Shaders can still name them: they read as 0, and are never stored.
     absent: Vec<Column>,
@@ -54,7 +54,7 @@ impl Columns {
         fields.iter().for_each(|&field| _ = self.declare_field(field));
     }
 
-    /// A word of truths, which formulas call `PREFIX.NAME`. Their columns follow the word's.
+    /// Declares a word of flags, which formulas call `PREFIX.NAME`. The flags' columns follow the word's.
     pub fn declare_bits(&mut self, word: Field, prefix: &str, role: Role, names: &[String]) {
         let of = self.declare_field(word);
         for (shift, name) in (0..).zip(names) {
@@ -71,7 +71,7 @@ impl Columns {
         }
     }
 
-    /// It takes whole fours of words.
+    /// A block starts at a multiple of four words, and is padded to one.
     pub fn declare_block(&mut self, block: Block) {
         let start = self.words();
         if block.words > 0 {
@@ -127,8 +127,8 @@ impl Columns {
         self.columns[column].is_sensed = true;
     }
 
-    /// The columns that `declare` declares lie in a row, in four words that nothing else shares. A GPU may write a whole
-    /// vector to change one word of it, so two threads must never write to one vector.
+    /// Puts the columns that `declare` declares side by side, in a `vec4` that nothing else shares. A GPU may write a
+    /// whole vector to change one word of it, so two threads must never write to one vector.
     pub fn in_own_four<T>(&mut self, declare: impl FnOnce(&mut Self) -> T) -> T {
         let start = self.words();
         let mut taken = std::mem::replace(&mut self.taken, vec![u32::BITS; start]);
@@ -145,7 +145,7 @@ impl Columns {
         Column::new(name, &format!("column_{}", self.columns.len()), stored, kind, role)
     }
 
-    /// Puts it into the first word that has enough bits free.
+    /// Packs a column into the first word that has enough bits free.
     fn push(&mut self, column: Column) -> usize {
         let bits = column.kind.bits();
         let word = self.taken.iter().position(|taken| taken + bits <= u32::BITS).unwrap_or(self.taken.len());
@@ -169,7 +169,7 @@ impl Columns {
         &self.blocks
     }
 
-    /// Its words; none if the scenario lacks it.
+    /// The words of the block of this name; an empty range if the scenario lacks it.
     pub fn block(&self, name: &str) -> Range<usize> {
         self.blocks.iter().find(|block| block.0.name == name).expect("a declared block").1.clone()
     }

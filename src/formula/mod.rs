@@ -15,7 +15,7 @@ use crate::error::Error;
 pub(crate) use parser::{parse, reserved_words};
 pub(crate) use wgsl::{Emitted, Emitter, literal};
 
-/// No number is larger than this. It leaves room for a formula's longest sum to be squared in an `f32`.
+/// No number is larger than this. Even the longest sum that a formula can hold then has a square that fits in an `f32`.
 pub(crate) const LARGEST: f32 = 1e15;
 pub(crate) const MAX_STEPS: usize = 512;
 pub(crate) const MAX_DEPTH: usize = 64;
@@ -73,7 +73,7 @@ enum Step<I> {
 #[derive(Clone, Debug)]
 pub(crate) struct Formula<I> {
     steps: Vec<Step<I>>,
-    /// A `random()` draws from this stream plus the number of its step, in whichever shader it is.
+    /// A `random()` draws from this stream plus the index of its step, so it gives the same value in every shader.
     first_stream: u32,
 }
 
@@ -114,7 +114,7 @@ impl<I: Clone> Formula<I> {
         I: 'a,
     {
         let mut steps = Vec::new();
-        // For each step of a condition: the step here that it implies, and whether that is just the same.
+        // For each step of a condition, `kept` has the new step that it implies, and whether the two are equivalent.
         let mut implied = |condition: &Self| {
             let mut kept: Vec<Option<(usize, bool)>> = Vec::new();
             for step in &condition.steps {

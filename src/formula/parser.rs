@@ -40,7 +40,7 @@ pub(crate) fn reserved_words() -> impl Iterator<Item = &'static str> {
 /// Says what a name stands for.
 type Resolver<'a, I> = &'a dyn Fn(&str) -> Result<(I, Type), Error>;
 
-/// Parses a formula that must give a `wanted`.
+/// Parses a formula whose value must have the type `wanted`.
 pub(crate) fn parse<I>(text: &str, wanted: Type, resolve: Resolver<I>) -> Result<Formula<I>, Mistake> {
     let mut parser = Parser { tokens: tokens(text)?, next: 0, steps: Vec::new(), resolve };
     let value = parser.expression(OR, 0)?;
@@ -192,7 +192,7 @@ impl<'a, I> Parser<'a, I> {
                 format!("`{name}` cannot take {} values", values.len()),
                 format!("write `{usage}`"),
             )),
-            // `time()` is as good as `time`.
+            // A name may have empty brackets: `time()` means `time`.
             None => match (self.resolve)(name) {
                 Ok((input, kind)) if values.is_empty() => self.push(Step::Input(input), kind, span.start..end),
                 Err(error) if !called => Err(Mistake::at(&span, error)),

@@ -1,4 +1,4 @@
-//! Works a formula out on the host, for the conditions on a run's summary. No agent's formula comes here.
+//! Evaluates a formula on the CPU, for the conditions on a run's summary. Agents' formulas run only on the GPU.
 
 use super::{Formula, Operator, Step};
 
@@ -12,7 +12,7 @@ impl<I> Formula<I> {
         let mut done: Vec<Option<f64>> = Vec::new();
         for step in &self.steps {
             done.push(match step {
-                // By way of its shortest decimal, so that 0.01 * 100 is 1.
+                // Widened by way of its shortest decimal, so that 0.01 * 100 is exactly 1.
                 Step::Number(value) => value.to_string().parse().ok(),
                 Step::Truth(truth) => Some(f64::from(*truth)),
                 Step::Input(name) => input(name),

@@ -1,8 +1,9 @@
-//! Where things lie in `atomics`, the buffer of atomics that `shaders/lib/atomics.wgsl` works on.
+//! The layout of `atomics`, the buffer that `shaders/lib/atomics.wgsl` works on.
 //!
-//! In order: the shards of the tallies, their examples, the traces, the diary, the lists of examples to seat, thinkers, transactions, shouts
-//! and searches, the count of arrivals, the histograms of percentiles,
-//! the tables of claims, and for each copy the world's record, its lanes', its areas' and its spots'.
+//! In order, it holds: the shards of the tallies; their example agents; the traces; the diary; the lists of example
+//! bids, shortlisted thinkers, transactions, broadcast signals and plan searches; the count of arrivals; the histograms
+//! of percentiles; the tables of claims; and for each copy, the records of its world, its arrival lanes, its areas and
+//! its spots.
 
 use super::{constants::*, counters};
 use crate::{
@@ -10,7 +11,7 @@ use crate::{
     setup::{Setup, Stream, lanes_of},
 };
 
-/// In words.
+/// All offsets and lengths are in words.
 #[derive(Clone, Debug)]
 pub(crate) struct Atomics {
     pub counters: u32,
@@ -28,20 +29,21 @@ pub(crate) struct Atomics {
     pub histograms_at: u64,
     pub claims_at: u64,
     pub records_at: u64,
-    /// Of one copy.
+    /// The length of one copy's records.
     pub record_words: u64,
-    /// Among a copy's records: the lanes' cursors, and for each place its counts of those on their way, if it keeps any.
+    /// Where the cursors of the arrival lanes start, within a copy's records.
     pub cursors_at: u64,
     pub lanes: u64,
+    /// For each place: where its counts of approaching agents start within a copy's records, if it keeps any.
     pub crowds: Vec<Option<u64>>,
-    /// For each place: where its first spot's record is among a copy's, and the length of one.
+    /// For each place: where its first spot's record starts within a copy's records, and the length of one such record.
     pub of_place: Vec<(u64, u64)>,
     pub kept_spots: u64,
     pub words: u64,
 }
 
 impl Atomics {
-    /// `claims` is the words of all the tables of claims.
+    /// `claims` is the length of all the tables of claims together, in words.
     pub(super) fn new(scenario: &Scenario, thinkers: u64, claims: u64) -> Self {
         /// Keeps shards off each other's cache lines.
         const LINE_WORDS: u32 = 32;
@@ -115,7 +117,7 @@ impl Atomics {
         4 * start..4 * (start + self.trace_words)
     }
 
-    /// The first byte of a variable of the world: its value, and then that in fixed point.
+    /// The byte offset of a variable of the world. It has three words: its value as an `f32`, and then in fixed point.
     pub fn world_variable(&self, copy: u32, variable: usize) -> u64 {
         4 * (self.records_at + u64::from(copy) * self.record_words + u64::from(WORLD_VARIABLES) + 3 * variable as u64)
     }

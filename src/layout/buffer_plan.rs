@@ -46,7 +46,7 @@ pub(crate) enum Buffer {
 }
 
 impl Buffer {
-    /// What shaders call it. Bindings are made by this name.
+    /// The buffer's name in shaders. Bindings are made by this name.
     pub fn name(self) -> &'static str {
         match self {
             Self::Bodies => "bodies",
@@ -92,11 +92,12 @@ pub(crate) struct Features {
     pub doors: usize,
     pub zones: bool,
     pub obscure: bool,
-    /// Whether there are lines that count, and places that count those on their way.
+    /// Whether there are lines that count crossings.
     pub tallies: bool,
+    /// Whether any place counts the agents on their way to it, for `place.ahead`.
     pub crowds: bool,
     pub arrivals: bool,
-    /// Whether arrivals, or events that are injected, look at what the last tick's sort left.
+    /// Whether arrivals or injected events read the last tick's spatial hash, so that a snapshot has to hold it.
     pub keeps_sort: bool,
     /// Whether any action chooses among several areas.
     pub among: bool,
@@ -113,12 +114,12 @@ pub(crate) struct Features {
     pub far: bool,
     pub queues: bool,
     pub asks: bool,
-    /// Whether transactions have anything to contest.
+    /// Whether transactions can compete for a partner, a spot or a place in a queue.
     pub claims: bool,
     pub parties: bool,
     pub filters: bool,
     pub signals: bool,
-    /// How many tables of claims the signals that are made aloud take.
+    /// How many tables of claims are needed for signals that are broadcast, rather than told to a partner.
     pub shouts: u64,
     pub world: bool,
     pub findings: bool,
@@ -180,7 +181,7 @@ impl Features {
         }
     }
 
-    /// WGSL has no empty arrays.
+    /// The length of a thinker's `seen` array. It is at least 1, since WGSL has no empty arrays.
     pub fn seen_slots(&self) -> usize {
         if self.partners { SEEN_SLOTS } else { 1 }
     }
@@ -191,9 +192,11 @@ pub(crate) struct BufferPlan {
     pub features: Features,
     pub tuning: Tuning,
     pub table: SortTable,
-    /// Over all copies: the agents, the most that think in one tick, and the padded sort keys.
+    /// The agents of all copies.
     pub agents: u64,
+    /// The most agents that think in one tick, over all copies.
     pub thinkers: u64,
+    /// The keys of the spatial hash over all copies, padded to whole scan blocks.
     pub keys: u64,
     pub copies: u64,
     pub places: u64,
@@ -216,7 +219,7 @@ impl BufferPlan {
         let (agents, thinkers) =
             (u64::from(per_copy) * copies, u64::from(per_copy.div_ceil(scenario.think_ticks)) * copies);
         Self {
-            // Transactions and the first kind of signal take turns with one table.
+            // Transactions and the first kind of signal use the same table of claims, at different times in a tick.
             atomics: Atomics::new(scenario, thinkers, agents * features.shouts.max(features.claims.into())),
             features,
             tuning,
@@ -225,7 +228,7 @@ impl BufferPlan {
             thinkers,
             copies,
             places: scenario.places.len() as u64,
-            // One more, for the end of the last key.
+            // One extra key holds the end of the last key's range.
             keys: (u64::from(table.keys) * copies + 1).next_multiple_of(SCAN_BLOCK.into()),
             sample_words: 2 * (SAMPLE_FIELDS + actions + 2 * scenario.measures.len() as u32),
             storage: SplitStorage::of(&scenario.columns),
@@ -242,8 +245,8 @@ impl BufferPlan {
         self.features.senses && self.tuning.sense_by_cell
     }
 
-    /// The buffers that hold the run's state, in bytes. A binding needs an element, so none is empty.
-    /// They are as large in every tuning, so that `check` can tell what a run will take.
+    /// The buffers that hold the run's state, with their sizes in bytes. A binding needs an element, so none is empty.
+    /// The sizes are the same in every tuning, so that `check` can tell what a run will take.
     pub fn buffers(&self) -> [(Buffer, u64); 22] {
         const WORD: u64 = 4;
         let size = |bytes: usize| bytes as u64;
@@ -284,7 +287,8 @@ impl BufferPlan {
         self.buffers().iter().map(|buffer| buffer.1).sum()
     }
 
-    /// Refuses a population that needs a buffer of over `limit` bytes, and names the largest that does not.
+    /// Refuses a population that needs a buffer of over `limit` bytes.
+    /// The error names the largest population that fits.
     pub fn check_fit(&self, scenario: &Scenario, limit: u64, adapter: &str) -> Result<()> {
         let fits = |plan: &Self| plan.buffers().iter().all(|buffer| buffer.1 <= limit);
         if fits(self) {

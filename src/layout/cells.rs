@@ -1,14 +1,15 @@
-//! The shape of the table that bodies are sorted by.
+//! The size of the spatial hash that bodies are sorted into.
 
 use glam::{IVec2, Vec2};
 
 use super::constants::{SORT_HEIGHT, SORT_WIDTH};
 
-/// A search also meets the bodies of far cells that share its keys. The table is large enough that
-/// walkers meet few, and minds about this many at most.
+/// A neighbour query also meets the bodies of distant cells whose keys collide. The table is large enough that a walker
+/// meets few such strays, and a query out to `sight` at most about `STRAYS_IN_SIGHT`.
 const KEYS_PER_AGENT: u32 = 3;
 const STRAYS_IN_SIGHT: u32 = 40;
-/// So few share one cell, or thousands of small copies would spend their time on empty tables.
+/// Up to this many agents all share one cell.
+/// Otherwise thousands of small copies would spend their time on empty tables.
 const ONE_CELL: u32 = 16;
 
 /// A cell's key is `(row * stride + column) % keys`. The table is sized by the population and not by the
@@ -17,7 +18,7 @@ const ONE_CELL: u32 = 16;
 pub(crate) struct SortTable {
     pub cells: IVec2,
     pub stride: u32,
-    /// For one copy; a power of two.
+    /// The number of keys for one copy, which is a power of two.
     pub keys: u32,
 }
 

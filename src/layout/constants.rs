@@ -6,44 +6,46 @@ macro_rules! shared {
     ($($(#[$doc:meta])* $name:ident: $kind:ty = $value:expr;)*) => {
         $($(#[$doc])* pub(crate) const $name: $kind = $value;)*
 
-        /// All of them, as WGSL declarations.
+        /// All the shared constants, as WGSL declarations.
         pub(crate) fn wgsl() -> String {
             [$(constant(stringify!($name), $name)),*].concat()
         }
     };
 }
 
-/// In seconds: how often `observe` samples each agent's distances, and `diagnose` looks it over.
+/// In seconds: how often `observe` samples each agent's distances, and how often `diagnose` checks it for symptoms.
 pub(crate) const OBSERVED_EVERY: f64 = 4.0;
 pub(crate) const DIAGNOSED_EVERY: f64 = 2.0;
 
 shared! {
     NONE: u32 = world::NONE;
     WORKGROUP: u32 = 64;
-    /// Bodies for each thread of a light kernel, which would otherwise cost less than starting its threads.
+    /// The bodies that each thread of a light kernel takes.
+    /// With one each, starting the threads would cost more than the work.
     BODY_SHARE: u32 = 8;
     RADIUS: f32 = world::RADIUS;
     MAX_SPEED: f32 = scenario::MAX_SPEED as f32;
     LARGEST: f32 = crate::formula::LARGEST;
     MAX_ACTIONS: u32 = scenario::MAX_ACTIONS as u32;
     MAX_MEASURES: u32 = scenario::MAX_MEASURES as u32;
-    /// Set in an agent's `order` until it has tried to follow it.
+    /// Set in an agent's `order` until the agent has tried to follow the order.
     NEW_ORDER: u32 = 512;
-    /// Every bit of the column.
+    /// All nine bits of the column `action`.
     NO_ACTION: u32 = 511;
     /// The flag in the goal word of a body that has left.
     GONE: u32 = 0x2000_0000;
 
-    /// The status that is published of an agent who is not in the world.
+    /// In an agent's published status, the partner's id if there is no partner. It is also the mask of an id.
     NO_PARTNER: u32 = 0x00ff_ffff;
     STATUS_GONE: u32 = 0x0200_0000;
 
-    /// The cells that bodies are sorted into, in metres. A search takes a run of each row, so narrow
-    /// cells trim it for nothing, where more rows would each cost two loads.
+    /// The size of a cell of the spatial hash, in metres. A query reads one contiguous run of cells from each row, so
+    /// narrow cells tighten it at no cost, whereas each extra row costs two loads.
     SORT_WIDTH: f32 = 0.75;
     SORT_HEIGHT: f32 = 1.5;
-    /// Keys that one workgroup scans, and blocks that share a sum.
+    /// The keys in a block, which one workgroup scans.
     SCAN_BLOCK: u32 = 2048;
+    /// The blocks in a span, which has one entry in `span_sums`.
     SCAN_SPAN: u32 = 128;
     /// A cell with more bodies than this has its ids sorted by a workgroup.
     CROWDED: u32 = 32;
@@ -91,13 +93,13 @@ shared! {
     ON_SPOTS: u32 = 1;
     ON_WORLD: u32 = 2;
 
-    /// The length of an entry in the list of signals that are made aloud.
+    /// The words in an entry of the list of broadcast signals.
     SHOUT_WORDS: u32 = 5;
-    // Who gets a signal that is made aloud.
+    // Who gets a broadcast signal.
     TO_SIGHT: u32 = 0;
     TO_EARSHOT: u32 = 1;
     TO_ROOM: u32 = 2;
-    /// From this bit up, a signal's place in the queue is the tick at which it came.
+    /// From this bit up, a signal's entry in an agent's queue holds the tick at which the signal came.
     CAME_SHIFT: u32 = 6;
 
     // How far an agent has got with its action. The host asked for consent, and the guest gave it.
@@ -110,66 +112,73 @@ shared! {
     STAGE_LEFT: u32 = 6;
     STAGE_TO_COME: u32 = crate::columns::TO_COME;
 
-    // The record of a copy's world, and of a spot. A spot's variables are followed by its line.
+    // The words in the record of a copy's world, and in that of a spot. A spot's variables are followed by its queue.
     WORLD_FLAGS: u32 = 0;
     /// How many of this tick's thinkers want to search for a plan.
     WORLD_SEARCHERS: u32 = 1;
     WORLD_VARIABLES: u32 = 2;
     RECORD_CLAIM: u32 = 0;
     RECORD_FLAGS: u32 = 1;
-    /// 1 if anyone has joined or left its line in this tick.
+    /// 1 if an agent has joined or left the spot's queue in this tick.
     RECORD_CHANGED: u32 = 2;
-    /// How many are in its line, how many of them wait, and how many more could join.
+    /// How many agents are in the spot's queue, including those being served.
     RECORD_COUNT: u32 = 3;
+    /// How many of those are still waiting.
     RECORD_QUEUED: u32 = 4;
+    /// How many more agents could join.
     RECORD_VACANCIES: u32 = 5;
     RECORD_VARIABLES: u32 = 6;
-    /// In metres.
+    /// The distance between agents in a queue, in metres.
     QUEUE_PITCH: f32 = setup::QUEUE_PITCH;
-    /// No place in a queue is further from its spot, whose radius is at most 50 m.
+    /// In metres: no agent in a queue stands further than this from its spot, whose radius is at most 50 m.
     QUEUE_REACH: f32 = 52.0 + QUEUE_PITCH * scenario::LONGEST_QUEUE as f32;
 
-    /// In fixed point, the low word counts in units of one over the first, and the high in units of the second.
+    /// A fixed-point number has two words.
+    /// The low one counts in units of `1 / FIXED_SCALE`, and the high in `FIXED_HIGH`s.
     FIXED_SCALE: f32 = 1_048_576.0;
     FIXED_HIGH: f32 = 4096.0;
     LARGEST_FIXED: f32 = 8e12;
-    /// Of a percentile's histogram.
+    /// The bins of a percentile's histogram.
     BINS: u32 = 2048;
 
     // The first two of the tallies, whose order `counters.rs` gives.
     CRUSHED: u32 = 0;
-    /// For each axis of the mood: the agents pinned at its low end, and at its high end.
+    /// The first of two counters for each axis of mood: the agents pinned at its low end, and those at its high end.
     MOOD_LOCKS: u32 = 1;
     // The counters of one action.
     CHOSEN: u32 = 0;
     COMPLETED: u32 = 1;
     FAILED: u32 = 2;
     FAULTS: u32 = 3;
-    /// Agents, each once in a run: that would have chosen it with a way to its subject; that were stuck on it; and that dithered.
+    /// These three count each agent at most once in a run: those that would have chosen the action but had no route to
+    /// its target, those that were stuck during it, and those that dithered.
     CUT_OFF: u32 = 4;
     STUCK: u32 = 5;
     DITHERED: u32 = 6;
-    /// Until it is first chosen: how often it was on offer, with a way to its subject and with none.
+    /// Until the action is first chosen:
+    /// how often it was on offer with a route to its target (`OUTSCORED`), and with no route (`WAYLESS`).
     OUTSCORED: u32 = 7;
     WAYLESS: u32 = 8;
     ACTION_COUNTERS: u32 = 9;
     TALLY_SHARDS: u32 = 16;
 
-    /// A counter's seats for examples. Each is this tick's best bid, and then a tick, an agent's index and its position.
+    /// How many example agents a counter keeps. The words of each are this tick's best bid to be the example, and then
+    /// a tick, the agent's index and its position.
     EXAMPLES: u32 = 4;
     EXAMPLE_BID: u32 = 0;
     EXAMPLE_TICK: u32 = 1;
     EXAMPLE_INDEX: u32 = 2;
     EXAMPLE_PLACE: u32 = 3;
     EXAMPLE_WORDS: u32 = 5;
-    /// What a bid holds in its lowest 24 bits.
+    /// Flags that say whether the lowest 24 bits of a bid are an agent's index or its body's slot.
     BY_INDEX: u32 = 0x0100_0000;
     BY_SLOT: u32 = 0x0200_0000;
 
-    /// The diary is a ring of entries of two words: a tick's lower bits, a kind and what it is of; and who.
+    /// The diary is a ring buffer. An entry's first word packs a tick's low bits, a `DIARY_` kind, and the action,
+    /// event or signal. Its second word is an agent's id, or NONE.
     DIARY_ENTRIES: u32 = 256;
     DIARY_TICK_SHIFT: u32 = 12;
-    // In the order of a tick.
+    // The kinds of diary entry, in the order in which they can happen in a tick.
     DIARY_HAPPENED: u32 = 0;
     DIARY_COMPLETED: u32 = 1;
     DIARY_FAILED: u32 = 2;
@@ -178,16 +187,19 @@ shared! {
     DIARY_HEARD: u32 = 5;
     DIARY_BEGAN: u32 = 6;
 
-    // The lists of thinkers: those who choose, those who have filters, and those on their way with a party.
+    // The compacted lists of thinkers:
+    // those who choose an action, those who have filters, and those who walk in a party.
     CHOOSERS: u32 = 0;
     QUERIERS: u32 = 1;
     IN_FORMATION: u32 = 2;
     SHORTLISTS: u32 = 3;
-    /// Set in an item of CHOOSERS if the agent may choose for itself, and is not only following a call.
+    /// Set in an item of CHOOSERS if the agent may choose for itself, and is not only taking a reaction's step or an
+    /// order.
     MAY_CHOOSE: u32 = 0x4000_0000;
 
-    /// Agents whose decisions are kept, and the most targets that one action is weighed with.
+    /// The most agents whose decisions are traced.
     MOST_WATCHED: u32 = 8;
+    /// The most targets that one action is scored against.
     MOST_TARGETS: u32 = scenario::MAX_TARGETS as u32;
     /// A row of a trace is a candidate's action with these flags, its target, its worth, its distance and its standing.
     /// The header is the tick, the number of rows, and the winner's action and target.
@@ -195,11 +207,13 @@ shared! {
     TRACE_OFFERED: u32 = 0x1_0000;
     TRACE_REACHABLE: u32 = 0x2_0000;
     TRACE_CURRENT: u32 = 0x4_0000;
-    /// Agents that one query can look up, and the squares along a side of the mood plane that one counts in.
+    /// The most agents that one query can look up.
     MOST_SOUGHT: u32 = 32;
+    /// The squares along each side of the grid in which a query counts agents by mood.
     MOOD_SQUARES: u32 = 40;
-    /// Those who have just spoken that one query finds, and for how many seconds they count as that.
+    /// The most speaking agents that one query finds.
     MOST_SPEAKERS: u32 = 8;
+    /// For how many seconds after a remark an agent counts as speaking.
     SPEAKING: f32 = 6.0;
 
     // A sample: these sums, then the agents on each action, then a count and a value for each measure.
@@ -214,12 +228,12 @@ shared! {
     SAMPLE_SPEED: u32 = 8;
     SAMPLE_ENTERED: u32 = 9;
     SAMPLE_FIELDS: u32 = 10;
-    /// Speeds, and moods plus one, are summed in units of one over this.
+    /// Speeds, and moods plus one, are summed in fixed point, in units of `1 / SAMPLE_SCALE`.
     SAMPLE_SCALE: f32 = 65536.0;
-    /// Samples that wait on the GPU before they are read.
+    /// How many samples the GPU can hold before they have to be read back.
     SAMPLE_ROWS: u32 = 128;
 
-    /// What the census can take the moments of.
+    /// The kinds of outcome whose statistical moments the census can take.
     OUTCOME_TRAIT: u32 = 0;
     OUTCOME_FELT: u32 = 1;
     OUTCOME_CHOSEN: u32 = 2;
@@ -227,11 +241,12 @@ shared! {
     OUTCOME_WALKED: u32 = 4;
     OUTCOME_LEFT_AT: u32 = 5;
 
-    // A map cell's word.
+    // The bits of a map cell's word.
     NO_REGION: u32 = 0x00ff_ffff;
     CELL_WALL: u32 = 0x0100_0000;
     CELL_RINGS_SHIFT: u32 = 25;
-    /// In place of its rings, of which it has none, a door's cell has this plus the door's number.
+    /// From `CELL_RINGS_SHIFT` up, a cell's word counts the rings of clear floor around it. A door's cell has no such
+    /// rings, and holds this plus the door's number instead.
     FIRST_DOOR: u32 = 96;
 
     // The words of a region, a place and a spot. Those that are loaded four at a time start at a multiple of four.
@@ -248,26 +263,27 @@ shared! {
     PLACE_SPOTS: u32 = 7;
     PLACE_SERVES: u32 = 8;
     PLACE_QUEUE: u32 = 9;
-    /// For each spot, where each one in its queue stands.
+    /// Where the table starts that gives, for each spot, the points at which the agents in its queue stand.
     PLACE_QUEUE_POINTS: u32 = 10;
-    /// The door that it is or lies in, or NONE.
+    /// The door that the place is or lies in, or NONE.
     PLACE_DOOR: u32 = 11;
-    /// Where its edges are, how many, and a radius. A rectangle has no edges, and a circle one, at its centre.
+    /// Three words: where the place's edges start, their number, and a radius.
+    /// A rectangle has no edges, and a circle has one, at its centre.
     PLACE_SHAPE: u32 = 12;
     PLACE_PACE: u32 = 15;
     PLACE_LANDMARK: u32 = 16;
-    /// Where its table of lengths is in `fields`, and the metres in a step.
+    /// Two words: where the table of route lengths to the place starts in `fields`, and that table's unit in metres.
     PLACE_LENGTHS: u32 = 18;
     PLACE_FROM_DOORS: u32 = 20;
-    /// 0 if everyone knows of it.
+    /// The place's bit in an agent's `knows`, or 0 if everyone knows of the place.
     PLACE_KNOWN_BIT: u32 = 21;
-    /// Where its counts of those on their way are in a copy's records, or NONE.
+    /// Where the place's counts of approaching agents start within a copy's records, or NONE.
     PLACE_CROWD: u32 = 22;
     PLACE_WORDS: u32 = 24;
     NO_LENGTH: u32 = setup::NO_LENGTH as u32;
-    /// Those on their way to a place are counted in this many rings round it.
+    /// The agents on their way to a place are counted in this many rings round it.
     CROWD_RINGS: u32 = 48;
-    /// x, y, radius and region.
+    /// Four words: x, y, radius and region.
     SPOT_CIRCLE: u32 = 0;
     SPOT_COMPARTMENT: u32 = 4;
     SPOT_FIELD: u32 = 5;
@@ -296,9 +312,9 @@ shared! {
     SHADE_EMOTION: u32 = 7;
     /// The top of the scale of density, in agents a square metre.
     DENSEST: f32 = 4.0;
-    /// In cells of the heatmap.
+    /// The radius of the heatmap's blur, in its cells.
     BLUR_REACH: i32 = 4;
-    /// A pixel's cover by points is summed in units of one over this.
+    /// The points that cover a pixel are summed in fixed point, in units of `1 / POINT_SCALE`.
     POINT_SCALE: f32 = 262144.0;
     ICONS_ACROSS: u32 = MAX_ACTIONS.isqrt();
 }

@@ -1,7 +1,7 @@
-//! Which of the GPU's tallies counts what.
+//! Which of the GPU's counters counts what.
 //!
-//! In order: the crushed, the pinned moods, the capacities, the layers' own counters, ACTION_COUNTERS for each action,
-//! and the faults of every other formula. Shaders get each offset by name, from this one order.
+//! In order: crushed agents, pinned moods, overflows of capacities, the layers' own counters, ACTION_COUNTERS for each
+//! action, and the faults of every other formula. Shaders get each offset by name, from this one order.
 
 use super::constants::*;
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
 
 const FIRST_CAPACITY: u32 = MOOD_LOCKS + 2 * MOOD.len() as u32;
 
-/// Each fixed capacity, and the counter of the times that there was more than it holds.
+/// Each fixed capacity, with the counter of its overflows.
 pub(crate) fn capacities() -> impl Iterator<Item = (&'static Capacity, u32)> {
     all_capacities().zip(FIRST_CAPACITY..)
 }
@@ -60,18 +60,18 @@ pub(crate) fn of_action(action: usize, which: u32) -> u32 {
     fixed() + action as u32 * ACTION_COUNTERS + which
 }
 
-/// How often it was reached, was missed, and was searched for in vain.
+/// A goal's counters: how often it was reached, how often it was missed, and how often no plan was found.
 pub(crate) fn of_goal(goal: usize) -> [u32; 3] {
     let (_, first) = of_layers().find(|run| run.0.first == GOAL_COUNTERS.first).expect("planning declares them");
     [0, 1, 2].map(|which| first + 3 * goal as u32 + which)
 }
 
-/// Those pinned at the low end of an axis, and at the high end.
+/// The counters of the agents pinned at the low end of an axis of mood, and at its high end.
 pub(crate) fn of_mood(axis: usize) -> [u32; 2] {
     [0, 1].map(|end| MOOD_LOCKS + 2 * axis as u32 + end)
 }
 
-/// The faults of everything but the actions that has formulas, by its name.
+/// The name and the fault counter of everything that has formulas, other than the actions.
 pub(crate) fn of_other_formulas(scenario: &Scenario) -> impl Iterator<Item = (String, u32)> {
     scenario.other_formulas().zip(of_action(scenario.actions.len(), 0)..)
 }

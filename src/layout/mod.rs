@@ -1,4 +1,4 @@
-//! How a run lies in GPU memory, worked out with no device: records, tables, and every buffer's size.
+//! The layout of a run in GPU memory, worked out without a device: records, tables, and every buffer's size.
 
 mod atomics;
 mod buffer_plan;

@@ -132,18 +132,18 @@ records! {
     Ticket { key: u32, number: u32 }
 }
 
-/// The neighbours that a mind keeps, where any action needs a partner.
+/// How many of the neighbours in sight a thinker keeps, in a scenario that has partners.
 pub(crate) const SEEN_SLOTS: usize = 8;
 
 impl Ties {
-    /// With these ids in its slots, each with a perception.
+    /// Packs each slot's agent id and the perception of that agent.
     pub fn new(slots: [Option<(u32, f32)>; 8]) -> Self {
         let ids = slots.map(|slot| slot.map_or(0, |slot| slot.0 + 1));
         let records = slots.map(|slot| slot.map_or(0, |slot| ((slot.1 * 65536.0) as u32).clamp(1, 0xffff)));
         Self { ids, records }
     }
 
-    /// For each slot in use: its number, the other agent's id, and the perception of it.
+    /// For each slot in use: the slot's number, the other agent's id, and the perception of that agent.
     pub fn perceptions(self) -> Vec<(usize, u32, f32)> {
         let Self { ids, records } = self;
         (0..8)
@@ -153,7 +153,8 @@ impl Ties {
     }
 }
 
-/// For each slot of an agent's ties the first three pairs, and then for each the last two. See `pack_triple`.
+/// The emotions that an agent remembers about the agent in each tie slot. The first array holds the first three pairs
+/// of emotions, and the second the last two, at ten bits each. See `pack_triple` in the shaders.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub(crate) struct Memories([[u32; 8]; 2]);
@@ -179,12 +180,12 @@ impl Memories {
 }
 
 impl Body {
-    /// Over the last tick, in metres a second.
+    /// The velocity over the last tick, in metres a second.
     pub fn velocity(&self) -> Vec2 {
         vector_in(self.motion) * super::constants::MAX_SPEED
     }
 
-    /// The direction of its route; zero when idle.
+    /// The direction of the body's route; zero when idle.
     pub fn route(&self) -> Vec2 {
         vector_in(self.direction)
     }

@@ -99,14 +99,14 @@ fn first_faults(scenario: &Scenario) -> impl Iterator<Item = Section> {
     })
 }
 
-/// Of the copies that have seeds of their own.
+/// The seed of each copy, for a run whose copies have seeds of their own.
 fn seeds(scenario: &Scenario) -> Section {
     let seeds: [u32; MAX_SEEDS] = std::array::from_fn(|n| scenario.seeds.get(n).map_or(0, |&seed| hashed(seed)));
     let (kind, bytes) = (format!("array<vec4u, {}>", MAX_SEEDS / 4), bytemuck::bytes_of(&seeds).to_vec());
     Section { name: "seeds".to_owned(), kind, bytes, outline: None }
 }
 
-/// A seed as shaders have it.
+/// A seed hashed to the 32 bits that shaders use.
 pub(super) fn hashed(seed: u64) -> u32 {
     xxhash_rust::xxh3::xxh3_64(&seed.to_le_bytes()) as u32
 }

@@ -1,21 +1,23 @@
-//! Where the words of a mind lie. A binding holds 134 bytes for each of a million agents, and a pass may bind only eight
-//! buffers. So a long mind runs on into `minds_upper`, after everyone's published records. Those lie together, since each is
-//! read by all who see its agent.
+//! How a mind is split over two buffers.
+//!
+//! A binding holds 134 bytes for each of a million agents, and a pass may bind only eight buffers. So a long mind
+//! continues in `minds_upper`, after all agents' `Published` records. Those records lie together, since each is read by
+//! everyone who sees its agent.
 
 use super::{Buffer, records::Published};
 use crate::columns::Columns;
 
 const PUBLISHED: usize = size_of::<Published>() / 4;
 
-/// How many words of each mind are in `minds`, and how many in `minds_upper`. Both are whole fours.
+/// How many words of each mind are in `minds` (`near`), and how many in `minds_upper` (`far`). Both are multiples of 4.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SplitStorage {
     pub near: usize,
     pub far: usize,
 }
 
-/// The order of the minds in both buffers. Those that think in one tick lie side by side, so that its passes stream
-/// through them. `four_at` in the shaders is the same.
+/// The order of the minds in both buffers. Those that think in one tick lie side by side, so that the tick's passes
+/// stream through them. It must match `four_at` in the shaders.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rows {
     pub agents: usize,
@@ -29,7 +31,7 @@ impl Rows {
         index % self.think_ticks * self.agents.div_ceil(self.think_ticks) + index / self.think_ticks
     }
 
-    /// The last few may be nobody's.
+    /// The number of rows. A few may be padding that belongs to no agent.
     pub fn len(self) -> usize {
         self.agents.next_multiple_of(self.think_ticks)
     }
@@ -43,7 +45,7 @@ impl SplitStorage {
         Self { near, far: words - near }
     }
 
-    /// The buffer that holds a word of a mind, the words of a row there, and which of them it is.
+    /// For a word of a mind: its buffer, the length of a row there, and the word's offset in the row.
     pub fn place(self, word: usize) -> (Buffer, usize, usize) {
         match word.checked_sub(self.near) {
             None => (Buffer::Minds, self.near, word),
@@ -51,7 +53,7 @@ impl SplitStorage {
         }
     }
 
-    /// The buffer that holds a word of a mind, where the first row has it, and the words from one row to the next.
+    /// For a word of a mind: its buffer, its offset there for row 0, and the stride between rows, in words.
     pub fn place_in(self, rows: Rows, word: usize) -> (Buffer, usize, usize) {
         let (buffer, stride, at) = self.place(word);
         let start = if buffer == Buffer::MindsUpper { rows.agents * PUBLISHED } else { 0 };
@@ -62,7 +64,7 @@ impl SplitStorage {
         }
     }
 
-    /// For each four words of one agent's mind: their buffer, and the first of them there.
+    /// For each `vec4` of one agent's mind: its buffer, and its offset there in words.
     pub fn fours(self, rows: Rows, index: usize) -> impl Iterator<Item = (Buffer, usize)> {
         let row = rows.of(index);
         (0..self.near + self.far).step_by(4).map(move |word| {
@@ -71,12 +73,12 @@ impl SplitStorage {
         })
     }
 
-    /// The words that `minds` and `minds_upper` take, if anyone is published.
+    /// The sizes of `minds` and `minds_upper` in words, including the `Published` records.
     pub fn sizes(self, rows: Rows) -> [usize; 2] {
         [rows.len() * self.near, rows.agents * PUBLISHED + rows.len() * self.far]
     }
 
-    /// Whole minds, as the contents of `minds` and of `minds_upper`.
+    /// Splits whole minds into the contents of `minds` and of `minds_upper`.
     pub fn split(self, rows: Rows, minds: &[u32], published: Published) -> [Vec<u32>; 2] {
         let [mut near, mut minds_upper] = self.sizes(rows).map(|words| vec![0; words]);
         bytemuck::cast_slice_mut(&mut minds_upper[..rows.agents * PUBLISHED]).fill(published);
@@ -88,7 +90,7 @@ impl SplitStorage {
         [near, minds_upper]
     }
 
-    /// `minds_upper` may be empty if no mind runs on into it.
+    /// Undoes `split`. `minds_upper` may be empty if no mind continues in it.
     pub fn join(self, rows: Rows, near: &[u32], minds_upper: &[u32]) -> Vec<u32> {
         let mut minds = Vec::with_capacity(rows.agents * (self.near + self.far));
         for (buffer, at) in (0..rows.agents).flat_map(|index| self.fours(rows, index)) {

@@ -19,24 +19,24 @@ pub struct Tuning {
 }
 
 impl Tuning {
-    /// As the fields are called.
+    /// The switches' names, which are those of the fields.
     pub const NAMES: [&str; 4] = ["minds_in_planes", "sense_by_cell", "fine_threads", "rules_in_storage"];
-    /// The usual one for a CPU.
+    /// The default tuning for a CPU.
     pub const FOR_SOFTWARE: Self = Self::of([false; 4]);
-    /// The usual one for a GPU.
+    /// The default tuning for a GPU.
     pub const FOR_HARDWARE: Self = Self::of([true; 4]);
 
-    /// In the order of `NAMES`.
+    /// Makes a tuning from its switches, in the order of `NAMES`.
     pub const fn of([minds_in_planes, sense_by_cell, fine_threads, rules_in_storage]: [bool; 4]) -> Self {
         Self { minds_in_planes, sense_by_cell, fine_threads, rules_in_storage }
     }
 
-    /// In the order of `NAMES`.
+    /// The switches, in the order of `NAMES`.
     pub fn switches(self) -> [bool; 4] {
         [self.minds_in_planes, self.sense_by_cell, self.fine_threads, self.rules_in_storage]
     }
 
-    /// With one of `NAMES` the other way.
+    /// The same tuning with one switch flipped. `switch` is an index into `NAMES`.
     pub fn flipped(self, switch: usize) -> Self {
         Self::of(std::array::from_fn(|n| self.switches()[n] != (n == switch)))
     }
@@ -52,7 +52,7 @@ impl Tuning {
     }
 }
 
-/// The switches that are on.
+/// Lists the switches that are on.
 impl std::fmt::Display for Tuning {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let on = Vec::from_iter(Self::NAMES.into_iter().zip(self.switches()).filter(|it| it.1).map(|it| it.0));

@@ -1,4 +1,4 @@
-//! What may differ between the scenario that a run was saved under and the one that it goes on under.
+//! What a fork may change: how the scenario of a resumed run may differ from the one that the run was saved with.
 
 use super::{
     Scenario,
@@ -16,7 +16,7 @@ use crate::{
 const STARTING: [&str; 7] = ["spawn", "arrivals", "speed", "traits", "mood", "own", "knows"];
 
 impl Scenario {
-    /// Refuses a change after which the state of a run of `self`, after so many ticks, would mean something else.
+    /// Refuses a fork under which the state of a run of `self`, saved after `ticks`, would mean something else.
     pub(crate) fn check_fork(&self, fork: &Self, ticks: u32) -> Result<()> {
         for (then, now) in self.keeps(ticks).iter().zip(fork.keeps(ticks)) {
             let has_gone = |words: &String| then.may_go && now.items.iter().all(|item| item.0 != *words);
@@ -37,12 +37,12 @@ impl Scenario {
         }
     }
 
-    /// Rewrites a part of a snapshot of `self` for a fork that numbers things otherwise.
+    /// Rewrites a part of a snapshot of `self` for a fork that numbers things differently.
     pub(crate) fn renumber(&self, fork: &Self, part: &str, words: &mut [u32]) {
         layers::all().for_each(|layer| (layer.renumber)(self, fork, part, words));
     }
 
-    /// A variable may be given a rate, as long as its start stays.
+    /// Whether setting this key only affects how a run starts. A variable may get a new rate if its start value stays.
     fn is_only_of_the_start(&self, later: &Self, key: &str) -> bool {
         match Vec::from_iter(key.split('.'))[..] {
             [.., "variables", name] | [.., "variables", name, "start"] | [.., "variables", name, "start", _] => {
@@ -58,7 +58,7 @@ impl Scenario {
         }
     }
 
-    /// Of each variable of this name, with whose it is.
+    /// The start value of each variable of this name, with the group or the place that has it.
     fn starts_of(&self, name: &str) -> Vec<String> {
         let column = self.columns.variable(name);
         let of_groups = self.groups.iter().flat_map(|group| {
@@ -75,7 +75,8 @@ impl Scenario {
         of_groups.chain(of_places).chain(of_world).map(|start| format!("{start:?}")).collect()
     }
 
-    /// What the state of a run is sized by, or refers to by number. Every scenario gives the same kinds, in one order.
+    /// What a fork must keep: everything that a run's state is sized by, or refers to by number. Every scenario gives
+    /// the same kinds, in the same order.
     fn keeps(&self, ticks: u32) -> Vec<Kept> {
         let of_run = [
             Kept::value("size", "the number of agents", self.agents_per_copy()),
@@ -149,7 +150,7 @@ impl Scenario {
         [Kept::each("action", actions), Kept::each("event", events)]
     }
 
-    /// Columns are numbered anew when one is added.
+    /// Identifies a target's column by its name, since adding a column renumbers the others.
     fn name_of(&self, target: Target) -> String {
         match target {
             Target::Go(Where::Own(column)) | Target::Held(column) => self.columns[column].name.clone(),
@@ -185,7 +186,8 @@ mod tests {
                     assert!(kept.contains(thing), "`{part}` holds the number of a {thing}, and no `keeps` has that");
                 }
             }
-            // A column that a name compares with a number, or takes a bit of, numbers something whatever it declares.
+            // If a formula's name compares a column with a number, or reads one bit of it, then the column holds an
+            // index, whatever its declaration says.
             for name in scenario.vocabulary().names() {
                 let column = match name.input {
                     Input::Of(_, Attribute::Is { column, .. }) => column,

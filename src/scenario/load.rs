@@ -66,7 +66,7 @@ impl Scenario {
         let mut notes = Vec::new();
         let headcount = Headcount::take(groups, overrides.agents, &mut notes)?;
         let agents = check_population(headcount.counts.iter().sum(), copies)?;
-        // Groups that are alike read the same table.
+        // Groups that inherit a `file` through `like` read the same table, and so give the same note.
         notes.dedup();
         let (tick, think_ticks) = read_clock(root)?;
         let seed = root.whole("seed")?;
@@ -127,7 +127,7 @@ impl Scenario {
         Ok(())
     }
 
-    /// Declares columns for each of these layers, which are absent for one that is not used.
+    /// Declares the columns of these layers. Those of a layer that the scenario does not use are marked absent.
     fn declare_for<Declare: FnOnce(&Self, &mut Columns)>(
         &mut self,
         layers: impl Iterator<Item = &'static Layer>,
@@ -229,9 +229,9 @@ impl Scenario {
         let (has_doors, orders) =
             (self.doors().next().is_some(), self.actors().next().is_some() || self.ordered().next().is_some());
         self.columns.declare_fields(&[
-            // A bit for each event that has only a condition, which is set while that holds.
+            // A bit for each event that has only a condition, which is set while the condition holds.
             Field::number_of("flags", Event::flags(&self.events, On::Agents).max(1), &["event"]),
-            // Who has lately refused it. See `refusals_now`.
+            // The agents that have lately refused this one. See `refusals_now` in the shaders.
             Field::quantity("refusals", if asks { u32::BITS } else { 1 }).stored_as("spurned"),
         ]);
         let has_latecomers = self.groups.iter().any(|group| group.arrivals.is_some() || group.spare > 0);

@@ -66,9 +66,9 @@ use crate::{
     error::{Result, Source},
 };
 
-/// Over all copies. Shaders keep an agent's slot in 24 bits.
+/// The limit for all copies together. Shaders keep an agent's slot in 24 bits.
 pub(crate) const MAX_AGENTS: u64 = 1 << 24;
-/// Of one run: as many as the uniform of rules has room for.
+/// The most seeds in one run: as many as the `rules` buffer has room for.
 pub(crate) const MAX_SEEDS: usize = 128;
 /// In seconds.
 const REAL_DAY: f64 = 86_400.0;
@@ -82,7 +82,7 @@ pub struct Scenario {
     pub(crate) seed: u64,
     /// The seed of what happens by chance once the run has begun. It is `seed`, unless a resumed run was given another.
     pub(crate) luck: u64,
-    /// Empty, or a seed for each copy: it then runs as the only copy of a run with that seed would.
+    /// Empty, or a seed for each copy. Each copy then behaves as a run of one copy with that seed would.
     pub(crate) seeds: Vec<u64>,
     pub(crate) copies: u32,
     /// In seconds.
@@ -107,7 +107,7 @@ pub struct Scenario {
     /// Known before the actions are read, since their formulas may name them.
     action_names: Vec<String>,
     pub(crate) world: World,
-    /// They are the spots of the first place.
+    /// The waypoints are the spots of the first place.
     pub(crate) waypoints: Option<Waypoints>,
     pub(crate) places: Vec<Place>,
     /// The places that some agents do not know of until they see them.
@@ -122,7 +122,7 @@ pub struct Scenario {
     pub(crate) expectations: Vec<Expectation>,
     pub(crate) origin: Origin,
     pub(crate) notes: Vec<String>,
-    /// Whether the seed has a say in the map or in the times of events.
+    /// Whether the map or the times of events depend on the seed.
     is_drawn: bool,
 }
 
@@ -157,30 +157,31 @@ impl Scenario {
         self.first_ids().map(|(first, group)| (group.name.as_str(), first..first + group.count))
     }
 
-    /// Their names. The column `action` counts in this order.
+    /// The actions' names. The column `action` counts in this order.
     pub fn actions(&self) -> impl Iterator<Item = &str> {
         self.actions.iter().map(|action| action.name.as_str())
     }
 
-    /// What its reader should be told that is no error, such as how many rows of a table were skipped.
+    /// Messages from loading that are not errors, such as how many rows of a table were skipped.
     pub fn notes(&self) -> impl Iterator<Item = &str> {
         self.notes.iter().map(String::as_str)
     }
 
-    /// Whether runs with different seeds can be copies in one run: they must share the map, its spots and the times of events.
+    /// Whether runs with different seeds can be batched as the copies of one run. For that, they must have the same
+    /// map, spots and times of events.
     pub(crate) fn shares_its_stage(&self) -> bool {
         let is_scattered = self.places.iter().any(|place| matches!(place.shape, Shape::Scattered { .. }));
         self.copies == 1 && !self.is_drawn && !is_scattered && self.groups.iter().all(|group| group.arrivals.is_none())
     }
 
-    /// One run of all these seeds.
+    /// The scenario as one batched run, with a copy for each of these seeds.
     pub(crate) fn with_seeds(&self, seeds: &[u64]) -> Self {
         let mut batch = Self { copies: seeds.len() as u32, seeds: seeds.to_vec(), ..self.clone() };
         batch.parameters.iter_mut().for_each(|parameter| parameter.values.truncate(1));
         batch
     }
 
-    /// The names of the variables of the world, with those that doors, lines and layers have.
+    /// The names of the world's variables, including those that doors, lines and layers add.
     pub(crate) fn world_variable_names(&self) -> Vec<String> {
         let own = self.world_variables.iter().map(|variable| format!("world.{}", variable.0));
         let doors = self.doors().map(|door| format!("{}.open", door.0.name));
@@ -191,7 +192,8 @@ impl Scenario {
         self.places.iter().filter_map(|place| Some((place, place.door?)))
     }
 
-    /// After the scenario's own variables of the world come one for each door, two for each line, and the layers' counts.
+    /// After the scenario's own variables of the world come one for each door, two for each line, and the layers'
+    /// counts.
     pub(crate) fn first_door_variable(&self) -> usize {
         self.world_variables.len()
     }
@@ -222,7 +224,7 @@ impl Scenario {
         self.world_variables.iter().map(|variable| variable.1).chain(hidden).collect()
     }
 
-    /// With one action and one place, a group has nothing to change to.
+    /// Whether a group has anything to switch to. With one action and one target, it never needs to reconsider.
     pub(crate) fn has_choice(&self, group: usize) -> bool {
         let mut open_to_it = self.actions.iter().filter(|action| action.groups.0 >> group & 1 == 1);
         open_to_it.clone().count() > 1 || open_to_it.any(|action| action.target.switches())
@@ -233,7 +235,7 @@ impl Scenario {
         self.actions.iter().filter(move |action| action.target.places(action.groups, self).contains(&place))
     }
 
-    /// Whether to go to the waypoint at this point is to leave.
+    /// Whether a point is in an exit, so that going to a waypoint there leaves the world.
     pub(crate) fn is_exit_at(&self, point: Vec2) -> bool {
         self.places.iter().any(|place| place.exit && place.holds(point))
     }
@@ -243,7 +245,7 @@ impl Scenario {
         self.groups.iter().filter(|group| group.arrivals.is_none()).map(Group::regulars).sum()
     }
 
-    /// Its name, without a file's folder and extension.
+    /// The scenario's name, without its file's folder and extension.
     pub(crate) fn title(&self) -> String {
         Path::new(&self.name).file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
@@ -252,7 +254,7 @@ impl Scenario {
         (seconds / self.tick).round() as u32
     }
 
-    /// Of thinks.
+    /// The number of thinks that an agent has in this many seconds.
     pub(crate) fn rounds_in(&self, seconds: f64) -> u32 {
         (seconds / self.seconds_in(self.think_ticks)).round() as u32
     }
@@ -266,7 +268,7 @@ impl Scenario {
         self.groups.iter().map(|group| group.count).sum()
     }
 
-    /// Of a copy: what `--agents` sets.
+    /// The agents in one copy, without the spares. This is the number that `--agents` sets.
     pub(crate) fn regulars(&self) -> u32 {
         self.groups.iter().map(Group::regulars).sum()
     }
@@ -291,7 +293,7 @@ impl Scenario {
         self.actions.iter().any(|action| action.target.is_far() || to_spot(action))
     }
 
-    /// Every name that the formulas of minds read, as often as they do.
+    /// Every input that the formulas of actions, events, filters and layers read, with repeats.
     pub(crate) fn inputs(&self) -> impl Iterator<Item = Input> {
         let formulas =
             self.actions.iter().flat_map(Action::formulas).chain(self.events.iter().flat_map(Event::formulas));
@@ -306,7 +308,7 @@ impl Scenario {
         [filters].into_iter().chain(layers::all().flat_map(|layer| (layer.formulas)(self)))
     }
 
-    /// The names of what has formulas besides the actions, in the order that their faults are counted in.
+    /// The name of everything that has formulas, other than the actions, in the order that their faults are counted in.
     pub(crate) fn other_formulas(&self) -> impl Iterator<Item = String> {
         let of_sets = self.formula_sets().flat_map(|set| set.cases).map(|case| case.0);
         self.events.iter().map(|event| event.name.clone()).chain(of_sets)

@@ -14,7 +14,7 @@ use crate::{
 pub(crate) struct Origin {
     pub source: Arc<Source>,
     pub overrides: Overrides,
-    /// Its maps and tables.
+    /// The scenario's maps and tables.
     pub files: Files,
 }
 
@@ -28,7 +28,7 @@ pub(crate) struct Recipe {
     settings: Vec<(String, String)>,
 }
 
-/// Without the files.
+/// Leaves out the files.
 impl std::fmt::Debug for Origin {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_tuple("Origin").field(&self.source).field(&self.overrides).finish()
@@ -36,28 +36,28 @@ impl std::fmt::Debug for Origin {
 }
 
 impl Origin {
-    /// Reads it from its own files alone.
+    /// Reads the scenario from the files that are held here, without touching the disk.
     pub fn read(&self) -> Result<Scenario> {
         self.read_on(None)
     }
 
-    /// Like `read`, but a map that is given takes the place of its own.
+    /// Like `read`, but `map`, if given, replaces the scenario's map.
     pub fn read_on(&self, map: Option<&StoredMap>) -> Result<Scenario> {
         Scenario::read_from(Shelf { held: self.files.clone(), is_sealed: true }, &self.source, &self.overrides, map)
     }
 
-    /// Reads it with more changes, which may name files on the disk.
+    /// Reads the scenario with more changes, which may name files on the disk.
     pub fn read_with(&self, changes: &Overrides) -> Result<Scenario> {
         self.read_with_on(changes, None)
     }
 
-    /// Like `read_with`, but a map that is given takes the place of its own.
+    /// Like `read_with`, but `map`, if given, replaces the scenario's map.
     pub fn read_with_on(&self, changes: &Overrides, map: Option<&StoredMap>) -> Result<Scenario> {
         let shelf = Shelf { held: self.files.clone(), is_sealed: false };
         Scenario::read_from(shelf, &self.source, &self.overrides.then(changes), map)
     }
 
-    /// All of it but its text and its files.
+    /// Everything in the origin but the scenario's text and its files.
     pub fn recipe(&self) -> Recipe {
         let Overrides { agents, map, settings, .. } = self.overrides.clone();
         let folder = self.source.folder.to_string_lossy().replace('\\', "/");
@@ -69,7 +69,7 @@ impl Origin {
         Self { source: Source::new(scenario, text, folder), overrides, files }
     }
 
-    /// What a command line would say for it.
+    /// The command-line arguments that would load this scenario.
     pub fn arguments(&self) -> Vec<String> {
         [vec![self.source.name.clone()], self.overrides.arguments()].concat()
     }

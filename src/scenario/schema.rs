@@ -1,8 +1,7 @@
-//! The schema of a scenario file, gathered from the keys that each part and each layer declares.
-//!
-//! The loader takes every table's keys from it, and the ranges and defaults of plain numbers. `madding schema` prints it
-//! for editors, and `docs/keys.md` is made from it. Rules that involve two keys, or a name that the file defines, are
-//! the loader's alone.
+//! The schema of a scenario file, gathered from the keys that each part and each layer declares.  The loader takes
+//! every table's keys from it, and the ranges and defaults of plain numbers. `madding schema` prints it for editors,
+//! and `docs/keys.md` is made from it. Rules that involve two keys, or a name that the file defines, are the loader's
+//! alone.
 
 use std::sync::LazyLock;
 
@@ -26,7 +25,7 @@ pub(super) const SLOWEST_THINK: f64 = 0.5;
 /// Every schema that madding writes has this for its `$comment`.
 pub(crate) const SCHEMA_MARK: &str = "Written by madding. `madding new` replaces this file.";
 
-/// In draft 7 of JSON Schema, which TOML editors read.
+/// The schema, in draft 7 of JSON Schema, which TOML editors read.
 pub(crate) static SCHEMA: LazyLock<serde_json::Value> = LazyLock::new(|| {
     let of_groups = layers::all().flat_map(|layer| [(layer.start_keys)(), (layer.group_keys)()]);
     let parts = [
@@ -46,7 +45,7 @@ pub(crate) static SCHEMA: LazyLock<serde_json::Value> = LazyLock::new(|| {
     header.and(file).with("definitions", json!({ "spread": *SPREAD })).0
 });
 
-/// As JSON text.
+/// The schema as JSON text.
 pub(crate) fn schema() -> String {
     format!("{:#}", *SCHEMA)
 }

@@ -32,7 +32,7 @@ impl Scenario {
         all
     }
 
-    /// The latest column comes first, so that a variable hides a built-in column of the same name.
+    /// Adds the last column first, so that a variable hides a built-in column of the same name.
     fn add_columns(&self, all: &mut Vocabulary) {
         for (n, column) in self.columns.iter().enumerate().rev().filter(|(_, column)| column.role.readable()) {
             let kind = match column.kind {
@@ -88,8 +88,8 @@ impl Scenario {
         }
     }
 
-    /// Reads a formula about an agent from outside the file. `name` is what errors call its text.
-    /// With it come the groups that have all of its variables, a bit each.
+    /// Reads a formula about an agent from outside the file. `name` is what errors call its text. Also returns a bit
+    /// for each group that has all of the formula's variables.
     pub(crate) fn formula(&self, name: &str, text: &str) -> Result<(Formula, u32)> {
         let source = Source::new(name, text, "");
         let node = Node::new(Value::Text(source.text.clone()), source.site(0..source.text.len()));

@@ -141,7 +141,8 @@ impl MapBuffers {
         start
     }
 
-    /// Comes first, so that the regions' fields need not be moved.
+    /// Must be called first: it takes over the routes' buffers as `fields` and `hops`, so that the regions' flow fields
+    /// need not be moved.
     fn add_hops(&mut self, routes: &mut Routes, land: &Land) -> (u32, u32) {
         let Some(hops) = routes.hops.take() else { return (0, 0) };
         (self.fields, self.hops) = (hops.fields, hops.tables);
@@ -176,7 +177,8 @@ impl MapBuffers {
     }
 }
 
-/// For each: whether it is an exit; them all in the order of their hops from it, with the hops; and its length to each.
+/// A row for each waypoint: whether it is an exit; all waypoints in order of their hops from it, each with its hops;
+/// and the length of the route to each.
 fn waypoint_rows(scenario: &Scenario) -> impl Iterator<Item = u32> {
     scenario.waypoints.iter().flat_map(move |Waypoints { graph, .. }| {
         graph.points.iter().enumerate().flat_map(move |(n, &point)| {

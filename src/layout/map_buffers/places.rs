@@ -73,7 +73,7 @@ impl MapBuffers {
     }
 
     pub(super) fn add_spots(&mut self, plan: &BufferPlan, setup: &Setup, routes: &Routes) -> u32 {
-        // Tiles that differ may still give the same field.
+        // Different tiles may have identical flow fields, which are then stored once.
         let mut shared = HashMap::new();
         let fields = routes.last_steps.fields.iter();
         let fields_at =
@@ -105,7 +105,7 @@ impl MapBuffers {
     }
 }
 
-/// As WGSL's `pack2x16snorm` does.
+/// Packs a vector as WGSL's `pack2x16snorm` does.
 fn snorms(vector: Vec2) -> u32 {
     bytemuck::cast((vector * f32::from(i16::MAX)).round().to_array().map(|axis| axis as i16))
 }

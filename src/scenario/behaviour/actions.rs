@@ -33,56 +33,62 @@ pub(crate) const USUAL_REACH: f32 = 1.5;
 #[derive(Clone, Debug)]
 pub(crate) struct Action {
     pub name: String,
-    /// What is drawn beside an agent that is on it.
+    /// The character that is drawn beside an agent during the action.
     pub icon: Option<char>,
     pub groups: GroupSet,
     pub target: Target,
     /// The groups for which arriving means leaving the world.
     pub exit_for: GroupSet,
-    /// What must hold for it to start; all along; for the partner to agree; and for it to end.
+    /// Must hold for the action to start.
     pub when: Formula,
+    /// Must hold for as long as the action runs.
     pub needs: Option<Formula>,
+    /// Must hold for the partner to agree.
     pub consent: Option<Formula>,
+    /// Must hold for the action to end.
     pub until: Option<Formula>,
     pub score: Formula,
     pub seconds: Formula,
     /// Paige's pleasantness and energy factors.
     pub factors: Option<[Formula; 2]>,
     pub effects: Vec<Effect>,
-    /// The kind of signal that it makes, and whom that is about; or the kind that it passes on.
+    /// The signal that the action makes.
     pub emits: Option<usize>,
+    /// The agent that the signal of `emits` is about.
     pub about: Option<Formula>,
+    /// The signal that the action passes on.
     pub tells: Option<usize>,
-    /// Whether that goes to its partner alone.
+    /// Whether the action's signal goes only to the partner.
     pub signals_partner: bool,
-    /// The label of its party.
+    /// The label of the ties whose agents walk together as a party.
     pub together: Option<usize>,
-    /// Whether it takes its turn at its spot.
+    /// Whether the agent respects the `capacity` or `servers` of its spot.
     pub queues: bool,
-    /// Times the agent's free speed.
+    /// A multiplier on the agent's free speed.
     pub pace: f32,
     pub interruptible: bool,
-    /// In metres, where it is given: how near its partner must be for its time to run.
+    /// In metres: how near the partner must be for the action's time to run.
     pub reach: Option<f32>,
-    /// Whether it is a look at all that has caught the eye, and whether it tells the partner of visited waypoints and of knowledge.
+    /// Whether the action looks at everything that is waiting for the agent's attention.
     pub looks: bool,
+    /// Whether the partner learns the agent's visited waypoints and knowledge tags.
     pub shares: bool,
-    /// Whether it is in the total of choices that actions' shares are of.
+    /// Whether the action counts towards the total from which each action's share of the choices is worked out.
     pub counted: bool,
-    /// Whether only a reaction or an order can begin it.
+    /// Whether only a reaction or an order can start the action.
     pub scripted: bool,
-    /// In seconds: how long it waits for its partner to begin such an action too.
+    /// In seconds: how long the agent waits for its partner to start a `sync` action too.
     pub sync: Option<f64>,
-    /// One of `GESTURES`.
+    /// An index into `GESTURES`.
     pub gesture: Option<usize>,
-    /// In metres: how far it runs from a threat.
+    /// In metres: how far the agent runs from a threat.
     pub flight: f32,
     pub plan: Move,
-    /// Of success. Without it the action never fails by chance.
+    /// The probability of success. Without it, the action never fails by chance.
     pub chance: Option<Formula>,
 }
 
-/// In the order that `expression.wgsl` has them in.
+/// In the same order as `GESTURES` in `shaders/layers/emotion/expression.wgsl`.
 pub(crate) const GESTURES: [&str; 7] = ["wave", "shake", "hug", "slap", "cower", "dance", "stamp"];
 
 impl Action {
@@ -94,7 +100,8 @@ impl Action {
         let together =
             table.read("together", |node| node.choice("tie", scenario.ties.iter().map(|tie| tie.name.as_str())))?;
         let scope = Scope { subject: target.subject(scenario, scope.members), ..scope };
-        // The party's other members may be changing their actions while this one is completed.
+        // Only the formulas that choose may read `party`:
+        // when the action completes, the party's other members may be changing their actions.
         let choosing = Scope { is_choice: true, has_party: together.is_some(), ..scope };
         check_plain_number(table, "seconds", MAX_SECONDS)?;
         check_plain_number(table, "chance", 1.0)?;
@@ -145,7 +152,8 @@ impl Action {
         action.check_keys(table, scenario).map(|()| action)
     }
 
-    /// With no `score`, it is left to whatever calls for it. If nothing does, only the `mood` decider can weigh it.
+    /// An action with no `score` is scripted if an order or a reaction starts it, or if it is only for actors.
+    /// Otherwise it needs a `score`, unless all its groups have the `mood` decider.
     pub(crate) fn check_score(&mut self, entry: &Entry, is_called_for: bool, groups: &[Group]) -> Result<()> {
         let members = Vec::from_iter(self.groups.of(groups));
         if self.scripted
@@ -160,7 +168,7 @@ impl Action {
         Ok(())
     }
 
-    /// Refuses those that make no sense together.
+    /// Refuses keys that make no sense together.
     fn check_keys(&self, table: Table, scenario: &Scenario) -> Result<()> {
         table.one_of(&["emit", "tell"])?;
         table.one_of(&["consent", "sync"])?;
@@ -196,7 +204,7 @@ impl Action {
         Ok(())
     }
 
-    /// The formulas that its transactions depend on.
+    /// The formulas that the action's transactions depend on.
     fn committing(&self) -> impl Iterator<Item = &Formula> {
         let conditions = [&self.needs, &self.consent, &self.until, &self.about, &self.chance].into_iter().flatten();
         conditions.chain(self.factors.iter().flatten()).chain(self.effects.iter().map(|effect| &effect.formula))
@@ -211,7 +219,7 @@ impl Action {
             || self.effects.iter().any(|effect| changes(effect.slot))
     }
 
-    /// Whether completing it reads or changes the partner.
+    /// Whether completing the action reads or changes the partner.
     pub fn claims_other(&self) -> bool {
         let involves = self.consent.is_some() || self.sync.is_some() || self.shares || self.signals_partner;
         involves
@@ -226,12 +234,13 @@ impl Action {
             })
     }
 
-    /// Whether its time runs only while its partner is within reach. One who has consented stays anyway.
+    /// Whether the action's time runs only while the partner is within reach.
+    /// With `consent` or `sync`, the partner stays anyway.
     pub fn keeps_reach(&self) -> bool {
         self.reach.is_some() && self.consent.is_none() && self.sync.is_none()
     }
 
-    /// Whether it is chosen by this.
+    /// Whether the formulas by which the action is chosen read this input.
     pub fn weighs(&self, input: Input) -> bool {
         [&self.when, &self.score, &self.seconds].into_iter().flat_map(Formula::inputs).any(|&read| read == input)
     }
@@ -240,7 +249,8 @@ impl Action {
         self.touches(Input::reads_spot, |slot| matches!(slot, Slot::Spot(_)))
     }
 
-    /// A bit for each group that has all the variables that it changes in a partner, unless every group has.
+    /// A bit for each group that has all the variables that the action changes in its partner.
+    /// None if every group has them.
     pub fn partners(&self, scenario: &Scenario) -> Option<u32> {
         let changed = self.effects.iter().filter_map(|effect| match effect.slot {
             Slot::Column(Who::Other, column) => {
@@ -275,7 +285,7 @@ fn read_reach(node: &Node) -> Result<f32> {
 }
 
 fn read_icon(node: &Node) -> Result<char> {
-    /// Keyboards put this after many an emoji.
+    /// The emoji variation selector, which keyboards put after many emoji.
     const AS_EMOJI: char = '\u{fe0f}';
     let text = node.text()?.trim_end_matches(AS_EMOJI);
     text.parse()

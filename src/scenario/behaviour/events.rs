@@ -25,23 +25,24 @@ pub(crate) const MAX_EVENTS: usize = 128;
 #[derive(Clone, Debug)]
 pub(crate) struct Event {
     pub name: String,
-    /// In seconds: the first time, and then how often.
+    /// In seconds: when the event first fires, and the period of its repeats.
     pub at: f64,
     pub every: Option<f64>,
     pub when: Formula,
-    /// For one that has only a condition: the bit that remembers whether that held.
+    /// For an event that has only a condition, or is `told`:
+    /// its bit in `flags`, which remembers whether the condition held.
     pub flag: Option<u32>,
     pub scene: Scene,
     pub effects: Vec<Effect>,
-    /// The kind of signal that it gives to the agents that it happens to.
+    /// The signal that the event gives to each agent that it reaches.
     pub emits: Option<usize>,
-    /// The id of the actor that its stimulus or its signal comes from.
+    /// The id of the actor that the event's stimulus or signal comes from.
     pub source: Option<u32>,
-    /// In seconds: for how long that actor tells it to all who come into its sight.
+    /// In seconds: for how long the `source` actor tells the event to all who come into its sight.
     pub told: Option<f64>,
-    /// Whether the drama manager says when it happens.
+    /// Whether the drama manager picks the event's time.
     pub(crate) is_drawn: bool,
-    /// Whether it happens only when a program or the viewer says so.
+    /// Whether the event fires only when a program or the viewer injects it.
     pub is_injected: bool,
 }
 
@@ -63,7 +64,8 @@ impl Event {
         Ok(events)
     }
 
-    /// Adds one that holds the effects of an answer in a dialogue, if it has any. It never happens of itself.
+    /// Adds an event that holds the effects of an answer in a dialogue, if it has any.
+    /// Only that answer fires the event.
     pub(crate) fn of_answer(
         table: Table,
         name: &str,
@@ -96,7 +98,7 @@ impl Event {
         Ok(Some(events.len() - 1))
     }
 
-    /// How many bits those of one kind take.
+    /// How many flag bits are used by the events that have this `on`.
     pub(crate) fn flags(events: &[Self], on: On) -> u32 {
         events.iter().filter(|event| event.scene.on == on && event.flag.is_some()).count() as u32
     }

@@ -206,7 +206,7 @@ fn event() -> Kind {
     })
 }
 
-/// What an event or a measure applies to, but for its `place`.
+/// The keys, other than `place`, that say what an event or a measure applies to.
 pub(crate) fn scene_keys() -> Kind {
     table! {
         /// What it applies to: each agent, each spot of its `place`, or the world once. Formulas on spots or on the

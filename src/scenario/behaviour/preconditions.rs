@@ -1,4 +1,4 @@
-//! An action's `requires` and `gives`: the facts that it needs and makes so, which is all that GOAP knows of it.
+//! An action's `requires` and `gives`: its preconditions and effects, which are all that GOAP knows of it.
 
 use glam::UVec2;
 
@@ -13,7 +13,7 @@ use crate::{
     },
 };
 
-/// Some facts, and what each of them is.
+/// A partial world state for GOAP: `care` has a bit for each fact that matters, and `value` has those facts' values.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Pattern {
     pub care: u32,
@@ -21,7 +21,7 @@ pub(crate) struct Pattern {
 }
 
 impl Pattern {
-    /// Reads such as `{ money = true, hungry = false }`.
+    /// Reads a table such as `{ money = true, hungry = false }`.
     pub fn read(table: Table, key: &str, facts: &[String]) -> Result<Self> {
         table.named(key, usize::MAX)?.iter().try_fold(Self::default(), |Self { care, value }, entry| {
             let bit = entry.key_as_text().choice("fact", facts.iter().map(String::as_str))?;

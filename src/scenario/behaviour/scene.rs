@@ -1,4 +1,5 @@
-//! What an event or a measure is of: agents, perhaps of some groups and near a place; a place's spots; or the world.
+//! What an event or a measure applies to: agents, perhaps of some groups and near a place; a place's spots;
+//! or the world.
 
 use crate::{
     error::Result,
@@ -33,8 +34,8 @@ pub(crate) struct Scene {
 }
 
 impl Scene {
-    /// With the scope of its formulas. `place` is which of the table's places it is for, if it lists several.
-    /// `usual` is what it is on unless the table says.
+    /// Also returns the scope of the table's formulas. `nth_place` picks one of the table's places, if it lists
+    /// several. `usual` is the default of `on`.
     pub(crate) fn read<'a>(
         table: Table,
         nth_place: Option<usize>,
@@ -42,7 +43,7 @@ impl Scene {
         scenario: &Scenario,
         scope: Scope<'a>,
     ) -> Result<(Self, Scope<'a>)> {
-        /// In metres from a spot, unless the table says.
+        /// The default `radius` around a spot, in metres.
         const EARSHOT: f64 = 10.0;
         let all = &scenario.places;
         let on = table.read("on", |node| node.choice("kind", SUBJECTS))?;
@@ -77,7 +78,7 @@ impl Scene {
         Ok((scene, Scope { members: groups, subject, has_agent: on == On::Agents, ..scope }))
     }
 
-    /// The place that it needs every agent's distance from.
+    /// The place from which each agent's distance has to be measured, if there is one.
     pub fn around(&self) -> Option<usize> {
         self.place.filter(|_| self.on == On::Agents)
     }

@@ -21,13 +21,13 @@ pub(crate) const MAX_SIGNALS: usize = 16;
 pub(crate) const PRIORITIES: [&str; 4] = ["low", "normal", "high", "critical"];
 pub(crate) const REACHES: [&str; 3] = ["sight", "room", "partner"];
 
-/// Whom a signal comes to.
+/// Who perceives a signal.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Reach {
     Sight,
     /// In metres, through walls.
     Earshot(f32),
-    /// Outside any room, it is seen.
+    /// Everyone in the same room. Outside a room, the same as `Sight`.
     Room,
     Partner,
 }
@@ -37,16 +37,17 @@ pub(crate) struct Signal {
     pub name: String,
     pub listeners: GroupSet,
     pub reach: Reach,
-    /// In degrees: how much of the way round a listener notices it.
+    /// In degrees: the angle within which a listener notices the signal.
     pub field_of_view: f32,
-    /// How long after it was made it is forgotten.
+    /// In seconds: how long after it was made the signal is forgotten.
     pub lasts: Option<f32>,
     pub feels: Feeling,
-    /// From 0, which is low.
+    /// An index into `PRIORITIES`.
     pub priority: u32,
-    /// In seconds: how long it waits for a reaction.
+    /// In seconds: how long the signal waits for a reaction.
     pub timeout: f64,
-    /// The column of its subject, which those of its time and its place follow, and with emotions that of its place in the queue.
+    /// The column of the signal's subject. The next columns hold its time, its position and, with emotions, its entry
+    /// in the agent's queue of signals.
     pub column: usize,
 }
 
@@ -58,7 +59,7 @@ impl Signal {
         feelings::require_emotions(&scenario.columns, table, &OF_EMOTIONS)?;
         let name = &entry.key;
         let has_entry = scenario.columns.has_role(Role::Emotion);
-        // Signals of two kinds may reach an agent at once.
+        // Two threads may write signals of different kinds to one agent at once, so each kind has a `vec4` of its own.
         let column = scenario.columns.in_own_four(|columns| {
             let subject = columns.declare_agent(&format!("{name}.subject"), Role::Signals);
             columns.declare(&format!("{name}.time"), Role::Signals);

@@ -18,7 +18,7 @@ use crate::{
     },
 };
 
-/// The most that one action is weighed with.
+/// The most targets that one action is scored against.
 pub(crate) const MAX_TARGETS: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,22 +30,22 @@ pub(crate) enum Target {
     Among([Option<u8>; MAX_TARGETS]),
     /// The next of a place's spots.
     Patrol(usize),
-    /// One of the waypoints that it has lately seen.
+    /// One of the waypoints that the agent has lately seen.
     Waypoint,
-    /// Where a kind of signal was made.
+    /// The point at which this signal was made.
     Scene(usize),
-    /// A point away from what it fears.
+    /// A point away from what the agent fears.
     Away,
-    /// The point that it was steered to.
+    /// The point that an actor was steered to.
     Pointer,
-    /// By its id.
+    /// The actor with this id.
     Actor(u32),
     Neighbour,
-    /// Whoever this column holds.
+    /// The agent whose id is in this column.
     Held(usize),
-    /// Anyone with this label.
+    /// Any agent to whom there is a tie with this label.
     Tied(usize),
-    /// Anyone whom it has looked at, and lately seen.
+    /// Any agent that this one has looked at, and has lately seen.
     Noticed,
 }
 
@@ -54,7 +54,7 @@ impl Target {
         matches!(self, Self::Neighbour | Self::Actor(_) | Self::Held(_) | Self::Tied(_) | Self::Noticed)
     }
 
-    /// Whether it is no place, and may be anywhere on the map.
+    /// Whether the target is an agent or a point that may be anywhere on the map, rather than a place.
     pub fn is_far(self) -> bool {
         matches!(
             self,
@@ -68,7 +68,7 @@ impl Target {
         )
     }
 
-    /// Whether an agent that is on its way may change to a better subject of the same action.
+    /// Whether an agent that is on its way may switch to a better target of the same action.
     pub fn switches(self) -> bool {
         matches!(self, Self::Among(_) | Self::Waypoint | Self::Noticed)
     }
@@ -119,7 +119,7 @@ impl Target {
         choose(node, kind, &choices, scope)
     }
 
-    /// The places that it can lead those groups to.
+    /// The places that this target can lead these groups to.
     pub fn places(self, groups: GroupSet, scenario: &Scenario) -> Vec<usize> {
         match self {
             Self::Go(Where::Place(place)) | Self::Patrol(place) => vec![place],
@@ -133,7 +133,7 @@ impl Target {
         }
     }
 
-    /// The place that a subject of it is, if its subjects are areas.
+    /// The place numbered `subject`, if this kind of target is an area.
     pub fn area(self, subject: u32, scenario: &Scenario) -> Option<&Place> {
         let is_area = matches!(self, Self::Go(Where::Place(place)) if scenario.places[place].area().is_some());
         scenario.places.get(subject as usize).filter(|_| is_area || matches!(self, Self::Among(_)))

@@ -2,7 +2,8 @@
 
 use crate::scenario::layers::{self, Capacity};
 
-/// A mind samples a crowd and forgets strangers by design, so those two are no trouble.
+/// The capacities that belong to no layer. A mind samples a crowd and forgets strangers by design, so
+/// `sense_candidates` and `ties` are never reported as trouble.
 const OWN: [Capacity; 5] = [
     Capacity {
         name: "walk_candidates",
@@ -23,7 +24,7 @@ const OWN: [Capacity; 5] = [
     },
 ];
 
-/// With those of every layer, used or not.
+/// The core's capacities and every layer's, whether the scenario uses the layer or not.
 pub(crate) fn all_capacities() -> impl Iterator<Item = &'static Capacity> {
     OWN.iter().chain(layers::all().flat_map(|layer| layer.capacities))
 }

@@ -8,21 +8,21 @@ use crate::{
     scenario::{Scenario, language::scope::within, source::document::Node},
 };
 
-/// Of the two distances, as tables and summaries call them.
+/// The names that tables and summaries give to an agent's distances from its desired mood and its nearest neighbour.
 pub(crate) const DISTANCES: [&str; 2] = ["distance.mood", "distance.nearest"];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Expectation {
     pub name: Option<String>,
     pub text: String,
-    /// Its inputs are the names of figures.
+    /// The condition. Its inputs are the names of the summary's figures.
     pub that: Formula<String>,
     /// As `FILE:LINE`.
     pub written_at: String,
 }
 
 impl Expectation {
-    /// Whether it reads a figure whose name starts with any of these.
+    /// Whether the condition reads a figure whose name starts with any of these.
     pub(crate) fn reads(&self, starts: &[&str]) -> bool {
         self.that.inputs().any(|name| starts.iter().any(|start| name.starts_with(start)))
     }
@@ -61,12 +61,12 @@ impl Expectation {
 }
 
 impl Scenario {
-    /// What correlations are with: each action's share, and then the two distances.
+    /// The behaviours that traits are correlated with: each action's share of the choices, and then `DISTANCES`.
     pub(crate) fn behaviours(&self) -> impl Iterator<Item = String> {
         self.action_names.iter().map(|name| format!("share.{name}")).chain(DISTANCES.map(String::from))
     }
 
-    /// The numbers of its summary, each by its path there.
+    /// The path of every number in the run's summary.
     pub(crate) fn figure_names(&self) -> Vec<String> {
         let plain = ["agents", "copies", "ticks", "seconds", "gpu_bytes", "map_bytes", "left", "to_come", "findings"];
         let mut names = Vec::from(plain.map(String::from));

@@ -35,8 +35,9 @@ pub(crate) enum Statistic {
 pub(crate) struct Measure {
     pub name: String,
     pub statistic: Statistic,
-    /// Which of those in its scene it is taken of, and their values.
+    /// Selects what in the scene is measured.
     pub when: Formula,
+    /// The value of each thing that is selected.
     pub value: Formula,
     pub scene: Scene,
 }
@@ -45,7 +46,7 @@ const KINDS: [&str; 4] = ["count", "sum", "mean", "percentile"];
 pub(crate) const DIVISIONS: [&str; 2] = ["group", "place"];
 
 impl Measure {
-    /// One that is by group or by place becomes one for each.
+    /// A measure with `by` becomes one measure for each group or place.
     pub(crate) fn read_all(entries: &[Entry], scenario: &Scenario, scope: Scope) -> Result<Vec<Self>> {
         let mut measures: Vec<Self> = of_lines(scenario).collect();
         for entry in entries {
@@ -117,7 +118,7 @@ impl Measure {
     }
 }
 
-/// The two counts of each line.
+/// Two measures for each counting line: its crossings forward and backward.
 fn of_lines(scenario: &Scenario) -> impl Iterator<Item = Measure> {
     lines::counts(scenario).map(|(name, count)| Measure {
         name,

@@ -11,7 +11,7 @@ use crate::{
     },
 };
 
-/// In the order that findings are told in.
+/// In the order in which findings are reported.
 pub(crate) const FINDING_KINDS: [&str; 12] = [
     "bad_formula",
     "unreachable",
@@ -27,7 +27,7 @@ pub(crate) const FINDING_KINDS: [&str; 12] = [
     "overflow",
 ];
 
-/// In seconds. Spells are counted in a byte.
+/// The longest `seconds` of a threshold. Shaders count how long a symptom has lasted in one byte.
 pub(crate) const LONGEST_SPELL: f64 = 200.0;
 
 /// Shares are of all agents, unless they say otherwise.
@@ -40,14 +40,14 @@ pub(crate) struct Thresholds {
     pub switches: f64,
     pub switch_seconds: f64,
     pub dithering_share: f64,
-    /// Of the choices among an action and its rivals.
+    /// A share of the choices of an action and of the others that have a group in common with it.
     pub dominant_share: f64,
     pub lock_level: f64,
     pub lock_seconds: f64,
     pub lock_share: f64,
-    /// Of a trait's standard deviation at the start.
+    /// A share of a trait's standard deviation at the start.
     pub collapse_spread: f64,
-    /// Of the tries at a goal.
+    /// A share of the attempts at a goal.
     pub failure_share: f64,
     pub overflow_share: f64,
     intended: Vec<Intended>,
@@ -56,7 +56,7 @@ pub(crate) struct Thresholds {
 #[derive(Clone, Debug)]
 struct Intended {
     kind: String,
-    /// None for any.
+    /// None for any subject.
     subject: Option<String>,
     reason: String,
 }
@@ -85,7 +85,7 @@ impl Thresholds {
         })
     }
 
-    /// Why the file says that this is as it should be, if it does.
+    /// The reason that `[findings.intended]` gives for this finding, if it gives one.
     pub fn reason_for(&self, kind: &str, subject: &str) -> Option<&str> {
         let covers = |intended: &&Intended| {
             intended.kind == kind && intended.subject.as_ref().is_none_or(|named| named == subject)

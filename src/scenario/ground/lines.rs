@@ -12,7 +12,7 @@ use crate::{
 };
 
 pub(crate) const MAX_LINES: usize = 16;
-/// Each is a variable of the world, and a measure.
+/// The directions in which a line is crossed. Each has a count, which is a variable of the world and a measure.
 pub(crate) const WAYS: [&str; 2] = ["forward", "backward"];
 
 #[derive(Clone, Debug)]

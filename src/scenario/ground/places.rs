@@ -18,7 +18,7 @@ use crate::{
 };
 
 pub(crate) const MAX_PLACES: usize = 256;
-/// What an agent believes of them all is one word.
+/// An agent's beliefs about which doors are shut are one bit each, in one `u32`.
 const MAX_DOORS: usize = 32;
 pub(crate) const LONGEST_QUEUE: u32 = 255;
 pub(crate) const MAX_SPOTS: u32 = 1 << 22;
@@ -29,7 +29,7 @@ pub(crate) const DOOR_STATES: [&str; 2] = ["open", "shut"];
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Door {
-    /// Among the doors.
+    /// The door's index among the doors.
     pub number: usize,
     pub starts_open: bool,
 }
@@ -39,18 +39,19 @@ pub(crate) struct Place {
     pub name: String,
     pub site: Site,
     pub shape: Shape,
-    /// How close to a spot counts as there.
+    /// In metres: an agent this near to a spot has reached it.
     pub radius: f32,
     pub exit: bool,
-    /// What the speed of those in it is multiplied by.
+    /// A multiplier on the speed of agents inside the area.
     pub speed: f32,
     pub door: Option<Door>,
-    /// Each by its number among the variables of all spots.
+    /// Each variable of the spots, with its index in `Scenario::spot_variables`.
     pub variables: Vec<(usize, Course)>,
-    /// How many can use a spot at once, or 0 for any number; and how many more can wait.
+    /// How many agents can use a spot at once, or 0 for any number.
     pub serves: u32,
+    /// How many more can wait at a spot.
     pub queue: u32,
-    /// If it is patrolled, the column of each agent's next spot.
+    /// If an action patrols the place, the column that holds each agent's next spot.
     pub patrol_column: Option<usize>,
 }
 
@@ -111,7 +112,7 @@ impl Place {
         }
     }
 
-    /// Scattered spots are not known here, and hold nothing.
+    /// Whether a point is in the place. Always false for scattered spots, whose positions are not known yet.
     pub fn holds(&self, point: Vec2) -> bool {
         match &self.shape {
             Shape::Area(area) => area.contains(point),
@@ -120,7 +121,7 @@ impl Place {
         }
     }
 
-    /// Its name, and what it is in a few words.
+    /// The place's name and a short description, such as `hall (rectangle, exit)`.
     pub fn describe(&self) -> String {
         let kind = match (self.door, self.area().map(|area| &area.form)) {
             (Some(door), _) => if door.starts_open { "open door" } else { "shut door" }.to_owned(),
@@ -134,7 +135,7 @@ impl Place {
         format!("{} ({kind}{speed}{})", self.name, if self.exit { ", exit" } else { "" })
     }
 
-    /// Whether its spots have anything to keep.
+    /// Whether the place's spots have state on the GPU: users, a queue or variables.
     pub fn has_records(&self) -> bool {
         self.serves > 0 || !self.variables.is_empty()
     }
@@ -197,7 +198,7 @@ fn read_variables(table: Table, all: &mut Vec<String>) -> Result<Vec<(usize, Cou
     table.named("variables", MAX_SHARED)?.iter().map(read).collect()
 }
 
-/// A spot of any of these places.
+/// The subject of a formula about a spot of any of these places. It has only what all of them have.
 pub(crate) fn subject(places: &[&Place]) -> Subject {
     let variables_of = |place: &&Place| place.variables.iter().map(|variable| 1 << variable.0).sum::<u32>();
     let variables = places.iter().map(variables_of).fold(u32::MAX, |all, more| all & more);
@@ -208,7 +209,7 @@ pub(crate) fn names(places: &[Place]) -> impl Iterator<Item = &str> {
     places.iter().map(|place| place.name.as_str())
 }
 
-/// The place that `node` names, which must be one of spots.
+/// The place that `node` names, which must be a set of spots.
 pub(crate) fn with_spots(node: &Node, places: &[Place], what: &str) -> Result<usize> {
     let index = node.choice(what, names(places))?;
     if places[index].spots() == 0 {
@@ -218,7 +219,7 @@ pub(crate) fn with_spots(node: &Node, places: &[Place], what: &str) -> Result<us
     Ok(index)
 }
 
-/// The same for an area. `what` is the use that needs one.
+/// The place that `node` names, which must be an area. `what` names the use that needs an area, for the error.
 pub(crate) fn with_area(node: &Node, places: &[Place], what: &str) -> Result<usize> {
     let index = node.choice("place", names(places))?;
     if places[index].area().is_none() {

@@ -1,4 +1,4 @@
-//! Where a place is: as its table says, or as the map does.
+//! The shape of a place, from its table or from the map's objects.
 
 use glam::Vec2;
 
@@ -18,12 +18,12 @@ use crate::{
 };
 
 const KEYS: [&str; 6] = ["rect", "circle", "polygon", "spots", "scatter", "waypoint"];
-/// Of one place. Every walker near it goes through them all.
+/// The most edges of one polygon. Every walker near the place tests them all.
 const MOST_EDGES: usize = 1024;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Shape {
-    /// Its bounds are cut to the world's.
+    /// The area's bounds are clipped to the world's.
     Area(Area),
     Listed(Vec<(Vec2, Site)>),
     /// `near` is the place in whose neighbourhood the spots fall.
@@ -34,7 +34,7 @@ pub(crate) enum Shape {
 }
 
 impl Shape {
-    /// With the place in the file that gives it.
+    /// Also returns where in the file the shape is written.
     pub(crate) fn read(
         entry: &Entry,
         table: Table,
@@ -77,7 +77,7 @@ impl Shape {
         Ok((shape, node.site.clone()))
     }
 
-    /// All those of one name are one place: points and paths are its spots, and anything else is its area.
+    /// All the map's objects of one name make one place: points and paths are its spots, and other figures its area.
     fn of_objects(entry: &Entry, world: &World) -> Result<Self> {
         let named = world.objects.iter().filter(|object| object.name == entry.key);
         let figures: Vec<Figure> = named.map(|object| object.figure.clone()).collect::<Result<_>>()?;
@@ -144,7 +144,7 @@ fn polygon(rings: &[Ring], world: &World) -> Result<Area> {
     }
 }
 
-/// In the map's order, each once.
+/// The names of the map's objects, in the map's order and without repeats.
 pub(crate) fn object_names(world: &World) -> Vec<&str> {
     let mut seen = std::collections::HashSet::new();
     world.objects.iter().map(|object| object.name.as_str()).filter(|name| seen.insert(*name)).collect()
@@ -199,7 +199,7 @@ pub(crate) fn implied_places(root: Table, world: &World) -> Result<Vec<Entry>> {
     Ok(implied)
 }
 
-/// What a table or a list holds, with its entry if it is a table.
+/// The values in a table or a list. Those of a table come with their entries.
 fn children(node: &Node) -> Vec<(Option<&Entry>, &Node)> {
     match &node.value {
         Value::Table(entries) => entries.iter().map(|entry| (Some(entry), &entry.node)).collect(),

@@ -39,13 +39,13 @@ pub(crate) enum Ground {
 pub(crate) struct World {
     pub ground: Ground,
     pub site: Site,
-    /// The top left corner, in the scenario's coordinates. Everything else counts from there.
+    /// The top left corner, in the scenario's coordinates. Positions inside madding are relative to it.
     pub origin: DVec2,
-    /// What the map has names for.
+    /// The named objects of the map.
     pub objects: Vec<Object>,
     /// What lengths in the file are multiplied by, on a floor that grows with the population.
     pub(crate) stretch: f64,
-    /// In a resumed run, where the spots of its places are, one place after another. Otherwise empty.
+    /// In a resumed run, the positions of all spots, place after place. Otherwise empty.
     pub stored_spots: Arc<[Vec2]>,
 }
 
@@ -59,7 +59,7 @@ pub(crate) struct StoredMap {
 }
 
 impl World {
-    /// `growth` is the population over that in the file.
+    /// `growth` is the population divided by the population that the file gives.
     pub(crate) fn read(node: &Node, agents: u32, growth: f64, seed: u64, stored: Option<&StoredMap>) -> Result<Self> {
         /// Below this, places would shrink to less than a body.
         const LEAST_STRETCH: f64 = 0.05;
@@ -128,7 +128,7 @@ impl World {
         Ok(world)
     }
 
-    /// Makes an empty floor into a map, on which routes go round things.
+    /// Turns an empty floor into a map, so that routes can go round doors.
     pub(crate) fn allow_obstacles(&mut self) -> Result<()> {
         if let Ground::Floor { size } = self.ground {
             let edges = polygons::merge(&[Ring::rect(DVec2::ZERO, size.as_dvec2(), false)], self.origin);
@@ -152,7 +152,7 @@ impl World {
         [self.origin.x, self.origin.y, far.x, far.y]
     }
 
-    /// `what` is what the user should give instead.
+    /// Refuses a point outside the world. `what` is the error's word for the point.
     pub fn check_inside(&self, point: DVec2, what: &str) -> Result<()> {
         let [x0, y0, x1, y1] = self.bounds();
         if (x0..=x1).contains(&point.x) && (y0..=y1).contains(&point.y) {
@@ -186,7 +186,7 @@ fn read_map(node: &Node, table: Table) -> Result<Level> {
     file.read(cell.unwrap_or(1.0), &walls).map_err(|error| error.because(&cannot, &node.site))
 }
 
-/// `cell` and `walls`.
+/// Reads the keys `cell` and `walls`.
 fn read_options(table: Table, format: Format) -> Result<(Option<f64>, Walls)> {
     if format != Format::Tiled {
         table.forbid("walls", "is only for a Tiled map")?;

@@ -11,7 +11,7 @@ use crate::{
     scenario::source::document::{Entry, Node, Table, Value},
 };
 
-/// As an answer's number, this begins the dialogue.
+/// The value of `answer` that begins a dialogue, in place of an answer's number.
 pub(crate) const BEGIN: u32 = 1 << 20;
 /// The most response types in one stimulus to one agent.
 const AT_ONCE: usize = 4;
@@ -23,13 +23,13 @@ pub(crate) enum Slot {
     Spot(usize),
     World(usize),
     Tie(usize),
-    /// Of a type of response.
+    /// A stimulus of this response type.
     Stimulus(Who, usize),
-    /// To take an action.
+    /// An order to take this action.
     Order(Who, usize),
-    /// To give a goal.
+    /// This goal, which is given to the agent.
     Goal(Who, usize),
-    /// In a dialogue.
+    /// The answer that the agent is given in a dialogue.
     Answer,
 }
 
@@ -39,7 +39,7 @@ pub(crate) struct Effect {
     pub formula: Formula,
     /// Whether the value is added, rather than put in place of the old one.
     pub adds: bool,
-    /// The group that it moves an agent to, if that is what it does.
+    /// For `set.group`, the group that the agent moves to.
     pub joins: Option<usize>,
 }
 

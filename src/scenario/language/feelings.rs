@@ -16,7 +16,7 @@ pub(crate) fn require_emotions(columns: &Columns, table: Table, keys: &[&str]) -
     }
 }
 
-/// The emotions that a table names, each by its number. Of two opposites it may name only one.
+/// The emotions that a table names, each with its index in `EMOTIONS`. Only one of two opposites may be named.
 pub(crate) fn named_in(table: Table<'_>) -> Result<Vec<(usize, &Node)>> {
     EMOTIONS.chunks(2).try_for_each(|pair| {
         table.one_of(pair).map(drop).map_err(|error| error.help("they are the two ends of one scale; keep one of them"))
@@ -24,7 +24,7 @@ pub(crate) fn named_in(table: Table<'_>) -> Result<Vec<(usize, &Node)>> {
     Ok(EMOTIONS.iter().enumerate().filter_map(|(n, name)| Some((n, table.get(name)?))).collect())
 }
 
-/// Reads such as `{ fear = 1, distress = 0.3 }`.
+/// Reads a table such as `{ fear = 1, distress = 0.3 }`.
 pub(crate) fn read_feeling(node: &Node) -> Result<Feeling> {
     let mut feeling = Feeling::default();
     for (emotion, amount) in named_in(node.table()?)? {

@@ -10,11 +10,11 @@ pub(crate) enum Who {
     Other,
 }
 
-/// Whom a response is to.
+/// Whom a response is directed at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Toward {
     Everyone,
-    /// The other of the two.
+    /// The other agent of the pair: `other` for the agent's own response, and `me` for the partner's.
     Partner,
     Actor(u32),
 }
@@ -29,8 +29,9 @@ pub(crate) enum Attribute {
         mask: u32,
         number: u32,
     },
-    /// Of a kind of signal.
+    /// Whether the agent knows of this signal.
     Knows(usize),
+    /// The seconds since this signal was made.
     Age(usize),
 }
 
@@ -55,7 +56,7 @@ impl Term {
         Self { name, kind, wgsl, is_of_partner: false }
     }
 
-    /// It can also read the `Subject` called `it`, which is the agent's partner.
+    /// The expression can also read the `Subject` called `it`, which is the agent's partner.
     pub const fn of_partner(name: &'static str, kind: Type, wgsl: &'static str) -> Self {
         Self { name, kind, wgsl, is_of_partner: true }
     }
@@ -63,24 +64,25 @@ impl Term {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Input {
-    // Of the run.
+    // Inputs about the run.
     Parameter(usize),
     World(usize),
-    /// Of a door, by its variable of the world.
+    /// Whether a door is open. It holds the index of the door's variable of the world.
     IsOpen(usize),
     Time,
     Hour,
     Day,
-    // Of an agent.
+    // Inputs about an agent.
     Term(&'static Term),
     Of(Who, Attribute),
     Id(Who),
     Nobody,
-    /// By its id.
+    /// The actor with this id.
     Actor(u32),
-    /// Of one of all the decisions' options.
+    /// The utility of an option, which is numbered across all decisions.
     Worth(usize),
-    /// A level from 0 to 4 that is drawn, or else the number from 0 to 1 that it is drawn by.
+    /// With `is_level`, a response's randomly drawn level from 0 to 4.
+    /// Otherwise the inclination behind it, from 0 to 1.
     Response {
         who: Who,
         kind: usize,
@@ -94,9 +96,9 @@ pub(crate) enum Input {
     Nearby,
     SignalDistance(usize),
     Party,
-    /// Of the nth kind of episode.
+    /// The threshold of the nth kind of episode.
     Threshold(usize),
-    // Of the subject.
+    // Inputs about the formula's subject.
     Distance,
     Route,
     Ahead,
@@ -112,12 +114,12 @@ pub(crate) enum Input {
     OtherSeeksMe,
     Hops,
     Best,
-    /// Of the nth emotion.
+    /// How much of the nth emotion the agent remembers feeling about the other.
     Memory(usize),
 }
 
 impl Input {
-    /// Whether it is something of the other agent's that a transaction could change.
+    /// Whether the input reads state of the other agent that a transaction could change.
     pub fn reads_other(self) -> bool {
         matches!(self, Self::Of(Who::Other, _) | Self::Perception(Who::Other) | Self::Response { who: Who::Other, .. })
     }
@@ -126,7 +128,7 @@ impl Input {
         matches!(self, Self::Spot(_) | Self::Queue | Self::Users)
     }
 
-    /// Whether it can differ between the targets of one action.
+    /// Whether the input can differ between the targets of one action.
     pub fn depends_on_target(self) -> bool {
         use Input::*;
         self.reads_other()

@@ -1,4 +1,4 @@
-//! Reads a formula where it stands, and says why a name cannot be used there.
+//! Reads a formula in its context, and says why a name cannot be used there.
 
 use std::cell::Cell;
 
@@ -16,18 +16,19 @@ use crate::{
     },
 };
 
-/// Over all formulas. Shader compilers slow down steeply past this.
+/// The limit for all of a scenario's formulas together. Shader compilers slow down steeply past it.
 const MAX_STEPS_IN_ALL: usize = 20_000;
 
 /// What a formula is about, besides the agent itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Subject {
     Nothing,
-    /// Anywhere that has a distance.
+    /// Any place or point to which there is a `distance`.
     Place,
-    /// One that an action goes to.
+    /// An area that an action goes to.
     Area,
-    /// With a bit for each variable that it is sure to have, and whether it is sure to have a limit.
+    /// A spot. `variables` has a bit for each variable that it is sure to have, and `limited` says whether it is sure
+    /// to have a `capacity` or `servers`.
     Spot {
         variables: u32,
         limited: bool,
@@ -36,7 +37,7 @@ pub(crate) enum Subject {
     Agent,
 }
 
-/// Where a formula stands: who it is for and what it is about.
+/// A formula's context: which agents it is for, and what it is about.
 #[derive(Clone, Copy)]
 pub(crate) struct Scope<'a> {
     pub vocabulary: &'a Vocabulary,
@@ -44,10 +45,11 @@ pub(crate) struct Scope<'a> {
     pub subject: Subject,
     /// False for the formulas of a spot or of the world.
     pub has_agent: bool,
-    /// Whether it is one of those by which an action is chosen, and whether that has a party.
+    /// Whether the formula is an action's `when`, `score` or `seconds`.
     pub is_choice: bool,
+    /// Whether the formula can read `party`.
     pub has_party: bool,
-    /// The size of the scenario's formulas so far.
+    /// The number of steps in all the formulas that have been read so far.
     pub steps: &'a Cell<usize>,
 }
 
@@ -68,7 +70,7 @@ impl<'a> Scope<'a> {
         table.get(key).map_or(Ok(Formula::number(default)), |node| self.formula(node, Type::Number))
     }
 
-    /// True when absent.
+    /// The condition under `key`, or `true` if the key is absent.
     pub fn condition(&self, table: Table, key: &str) -> Result<Formula> {
         table.get(key).map_or(Ok(Formula::truth(true)), |node| self.formula(node, Type::Truth))
     }
@@ -97,7 +99,7 @@ impl<'a> Scope<'a> {
         Ok(formula.with_streams_from(before as u32))
     }
 
-    /// Checks that every group here has a variable or own spot.
+    /// Checks that every group in the scope has this variable or own spot.
     pub fn all_have(&self, column: usize) -> Result<()> {
         self.members.check_all_have(&self.vocabulary.groups, &self.vocabulary.columns, column)
     }
@@ -108,7 +110,7 @@ impl<'a> Scope<'a> {
         if self.vocabulary.has_attention { Ok(()) } else { Err(error()) }
     }
 
-    /// What a name needs that is not here, and where it would be.
+    /// Why a name cannot be used in this scope, and what to do about it. None if it can be used.
     fn lacks(&self, &Name { input, lack, .. }: &Name) -> Option<Lack> {
         use Input::*;
         let (variables, limited) = match self.subject {
@@ -152,7 +154,7 @@ impl<'a> Scope<'a> {
         self.vocabulary.names().filter(|name| self.lacks(name).is_none())
     }
 
-    /// Whether it means something anywhere in the scenario.
+    /// Whether the name means something anywhere in the scenario.
     pub fn knows(&self, text: &str) -> bool {
         self.vocabulary.names().any(|name| name.text == text)
     }
@@ -185,7 +187,7 @@ impl<'a> Scope<'a> {
     }
 }
 
-/// Narrows a string's site to part of its text. Where escapes make the two differ, it stays whole.
+/// Narrows a string's site to part of its text. If escapes make the source differ from the text, the site stays whole.
 pub(crate) fn within(site: &Site, text: &str, part: std::ops::Range<usize>) -> Site {
     match site.source.text[site.span.clone()].find(text) {
         Some(quote) => site.source.site(site.span.start + quote + part.start..site.span.start + quote + part.end),
@@ -193,7 +195,7 @@ pub(crate) fn within(site: &Site, text: &str, part: std::ops::Range<usize>) -> S
     }
 }
 
-/// A formula's value is clamped as it runs, but a plain number out of range is a slip.
+/// A formula's value is clamped at run time, but a plain number out of range is surely a mistake, so it is refused.
 pub(crate) fn check_plain_number(table: Table, key: &str, max: f64) -> Result<()> {
     match table.get(key) {
         Some(node) if matches!(node.value, Value::Whole(_) | Value::Real(_)) => node.number(0.0..=max).map(drop),

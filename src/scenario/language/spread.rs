@@ -18,7 +18,7 @@ pub(crate) enum Spread {
         min: f64,
         max: f64,
     },
-    /// Draws beyond the bounds are moved onto them.
+    /// Draws are clamped to the bounds.
     Normal {
         mean: f64,
         sd: f64,
@@ -32,7 +32,8 @@ impl Spread {
         Self::Uniform { min: value, max: value }
     }
 
-    /// Every number must be `allowed`. Draws keep to `usual` unless the table gives bounds or its mean is outside.
+    /// Every number must be within `allowed`. Normal draws are clamped to `usual`, unless the table gives its own
+    /// bounds or its mean is outside `usual`.
     pub(crate) fn read(node: &Node, allowed: RangeInclusive<f64>, usual: RangeInclusive<f64>) -> Result<Self> {
         if !matches!(node.value, Value::Table(_)) {
             return node.number(allowed).map(Self::fixed);
@@ -59,22 +60,22 @@ impl Spread {
         }
     }
 
-    /// The value this many standard deviations above the mean, if it has those.
+    /// The value at this z-score. None unless the distribution is normal.
     pub fn at_score(self, score: f64) -> Option<f64> {
         let Self::Normal { mean, sd, min, max } = self else { return None };
         Some((mean + sd * score).clamp(min, max))
     }
 }
 
-/// By Box and Muller's transform.
+/// A draw from the standard normal distribution, by the Box-Muller transform.
 pub(crate) fn standard_normal(rng: &mut Rng) -> f64 {
     (-2.0 * (1.0 - rng.f64()).ln()).sqrt() * (std::f64::consts::TAU * rng.f64()).cos()
 }
 
-/// The most variables of the world, of spots over all places, and of ties over all labels.
+/// The limit on each of: the world's variables, the spots' variables over all places, and the ties' over all labels.
 pub(crate) const MAX_SHARED: usize = 32;
 
-/// How a number starts, and how it changes in a second.
+/// A variable's value at the start, and its change per second.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Course {
     pub start: Spread,

@@ -7,7 +7,7 @@ use crate::{
     formula::Type,
 };
 
-/// What a name needs that the scenario or the formula's place lacks, and what the user can do about that.
+/// What a name needs that the scenario or the formula's context lacks, and what the user can do about that.
 #[derive(Clone, Copy)]
 pub(crate) struct Lack {
     pub what: &'static str,
@@ -19,7 +19,7 @@ pub(crate) struct Name {
     pub text: String,
     pub input: Input,
     pub kind: Type,
-    /// For the name of a layer that the scenario does not use.
+    /// Set if the name belongs to a layer that the scenario does not use.
     pub lack: Option<Lack>,
 }
 
@@ -39,12 +39,12 @@ pub(crate) struct Vocabulary {
     fixed: Vec<Name>,
     pub columns: Columns,
     pub groups: Vec<GroupColumns>,
-    /// The names that effects and conditions refer to, each list in the order of its numbers.
+    /// The names that effects and conditions refer to. In each list, a name's position is its number.
     pub actions: Vec<String>,
     pub goals: Vec<String>,
     pub facts: Vec<String>,
     pub responses: Vec<String>,
-    /// The variables of the world from this one on are counts that layers keep.
+    /// The world's variables from this index on are counts that layers keep, which effects cannot change.
     pub first_world_count: usize,
     pub has_attention: bool,
     pub has_dialogue: bool,
@@ -90,7 +90,7 @@ impl GroupSet {
         groups.iter().enumerate().filter(move |(index, _)| self.0 >> index & 1 == 1).map(|(_, group)| group)
     }
 
-    /// Checks that each of them has a variable or an own spot.
+    /// Checks that each group in the set has this variable or own spot.
     pub fn check_all_have(self, groups: &[GroupColumns], columns: &Columns, column: usize) -> Result<()> {
         let has = |group: &&GroupColumns| group.columns.contains(&column);
         let is_declared = matches!(columns[column].role, Role::Variables | Role::Spots);

@@ -34,7 +34,7 @@ pub(super) const LAYER: Layer = Layer {
     },
     read_formulas,
     order: Order::Attention,
-    // One word for each slot of the ties.
+    // One word for each of the agent's tie slots.
     blocks: |_| vec![Block { name: "impressions", words: TIE_SLOTS, numbers: &[] }],
     names,
     name_shaders: &["layers/attention/impressions"],
@@ -61,7 +61,7 @@ fn keys() -> Kind {
 fn read_formulas(scenario: &mut Scenario, file: File, scope: Scope) -> Result<()> {
     let Some(node) = file.root.get("attention") else { return Ok(()) };
     let condition = Scope { subject: Subject::Agent, ..scope }.condition(node.table()?, "looks_at")?;
-    // The other may be changing its ties at the same moment.
+    // The other agent may be changing its ties in the same pass.
     if condition.inputs().any(|&input| input == Input::Perception(Who::Other)) {
         let error = node.site.error("`other.perception` cannot decide whom an agent looks at");
         return Err(error.help("use the agent's own `perception`"));

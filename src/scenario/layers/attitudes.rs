@@ -1,5 +1,5 @@
-//! Attitudes (Georgeson and Child 2016, Extreme AI). A `stimulus` changes an agent's attitude to its source by much,
-//! and the agent's own facets by a little.
+//! Attitudes (Georgeson and Child 2016, Extreme AI). A `stimulus` strongly changes an agent's attitude to its source,
+//! and slightly changes the agent's own facets.
 
 use super::{
     Capacity, File, Kept, Layer,
@@ -22,11 +22,11 @@ use crate::{
 
 pub(crate) type Settings = ();
 
-/// The response types that one scenario can use as stimuli. An attitude has five bits for the number of one.
+/// The most response types that one scenario can use as stimuli. An attitude stores a type's number in five bits.
 const MAX_STIMULI: usize = 31;
 /// The defaults of `RATES`.
 const USUAL_RATES: [f64; 2] = [0.1, 0.01];
-/// Two words for each actor, and for each slot of the ties. `attitudes.wgsl` says what is in them.
+/// The blocks of attitudes: two words for each actor, and two for each tie slot. `attitudes.wgsl` gives their layout.
 const TO_ACTORS: &str = "to_actors";
 const TO_TIES: &str = "to_ties";
 
@@ -106,8 +106,8 @@ fn rules(scenario: &Scenario) -> Vec<Section> {
     vec![Section::array("stimuli", MAX_STIMULI + 1, rules)]
 }
 
-/// A fork may add stimuli anywhere, since `renumber` follows that. But an attitude only has an effect through stimuli
-/// that the scenario still uses.
+/// A fork may add stimuli anywhere, since `renumber` maps the old numbers to the new. It may not drop one, since an
+/// attitude has an effect only through stimuli that the scenario still uses.
 fn keeps(scenario: &Scenario, _: u32) -> Vec<Kept> {
     let [to_actors, to_ties] = [TO_ACTORS, TO_TIES].map(|block| has(scenario, block));
     let used = names_of_stimuli(scenario).into_iter().filter(|_| to_actors || to_ties);

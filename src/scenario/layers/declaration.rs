@@ -19,48 +19,49 @@ pub(crate) struct Layer {
     /// Whether the scenario has the layer, once `read_names` has run. If not, its columns take no memory.
     pub is_used: fn(&Scenario) -> bool,
 
-    /// Its keys at the top of a scenario file. The loader, the schema and docs/keys.md all come from these.
+    /// The layer's keys at the top of a scenario file. The loader, the schema and docs/keys.md all come from these.
     pub keys: fn() -> Kind,
-    /// Its keys in `[groups.NAME]` that only say how agents start, and that a fork therefore cannot set.
+    /// The layer's keys in `[groups.NAME]` that only say how agents start, and that a fork therefore cannot set.
     pub start_keys: fn() -> Kind,
-    /// Its other keys in `[groups.NAME]`.
+    /// The layer's other keys in `[groups.NAME]`.
     pub group_keys: fn() -> Kind,
 
     /// Runs before anything else is read. It reads what the layer's columns depend on.
     pub read_names: fn(&mut Scenario, File) -> Result<()>,
     /// Runs once places, groups and signals are known. It reads what has no formulas.
     pub read_tables: fn(&mut Scenario, File) -> Result<()>,
-    /// Runs once every name is known, at its place in `order`.
+    /// Runs once every name is known. `order` says when, among the other readers of formulas.
     pub read_formulas: fn(&mut Scenario, File, Scope) -> Result<()>,
     pub order: Order,
 
-    /// Declares its columns of the mind.
+    /// Declares the layer's columns of the mind.
     pub columns: fn(&Scenario, &mut Columns),
     /// Columns that are declared last, for a layer whose use is not known until the map has been read.
     pub late_columns: &'static [Field],
     pub blocks: fn(&Scenario) -> Vec<Block>,
-    /// The sets of columns that its passes write.
+    /// The sets of columns that the layer's passes write.
     pub stores: &'static [Store],
-    /// The names of the numbers that it keeps for each copy of the world. They start at 0, and no effect changes them.
+    /// The names of the counts that the layer keeps for each copy of the world.
+    /// They start at 0, and no effect changes them.
     pub world_counts: fn(&Scenario) -> Vec<String>,
 
-    /// Adds its names in formulas. Those of its columns are there already.
+    /// Adds the layer's names for formulas. Its columns' names are there already.
     pub names: fn(&Scenario, &mut Vocabulary),
-    /// The shaders whose functions those names call.
+    /// The shaders whose functions the WGSL for those names calls.
     pub name_shaders: &'static [&'static str],
-    /// The scenario's formulas that its passes work out.
+    /// The scenario's formulas that the layer's passes evaluate.
     pub formulas: fn(&Scenario) -> Vec<Formulas<'_>>,
 
-    /// Its switches and other constants, as WGSL. Every shader has them, whether the layer is used or not.
+    /// The layer's switches and other constants, as WGSL. Every shader has them, whether the layer is used or not.
     pub constants: fn(&Scenario) -> String,
-    /// Its members of `rules`. Their structs are in `shaders/layers/NAME/rules.wgsl`.
+    /// The layer's members of the `rules` buffer. Their structs are in `shaders/layers/NAME/rules.wgsl`.
     pub rules: fn(&Scenario) -> Vec<Section>,
     pub capacities: &'static [Capacity],
     pub counters: &'static [Counters],
 
-    /// The actions that it starts by giving an agent an order, and those that it starts in its own way. Neither needs a
-    /// `score`.
+    /// The actions that the layer starts by giving an agent an order. They need no `score`.
     pub orders: fn(&Scenario) -> Vec<usize>,
+    /// The actions that the layer starts without an order, such as a reaction's steps. They need no `score` either.
     pub calls: fn(&Scenario) -> Vec<usize>,
 
     /// What a fork must keep, if the run was saved after this many ticks.
@@ -106,8 +107,8 @@ pub(crate) struct File<'a> {
     pub groups: &'a [Entry],
 }
 
-/// The order in which formulas are read. A `random()` takes its stream from how much was read before it, so this order
-/// is part of what a seed means. A new layer's formulas are `Last`.
+/// The order in which formulas are read. A `random()` takes its stream from the number of steps read before it, so
+/// changing this order changes the run that a seed gives. A new layer's formulas are `Last`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Order {
     Filters,
@@ -135,7 +136,8 @@ pub(crate) struct Store {
 pub(crate) struct Formulas<'a> {
     pub function: &'static str,
     pub returns: Returns,
-    /// For each value of `which`: what a finding calls it, and its formulas. With none, it gives `true` or 0.
+    /// For each value of `which`: the name that findings use for it, and its formulas.
+    /// A case with none gives `true` or 0.
     pub cases: Vec<(String, &'a [Formula])>,
 }
 
@@ -145,13 +147,13 @@ pub(crate) enum Returns {
     Truth,
     /// A `Checked`, of one number.
     Number,
-    /// The struct of this name. It has a field for each formula, which is kept from 0 to `most`, and then `fault`.
+    /// The struct of this name. It has a field for each formula, clamped between 0 and `most`, and then `fault`.
     Weights { name: &'static str, most: f32 },
 }
 
 /// A fixed size that a run can exceed. `summary.json` says how often it did.
 pub(crate) struct Capacity {
-    /// In summaries and snapshots.
+    /// The capacity's name in summaries and snapshots.
     pub name: &'static str,
     /// The WGSL constant of its counter.
     pub counter: &'static str,
@@ -159,13 +161,13 @@ pub(crate) struct Capacity {
     pub trouble: Option<[&'static str; 2]>,
 }
 
-/// A run of counters.
+/// Consecutive counters that a layer declares.
 pub(crate) struct Counters {
-    /// The WGSL constant of the first.
+    /// The name of the WGSL constant that holds the first counter's index.
     pub first: &'static str,
-    /// The most that any scenario uses.
+    /// The most counters that any scenario uses.
     pub most: usize,
-    /// The names in snapshots of those that the scenario uses.
+    /// The names, in snapshots, of the counters that the scenario uses.
     pub stored: fn(&Scenario) -> Vec<String>,
 }
 
@@ -173,7 +175,7 @@ pub(crate) struct Counters {
 pub(crate) struct Kept {
     /// The kind of thing, as [`Field::number_of`] names it.
     pub what: &'static str,
-    /// Each as the words that follow "a resumed run cannot change", and a value that must stay.
+    /// For each item: the words that follow "a resumed run cannot change" in the error, and the value that must stay.
     pub items: Vec<(String, String)>,
     /// Whether a fork may drop an item altogether.
     pub may_go: bool,

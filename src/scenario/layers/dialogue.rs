@@ -24,7 +24,7 @@ use crate::{
 };
 
 const MAX_DIALOGUES: usize = 32;
-/// Over all dialogues.
+/// The limit for all dialogues together.
 const MAX_NODES: usize = 128;
 pub(crate) const MAX_ANSWERS: usize = 4;
 
@@ -35,16 +35,17 @@ pub(crate) struct Settings {
     pub turns: Vec<Turn>,
 }
 
-/// One thing that an agent says.
+/// A node of a dialogue: one thing that an agent says, with the answers that it can be given.
 #[derive(Clone, Debug)]
 pub(crate) struct Turn {
     pub name: String,
-    /// For the first of a dialogue, the groups that have it.
+    /// For a dialogue's first node, the groups that have the dialogue. Empty for other nodes.
     pub begins_for: GroupSet,
-    /// With no episode, and then in each.
+    /// The agent's line outside any episode, and then its line in each of `EPISODES`.
     pub lines: Vec<String>,
-    /// A bit for each of those in which it is said at all, and the node for the others.
+    /// A bit for each state in which the agent can come to this node, in the order of `lines`.
     pub moods: u32,
+    /// The node that the agent goes to instead in any other state.
     pub otherwise: Option<usize>,
     pub answers: Vec<Answer>,
 }
@@ -52,9 +53,9 @@ pub(crate) struct Turn {
 #[derive(Clone, Debug)]
 pub(crate) struct Answer {
     pub words: String,
-    /// None ends the dialogue.
+    /// The node that the answer leads to. None ends the dialogue.
     pub next: Option<usize>,
-    /// The event that holds its effects.
+    /// The event that holds the answer's effects.
     pub event: Option<usize>,
 }
 
@@ -63,12 +64,12 @@ record! {
 }
 
 const FIELDS: [Field; 6] = [
-    // The number of an answer that is yet to be taken in, or 0.
+    // The number of an answer that the agent has yet to process, or 0.
     Field::real("answer", Role::Internal, 0.0, BEGIN as f32 + 1.0),
-    // The node that the agent has come to plus one, or 0; and its episode then.
+    // The agent's node plus one, or 0; and the episode that the agent was in when it came there.
     Field::number_of("node", 8, &["node"]),
     Field::number_of("node_episode", 3, &["episode"]),
-    // The node and the answer that led there, and when.
+    // The previous node, the answer that was given there, and the tick of that exchange.
     Field::number_of("answered_node", 8, &["node"]),
     Field::number_of("answered", 3, &["answer"]),
     Field::quantity("talked_at", 32),
@@ -218,7 +219,8 @@ impl Turn {
     }
 }
 
-/// The nodes count from `first`.
+/// Refuses a chain of `otherwise`, and a node from which the dialogue can never end.
+/// `first` is the number of `turns[0]`.
 fn check_ways_out(turns: &[Turn], first: usize, entries: &[Entry]) -> Result<()> {
     if let Some(n) =
         turns.iter().position(|turn| turn.otherwise.is_some_and(|other| turns[other - first].otherwise.is_some()))
@@ -251,13 +253,13 @@ impl Scenario {
     }
 }
 
-/// Where an agent's dialogue has got to.
+/// The latest exchange in an agent's dialogue.
 pub(crate) struct Exchange<'a> {
-    /// The tick.
+    /// The tick of the exchange.
     pub at: u32,
-    /// What it was last answered.
+    /// The last answer that the agent was given.
     pub heard: Option<&'a str>,
-    /// What it then said, unless that ended the dialogue.
+    /// The node that the agent came to, and its line there. None if the answer ended the dialogue.
     pub said: Option<(&'a Turn, &'a str)>,
 }
 

@@ -15,7 +15,7 @@ pub(crate) type Settings = ();
 
 pub(super) const LAYER: Layer = Layer { keys, read_formulas: draw, keeps, ..Layer::NOTHING };
 
-/// At each interval, the next event of the deck may happen.
+/// Shuffles the drawn events and gives each a time. At each interval, the next one fires with the probability `chance`.
 fn draw(scenario: &mut Scenario, file: File, _: Scope) -> Result<()> {
     let table = file.root.inner("drama")?;
     let (every, chance) = (table.number("every")?, table.number("chance")?);
@@ -34,7 +34,7 @@ fn draw(scenario: &mut Scenario, file: File, _: Scope) -> Result<()> {
 fn keeps(scenario: &Scenario, ticks: u32) -> Vec<Kept> {
     let drawn = scenario.events.iter().filter(|event| event.is_drawn && scenario.ticks_in(event.at) <= ticks);
     let mut past = Vec::from_iter(drawn.map(|event| {
-        // One that has yet to reach everyone must keep its very tick.
+        // An event that has yet to reach every agent must keep its exact tick.
         let first = scenario.ticks_in(event.at);
         let last = first + scenario.ticks_in(event.told.unwrap_or(0.0)) + scenario.think_ticks;
         (&event.name, (last > ticks).then_some(first))

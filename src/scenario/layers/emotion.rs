@@ -31,8 +31,8 @@ pub(crate) const FACTORS: [&str; 6] =
 const MAX_ROOMS: usize = 32;
 const MAX_WEIGHT: f32 = 100.0;
 
-/// Each with its default, in the order of `Weights` in the shaders. The first ten are those of BASIC's section 4.3.3.
-/// The values are model-labelled: the paper gives none.
+/// The name and the default of each weight, in the order of `Weights` in the shaders. The first ten are those of
+/// BASIC's section 4.3.3. The values are model-labelled: the paper gives none.
 const WEIGHTS: [(&str, f32); 14] = [
     ("memory", 0.5),
     ("ffm", 1.0),
@@ -62,9 +62,9 @@ pub(crate) struct Settings {
 #[derive(Clone, Debug)]
 pub(crate) struct Room {
     pub place: usize,
-    /// What those inside are made to feel in a second.
+    /// The emotion that agents inside gain per second.
     pub aura: Feeling,
-    /// Kinds of signal.
+    /// The signals that are made about an agent who enters, and about one who leaves.
     pub enter: Option<usize>,
     pub leave: Option<usize>,
 }
@@ -134,7 +134,7 @@ const AT_EVERY_THINK: [&str; 17] = [
 const DRIFTING: [&str; 7] =
     ["openness", "conscientiousness", "extraversion", "agreeableness", "neuroticism", "sweetened", "strained"];
 
-/// What changes at every think comes first, so that it fills three whole vectors.
+/// The columns that change at every think are declared together, so that they fill three whole `vec4`s.
 fn columns(_: &Scenario, columns: &mut Columns) {
     columns.declare_fields(&FACTORS.map(|name| Field::weight(name, Role::Factors)));
     for (pairs, prefix) in [(EMOTION_PAIRS, ""), (MOOD_PAIRS, "mood.")] {
@@ -146,19 +146,19 @@ fn columns(_: &Scenario, columns: &mut Columns) {
     columns.declare_fields(&[
         // What the slow mood has added to pleasantness, energy and dominance.
         Field::quantity("projected", 32),
-        // The point that its fear comes from, or 0.
+        // The point that the agent's fear comes from, or 0.
         Field::quantity("threat", 32),
-        // How far pleasant moods, and strong ones, have moved its traits.
+        // How far pleasant moods (`sweetened`) and strong moods (`strained`) have moved the agent's traits.
         Field::any_real("sweetened"),
         Field::any_real("strained"),
-        // The room that it is in, plus one.
+        // The room that the agent is in, plus one.
         Field::number_of("room", 6, &["room"]),
-        // 1 at a think at which a room tells of its coming or going.
+        // 1 during a think in which a room announces that the agent has entered or left.
         Field::quantity("announced", 1),
-        // How it walks: its speed over twice its usual one, and its personal space. See `with_bearing`.
+        // The agent's speed divided by twice its usual speed, and its personal space. See `with_bearing`.
         Field::weight("haste", Role::Internal),
         Field::quantity("personal_space", 4).stored_as("berth"),
-        // The way that it faces, as two snorm8; 0 until it has faced any.
+        // The direction that the agent faces, as two snorm8; 0 until it has one.
         Field::quantity("facing", 16),
     ]);
 }
@@ -195,7 +195,7 @@ fn rules(scenario: &Scenario) -> Vec<Section> {
 fn read_tables(scenario: &mut Scenario, file: File) -> Result<()> {
     for (group, entry) in scenario.groups.iter_mut().zip(file.groups) {
         let start = read_start(entry.node.table()?, &scenario.columns)?;
-        // They are drawn before the group's variables, so that a new variable does not change them.
+        // These values are drawn before the group's variables, so that adding a variable does not change them.
         let at = group.start.iter().take_while(|start| scenario.columns[start.0].role != Role::Variables).count();
         group.start.splice(at..at, start);
     }
@@ -204,7 +204,7 @@ fn read_tables(scenario: &mut Scenario, file: File) -> Result<()> {
     Ok(())
 }
 
-/// A group's emotions, its slow mood and its factors.
+/// A group's values at the start for its emotions, its slow mood and its social-cognitive factors.
 fn read_start(group: Table, columns: &Columns) -> Result<Vec<(usize, Spread)>> {
     let (emotion, mood) = (group.inner("emotion"), group.inner("mood")?);
     feelings::require_emotions(columns, group, &["emotion", "factors"])?;

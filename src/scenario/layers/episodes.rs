@@ -48,7 +48,7 @@ const FIELDS: [Field; 8] = [
     Field::quantity("duration", 32),
 ];
 
-/// With what quirks change, since they are worked out together.
+/// The fields that `store_episode` writes. Those of quirks are among them, since one pass updates both.
 #[rustfmt::skip]
 const STORED: [&str; 11] = [
     "intensity_0", "intensity_1", "intensity_2", "intensity_3", "intensity_4", "episode", "episode_ends",

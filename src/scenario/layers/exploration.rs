@@ -24,9 +24,9 @@ const VISITED: &str = "visited";
 pub(super) const LAYER: Layer = Layer {
     is_used: |scenario| scenario.waypoints.is_some(),
     late_columns: &[
-        // When it last came to a waypoint that it had not visited.
+        // The tick at which the agent last came to a waypoint that it had not visited.
         Field::quantity("found_at", 32),
-        // The hops from the waypoint that it is going to, to one that it has not visited.
+        // The hops from the waypoint that the agent is going to, to the nearest one that it has not visited.
         Field::quantity("aimed_hops", 32),
     ],
     blocks,
@@ -43,14 +43,15 @@ pub(super) const LAYER: Layer = Layer {
     ..Layer::NOTHING
 };
 
-/// The waypoints are the spots of a place, and a fork keeps every place's spots.
+/// The blocks hold numbers of waypoints.
+/// These are the spots of a place, so a fork that keeps each `"place"` keeps them.
 fn blocks(scenario: &Scenario) -> Vec<Block> {
-    /// Up to this many waypoints, an agent's memory does not depend on the map.
+    /// Up to this many waypoints, the size of a mind does not depend on the map.
     const LEAST: usize = 256;
     let waypoints = scenario.waypoints.as_ref().map_or(0, |waypoints| waypoints.numbers.len());
     vec![
         Block { name: VISITED, words: waypoints.max(LEAST).div_ceil(u32::BITS as usize), numbers: &["place"] },
-        // The waypoints that it has lately seen: enough for one and all those linked to it.
+        // The waypoints that the agent has lately seen, with room for one waypoint and all those linked to it.
         Block { name: "recall", words: MAX_LINKS + 1, numbers: &["place"] },
     ]
 }

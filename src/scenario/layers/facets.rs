@@ -26,14 +26,15 @@ use crate::{
 const BUILT_IN: &str = include_str!("../../../assets/responses.toml");
 const MAX_OWN: usize = 64;
 const LEVEL_METHODS: [&str; 2] = ["fuzzy", "table"];
-/// How far a stimulus moves an attitude to its source, and the facets themselves. They follow the facets in a mind.
+/// The rates at which a stimulus moves an agent's attitude to its source, and the agent's own facets. In a mind, their
+/// columns follow the facets'.
 pub(super) const RATES: [&str; 2] = ["personal", "general"];
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
     /// Empty if agents have no facets.
     pub responses: Vec<Response>,
-    /// Whether a level comes from the table of chances, and not from fuzzy sets.
+    /// Whether a response's level is drawn from the table of probabilities, rather than from fuzzy sets.
     pub by_table: bool,
 }
 
@@ -88,7 +89,7 @@ fn read_names(scenario: &mut Scenario, File { root, groups }: File) -> Result<()
     Ok(())
 }
 
-/// Each way of asking for a response: whose, to whom, and whether as a level or as the inclination behind it.
+/// Adds a name for each way to read a response: whose it is, to whom, and whether as a level or as an inclination.
 fn names(scenario: &Scenario, vocabulary: &mut Vocabulary) {
     let responses = &scenario.layers.facets.responses;
     vocabulary.responses = responses.iter().map(|response| response.name.clone()).collect();
@@ -132,7 +133,7 @@ impl Response {
         std::array::from_fn(|n| self.weights[n] * elasticity(n))
     }
 
-    /// The sums of its positive weights and of its negative ones, both without their signs.
+    /// The sum of the positive weights, and the absolute sum of the negative ones.
     pub fn totals(&self) -> [f32; 2] {
         [1.0, -1.0].map(|side| self.weights.iter().map(|weight| (side * weight).max(0.0)).sum())
     }

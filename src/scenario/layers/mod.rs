@@ -1,5 +1,5 @@
-//! The layers of the mind. Each is one file here, which declares a [`Layer`], and one folder of `shaders/layers/`.
-//! docs/extending.md says how to add one.
+//! The layers of the mind. Each is a module here, which declares a [`Layer`], and has its shaders, if any, in a folder
+//! of `shaders/layers/`. docs/extending.md says how to add one.
 
 mod declaration;
 
@@ -17,12 +17,13 @@ macro_rules! layers {
             $(pub $name: $name::Settings,)*
         }
 
-        /// Each with its name.
+        /// Every layer, with its name.
         pub(crate) const LAYERS: &[(&str, &Layer)] = &[$((stringify!($name), &$name::LAYER),)*];
     };
 }
 
-// A new layer goes last. This order decides how a mind is packed and drawn, and so every state hash.
+// A new layer goes last. This order decides how a mind is packed and how its start values are drawn, and so every state
+// hash.
 layers! {
     // Paige (2020): a mood that personality steers, looking before acting, and exploring a maze.
     mood,

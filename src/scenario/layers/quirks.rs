@@ -30,9 +30,9 @@ pub(crate) struct Quirk {
     pub test: Formula,
     pub episode: Option<usize>,
     pub goal: Option<usize>,
-    /// A bit for each door that it will not pass through.
+    /// A bit for each door that the agent will not pass through while the quirk is active.
     pub avoids: u32,
-    /// How long it stays active.
+    /// How long the quirk stays active after its test last held.
     pub seconds: f64,
 }
 
@@ -96,7 +96,7 @@ impl Quirk {
         let door = |doors, node: &Node| {
             Ok(doors | 1 << node.choice("door", scenario.doors().map(|door| door.0.name.as_str()))?)
         };
-        // Anyone may be given it. For one who lacks a variable of the test, that is 0.
+        // An effect can give the quirk to any group, so the test may read any variable. One that the agent lacks is 0.
         let scope = Scope { members: GroupSet(0), ..scope };
         Ok(Self {
             test: table.read("test", |node| scope.formula(node, Type::Truth))?.unwrap_or(Formula::truth(false)),

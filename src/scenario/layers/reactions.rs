@@ -23,7 +23,7 @@ use crate::{
 
 const MAX_REACTIONS: usize = 64;
 const MAX_STEPS: usize = 16;
-/// The agent that a reaction is to.
+/// The name of the column that holds the agent whom a reaction responds to.
 pub(crate) const INSTIGATOR: &str = "instigator";
 
 #[derive(Clone, Debug, Default)]
@@ -34,14 +34,14 @@ pub(crate) struct Settings {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Reaction {
-    /// None for when nothing has happened.
+    /// The signal that starts the reaction. None if `feeling` and `when` alone start it.
     pub signal: Option<usize>,
     pub groups: GroupSet,
-    /// The least and the most of each pair.
+    /// The lower and the upper bound on each pair of emotions.
     pub feeling: [Feeling; 2],
     pub when: Formula,
     pub priority: u32,
-    /// Actions.
+    /// The actions to take, in order.
     pub steps: Vec<usize>,
 }
 
@@ -92,7 +92,7 @@ fn columns(_: &Scenario, columns: &mut Columns) {
         Field::number_of("reaction", 7, &["reaction"]),
         Field::quantity("steps", 5),
         Field::quantity("chain", 4),
-        // 1 if a critical event calls the agent away from a partner that holds it.
+        // 1 if a critical signal calls the agent away from a partner that holds it.
         Field::quantity("alarmed", 1),
     ]);
     let instigator = columns.declare_field(Field::real(INSTIGATOR, Role::Reaction, -LARGEST, LARGEST));
@@ -133,7 +133,7 @@ impl Reaction {
         let groups = GroupSet::read(table, &scenario.groups)?;
         let subject = if signal.is_some() { Subject::Agent } else { Subject::Nothing };
         let when = Scope { members: groups, subject, ..scope }.condition(table, "when")?;
-        // The other may be taking up a reaction at the same moment.
+        // The other agent may be starting a reaction in the same pass.
         if when.inputs().any(|&input| matches!(input, Input::Of(Who::Other, Attribute::Column(n)) if scenario.columns[n].role == Role::Reaction)) {
             return Err(node.site.error("`other.instigator` cannot decide a reaction").help("use it in an action's `when`"));
         }
@@ -167,7 +167,7 @@ fn read_ranges(node: &Node) -> Result<[Feeling; 2]> {
         if low > high {
             return Err(node.site.error("this range is empty").help(format!("write the least first: [{high}, {low}]")));
         }
-        // One who feels the opposite has none of it.
+        // A range from 0 also admits the opposite emotion, since an agent that feels that has none of this one.
         let ends = [if low > 0.0 { low } else { -EXTREME }, high].map(|end| end * sign_of(emotion));
         let pair = emotion / 2;
         (least[pair], most[pair]) = (least[pair].max(ends[0].min(ends[1])), most[pair].min(ends[0].max(ends[1])));

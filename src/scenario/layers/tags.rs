@@ -18,7 +18,8 @@ const TAG_KINDS: [&str; 2] = ["knowledge", "objective"];
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
     pub names: Vec<String>,
-    /// A bit for each tag that is knowledge, which passes from a leader and with `shares`. The rest are objectives.
+    /// A bit for each tag that is knowledge, which an agent learns from its leader or through `shares`.
+    /// The other tags are objectives.
     knowledge: u32,
 }
 

@@ -25,9 +25,9 @@ use crate::{
     },
 };
 
-/// A set of groups is one word.
+/// A set of groups is a bit mask in one `u32`.
 pub(crate) const MAX_GROUPS: usize = 32;
-/// Of variables, and of kinds of own spot, over all groups.
+/// The most variables, and the most kinds of own spot, over all groups.
 pub(crate) const MAX_COLUMNS: usize = 64;
 /// In metres a second.
 pub(crate) const MAX_SPEED: f64 = 16.0;
@@ -55,11 +55,12 @@ pub(crate) enum Where {
     Own(usize),
 }
 
-/// A group that comes into the world one by one.
+/// How a group's agents enter the world, one by one.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Arrivals {
-    /// Agents a second, and the second at which the first comes.
+    /// In agents per second.
     pub rate: f64,
+    /// The second at which the first agent enters.
     pub start: f64,
 }
 
@@ -67,7 +68,7 @@ pub(crate) struct Arrivals {
 pub(crate) struct Group {
     pub name: String,
     pub count: u32,
-    /// The last so many of `count` come into the world only when a program adds them.
+    /// How many of `count` are held in reserve until a program adds them. They have the last ids.
     pub spare: u32,
     /// None for anywhere in the largest connected area.
     pub spawn: Option<Where>,
@@ -75,26 +76,26 @@ pub(crate) struct Group {
     pub arrivals: Option<Arrivals>,
     pub traits: Traits,
     pub facets: Facets,
-    /// Whether it is one agent, whom formulas know by the group's name.
+    /// Whether the group is a single agent, whom formulas know by the group's name.
     pub is_actor: bool,
-    /// The id of the actor that it advises.
+    /// The id of the actor whom the group's agents advise.
     pub leader: Option<u32>,
-    /// For those who come to it with none.
+    /// The goals that an agent gets if it has none when it starts in this group or joins it.
     pub goals: Vec<usize>,
-    /// The columns of truths such as tags, each with the share that has it at the start.
+    /// The columns of flags such as tags, each with the share of the group that has the flag at the start.
     pub shares: Vec<(usize, f64)>,
-    /// The places that not all of it know of at the start, each with the share that does.
+    /// The places that only part of the group knows of at the start, each with the share that does.
     pub knows: Vec<(usize, f64)>,
     /// Each column's value at the start. These are all the columns that the group has a value for.
     pub start: Vec<(usize, Spread)>,
-    /// The change a second of some variables' columns.
+    /// The column of each variable that has a rate, with its change per second.
     pub rates: Vec<(usize, f32)>,
     /// For each own spot, its column and the place that it is drawn from.
     pub own: Vec<(usize, usize)>,
     pub decider: Decider,
-    /// In seconds; 0 is at every think.
+    /// The seconds between the times at which a busy agent scores its options again; 0 is at every think.
     pub reconsider: f64,
-    /// What is added to the worth of the action under way.
+    /// A bonus that is added to the score of the current action, against dithering.
     pub margin: f32,
 }
 
@@ -196,7 +197,7 @@ impl Group {
         Ok(())
     }
 
-    /// How many it has that are not spare.
+    /// The number of agents that are not spare.
     pub fn regulars(&self) -> u32 {
         self.count - self.spare
     }
@@ -236,7 +237,7 @@ fn read_where(node: &Node, places: &[Place], own: impl Iterator<Item = usize>, c
 }
 
 impl GroupSet {
-    /// Those in a table's `groups`, or all.
+    /// The groups that a table's `groups` names, or all groups if it has no such key.
     pub(crate) fn read(table: Table, groups: &[Group]) -> Result<Self> {
         let Some(node) = table.get("groups") else { return Ok(Self(u32::MAX)) };
         let bit = |item: &Node| Ok(1 << item.choice("group", groups.iter().map(|group| group.name.as_str()))?);

@@ -12,12 +12,12 @@ use crate::{
 pub(crate) const MAX_ACTORS: usize = 8;
 
 pub(crate) struct Headcount {
-    /// With the spares, which are not scaled.
+    /// Each group's size. It includes the spares, which are not scaled.
     pub counts: Vec<u64>,
     pub spares: Vec<u64>,
     pub is_actor: Vec<bool>,
     pub traits: Vec<(Traits, Facets)>,
-    /// The population over that in the file, both without the actors.
+    /// The population divided by the population that the file gives, both without the actors.
     pub growth: f64,
 }
 
@@ -57,7 +57,7 @@ impl Headcount {
     }
 }
 
-/// The counts, scaled by the largest remainders so that they add up to `wanted`; and how much that grew the total.
+/// Scales the counts to add up to `wanted`, by the largest remainder method. Also returns the factor of growth.
 fn scaled(written: Vec<u64>, wanted: Option<u64>) -> Result<(Vec<u64>, f64)> {
     let total: u64 = written.iter().sum();
     let Some(wanted) = wanted.filter(|&wanted| wanted != total) else { return Ok((written, 1.0)) };
@@ -74,7 +74,7 @@ fn scaled(written: Vec<u64>, wanted: Option<u64>) -> Result<(Vec<u64>, f64)> {
     Ok((scaled, wanted as f64 / total as f64))
 }
 
-/// The groups, each with what it lacks of the keys of the earlier group that it is `like`.
+/// The groups, each with the keys that it inherits from the earlier group that its `like` names.
 pub(crate) fn with_likenesses(entries: &[Entry]) -> Result<Vec<Entry>> {
     let mut groups: Vec<Entry> = Vec::new();
     for entry in entries {
@@ -91,16 +91,16 @@ pub(crate) fn with_likenesses(entries: &[Entry]) -> Result<Vec<Entry>> {
     Ok(groups)
 }
 
-/// A table is inherited key by key, except for `arrivals`, and any other value whole.
+/// A table other than `arrivals` is inherited key by key. Any other value is inherited whole.
 fn inherit(group: &mut Node, model: &Node) {
     let (Value::Table(entries), Value::Table(inherited)) = (&mut group.value, &model.value) else { return };
-    // Being an actor is not taken over, and an actor takes over no count.
+    // `actor` is never inherited, and an actor inherits neither `count` nor `spare`.
     let is_actor = entries.iter().any(|own| own.key == "actor" && matches!(own.node.value, Value::Truth(true)));
     let is_inherited = |key: &str| !(key == "actor" || (is_actor && ["count", "spare"].contains(&key)));
     for entry in inherited.iter().filter(|entry| is_inherited(&entry.key)) {
         match entries.iter_mut().find(|own| own.key == entry.key) {
             None => entries.push(entry.clone()),
-            // Traits with a source of their own take nothing over.
+            // Traits or facets with a `file` or a `preset` of their own inherit nothing.
             Some(own) if ["traits", "facets"].contains(&entry.key.as_str()) && own.node.has_key(&traits::SOURCES) => {}
             Some(own) if model.has_table_at(&entry.key) && entry.key != "arrivals" => {
                 add_missing(&mut own.node, &entry.node)

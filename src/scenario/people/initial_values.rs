@@ -22,8 +22,8 @@ pub(crate) fn read_fractions(
 }
 
 impl Scenario {
-    /// Reads the share of each group that starts with each of some truths. For the `kind` "tag", the groups' key and the
-    /// mind's word are both `tags`, and `names` are the word's bits.
+    /// Reads the share of each group that starts with each flag of one kind. For the `kind` "tag", both the groups' key
+    /// and the mind's field are called `tags`, and `names` are the field's bits.
     pub(crate) fn read_shares(&mut self, groups: &[Entry], kind: &str, names: &[String]) -> Result<()> {
         let field = format!("{kind}s");
         for (group, entry) in self.groups.iter_mut().zip(groups) {

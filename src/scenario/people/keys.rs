@@ -155,7 +155,7 @@ fn traits() -> Kind {
     .and(survey_keys(TRAITS))
 }
 
-/// How to read a `file` that has a column for each of these.
+/// The keys that say how to read a `file` that has a column for each of these names.
 pub(crate) fn survey_keys(names: impl Keys + Copy) -> Kind {
     let scale = || tuple("[lowest, highest]", 2, any_number());
     table! {

@@ -19,12 +19,12 @@ use crate::{
 /// An agent's slots for ties, labelled or not.
 pub(crate) const TIE_SLOTS: usize = 8;
 
-/// A label. Its members are dealt into circles, in which each has a tie to all the others.
+/// A label of ties, such as family. Its members are divided into circles, in which each has a tie to all the others.
 #[derive(Clone, Debug)]
 pub(crate) struct Tie {
     pub name: String,
     pub members: GroupSet,
-    /// One for each of the others in a circle.
+    /// The tie slots that the label takes: one for each of the other agents in a circle.
     pub slots: Range<usize>,
     /// The column of the own spot that a circle has in common.
     pub share: Option<usize>,
@@ -36,17 +36,17 @@ pub(crate) struct TieVariable {
     pub name: String,
     pub course: Course,
     pub tie: usize,
-    /// The column for its label's first slot. Those for the others follow.
+    /// The variable's column for its label's first slot. The columns for the other slots follow it.
     pub column: usize,
 }
 
 impl Tie {
-    /// A bit for each of its slots.
+    /// A bit for each of the label's slots.
     pub fn mask(&self) -> u32 {
         (1 << self.slots.end) - (1 << self.slots.start)
     }
 
-    /// Adds it and its variables to the scenario.
+    /// Reads a label, and adds it and its variables to the scenario.
     pub(crate) fn read(entry: &Entry, scenario: &mut Scenario) -> Result<()> {
         names::check_new(
             entry,

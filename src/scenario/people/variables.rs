@@ -40,7 +40,7 @@ impl Parameter {
 pub(crate) enum Variable<'a> {
     Number(Course),
     Agent,
-    /// With its filter, which can be read only when every name is known.
+    /// A filter, with its condition. That can be parsed only when every name is known.
     Count(&'a Node),
     Nearest(&'a Node),
 }

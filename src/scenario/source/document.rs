@@ -39,7 +39,7 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    /// For a key that names something else.
+    /// The key as a text node, for a key that names something else, such as a place.
     pub fn key_as_text(&self) -> Node {
         Node::new(Value::Text(self.key.clone()), self.site.clone())
     }
@@ -64,7 +64,7 @@ impl Node {
         }
     }
 
-    /// Whether the schema has this key of it as a table and nothing else.
+    /// Whether the schema allows only a table under this key.
     pub fn has_table_at(&self, key: &str) -> bool {
         self.schema["properties"][key]["type"] == "object"
     }
@@ -211,7 +211,7 @@ impl Node {
         }
     }
 
-    /// Whether it is a table with any of these keys.
+    /// Whether the node is a table with any of these keys.
     pub fn has_key(&self, keys: &[&str]) -> bool {
         matches!(&self.value, Value::Table(entries) if entries.iter().any(|entry| keys.contains(&entry.key.as_str())))
     }
@@ -229,8 +229,8 @@ impl Node {
     }
 }
 
-/// A key may have several forms, such as a number or a table. This gives the one that a list or a table is written in:
-/// of several tables, the last that has any of its keys.
+/// The schema may allow several forms for a key, such as a number or a table. This picks the form that a list or a
+/// table is written in. Among several forms of table, it picks the last that has any of the value's keys.
 fn form_of(schema: &'static Json, value: &Value) -> &'static Json {
     let Some(forms) = schema["anyOf"].as_array() else { return schema };
     let forms = forms.iter().map(|form| if form.get("$ref").is_some() { &*SPREAD } else { form });
@@ -273,7 +273,7 @@ impl<'a> Table<'a> {
         self.get(key).map_or(Ok(self.empty(key)), Node::table)
     }
 
-    /// What the table under `key` is if it is not written.
+    /// An empty table with the schema of `key`, which gives that table's defaults.
     pub fn empty(&self, key: &str) -> Self {
         Self { entries: &[], site: self.site, schema: form_of(self.schema_of(key), &Value::Table(Vec::new())) }
     }
@@ -285,7 +285,7 @@ impl<'a> Table<'a> {
         self.number_or(key, least..=most, usual)
     }
 
-    /// The same for a whole number, which need have no upper limit.
+    /// Like `number`, for a whole number. The schema need not give it an upper limit.
     pub fn whole(&self, key: &str) -> Result<u64> {
         let [least, most, usual] = ["minimum", "maximum", "default"].map(|word| self.schema_of(key)[word].as_u64());
         let written = self.read(key, |node| node.whole(least.unwrap_or(0)..=most.unwrap_or(u64::MAX)))?;

@@ -65,7 +65,7 @@ impl Kind {
         self.with("default", value.as_f64().map_or(value, plain))
     }
 
-    /// How it is written, such as `[x, y]`, where its JSON type would say too little.
+    /// Sets the title that shows how the value is written, such as `[x, y]`, where its JSON type would say too little.
     pub fn titled(self, title: &str) -> Self {
         self.with("title", title)
     }
@@ -97,7 +97,7 @@ impl Kind {
     }
 }
 
-/// Takes a number by its shortest decimal, so that an `f32` of 0.1 stays 0.1 and a whole number has no fraction.
+/// Converts a number by its shortest decimal, so that an `f32` of 0.1 stays 0.1 and a whole number has no fraction.
 pub(crate) fn plain(number: impl Display) -> Value {
     number.to_string().parse().expect("a finite number is JSON")
 }
@@ -114,7 +114,7 @@ pub(crate) fn words<'a>(words: impl IntoIterator<Item = &'a str>) -> Kind {
     text().with("enum", Vec::from_iter(words))
 }
 
-/// Of something that the scenario defines, such as a place.
+/// The name of something that the scenario defines, such as a place.
 pub(crate) fn name() -> Kind {
     text().titled("name")
 }
@@ -208,7 +208,7 @@ pub(crate) fn personality_trait() -> Kind {
 
 /// The value of `add`, `set` or `stimulus`. Dotted names such as `other.money` make tables within it.
 pub(crate) fn changes() -> Kind {
-    // Tombi warns of every key unless the schema says outright that any is allowed.
+    // Tombi, the TOML language server, warns of every key unless the schema says outright that any is allowed.
     each(Kind(true.into()))
 }
 

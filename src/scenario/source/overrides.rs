@@ -9,7 +9,7 @@ use crate::{
     files::Files,
 };
 
-/// The keys of which a world has one.
+/// The keys that give a world its ground. A world has exactly one of them.
 pub(crate) const GROUNDS: [&str; 5] = ["map", "text", "wkt", "size", "generate"];
 
 /// Changes to make to a scenario as it loads, as the command line's options do.
@@ -53,13 +53,14 @@ impl Overrides {
         self
     }
 
-    /// Gives the contents of a map or a table, in place of the disk's. `path` is as the scenario or a setting writes it.
+    /// Gives the contents of a map or a table, in place of the disk's.
+    /// `path` is as the scenario or a setting writes it.
     pub fn file(mut self, path: impl AsRef<Path>, contents: impl Into<Vec<u8>>) -> Self {
         self.files.insert(path.as_ref().to_string_lossy().replace('\\', "/"), contents.into().into());
         self
     }
 
-    /// These, and then those.
+    /// These overrides with `later` applied on top.
     pub(crate) fn then(&self, later: &Self) -> Self {
         let is_replaced = |setting: &&(String, String)| later.settings.iter().any(|other| other.0 == setting.0);
         Self {
@@ -76,7 +77,7 @@ impl Overrides {
         }
     }
 
-    /// The options that make these changes, but for how long to run.
+    /// The command-line options that make these changes, except for `seconds`.
     pub(crate) fn arguments(&self) -> Vec<String> {
         let settings =
             self.settings.iter().filter(|setting| setting.0 != "seconds").map(|(key, value)| match key.as_str() {
@@ -120,7 +121,8 @@ impl Overrides {
     }
 }
 
-/// Removes any other ground, and what belongs to it: a table of waypoints that is written beside its map goes with it.
+/// Removes any other ground from the world, with the keys that belong to it.
+/// For example, `waypoints.table` goes with `world.text`.
 fn make_way_for(ground: &str, root: &mut Node) {
     let mut remove = |section: &str, key: &str| {
         let Value::Table(sections) = &mut root.value else { return false };
@@ -139,7 +141,7 @@ fn make_way_for(ground: &str, root: &mut Node) {
     }
 }
 
-/// No formula could be using a new parameter, so setting one is a slip.
+/// Refuses to set a parameter that the scenario lacks. No formula could be reading it, so it must be a mistake.
 fn must_exist(parameters: &Node, name: &str, site: &Site) -> Result<()> {
     let known: Vec<&str> = parameters.entries()?.iter().map(|entry| entry.key.as_str()).collect();
     if known.contains(&name) {

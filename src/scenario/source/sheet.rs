@@ -11,7 +11,7 @@ use crate::{
 };
 
 const MAX_BYTES: u64 = 128 << 20;
-/// Rows above the header, such as a title.
+/// The most rows, such as a title, that may stand above the header.
 pub(crate) const MOST_ABOVE: usize = 100;
 pub(crate) const DELIMITERS: [u8; 3] = [b';', b'\t', b','];
 
@@ -22,7 +22,8 @@ pub(crate) fn open(file: &Node) -> Result<Arc<Source>> {
     };
     let bytes = read_bytes(&path, MAX_BYTES)
         .map_err(|reason| refuse(&reason, "check the path, which in a scenario is relative to the scenario's file"))?;
-    // A byte-order mark selects UTF-16. In an older code page, only letters that no number holds come out wrong.
+    // A byte-order mark selects UTF-16.
+    // In a legacy code page, only non-ASCII letters come out wrong, and never numbers.
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     if text.contains('\0') {
         return Err(refuse("it is not plain text", "save it as CSV, in UTF-8"));

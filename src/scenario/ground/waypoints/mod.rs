@@ -16,7 +16,7 @@ use crate::{
 
 /// The waypoints are the spots of the first place, which has this name.
 pub(crate) const PLACE: &str = "waypoints";
-/// Of one waypoint. An agent that is there takes in them all.
+/// The most links of one waypoint. An agent that reaches a waypoint remembers all those linked to it.
 pub(crate) const MAX_LINKS: usize = 15;
 pub(crate) const ENDS: [&str; 2] = ["first", "last"];
 
@@ -24,12 +24,12 @@ pub(crate) const ENDS: [&str; 2] = ["first", "last"];
 pub(crate) struct Waypoints {
     /// Connected, and not empty.
     pub graph: Graph,
-    /// What the user calls each, in rising order.
+    /// The user's number for each waypoint, in rising order.
     pub numbers: Vec<u64>,
 }
 
 impl Waypoints {
-    /// With the place that they are.
+    /// Also returns the place whose spots are the waypoints.
     pub(crate) fn read(node: &Node, world: &World) -> Result<(Self, Place)> {
         let table = node.table()?;
         let (waypoints, sites) = match table.one_of(&["file", "table"])? {
@@ -60,7 +60,7 @@ impl Waypoints {
         Ok((Self { graph, numbers: (0..count as u64).collect() }, vec![site.clone(); count]))
     }
 
-    /// Which one a number, `"first"` or `"last"` means.
+    /// The index of the waypoint that a number, `"first"` or `"last"` means.
     pub(crate) fn named(&self, node: &Node) -> Result<usize> {
         let last = self.numbers.len() - 1;
         if let Value::Text(_) = node.value {

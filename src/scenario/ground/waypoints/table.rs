@@ -21,7 +21,7 @@ const NAMES: [&[&str]; 6] =
     [&["node", "waypoint", "id"], &["neighbours", "neighbors", "links"], &["x"], &["y"], &["column", "col"], &["row"]];
 
 struct Header {
-    /// Those of the number, the two coordinates and the neighbours.
+    /// The columns that hold the waypoint's number, its two coordinates and its neighbours.
     columns: [usize; 4],
     len: usize,
     /// The side of a cell, if the coordinates count cells.
@@ -35,7 +35,7 @@ struct Row {
     site: Site,
 }
 
-/// With each one's row in the file.
+/// Also returns where each waypoint's row is in the file.
 pub(super) fn read(entry: &Entry, world: &World) -> Result<(Waypoints, Vec<Site>)> {
     let source = match entry.key.as_str() {
         "file" => sheet::open(&entry.node)?,
@@ -121,7 +121,7 @@ impl Header {
     }
 }
 
-/// It is enough for one end to name a link. The rows are in the order of their numbers.
+/// Builds the graph. A link needs to be named at only one of its ends. `rows` must be sorted by number.
 fn link(rows: &[Row]) -> Result<Graph> {
     if let Some([_, again]) = rows.array_windows().find(|[a, b]| a.number == b.number) {
         return Err(again

@@ -1,5 +1,5 @@
-//! Goal-oriented action planning, or GOAP (Garavaglia et al., Moody5, III-A.1). An agent with the `plan` decider keeps a
-//! queue of goals, and searches for the cheapest sequence of actions that reaches the first.
+//! Goal-oriented action planning, or GOAP (Garavaglia et al., Moody5, III-A.1). An agent with the `plan` decider keeps
+//! a queue of goals, and searches for the cheapest sequence of actions that reaches the first.
 
 mod reachability;
 
@@ -29,14 +29,15 @@ use crate::{
 const MAX_GOALS: usize = 31;
 /// The most actions that one group plans with.
 pub(crate) const MAX_MOVES: usize = 32;
-/// As many as fit in a word, at five bits each.
+/// The length of an agent's queue of goals: as many as fit in a word, at five bits each.
 pub(crate) const QUEUED_GOALS: usize = 6;
 /// Threads in a workgroup of `plan_search`: as many as its tables have columns for.
 pub(crate) const SEARCH_LANES: u32 = 32;
 /// The block that holds the cost of each step of the plan.
 pub(crate) const STEP_COSTS: &str = "step_costs";
 
-// The values of `planning`: an agent has no plan; is searching; has a step to begin; or has ordered itself to take one.
+// The values of the column `planning`. In order, the agent has no plan, is searching, has a step to begin, or has
+// ordered itself to take a step.
 const PLAN_NONE: u32 = 0;
 pub(crate) const PLAN_SEARCHING: u32 = 1;
 pub(crate) const PLAN_READY: u32 = 2;
@@ -45,8 +46,9 @@ const PLAN_UNDER_WAY: u32 = 3;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
     pub goals: Vec<Goal>,
-    /// The most nodes that a search visits in one turn, and for one plan.
+    /// The most nodes that a search visits in one think.
     turn: u32,
+    /// The most nodes that a search visits for one plan.
     nodes: u32,
 }
 
@@ -55,12 +57,12 @@ pub(crate) struct Goal {
     pub name: String,
     site: Site,
     pub want: Pattern,
-    /// What becomes of the facts once it is reached.
+    /// How the facts change once the goal is reached.
     pub then: Pattern,
-    /// In seconds: how long it may be first in the queue before it is missed.
+    /// In seconds: how long the goal may be first in the queue before it counts as missed.
     pub within: f64,
     pub repeats: bool,
-    /// Of the joy of reaching it, and the sadness of missing it.
+    /// The intensity of the joy of reaching the goal, and of the sadness of missing it.
     pub intensity: f32,
 }
 
@@ -69,32 +71,32 @@ record! {
     PlanningRule { turn: u32, nodes: u32, spare: [u32; 2] }
 }
 
-/// A move is the number of an action among those that a group plans with.
+/// In these fields, a move is an action's index among the actions that the group plans with.
 const FIELDS: [Field; 18] = [
-    // The queue of goals, each plus one in five bits; a bit for each goal that has just been given; and the tick since
-    // which the first goal has been first.
+    // The queue of goals, as each goal's number plus one in five bits; a bit for each goal that has just been given;
+    // and the tick at which the first goal came to the front.
     Field::number_of("goals", 32, &["goal"]),
     Field::number_of("assigned", 32, &["goal"]),
     Field::quantity("goal_since", 32),
-    // A byte for each step, the last step first: of the best plan so far, and of the one being looked at.
+    // The best plan so far, and the path that the search is on. Each has a byte for each step, the last step first.
     Field::number_of("plan_low", 32, &["move"]),
     Field::number_of("plan_high", 32, &["move"]),
     Field::number_of("path_low", 32, &["move"]),
     Field::number_of("path_high", 32, &["move"]),
-    // While it searches, the facts that it began from. While it has no plan, the tick at which to try again.
+    // During a search, the facts that it began from. While the agent has no plan, the tick at which to try again.
     Field::number_of("search_from", 32, &["fact"]),
-    // A bit for each move that it has ever completed, and for each that it has lately found it cannot take.
+    // A bit for each move that the agent has ever completed, and for each that it has lately found it cannot take.
     Field::number_of("practised", 32, &["move"]),
     Field::number_of("shunned", 32, &["move"]),
     Field::quantity("nodes", 20),
-    // The group whose moves those are, plus one.
+    // The group whose moves these fields refer to, plus one.
     Field::number_of("plans_as", 6, &["group"]),
     // One of the PLAN_ constants.
     Field::quantity("planning", 2),
     Field::quantity("plan_length", 4),
     Field::quantity("steps_left", 4),
     Field::quantity("depth", 4),
-    // 1 if its last action failed by chance; and 1 if an episode or a quirk has put it off its plan.
+    // 1 if the agent's last action failed by chance; and 1 if an episode or a quirk has interrupted its plan.
     Field::quantity("fumbled", 1),
     Field::quantity("upset", 1),
 ];
@@ -105,7 +107,7 @@ const INTENT: [&str; 11] = [
     "order",
 ];
 
-/// For each goal: how often it was reached, was missed, and was searched for in vain.
+/// For each goal: how often it was reached, how often it was missed, and how often no plan was found.
 pub(crate) const GOAL_COUNTERS: Counters = Counters {
     first: "GOAL_COUNTERS",
     most: 3 * MAX_GOALS,

@@ -14,7 +14,7 @@ pub(super) fn check(scenario: &Scenario, entries: &[Entry]) -> Result<()> {
             return Err(entries[extra].site.error(message).help("limit some with `groups`"));
         }
     }
-    // One who never changes group has only that group's actions for its goals.
+    // If no effect changes an agent's group, a group's goals have to be reached with that group's own actions.
     let can_join = scenario.effects().any(|effect| effect.joins.is_some());
     let groups = || 0..scenario.groups.len();
     let own = |group| scenario.moves_of(group).map(|(_, action)| action);
@@ -38,7 +38,7 @@ pub(super) fn check(scenario: &Scenario, entries: &[Entry]) -> Result<()> {
     Err(goal.site.error(format!("no actions can reach `{}`: nothing makes `{fact}` {truth}", goal.name)).help(help))
 }
 
-/// As [`Pattern::poles`] gives them, if none of these actions undid anything.
+/// The values of facts that these actions could reach if none undid anything, as bits like those of [`Pattern::poles`].
 fn within_reach(scenario: &Scenario, actions: Vec<&Action>) -> u64 {
     let first =
         scenario.layers.planning.goals.iter().fold(first_facts(scenario), |reached, goal| reached | goal.then.poles());
@@ -51,7 +51,7 @@ fn within_reach(scenario: &Scenario, actions: Vec<&Action>) -> u64 {
     )
 }
 
-/// The facts that can be true without a plan, and above them those that can be false.
+/// The values that facts can have without any plan: the low 32 bits are for true, and the high 32 for false.
 fn first_facts(scenario: &Scenario) -> u64 {
     let each = scenario.layers.facts.names.iter().enumerate().map(|(bit, _)| {
         let column = scenario.columns.index_of("facts") + 1 + bit;

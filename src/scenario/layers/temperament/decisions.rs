@@ -14,8 +14,9 @@ use crate::{
 };
 
 pub(crate) const MAX_DECISIONS: usize = 16;
-/// Of one decision, and over all.
+/// The most options of one decision.
 pub(super) const MAX_CHOICES: usize = 8;
+/// The most options of all decisions together.
 pub(crate) const MAX_OPTIONS: usize = 64;
 pub(crate) const MAX_TAG_WEIGHTS: usize = 128;
 
@@ -25,12 +26,12 @@ pub(crate) type Weights = [f32; TEMPERAMENT.len()];
 #[derive(Clone, Debug)]
 pub(crate) struct Decision {
     pub name: String,
-    /// Its region.
+    /// The area in which agents decide.
     pub place: usize,
     pub groups: GroupSet,
     pub undecided: Option<Phrase>,
     pub options: Vec<Choice>,
-    /// Holds the option that an agent last chose, plus one.
+    /// The column that holds the option that an agent last chose, plus one.
     pub column: usize,
 }
 
@@ -38,11 +39,12 @@ pub(crate) struct Decision {
 pub(crate) struct Choice {
     pub name: String,
     pub weights: Weights,
-    /// What each of some tags adds to them.
+    /// Tags, each with what it adds to `weights` for an agent that has it.
     pub tags: Vec<(usize, Weights)>,
     pub action: Option<usize>,
-    /// For "we", "I" and "you", and then for "it": how it is put, and the reason for each trait.
+    /// The phrase that proposes the option. Entry 0 is for the subjects "we", "I" and "you", and entry 1 for "it".
     pub say: [Option<Phrase>; 2],
+    /// The reason that is given for each trait, with the same two entries as `say`.
     pub because: [Vec<Option<Phrase>>; 2],
 }
 
@@ -50,10 +52,10 @@ pub(crate) struct Choice {
 pub(crate) struct Combat {
     pub groups: GroupSet,
     pub enemies: Formula,
-    /// Actions.
+    /// The actions for fighting and for fleeing.
     pub fight: usize,
     pub flee: usize,
-    /// In seconds, between remarks.
+    /// The fewest seconds between two of an agent's remarks on fleeing.
     pub pause: f64,
 }
 
@@ -73,7 +75,7 @@ pub(super) fn read_all(scenario: &mut Scenario, root: Table) -> Result<()> {
     Ok(())
 }
 
-/// Those of a table's `groups` that have the decider for it.
+/// The groups in a table's `groups` that have the `temperament` decider.
 fn deciding_groups(scenario: &Scenario, table: Table) -> Result<GroupSet> {
     let able = (0..).zip(&scenario.groups).map(|(n, group)| u32::from(group.decider == Decider::Temperament) << n);
     match GroupSet::read(table, &scenario.groups)?.0 & able.sum::<u32>() {

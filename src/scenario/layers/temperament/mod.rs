@@ -1,5 +1,5 @@
 //! Temperament (Martins, PONTiFF). An agent with the `temperament` decider chooses among the options of a decision, and
-//! between fight and flight, by six traits. It says why, and one that has a leader advises instead of acting.
+//! between fight and flight, by six traits, and says why. If it has a leader, it gives advice instead of acting.
 
 mod decisions;
 mod keys;
@@ -39,12 +39,12 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    /// Of all decisions, one after another.
+    /// The options of all decisions, in order.
     fn options(&self) -> impl Iterator<Item = &Choice> {
         self.decisions.iter().flat_map(|decision| &decision.options)
     }
 
-    /// `DECISION.OPTION` for each of those, with the attribute of having chosen it.
+    /// `DECISION.OPTION` for each option, with the attribute that says whether an agent chose it.
     fn option_names(&self) -> impl Iterator<Item = (String, Attribute)> {
         self.decisions.iter().flat_map(|decision| {
             let named = |(number, option): (u32, &Choice)| {
@@ -110,10 +110,11 @@ fn has_temperament(group: &Entry) -> bool {
 fn columns(_: &Scenario, columns: &mut Columns) {
     columns.declare_fields(&TEMPERAMENT.map(|name| Field::real(name, Role::Temperament, 0.0, 1.0)));
     columns.declare_fields(&[
-        // The decision whose area it is in, plus one; and 1 while it has enemies.
+        // The decision whose area the agent is in, plus one; and 1 while the agent has enemies.
         Field::number_of("deciding", 5, &["decision"]),
         Field::quantity("in_combat", 1),
-        // What it last said, as `Remark` reads it, and when; and when it last said why it fled, or 0.
+        // The agent's last remark, which `Remark` unpacks, and its tick;
+        // and the tick of its last remark on fleeing, or 0.
         Field::number_of("remark", 32, &["decision", "option"]),
         Field::quantity("remarked_at", 32),
         Field::quantity("excused_at", 32),
@@ -146,7 +147,7 @@ fn read_leader(node: &Node, scenario: &Scenario, group: usize, entries: &[Entry]
     Ok(leader)
 }
 
-/// The variable of the world that counts advice for the first option of all.
+/// The index of the first of the world's variables that count advice.
 fn first_advice(scenario: &Scenario) -> usize {
     let first = (LAYER.world_counts)(scenario).into_iter().next();
     scenario.world_variable_names().iter().rposition(|name| Some(name) == first.as_ref()).unwrap_or(0)

@@ -1,5 +1,5 @@
-//! Puts what an agent has decided into words, as PONTiFF does. The GPU records only the option and the reason, and
-//! words are made for the few whom someone reads.
+//! Puts what an agent has decided into words, as PONTiFF does. The GPU records only the option and the reason; the text
+//! is made here, and only for the few agents whose remarks someone reads.
 
 use super::TEMPERAMENT;
 use crate::{
@@ -7,16 +7,16 @@ use crate::{
     scenario::{Scenario, source::document::Node},
 };
 
-/// In the order of the subjects' numbers: cooperativeness is the low bit, and self-directedness the high one.
+/// The pronouns of each subject. In a subject's index, cooperativeness is the low bit and self-directedness the high.
 const PRONOUNS: [[&str; 4]; 4] =
     [["it", "It", "it", "its"], ["you", "You", "you", "your"], ["I", "I", "me", "my"], ["we", "We", "us", "our"]];
 const IT: usize = 0;
 const YOU: usize = 1;
 const WE: usize = 3;
-/// The first four stand for the pronouns. Then come the usual sentence, nothing, and a per cent sign.
+/// The first four stand for the pronouns. The others are the default sentence, nothing, and a per cent sign.
 const MACROS: [&str; 7] = ["%s", "%S", "%pr", "%ps", "%g", "%0", "%%"];
 
-/// For each trait: with a person for a subject, and with "it".
+/// The default reason for each trait: with "we", "I" or "you" as the subject, and with "it".
 const REASONS: [[&str; 2]; 6] = [
     ["Who knows what %s might find?", "Nobody has been that way."],
     ["That keeps %pr out of harm's way.", "It looks less dangerous."],
@@ -25,7 +25,8 @@ const REASONS: [[&str; 2]; 6] = [
     ["That is where %ps business lies.", "It makes no odds."],
     ["That way nobody is left to struggle alone.", "Suit yourself."],
 ];
-/// Why it flees. Novelty seeking has no part in that, so its place is taken by harm avoidance before several enemies.
+/// An agent's reason for fleeing, for each trait. Novelty seeking is never the reason, so its entry holds the line for
+/// harm avoidance against several enemies.
 const EXCUSES: [&str; 6] = [
     "We are outnumbered!",
     "That thing could kill me!",
@@ -56,7 +57,7 @@ impl Phrase {
     }
 }
 
-/// The line, or else the usual sentence, which is also what `%g` stands for.
+/// Expands the macros in `line`, or in `usual` if there is no line. `%g` also stands for `usual`.
 fn spoken(line: &Option<Phrase>, usual: &str, subject: usize) -> String {
     let (mut rest, mut words) = (line.as_ref().map_or(usual, |line| &line.0), String::new());
     while let Some((at, n)) =
@@ -74,16 +75,16 @@ fn spoken(line: &Option<Phrase>, usual: &str, subject: usize) -> String {
     words + rest
 }
 
-/// What an agent last said, as `advise.wgsl` packs it.
+/// What an agent last said, as `decide_temperament.wgsl` packs it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Remark {
-    /// The tick.
+    /// The tick of the remark.
     pub at: u32,
-    /// The decision and the option; none if it fled.
+    /// The decision and the option. None if the remark is about fleeing.
     choice: Option<(usize, usize)>,
     reason: usize,
     subject: usize,
-    /// For a decision: whether options were level. For a flight: whether there were several enemies.
+    /// For a decision, whether several options tied. For fleeing, whether there were several enemies.
     is_several: bool,
 }
 
@@ -101,7 +102,8 @@ impl Remark {
         self.choice.is_some() && self.is_several && self.subject <= YOU
     }
 
-    /// What it is about, what was chosen, and the trait behind that. The last two are empty if it left the choice open.
+    /// The remark's topic, the choice, and the trait behind the choice.
+    /// The last two are empty if the agent was undecided.
     pub fn gist(self, scenario: &Scenario) -> [&str; 3] {
         let Some((decision, option)) = self.choice else { return ["combat", "flee", TEMPERAMENT[self.reason]] };
         let decision = &scenario.layers.temperament.decisions[decision];

@@ -1,4 +1,4 @@
-//! Traits that go together.
+//! Correlations between traits.
 
 use super::{Square, of_each};
 use crate::{
@@ -7,7 +7,7 @@ use crate::{
     scenario::{language::spread::Spread, source::document::Table},
 };
 
-/// The Cholesky factor of the correlations, which turns independent normal draws into ones that have them.
+/// The Cholesky factor of the correlation matrix, which turns independent normal draws into correlated ones.
 #[derive(Clone, Debug)]
 pub(super) struct Factor(Square);
 

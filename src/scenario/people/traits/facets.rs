@@ -15,7 +15,7 @@ use crate::{
     },
 };
 
-/// About what people's facets differ from their trait by.
+/// Roughly the standard deviation of people's facets around their trait.
 const USUAL_SD: f64 = 0.12;
 
 #[derive(Clone, Debug)]
@@ -25,7 +25,7 @@ pub(crate) struct Facets {
     people: Option<People>,
 }
 
-/// A table that may hold facets under either name, and each facet's entry in it.
+/// Reads a table that may hold each facet under either of its names. Returns the table, and each facet's value in it.
 pub(crate) fn named_in(node: &Node) -> Result<(Table<'_>, Vec<Option<&Node>>)> {
     let table = node.table()?;
     let entries = FACETS.iter().map(|names| Ok(table.one_of(names)?.map(|entry| &entry.node)));
@@ -69,9 +69,9 @@ impl Facets {
         })
     }
 
-    /// Each six have their trait for a mean.
+    /// Draws facets so that each trait is the mean of its six.
     fn around(&self, traits: &[f64; 5], rng: &mut Rng) -> [f64; FACETS.len()] {
-        // To take out their mean narrows six draws by this much.
+        // Subtracting their own mean narrows six draws by a factor of sqrt(5/6), so they are drawn wider.
         let sd = self.sd * (6.0f64 / 5.0).sqrt();
         let mut facets = std::array::from_fn(|_| sd * standard_normal(rng));
         for (six, middle) in facets.chunks_mut(6).zip(traits) {

@@ -10,7 +10,7 @@ use crate::{
     scenario::source::sheet::{DELIMITERS, MOST_ABOVE, rows},
 };
 
-/// What a table measures, and how to know each by a heading.
+/// The traits or facets that a table measures, and how to recognise each by its heading.
 #[derive(Clone, Copy)]
 pub(super) struct Inventory {
     pub names: &'static [&'static str],
@@ -32,7 +32,7 @@ const FACET_NAMES: [&str; FACETS.len()] = {
 /// Where a trait comes from.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Wanted<'a> {
-    /// The scenario gives it.
+    /// The scenario gives the trait, so it needs no column.
     Not,
     UsualName,
     Named(&'a str),
@@ -48,7 +48,7 @@ impl Wanted<'_> {
     }
 }
 
-/// In lower case, without the words for a test and for a score.
+/// A heading's words in lower case, without those that name a test or mean a score.
 fn words_of(heading: &str) -> Vec<String> {
     const NOISE: [&str; 19] = [
         "ipip", "neo", "ffi", "pi", "r", "bfi", "bf", "big", "five", "b", "tipi", "trait", "score", "scale", "mean",
@@ -60,7 +60,7 @@ fn words_of(heading: &str) -> Vec<String> {
     words.map(str::to_lowercase).filter(|word| !is_noise(word)).collect()
 }
 
-/// Either of its names, perhaps after its trait's name or its code, as in `N2 Angry Hostility`.
+/// Whether a heading is either name of the nth facet, perhaps after its trait's name or code: `N2 Angry Hostility`.
 fn is_facet(n: usize, heading: &str) -> bool {
     let words = words_of(heading);
     let has_prefix =
@@ -69,7 +69,7 @@ fn is_facet(n: usize, heading: &str) -> bool {
     FACETS[n].iter().any(|name| spellings.contains(&name.replace('_', "")))
 }
 
-/// Any start of the trait's name, or one of a few other names.
+/// Whether a heading is a prefix of the nth trait's name, or one of a few other names for the trait.
 fn is_trait(n: usize, heading: &str) -> bool {
     const OTHERS: [(&str, &str); 8] = [
         ("opennesstoexperience", "openness"),
@@ -88,15 +88,15 @@ fn is_trait(n: usize, heading: &str) -> bool {
 
 pub(super) struct Header {
     pub delimiter: u8,
-    /// The rows up to it and with it.
+    /// The number of rows up to and including the header.
     pub rows: usize,
     pub headings: StringRecord,
-    /// For each trait.
+    /// The column of each trait, if it is read from the table.
     pub columns: Vec<Option<usize>>,
 }
 
 impl Header {
-    /// The first row that names the most traits, with the delimiter that does.
+    /// Takes as the header the first row that names the most traits, trying each delimiter.
     pub fn find(source: &Arc<Source>, inventory: Inventory, wanted: &[Wanted]) -> Result<Self> {
         let found = |row: &StringRecord, n: usize| {
             Vec::from_iter((0..row.len()).filter(|&at| wanted[n].is(inventory, n, &row[at])))

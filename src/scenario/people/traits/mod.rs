@@ -1,4 +1,4 @@
-//! A group's `traits`: drawn one by one, drawn together, or read from a table.
+//! A group's `traits`: drawn independently, drawn with correlations, or read from a table.
 
 mod correlations;
 mod facets;
@@ -20,11 +20,11 @@ use crate::{
     },
 };
 
-/// The keys that say where all five come from.
+/// The keys that give a source for all five traits.
 pub(crate) const SOURCES: [&str; 2] = ["file", "preset"];
 const USUAL: Spread = normal(0.5, 0.18);
 
-/// Of the 19,718 people who took the Big Five test at openpsychometrics.org, rescaled to 0..1.
+/// The statistics of the 19,718 people who took the Big Five test at openpsychometrics.org, rescaled to 0..1.
 pub(crate) const PRESET: &str = "open_psychometrics";
 const PRESET_SPREADS: [Spread; 5] =
     [normal(0.73, 0.16), normal(0.59, 0.18), normal(0.50, 0.23), normal(0.71, 0.18), normal(0.52, 0.22)];
@@ -45,9 +45,9 @@ const fn normal(mean: f64, sd: f64) -> Spread {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Traits {
-    /// For those that are not read from a table.
+    /// The distributions of the traits that are not read from a table.
     pub spreads: [Spread; 5],
-    /// Whether the file says anything of each.
+    /// For each trait, whether the scenario gives it, directly or through a `file` or a `preset`.
     pub given: [bool; 5],
     source: Source,
 }
@@ -60,7 +60,7 @@ enum Source {
 }
 
 impl Traits {
-    /// What the user should hear of is added to `notes`.
+    /// Messages for the user, such as about skipped rows, are added to `notes`.
     pub(crate) fn read(node: Option<&Node>, notes: &mut Vec<String>) -> Result<Self> {
         let mut traits = Self { spreads: [USUAL; 5], given: [false; 5], source: Source::Apart };
         let Some(node) = node else { return Ok(traits) };
@@ -94,7 +94,8 @@ impl Traits {
         if let Source::Rows(rows) = &self.source { Some(rows.count()) } else { None }
     }
 
-    /// Gives `set` an agent, a trait and its value, for each that is not simply drawn from its spread.
+    /// Calls `set(agent, trait, value)` for each value that is correlated or comes from a table. The other values are
+    /// left to be drawn from `spreads`.
     pub fn deal(&self, agents: usize, rng: &mut Rng, mut set: impl FnMut(usize, usize, f64)) {
         match &self.source {
             Source::Apart => {}
@@ -115,7 +116,7 @@ impl Traits {
     }
 }
 
-/// What `read` makes of each name's entry in a table that may hold nothing else.
+/// Applies `read` to each name's entry in a table. The table may have no other keys.
 fn of_each<'a, T>(node: &'a Node, names: &[&str], read: impl Fn(&'a Node) -> Result<T>) -> Result<Vec<Option<T>>> {
     let table: Table = node.table()?;
     names.iter().map(|name| table.read(name, &read)).collect()

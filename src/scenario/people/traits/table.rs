@@ -20,15 +20,15 @@ use crate::{
 };
 
 const MAX_ROWS: usize = 2_000_000;
-/// In lower case.
+/// The spellings of a missing value, in lower case.
 const MISSING: [&str; 13] = ["", "na", "n/a", "n.a.", "nan", "null", "none", "<na>", "#n/a", "#null!", ".", "-", "?"];
-/// A row that starts with one of these is no person.
+/// A row that starts with one of these is a summary, and not a person.
 const SUMMARIES: [&str; 7] = ["total", "totals", "sum", "mean", "average", "median", "sd"];
 
 /// The values in a file that stand for 0 and for 1.
 type Scale = [f64; 2];
 
-/// The complete rows, from 0 to 1. What the scenario gives itself is NaN.
+/// A table's complete rows, scaled to 0..1. A trait that the scenario gives itself is NaN.
 #[derive(Clone, Debug)]
 pub(super) struct People {
     values: Arc<[f32]>,
@@ -40,7 +40,7 @@ impl People {
         (self.values.len() / self.width) as u64
     }
 
-    /// Every row in order, as often as they all fit, and then some by lot.
+    /// A row for each agent: the whole table in order, as many times as it fits, and then rows at random for the rest.
     pub fn deal(&self, agents: usize, rng: &mut Rng) -> impl Iterator<Item = &[f32]> + use<'_> {
         let rows = self.values.chunks(self.width);
         let rest = rng.choose_multiple(rows.clone(), agents % rows.len());
@@ -48,7 +48,7 @@ impl People {
     }
 }
 
-/// `is_given` says which the scenario has a value for.
+/// `is_given` says which traits or facets the scenario gives itself, and so need no column.
 pub(super) fn read(
     file: &Node,
     table: Table,
@@ -96,7 +96,7 @@ pub(super) fn read(
     Ok(People { values: people.into(), width })
 }
 
-/// As a spreadsheet counts them. It takes a pass over the file.
+/// The row's number as a spreadsheet shows it. Finding it takes a pass over the file.
 fn row_number(site: &Site) -> usize {
     site.line_and_column().0 + 1
 }
@@ -110,7 +110,7 @@ fn read_scales(node: &Node, names: &[&str]) -> Result<Vec<Scale>> {
     Ok(of_each(node, names, read)?.into_iter().map(|scale| scale.unwrap_or([0.0, 1.0])).collect())
 }
 
-/// None if a value is missing.
+/// One row's traits, or None if a value is missing.
 fn person(row: &StringRecord, header: &Header, scales: &[Scale]) -> Result<Option<Vec<f32>>> {
     if row.iter().skip(header.headings.len()).any(|cell| !cell.is_empty()) {
         let message = format!("it has {} cells, and the header has {}", row.len(), header.headings.len());
