@@ -72,7 +72,7 @@ pub(crate) fn standard_normal(rng: &mut Rng) -> f64 {
     (-2.0 * (1.0 - rng.f64()).ln()).sqrt() * (std::f64::consts::TAU * rng.f64()).cos()
 }
 
-/// The limit on each of: the world's variables, the spots' variables over all places, and the ties' over all labels.
+/// The most variables of the world, of the spots of all places together, and of one label of ties.
 pub(crate) const MAX_SHARED: usize = 32;
 
 /// A variable's value at the start, and its change per second.
