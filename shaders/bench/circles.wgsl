@@ -1,8 +1,8 @@
-// `circles`, the neighbour-search workload of FLAME GPU: points in a cube, each moved by the mean, over those within a
-// radius, of a force along the line to each.
+// `circles`, FLAME GPU's neighbour-search benchmark: points in a cube, each moved by the mean of the radial forces from
+// the points within a radius.
 //
-// It runs on the crowd's own sort, which knows two axes. So the cube's rows of cells, slab after slab, are laid out as the
-// rows of a floor. A body's position is its place on that floor, and its last three own words are its point.
+// It reuses the crowd's spatial hash, which is 2D, so the cube's rows of cells are laid out slab after slab as the rows
+// of a floor. A body's position is its cell on that floor, and `own.yzw` holds its 3D point.
 // Reads: bodies. Writes: the body's own slot of `moved`.
 // Imports: lib/common, lib/records, spatial/spatial_hash
 
@@ -21,7 +21,7 @@ fn rows_in_slab() -> i32 {
     return i32(ceil(quotient(cube_side(), REACH)));
 }
 
-/// A point that has left the cube is in the nearest cell.
+/// A point that has left the cube is assigned to the nearest cell.
 fn cell_of(point: vec3f) -> vec3i {
     let cell = vec3i(floor(point / vec3f(1.0, REACH, REACH)));
     return clamp(cell, vec3i(0), vec3i(config.sort_cells.x, vec2i(rows_in_slab())) - 1);
@@ -34,7 +34,7 @@ fn put(slot: u32, id: u32, point: vec3f) {
     moved[slot].own = vec4u(id, bitcast<vec3u>(point));
 }
 
-/// Before the first step.
+/// Scatters the points at random, before the first step.
 @compute @workgroup_size(WORKGROUP)
 fn scatter_circles(thread: Thread) {
     let slot = thread_index(thread);
@@ -54,7 +54,7 @@ fn move_circles(thread: Thread) {
     let point = bitcast<vec3f>(own.yzw);
     let first = cell_of(point - REACH);
     let last = cell_of(point + REACH);
-    // The sum of the forces, and how many they are.
+    // The sum of the forces in xyz, and their number in w.
     var sum = vec4f();
     for (var slab = first.z; slab <= last.z; slab++) {
         for (var row = first.y; row <= last.y; row++) {

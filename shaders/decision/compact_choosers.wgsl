@@ -1,4 +1,4 @@
-// Stream compaction: lists the thinkers who have a choice to make, so that no thread of `decide` idles beside a busy one.
+// Stream compaction: lists the thinkers that have a choice to make, so that `decide` has no idle threads.
 // Reads: minds. Writes: the agent's own order; its thinker's `action` and `called`; the list of choosers.
 // Imports: generated/mind, generated/rules, lib/agent, lib/atomics, lib/common, lib/records
 
@@ -21,7 +21,8 @@ fn compact_choosers(thread: Thread) {
     if REACTIONS > 0u {
         step = due.thinkers[n].called;
     }
-    // A new order waits for a reaction to end, and for a partner to let go. An old one is kept while its action lasts.
+    // A new order waits until the agent has no reaction and no partner holds it. An order that has been begun is kept
+    // for as long as its action lasts.
     if mind.order >= NEW_ORDER && mind.reaction == 0u && !is_held(mind) {
         step = mind.order - NEW_ORDER - 1u;
         set_order(index, step + 1u);

@@ -1,22 +1,22 @@
-// Utility AI, for the `score`, `weighted` and `mood` deciders: scores every action with every subject, and picks the best.
-// It runs over those whom `compact_choosers` has listed.
+// Utility AI, for the `score`, `weighted` and `mood` deciders: scores every action with every subject, and picks the
+// best. It runs over the thinkers that `compact_choosers` has listed.
 // Reads: minds, published records, spots, the map. Writes: the thinker's `action`, `subject` and `seconds`.
 // Imports: decision/party, decision/targets, generated/mind, generated/offers, generated/rules, layers/mood/mood
 // Imports: lib/agent, lib/atomics, lib/common, lib/records, stats/tallies, stats/trace
 
-/// Whether anything but a decider can say what an agent is to do.
+/// Whether reactions or orders can override the decider.
 const IS_CALLED_ON = REACTIONS > 0u || ORDERS;
 
 struct Candidate {
     action: u32,
     subject: u32,
     seconds: f32,
-    /// Its worth, after the margin and the decider's draw.
+    /// The score after the margin for the current action, and after the `weighted` decider's draw.
     standing: f32,
-    /// Ties go to the quicker, and then by lot (Paige 2020, 6.2.1).
+    /// Equal scores go to the quicker candidate, and then by a random draw (Paige 2020, 6.2.1).
     takes: f32,
     lot: u32,
-    /// Whether it is the next step of a reaction, or an order, which comes before all else.
+    /// Whether this is an order or the next step of a reaction, which beats any score.
     called: bool,
 }
 
@@ -25,8 +25,8 @@ fn beats(a: Candidate, b: Candidate) -> bool {
     return select((a.standing > b.standing) | ((a.standing == b.standing) & quicker), a.called, a.called != b.called);
 }
 
-/// The `weighted` decider divides each action's worth by an exponential draw. The greatest then has won with a
-/// chance in proportion to its worth.
+/// The `weighted` decider divides each action's score by an exponential variate. Taking the maximum then picks each
+/// action with probability proportional to its score.
 fn standing_of(me: Agent, action: u32, worth: f32) -> f32 {
     if DRAWS_LOTS && rules.groups[me.mind.group].decider == DECIDER_WEIGHTED && worth > 0.0 {
         return worth / max(-log(1.0 - uniform_draw(choice_key(me, ~action))), 1e-7);
@@ -34,12 +34,12 @@ fn standing_of(me: Agent, action: u32, worth: f32) -> f32 {
     return worth;
 }
 
-/// Whether nobody has ever chosen it. Only then is it worth counting why not.
+/// Whether no agent has ever chosen the action. Only then is the reason worth counting.
 fn is_untried(action: u32) -> bool {
     return ((clock.tried[action / 128u][action / 32u % 4u] >> (action % 32u)) & 1u) == 0u;
 }
 
-// What is noted of an action, with any of its subjects.
+// Flags for an action, combined over all its subjects.
 const WAS_OFFERED = 1u;
 const HAD_WAY = 2u;
 const WAS_FAULTY = 4u;
@@ -52,11 +52,11 @@ fn tally_noted(me: Agent, action: u32, noted: u32) {
     }
 }
 
-/// `step` is the action that a reaction or an order calls for, or NONE. The others are weighed only if it `has_choice`.
+/// `step` is the action that a reaction or an order calls for, or NONE. Other actions are scored only if `has_choice`.
 fn choose(me: Agent, thinker: u32, step: u32, has_choice: bool) -> Candidate {
     let group = rules.groups[me.mind.group];
     let around = surroundings_of(me, thinker);
-    // A bit for each action, with those of the present 32 in the first word.
+    // A bit for each action. The words shift as the loop goes, so the current 32 actions are in the first.
     var may_start = Eight();
     // In a branch, or AMD's compiler would keep the result of every comparison for the offers, and spill registers.
     if config.actions > 0u {
@@ -72,8 +72,8 @@ fn choose(me: Agent, thinker: u32, step: u32, has_choice: bool) -> Candidate {
         if action % 32u == 0u && action > 0u {
             may_start = without_first(may_start);
         }
-        // The action under way need not meet its condition again, and wins a tie. A few kinds of action may change
-        // to a better subject while theirs has yet to be reached.
+        // The action under way need not meet its condition again, and wins a tie. A few kinds of action may switch to a
+        // better subject while the agent is still walking.
         let called = IS_CALLED_ON && action == step;
         if IS_CALLED_ON && !called && (!has_choice || (has_flag(rule, RULE_SCRIPTED) && action != me.mind.action)) {
             continue;

@@ -1,9 +1,9 @@
-// Those of an agent's party who are on an action, and those who have lately refused it.
+// Which members of an agent's party are taking an action, and which agents have recently refused the agent's requests.
 // Imports: generated/mind, generated/rules, lib/agent, lib/common, lib/records, lib/ties
 
 struct Party {
     size: u32,
-    /// The one with the lowest id, and its subject. NONE if there is nobody.
+    /// The member with the lowest id, and its subject. NONE if the party is empty.
     first: u32,
     subject: u32,
 }
@@ -24,9 +24,9 @@ fn party_on(me: Agent, action: u32) -> Party {
     return party;
 }
 
-/// In seconds. Refusals are forgotten at the end of each such span.
+/// In seconds. Time is cut into spans of this length, and refusals are forgotten at the end of each.
 const GRUDGE = 30u;
-/// `refusals` is the number of the span, above a bit for each refuser. Now and then two share a bit.
+/// The low bits of `refusals` mark the refusers, by id modulo this, so ids may collide. The rest number the span.
 const REFUSERS = 27u;
 
 fn refusals_now(mind: Mind) -> u32 {

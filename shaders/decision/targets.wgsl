@@ -1,9 +1,9 @@
-// The subjects that a decider weighs an action with, and whether the agent could get to them.
+// Lists the candidate subjects of an action for a decider to score, and says whether the agent can reach them.
 // Imports: decision/party, generated/mind, generated/rules, layers/attention/impressions, layers/exploration/waypoints
 // Imports: lib/agent, lib/atomics, lib/common, lib/records, lib/subject, lib/ties, spatial/door_routes
 // Imports: spatial/flow_fields, spatial/map
 
-/// Areas, spots, points, ids, or places in the thinker's list of those seen.
+/// Candidate subjects: areas, spots, packed points, agents' ids, or indices into the thinker's `seen`.
 struct Options {
     subjects: Eight,
     reachable: bool,
@@ -16,7 +16,7 @@ fn only(subject: u32) -> Eight {
 /// What `options_for` needs of an agent's surroundings, loaded once.
 struct Surroundings {
     cell: vec2i,
-    /// NONE in a cranny that routes do not use.
+    /// NONE if the agent is in a cell that has no region.
     compartment: u32,
     seen: u32,
 }
@@ -39,7 +39,7 @@ fn own_spot(me: Agent, around: Surroundings, spot: u32) -> Options {
     return Options(only(spot), !HAS_WALLS || HAS_DOORS || around.compartment == spot_word(spot, SPOT_COMPARTMENT));
 }
 
-/// The first `count` of these.
+/// The first `count` keys of a list.
 fn first_of(all: Eight, count: u32) -> Eight {
     let places = vec4u(0u, 1u, 2u, 3u);
     return Eight(select(vec4u(NONE), all.low, places < vec4u(count)), select(vec4u(NONE), all.high, places + 4u < vec4u(count)));
@@ -69,10 +69,10 @@ fn spot_options(me: Agent, around: Surroundings, action: u32, party: Party) -> O
     return Options(spots_around(nearest), true);
 }
 
-/// A waypoint's option is its hops to an unvisited one, its distance in tenths of a metre, and its number.
+/// A waypoint's sort key is, from the top: its hops to an unvisited one, its distance in decimetres, and its number.
 const HOPS_SHIFT = 21u;
 
-/// The best eight of those that it has looked at, but for one that it is at.
+/// The best eight of the waypoints that the agent has looked at, except a visited one that it is standing at.
 fn waypoint_options(me: Agent) -> Eight {
     let reached = waypoint_reached(me.slot);
     var best = NO_KEYS;
@@ -92,13 +92,13 @@ fn waypoint_options(me: Agent) -> Eight {
     return best;
 }
 
-/// A point that it can run straight to, as nearly away from the threat as walls allow; or NONE.
+/// A point that the agent can run straight to, as directly away from the threat as walls allow; or NONE.
 fn flight_from(me: Agent, length: f32) -> u32 {
-    // No two take quite the same line, and one who stands on the threat takes any.
+    // The jitter gives each agent its own direction, even one that stands exactly on the threat.
     let draw = uniform_draw(stream_key(me.key, STREAM_FLIGHT, me.mind.free_at));
     let away = unit(me.position - point_in(me.mind.threat) + vec2f(cos(6.2831853 * draw), sin(6.2831853 * draw)));
     for (var n = 0u; n < 10u && me.mind.threat != 0u; n++) {
-        // Ahead, then half and full turns to either side; and all that again, a third as far.
+        // Try straight ahead, then 0.75 and 1.5 radians to either side; then the same at a third of the distance.
         let angle = f32((n % 5u + 1u) / 2u) * select(-0.75, 0.75, (n % 5u % 2u == 0u) == (draw < 0.5));
         let point = me.position + (away * cos(angle) + left(away) * sin(angle)) * select(length, max(length / 3.0, 2.0), n >= 5u);
         if all(point > vec2f(RADIUS)) && all(point < config.size - RADIUS) && (!HAS_WALLS || can_walk_straight(me.position, point)) {
@@ -130,7 +130,7 @@ fn options_for(me: Agent, around: Surroundings, action: u32, party: Party) -> Op
     } else if GOES_FAR && rule.aim == TARGET_TIES {
         options.subjects = tied_in(me.index, rule.ties);
     } else if GOES_FAR && (rule.aim == TARGET_AGENT || rule.aim == TARGET_POINT) {
-        // A signal's place is the second word after its subject.
+        // A signal's place is stored two words after its subject.
         let held = bitcast<f32>(mind_word(me.index, rule.word));
         let subject = select(u32(max(held, 0.0)), mind_word(me.index, rule.word + 2u), rule.aim == TARGET_POINT);
         let is_another = rule.aim == TARGET_POINT || subject != me.id;
@@ -139,7 +139,8 @@ fn options_for(me: Agent, around: Surroundings, action: u32, party: Party) -> Op
     return options;
 }
 
-/// That of an option, or if `is_current` that of the action under way. They share one call of the large `subject_for`.
+/// The subject of an option or, if `is_current`, of the action under way. One call of `subject_for` serves both, since
+/// its code is large.
 fn subject_of(me: Agent, thinker: u32, aim: u32, option: u32, is_first: bool, is_current: bool) -> Subject {
     if HAS_PARTNERS && ((aim == TARGET_NEIGHBOUR) & !is_current) {
         return seen_subject(me, thinker, option);
@@ -154,7 +155,7 @@ fn subject_of(me: Agent, thinker: u32, aim: u32, option: u32, is_first: bool, is
     return it;
 }
 
-/// Not one who has left or has just refused, not a spot that has no room, and not a place that it has yet to see.
+/// False for an agent that has left or has just refused, a spot that is full, and a place that is not yet known.
 fn is_available(me: Agent, rule: ActionRule, it: Subject) -> bool {
     if HAS_OBSCURE_PLACES && rule.aim == TARGET_AREA {
         return (place_word(it.id, PLACE_KNOWN_BIT) & ~get_knows(me.index)) == 0u;
@@ -166,7 +167,7 @@ fn is_available(me: Agent, rule: ActionRule, it: Subject) -> bool {
     return !refused && (it.status & STATUS_GONE) == 0u;
 }
 
-/// For the subjects of which `options_for` cannot say.
+/// Tests reachability for the kinds of subject that `options_for` does not test.
 fn can_reach(aim: u32, it: Subject, around: Surroundings) -> bool {
     if HAS_DOORS && (aim == TARGET_AREA || is_at_spot(aim)) {
         return has_way(aim, it.id, around.cell);
@@ -184,10 +185,10 @@ fn can_reach(aim: u32, it: Subject, around: Surroundings) -> bool {
     return region == NO_REGION || region_word(region, REGION_COMPARTMENT) == around.compartment;
 }
 
-/// In metres. Longer than any way, and small enough for formulas to work with.
+/// In metres. Longer than any route, and small enough for formulas to work with.
 const NO_ROUTE = 1e6;
 
-/// How far it is to walk to an area, by the doors that the agent takes to be open.
+/// The walking distance to an area, through the doors that the agent believes are open.
 fn route_to(me: Agent, it: Subject) -> f32 {
     if !HAS_WALLS {
         return it.distance;

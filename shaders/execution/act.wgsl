@@ -1,5 +1,5 @@
-// The executor's first half: starts the action that was chosen, keeps the body's goal in step with the
-// mind, and watches its progress.
+// Starts the action that `decide` chose, keeps the body's goal in step with the mind, and tracks the body's progress.
+// `propose` and `commit` end the action.
 // Reads: the thinker's choice, the partner's published record.
 // Writes: the agent's own mind, goal and symptoms.
 // Imports: generated/mind, generated/rules, layers/emotion/state, layers/episodes/episodes
@@ -9,15 +9,15 @@
 /// How often each agent has chosen each action, two counts to a word.
 @group(0) @binding(16) var<storage, read_write> chosen: array<u32>;
 
-/// A spot that is this many cells away, and in plain view, is walked to in a straight line.
+/// A spot within this many cells, with nothing in the way, is walked to in a straight line.
 const DIRECT_CELLS = 20.0;
-/// To gain less than this on its route for long is to be stuck, in metres.
+/// In metres. A walker that gains less than this along its route in STUCK_AFTER is stuck.
 const GAIN = 1.0;
 /// In seconds.
 const LONGEST_ACTION = 1e7;
-/// In metres: how far one in a queue lets itself be pushed from its place.
+/// In metres: how far a queueing agent can be pushed from its place before it walks back.
 const OUT_OF_PLACE = 0.3;
-/// And one at its own spot, which checks once in this many thinks.
+/// The same for an agent at its own spot, which checks only once in LOOKS_HOME thinks.
 const JOSTLED = 1.5;
 const LOOKS_HOME = 20u;
 
@@ -32,10 +32,10 @@ fn count_choice(me: Agent, action: u32) {
     tally_for(me, action_counter(action, CHOSEN));
 }
 
-/// Gives the mind as it is with the action begun.
+/// Begins an action, and returns the updated mind.
 fn start(me: Agent, action: u32, subject: u32, seconds: f32) -> Mind {
     let rule = rules.actions[action];
-    // Not a tick short through rounding, but not a tick long either.
+    // Round up to whole ticks. The 0.01 keeps float error from adding a tick.
     let duration = u32(ceil(clamp(seconds_in_episode(me.mind, seconds), 0.0, LONGEST_ACTION) / config.dt - 0.01));
     var mind = me.mind;
     mind.action = action;
@@ -61,7 +61,7 @@ fn start(me: Agent, action: u32, subject: u32, seconds: f32) -> Mind {
     return mind;
 }
 
-/// Its place in the line.
+/// Where the agent should stand in its spot's queue.
 fn point_in_queue(me: Agent, place: u32) -> vec2f {
     let spot = me.mind.subject;
     let number = spot - place_word(place, PLACE_FIRST_SPOT);
@@ -69,11 +69,11 @@ fn point_in_queue(me: Agent, place: u32) -> vec2f {
     return load_spot(spot).position + QUEUE_REACH * unpack2x16snorm(map_word(line + me.mind.rank));
 }
 
-/// What a body makes for: a point, or else a goal with a route.
+/// What a body heads for: a point, or a goal with a route.
 struct Aim {
     goal: u32,
     point: vec2f,
-    /// If the point is nearer than this, the body looks whether it can walk straight there.
+    /// Within this distance of `point`, test whether the body can walk straight there.
     looks_within: f32,
 }
 
@@ -86,7 +86,7 @@ fn aim_at_place(me: Agent, rule: ActionRule, held: u32) -> Aim {
     let is_exit = includes(rule.exit_for, me.mind) && (!is_at_waypoint(rule.aim) || is_exit_waypoint(me.mind.subject));
     var aim = Aim(kind | me.mind.subject | select(0u, EXIT, is_exit), vec2f(), 0.0);
     if same_goal(aim.goal, held) && (held & ARRIVED) != 0u {
-        // It is there already, if only at the edge of the crowd.
+        // The body has already arrived, if only at the edge of the crowd.
         aim.goal |= ARRIVED;
     } else if HAS_WALLS && GOES_TO_SPOTS && kind == TO_SPOT {
         let spot = load_spot(me.mind.subject);
@@ -96,7 +96,7 @@ fn aim_at_place(me: Agent, rule: ActionRule, held: u32) -> Aim {
     return aim;
 }
 
-/// Of a mind that wants its body to walk.
+/// Where the body should go. Call this only if the agent's stage needs it to walk.
 fn aim_of(me: Agent, held: u32) -> Aim {
     let rule = rules.actions[me.mind.action];
     if HAS_QUEUES && me.mind.stage == STAGE_QUEUED {
@@ -119,7 +119,8 @@ fn aim_of(me: Agent, held: u32) -> Aim {
     return aim_at_place(me, rule, held);
 }
 
-/// Straight, if the way is clear or a point is in the same region; or else by a route, to a point's region first.
+/// The body's new goal word. It walks straight if the way is clear or its point is in the same region. Otherwise it
+/// follows a route, which for a point leads to the point's region.
 fn guide(me: Agent, held: u32) -> u32 {
     let aim = aim_of(me, held);
     if aim.goal == NO_GOAL {
@@ -138,7 +139,7 @@ fn guide(me: Agent, held: u32) -> u32 {
         }
         goal = TO_SPOT | ROUGH | region;
     }
-    // For a new goal, a hop is looked up at the next move.
+    // Clear the hop, so that the next move looks one up for the new goal.
     if HAS_WALLS && (is_clear || !same_goal(goal, held)) {
         moved[me.slot].hop = NONE;
         return goal | select(0u, DIRECT, is_clear);
@@ -146,7 +147,7 @@ fn guide(me: Agent, held: u32) -> u32 {
     return goal | (held & BY_DOORS);
 }
 
-/// One who has been jostled away from its own spot walks back. It looks only now and then, so that a crowd that
+/// An agent that has been jostled away from its own spot walks back. It checks only now and then, so that a crowd that
 /// shares a spot, and cannot all be near it, stays at rest.
 fn goes_back(me: Agent, held: u32) -> bool {
     if !GOES_TO_SPOTS || me.mind.action == NO_ACTION || rules.actions[me.mind.action].aim != TARGET_OWN {

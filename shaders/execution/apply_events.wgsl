@@ -1,5 +1,5 @@
-// Lets time and events work on each thinking agent. An event lasts one round of thinks, so that every
-// agent meets it exactly once.
+// Applies variables' rates and scripted events to each thinker. An event is due for one round of thinks, so that every
+// agent sees it exactly once.
 // Reads: the map, the world's variables. Writes: the agent's own mind; adds to the world's.
 // Imports: execution/event_timing, execution/signals, generated/agent_events, generated/mind, generated/rules
 // Imports: layers/attitudes/attitudes, layers/attitudes/stimuli, layers/dialogue/dialogue, layers/episodes/latch
@@ -17,7 +17,8 @@ fn source_of(scene: Scene, position: vec2f) -> vec2f {
     return position;
 }
 
-/// Gives the mind once the event's stimulus and its signal have come to it. With no source, that is about the agent itself.
+/// Applies an event's stimuli and signal, and returns the new mind. If the event has no source actor, the signal is
+/// about the agent itself.
 fn after_outcome(me: Agent, rule: EventRule, outcome: Outcome, place: vec2f) -> Mind {
     let emits = EVENTS_EMIT && rule.signal != NONE && includes(rules.signals[rule.signal].groups, outcome.mind);
     if !emits && !(STIMULATES && any(outcome.own.amounts != vec4f())) {
@@ -57,7 +58,7 @@ fn after_event(me: Agent, event: u32) -> Mind {
     return within_ranges(outcome.mind);
 }
 
-/// Lets quirks, episodes and dialogue follow from the events. It stores what it changes.
+/// Updates quirks, episodes and dialogue after the events, and stores what changes.
 fn follow_events(agent: Agent) -> Mind {
     var me = agent;
     if HAS_EPISODES {
@@ -88,7 +89,7 @@ fn apply_events(thread: Thread) {
             continue;
         }
         let rule = rules.events[event];
-        // Answers' events come last, so one that an event gives has its effects at once.
+        // The events of dialogue answers come last, so an answer set by an earlier event takes effect at once.
         let happens = is_due(rule, THINK_TICKS) || (TALKS && me.mind.answer != 0.0 && event == event_of_answer(me.mind));
         if happens && includes(rule.scene.groups, me.mind) {
             me.mind = after_event(me, event);

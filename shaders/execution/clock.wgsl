@@ -1,5 +1,5 @@
-// Moves the clock on: after arrivals, a tick or a sample. The host checks the clock on reading back, since some drivers report
-// failed work as done.
+// Advances the clock after arrivals, a tick or a sample. The host checks the clock on readback, since some drivers
+// report failed work as done.
 // Imports: lib/common, lib/records
 
 @group(0) @binding(16) var<storage, read_write> clock_out: Clock;
@@ -17,7 +17,7 @@ fn admit() {
     clock_out.entered = atomics[config.entered_at];
 }
 
-/// Gives a seat for an example to whoever has bid most for it in this tick. See `offer_example`.
+/// Records this tick's highest bidder as the example at address `at`. See `offer_example`.
 fn keep_example(at: u32) {
     let bid = atomics[at + EXAMPLE_BID];
     var index = bid & NO_PARTNER;

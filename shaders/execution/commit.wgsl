@@ -1,5 +1,6 @@
-// Carries out the transactions that have won their claims. Completing an action applies its effects, moves the mood
-// (Paige 2020, eq. 6.14-6.18) and changes the perception of those nearby (6.22-6.24).
+// The second phase of the two-phase commit: carries out the transactions that won their claims.
+// Completing an action applies its effects, moves the mood (Paige 2020, eq. 6.14-6.18) and changes the agent's
+// perception of the agents nearby (eq. 6.22-6.24).
 // Reads and writes: the agent's own mind and ties, and the partner or spot that it has claimed.
 // Imports: decision/party, execution/signals, execution/transactions, generated/completions, generated/conditions
 // Imports: generated/mind, generated/rules, layers/attention/impressions, layers/attitudes/stimuli
@@ -7,7 +8,7 @@
 // Imports: layers/mood/mood, layers/planning/plans, lib/agent, lib/atomics, lib/common, lib/destination, lib/records
 // Imports: lib/subject, lib/thinker, lib/ties, spatial/map, stats/diary
 
-/// In metres: whose perception an action changes.
+/// In metres: completing an action changes the agent's perception of others within this distance.
 const VICINITY = 5.0;
 
 /// `how` is COMPLETED or FAILED.
@@ -20,7 +21,7 @@ fn end_action(me: Agent, how: u32) {
     write_diary(me.index, select(DIARY_FAILED, DIARY_COMPLETED, how == COMPLETED), me.mind.action, me.mind.subject);
 }
 
-/// Gives the outcome, with the change of mood in place of its factors.
+/// Applies the action's effects. In the returned outcome, `factors` holds the change of mood.
 fn complete(me: Agent, it: Subject) -> Outcome {
     let rule = rules.actions[me.mind.action];
     var outcome = action_outcome(me.mind.action, me, it, outcome_key(me));
@@ -39,7 +40,7 @@ fn complete(me: Agent, it: Subject) -> Outcome {
     return outcome;
 }
 
-/// The partner comes first, so that it gets a tie if anyone does.
+/// The partner comes first, so that it has first call on a free tie slot.
 fn reappraise_all(me: Agent, n: u32, partner: u32, onlookers: u32, value: f32) {
     for (var k = 0u; k <= onlookers; k++) {
         var id = partner;
@@ -53,7 +54,7 @@ fn reappraise_all(me: Agent, n: u32, partner: u32, onlookers: u32, value: f32) {
     }
 }
 
-/// Makes a new signal, or passes on the one that the agent had: to its partner, or else to all in reach.
+/// Sends a new signal, or one that the agent has heard, to its partner or to every agent in reach.
 fn pass_on(me: Agent, n: u32, it: Subject, signal: Signal) {
     let rule = rules.actions[me.mind.action];
     if !has_flag(rule, RULE_SIGNALS_PARTNER) {
@@ -67,7 +68,7 @@ fn pass_on(me: Agent, n: u32, it: Subject, signal: Signal) {
     }
 }
 
-/// What looking, sharing and having met leave in the agent's memory and in its partner's.
+/// Updates the memories of the agent and its partner after an action that looks, shares knowledge or has a partner.
 fn learn(me: Agent, rule: ActionRule, it: Subject) {
     let shares = HAS_WAYPOINTS && has_flag(rule, RULE_SHARES);
     if shares {
@@ -121,7 +122,7 @@ fn can_be_asked(other: Mind) -> bool {
     return may_stop && !is_held(other) && !is_in_queue(other) && !has_left(other);
 }
 
-/// Gives whether the other has agreed.
+/// Returns whether the other agent has agreed.
 fn ask(me: Agent, it: Subject) -> bool {
     if !can_be_asked(load_mind(it.index)) || !checked(action_consent(me.mind.action, me, it, outcome_key(me))) {
         set_refusals(me.index, refusals_now(me.mind) | refuser_bit(it.id));
@@ -148,7 +149,7 @@ fn meet(me: Agent, it: Subject) {
     }
 }
 
-/// Gives whether there was room.
+/// Returns whether the queue had room.
 fn join_queue(me: Agent) -> bool {
     let record = spot_record(me.copy, me.mind.subject);
     let vacancies = atomic_word(record + RECORD_VACANCIES);
@@ -180,7 +181,7 @@ fn has_luck(me: Agent, it: Subject) -> bool {
     return checked(Verdict(succeeds, chance.fault));
 }
 
-/// The agent is loaded only once its claims are won, since until then a winner may be changing it.
+/// The agent is loaded only after it has won its claims, since until then another winner may be writing to it.
 @compute @workgroup_size(WORKGROUP)
 fn commit(thread: Thread) {
     let item = item_for(thread, WORKGROUP, config.transactions_at);
@@ -218,7 +219,7 @@ fn commit(thread: Thread) {
 
 fn take_exit(slot: u32) {
     let me = load_agent(slot, index_of(moved[slot].copy, moved[slot].id), 0.0);
-    // It may have been drawn into something else since its last think.
+    // The agent may have been drawn into another action since its last think.
     if me.mind.stage != STAGE_WALKING || me.mind.action == NO_ACTION {
         moved[slot].goal = NO_GOAL;
         return;
@@ -228,7 +229,7 @@ fn take_exit(slot: u32) {
     let may_leave = checked(action_needs(me.mind.action, me, it, choice_key(me, it.id)));
     if may_leave {
         complete(me, it);
-        // It will not think again.
+        // The agent will not think again, so count its goal now.
         if PLANS && has_reached_goal(load_mind(me.index)) {
             count_for_goal(me, REACHED);
         }
@@ -243,7 +244,7 @@ fn take_exit(slot: u32) {
     }
 }
 
-/// Runs over every body, so that one that reaches an exit is out of the way at once.
+/// Runs over every body, not only thinkers, so that a body that reaches an exit is out of the way at once.
 @compute @workgroup_size(WORKGROUP)
 fn leave(thread: Thread) {
     let share = light_share_of(thread, clock.live);

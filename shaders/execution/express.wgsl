@@ -1,5 +1,5 @@
-// Shows each mind to the world: blends the face from the mood (Paige 2020, 6.3), and publishes the
-// record that others read until the agent's next think.
+// Blends each thinker's face from its mood (Paige 2020, 6.3), and publishes the record that others read.
+// That record stands until the agent's next think.
 // Reads: the agent's mind. Writes: its expression and its published record.
 // Imports: generated/mind, generated/rules, layers/emotion/state, lib/agent, lib/common, lib/records
 

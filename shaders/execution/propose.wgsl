@@ -1,12 +1,12 @@
-// The executor's second half: notices arrival, spends the action's time, and proposes the transaction that ends it.
-// It comes before the deciders, so that an agent chooses again at the same think.
+// The first phase of the two-phase commit: detects arrival, times the action, and proposes the transaction that
+// advances or ends it. It runs before the deciders, so that an agent that finishes chooses again in the same think.
 // Reads: minds, published records, spots. Writes: the agent's own stage, and claims.
 // Imports: execution/transactions, generated/conditions, generated/mind, generated/rules, layers/attention/impressions
 // Imports: lib/agent, lib/atomics, lib/common, lib/destination, lib/records, lib/subject, spatial/map
 
-/// A partner's published position may be a think old, so it is followed a little past the edge of sight.
+/// In metres. A partner's published position may be a think old, so it is followed this far past the edge of sight.
 const BENEFIT_OF_DOUBT = 1.0;
-/// In seconds: how long a spot waits for one whose turn it is to come up.
+/// In seconds: how long a spot waits for an agent whose turn has come to walk up to it.
 const LATEST = 60.0;
 
 fn has_lost_partner(me: Agent, aim: u32, it: Subject) -> bool {
@@ -22,7 +22,7 @@ fn has_lost_partner(me: Agent, aim: u32, it: Subject) -> bool {
 }
 
 fn gives_up(me: Agent, rule: ActionRule, it: Subject) -> bool {
-    // A crowd round a spot lets latecomers arrive, but one round an agent or a point does not.
+    // Touching the crowd at a spot counts as arriving. An agent or a point has no such rule, so a chase can stick.
     let is_chase = is_with_agent(rule.aim) || (GOES_FAR && rule.aim == TARGET_POINT);
     return !includes(rule.groups, me.mind)
         || (is_with_agent(rule.aim) && has_lost_partner(me, rule.aim, it))
@@ -34,11 +34,11 @@ fn has_arrived(me: Agent, rule: ActionRule, it: Subject) -> bool {
     if is_with_agent(rule.aim) || (GOES_FAR && rule.aim == TARGET_POINT) {
         return is_within_reach(me, rule, it);
     }
-    // A point is only somewhere on the way, for one of a party.
+    // Reaching a point does not count: for a member of a party it is only a rally point on the way.
     return (moved[me.slot].goal & ARRIVED) != 0u && (moved[me.slot].goal & GOAL_KIND) != TO_POINT;
 }
 
-/// It joins a queue as it comes as near as the queue's tail is.
+/// An agent joins a queue once it is about as near to the spot as the queue's tail is.
 fn is_at_queue(me: Agent, it: Subject) -> bool {
     let place = spot_word(it.id, SPOT_PLACE);
     let waits = spot_count(me.copy, it.id, RECORD_COUNT) >= place_word(place, PLACE_SERVES);
@@ -47,7 +47,7 @@ fn is_at_queue(me: Agent, it: Subject) -> bool {
     return waits && in_view && it.distance <= tail + WITHIN_REACH;
 }
 
-/// NONE to carry on.
+/// The transaction that the agent needs now, or NONE if its action just goes on.
 fn next_transaction(agent: Agent) -> u32 {
     var me = agent;
     let rule = rules.actions[me.mind.action];
@@ -71,7 +71,7 @@ fn next_transaction(agent: Agent) -> u32 {
         set_ends(me.index, me.mind.ends);
         set_stage(me.index, STAGE_DOING);
     }
-    // The time that is left waits while it catches up.
+    // Pause the action's timer while the agent catches up with its partner.
     if KEEPS_REACH && has_flag(rule, RULE_KEEPS_REACH) && me.mind.stage == STAGE_DOING && !is_within_reach(me, rule, it) {
         set_ends(me.index, max(me.mind.ends, clock.tick) - clock.tick);
         set_stage(me.index, STAGE_WALKING);
@@ -80,7 +80,7 @@ fn next_transaction(agent: Agent) -> u32 {
     if me.mind.stage == STAGE_QUEUED || clock.tick < me.mind.ends {
         return NONE;
     }
-    // Its turn may have come while it was far down the line.
+    // The agent's turn may have come while it was still far down the queue.
     if HAS_QUEUES && me.mind.stage == STAGE_SERVED && !has_arrived(me, rule, it)
         && it.distance > load_spot(it.id).radius + WITHIN_REACH {
         return select(NONE, TO_GIVE_UP, f32(clock.tick - me.mind.ends) * config.dt > LATEST);
@@ -95,7 +95,8 @@ fn propose(thread: Thread) {
         return;
     }
     var me = load_thinker(n);
-    // A guest's host proposes for both. An agent makes one signal a think, so one that a room has just announced waits.
+    // A host proposes for its guest too. An agent makes at most one signal per think, so it waits if it has just
+    // signalled entering or leaving a room.
     let is_guest = ASKS && me.mind.stage == STAGE_GUEST && me.mind.alarmed == 0u;
     if me.mind.action == NO_ACTION || is_guest || (ANNOUNCES && me.mind.announced == 1u) {
         return;

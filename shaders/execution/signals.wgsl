@@ -1,16 +1,16 @@
-// What an agent has heard. It keeps the newest signal of each kind, in three words of a vector of its own.
+// The signals that an agent has heard. It keeps the newest of each kind, in three words of one vector of its mind.
 //
-// With emotions these are its queue of events (BASIC, 5.1), and each has a fourth word: its entry. As every kind
-// has a place of its own, an event can only ever give way to a newer one that is just as urgent.
+// With emotions these are also the agent's event queue (BASIC, 5.1), and the fourth word is an `Entry`. Every kind has
+// its own vector, so an event can only be overwritten by a newer one of the same priority.
 // Imports: generated/mind, generated/rules, lib/agent, lib/atomics, lib/common, lib/records, stats/diary, stats/tallies
 
 struct Signal {
-    /// An agent's id, or NOBODY if there is none to remember.
+    /// The id of the agent that the signal is about, or NOBODY if no signal is remembered.
     subject: f32,
-    /// In seconds. It outlasts the subject, so that what was forgotten is not news again.
+    /// In seconds. It is kept when the subject is cleared, so that a forgotten signal does not count as news again.
     time: f32,
     place: u32,
-    /// How many reactions in a row led to it.
+    /// How many reactions in a row led to this signal.
     chain: u32,
 }
 
@@ -52,13 +52,13 @@ fn keep_signal(index: u32, kind: u32, signal: Signal, teller: u32) {
 
 const DEALT_WITH = 0u;
 const UNREAD = 1u;
-/// It has been felt, and is yet to be answered.
+/// The signal has been appraised, and is waiting for a reaction.
 const WAITING = 2u;
 
 struct Entry {
     state: u32,
     chain: u32,
-    /// The lower bits of the tick.
+    /// The low bits of the tick at which the signal came.
     came: u32,
 }
 
@@ -83,14 +83,14 @@ fn ticks_since(entry: Entry) -> u32 {
     return (clock.tick - entry.came) & (NONE >> CAME_SHIFT);
 }
 
-/// A signal that is made aloud, and the room that it is made in, plus one.
+/// A signal that is broadcast. `room` is 1 + the room that it is made in, or 0.
 struct Shout {
     kind: u32,
     room: u32,
     signal: Signal,
 }
 
-/// Where the nth entry of the list of shouts starts. An entry is the thinker who made it, and then the shout.
+/// The address of the nth entry of the list of shouts: the thinker that made the shout, and then the shout.
 fn shout_at(n: u32) -> u32 {
     return config.shouts_at + 1u + n * SHOUT_WORDS;
 }

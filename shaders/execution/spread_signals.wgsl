@@ -1,11 +1,11 @@
-// Brings each signal that was made aloud to everyone in its reach. A workgroup takes a signal at a time.
-// Of several of a kind in one tick a listener hears the nearest, so they first claim it and then deliver.
-// Two kernels may round one distance differently, so delivery goes by whole numbers alone: by the claim that stands.
+// Delivers each broadcast signal to every agent in its reach, with one workgroup per signal. A listener hears only the
+// nearest signal of a kind in a tick, so one kernel claims listeners and a second delivers. The two may round a
+// distance differently, so delivery depends only on the winning claim, which is an integer.
 // Reads: bodies, the map. Writes: what listeners have heard.
 // Imports: execution/signals, execution/transactions, generated/rules, lib/agent, lib/atomics, lib/common, lib/records
 // Imports: perception/sight, spatial/areas, spatial/map, spatial/spatial_hash
 
-/// The place of the room that it fills, or NONE.
+/// The place of the room that a shout fills, or NONE.
 fn room_filled(made: Shout) -> u32 {
     if ROOMS == 0u || rules.signals[made.kind].audience != TO_ROOM || made.room == 0u {
         return NONE;
@@ -23,7 +23,7 @@ fn remoteness(made: Shout, source: vec2f, listener: vec2f) -> f32 {
     return select(2.0, saturate(distance(source, listener) / distance(rect.xy, rect.zw)), is_in_area(room, listener));
 }
 
-/// In metres: how much farther delivery looks than claiming did, so that it misses no claim through rounding.
+/// In metres: delivery searches this much further than claiming did, so that rounding loses no claim.
 const MARGIN = 0.05;
 
 fn claim_of(made: Shout, index: u32) -> u32 {
@@ -45,7 +45,8 @@ fn claim_listener(made: Shout, copy: u32, source: u32, slot: u32) {
     }
 }
 
-/// A claim's lot says whose it is. Where keys wrap, two threads may come to one listener, and one of them clears it.
+/// A claim's low bits identify the sender. Where hash keys wrap, two threads may reach the same listener, and only the
+/// one that clears the claim delivers.
 fn tell_listener(made: Shout, copy: u32, source: u32, slot: u32) {
     let index = index_of(copy, bodies[slot].id);
     let claim = atomic_word(claim_of(made, index));
@@ -71,7 +72,7 @@ fn reach_all(thread: Thread, delivers: bool) {
         let first = sort_cell(bounds.xy - margin);
         let last = sort_cell(bounds.zw + margin);
         for (var row = first.y; row <= last.y; row++) {
-            // A row that is longer than the table has every key in it.
+            // Limit the run to the size of the hash table, which already covers every key.
             let run = row_run(shelf, row, first.x, min(last.x, first.x + i32(config.sort_keys) - 1));
             for (var k = thread.local.x; k < run.len; k += WORKGROUP) {
                 let slot = wrapped_slot(shelf, run.first + k);

@@ -1,7 +1,7 @@
-// Two-phase transactions, by which agents change each other and their spots without races. To complete an action, give
-// it up, ask for consent, meet a partner or join a queue is a transaction. In `propose`, each one claims the agents and
-// the spot that it reads or changes. In `commit`, those that have won all their claims are carried out whole, and the
-// others try again at their next think.
+// Two-phase commit, by which agents change each other and their spots without races. A transaction completes an action,
+// gives it up, asks for consent, meets a partner or joins a queue. In `propose`, each transaction claims the agents and
+// the spot that it reads or changes. In `commit`, those that won all their claims are carried out whole, and the others
+// try again at their next think.
 // Imports: generated/rules, lib/agent, lib/atomics, lib/common, lib/records, lib/subject, stats/tallies
 
 const TO_COMPLETE = 0u;
@@ -9,11 +9,11 @@ const TO_GIVE_UP = 1u;
 const TO_ASK = 2u;
 const TO_JOIN = 3u;
 const TO_MEET = 4u;
-/// An item of the list of transactions is a thinker, under its kind of transaction.
+/// An item of the list of transactions is a thinker's number, with the kind of transaction from this bit up.
 const TRANSACTION_SHIFT = 28u;
 const MOST_TRIES = 15u;
 
-/// No two ids of a copy get the same 24 bits, and which gets the most changes with each tick.
+/// A tie-breaker: a 24-bit permutation of the ids of a copy, which changes every tick.
 fn lot_of(copy: u32, id: u32) -> u32 {
     let key = stream_key(agent_key(copy, 0u), STREAM_LOT, clock.tick);
     var lot = ((id ^ key) * 0x9e3779u) & NO_PARTNER;
@@ -22,13 +22,13 @@ fn lot_of(copy: u32, id: u32) -> u32 {
     return lot ^ (lot >> 12u);
 }
 
-/// The highest bid wins: the one that has tried most often, and so came first; and then by lot. A word that
-/// nobody claims is 0.
+/// The highest bid wins: the agent that has tried most often, and so waited longest, with ties broken by `lot_of`.
+/// An unclaimed word is 0.
 fn bid_of(me: Agent) -> u32 {
     return (me.mind.tries << 24u) | lot_of(me.copy, me.id);
 }
 
-/// Every transaction claims this word, for the agent itself.
+/// The address of an agent's claim word. Every transaction claims that of its own agent.
 fn own_claim(index: u32) -> u32 {
     return config.claims_at + index;
 }
@@ -45,7 +45,7 @@ fn other_claim(me: Agent, transaction: u32) -> u32 {
     return word;
 }
 
-/// Whoever has won a word clears it.
+/// The winner also clears the claim word.
 fn has_won(word: u32, bid: u32) -> bool {
     let won = word == NONE || atomic_word(word) == bid;
     if won && word != NONE {
@@ -58,10 +58,10 @@ fn outcome_key(me: Agent) -> u32 {
     return stream_key(me.key, STREAM_OUTCOME, clock.tick);
 }
 
-/// How many of its action's formulas have been undefined for this thread's agent.
+/// How many of the action's formulas have faulted for this thread's agent.
 var<private> faults: u32;
 
-/// The kernel calls `tally_transaction` once it is done with the agent, so that the code for that is there only once.
+/// Only notes a fault. The kernel calls `tally_transaction` at its end, so that the tally code is inlined only once.
 fn checked(verdict: Verdict) -> bool {
     faults += u32(verdict.fault);
     return verdict.holds;

@@ -1,9 +1,9 @@
-// Lets time and events work on the spots and on the world, and moves each spot's queue up.
-// Reads and writes: a spot's own record and the minds of those in its line; the world's record.
+// Applies rates and events to the spots and to the world's variables, and moves each spot's queue up.
+// Reads and writes: a spot's own record and the minds of the agents in its queue; the world's record.
 // Imports: execution/event_timing, generated/mind, generated/rules, generated/world_events, lib/agent, lib/atomics
 // Imports: lib/common, lib/records, lib/subject, spatial/map, stats/tallies
 
-/// Drops those who have gone, serves the first, and tells the rest where they stand.
+/// Removes the agents that have left the queue, serves those at its front, and gives the rest their new ranks.
 fn serve(copy: u32, spot: u32, record: u32) {
     let place = spot_word(spot, SPOT_PLACE);
     let serves = place_word(place, PLACE_SERVES);
@@ -13,7 +13,7 @@ fn serve(copy: u32, spot: u32, record: u32) {
         let id = atomic_word(line + n);
         let index = index_of(copy, id);
         let mind = load_mind(index);
-        // An agent is in one line at most, and one that it has left drops it before it can join another.
+        // An agent is in at most one queue, and is removed from the old one before it can join another.
         if !is_in_queue(mind) || mind.subject != spot {
             continue;
         }
@@ -33,7 +33,7 @@ fn serve(copy: u32, spot: u32, record: u32) {
     set_atomic_word(record + RECORD_CHANGED, 0u);
 }
 
-/// `flags_at` is the word that remembers which conditions held. Gives whether the event happened.
+/// `flags_at` is the word that records which conditions held last time. Returns whether the event happened.
 fn happen(event: u32, me: Agent, it: Subject, flags_at: u32) -> bool {
     let rule = rules.events[event];
     var happens = false;
@@ -74,7 +74,7 @@ fn update_spots(thread: Thread) {
     }
 }
 
-/// Lets formulas read what has been added.
+/// Copies each world variable's fixed-point total to the float that formulas read.
 fn show_totals(copy: u32) {
     for (var variable = 0u; variable < config.world_variables; variable++) {
         let at = world_variable(copy, variable);

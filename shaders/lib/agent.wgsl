@@ -1,7 +1,7 @@
-// What the mind's passes and compiled formulas know of an agent.
+// The agent as the thinking passes and compiled formulas see it.
 // `Mind` and `Parameters` are generated from the table of columns.
 //
-// A pass may read another agent's mind only if it writes none of those columns itself, or holds its claim.
+// A pass may read another agent's mind only if it writes none of those columns itself, or has claimed that agent.
 // Imports: generated/mind, lib/atomics, lib/common, lib/destination, lib/records, lib/thinker, stats/tallies
 
 struct Due {
@@ -9,18 +9,18 @@ struct Due {
     thinkers: array<Thinker>,
 }
 
-/// Where an agent was at its last think, and what it showed of its business.
+/// What other agents may read of an agent: its position and state at its last think.
 struct Published {
     x: f32,
     y: f32,
-    /// The partner's id, or NO_PARTNER; flags; and from STATUS_VIVID up, how plainly it shows what it feels.
+    /// The partner's id or NO_PARTNER, then STATUS_ flags, then from STATUS_VIVID up how expressive the agent is.
     status: u32,
     /// See `pack_shown`.
     feeling: u32,
 }
 
 @group(0) @binding(8) var<storage, read_write> minds: array<vec4u>;
-/// Every agent's published record, and then for each what `minds` has no room for.
+/// Every agent's `Published` record, followed by the part of each mind that does not fit in `minds`.
 @group(0) @binding(9) var<storage, read_write> minds_upper: array<vec4u>;
 @group(0) @binding(10) var<storage, read_write> due: Due;
 /// The bodies after this tick's move, in the slots that they were sorted into.
@@ -28,7 +28,7 @@ struct Published {
 
 const STATUS_BUSY = 0x01000000u;
 const STATUS_VIVID = 0x04000000u;
-/// In a variable that holds an agent.
+/// The value of an agent-valued variable that refers to no agent.
 const NOBODY = -1.0;
 
 struct Agent {
@@ -70,7 +70,7 @@ fn load_thinker(n: u32) -> Agent {
     return agent_at(who.x, who.y, copy_of(who.y), bitcast<vec2f>(who.zw), due.thinkers[n].nearby);
 }
 
-/// Stands in for the agent in the formulas of a spot or of the world. No agent has its `number` for an id.
+/// A dummy agent for the formulas of a spot or of the world. `number` gives it a random key that no real agent has.
 fn nobody_in(copy: u32, number: u32) -> Agent {
     var me = Agent();
     me.copy = copy;
@@ -94,7 +94,7 @@ fn is_present_in(slot: u32, copy: u32) -> bool {
 /// In seconds.
 const STUCK_AFTER = 20.0;
 
-/// For use between ticks.
+/// Call this between ticks: it assumes that the clock has already advanced.
 fn is_stuck(goal: u32, mind: Mind) -> bool {
     let since = f32(clock.tick - 1u - mind.mark_at) * config.dt;
     return is_walking(goal) && mind.stage == STAGE_WALKING && since >= STUCK_AFTER;
@@ -120,7 +120,7 @@ fn is_with_agent(aim: u32) -> bool {
     return HAS_PARTNERS && aim >= TARGET_NEIGHBOUR;
 }
 
-/// Whether it is in an action that took consent, on either side.
+/// Whether the agent is host or guest in an action that needed consent.
 fn is_held(mind: Mind) -> bool {
     return ASKS && (mind.stage == STAGE_HOST || mind.stage == STAGE_GUEST);
 }
@@ -148,14 +148,14 @@ fn begin_service(index: u32, mind: Mind, ticks_waited: u32) {
     set_mark_at(index, ticks_waited);
 }
 
-/// Has the spot drop it from its line.
+/// Flags the spot's queue as changed, so that `update_spots` removes the agent from it.
 fn leave_queue(me: Agent) {
     if is_in_queue(me.mind) {
         set_atomic_word(spot_record(me.copy, me.mind.subject) + RECORD_CHANGED, 1u);
     }
 }
 
-/// Takes one that has no action out of the world. The next sort drops its body.
+/// Takes an agent out of the world. Its action must have ended already. The next sort drops its body.
 fn depart(me: Agent, tick: u32) {
     set_stage(me.index, STAGE_LEFT);
     set_ends(me.index, tick);
@@ -182,7 +182,7 @@ fn published_position(index: u32) -> vec2f {
     return vec2f(record.x, record.y);
 }
 
-/// A point of the world in one word.
+/// Packs a world position into two unorm16.
 fn pack_point(point: vec2f) -> u32 {
     // All ones would be taken for NONE.
     return min(pack2x16unorm(point / config.size), NONE - 1u);
@@ -192,7 +192,7 @@ fn point_in(word: u32) -> vec2f {
     return unpack2x16unorm(word) * config.size;
 }
 
-/// Random numbers in choices hold until the agent is free again, or it would change its mind at every think.
+/// A choice's random key stays the same until the agent is next free, or it would change its mind at every think.
 fn choice_key(me: Agent, subject: u32) -> u32 {
     return mix_in(stream_key(me.key, STREAM_CHOICE, me.mind.free_at), subject);
 }
@@ -203,7 +203,7 @@ fn set_walk(me: Agent, speed: f32) {
     moved[me.slot].drive = impatience | (me.mind.personal_space << 16u) | pack2x16unorm(vec2f(speed / MAX_SPEED, 0.0));
 }
 
-/// Gives the goal for walking straight to this point.
+/// Stores a point in the body, and returns the goal word for walking straight to it.
 fn aim_at(slot: u32, point: vec2f) -> u32 {
     moved[slot].hop = bitcast<u32>(point.x);
     moved[slot].hop_rank = bitcast<u32>(point.y);

@@ -1,5 +1,5 @@
-// What agents share, in the one buffer of atomics: counts, claims, and the variables of the world and its spots.
-// `src/layout/atomics.rs` says what lies where.
+// The one buffer of atomics that agents share: counts, claims, and the variables of the world and its spots.
+// `src/layout/atomics.rs` defines its layout.
 // Imports: lib/common, lib/records, spatial/map
 
 @group(0) @binding(6) var<storage, read_write> atomics: array<atomic<u32>>;
@@ -12,12 +12,12 @@ fn set_atomic_word(at: u32, word: u32) {
     atomicStore(&atomics[at], word);
 }
 
-/// A list is its length and then its items, in no fixed order. The end of a tick empties it.
+/// A list is its length followed by its items, in no fixed order. `end_tick` empties it.
 fn append(list: u32, item: u32) {
     set_atomic_word(list + 1u + atomicAdd(&atomics[list], 1u), item);
 }
 
-/// The item of a list that falls to this thread, or NONE. A workgroup has so many `lanes`.
+/// This thread's item of a list, or NONE. `lanes` is the workgroup size.
 fn item_for(thread: Thread, lanes: u32, list: u32) -> u32 {
     let wanted = (atomic_word(list) + lanes - 1u) / lanes;
     return item_of(list, busy_group(thread, wanted) * lanes + thread.local.x);
@@ -31,13 +31,13 @@ fn item_of(list: u32, n: u32) -> u32 {
     return atomic_word(list + 1u + n);
 }
 
-/// A pass that has much to do for few of the thinkers runs over a list of them, so that its threads are all busy.
-/// This is where one of those lists is.
+/// The address of a shortlist: a compacted list of thinkers. A pass with much work for few thinkers runs over one, so
+/// that all its threads are busy.
 fn shortlist(which: u32) -> u32 {
     return config.shortlists_at + which * config.shortlist_words;
 }
 
-/// A number in two words of fixed point, the low one first, whose sums do not depend on their order.
+/// Converts to 64-bit fixed point, low word first. Unlike float sums, these sums do not depend on their order.
 fn to_fixed(value: f32) -> vec2u {
     let size = min(abs(value), LARGEST_FIXED);
     let high = floor(size / FIXED_HIGH);
@@ -59,7 +59,7 @@ fn world_record(copy: u32) -> u32 {
     return config.records_at + copy * config.record_words;
 }
 
-/// A variable of the world is what formulas read of it, which holds through a tick, and then its total.
+/// The address of a world variable: the float that formulas read, constant within a tick, then its fixed-point total.
 fn world_variable(copy: u32, variable: u32) -> u32 {
     return world_record(copy) + WORLD_VARIABLES + 3u * variable;
 }
@@ -75,14 +75,14 @@ fn add_to_world(copy: u32, variable: u32, value: f32) {
     atomicAdd(&atomics[at + 1u], fixed.y + u32(carries));
 }
 
-/// Only for the world's own thread.
+/// Not atomic as a whole, so only the thread that updates the world may call it.
 fn set_world(copy: u32, variable: u32, value: f32) {
     let fixed = to_fixed(value);
     set_atomic_word(world_variable(copy, variable) + 1u, fixed.x);
     set_atomic_word(world_variable(copy, variable) + 2u, fixed.y);
 }
 
-/// Only the spots of a place with variables or a limit have one.
+/// The address of a spot's record. Only the spots of a place with variables or a limit have a record.
 fn spot_record(copy: u32, spot: u32) -> u32 {
     return world_record(copy) + spot_word(spot, SPOT_RECORD);
 }
@@ -100,7 +100,7 @@ fn spot_count(copy: u32, spot: u32, word: u32) -> u32 {
     return atomic_word(spot_record(copy, spot) + word);
 }
 
-/// The ids of those who use the spot, and then of those who wait, in the order that they came in.
+/// The address of a spot's queue: the ids of the agents being served, then of those waiting, in order of arrival.
 fn spot_queue(record: u32) -> u32 {
     return record + RECORD_VARIABLES + config.spot_variables;
 }

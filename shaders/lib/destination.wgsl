@@ -8,13 +8,13 @@ const TO_AREA = 0x02000000u;
 const TO_POINT = 0x03000000u;
 
 const ARRIVED = 0x04000000u;
-/// Nothing stands between the body and its spot. For a point: it is to stand right on it.
+/// For a spot: the straight line to it is clear. For a point: the body is to stand right on it.
 const DIRECT = 0x08000000u;
-/// To arrive is to leave the world, after which GONE is set and the next sort drops the body.
+/// The body leaves the world on arrival. GONE is then set, and the next sort drops the body.
 const EXIT = 0x10000000u;
-/// The index is not a spot's but a region's, in which there is a point to go to.
+/// GOAL_INDEX holds a region, not a spot: the body is on its way to a point in that region.
 const ROUGH = 0x40000000u;
-/// It must first pass through the doors in its `hop`: a byte each from the lowest, and 0xff for none.
+/// The body must first pass through the doors listed in its `hop`: a byte each, lowest first, and 0xff for none.
 const BY_DOORS = 0x80000000u;
 
 fn is_walking(goal: u32) -> bool {

@@ -1,5 +1,5 @@
-// The arithmetic that compiled formulas call. An undefined result is 0 and one too large is
-// +-LARGEST; either is a fault. Every operand is guarded first, as compilers may assume no NaN.
+// The arithmetic that compiled formulas call. An undefined result becomes 0 and an overflow becomes +-LARGEST; both are
+// faults. Operands are guarded beforehand, as compilers may assume that there is no NaN.
 // Imports: lib/common
 
 struct Checked {
@@ -25,10 +25,10 @@ fn checked_lerp(a: f32, b: f32, t: f32) -> Checked {
     return bounded(a + (b - a) * t);
 }
 
-/// Takes the sign of `b`.
+/// The result has the sign of `b`.
 fn checked_mod(a: f32, b: f32) -> Checked {
     let ratio = checked_divide(a, b);
-    // A GPU's division may be a few bits out, which near a whole multiple is a whole `b` out here.
+    // A GPU's division may be a few bits off. Near a multiple of `b`, that puts the remainder off by a whole `b`.
     var rest = (a - b * floor(ratio.value)) * sign(b);
     rest += select(0.0, abs(b), rest < 0.0);
     rest -= select(0.0, abs(b), rest >= abs(b));

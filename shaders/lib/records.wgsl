@@ -1,26 +1,27 @@
-// The records that Rust and WGSL share. A test holds them against `src/layout/records.rs`.
+// The records that Rust and WGSL share. A test checks them against `src/layout/records.rs`.
 // Lengths are in metres from the map's top left corner, and times in ticks unless they say otherwise.
 // Imports: lib/common
 
-/// What changes every tick. Bodies are kept sorted by cell, so a body's slot is not its id.
-/// Its three sets of four words are what neighbours read, what is its own, and what only some scenarios use.
+/// The part of an agent that changes every tick. Bodies are kept sorted by cell, so a body's slot is not its id.
+/// It is three groups of four words: what neighbours read, what is private, and what only some scenarios use.
 struct Body {
     position: vec2f,
-    /// Its last move over the tick, as a share of MAX_SPEED, and its detour. See `pack_vector`.
+    /// The velocity of the last move, as a fraction of MAX_SPEED, and the detour in the low byte. See `pack_vector`.
     motion: u32,
-    /// The unit direction of its route, zero when idle, and a tag of its goal.
+    /// The unit direction of the route, zero when idle. The low byte is a tag: the low byte of `goal`.
     direction: u32,
 
     id: u32,
-    /// Speed (of MAX_SPEED) and steer (of 2): two snorm16.
+    /// Speed (as a fraction of MAX_SPEED) and steer (as a fraction of 2): two snorm16.
     gait: u32,
-    /// Free speed (of MAX_SPEED) and impatience: two unorm16. With emotions, the second's lowest bits are its PERSONAL_SPACE.
+    /// Free speed (as a fraction of MAX_SPEED) and impatience: two unorm16. With emotions, the lowest bits of
+    /// impatience hold PERSONAL_SPACE.
     drive: u32,
     walked: f32,
 
-    /// A kind, an index and flags: see goal.wgsl.
+    /// A kind, an index and flags: see destination.wgsl.
     goal: u32,
-    /// The region being headed for, and how good a hop it is. For a point goal, the point's bits.
+    /// The next region on the route, and that hop's rank (see `Hop`). For a point goal, the bits of x and y.
     hop: u32,
     hop_rank: u32,
     copy: u32,
@@ -34,21 +35,21 @@ struct BodyWords {
     errand: vec4u,
 }
 
-/// Personal space, as four bits of fourteenths more or less than the usual.
+/// The bits of `drive` that hold personal space: a signed offset from the usual, in fourteenths.
 const PERSONAL_SPACE = select(0u, 0xf0000u, HAS_EMOTIONS);
 
-/// Whether more of `errand` is in use than the goal.
+/// Whether the scenario uses any word of `errand` besides the goal.
 const WHOLE_ERRAND = HAS_WALLS || GOES_TO_POINTS || MANY_COPIES;
 
 struct Config {
     size: vec2f,
     /// The top left corner, in the scenario's coordinates.
     origin: vec2f,
-    /// Columns and rows of the cells that bodies are sorted into, and of the map's.
+    /// Columns and rows of the spatial hash's grid, and of the map's.
     sort_cells: vec2i,
     map_cells: vec2i,
-    /// Lists in `map`, each by its start and its length: of the places that are doors, that change speeds, and that
-    /// not everyone knows of; of the lines that count; and of the lanes by which agents arrive.
+    /// Lists in `map`, each as (start, length): doors, places that change walking speed, places that not every agent
+    /// knows of, lines that count crossings, and the lanes by which agents arrive.
     doors: vec2u,
     zones: vec2u,
     obscure: vec2u,
@@ -63,13 +64,13 @@ struct Config {
     /// A cell's key is (row * sort_stride + column) modulo sort_keys, a power of two.
     sort_stride: u32,
     sort_keys: u32,
-    /// The sides of a map cell and of a quad of wall distances.
+    /// The side of a map cell, and of a quad of the wall distance field.
     cell: f32,
     quad: f32,
-    /// Tiles in a row, of wall distances and of regions.
+    /// Tiles per row, for the wall distance field and for regions.
     wall_tiles: u32,
     region_tiles: u32,
-    /// A tile of regions is 2 to this power cells across.
+    /// A tile of regions is 2^tile_shift cells across.
     tile_shift: u32,
     hop_levels: u32,
     places: u32,
@@ -87,7 +88,7 @@ struct Config {
     /// The list of the spots that have records, and its length.
     kept_spots_at: u32,
     kept_spots: u32,
-    /// Where each part of `atomics` starts, and the words of one table of claims and of one copy's records.
+    /// Where each part of `atomics` starts. `*_words` and `claims_each` are the sizes of one list, record or table.
     transactions_at: u32,
     shouts_at: u32,
     searches_at: u32,
@@ -104,17 +105,17 @@ struct Config {
     claims_each: u32,
     records_at: u32,
     record_words: u32,
-    /// Within a copy's records, how many have arrived by each lane.
+    /// The offset, within a copy's records, of the count of arrivals for each lane.
     cursors_at: u32,
-    /// How many there are of each.
+    /// How many copies, variables, filters and measures there are.
     copies: u32,
     world_variables: u32,
-    /// The first of those that are doors'. The lines' follow them.
+    /// The index of the first world variable that is a door's state. The crossing counts of lines follow the doors.
     door_variables: u32,
     spot_variables: u32,
     filters: u32,
     measures: u32,
-    /// The length of a day, and how far into the first a run starts.
+    /// The length of a day, and the time of day at which a run starts.
     day: u32,
     day_starts: u32,
     /// Words in each shard of the tallies.
@@ -140,44 +141,44 @@ struct Clock {
     samples: u32,
     /// How many agents have arrived since the start.
     entered: u32,
-    /// The one copy that a sample is of plus one, or 0 for all.
+    /// 1 + the copy that is being sampled, or 0 for all copies.
     sampled: u32,
     spare: vec2u,
 }
 
 struct ActionRule {
-    /// A TARGET_ kind, and its place.
+    /// The kind of target (a TARGET_ constant), and the index of its place or actor.
     aim: u32,
     aim_index: u32,
-    /// A bit for each group that may take it, and for each that leaves the world by it.
+    /// A bit for each group that may take the action, and for each group that leaves the world by it.
     groups: u32,
     exit_for: u32,
     pace: f32,
     /// RULE_ flags.
     flags: u32,
-    /// The word of the mind that holds its target.
+    /// The word of the mind that holds the action's target.
     word: u32,
-    /// A bit for each slot of the ties that it is with, or that are its party.
+    /// A bit for each tie slot from which the partner or the party comes.
     ties: u32,
-    /// The kind of signal that it makes or passes on, or NONE.
+    /// The kind of signal that the action makes or passes on, or NONE.
     signal: u32,
-    /// The areas that it chooses among, a byte each.
+    /// The areas that the action chooses among, a byte each.
     area_count: u32,
     areas: vec2u,
-    /// How near its partner or its point must be.
+    /// How near the agent must be to its partner or its point.
     reach: f32,
-    /// How far it runs from a threat, or 0.
+    /// How far the agent runs from a threat, or 0.
     flight: f32,
-    /// How long it waits for its partner to begin with it.
+    /// How long the agent waits for its partner, in an action that both begin together.
     patience: u32,
     /// One of GESTURES, or NONE.
     gesture: u32,
-    /// Each is some facts, and what they are.
+    /// GOAP preconditions and effects, each as (mask of facts, their values).
     required: vec2u,
     gives: vec2u,
 }
 
-/// What an event or a measure is of: ON_ which, and for agents which groups and how near to a place.
+/// What an event or a measure applies to: an ON_ kind and, for agents, their groups and a radius round a place.
 struct Scene {
     on: u32,
     groups: u32,
@@ -191,21 +192,21 @@ struct Scene {
 struct EventRule {
     scene: Scene,
     first: u32,
-    /// NONE if it happens once.
+    /// NONE if the event happens once.
     period: u32,
-    /// The bit that remembers whether its condition held, or 0.
+    /// The bit that records whether the event's condition was true when last tested, or 0.
     flag: u32,
-    /// The kind of signal that it gives, and the actor that it comes from; or NONE.
+    /// The kind of signal that the event emits, and the actor that it comes from. Either may be NONE.
     signal: u32,
     source: u32,
-    /// For one that the actor tells, until when; or 0.
+    /// For an event that its source actor tells to those nearby, the last tick of the telling. Otherwise 0.
     last_told: u32,
     spare: vec2u,
 }
 
 struct MeasureRule {
     scene: Scene,
-    /// For a percentile: which histogram is its own, and its share in ten-thousandths.
+    /// For a percentile: the index of its histogram, and the percentile in ten-thousandths.
     histogram: u32,
     share: u32,
     spare: vec2u,
@@ -218,24 +219,24 @@ struct GroupRule {
     margin: f32,
     /// An id, or NONE.
     leader: u32,
-    /// The actions that it plans with, a byte each.
+    /// The actions that the group plans with, a byte each.
     moves: array<vec4u, MAX_MOVES / 16u>,
     move_count: u32,
-    /// The first node of its dialogue plus one, or 0.
+    /// 1 + the first node of the group's dialogue, or 0 if it has none.
     opening: u32,
-    /// 1 if it has the `plan` decider, and the queue that it gives to those who have none.
+    /// 1 if the group has the `plan` decider; and the goal queue that an agent gets if its own is empty.
     plans: u32,
     goals: u32,
 }
 
 struct ThresholdRule {
-    /// A crush, in agents a square metre; and an extreme of mood.
+    /// The density that counts as a crush, in agents per square metre; and the level of mood that counts as extreme.
     density: f32,
     level: f32,
-    /// Either is a trouble after more than this many checks in a row.
+    /// A crush or an extreme mood is reported after more than this many checks in a row.
     crush_checks: u32,
     lock_checks: u32,
-    /// So many in a row are dithering, each within so many rounds of thinks of the last.
+    /// An agent dithers if it switches action `switches` times in a row, each within `soon` thinks of the last.
     switches: u32,
     soon: u32,
     spare: vec2u,
@@ -247,17 +248,17 @@ alias Feeling = mat2x3f;
 
 struct SignalRule {
     feels: Feeling,
-    /// The first of its words of the mind.
+    /// The first word of the mind in which this kind of signal is kept.
     word: u32,
     groups: u32,
     reach: f32,
     /// A TO_ kind.
     audience: u32,
-    /// The cosine of the widest angle from straight ahead at which it is noticed.
+    /// The cosine of the widest angle from straight ahead at which the signal is noticed.
     view: f32,
     priority: u32,
     timeout: u32,
-    /// 1 if there is any reaction to it.
+    /// 1 if any reaction responds to this signal.
     is_answered: u32,
 }
 
@@ -272,17 +273,17 @@ struct FilterRule {
 @group(0) @binding(1) var<uniform> clock: Clock;
 // Binding 2 is `rules`, which is generated.
 
-/// The agent's place in the buffers that are in id order.
+/// An agent's index in the buffers that are in id order.
 fn index_of(copy: u32, id: u32) -> u32 {
     return copy * config.agents + id;
 }
 
-/// The agents of all copies.
+/// The number of agents in all copies together.
 fn everyone() -> u32 {
     return index_of(config.copies, 0u);
 }
 
-/// Where one of the `fours` vectors of a mind is kept. The rows of those that think in one tick lie side by side.
+/// The position of vector `four` of a mind that has `fours` vectors. Minds that think in the same tick are adjacent.
 fn four_at(index: u32, four: u32, fours: u32) -> u32 {
     let thinkers = (everyone() + THINK_TICKS - 1u) / THINK_TICKS;
     let row = index % THINK_TICKS * thinkers + index / THINK_TICKS;
@@ -298,7 +299,7 @@ fn is_sampled(copy: u32) -> bool {
     return !OWN_SEEDS || clock.sampled == 0u || clock.sampled == copy + 1u;
 }
 
-/// Twelve bits for each axis of a vector within -1..1, above a byte of something else.
+/// Packs a vector within -1..1 into twelve bits per axis, with `byte` in the low eight bits.
 fn pack_vector(vector: vec2f, byte: u32) -> u32 {
     let steps = vec2u(whole(round(clamp(vector, vec2f(-1.0), vec2f(1.0)) * 2047.0))) & vec2u(0xfffu);
     return (steps.x << 20u) | (steps.y << 8u) | (byte & 0xffu);

@@ -1,4 +1,4 @@
-// What an agent acts on, and what compiled formulas say of it.
+// The subject of an action or event, and what compiled formulas can read of it.
 // Imports: generated/mind, layers/attitudes/attitudes, lib/agent, lib/atomics, lib/common, lib/records, lib/thinker
 // Imports: lib/ties, spatial/areas, spatial/map
 
@@ -6,17 +6,17 @@
 struct Subject {
     id: u32,
     distance: f32,
-    /// Of another agent: its place in the buffers, its status, and what the agent knows of it.
+    /// If the subject is an agent: its index, its status, how much this agent likes it, and whether it has a tie to it.
     index: u32,
     status: u32,
     perception: f32,
     known: bool,
-    /// Whether it is the subject of the action under way.
+    /// Whether this is the subject of the action under way.
     current: bool,
-    /// Of a waypoint: its hops to one that the agent has not visited, and whether no other on offer is better.
+    /// For a waypoint: the hops from it to an unvisited one, and whether it is the best waypoint on offer.
     hops: u32,
     best: bool,
-    /// For an offer: how many others of the agent's circle are on the action.
+    /// While an action is being scored: how many others of the agent's circle are taking it.
     party: u32,
 }
 
@@ -39,7 +39,7 @@ fn perception_of(record: u32) -> f32 {
     return perception_in(select(NEUTRAL, record, record != 0u));
 }
 
-/// Without what the agent knows of it. It is where it was at its own last think.
+/// Like `agent_subject`, without status or tie. The distance is to where the other agent was at its last think.
 fn whereabouts_of(me: Agent, id: u32) -> Subject {
     var it = somewhere(id, 0.0);
     it.index = index_of(me.copy, id);
@@ -56,7 +56,7 @@ fn agent_subject(me: Agent, id: u32) -> Subject {
     return it;
 }
 
-/// The nth of those that a thinker has just seen.
+/// The nth neighbour that a thinker has just seen.
 fn seen_subject(me: Agent, thinker: u32, n: u32) -> Subject {
     let seen = unpack_seen(due.thinkers[thinker].seen[n]);
     let index = index_of(me.copy, seen.id);
@@ -85,7 +85,7 @@ fn current_subject(me: Agent, aim: u32) -> Subject {
 fn as_current(me: Agent, aim: u32, subject: Subject) -> Subject {
     var it = subject;
     it.current = true;
-    // As they were when it was chosen, since to arrive is to visit it.
+    // Use the values from when the waypoint was chosen, since arriving there marks it as visited.
     if is_at_waypoint(aim) {
         it.hops = get_aimed_hops(me.index);
         it.best = true;
@@ -93,7 +93,7 @@ fn as_current(me: Agent, aim: u32, subject: Subject) -> Subject {
     return it;
 }
 
-/// Of a partner or a point. A neighbour is in sight anyway.
+/// Whether a partner or a point is near enough and in sight. A neighbour is known to be in sight already.
 fn is_within_reach(me: Agent, rule: ActionRule, it: Subject) -> bool {
     let point = select(published_position(it.index), point_in(it.id), rule.aim == TARGET_POINT);
     let needs_no_view = rule.aim == TARGET_NEIGHBOUR || rule.reach == LARGEST;
@@ -108,7 +108,7 @@ fn is_busy(me: Agent, it: Subject) -> bool {
     return (it.status & STATUS_BUSY) != 0u && !seeks_me(me, it);
 }
 
-/// For one who is in the queue, those ahead of it.
+/// The length of a spot's queue or, if the agent is in that queue, the number ahead of it.
 fn queue_at(me: Agent, it: Subject) -> f32 {
     if it.current && is_in_queue(me.mind) {
         return f32(me.mind.rank);
@@ -122,7 +122,7 @@ fn time_waited(me: Agent, it: Subject) -> f32 {
     return select(0.0, f32(ticks) * config.dt, it.current && is_in_queue(me.mind));
 }
 
-/// Where the place of an event or a measure is, from the agent.
+/// The place of an event or a measure, with its distance from the agent.
 fn scene_subject(me: Agent, scene: Scene) -> Subject {
     var it = somewhere(0u, 0.0);
     if scene.aim == TARGET_AREA {
@@ -137,7 +137,7 @@ fn scene_subject(me: Agent, scene: Scene) -> Subject {
     return it;
 }
 
-/// What an action's formulas say of one subject, before it is chosen.
+/// The results of an action's formulas for one candidate subject.
 struct Offer {
     allowed: bool,
     score: f32,
@@ -147,14 +147,14 @@ struct Offer {
     fault: bool,
 }
 
-/// What an action or an event does to the agent's own mind. Its other effects are made as it is worked out.
+/// What an action or an event does to the agent's own mind. Its other effects are applied while this is computed.
 struct Outcome {
     mind: Mind,
     factors: vec2f,
-    /// What its signal is about.
+    /// The subject of the signal that it makes.
     about: f32,
     fault: bool,
-    /// What stirs the agent, and what stirs its partner.
+    /// The stimuli for the agent, and for its partner.
     own: Stimuli,
     others: Stimuli,
 }

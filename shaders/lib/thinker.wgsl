@@ -1,13 +1,13 @@
-// What the mind's passes hand on to each other about an agent that thinks this tick.
+// The record that passes hand on to each other for a thinker: an agent that thinks this tick.
 // Imports: lib/records
 
 /// A neighbour in sight.
 struct Seen {
     id: u32,
-    /// Whether there is a tie to it.
+    /// Whether the agent has a tie to this neighbour.
     known: bool,
     distance: f32,
-    /// In the 16 bits that a tie keeps it in.
+    /// 16 bits, as in a tie's record.
     perception: u32,
 }
 
@@ -21,8 +21,8 @@ fn unpack_seen(words: vec2u) -> Seen {
 }
 
 struct Thinker {
-    /// Its body's slot, its index, and where it stands after this tick's move. They are one vector so
-    /// that they are one load.
+    /// The body's slot, the agent's index, and its position after this tick's move. They are one vector so that they
+    /// take one load.
     who: vec4u,
     /// From `decide` to `act`: the action to begin, or NO_ACTION; its subject; and how long it takes.
     action: u32,
@@ -33,7 +33,7 @@ struct Thinker {
     /// From `sense`: how many others are in sight, and how many of them are in `seen`.
     nearby: f32,
     seen_count: u32,
-    /// From `propose` to `commit`: the word that it has claimed for its partner or its spot, or NONE; and its bid.
+    /// From `propose` to `commit`: the claim word of the partner or the spot, or NONE; and the agent's bid.
     claim: u32,
     bid: u32,
     /// Nearest first.

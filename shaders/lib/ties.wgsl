@@ -1,10 +1,10 @@
-// An agent's eight ties. The first LABELLED_TIES slots are filled at the start, and a slot's place among them says
-// its label. One agent may be in several of those, so a tie is known by a mask of slots, which are read
-// and written together. The mask of a stranger is 0.
+// An agent's eight ties. The first LABELLED_TIES slots are filled at the start, and each one's position gives its
+// label. The same agent may be in several of those, so a tie is identified by a mask of slots, which are read and
+// written together. A stranger's mask is 0.
 // Imports: layers/attitudes/attitudes, layers/emotion/memories, lib/common, lib/records
 
-/// An id is stored plus one, so that zeroed memory is eight empty slots. A record is the second at which
-/// the other was last seen (modulo 65,536) and below that the perception of it: 16 bits each.
+/// An id is stored plus one, so that zeroed memory is eight empty slots. A record's high 16 bits are the second at
+/// which the other agent was last seen (modulo 65,536), and its low 16 bits are the perception of that agent.
 struct Ties {
     ids: array<vec4u, 2>,
     records: array<vec4u, 2>,
@@ -13,14 +13,14 @@ struct Ties {
 @group(0) @binding(7) var<storage, read_write> ties: array<Ties>;
 
 const NEUTRAL = 0x8000u;
-/// In seconds: how long what was seen stays in mind. A tie seen so lately is never dropped for a new one.
+/// In seconds: how long a sighting is remembered. A tie seen within this time is never evicted for a new one.
 const REMEMBERED = 15u;
 
 fn perception_in(record: u32) -> f32 {
     return f32(record & 0xffffu) / 65536.0;
 }
 
-/// Never quite 0 or 1, from where Paige's rule could not bring it back.
+/// Clamped short of 0 and 1, since Paige's update rule could never move a perception away from those.
 fn perception_bits(perception: f32) -> u32 {
     return u32(clamp(round(perception * 65536.0), 1.0, 65535.0));
 }
@@ -49,7 +49,7 @@ fn is_in_slot(index: u32, slot: u32, id: u32) -> bool {
     return ties[index].ids[slot / 4u][slot % 4u] == id + 1u;
 }
 
-/// For a stranger, one that is safe to read.
+/// The lowest slot in a mask. For a stranger's empty mask, it is still a valid index.
 fn first_slot(slots: u32) -> u32 {
     return firstTrailingBit(slots) % 8u;
 }
@@ -68,7 +68,7 @@ fn tie_record(index: u32, id: u32) -> u32 {
     return record_in(index, slots_of(index, id));
 }
 
-/// The record of a tie that is seen now, with these bits of perception.
+/// A tie's record with the current time and this perception.
 fn seen_now(bits: u32) -> u32 {
     return (u32(now()) << 16u) | bits;
 }
@@ -80,7 +80,7 @@ fn set_perception(index: u32, slots: u32, bits: u32) {
     }
 }
 
-/// Of a word for each slot, a tie's. Zero for a stranger.
+/// Picks a tie's word out of one word per slot. Zero for a stranger.
 fn word_in(words: Eight, slots: u32) -> u32 {
     let first = vec4u(slots & ~(slots - 1u));
     let found = select(vec4u(), words.low, first == LOW_SLOTS) | select(vec4u(), words.high, first == 16u * LOW_SLOTS);
@@ -98,7 +98,7 @@ fn seconds_unseen(records: vec4u) -> vec4u {
     return (vec4u(u32(now())) - (records >> vec4u(16u))) & vec4u(0xffffu);
 }
 
-/// What would be lost with each tie: nothing with an empty slot, and least with the most neutral.
+/// Eviction keys for four slots: lowest if empty, then the most neutral tie. NONE if the slot must be kept.
 fn losses(ids: vec4u, records: vec4u, slots: vec4u) -> vec4u {
     let unseen_for = seconds_unseen(records);
     let feeling = vec4u(abs(vec4i(records & vec4u(0xffffu)) - i32(NEUTRAL))) + 1u;
@@ -106,7 +106,7 @@ fn losses(ids: vec4u, records: vec4u, slots: vec4u) -> vec4u {
     return select(loss, vec4u(NONE), slots < vec4u(LABELLED_TIES));
 }
 
-/// Gives a stranger a slot, if one can be spared, and gives its mask. The memory and attitude of the old tie go with it.
+/// Gives a stranger a slot and returns its mask, or 0 if none can be evicted. Clears the slot's memory and attitude.
 fn admit_stranger(index: u32, id: u32) -> u32 {
     let ids = tie_ids(index);
     let records = tie_records(index);
@@ -128,7 +128,7 @@ fn admit_stranger(index: u32, id: u32) -> u32 {
     return 1u << slot;
 }
 
-/// The ids in these slots, the lowest first.
+/// The ids in a mask of labelled slots, in ascending order.
 fn tied_in(index: u32, slots: u32) -> Eight {
     var ids = NO_KEYS;
     var rest = tie_ids(index);

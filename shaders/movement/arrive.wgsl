@@ -1,10 +1,10 @@
-// Brings in the agents whose time has come, each by its lane (see `src/setup/entries.rs`). One that finds no free
-// point waits, and those behind it in the lane with it.
+// Spawns the agents whose arrival time has come, at most one per lane (see `src/setup/entries.rs`). An agent that finds
+// no free point waits, and holds up the rest of its lane.
 // Reads: the bodies as the last tick left them. Writes: new slots of `moved`, the newcomers' minds, the lane's cursor.
 // Imports: generated/mind, lib/agent, lib/atomics, lib/common, lib/records, spatial/map, spatial/spatial_hash
 
 const TRIES = 4u;
-/// In metres: about as far as a runner has come since it was sorted.
+/// In metres: about how far a running body has moved since the last sort.
 const STALE = 0.5;
 
 fn is_free(point: vec2f, copy: u32) -> bool {
@@ -28,7 +28,7 @@ fn enter(copy: u32, id: u32, position: vec2f) {
     body.position = position;
     body.id = id;
     body.copy = copy;
-    // Slots are handed out in no fixed order, which the sort then undoes.
+    // Slots are handed out in no fixed order. The sort makes the order deterministic again.
     moved[clock.carried + atomicAdd(&atomics[config.entered_at], 1u) - clock.entered] = body;
     set_stage(index, STAGE_DOING);
     set_arrives(index, clock.tick - 1u);
@@ -47,7 +47,7 @@ fn arrive(thread: Thread) {
     if copy >= config.copies {
         return;
     }
-    // The first id, the end and the step; the first point's word, how many there are and the step.
+    // `ids` is (first id, end, step). `points` is (address of the first point, count, step).
     let ids = map_four(config.lanes.x + 8u * lane);
     let points = map_four(config.lanes.x + 8u * lane + 4u);
     let cursor = world_record(copy) + config.cursors_at + lane;

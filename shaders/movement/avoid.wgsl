@@ -1,27 +1,27 @@
-// How a walker answers its eight nearest neighbours: a collision-free speed model (Tordeux et al. 2016)
-// with sideways steering, a rule of priority, a release for impatience, a pull towards the flow around
-// and a detour round oncoming crowds. docs/models.md describes it.
+// Collision avoidance against the eight nearest neighbours: a collision-free speed model (Tordeux et al. 2016) with
+// sideways steering, a priority rule, shoving when impatient, alignment with the local flow and a detour round oncoming
+// crowds. docs/models.md describes it.
 // Imports: lib/common, lib/destination, lib/records, movement/move_bodies, spatial/map, spatial/spatial_hash
 // Imports: stats/tallies
 
-/// No more than a row's height, so that three rows hold everyone who matters.
+/// The search radius. It is at most a row's height, so that three rows of cells hold every neighbour that matters.
 const LOOK_AROUND = SORT_HEIGHT;
-/// A neighbour behind matters only this close; and an idle one this close can pass its arrival on.
+/// In metres. A neighbour behind matters only within this distance. So does an idle one, for `joins_crowd`.
 const CLOSE = 0.6;
 const TOUCHING = 2.0 * RADIUS;
-/// In metres: how much further a search goes than it must, so that rounding loses nobody.
+/// In metres: a margin on searches, so that rounding loses no neighbour.
 const SLACK = 0.01;
-/// In seconds: the gap kept to the one in front, how fast speed and steer follow their targets,
-/// and how long a full detour takes to grow and to fade.
+/// In seconds: the time gap kept to the walker in front, how fast speed and steer follow their targets, and how long a
+/// full detour takes to grow and to fade.
 const TIME_GAP = 0.32;
 const RESPONSE = 0.2;
 const DETOUR_GROWS = 3.0;
 const DETOUR_FADES = 4.0;
 /// In radians.
 const WIDEST_DETOUR = 1.3;
-/// The tangent of an angle.
+/// The tangent of the widest steering angle.
 const MOST_STEER = 1.5;
-/// In metres: from how far a wall is felt, which is as far as its distances reach.
+/// In metres: the range at which walls repel, which is also the range of the wall distance field.
 const WALL_FELT = 0.75;
 /// In metres a second.
 const MOST_PUSH = 1.0;
@@ -35,7 +35,7 @@ struct Walker {
     id: u32,
     key: u32,
     position: vec2f,
-    /// The route's direction; that turned by the detour; and that turned by the steer. All zero when idle.
+    /// `aim` is `route` turned by the detour, and `heading` is `aim` turned by the steer. All are zero when idle.
     route: vec2f,
     aim: vec2f,
     heading: vec2f,
@@ -46,7 +46,7 @@ struct Walker {
     detour: f32,
     goal: u32,
     stalled: bool,
-    /// Its personal space, where 1 is the usual.
+    /// Personal space, where 1 is the usual.
     space: f32,
 }
 
@@ -54,7 +54,7 @@ fn detour_in(motion: u32) -> f32 {
     return f32(motion & 0xffu) * (1.0 / 255.0);
 }
 
-/// Before its first action a body has no free speed.
+/// Guards against the free speed of 0 that a body has before its first action.
 fn share_of_free_speed(me: Walker, speed: f32) -> f32 {
     return speed / max(me.free_speed, TINY);
 }
@@ -77,15 +77,15 @@ fn walker_of(slot: u32, body: Body) -> Walker {
 /// The bodies in the three rows of cells around a walker, as one numbered list.
 struct Candidates {
     shelf: Shelf,
-    /// Where each row ends in the list, and what turns a number in that row into a slot.
+    /// Where each row ends in the list, and the offset from a list index in that row to a slot.
     ends: vec3u,
     offsets: vec3u,
-    /// In a crush only every `stride`-th is looked at, from `phase`.
+    /// In a crush only every `stride`-th candidate is examined, starting at `phase`.
     stride: u32,
     phase: u32,
 }
 
-/// The bodies of a row within `reach` to the left and to the right, less those that are too far off in any direction.
+/// The bodies of a row within `reach` to the left and to the right, clipped to the circle of radius LOOK_AROUND.
 fn run_around(me: Walker, shelf: Shelf, row: i32, reach: vec2f) -> Run {
     let rise = max(0.0, abs((f32(row) + 0.5) * SORT_HEIGHT - me.position.y) - 0.5 * SORT_HEIGHT - SLACK);
     let ends = min(reach, vec2f(sqrt(max(0.0, LOOK_AROUND * LOOK_AROUND - rise * rise)) + SLACK));
@@ -94,7 +94,7 @@ fn run_around(me: Walker, shelf: Shelf, row: i32, reach: vec2f) -> Run {
 
 fn candidates_around(me: Walker, copy: u32) -> Candidates {
     let shelf = shelf_of(copy);
-    // The box around the half circle ahead and the small circle behind. An idle body heeds only those who touch it.
+    // The box round the half circle ahead and the small circle behind. An idle body heeds only bodies that touch it.
     let behind = select(CLOSE, TOUCHING + SLACK, all(me.route == vec2f()));
     let sideways = max(LOOK_AROUND * abs(me.heading.yx), vec2f(behind));
     let back = select(sideways, vec2f(LOOK_AROUND), me.heading < vec2f());
@@ -127,7 +127,7 @@ fn candidate_slot(found: Candidates, number: u32) -> u32 {
     return wrapped_slot(found.shelf, number + offset);
 }
 
-/// A squared distance with `n` in its lowest bits, or NONE for a candidate that is of no concern.
+/// A sort key: the squared distance with `n` in its lowest bits, or NONE for a candidate that does not matter.
 fn candidate_key(me: Walker, slot: u32, n: u32) -> u32 {
     let offset = bitcast<vec2f>(bodies[slot].pose.xy) - me.position;
     let squared = dot(offset, offset);
@@ -150,27 +150,27 @@ fn nearest_eight(me: Walker, found: Candidates) -> Eight {
     return nearest;
 }
 
-/// What the neighbours add up to.
+/// The accumulated influence of the neighbours.
 struct Urges {
     push: vec2f,
     turn: f32,
     oncoming: f32,
     counterflow: f32,
     detour_ahead: f32,
-    /// Sums by nearness: of those ahead, and of the velocities of those who are going the same way.
+    /// Sums weighted by nearness: of the neighbours ahead, and of the velocities of those going the same way.
     crowding: f32,
     flow: vec2f,
-    /// The speeds allowed by someone ahead going the same way, by someone oncoming, and by any gap.
+    /// Speed limits: behind a walker going the same way, facing an oncoming one, and from the gap to any body.
     behind_leader: f32,
     facing_oncomer: f32,
     through_gap: f32,
-    /// Slots, or NONE: of someone at the very same point, and of someone idle and close who may have
-    /// the same goal. These are rare, and are dealt with after the loop to keep it free of branches.
+    /// Slots, or NONE: a neighbour at exactly the same point, and a close idle neighbour that may have the same goal.
+    /// Both are rare, and are handled after the loop to keep it free of branches.
     on_top: u32,
     in_the_way: u32,
 }
 
-/// For two bodies at one point: a direction that the other gets the opposite of.
+/// A direction that separates two bodies at the same point. The other body gets the opposite direction.
 fn parting(me: Walker, copy: u32, other: u32) -> vec2f {
     let angle = 6.2831853 * uniform_draw(mix_in(mix_in(seed_of(copy), min(me.id, other)), max(me.id, other)));
     return vec2f(cos(angle), sin(angle)) * select(-1.0, 1.0, me.id < other);
@@ -188,7 +188,7 @@ fn heed(me: Walker, slot: u32, so_far: Urges) -> Urges {
     let gap = length(offset);
     let toward = offset * (1.0 / max(gap, TINY));
     urges.on_top = select(urges.on_top, slot, gap < TINY);
-    // The tag is the goal's lowest byte, so now and then it takes another goal for the same.
+    // The tag is only the goal's lowest byte, so different goals sometimes match.
     let rival = ((pose.w ^ me.goal) & 0xffu) == 0u;
     urges.in_the_way = select(urges.in_the_way, slot, rival & idle & me.stalled & (gap < CLOSE));
     urges.push -= 2.5 * max(0.0, TOUCHING - gap) * toward;
@@ -205,7 +205,7 @@ fn heed(me: Walker, slot: u32, so_far: Urges) -> Urges {
     urges.crowding += weight * ahead;
     urges.flow += their_velocity * select(0.0, weight, alike > 0.7);
 
-    // Step aside from where the two would meet.
+    // Step aside from the predicted point of collision.
     let approach = me.free_speed * me.aim - their_velocity;
     let approach_speed = length(approach);
     let course = approach * (1.0 / max(approach_speed, TINY));
@@ -218,12 +218,12 @@ fn heed(me: Walker, slot: u32, so_far: Urges) -> Urges {
     let oncoming = select(opposed * nearness, 0.0, idle);
     urges.turn -= 0.45 * oncoming * ahead;
     urges.oncoming += oncoming;
-    // Those who close in on one door from either side are not streams that have to pass.
+    // Walkers that approach the same goal from opposite sides are not counterflow: they need not pass each other.
     urges.counterflow += select(oncoming, 0.0, rival);
 
     let in_lane = (ahead > 0.0) & (closing > 0.0) & (abs(dot(offset, left(me.heading))) < 0.37);
     let lane_speed = select(UNLIMITED, max(0.0, gap - 0.5) / (TIME_GAP * me.space), in_lane);
-    // Of two that converge, only the one behind yields.
+    // When two walkers converge, only the one behind yields.
     let follows = (opposed <= 0.5) & (dot(toward, me.route + their_route) > 0.0);
     urges.facing_oncomer = min(urges.facing_oncomer, select(UNLIMITED, lane_speed, opposed > 0.5));
     urges.behind_leader = min(urges.behind_leader, select(UNLIMITED, lane_speed, follows));
@@ -248,7 +248,7 @@ fn urges_of(me: Walker, copy: u32) -> Urges {
     return urges;
 }
 
-/// Whether it is held up by someone who has arrived at the same goal.
+/// Whether the walker is blocked by a neighbour that has already arrived at the same goal.
 fn joins_crowd(me: Walker, urges: Urges) -> bool {
     if urges.in_the_way == NONE {
         return false;
@@ -257,17 +257,17 @@ fn joins_crowd(me: Walker, urges: Urges) -> bool {
     return same_goal(me.goal, theirs) && (theirs & ARRIVED) != 0u;
 }
 
-/// Steering alone cannot part two thick streams, which then lock. So one whom oncomers bring nearly to a
-/// stop turns its whole route to the passing side, and those behind copy most of that. A readier trigger
-/// breaks an even two-way flow into fronts.
+/// Steering alone cannot separate two dense opposing streams, so they deadlock. A walker that oncomers have nearly
+/// stopped therefore turns its whole route to the passing side, and those behind copy most of that turn. A more
+/// sensitive trigger would break an even two-way flow into fronts.
 fn detour_of(me: Walker, urges: Urges) -> f32 {
     let held_up = saturate(1.0 - share_of_free_speed(me, 4.0 * me.speed));
     let wanted = max(saturate(urges.counterflow) * held_up, 0.9 * urges.detour_ahead);
     return me.detour + clamp(wanted - me.detour, -config.dt / DETOUR_FADES, config.dt / DETOUR_GROWS);
 }
 
-/// Shortest routes all graze the same corner, and would squeeze a crowd there as a narrow door does. One who walks
-/// parallel to those beside it keeps its distance from the corner, so the crowd turns on its whole width.
+/// Alignment. Shortest routes all graze the same corner, which would squeeze a crowd as a narrow door does. Walking
+/// parallel to its neighbours keeps a walker clear of the corner, so the crowd turns across its whole width.
 fn with_the_flow(me: Walker, urges: Urges) -> f32 {
     return 1.1 * dot(urges.flow, left(me.aim)) / (max(dot(urges.flow, me.aim), 0.0) + 0.08);
 }

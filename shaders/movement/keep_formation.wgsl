@@ -1,14 +1,15 @@
-// Keeps a party together: all go where the first of them does, at the pace of the slowest, and those ahead wait.
+// Keeps a party together: all go to the spot of the member with the lowest id, at the pace of the slowest, and members
+// that get ahead wait.
 // Reads: the party's minds and published records. Writes: the agent's own subject, speed and goal.
 // Imports: decision/party, generated/mind, generated/rules, layers/emotion/state, lib/agent, lib/atomics, lib/common
 // Imports: lib/destination, lib/records, lib/ties, spatial/areas, spatial/map
 
-/// In metres ahead of the hindmost: where a walker starts to slow down, and where it stops.
+/// In metres ahead of the last member: where a walker starts to slow down, and where it stops.
 const PATIENT = vec2f(1.2, 3.0);
-/// In metres: one who strays this far from the first of its party makes for a point this far in front of it.
+/// In metres. A member this far from the party's first member heads for a point this far in front of that member.
 const STRAYING = 1.8;
 
-/// From a point to the agent's destination, as the crow flies.
+/// The straight-line vector from a point to the agent's destination.
 fn way_from(point: vec2f, me: Agent, aim: u32) -> vec2f {
     if aim == TARGET_AREA {
         return nearest_in_area(me.mind.subject, point, 0.0) - point;
@@ -25,7 +26,8 @@ fn keep_formation(thread: Thread) {
     let me = load_thinker(n);
     let rule = rules.actions[me.mind.action];
     let party = party_on(me, me.mind.action);
-    // Two who chose in one tick may have chosen different spots. The first never changes, so it can be read.
+    // Members that chose in the same tick may have different spots. The first member's is never written here, so it is
+    // safe to read.
     if rule.aim == TARGET_SPOTS && party.first < me.id && party.subject != me.mind.subject {
         set_subject(me.index, party.subject);
         moved[me.slot].goal = NO_GOAL;
@@ -43,7 +45,7 @@ fn keep_formation(thread: Thread) {
         if mate.action == me.mind.action && mate.stage == STAGE_WALKING && same_way {
             let there = published_position(index);
             speed = min(speed, walking_speed(mate));
-            // Only one who is further from the destination is waited for, so no two wait for each other.
+            // Wait only for members that are further from the destination, so that no two wait for each other.
             let behind_by = length(way_from(there, me, rule.aim)) - to_go;
             lead = max(lead, select(0.0, behind_by, dot(me.position - there, heading) >= 0.0));
             first = select(first, there, mates.low.x == party.first && party.first < me.id);

@@ -6,9 +6,9 @@
 @group(0) @binding(16) var<storage, read> bodies: array<BodyWords>;
 @group(0) @binding(17) var<storage, read_write> moved: array<BodyWords>;
 
-/// Near a wall, a move is taken in steps this short, so that it cannot cross one.
+/// Near a wall, a move is split into steps of at most this length, so that it cannot tunnel through.
 const LONGEST_STEP = 0.1;
-/// A step that would end nearer to a wall than this, and no further than it began, is refused.
+/// A step is refused if it ends nearer to a wall than this, unless it gains clearance.
 const TOO_CLOSE = 0.17;
 
 fn load_body(slot: u32) -> Body {
@@ -38,7 +38,7 @@ fn store_body(slot: u32, body: Body) {
     }
 }
 
-/// `from_wall` is the distance from the start to a wall.
+/// Moves by `step`, sliding along walls. `from_wall` is the distance from `start` to the nearest wall.
 fn slide(start: vec2f, step: vec2f, from_wall: f32) -> vec2f {
     if !HAS_WALLS {
         return clamp(start + step, vec2f(RADIUS), config.size - RADIUS);
@@ -85,14 +85,14 @@ fn move_bodies(thread: Thread) {
 
     let step = step_of(me, urges);
     body.position = slide(me.position, short_of_doors(me.position, step, body.copy), wall.distance);
-    // A wall may have pushed it on.
+    // Sliding along a wall may have pushed the body into a shut door.
     if HAS_DOORS && is_barred(body.position, door_at(me.position), body.copy) {
         body.position = me.position;
     }
     if COUNTS_CROSSINGS {
         count_crossings(me.position, body.position, body.copy);
     }
-    // Steering round a neighbour and into a wall can hold a walker there for good.
+    // Steering round a neighbour and into a wall could pin a walker there for good, so reset the steer.
     if HAS_WALLS && dot(body.position - me.position, me.route) < 0.25 * dot(step, me.route) - 1e-3 {
         me.steer = 0.0;
     }
@@ -100,7 +100,7 @@ fn move_bodies(thread: Thread) {
     body.gait = pack2x16snorm(vec2f(me.speed / MAX_SPEED, me.steer / 2.0));
     body.drive = (body.drive & (PERSONAL_SPACE | 0xffffu)) | (pack2x16unorm(vec2f(0.0, me.impatience)) & ~PERSONAL_SPACE);
     body.walked += distance(body.position, me.position);
-    // Without this, latecomers to a full goal would push for ever.
+    // Touching the crowd at a full goal counts as arriving. Otherwise latecomers would push for ever.
     let can_fill = (body.goal & (EXIT | ROUGH)) == 0u && (body.goal & GOAL_KIND) != TO_POINT;
     if joins_crowd(me, urges) && is_walking(body.goal) && can_fill {
         body.goal = (body.goal & ~BY_DOORS) | ARRIVED;

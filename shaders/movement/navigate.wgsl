@@ -1,9 +1,9 @@
-// Tells each thinking walker's body which doors to pass through, by what the walker believes of them.
+// Gives each walking thinker's body the list of doors to pass through, by which doors the agent believes are open.
 // Reads: the map, the agent's beliefs. Writes: its own goal and hop, and what it has planned for.
 // Imports: generated/mind, lib/agent, lib/common, lib/destination, lib/records, spatial/door_routes
 // Imports: spatial/flow_fields, spatial/hops, spatial/map
 
-/// The first four doors of the way, as a body keeps them. A later think brings the rest.
+/// The first four doors of a route, packed as in `Body.hop`. A later think supplies the rest.
 fn doors_of(way: DoorWay) -> u32 {
     var doors = NONE;
     var door = way.last_door;
@@ -14,7 +14,7 @@ fn doors_of(way: DoorWay) -> u32 {
     return doors;
 }
 
-/// Roughly how far it is with no door on the way. The tables of hops know that, but only to a cluster of regions.
+/// The approximate length of the route with no doors. The hop tables hold it only as far as a cluster of regions.
 fn doorless_length(goal: vec2i, cell: vec2i) -> f32 {
     let hop = look_up_hop(cell, region_at(cell), region_at(goal));
     var cells = distance(vec2f(goal), vec2f(cell));
@@ -24,7 +24,7 @@ fn doorless_length(goal: vec2i, cell: vec2i) -> f32 {
     return cells * config.cell;
 }
 
-/// Whether the body can still get to its next door, or with none left to its goal.
+/// Whether the body can still reach its next door or, if no doors are left, its goal.
 fn is_on_course(doors: u32, goal: vec2i, cell: vec2i) -> bool {
     if doors == NONE {
         return has_no_door_between(goal, cell);
@@ -59,7 +59,7 @@ fn navigate(thread: Thread) {
         } else {
             target_cell = map_cell(load_spot(index).position);
         }
-        // Rough lengths, weighed anew at each think, could send it back and forth for ever.
+        // Keep the current route. Comparing approximate lengths at every think could make the agent oscillate.
         if was_planned && is_on_course(held, target_cell, cell) {
             return;
         }

@@ -1,14 +1,14 @@
-// Which way a body's goal lies, and whether it is there.
+// Route following: the direction to a body's goal, and whether the body has arrived.
 // Imports: lib/common, lib/destination, lib/records, spatial/areas, spatial/doors, spatial/flow_fields, spatial/hops
 // Imports: spatial/map
 
 /// How close a walker comes to its partner, in metres.
 const ARMS_LENGTH = 0.9;
-/// And to its place in a queue.
+/// How close a walker comes to its place in a queue, in metres.
 const IN_PLACE = 0.15;
 
-/// The table is for a region's centre, so from elsewhere in it the advice can point back. Keeping a hop
-/// until it is reached or bettered means that no route goes round in circles.
+/// The hop table is computed for a region's centre, so elsewhere in the region its hop may point backwards. Keeping a
+/// hop until it is reached or a better one is offered prevents loops.
 fn update_hop(body: ptr<function, Body>, cell: vec2i, here: u32, there: u32) {
     let offered = look_up_hop(cell, here, there);
     let held = (*body).hop;
@@ -18,7 +18,7 @@ fn update_hop(body: ptr<function, Body>, cell: vec2i, here: u32, there: u32) {
     }
 }
 
-/// Over the whole of a step, so that a fast one cannot pass over a small goal.
+/// The least distance to the goal over a whole step, so that a fast body cannot skip over a small goal.
 fn closest_approach(start: vec2f, end: vec2f, goal: vec2f) -> f32 {
     let step = end - start;
     return distance(start + step * saturate(dot(goal - start, step) / max(dot(step, step), 1e-9)), goal);
@@ -41,7 +41,7 @@ fn way_to_spot(body: ptr<function, Body>, before: vec2f) -> vec2f {
             field = field_over(spot_word(index, SPOT_FIELD), tile_of(cell), select(1, 0, is_rough || here == NO_REGION));
             (*body).hop = NONE;
         } else {
-            // Doors aside, regions of one tile do not touch, so the region changes only with the tile.
+            // Except across doors, the regions of one tile do not touch, so the region changes only when the tile does.
             let was = map_cell(footing(before));
             if (*body).hop == NONE || any(tile_of(cell) != tile_of(was)) || (HAS_DOORS && region_at(was) != here) {
                 update_hop(body, cell, here, spot.region);
@@ -81,7 +81,7 @@ fn way_to_area(body: ptr<function, Body>, before: vec2f) -> vec2f {
     return found.direction;
 }
 
-/// Takes the next door off the body's list once its step has touched it. Zero when the list is empty.
+/// The direction to the next door, or zero if none is left. Pops a door from the list once the step has touched it.
 fn way_to_door(body: ptr<function, Body>, before: vec2f) -> vec2f {
     let samples = ceil(distance(before, (*body).position) / config.cell + 0.01);
     for (var n = 1.0; n <= samples; n += 1.0) {
@@ -123,7 +123,7 @@ fn follow_route(body: ptr<function, Body>, before: vec2f) -> vec2f {
         return vec2f();
     }
     if HAS_WALLS && all(way == vec2f()) {
-        // Pressed into a cranny that routes do not use: step out of it.
+        // The body has been pushed into a cell that has no route: step away from the wall.
         way = unit(wall_at((*body).position).slope);
     }
     return way;

@@ -1,7 +1,7 @@
-// What the ground does to a step, walls aside: places that change its pace, shut doors, and lines that count it.
+// What affects a step besides walls: places that change walking speed, shut doors, and lines that count crossings.
 // Imports: lib/atomics, lib/common, lib/records, movement/move_bodies, spatial/areas, spatial/doors, spatial/map
 
-/// Where places overlap, the last in the file counts.
+/// Where places overlap, the last one in the scenario file wins.
 fn pace_at(position: vec2f) -> f32 {
     var pace = 1.0;
     for (var n = 0u; n < config.zones.y; n++) {
@@ -13,13 +13,13 @@ fn pace_at(position: vec2f) -> f32 {
     return pace;
 }
 
-/// One who is in a door as it shuts can still walk out of it.
+/// Whether a point is in a shut door. `own_door` is exempt, so that a body can leave a door that shuts on it.
 fn is_barred(point: vec2f, own_door: u32, copy: u32) -> bool {
     let door = door_at(point);
     return door != NONE && door != own_door && is_shut(door, copy);
 }
 
-/// As much of a step as keeps a body clear of shut doors. Each axis is stopped by itself, so it slides along them.
+/// Shortens a step to keep the body clear of shut doors. Each axis is stopped separately, so the body slides along.
 fn short_of_doors(start: vec2f, step: vec2f, copy: u32) -> vec2f {
     if !HAS_DOORS || f32(clear_rings_at(map_cell(start))) * config.cell > RADIUS + length(step) {
         return step;

@@ -1,11 +1,11 @@
-// Lists the minds that are due, and among them those who have filters.
+// Stream compaction: lists the agents that think this tick, and separately those of them that have filters.
 // Reads: the roll, moved, minds. Writes: due, by_cell. Clears the roll.
 //
-// The list is roughly in the order that the minds lie in, which is all that the cache needs: no result depends on it.
+// The list is roughly in the memory order of the minds, which is enough for the cache. No result depends on its order.
 // Imports: generated/mind, lib/agent, lib/atomics, lib/common, lib/records, lib/thinker
 
-/// For each id whose turn it is to think, its body's slot plus one; or 0 if it is not in the world.
-/// With SENSES_BY_CELL, its entry in `by_cell` stands for the slot.
+/// For each id whose turn it is to think: 1 + its body's slot, or 0 if it is not in the world.
+/// With SENSES_BY_CELL, the index of its entry in `by_cell` takes the place of the slot.
 @group(0) @binding(16) var<storage, read_write> roll: array<u32>;
 
 struct DueList {
@@ -14,7 +14,7 @@ struct DueList {
 }
 
 @group(0) @binding(17) var<storage, read_write> due_out: DueList;
-/// After its count, the slots that the sort listed. Each is replaced here by its place among the due, for `sense`.
+/// A count, then the slots that the sort listed. This pass replaces each slot by its index in `due`, for `sense`.
 @group(0) @binding(18) var<storage, read_write> by_cell: array<u32>;
 
 @compute @workgroup_size(WORKGROUP)

@@ -1,4 +1,4 @@
-// Counts those who are on their way to each area, ring by ring.
+// Counts the agents walking to each area, in rings by distance.
 // Reads: moved, the map. Writes: each place's record, which is its rings' counts and then their running sums.
 // Imports: lib/agent, lib/atomics, lib/common, lib/destination, lib/records, perception/crowds, spatial/map
 

@@ -1,5 +1,5 @@
-// Lets each thinking agent learn of the places and doors that it sees. It gives up a destination that it now
-// knows to be shut off, so that it chooses another at the same think.
+// Each thinker learns of the places and doors that it sees. If it now knows that its destination is shut off, it gives
+// up its action, and so chooses another in the same think.
 // Reads: the map, the doors. Writes: the agent's own beliefs and stage.
 // Imports: generated/mind, generated/rules, lib/agent, lib/common, lib/records, spatial/areas, spatial/door_routes
 // Imports: spatial/doors, spatial/map, stats/diary, stats/tallies
@@ -9,7 +9,7 @@ fn sees(me: Agent, place: u32) -> bool {
         return false;
     }
     let nearest = nearest_in_area(place, me.position, RADIUS);
-    // The nearest point may be behind a jamb, or in the wall.
+    // The nearest point may be hidden by a door frame, or inside a wall, so also test the place's landmark.
     let landmark = bitcast<vec2f>(map_four(config.places_at + place * PLACE_WORDS + PLACE_LANDMARK).xy);
     let eye = eye_at(me.position);
     return distance(nearest, me.position) <= config.sight && (in_sight(eye, nearest) || in_sight(eye, landmark));
@@ -25,10 +25,10 @@ fn learn_places(me: Agent) {
     set_knows(me.index, known);
 }
 
-/// Gives the doors that it believes to be shut.
+/// Returns a bit for each door that the agent believes to be shut.
 fn learn_doors(me: Agent) -> u32 {
     let before = get_seen_shut(me.index);
-    // One who has found nothing to do hopes that those out of sight have opened, and so goes to look.
+    // An agent that found nothing to do assumes that doors out of sight have reopened, and so goes to look.
     var shut = select(before, 0u, me.mind.action == NO_ACTION && me.mind.free_at + THINK_TICKS == clock.tick);
     for (var door = 0u; door < DOORS; door++) {
         if is_shut(door, me.copy) != has_bit(shut, door) && sees(me, listed_place(config.doors, door)) {

@@ -1,28 +1,29 @@
-// Works out the variables that count those in sight who pass a filter, or hold the nearest of them.
-// `query_neighbours` has a thread for each querier. `query_together` has a workgroup for each, which suits a GPU with few of them.
+// Computes the filter variables: how many agents in sight meet a condition, or which of them is nearest.
+// `query_neighbours` uses a thread per querying agent. `query_together` uses a workgroup per agent, which suits a GPU
+// when there are few.
 // Reads: bodies, others' minds, the map. Writes: those variables of the agent's own, which no filter reads of another.
 // Imports: generated/filter_holds, generated/mind, generated/rules, lib/agent, lib/atomics, lib/common, lib/records
 // Imports: lib/subject, perception/sight, spatial/map, stats/tallies
 
 struct Tally {
     count: u32,
-    /// The nearest one's distance as bits, which sort as it does.
+    /// The bits of the distance to the nearest match, which sort as the float does.
     distance: u32,
-    /// Its id, under its turn among those looked at, which decides between two that are as near. NONE for nobody.
+    /// The nearest match's id, or NONE. The top byte is the order in which it was visited, which breaks ties.
     nearest: u32,
 }
 
 const EMPTY_TALLY = Tally(0u, NONE, NONE);
 const_assert MOST_LOOKS <= 256u;
 
-/// One lane's part of the survey, when so many share it.
+/// One lane's part of a query that `lanes` lanes share.
 fn query_part(me: Agent, which: u32, lane: u32, lanes: u32) -> Tally {
     let outlook = outlook_from(me.position, me.copy, false);
     let eye = eye_at(me.position);
     var found = EMPTY_TALLY;
     var looked = 0u;
     var whole = true;
-    // In a crush it is the far rows that go unseen.
+    // Rows are visited nearest first, so in a crush it is the far ones that are skipped.
     for (var n = 0; has_band(outlook, n); n++) {
         let band = band_of(outlook, n, 0.0);
         let looks = min(band_len(band), MOST_LOOKS - looked);
@@ -53,14 +54,14 @@ fn query_part(me: Agent, which: u32, lane: u32, lanes: u32) -> Tally {
     return found;
 }
 
-/// From `bodies`, as there is no binding to spare for `moved`.
+/// Reads the position from `bodies`, as there is no binding to spare for `moved`.
 fn load_querier(n: u32) -> Agent {
     let slot = slot_of_thinker(n);
     let index = index_of_thinker(n);
     return agent_at(slot, index, copy_of(index), bodies[slot].position, due.thinkers[n].nearby);
 }
 
-/// NONE if it has left.
+/// NONE if the agent has left the world.
 fn group_of_querier(n: u32) -> u32 {
     let mind = load_mind(index_of_thinker(n));
     return select(mind.group, NONE, has_left(mind));
@@ -85,12 +86,12 @@ fn query_neighbours(thread: Thread) {
     }
 }
 
-/// The thinker that the workgroup is at, and its group.
+/// The thinker that the workgroup is processing, and its group.
 var<workgroup> querier: vec2u;
-/// The fields of a tally.
+/// The three fields of a `Tally`, for the reduction over the lanes.
 var<workgroup> pooled: array<atomic<u32>, 3>;
 
-/// Gives the first lane the tally of them all.
+/// Reduces the tallies of all lanes. Lane 0 uses the result.
 fn pool(own: Tally, lane: u32) -> Tally {
     if lane < 3u {
         atomicStore(&pooled[lane], select(NONE, 0u, lane == 0u));
@@ -127,7 +128,7 @@ fn query_together(
                 if lane == 0u {
                     keep_tally(next.x, rules.filters[which], found);
                 }
-                // The next filter may read this variable, and clears the pool.
+                // The next filter may read this variable, and will reset `pooled`.
                 storageBarrier();
                 workgroupBarrier();
             }

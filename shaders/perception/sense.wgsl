@@ -1,8 +1,8 @@
-// Finds whom each thinking agent sees, and counts those around it.
+// Finds the nearest neighbours that each thinker can see, and counts the agents in its sight.
 // Reads: bodies, the map. Writes: the agent's own thinker, and when it last saw its ties.
 // Imports: lib/agent, lib/common, lib/records, lib/thinker, lib/ties, perception/sight, spatial/map, stats/tallies
 
-/// A count, and then the due in the order of their cells.
+/// A count, then the indices into `due` in cell order.
 @group(0) @binding(16) var<storage, read> by_cell: array<u32>;
 
 @compute @workgroup_size(WORKGROUP)

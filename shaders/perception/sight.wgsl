@@ -1,26 +1,26 @@
 // Finds the bodies within an agent's sight.
 //
-// It looks through the cells that the circle touches until it has found more than SENSE_CANDIDATES within
-// the radius. It takes whole rows, nearest first, and starts each at a point that moves with each think.
+// It searches the cells that the circle of sight touches, until it has found more than SENSE_CANDIDATES bodies within
+// the radius. It takes whole rows, nearest first, and starts each at an offset that changes with each think.
 // Imports: lib/agent, lib/common, lib/records, spatial/map, spatial/spatial_hash
 
 @group(0) @binding(12) var<storage, read> bodies: array<Body>;
 
 const SLOT = 0x00ffffffu;
-/// Bodies from far cells that share a key are looked at too. This bounds them.
+/// The most bodies examined. This bounds the cost of bodies from distant cells that share a hash key.
 const MOST_LOOKS = 4u * SENSE_CANDIDATES;
 
-/// Each slot, under eight bits that sort as its squared distance does: those of a float from 1 up to 256.
+/// Sort keys: a slot in the low 24 bits, and above it its squared distance as eight bits of a float from 1 up to 256.
 fn sight_keys(shares: vec4f, slots: vec4u) -> vec4u {
     return (((bitcast<vec4u>(1.0 + 250.0 * shares) - 0x3f800000u) << vec4u(6u)) & vec4u(~SLOT)) | slots;
 }
 
-/// Half the width of the circle of sight, this far above or below its centre.
+/// Half the width of the circle of sight, at these distances above or below its centre.
 fn half_chords(rises: vec4f) -> vec4f {
     return sqrt(max(vec4f(), config.sight * config.sight - rises * rises));
 }
 
-/// The rows of cells that a circle of sight touches. They are taken alternately outward from `home`.
+/// The rows of cells that a circle of sight touches. They are visited outward from row `home`, alternating sides.
 struct Outlook {
     shelf: Shelf,
     position: vec2f,
@@ -37,14 +37,15 @@ fn outlook_from(position: vec2f, copy: u32, upward: bool) -> Outlook {
     return Outlook(shelf_of(copy), position, home, select(-1, 1, upward), select(rows.yx, rows, upward));
 }
 
-/// The bodies in four rows of an outlook, as one numbered list. With a loop for each row, threads would wait at
-/// the end of each for the one that has most there.
+/// The bodies in four rows of an outlook, flattened into one list. With a loop per row, threads would wait at the end
+/// of each row for the thread that has most bodies in it.
 struct Band {
-    /// For each row: the number of its first body, how many it has, and the share of its cells that is in sight.
+    /// For each row: the list index of its first body, its number of bodies, and the fraction of its cells in sight.
     begins: vec4u,
     lens: vec4u,
     covered: vec4f,
-    /// What turns a number into a slot changes by a jump at each row, and drops back where that row wraps.
+    /// A slot is a list index plus an offset. The offset changes by `jumps` at the start of each row, and drops by the
+    /// row's length at `wraps`, where the row wraps round to its first body.
     jumps: vec4u,
     wraps: vec4u,
 }
@@ -53,7 +54,7 @@ fn has_band(outlook: Outlook, n: i32) -> bool {
     return (2 * n <= outlook.rows.y) | (2 * n < outlook.rows.x);
 }
 
-/// Each row is entered this share of the way along.
+/// The nth band. `entry`, from 0 to 1, is how far along each row the search starts.
 fn band_of(outlook: Outlook, n: i32, entry: f32) -> Band {
     let outward = vec4i(0, 1, -1, 2) + n * vec4i(-2, 2, -2, 2);
     let rows = outlook.home + outlook.side * outward;
@@ -104,26 +105,26 @@ fn squared_distances(slots: vec4u, point: vec2f) -> vec4f {
 
 struct Glance {
     nearest: Eight,
-    /// How many others are within the radius; an estimate unless every body in the cells was looked at.
+    /// How many others are within the radius. It is an estimate unless every body in the cells was examined.
     within: f32,
     whole: bool,
 }
 
 fn glance(slot: u32, copy: u32, position: vec2f, key: u32) -> Glance {
-    // The side that the agent is nearer to comes first.
+    // Start with the side that the agent is nearer to.
     let outlook = outlook_from(position, copy, fract(position.y / SORT_HEIGHT) > 0.5);
     let per_squared_sight = 1.0 / (config.sight * config.sight);
     var nearest = NO_KEYS;
     var found = 0u;
     var looks_left = MOST_LOOKS;
-    // The bodies that were looked at and that were not, each weighed by its chance of being within the radius.
+    // The bodies examined and those skipped, each weighted by its chance of being within the radius.
     var looked_at = 0.0;
     var skipped = 0.0;
     for (var n = 0; has_band(outlook, n); n++) {
         let band = band_of(outlook, n, uniform_draw(key));
         var taken = 0u;
         let looks = min(band_len(band), looks_left);
-        // Four at a time, so that their loads overlap. Otherwise each would wait to learn whether it is wanted.
+        // Four at a time, so that their loads overlap. Otherwise each load would wait for the previous exit test.
         for (var first = 0u; (first < looks) & (found <= SENSE_CANDIDATES); first += 4u) {
             let numbers = first + vec4u(0u, 1u, 2u, 3u);
             let others = slots_in_band(outlook, band, min(numbers, vec4u(looks - 1u)));
@@ -142,12 +143,12 @@ fn glance(slot: u32, copy: u32, position: vec2f, key: u32) -> Glance {
     return Glance(nearest, f32(found) * (1.0 + skipped / max(looked_at, 1e-6)), skipped == 0.0);
 }
 
-/// Only the nearest eight are tested against the walls. The rest are taken to be in sight as often.
+/// Only the nearest eight are tested against the walls. The same fraction of the rest is assumed to be visible.
 fn nearby_of(seen: Glance, tested: u32, visible: u32) -> f32 {
     return round(seen.within * f32(visible) / f32(max(tested, 1u)));
 }
 
-/// What `sense` would count, for a formula that is worked out between thinks.
+/// The count that `sense` would give, for a formula that is evaluated between thinks.
 fn count_nearby(me: Agent) -> f32 {
     let position = bodies[me.slot].position;
     let seen = glance(me.slot, me.copy, position, me.key);

@@ -1,14 +1,14 @@
-// Reduces the agents to the moments that the findings about traits are judged by: for each group and each outcome,
-// its spread, and how it goes with each trait and with the trait's square.
+// Reduces the agents to the moments behind the findings about traits: for each group and outcome, the outcome's
+// variance and its covariance with each trait and with that trait's square.
 //
 // A thread takes one outcome over one strip of agents, and then the strips are merged in order, so that sums of
 // floats come out the same in every run.
 // Reads: minds, moved, chosen. Writes: nothing that the simulation reads.
 // Imports: generated/mind, lib/common, lib/records, probes/locate
 
-/// Every `stride`-th agent from `first`.
+/// The census covers every `stride`-th agent from `first`.
 struct Census {
-    /// A bit for each action that counts in shares.
+    /// A bit for each action that counts towards the total in an OUTCOME_SHARE.
     counted: array<vec4u, MAX_ACTIONS / 128u>,
     first: u32,
     stride: u32,
@@ -20,17 +20,17 @@ struct Census {
 }
 
 struct Sought {
-    /// An OUTCOME_ kind, and its word of the mind or its action.
+    /// An OUTCOME_ kind, and the word of the mind or the action that it reads.
     kind: u32,
     at: u32,
-    /// For one side of a pair of emotions, which; or 0.
+    /// If the outcome is one emotion of a pair, that emotion's sign. Otherwise 0.
     pole: f32,
 }
 
 /// The five traits, their squares about 0.5, and the outcome.
 alias Terms = mat3x4f;
 
-/// Means, and sums of the squares of deviations and of their products with the outcome's.
+/// Means, sums of squared deviations, and sums of the products of each deviation with the outcome's.
 struct Moments {
     means: Terms,
     squares: Terms,
@@ -42,7 +42,7 @@ struct Moments {
 @group(0) @binding(16) var<uniform> census: Census;
 @group(0) @binding(17) var<storage, read> sought: array<Sought>;
 @group(0) @binding(18) var<storage, read> chosen: array<u32>;
-/// By strip, outcome and group. The totals take the place of the first strip's.
+/// Indexed by strip, outcome and group. `merge_strips` overwrites the first strip with the totals.
 @group(0) @binding(19) var<storage, read_write> moments: array<Moments>;
 
 /// The pairwise update of Chan, Golub and LeVeque (1979).
@@ -66,7 +66,7 @@ fn is_counted(action: u32) -> bool {
     return ((census.counted[action / 128u][action / 32u % 4u] >> (action % 32u)) & 1u) == 1u;
 }
 
-/// Its value, and 1 if the agent has it at all.
+/// Returns the outcome's value, and 1 if it is defined for this agent or else 0.
 fn outcome_of(it: Sought, index: u32, mind: Mind) -> vec2f {
     if it.kind == OUTCOME_WALKED {
         return vec2f(walked_by(index, mind), 1.0);
@@ -111,7 +111,7 @@ fn sum_strips(thread: Thread) {
     for (var n = strip; n < census.agents; n += census.strips) {
         let index = census.first + n * census.stride;
         let mind = load_mind(index);
-        // A trait's own spread is of all groups together.
+        // A trait's own variance is taken over all groups together.
         if mind.group != group && it.kind != OUTCOME_TRAIT {
             moments[row + group] = sum;
             group = mind.group;

@@ -4,16 +4,16 @@
 
 struct Edit {
     index: u32,
-    /// A value as it lies in its word, or the slot for a new body.
+    /// The new value, already shifted into its field; or the slot for a new body.
     bits: u32,
     position: vec2f,
 }
 
-/// Where a column lies.
+/// Where a column is stored in a mind.
 struct Bitfield {
     word: u32,
     mask: u32,
-    /// For one side of a pair, its sign; else 0.
+    /// If the column is one emotion of a pair, that emotion's sign. Otherwise 0.
     pole: f32,
     spare: u32,
 }
@@ -37,7 +37,7 @@ fn set_field(thread: Thread) {
         return;
     }
     let old = mind_word(edits[n].index, field.word);
-    // To have none of an emotion says nothing of its opposite.
+    // Setting an emotion to zero leaves its opposite unchanged.
     if field.pole == 0.0 || max(field.pole * bitcast<f32>(edits[n].bits), field.pole * bitcast<f32>(old)) > 0.0 {
         set_mind_word(edits[n].index, field.word, (old & ~field.mask) | edits[n].bits);
     }
@@ -50,7 +50,7 @@ fn show_listed(thread: Thread) {
     }
 }
 
-/// Lets go of partners and queues. If two partners both leave, either may find itself let go already.
+/// Releases partners and leaves queues. If both partners are removed, either may already have been released.
 @compute @workgroup_size(WORKGROUP)
 fn let_go(thread: Thread) {
     if is_listed_in_world(thread_index(thread)) {
@@ -71,7 +71,7 @@ fn remove_listed(thread: Thread) {
     }
 }
 
-/// There is one copy. One that has left keeps its mind, and how far it has walked.
+/// Assumes a single copy. An agent that returns after leaving keeps its mind and its distance walked.
 @compute @workgroup_size(WORKGROUP)
 fn add_listed(thread: Thread) {
     if thread_index(thread) >= arrayLength(&edits) {

@@ -3,7 +3,7 @@
 // Imports: execution/update_spots, generated/rules, generated/world_events, lib/agent, lib/common, lib/records
 // Imports: lib/subject, spatial/map, stats/tallies
 
-/// The event, and which injection it is since the last tick.
+/// The event, and this injection's sequence number since the last tick.
 @group(0) @binding(16) var<uniform> injected: vec2u;
 
 fn inject(me: Agent, spot: u32) {
@@ -29,7 +29,7 @@ fn inject_world(thread: Thread) {
     }
 }
 
-/// After any injection, so that the next one reads what this has added.
+/// Runs after every injection, so that the next one reads the updated world variables.
 @compute @workgroup_size(WORKGROUP)
 fn show_world(thread: Thread) {
     if thread_index(thread) < config.copies {

@@ -1,8 +1,8 @@
-// Bodies are in cell order. This notes where each is, for the kernels that go by an agent's index.
+// Bodies are in cell order. This records each one's slot, for the kernels that look agents up by index.
 // Reads: moved. Writes: slots.
 // Imports: generated/mind, lib/agent, lib/common, lib/records
 
-/// In id order. That of an agent with no body is stale.
+/// The slot of each agent, by index. The entry of an agent with no body is stale.
 @group(0) @binding(24) var<storage, read_write> slots: array<u32>;
 
 fn index_in(slot: u32) -> u32 {

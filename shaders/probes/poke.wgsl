@@ -1,13 +1,13 @@
-// Lets an event happen between ticks, to everyone in its own scene or in a circle, or to one agent.
+// Applies an event between ticks: to every agent in the event's own scene, to those in a circle, or to one agent.
 // Reads: moved, bodies. Writes: each agent's own mood, variables, expression and published record.
 // Imports: execution/apply_events, execution/express, generated/agent_events, generated/mind, generated/rules
 // Imports: layers/dialogue/dialogue, lib/agent, lib/common, lib/records, lib/subject, perception/sight, stats/tallies
 
 struct Poke {
     centre: vec2f,
-    /// Below 0 for the event's own scene.
+    /// Negative to use the event's own scene in place of the circle.
     radius: f32,
-    /// NONE for all.
+    /// NONE for all copies.
     copy: u32,
     /// Added to the mood.
     pleasantness: f32,
@@ -15,9 +15,9 @@ struct Poke {
     dominance: f32,
     /// One of the scenario's events, or NONE.
     event: u32,
-    /// The id of the one agent that it is for, or NONE.
+    /// The id of the only agent to affect, or NONE.
     only: u32,
-    /// Which injection it is since the last tick.
+    /// This injection's sequence number since the last tick.
     number: u32,
 }
 

@@ -15,7 +15,7 @@ struct Found {
     body: Body,
     expression: Expression,
     desired_energy: f32,
-    /// Of the episodes.
+    /// The agent's threshold for each episode.
     thresholds: array<f32, 7>,
 }
 
@@ -23,7 +23,7 @@ struct Found {
 @group(0) @binding(17) var<storage, read_write> found: array<Found>;
 @group(0) @binding(18) var<storage, read_write> answers: array<atomic<u32>>;
 
-/// Bodies are in cell order, so finding one by its id takes a look at them all.
+/// Bodies are in cell order, so finding one by its id takes a scan of them all.
 @compute @workgroup_size(WORKGROUP)
 fn find_bodies(thread: Thread) {
     let share = share_of(thread, clock.live);
@@ -42,14 +42,14 @@ fn find_bodies(thread: Thread) {
     }
 }
 
-/// Its id under eight bits of nearness, or 0 if it is not within the radius.
+/// A key for `atomicMax`: the agent's id, with eight bits of nearness above it. 0 if it is outside the radius.
 fn nearness_of(slot: u32) -> u32 {
     let away = distance(moved[slot].position, query.centre) / max(query.radius, 1e-6);
     let bid = ((255u - u32(254.0 * min(away, 1.0))) << 24u) | moved[slot].id;
     return select(0u, bid, away <= 1.0 && is_present_in(slot, query.copy));
 }
 
-/// Answers with the nearness of the nearest.
+/// Writes the nearest agent's key (see `nearness_of`) to `answers[0]`.
 @compute @workgroup_size(WORKGROUP)
 fn pick_nearest(thread: Thread) {
     let share = share_of(thread, clock.live);
@@ -61,7 +61,7 @@ fn pick_nearest(thread: Thread) {
     }
 }
 
-/// Answers with a count for each square of the mood plane, from the lowest energy and pleasantness.
+/// Writes a histogram of the mood plane to `answers`, starting at the lowest energy and pleasantness.
 @compute @workgroup_size(WORKGROUP)
 fn count_moods(thread: Thread) {
     let share = share_of(thread, clock.live);
@@ -74,7 +74,7 @@ fn count_moods(thread: Thread) {
     }
 }
 
-/// Answers as `pick_nearest` does, for each of a few sets of ids, with one who has just spoken.
+/// Like `pick_nearest`, but finds the nearest agent that has just spoken for each id modulo MOST_SPEAKERS.
 @compute @workgroup_size(WORKGROUP)
 fn find_speakers(thread: Thread) {
     let share = share_of(thread, clock.live);

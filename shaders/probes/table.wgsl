@@ -22,7 +22,7 @@ fn cell_if(exists: bool, value: f32) -> u32 {
     return select(NOT_A_NUMBER, bitcast<u32>(value), exists);
 }
 
-/// NONE if it has none. One that has left keeps its slot until the next sort.
+/// An agent's slot, or NONE if it has no body. An agent that has left keeps its slot until the next sort.
 fn slot_of(index: u32) -> u32 {
     return select(NONE, slots[index], slots[index] < clock.live && index_in(slots[index]) == index);
 }

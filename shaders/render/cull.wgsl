@@ -1,20 +1,20 @@
-// Lists the bodies in view, in the order of their slots. Where figures overlap, their soft edges blend in the order
-// that they are drawn in, so a list in the order that atomics ran in would not give the same picture twice.
+// Lists the bodies in view, in slot order. Overlapping figures are alpha-blended in draw order, so a list appended by
+// atomics would not give the same picture twice.
 // Reads: moved. Writes: visible.
 // Imports: lib/agent, lib/common, lib/records, render/shade, render/view
 
-/// A bit for each slot; then how many are set in each block of words, and in each block of blocks. It starts clear.
+/// A visibility bit per slot; then the count of set bits per block of words, and per block of blocks. It starts zeroed.
 @group(0) @binding(26) var<storage, read_write> sieve: array<atomic<u32>>;
 
 const SIEVE_BLOCK = 64u;
 
-/// Where the counts that cover a word lie.
+/// The addresses of the two counts that include a word.
 fn counts_over(word: u32) -> vec2u {
     let words = (clock.live + 31u) / 32u;
     return vec2u(words + word / SIEVE_BLOCK, words + words / SIEVE_BLOCK + 1u + word / (SIEVE_BLOCK * SIEVE_BLOCK));
 }
 
-/// A thread for each word.
+/// One thread per word of `sieve`, which covers 32 slots.
 @compute @workgroup_size(WORKGROUP)
 fn cull(thread: Thread) {
     let word = thread_index(thread);
@@ -33,7 +33,7 @@ fn cull(thread: Thread) {
     }
 }
 
-/// How many are in view in the words before this one.
+/// The number of visible bodies in the words before this one.
 fn visible_before(word: u32) -> u32 {
     let own = counts_over(word);
     var sum = 0u;

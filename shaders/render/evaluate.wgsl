@@ -1,8 +1,8 @@
-// Works out a typed formula for every agent of the copy in view, and finds the range of its values.
+// Evaluates a formula that the user typed for every agent of the copy in view, and finds the range of its values.
 // `typed_formula` and the TYPED_ constants are generated.
 // Imports: lib/agent, lib/common, lib/records, lib/subject, perception/sight, render/shade, render/view
 
-/// The complement of the least value and the greatest value, in bits that sort as the values do.
+/// The minimum and the maximum as `sortable` bits. The minimum is inverted, so that `atomicMax` finds both.
 @group(0) @binding(18) var<storage, read_write> extremes: array<atomic<u32>, 2>;
 
 @compute @workgroup_size(WORKGROUP)

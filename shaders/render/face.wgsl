@@ -22,12 +22,12 @@ struct Features {
     pupil: f32,
     glance: vec2f,
     brow_lift: f32,
-    /// Raises the inner ends.
+    /// Raises the inner ends of the brows.
     brow_tilt: f32,
     /// Width, curve and opening.
     left_mouth: vec3f,
     right_mouth: vec3f,
-    /// Pale below 0.
+    /// Negative for pallor, positive for a blush.
     flush: f32,
 }
 
@@ -48,7 +48,7 @@ fn features_of(upper: vec4f, left: vec4f, right: vec4f) -> Features {
     );
 }
 
-/// `eye` is from the eye's centre, with x outward.
+/// `eye` is the point relative to the eye's centre, with x outward.
 fn paint_eye(skin: vec3f, eye: vec2f, gaze: vec2f, face: Features) -> vec3f {
     let lid = (2.0 * face.lid - 1.0) * face.eye_height + 0.3 * face.brow_tilt * eye.x;
     let edge = max(ellipse(eye, vec2f(0.19, face.eye_height)), lid - eye.y);

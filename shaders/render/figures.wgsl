@@ -1,8 +1,8 @@
-// Draws each agent by its size on screen: a drop that points where it is going, which grows into a
-// character with a face, and then gets its action's icon. Lengths are in head radii, with y down.
+// Draws each agent with a level of detail set by its size on screen: a teardrop that points where it is going, then a
+// character with a face, then also its action's icon. Lengths are in head radii, with y down.
 // Imports: lib/common, lib/records, render/face, render/icons, render/view
 
-/// In pixels of radius, from where each begins to where it is whole.
+/// The radius in pixels at which each level of detail starts to fade in, and at which it is complete.
 const CHARACTER_GROWS = vec2f(4.5, 6.5);
 const ICON_GROWS = vec2f(9.0, 10.5);
 /// How far above the agent's position a character's head is.
@@ -13,20 +13,20 @@ const BUBBLE_COLOUR = vec3f(0.96, 0.96, 0.93);
 
 struct Sprite {
     @builtin(position) clip: vec4f,
-    /// From the centre of the head.
+    /// Relative to the centre of the head.
     @location(0) at: vec2f,
     /// The colour, and the swing of the legs from -1 to 1.
     @location(1) @interpolate(flat) skin: vec4f,
     /// The directions of the walk and of the gaze.
     @location(2) @interpolate(flat) facing: vec4f,
-    /// The three columns of its face, and the two of its pose.
+    /// The three columns of the `Face`, and the two of the `Pose`.
     @location(3) @interpolate(flat) upper: vec4f,
     @location(7) @interpolate(flat) left: vec4f,
     @location(8) @interpolate(flat) right: vec4f,
     @location(9) @interpolate(flat) hands: vec4f,
     @location(10) @interpolate(flat) bearing: vec4f,
     @location(4) @interpolate(flat) shirt: vec3f,
-    /// Four numbers from 0 to 1 that tell one agent from another.
+    /// Four random numbers from 0 to 1 that vary each agent's appearance.
     @location(5) @interpolate(flat) looks: vec4f,
     @location(6) @interpolate(flat) icon: u32,
 }
@@ -56,19 +56,19 @@ fn place_figure(
     let swing = 2.0 * colour.a - 1.0;
     let head = centre - vec2f(0.0, character * (HEAD_RISE + 0.04 * abs(swing))) * drawn_radius();
     let looks = unpack4x8unorm(mix_in(1u, id));
-    // Those lower on the screen are in front, and of two that are level, always the same one.
+    // Figures lower on the screen are in front. A fixed offset per agent keeps the order of level ones stable.
     let depth = 0.7 - 0.4 * saturate((centre.y + 0.05 * looks.x + view.size.y) / (3.0 * view.size.y));
     let clip = vec4f(clip_of(head + at * drawn_radius()), depth, 1.0);
     let skin = vec4f(mix(colour.rgb, vec3f(1.0), 0.2), swing);
     return Sprite(clip, at, skin, facing, upper, left, right, hands, bearing, shirt.rgb, looks, icon);
 }
 
-/// Lays a shape with an outline over colours that are multiplied by their alpha.
+/// Composites an outlined shape over `under`, whose alpha is premultiplied.
 fn over(under: vec4f, colour: vec3f, distance: f32) -> vec4f {
     return mix(under, vec4f(mix(INK, colour, inside(distance)), 1.0), inside(distance - OUTLINE));
 }
 
-/// A circle that is drawn out to a point along `way`, by as much as that is long.
+/// The signed distance to a teardrop: a circle drawn out to a point along `way`, in proportion to its length.
 fn drop_shape(at: vec2f, way: vec2f) -> f32 {
     let along = saturate(dot(at, way) / (1.5 * max(dot(way, way), 1e-3)));
     let nose = distance(at, 1.5 * along * way) - mix(1.0, 0.12, along * length(way));
@@ -86,7 +86,7 @@ fn paint_body(sprite: Sprite, at: vec2f) -> vec4f {
     return over(colour, shirt, ellipse(at - vec2f(0.0, 1.18), vec2f(0.6 + 0.14 * sprite.bearing.z, 0.56)));
 }
 
-/// 1 if it is turned to the right, as poses are, and -1 if to the left.
+/// 1 if the figure faces right, as poses are defined, and -1 if it faces left.
 fn turned(sprite: Sprite) -> f32 {
     return select(1.0, -1.0, sprite.facing.z < -0.1);
 }
@@ -112,7 +112,7 @@ fn hair_colour(looks: vec4f) -> vec3f {
     return select(dark, light, looks.y > 0.7);
 }
 
-/// What shows round the head: a bun, or hair that hangs to the cheeks or the shoulders.
+/// The signed distance to the hair behind the head: a bun, or hair down to the cheeks or the shoulders.
 fn back_hair(at: vec2f, looks: vec4f) -> f32 {
     let drop = mix(-0.32, 0.02, looks.z);
     let cap = ellipse(at - vec2f(0.0, drop), vec2f(mix(1.1, 1.22, looks.z), 1.16 + drop));
@@ -124,7 +124,7 @@ fn fringe(at: vec2f, looks: vec4f) -> f32 {
     return at.y + 0.84 - mix(0.1, 0.26, looks.x) * sqrt(from_parting) - 0.22 * at.x * at.x * at.x * at.x;
 }
 
-/// A point as the head has it, which leans and tilts with the pose.
+/// The fragment's position in the head's frame, which leans and tilts with the pose.
 fn on_head(sprite: Sprite, growth: f32) -> vec2f {
     let lean = sprite.bearing.xy * vec2f(turned(sprite), 1.0) * growth;
     let at = sprite.at - lean * vec2f(0.22, 0.16);
@@ -161,7 +161,7 @@ fn paint_figure(sprite: Sprite) -> @location(0) vec4f {
         let ink = icon_ink(sprite.icon, at / (0.82 * bubble), 1.64 * bubble * drawn_radius());
         colour = over(colour, mix(BUBBLE_COLOUR, INK, ink), length(at) - bubble);
     }
-    // Edges are dark, like the ground, so it hardly shows that they hide what is drawn behind them later.
+    // Soft edges also hide figures drawn behind them later. They are as dark as the ground, so that hardly shows.
     if colour.a < 0.08 {
         discard;
     }

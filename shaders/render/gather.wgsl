@@ -3,19 +3,19 @@
 // Imports: render/shade, render/view, spatial/map
 
 @group(0) @binding(18) var<storage, read> densities: array<f32>;
-/// For each pixel: red, green and blue times the cover of each point on it, and that cover, in fixed point.
+/// For each pixel, fixed-point sums over the points on it: red, green and blue times coverage, and coverage.
 @group(0) @binding(19) var<storage, read_write> points: array<atomic<u32>>;
 @group(0) @binding(20) var<storage, read_write> figures: array<Figure>;
 @group(0) @binding(21) var agent_scale: texture_2d<f32>;
 @group(0) @binding(22) var shirts: texture_2d<f32>;
-/// The arguments of the draw of the figures.
+/// The indirect draw arguments for the figures.
 @group(0) @binding(23) var<storage, read_write> figure_draw: vec4u;
 
 /// For an agent that has no value on the scale.
 const UNKNOWN_COLOUR = vec3f(0.42, 0.43, 0.47);
 /// In pixels. A smaller point would flicker as it moves.
 const SMALLEST_POINT = 0.7;
-/// Of two steps, in metres.
+/// The length of two steps, in metres.
 const STRIDE = 1.3;
 
 fn colour_of(slot: u32) -> vec3f {
@@ -31,12 +31,12 @@ fn last_move(slot: u32) -> vec2f {
     return vector_in(moved[slot].motion) * MAX_SPEED * config.dt;
 }
 
-/// In pixels, part of the way through its last move.
+/// The body's position in pixels, interpolated along its last move.
 fn drawn_centre(slot: u32) -> vec2f {
     return (moved[slot].position - view.lag * last_move(slot) - view.corner) / view.pixel;
 }
 
-/// A point gives the same cover in all however small it is drawn, so that brightness shows density.
+/// A point drawn larger than its true size is made fainter to match, so that brightness shows density.
 fn add_point(centre: vec2f, colour: vec3f) {
     let radius = max(drawn_radius(), SMALLEST_POINT);
     let faintness = drawn_radius() * drawn_radius() / (radius * radius);
@@ -68,7 +68,7 @@ fn sum_points(thread: Thread) {
     }
 }
 
-/// At its partner, along its route, or at the spot that it has come to.
+/// An agent looks at its partner, along its route, or at the spot that it has reached.
 fn gaze_of(slot: u32, mind: Mind) -> vec2f {
     var gaze = vector_in(moved[slot].direction);
     if mind.action != NO_ACTION {

@@ -20,16 +20,16 @@ fn cover_target(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f 
     return vec4f(quad_corner(vertex) * 4.0 - 1.0, 0.0, 1.0);
 }
 
-/// Shows scale and motion close up, and fades with distance.
+/// Paving joints show scale and motion close up, and fade out as the view zooms out.
 fn paving(point: vec2f) -> f32 {
     let to_joint = (0.5 - abs(fract(point / PAVING) - 0.5)) * PAVING;
     let joint = saturate((0.012 - min(to_joint.x, to_joint.y)) / view.pixel + 0.8);
     return 1.0 - 0.1 * joint * saturate(1.4 - 16.0 * view.pixel);
 }
 
-/// How much of a pixel is wall. Close up, small cells would show as steps, and the distances to the walls do not.
+/// The fraction of a pixel that is wall. Close up it uses the distance field, since small cells would look jagged.
 fn wall_cover(point: vec2f) -> f32 {
-    // In metres. A wall thinner than the quads of distances may have none that is negative.
+    // In metres. A wall thinner than a quad of the distance field may have no negative distance, so widen it.
     let skin = 0.04;
     if FINE_CELLS && view.pixel < config.cell {
         return saturate(0.5 - (wall_at(point).distance - skin) / view.pixel);

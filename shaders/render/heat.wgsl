@@ -1,13 +1,13 @@
-// Makes the heatmap: sums the readings of those in view into cells, blurs the sums, and colours their means.
+// Makes the heatmap: sums the readings of the agents in view into cells, blurs the sums, and colours their means.
 // Imports: generated/mind, layers/emotion/state, lib/agent, lib/common, lib/records, render/shade, render/view
 // Imports: render/walls
 
-/// For each cell: its agents, those of them with a reading, and the readings' two axes in fixed point. For the
-/// strongest emotion, the ten emotions take the place of the axes, and the sums run to three fours.
+/// For each cell: its number of agents, how many have a reading, and the fixed-point sums of the readings' two axes.
+/// For SHADE_EMOTION the ten emotions take the place of the axes, which makes twelve words.
 @group(0) @binding(18) var<storage, read_write> heat_sums: array<atomic<u32>>;
-/// For each cell, blurred along its row: those sums, and then its share of floor.
+/// For each cell, after the horizontal blur: the sums of `heat_sums`, and then the fraction of the cell that is floor.
 @group(0) @binding(19) var<storage, read_write> heat_rows: array<vec4f>;
-/// For each cell, agents a square metre of floor.
+/// For each cell, agents per square metre of floor.
 @group(0) @binding(20) var<storage, read_write> densities: array<f32>;
 @group(0) @binding(21) var heat_scale: texture_2d<f32>;
 @group(0) @binding(22) var heat_out: texture_storage_2d<rgba8unorm, write>;
@@ -118,7 +118,7 @@ fn colour_heat(thread: Thread) {
     } else if view.heat.kind == SHADE_STUCK {
         at.x = sums.y / max(sums.x, 1e-6);
     }
-    // It fades out where there is hardly anyone, but even one who is stuck should catch the eye.
+    // The heatmap fades out where there are few agents, but even one stuck agent should catch the eye.
     let strength = 1.0 - exp(-sums.y * select(0.6, 3.0, view.heat.kind == SHADE_STUCK));
     textureStore(heat_out, cell, vec4f(colour_on(heat_scale, at), 1.0) * strength);
 }

@@ -8,9 +8,9 @@ struct Outline {
     @builtin(position) clip: vec4f,
     /// In pixels from the centre.
     @location(0) at: vec2f,
-    /// Half its width and height and the radius of its corners, in pixels; and its opacity.
+    /// Half the width, half the height and the corner radius, in pixels; and the opacity.
     @location(1) @interpolate(flat) shape: vec4f,
-    /// With how strongly it is filled.
+    /// Alpha is the strength of the fill.
     @location(2) @interpolate(flat) colour: vec4f,
     @location(3) @interpolate(flat) icon: u32,
 }
@@ -18,7 +18,7 @@ struct Outline {
 @vertex
 fn place_mark(
     @builtin(vertex_index) vertex: u32,
-    // Its centre, and the direction of its width.
+    // The mark's centre, and the direction of its width.
     @location(0) pose: vec4f,
     @location(1) shape: vec4f,
     @location(2) colour: vec4f,

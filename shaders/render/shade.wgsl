@@ -11,7 +11,7 @@ struct Visible {
 /// For each slot, the bits of both formulas' values, or NONE.
 @group(0) @binding(17) var<storage, read_write> values: array<vec2u>;
 
-/// The scale goes by the root, so that both a street and a crush show on it.
+/// The scale is a square root, so that both a street and a crush show on it.
 fn density_on_scale(density: f32) -> f32 {
     return sqrt(density / DENSEST);
 }
@@ -25,7 +25,7 @@ fn heat_index(cell: vec2u) -> u32 {
     return cell.y * view.heat_cells.x + cell.x;
 }
 
-/// A fixed number of threads share out those in view, since only the GPU knows how many there are.
+/// The stride of a grid-stride loop. The dispatch has a fixed size, since only the GPU knows how many are in view.
 fn all_threads(thread: Thread) -> u32 {
     return thread.groups.x * thread.groups.y * WORKGROUP;
 }
@@ -47,7 +47,7 @@ fn chief_of(bright: Feeling, dark: Feeling) -> Reading {
     return Reading(vec2f(chief.x / 255.0, saturate(chief.y)), true);
 }
 
-/// Density is not known of one agent alone, and reads 0.
+/// An agent's position on a colour scale. Density is not a property of one agent, so it reads 0 here.
 fn reading_of(shade: Shade, slot: u32) -> Reading {
     let index = index_of(view.copy, moved[slot].id);
     var value = vec2f();

@@ -1,10 +1,10 @@
-// What is being looked at. Colours are sRGB, as the target stores them.
+// The view's uniform, and what the render shaders share. Colours are sRGB, as the target stores them.
 
 /// What a colour stands for.
 struct Shade {
     /// One of the SHADE_ kinds.
     kind: u32,
-    /// For a column, its word of the mind; for a formula, which of the two it is.
+    /// For a column, its word of the mind; for a formula, which of the two typed formulas.
     index: u32,
     /// The values at the ends of the scale.
     low: f32,
@@ -29,7 +29,7 @@ struct View {
     copy: u32,
     /// 1 if agents are too small for figures.
     draws_points: u32,
-    /// What the cover of the points is multiplied by.
+    /// A multiplier on the coverage of agents drawn as points.
     gain: f32,
     spare: u32,
 }
@@ -38,7 +38,7 @@ struct View {
 struct Figure {
     /// In pixels.
     centre: vec2f,
-    /// Its colour, and where its legs are in their swing: four unorm8.
+    /// The colour, and the swing of the legs in alpha: four unorm8.
     colour: u32,
     /// The directions of its walk and its gaze: four snorm8.
     facing: u32,
@@ -54,7 +54,7 @@ struct Figure {
 @group(0) @binding(24) var<uniform> view: View;
 @group(0) @binding(25) var smooth_sampler: sampler;
 
-/// Of a body, in pixels.
+/// A body's radius in pixels.
 fn drawn_radius() -> f32 {
     return RADIUS / view.pixel;
 }

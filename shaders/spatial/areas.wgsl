@@ -1,7 +1,7 @@
 // The shapes of places: rectangles, circles and polygons. A rectangle is x0, y0, x1, y1.
 // Imports: lib/common, lib/records, spatial/map
 
-/// What a place lies within; all zero for a place of spots.
+/// A place's bounding box; all zero for a place of spots.
 fn place_rect(place: u32) -> vec4f {
     return bitcast<vec4f>(map_four(config.places_at + place * PLACE_WORDS + PLACE_RECT));
 }

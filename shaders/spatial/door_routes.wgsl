@@ -1,18 +1,18 @@
-// How far it is to a destination, and by which doors, as far as one agent knows.
+// Routes through doors: the distance to a destination and the doors on the way, by what one agent believes is open.
 //
-// No field leads through a door, and every door has a field of its own. So a way is a chain of doors, and a
-// search over the doors alone finds the best. No table is needed for any combination of open and shut.
+// No flow field leads through a door, and every door has a flow field of its own. So a route is a chain of doors, and a
+// search over the doors alone finds the best. No table is needed for each combination of open and shut.
 // Imports: generated/mind, layers/quirks/avoidance, lib/agent, lib/records, spatial/flow_fields, spatial/map
 
-/// In metres. It outweighs the error of the fields, so that a door beside the way is never a short cut.
+/// In metres, per door. It exceeds the flow fields' error, so a door beside the route never looks like a short cut.
 const DOOR_TOLL = 0.5;
 
-/// From `search_doors`: how far it is to each door, the door before it on that way, and those believed shut.
+/// Results of `search_doors`: the distance to each door, the previous door on that route, and the doors believed shut.
 var<private> to_door: array<f32, DOORS>;
 var<private> door_before: array<u32, DOORS>;
 var<private> believed_shut: u32;
 
-/// With no door between; LARGEST if there is no such way.
+/// The walking distance from a cell to a place without passing a door; LARGEST if there is no such route.
 fn length_to(place: u32, cell: vec2i) -> f32 {
     let index = cell_index(cell);
     let steps = (fields[place_word(place, PLACE_LENGTHS) + index / 2u] >> (index % 2u * 16u)) & 0xffffu;
@@ -27,7 +27,7 @@ fn has_bit(bits: u32, n: u32) -> bool {
     return ((bits >> n) & 1u) == 1u;
 }
 
-/// Dijkstra's search. A door that the agent stands in is left out, since every field leads out of it anyway.
+/// Dijkstra's search. A door that the agent stands in is left out, since every flow field leads out of it anyway.
 fn search_doors(me: Agent, cell: vec2i) {
     if !HAS_DOORS {
         return;
@@ -64,9 +64,9 @@ fn nearest_door(settled: u32) -> u32 {
 }
 
 struct DoorWay {
-    /// LARGEST if there is none.
+    /// LARGEST if there is no route.
     length: f32,
-    /// NONE if it passes through no door.
+    /// NONE if the route passes through no door.
     last_door: u32,
 }
 
@@ -98,7 +98,7 @@ fn has_no_door_between(goal: vec2i, cell: vec2i) -> bool {
     return region != NO_REGION && region_word(region, REGION_COMPARTMENT) == region_word(region_at(goal), REGION_COMPARTMENT);
 }
 
-/// There is no table of lengths to a cell, so the caller says what that of the way with no doors would be.
+/// There is no table of distances to a cell, so the caller gives `doorless`, the length of the route with no doors.
 fn way_to_cell(goal: vec2i, cell: vec2i, doorless: f32) -> DoorWay {
     var way = DoorWay(select(LARGEST, doorless, has_no_door_between(goal, cell)), NONE);
     for (var door = 0u; door < DOORS; door++) {
@@ -107,7 +107,7 @@ fn way_to_cell(goal: vec2i, cell: vec2i, doorless: f32) -> DoorWay {
     return way;
 }
 
-/// For an area or a spot.
+/// Whether there is a route to an area or a spot.
 fn has_way(aim: u32, subject: u32, cell: vec2i) -> bool {
     if is_at_spot(aim) {
         return way_to_cell(map_cell(load_spot(subject).position), cell, 0.0).length < LARGEST;

@@ -1,7 +1,7 @@
 // Where the doors are, and whether they are shut. A door is a variable of the world, which is 1 while it is open.
 // Imports: lib/atomics, lib/records, spatial/map
 
-/// NONE outside all doors.
+/// The door at a point, or NONE.
 fn door_at(point: vec2f) -> u32 {
     return door_in(cell_word(map_cell(point)));
 }

@@ -1,10 +1,10 @@
-// Direction fields: a byte for each cell of a window of the map (see `src/world/march/`).
+// Flow fields: one direction byte for each cell of a window of the map (see `src/world/march/`).
 // Imports: lib/common, lib/records, spatial/map
 
 @group(0) @binding(5) var<storage, read> fields: array<u32>;
 
 struct Field {
-    /// Its first word in `fields`.
+    /// The field's first word in `fields`.
     at: u32,
     origin: vec2i,
     size: vec2i,
@@ -18,7 +18,7 @@ fn tile_of(cell: vec2i) -> vec2i {
     return cell >> vec2u(config.tile_shift);
 }
 
-/// One whose window starts at this tile, and is so many tiles across.
+/// The flow field whose window starts at `tile` and is `tiles` tiles across.
 fn field_over(at: u32, tile: vec2i, tiles: i32) -> Field {
     return Field(at, tile << vec2u(config.tile_shift), vec2i(tiles << config.tile_shift));
 }
@@ -65,6 +65,6 @@ fn field_way(field: Field, position: vec2f) -> Way {
     let across = decode_direction(field_code(field, cell + side));
     let weight = abs(offset);
     let blend = mix(mix(own, beside, weight.x), mix(beyond, across, weight.x), weight.y);
-    // Where two ways part, their blend leads along neither, and the cell's own must decide.
+    // Where two routes diverge, the blend follows neither, so use the cell's own direction.
     return Way(select(own, unit(blend), dot(blend, own) > 0.2), code);
 }

@@ -1,11 +1,11 @@
-// Looks up the next region on the way to any other. `src/world/hops/` explains the tables.
+// Next-hop routing: looks up the next region on the way to any other. `src/world/hops/` explains the tables.
 // Imports: lib/records, spatial/flow_fields, spatial/map
 
 @group(0) @binding(20) var<storage, read> hops: array<u32>;
 
 const REMAINING = (1u << REMAINING_BITS) - 1u;
 
-/// A region to head for. Of two hops to one goal, the one of lower rank is further along.
+/// A region to head for. Of two hops towards the same goal, the one of lower rank is further along the route.
 struct Hop {
     region: u32,
     rank: u32,

@@ -24,7 +24,8 @@ fn cell_index(cell: vec2i) -> u32 {
     return u32(cell.y * config.map_cells.x + cell.x);
 }
 
-/// A cell's region (NO_REGION where no body fits), its CELL_WALL flag, and its clear rings or its door.
+/// A cell's region (NO_REGION where no body fits), its CELL_WALL flag, and either its door or its clear rings: the
+/// number of rings of cells around it that hold only plain floor.
 fn cell_word(cell: vec2i) -> u32 {
     return map_word(config.cells_at + cell_index(cell));
 }
@@ -38,19 +39,20 @@ fn clear_rings_at(cell: vec2i) -> i32 {
     return i32(select(rings, 0u, HAS_DOORS && rings >= FIRST_DOOR));
 }
 
-/// NONE if it is no door's.
+/// The door that a cell's word names, or NONE.
 fn door_in(word: u32) -> u32 {
     let top = word >> CELL_RINGS_SHIFT;
     return select(NONE, top - FIRST_DOOR, HAS_DOORS && top >= FIRST_DOOR);
 }
 
-/// NO_REGION in a door too, since no route ends in one.
+/// The region of a destination point. NO_REGION if the point is in a door, since no route ends in one.
 fn goal_region_at(point: vec2f) -> u32 {
     let word = cell_word(map_cell(footing(point)));
     return select(NO_REGION, word & NO_REGION, door_in(word) == NONE);
 }
 
-/// Where routes take a body to be. Close to a wall, its cell may be one that they do not use.
+/// The position to use for route look-ups. A body close to a wall may be in a cell that has no region, so it is nudged
+/// away from the wall.
 fn footing(position: vec2f) -> vec2f {
     if FINE_CELLS && region_at(map_cell(position)) == NO_REGION {
         return position + unit(wall_at(position).slope) * (0.75 * config.cell);
@@ -66,7 +68,7 @@ fn place_word(place: u32, word: u32) -> u32 {
     return map_word(config.places_at + place * PLACE_WORDS + word);
 }
 
-/// The nth of one of the lists in `config`.
+/// The nth place in one of the lists of `config`.
 fn listed_place(list: vec2u, n: u32) -> u32 {
     return map_word(list.x + n);
 }
@@ -96,7 +98,7 @@ fn nearest_spot(place: u32, position: vec2f) -> u32 {
     return select(map_word(place_word(place, PLACE_NEAREST) + region % NO_REGION), NONE, region == NO_REGION);
 }
 
-/// A spot, and the seven of its place that are nearest to it. Empty for NONE.
+/// A spot, and the seven nearest spots of the same place. Empty if `spot` is NONE.
 fn spots_around(spot: u32) -> Eight {
     var spots = NO_KEYS;
     if spot != NONE {
@@ -114,7 +116,7 @@ struct Wall {
 }
 
 fn wall_at(position: vec2f) -> Wall {
-    // Short of the far edge by more than a GPU's division can be out.
+    // Clamp short of the far edge, by more than the error of a GPU's division.
     let scaled = clamp(position, vec2f(0.0), config.size * 0.999999) / config.quad;
     let quad = vec2u(whole(floor(scaled)));
     let tile = quad / WALL_TILE;
@@ -127,11 +129,11 @@ fn wall_at(position: vec2f) -> Wall {
     return Wall((mix(rows.x, rows.y, f.y) - WALL_ZERO) * WALL_STEP, slope);
 }
 
-/// The longest line that is ever traced: the longest sight over the smallest cells, both ways.
+/// In cells, the longest line that is ever traced: the longest sight over the smallest cells, along both axes.
 const MAX_TRACE = 1024;
 
-/// Whether a line meets no cell whose word has all the bits of `obstacle`, and for NO_REGION no door either.
-/// There is none within `clear_rings` of the start's cell.
+/// Grid raycast: whether a line crosses no cell whose word has all the bits of `obstacle`. With NO_REGION, doors block
+/// it too. The caller guarantees that there is no obstacle within `clear_rings` cells of the start.
 fn line_is_clear(start: vec2f, end: vec2f, obstacle: u32, clear_rings: i32) -> bool {
     var cell = map_cell(start);
     var left_to_go = abs(map_cell(end) - cell);
@@ -156,7 +158,7 @@ fn line_is_clear(start: vec2f, end: vec2f, obstacle: u32, clear_rings: i32) -> b
     return clear;
 }
 
-/// Where someone looks from, and the rings of cells around there that hold no wall.
+/// A viewpoint, and how many rings of cells around it hold no wall.
 struct Eye {
     position: vec2f,
     clear_rings: i32,

@@ -1,5 +1,5 @@
-// Prefix sums over the SCAN_LANES lanes of a workgroup, by a butterfly: at each step, two runs of lanes that know
-// their own totals learn each other's. The two halves of the table are used in turn, so a step takes one barrier.
+// A butterfly prefix sum over the SCAN_LANES lanes of a workgroup: at each step, adjacent runs of lanes exchange their
+// totals. The table is double-buffered, so a step needs only one barrier.
 
 struct Prefix {
     /// The sum over the lanes before this one.
@@ -9,7 +9,7 @@ struct Prefix {
 
 var<workgroup> run_totals: array<u32, 2u * SCAN_LANES>;
 
-/// Every lane must call it, and there must be a barrier between two calls.
+/// Every lane must call this, and there must be a barrier between two calls.
 fn prefix_of(lane: u32, value: u32) -> Prefix {
     var prefix = Prefix(0u, value);
     var half = 0u;

@@ -5,14 +5,14 @@
 
 @group(0) @binding(16) var<storage, read> counts: array<vec4u>;
 @group(0) @binding(17) var<storage, read_write> starts_out: array<vec4u>;
-/// For each lane, the bodies before its share in its block.
+/// For each lane, the number of bodies before its share of the keys within its block.
 @group(0) @binding(18) var<storage, read_write> share_sums: array<u32>;
 @group(0) @binding(19) var<storage, read_write> block_sums: array<u32>;
-/// The bodies in each span of SCAN_SPAN blocks. `end_tick` clears them.
+/// The number of bodies in each span of SCAN_SPAN blocks. `end_tick` clears these.
 @group(0) @binding(20) var<storage, read_write> span_sums: array<atomic<u32>>;
 @group(0) @binding(21) var<storage, read_write> clock_out: Clock;
 
-/// Adjacent vectors that one lane adds up: two on a GPU, and many on a software adapter, where barriers are dear.
+/// Adjacent vectors that one lane adds up: two on a GPU, and many on a software adapter, where barriers are slow.
 const SHARE = SCAN_BLOCK / (4u * SCAN_LANES);
 
 @compute @workgroup_size(SCAN_LANES)
@@ -38,7 +38,7 @@ fn reduce_blocks(
     }
 }
 
-/// A lane's part of the bodies in the blocks before this one.
+/// This lane's partial sum of the bodies in all earlier blocks.
 fn part_before(block: u32, lane: u32) -> u32 {
     let span = block / SCAN_SPAN;
     var sum = 0u;

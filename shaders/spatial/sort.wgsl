@@ -1,8 +1,8 @@
-// Sorts the bodies by cell, and within a cell by id, and notes where those are whose minds are due.
+// Builds the spatial hash: sorts the bodies by cell and then by id, and records the slots of this tick's thinkers.
 //
-// It is a counting sort. Atomics hand out the places within a cell in no fixed order, so each body then
-// finds its rank among the cell's ids: by comparing in an ordinary cell, and by a binary search in a
-// crowded one, whose ids a whole workgroup has sorted first. Bodies that have left are dropped.
+// It is a counting sort. Atomics hand out the positions within a cell in no fixed order, so each body then finds its
+// rank among the cell's ids: by a linear scan in an ordinary cell, and by a binary search in a crowded one, whose ids a
+// whole workgroup has sorted first. Bodies that have left the world are dropped.
 // Reads: moved. Writes: bodies, the roll, by_cell. Leaves the counts clear for the next tick.
 // Imports: lib/common, lib/records, spatial/spatial_hash
 
@@ -17,7 +17,7 @@ struct Crowded {
     keys: array<u32>,
 }
 
-/// The slots of those whose minds are due, roughly in the order of their cells. See `compact_due`.
+/// The slots of this tick's thinkers, roughly in cell order. See `compact_due`.
 struct ByCell {
     count: atomic<u32>,
     slots: array<u32>,

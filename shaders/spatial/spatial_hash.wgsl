@@ -1,7 +1,7 @@
-// Finds bodies by cell, once they are sorted.
+// The spatial hash: finds bodies by cell, once they are sorted.
 //
-// Keys wrap round a table that is sized by the population, so far cells may share a key, and a run of
-// cells may continue at the table's start. `starts` holds the first slot of each key, copy after copy.
+// Keys wrap round a table that is sized by the population, so distant cells may share a key, and a run of cells may
+// continue at the table's start. `starts` holds the first slot of each key, copy after copy.
 // Imports: lib/common, lib/records
 
 @group(0) @binding(3) var<storage, read> starts: array<u32>;
@@ -14,7 +14,7 @@ fn wrapped_key(cell: vec2i) -> u32 {
     return (u32(cell.y) * config.sort_stride + u32(cell.x)) & (config.sort_keys - 1u);
 }
 
-/// The slots of one copy.
+/// The range of keys and slots that belongs to one copy.
 struct Shelf {
     first_key: u32,
     end: u32,

@@ -1,9 +1,10 @@
-// Every two seconds, looks each agent over for being stuck, in a crush, or pinned at an extreme of mood.
+// Every two seconds, checks each agent for being stuck, in a crush, or pinned at an extreme of mood.
 // Reads: bodies, minds. Writes: the agent's own symptoms, and tallies.
 // Imports: generated/mind, generated/rules, lib/agent, lib/common, perception/sight, spatial/spatial_hash
 // Imports: stats/symptoms, stats/tallies
 
-/// In metres: density is counted in a circle this wide. Troubles this far apart have examples of their own.
+/// In metres: the radius within which density is counted, and the side of the squares that each offer their own example
+/// of a stuck or crushed agent.
 const CRUSH_RADIUS = 1.0;
 const SITE = 16.0;
 
@@ -21,7 +22,7 @@ fn is_crushed(copy: u32, position: vec2f) -> bool {
         runs[2] = row_run(shelf, first.y + 2, first.x, last.x);
     }
     let ends = runs[0].len + vec3u(0u, runs[1].len, runs[1].len + runs[2].len);
-    // It stops as soon as enough are near, or too few are left. Nearly always that is at once.
+    // Stop as soon as enough bodies are near, or too few are left to test. Nearly always that is at once.
     var near = 0u;
     for (var n = 0u; (near <= most) & (near + ends.z - n > most) & (n < 4u * WALK_CANDIDATES); n++) {
         let later = select(runs[2].first - ends.y, runs[1].first - ends.x, n < ends.y);
@@ -31,7 +32,7 @@ fn is_crushed(copy: u32, position: vec2f) -> bool {
     return near > most;
 }
 
-/// The counter for a bit of `marks`, where 0 is the first spell's.
+/// The counter for a trouble: 0 to 2 are the axes of mood, 3 is a crush and 4 is being stuck.
 fn counter_of(trouble: u32, mind: Mind) -> u32 {
     let mood = vec3f(mind.pleasantness, mind.energy, mind.dominance);
     if trouble < 3u {
@@ -65,7 +66,7 @@ fn diagnose_agent(slot: u32, index: u32) {
     }
 }
 
-/// Runs over every thinker, in one round of thinks in several.
+/// Runs over every thinker, but only in one round of thinks out of several.
 @compute @workgroup_size(WORKGROUP)
 fn diagnose(thread: Thread) {
     let n = thread_index(thread);

@@ -1,5 +1,5 @@
-// What befalls the first watched agent, in order, until the host reads it. The same code runs whether anyone is
-// watched or not, so watching cannot change a run.
+// A ring buffer of what happens to the first watched agent, for the host to read. The same code runs whether or not any
+// agent is watched, so watching cannot change a run.
 // Imports: lib/atomics, lib/common, lib/records
 
 /// Indices of agents, or NONE.

@@ -1,18 +1,18 @@
-// Reduces the crowd to one row of the timeline. Sums are in fixed point, so that their order is no matter.
+// Reduces the crowd to one row of the timeline. Sums are in fixed point, so that their order does not matter.
 // Reads: moved, minds, the map. Writes: the next row of `samples`, which the host has cleared.
 // Imports: generated/mind, lib/agent, lib/common, lib/destination, lib/records, spatial/map
 
-/// A ring of rows. A row is SAMPLE_FIELDS sums and then one for each action, all of two words.
+/// A ring buffer of rows. A row is SAMPLE_FIELDS sums and then one for each action, all 64-bit.
 @group(0) @binding(16) var<storage, read_write> samples: array<atomic<u32>>;
 
 var<workgroup> sums: array<atomic<u32>, SAMPLE_FIELDS + MAX_ACTIONS>;
 
-/// By its bits, since a compiler may assume that every comparison is of numbers.
+/// Tests the bits, since a compiler may assume that no float is NaN or infinite.
 fn is_finite(value: vec4f) -> bool {
     return all((bitcast<vec4u>(value) & vec4u(0x7f800000u)) != vec4u(0x7f800000u));
 }
 
-/// Present, walking, stuck and non-finite; pleasantness, energy, dominance and speed; in walls.
+/// `counts` is (present, walking, stuck, non-finite). `levels` is (pleasantness, energy, dominance, speed).
 struct Measures {
     counts: vec4u,
     levels: vec4u,
@@ -20,7 +20,7 @@ struct Measures {
 }
 
 fn is_in_wall(position: vec2f) -> bool {
-    // A cell that stands for a thin wall may be mostly floor.
+    // A cell that is flagged for a thin wall may be mostly floor.
     return (cell_word(map_cell(position)) & CELL_WALL) != 0u && (!FINE_CELLS || wall_at(position).distance < RADIUS / 2.0);
 }
 

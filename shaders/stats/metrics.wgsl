@@ -3,7 +3,7 @@
 // Imports: generated/metrics, generated/rules, lib/agent, lib/atomics, lib/common, lib/records, lib/subject
 // Imports: spatial/map, stats/metric_slots
 
-/// For each measure: how many it was taken of, and the two words of their sum.
+/// For each measure: the number of values, and the two words of their sum.
 var<workgroup> sums: array<atomic<u32>, 3u * MAX_MEASURES>;
 
 struct Metric {
@@ -39,7 +39,7 @@ fn is_taken(rule: MeasureRule, on: u32, refines: bool) -> bool {
     return rule.scene.on == on && (!refines || rule.histogram != NONE);
 }
 
-/// Of the 32 measures from `first`, a bit for each that is taken of agents in this round.
+/// A bit mask of the measures from `first` to `first + 31` that are taken over agents in this round.
 fn taken_of_agents(first: u32, refines: bool) -> u32 {
     var taken = 0u;
     for (var which = first; which < min(first + 32u, config.measures); which++) {
@@ -90,7 +90,7 @@ fn take_of_records(thread: Thread, refines: bool) {
     }
 }
 
-/// Gives whether this is the second round.
+/// Clears the workgroup's sums, and returns whether this is the second round of the percentiles.
 fn begin_round(lane: u32) -> bool {
     for (var n = lane; n < 3u * config.measures; n += WORKGROUP) {
         atomicStore(&sums[n], 0u);

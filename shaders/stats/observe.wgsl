@@ -4,7 +4,7 @@
 // Imports: generated/mind, layers/exploration/waypoints, layers/mood/mood, lib/agent, lib/common, lib/records
 // Imports: perception/sight, spatial/map, spatial/spatial_hash
 
-/// Means so far, and of how many samples.
+/// Running means, each with its number of samples.
 struct Habits {
     mood_distance: f32,
     moods: u32,
@@ -17,7 +17,7 @@ struct Habits {
 /// In a copy with no more agents than this, the nearest is found however far away it is.
 const FEW = 32u;
 
-/// Round walls, if there are waypoints to go by.
+/// The distance between two points. If a wall is between them and there are waypoints, it is measured along those.
 fn way_between(eye: Eye, end: vec2f) -> f32 {
     if HAS_WAYPOINTS && !in_sight(eye, end) {
         let first = nearest_spot(0u, eye.position);
@@ -42,7 +42,8 @@ fn nearest_in_run(shelf: Shelf, run: Run, slot: u32, eye: Eye, so_far: f32) -> f
     return nearest;
 }
 
-/// LARGEST for one who is alone in its copy. Among many, it looks in ever wider squares, as far as sight goes.
+/// The distance to the nearest other agent, or LARGEST if there is none in the copy. With more than FEW agents, it
+/// searches ever wider squares, and the result is capped at the range of sight.
 fn nearest_distance(slot: u32, copy: u32) -> f32 {
     let shelf = shelf_of(copy);
     let eye = eye_at(bodies[slot].position);

@@ -1,10 +1,10 @@
 // Finds the bin of a percentile's histogram that holds its rank, with a workgroup for each measure.
-// Builds on: gauges, prefix. Reads and clears: the histograms. Writes: `samples`, the round.
+// Reads and clears: the histograms. Writes: `samples`, the round.
 // Imports: generated/rules, lib/atomics, lib/common, lib/records, spatial/prefix, stats/metric_slots
 
 const LANE_BINS = BINS / SCAN_LANES;
 
-/// In one lane, the bin that holds the value of this rank, from 1, and its rank there. In the others, NONE.
+/// Finds the value of this 1-based rank. One lane returns (its bin, its rank in that bin), and the others NONE.
 fn find_bin(rule: MeasureRule, rank: u32, lane: u32) -> vec2u {
     let first = histogram_at(rule) + lane * LANE_BINS;
     var own = 0u;
@@ -12,7 +12,7 @@ fn find_bin(rule: MeasureRule, rank: u32, lane: u32) -> vec2u {
         own += atomicLoad(&atomics[first + n]);
     }
     var before = prefix_of(lane, own).before;
-    // Every lane has read the rank before one writes over it.
+    // Every lane must have read the rank before one overwrites it.
     storageBarrier();
     var found = vec2u(NONE);
     for (var n = 0u; n < at_runtime(LANE_BINS); n++) {
@@ -22,7 +22,7 @@ fn find_bin(rule: MeasureRule, rank: u32, lane: u32) -> vec2u {
     return select(vec2u(NONE), found, before >= rank || lane == SCAN_LANES - 1u);
 }
 
-/// The nearest rank: the least value that this share of them do not exceed.
+/// The first round. It uses the nearest-rank percentile: the least value that `share` of the values do not exceed.
 @compute @workgroup_size(SCAN_LANES)
 fn narrow_percentiles(
     @builtin(workgroup_id) group: vec3u,
@@ -46,7 +46,7 @@ fn narrow_percentiles(
     }
 }
 
-/// Leaves the sortable bits of the value, without the last ten.
+/// The second round. It stores the percentile as its `sortable` bits, with the lowest ten zero.
 @compute @workgroup_size(SCAN_LANES)
 fn conclude_percentiles(
     @builtin(workgroup_id) group: vec3u,

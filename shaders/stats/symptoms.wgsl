@@ -1,23 +1,23 @@
-// What is kept of each agent's troubles, for findings. Nothing in the simulation reads it.
+// The per-agent state behind findings. Nothing in the simulation reads it.
 // Imports: generated/mind, generated/rules, lib/records, stats/tallies
 
 struct Symptoms {
-    /// A byte each: the checks in a row that have found its pleasantness, energy and dominance at an extreme, and it in a crush.
+    /// A byte each: how many checks in a row found extreme pleasantness, energy and dominance, and a crush.
     spells: u32,
-    /// The lowest byte is how many actions in a row it has left for others. Above it is a bit for each trouble that it
-    /// has been counted for, since each agent counts once. The upper half is the round of thinks of its last choice.
+    /// Low byte: how many times in a row the agent has switched action. Next byte: a MARK_ bit for each trouble already
+    /// counted, since an agent counts only once. High half: the round of thinks of its last choice.
     marks: u32,
 }
 
 @group(0) @binding(14) var<storage, read_write> symptoms: array<Symptoms>;
 
 const SWITCH_RUN = 0xffu;
-/// And the next three, in the order of `spells`.
+/// The first of four bits, in the order of `spells`.
 const MARK_SPELL = 0x100u;
 const MARK_STUCK = 0x1000u;
 const MARK_DITHERED = 0x2000u;
 
-/// To leave several actions in a row for others, soon and of its own accord, is to dither.
+/// Detects dithering: abandoning several actions in quick succession, other than for a reaction or an order.
 fn watch_switch(slot: u32, index: u32, mind: Mind) {
     let before = symptoms[index].marks;
     let round = (clock.tick / THINK_TICKS) << 16u;

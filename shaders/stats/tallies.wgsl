@@ -1,4 +1,4 @@
-// Counts that run through the whole run, each with a few of the first agents that it counted.
+// Counters that accumulate over the whole run, each with a few of the first agents that it counted as examples.
 // `src/layout/counters.rs` names them. Nothing in the simulation reads any of this.
 // Imports: lib/atomics, lib/records
 
@@ -6,19 +6,19 @@ fn action_counter(action: u32, which: u32) -> u32 {
     return FIXED_COUNTERS + action * ACTION_COUNTERS + which;
 }
 
-/// Counts how often a formula had no proper value. `rules.FUNCTION_faults` is the number of the first formula that the
-/// generated function FUNCTION works out.
+/// The counter of a formula's faults: undefined or overflowing results. `rules.FUNCTION_faults` is the number of the
+/// first formula in the generated function FUNCTION.
 fn fault_counter(formula: u32) -> u32 {
     return action_counter(config.actions, formula);
 }
 
-/// The faults of an event's formulas.
+/// The counter of the faults of an event's formulas.
 fn event_counter(event: u32) -> u32 {
     return fault_counter(event);
 }
 
-/// A count is two words, and is kept in shards so that threads seldom wait for each other. Copies with seeds of
-/// their own have a shard each. `slot` may be NONE.
+/// A count is two words, and is sharded to reduce contention. Copies with their own seeds have a shard each.
+/// `slot` may be NONE.
 fn add_to_tally(counter: u32, index: u32, slot: u32) {
     let shard = select((select(slot, index, slot == NONE) >> 11u) % TALLY_SHARDS, index / config.agents, OWN_SEEDS);
     let at = shard * config.tally_stride + 2u * counter;
@@ -27,7 +27,7 @@ fn add_to_tally(counter: u32, index: u32, slot: u32) {
     }
 }
 
-/// Bids for one of a counter's seats for examples, unless it is taken. `end_tick` seats the highest bidder.
+/// Bids for the counter's example `seat % EXAMPLES`, unless it is filled. `end_tick` records the highest bidder.
 fn offer_example(counter: u32, seat: u32, index: u32, slot: u32) {
     let at = config.examples_at + (counter * EXAMPLES + seat % EXAMPLES) * EXAMPLE_WORDS;
     if FINDS && atomic_word(at + EXAMPLE_TICK) == 0u {

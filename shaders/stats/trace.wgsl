@@ -9,7 +9,7 @@ fn trace_of(index: u32) -> u32 {
     let places = select(vec4u(), vec4u(1u, 2u, 3u, 4u), watched.low == vec4u(index))
         + select(vec4u(), vec4u(5u, 6u, 7u, 8u), watched.high == vec4u(index));
     let place = dot(places, vec4u(1u));
-    // The subject under way may be none of its action's options.
+    // Two extra rows: the header, and the current subject, which may not be among its action's options.
     let rows = 2u + config.actions * MOST_TARGETS;
     return select(config.traces_at + (place - 1u) * rows * TRACE_ROW, NONE, place == 0u);
 }

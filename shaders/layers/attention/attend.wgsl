@@ -1,10 +1,10 @@
-// Lets each thinking agent take in the waypoints and the agents in its sight, and forget those that it has not
-// seen for a while (Paige 2020, 6.2.2).
+// Each thinker takes in the waypoints and the agents in its sight, and forgets those that it has not seen for a while
+// (Paige 2020, 6.2.2).
 // Reads: the map, those seen and their minds. Writes: the agent's own ties, impressions, recall and visits.
 // Imports: generated/is_worth_a_look, generated/rules, layers/attention/impressions, layers/exploration/recall
 // Imports: lib/agent, lib/common, lib/subject, lib/thinker, lib/ties, stats/tallies
 
-/// A tie outlasts the look that the other was given.
+/// Clears CAUGHT_EYE and NOTICED for agents that have not been seen lately. The tie itself stays.
 fn faded(impressions: vec4u, records: vec4u) -> vec4u {
     return select(impressions, impressions & vec4u(TOLD | MET), seconds_unseen(records) > vec4u(REMEMBERED));
 }

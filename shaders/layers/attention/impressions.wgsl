@@ -1,9 +1,9 @@
-// What an agent has made of those it has ties to: an impression for each slot of its ties.
+// Impressions: a word for each tie slot, which records the attention that the agent has paid to the other agent.
 // Imports: generated/mind, generated/rules, layers/exploration/waypoints, lib/agent, lib/common, lib/ties
 
 /// How many waypoints the agent had visited when it last shared them with the other.
 const TOLD = 0xffffu;
-/// The other is worth a look, and has yet to get it; has had it; has been the partner of a completed action.
+/// The other agent is waiting for a look; has been looked at; has been the partner in a completed action.
 const CAUGHT_EYE = 0x10000u;
 const NOTICED = 0x20000u;
 const MET = 0x40000u;
@@ -49,7 +49,7 @@ fn look_at_all(index: u32) {
     }
 }
 
-/// Their ids, the lowest first.
+/// The ids of the agents that this one has looked at, in ascending order.
 fn noticed_agents(index: u32) -> Eight {
     let impressions = impressions_of(index);
     var ids = NO_KEYS;
@@ -64,7 +64,7 @@ fn noticed_agents(index: u32) -> Eight {
     return ids;
 }
 
-/// Nothing new is taken in during a look, whose length was set by what was waiting at its start.
+/// An agent takes in nothing new during a look, since the look's duration was set by what was waiting at its start.
 fn is_looking(mind: Mind) -> bool {
     return ATTENDS && mind.action != NO_ACTION && has_flag(rules.actions[mind.action], RULE_LOOKS);
 }

@@ -13,14 +13,14 @@ struct Stimuli {
 
 const ATTITUDE_STEPS = 1023.0;
 
-/// Set in an attitude's place if it is among those to ties, and not among those to actors.
+/// Set in an attitude's address if it is in the block for ties, not the block for actors.
 const AMONG_TIES = 0x100u;
 
 fn is_among_ties(place: u32) -> bool {
     return HAS_ATTITUDES_TO_TIES && (!HAS_ATTITUDES_TO_ACTORS || place >= AMONG_TIES);
 }
 
-/// Where the attitude to this agent is: its first word in its block. NONE for a stranger.
+/// The address of the attitude to agent `id`: its first word within its block. NONE for a stranger.
 fn attitude_place(index: u32, id: u32) -> u32 {
     let places = vec4u(1u, 2u, 3u, 4u);
     let actor = dot(vec4u(LOW_ACTORS == vec4u(id)), places) + dot(vec4u(HIGH_ACTORS == vec4u(id)), places + 4u);

@@ -1,6 +1,6 @@
 // What the scenario says of stimuli.
 
 struct StimulusRule {
-    /// How far it moves each facet.
+    /// How far this kind of stimulus moves each facet.
     push: array<vec4f, 8>,
 }

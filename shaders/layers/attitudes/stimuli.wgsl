@@ -1,9 +1,9 @@
 // How a stimulus changes an agent (Extreme AI): its attitude to the source by much, and its facets by a little.
-// The facets are a block of sixteen words: two to a word, and then the personal rate and the general one.
+// The 30 facets are packed two to a word. A 16th word holds two rates: personal (attitudes) and general (facets).
 // Imports: generated/mind, generated/rules, layers/attitudes/attitudes, lib/common, lib/records, lib/ties
 // Imports: stats/tallies
 
-/// The entry of the same kind, or else the faintest if that is fainter than the new one.
+/// Adds `amount` to the entry of the same kind. With no such entry, it replaces the weakest, unless that is stronger.
 fn with_entry(attitude: Stimuli, kind: u32, amount: f32, index: u32) -> Stimuli {
     let is_same = attitude.kinds == vec4u(kind);
     let keys = vec4u(abs(attitude.amounts) * ATTITUDE_STEPS + 0.5) * 4u + vec4u(0u, 1u, 2u, 3u);
@@ -35,13 +35,13 @@ fn change_attitude(index: u32, source: u32, stimuli: Stimuli, rate: f32) {
     set_attitude(index, place, entries.xz | (entries.yw << vec2u(16u)));
 }
 
-/// On the nth four facets.
+/// The change that the stimuli make to the nth group of four facets.
 fn push_of(stimuli: Stimuli, n: u32) -> vec4f {
     let kinds = stimuli.kinds;
     return mat4x4f(rules.stimuli[kinds.x].push[n], rules.stimuli[kinds.y].push[n], rules.stimuli[kinds.z].push[n], rules.stimuli[kinds.w].push[n]) * stimuli.amounts;
 }
 
-/// Moves the nth eight facets, and gives how far each pair of them has moved in all.
+/// Updates the nth group of eight facets, and returns the summed change of each pair.
 fn change_eight(index: u32, n: u32, stimuli: Stimuli, rate: f32) -> vec4f {
     let words = facets_four(index, 4u * n);
     let before = mat2x4f(vec4f(unpack2x16unorm(words.x), unpack2x16unorm(words.y)), vec4f(unpack2x16unorm(words.z), unpack2x16unorm(words.w)));

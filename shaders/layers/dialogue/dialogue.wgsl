@@ -1,7 +1,7 @@
 // Moves an agent's dialogue on when it has been given an answer (Moody5, III-C).
 // Imports: generated/mind, generated/rules, lib/records
 
-/// The number of the answer that it has been given, if that is one of its node's; or BEGIN; or 0.
+/// The answer that the agent has been given: the number of one of its node's answers, BEGIN, or 0 if none is valid.
 fn answer_given(mind: Mind) -> u32 {
     let answer = u32(clamp(mind.answer, 0.0, f32(BEGIN + 1u)));
     if answer == BEGIN {
@@ -10,7 +10,7 @@ fn answer_given(mind: Mind) -> u32 {
     return select(0u, answer, mind.node != 0u && answer <= rules.nodes[max(mind.node, 1u) - 1u].answers);
 }
 
-/// The event that holds its effects, or NONE.
+/// The event that holds the given answer's effects, or NONE.
 fn event_of_answer(mind: Mind) -> u32 {
     let answer = answer_given(mind);
     if !TALKS || answer == 0u || answer == BEGIN {
@@ -19,7 +19,7 @@ fn event_of_answer(mind: Mind) -> u32 {
     return rules.nodes[mind.node - 1u].events[answer - 1u];
 }
 
-/// What it says next depends on the episode that the answer has left it in.
+/// Moves to the next node, which may depend on the episode that the answer has left the agent in.
 fn after_answer(mind: Mind) -> Mind {
     var later = mind;
     later.answer = 0.0;

@@ -1,12 +1,12 @@
 // What the scenario says of dialogues.
 
-/// Nodes are plus one, with 0 for the end.
+/// A link to a node is 1 + its index, or 0 to end the dialogue.
 struct NodeRule {
-    /// For each answer: where it leads, and the event of its effects or NONE.
+    /// For each answer: the next node, and the event that holds its effects or NONE.
     next: vec4u,
     events: vec4u,
     answers: u32,
-    /// A bit for each episode in which it is said, from none.
+    /// A bit for each episode in which this node is said; bit 0 is for no episode. In others, `otherwise` is said.
     moods: u32,
     otherwise: u32,
     spare: u32,

@@ -1,5 +1,5 @@
-// How an agent takes an event (BASIC, 4.3.1). The steps and their inputs are the paper's, and their directions are
-// those of its prose: docs/emotions.md gives the equations.
+// Appraisal: the emotion that an event causes in an agent (BASIC, 4.3.1). The steps and their inputs are the paper's,
+// and the direction of each effect follows its prose. docs/emotions.md gives the equations.
 // Imports: generated/mind, generated/weigh, layers/emotion/memories, layers/emotion/state, lib/agent, lib/records
 // Imports: lib/subject
 
@@ -26,33 +26,33 @@ fn weights_of(me: Agent) -> Weights {
     return weigh(0u, me, Subject(), me.key);
 }
 
-/// `source` is the id of the one that it came from, or NONE. It is in proportion to the event, so an aura may be
-/// taken in steps of any length.
+/// `source` is the id of the agent that caused the event, or NONE. The result is proportional to the event's strength,
+/// so a room's aura can be applied in time steps of any length.
 fn appraised(me: Agent, weights: Weights, event: Feeling, source: u32) -> Feeling {
     let mind = me.mind;
     let strength = strongest(event);
 
-    // 4.1, 4.2: what it feels already, and remembers of the source, colours the event. Extraverts heed the event more.
+    // Eq. 4.1, 4.2: present feelings and the memory of the source colour the event. Extraverts heed the event more.
     var outlook = (emotion_of(mind) + slow_mood_of(mind)) * (0.5 * weights.mood);
     if source != NONE {
         outlook += memory_of(me.index, source) * weights.memory;
     }
     let coloured = event * (0.5 + mind.extraversion) + outlook * (strength * mind.social_knowledge * (1.5 - mind.extraversion));
 
-    // 4.3: neurotic agents take everything harder, and disagreeable ones take it worse. The conscientious make more of
-    // what others do, and less of their surroundings.
+    // Eq. 4.3: neurotic agents feel everything more strongly, and disagreeable ones more negatively. Conscientious
+    // agents respond more to other agents, and less to their surroundings.
     let sway = min(2.0 * weights.ffm * mind.personal_goals, 8.0);
     let regard = select(0.5, -0.5, source == NONE) * (mind.conscientiousness - 0.5);
     let harder = exp2(sway * (mind.neuroticism - 0.5 + regard));
     let kinder = exp2(sway * (mind.agreeableness - 0.5));
     let taken = (bright(coloured) * kinder - dark(coloured) * (1.0 / kinder)) * harder;
 
-    // 4.4: and so does all that it has lived through.
+    // Eq. 4.4: the mean of all the agent's memories colours the event too.
     let past = overall_memory(me.index) * (strength * weights.memory * mind.affective_experience);
     return (taken + past) * weights.event_receive;
 }
 
-/// To cause an event is to feel a part of it, along with what is remembered of the partner, if there is one (4.2.4).
+/// An agent that causes an event feels part of it, coloured by its memory of the partner, if any (BASIC, 4.2.4).
 fn anticipate(agent: Agent, event: Feeling, partner: u32) {
     var me = agent;
     me.mind = load_mind(me.index);

@@ -1,28 +1,29 @@
-// What time does to emotion, mood, memory and traits (BASIC, 4.3.2), as docs/emotions.md reads it. Rates are a second.
+// How emotion, mood, memory and traits change with time (BASIC, 4.3.2), as docs/emotions.md interprets it.
+// Rates are per second.
 // Imports: generated/mind, layers/emotion/appraise, layers/emotion/memories, layers/emotion/state, lib/agent
 // Imports: lib/common, lib/records, lib/ties
 
-/// How fast an average agent's mood takes up a stronger emotion, and its memories.
+/// The rates at which an average agent's mood moves towards a stronger emotion, and towards its memories.
 const REFLECTING = 0.04;
 const BROODING = 0.01;
-/// Memories and traits change so slowly that they are seen to once in this many thinks.
+/// Memories and traits change so slowly that they are updated only once in this many thinks.
 const SLOW_THINKS = 8u;
 /// The most that moods can move a trait. Since it is bounded, and the same for all, a crowd keeps its variety.
 const DRIFT = 0.12;
 
-/// The share of the way that a rate covers in this time.
+/// The fraction of the gap that exponential decay at `rate` closes in `seconds`.
 fn share_in(seconds: f32, rate: f32) -> f32 {
     return 1.0 - exp(-min(rate * seconds, 80.0));
 }
 
-/// By how much a feeling goes beyond the mood, or against it. One that is fainter does not draw the mood down.
+/// How far a feeling exceeds or opposes the mood. A weaker feeling of the same sign gives 0, so it lowers no mood.
 fn excess(feeling: Feeling, mood: Feeling) -> Feeling {
     let least = mood - bright(mood);
     let most = bright(mood);
     return feeling - Feeling(clamp(feeling[0], least[0], most[0]), clamp(feeling[1], least[1], most[1]));
 }
 
-/// What has all but faded is gone, and never becomes a number too small to be quick with.
+/// Flushes tiny values to zero, before they become slow denormals.
 fn tidied(feeling: Feeling) -> Feeling {
     return times(feeling, Feeling(step(vec3f(1e-6), abs(feeling[0])), step(vec3f(1e-6), abs(feeling[1]))));
 }
@@ -31,7 +32,7 @@ fn regulation_of(mind: Mind) -> f32 {
     return 0.5 + mind.self_regulation;
 }
 
-/// 4.8 and 4.10. Emotion fades to a share of the mood, and the mood to nothing.
+/// Eq. 4.8 and 4.10. Emotion decays towards a fraction of the mood, and the mood towards zero.
 fn after_time(mind: Mind, weights: Weights, seconds: f32) -> Mind {
     let emotion = emotion_of(mind);
     let mood = slow_mood_of(mind);
@@ -42,7 +43,7 @@ fn after_time(mind: Mind, weights: Weights, seconds: f32) -> Mind {
     return with_slow_mood(with_emotion(mind, tidied(emotion + faded)), tidied(later));
 }
 
-/// `draw` decides the rounding, so that losses of far less than a grain still add up.
+/// Scales one packed field by `kept`. `draw` dithers the rounding, so that losses far below a grain still add up.
 fn faded_at(triples: vec4u, shift: u32, kept: f32, draw: f32) -> vec4u {
     let grains = vec4f(grains_at(triples, shift));
     return (vec4u(vec4i(sign(grains) * floor(abs(grains) * kept + draw))) & vec4u(0x3ffu)) << vec4u(shift);
@@ -52,7 +53,7 @@ fn faded_triples(triples: vec4u, kept: f32, draw: f32) -> vec4u {
     return faded_at(triples, 0u, kept, draw) | faded_at(triples, 10u, kept, draw) | faded_at(triples, 20u, kept, draw);
 }
 
-/// 4.9, and 4.10 for memories.
+/// Memories pull on the mood (eq. 4.9), and decay (eq. 4.10).
 fn after_recalling(me: Agent, weights: Weights, seconds: f32) -> Mind {
     let recalled = overall_memory(me.index) * (min(weights.memory, 1.0) * me.mind.affective_experience);
     let kept = 1.0 - share_in(seconds, weights.memory_reg * regulation_of(me.mind));
@@ -69,7 +70,7 @@ fn after_recalling(me: Agent, weights: Weights, seconds: f32) -> Mind {
     return with_slow_mood(me.mind, mood + excess(recalled, mood) * share_in(seconds, BROODING));
 }
 
-/// 4.5-4.7. Traits follow two slow means of the mood: of its sum, and of the sum of its squares.
+/// Eq. 4.5-4.7. Traits follow two slow moving averages: of the sum of the mood's pairs, and of their squares.
 fn after_drift(mind: Mind, weights: Weights, seconds: f32) -> Mind {
     let mood = slow_mood_of(mind);
     let lived = vec2f(clamp(total(mood), -1.0, 1.0), min(total(times(mood, mood)), 1.0));
@@ -85,13 +86,14 @@ fn after_drift(mind: Mind, weights: Weights, seconds: f32) -> Mind {
     return later;
 }
 
-/// The slow mood is a part of the one mood that formulas read. Only its changes are passed on, since other things move that too.
+/// Projects the slow mood onto the PAD mood that formulas read. Only the change since the last projection is added,
+/// since other things move the PAD mood too.
 fn with_projection(mind: Mind) -> Mind {
     let mood = slow_mood_of(mind);
     let wanted = vec3f(weighed(mood, PLEASANTNESS), weighed(mood, ENERGY), weighed(mood, DOMINANCE));
     let axes = vec3f(mind.pleasantness, mind.energy, mind.dominance);
     let before = triple_in(mind.projected);
-    // What does not fit is not counted as given, and so is not taken back later.
+    // Record only what fits within the mood's range, so that the clipped part is not subtracted later.
     let edge = vec3f(MOOD_EDGE);
     let given = clamp(before + clamp(wanted - before, -edge - axes, edge - axes), vec3f(-EXTREME), vec3f(EXTREME));
     var later = mind;

@@ -1,5 +1,5 @@
-// How an agent looks: its face (BASIC, eq. 6.1), its posture (6.2) and its gesture (Table 6.1). It follows from the
-// mind alone, so it is worked out only for those who are drawn or asked about. The shapes are model-labelled.
+// How an agent looks: its face (BASIC, eq. 6.1), its posture (eq. 6.2) and its gesture (Table 6.1). These depend only
+// on the mind, so they are computed only for agents that are drawn or queried. The shapes are model-labelled.
 // Imports: generated/mind, generated/rules, layers/emotion/state, layers/episodes/episodes, lib/records
 
 /// From -1 to 1, with 0 for neutral. The paper's eleven factors, and a flush:
@@ -7,7 +7,8 @@
 ///   left of the mouth: wide, smiling, open; and pupils right;
 ///   right of the mouth: the same; and pupils down.
 alias Face = mat3x4f;
-/// The far hand and the near one, each outward and up; then the head across and down, the chest out, the feet apart.
+/// Column 0: the far hand (out, up) and the near hand (out, up).
+/// Column 1: head across, head down, chest out, feet apart.
 alias Pose = mat2x4f;
 
 struct Look {
@@ -26,23 +27,23 @@ const ANGER = Look(Face(0.35, -0.7, -1.0, 0.0, 0.8, -0.6, 0.6, 0.0, 0.8, -0.6, 0
 const LOVE = Look(Face(-0.1, 0.45, 0.55, 1.0, 0.45, 0.9, 0.0, 0.0, 0.45, 0.9, 0.0, 0.0), Pose(0.8, 0.2, 0.8, 0.2, 0.8, 0.1, 0.2, -0.4));
 const HATE = Look(Face(-0.65, -0.9, -0.7, 0.0, 0.4, -0.9, 0.3, 1.0, -0.3, -0.2, 0.0, 0.0), Pose(-1.0, 0.02, -1.0, -0.06, -0.7, 0.2, 0.3, 0.3));
 
-// Paige's four (Paige 2020, 6.3), by which the mood shows.
+// Paige's four expressions (Paige 2020, 6.3), which show the mood.
 const HAPPY = Look(Face(0.0, 0.2, -0.13, 0.5, 1.0, 1.0, 0.09, 0.0, 1.0, 1.0, 0.09, 0.0), Pose(0.04, 0.05, 0.04, 0.05, 0.0, 0.0, 0.0, 0.0));
 const CALM = Look(Face(-1.0, -0.64, 0.0, 0.0, -0.2, 0.0, 0.0, 0.0, -0.2, 0.0, 0.0, 0.0), Pose(-0.1, -0.12, -0.1, -0.12, 0.0, 0.0, 0.0, 0.0));
 const SAD = Look(Face(-0.1, 0.0, 1.0, 0.0, 0.58, -0.93, 0.0, 0.0, 0.58, -0.93, 0.0, 0.0), Pose(-0.04, -0.05, -0.04, -0.05, 0.0, 0.0, 0.0, 0.0));
 const SURPRISED = Look(Face(1.0, 1.0, 0.0, 0.0, -0.3, 0.0, 1.0, 0.0, -0.3, 0.0, 1.0, 0.0), Pose(0.23, 0.25, 0.23, 0.25, 0.0, 0.0, 0.0, 0.0));
 
-/// 6.2's p: how much of the posture is left during a gesture.
+/// The p of eq. 6.2: how much of the posture remains during a gesture.
 const POSTURE_IN_GESTURE = 0.3;
 
 struct Expression {
     face: Face,
     pose: Pose,
-    /// What the face is a blend of: the first and the second emotion of each pair; happy, calm, sad and surprised.
+    /// The face's blend weights: the first and the second emotion of each pair; then happy, calm, sad and surprised.
     bright: Feeling,
     dark: Feeling,
     moods: vec4f,
-    /// 1 is as usual.
+    /// Multipliers, where 1 is normal.
     gesture_size: f32,
     gesture_speed: f32,
     spare: vec2f,
@@ -62,7 +63,7 @@ fn sum_of_emotions(shown: Feeling) -> Look {
     return plus(plus(sum, LOVE, up[1].y), HATE, down[1].y);
 }
 
-/// A pose, and how far it swings each way how many times a second.
+/// A pose that oscillates: its centre, its amplitude, and its frequency in hertz.
 struct Gesture {
     held: Pose,
     swing: Pose,
@@ -80,7 +81,7 @@ const GESTURES = array(
     Gesture(Pose(0.3, 0.05, 0.3, 0.05, 0.0, 0.2, 0.3, 0.3), Pose(0.0, 0.15, 0.0, 0.15, 0.0, -0.3, 0.0, 0.4), 1.6),
 );
 
-/// Its time counts back from the action's end, so two who began together move together.
+/// The phase counts back from the action's end, so two agents that began together move together.
 fn gesturing(gesture: u32, seconds_left: f32, size: f32, speed: f32) -> Pose {
     var all = GESTURES;
     return all[gesture].held + all[gesture].swing * (size * sin(6.2831853 * fract(all[gesture].rate * speed * seconds_left)));
@@ -93,7 +94,7 @@ fn expression_of(mind: Mind, lag: f32) -> Expression {
     let rest = 1.0 - strongest(shown);
     let moods = vec4f(mind.happy, mind.calm, mind.sad, mind.surprised) * rest;
     let of_emotions = sum_of_emotions(shown);
-    // The mood's look stands for the paper's neutral one.
+    // The mood's expression takes the place of the paper's neutral one.
     let of_mood = plus(plus(plus(plus(Look(), HAPPY, moods.x), CALM, moods.y), SAD, moods.z), SURPRISED, moods.w);
     let each = 1.0 / (rest + weights);
     let size = 1.0 + averaged(shown, GESTURE_SIZE);

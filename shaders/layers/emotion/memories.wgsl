@@ -1,5 +1,5 @@
-// What an agent remembers feeling because of each of its ties (BASIC, 4.2.2). A memory is two packed triples. The
-// memories of all agents follow the ties of all, in the same buffer and the same shape.
+// What an agent remembers feeling because of each of its ties (BASIC, 4.2.2). A memory is a `Feeling` packed into two
+// words by `pack_triple`. Memories fill the second half of the `ties` buffer, in the same layout as the ties.
 // Imports: layers/emotion/state, lib/common, lib/records, lib/ties
 
 fn store_memory(index: u32, slot: u32, triples: vec2u) {
@@ -7,7 +7,7 @@ fn store_memory(index: u32, slot: u32, triples: vec2u) {
     ties[everyone() + index].records[slot / 4u][slot % 4u] = triples.y;
 }
 
-/// None of a stranger.
+/// Zero for a stranger.
 fn memory_in(index: u32, slots: u32) -> Feeling {
     let slot = first_slot(slots);
     let kept = &ties[everyone() + index];
@@ -28,7 +28,7 @@ fn set_memory(index: u32, slots: u32, memory: Feeling) {
     }
 }
 
-/// One of the three numbers in each of four triples, in grains.
+/// The signed ten-bit field at `shift` in each of four packed triples, in units of TRIPLE_GRAIN.
 fn grains_at(triples: vec4u, shift: u32) -> vec4i {
     return bitcast<vec4i>(triples << vec4u(22u - shift)) >> vec4u(22u);
 }
@@ -37,7 +37,7 @@ fn sum_of_triples(triples: vec4u) -> vec3i {
     return vec3i(dot(grains_at(triples, 0u), vec4i(1)), dot(grains_at(triples, 10u), vec4i(1)), dot(grains_at(triples, 20u), vec4i(1)));
 }
 
-/// The mean of those that there are.
+/// The mean of the agent's non-empty memories.
 fn overall_memory(index: u32) -> Feeling {
     var firsts = vec3i();
     var seconds = vec3i();

@@ -1,7 +1,7 @@
-// Which room an agent is in, and the room's signals of its coming and going (BASIC, 5.2).
+// Which room an agent is in, and the signals that it makes on entering or leaving one (BASIC, 5.2).
 // Imports: execution/signals, generated/mind, generated/rules, lib/agent, lib/records, spatial/areas
 
-/// Plus one, or 0. Where rooms overlap, the first counts.
+/// 1 + the index of the room at a position, or 0 for none. Where rooms overlap, the first wins.
 fn room_at(position: vec2f) -> u32 {
     var room = 0u;
     for (var n = ROOMS; n > 0u; n--) {
@@ -10,7 +10,7 @@ fn room_at(position: vec2f) -> u32 {
     return room;
 }
 
-/// A thinker makes one signal at a time, so one who steps from a room into another leaves at this think and enters at the next.
+/// An agent makes one signal per think, so on stepping between rooms it leaves now and enters at its next think.
 fn cross_rooms(me: Agent, thinker: u32) -> u32 {
     var room = room_at(me.position);
     var call = vec2u(NONE, room);
@@ -19,7 +19,7 @@ fn cross_rooms(me: Agent, thinker: u32) -> u32 {
             call = vec2u(rules.rooms[me.mind.room - 1u].leave, me.mind.room);
             room = 0u;
         } else if room != 0u && clock.tick > THINK_TICKS {
-            // Those who start in a room have not entered it.
+            // Agents that start the run in a room do not signal entering it.
             call.x = rules.rooms[room - 1u].enter;
         }
     }

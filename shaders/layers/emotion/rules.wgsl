@@ -2,10 +2,10 @@
 // Imports: lib/records
 
 struct RoomRule {
-    /// A second.
+    /// The feeling that the room gives, per second.
     aura: Feeling,
     place: u32,
-    /// Kinds of signal, or NONE.
+    /// The kinds of signal made on entering and on leaving, or NONE.
     enter: u32,
     leave: u32,
     spare: u32,

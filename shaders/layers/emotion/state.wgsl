@@ -39,7 +39,7 @@ fn within(feeling: Feeling, most: f32) -> Feeling {
     return Feeling(clamp(feeling[0], vec3f(-most), vec3f(most)), clamp(feeling[1], vec3f(-most), vec3f(most)));
 }
 
-/// How much there is of the first of each pair, and of the second.
+/// `bright` keeps the first (positive) emotion of each pair, and `dark` the second. Both give values of 0 or more.
 fn bright(feeling: Feeling) -> Feeling {
     return Feeling(max(feeling[0], vec3f()), max(feeling[1], vec3f()));
 }
@@ -65,18 +65,18 @@ fn fear_in(feeling: Feeling) -> f32 {
     return max(-feeling[0].y, 0.0);
 }
 
-/// A number for each of the ten emotions.
+/// A coefficient for each of the ten emotions.
 struct Table {
     bright: Feeling,
     dark: Feeling,
 }
 
-/// The sum of each emotion times its number.
+/// The sum of each emotion times its coefficient.
 fn weighed(feeling: Feeling, table: Table) -> f32 {
     return total(times(bright(feeling), table.bright) + times(dark(feeling), table.dark));
 }
 
-/// The mean of the emotions' numbers, by their strengths up to 1. Faint emotions leave the rest to 0.
+/// The coefficients' mean, weighted by strengths capped at 1. If the strengths total under 1, it shrinks towards 0.
 fn averaged(feeling: Feeling, table: Table) -> f32 {
     let shown = within(feeling, 1.0);
     return weighed(shown, table) / max(weighed(shown, Table(ONES, ONES)), 1.0);
@@ -86,17 +86,18 @@ fn averaged(feeling: Feeling, table: Table) -> f32 {
 const GESTURE_SIZE = Table(Feeling(1.0, 0.0, 0.6, 0.6, 0.0, 0.0), Feeling(-0.8, -0.8, -0.5, 0.5, -0.4, 0.0));
 const GESTURE_SPEED = Table(Feeling(0.1, 0.0, -0.45, -0.2, 0.0, 0.0), Feeling(-0.5, 0.25, -0.45, 0.4, 0.35, 0.0));
 
-// Where each emotion lies in the space of moods, from GAMYGDALA and from Durupinar et al.
+// Each emotion's position in PAD space, from GAMYGDALA and from Durupinar et al.
 const PLEASANTNESS = Table(Feeling(0.76, 0.51, 0.29, 0.4, 0.3, 0.0), Feeling(-0.61, -0.64, -0.61, -0.51, -0.6, 0.0));
 const ENERGY = Table(Feeling(0.48, 0.23, -0.19, 0.3, 0.1, 0.0), Feeling(0.28, 0.6, -0.15, 0.59, 0.6, 0.0));
 const DOMINANCE = Table(Feeling(0.35, 0.14, -0.28, 0.3, 0.2, 0.0), Feeling(-0.36, -0.43, -0.29, 0.25, 0.3, 0.0));
 
-/// A pair after `add` to one of its emotions. More of it first uses up its opposite; less stops at none.
+/// A pair after an `add` effect on the emotion whose sign is `side`. Adding first cancels the opposite emotion, and
+/// subtracting stops at zero.
 fn added_to_pole(pair: f32, side: f32, amount: f32) -> f32 {
     return side * max(side * pair + amount, min(side * pair, 0.0));
 }
 
-/// And after `set`. To have none of it says nothing of its opposite.
+/// A pair after a `set` effect. Setting an emotion to zero leaves its opposite unchanged.
 fn with_pole(pair: f32, side: f32, amount: f32) -> f32 {
     return side * select(min(side * pair, 0.0), amount, amount > 0.0);
 }
@@ -113,7 +114,7 @@ fn walking_speed(mind: Mind) -> f32 {
     return mind.free_speed * select(1.0, 2.0 * mind.haste, HAS_EMOTIONS);
 }
 
-/// Three numbers within +-EXTREME in ten bits each, and the size of a step of one.
+/// A triple is three numbers within +-EXTREME, in ten bits each. TRIPLE_GRAIN is its resolution.
 const TRIPLE_SHIFTS = vec3u(0u, 10u, 20u);
 const TRIPLE_GRAIN = EXTREME / 511.0;
 
@@ -126,8 +127,8 @@ fn triple_in(word: u32) -> vec3f {
     return vec3f(bitcast<vec3i>(vec3u(word) << (22u - TRIPLE_SHIFTS)) >> vec3u(22u)) * TRIPLE_GRAIN;
 }
 
-/// Others see the two strongest emotions, each in 16 bits: its strength, and below that its number. All five pairs
-/// would leave too few bits for each, and a feeling would lose a step of them with every agent that it passed through.
+/// Only the two strongest emotions are published, each as 12 bits of strength above 4 bits of index. All five pairs
+/// would leave too few bits each, and a feeling would lose a coarse step with every agent that passed it on.
 const SHOWN_STEPS = 4095.0 / EXTREME;
 const PAIR_NUMBERS = array(vec3u(0u, 2u, 4u), vec3u(6u, 8u, 10u));
 

@@ -1,15 +1,15 @@
-// Lets time, the neighbours, the room and new events work on each thinking agent's emotions (BASIC, 4.3).
+// Updates each thinker's emotions by decay, contagion, its room's aura and new events (BASIC, 4.3).
 // Reads: published records, the map. Writes: the agent's own mind, ties and memories; the list of shouts.
 // Imports: execution/signals, generated/mind, generated/rules, layers/emotion/appraise, layers/emotion/contagion
 // Imports: layers/emotion/decay, layers/emotion/memories, layers/emotion/rooms, layers/emotion/state, layers/mood/mood
 // Imports: lib/agent, lib/common, lib/records, spatial/areas, stats/tallies
 
-/// With more fear than this it knows what it is afraid of, and with under half as much it forgets.
+/// Above this level of fear, an agent that has caught it locates a threat. Below half of it, any threat is forgotten.
 const FRIGHT = 0.1;
-/// The share of what another makes it feel that it remembers, and that goes to its perception of the other.
+/// The fractions of a feeling caused by another agent that go into the memory of it, and into the perception of it.
 const IMPRESSION = 0.5;
 const LIKING = 0.25;
-/// How much more personal space each emotion wants. The afraid and the angry press close.
+/// How much each emotion adds to personal space. Frightened and angry agents press close.
 const SPACE = Table(Feeling(-0.1, 0.0, 0.0, 0.1, -0.3, 0.0), Feeling(0.2, -0.4, 0.1, -0.3, 0.4, 0.0));
 
 fn threat_at(point: vec2f) -> u32 {
@@ -29,7 +29,7 @@ fn remember(me: Agent, source: u32, felt: Feeling) {
     set_memory(me.index, slots, memory_in(me.index, slots) + felt * IMPRESSION);
 }
 
-/// Takes in a signal that has come since the last think, and leaves it waiting for a reaction.
+/// Appraises a signal that has come since the last think, and leaves it waiting if any reaction responds to its kind.
 fn receive(me: Agent, weights: Weights, kind: u32, entry: Entry) -> Mind {
     let rule = rules.signals[kind];
     set_entry(me.index, kind, Entry(select(DEALT_WITH, WAITING, rule.is_answered == 1u), entry.chain, entry.came));
@@ -42,7 +42,8 @@ fn receive(me: Agent, weights: Weights, kind: u32, entry: Entry) -> Mind {
     return with_felt(me.mind, felt, point_in(signal.place));
 }
 
-/// Emotions quicken a walk as they do a gesture. Extraverts walk faster and closer, and neurotic agents keep their distance.
+/// Sets walking speed and personal space. Emotions quicken a walk as they do a gesture. Extraverts walk faster and
+/// closer, and neurotic agents keep their distance.
 fn with_bearing(mind: Mind, weights: Weights) -> Mind {
     let emotion = emotion_of(mind);
     let quicker = averaged(emotion, GESTURE_SPEED) + 0.2 * (mind.extraversion - 0.5);
@@ -53,7 +54,7 @@ fn with_bearing(mind: Mind, weights: Weights) -> Mind {
     return walking;
 }
 
-/// Its partner, or else the way that it walks.
+/// Turns the agent to face its partner, or else the way that it walks.
 fn turn(me: Agent) {
     var way = vector_in(moved[me.slot].direction);
     if me.mind.action != NO_ACTION && is_with_agent(rules.actions[me.mind.action].aim) {

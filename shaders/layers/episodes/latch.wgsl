@@ -9,7 +9,7 @@ fn in_episode(mind: Mind, episode: u32) -> Mind {
     return latched;
 }
 
-/// While one episode lasts no other can begin, and at its end every intensity is gone.
+/// While one episode lasts no other can begin, and at its end every intensity is reset to 0.
 fn after_latch(mind: Mind) -> Mind {
     var later = mind;
     if mind.episode != 0u {

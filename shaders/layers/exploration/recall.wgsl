@@ -1,4 +1,5 @@
-// Visits the waypoints that an agent reaches, remembers those in its sight, and forgets the rest (Paige 2020, 6.2.2).
+// An agent's memory of waypoints (Paige 2020, 6.2.2).
+// It marks those that it reaches as visited, remembers those in its sight, and forgets the rest.
 // Imports: generated/mind, layers/attention/impressions, layers/exploration/waypoints, lib/agent, lib/records
 // Imports: lib/ties, spatial/map
 
@@ -8,8 +9,8 @@ fn ticks_unseen(slots: vec4u) -> vec4u {
     return (vec4u(clock.tick << SEEN_SHIFT) - ((slots >> vec4u(SEEN_SHIFT)) << vec4u(SEEN_SHIFT))) >> vec4u(SEEN_SHIFT);
 }
 
-/// How readily each of four slots is given up, above its number: its own waypoint's first, then an empty one, and
-/// then the one longest unseen.
+/// Replacement keys for four slots, with the slot's number in the low bits. The highest is the slot that already holds
+/// `waypoint`, then an empty slot, then the one unseen for longest.
 fn readiness(slots: vec4u, first: u32, waypoint: u32) -> vec4u {
     let spare = select(ticks_unseen(slots), vec4u(1u << 20u), slots == vec4u());
     let rank = select(spare, vec4u(1u << 21u), (slots & vec4u(RECALLED)) == vec4u(waypoint + 1u));
@@ -31,7 +32,7 @@ fn remember(waypoint: u32, takes_in: bool) {
     }
 }
 
-/// An exit stays unvisited, so that one who only passes it still has somewhere to go.
+/// An exit is never marked as visited, so that an agent that only passes it still has somewhere to go.
 fn visit(me: Agent, waypoint: u32) {
     if !has_visited(me.index, waypoint) && !is_exit_waypoint(waypoint) {
         let word = waypoint / 32u;
@@ -40,7 +41,7 @@ fn visit(me: Agent, waypoint: u32) {
     }
 }
 
-/// It always makes out the nearest waypoint, and at a waypoint those linked to it, so it is never lost.
+/// An agent always perceives the nearest waypoint and, once there, the waypoints linked to it, so it is never lost.
 fn attend_to_waypoints(me: Agent) {
     let reached = waypoint_reached(me.slot);
     let nearest = select(reached, nearest_spot(0u, me.position), reached == NONE);

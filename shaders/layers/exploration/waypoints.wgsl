@@ -1,9 +1,9 @@
 // What an agent knows of the waypoints: those it has visited, and those it has lately seen.
 //
-// The waypoints are the first spots of all. Each has a row in the map, which lists them all by their hops from it.
+// Waypoints are the lowest-numbered spots. Each has a row in `map` that lists every waypoint, by hops from it.
 // Imports: generated/mind, lib/agent, lib/destination, lib/records, spatial/map
 
-/// A slot of the recall holds a waypoint plus one, whether it has been looked at, and the tick at which it was last seen.
+/// A recall slot holds 1 + a waypoint's number, a flag for having been looked at, and the tick of the last sighting.
 const RECALLED = 0x7ffu;
 const LOOKED_AT = 0x800u;
 const SEEN_SHIFT = 12u;
@@ -16,13 +16,13 @@ fn is_exit_waypoint(waypoint: u32) -> bool {
     return map_word(waypoint_row(waypoint)) == 1u;
 }
 
-/// The nth by hops, and its hops. The first is the waypoint itself.
+/// The nth nearest waypoint by hops, and that number of hops. Entry 0 is `waypoint` itself.
 fn nth_from(waypoint: u32, n: u32) -> vec2u {
     let entry = map_word(waypoint_row(waypoint) + 1u + n);
     return vec2u(entry & 0xffffu, entry >> 16u);
 }
 
-/// Along the links, in metres.
+/// The distance between two waypoints along the links, in metres.
 fn length_between(a: u32, b: u32) -> f32 {
     return map_real(waypoint_row(a) + 1u + config.waypoints + b);
 }
@@ -45,7 +45,7 @@ fn share_visited(teller: u32, listener: u32) {
     }
 }
 
-/// With none left, the number of waypoints.
+/// The hops to the nearest unvisited waypoint, or the number of waypoints if all have been visited.
 fn hops_to_unvisited(index: u32, waypoint: u32) -> u32 {
     for (var n = 0u; n < config.waypoints; n++) {
         let entry = nth_from(waypoint, n);

@@ -1,22 +1,24 @@
 // How facets give a response (Georgeson and Child 2016, Extreme AI).
 //
-// A response is worked out from two groups: the mean of its type's positive facets, and of one minus its negative ones.
+// A response is computed from two `groups`: the mean of its type's positive facets, and the mean of one minus each of
+// its negative facets.
 // Imports: lib/common
 
-/// `share` is the positive group's, of all the weight.
+/// `share` is the positive group's fraction of the total weight.
 fn inclination(groups: vec2f, share: f32) -> f32 {
     return dot(saturate(groups), vec2f(share, 1.0 - share));
 }
 
-/// The five sets are triangles that peak at 0.1, 0.3, 0.5, 0.7 and 0.9, and the outer two stay at 1 beyond. Each group
-/// adds its memberships by its share (Combs's method), and a level's chance is its membership over their sum.
+/// Draws a level from five fuzzy sets: triangles that peak at 0.1, 0.3, 0.5, 0.7 and 0.9, with the outer two staying at
+/// 1 beyond their peaks. Each group adds its memberships in proportion to its share (Combs's method), and a level's
+/// chance is its membership over their sum.
 fn fuzzy_level(groups: vec2f, share: f32, key: u32) -> f32 {
     let value = select(groups.y, groups.x, uniform_draw(key) < share);
     return clamp(floor(5.0 * value - 0.5 + uniform_draw(mix_in(key, 1u))), 0.0, 4.0);
 }
 
-/// For each tenth of the scale, the per cent chance of each level from 1 or more. The paper gives the rows for the
-/// fifties and the eighties; the rest are model-labelled.
+/// A row for each tenth of the scale: the per cent chance of a level of at least 1, 2, 3 and 4. The paper gives the
+/// rows for 0.5-0.6 and 0.8-0.9; the rest are model-labelled.
 const CHANCES = array(
     vec4f(10.0, 0.0, 0.0, 0.0),
     vec4f(40.0, 0.0, 0.0, 0.0),

@@ -1,6 +1,6 @@
 // Facts are the world state of GOAP: a bit each, in one word of the mind.
 
-/// A pattern is some facts, and what each of them is. Gives those that are otherwise.
+/// A pattern is (mask of facts, their values). Returns a mask of the facts that do not match it.
 fn unmet(pattern: vec2u, facts: u32) -> u32 {
     return (facts ^ pattern.y) & pattern.x;
 }

@@ -12,42 +12,42 @@ fn mood_of(mind: Mind) -> vec2f {
     return vec2f(mind.pleasantness, mind.energy);
 }
 
-/// 6.1-6.3: extraverts want high energy; neuroticism widens the wish and conscientiousness narrows it.
+/// Eq. 6.1-6.3: extraverts want high energy. Neuroticism makes the wish more extreme, and conscientiousness less.
 fn desired_energy(mind: Mind) -> f32 {
     let outgoing = 2.0 * mind.extraversion - 1.0;
     let side = select(-1.0, 1.0, outgoing >= 0.0);
     return 0.5 * (outgoing + side * (mind.neuroticism - mind.conscientiousness));
 }
 
-/// From its mood to the one that it desires.
+/// The vector from the agent's mood to its desired mood.
 fn wanting_of(mind: Mind) -> vec2f {
     return vec2f(1.0, desired_energy(mind)) - mood_of(mind);
 }
 
-/// 6.14-6.18: neurotic agents swing further and take things worse; a mood near an edge moves little.
+/// Eq. 6.14-6.18: neurotic agents swing further and take things worse; a mood near an edge moves little.
 fn mood_change(mind: Mind, factors: vec2f) -> vec2f {
     let swing = mix(CALM_SWING, NEUROTIC_SWING, mind.neuroticism);
     let skewed = saturate(factors + vec2f(NEUROTIC_SKEW * mind.neuroticism, 0.0));
     return swing * (2.0 * skewed - 1.0) * (1.0 - abs(mood_of(mind)));
 }
 
-/// 6.19-6.21: how much nearer a change brings the agent to its desired mood.
+/// Eq. 6.19-6.21: how much nearer a change brings the agent to its desired mood.
 fn potential_value(mind: Mind, change: vec2f) -> f32 {
     let wanting = wanting_of(mind);
     return (length(wanting) - length(wanting - change)) / GREATEST_DISTANCE;
 }
 
-/// 6.22-6.24: those nearby share the credit or the blame for an action.
+/// Eq. 6.22-6.24: agents nearby share the credit or the blame for an action.
 fn perception_after(mind: Mind, perception: f32, value: f32) -> f32 {
     let margin = 0.5 * (1.0 - abs(2.0 * perception - 1.0));
     let skew = -abs(value) * mind.neuroticism * mind.agreeableness;
     return perception + margin * (value + skew);
 }
 
-/// Makes a tie to a stranger, if there is room for one. Gives the tie's slots.
+/// Updates the perception of agent `id`, making a tie to a stranger if there is room. Returns the tie's slots.
 fn reappraise(me: Agent, id: u32, value: f32) -> u32 {
     var slots = slots_of(me.index, id);
-    // With attention, it is a look that makes a tie.
+    // With attention on, only `attend` makes new ties.
     if !ATTENDS && slots == 0u {
         slots = admit_stranger(me.index, id);
         if slots == 0u {

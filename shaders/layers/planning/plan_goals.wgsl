@@ -1,5 +1,6 @@
-// The `plan` decider's first half (Moody5, III-A.1): keeps the queue of goals, follows the plan a step at a time, and
-// says who has to search. Reads and writes: the agent's own mind; the count and the list of those who search.
+// GOAP, the `plan` decider's first half (Moody5, III-A.1): keeps the queue of goals, follows the plan a step at a time,
+// and lists the agents that need a search.
+// Reads and writes: the agent's own mind; the count and the list of searchers.
 // Imports: generated/mind, generated/rules, layers/episodes/episodes, layers/facts/patterns, layers/planning/plans
 // Imports: lib/agent, lib/atomics, lib/common, lib/records
 
@@ -15,7 +16,7 @@ fn is_queued(goals: u32, goal: u32) -> bool {
     return found;
 }
 
-/// With no plan, and free to search at once.
+/// Drops the plan, and allows a new search at once.
 fn without_plan(mind: Mind) -> Mind {
     var adrift = mind;
     adrift.planning = PLAN_NONE;
@@ -32,8 +33,8 @@ fn with_goals(mind: Mind, goals: u32) -> Mind {
     return changed;
 }
 
-/// Table I: the conscientious put a new goal last, and the careless drop the present one for it. The rest take it up
-/// first, and come back to the old one.
+/// Table I: conscientious agents queue a new goal last, and careless ones replace the current goal with it. The rest
+/// put it first, and return to the old goal afterwards.
 fn with_new_goal(me: Agent, goal: u32) -> Mind {
     var mind = me.mind;
     let care = third_of(mind.conscientiousness);
@@ -51,7 +52,7 @@ fn with_new_goal(me: Agent, goal: u32) -> Mind {
     return mind;
 }
 
-/// Joy for a goal that is reached, and sadness for one whose time is up.
+/// Ends the current goal if it is reached, which adds joy, or if its time is up, which adds sadness.
 fn after_goal(me: Agent) -> Mind {
     let rule = rules.goals[first_goal(me.mind)];
     var mind = me.mind;
@@ -70,12 +71,13 @@ fn after_goal(me: Agent) -> Mind {
     return with_goals(mind, rest | ((rule.repeats * (me.mind.goals & 31u)) << (5u * queue_length(rest))));
 }
 
-/// Whether its order is the step under way.
+/// Whether the agent's order is its plan's current step, and not an order from elsewhere.
 fn is_own_step(mind: Mind) -> bool {
     return mind.planning == PLAN_UNDER_WAY && (mind.order & ~NEW_ORDER) == action_of_move(mind.group, next_move(mind)) + 1u;
 }
 
-/// A step has gone well if what it gives is so. One that failed but for chance is left out of the next plan.
+/// A step has succeeded if its effects now hold. A failed step is barred from the next plan, unless it failed by chance
+/// or was interrupted.
 fn after_step_taken(mind: Mind) -> Mind {
     var later = mind;
     let action = action_of_move(mind.group, next_move(mind));
@@ -103,7 +105,7 @@ fn plan_goals(thread: Thread) {
     if has_left(me.mind) || rules.groups[me.mind.group].plans == 0u {
         return;
     }
-    // At its first think, and in a new group, whose moves have other numbers.
+    // Reset at the first think, and after a change of group, since each group numbers its moves differently.
     if me.mind.plans_as != me.mind.group + 1u {
         me.mind = with_goals(me.mind, select(me.mind.goals, rules.groups[me.mind.group].goals, me.mind.goals == 0u));
         me.mind.plans_as = me.mind.group + 1u;
@@ -123,7 +125,7 @@ fn plan_goals(thread: Thread) {
         me.mind = without_plan(me.mind);
         me.mind.upset = 0u;
     }
-    // It lets go of a step of a plan that it has dropped.
+    // If the plan was dropped, cancel the step that was under way.
     if had_step && me.mind.planning != PLAN_UNDER_WAY {
         if me.mind.action == me.mind.order - 1u && !is_held(me.mind) && !cannot_stop(me.mind) {
             set_free(me.index);
@@ -149,8 +151,8 @@ fn plan_goals(thread: Thread) {
     }
 }
 
-/// The budget of a tick is a turn for a quarter of a copy's thinkers. When more want one, they take turns by their
-/// ids, so nobody waits more than three thinks.
+/// A tick's budget is one search turn each for a quarter of a copy's thinkers. When more need one, they rotate by id,
+/// so no agent waits more than three thinks.
 @compute @workgroup_size(WORKGROUP)
 fn take_turns(thread: Thread) {
     let n = thread_index(thread);

@@ -1,30 +1,32 @@
-// The `plan` decider's second half: finds the cheapest plan of at most LONGEST_PLAN steps, in turns of bounded length.
+// GOAP, the `plan` decider's second half: finds the cheapest plan of at most LONGEST_PLAN steps. The search is
+// time-sliced into turns of a bounded number of nodes.
 //
-// It searches backward from the goal, so it tries only moves that give something wanted. It goes depth first, so all
-// that it must keep between turns is its path and the best plan so far. A branch is cut if it cannot be finished in the
-// steps that are left, or for less than that plan; both are told by supposing that no move undoes anything.
+// It searches backward from the goal, so it tries only moves (the group's actions) that give a wanted fact. It is depth
+// first, so all that it keeps between turns is its path and the best plan so far. A branch is pruned if it cannot
+// finish in the steps left, or for less than that plan. Both bounds assume that no move undoes a fact.
 // Reads and writes: the agent's own mind.
 // Imports: generated/costs, generated/mind, generated/rules, layers/episodes/episodes, layers/facts/patterns
 // Imports: layers/planning/plans, lib/agent, lib/atomics, lib/common, lib/records, lib/subject, lib/ties, stats/tallies
 
-/// Table I: how much each trait that bears on a move changes its cost.
+/// Table I: how much each relevant trait changes a move's cost.
 const BIAS = 0.3;
 const LEAST_COST = 1e-3;
 
-// A search's tables are indexed as it runs, so they cannot be in registers. In private memory they would be scratch,
-// which is slow. Each is a row for each entry and a column for each lane, and all fill the 16 KiB that every GPU has.
+// The search's tables are indexed dynamically, so they cannot be in registers, and private memory would spill to slow
+// scratch. Each has a row per entry and a column per lane.
+// Together they fill the 16 KiB of workgroup memory that every GPU has.
 var<private> lane: u32;
-/// For each move.
+/// The cost of each move.
 var<workgroup> costs: array<array<f32, SEARCH_LANES>, MAX_MOVES>;
-/// For each fact, two bounds on the cost of changing it from what it is: with all that leads up to that, and as its
-/// share of one move. Shares can be added up, and the first can not.
+/// For each fact, two lower bounds on the cost of changing it: x includes the preconditions, and y is the fact's share
+/// of one move's cost. Only y can be summed over facts.
 var<workgroup> bounds: array<array<vec2f, SEARCH_LANES>, 32>;
-/// For each depth of the path: what is still wanted, what the moves after it cost, and the moves that are yet to be tried.
+/// For each depth of the path: the facts still wanted, the cost so far, and the moves not yet tried.
 var<workgroup> wants: array<array<vec2u, SEARCH_LANES>, LONGEST_PLAN>;
 var<workgroup> spent: array<array<f32, SEARCH_LANES>, LONGEST_PLAN>;
 var<workgroup> untried: array<array<u32, SEARCH_LANES>, LONGEST_PLAN>;
 
-/// The facts that could be changed in no steps, in one, and so on.
+/// Word n is a mask of the facts that n steps could change.
 var<private> changeable: Eight;
 
 fn clear_tables() {
@@ -35,7 +37,7 @@ fn clear_tables() {
     spent[0][lane] = 0.0;
 }
 
-/// What a move requires, and what it gives.
+/// A move's preconditions in xy, and its effects in zw.
 fn pattern_of(group: u32, slot: u32) -> vec4u {
     let action = action_of_move(group, slot);
     return vec4u(rules.actions[action].required, rules.actions[action].gives);
@@ -46,7 +48,7 @@ fn bias_of(mind: Mind, slot: u32, rule: ActionRule) -> f32 {
     return 1.0 + BIAS * dot(applies, vec3f(third_of(mind.agreeableness), -third_of(mind.openness), -third_of(mind.extraversion)));
 }
 
-/// Gives a bit for each move that is open to the agent now.
+/// Fills `costs`, and returns a bit for each move that is open to the agent now.
 fn price_moves(me: Agent) -> u32 {
     let may_start = actions_that_may_start(me);
     var open = 0u;
@@ -63,7 +65,7 @@ fn price_moves(me: Agent) -> u32 {
     return open & ~me.mind.shunned;
 }
 
-/// No plan that changes these facts costs less.
+/// A lower bound on the cost of any plan that changes these facts.
 fn least_cost(facts: u32) -> f32 {
     var least = vec2f();
     for (var rest = facts; rest != 0u; rest &= rest - 1u) {
@@ -73,7 +75,7 @@ fn least_cost(facts: u32) -> f32 {
     return max(least.x, least.y);
 }
 
-/// Fills `bounds` and `changeable`, and gives the moves that could ever be taken.
+/// Fills `bounds` and `changeable`, and returns the moves that could ever be taken.
 fn bound_moves(group: u32, facts: u32, open: u32) -> u32 {
     var usable = 0u;
     var is_settled = false;
@@ -108,14 +110,14 @@ fn bound_moves(group: u32, facts: u32, open: u32) -> u32 {
     return usable;
 }
 
-/// What has to be so before a move, for this to be so after it.
+/// Goal regression: what must hold before a move, for `want` to hold after it.
 fn regressed(want: vec2u, pattern: vec4u) -> vec2u {
     let kept = want.x & ~pattern.z;
     return vec2u(kept | pattern.x, (want.y & kept) | pattern.y);
 }
 
-/// The moves that give some of what is wanted and spoil none. Two that have no fact in common but what both require
-/// could be taken in either order, and only one order is tried. `after` is the move that comes next, or NONE.
+/// The moves that give a wanted fact and contradict none. Two moves that share no fact except preconditions can be
+/// taken in either order, so only one order is tried. `after` is the next move in the plan, or NONE.
 fn fitting_moves(group: u32, want: vec2u, usable: u32, after: u32) -> u32 {
     let next = pattern_of(group, after % MAX_MOVES);
     var fitting = 0u;
@@ -138,7 +140,7 @@ fn cost_of(steps: vec2u, length: u32) -> f32 {
     return cost;
 }
 
-/// Gives the mind with the search as far on as the turn allows. `planning` is PLAN_SEARCHING unless it is over.
+/// Runs one turn of the search. In the returned mind, `planning` stays PLAN_SEARCHING unless the search is over.
 fn searched(me: Agent) -> Mind {
     var mind = me.mind;
     clear_tables();
@@ -149,7 +151,7 @@ fn searched(me: Agent) -> Mind {
         mind.depth = 0u;
         mind.path_low = 0u;
     }
-    // The path's byte at its depth is the first move that is yet to be tried there.
+    // The path's byte at `mind.depth` is the first move not yet tried at that depth.
     var path = vec2u(mind.path_low, mind.path_high);
     var best = vec2u(mind.plan_low, mind.plan_high);
     var to_beat = select(cost_of(best, mind.plan_length), LARGEST, mind.plan_length == 0u);
@@ -173,7 +175,7 @@ fn searched(me: Agent) -> Mind {
             break;
         }
         let slot = firstTrailingBit(untried[depth][lane]);
-        // If costs have changed since the last turn, the way back down may have too.
+        // If costs have changed since the last turn, the saved path may no longer be the one to resume.
         resumes = resumes && slot == byte_of(path, depth);
         path = with_byte(path, depth, slot);
         if mind.nodes >= turn_ends {
@@ -217,7 +219,7 @@ fn plan_search(thread: Thread) {
     let me = load_thinker(searcher);
     set_atomic_word(world_record(me.copy) + WORLD_SEARCHERS, 0u);
     var mind = searched(me);
-    // The best plan so far is a right one, if perhaps not the cheapest.
+    // Out of nodes: use the best plan so far, which is valid though perhaps not the cheapest.
     if mind.planning == PLAN_SEARCHING && mind.nodes >= rules.planning.nodes {
         tally_for(me, OVERFLOW_NODES);
         mind.planning = PLAN_READY;

@@ -1,10 +1,10 @@
-// What the passes of the `plan` decider share. A plan's steps are numbers among the moves of the agent's group.
+// What the passes of the `plan` decider share. A plan's steps are indices into the moves of the agent's group.
 // Imports: generated/mind, generated/rules, layers/facts/patterns, lib/agent
 
 const LONGEST_PLAN = 8u;
-/// In seconds: how long one who has found no plan waits before it searches again.
+/// In seconds: how long an agent that found no plan waits before it searches again.
 const RETRY = 2.0;
-// Among a goal's counters.
+// Offsets within a goal's three counters.
 const REACHED = 0u;
 const MISSED = 1u;
 const NO_PLAN = 2u;
@@ -21,7 +21,7 @@ fn with_byte(words: vec2u, n: u32, byte: u32) -> vec2u {
     return select(words, insertBits(words, vec2u(byte), 8u * (n % 4u), 8u), vec2(n / 4u) == vec2u(0u, 1u));
 }
 
-/// It must have one.
+/// The goal at the front of the agent's queue, which must not be empty.
 fn first_goal(mind: Mind) -> u32 {
     return (mind.goals & 31u) - 1u;
 }
@@ -38,7 +38,7 @@ fn next_move(mind: Mind) -> u32 {
     return byte_of(vec2u(mind.plan_low, mind.plan_high), mind.steps_left - 1u);
 }
 
-/// Orders itself to take the next step.
+/// Begins the plan's next step, by giving the agent an order for it.
 fn with_step_begun(mind: Mind) -> Mind {
     var begun = mind;
     begun.order = NEW_ORDER | (action_of_move(mind.group, next_move(mind)) + 1u);

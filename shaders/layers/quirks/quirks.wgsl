@@ -2,7 +2,7 @@
 // Imports: generated/mind, generated/quirk_holds, generated/rules, layers/episodes/latch, layers/quirks/avoidance
 // Imports: lib/agent, lib/common, lib/records, lib/subject, stats/tallies
 
-/// A quirk that is set off forces its episode, even over another.
+/// A quirk that is set off starts its episode, even if another episode is under way.
 fn after_quirks(me: Agent) -> Mind {
     var mind = me.mind;
     for (var quirk = 0u; quirk < QUIRKS; quirk++) {

@@ -1,9 +1,9 @@
 // What the scenario says of quirks.
 
 struct QuirkRule {
-    /// Plus one, or 0.
+    /// 1 + the index of the episode that the quirk starts, or 0 for none.
     episode: u32,
-    /// Bits.
+    /// Bit masks: the goals that the quirk assigns, and the doors that it avoids.
     goals: u32,
     avoids: u32,
     lasts: u32,

@@ -1,5 +1,5 @@
-// Picks a reaction to the most urgent event in each thinking agent's queue, or to there being none, and hands the
-// decider its steps one after another (BASIC, 5.3 and 5.4).
+// Picks a reaction to the most urgent event in each thinker's queue, or a reaction that needs no event, and hands its
+// steps to `decide` one at a time (BASIC, 5.3 and 5.4).
 // Reads: minds, published records. Writes: the agent's own reaction and queue; its thinker's `called`.
 // Imports: execution/signals, generated/mind, generated/reaction_holds, generated/rules, layers/emotion/state
 // Imports: lib/agent, lib/common, lib/records, lib/subject, stats/tallies
@@ -18,7 +18,7 @@ fn is_between_steps(mind: Mind) -> bool {
     return mind.reaction != 0u && !is_held(mind) && mind.action != action_of_step(mind.reaction - 1u, mind.steps - 1u);
 }
 
-/// What it takes to draw the agent from its business. Nothing draws it from a critical reaction.
+/// The lowest priority that can interrupt the agent. Nothing interrupts a critical reaction.
 fn least_priority(mind: Mind) -> u32 {
     if mind.reaction != 0u {
         return max(CRITICAL, rules.reactions[mind.reaction - 1u].priority + 1u);
@@ -30,7 +30,7 @@ fn least_priority(mind: Mind) -> u32 {
     return select(CRITICAL, NORMAL, may_stop);
 }
 
-/// A bit for each kind of signal that is waiting and urgent enough. Those that have waited too long are dropped.
+/// A bit for each kind of signal that is waiting and urgent enough. Signals that have timed out are dropped.
 fn urgent_kinds(index: u32, least: u32) -> u32 {
     var kinds = 0u;
     for (var kind = 0u; kind < SIGNAL_KINDS; kind++) {
@@ -52,7 +52,7 @@ fn instigator_of(me: Agent, kind: u32) -> f32 {
     return select(subject, NOBODY, subject == f32(me.id));
 }
 
-/// Of an event that nobody caused, `other` is the agent itself.
+/// Whether a reaction's conditions hold. If no other agent caused the event, `other` is the agent itself.
 fn fits(me: Agent, reaction: u32) -> bool {
     let rule = rules.reactions[reaction];
     let emotion = emotion_of(me.mind);
@@ -68,8 +68,8 @@ fn fits(me: Agent, reaction: u32) -> bool {
     return verdict.holds;
 }
 
-/// The first in the file that fits the event with the highest priority, and of those the oldest; or NONE.
-/// Events that could be answered now, and that nothing fits, leave the queue.
+/// The matching reaction of the highest priority, or NONE. Ties go to the oldest event, then to the first reaction in
+/// the file. Events that are urgent enough but match no reaction are dropped from the queue.
 fn choose_reaction(me: Agent) -> u32 {
     let least = least_priority(me.mind);
     var unanswered = urgent_kinds(me.index, least);
@@ -132,7 +132,7 @@ fn react(thread: Thread) {
         me.mind.instigator = NOBODY;
     }
     let reaction = choose_reaction(me);
-    // To let go of a partner takes a transaction, so the reaction waits for that.
+    // Releasing a partner takes a transaction, so the reaction waits for that.
     me.mind.alarmed = u32(reaction != NONE && is_held(me.mind));
     if reaction != NONE && !is_held(me.mind) {
         me.mind = begun(me, reaction);

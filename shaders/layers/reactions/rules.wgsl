@@ -4,10 +4,10 @@
 struct ReactionRule {
     least: Feeling,
     most: Feeling,
-    /// A byte for each step.
+    /// The action of each step, a byte each.
     actions: vec4u,
     steps: u32,
-    /// NONE for when nothing has happened.
+    /// The kind of signal that sets off the reaction, or NONE if it needs no event.
     signal: u32,
     groups: u32,
     priority: u32,

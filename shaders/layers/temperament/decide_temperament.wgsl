@@ -1,22 +1,24 @@
-// The `temperament` decider's own part (Martins, PONTiFF): chooses among the options of a region as an agent enters it,
-// and between fight and flight as enemies appear. One with no leader acts on its choice, and one with a leader advises.
-// Reads: the leader's tags, the map. Writes: the agent's own tags, choices, order and remark; adds to the counts of advice.
+// The `temperament` decider (Martins, PONTiFF): chooses among a decision's options as an agent enters its place, and
+// between fight and flight as enemies appear.
+// An agent with no leader acts on its choice. An agent with a leader only advises.
+// Reads: the leader's tags, the map.
+// Writes: the agent's own tags, choices, order and remark; adds to the counts of advice.
 // Imports: generated/count_enemies, generated/mind, generated/rules, layers/emotion/state, layers/temperament/rules
 // Imports: layers/temperament/utility, lib/agent, lib/atomics, lib/common, lib/records, lib/subject, spatial/areas
 // Imports: stats/tallies
 
-/// Options whose worths differ by less are level.
+/// Options whose utilities differ by less than this are tied.
 const LEVEL = 1e-4;
-/// In a remark, in place of a decision.
+/// Takes the place of the decision's number in a remark about fleeing.
 const FLIGHT = 255u;
-/// The subjects of table 1 that pick an option even when several are level: "I" and "we".
+/// Grammatical subjects from this number up in the paper's table 1, "I" and "we", advise an option even in a tie.
 const SELF_DIRECTED = 2u;
 
 fn subject_in_speech(mind: Mind) -> u32 {
     return u32(mind.cooperativeness >= 0.5) | select(0u, SELF_DIRECTED, mind.self_directedness >= 0.5);
 }
 
-/// `src/scenario/speech.rs` makes words of it.
+/// Stores a packed remark, which `src/scenario/layers/temperament/speech.rs` turns into words.
 fn say(me: Agent, decision: u32, option: u32, reason: u32, is_several: bool) {
     set_remark(me.index, decision | (option << 8u) | (reason << 16u) | ((subject_in_speech(me.mind) + 4u * u32(is_several)) << 24u));
     set_remarked_at(me.index, clock.tick);
@@ -26,7 +28,7 @@ fn give_order(me: Agent, action: u32) {
     set_order(me.index, NEW_ORDER | (action + 1u));
 }
 
-/// The best option, by lot among those that are level, and how many those are.
+/// Returns the best option, picked at random if several tie, and the number that tie.
 fn best_option(me: Agent, options: vec2u) -> vec2u {
     var most = 0.0;
     for (var option = options.x; option < options.y; option++) {
@@ -91,7 +93,7 @@ fn decide_temperament(thread: Thread) {
         me.mind.tags |= load_mind(index_of(me.copy, leader)).tags & KNOWLEDGE;
         set_tags(me.index, me.mind.tags);
     }
-    // Where regions overlap, the first counts.
+    // Where the places of decisions overlap, the first wins.
     var deciding = 0u;
     for (var number = DECISIONS; number > 0u; number--) {
         let rule = rules.decisions[number - 1u];

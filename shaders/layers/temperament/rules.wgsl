@@ -6,9 +6,9 @@ alias Temperament = mat2x3f;
 struct DecisionRule {
     place: u32,
     groups: u32,
-    /// The first of its options, and their end.
+    /// The range of the decision's options: (first, end).
     options: vec2u,
-    /// Where a mind keeps its choice, and the variable of the world that counts advice for the first option.
+    /// The word and shift of the choice in a mind, and the world variable that counts advice for the first option.
     word: u32,
     shift: u32,
     first_advice: u32,
@@ -17,7 +17,7 @@ struct DecisionRule {
 
 struct OptionRule {
     weights: Temperament,
-    /// The first of its tags' rules, and their end.
+    /// The range of the option's `TagRule`s: (first, end).
     tags: vec2u,
     action: u32,
     spare: u32,
@@ -32,7 +32,7 @@ struct TagRule {
 
 struct CombatRule {
     groups: u32,
-    /// Actions.
+    /// The actions for fighting and for fleeing.
     fight: u32,
     flee: u32,
     pause: u32,

@@ -1,4 +1,4 @@
-// What an option is worth to a temperament (Martins, PONTiFF, eq. 1 and 2).
+// The utility of an option for a temperament (Martins, PONTiFF, eq. 1 and 2).
 // Imports: generated/mind, generated/rules, layers/emotion/state, layers/temperament/rules
 
 fn temperament_of(mind: Mind) -> Temperament {
@@ -15,6 +15,6 @@ fn utilities(mind: Mind, option: u32) -> Temperament {
         weights += rules.tags[n].weights * f32((mind.tags & rules.tags[n].bit) != 0u);
     }
     weights = bright(weights);
-    // Weights that cancel may leave a rounding error, which is not to count for all.
+    // Weights that cancel may leave a rounding error, which must not be normalised up to a full weight.
     return times(weights, temperament_of(mind)) * select(0.0, 1.0 / max(total(weights), 1e-5), total(weights) > 1e-5);
 }
