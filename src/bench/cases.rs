@@ -1,4 +1,4 @@
-//! The benchmark's cases, and how each is brought to a size.
+//! The benchmark's cases, and how each is scaled to a number of agents.
 
 use std::{collections::BTreeSet, path::Path};
 
@@ -15,7 +15,7 @@ use crate::{
     sim::{Launch, Simulation},
 };
 
-/// With what each is for.
+/// Each case's name, and what it measures.
 pub(crate) const CASES: [(&str, &str); 9] = [
     ("flow", "movement alone, in two opposed streams"),
     ("town", "walls, routes, 18 actions, emotions, ties and faces"),
@@ -31,7 +31,7 @@ pub(crate) const CASES: [(&str, &str); 9] = [
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Work {
     Crowd,
-    /// A crowd that grows by its copies.
+    /// A crowd that is scaled by adding copies of its world.
     Copies,
     Frames,
     Circles,
@@ -62,7 +62,7 @@ impl Case {
         case.scenario(None, overrides).map(|_| case)
     }
 
-    /// The tuning is kept for every later run, so it must come from the ticks of a crowd.
+    /// A tuning is cached for every later run, so it must be measured on the ticks of a crowd.
     pub fn check_tunable(&self) -> Result<()> {
         match self.work {
             Work::Crowd | Work::Copies => Ok(()),
@@ -73,7 +73,7 @@ impl Case {
         }
     }
 
-    /// With about so many agents over all copies.
+    /// The case's scenario, with about `agents` agents over all copies.
     pub fn scenario(&self, agents: Option<u64>, overrides: &Overrides) -> Result<Scenario> {
         let name = if self.work == Work::Frames { "town" } else { &self.name };
         match (self.work, agents) {
@@ -96,7 +96,7 @@ impl Case {
         launch.begin(bench.gpu.clone(), &self.scenario(Some(agents), &bench.overrides)?)
     }
 
-    /// Until the crowd has mixed, unless `--seconds` says.
+    /// The ticks to run before timing: enough for the crowd to mix, unless `--seconds` is given.
     pub(super) fn warm_up_ticks(&self, scenario: &Scenario, overrides: &Overrides) -> u32 {
         if self.work != Work::Circles && overrides.settings.iter().any(|setting| setting.0 == "seconds") {
             return scenario.ticks();
@@ -106,7 +106,7 @@ impl Case {
         scenario.ticks_in((scenario.seconds / 2.0).min(usual))
     }
 
-    /// As far as the agents' own buffers go, to a hundredth. The map may hold fewer.
+    /// The most agents whose buffers fit the adapter, to within 1%. The map may have room for fewer.
     pub fn most_agents(&self, gpu: &Gpu, overrides: &Overrides) -> u64 {
         let fits = |agents| {
             let scenario = self.scenario(Some(agents), overrides);
@@ -123,8 +123,8 @@ impl Case {
     }
 }
 
-/// A floor with a row of cells for each of the cube's: see `circles.wgsl`. Minds think as seldom as they can, since
-/// nothing reads their list.
+/// The scenario of `circles`: a floor with a row of cells for each row of the cube's (see `circles.wgsl`). Minds think
+/// as seldom as they can, since nothing reads the list of those that are due.
 fn circles(points: u64) -> Result<Scenario> {
     let side = (points as f32).cbrt().max(2.0);
     let [width, height] = [side * SORT_WIDTH, (side / 2.0).ceil().powi(2) * SORT_HEIGHT];

@@ -18,7 +18,7 @@ pub(crate) struct Check {
     pub figures: BTreeMap<&'static str, f64>,
 }
 
-/// Nobody is in a wall or has a value that is no number, and some are still there.
+/// Checks that no agent is in a wall or has a non-finite value, and that some agents are still present.
 pub(super) fn of_crowd(simulation: &mut Simulation) -> Result<Check> {
     simulation.take_reading()?;
     let summary = simulation.last_summary();
@@ -35,7 +35,7 @@ pub(super) fn of_crowd(simulation: &mut Simulation) -> Result<Check> {
     Ok(Check { ok: broken == 0 && !bodies.is_empty(), figures: figures.into() })
 }
 
-/// Within a radius, walls aside, of a few thousand of them.
+/// The mean number of neighbours within a radius, ignoring walls, over a sample of a few thousand bodies.
 fn mean_neighbours(bodies: &[Body], radius: f32) -> f64 {
     const ASKED: usize = 4000;
     let cell = |body: &Body| (body.position / radius).as_ivec2();
@@ -49,7 +49,7 @@ fn mean_neighbours(bodies: &[Body], radius: f32) -> f64 {
     counts.iter().sum::<usize>() as f64 / counts.len().max(1) as f64
 }
 
-/// The crowd is sound, and the frame is not blank.
+/// Checks the crowd as `of_crowd` does, and that the frame is not blank.
 pub(super) fn of_frame(colours: usize, simulation: &mut Simulation) -> Result<Check> {
     const FEWEST_COLOURS: usize = 50;
     let mut check = of_crowd(simulation)?;
@@ -57,7 +57,7 @@ pub(super) fn of_frame(colours: usize, simulation: &mut Simulation) -> Result<Ch
     Ok(Check { ok: check.ok && colours >= FEWEST_COLOURS, ..check })
 }
 
-/// One more step moves some of the points as a sum over all the others says.
+/// Runs one more step, and checks a sample of the points against a brute-force sum over all the others.
 pub(super) fn of_circles(simulation: &mut Simulation) -> Result<Check> {
     const ASKED: usize = 64;
     /// A neighbour at the very edge of the radius may count or not, which moves a mean this little.

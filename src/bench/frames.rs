@@ -1,4 +1,4 @@
-//! Frames of a crowd, drawn to no window.
+//! Frames of a crowd, drawn offscreen.
 
 use glam::DVec2;
 
@@ -15,7 +15,7 @@ pub struct Frames {
 }
 
 impl Frames {
-    /// Of this many pixels.
+    /// `size` is the frame's width and height in pixels.
     pub fn new(simulation: &Simulation, size: [u32; 2]) -> Result<Self> {
         Ok(Self {
             renderer: Renderer::new(simulation, size[0] * size[1])?,

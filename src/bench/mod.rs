@@ -1,4 +1,4 @@
-//! `madding bench`: what a tick of a crowd costs on this adapter, and which pass costs what. docs/benchmark.md has the method.
+//! `madding bench`: what a tick costs on this adapter, pass by pass. docs/benchmark.md has the method.
 
 mod cases;
 mod checks;
@@ -27,18 +27,18 @@ use crate::{
     sim::{Profile, Simulation},
 };
 
-/// Each is so many ticks: a simulated second, which holds one sample.
+/// Ticks are timed in repeats of one simulated second, so that each repeat includes one sample of the statistics.
 const REPEATS: usize = 10;
 const REPEAT_TICKS: usize = 10;
 /// Four simulated seconds hold every kind of tick.
 const PROFILED_TICKS: u32 = 40;
-/// The smallest population that is measured unasked.
+/// The smallest population that is measured by default.
 const FEWEST: u64 = 10_000;
 
 pub(crate) struct Bench {
     pub gpu: Gpu,
     pub overrides: Overrides,
-    /// In bytes a second, read and written together.
+    /// The adapter's copy bandwidth in bytes a second, read and written together.
     pub bandwidth: f64,
     pub progress: Progress,
 }
@@ -125,8 +125,8 @@ impl Bench {
         }
     }
 
-    /// From `FEWEST` up, about threefold each time, while they fit and the next would take under `patience` seconds.
-    /// The last is as many as fit.
+    /// Measures ever larger populations from `FEWEST`, about threefold each time, while they fit and the next would
+    /// take under `patience` seconds. The last step is capped at as many as fit.
     pub fn climb(&self, case: &Case, patience: f64, found: &mut dyn FnMut(Measurement) -> Result<()>) -> Result<()> {
         let (most, mut last) = (case.most_agents(&self.gpu, &self.overrides), self.measure(case, FEWEST)?);
         for rung in (1..).map(|n| FEWEST * 10u64.pow(n / 2) * [1, 3][n as usize % 2]) {
@@ -142,19 +142,19 @@ impl Bench {
         Ok(())
     }
 
-    /// The measurement of the largest population whose median tick is within the budget, to a twentieth; if any's is.
+    /// Searches for the largest population whose median tick is within the budget, to within 5%. None if no size is.
     pub fn fill(
         &self,
         case: &Case,
         budget_ms: f64,
         tried: &mut dyn FnMut(&Measurement),
     ) -> Result<Option<Measurement>> {
-        /// Below this a tick costs what its dispatches do.
+        /// With fewer agents, a tick's cost is only dispatch overhead.
         const LEAST: u64 = 10;
         let (mut best, mut fits, mut too_many) = (None, 0, case.most_agents(&self.gpu, &self.overrides) + 1);
         let mut agents = FEWEST.min(too_many - 1);
         loop {
-            // If even the fewest do not fit, it is for a reason that the user should hear.
+            // If even the smallest population does not fit, report the error.
             let measured = if agents <= LEAST {
                 Some(self.measure(case, agents)?)
             } else {
@@ -175,7 +175,8 @@ impl Bench {
     }
 }
 
-/// As if cost went with the population. It keeps clear of both ends, so that the gap closes whatever the costs are.
+/// The next size to try. `guess` assumes that cost is linear in the population. It is kept clear of both bounds, so
+/// that the search converges whatever the costs are.
 fn next_try(guess: f64, fits: u64, too_many: u64) -> u64 {
     let gap = (too_many - fits) as f64;
     let (least, most) = (

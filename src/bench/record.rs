@@ -58,23 +58,23 @@ pub(crate) struct Times {
     pub p99: f64,
     #[serde(default)]
     pub mean: f64,
-    /// How far the repeats' medians differ, without the two extremes, as a share of the median.
+    /// The range of the repeats' medians, without the highest and the lowest, as a share of the median.
     #[serde(default)]
     pub noise: f64,
 }
 
 #[derive(Clone, Serialize)]
 pub(crate) struct Pass {
-    /// It never changes, so that passes can be matched between the files of any two versions.
+    /// A stable name, so that passes can be matched between the files of any two versions.
     pub name: &'static str,
-    /// Its entry point in today's shaders.
+    /// Its entry point in this version's shaders.
     pub kernel: &'static str,
     pub ms: Option<f64>,
     pub bytes: Option<u64>,
     pub of_bandwidth: Option<f64>,
 }
 
-/// The kernels that have been renamed since format 1 was first written, each with the name that files give it.
+/// Kernels whose entry point differs from their stable name in format 1, as (entry point, stable name).
 const FIRST_NAMES: [(&str, &str); 15] = [
     ("compact_due", "enlist"),
     ("query_neighbours", "survey"),
@@ -106,7 +106,7 @@ fn sorted(times: impl Iterator<Item = f64>) -> Vec<f64> {
 }
 
 impl Times {
-    /// `repeat` is how many times are in one. There must be three repeats or more.
+    /// `repeat` is how many of the times make up one repeat. There must be three repeats or more.
     pub fn of(times: &[f64], repeat: usize) -> Self {
         let at =
             |times: &[f64], percent: usize| sorted(times.iter().copied())[(times.len() * percent).div_ceil(100) - 1];
@@ -115,7 +115,7 @@ impl Times {
         Self { median, p99: at(times, 99), mean: times.iter().sum::<f64>() / times.len() as f64, noise }
     }
 
-    /// How much slower than these a median may be before it is a slowdown, as a share of their median.
+    /// How much slower `later` may be without counting as a slowdown, as a share of this median.
     pub fn allowance(&self, later: &Self) -> f64 {
         const LEAST: f64 = 0.1;
         (self.noise + later.noise).max(LEAST)
@@ -175,7 +175,7 @@ struct EarlierPass {
 }
 
 impl EarlierCase {
-    /// What a pass took then, if it ran and was timed.
+    /// What a pass took in the earlier record, if it ran and was timed.
     pub fn ms_of(&self, pass: &Pass) -> Option<f64> {
         self.passes.iter().find(|earlier| earlier.name == pass.name)?.ms
     }
@@ -220,7 +220,7 @@ mod tests {
     fn a_slowdown_must_pass_the_noise_of_both_runs() {
         let steady = |time| Times::of(&[time; 100], 10);
         assert!(steady(1.11).is_slower_than(&steady(1.0)) && !steady(1.09).is_slower_than(&steady(1.0)));
-        // One bad repeat is no noise, and a drift is.
+        // One bad repeat does not count as noise, but a drift does.
         let spike = Times::of(&[&[1.0; 90][..], &[9.0; 10]].concat(), 10);
         assert_eq!((spike.median, spike.p99, spike.mean, spike.noise), (1.0, 9.0, 1.8, 0.0));
         let drift = Times::of(&Vec::from_iter((0..100).map(|n| 0.8 + 0.05 * f64::from(n / 10))), 10);

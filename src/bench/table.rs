@@ -34,7 +34,7 @@ impl Measurement {
         )
     }
 
-    /// With what each pass took in an earlier file, if one is given.
+    /// The table of passes, with what each took in an earlier file if one is given.
     pub fn passes_table(&self, earlier: Option<&EarlierCase>) -> String {
         let clock =
             if self.clock == "gpu" { "by the GPU's timestamps" } else { "in wall time, with a wait after each" };
@@ -71,7 +71,7 @@ impl Measurement {
     }
 }
 
-/// Of a chart: its name, and its value at each size.
+/// A line of a chart: its name, and its value at each size.
 type Line = (&'static str, fn(&Measurement) -> f64);
 
 pub(crate) fn write_page(path: &Path, record: &Record) -> Result<()> {

@@ -1,4 +1,4 @@
-//! The bytes that each kernel moves, by count, and how fast the adapter can move any.
+//! Memory traffic: an estimate of the bytes that each kernel moves, and the adapter's measured bandwidth.
 
 use crate::{
     error::Result,
@@ -16,7 +16,7 @@ pub(crate) const COPY: &str = include_str!("../../shaders/bench/copy.wgsl");
 
 /// In bytes a second, read and written together: the best of several copies by a shader.
 pub(super) fn copy_bandwidth(gpu: &Gpu) -> Result<f64> {
-    /// More than any cache, and what one workgroup copies.
+    /// `SIZE` is more than any cache holds. `BLOCK` is what one workgroup copies.
     const SIZE: u64 = 256 << 20;
     const BLOCK: u64 = 16 * 16 * 64;
     let size = SIZE.min(gpu.buffer_limit()) / BLOCK * BLOCK;
@@ -29,8 +29,8 @@ pub(super) fn copy_bandwidth(gpu: &Gpu) -> Result<f64> {
     Ok(2.0 * size as f64 / best.unwrap_or(timings[0].wall).as_secs_f64())
 }
 
-/// In a tick. Each record of its own agent that a kernel works on counts once for reading and once for writing, and a
-/// mind counts whole. Neighbours, the map and whatever only a few agents do in a tick are taken to cost nothing.
+/// The bytes that a kernel moves in a tick. Each of an agent's own records that the kernel uses counts once for reading
+/// and once for writing, and a mind counts whole. Neighbours, the map and what few agents do in a tick count as free.
 pub(super) fn bytes_of(kernel: &str, simulation: &Simulation) -> u64 {
     let (BufferPlan { agents, thinkers, keys, features, storage, .. }, scenario) =
         (&simulation.plan, &simulation.scenario);
@@ -39,9 +39,9 @@ pub(super) fn bytes_of(kernel: &str, simulation: &Simulation) -> u64 {
     let body = if features.walls || features.partners || scenario.copies > 1 { 48 } else { 36 };
     let (mind, seen) =
         (4 * (storage.near + storage.far) as u64, if features.partners { 8 * features.seen_slots() as u64 } else { 0 });
-    // Its place in the list, where it stands, and its mind.
+    // A thinking agent's entry in the list, its position, and its mind.
     let thinker = 12 + 8 + mind;
-    // Those who are due to think again. Any that have finished an action choose too, and are not counted.
+    // Count the agents that are due to reconsider. Those that have finished an action choose too, but are not counted.
     let rounds = |group: &Group| scenario.ticks_in(group.reconsider).div_ceil(scenario.think_ticks).max(1);
     let with_choice = scenario.groups.iter().enumerate().filter(|group| scenario.has_choice(group.0));
     let choosing: u32 = with_choice.map(|(_, group)| group.count / rounds(group)).sum();

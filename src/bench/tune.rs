@@ -1,7 +1,7 @@
 //! `madding bench --tune`: finds the tuning that is quickest on this adapter.
 //!
-//! It starts from the usual one and flips one switch at a time. The two runs take turns over the same ticks, so that
-//! a busy moment on the machine falls on both.
+//! It starts from the default tuning and flips one switch at a time. The runs with and without the flip alternate over
+//! the same ticks, so that a busy moment on the machine affects both.
 
 use std::time::Instant;
 
@@ -22,9 +22,9 @@ pub(crate) struct Trial {
 }
 
 pub(crate) struct Outcome {
-    /// For each round, a tick without the flip and with it. The round in which the flip did best comes first.
+    /// For each round, the time of a tick without the flip and with it. The flip's best round comes first.
     tick_ms: [[f64; 2]; ROUNDS],
-    /// A driver may round the two differently. The flip would then change results, and is not kept.
+    /// Whether both runs have the same state hash. A driver may round them differently, and the flip is then not kept.
     pub is_same_run: bool,
 }
 

@@ -63,7 +63,7 @@ fn tune(bench: &Bench, case: &Case, agents: Option<u64>) -> Result<()> {
     let agents = match agents {
         Some(agents) => agents,
         None if case.name == "town" => case.most_agents(&bench.gpu, &bench.overrides).min(usual),
-        // Its map may have room for no more than its own crowd.
+        // Use the scenario's own population, since its map may have room for no more.
         None => {
             case.scenario(None, &bench.overrides).map(|it| u64::from(it.agents_per_copy()) * u64::from(it.copies))?
         }
@@ -107,9 +107,9 @@ impl Session<'_> {
         sizes.into_iter().try_for_each(|agents| keep(bench.measure(case, agents)?))
     }
 
-    /// The files are written anew each time, so that stopping loses only what is under way.
+    /// Records a measurement. The files are rewritten each time, so that stopping loses only what is under way.
     fn keep(&mut self, case: &Case, mut measured: Measurement) -> Result<()> {
-        /// A busy moment on the machine can slow a whole measurement, so a slowdown has to last through these.
+        /// A busy moment on the machine can slow a whole measurement, so a slowdown must persist through these retries.
         const MORE_TRIES: usize = 2;
         if let Some(earlier) = self.earlier.and_then(|earlier| earlier.times_of(&measured)) {
             for _ in 0..MORE_TRIES {
@@ -126,7 +126,7 @@ impl Session<'_> {
     }
 }
 
-/// Gives whether nothing is slower.
+/// Prints the comparison. Returns true if nothing is slower.
 fn compare(bench: &Bench, record: &Record, earlier: &Earlier) -> Result<bool> {
     let pairs = Vec::from_iter(record.cases.iter().filter_map(|now| Some((now, earlier.times_of(now)?))));
     if pairs.is_empty() {

@@ -20,7 +20,7 @@ use crate::{
     text::{bytes, thousands},
 };
 
-/// Those that `LARGEST_BINDING` holds for.
+/// The adapters that `LARGEST_BINDING` applies to.
 const ANY_ADAPTER: &str = "any Vulkan or DirectX 12 adapter";
 
 pub(super) fn check(arguments: &Check) -> Result<String> {
@@ -30,7 +30,7 @@ pub(super) fn check(arguments: &Check) -> Result<String> {
     let progress = Progress::default();
     let _spinner = spinner(&progress);
     let setup = plan.check_fit(&scenario, LARGEST_BINDING, ANY_ADAPTER).and_then(|()| Setup::new(&scenario, &progress));
-    // Before any error, which the picture may explain.
+    // Write the picture before reporting any error, which it may explain.
     if let Some(path) = &arguments.out {
         prepare_folder(folder_of(path))?;
         let picture = blueprint(&scenario, setup.as_ref().ok().map(|setup| &setup.spots));

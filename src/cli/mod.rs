@@ -35,7 +35,7 @@ enum Exit {
     Unmet = 1,
     BadInput = 2,
     GpuFailed = 3,
-    /// As shells give for Ctrl-C.
+    /// The code that shells give for Ctrl-C.
     Interrupted = 130,
 }
 
@@ -80,7 +80,7 @@ fn complain(error: &Error) {
 
 fn print(text: &str) -> Result<()> {
     match writeln!(std::io::stdout(), "{text}") {
-        // A reader such as `head` may have had enough.
+        // A reader such as `head` may have closed the pipe early, which is no error.
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
             Err(Error::input(format!("cannot write to standard output: {error}")))
         }
@@ -118,7 +118,7 @@ fn check_agent(scenario: &Scenario, copy: u32, id: Option<u32>) -> Result<()> {
     Ok(())
 }
 
-/// The tick of a moment, which a resumed run must not be past.
+/// Converts seconds to a tick. It is an error if a resumed run is already past it.
 fn tick_at(start: &Start, seconds: f64) -> Result<u32> {
     let (scenario, ticks) = (&start.scenario, start.scenario.ticks_in(seconds));
     if ticks < start.ticks() {

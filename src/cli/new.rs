@@ -9,7 +9,7 @@ use crate::{
     scenario::{self, SCHEMA_MARK},
 };
 
-/// TOML editors take the schema's path from a first line that starts so.
+/// TOML editors take the schema's path from a first line that starts with this.
 const DIRECTIVE: &str = "#:schema ";
 
 pub(super) fn new(arguments: &New) -> Result<String> {

@@ -44,7 +44,7 @@ pub(super) fn check_extension(path: &Path, kind: &str, help: &str) -> Result<()>
     Err(Error::input(format!("`{}` is not the name of a {} file", path.display(), kind.to_uppercase())).help(help))
 }
 
-/// None for a picture.
+/// The span to animate, or None for a still picture.
 fn clip(arguments: &Render) -> Result<Option<Clip>> {
     let path = &arguments.out;
     let (kind, help) = match arguments.until {

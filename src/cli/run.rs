@@ -106,9 +106,9 @@ fn prepare_paths(arguments: &Run) -> Result<()> {
     }
 }
 
-/// With the names of the files that it records.
+/// A runner with the recorders that the arguments ask for, and the names of the files that they write.
 fn runner(arguments: &Run, start: &Start, end: u32) -> Result<(Runner, String)> {
-    /// Enough for every kind of tick.
+    /// How many ticks are profiled: enough to include every kind of tick.
     const TIMED: u32 = 40;
     let (scenario, first) = (&start.scenario, start.ticks());
     let (mut runner, mut names) = (Runner::default(), String::new());
@@ -147,7 +147,7 @@ fn snapshot_path(arguments: &Run, simulation: &Simulation, summary: &Summary) ->
     arguments.save.clone().or_else(|| summary.stopped.as_ref().map(|_| unused_path(&stem, Snapshot::EXTENSION)))
 }
 
-/// Gives the names of those that need the GPU, if it has written them.
+/// Writes the results. Returns the names of the files that need the GPU, if it has written them.
 fn write_results(
     folder: &Path,
     simulation: &mut Simulation,
@@ -177,7 +177,7 @@ struct Checkpoints {
 }
 
 impl Recorder for Checkpoints {
-    /// One that cannot be written does not end the run, since there may be room for the next.
+    /// A checkpoint that cannot be written does not end the run, since the disk may have room for the next.
     fn catch_up(&mut self, simulation: &mut Simulation) -> Result<u32> {
         let now = simulation.ticks();
         if now.is_multiple_of(self.period) && now > self.last && now < self.end {

@@ -14,7 +14,7 @@ use crate::{
     text::thousands,
 };
 
-/// A reading can cost a third of a tick, so this many times its own length passes before the next.
+/// A reading can cost a third of a tick, so the pause before the next is this many times its duration.
 const READING_PAUSE: u32 = 100;
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 
@@ -22,7 +22,7 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// From now on Ctrl-C, or a request to terminate, only ends the present stretch. A second ends the process.
 pub(super) fn catch_interruptions() {
-    // Where no handler can be set, they end the process as before.
+    // If no handler can be set, the signals just end the process.
     let _ = ctrlc::set_handler(|| {
         if INTERRUPTED.swap(true, Ordering::Relaxed) {
             std::process::exit(Exit::Interrupted as i32);
@@ -45,12 +45,12 @@ pub(super) struct Runner {
 }
 
 impl Runner {
-    /// Gives whether it got there.
+    /// Runs to the tick `end`. Returns false if it was interrupted first.
     pub fn run(&mut self, simulation: &mut Simulation, end: u32) -> Result<bool> {
         self.run_with(simulation, end, |_| Ok(end))
     }
 
-    /// `visit` is called as a recorder is.
+    /// `visit` is called like `Recorder::catch_up`, and returns the next tick that it needs to see.
     pub fn run_with(
         &mut self,
         simulation: &mut Simulation,
@@ -77,7 +77,7 @@ impl Runner {
             if now == end || is_interrupted() {
                 return Ok(now == end);
             }
-            // It is all that is left of the run if the GPU fails.
+            // The last reading is all that is left of the run if the GPU fails.
             if Instant::now() > next_reading || now == doom {
                 let began = Instant::now();
                 simulation.take_reading()?;

@@ -44,7 +44,7 @@ fn run_batches(sweep: &mut Sweep, adapter: Option<&str>, mut begun: usize, runs:
         let outcomes =
             sweep.job(batch).and_then(|job| job.run(&gpu, &mut |simulation, end| runner.run(simulation, end)));
         match &outcomes {
-            // The next gets a new device, in case this one is lost.
+            // The next batch gets a new device, in case this one is lost.
             Err(error) => complain(&error.clone().prefixed(format!("{name} failed with seed {}", batch.seeds[0]))),
             Ok(_) => kept = Some(gpu),
         }

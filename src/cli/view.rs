@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 #[cfg(feature = "viewer")]
 use crate::viewer::{Display, Opening, Recipe};
 
-/// The viewer on `town`, or where there can be no window, a run of it.
+/// Opens the viewer on `town`, or runs `town` with no window if none can be opened.
 pub(super) fn by_default() -> Result<Exit> {
     #[cfg(feature = "viewer")]
     match Display::connect() {

@@ -1,27 +1,27 @@
-//! Reads users' files. While a scenario loads, it keeps those that are read, so that a snapshot can hold them and
+//! Reads users' files. The files that a scenario reads while it loads are kept, so that a snapshot can hold them and
 //! later stand in for the disk.
 
 use std::{cell::RefCell, collections::BTreeMap, io::Read, path::Path, sync::Arc};
 
-/// By their paths as they were asked for, with `/` between folders.
+/// Files' contents, keyed by the path that was asked for, with `/` between folders.
 pub(crate) type Files = BTreeMap<String, Arc<[u8]>>;
 
-/// Where the files of a scenario that is loading come from.
+/// In-memory files that a loading scenario reads in preference to the disk.
 #[derive(Clone, Default)]
 pub(crate) struct Shelf {
     pub held: Files,
-    /// Whether it is an error to ask for one that is not held.
+    /// Whether a file that is not in `held` is an error, instead of being read from the disk.
     pub is_sealed: bool,
 }
 
 thread_local! {
-    /// With the files that have been read. Maps name tilesets and templates, and every reader would otherwise have
-    /// to pass this on.
+    /// The current shelf, and the files read so far. It is thread-local because maps name tilesets and templates, and
+    /// every reader would otherwise have to pass it on.
     static LOADING: RefCell<Option<(Shelf, Files)>> = const { RefCell::new(None) };
 }
 
 impl Shelf {
-    /// Gives what `load` does, and the files that it read on this thread.
+    /// Runs `load` with this shelf in place. Returns its result, and the files that it read on this thread.
     pub fn lend<T>(self, load: impl FnOnce() -> T) -> (T, Files) {
         let outer = LOADING.replace(Some((self, Files::new())));
         let loaded = load();

@@ -1,4 +1,4 @@
-//! Writes files whole or not at all.
+//! Writes files atomically.
 
 use std::{
     io::{self, BufWriter, Write},
@@ -9,7 +9,7 @@ use tempfile::NamedTempFile;
 
 use crate::error::{Error, Result};
 
-/// Makes a folder and tries it, so that a bad path is found before a long run and not after.
+/// Makes a folder and tests that it is writable, so that a bad path is found before a long run and not after.
 pub(crate) fn prepare_folder(folder: &Path) -> Result<()> {
     let tried = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
     tried.map(drop).map_err(|error| cannot_write(folder, &error))
@@ -19,7 +19,7 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// A file that is written whole or not at all: the old one stays until this one is finished.
+/// A file that is written atomically: the old one stays until this one is finished.
 pub(crate) struct Draft {
     path: PathBuf,
     out: BufWriter<NamedTempFile>,
@@ -27,12 +27,12 @@ pub(crate) struct Draft {
 
 impl Draft {
     pub fn begin(path: &Path) -> Result<Self> {
-        // Made as any new file is, since a temporary one would be private to its owner.
+        // Create it with default permissions, since a temporary file's would be private to its owner.
         let file = tempfile::Builder::new().make_in(folder_of(path), |path| std::fs::File::create_new(path));
         Ok(Self { path: path.to_owned(), out: BufWriter::new(file.map_err(|error| cannot_write(path, &error))?) })
     }
 
-    /// An [`Error`] that `write` wraps in its own is passed on as it is.
+    /// If `write` fails with an [`Error`] wrapped in an `io::Error`, that is unwrapped and passed on.
     pub fn add(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         write(&mut self.out).map_err(|error| error.downcast().unwrap_or_else(|error| cannot_write(&self.path, &error)))
     }
@@ -59,7 +59,7 @@ pub(crate) fn cannot_write(path: &Path, error: &io::Error) -> Error {
         .help("choose another path, or make room there")
 }
 
-/// `STEM-1.EXTENSION`, or with the first number that no file has.
+/// `STEM-N.EXTENSION`, with the first N from 1 that no file has.
 pub(crate) fn unused_path(stem: &Path, extension: &str) -> PathBuf {
     (1..)
         .map(|n| PathBuf::from(format!("{}-{n}.{extension}", stem.display())))

@@ -29,7 +29,7 @@ impl Device {
 
     /// Uses a device that the host has opened with at least wgpu's default limits.
     ///
-    /// The host's handlers of errors and of a lost device stay in place, and hear of what goes wrong on it.
+    /// The host's handlers for errors and for device loss stay in place, and receive this device's errors.
     #[cfg(feature = "host-device")]
     pub fn of_host(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self> {
         let (has, usual) = (device.limits(), wgpu::Limits::default());
@@ -50,7 +50,7 @@ impl Device {
         Gpu::of(device.clone(), queue.clone()).map(Self)
     }
 
-    /// What it is.
+    /// The adapter that it runs on.
     pub fn adapter(&self) -> &Adapter {
         &self.0.adapter
     }

@@ -1,4 +1,4 @@
-//! Bytes on their way back from the GPU.
+//! An asynchronous readback from the GPU.
 
 use std::sync::{Arc, OnceLock};
 
@@ -16,7 +16,7 @@ pub(crate) struct Download {
 }
 
 impl Download {
-    /// Of the `size` bytes that `copy` puts into a staging buffer. There must be some.
+    /// Starts reading back the `size` bytes that `copy` puts into a staging buffer. `size` must not be 0.
     pub fn begin(gpu: &Gpu, size: u64, copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer)) -> Result<Self> {
         let staging = gpu.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("staging"),
@@ -32,7 +32,7 @@ impl Download {
         Ok(Self { gpu: gpu.clone(), staging, submission, settled })
     }
 
-    /// Also if it has failed.
+    /// Whether `wait` would return at once, with the data or with an error.
     pub fn is_ready(&self) -> bool {
         self.gpu.poll(wgpu::PollType::Poll).is_err() || self.settled.get().is_some()
     }

@@ -34,7 +34,7 @@ use crate::error::{Error, Result};
 
 /// wgpu binds no more than this on Vulkan and DirectX 12, whatever memory a card has.
 pub(crate) const LARGEST_BINDING: u64 = i32::MAX as u64;
-/// Every kernel can do with wgpu's default of eight. With one more, the rules can be in a storage buffer.
+/// The storage buffers to ask for. Every kernel fits wgpu's default of eight; a ninth can hold the rules.
 const STORAGE_BUFFERS: u32 = 9;
 
 /// Clones share the one device.
@@ -52,7 +52,7 @@ pub(crate) struct Gpu {
 struct Shared {
     /// The first thing that went wrong. wgpu would otherwise panic on it.
     fault: Arc<OnceLock<String>>,
-    /// How long a wait may last.
+    /// The timeout for a wait on the GPU.
     patience: Duration,
     programs: Programs,
     /// How many compute pipelines have been made.
@@ -120,7 +120,7 @@ impl Gpu {
         self.device.limits().max_storage_buffers_per_shader_stage >= STORAGE_BUFFERS
     }
 
-    /// How many compute pipelines it has made.
+    /// How many compute pipelines have been made on this device.
     pub fn pipelines(&self) -> usize {
         self.shared.pipelines.load(Ordering::Relaxed)
     }
@@ -156,7 +156,7 @@ impl Gpu {
         })
     }
 
-    /// The same, holding these bytes.
+    /// Like `buffer`, but holding these bytes.
     pub fn filled(&self, label: &str, bytes: &[u8], also: BufferUsages) -> wgpu::Buffer {
         let buffer = self.buffer(label, bytes.len() as u64, also);
         self.queue.write_buffer(&buffer, 0, bytes);
@@ -174,7 +174,7 @@ impl Gpu {
         self.read_at(buffer, 0, len)
     }
 
-    /// The same, from the byte `at`.
+    /// Like `read`, from the byte offset `at`.
     pub fn read_at<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer, at: u64, len: usize) -> Result<Vec<T>> {
         let size = (len * size_of::<T>()) as u64;
         self.fetch(size, |encoder, staging| encoder.copy_buffer_to_buffer(buffer, at, staging, 0, size))

@@ -1,4 +1,4 @@
-//! Compiled shaders, kept on their device by their source, and bound to buffers by name.
+//! Compiled shaders, cached on their device by source, and bound to buffers by name.
 
 use std::{
     borrow::Cow,
@@ -15,13 +15,13 @@ use crate::error::{Error, Result};
 /// Gives the resource for the name of a shader's variable.
 pub(crate) type Resources<'a> = dyn Fn(&str) -> Option<wgpu::BindingResource<'a>> + 'a;
 
-/// Made by the first thread that asks. Any others wait for it.
+/// A result that the first thread to ask computes. Other threads wait for it.
 type Once<T> = OnceLock<Result<T>>;
 
 /// Shared, so that the list is not locked while a program compiles.
 type Entry = Arc<Once<Arc<Program>>>;
 
-/// The programs that a device has compiled, by the hashes of their sources. The one that was used last comes last.
+/// An LRU cache of a device's programs, keyed by the hash of the source. The most recently used is last.
 #[derive(Default)]
 pub(super) struct Programs(Mutex<Vec<(u128, Entry)>>);
 
@@ -54,7 +54,7 @@ struct EntryPoint {
 }
 
 impl Program {
-    /// It is compiled unless the device has it already.
+    /// The program for this source, from the device's cache or else newly compiled.
     pub fn of(gpu: &Gpu, label: &str, source: &str) -> Result<Arc<Self>> {
         let source = prune(source);
         let entry = gpu.shared.programs.entry(xxh3_128(source.as_bytes()));
@@ -117,7 +117,7 @@ impl Program {
                 layout: None,
                 module: &self.module,
                 entry_point: Some(entry),
-                // A kernel clears what it needs of its workgroup memory. Otherwise every idle workgroup would clear it all.
+                // Each kernel clears the workgroup memory that it needs. Otherwise idle workgroups would clear it all.
                 compilation_options: wgpu::PipelineCompilationOptions {
                     zero_initialize_workgroup_memory: false,
                     ..Default::default()
@@ -153,7 +153,7 @@ impl Kernel {
         pass.dispatch_workgroups(self.workgroups[0], self.workgroups[1], 1);
     }
 
-    /// Runs it with no workgroups, and waits.
+    /// Dispatches no workgroups and waits, which makes a software adapter finish compiling the kernel.
     pub(super) fn warm_up(&self, gpu: &Gpu) -> Result<()> {
         gpu.wait(gpu.submit(|encoder| dispatch(encoder, [&Self { workgroups: [0, 1], ..self.clone() }])))
     }

@@ -25,7 +25,7 @@ pub(super) fn prune(source: &str) -> String {
     reached.into_iter().flat_map(|n| [all[n], "\n"]).collect()
 }
 
-/// Each ends at a `;` or a `}` that is outside all braces.
+/// Splits WGSL into declarations. Each ends at a `;` or a `}` that is outside all braces.
 fn declarations(code: &str) -> Vec<&str> {
     let mut depth = 0;
     let ends = |letter: char| {
@@ -35,7 +35,7 @@ fn declarations(code: &str) -> Vec<&str> {
     code.split_inclusive(ends).map(str::trim).filter(|it| !it.is_empty()).collect()
 }
 
-/// Without the names of members.
+/// The words of some code, without the member names that follow a `.`.
 fn words(code: &str) -> impl Iterator<Item = &str> {
     let paths = code.split(|letter: char| !letter.is_ascii_alphanumeric() && !matches!(letter, '_' | '.'));
     paths.filter_map(|path| path.split('.').next()).filter(|word| !word.is_empty())

@@ -29,7 +29,7 @@ impl Gpu {
         texture.create_view(&Default::default())
     }
 
-    /// Replaces the whole of one level.
+    /// Replaces the whole of one mip level.
     pub fn write_texture(&self, view: &wgpu::TextureView, level: u32, bytes: &[u8]) {
         let texture = view.texture();
         let size = texture.size().mip_level_size(level, wgpu::TextureDimension::D2);
@@ -43,7 +43,7 @@ impl Gpu {
         );
     }
 
-    /// A texture of one byte a texel, with all its smaller levels. Its sides are powers of two.
+    /// A texture of one byte a texel, with a full mip chain. Its sides must be powers of two.
     pub fn mask_texture(&self, label: &str, mut size: UVec2, mut texels: Vec<u8>) -> wgpu::TextureView {
         let levels = size.max_element().ilog2() + 1;
         let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;

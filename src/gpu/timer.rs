@@ -10,7 +10,7 @@ use crate::error::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Timing {
-    /// With the cost of a submission, or of its share of one.
+    /// Wall time, which includes the cost of a submission, or a share of that.
     pub wall: Duration,
     /// By the GPU's timestamps, if it gives any.
     pub gpu: Option<Duration>,
@@ -70,10 +70,10 @@ fn between([start, end]: [u64; 2], nanoseconds_each: f32) -> Option<Duration> {
 }
 
 impl Timing {
-    /// Of what was not run.
+    /// The timing of a kernel that was not run.
     pub const NONE: Self = Self { wall: Duration::ZERO, gpu: Some(Duration::ZERO) };
 
-    /// The times by one clock, and whether it is the GPU's.
+    /// The GPU's times if all the timings have them, or else the wall times; and whether they are the GPU's.
     pub fn by_best_clock(timings: &[Self]) -> (Vec<Duration>, bool) {
         let on_gpu: Option<Vec<Duration>> = timings.iter().map(|timing| timing.gpu).collect();
         match on_gpu.filter(|times| times.iter().any(|time| !time.is_zero())) {

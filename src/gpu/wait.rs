@@ -1,4 +1,4 @@
-//! Waits for the GPU, and turns one that is hung or lost meanwhile into an error.
+//! Waits for the GPU, and turns a hang or a lost device into an error.
 
 use std::{
     cell::Cell,
@@ -10,7 +10,7 @@ use std::{
 use super::{Adapter, Gpu};
 use crate::error::{Error, Result, shorten};
 
-/// Sets how many seconds a submission may take.
+/// The environment variable that sets how many seconds a submission may take.
 const PATIENCE: &str = "MADDING_GPU_TIMEOUT";
 
 /// Submissions take a fraction of a second on a GPU. A software adapter may take minutes to compile one large kernel.
@@ -32,7 +32,7 @@ impl Gpu {
         self.poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: Some(self.shared.patience) })
     }
 
-    /// For everything that has been submitted.
+    /// Waits for everything that has been submitted.
     pub fn wait_until_idle(&self) -> Result<()> {
         self.poll(wgpu::PollType::Wait { submission_index: None, timeout: Some(self.shared.patience) })
     }
@@ -50,14 +50,14 @@ impl Gpu {
             Err(cause) => format!("the device stopped answering. {cause}"),
         };
         if self.shared.fault.set(fault).is_ok() {
-            // Dropping a queue waits for its work, with no limit.
+            // Leak the queue: dropping it would wait for its work, with no timeout.
             std::mem::forget(self.queue.clone());
         }
         self.check()
     }
 }
 
-/// If `work` panics, this gives the message in place of printing it. Every other panic is printed as usual.
+/// If `work` panics, returns the message instead of printing it. Every other panic is printed as usual.
 fn catch_quietly<T>(work: impl FnOnce() -> T) -> std::result::Result<T, String> {
     static HOOK: Once = Once::new();
     thread_local!(static IS_QUIET: Cell<bool> = const { Cell::new(false) });

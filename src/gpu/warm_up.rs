@@ -1,7 +1,7 @@
 //! Runs each kernel once with no workgroups, since a software adapter compiles a kernel only at its first dispatch.
 //!
-//! It compiles on one thread for each device. So when compiling turns out slow, other devices are opened to share it.
-//! What they compile reaches the first through the driver's own cache. Without such a cache they only waste their time.
+//! The driver compiles on one thread for each device. So when compiling turns out slow, extra devices are opened to
+//! share the work. Their results reach the main device through the driver's shader cache; without one they are wasted.
 
 use std::{
     cmp::Reverse,
@@ -22,7 +22,7 @@ use crate::{error::Result, progress::Progress};
 
 /// A kernel that is in the driver's cache is ready sooner than this.
 const SLOW: Duration = Duration::from_millis(200);
-/// One kernel is a fifth of all the compiling, so more would not end it sooner.
+/// The most extra devices. One kernel takes a fifth of all the compile time, so more would not finish sooner.
 const MOST_HELPERS: usize = 4;
 
 /// A kernel, and what it was made from.
@@ -32,7 +32,7 @@ pub(crate) struct Cold<'a> {
     pub kernel: &'a Kernel,
 }
 
-/// Whoever limits lavapipe's own threads has other work for the cores, so that limit holds here too.
+/// A user who limits lavapipe's threads with `LP_NUM_THREADS` needs the cores, so that limit holds here too.
 fn spare_cores() -> usize {
     let cores = thread::available_parallelism().map_or(1, usize::from);
     let limit = std::env::var("LP_NUM_THREADS").ok().and_then(|threads| threads.parse().ok());
@@ -42,7 +42,7 @@ fn spare_cores() -> usize {
 impl Gpu {
     pub fn warm_up(&self, mut kernels: Vec<Cold>, progress: &Progress) -> Result<()> {
         let warming = progress.begin("finishing the shaders", kernels.len());
-        // The largest first, so that nobody is left with one at the end.
+        // Largest first, so that no thread is left with a large kernel at the end.
         kernels.sort_by_key(|cold| Reverse(cold.program.source.len()));
         let taken = AtomicUsize::new(0);
         let take = || kernels.get(taken.fetch_add(1, Ordering::Relaxed));
@@ -61,7 +61,7 @@ impl Gpu {
                 if std::iter::repeat_with(|| readiness.recv_timeout(SLOW)).find_map(|waited| waited.err())
                     == Some(mpsc::RecvTimeoutError::Timeout)
                 {
-                    // What a helper fails to compile is compiled below.
+                    // A kernel that an extra device fails to compile is compiled below.
                     (0..helpers).for_each(|_| _ = scope.spawn(help));
                 }
             });
@@ -76,7 +76,7 @@ impl Gpu {
         helped.iter().try_for_each(|cold| cold.kernel.warm_up(self))
     }
 
-    /// Compiles a kernel to the end, with empty buffers in place of a run's.
+    /// Compiles a kernel down to machine code, with dummy buffers in place of a run's.
     pub fn rehearse(&self, entry: &str, source: &str) -> Result<()> {
         let program = Program::of(self, entry, source)?;
         let size = self.device.limits().max_uniform_buffer_binding_size;

@@ -8,13 +8,13 @@ use super::{Canvas, Studio};
 use crate::{error::Result, sim::Simulation};
 
 const FRAMES_A_SECOND: f64 = 12.5;
-/// The palette's last index, for a pixel that is as it was.
+/// The palette's last index, for a pixel that is unchanged from the previous frame.
 const UNCHANGED: u8 = u8::MAX;
 
-/// From the simulation's present moment.
+/// A span of simulated time that starts at the simulation's current tick.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Clip {
-    /// In simulated seconds: its length, and how many of them it plays in a second.
+    /// Its length in simulated seconds. `speed` is the simulated seconds in one second of playback.
     pub seconds: f64,
     pub speed: f64,
 }
@@ -25,7 +25,7 @@ impl Clip {
     }
 }
 
-/// Runs the simulation through the clip. Its errors come wrapped in the writer's kind.
+/// Runs the simulation through the clip, and writes the frames. The simulation's errors are wrapped in `io::Error`.
 /// `progress` is called after each frame.
 pub(crate) fn write_gif(
     out: &mut dyn Write,

@@ -27,11 +27,11 @@ struct Blueprint {
     /// Where the map is on the canvas, and the metres in a pixel.
     pane: Rect,
     pixel: f32,
-    /// Written last, so that nothing covers them.
+    /// Drawn last, so that nothing covers them.
     labels: Vec<(Vec2, String)>,
 }
 
-/// It needs nothing that a faulty place could spoil, so that it can show the fault. Scattered spots are drawn if given.
+/// Draws the map even if a place is faulty, so that it can show the fault. Scattered spots are drawn if given.
 pub(crate) fn blueprint(scenario: &Scenario, spots: Option<&Spots>) -> Canvas {
     let grid = setup::ground(scenario);
     let pixel = (grid.size / (vec2(1500.0, HEIGHT) - GUTTER - MARGIN)).max_element();
@@ -89,7 +89,7 @@ impl Blueprint {
 
     fn draw_area(&mut self, name: &str, area: &Area, colour: Colour) {
         let (pixel, corners) = (self.pixel, [area.bounds.min, area.bounds.max].map(|corner| self.on_canvas(corner)));
-        // A large one would hide what is wall and what is sealed off.
+        // Tint a large area faintly, or it would hide what is wall and what is sealed off.
         let strength = (30.0 / (corners[1] - corners[0]).min_element()).clamp(0.06, 0.35);
         self.canvas.tint(corners, colour, |at| if area.contains((at - GUTTER) * pixel) { strength } else { 0.0 });
         let Rect { min, max } = area.bounds;
@@ -125,7 +125,7 @@ impl Blueprint {
         self.label(name, bounds.middle(), bounds);
     }
 
-    /// With the waypoints' numbers.
+    /// Draws the links between waypoints, and the waypoints' numbers.
     fn draw_links(&mut self, Waypoints { graph, numbers }: &Waypoints) {
         graph.segments().for_each(|ends| self.draw_path(&ends, ink(0)));
         for (&at, number) in graph.points.iter().zip(numbers) {
@@ -133,7 +133,7 @@ impl Blueprint {
         }
     }
 
-    /// With an arrow that points forward.
+    /// Draws a counting line, with an arrow that points forward.
     fn draw_line(&mut self, &Line { ref name, from, to }: &Line) {
         let (middle, along) = (from.midpoint(to), (to - from).normalize() * 7.0 * self.pixel);
         self.draw_path(&[from, to], LINE);
@@ -141,7 +141,7 @@ impl Blueprint {
         self.label(name, middle, Rect { min: middle - along.length(), max: middle + along.length() });
     }
 
-    /// Below what is too small to be seen around it.
+    /// Adds a label. It goes below a shape that is so small that the label would hide it.
     fn label(&mut self, name: &str, at: Vec2, bounds: Rect) {
         const MOST: usize = 400;
         let size = (bounds.max - bounds.min) / self.pixel;
@@ -149,7 +149,8 @@ impl Blueprint {
         self.labels.extend((self.labels.len() < MOST).then(|| (self.on_canvas(at), name.to_owned())));
     }
 
-    /// One that would cover another moves down, or is left out. Places come before the map's other objects.
+    /// Draws the labels. One that would cover another is moved down or up, or left out. Places take priority over the
+    /// map's other objects.
     fn write_labels(&mut self) {
         let (style, mut taken) = (Style { size: 15.0, align: 0.5, room: 160.0, ..TITLE }, Vec::new());
         for (at, name) in self.labels.iter().rev() {

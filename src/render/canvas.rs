@@ -1,4 +1,4 @@
-//! A picture in host memory, to be lettered and saved.
+//! A picture in host memory, to draw text on and save.
 
 use ab_glyph::{Font, FontRef, ScaleFont};
 use glam::{IVec2, UVec2, Vec2};
@@ -53,7 +53,7 @@ impl Canvas {
         (point * self.unit).round().as_ivec2()
     }
 
-    /// Pixel for pixel.
+    /// Copies another canvas in, unscaled.
     pub(super) fn paste(&mut self, corner: Vec2, other: &Self) {
         let corner = self.pixel_at(corner);
         for (at, &colour) in Grid::span(corner, corner + other.size.as_ivec2() - 1).zip(&other.pixels) {
@@ -61,7 +61,7 @@ impl Canvas {
         }
     }
 
-    /// Fills a rectangle with the colours of its points, which run from 0 to 1.
+    /// Fills a rectangle with a gradient. `colour` takes a position whose axes run from 0 to 1.
     pub(super) fn shade(&mut self, corner: Vec2, size: Vec2, colour: impl Fn(Vec2) -> Colour) {
         let (first, last) = (self.pixel_at(corner), self.pixel_at(corner + size) - 1);
         Grid::span(first, last)

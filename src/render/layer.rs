@@ -1,4 +1,4 @@
-//! What colours can stand for, on the ground and on agents.
+//! Heatmap layers: the quantities that colours can show, on the ground and on agents.
 
 use crate::{
     columns::{self, EMOTIONS, MOOD, TRAITS},
@@ -27,7 +27,7 @@ pub(crate) enum HeatLayer {
 pub(crate) struct Typed {
     pub text: String,
     pub(super) formula: Formula,
-    /// A bit for each group that has all of its variables.
+    /// A bit for each group that has all of the formula's variables.
     pub(super) groups: u32,
 }
 
@@ -38,7 +38,7 @@ impl PartialEq for HeatLayer {
 }
 
 impl HeatLayer {
-    /// Those that are no formula.
+    /// The layers that are not formulas.
     fn built_in(scenario: &Scenario) -> impl Iterator<Item = Self> {
         let emotions = [Self::Strongest].into_iter().chain((0..EMOTIONS.len()).map(Self::Emotion));
         [Self::Mood]
@@ -49,7 +49,7 @@ impl HeatLayer {
             .chain(TRAITS.map(Self::Column))
     }
 
-    /// Those, and one for each of the scenario's variables and signals.
+    /// The built-in layers, and one for each of the scenario's variables, temperament traits, tags and signals.
     pub fn all(scenario: &Scenario) -> Vec<Self> {
         let variables =
             scenario.columns.iter().filter(|column| column.role == columns::Role::Variables && !column.holds_agent);
@@ -110,7 +110,7 @@ impl HeatLayer {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Look {
     pub heat: Option<HeatLayer>,
-    /// None for the same as the heatmap, or with no heatmap for mood.
+    /// The agents' layer. If None, they are coloured like the heatmap, or by mood if there is no heatmap.
     pub agents: Option<HeatLayer>,
     pub opacity: f32,
 }
@@ -130,7 +130,7 @@ impl Look {
         Ok(Self { agents: colour.or(layer.filter(|_| heat.is_none())), heat, ..Self::default() })
     }
 
-    /// For another scenario, in which a formula may mean something else, or nothing.
+    /// This look for another scenario, in which a formula may mean something else or be invalid.
     pub fn carried_to(&self, scenario: &Scenario) -> Self {
         let carry = |layer: &HeatLayer| HeatLayer::parse(scenario, "", layer.name()).ok();
         let heat = self.heat.as_ref().map(|layer| carry(layer).unwrap_or(HeatLayer::Mood));

@@ -1,4 +1,4 @@
-//! Lists what is drawn on the ground: places, doors, the lines that count and the links between waypoints.
+//! Lists what is drawn on the ground: places, doors, counting lines and the links between waypoints.
 
 use glam::Vec2;
 
@@ -10,10 +10,10 @@ use crate::{
     world::{Area, Form},
 };
 
-/// In one frame.
+/// The most marks in one frame.
 pub(super) const MOST_MARKS: usize = 16_384;
 
-/// With how strongly it is filled.
+/// A colour, and the opacity of the fill.
 type Paint = (Colour, u8);
 const PLACE: Paint = ([204, 217, 242], 13);
 const OPEN_DOOR: Paint = ([120, 220, 170], 40);
@@ -52,7 +52,7 @@ struct Marks {
 }
 
 impl Marks {
-    /// `centre` and `half` are in metres. Nothing is thinner than a line.
+    /// `centre` and `half` are in metres. A mark is drawn at least two pixels thick.
     fn add(&mut self, centre: Vec2, half: Vec2, model: Mark) {
         let offset = (centre - self.camera.centre) / self.camera.pixel;
         let half = (half / self.camera.pixel).max(Vec2::ONE);
@@ -90,7 +90,7 @@ impl Marks {
 
 /// The areas and lines in view, and those spots in view that anyone goes to and that are large enough to see.
 pub(super) fn in_view(simulation: &Simulation, camera: Camera, size: Vec2) -> Result<Vec<Mark>> {
-    /// In pixels of radius: where a spot starts to show, and where it is whole.
+    /// The radii in pixels at which a spot starts to fade in, and at which it is fully shown.
     const APPEARS: [f32; 2] = [5.0, 10.0];
     let (scenario, state) = (&simulation.scenario, &simulation.state);
     let (mut marks, open) = (Marks { camera, size, all: Vec::new() }, simulation.open_doors(camera.copy)?);

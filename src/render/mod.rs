@@ -1,7 +1,7 @@
 //! Draws a simulation to a texture, straight from its buffers. It changes nothing that the simulation reads.
 //!
-//! A frame first lists the bodies in view, and all else works on that list. From afar, agents are summed
-//! into pixels by a kernel, which costs a software adapter far less than a quad each; close up they are quads.
+//! A frame first culls the bodies to the view, and every later pass works on that list. From afar, a kernel splats
+//! agents into pixels, which costs a software adapter far less than a quad each; close up they are quads.
 
 mod animation;
 mod blueprint;
@@ -45,14 +45,14 @@ use crate::{
     sim::Simulation,
 };
 
-/// The most that any adapter has room to sum points for.
+/// The most pixels in a target: the buffer that agents are splatted into then fits any adapter.
 pub(crate) const MOST_PIXELS: u32 = 1 << 23;
-/// The most cells of the heatmap along a target's longer side, and with their margins.
+/// The most cells of the heatmap along a target's longer side. `HEAT_SIDE` adds the margins for the blur.
 const HEAT_CELLS: u32 = 128;
 const HEAT_SIDE: u32 = HEAT_CELLS + 2 * (BLUR_REACH as u32 + 1);
 /// In metres. Finer cells would show single agents, and not the mood of a place.
 const SMALLEST_HEAT_CELL: f32 = 1.0;
-/// The radius in pixels from which an agent is a figure.
+/// The radius in pixels from which an agent is drawn as a figure, and not as a point.
 const SMALLEST_FIGURE: f32 = 2.4;
 
 const HEAT: &str = "render/heat";
@@ -102,7 +102,7 @@ pub(crate) struct Legends {
 }
 
 impl Legends {
-    /// Each legend with what it is for, or just one if they are alike.
+    /// Each legend with its caption, or just one if the two are equal.
     pub fn captioned(&self) -> Vec<(&Legend, &'static str)> {
         match &self.heat {
             Some(heat) if *heat == self.agents => vec![(heat, "Each agent, and on the ground the mean nearby")],
@@ -126,7 +126,7 @@ pub(crate) struct Renderer {
 }
 
 impl Renderer {
-    /// For targets of up to this many pixels.
+    /// A renderer for targets of up to `pixels` pixels.
     pub fn new(simulation: &Simulation, pixels: u32) -> Result<Self> {
         let Simulation { gpu, scenario, plan, .. } = simulation;
         let store = Store::new(simulation, pixels);
@@ -180,7 +180,7 @@ impl Renderer {
         let gpu = &simulation.gpu;
         let mut view = View::of(camera, target.size.as_vec2());
         view.gain = gain(simulation, camera.pixel);
-        // Formulas are worked out for the copy in view, and give the scales their ranges.
+        // Write the view first: formulas are evaluated for the copy in view, and give the scales their ranges.
         gpu.queue.write_buffer(&self.store.view, 0, bytemuck::bytes_of(&view));
         let legends = self.shade(simulation, look, &mut view)?;
         let (store, marks) = (&self.store, marks::in_view(simulation, camera, view.size)?);
@@ -235,7 +235,8 @@ impl Renderer {
         Ok(Legends { heat: heat.map(|heat| heat.1), agents: agents.1 })
     }
 
-    /// Draws only these, on nothing, with heads of this radius in pixels. There may be no more than there are agents.
+    /// Draws only these figures, on a clear background, with heads of this radius in pixels. There may be no more
+    /// figures than there are agents.
     pub fn draw_figures(&self, simulation: &Simulation, target: &Target, figures: &[Figure], radius: f32) {
         let (gpu, store) = (&simulation.gpu, &self.store);
         let view = View { size: target.size.as_vec2(), pixel: RADIUS / radius, ..View::default() };
@@ -250,8 +251,8 @@ impl Renderer {
     }
 }
 
-/// Bodies cover little of even a busy street, so from afar their cover is stretched: in a thin crowd, until
-/// one agent can be seen alone.
+/// The factor by which agents' pixel coverage is boosted from afar, since bodies cover little of even a busy street. In
+/// a thin crowd it rises until a single agent can be seen.
 fn gain(simulation: &Simulation, pixel: f32) -> f32 {
     let (scenario, radius) = (&simulation.scenario, RADIUS / pixel);
     let cover = std::f32::consts::PI * RADIUS * RADIUS * scenario.agents_per_copy().max(1) as f32
@@ -264,7 +265,7 @@ impl View {
     fn of(camera: Camera, size: Vec2) -> Self {
         let extent = size * camera.pixel;
         let corner = camera.centre - extent / 2.0;
-        // In steps, and on a grid that is fixed to the world, so that the heatmap does not swim as the camera moves.
+        // Snap the cell size to steps and the grid to the world, so the heatmap does not swim as the camera moves.
         let finest = (extent.max_element() / HEAT_CELLS as f32).max(SMALLEST_HEAT_CELL);
         let heat_cell = ((3.0 * finest.log2()).ceil() / 3.0).exp2();
         let margin = BLUR_REACH as f32;

@@ -11,7 +11,7 @@ use crate::{
 const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 
-/// Something to draw on. Its colours are sRGB, multiplied by their alpha.
+/// A render target. Its colours are sRGB, with premultiplied alpha.
 pub(crate) struct Target {
     pub size: UVec2,
     pub colour: wgpu::TextureView,
@@ -28,7 +28,7 @@ impl Target {
         }
     }
 
-    /// Starts with it cleared.
+    /// Begins a render pass that clears the target.
     pub(super) fn begin<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
         let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT), store: wgpu::StoreOp::Store };
         let colour =
@@ -43,7 +43,7 @@ impl Target {
     }
 }
 
-/// How a painter's shapes meet what is there already.
+/// A painter's blend mode.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Stroke {
     Opaque,
@@ -108,7 +108,7 @@ impl Painter {
         Ok(Self { bindings: program.bind(gpu, &entries, &pipeline.get_bind_group_layout(0), resources)?, pipeline })
     }
 
-    /// Makes it the one that the pass draws with.
+    /// Sets this painter's pipeline and bind group on the pass.
     pub fn take_up(&self, pass: &mut wgpu::RenderPass) {
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &self.bindings, &[]);

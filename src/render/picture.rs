@@ -33,7 +33,7 @@ pub(crate) struct Framing {
 impl Framing {
     pub const ZOOMS: RangeInclusive<f64> = 0.1..=10_000.0;
 
-    /// From the options of the same names.
+    /// From the command line's `--layer`, `--color`, `--center` and `--zoom`.
     pub fn parse(
         scenario: &Scenario,
         layer: Option<&str>,
@@ -53,11 +53,11 @@ impl Default for Framing {
     }
 }
 
-/// Takes pictures of the first copy, all of the same places.
+/// Takes pictures of the first copy, all from the same cameras.
 pub(crate) struct Studio {
     renderer: Renderer,
     pub look: Look,
-    /// Pixels to a unit of the layout.
+    /// Pixels per unit of the layout.
     unit: f32,
     map: (Target, Camera),
     close_up: (Target, Camera),
@@ -66,7 +66,7 @@ pub(crate) struct Studio {
 impl Studio {
     pub const HEIGHTS: RangeInclusive<u32> = 400..=2300;
 
-    /// The close-up is of what is liveliest now. `height` is in pixels.
+    /// Aims the close-up at the liveliest part of the crowd at this moment. `height` is in pixels.
     pub fn new(simulation: &Simulation, framing: Framing, height: u32) -> Result<Self> {
         let (gpu, world, unit) = (&simulation.gpu, &simulation.scenario.world, height as f32 / HEIGHT);
         let width = (HEIGHT * world.size().x / world.size().y).clamp(700.0, 1500.0);
@@ -171,7 +171,7 @@ fn write_title(canvas: &mut Canvas, left: f32, simulation: &Simulation, present:
     );
 }
 
-/// `room` is the height that it may take.
+/// `room` is the height that the legend may take.
 fn draw_legend(canvas: &mut Canvas, corner: Vec2, room: f32, legend: &Legend, caption: &str) {
     const LINE: f32 = 25.0;
     canvas.text(corner + vec2(0.0, 22.0), &legend.title, HEADING);
@@ -225,7 +225,7 @@ fn label_mood_plane(canvas: &mut Canvas, corner: Vec2, side: f32) {
     }
 }
 
-/// A bar of a round length. `metres` are in one unit of the layout.
+/// Draws a scale bar of a round length. `metres` is the length of one unit of the layout.
 fn draw_ruler(canvas: &mut Canvas, metres: f32) {
     let round = round_below(200.0 * metres);
     let (corner, length) = (vec2(28.0, HEIGHT - 32.0), round / metres);

@@ -1,5 +1,5 @@
-//! Scales of colour, and their legends. Each can be read with any of the three kinds of dichromacy.
-//! The shaders look them up in textures that are filled from here.
+//! Colour scales and their legends. Each can be read with any of the three kinds of dichromacy. The shaders look them
+//! up in textures that are filled from here.
 
 use glam::{Vec2, Vec3, vec2};
 
@@ -107,7 +107,7 @@ impl Ramp {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Scale {
     MoodPlane,
-    /// With the labels of its low end, its middle and its high end.
+    /// A ramp, with the labels of its low end, its middle and its high end.
     Ramp(Ramp, [String; 3]),
     Swatches(Vec<String>),
     /// Swatches along the first axis, and their strength along the second.
@@ -115,7 +115,7 @@ pub(crate) enum Scale {
 }
 
 impl Scale {
-    /// A swatch's number is its place along this many.
+    /// The texels along a scale's first axis. The nth swatch is at texel n.
     pub(super) const STEPS: u32 = 256;
 
     /// Both axes run from 0 to 1.
@@ -129,7 +129,7 @@ impl Scale {
         }
     }
 
-    /// The names and colours of a scale that is a list of them.
+    /// The names and colours of a categorical scale. Empty for a continuous one.
     pub fn key(&self) -> Vec<(&str, Colour)> {
         match self {
             Self::Swatches(names) => names.iter().enumerate().map(|(n, name)| (name.as_str(), swatch(n))).collect(),
@@ -182,7 +182,7 @@ impl Legend {
 }
 
 fn label(value: f32) -> String {
-    // Seven figures hide the error of the sums in `round_range`.
+    // Seven significant figures hide the rounding error of `round_range`.
     let value: f32 = format!("{value:.6e}").parse().unwrap_or(value);
     if value == 0.0 || (1e-3..1e8).contains(&value.abs()) { (value + 0.0).to_string() } else { format!("{value:e}") }
 }
@@ -235,7 +235,7 @@ mod tests {
 
     #[test]
     fn scales_can_be_read_with_any_dichromacy() {
-        /// About four times what can just be noticed.
+        /// A plainly visible difference: about four times the just noticeable one.
         const PLAIN: f32 = 10.0;
         let moods = QUADRANTS.map(|(_, corner)| mood_colour(0.6 * corner)).into_iter().chain([mood_colour(Vec2::ZERO)]);
         let ramps = [Ramp::Rising, Ramp::Hot, Ramp::Diverging]

@@ -24,7 +24,7 @@ pub(crate) fn icon_of(action: &Action) -> (char, FontRef<'static>) {
     let initial = action.name.chars().flat_map(char::to_uppercase).next();
     let wishes = [action.icon, action.target.is_agent().then_some('💬'), initial, Some('?')];
     let with_font = |icon: char| {
-        // The fonts of emoji have digits too, which are meant to go on key caps.
+        // Skip the emoji fonts for ASCII: their digits are meant to go on key caps.
         let mut fonts = fonts.iter().skip(if icon.is_ascii() { 2 } else { 0 });
         fonts.find(|font| font.glyph_id(icon).0 != 0).map(|font| (icon, font.clone()))
     };
@@ -32,7 +32,7 @@ pub(crate) fn icon_of(action: &Action) -> (char, FontRef<'static>) {
 }
 
 pub(super) fn icon_texture(gpu: &Gpu, scenario: &Scenario) -> wgpu::TextureView {
-    /// In texels. The margin keeps smaller levels from running into each other.
+    /// The side of an icon's cell, in texels. The margin around `INK` stops icons from bleeding together in mip levels.
     const CELL: u32 = 64;
     const INK: f32 = 52.0;
     let side = CELL * ICONS_ACROSS;

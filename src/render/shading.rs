@@ -11,11 +11,11 @@ use crate::{
     sim::Simulation,
 };
 
-/// There are two: the heatmap's and the agents'.
+/// The state for drawing one layer. There are two: the heatmap's and the agents'.
 pub(super) struct Shading {
     index: usize,
     legend: Option<Legend>,
-    /// The last formula, by its text.
+    /// The last formula's text and kernel.
     compiled: Option<(String, Kernel)>,
 }
 
@@ -24,7 +24,7 @@ impl Shading {
         Self { index, legend: None, compiled: None }
     }
 
-    /// The view must have its copy already.
+    /// The view's uniform must already name the copy that is shown.
     pub fn prepare(&mut self, simulation: &Simulation, store: &Store, layer: &HeatLayer) -> Result<(Shade, Legend)> {
         let scenario = &simulation.scenario;
         let mut extremes = None;
@@ -55,7 +55,7 @@ impl Shading {
         }
     }
 
-    /// Gives the least and the greatest value, unless no agent has one.
+    /// Evaluates a typed formula for every agent. Returns the least and the greatest value, unless no agent has one.
     fn evaluate(&mut self, simulation: &Simulation, store: &Store, typed: &Typed) -> Result<Option<[f32; 2]>> {
         let Simulation { gpu, scenario, plan, .. } = simulation;
         let kernel = match self.compiled.take().filter(|compiled| compiled.0 == typed.text) {

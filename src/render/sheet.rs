@@ -1,4 +1,4 @@
-//! The measures and the lettering that all finished pictures share.
+//! The dimensions, colours and text styles that all finished pictures share.
 
 use super::{canvas::Style, scale::Colour};
 

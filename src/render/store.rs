@@ -24,7 +24,7 @@ pub(super) struct Store {
     pub figures: wgpu::Buffer,
     pub figure_draw: wgpu::Buffer,
     pub marks: wgpu::Buffer,
-    /// The heatmap's, and the agents'.
+    /// The colour scales of the heatmap and of the agents.
     scales: [wgpu::TextureView; 2],
     shirts: wgpu::TextureView,
     heat_map: wgpu::TextureView,
@@ -49,7 +49,7 @@ impl Store {
         Self {
             view: gpu.buffer("view", size_of::<View>() as u64, BufferUsages::UNIFORM),
             visible: buffer("visible", 4 + 4 * agents),
-            // A bit for each, and room to spare for the counts of those bits.
+            // A bit for each agent, and room to spare for the counts of those bits.
             sieve: buffer("sieve", 4 * (agents / 30 + 3)),
             values: buffer("values", 8 * agents),
             extremes: buffer("extremes", 8),
@@ -73,7 +73,7 @@ impl Store {
         }
     }
 
-    /// What a shader calls `name`, here or in the simulation.
+    /// The resource that a shader calls `name`: the renderer's own, or else the simulation's.
     pub fn resource<'a>(&'a self, simulation: &'a Simulation, name: &str) -> Option<BindingResource<'a>> {
         Some(match name {
             "view" => self.view.as_entire_binding(),

@@ -11,7 +11,7 @@ use crate::{
 
 type Of<'a, T> = Box<dyn Fn(&Agent) -> T + 'a>;
 
-/// How a column's value is had from an agent.
+/// How a column's value is read from an agent.
 pub(crate) enum Cell<'a> {
     Whole(Of<'a, u32>),
     /// In metres or seconds.
@@ -30,7 +30,7 @@ fn measured<'a>(of: impl Fn(&Agent) -> Option<f64> + 'a) -> Cell<'a> {
     Cell::Measured(Box::new(of))
 }
 
-/// These bits of the column count through the names from `first`. Any other number is none.
+/// A column of names: the masked bits, less `first`, index `names`. A number out of range gives no name.
 fn named<'a>(names: impl IntoIterator<Item = &'a str>, column: &'a Column, mask: u32, first: u32) -> Cell<'a> {
     let names = Vec::from_iter(names);
     let count = names.len();

@@ -1,4 +1,4 @@
-//! Lays out a chart of lines, which `parts.html` draws as SVG.
+//! Lays out a line chart, which `parts.html` draws as SVG.
 
 use serde_json::{Value, json};
 
@@ -7,15 +7,15 @@ use crate::{
     text::figure,
 };
 
-/// The plot's corners in the picture: left, bottom, right, top. The template has the same.
+/// The plot's edges in the picture: left, bottom, right, top. They must match the template's.
 const FRAME: [f64; 4] = [58.0, 196.0, 488.0, 10.0];
 
 #[derive(Default)]
 pub(crate) struct Chart {
     pub title: String,
-    /// What x is.
+    /// The label of the x axis.
     pub across: String,
-    /// If x counts from 0 through some choices, their names.
+    /// For a categorical x axis, the names of x = 0, 1, 2 and so on.
     pub choices: Vec<String>,
     pub series: Vec<Series>,
     /// Whether y = 0 must be in view.
@@ -26,16 +26,16 @@ pub(crate) struct Chart {
 pub(crate) struct Series {
     pub name: String,
     pub points: Vec<[f64; 2]>,
-    /// Either none, or for each point the ends of its interval, if it has one. Points are then marked.
+    /// Each point's error bar, if it has one. If this list is not empty, the points are drawn with markers.
     pub intervals: Vec<Option<[f64; 2]>>,
 }
 
-/// Round numbers from no more than the least to no less than the greatest.
+/// Axis ticks: round numbers that span all the values.
 fn round_steps(values: impl Iterator<Item = f64>) -> Vec<f64> {
     let (low, high) = values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
     let (low, high) = if low > high { (0.0, 1.0) } else { (low, high) };
     let span = if high - low > 1e-6 * high.abs() { high - low } else { high.abs().max(1.0) };
-    // By way of its decimal, since it was rounded as an `f32`.
+    // Convert through a decimal string, so that an `f32` step such as 0.1 stays round as an `f64`.
     let step: f64 = round_below((span / 2.5) as f32).to_string().parse().unwrap_or(1.0);
     let first = (low / step + 1e-9).floor();
     (0..=((high / step - 1e-9).ceil() - first).max(1.0) as u32).map(|n| (first + f64::from(n)) * step + 0.0).collect()

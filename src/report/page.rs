@@ -65,7 +65,7 @@ pub(crate) fn write_page(
     write_filled(path, "report.html", &values)
 }
 
-/// Of the first copy, each with where the findings' examples were, as shares of its width and height.
+/// Pictures of the first copy. Each has pins at the findings' examples, placed as shares of its width and height.
 fn maps(simulation: &mut Simulation, summary: &Summary) -> Result<Vec<Value>> {
     const HEIGHT: u32 = 720;
     let mut studio = Studio::new(simulation, Framing::default(), HEIGHT)?;
@@ -92,7 +92,7 @@ fn maps(simulation: &mut Simulation, summary: &Summary) -> Result<Vec<Value>> {
 }
 
 fn timelines(scenario: &Scenario, samples: &[Sample]) -> Vec<Chart> {
-    /// As many as have colours that can be told apart.
+    /// The most series in one chart: as many as there are distinct colours.
     const MOST_LINES: usize = 8;
     let line = |name: &str, value: &dyn Fn(&Sample) -> Option<f64>| Series {
         name: name.to_owned(),
@@ -134,7 +134,7 @@ fn timelines(scenario: &Scenario, samples: &[Sample]) -> Vec<Chart> {
     charts
 }
 
-/// Of each group's choices, by the group that an agent is in now.
+/// Each action's share of each group's choices. An agent counts for the group that it is in now.
 fn shares(agents: &Agents) -> Value {
     let scenario = agents.scenario;
     let mut chosen = vec![vec![0u64; scenario.actions.len()]; scenario.groups.len()];
@@ -155,7 +155,7 @@ fn shares(agents: &Agents) -> Value {
     })
 }
 
-/// For each label, how perceptions are spread; and for each pair of groups, their mean.
+/// A histogram of perceptions for each tie label, and the mean perception for each pair of groups.
 fn ties(simulation: &Simulation, agents: &Agents) -> Result<Value> {
     const BINS: usize = 20;
     let scenario = agents.scenario;

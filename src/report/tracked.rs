@@ -20,7 +20,7 @@ impl Tracked {
         Self { ids, probe: None }
     }
 
-    /// Nobody, unless a round or the run has just ended.
+    /// The tracked agents' states. Empty unless a round of thinks or the run has just ended.
     pub fn read(&mut self, simulation: &Simulation) -> Result<Vec<(u32, Dossier)>> {
         let (ticks, scenario) = (simulation.ticks, &simulation.scenario);
         if !ticks.is_multiple_of(scenario.think_ticks) && ticks != scenario.ticks() {

@@ -10,7 +10,7 @@ const ROUNDING: f64 = 1e-6;
 
 pub(crate) struct Trajectory {
     draft: Draft,
-    /// Frames a second, and the number of the next.
+    /// Frames a second. `frames` is the number of the next frame.
     rate: f64,
     frames: u64,
 }
@@ -27,7 +27,7 @@ impl Trajectory {
 }
 
 impl Recorder for Trajectory {
-    /// The frames that fall in the last tick.
+    /// Writes the frames that fall in the last tick.
     fn catch_up(&mut self, simulation: &mut Simulation) -> Result<u32> {
         let (scenario, mut bodies) = (&simulation.scenario, None);
         loop {

@@ -16,7 +16,7 @@ use crate::{
 pub(crate) struct Transcript {
     draft: Draft,
     tracked: Tracked,
-    /// Remarks up to this tick are written.
+    /// Remarks up to this tick have been written.
     written: u32,
 }
 
@@ -27,7 +27,7 @@ impl Transcript {
         Ok(Self { draft, tracked: Tracked::new(ids), written: start })
     }
 
-    /// Whom it is of unless the user says: the first few who have something to decide or a dialogue, actors first.
+    /// The default agents to transcribe: the first few that have the `temperament` decider or a dialogue, actors first.
     pub fn usual_ids(scenario: &Scenario) -> Vec<u32> {
         const MOST: usize = 32;
         let speaks = |n: usize| scenario.groups[n].decider == Decider::Temperament || scenario.opening_of(n).is_some();

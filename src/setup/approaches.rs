@@ -1,4 +1,4 @@
-//! Works out the way to an area from everywhere on the map.
+//! Computes the flow field that leads to an area from everywhere on the map.
 
 use glam::{IVec2, Vec2};
 
@@ -11,19 +11,21 @@ use crate::{
 
 pub(crate) const NO_LENGTH: u16 = u16::MAX;
 
-/// Its tables are empty on an open floor, where the way is straight. No way in them leads through a door.
+/// The flow field to one area. Its tables are empty on an open floor, where routes are straight. No route in them
+/// passes through a door.
 #[derive(Default)]
 pub(crate) struct Approach {
     /// A direction for each cell.
     pub field: Vec<u8>,
-    /// If wanted, the length of the way from each cell, in steps of so many metres.
+    /// If asked for, the route's length from each cell, in units of `step` metres.
     pub lengths: Vec<u16>,
     pub step: f32,
-    /// With them, the length from each door's farthest cell. By its nearest, walking along a wide door would seem free.
+    /// If `lengths` is filled, the route's length from each door's farthest cell. Measured from its nearest cell,
+    /// walking along a wide door would seem free.
     pub from_doors: Vec<f32>,
-    /// The door that it is, or that it lies in.
+    /// The door that the area is, or that it lies in.
     pub door: Option<u8>,
-    /// A point of it that is on open ground.
+    /// A point of the area that is on open ground.
     pub landmark: Vec2,
 }
 
@@ -53,7 +55,7 @@ impl Approach {
                 |lengths: &mut dyn Iterator<Item = f32>| lengths.filter(|length| length.is_finite()).reduce(f32::max);
             approach.step =
                 longest(&mut window.cells().map(length)).unwrap_or_default().max(1.0) / f32::from(NO_LENGTH - 1);
-            // The cast makes infinity NO_LENGTH.
+            // The saturating cast turns infinity into NO_LENGTH.
             approach.lengths = window.cells().map(|cell| (length(cell) / approach.step).round() as u16).collect();
             let from_door = |door: &Vec<IVec2>| longest(&mut door.iter().copied().map(length)).unwrap_or(f32::INFINITY);
             approach.from_doors = land.doors.iter().map(from_door).collect();
@@ -62,7 +64,7 @@ impl Approach {
     }
 }
 
-/// Agents in these cells walk to the point of the area that is nearest to the cell's centre.
+/// The flow field's goal cells. From each, an agent walks to the point of the area nearest to the cell's centre.
 fn entrances(area: &Area, land: &Land) -> Vec<IVec2> {
     let grid = &land.grid;
     let fits = |point| grid.wall_distance(point, RADIUS) >= RADIUS - 1e-4;

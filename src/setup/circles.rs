@@ -1,4 +1,4 @@
-//! Deals the members of each label into circles, and ties each to the others of its circle.
+//! Divides the members of each tie label into circles, such as families, and ties each to the others in its circle.
 
 use glam::Vec2;
 use rayon::prelude::*;
@@ -10,7 +10,7 @@ use crate::{
     world::regions::z_order,
 };
 
-/// For each of an agent's slots, the other's id, or `NONE`.
+/// For each of an agent's tie slots, the other agent's id, or `NONE`.
 pub(crate) type Circles = [u32; TIE_SLOTS];
 
 /// Members sort by the spot that they share, and then by where they start along a Z curve.
@@ -30,7 +30,7 @@ pub(super) fn deal(
     all: &mut [Circles],
     task: &Task,
 ) {
-    /// Friends are drawn from among this many who start near each other, so as not to be only housemates.
+    /// Friends are drawn from this many agents that start near each other, so that they are not just housemates.
     const ACQUAINTANCES: usize = 64;
     let (columns, words) = (&scenario.columns, scenario.columns.words());
     for (label, tie) in scenario.ties.iter().enumerate() {

@@ -4,12 +4,12 @@ use glam::IVec2;
 
 use crate::{error::Result, scenario::Scenario, world::Grid};
 
-/// For each door, those of its cells that routes use.
+/// Marks the doors' cells in the grid. Returns, for each door, those of its cells that routes use.
 pub(super) fn put_doors(scenario: &Scenario, grid: &mut Grid) -> Result<Vec<Vec<IVec2>>> {
     let mut all = Vec::new();
     for (place, door) in scenario.doors() {
         let area = place.area().expect("a door is an area");
-        // Of two cells with the door between their centres, however thin it is, one is this near to it.
+        // However thin a door is, if it passes between two cells' centres then one of them is this near to it.
         let covers = |centre| area.nearest(centre).distance(centre) < 0.499 * grid.cell;
         let cells = grid.cells_of(area.bounds).filter(|&cell| !grid.is_wall(cell) && covers(grid.centre(cell)));
         let cells: Vec<IVec2> = cells.collect();

@@ -1,7 +1,7 @@
 //! Lays out where and how the groups that arrive over time come into the world.
 //!
-//! A group's agents are dealt into lanes, each of which lets at most one in a tick. Lanes have points of their
-//! own, so they can all work at once, and no two agents appear on top of each other.
+//! A group's agents are divided among lanes, each of which admits at most one agent a tick. Lanes have spawn points of
+//! their own, so they can all work at once, and no two agents appear on top of each other.
 
 use std::ops::Range;
 
@@ -13,10 +13,10 @@ use crate::{
     scenario::{Group, Scenario, Where},
 };
 
-/// Of one place.
+/// The most spawn points in one place.
 const MOST_POINTS: usize = 1 << 16;
 
-/// Every `step`-th of a range.
+/// Every `step`-th number of a range.
 #[derive(Clone, Default)]
 pub(crate) struct Stride {
     pub range: Range<u32>,
@@ -32,13 +32,13 @@ pub(crate) struct Lane {
 
 pub(crate) struct Entries {
     pub points: Vec<Vec2>,
-    /// As many as `lanes_of` gives for all groups together. Those for which there are no points have no ids.
+    /// As many as `lanes_of` gives for all groups together. A lane that got no spawn points has no ids.
     pub lanes: Vec<Lane>,
-    /// For each group, the points of its place.
+    /// For each group, its spawn place's range in `points`.
     pub of_group: Vec<Range<u32>>,
 }
 
-/// Enough to let in twice the group's rate, so that it can catch up after its way was blocked.
+/// Enough lanes to admit twice the group's rate, so that it can catch up after its entrance was blocked.
 pub(crate) fn lanes_of(group: &Group, scenario: &Scenario) -> u32 {
     group.arrivals.map_or(0, |arrivals| ((2.0 * arrivals.rate * scenario.tick).ceil() as u32).min(group.regulars()))
 }
@@ -77,7 +77,7 @@ impl Entries {
         group: usize,
         lanes: u32,
     ) -> Result<Range<u32>> {
-        /// For each lane or spot.
+        /// Spawn points for each lane or each spot, whichever are more.
         const CHOICE: usize = 4;
         let (start, group) = (self.points.len() as u32, &scenario.groups[group]);
         let Some(Where::Place(place)) = group.spawn else { return Ok(start..start) };

@@ -1,5 +1,4 @@
-//! Sets the stage for a run, with no GPU: builds the map, scatters the spots, plans the routes and
-//! draws the population.
+//! Prepares a run on the CPU: builds the map, scatters the spots, plans the routes and generates the population.
 
 mod approaches;
 mod circles;
@@ -45,7 +44,7 @@ impl Setup {
     }
 }
 
-/// The walls alone.
+/// The grid of walls, before any doors are put in.
 pub(crate) fn ground(scenario: &Scenario) -> Grid {
     match &scenario.world.ground {
         Ground::Floor { size } => Grid::floor(*size),
@@ -57,7 +56,7 @@ pub(crate) fn ground(scenario: &Scenario) -> Grid {
 pub(crate) struct Land {
     pub grid: Grid,
     pub regions: Regions,
-    /// For each cell, the rings of cells around it that hold only plain floor.
+    /// For each cell, how many rings of cells around it hold only plain floor.
     pub clear_rings: Vec<u8>,
     /// For each door, those of its cells that routes use.
     doors: Vec<Vec<IVec2>>,
@@ -87,7 +86,7 @@ impl Land {
         self.regions.island_at(&self.grid, point)
     }
 
-    /// Close to a wall, the cell under a body may be no region's. It then counts as the next one's.
+    /// The island that a body stands on. Near a wall its cell may be in no region; a neighbouring cell then decides.
     fn island_under(&self, body: Vec2) -> Option<u32> {
         let is_tight = self.grid.has_fine_cells() && self.grid.door_at(self.grid.cell_at(body)).is_none();
         let mut corners =
@@ -106,7 +105,7 @@ impl Land {
         self.island_at(point).is_some() && self.grid.fits_body(point)
     }
 
-    /// Any point of the largest connected area, which may be too close to a wall to stand on.
+    /// A random point of the largest connected area. It may be too close to a wall to stand on.
     fn random_point(&self, rng: &mut Rng) -> Vec2 {
         let cell = self.grid.cell_of(self.mainland[rng.usize(..self.mainland.len())] as usize);
         (cell.as_vec2() + Vec2::new(rng.f32(), rng.f32())) * self.grid.cell
@@ -130,7 +129,7 @@ pub(crate) enum Stream {
     Records {
         copy: u32,
     },
-    /// For what agents would have in a group that they may come to join.
+    /// Draws the variables and own spots that agents would need in a group that they may join later.
     Reserve {
         copy: u32,
     },
@@ -147,7 +146,7 @@ impl Stream {
             Self::Reserve { copy } => [5, 0, copy],
             Self::Entry(place) => [6, place as u32, 0],
         };
-        // A copy with a seed of its own draws what the only copy of a run with that seed would.
+        // A copy with its own seed draws the same numbers as a single-copy run with that seed.
         let seed = scenario.seeds.get(name[2] as usize).inspect(|_| name[2] = 0).unwrap_or(&scenario.seed);
         Rng::with_seed(xxhash_rust::xxh3::xxh3_64_with_seed(bytemuck::cast_slice(&name), *seed))
     }

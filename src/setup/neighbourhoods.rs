@@ -1,4 +1,4 @@
-//! Tells in whose neighbourhood a point lies, which is that of the nearest centre.
+//! Finds which neighbourhood a point lies in: that of the nearest centre (a Voronoi lookup).
 
 use glam::{IVec2, Vec2};
 use rstar::{RTree, primitives::GeomWithData};
@@ -8,10 +8,10 @@ use crate::world::Grid;
 /// Points on the map, each with an index.
 pub(super) type Tree = RTree<GeomWithData<[f32; 2], u32>>;
 
-/// Gives the tree's answers, in a time that does not grow with the number of centres.
+/// A uniform grid that gives the same answers as the R-tree, in a time that does not grow with the number of centres.
 pub(super) struct Neighbourhoods<'a> {
     centres: &'a Tree,
-    /// Of a square, in metres.
+    /// The side of a grid square, in metres.
     side: f32,
     squares: IVec2,
     /// For each square, the centres that may be the nearest to some point of it.
@@ -19,10 +19,10 @@ pub(super) struct Neighbourhoods<'a> {
 }
 
 impl<'a> Neighbourhoods<'a> {
-    /// For the points from the origin to `size`.
+    /// Covers the points from the origin to `size`.
     pub fn new(centres: &'a Tree, size: Vec2) -> Self {
         const SQUARES_PER_CENTRE: usize = 16;
-        /// In sides: a square's diagonal, and some more against rounding.
+        /// A square's diagonal in units of its side, with a margin for rounding.
         const SPAN: f32 = 1.5;
         let side = (size.element_product() / (SQUARES_PER_CENTRE * centres.size().clamp(1, 4096)) as f32).sqrt();
         let squares = (size / side).as_ivec2() + 1;
@@ -57,7 +57,7 @@ mod tests {
     #[test]
     fn the_squares_agree_with_the_tree() {
         let (mut rng, size) = (fastrand::Rng::with_seed(1), Vec2::new(300.0, 70.0));
-        // Whole metres make ties.
+        // Rounding to whole metres produces ties.
         let mut point = || (Vec2::new(rng.f32(), rng.f32()) * size).round();
         for count in [0, 1, 50] {
             let centres = Tree::bulk_load((0..count).map(|n| GeomWithData::new(point().to_array(), n)).collect());

@@ -18,21 +18,21 @@ use crate::{
     world::{NONE, PATCH, regions::z_order},
 };
 
-/// Copy after copy, and within a copy group after group.
+/// All agents' initial state, ordered by copy and then by group.
 pub(crate) struct Population {
     pub positions: Vec<Vec2>,
-    /// A record of columns an agent.
+    /// One record of columns for each agent.
     pub minds: Vec<u32>,
     /// Empty if no tie has a label.
     pub circles: Vec<Circles>,
 }
 
 impl Population {
-    /// The first `copies` copies.
+    /// Generates the agents of the first `copies` copies.
     pub fn draw(scenario: &Scenario, setup: &Setup, copies: u32, progress: &Progress) -> Result<Self> {
         let (per_copy, words) = (scenario.agents_per_copy() as usize, scenario.columns.words());
         let agents = per_copy * copies as usize;
-        // Each agent is placed, given a mind, and dealt into the circles of each label.
+        // Progress counts each agent once for its position, once for its mind, and once for each tie label.
         let task = progress.begin("drawing the population", agents * (2 + scenario.ties.len()));
         let mut population =
             Self { positions: Vec::with_capacity(agents), minds: vec![0; agents * words], circles: Vec::new() };
@@ -58,7 +58,7 @@ impl Population {
     }
 }
 
-/// The record that every agent's starts from.
+/// The default record, from which every agent's mind starts.
 fn blank_mind(scenario: &Scenario) -> Vec<u32> {
     let columns = &scenario.columns;
     let mut blank = vec![0; columns.words()];
@@ -72,7 +72,7 @@ fn blank_mind(scenario: &Scenario) -> Vec<u32> {
     blank
 }
 
-/// Fills in what is not drawn agent by agent: traits from a table, facets, tags, who knows of which place, and who arrives when.
+/// Fills in what is not drawn agent by agent: traits from a table, facets, tags, known places and arrival times.
 fn finish_group(scenario: &Scenario, group: &Group, minds: &mut [u32], rng: &mut Rng) {
     let (columns, words) = (&scenario.columns, scenario.columns.words());
     let (traits, stage) = (TRAITS.map(|name| columns.named(name)), columns.named("stage"));
@@ -107,14 +107,14 @@ fn finish_group(scenario: &Scenario, group: &Group, minds: &mut [u32], rng: &mut
     minds.chunks_mut(words).skip(group.regulars() as usize).for_each(|spare| stage.set(spare, TO_COME.into()));
 }
 
-/// Gives everyone what it lacks of the variables and own spots of the groups that agents can join.
+/// Fills in each agent's missing variables and own spots for the groups that agents can join.
 fn fill_reserves(scenario: &Scenario, setup: &Setup, minds: &mut [u32], mut rng: Rng) {
     let mut joined: Vec<usize> = scenario.effects().filter_map(|effect| effect.joins).collect();
     joined.sort_by_key(|&group| std::cmp::Reverse(group));
     joined.dedup();
     let (columns, group_column) = (&scenario.columns, scenario.columns.named("group"));
     let is_variable = |column: usize| columns[column].role == Role::Variables;
-    // The earliest group has the last word.
+    // In reverse order, so that the earliest group wins where several have the same column.
     for joined in joined.into_iter().map(|group| &scenario.groups[group]) {
         let lacked_by = |own: &Group| {
             let variables = joined.start.iter().filter(|start| is_variable(start.0) && !own.has(start.0));
@@ -137,13 +137,13 @@ fn fill_reserves(scenario: &Scenario, setup: &Setup, minds: &mut [u32], mut rng:
 struct Cast {
     group: usize,
     positions: Vec<Vec2>,
-    /// For each of the group's own spots, each agent's.
+    /// For each of the group's `own` columns, the spot of each agent.
     own: Vec<Vec<u32>>,
     rng: Rng,
 }
 
 impl Cast {
-    /// In the order of the groups.
+    /// Places every group of one copy. The result is in the order of the groups.
     fn of_all_groups(
         scenario: &Scenario,
         setup: &Setup,
@@ -152,7 +152,7 @@ impl Cast {
         task: &Task,
     ) -> Result<Vec<Self>> {
         spawner.clear();
-        // Groups that may start anywhere go last, so as not to take the ground of those that may not.
+        // Groups that may start anywhere go last, so as not to fill the spawn places of the others.
         let mut order: Vec<usize> = (0..scenario.groups.len()).collect();
         order.sort_by_key(|&group| scenario.groups[group].spawn.is_none());
         let mut casts = Vec::new();
@@ -171,7 +171,7 @@ impl Cast {
             Vec::from_iter(group.own.iter().map(|&(_, place)| deal(spots, place, group.count as usize, &mut rng)));
         let mut positions = match group.spawn {
             None => spawner.fill(None, count, &mut rng),
-            // These only stand in until they come.
+            // These positions are placeholders until the agents arrive.
             Some(Where::Place(_)) if arrives => {
                 let points = setup.entries.of_group[index].clone().cycle().take(count);
                 points.map(|point| setup.entries.points[point as usize]).collect()
@@ -187,7 +187,7 @@ impl Cast {
                 if arrives {
                     dealt.iter().map(|&spot| spots.all[spot as usize].position).collect()
                 } else {
-                    // Each kind of own spot is shuffled apart from the others, so one kind alone may be reordered.
+                    // Each `own` column is shuffled independently, so reordering this one alone is harmless.
                     around_by_patch(setup, dealt, spawner, &mut rng)
                 }
             }
@@ -203,9 +203,9 @@ impl Cast {
             return Err(group.spawn_site.error(message).help(format!("{help}; an agent takes 0.4 x 0.4 m")));
         }
         waypoints::check_starts(scenario, &setup.land, index, &positions)?;
-        // Neighbours get ids that are close, and so records that are close, which the cache rewards.
+        // Neighbours get nearby ids, and so nearby records, which is good for the cache.
         let mut order: Vec<usize> = (0..count).collect();
-        // Those who arrive do so in the order of their ids, which must not sweep across the map.
+        // Arriving agents stay unsorted: they enter in id order, which must not sweep across the map.
         order.sort_by_cached_key(|&agent| if arrives { 0 } else { z_order(positions[agent].as_ivec2()) });
         // Spares take no ground.
         order.extend(count..group.count as usize);
@@ -234,7 +234,7 @@ impl Cast {
     }
 }
 
-/// Deals a place's spots to `count` agents, as evenly as they go.
+/// Assigns a place's spots to `count` agents at random, as evenly as possible.
 pub(super) fn deal(spots: &Spots, place: usize, count: usize, rng: &mut Rng) -> Vec<u32> {
     let mut spots: Vec<u32> = spots.of_place[place].clone().collect();
     rng.shuffle(&mut spots);
@@ -243,7 +243,7 @@ pub(super) fn deal(spots: &Spots, place: usize, count: usize, rng: &mut Rng) -> 
     dealt
 }
 
-/// A position at each of these spots, until one has no room left.
+/// A position near each of the `dealt` spots. It stops at the first spot that has no room left.
 pub(super) fn around(spots: &Spots, dealt: &[u32], spawner: &mut Spawner, rng: &mut Rng) -> Vec<Vec2> {
     spawner.near_each(&spots.all, dealt, &mut vec![0; spots.all.len()], rng)
 }
@@ -258,7 +258,7 @@ fn around_by_patch(setup: &Setup, dealt: &mut [u32], spawner: &mut Spawner, rng:
     let (mut points, mut crowds, mut capacity) = (Vec::with_capacity(dealt.len()), vec![0; spots.len()], dealt.len());
     for patch in patches.iter().filter(|patch| !patch.is_empty()) {
         let placed = spawner.near_each(spots, patch, &mut crowds, rng);
-        // Spots are dealt evenly, so the share of a patch's agents that fits is that of the group too.
+        // Spots are assigned evenly, so the share of a patch's agents that fits estimates the whole group's.
         capacity = capacity.min(dealt.len() * placed.len() / patch.len());
         dealt[points.len()..][..placed.len()].copy_from_slice(&patch[..placed.len()]);
         points.extend(placed);

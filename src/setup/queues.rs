@@ -6,24 +6,24 @@ use glam::Vec2;
 
 use super::{Land, Spot};
 
-/// In metres, from one in a queue to the next.
+/// The spacing of agents in a queue, in metres.
 pub(crate) const QUEUE_PITCH: f32 = 0.6;
 
-/// Straight away from the spot where there is most room, and then along whatever it meets.
+/// The standing points of a queue. It leaves the spot in the direction with the most room, and bends along walls.
 pub(super) fn lay_line(land: &Land, spot: &Spot, length: u32) -> Vec<Vec2> {
     const WAYS: u32 = 16;
-    /// In metres from a wall.
+    /// The least distance from a wall, in metres.
     const ELBOW_ROOM: f32 = 0.3;
     let is_free =
         |point: Vec2| land.island_at(point).is_some() && land.grid.wall_distance(point, ELBOW_ROOM) >= ELBOW_ROOM;
     let first = ((spot.radius + 0.5 * QUEUE_PITCH) / QUEUE_PITCH).ceil() as u32;
-    // In half steps, so that it does not step over a thin wall.
+    // Probe in half steps, so as not to step over a thin wall.
     let clearance = |way: Vec2| {
         (1..=2 * (first + length))
             .take_while(|&n| is_free(spot.position + way * (0.5 * QUEUE_PITCH * n as f32)))
             .count()
     };
-    // Not all the same way, where many are free.
+    // Vary the order by position, so that queues in open ground do not all point the same way.
     let turn = spot.position.element_sum();
     let ways = (0..WAYS).map(|n| Vec2::from_angle(TAU * (n as f32 + turn.floor()) / WAYS as f32));
     let mut way = ways.max_by_key(|&way| clearance(way)).expect("there are ways");

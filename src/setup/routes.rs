@@ -11,15 +11,15 @@ use crate::{
     world::{alike::Alike, hops::Hops, march::Costs, nearest::nearest_spots},
 };
 
-/// What is known about one place.
+/// The routing data of one place.
 #[derive(Default)]
 pub(crate) struct PlaceRoutes {
-    /// For an area that agents go to, and for a door.
+    /// The flow field, if the place is a door or an area that agents go to.
     pub approach: Approach,
-    /// For spots that agents choose among: each cell's nearest, and each spot's neighbours.
+    /// If agents choose among the place's spots: each cell's nearest spot, and each spot's neighbours.
     pub nearest: Vec<u32>,
     pub neighbours: Vec<[u32; NEIGHBOURING_SPOTS]>,
-    /// For spots with a queue: where each one in it stands, from the spot.
+    /// If the spots have queues: where each queuing agent stands, from the spot outward.
     pub queue_points: Vec<Vec2>,
 }
 
@@ -30,10 +30,10 @@ pub(crate) struct Routes {
     pub last_steps: LastSteps,
 }
 
-/// With the hops: for each spot, a direction field over its own tile.
+/// The last leg after the hops: for each spot, a flow field over its own tile.
 #[derive(Default)]
 pub(crate) struct LastSteps {
-    /// Spots that lie alike in tiles that look alike share one.
+    /// Spots at the same position in identical tiles share a field.
     pub fields: Vec<Vec<u8>>,
     pub field_of: Vec<usize>,
 }

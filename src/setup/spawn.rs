@@ -10,13 +10,13 @@ use crate::world::{Area, Grid, RADIUS, Rect};
 
 /// Agents start on a lattice at least this far apart, in metres.
 const PITCH: f32 = 2.0 * RADIUS;
-/// Squares a little smaller than the pitch, so that no two points of one lattice share one.
+/// The side of an occupancy square: a little under the pitch, so that no two points of one lattice share a square.
 const SQUARE: f32 = 0.98 * PITCH;
 
 /// Which ground is taken in one copy of the world.
 pub(super) struct Spawner<'a> {
     land: &'a Land,
-    /// If not, there is always room.
+    /// Without collisions there is always room.
     collisions: bool,
     squares: IVec2,
     taken: Vec<u64>,
@@ -45,7 +45,7 @@ impl<'a> Spawner<'a> {
         (square.y * self.squares.x + square.x) as usize
     }
 
-    /// Takes a point, or if a wall is too close the middle of its cell.
+    /// Claims a point if it is free. If a wall is too close, it tries the centre of the point's cell instead.
     fn take(&mut self, point: Vec2, island: Option<u32>) -> Option<Vec2> {
         let grid = &self.land.grid;
         let point = [point, grid.centre(grid.cell_at(point))].into_iter().find(|&other| {
@@ -62,7 +62,7 @@ impl<'a> Spawner<'a> {
         })
     }
 
-    /// Up to `count` points in an area, or with none anywhere on the mainland. Fewer means that it is full.
+    /// Up to `count` points in an area, or anywhere on the mainland if `area` is None. Fewer means that it is full.
     pub fn fill(&mut self, area: Option<&Area>, count: usize, rng: &mut Rng) -> Vec<Vec2> {
         /// After this many misses in a row, guessing is slower than listing what is left.
         const PATIENCE: u32 = 200;
@@ -92,7 +92,7 @@ impl<'a> Spawner<'a> {
     pub fn near_each(&mut self, spots: &[Spot], dealt: &[u32], crowds: &mut [u32], rng: &mut Rng) -> Vec<Vec2> {
         let mut points = Vec::with_capacity(dealt.len());
         for batch in dealt.chunks(64).map(|batch| batch.iter().map(|&spot| spot as usize)) {
-            // These loads only fill the cache. Here the misses overlap, where later they would come one by one.
+            // These loads only prefetch. Here the cache misses overlap; in the loop below they would come one by one.
             batch.clone().for_each(|spot| _ = black_box((crowds[spot], spots[spot].radius)));
             for point in batch.clone().map(|spot| spots[spot].position) {
                 self.land.prefetch(point);
@@ -109,7 +109,7 @@ impl<'a> Spawner<'a> {
 
     /// A point in a spot's circle, or as near as there is room. `crowd` agents are there already.
     fn near(&mut self, spot: &Spot, crowd: u32, rng: &mut Rng) -> Option<Vec2> {
-        /// In square metres an agent.
+        /// Square metres per agent.
         const ELBOW_ROOM: f32 = 0.4;
         const TRIES: u32 = 2000;
         let island = Some(self.land.regions.all[spot.region as usize].island);

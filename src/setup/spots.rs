@@ -18,7 +18,7 @@ use crate::{
     world::{Grid, NONE},
 };
 
-/// With the nearest spot, these are the ones that an agent chooses among.
+/// An agent chooses among the nearest spot and this many of that spot's neighbours.
 pub(crate) const NEIGHBOURING_SPOTS: usize = 7;
 
 pub(crate) struct Spot {
@@ -60,7 +60,7 @@ impl Spots {
             }
             Ok(points)
         };
-        // The centres of neighbourhoods all come first, as they share out the map among them.
+        // Places whose spots are the centres of neighbourhoods go first, since together they partition the map.
         let (first, rest): (Vec<usize>, Vec<usize>) = (0..scenario.places.len()).partition(|&place| is_centre(place));
         let mut centres = Tree::new();
         let mut points = vec![Vec::new(); scenario.places.len()];
@@ -93,7 +93,7 @@ impl Spots {
         self.of(place).iter().map(|spot| spot.position).collect()
     }
 
-    /// For each spot of a place, the nearest others that can be walked to from it; none where there are too few.
+    /// For each spot of a place, the nearest others that can be walked to from it, padded with `NONE`.
     pub(super) fn neighbours(&self, place: usize, land: &Land) -> Vec<[u32; NEIGHBOURING_SPOTS]> {
         /// Ends the search for a spot that is nearly alone on its island.
         const LOOKED_AT: usize = 64;
@@ -120,7 +120,7 @@ fn region_near(land: &Land, point: Vec2) -> Option<u32> {
     })
 }
 
-/// A point's place along Sierpinski's curve, a closed tour of the unit square that has no long jumps.
+/// A point's position along the Sierpinski curve, a closed tour of the unit square that has no long jumps.
 fn along_loop(point: Vec2) -> u32 {
     let mut place = u32::from(point.x > point.y);
     let (mut a, mut b, mut corner) =
@@ -156,7 +156,7 @@ struct Scatter<'a> {
 impl Scatter<'_> {
     /// Mitchell's best-candidate sampling, which keeps spots apart from each other and from `taken`.
     fn spots(mut self, count: u32, mut taken: Tree) -> Result<Vec<Vec2>> {
-        /// A few spots matter one by one and get more care. Thousands need only be plausible.
+        /// Candidates for all spots together. A few spots each matter and get many; thousands need only be plausible.
         const EFFORT: u32 = 4000;
         let candidates = (EFFORT / count).clamp(1, 40);
         let mut spots = Vec::new();

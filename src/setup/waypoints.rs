@@ -1,4 +1,4 @@
-//! Makes sure that those who go by waypoints can get to them all, and to their exits.
+//! Checks that agents who travel by waypoints can reach every waypoint, and their exits.
 
 use glam::Vec2;
 

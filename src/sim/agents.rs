@@ -20,7 +20,7 @@ use crate::{
 pub struct Agents<'a> {
     pub(crate) scenario: &'a Scenario,
     spots: &'a [Vec2],
-    /// Zeroed for those that are not in the world.
+    /// Zeroed for agents that are not in the world.
     bodies: Vec<Body>,
     minds: Vec<u32>,
     chosen: Vec<u16>,
@@ -35,7 +35,7 @@ struct Fixed<'a> {
     action: &'a Column,
     stage: &'a Column,
     arrives: Option<&'a Column>,
-    /// Of one that has left: when, where, and the bits of how far it walked.
+    /// The columns that record an agent's exit: its tick, x, y, and the distance walked (the last three as `f32` bits).
     leaving: [&'a Column; 4],
 }
 
@@ -48,7 +48,7 @@ pub struct Agent<'a> {
 
 /// One body's last move, in metres from the map's corner.
 pub(crate) struct Stride {
-    /// The agent's place among those of all copies.
+    /// The agent's index across all copies.
     pub index: u32,
     pub end: Vec2,
     pub step: Vec2,
@@ -89,7 +89,7 @@ impl Simulation {
         Ok(storage.join(self.plan.rows, &self.state.read_all(&self.gpu, Buffer::Minds)?, &minds_upper))
     }
 
-    /// For each agent, if the scenario has ties.
+    /// Each agent's ties. Empty if the scenario has none.
     pub(crate) fn ties(&self) -> Result<Vec<Ties>> {
         self.gpu
             .read(&self.state[Buffer::Ties], if self.plan.features.partners { self.plan.agents as usize } else { 0 })
@@ -103,7 +103,7 @@ impl Simulation {
         Ok(self.live_bodies()?.iter().filter(|body| body.copy == copy && body.goal & GONE == 0).count() as u64)
     }
 
-    /// Of all who were in the world during the last tick, in order. It reads only the bodies.
+    /// The last move of every agent that was in the world during the last tick, by index. Reads only the bodies.
     pub(crate) fn strides(&self) -> Result<Vec<Stride>> {
         let (per_copy, tick) = (self.scenario.agents_per_copy(), self.scenario.tick as f32);
         let stride = |body: &Body| Stride {
@@ -116,12 +116,12 @@ impl Simulation {
         Ok(strides)
     }
 
-    /// In the order of their slots.
+    /// The bodies in use, in slot order.
     pub(crate) fn live_bodies(&self) -> Result<Vec<Body>> {
         self.gpu.read(&self.state[Buffer::Moved], self.clock()?.live as usize)
     }
 
-    /// Of the worlds and the spots of all copies.
+    /// The words of the world and spot records of all copies.
     pub(super) fn records(&self) -> Result<Vec<u32>> {
         let atomics = &self.plan.atomics;
         self.gpu.read_at(
@@ -135,7 +135,7 @@ impl Simulation {
         self.state_hash(&self.agents()?)
     }
 
-    /// Covers everything that the next tick depends on.
+    /// A hash of everything that the next tick depends on.
     pub(super) fn state_hash(&self, agents: &Agents) -> Result<String> {
         let mut hash = Xxh3::new();
         hash.update(&self.ticks.to_le_bytes());
@@ -196,7 +196,7 @@ impl<'a> Agent<'a> {
         (stage.bits(self.record()) == STAGE_LEFT).then(|| self.all.scenario.seconds_in(leaving[0].bits(self.record())))
     }
 
-    /// The name of the action that it is on.
+    /// The name of its current action.
     pub fn action(&self) -> Option<&'a str> {
         self.all
             .scenario
@@ -205,13 +205,14 @@ impl<'a> Agent<'a> {
             .map(|action| action.name.as_str())
     }
 
-    /// A trait, an axis of the mood, an emotion, an expression weight or one of its group's variables, by its name in formulas.
-    /// One that holds an agent gives its id.
+    /// A trait, an axis of the mood, an emotion, an expression weight or one of its group's variables, by its name in
+    /// formulas. A variable that refers to an agent gives that agent's id.
     pub fn value(&self, name: &str) -> Option<f64> {
         self.column(self.all.scenario.columns.readable(name)?)
     }
 
-    /// None for a variable or an own spot that its group lacks, for nobody, and for the time of no signal.
+    /// A column's value. None if the agent's group lacks that variable or own spot, if the column refers to no agent,
+    /// or if it is the time of a signal that has not been heard.
     pub(crate) fn column(&self, index: usize) -> Option<f64> {
         let column = &self.all.scenario.columns[index];
         let declared = matches!(column.role, Role::Variables | Role::Spots);
@@ -231,7 +232,7 @@ impl<'a> Agent<'a> {
         &self.all.chosen[self.index * actions.next_multiple_of(2)..][..actions]
     }
 
-    /// Its mean distances to the mood that it desires and to the nearest agent, once they have been sampled.
+    /// Its mean distances to its desired mood and to the nearest agent. Each is None until it has been sampled.
     pub(crate) fn distances(&self) -> [Option<f64>; 2] {
         let Habits { mood_distance, moods, nearest_distance, nearests } = self.all.habits[self.index];
         [(mood_distance, moods), (nearest_distance, nearests)]

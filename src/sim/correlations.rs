@@ -1,4 +1,4 @@
-//! How each trait goes with what agents did (Paige 2020, 7.1).
+//! Correlations between each trait and what agents did (Paige 2020, 7.1).
 
 use serde::Serialize;
 
@@ -17,11 +17,11 @@ pub struct Correlation {
     pub agents: u64,
     /// None with fewer than four agents, or if they do not differ in the trait or in the measure.
     pub r: Option<f64>,
-    /// The 95% confidence interval, by Fisher's transform. It takes agents to be independent.
+    /// The 95% confidence interval, by Fisher's transform. It assumes that agents are independent.
     pub interval: Option<[f64; 2]>,
 }
 
-/// Means and sums of products of deviations, kept up to date as Welford does it: five traits, then the measure.
+/// Running means and sums of products of deviations (Welford's algorithm): five traits, then the measure.
 #[derive(Clone, Default)]
 struct Moments {
     count: u64,
@@ -60,7 +60,7 @@ impl Agents<'_> {
     }
 }
 
-/// For each of the scenario's behaviours, with each trait.
+/// Correlates each of the scenario's measures of behaviour with each trait.
 pub(super) fn correlations(scenario: &Scenario, agents: &[Agent]) -> Vec<Correlation> {
     let names = Vec::from_iter(scenario.behaviours());
     let columns = TRAITS.map(|name| scenario.columns.named(name));
@@ -75,7 +75,7 @@ pub(super) fn correlations(scenario: &Scenario, agents: &[Agent]) -> Vec<Correla
     names.iter().zip(moments).flat_map(of_traits).collect()
 }
 
-/// Of an agent's choices, for each action. That of one that is not counted is of all choices.
+/// Each action's share of an agent's counted choices. For an action with `counted = false`, its share of all choices.
 fn shares<'a>(scenario: &'a Scenario, agent: &'a Agent) -> impl Iterator<Item = Option<f64>> {
     let choices = || agent.chosen().iter().map(|&times| f64::from(times)).zip(&scenario.actions);
     let all: f64 = choices().map(|choice| choice.0).sum();

@@ -1,4 +1,4 @@
-//! What befalls the first watched agent, as `shaders/stats/diary.wgsl` keeps it.
+//! The log of what happens to the first watched agent, as `shaders/stats/diary.wgsl` writes it.
 
 use super::Simulation;
 use crate::{
@@ -9,10 +9,10 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Entry {
     pub tick: u32,
-    /// One of the `DIARY_` constants, and the action, event or kind of signal that it is of.
+    /// One of the `DIARY_` constants. `what` is the number of the action, event or kind of signal.
     pub kind: u32,
     pub what: usize,
-    /// The action's subject, or the id of whoever it came from.
+    /// The action's subject, or the id of the agent that caused the entry.
     pub who: Option<u32>,
 }
 

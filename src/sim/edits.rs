@@ -28,7 +28,7 @@ records! {
 }
 
 impl Simulation {
-    /// Lets the event of this name happen now, in every copy, whatever its `at`, `every` and `when` say.
+    /// Fires the named event now, in every copy, whatever its `at`, `every` and `when` say.
     ///
     /// ```
     /// use madding::{Overrides, Scenario, Simulation};
@@ -60,8 +60,8 @@ impl Simulation {
         Ok(())
     }
 
-    /// Like [`inject`](Self::inject), but to those of its groups who are within `radius` metres of a point, through
-    /// walls. Its formulas' `distance` is to that point.
+    /// Like [`inject`](Self::inject), but only for agents of the event's groups within `radius` metres of a point,
+    /// ignoring walls. In the event's formulas, `distance` is to that point.
     pub fn inject_at(&mut self, event: &str, centre: [f64; 2], radius: f64) -> Result<()> {
         let (events, centre) = (self.events_named(event)?, self.local(centre)?);
         if events.iter().any(|&event| self.scenario.events[event].scene.on != On::Agents) {
@@ -73,7 +73,7 @@ impl Simulation {
         events.into_iter().try_for_each(|event| self.poke_all(event, centre, radius as f32))
     }
 
-    /// Those that hold the effects of answers are left out.
+    /// The indices of the events with this name. Internal events that hold the effects of answers are left out.
     fn events_named(&self, name: &str) -> Result<Vec<usize>> {
         let events = self.scenario.events.iter().enumerate().filter(|(_, it)| it.at.is_finite() || it.is_injected);
         find("event", name, events.clone().map(|event| event.1.name.as_str()))?;
@@ -94,7 +94,7 @@ impl Simulation {
         self.happen(schedule::entry("poke_crowd", "probes/poke", Each::BodyShare), "poke", bytemuck::bytes_of(&poke))
     }
 
-    /// Runs an event's kernel, which takes these bytes as the uniform of this name.
+    /// Runs an event's kernel, with `bytes` bound as the uniform `name`.
     fn happen(&self, step: Step, name: &str, bytes: &[u8]) -> Result<()> {
         let kernel = self.tool(step, "", &[(name, &self.gpu.filled(name, bytes, BufferUsages::UNIFORM))])?;
         let show = self
@@ -124,7 +124,7 @@ impl Simulation {
         self.give_order(&ids, open[which].0, None)
     }
 
-    /// Its number in each copy, and the actions that are open to it.
+    /// The actor's index in each copy, and the actions that it may take.
     fn actor(&self, name: &str) -> Result<(Vec<u32>, Vec<NumberedAction<'_>>)> {
         let scenario = &self.scenario;
         let actors = Vec::from_iter(scenario.first_ids().enumerate().filter(|(_, (_, group))| group.is_actor));
@@ -146,7 +146,7 @@ impl Simulation {
     }
 
     /// Gives agents new values of a variable, an axis of the mood, an emotion, a tag, a factor, or where there are no
-    /// facets a trait. Each is kept within the column's range. If any is refused, none is set.
+    /// facets a trait. Each is kept within the column's range. If any value is refused, none is set.
     ///
     /// ```
     /// use madding::{Overrides, Scenario, Simulation};
@@ -159,7 +159,7 @@ impl Simulation {
     pub fn set(&mut self, column: &str, values: impl IntoIterator<Item = (u32, f64)>) -> Result<()> {
         let (scenario, index) = (&self.scenario, self.settable(column)?);
         let (column, per_copy) = (&scenario.columns[index], scenario.agents_per_copy());
-        // One who can join another group carries that group's variables too.
+        // If an agent can join another group, it carries that group's variables too.
         let is_of_all = column.role != Role::Variables || scenario.effects().any(|effect| effect.joins.is_some());
         let lacking =
             Vec::from_iter(scenario.groups().zip(&scenario.groups).filter(|it| !is_of_all && !it.1.has(index)));
@@ -179,7 +179,7 @@ impl Simulation {
     fn settable(&self, name: &str) -> Result<usize> {
         let columns = &self.scenario.columns;
         let can_be_set = |column: &Column| match column.role {
-            // With facets, traits are only their means.
+            // With facets, a trait is only the mean of its facets.
             Role::Personality => !self.scenario.layers.facets.is_on(),
             Role::Factors => true,
             Role::Signals => false,
@@ -193,7 +193,7 @@ impl Simulation {
         }
     }
 
-    /// Of an agent that is given twice, the last value holds.
+    /// If an agent is listed twice, its last value wins.
     pub(crate) fn write_column(&self, column: &Column, values: impl IntoIterator<Item = (u32, f64)>) -> Result<()> {
         let mut record = vec![0; column.word + 1];
         let edits = Vec::from_iter(BTreeMap::from_iter(values).into_iter().map(|(index, value)| {
@@ -203,7 +203,7 @@ impl Simulation {
         }));
         let pole = if let Kind::Pole { sign, .. } = column.kind { sign } else { 0.0 };
         let field = Bitfield { word: column.word as u32, mask: column.mask() << column.shift, pole, spare: 0 };
-        // An order changes no face, and comes every frame.
+        // Skip the expression update for orders: they change no face, and may come every frame.
         let entries: &[_] = if column.role == Role::Internal { &["set_field"] } else { &["set_field", "show_listed"] };
         self.edit(entries, &edits, field)
     }

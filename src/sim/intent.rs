@@ -5,18 +5,18 @@ use crate::scenario::{
     layers::planning::{PLAN_READY, PLAN_SEARCHING, QUEUED_GOALS, STEP_COSTS},
 };
 
-/// What a planner is after, and how.
+/// A GOAP agent's goals and current plan.
 #[derive(Clone, Debug, Default)]
 pub struct Intent {
-    /// The first is the one that it plans for.
+    /// Its queued goals. It plans for the first.
     pub goals: Vec<String>,
     /// Whether it is looking for a plan.
     pub is_searching: bool,
-    /// Of its latest search.
+    /// How many nodes its latest search has expanded.
     pub nodes: u32,
-    /// In order. None while it has no plan.
+    /// The plan's steps, in order. Empty while it has no plan.
     pub steps: Vec<Step>,
-    /// How many of them are behind it.
+    /// How many of the steps are done.
     pub done: usize,
 }
 
@@ -25,9 +25,9 @@ pub struct Intent {
 pub struct Step {
     /// The action's name.
     pub name: String,
-    /// As the planner priced it.
+    /// The cost that the planner gave it.
     pub cost: f32,
-    /// The traits that bear on that, each with whether more of it makes the step dearer.
+    /// The traits that affect the cost, each with whether a higher value raises it.
     pub traits: Vec<(&'static str, bool)>,
 }
 

@@ -18,12 +18,12 @@ use crate::{
 /// How a simulation is run. None of it changes the results of a crowd.
 #[derive(Clone)]
 pub(crate) struct Launch {
-    /// Ticks in one submission to the GPU, and the tuning. With none, they follow from the adapter.
+    /// Ticks in one submission to the GPU, and the tuning. If None, each is chosen for the adapter.
     pub batch: Option<u32>,
     pub tuning: Option<Tuning>,
     pub schedule: fn(&Scenario, &BufferPlan) -> Schedule,
     pub progress: Progress,
-    /// Changes each shader's source, for tests that play another driver.
+    /// Rewrites each shader's source, for tests that imitate another driver.
     pub rewrite: fn(String) -> String,
 }
 
@@ -76,7 +76,7 @@ impl Launch {
         simulation.take_reading().map(|()| simulation)
     }
 
-    /// The program of each step, with that step's pipeline made.
+    /// Compiles each step's program and pipeline, in parallel.
     fn compile(&self, gpu: &Gpu, scenario: &Scenario, plan: &BufferPlan, steps: &[Step]) -> Result<Vec<Arc<Program>>> {
         let compiling = self.progress.begin("compiling shaders", steps.len());
         let compile = |&Step { entry, shader, .. }: &Step| {
@@ -89,7 +89,7 @@ impl Launch {
     }
 }
 
-/// A submission holds some tens of milliseconds of work: enough to hide its cost, and far too little to trip a watchdog.
+/// A submission holds some tens of milliseconds of work: enough to hide its cost, far too little to trip a watchdog.
 fn batch_for(kind: wgpu::DeviceType, agents: u64) -> u32 {
     let agent_ticks: u64 = match kind {
         wgpu::DeviceType::Cpu => 50_000,

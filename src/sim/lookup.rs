@@ -5,7 +5,7 @@ use glam::{DVec2, Vec2};
 use super::Simulation;
 use crate::error::{Error, Result, shorten};
 
-/// Which of the names it is.
+/// The index of `name` in `names`, or an error that suggests a near match.
 pub(super) fn find<'a>(what: &str, name: &str, names: impl Iterator<Item = &'a str>) -> Result<usize> {
     let names = Vec::from_iter(names);
     names.iter().position(|&known| known == name).ok_or_else(|| {
@@ -14,7 +14,7 @@ pub(super) fn find<'a>(what: &str, name: &str, names: impl Iterator<Item = &'a s
     })
 }
 
-/// As the GPU holds it.
+/// Converts to `f32` for the GPU. NaN, and anything beyond `formula::LARGEST`, is an error.
 pub(super) fn finite(value: f64) -> Result<f32> {
     let is_held = value.abs() <= f64::from(crate::formula::LARGEST);
     is_held.then_some(value as f32).ok_or_else(|| Error::input(format!("{value:e} is not a number that can be used")))
@@ -29,7 +29,7 @@ impl Simulation {
         Err(Error::input(format!("there is no agent {agent}")).help(format!("there are {agents}, numbered from 0")))
     }
 
-    /// A point of the world, in metres from the map's corner.
+    /// Converts a point from the scenario's coordinates to metres from the map's corner. It must be inside the world.
     pub(super) fn local(&self, point: [f64; 2]) -> Result<Vec2> {
         let point = DVec2::from(point);
         self.scenario.world.check_inside(point, "point").map(|()| (point - self.scenario.world.origin).as_vec2())

@@ -1,4 +1,4 @@
-//! Copies of a run's state that stay on the GPU, to go back to.
+//! Checkpoints for rewinding: copies of a run's state that stay on the GPU.
 
 use super::Simulation;
 use crate::{
@@ -6,7 +6,7 @@ use crate::{
     layout::{Buffer, records::Clock},
 };
 
-/// All that a tick takes over from the last. The other buffers are filled anew in each, or left clear by each.
+/// The buffers that carry state from tick to tick. Every tick refills the others, or leaves them clear.
 const LASTING: [Buffer; 10] = [
     Buffer::Starts,
     Buffer::Bodies,
@@ -20,7 +20,7 @@ const LASTING: [Buffer; 10] = [
     Buffer::Atomics,
 ];
 
-/// One moment of one simulation.
+/// A checkpoint of one simulation.
 pub(crate) struct Mark {
     pub ticks: u32,
     clock: Clock,
@@ -29,7 +29,7 @@ pub(crate) struct Mark {
 }
 
 impl Simulation {
-    /// What one mark takes.
+    /// The GPU memory that one mark takes.
     pub(crate) fn mark_bytes(&self) -> u64 {
         LASTING.iter().map(|&buffer| self.state[buffer].size()).sum()
     }
@@ -46,7 +46,7 @@ impl Simulation {
         Ok(Mark { ticks: self.ticks, clock: self.clock()?, parameters: self.parameters.clone(), buffers })
     }
 
-    /// Marks that were made after this one are of no more use.
+    /// Rewinds to a mark. Marks made after it become invalid.
     pub(crate) fn go_back_to(&mut self, mark: &Mark) -> Result<()> {
         self.gpu.submit(|encoder| {
             for (from, to) in mark.buffers.iter().zip(LASTING) {
@@ -57,7 +57,7 @@ impl Simulation {
         self.set_clock(mark.clock)
     }
 
-    /// For a state that has just been put in place, whose timeline is kept up to then.
+    /// Sets the clock after a state has been restored. The timeline must already have its rows up to that tick.
     pub(super) fn set_clock(&mut self, clock: Clock) -> Result<()> {
         self.gpu.queue.write_buffer(&self.state[Buffer::Clock], 0, bytemuck::bytes_of(&Clock { samples: 0, ..clock }));
         self.gpu.submit(|encoder| encoder.clear_buffer(&self.state[Buffer::Samples], 0, None));

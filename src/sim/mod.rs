@@ -59,7 +59,7 @@ use crate::{
 /// A scenario running on a GPU.
 ///
 /// Its calls take effect in the order that they are made in. An agent's number is its id, or where there are several
-/// copies of the world, its place among the agents of them all.
+/// copies of the world, its index across all copies.
 ///
 /// ```
 /// use madding::{Overrides, Scenario, Simulation};
@@ -77,19 +77,19 @@ pub struct Simulation {
     pub(crate) state: State,
     pub(crate) schedule: Schedule,
     tick_kernels: Vec<Kernel>,
-    /// How many of them have run, in a tick that is being run in pieces.
+    /// How many of `tick_kernels` have run, while a tick is being run kernel by kernel.
     kernels_run: usize,
     sample_kernels: Vec<Kernel>,
     pub(crate) ticks: u32,
-    /// Since the last tick. Each draws other random numbers.
+    /// Events injected since the last tick. The count gives each injection its own random numbers.
     injections: u32,
     batch: u32,
-    /// The latest batches that nobody has waited for.
+    /// The latest submitted batches, which have not been waited for.
     submitted: VecDeque<wgpu::SubmissionIndex>,
     timeline: Timeline,
     stopwatch: Stopwatch,
     tools: Tools,
-    /// The last that was taken, which outlives the GPU.
+    /// The last counts read back, so that a summary can still be made if the GPU is lost.
     reading: Reading,
     lineage: Lineage,
     /// For each copy, the present value of each parameter.
@@ -107,7 +107,7 @@ impl Simulation {
         Launch::default().begin(device.0.clone(), scenario)
     }
 
-    /// What it runs.
+    /// The scenario that it runs.
     pub fn scenario(&self) -> &Scenario {
         &self.scenario
     }
@@ -117,7 +117,7 @@ impl Simulation {
         self.ticks
     }
 
-    /// The same, as simulated time.
+    /// [`ticks`](Self::ticks) in simulated seconds.
     pub fn seconds(&self) -> f64 {
         self.scenario.seconds_in(self.ticks)
     }
@@ -140,7 +140,7 @@ impl Simulation {
         Ok(())
     }
 
-    /// Like [`step`](Self::step), but it leaves the GPU to it.
+    /// Like [`step`](Self::step), but returns without waiting for the ticks to run.
     ///
     /// It waits only if the GPU has fallen far behind, and once in 128 simulated seconds to fetch the statistics.
     pub fn submit(&mut self, ticks: u32) -> Result<()> {
@@ -157,7 +157,7 @@ impl Simulation {
     }
 
     pub(crate) fn tick_after(&self, ticks: u32) -> Result<u32> {
-        /// Leaves room in a word for the longest action to end in.
+        /// Leaves room in a `u32` for the tick at which the longest action would end.
         const LAST_TICK: u32 = 1 << 31;
         let end = self.ticks.checked_add(ticks).filter(|&end| end <= LAST_TICK);
         end.ok_or_else(|| Error::input(format!("a run has at most {LAST_TICK} ticks")))
@@ -177,7 +177,7 @@ impl Simulation {
         steps.filter_map(move |(kernel, step)| step.each.is_due(tick, &self.scenario).then_some(kernel))
     }
 
-    /// Counts ticks whose last kernel is about to be submitted, and gives whether a sample must follow them.
+    /// Advances the tick count just before those ticks' last kernel is submitted. Returns whether a sample is due.
     fn count_ticks(&mut self, ticks: u32) -> Result<bool> {
         self.make_room_for_sample()?;
         let next_sample = self.timeline.next_after(self.ticks);

@@ -1,11 +1,11 @@
-//! Runs a tick so as to time each of its kernels, or one kernel at a time to leave the GPU free between them.
+//! Runs a tick in pieces: to time each kernel, or one kernel at a time so that the GPU is free between them.
 
 use std::time::Duration;
 
 use super::Simulation;
 use crate::{error::Result, gpu::Timing};
 
-/// What the kernels that run once a second are called together.
+/// The name under which a profile lists the once-a-second statistics kernels.
 pub(crate) const SAMPLE: &str = "sample";
 
 /// The time of each kernel, over some ticks.
@@ -30,15 +30,14 @@ impl Profile {
         let ((times, on_gpu), kernels) = (Timing::by_best_clock(&self.timings), self.names.len());
         let mean = |n| times.iter().skip(n).step_by(kernels).sum::<Duration>() / (times.len() / kernels) as u32;
         let means = self.names.iter().enumerate().map(|(n, &name)| (name, mean(n)));
-        // A few ticks may hold no run of those that run seldom.
+        // Leave out kernels that did not run: some run too seldom to appear in a short profile.
         let has_run = |n: usize| self.timings.iter().skip(n).step_by(kernels).any(|timing| *timing != Timing::NONE);
         (means.enumerate().filter_map(|(n, mean)| has_run(n).then_some(mean)).collect(), on_gpu)
     }
 }
 
 impl Simulation {
-    /// Whether a tick is part of the way through. Until it is done, nothing may be asked of the simulation but
-    /// `step_kernel`.
+    /// Whether a tick is partly run. Until it is done, `step_kernel` is the only call allowed on the simulation.
     pub(crate) fn is_mid_tick(&self) -> bool {
         self.kernels_run > 0
     }

@@ -1,4 +1,4 @@
-//! Looks at single agents between ticks, and pokes the crowd. Only the pokes change a run.
+//! Inspects single agents between ticks, and "pokes" the crowd with a mood change or an event. Only pokes change a run.
 
 use std::collections::HashMap;
 
@@ -53,18 +53,18 @@ pub(crate) struct Dossier {
     pub body: Option<Body>,
     /// 0 once it has left.
     pub desired_energy: f32,
-    /// Of the episodes, in order.
+    /// The threshold of each episode, in order.
     pub thresholds: [f32; 7],
     pub expression: Expression,
-    /// For each slot of its ties.
+    /// The feeling that it remembers for each slot of its ties.
     pub memories: [Feeling; 8],
     /// A record of the scenario's columns.
     pub mind: Vec<u32>,
-    /// Each tie's slot, the other's id, and its perception of it.
+    /// For each tie: its slot, the other agent's id, and this agent's perception of the other.
     pub ties: Vec<(usize, u32, f32)>,
 }
 
-/// What a poke does to those it reaches.
+/// What a poke does to the agents that it reaches.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Nudge {
     /// Added to pleasantness, energy and dominance.
@@ -73,7 +73,7 @@ pub(crate) enum Nudge {
     Event(usize),
 }
 
-/// The kernels and buffers for this, which belong to one simulation.
+/// The kernels and buffers that inspect agents. A probe works only with the simulation that it was made for.
 pub(crate) struct Probe {
     query: wgpu::Buffer,
     found: wgpu::Buffer,
@@ -128,7 +128,7 @@ impl Probe {
         Ok((answer != 0).then_some(answer & 0x00ff_ffff))
     }
 
-    /// A few of those near a point who have just spoken, the nearest first.
+    /// The ids of a few agents near a point that have just spoken, the nearest first.
     pub fn speakers(&self, simulation: &Simulation, copy: u32, centre: Vec2, radius: f32) -> Result<Vec<u32>> {
         let mut answers = self.ask(
             simulation,
@@ -145,7 +145,7 @@ impl Probe {
         self.ask(simulation, &self.count_moods, Query { copy, ..Query::default() }, MOOD_SQUARES.pow(2))
     }
 
-    /// The ids must differ from each other.
+    /// Reads the state of each of these agents. The ids must be distinct.
     pub fn dossiers(&self, simulation: &Simulation, copy: u32, ids: &[u32]) -> Result<Vec<Dossier>> {
         let mut dossiers = Vec::new();
         for ids in ids.chunks(MOST_SOUGHT as usize) {
@@ -206,7 +206,7 @@ impl Probe {
 }
 
 impl Simulation {
-    /// Reaches everyone in a circle, through walls.
+    /// Applies a nudge to every agent in a circle, ignoring walls.
     pub(crate) fn nudge(&mut self, copy: u32, centre: Vec2, radius: f32, nudge: Nudge) -> Result<()> {
         let (mood, event) = match nudge {
             Nudge::Mood(mood) => (mood, NONE),
@@ -216,18 +216,18 @@ impl Simulation {
         self.poke(Poke { centre, radius, copy, pleasantness, energy, dominance, event, only: NONE, number: 0 })
     }
 
-    /// Changes one column of one agent, and lets an answer or a quirk that this gives it have its effect at once.
+    /// Sets one column of one agent. If that gives it an answer or a quirk, the effect is applied at once.
     pub(crate) fn set_one(&mut self, copy: u32, id: u32, column: usize, value: f64) -> Result<()> {
         self.write_column(&self.scenario.columns[column], [(self.index_of(copy, id), value)])?;
         self.poke(Poke { copy, event: NONE, only: id, ..Poke::default() })
     }
 
-    /// An agent's place in the buffers that are in id order.
+    /// An agent's index in the buffers that are in id order.
     pub(crate) fn index_of(&self, copy: u32, id: u32) -> u32 {
         copy * self.scenario.agents_per_copy() + id
     }
 
-    /// The byte of the buffer of ties at which an agent's memories are.
+    /// The byte offset of an agent's memories in the ties buffer.
     fn memories_at(&self, index: u32) -> u64 {
         (self.plan.agents + u64::from(index)) * size_of::<Memories>() as u64
     }

@@ -1,4 +1,4 @@
-//! Adds agents to the world and removes them. Every agent has its memory from the start, so adding finds one that is away.
+//! Adds agents to the world and removes them. All agents are allocated at the start, so adding reuses an absent one.
 
 use std::{collections::BTreeSet, mem::offset_of};
 
@@ -21,12 +21,12 @@ struct Absent {
     id: u32,
     /// The tick at which it left; none for a spare.
     since: Option<u32>,
-    /// Its body's slot, if it left so lately as to have one still.
+    /// Its body's slot, if it left so recently that it still has one.
     slot: Option<u32>,
 }
 
 impl Simulation {
-    /// Brings one of a group into the world at each of these points, and gives their ids. It waits for the GPU.
+    /// Adds an agent of the group at each of these points, and returns their ids. It waits for the GPU.
     ///
     /// The group's `spare` agents come first. After them, those who have left come back with the minds that they had,
     /// the longest away first. If there are too few, none is added.
@@ -84,7 +84,7 @@ impl Simulation {
         Ok(absent.iter().map(|agent| agent.id).collect())
     }
 
-    /// Of those who began in the group and are still of it.
+    /// The agents that could be added: spare or departed ones that began in the group and still belong to it.
     fn absent(&self, group: usize) -> Result<Vec<Absent>> {
         let first: u32 = self.scenario.groups[..group].iter().map(|group| group.count).sum();
         let (own, cells) =
@@ -99,8 +99,8 @@ impl Simulation {
         Ok(absent.collect())
     }
 
-    /// Takes agents out of the world, as an exit would. Their partners and queues are let go of, and no effect is had.
-    /// One that is not in the world stays as it is.
+    /// Takes agents out of the world, as an exit would. It releases their partners and their places in queues, and
+    /// applies no effects. An agent that is not in the world is unchanged.
     pub fn remove_agents(&mut self, agents: &[u32]) -> Result<()> {
         agents.iter().try_for_each(|&agent| self.check_agent(agent))?;
         let edits = BTreeSet::from_iter(agents).into_iter().map(|&index| Edit { index, ..Edit::default() });

@@ -22,11 +22,11 @@ use crate::{
 pub(crate) struct State {
     buffers: HashMap<Buffer, wgpu::Buffer>,
     pub map_bytes: u64,
-    /// Where each spot is, and which of them each place has.
+    /// Each spot's position, and each place's range of spots.
     pub spots: Vec<glam::Vec2>,
     pub spots_of_place: Vec<std::ops::Range<u32>>,
     pub grid: Grid,
-    /// The first word of the parameters in the map.
+    /// The word offset of the parameters in the map buffer.
     pub parameters_at: u32,
     pub(super) outset: Outset,
 }
@@ -74,7 +74,7 @@ impl State {
         gpu.queue.write_buffer(&state[Buffer::Atomics], 4 * plan.atomics.records_at, bytemuck::cast_slice(&records));
         gpu.queue.write_buffer(&state[Buffer::Ties], 0, bytemuck::cast_slice(&ties(&population, scenario)));
         gpu.queue.write_buffer(&state[Buffer::Moved], 0, bytemuck::cast_slice(&bodies));
-        // Those who are there from the start are published before the first tick.
+        // Every agent starts as absent. Those present at the start are published before the first tick.
         let absent = Published { status: NO_PARTNER | STATUS_GONE, ..Published::default() };
         for (buffer, words) in [Buffer::Minds, Buffer::MindsUpper].into_iter().zip(plan.storage.split(
             plan.rows,
@@ -123,7 +123,7 @@ pub(crate) fn check_map_fit(map_buffers: &MapBuffers, limit: u64, adapter: &str)
     .help("use a map with fewer cells or fewer small rooms, fewer areas to go to, or another adapter"))
 }
 
-/// Of those who are there from the start.
+/// The bodies of the agents that are present at the start.
 fn bodies(population: &Population, scenario: &Scenario) -> Vec<Body> {
     let (per_copy, stage) = (scenario.agents_per_copy(), scenario.columns.named("stage"));
     let present = population.minds.chunks(scenario.columns.words()).map(|mind| stage.bits(mind) != STAGE_TO_COME);

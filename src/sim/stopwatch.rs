@@ -4,18 +4,18 @@ use std::collections::BTreeMap;
 
 use super::TickTimes;
 
-/// Of a time's bits, so many are dropped. That leaves it within a thousandth.
+/// The low bits of an `f32` time that are dropped to give its bin. A bin is then at most 0.1% wide.
 const COARSENESS: u32 = 13;
 
 #[derive(Default)]
 pub(super) struct Stopwatch {
-    /// The first batch finds the caches cold, so it counts only if it is alone.
+    /// The first batch runs with cold caches, so it counts only if it is the only one.
     first: Option<f32>,
     batches: BTreeMap<u32, u64>,
 }
 
 impl Stopwatch {
-    /// A tick's time in one batch, in milliseconds.
+    /// Records one batch's time per tick, in milliseconds.
     pub fn add(&mut self, time: f32) {
         if self.first.replace(time).is_some() {
             *self.batches.entry(time.to_bits() >> COARSENESS).or_default() += 1;

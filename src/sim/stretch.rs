@@ -7,15 +7,15 @@ use crate::error::Result;
 
 #[derive(Default)]
 pub(crate) struct Stretch {
-    /// That fit into one, as far as is known.
+    /// An estimate of how many ticks fit into one stretch.
     ticks: u32,
 }
 
 impl Stretch {
-    /// Of wall time. Each stop lets the GPU run dry.
+    /// A stretch's target length in wall time. Shorter ones cost more, since the GPU idles at each stop.
     pub const SECONDS: f64 = 0.25;
 
-    /// Runs one, which ends at the tick `stop` at the latest.
+    /// Runs one stretch, which ends at the tick `stop` at the latest.
     pub fn run(&mut self, simulation: &mut Simulation, stop: u32) -> Result<()> {
         let (began, most) = (Instant::now(), self.ticks.max(1));
         let ticks = most.min(stop - simulation.ticks());

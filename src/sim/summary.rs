@@ -36,7 +36,7 @@ pub struct Summary {
     pub ticks: u32,
     /// Simulated time.
     pub seconds: f64,
-    /// Why a run of the command line ended before its time, if it did.
+    /// Why a command-line run ended early, if it did.
     pub stopped: Option<String>,
     /// The same for the same build, adapter, driver, scenario and seed.
     pub state_hash: String,
@@ -46,7 +46,7 @@ pub struct Summary {
     pub map_bytes: u64,
     /// What it ran on.
     pub adapter: Adapter,
-    /// Wall time a tick.
+    /// Wall time per tick.
     pub tick_ms: TickTimes,
     /// How many took an exit or were removed.
     pub left: u64,
@@ -54,11 +54,11 @@ pub struct Summary {
     pub to_come: u64,
     /// Agents in trouble.
     pub health: Health,
-    /// For each fixed capacity, how often there was more than it holds.
+    /// For each fixed capacity, how often it was exceeded.
     pub overflow: BTreeMap<String, u64>,
-    /// By the action's name.
+    /// Each action's counts, by name.
     pub actions: BTreeMap<String, ActionCounts>,
-    /// By the goal's name.
+    /// Each goal's counts, by name.
     pub goals: BTreeMap<String, GoalCounts>,
     /// The scenario's own measures, by name. A mean or a percentile of nothing is none.
     pub measures: BTreeMap<String, Option<f64>>,
@@ -66,13 +66,13 @@ pub struct Summary {
     pub correlations: Vec<Correlation>,
     /// What seems wrong with the scenario.
     pub findings: Vec<Finding>,
-    /// What would seem wrong, but that the scenario declares as intended.
+    /// Findings that the scenario declares as intended.
     pub intended_findings: Vec<Finding>,
     /// How each of the scenario's `[[expect]]` tables has fared.
     pub expectations: Vec<Verdict>,
 }
 
-/// Wall time a tick in milliseconds, through to completion. None before the first tick.
+/// Wall time per tick in milliseconds, until the GPU has finished it. None before the first tick.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct TickTimes {
@@ -86,13 +86,13 @@ pub struct TickTimes {
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Health {
-    /// With a position or mood that is not a finite number.
+    /// Agents whose position or mood is not a finite number.
     pub non_finite: u64,
-    /// Inside a wall or outside the world.
+    /// Agents inside a wall or outside the world.
     pub in_walls: u64,
-    /// With a destination, and under 1 m gained towards it in 20 s.
+    /// Agents that have a destination, and have got less than 1 m closer to it in 20 s.
     pub stuck: u64,
-    /// That at some time would have chosen a destination to which there is no way.
+    /// Agents that at some time would have chosen a destination to which there is no route.
     pub unreachable: u64,
 }
 
@@ -104,7 +104,7 @@ pub struct ActionCounts {
     pub chosen: u64,
     /// Times it was carried through, and had its effects.
     pub completed: u64,
-    /// Times it was given up: what it needs ceased to hold, its partner refused or was lost, or its spot was full.
+    /// Times it was given up: its `needs` stopped holding, the partner refused or was lost, or the spot was full.
     pub failed: u64,
 }
 
@@ -120,7 +120,7 @@ pub struct GoalCounts {
     pub no_plan: u64,
 }
 
-/// The little that is read to see how a run stands.
+/// The small readback that shows how a run stands: the latest sample and the counters.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Reading {
     pub sample: Sample,
@@ -143,12 +143,12 @@ impl Simulation {
         Ok(())
     }
 
-    /// As of the last reading, with no GPU. It lacks what needs every agent's state.
+    /// A summary from the last reading, without using the GPU. It lacks the figures that need every agent's state.
     pub(crate) fn last_summary(&self) -> Summary {
         self.sum_up(&self.reading, &Totals::default(), 0..self.scenario.copies, &[])
     }
 
-    /// One for each of the scenario's `seeds`, with no hash and no examples.
+    /// A summary for each of the scenario's `seeds`, with no hash and no examples.
     pub(crate) fn summaries_of_seeds(&mut self) -> Result<Vec<Summary>> {
         let (tallies, copies) = (self.tallies()?, 0..self.scenario.copies);
         let samples: Vec<Sample> = copies.clone().map(|copy| self.sample_of(copy)).collect::<Result<_>>()?;

@@ -1,4 +1,4 @@
-//! Chosen columns of chosen agents, gathered on the GPU and read without making it wait.
+//! Chosen columns of chosen agents, gathered on the GPU and read back without stalling it.
 
 use wgpu::BufferUsages;
 
@@ -10,7 +10,7 @@ use crate::{
     schedule::{self, Each},
 };
 
-/// A row of numbers for each agent that was asked for, with one for each column.
+/// One row for each agent that was asked for, with one number for each column.
 #[derive(Clone, Debug)]
 pub struct Table {
     width: usize,
@@ -18,7 +18,7 @@ pub struct Table {
 }
 
 impl Table {
-    /// In the order that the agents were asked for in.
+    /// The rows, in the order in which the agents were asked for.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[f32]> + DoubleEndedIterator {
         self.values.chunks(self.width)
     }
@@ -29,11 +29,11 @@ impl Table {
     }
 }
 
-/// A [`Table`] that is on its way. The simulation may run on meanwhile: it is of the moment that it was asked for at.
+/// A [`Table`] that is being read back. It shows the moment of the request, even if the simulation runs on meanwhile.
 #[must_use = "it has to be waited for"]
 pub struct Pending {
     width: usize,
-    /// None for no rows.
+    /// None if the table has no rows.
     download: Option<Download>,
 }
 
@@ -43,7 +43,7 @@ impl Pending {
         self.download.as_ref().is_none_or(Download::is_ready)
     }
 
-    /// Waits for the ticks before it, and for none after.
+    /// Waits for the table. That includes the ticks submitted before the request, but no later ones.
     pub fn wait(self) -> Result<Table> {
         Ok(Table { width: self.width, values: self.words()? })
     }
@@ -60,14 +60,14 @@ impl std::fmt::Debug for Pending {
 }
 
 impl Simulation {
-    /// Asks for these columns of every agent. It compiles a shader for a list that it has not met lately.
+    /// Asks for these columns of every agent. A list of columns that has not been used recently compiles a shader.
     ///
     /// | Column | |
     /// |---|---|
     /// | `x`, `y` | Where it is, or where it left. |
     /// | `vx`, `vy`, `walked` | Metres a second over the last tick, and metres so far. |
     /// | `present` | 1 while it is in the world, and else 0. |
-    /// | `group`, `action` | Their numbers in [`Scenario::groups`](crate::Scenario::groups) and [`actions`](crate::Scenario::actions). |
+    /// | `group`, `action` | Indices into [`groups`](crate::Scenario::groups), [`actions`](crate::Scenario::actions). |
     /// | `face.jawOpen` and so on | ARKit's 52 blendshapes, from 0 to 1. |
     /// | any other | As [`Agent::value`](crate::Agent::value). |
     ///
@@ -89,15 +89,15 @@ impl Simulation {
         self.gather(&self.cells(columns)?, None)
     }
 
-    /// Like [`read`](Self::read), of these agents alone.
+    /// Like [`read`](Self::read), but only for these agents.
     pub fn read_of(&self, agents: &[u32], columns: &[&str]) -> Result<Pending> {
         agents.iter().try_for_each(|&agent| self.check_agent(agent))?;
         self.gather(&self.cells(columns)?, Some(agents))
     }
 
-    /// Like [`read`](Self::read), but the rows stay on the device, as a vertex or storage buffer of `f32`s to draw from.
+    /// Like [`read`](Self::read), but the rows stay on the device, as a vertex or storage buffer of `f32`s for drawing.
     ///
-    /// It is filled before anything that is submitted to the queue later. The same columns get the same buffer each time.
+    /// It is filled before anything that is submitted to the queue later. The same columns always get the same buffer.
     #[cfg(feature = "host-device")]
     pub fn instance_buffer(&mut self, columns: &[&str]) -> Result<wgpu::Buffer> {
         let cells = self.cells(columns)?;
@@ -112,7 +112,7 @@ impl Simulation {
     }
 
     fn cells(&self, columns: &[&str]) -> Result<Vec<String>> {
-        /// So that no list takes long to compile.
+        /// Caps the columns, so that no table's shader takes long to compile.
         const MOST: usize = 1024;
         if !(1..=MOST).contains(&columns.len()) {
             return Err(Error::input(format!("a table has from 1 to {MOST} columns, not {}", columns.len())));
@@ -129,7 +129,7 @@ impl Simulation {
         Err(Error::input(message).help("read fewer columns or agents at a time"))
     }
 
-    /// `cells` are expressions for `table.wgsl`. None is every agent.
+    /// `cells` are WGSL expressions for `table.wgsl`. If `agents` is None, it reads every agent.
     pub(super) fn gather(&self, cells: &[String], agents: Option<&[u32]>) -> Result<Pending> {
         let size = self.table_size(cells.len(), agents.map_or(self.plan.agents, |agents| agents.len() as u64))?;
         let download = || {

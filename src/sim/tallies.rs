@@ -12,9 +12,9 @@ use crate::{
 #[derive(Clone, Copy, Debug)]
 pub(super) struct RawExample {
     pub tick: u32,
-    /// Among the agents of all copies.
+    /// The agent's index across all copies.
     pub index: u32,
-    /// From the map's corner. Not every pass knows it.
+    /// In metres from the map's corner. None if the pass that counted the agent did not know it.
     pub position: Option<Vec2>,
 }
 
@@ -22,7 +22,7 @@ pub(super) struct RawExample {
 pub(super) struct Tallies {
     /// For each shard, each counter's count.
     pub shards: Vec<Vec<u64>>,
-    /// For each counter, its seats.
+    /// For each counter, its example slots.
     pub seats: Vec<[[u32; EXAMPLE_WORDS as usize]; EXAMPLES as usize]>,
 }
 
@@ -31,7 +31,7 @@ impl Tallies {
         self.shards.iter().map(|shard| shard[counter as usize]).sum()
     }
 
-    /// The earliest first, and no agent twice.
+    /// A few examples from these counters: the earliest first, and no agent twice.
     pub fn examples(&self, counters: impl IntoIterator<Item = u32>) -> Vec<RawExample> {
         let seats = counters.into_iter().filter_map(|counter| self.seats.get(counter as usize)).flatten();
         let example = |&[_, tick, index, x, y]: &[u32; 5]| {
@@ -46,7 +46,7 @@ impl Tallies {
         all
     }
 
-    /// Of one copy that has a seed of its own. The examples are shared, and so left out.
+    /// The counts of one copy that has its own seed. The examples are shared by all copies, and so are left out.
     pub fn of_copy(&self, copy: u32) -> Self {
         Self { shards: vec![self.shards[copy as usize].clone()], seats: Vec::new() }
     }

@@ -1,5 +1,5 @@
-//! The crowd's statistics once a simulated second. The GPU reduces them into a ring, which is read when it is full.
-//! Those that have been read are kept in a temporary file once they are many, so that memory does not grow with a run.
+//! The crowd's statistics once a simulated second. The GPU reduces them into a ring buffer, which is read when it is
+//! full. The samples spill to a temporary file once they are many, so that memory does not grow with a run.
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
@@ -40,7 +40,7 @@ impl Sample {
         self.entered(scenario) - self.count(SAMPLE_PRESENT)
     }
 
-    /// Of each of its sums, for snapshots.
+    /// The name of each of a sample's sums, for snapshots.
     pub(super) fn names(scenario: &Scenario) -> Vec<String> {
         let fixed: [_; SAMPLE_FIELDS as usize] = [
             "present",
@@ -60,7 +60,7 @@ impl Sample {
         fixed.map(String::from).into_iter().chain(actions).chain(measures).collect()
     }
 
-    /// The agents on each action.
+    /// How many agents are doing each action.
     pub fn actions(&self, scenario: &Scenario) -> &[u64] {
         &self.sums[SAMPLE_FIELDS as usize..][..scenario.actions.len()]
     }
@@ -74,7 +74,7 @@ impl Sample {
                 Statistic::Count => Some(count as f64),
                 Statistic::Sum => Some(sum),
                 Statistic::Mean => (count > 0).then(|| sum / count as f64),
-                // The last ten bits were not found. They are taken to be those of a round number.
+                // The GPU does not resolve a percentile's low ten bits. Zeroing them makes round numbers exact.
                 Statistic::Percentile(_) => {
                     (count > 0).then(|| f32::from_bits(from_sortable(value as u32).to_bits() >> 10 << 10).into())
                 }
@@ -100,9 +100,9 @@ impl Sample {
 pub(super) struct Timeline {
     /// Ticks between samples.
     period: u32,
-    /// Of one sample.
+    /// How many sums one sample has.
     sums: usize,
-    /// The samples of whole periods that have been read, from that of the start, and how many they are.
+    /// The samples that have been read back, one a period from tick 0. `kept` is their count.
     spool: SpooledTempFile,
     pub kept: u32,
     /// How many samples are still on the GPU, and the row of the first.
@@ -116,7 +116,7 @@ fn cannot_keep(error: io::Error) -> Error {
 }
 
 impl Timeline {
-    /// With the sample of the start under way.
+    /// A timeline whose first sample, of tick 0, is already submitted to the GPU.
     pub fn begun(scenario: &Scenario) -> Self {
         const IN_MEMORY: usize = 1 << 18;
         let (period, sums) = (scenario.ticks_in(1.0), Sample::names(scenario).len());
@@ -131,7 +131,7 @@ impl Timeline {
         self.waiting += 1;
     }
 
-    /// For a GPU whose ring is empty and whose clock has counted no samples, at a tick that it has the rows up to.
+    /// Rewinds to `ticks`, up to which the rows must be kept. The GPU's ring and its count of samples must be reset.
     pub fn go_back_to(&mut self, ticks: u32) {
         (self.kept, self.waiting, self.first_row) = (ticks / self.period + 1, 0, 0);
     }
@@ -153,18 +153,18 @@ impl Timeline {
     }
 }
 
-/// A count that the GPU keeps in two words.
+/// Joins a 64-bit count that the GPU keeps in two words, low word first.
 pub(super) fn wide(words: &[u32]) -> u64 {
     u64::from(words[1]) << 32 | u64::from(words[0])
 }
 
 impl Simulation {
-    /// A sample for each whole second up to the last reading, and that reading's. It needs no GPU.
-    /// With a limit, they are thinned to about so many.
+    /// A sample for each whole second up to the last reading, and then that reading's. It needs no GPU. With `most`,
+    /// the samples are thinned to about that many.
     pub(crate) fn timeline(&mut self, most: Option<u32>) -> impl Iterator<Item = Result<Sample>> {
         let (timeline, last) = (&mut self.timeline, self.reading.sample.clone());
         let rows = last.ticks.div_ceil(timeline.period);
-        // By a power of two, so that a plot that grows keeps its points.
+        // The stride is a power of two, so that a growing plot keeps its points.
         let stride = most.map_or(1, |most| rows.div_ceil(most).next_power_of_two());
         (0..rows).step_by(stride as usize).map(|row| timeline.row(row)).chain([Ok(last)])
     }
@@ -176,7 +176,7 @@ impl Simulation {
         Ok(Sample { ticks: self.ticks, sums })
     }
 
-    /// Of one copy that has a seed of its own.
+    /// A sample of one copy that has its own seed.
     pub(super) fn sample_of(&mut self, copy: u32) -> Result<Sample> {
         let pick = |simulation: &Self, copy: u32| {
             let at = std::mem::offset_of!(Clock, sampled) as u64;
@@ -192,7 +192,8 @@ impl Simulation {
         if self.timeline.waiting < SAMPLE_ROWS { Ok(()) } else { self.collect_samples(false).map(drop) }
     }
 
-    /// Keeps those that wait. Gives the row after them, which holds one that was taken out of turn if `has_extra`.
+    /// Moves the waiting samples from the GPU's ring to the timeline. Returns the ring's next row, which holds an
+    /// unscheduled sample if `has_extra`.
     pub(super) fn collect_samples(&mut self, has_extra: bool) -> Result<Vec<u64>> {
         self.clock()?;
         let ring: Vec<u32> = self.state.read_all(&self.gpu, Buffer::Samples)?;

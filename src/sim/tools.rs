@@ -12,16 +12,16 @@ use crate::{
     schedule::{Each, Step, entry},
 };
 
-/// So that a program that keeps asking for other columns does not fill the memory.
+/// Caps the cache, so that a program that keeps asking for different columns does not fill the memory.
 const MOST_KEPT: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Tools {
-    /// A game calls these every frame, which is too often to put their sources together again. The one that was used
-    /// last comes last.
+    /// An LRU cache, with the most recently used last. A game calls these kernels every frame, which is too often to
+    /// compose their sources again.
     compiled: Mutex<Vec<Tool>>,
     slots: OnceLock<wgpu::Buffer>,
-    /// By their cells.
+    /// The buffers of `instance_buffer`, keyed by their columns' WGSL expressions.
     #[cfg(feature = "host-device")]
     pub instances: std::collections::HashMap<Vec<String>, wgpu::Buffer>,
 }
@@ -33,7 +33,7 @@ struct Tool {
 }
 
 impl Simulation {
-    /// `generated` is added to its source, and `own` are its buffers besides the simulation's.
+    /// The kernel for a step. `generated` is added to its source, and `own` are its buffers besides the simulation's.
     pub(super) fn tool(&self, step: Step, generated: &str, own: &[(&str, &wgpu::Buffer)]) -> Result<Kernel> {
         let (Self { gpu, scenario, plan, state, tools, .. }, Step { entry, shader, each, .. }) = (self, step);
         let mut compiled = tools.compiled.lock().unwrap_or_else(PoisonError::into_inner);
@@ -58,7 +58,7 @@ impl Simulation {
         kernel
     }
 
-    /// Fills `slots`, by which the kernels after it find an agent's body.
+    /// The kernel that fills `slots`, by which later kernels find an agent's body.
     pub(super) fn locate(&self) -> Result<Kernel> {
         self.tool(entry("locate", "probes/locate", Each::BodyShare), "", &[])
     }

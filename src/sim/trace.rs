@@ -9,7 +9,7 @@ use crate::{
     scenario::Target,
 };
 
-/// One weighing of an agent's options.
+/// One decision: the options that an agent scored.
 #[derive(Clone, Debug)]
 pub(crate) struct Decision {
     pub tick: u32,
@@ -20,15 +20,15 @@ pub(crate) struct Decision {
 /// An action with one target.
 #[derive(Clone, Copy, Debug)]
 pub struct Candidate {
-    /// Its place in the file.
+    /// The action's index in the scenario.
     pub action: usize,
-    /// A spot, a rectangular place, a point or an agent's id. None if the action was ruled out before any was weighed.
+    /// A spot, a rectangular place, a point or an agent's id. None if the action was ruled out before scoring targets.
     pub target: Option<u32>,
     /// Its score, and for the `mood` decider its potential value too.
     pub worth: f32,
-    /// What it was compared by: its worth, with the margin if it was under way, and after the `weighted` decider's draw.
+    /// The value that was compared: `worth`, plus the margin if it was under way, after the `weighted` decider's draw.
     pub standing: f32,
-    /// In a straight line.
+    /// The straight-line distance to the target.
     pub distance: f32,
     /// Whether its condition held.
     pub offered: bool,
@@ -41,8 +41,8 @@ pub struct Candidate {
 }
 
 impl Simulation {
-    /// Keeps the decisions of this agent in one of the `MOST_WATCHED` places, and forgets what was there.
-    /// No agent may be in two places.
+    /// Records the decisions of an agent, given as (copy, id), in one of the `MOST_WATCHED` slots, and clears the
+    /// slot's old trace. No agent may be in two slots.
     pub(crate) fn watch(&self, place: u32, agent: Option<(u32, u32)>) {
         let index = agent.map_or(NONE, |(copy, id)| self.index_of(copy, id));
         let queue = &self.gpu.queue;
@@ -72,7 +72,7 @@ impl Simulation {
         })
     }
 
-    /// None if it has not weighed its options since it has been watched.
+    /// The last decision of the agent in a watch slot. None if it has made none since it was put there.
     pub(crate) fn decision(&self, place: u32) -> Result<Option<Decision>> {
         let trace = self.plan.atomics.trace(place);
         let len = (trace.end - trace.start) as usize / (4 * TRACE_ROW as usize);

@@ -1,4 +1,4 @@
-//! The tuning that an adapter gets: what `madding bench --tune` has kept for it, or else the usual one for its kind.
+//! The tuning for an adapter: the one that `madding bench --tune` has cached, or else the default for its kind.
 
 use std::path::PathBuf;
 
@@ -13,7 +13,7 @@ use crate::{
 
 #[derive(Serialize, Deserialize)]
 struct Kept {
-    /// For people. The file's name is a hash of it.
+    /// Only for a person who reads the file. The file's name is a hash of it.
     #[serde(default)]
     adapter: String,
     tuning: Tuning,
@@ -52,7 +52,7 @@ impl Tuning {
     }
 }
 
-/// Another driver or another madding may want another tuning.
+/// The cache key. A different driver or version of madding may need a different tuning.
 fn key(gpu: &Gpu) -> String {
     format!("{}, madding {}", gpu.adapter, env!("CARGO_PKG_VERSION"))
 }

@@ -37,7 +37,7 @@ impl Verdict {
 }
 
 impl Summary {
-    /// Those of `Scenario::figure_names`.
+    /// The summary's value for each name in `Scenario::figure_names`.
     pub(crate) fn figures(&self) -> BTreeMap<String, Option<f64>> {
         fn flatten(path: &str, value: &Value, figures: &mut BTreeMap<String, Option<f64>>) {
             match value {

@@ -1,4 +1,4 @@
-//! PONTiFF's equations and its rules of speech, on its two characters and one of each other subject.
+//! PONTiFF's equations and rules of speech, tested on its two characters and on one for each other grammatical subject.
 
 use super::{Band, Findings, Lab, Row, Study, mean, percent, values};
 use crate::{
@@ -16,7 +16,7 @@ pub(super) const STUDY: Study = Study {
 };
 
 const COPIES: u32 = 400;
-/// Each with its subject. The first two are the paper's.
+/// Each companion's name, temperament, and the subject that it speaks with. The first two are the paper's.
 const COMPANIONS: [(&str, [f64; 6], &str); 4] = [
     ("sorceress", [0.3, 0.8, 0.2, 0.8, 0.3, 0.8], "You"),
     ("warrior", [0.7, 0.2, 0.8, 0.2, 0.7, 0.2], "I"),
@@ -24,8 +24,8 @@ const COMPANIONS: [(&str, [f64; 6], &str); 4] = [
     ("drifter", [0.1, 0.6, 0.5, 0.6, 0.1, 0.1], "It"),
 ];
 
-/// Everyone stands in one region. The leader may know of tags, one of which takes the novelty out of the first option, and
-/// the other of which puts much into the second.
+/// Runs one decision, with everyone standing at the fork. `known` are the leader's tags: `stale` takes the novelty out
+/// of the first option, and `ruins` adds novelty to the second and lowers its other weights.
 fn decide(lab: &Lab, known: &str) -> Result<Simulation> {
     let groups = COMPANIONS.map(|(name, traits, _)| {
         let traits = TEMPERAMENT.iter().zip(traits).map(|(name, value)| format!("temperament.{name} = {value}\n"));
@@ -46,7 +46,7 @@ fn decide(lab: &Lab, known: &str) -> Result<Simulation> {
     simulation.step(simulation.scenario.ticks_in(2.0)).map(|()| simulation)
 }
 
-/// In each copy: the option that it advised, or nothing, and its words.
+/// For each copy: the option that this companion advised (empty if none), and its words.
 fn remarks(simulation: &Simulation, name: &str) -> Result<Vec<(String, String)>> {
     let (scenario, agents) = (&simulation.scenario, simulation.agents()?);
     let remarks =

@@ -11,7 +11,7 @@ pub(super) const STUDY: Study = Study {
     conduct,
 };
 
-/// Figure 2, in the order of `FACETS`, and each one's kindness by Table 1.
+/// Each character's facets from Figure 2, in the order of `FACETS`, and its kindness by Table 1.
 const CHARACTERS: [(&str, [u8; 30], f64); 3] = [
     (
         "shopkeeper",
@@ -48,7 +48,7 @@ fn group(character: usize, keys: &str) -> String {
     format!("[groups.{name}]\n{keys}\n{}", String::from_iter(facets))
 }
 
-/// Of kindness, worked out here from the facets and not by the shaders.
+/// The fuzzy memberships of the five levels of kindness, calculated on the CPU as a reference for the shaders.
 fn memberships(facets: [u8; 30]) -> [f64; 5] {
     let facet = |name| f64::from(facets[FACETS.iter().position(|facet| facet[0] == name).expect("a facet")]) / 100.0;
     let positive = (facet("warmth") + 0.5 * facet("feelings") + 0.5 * facet("trust") + facet("altruism")) / 3.0;

@@ -16,9 +16,9 @@ pub(super) const STUDY: Study = Study {
     conduct,
 };
 
-/// The bands are for this many.
+/// The number of copies that the bands are set for.
 const COPIES: u32 = 2000;
-/// In the thesis.
+/// The number of agents in the thesis's experiment.
 const AGENTS: f64 = 1000.0;
 
 /// Each measure's name in a summary and in the report, and its r with each trait.
@@ -33,7 +33,7 @@ const THESIS: [(&str, &str, [f64; 5]); 6] = [
 
 fn band(of_trait: &str, measure: &str, copies: u32) -> Option<Band> {
     let [min, max] = match (of_trait, measure) {
-        // It is in no equation.
+        // Openness appears in no equation.
         ("openness", _) => [-0.04, 0.04],
         ("extraversion", "share.go_to_node") => [-0.87, -0.65],
         ("extraversion", "share.follow") => [0.60, 0.85],
@@ -45,18 +45,18 @@ fn band(of_trait: &str, measure: &str, copies: u32) -> Option<Band> {
         ("neuroticism", "distance.mood") => [0.25, 0.52],
         _ => return None,
     };
-    // 0.07 at 100 copies, and as chance goes for other numbers.
+    // Fewer copies widen the band for sampling error: by 0.07 at 100 copies, in proportion to 1 / sqrt(copies).
     let slack = if copies < COPIES { (70.0 / f64::from(copies).sqrt()).round() / 100.0 } else { 0.0 };
     Some(Band::between(min - slack, max + slack))
 }
 
-/// Whether the two differ by no more than chance in both would explain, 19 times in 20.
+/// Whether our correlation matches the published one within the sampling error of both, at 95% confidence.
 fn reproduces(ours: &Correlation, published: f64) -> bool {
     let chance = 1.96 * (1.0 / (AGENTS - 3.0) + 1.0 / (ours.agents as f64 - 3.0)).sqrt();
     ours.r.is_some_and(|r| (r.atanh() - published.atanh()).abs() <= chance)
 }
 
-/// Until everyone has finished, or the time is up. Gives when each did.
+/// Runs until every agent has finished, or the time is up. Also returns when each agent finished.
 fn run(lab: &Lab, copies: u32, sharing: bool) -> Result<(Simulation, Vec<Option<f64>>)> {
     let overrides =
         Overrides::new().set("seed", lab.seed).set("copies", copies).set("parameters.sharing", u8::from(sharing));

@@ -1,4 +1,4 @@
-//! Published experiments, run as ordinary scenarios, and their results beside ours.
+//! Published experiments, run as ordinary scenarios, and their results beside ours. docs/studies.md has the methods.
 
 mod companions;
 mod election;
@@ -48,7 +48,7 @@ impl Study {
 pub(crate) struct Lab<'a> {
     pub gpu: &'a Gpu,
     pub seed: u32,
-    /// For a study that is one scenario many times over, in place of its usual number.
+    /// For a study that runs many copies of one scenario, overrides its default number of copies.
     pub copies: Option<u32>,
     pub on_run: &'a dyn Fn(),
 }
@@ -74,7 +74,7 @@ fn percent(truths: impl Iterator<Item = bool>) -> f64 {
     100.0 * mean(truths.map(f64::from))
 }
 
-/// Of the agents of a group, in every copy.
+/// The named value of each agent of a group, in every copy.
 fn values(simulation: &Simulation, group: &str, name: &str) -> Result<Vec<f64>> {
     Ok(simulation
         .agents()?
@@ -84,7 +84,7 @@ fn values(simulation: &Simulation, group: &str, name: &str) -> Result<Vec<f64>> 
         .collect())
 }
 
-/// What we accept, which is no claim of agreement.
+/// The range of results that we accept. A result in it is no claim of agreement with the source.
 #[derive(Clone, Copy, Serialize)]
 struct Band {
     min: Option<f64>,
@@ -125,14 +125,14 @@ impl Band {
 struct Row {
     experiment: String,
     unit: &'static str,
-    /// As its source gives it.
+    /// The published figure, as its source gives it.
     published: Option<String>,
     /// Not finite if the experiment never ended.
     ours: f64,
     band: Option<Band>,
     /// True where there is no band.
     holds: bool,
-    /// Whether ours is the published figure but for chance, where that can be told.
+    /// Whether our figure matches the published one within sampling error, where that can be tested.
     reproduced: Option<bool>,
 }
 

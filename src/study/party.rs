@@ -1,5 +1,5 @@
-//! Section 7 of BASIC, from many copies of the scenario `party`. Every agent is looked at after each of its thinks, and
-//! nothing is taken from the scenario's own variables. The paper tells a story and gives no figures, so the bands are ours.
+//! Section 7 of BASIC, from many copies of the scenario `party`. Every agent is read after each of its thinks, and
+//! nothing is taken from the scenario's own variables. The paper tells a story with no figures, so the bands are ours.
 
 use super::{Band, Findings, Lab, Row, Study, mean, percent};
 use crate::{
@@ -18,7 +18,7 @@ pub(super) const STUDY: Study = Study {
 };
 
 const COPIES: u32 = 100;
-/// Each room, the gesture of one who has had enough of it, and how that one then answers a wave.
+/// Each room, the gesture of a visitor who has had enough of it, and how that visitor then answers a wave.
 const ROOMS: [(&str, &str, &str); 3] =
     [("disco", "dance", "hug"), ("pub", "stamp", "slap"), ("haunted", "shriek", "cower")];
 const GREETING: [&[&str]; 3] = [&["greet", "wave", "wave_back"], &["approach"], &["shake_hands"]];
@@ -27,11 +27,11 @@ const TRAITS: [&str; 2] = ["agreeableness", "neuroticism"];
 /// One stay in one of the three rooms, and what came of it.
 struct Visit {
     room: usize,
-    /// Whether it made the room's gesture.
+    /// Whether the visitor made the room's gesture.
     had_enough: bool,
-    /// Once it is back in the foyer.
+    /// The visitor's `TRAITS`, once it is back in the foyer.
     traits: Option<[f64; 2]>,
-    /// Whether its first answer to a wave was the room's.
+    /// Whether its first answer to a wave was the one that `ROOMS` expects.
     answer: Option<bool>,
 }
 

@@ -24,7 +24,7 @@ fn group(name: &str, of: &str, value: f64, keys: &str) -> String {
     format!("[groups.{name}]\n{}{keys}\n", traits.concat())
 }
 
-/// A group of one for each third of a trait, as `TRAIT_THIRD`.
+/// Three groups of one agent, one for each third of a trait's range, each named `TRAIT_THIRD`.
 fn thirds(of: &str, keys: &str) -> String {
     THIRDS.map(|(third, value)| group(&format!("{of}_{third}"), of, value, &format!("count = 1\n{keys}"))).concat()
 }
@@ -52,7 +52,7 @@ fn table_one(lab: &Lab) -> Result<Vec<Row>> {
         thirds("openness", &planner("['warm_up', 'cross']")),
         thirds("conscientiousness", &planner("'eat'")),
     ];
-    // Walking is what the open have done before.
+    // The warm-up goal makes the agents walk first, so that walking is the familiar action when openness is tested.
     let simulation = after(
         lab,
         5.0,
@@ -92,7 +92,7 @@ fn table_one(lab: &Lab) -> Result<Vec<Row>> {
     Ok(rows)
 }
 
-/// Each copy's agents feel one emotion grow in small steps, which stop at the episode.
+/// In each copy one emotion grows in small steps until its episode starts, which shows the threshold.
 fn thresholds(lab: &Lab) -> Result<Vec<Row>> {
     let groups = ["neuroticism", "extraversion", "agreeableness"].map(|of| thirds(of, "")).concat();
     let growth = (0..).zip(EPISODES).map(|(n, name)| format!("add.intensity.{name} = 'if(which == {n}, 0.125, 0)'\n"));
@@ -121,7 +121,7 @@ fn thresholds(lab: &Lab) -> Result<Vec<Row>> {
     Ok(rows)
 }
 
-/// Agents that make no plans each try one thing, once.
+/// Measures how episodes change an action's chance and duration. The agents make no plans, and each tries it once.
 fn effects(lab: &Lab) -> Result<Vec<Row>> {
     const EACH: u32 = 4000;
     let moods = [("calm", 30.0, 4.0), ("joy", 60.0, 4.0), ("anger", 15.0, 4.0), ("sadness", 30.0, 8.0)];

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-/// Characters from one tick to the next, across and up.
+/// Characters from one axis tick to the next, across and up.
 const TICK: [usize; 2] = [9, 3];
 
 /// Both axes start at 0, and have `ticks` steps of `step`. Where two marks meet there is a `*`.

@@ -54,16 +54,16 @@ impl Axis {
 }
 
 pub(super) struct Setting {
-    /// For each axis, which of its values.
+    /// For each axis, the index of its value.
     pub picks: Vec<usize>,
     pub changes: Overrides,
     pub loaded: Result<Loaded>,
 }
 
-/// What a sweep keeps of a scenario, since a grid of whole maps could fill the memory.
+/// The little that a sweep keeps of a loaded scenario, since a map for every setting could fill the memory.
 #[derive(Clone)]
 pub(super) struct Loaded {
-    /// Differs if anything that the results depend on does, but for the seed.
+    /// A hash of everything that the results depend on, except the seed.
     pub fingerprint: String,
     pub agents: u64,
     pub can_be_batched: bool,
@@ -71,7 +71,7 @@ pub(super) struct Loaded {
 }
 
 impl Setting {
-    /// Of these axes, which are the last of its own.
+    /// The setting's `key=value` pairs for `axes`, which must be the last of the sweep's axes.
     pub fn name(&self, axes: &[Axis]) -> String {
         let picks = &self.picks[self.picks.len() - axes.len()..];
         let parts =
@@ -80,7 +80,7 @@ impl Setting {
     }
 }
 
-/// The last axis changes fastest. It is an error if none can be loaded.
+/// Every combination of the axes' values, with the last axis changing fastest. It is an error if none can be loaded.
 pub(super) fn settings(origin: &Origin, axes: &[Axis], seeds: u32) -> Result<Vec<Setting>> {
     if let Some(n) = (1..axes.len()).find(|&n| axes[..n].iter().any(|axis| axis.key == axes[n].key)) {
         return Err(Error::input(format!("`{}` is varied twice", shorten(&axes[n].key)))
@@ -105,7 +105,7 @@ pub(super) fn settings(origin: &Origin, axes: &[Axis], seeds: u32) -> Result<Vec
     Ok(settings)
 }
 
-/// `agents` and `map` are as the options of those names.
+/// The overrides for one setting. The keys `agents` and `map` act as `--agents` and `--map` do.
 fn changes(axes: &[Axis], picks: &[usize]) -> Result<Overrides> {
     axes.iter().zip(picks).try_fold(Overrides::new(), |changes, (axis, &pick)| {
         let value = &axis.values[pick];

@@ -1,4 +1,4 @@
-//! Some seeds of one setting, with all that they need, so that they can be run on any machine.
+//! A job: some seeds of one setting, packed with all their files so that they can be run on any machine.
 
 use std::collections::BTreeMap;
 
@@ -15,14 +15,14 @@ use crate::{
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// Runs a simulation up to a tick, or gives false if it is to be dropped.
+/// Runs a simulation up to a tick. Returns false if the job is cancelled.
 pub(crate) type Advance<'a> = &'a mut dyn FnMut(&mut Simulation, u32) -> Result<bool>;
 
-/// For each seed, or for none if the job was dropped.
+/// Each seed's outcome. Empty if the job was cancelled.
 pub(crate) type Outcomes = Vec<(u64, Outcome)>;
 
 pub(crate) struct Job {
-    /// With the first seed.
+    /// The scenario's source, set to the first seed.
     pub(super) origin: Origin,
     pub(super) seeds: Vec<u64>,
 }
@@ -59,7 +59,7 @@ impl Job {
         serde_json::json!(Packed { madding: VERSION.to_owned(), recipe, text, files, seeds }).to_string()
     }
 
-    /// Only this version's, since another could give other results.
+    /// Refuses a job from another version of madding, which could give different results.
     pub fn unpack(packed: &str) -> Result<Self> {
         let foreign = || {
             Error::input(format!("this worker has madding {VERSION}, and the sweep is of another version"))

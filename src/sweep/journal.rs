@@ -39,14 +39,14 @@ impl Journal {
         let path = folder.join("journal.jsonl");
         let cannot = |error| cannot_write(&path, &error);
         let mut file = File::options().read(true).append(true).create(true).open(&path).map_err(cannot)?;
-        // A file system that has no locks is no reason to refuse.
+        // Carry on if the file system does not support locks.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(Error::input(format!("another sweep is writing to `{}`", folder.display()))
                 .help("wait for it, or choose another `--out`"));
         }
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).map_err(cannot)?;
-        // A line that a kill has cut off is ended, and passed over like any other that cannot be read.
+        // End a line that a killed process left unfinished. It is then skipped like any other unreadable line.
         if bytes.last().is_some_and(|&last| last != b'\n') {
             file.write_all(b"\n").map_err(cannot)?;
         }
@@ -60,7 +60,7 @@ impl Journal {
         self.outcomes.get(&(setting.to_owned(), seed))
     }
 
-    /// They are on the disk when it returns.
+    /// Appends outcomes, and syncs them to the disk before it returns.
     pub fn add(&mut self, setting: &str, outcomes: impl Iterator<Item = (u64, Outcome)>) -> Result<()> {
         let mut text = String::new();
         for (seed, outcome) in outcomes {

@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 pub(super) struct Mean {
     pub runs: usize,
     pub mean: f64,
-    /// Both need two runs. The interval is the 95% one.
+    /// The standard deviation and the 95% interval. Both are None with fewer than two runs.
     pub deviation: Option<f64>,
     pub interval: Option<[f64; 2]>,
 }
@@ -13,7 +13,7 @@ pub(super) struct Mean {
 impl Mean {
     pub fn of(values: &[f64]) -> Option<Self> {
         let (runs, first) = (values.len(), *values.first()?);
-        // From the first, so that equal values have just that mean.
+        // Sum the offsets from the first value, so that equal values have exactly that mean.
         let mean = first + values.iter().map(|value| value - first).sum::<f64>() / runs as f64;
         let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
         let deviation = (runs > 1).then(|| (squares / (runs - 1) as f64).sqrt());

@@ -20,7 +20,7 @@ use crate::{
     sim::Summary,
 };
 
-/// How the names of the figures start that would be those of a whole batch.
+/// The name prefixes of figures that describe a whole batch, and not one run.
 const OF_A_BATCH: [&str; 3] = ["tick_ms.", "gpu_bytes", "map_bytes"];
 
 pub(crate) struct Sweep {
@@ -30,7 +30,7 @@ pub(crate) struct Sweep {
     settings: Vec<Setting>,
     seeds: Vec<u64>,
     journal: Journal,
-    /// By a setting's number and a seed. They are tried again the next time.
+    /// The failed runs, by setting and seed. They are not in the journal, so the next sweep retries them.
     failures: BTreeMap<(usize, u64), Error>,
 }
 
@@ -38,7 +38,7 @@ pub(crate) struct Sweep {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Outcome {
     figures: BTreeMap<String, Option<f64>>,
-    /// Each as its kind and its subject.
+    /// Each finding's kind and subject.
     findings: Vec<String>,
     failed_expectations: Vec<String>,
 }
@@ -49,11 +49,11 @@ pub(crate) struct Batch {
     pub seeds: Vec<u64>,
 }
 
-/// How a sweep stands, in runs.
+/// A sweep's progress, counted in runs.
 pub(crate) struct Standing {
     pub runs: usize,
     pub done: usize,
-    /// Of those that are done.
+    /// How many of the finished runs failed an expectation.
     pub disappointing: usize,
     pub failed: usize,
     /// The worst of the failures.
@@ -61,7 +61,7 @@ pub(crate) struct Standing {
 }
 
 impl Sweep {
-    /// The seeds count up from the scenario's. Runs that the journal in the folder has are not made again.
+    /// The seeds count up from the scenario's. Runs that are in the folder's journal are not repeated.
     pub fn open(scenario: &Scenario, axes: Vec<Axis>, seeds: u32, folder: &Path) -> Result<Self> {
         let settings = grid::settings(&scenario.origin, &axes, seeds)?;
         let (seeds, mut failures) =
@@ -84,9 +84,9 @@ impl Sweep {
         self.journal.get(&self.settings[setting].loaded.as_ref().ok()?.fingerprint, seed)
     }
 
-    /// Those that are yet to be run.
+    /// The batches that are yet to be run.
     pub fn batches(&self) -> Vec<Batch> {
-        /// Below this many agents a run's start, and each dispatch, cost more than its work.
+        /// With fewer agents than this, start-up and dispatch overhead outweigh the work, so seeds are batched.
         const FULL: u64 = 50_000;
         let mut batches = Vec::new();
         for (setting, loaded) in
@@ -109,7 +109,7 @@ impl Sweep {
         Ok(Job { origin: self.origin.read_with(&changes)?.origin, seeds: batch.seeds.clone() })
     }
 
-    /// Keeps what a batch's job gave. A failure of the job, the sweep survives.
+    /// Records a batch's outcomes, or its error. A failed job does not stop the sweep.
     pub fn record(&mut self, batch: &Batch, outcomes: Result<Outcomes>) -> Result<()> {
         match (outcomes, &self.settings[batch.setting].loaded) {
             (Ok(outcomes), Ok(loaded)) => self.journal.add(&loaded.fingerprint, outcomes.into_iter()),

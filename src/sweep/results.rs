@@ -18,7 +18,7 @@ fn cell(value: Option<f64>) -> String {
 /// A row of `runs.csv`.
 #[derive(serde::Serialize)]
 pub(crate) struct Run {
-    /// Its place in the grid, whose last axis changes fastest.
+    /// The setting's index in the grid, whose last axis changes fastest.
     setting: usize,
     seed: u64,
     status: &'static str,
@@ -34,7 +34,7 @@ impl Sweep {
         write_filled(&folder.join("report.html"), "sweep.html", &self.page(&figures))
     }
 
-    /// The names of those that any run has, the scenario's own measures first. One that is varied is no result.
+    /// The names of the figures that any run has, the scenario's own measures first. One that is an axis is left out.
     pub fn figures(&self) -> Vec<&str> {
         let mut names: Vec<&str> = Vec::new();
         for (n, setting) in self.settings.iter().enumerate() {
@@ -62,7 +62,7 @@ impl Sweep {
         values.map(|value| if value.parse::<f64>().is_ok() { value.clone() } else { as_text(value).into_owned() })
     }
 
-    /// Setting after setting, and seed after seed.
+    /// The rows, ordered by setting and then by seed.
     pub fn runs<'a>(&'a self, figures: &'a [&str]) -> impl Iterator<Item = Run> + 'a {
         let run = move |setting: usize, seed: u64| {
             let outcome = self.outcome(setting, seed);
@@ -138,7 +138,7 @@ impl Sweep {
         })
     }
 
-    /// Along the first axis, with a line for each combination of the others.
+    /// A chart of a figure's mean along the first axis, with a line for each combination of the other axes.
     fn chart(&self, figure: &str) -> Chart {
         let (across, values) = self
             .axes

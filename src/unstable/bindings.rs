@@ -30,7 +30,7 @@ pub fn load(source: impl AsRef<Path>, overrides: &Overrides) -> Result<Scenario>
     }
 }
 
-/// ARKit's, in the order of `faces.csv`.
+/// The names of ARKit's blendshapes, in the order of `faces.csv`.
 pub fn blendshapes() -> impl Iterator<Item = &'static str> {
     face::blendshapes()
 }
@@ -63,7 +63,7 @@ impl Stepper {
         self.catch_up(simulation).map(|_| end - simulation.ticks())
     }
 
-    /// Gives the tick at which the trajectory next needs a look.
+    /// Writes the trajectory's due frames, and returns the tick of its next.
     fn catch_up(&mut self, simulation: &mut Simulation) -> Result<u32> {
         self.trajectory.as_mut().map_or(Ok(u32::MAX), |trajectory| trajectory.catch_up(simulation))
     }
@@ -89,7 +89,7 @@ pub enum Values {
     Wholes(Vec<u32>),
     Singles(Vec<f32>),
     Doubles(Vec<f64>),
-    /// Each is the number of one of these names, or -1.
+    /// For each row an index into the names, or -1; and the names.
     Names(Vec<i32>, Vec<String>),
 }
 
@@ -110,7 +110,7 @@ pub fn agents(simulation: &Simulation) -> Result<Vec<(String, Values)>> {
     Ok(agent_columns(all.scenario).into_iter().map(|(name, cell)| (name, values(cell))).collect())
 }
 
-/// As `madding render` draws it, with the options of the same names.
+/// A PNG as `madding render` draws it, with the options of the same names.
 pub fn png(
     simulation: &mut Simulation,
     (layer, colour): (Option<&str>, Option<&str>),
@@ -140,12 +140,12 @@ impl Sweep {
         Ok(Self { batches: sweep.batches(), sweep })
     }
 
-    /// How many are yet to be run.
+    /// How many jobs are yet to be run.
     pub fn jobs(&self) -> usize {
         self.batches.len()
     }
 
-    /// For `Job::unpack`.
+    /// A job, packed for `Job::unpack`.
     pub fn job(&self, number: usize) -> Result<String> {
         Ok(self.sweep.job(&self.batches[number])?.pack())
     }
@@ -162,7 +162,7 @@ impl Sweep {
         self.sweep.record(&self.batches[number], outcomes)
     }
 
-    /// The files of `madding sweep`.
+    /// Writes the same files as `madding sweep`.
     pub fn write(&self, folder: &Path) -> Result<()> {
         self.sweep.write(folder)
     }
@@ -178,12 +178,12 @@ impl Sweep {
 pub struct Job(sweep::Job);
 
 impl Job {
-    /// From `Sweep::job`, of this version of madding.
+    /// Unpacks what `Sweep::job` gave. It must come from this version of madding.
     pub fn unpack(packed: &str) -> Result<Self> {
         sweep::Job::unpack(packed).map(Self)
     }
 
-    /// Gives its outcomes, as JSON. `goes_on` is asked between stretches.
+    /// Runs the job, and returns its outcomes as JSON. `goes_on` is called between stretches, and false cancels it.
     pub fn run(&self, device: &Device, goes_on: &mut dyn FnMut() -> bool) -> Result<String> {
         let mut advance = |simulation: &mut Simulation, mut ticks| {
             let mut stepper = Stepper::default();

@@ -35,7 +35,7 @@ use crate::{
 pub struct Options {
     pub batch: Option<u32>,
     pub tuning: Option<Tuning>,
-    /// Changes each shader's source, to play a driver that rounds otherwise.
+    /// Rewrites each shader's source, to imitate a driver that rounds differently.
     pub rewrite: Option<fn(String) -> String>,
 }
 
@@ -60,12 +60,12 @@ pub fn pipelines(device: &Device) -> usize {
     device.0.pipelines()
 }
 
-/// Has the driver compile one of the simulation's kernels, as a start does.
+/// Has the driver compile one of the simulation's kernels, as it does when a simulation starts.
 pub fn compile(device: &Device, entry: &str, source: &str) -> Result<()> {
     device.0.rehearse(entry, source)
 }
 
-/// The kernels that a start compiles on this device if it has not been tuned, each under the name of its entry point.
+/// The entry point and source of each kernel that a simulation compiles, with this device's default tuning.
 pub fn kernels(device: &Device, scenario: &Scenario) -> Vec<(&'static str, String)> {
     scheduled(scenario, &BufferPlan::new(scenario, Tuning::usual_for(&device.0)))
 }
@@ -81,7 +81,7 @@ pub fn shaders(scenario: &Scenario) -> Vec<(&'static str, String)> {
     tuned_shaders(scenario, Tuning::FOR_HARDWARE)
 }
 
-/// The same with each switch on and with it off, and the benchmark's shaders as well.
+/// Like `shaders`, but with each tuning switch both on and off, and with the benchmark's shaders as well.
 pub fn shader_variants(scenario: &Scenario) -> Vec<(&'static str, String)> {
     let plan = BufferPlan::new(scenario, Tuning::FOR_HARDWARE);
     let circles = Schedule::of_circles(scenario, &plan).start.into_iter();
@@ -152,13 +152,13 @@ pub fn ties(simulation: &Simulation) -> Result<Vec<Vec<(u32, f64)>>> {
 /// How an agent looks: its face's factors, its pose, and the size and the speed of its gestures.
 pub type Looks = ([f32; 12], [f32; 8], [f32; 2]);
 
-/// Of each agent of the first copy.
+/// The looks of each agent of the first copy.
 pub fn looks(simulation: &Simulation) -> Result<Vec<Looks>> {
     let looks = |shown: probe::Expression| (shown.face, shown.pose, [shown.gesture_size, shown.gesture_speed]);
     Ok(dossiers(simulation)?.into_iter().map(|dossier| looks(dossier.expression)).collect())
 }
 
-/// For each agent of the first copy, whom it has a tie to and the five pairs that it remembers of them.
+/// For each agent of the first copy, each agent that it has a tie to and the five pairs of emotions that it remembers.
 pub fn memories(simulation: &Simulation) -> Result<Vec<Vec<(u32, Feeling)>>> {
     let listed = |dossier: probe::Dossier| dossier.ties.iter().map(|tie| (tie.1, dossier.memories[tie.0])).collect();
     Ok(dossiers(simulation)?.into_iter().map(listed).collect())
@@ -168,12 +168,12 @@ fn dossiers(simulation: &Simulation) -> Result<Vec<probe::Dossier>> {
     probe::Probe::new(simulation)?.dossiers(simulation, 0, &Vec::from_iter(0..simulation.scenario.agents_per_copy()))
 }
 
-/// One of the executor's own columns, such as `rank` or `free_speed`.
+/// One of an agent's internal columns, such as `rank` or `free_speed`.
 pub fn activity(simulation: &Simulation, agent: &Agent, column: &str) -> f64 {
     agent.column(simulation.scenario.columns.index_of(column)).expect("every agent has the built-in columns")
 }
 
-/// Of every agent.
+/// Every agent's goals and plan.
 pub fn intents(simulation: &Simulation) -> Result<Vec<Intent>> {
     Ok(simulation.agents()?.iter().map(|agent| Intent::of(&simulation.scenario, agent.record())).collect())
 }
@@ -217,14 +217,14 @@ pub fn candidates(simulation: &mut Simulation, ids: &[u32]) -> Result<Vec<Vec<Ca
     (0..ids.len() as u32).map(weighed).collect()
 }
 
-/// Runs ticks with a wait after every kernel. Gives each kernel's mean time, and whether that is by the GPU's clock.
+/// Runs ticks and times every kernel. Returns each kernel's mean time, and whether that is by the GPU's clock.
 pub fn profile(simulation: &mut Simulation, ticks: u32) -> Result<(Vec<(&'static str, Duration)>, bool)> {
     let mut profile = Profile::default();
     (0..ticks).try_for_each(|_| profile.step(simulation))?;
     Ok(profile.means())
 }
 
-/// Leaves out the kernels that only gather statistics, to see what they cost. It may then only be stepped.
+/// Leaves out the kernels that only gather statistics, to see what they cost. The simulation may then only be stepped.
 pub fn drop_statistics(simulation: &mut Simulation) {
     simulation.drop_statistics();
 }

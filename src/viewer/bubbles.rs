@@ -1,4 +1,4 @@
-//! What those near the camera are saying.
+//! Speech bubbles for the agents near the camera.
 
 use egui::{Align2, FontId, Painter, Rect, Stroke, vec2};
 
@@ -9,7 +9,7 @@ use crate::{
     world::RADIUS,
 };
 
-/// In metres a point: from further off, nobody is heard.
+/// In metres a point: when zoomed out further than this, no bubbles are shown.
 const EARSHOT: f32 = 0.25;
 
 #[derive(Default)]
@@ -30,7 +30,7 @@ impl Bubbles {
         Ok(Self(heard.filter(|heard| !heard.1.is_empty()).collect()))
     }
 
-    /// One that would cover another goes above it.
+    /// Draws the bubbles. One that would cover another goes above it.
     pub fn draw(&self, painter: &Painter, lens: &Lens, lag: f32) {
         let mut taken: Vec<Rect> = Vec::new();
         let mut shapes = Vec::new();

@@ -22,11 +22,11 @@ pub(super) struct Lens {
     pub follows: bool,
     world: Vec2,
     wanted_scale: f32,
-    /// The point of the pane that zooming holds still, from its middle.
+    /// The point of the pane that zooming holds still, as an offset from the pane's middle.
     anchor: Vec2,
-    /// While it is set, the view is this many times closer than fits the map, whatever the pane's size.
+    /// A centre, and a zoom relative to fitting the whole map. While set, the view keeps them when the pane is resized.
     fitted: Option<(Vec2, f32)>,
-    /// How far the followed agent is from the middle, which shrinks to nothing.
+    /// The followed agent's id and its offset from the view's centre, which decays to zero.
     astray: Option<(u32, Vec2)>,
 }
 
@@ -93,7 +93,7 @@ impl Lens {
         (self.wanted_scale, self.fitted, self.follows) = (self.wanted_scale.min(ON_AN_AGENT), None, true);
     }
 
-    /// Moves on by `seconds`. `selected` is an agent's id and position. Gives whether it has further to go.
+    /// Advances the glide by `seconds`. `selected` is an agent's id and position. Returns whether it is still moving.
     pub fn glide(&mut self, pane: Rect, seconds: f32, selected: Option<(u32, Vec2)>) -> bool {
         self.pane = pane;
         let followed = selected.filter(|_| self.follows);
@@ -105,7 +105,7 @@ impl Lens {
         let left = if before > 0.0 { (-seconds / GLIDE).exp() } else { 0.0 };
         let ratio = (before.max(CLOSEST) / self.wanted_scale).powf(left);
         self.scale = self.wanted_scale * if (ratio - 1.0).abs() < 1e-3 { 1.0 } else { ratio };
-        // On screen it shrinks by `left`, whatever the zoom does meanwhile.
+        // An offset shrinks by `left` on screen, whatever the zoom does meanwhile.
         let shrunk = |offset: Vec2| {
             Some(offset * left * (self.scale / before.max(CLOSEST)).min(1.0))
                 .filter(|offset| offset.length() > 0.2 * self.scale)

@@ -22,7 +22,7 @@ pub(crate) struct Recipe {
     pub path: PathBuf,
     pub snapshot: Option<PathBuf>,
     pub overrides: Overrides,
-    /// From the window's own fields. They give way when the file is saved.
+    /// Overrides from the viewer's own fields. They are dropped when the scenario's file is saved.
     pub agents: Option<u64>,
     pub seed: Option<u64>,
 }
@@ -32,7 +32,7 @@ impl Recipe {
         Self { path: path.into(), snapshot: None, overrides: Overrides::new(), agents: None, seed: None }
     }
 
-    /// A scenario file or a snapshot replaces it. Anything else is taken for a map.
+    /// The recipe for opening a file. A scenario or a snapshot replaces this recipe; anything else is taken for a map.
     pub(super) fn with_file(&self, path: &Path) -> Self {
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
             return Self::plain(path);
@@ -56,7 +56,7 @@ impl Recipe {
         Some(&*self.path).filter(|path| !path.as_os_str().is_empty())
     }
 
-    /// What it is listed as.
+    /// The path under which it is listed.
     pub(super) fn shown(&self) -> &Path {
         self.snapshot.as_deref().unwrap_or(&self.path)
     }
@@ -70,15 +70,15 @@ impl Recipe {
 
 pub(super) struct Loader {
     gpu: Gpu,
-    /// Of the run that is shown.
+    /// The recipe of the run that is shown.
     recipe: Recipe,
     /// The last file that was asked for, even if it had a mistake, and its stamp then.
     watched: (Recipe, Option<(SystemTime, u64)>),
     running: Option<(Recipe, JoinHandle<Result<Session>>)>,
     progress: Progress,
-    /// Asked for while another was being built.
+    /// A recipe that was asked for while another was being built.
     waiting: Option<Recipe>,
-    /// Those that have run, to go back to.
+    /// The files that have been run, listed so that the user can go back to them.
     files: Vec<Recipe>,
 }
 
@@ -152,7 +152,7 @@ impl Loader {
             self.files.extend(recipe.shown().is_file().then(|| recipe.clone()));
             self.recipe = recipe;
         } else if recipe.path == self.recipe.path {
-            // The next save should not meet a bad map or size again.
+            // Watch the last good recipe, so that the next save does not retry a bad map or number of agents.
             self.watched.0 = self.recipe.clone();
         }
         self.waiting.take().into_iter().for_each(|next| self.load(next));

@@ -18,7 +18,7 @@ use crate::{
     sim::probe::Nudge,
 };
 
-/// What a click drops in place of selecting.
+/// The poke that a click applies, instead of selecting an agent.
 #[derive(Clone, Copy)]
 pub(super) struct Armed {
     pub nudge: Nudge,
@@ -38,7 +38,7 @@ pub(super) struct MapPane {
     pub camera: Lens,
     pub target: Target,
     drawn: Option<Drawn>,
-    /// Where, how far and when the last event was dropped.
+    /// The position, radius and time of the last poke.
     ripple: Option<(Vec2, f32, f64)>,
 }
 
@@ -47,12 +47,12 @@ impl MapPane {
         Self { camera: Lens::default(), target: Target::new(gpu, UVec2::ONE), drawn: None, ripple: None }
     }
 
-    /// For when the run is replaced.
+    /// Call when the run is replaced.
     pub fn forget(&mut self) {
         (self.drawn, self.ripple) = (None, None);
     }
 
-    /// Takes the room that the panels have left, and gives it.
+    /// Fills the space that the panels have left, and returns its rectangle.
     pub fn show(
         &mut self,
         ui: &mut Ui,
@@ -71,7 +71,7 @@ impl MapPane {
             self.click(ui, &response, session, armed)?;
             session.refresh()?;
         }
-        // In the middle of a tick there is nothing new to draw, so all keep to the last picture.
+        // In the middle of a tick there is nothing new to draw, so the overlays keep to the last picture.
         let stale = self.drawn.as_ref().filter(|_| session.simulation.is_mid_tick());
         let lag = stale.map_or(lag, |drawn| drawn.camera.lag);
         let selected = session.watched.selected().and_then(|id| Some((id, session.watched.position(id, lag)?)));
@@ -109,7 +109,8 @@ impl MapPane {
     }
 
     fn steer(&mut self, ui: &Ui, response: &Response) {
-        /// Points of scrolling that zoom by a factor of e; points a second, and that factor a second, for the keys.
+        /// `WHEEL` is the points of scrolling that zoom by a factor of e. The keys pan in points a second, and zoom in
+        /// powers of e a second.
         const WHEEL: f32 = 170.0;
         const KEY_PAN: f32 = 700.0;
         const KEY_ZOOM: f32 = 1.5;
@@ -150,7 +151,7 @@ impl MapPane {
         }
         let picked = session.pick(point, (REACH.0 * self.camera.scale).max(REACH.1))?;
         session.watched.select(picked);
-        // From afar an agent hardly moves, and to follow it would only throw the map about.
+        // Follow only close up: from afar an agent hardly moves, and centring on it would only make the map jump.
         self.camera.follows = picked.is_some() && REACH.0 * self.camera.scale < 2.0;
         Ok(())
     }

@@ -61,7 +61,7 @@ pub struct Viewer {
     loader: Loader,
     /// None until the first run has been built.
     session: Option<Session>,
-    /// Kept until then.
+    /// Kept until the first run has been built.
     opening: Option<Opening>,
     pace: Pace,
     look: Look,
@@ -77,7 +77,7 @@ pub struct Viewer {
     wishes: Wishes,
 }
 
-/// What has been asked for by a key or a button, and is yet to be done.
+/// Requests from a key or a button that have not been carried out yet.
 #[derive(Default)]
 struct Wishes {
     screenshot: bool,
@@ -245,7 +245,7 @@ impl Viewer {
     }
 
     fn notify(&mut self, context: &egui::Context, line: String) {
-        /// In seconds a letter.
+        /// Reading time, in seconds a letter.
         const READING: f64 = 0.09;
         let until = context.input(|input| input.time) + 1.5 + READING * line.len() as f64;
         self.notice = Some((line, until));

@@ -9,7 +9,7 @@ const OPENINGS: [&str; 24] = [
 const MIDDLES: [&str; 8] = ["", "", "", "an", "el", "ir", "om", "ut"];
 const ENDINGS: [&str; 12] = ["a", "o", "i", "en", "ia", "us", "et", "is", "on", "ie", "ar", "y"];
 
-/// An actor has its own.
+/// An agent's name. An actor keeps its own.
 pub(super) fn of(scenario: &Scenario, id: u32) -> String {
     if let Some((_, group)) = scenario.actors().find(|actor| actor.0 == id) {
         let mut letters = group.name.chars();

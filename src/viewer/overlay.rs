@@ -18,7 +18,7 @@ use crate::{
 };
 
 pub(super) fn liking_colour(perception: f32) -> Color32 {
-    // Perceptions seldom stray far from a half.
+    // Exaggerated, since perceptions seldom stray far from a half.
     theme::colour(Ramp::Diverging.colour((0.5 + 12.0 * (perception - 0.5)).clamp(0.0, 1.0)))
 }
 
@@ -100,7 +100,7 @@ pub(super) fn reach(painter: &Painter, centre: Pos2, radius: f32) {
     painter.circle(centre, radius, theme::BRIGHT.gamma_multiply(0.06), (1.5, theme::BRIGHT));
 }
 
-/// Gives whether it still shows, `age` seconds after the event.
+/// Draws a poke's ripple, `age` seconds after the poke. Returns whether it still shows.
 pub(super) fn ripple(painter: &Painter, centre: Pos2, radius: f32, age: f32) -> bool {
     let left = 1.0 - age / 0.7;
     if left > 0.0 {

@@ -1,7 +1,7 @@
-//! Keeps the simulation in step with the wall clock, and out of the way of the window when it cannot keep up.
+//! Keeps the simulation in step with the wall clock, and the window responsive when it cannot keep up.
 //!
-//! Each frame gives it a budget. A tick that does not fit is run a few kernels a frame, and meanwhile the
-//! map shows its last picture.
+//! Each frame gives the simulation a time budget. A tick that does not fit is run a few kernels a frame, and meanwhile
+//! the map shows its last picture.
 
 use std::{collections::VecDeque, time::Instant};
 
@@ -10,20 +10,20 @@ use crate::{error::Result, gpu::Timing};
 
 /// Simulated seconds a second.
 pub(super) const SPEEDS: [f64; 8] = [0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 20.0, f64::INFINITY];
-/// In seconds. The budget is what the rest of a frame takes, within these.
+/// The bounds of a frame's budget, in seconds. Within them, the budget is as long as the rest of the frame takes.
 const BUDGET: [f64; 2] = [0.012, 0.08];
 /// The real-time factor is the mean over this many seconds.
 const MEMORY: f64 = 2.0;
 
 pub(super) struct Pace {
     pub paused: bool,
-    /// One of `SPEEDS`.
+    /// An index into `SPEEDS`.
     pub speed: usize,
-    /// The tick to run up to though paused.
+    /// The tick to run up to even while paused.
     goal: u32,
     /// Ticks that the wall clock is ahead by. Its fraction is how much of the last tick is shown.
     owed: f64,
-    /// In seconds: the last frame's time, what it spent here, and what a tick takes.
+    /// In seconds: the last frame's timestamp, the time that it spent simulating, and what a tick takes.
     last_frame: Option<f64>,
     spent: f64,
     tick_cost: f64,
@@ -31,7 +31,7 @@ pub(super) struct Pace {
     history: VecDeque<(f64, f64)>,
     /// Asks for the next tick to be timed kernel by kernel.
     pub wants_timings: bool,
-    /// Of the last tick that was, and of the one under way.
+    /// The kernels' times in the last tick that was timed. `timed_so_far` has those of the tick under way.
     pub timings: Vec<Timing>,
     timed_so_far: Vec<Timing>,
 }
@@ -45,7 +45,7 @@ impl Default for Pace {
             owed: 0.0,
             last_frame: None,
             spent: 0.0,
-            // Until one has been timed, it may be too long for a frame.
+            // Until a tick has been timed, assume that it is too long for a frame.
             tick_cost: f64::INFINITY,
             history: VecDeque::new(),
             wants_timings: false,
@@ -81,7 +81,7 @@ impl Pace {
         if self.paused { 0.0 } else { (1.0 - self.owed).clamp(0.0, 1.0) as f32 }
     }
 
-    /// Simulated seconds a second, of late.
+    /// Simulated seconds a second, over the last `MEMORY` seconds.
     pub fn real_time_factor(&self) -> Option<f64> {
         let (first, last) = (self.history.front()?, self.history.back()?);
         (last.0 - first.0 > MEMORY / 4.0).then(|| (last.1 - first.1) / (last.0 - first.0))
@@ -100,14 +100,14 @@ impl Pace {
             self.owed as u32
         };
         if wanted > 0 || session.simulation.is_mid_tick() {
-            // Or the ticks would be charged with the last frame's drawing. A frame with no tick waits for nothing.
+            // Wait for the last frame's drawing, or it would count as tick time. A frame with no tick need not wait.
             session.simulation.gpu.wait_until_idle()?;
         }
         let began = Instant::now();
         let done = self.run(session, wanted, (elapsed - self.spent).clamp(BUDGET[0], BUDGET[1]))?;
         self.spent = began.elapsed().as_secs_f64();
 
-        // What there was no time for is dropped, not made up later.
+        // Ticks that there was no time for are dropped, not made up later.
         self.owed = if self.paused { 1.0 } else { (self.owed - f64::from(done)).clamp(0.0, 1.0) };
 
         self.history.push_back((now, (f64::from(session.simulation.ticks()) - f64::from(self.lag())) * tick));
@@ -124,7 +124,7 @@ impl Pace {
         let (simulation, past, began) = (&mut session.simulation, &mut session.past, Instant::now());
         let before = simulation.ticks();
         if !simulation.is_mid_tick() {
-            // A click may have had the last tick finished in a hurry.
+            // A click may have forced the last tick to finish, leaving its timings incomplete.
             self.timed_so_far.clear();
         }
         if simulation.is_mid_tick() || (wanted > 0 && self.tick_cost > BUDGET[1]) {

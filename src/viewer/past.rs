@@ -5,7 +5,7 @@ use crate::{
     sim::{Mark, Simulation},
 };
 
-/// In simulated seconds.
+/// The time between checkpoints, in simulated seconds.
 const EVERY: f64 = 5.0;
 const BUDGET: u64 = 512 << 20;
 const MOST: u64 = 32;
@@ -15,7 +15,7 @@ const MOST: u64 = 32;
 pub(super) struct Past(Vec<Mark>);
 
 impl Past {
-    /// Runs so many ticks, and keeps each moment that falls due on the way.
+    /// Runs `ticks` ticks, and keeps each checkpoint that falls due on the way.
     pub fn step(&mut self, simulation: &mut Simulation, ticks: u32) -> Result<()> {
         let (end, period) = (simulation.tick_after(ticks)?, simulation.scenario.ticks_in(EVERY));
         while simulation.ticks() < end {
@@ -26,7 +26,7 @@ impl Past {
         Ok(())
     }
 
-    /// Call between ticks.
+    /// Keeps a checkpoint if one is due. Call between ticks.
     pub fn keep_up(&mut self, simulation: &mut Simulation) -> Result<()> {
         let (room, period) =
             ((BUDGET / simulation.mark_bytes()).min(MOST) as usize, simulation.scenario.ticks_in(EVERY));
@@ -35,7 +35,7 @@ impl Past {
             return Ok(());
         }
         if self.0.len() == room {
-            // The one whose loss leaves the smallest gap for its age. The first stays if any other can go.
+            // Evict the checkpoint whose loss leaves the smallest gap for its age. The first stays if any other can go.
             let loss = |&n: &usize| {
                 let next = self.0.get(n + 1).map_or(now, |next| next.ticks);
                 u64::from(next - self.0[n - 1].ticks) * 1000 / u64::from(now - self.0[n].ticks)

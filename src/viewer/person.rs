@@ -29,7 +29,7 @@ pub(super) struct Person {
     pub desired_energy: f32,
     pub thresholds: [f32; 7],
     pub expression: Expression,
-    /// For each slot of its ties.
+    /// The feeling that it remembers for each slot of its ties.
     pub memories: [Feeling; 8],
     /// A record of the scenario's columns.
     pub mind: Vec<u32>,

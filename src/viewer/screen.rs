@@ -90,7 +90,7 @@ impl Screen {
         }
         if !self.configured || [self.config.width, self.config.height] != size.to_array() {
             [self.config.width, self.config.height] = size.to_array();
-            // Configuring waits for the GPU too, but with no limit.
+            // Configuring also waits for the GPU, but with no timeout, so wait here first.
             self.gpu.wait_until_idle()?;
             self.surface.configure(&self.gpu.device, &self.config);
         }

@@ -1,4 +1,4 @@
-//! One run, and everything of the viewer's that lasts only as long as it does.
+//! One run, and the viewer's state that lasts only as long as that run.
 
 use glam::Vec2;
 
@@ -16,7 +16,7 @@ use crate::{
     },
 };
 
-/// The renderer starts with room for this many.
+/// The renderer starts with room for this many pixels.
 const USUAL_PIXELS: u32 = 1 << 21;
 
 pub(super) struct Session {
@@ -30,7 +30,7 @@ pub(super) struct Session {
     edits: u64,
 }
 
-/// Differs whenever what is shown may.
+/// The tick, the copy and the number of edits: a cache key that changes whenever what is shown may have.
 pub(super) type Moment = (u32, u32, u64);
 
 impl Session {
@@ -76,7 +76,7 @@ impl Session {
     pub fn rewind(&mut self) -> Result<()> {
         self.begin_edit()?;
         self.past.rewind(&mut self.simulation)?;
-        // Their traces and their trails are of what has not happened now.
+        // The watched agents' traces and trails are of a future that has been undone.
         self.watched.start_over(&self.simulation);
         Ok(())
     }
@@ -106,7 +106,7 @@ impl Session {
         self.simulation.give_order(&[self.simulation.index_of(self.copy, id)], action, point)
     }
 
-    /// If the selected agent is an actor with an action that goes where it is pointed.
+    /// Sends the selected agent to a point, if it is an actor that has an action with `go = "pointer"`.
     pub fn send_selected(&mut self, point: Vec2) -> Result<()> {
         let scenario = &self.simulation.scenario;
         let actor = self.watched.selected().filter(|&id| scenario.actors().any(|actor| actor.0 == id));

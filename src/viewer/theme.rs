@@ -61,7 +61,7 @@ pub(super) fn panel() -> Frame {
     Frame::new().fill(PANEL).inner_margin(Margin::symmetric(12, 8))
 }
 
-/// For what floats over the map.
+/// The frame for anything that floats over the map.
 pub(super) fn card() -> Frame {
     Frame::new().fill(PANEL.gamma_multiply(0.94)).stroke(Stroke::new(1.0, RAISED)).corner_radius(7).inner_margin(8)
 }
@@ -83,7 +83,7 @@ pub(super) fn with_icon(action: Option<&Action>, text: &str) -> String {
     }
 }
 
-/// A rectangle in the colours of its points, which run from 0 to 1 with y upward.
+/// A gradient mesh. `shade` takes a position whose axes run from 0 to 1, with y upward.
 pub(super) fn gradient(rect: Rect, shade: impl Fn(Vec2) -> Color32) -> Mesh {
     const STEPS: u32 = 20;
     let mut mesh = Mesh::default();

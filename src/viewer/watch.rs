@@ -17,14 +17,14 @@ use crate::{
     sim::{Simulation, probe::Probe, trace::Decision},
 };
 
-/// One place is kept for the selected.
+/// One watch slot is kept for the selected agent.
 const MOST_PINNED: usize = MOST_WATCHED as usize - 1;
 /// The side of a portrait, in pixels.
 const PORTRAIT: u32 = 288;
-/// Changes of mood that are remembered.
+/// How many changes of mood an agent's trail holds.
 const TRAIL: usize = 120;
 
-/// An agent that has one of the simulation's places for watching.
+/// An agent that holds one of the simulation's watch slots.
 pub(super) struct Subject {
     pub id: u32,
     pub trail: VecDeque<Vec2>,
@@ -35,11 +35,11 @@ pub(super) struct Watched {
     selected: Option<u32>,
     pinned: Vec<u32>,
     places: [Option<Subject>; MOST_WATCHED as usize],
-    /// Of those, of their partners, and of the ties of the selected.
+    /// The watched agents, their partners, and the agents that the selected one has ties to.
     people: BTreeMap<u32, Person>,
-    /// None after a change of who is watched.
+    /// The moment of the last readback. None after a change of who is watched.
     read_at: Option<Moment>,
-    /// A portrait for each place, in a row.
+    /// A portrait for each watch slot, in a row.
     pub portraits: Target,
 }
 
@@ -67,7 +67,7 @@ impl Watched {
         (self.selected, self.read_at) = (id, None);
     }
 
-    /// With too many pinned, the first goes.
+    /// If too many are pinned, the oldest pin is dropped.
     pub fn toggle_pin(&mut self, id: u32) {
         match self.pinned.iter().position(|&pinned| pinned == id) {
             Some(index) => drop(self.pinned.remove(index)),
@@ -82,7 +82,7 @@ impl Watched {
         self.select(None);
     }
 
-    /// Forgets what has been seen of them, but not who they are.
+    /// Forgets the watched agents' trails and decisions, but keeps the selection and the pins.
     pub fn start_over(&mut self, simulation: &Simulation) {
         (0..MOST_WATCHED).for_each(|place| simulation.watch(place, None));
         (self.places, self.read_at) = Default::default();
@@ -96,12 +96,12 @@ impl Watched {
         self.people.get(&id)
     }
 
-    /// Where it is drawn. None once it has left.
+    /// Where an agent is drawn. None once it has left.
     pub fn position(&self, id: u32, lag: f32) -> Option<Vec2> {
         self.person(id)?.track.map(|[from, to]| to.lerp(from, lag))
     }
 
-    /// With the part of `portraits` that shows it.
+    /// A watched agent, with the UV rectangle of its picture in `portraits`.
     pub fn subject(&self, id: u32) -> Option<(&Subject, Rect)> {
         let (place, subject) = self.subjects().find(|subject| subject.1.id == id)?;
         let edge = |place: usize| place as f32 / MOST_WATCHED as f32;
@@ -112,7 +112,7 @@ impl Watched {
         self.places.iter().enumerate().filter_map(|(place, subject)| Some((place, subject.as_ref()?)))
     }
 
-    /// Reads them back, if anything has changed.
+    /// Reads the watched agents back, if anything has changed.
     pub fn refresh(
         &mut self,
         simulation: &Simulation,
@@ -154,7 +154,7 @@ impl Watched {
         Ok(())
     }
 
-    /// Gives each of the selected and the pinned a place, and leaves those that have one where they are.
+    /// Gives each selected or pinned agent a watch slot. An agent that has one keeps it.
     fn seat(&mut self, simulation: &Simulation, copy: u32) {
         let wanted: Vec<u32> = self.pinned.iter().copied().chain(self.selected).collect();
         for (place, subject) in (0..).zip(&mut self.places) {
@@ -172,7 +172,7 @@ impl Watched {
         }
     }
 
-    /// Where what it looks at is: its partner, or its destination.
+    /// The position that an agent looks at: its partner's, or its destination.
     pub fn object_of(&self, person: &Person, lag: f32) -> Option<Vec2> {
         person.partner.map_or(person.destination, |partner| self.position(partner, lag))
     }

@@ -104,7 +104,7 @@ impl ApplicationHandler for App {
         }
     }
 
-    /// The surface must go while there is still a display.
+    /// The surface must be dropped while there is still a display.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         self.open = None;
     }
@@ -137,9 +137,9 @@ impl Open {
         Ok(Self { viewer: Viewer::new(&screen.gpu, opening), screen, input, title: String::new() })
     }
 
-    /// Gives how long the next can wait.
+    /// Draws a frame, and returns how long the next can wait.
     fn frame(&mut self) -> Result<Duration> {
-        /// For a window that nobody can see, and for one that is at rest.
+        /// The pause between frames of a hidden window, and the longest pause of an idle one.
         const HIDDEN: Duration = Duration::from_millis(50);
         const LONGEST: Duration = Duration::from_secs(1);
         let (context, window) = (self.input.egui_ctx().clone(), Arc::clone(&self.screen.window));

@@ -1,13 +1,13 @@
-//! Finds which of many things look alike, so that work is done once for each look.
+//! Deduplicates things by a key, their "look", so that work is done once for each distinct key.
 
 use std::{collections::HashMap, hash::Hash};
 
 use rayon::prelude::*;
 
 pub(crate) struct Alike {
-    /// The index of the first thing of each look.
+    /// For each distinct key, the index of the first thing that has it: its model.
     pub models: Vec<usize>,
-    /// For each thing, the number of its model.
+    /// For each thing, its model's index in `models`.
     pub model_of: Vec<usize>,
 }
 

@@ -1,4 +1,4 @@
-//! The shapes of places: rectangles, circles and polygons. `shaders/spatial/areas.wgsl` is given the same.
+//! The shapes of places: rectangles, circles and polygons. `shaders/spatial/areas.wgsl` is the GPU's counterpart.
 
 use glam::Vec2;
 
@@ -65,7 +65,7 @@ impl Area {
         Self { bounds, form: if is_rect { Form::Rect } else { Form::Polygon(edges) } }
     }
 
-    /// The point itself if it is inside.
+    /// The area's nearest point to `point`, which is `point` itself if that is inside.
     pub fn nearest(&self, point: Vec2) -> Vec2 {
         match &self.form {
             Form::Rect => self.bounds.nearest(point),
@@ -86,7 +86,7 @@ impl Area {
         self.nearest(point) == point
     }
 
-    /// A point of it to put a label on.
+    /// A point of the area to put a label on.
     pub fn anchor(&self) -> Vec2 {
         self.nearest(self.bounds.middle())
     }

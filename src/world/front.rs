@@ -7,7 +7,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 /// Indices, each with a key. The least key comes first, and among equal keys the least index.
 pub(super) struct Front<const BUCKETS: usize, F> {
-    /// The turn in which a key is due. It must not fall as keys rise.
+    /// Maps a key to the turn in which it is due. It must never decrease as keys rise.
     turn_of: F,
     turn: u32,
     /// A bucket holds the entries of every `BUCKETS`-th turn.
@@ -57,7 +57,7 @@ impl<const BUCKETS: usize, F: Fn(u32) -> u32> Front<BUCKETS, F> {
         self.due.begin(|due| {
             std::mem::swap(bucket, due);
             bucket.extend(due.extract_if(.., |entry| (self.turn_of)(unpack(*entry).0) > self.turn));
-            // Many are stale, and a branch on that would often be mispredicted.
+            // Drop stale entries without branching: many are stale, so a branch would often be mispredicted.
             let mut kept = 0;
             for n in 0..due.len() {
                 due[kept] = due[n];
@@ -72,9 +72,9 @@ impl<const BUCKETS: usize, F: Fn(u32) -> u32> Front<BUCKETS, F> {
 /// The entries that are due in one turn.
 #[derive(Default)]
 pub(super) struct Turn {
-    /// The least is last.
+    /// In descending order, so that the least pops first.
     sorted: Vec<u64>,
-    /// Those that came after the turn had begun.
+    /// Entries pushed after the turn had begun.
     late: BinaryHeap<Reverse<u64>>,
 }
 

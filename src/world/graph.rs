@@ -1,4 +1,4 @@
-//! A graph of waypoints, and how one is found in a map.
+//! A graph of waypoints, and its extraction from a map.
 
 use std::{cmp::Reverse, collections::BinaryHeap, ops::Range};
 
@@ -6,7 +6,7 @@ use glam::{IVec2, Vec2};
 
 use super::Grid;
 
-/// Each needs a bit in every agent, and a row of them all in the map.
+/// Each waypoint needs a bit in every agent, and the map holds a table with an entry for every pair.
 pub(crate) const MAX_WAYPOINTS: usize = 1024;
 
 #[derive(Clone, Debug, Default)]
@@ -17,11 +17,11 @@ pub(crate) struct Graph {
 }
 
 impl Graph {
-    /// The crossings, corners and dead ends of the largest connected part, from the bottom left one to the furthest
-    /// from that. The error is how many there are, if that is over the limit.
+    /// Finds the crossings, corners and dead ends of the largest connected part, ordered by hops from the bottom left
+    /// one. If there are more than `MAX_WAYPOINTS`, the error is their count.
     ///
-    /// Rows that are alike count as one, and so do columns, which makes a corridor of any width one block wide. Every
-    /// block of floor is then a waypoint, unless a corridor only runs straight through it.
+    /// Adjacent identical rows count as one, and so do columns, which makes a corridor of any width one block wide.
+    /// Every block of floor is then a waypoint, unless a corridor only runs straight through it.
     pub fn find(grid: &Grid) -> Result<Self, usize> {
         let [columns, rows] = [0, 1].map(|axis| bands(grid, axis));
         let last = IVec2::new(columns.len() as i32, rows.len() as i32) - 1;
@@ -42,7 +42,7 @@ impl Graph {
                 |side: IVec2| (1..).map(|n| block + n * (side - block)).take_while(|&on| is_floor(on)).find_map(number);
             Grid::sides(block).into_iter().filter_map(along).collect()
         };
-        // A dead end is as far from its end wall as from those at its sides.
+        // A dead end's waypoint is as far from the end wall as from the side walls.
         let point = |block: IVec2| {
             let size = bounds(block).map(|[start, end]| (end - start).as_vec2() * grid.cell)?;
             let way_in = match Vec::from_iter(Grid::sides(block).into_iter().filter(|&side| is_floor(side)))[..] {
@@ -73,7 +73,7 @@ impl Graph {
         parts.max_by_key(Vec::len).unwrap_or_default().into_iter().map(|found| found.0).collect()
     }
 
-    /// Those that can be reached from one, with their hops from it, the fewest first.
+    /// Breadth-first search: the waypoints reachable from `start`, each with its number of hops, the fewest first.
     pub fn by_hops(&self, start: usize) -> Vec<(usize, u32)> {
         self.search(start, &mut vec![false; self.points.len()])
     }
@@ -88,7 +88,7 @@ impl Graph {
         found
     }
 
-    /// Along the links, in metres.
+    /// The shortest distance along the links from `start` to each waypoint, in metres (Dijkstra).
     pub fn lengths_from(&self, start: usize) -> Vec<f32> {
         let mut lengths = vec![f32::INFINITY; self.points.len()];
         // Floats that are not negative sort as their bits do.

@@ -54,14 +54,14 @@ impl Grid {
         Ok(Self { cells, cell, size, open: false, outline: Some(Arc::new(outline)), kinds })
     }
 
-    /// Gives a grid of cells its free-form walls back, without laying the cells again. `tight` says of each cell what
-    /// [`is_tight`](Self::is_tight) did.
+    /// Restores a grid's free-form walls without rasterising them again. `tight` holds each cell's saved
+    /// [`is_tight`](Self::is_tight).
     pub fn with_outline(mut self, edges: Vec<Edge>, tight: impl Iterator<Item = bool>) -> Result<Self> {
         self.kinds.iter_mut().zip(tight).filter(|cell| cell.1).for_each(|cell| *cell.0 = Cell::Tight);
         Ok(Self { outline: Some(Arc::new(Outline::new(edges, self.size)?)), ..self })
     }
 
-    /// The same walls, under cells that are no finer than routes need.
+    /// The same walls. If the cells are finer than routes need, they are traced to an outline under coarser cells.
     pub fn coarsened(self) -> Result<Self> {
         if self.cell >= raster::FINEST { Ok(self) } else { Self::within(outline::trace(&self), self.size) }
     }
@@ -74,7 +74,7 @@ impl Grid {
         Self { size, open: true, ..Self::new(cells, cell, vec![false; cells.element_product() as usize]) }
     }
 
-    /// Whether a body can stand in a cell that is no region's.
+    /// Whether a body can stand in a cell that belongs to no region.
     pub fn has_fine_cells(&self) -> bool {
         self.outline.is_some() || Self::is_fine(self.cell)
     }
@@ -96,12 +96,12 @@ impl Grid {
     }
 
     pub fn cell_at(&self, point: Vec2) -> IVec2 {
-        // `floor` is a call into the C library on x86-64, and this is the innermost step of most preparation.
+        // `f32::floor` is a call into the C library on x86-64, and this is the innermost step of most of the setup.
         let floor = |cells: f32| (cells as i32).saturating_sub(i32::from(cells as i32 as f32 > cells));
         IVec2::new(floor(point.x / self.cell), floor(point.y / self.cell))
     }
 
-    /// Those that a rectangle touches.
+    /// The cells that a rectangle touches.
     pub fn cells_of(&self, rect: Rect) -> impl Iterator<Item = IVec2> + use<> {
         Self::span(self.cell_at(rect.min), self.cell_at(rect.max))
     }
@@ -208,7 +208,7 @@ impl Grid {
     pub fn clear_rings(&self) -> Vec<u8> {
         let mut steps: Vec<u8> = self.kinds.iter().map(|&kind| if kind == Cell::Floor { u8::MAX } else { 0 }).collect();
         let width = self.cells.x as usize;
-        // Down the map and then, with it turned round, back up. Its border counts as wall.
+        // A two-pass distance transform: down the map, and then back up by reversing it. The border counts as wall.
         for _ in 0..2 {
             let mut above = vec![0u8; width + 2];
             for row in steps.chunks_mut(width) {

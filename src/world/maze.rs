@@ -7,12 +7,12 @@ use super::Grid;
 
 /// The side of a cell in metres, unless the scenario says otherwise.
 pub(crate) const CELL: f32 = 4.0;
-/// A side. With more there could be more waypoints than the limit.
+/// The most rooms along a side. With more, the waypoints could exceed `MAX_WAYPOINTS`.
 pub(crate) const MOST_ROOMS: u64 = 32;
 /// The chance that a room is also opened to an earlier one beside it, which may make a loop.
 const LOOPS: f32 = 0.12;
 
-/// It stops growing where its waypoints still fit the least memory that an agent has for them.
+/// Rooms along a side, for this many agents. The cap keeps the waypoints within an agent's minimum of 256 visited bits.
 pub(crate) fn rooms(agents: u32) -> i32 {
     const AGENTS_PER_ROOM: u32 = 20;
     (agents / AGENTS_PER_ROOM).isqrt().clamp(9, 16) as i32

@@ -22,7 +22,7 @@ pub(crate) mod walls;
 pub(crate) use area::{Area, Form, Rect};
 pub(crate) use grid::Grid;
 
-/// Of an agent's body, in metres.
+/// The radius of an agent's body, in metres.
 pub(crate) const RADIUS: f32 = 0.2;
 /// The longest side of a world in metres, at which an `f32` still resolves a millimetre.
 pub(crate) const MAX_SIDE: f32 = 10_000.0;

@@ -1,5 +1,5 @@
-//! Gives every cell its nearest spot of a place, among those that can be walked to. Where cells are fine, and so
-//! very many, it is every region.
+//! Gives every cell the nearest of a place's spots that can be walked to. Where cells are fine, and so very many, it
+//! works on regions instead.
 
 use std::{collections::BTreeMap, hint::black_box};
 
@@ -7,7 +7,7 @@ use glam::{IVec2, Vec2};
 
 use super::{Grid, NONE, PATCH, front::Front, regions::Regions};
 
-/// Spots count from `first`.
+/// The nearest spot of each cell or region. The spots are numbered from `first`.
 pub(crate) fn nearest_spots(grid: &Grid, regions: &Regions, spots: &[Vec2], first: u32) -> Vec<u32> {
     let mut owners = owners(grid, regions, spots, PATCH);
     owners.iter_mut().for_each(|owner| *owner = owner.saturating_add(first));
@@ -130,7 +130,7 @@ impl<'a> Ground<'a> {
         waiting.take_nearest()
     }
 
-    /// Gives whether the spot won the piece. `offer` is what a neighbour passes on, and the distance never falls below it.
+    /// Returns whether the spot won the piece. The new claim's distance is at least that of `offer`, a neighbour's.
     fn try_claim(&mut self, piece: Piece, spot: u32, offer: Claim) -> bool {
         let distance = piece.centre.distance_squared(self.spots[spot as usize]).to_bits().max(offer.distance);
         let is_nearer = distance < self.claims[piece.index].distance;
@@ -140,7 +140,7 @@ impl<'a> Ground<'a> {
         is_nearer
     }
 
-    /// Opens a piece again, with all that its claim was passed on to. Gives the claimed pieces around them.
+    /// Reopens a piece, and every piece that its claim was passed on to. Returns the claimed pieces around them.
     #[cold]
     fn give_up<I: IntoIterator<Item = Piece>>(&mut self, first: usize, touching: impl Fn(usize) -> I) -> Vec<Piece> {
         let (mut lost, mut around) = (vec![first], Vec::new());
@@ -158,8 +158,8 @@ impl<'a> Ground<'a> {
         around
     }
 
-    /// Also fetches the rows above and below into the cache. The front asks about a whole turn's pieces in one go, so
-    /// here the misses overlap, where later they would come one by one.
+    /// The distance of a piece's claim. It also prefetches the rows above and below: the front asks about a whole
+    /// turn's pieces in one go, so here the cache misses overlap, where later they would come one by one.
     fn distance_to(&self, piece: usize) -> u32 {
         let fetch = |piece: usize| self.claims.get(piece).map_or(0, |claim| claim.distance);
         black_box(fetch(piece.wrapping_sub(self.row)) ^ fetch(piece + self.row) ^ self.owners[piece]);
@@ -202,7 +202,7 @@ mod tests {
         let regions = Regions::new(&grid);
         let is_ground = |&cell: &glam::IVec2| regions.at(&grid, cell).is_some();
         let cells = Vec::from_iter((0..200).map(|_| grid.cell_of(rng.usize(..grid.len()))).filter(is_ground));
-        // In the middles of cells, they often tie. Then the earlier claim stands.
+        // Spots at the centres of cells often tie. Then the earlier claim stands.
         let spots = Vec::from_iter(cells.iter().map(|&cell| grid.centre(cell)));
         let (mut owners, mut heap, mut claims) = (vec![NONE; grid.len()], BinaryHeap::new(), 0..);
         let mut claim = |cell, spot: usize, at_least: u32| {

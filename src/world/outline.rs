@@ -8,19 +8,19 @@ use crate::{
     text::thousands,
 };
 
-/// Walls are seen from this far, in metres.
+/// The range of a query for the nearest wall, in metres.
 pub(crate) const REACH: f32 = 0.8;
-/// The side of the squares by which edges are found, in metres.
+/// The side of a square of the uniform grid that indexes the edges, in metres.
 pub(super) const SQUARE: f32 = 1.6;
 pub(super) const MAX_EDGES: usize = 1_000_000;
-/// Of all edges together, in metres.
+/// The most that the edges' lengths may add up to, in metres.
 const MAX_LENGTH: f64 = 2e6;
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Outline {
     pub edges: Vec<Edge>,
     squares: IVec2,
-    /// For each square, where its stretch of `near` starts: the edges within reach of it.
+    /// For each square, where its run in `near` starts. That run lists the edges within `REACH` of the square.
     starts: Vec<u32>,
     near: Vec<u32>,
 }
@@ -64,7 +64,7 @@ impl Outline {
         })
     }
 
-    /// Those within `REACH` of the point's square, and perhaps a few more.
+    /// The edges within `REACH` of the point's square, and perhaps a few more.
     pub(super) fn edges_near(&self, point: Vec2) -> impl ExactSizeIterator<Item = &Edge> {
         let square = self.square_at(point);
         let at = (square.y * self.squares.x + square.x) as usize;
@@ -99,7 +99,7 @@ impl Outline {
         crossings
     }
 
-    /// Of the floor, in square metres.
+    /// The floor's area, in square metres.
     pub(super) fn area(&self) -> f64 {
         self.edges.iter().map(|edge| edge.from.as_dvec2().perp_dot(edge.to.as_dvec2()) / 2.0).sum()
     }

@@ -12,7 +12,7 @@ use crate::{
     text::thousands,
 };
 
-/// In the rings of one shape.
+/// The most corners in all the rings of one shape.
 pub(crate) const MAX_CORNERS: usize = 500_000;
 
 /// The inside of its shape is on the side that `(to - from).perp()` points to.
@@ -23,7 +23,7 @@ pub(crate) struct Edge {
 }
 
 impl Edge {
-    /// An end is given exactly, so that two edges agree on the distance to their corner.
+    /// The edge's nearest point. An endpoint is exact, so that two edges agree on the distance to their corner.
     pub fn nearest(&self, point: Vec2) -> Vec2 {
         let along = self.to - self.from;
         match (point - self.from).dot(along) / along.length_squared() {
@@ -33,13 +33,14 @@ impl Edge {
         }
     }
 
-    /// Where it passes this height. Of two edges that meet there, only one does, unless both turn back.
+    /// The x at which the edge crosses this y. The test is half-open, so a corner at that y counts once if the outline
+    /// passes through it, and twice or not at all if it turns back.
     pub fn x_at(&self, y: f32) -> Option<f32> {
         let along = self.to - self.from;
         ((self.from.y <= y) != (self.to.y <= y)).then(|| self.from.x + along.x * (y - self.from.y) / along.y)
     }
 
-    /// How far along the line from `start` to `end` it is crossed, from 0 to 1.
+    /// How far along the segment from `start` to `end` this edge crosses it, from 0 to 1.
     pub fn crossing(&self, start: Vec2, end: Vec2) -> Option<f32> {
         let (line, along, offset) = (end - start, self.to - self.from, self.from - start);
         let shares = Vec2::new(offset.perp_dot(along), offset.perp_dot(line)) / line.perp_dot(along);
@@ -47,7 +48,7 @@ impl Edge {
     }
 }
 
-/// A closed line, running either way round.
+/// A closed polyline, of either winding.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Ring {
     pub points: Vec<DVec2>,
@@ -63,7 +64,7 @@ impl Ring {
         self.points.iter().copied().zip(self.points.iter().copied().cycle().skip(1))
     }
 
-    /// With what it adds on its left.
+    /// The points, wound so that a solid ring has a positive area and a hole a negative one.
     fn wound(&self) -> Vec<[f64; 2]> {
         let mut points: Vec<[f64; 2]> = self.points.iter().map(DVec2::to_array).collect();
         if (self.sides().map(|(from, to)| from.perp_dot(to)).sum::<f64>() < 0.0) != self.is_hole {
@@ -81,7 +82,7 @@ pub(crate) fn merge(rings: &[Ring], origin: DVec2) -> Result<Vec<Edge>> {
     }
     check_crossings(rings, origin)?;
     let shapes = Vec::from_iter(rings.iter().map(Ring::wound)).simplify_shape(FillRule::Positive);
-    // The merge rounds to a fine lattice, which this undoes for coordinates as people write them.
+    // The merge snaps to a fine lattice. Rounding to five decimals restores coordinates as people write them.
     let corner = |point: &[f64; 2]| ((DVec2::from(*point) * 1e5).round() / 1e5).as_vec2();
     let edges = shapes.iter().flatten().flat_map(|ring| {
         let ends = ring.iter().zip(ring.iter().cycle().skip(1));
@@ -90,8 +91,8 @@ pub(crate) fn merge(rings: &[Ring], origin: DVec2) -> Result<Vec<Edge>> {
     Ok(edges.filter(|edge| edge.from != edge.to).collect())
 }
 
-/// A ring that crosses itself has no one inside. And merging takes time by the crossings, which a tangle has
-/// by the billion.
+/// Refuses a ring that crosses itself, since its inside is ambiguous. Also refuses tangled outlines: the time to merge
+/// grows with the number of crossings, which could be billions.
 fn check_crossings(rings: &[Ring], origin: DVec2) -> Result<()> {
     const MOST_PAIRS: usize = 40 * MAX_CORNERS;
     let sides = rings.iter().enumerate().flat_map(|(number, ring)| {
@@ -115,7 +116,7 @@ fn check_crossings(rings: &[Ring], origin: DVec2) -> Result<()> {
     Ok(())
 }
 
-/// To touch, or nearly, is not to cross.
+/// Where two segments cross. Touching, or nearly touching, does not count.
 fn crossing_of(a: &Line<[f64; 2]>, b: &Line<[f64; 2]>) -> Option<DVec2> {
     const CLEAR: f64 = 1e-6;
     let [a, b] = [a, b].map(|line| [line.from, line.to].map(DVec2::from));

@@ -1,4 +1,4 @@
-//! Lays the cells that routes and sight use over free-form walls.
+//! Rasterises free-form walls into the cells that routes and sight use.
 
 use glam::{IVec2, Vec2};
 use rayon::prelude::*;
@@ -9,10 +9,10 @@ use crate::error::{Error, Result};
 /// The side of a cell, in metres. A door three cells wide has a chain of passable cells through it, at any angle.
 pub(super) const FINEST: f32 = 0.2;
 
-/// A site of over a kilometre gets larger cells, and not more of them.
+/// The side of a cell for a map of this size. A map over a kilometre across gets larger cells, and not more of them.
 pub(super) fn cell_for(size: Vec2) -> Result<f32> {
     const MOST_ACROSS: f32 = 5000.0;
-    /// In metres. With larger cells, a body could be in one that routes do not use and yet too far from a wall to sense it.
+    /// In metres. With larger cells, a body could be in one that routes avoid, yet too far from a wall to sense it.
     const LONGEST_SIDE: f32 = 2500.0;
     let side = size.max_element();
     if side > LONGEST_SIDE {
@@ -22,7 +22,7 @@ pub(super) fn cell_for(size: Vec2) -> Result<f32> {
     Ok((side / MOST_ACROSS).max(FINEST))
 }
 
-/// Row by row.
+/// Classifies every cell, row by row.
 pub(super) fn cells_of(outline: &Outline, cells: IVec2, cell: f32) -> Vec<Cell> {
     let raster = Raster { outline, cell, least_clearance: (0.75 * RADIUS).max(0.51 * cell) };
     let mut all = vec![Cell::Wall; cells.element_product() as usize];
@@ -43,12 +43,13 @@ pub(super) fn cells_of(outline: &Outline, cells: IVec2, cell: f32) -> Vec<Cell> 
 struct Raster<'a> {
     outline: &'a Outline,
     cell: f32,
-    /// From a passable cell's centre to a wall. It is over half a cell, so no wall lies between two such cells.
+    /// The least distance from a passable cell's centre to a wall. It is over half a cell, so no wall lies between two
+    /// passable cells that touch.
     least_clearance: f32,
 }
 
 impl Raster<'_> {
-    /// For a cell whose centre is on the floor.
+    /// Classifies a cell whose centre is on the floor.
     fn classify(&self, centre: Vec2) -> Cell {
         let clearance = self.clearance(centre);
         let sides = Grid::sides(IVec2::ZERO).map(|side| centre + side.as_vec2() * self.cell);
@@ -59,7 +60,7 @@ impl Raster<'_> {
                 Cell::Tight
             };
         }
-        // A slit in a thin wall may lie between two centres that both have room. The one with less gives way.
+        // A slit in a thin wall may lie between two centres that both have room. The one with less room becomes tight.
         let is_slit = |side: Vec2| self.clearance(side) >= clearance && !self.is_wide_enough(centre.midpoint(side));
         let is_tight =
             clearance < RADIUS + self.cell / 2.0 && (!self.is_wide_enough(centre) || sides.into_iter().any(is_slit));

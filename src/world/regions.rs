@@ -9,17 +9,17 @@ use super::{Grid, NONE};
 /// Cells along a tile's side.
 const SMALLEST_TILE: i32 = 8;
 const LARGEST_TILE: i32 = 32;
-/// All that the smallest tile can hold, and that a hop can name.
+/// The most regions in a tile: as many as the smallest tile can hold, and as a hop's five bits can name.
 const MOST_IN_TILE: usize = 32;
 
 pub(crate) struct Region {
     pub tile: IVec2,
     /// The cell of the region that is nearest to its middle.
     pub centre: IVec2,
-    /// Regions with the same number can be walked between: with every door open, and with every door shut.
+    /// Connected components. `island` is the region's with every door open, and `compartment` with every door shut.
     pub island: u32,
     pub compartment: u32,
-    /// A door's ground is in regions of its own, each of which is a room.
+    /// The door that it lies in. A door's ground is in regions of its own, each of which is a compartment.
     pub door: Option<u8>,
     /// The regions that it touches.
     pub borders: Vec<u32>,
@@ -51,7 +51,7 @@ pub(crate) fn z_order(tile: IVec2) -> u32 {
 
 impl Regions {
     pub fn new(grid: &Grid) -> Self {
-        /// Tables of hops cost kilobytes a region. Where cells are small, larger tiles keep to about this many.
+        /// Hop tables cost kilobytes a region. Where cells are small, tiles grow to keep to about this many regions.
         const ENOUGH: f64 = 12_000.0;
         let cells = if grid.has_fine_cells() { grid.walkable_area() / f64::from(grid.cell).powi(2) } else { 0.0 };
         let mut tile = (((cells / ENOUGH).sqrt() as u32).next_power_of_two() as i32).clamp(SMALLEST_TILE, LARGEST_TILE);
@@ -105,7 +105,7 @@ impl Regions {
         first..first + self.all[first as usize..].iter().take_while(|region| region.tile == tile).count() as u32
     }
 
-    /// None in a door too, where nobody starts and no spot lies.
+    /// The island at a point. None off the ground, and also in a door, where nobody starts and no spot lies.
     pub fn island_at(&self, grid: &Grid, point: Vec2) -> Option<u32> {
         Some(self.open_islands[self.at(grid, grid.cell_at(point))? as usize]).filter(|&island| island != NONE)
     }
@@ -164,7 +164,7 @@ impl Regions {
         self.mainland = (0..islands.len() as u32).max_by_key(|&island| ground[island as usize]);
     }
 
-    /// The sets of regions that hang together without leaving their block. `block` gives a region's.
+    /// The connected sets of regions that share a key. `block` gives a region's key.
     pub fn connected<B: PartialEq>(&self, block: impl Fn(&Region) -> B) -> Vec<Vec<u32>> {
         let mut taken = vec![false; self.all.len()];
         let mut sets = Vec::new();

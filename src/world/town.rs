@@ -1,5 +1,5 @@
-//! Generates a town of any size: districts between boulevards, cut by ever narrower streets into
-//! blocks, with squares, round places and diagonal avenues. Lengths are in cells.
+//! Generates a town of any size: districts between boulevards, cut by ever narrower streets into blocks, with squares,
+//! round plazas and diagonal avenues. Lengths are in cells.
 
 use fastrand::Rng;
 use glam::IVec2;
@@ -11,7 +11,7 @@ pub(crate) const CELL: f32 = 2.0;
 /// Cells of town for each agent, buildings included. About half are street.
 const CELLS_PER_AGENT: f64 = 2.0;
 const SMALLEST: i32 = 40;
-/// Land of at most this side is one district, with a round place of its own.
+/// Land of at most this side is one district, with a round plaza of its own.
 const DISTRICT: i32 = 110;
 /// Land of at most this side is one block.
 const BLOCK: i32 = 22;
@@ -81,7 +81,7 @@ impl Town {
         }
     }
 
-    /// Gives a district a round place, and perhaps an avenue through it.
+    /// Gives a district a round plaza, and perhaps an avenue through it.
     fn open_up(&mut self, min: IVec2, max: IVec2) {
         let centre = (min + max) / 2;
         let radius = (max - min).min_element() / 6;

@@ -1,8 +1,8 @@
-//! The signed distance to the walls, in sparse tiles.
+//! The signed distance field of the walls, in sparse tiles.
 //!
-//! The map is covered by small squares, "quads". One word holds the distances at a quad's four
-//! corners, so one load gives a shader both the distance and its gradient. Quads come in tiles, and
-//! tiles that look alike are stored once: all open ground is one tile, and so is every straight wall.
+//! The map is covered by small squares, "quads". One word holds the distances at a quad's four corners, so one load
+//! gives a shader both the distance and its gradient. Quads come in tiles, and identical tiles are stored once: all
+//! open ground is one tile, and so is every straight wall.
 
 use std::collections::HashMap;
 
@@ -84,7 +84,7 @@ impl WallField {
     }
 }
 
-/// Tiles next to each other that look alike.
+/// A run of identical tiles in a row.
 struct Run {
     /// A hash of the cells within reach of a tile, and of how it lies among them.
     look: u128,
@@ -93,7 +93,7 @@ struct Run {
     count: usize,
 }
 
-/// Of the `y`-th row, which has so many tiles. A cell has `per_cell` quads along its side.
+/// The runs in the `y`-th row, which has `tiles` tiles. A cell has `per_cell` quads along its side.
 fn runs_in_row(grid: &Grid, per_cell: i32, tiles: i32, y: i32) -> Vec<Run> {
     let margin = (REACH / grid.cell).ceil() as i32;
     let rows = y * TILE / per_cell - margin..(y + 1) * TILE / per_cell + margin + 1;
@@ -115,7 +115,7 @@ fn runs_in_row(grid: &Grid, per_cell: i32, tiles: i32, y: i32) -> Vec<Run> {
     runs
 }
 
-/// The bytes of the tile that starts at this quad.
+/// The distance bytes at the corners of the tile that starts at this quad.
 fn corners(grid: &Grid, first: IVec2, quad: f32) -> Vec<u8> {
     let byte = |corner: IVec2| (grid.wall_distance(corner.as_vec2() * quad, REACH) / STEP + ZERO).round() as u8;
     Grid::span(first, first + TILE).map(byte).collect()

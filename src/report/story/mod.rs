@@ -1,5 +1,5 @@
-//! One agent's story: what befell it and who did it, how it felt, and how it chose. It is read from the GPU at each
-//! of the agent's thinks.
+//! One agent's story: what happened to it and who did it, how it felt, and how it chose. It is read from the GPU at
+//! each of the agent's thinks.
 
 mod moments;
 mod words;
@@ -22,7 +22,7 @@ use crate::{
     },
 };
 
-/// The latest so many moments are kept.
+/// Only this many of the latest moments are kept.
 const MOST_MOMENTS: usize = 1000;
 
 /// Serialised, it is what `explain --json` prints.
@@ -45,7 +45,7 @@ pub(crate) struct Story {
     variables: Map<String, Value>,
     goals: Vec<String>,
     plan: Vec<String>,
-    /// Events that come round too often to be told one by one, with how often each befell it.
+    /// Events that recur too often to list one by one, with how often each happened to the agent.
     routine: Map<String, Value>,
     /// How many moments came before those that are kept.
     earlier: u64,
@@ -53,21 +53,21 @@ pub(crate) struct Story {
     decision: Option<Weighing>,
 }
 
-/// Something that befell the agent, or that it did.
+/// Something that happened to the agent, or that it did.
 #[derive(Serialize)]
 struct Moment {
     time: f64,
-    /// Such as `began` or `heard`, and the action, event or signal that it is of.
+    /// Such as `began` or `heard`. `name` is the action, event or signal concerned.
     kind: &'static str,
     name: Option<String>,
-    /// The other agent in it.
+    /// The other agent involved.
     by: Option<u32>,
     text: String,
-    /// Since the think before. All the moments of one think share them, and one has them.
+    /// The values that changed since the previous think. Of the moments of one think, only one carries them.
     changes: Map<String, Value>,
 }
 
-/// Its latest decision.
+/// The agent's latest decision.
 #[derive(Serialize)]
 struct Weighing {
     time: f64,
@@ -80,7 +80,7 @@ struct Weighing {
 struct Weighed {
     action: String,
     target: Option<String>,
-    /// None if it was ruled out before any target was weighed.
+    /// None if the action was ruled out before any target was scored.
     score: Option<f32>,
     standing: Option<f32>,
     distance: Option<f32>,
@@ -95,7 +95,7 @@ pub(crate) struct Biographer {
     copy: u32,
     id: u32,
     probe: Probe,
-    /// At its last think, and when its feelings were last told of.
+    /// The agent's state at its last think. `told` is its mind as of the last reported change in its feelings.
     last: Dossier,
     told: Vec<u32>,
     routine: Map<String, Value>,
@@ -120,7 +120,7 @@ impl Biographer {
         })
     }
 
-    /// Takes down what has happened, and gives the tick of the agent's next think.
+    /// Records what has happened, and returns the tick of the agent's next think.
     pub fn catch_up(&mut self, simulation: &Simulation) -> Result<u32> {
         let now = self.probe.dossiers(simulation, self.copy, &[self.id])?.remove(0);
         let moments = self.moments_until(simulation, &simulation.read_diary()?, &now.mind);
@@ -179,7 +179,7 @@ impl Biographer {
     }
 }
 
-/// To the shortest decimal of an `f32`.
+/// Rounds to the shortest decimal that gives the same `f32`.
 fn rounded(value: f64) -> f64 {
     (value as f32).to_string().parse().unwrap_or(value)
 }

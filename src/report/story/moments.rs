@@ -13,9 +13,9 @@ use crate::{
     sim::{Simulation, diary::Entry, intent::Intent},
 };
 
-/// In seconds. An event that comes round more often is only counted.
+/// In seconds. An event that recurs more often than this is counted, and not listed.
 const ROUTINE: f64 = 10.0;
-/// A smaller change is not told of with a moment; a feeling that has drifted by the second is a moment itself.
+/// A change under `SLIGHT` is not reported. A feeling that has drifted by `MARKED` gets a moment of its own.
 const SLIGHT: f64 = 0.02;
 const MARKED: f64 = 0.25;
 
@@ -23,7 +23,7 @@ fn moment(time: f64, kind: &'static str, name: Option<&str>, by: Option<u32>, te
     Moment { time, kind, name: name.map(str::to_owned), by, text, changes: Map::new() }
 }
 
-/// An actor has a name. Others go by their id, and the group that they began in.
+/// Names an agent: an actor by its name, and any other by its id and the group that it began in.
 fn who(scenario: &Scenario, id: u32) -> String {
     match scenario.first_ids().find(|(first, group)| id < first + group.count) {
         Some((_, group)) if group.is_actor => format!("{} (agent {id})", group.name),
@@ -39,12 +39,12 @@ impl Biographer {
         let mut action = scenario.columns.named("action").bits(&self.last.mind) as usize;
         let mut moments =
             Vec::from_iter(diary.iter().filter_map(|entry| self.of_entry(simulation, entry, mind, &mut action)));
-        // What a mind turns to comes before what it then begins.
+        // List a change of mind before the action that the agent then begins.
         let begun =
             moments.iter().position(|moment| moment.time == now && moment.kind == "began").unwrap_or(moments.len());
         moments.splice(begun..begun, turns(scenario, now, &self.last.mind, mind));
         let feelings = [Role::Mood, Role::Emotion, Role::Intensity];
-        // To choose changes nothing, so the last that could have been a cause gets them.
+        // Beginning an action changes no values, so the changes go to the last moment that could have caused them.
         let cause = moments.iter().rposition(|moment| moment.kind != "began").or(moments.len().checked_sub(1));
         if let Some(last) = cause.map(|cause| &mut moments[cause]) {
             last.changes = changes(
@@ -53,7 +53,7 @@ impl Biographer {
                 [&self.last.mind, mind],
                 SLIGHT,
             );
-            // So that what has just been told is not told again as drift.
+            // Mark these changes as reported, so that they do not come up again as drift.
             for column in scenario.columns.iter().filter(|column| last.changes.contains_key(&column.name)) {
                 column.set_bits(&mut self.told, column.bits(mind));
             }
@@ -65,7 +65,7 @@ impl Biographer {
         moments
     }
 
-    /// `doing` is the action that it was on before the entry, and is kept so.
+    /// `doing` is the agent's action before the entry, and is updated for the next entry.
     fn of_entry(&mut self, simulation: &Simulation, entry: &Entry, mind: &[u32], doing: &mut usize) -> Option<Moment> {
         let scenario = &simulation.scenario;
         let time = scenario.seconds_in(entry.tick);
@@ -117,7 +117,7 @@ impl Biographer {
     }
 }
 
-/// The turns of a mind that the diary does not hold.
+/// Moments that the diary does not record, such as a new group or episode, found by comparing two states of the mind.
 fn turns(scenario: &Scenario, time: f64, before: &[u32], after: &[u32]) -> Vec<Moment> {
     let bits = |field, mind| scenario.columns.find(field).map_or(0, |column| column.bits(mind));
     let new = |field| Some(bits(field, after) as usize).filter(|&value| value != bits(field, before) as usize);
@@ -170,7 +170,7 @@ fn turns(scenario: &Scenario, time: f64, before: &[u32], after: &[u32]) -> Vec<M
     moments
 }
 
-/// Those of at least this size, in these layers. What a variable's rate adds in one think is left out.
+/// The changes of at least `least` in columns of these roles. What a variable's rate adds in one think is left out.
 fn changes(
     scenario: &Scenario,
     roles: &[Role],

@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use super::{Story, Weighed, Weighing};
 use crate::text::figure;
 
-/// The latest so many are printed.
+/// Only this many of the latest moments are printed.
 const SHOWN_MOMENTS: usize = 30;
 
 fn listed(values: &Map<String, Value>, show: impl Fn(f64) -> Option<String>) -> String {
@@ -90,13 +90,13 @@ impl fmt::Display for Weighing {
             let order = |it: &Weighed| (it.chosen, is_open(it), it.offered, it.standing.unwrap_or(f32::MIN));
             order(b).partial_cmp(&order(a)).unwrap_or(std::cmp::Ordering::Equal)
         });
-        // One row is enough for an action that was not on offer, and none are needed beside one that was.
+        // List a target that was not on offer only if it is its action's first row.
         let mut listed = HashSet::new();
         ranked.retain(|it| listed.insert(&it.action) || it.offered);
         let width =
             |text: fn(&Weighed) -> &str| ranked.iter().map(|it| text(it).chars().count()).max().unwrap_or(0).max(6);
         let (actions, targets) = (width(|it| &it.action), width(|it| it.target.as_deref().unwrap_or_default()));
-        // It differs by a margin, or by the draw of the `weighted` decider.
+        // `standing` differs from the score by a margin, or by the draw of the `weighted` decider.
         let shows_standing = ranked.iter().any(|it| it.standing != it.score);
         let number = |value: Option<f32>| value.map(|value| format!("{value:.4}")).unwrap_or_default();
         let row = |action: &str, target: &str, score: &str, standing: &str, verdict: &str| {

@@ -1,4 +1,4 @@
-//! Has the GPU reduce the agents to the moments that the findings about traits are judged by.
+//! A GPU reduction of the agents to the statistical moments that the findings about traits need.
 
 use std::ops::Range;
 
@@ -16,9 +16,9 @@ use crate::{
     sim::Simulation,
 };
 
-/// More agents would only find effects too small to matter. They are taken evenly from all.
+/// The sample's size, taken evenly from all agents. A larger one would only find effects too small to matter.
 const MOST_AGENTS: u32 = 50_000;
-/// Those of the largest scenario then fit one binding of the default size.
+/// With this cap, the partial sums of the largest scenario fit one binding of the default size.
 const MOST_STRIPS: u32 = 64;
 
 records! {
@@ -37,7 +37,7 @@ records! {
 }
 
 impl Moments {
-    /// The terms of each of the Big Five: itself, and its square.
+    /// For each of the Big Five, the indices of its two terms: the trait, and its square.
     pub const OF_TRAIT: [[usize; 2]; 5] = [[0, 4], [1, 5], [2, 6], [3, 7], [8, 9]];
     pub const OUTCOME: usize = 10;
 
@@ -49,18 +49,18 @@ impl Moments {
         f64::from(self.squares[term] / self.count.max(1.0)).sqrt()
     }
 
-    /// With the outcome.
+    /// The covariance of a term with the outcome.
     pub fn covariance(&self, term: usize) -> f64 {
         (self.products[term] / self.count.max(1.0)).into()
     }
 }
 
-/// Either is empty if the scenario gives no cause to look.
+/// The census's results. A list is empty if the scenario cannot have the finding that needs it.
 #[derive(Default)]
 pub(in crate::sim) struct Totals {
-    /// For each of the traits' columns, with that as the outcome.
+    /// One for each trait column, with that trait as the outcome.
     pub(super) traits: Vec<Moments>,
-    /// For each thing that became of agents, in each group.
+    /// One for each outcome (see `effects`) and group.
     pub(super) effects: Vec<Moments>,
 }
 
@@ -68,7 +68,7 @@ fn of_column(kind: u32, column: &Column) -> Sought {
     Sought { kind, at: column.word as u32, pole: if let Kind::Pole { sign, .. } = column.kind { sign } else { 0.0 } }
 }
 
-/// Every agent has the first.
+/// The outcomes that a trait might affect. Every agent has a value for the first, the distance walked.
 fn effects(scenario: &Scenario) -> impl Iterator<Item = Sought> {
     let plain = |kind, at| Sought { kind, at, pole: 0.0 };
     let roles = [Role::Mood, Role::Emotion, Role::Intensity, Role::Variables];

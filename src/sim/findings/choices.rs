@@ -26,7 +26,7 @@ impl Evidence<'_> {
         self.actions().filter(move |&(n, it)| n != of && it.groups.0 & groups != 0 && !it.scripted).map(|rival| rival.0)
     }
 
-    /// Whether only a person at the controls would take it.
+    /// Whether only a player would take the action: it is scripted, and open only to actors.
     fn is_for_a_player(&self, action: &Action) -> bool {
         let mut groups = self.scenario().groups.iter().enumerate().filter(|group| action.groups.0 >> group.0 & 1 == 1);
         action.scripted && groups.all(|group| group.1.is_actor)
@@ -78,7 +78,7 @@ impl Evidence<'_> {
     }
 
     pub(super) fn dominant_actions(&self) -> Vec<Found> {
-        /// Fewer choices say nothing.
+        /// With fewer choices than this, the share means nothing.
         const ENOUGH: u64 = 20;
         let scenario = self.scenario();
         let found = |(n, action): (usize, &Action)| {
@@ -102,7 +102,7 @@ impl Evidence<'_> {
         let limits = &self.scenario().thresholds;
         let counters = Vec::from_iter(self.actions().map(|(n, _)| of_action(n, DITHERED)));
         let count = counters.iter().map(|&counter| self.tallies.count(counter)).sum();
-        // Those who dither between two actions are counted under whichever they left last.
+        // An agent that dithers between two actions is counted under the one that it left last.
         let mut left =
             Vec::from_iter(self.actions().map(|(n, action)| (self.tallies.count(counters[n]), &action.name)));
         left.retain(|action| action.0 > 0);
@@ -122,7 +122,7 @@ impl Evidence<'_> {
         }))
     }
 
-    /// To begin an action over and over and give it up is dithering too, though nothing else wins.
+    /// Starting an action and giving it up over and over is dithering too, though no other action wins.
     pub(super) fn false_starts(&self) -> Vec<Found> {
         const MOSTLY: f64 = 0.9;
         let limits = &self.scenario().thresholds;

@@ -1,4 +1,4 @@
-//! Findings about getting about: `unreachable`, `stuck` and `crush`.
+//! Findings about movement: `unreachable`, `stuck` and `crush`.
 
 use glam::Vec2;
 
@@ -9,8 +9,8 @@ use crate::{
 };
 
 impl Evidence<'_> {
-    /// One of the actions' counts, summed by where they lead: for each place the count, the counters, and a phrase.
-    /// An action that leads to no one place stands for itself.
+    /// Sums the per-action counter `which` by destination. Gives each place's name, total, counters and a phrase for
+    /// the message. An action with no single destination is listed under its own name.
     fn by_destination(&self, which: u32) -> Vec<(String, u64, Vec<u32>, String)> {
         let scenario = self.scenario();
         let mut all: Vec<(&str, bool, Vec<usize>)> = Vec::new();
@@ -80,7 +80,7 @@ impl Evidence<'_> {
         }))
     }
 
-    /// The nearest. One that agents only start in says little, and comes last.
+    /// The name of the nearest place. A place that is only a spawn says little, so any other in range is preferred.
     fn place_near(&self, point: Vec2) -> Option<&str> {
         /// In metres.
         const FURTHEST: f32 = 30.0;

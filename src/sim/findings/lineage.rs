@@ -1,8 +1,8 @@
-//! How to run a moment of a run again.
+//! The command lines that replay a run up to a given tick.
 
 use crate::scenario::Scenario;
 
-/// For the start and for each fork: the tick after which it holds, and the arguments of a command that replays it.
+/// One entry for the start and for each fork: the tick at which it begins, and the arguments that replay it.
 #[derive(Clone, Debug)]
 pub(in crate::sim) struct Lineage(pub Vec<(u32, Vec<String>)>);
 
@@ -11,7 +11,7 @@ impl Lineage {
         Self(vec![(0, scenario.origin.arguments())])
     }
 
-    /// Quoted for a shell.
+    /// The arguments that replay the run up to `tick`, quoted for a shell.
     pub(super) fn arguments_for(&self, tick: u32) -> String {
         let is_plain = |word: &str| word.chars().all(|c| c.is_alphanumeric() || "-_./=:,".contains(c));
         let quoted = |word: &String| match shlex::try_quote(word) {

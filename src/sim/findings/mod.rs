@@ -1,5 +1,5 @@
-//! What seems wrong with a scenario. The GPU counts each trouble as it happens, and keeps a few of the first agents
-//! that had it; this weighs the counts against the scenario's limits, and puts them into words.
+//! Findings: likely flaws in a scenario. The GPU counts each problem as it happens, and keeps the first few agents that
+//! had it. This module compares the counts with the scenario's thresholds, and writes the messages.
 
 pub(crate) mod census;
 mod choices;
@@ -32,13 +32,13 @@ pub struct Finding {
     pub kind: String,
     /// The name of the action, place, trait or other thing that it is about.
     pub subject: String,
-    /// How many agents it is of, or how often it happened; the message says which.
+    /// How many agents are affected, or how often it happened; the message says which.
     pub count: u64,
     /// For a person to read.
     pub message: String,
     /// What to try.
     pub hint: String,
-    /// The second of its first example, or with none of the summary.
+    /// The time of its first example in seconds, or of the summary if it has no examples.
     pub time: f64,
     /// Where that example was, in the scenario's coordinates.
     pub position: Option<[f64; 2]>,
@@ -73,7 +73,7 @@ pub(super) struct Evidence<'a> {
     pub ticks: u32,
     pub copies: Range<u32>,
     pub agents: u64,
-    /// Empty if the GPU has failed.
+    /// The census. Empty if the GPU has failed.
     pub totals: &'a Totals,
 }
 

@@ -15,7 +15,7 @@ pub(super) fn trait_columns(scenario: &Scenario) -> impl Iterator<Item = &Column
     scenario.columns.iter().filter(|column| matches!(column.role, Role::Personality | Role::Temperament))
 }
 
-/// Those of the Big Five that the file gives to a group or reads in a formula, each with whether it reads it.
+/// The Big Five traits that a group sets or a formula reads, each with whether a formula reads it.
 pub(super) fn suspects(scenario: &Scenario) -> impl Iterator<Item = (usize, bool)> {
     (0..TRAITS.len()).filter_map(|n| {
         let column = scenario.columns.index_of(TRAITS[n]);
@@ -47,7 +47,7 @@ impl Sums {
     }
 }
 
-/// How the traits were at the start: for each copy, each trait's sums, and the agents that had its least and its most.
+/// The traits at the start: for each copy and trait, the sums, and the agents with the lowest and highest value.
 pub(in crate::sim) struct Outset(Vec<Vec<(Sums, [usize; 2])>>);
 
 impl Outset {
@@ -141,7 +141,7 @@ impl Evidence<'_> {
 
 /// Whether the outcome is correlated with a term.
 fn goes_with(moments: &Moments, term: usize) -> bool {
-    /// In standard errors. Among a few hundred comparisons, chance passes this about once in fifty runs.
+    /// The threshold, in standard errors. With a few hundred comparisons, about one run in fifty passes it by chance.
     const BEYOND_CHANCE: f64 = 4.0;
     let [of_outcome, of_term] = [Moments::OUTCOME, term].map(|term| moments.deviation(term));
     let varies = of_outcome > 1e-6 * moments.mean(Moments::OUTCOME).abs() && of_term > 1e-6;

@@ -1,4 +1,4 @@
-//! The container of a snapshot: named, compressed parts between a version and a checksum. docs/snapshots.md has the format.
+//! A snapshot's container: named, compressed parts between a version and a checksum. See docs/snapshots.md.
 
 use std::{
     collections::BTreeMap,
@@ -11,13 +11,13 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use crate::error::{Error, Result};
 
-/// With bytes that a transfer as text would change.
+/// Includes bytes that a text-mode transfer would corrupt, as PNG's signature does.
 const MAGIC: &[u8; 12] = b"\x89madding\r\n\x1a\n";
 const FORMAT: u32 = 1;
-/// LZ4 cannot shrink anything further.
+/// An upper bound on LZ4's compression ratio. A part that claims more is damaged.
 const BEST_RATIO: usize = 256;
 
-/// Each part as an LZ4 block, with its length before that.
+/// Each part by name: its uncompressed length, and its LZ4 block.
 #[derive(Clone, Default)]
 pub(super) struct Archive(BTreeMap<String, (u64, Vec<u8>)>);
 
@@ -65,7 +65,7 @@ impl Archive {
         out.write_all(&checksum.digest128().to_le_bytes())
     }
 
-    /// Whether a file starts as one does.
+    /// Whether the file starts with a snapshot's magic bytes.
     pub fn is_at(path: &Path) -> bool {
         let mut head = [0; MAGIC.len()];
         File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok() && head == *MAGIC
@@ -74,7 +74,7 @@ impl Archive {
     pub fn read(path: &Path) -> Result<Self> {
         let unreadable = |error: io::Error| Error::input(error.to_string()).help("check the path");
         let (mut file, mut bytes) = (File::open(path).map_err(unreadable)?, Vec::new());
-        // Its start is looked at first, since the wrong file may be a huge one.
+        // Check the header before reading the rest, since a wrong file may be huge.
         (&mut file).take(MAGIC.len() as u64 + 4).read_to_end(&mut bytes).map_err(unreadable)?;
         if bytes.is_empty() || !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
             return Err(Error::input("it is not a snapshot").help("`madding run --save FILE` writes one"));

@@ -12,14 +12,14 @@ use crate::{
     scenario::{Scenario, TIE_SLOTS},
 };
 
-/// Some bits of a word, in each of some runs of each of some rows.
+/// A strided view of a buffer: the same bits of `runs` words in each of `rows` rows.
 pub(super) struct Field {
     pub name: String,
     first: usize,
-    /// Each as how many there are, and the words from one to the next.
+    /// `rows` and `runs` are each a count and a stride in words.
     rows: [usize; 2],
     runs: [usize; 2],
-    /// For rows that are not in the order of the agents.
+    /// Maps an agent to its row, if rows are not stored in agent order.
     order: Option<Rows>,
     shift: u32,
     mask: u32,

@@ -117,8 +117,8 @@ fn level_of(Shape { cells, cell, size, origin, objects }: Shape, walls: &[u8], a
     Ok(Level { grid, origin: origin.into(), objects: objects.collect() })
 }
 
-/// The first snapshots hold only which cells are wall, so the rest comes from the scenario as it is read today. If
-/// that has other walls, the stored cells take their place, and free-form walls then follow the cells.
+/// The oldest snapshots hold only which cells are wall, so the rest comes from reading the scenario again. If that
+/// gives different walls, the stored cells replace them, and free-form walls then follow the cells.
 fn level_without_shape(today: &Scenario, walls: &[u8]) -> Result<Level> {
     let mut grid = setup::ground(today);
     if grid.len() != walls.len() {
@@ -137,8 +137,8 @@ fn grid_of(cells: IVec2, cell: f32, size: Vec2, walls: &[u8]) -> Grid {
     grid
 }
 
-/// Gives whether a fork keeps the walls: its own, in `fork`, must be the stored ones or those that the saved scenario
-/// gives today. If the fork's map has other objects, they take the place of the stored ones.
+/// Returns whether a fork keeps the walls: they must equal the stored ones, or those that the saved scenario gives when
+/// read again. If the fork's map has different objects, they replace the stored ones.
 pub(super) fn follow_fork(stored: &mut StoredMap, saved: &Origin, fork: &Scenario) -> bool {
     let (today, world) = (saved.read().ok().map(|scenario| scenario.world), &fork.world);
     let Some(level) = &mut stored.level else { return matches!(world.ground, Ground::Floor { .. }) };

@@ -22,7 +22,7 @@ use crate::{
     scenario::Recipe,
 };
 
-/// Of the timeline, in one part.
+/// Rows of the timeline in one part of the archive.
 const ROWS_A_PART: u32 = 4096;
 
 /// A run at one moment: its scenario, its map, its agents and its statistics so far.
@@ -49,7 +49,7 @@ pub struct Snapshot {
 /// The part `header`, as JSON.
 #[derive(Clone, Serialize, Deserialize)]
 struct Header {
-    /// The version that wrote it, for people.
+    /// The version that wrote it. Only shown in messages.
     madding: String,
     #[serde(flatten)]
     recipe: Recipe,
@@ -57,27 +57,27 @@ struct Header {
     luck: u64,
     lineage: Vec<(u32, Vec<String>)>,
     ticks: u32,
-    /// How many there are in the fields of bodies, and how many agents have arrived since the start.
+    /// How many bodies the `body/` fields hold, and how many agents have arrived since the start.
     bodies: u32,
     entered: u32,
     #[serde(default)]
     injections: u32,
-    /// For each copy.
+    /// Each parameter's value in each copy.
     parameters: BTreeMap<String, Vec<f32>>,
     tallies: BTreeMap<String, Tally>,
-    /// The names of a row's sums.
+    /// The names of the timeline's columns.
     timeline: Vec<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Tally {
     count: u64,
-    /// A tick or 0, an agent's index, and the bits of its position.
+    /// For each example: its tick (0 if unused), the agent's index, and the bits of its x and y.
     examples: [[u32; 4]; EXAMPLES as usize],
 }
 
 impl Snapshot {
-    /// What its files' names usually end in.
+    /// The usual file extension.
     pub(crate) const EXTENSION: &str = "madding";
 
     /// Reads a file that any version up to this one has written.
@@ -91,7 +91,7 @@ impl Snapshot {
         read().map_err(|error: Error| error.prefixed(format!("cannot read the snapshot `{}`", path.display())))
     }
 
-    /// Writes it whole or not at all: until it is on the disk, an earlier file there stays as it was.
+    /// Writes the file atomically: an existing file stays as it was until the new one is on the disk.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         write_whole(path.as_ref(), |out| self.archive.write(out))
     }

@@ -1,5 +1,5 @@
-//! Goes on from a snapshot: starts its scenario afresh on the stored map, and then puts the saved state in place.
-//! Whatever a fork adds, such as a variable, stays as it would be at the start.
+//! Resumes a snapshot: starts its scenario afresh on the stored map, and then restores the saved state over it.
+//! Whatever a fork adds, such as a variable, keeps its initial value.
 
 use std::{collections::BTreeSet, path::Path};
 
@@ -12,7 +12,7 @@ use crate::{
     sim::{Launch, Lineage, Sample, Simulation},
 };
 
-/// What a simulation begins from: a scenario, and perhaps a snapshot that it is a match for.
+/// What a simulation begins from: a scenario, and perhaps a compatible snapshot to resume.
 #[derive(Clone)]
 pub(crate) struct Start {
     pub scenario: Scenario,
@@ -22,7 +22,7 @@ pub(crate) struct Start {
 #[derive(Clone)]
 struct Resumed {
     snapshot: Snapshot,
-    /// As it was saved.
+    /// The scenario as it was saved, before a fork's changes.
     earlier: Scenario,
     changes: Overrides,
     lineage: Lineage,
@@ -46,7 +46,7 @@ impl Start {
             (origin.source, origin.files) = (scenario::find(file)?, Default::default());
             origin.overrides.settings.retain(|setting| setting.0 != "seconds");
         }
-        // The map and its people are drawn already, so a new seed is only for what is yet to happen.
+        // The map and the population are already generated, so a new seed affects only what happens from here on.
         let mut later = changes.clone();
         let luck = match later.settings.extract_if(.., |setting| setting.0 == "seed").last() {
             Some((_, seed)) => seed.parse().map_err(|_| {
@@ -85,7 +85,7 @@ impl Start {
         Ok(Self { scenario, resumed: Some(Box::new(Resumed { snapshot, earlier, changes: later, lineage })) })
     }
 
-    /// Those that have been run already.
+    /// The ticks that the snapshot has already run, or 0 for a fresh start.
     pub fn ticks(&self) -> u32 {
         self.resumed.as_ref().map_or(0, |resumed| resumed.snapshot.ticks())
     }
@@ -98,11 +98,11 @@ impl Start {
 }
 
 impl Snapshot {
-    /// Refuses to lose state in silence: the parts must be exactly those that the saved scenario has.
+    /// Checks that the parts are exactly those that the saved scenario needs, so that no state is lost silently.
     fn check_parts(&self, saved: &Scenario) -> Result<()> {
         /// Parts that hold no agent's state, and are checked where they are read.
         const OTHERS: [&str; 5] = ["header", "scenario", "file/", "map/", "timeline/"];
-        /// Parts that were added after format 1 was first written. A run does without those that are missing.
+        /// Parts that some snapshots of format 1 lack. A run can resume without them.
         const OPTIONAL: [&str; 1] = ["sort/"];
         let is_among = |starts: &[&str], name: &str| starts.iter().any(|start| name.starts_with(start));
         let fields = fields::by_buffer(saved, &BufferPlan::new(saved, Tuning::FOR_SOFTWARE), 0).map(|buffer| buffer.1);
@@ -129,10 +129,10 @@ impl Snapshot {
 }
 
 impl Simulation {
-    /// Goes on from a snapshot, on the best adapter. With no changes it runs as if it had never stopped.
+    /// Resumes a snapshot, on the best adapter. With no changes it runs as if it had never stopped.
     ///
     /// Changes make it a fork. They may be to formulas, parameters, events and the like, but not to the map or the
-    /// population. A new `seed` is for what happens by chance from here on.
+    /// population. A new `seed` affects only the random numbers from here on.
     pub fn resume(snapshot: &Snapshot, changes: &Overrides) -> Result<Self> {
         Start::resume(snapshot.clone(), None, changes)?.begin(Gpu::open(None, None)?, &Launch::default())
     }
@@ -163,12 +163,12 @@ impl Simulation {
                         earlier.renumber(&self.scenario, &field.name, &mut values);
                         field.scatter(&values, &mut words);
                     }
-                    // The next tick sorts anew, so a table of another layout can be done without.
+                    // The next tick rebuilds the spatial hash, so a saved one of another size can be skipped.
                     Some(_) if buffer == Buffer::Starts => {}
                     Some(_) => {
                         return Err(Error::input(format!("a resumed run cannot change the size of `{}`", field.name)));
                     }
-                    // The fork has added it: `check_parts` has found everything that the saved scenario had.
+                    // The fork added this field: `check_parts` found all of the saved scenario's.
                     None => {}
                 }
             }
@@ -199,7 +199,7 @@ impl Simulation {
         }
     }
 
-    /// They may have been changed as it ran. One that the fork sets has the fork's value.
+    /// Restores the parameters, which may have been changed during the run. Where the fork sets one, the fork wins.
     fn restore_parameters(&mut self, header: &Header, earlier: &Scenario, changes: &Overrides) {
         let parameters = self.scenario.parameters.clone();
         for (n, parameter) in parameters.iter().enumerate() {
@@ -218,7 +218,7 @@ impl Simulation {
 
     fn restore_timeline(&mut self, snapshot: &Snapshot, earlier: &Scenario) -> Result<()> {
         let mut saved = snapshot.header.timeline.clone();
-        // The sums of a mean would make no sense as a percentile's.
+        // Drop a measure's history if the fork changes its statistic: a mean's sums make no sense as a percentile's.
         for old in &earlier.measures {
             if self.scenario.measures.iter().any(|new| new.name == old.name && new.statistic != old.statistic) {
                 saved

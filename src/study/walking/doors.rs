@@ -12,7 +12,7 @@ fn two_rooms(width: f64, wall: f64) -> [Rect; 3] {
 }
 
 pub(super) struct Bottleneck {
-    /// Persons a metre and second, leaving out the first and the last tenth.
+    /// Persons per metre of width per second, leaving out the first and the last tenth of the crowd.
     pub flow: f64,
     pub passed: f64,
     pub closest: f64,
@@ -43,7 +43,7 @@ pub(super) fn bottleneck(lab: &Lab, width: f64) -> Result<Bottleneck> {
     })
 }
 
-/// How often a second one who is held up before the door moves back against its last move.
+/// How many times a second an agent that is held up before the door reverses its direction.
 fn reversals(film: &Film, door: f32) -> f64 {
     /// In metres a second: slower is standing, and faster is no longer queueing.
     const SHUFFLING: [f32; 2] = [0.05, 0.5];
@@ -56,7 +56,7 @@ fn reversals(film: &Film, door: f32) -> f64 {
     mean(reversed) / film.pause
 }
 
-/// The longest that 50 against 50 take, and the closest that they come.
+/// 50 against 50 through one door: the longest time to clear it, and the least distance between two agents.
 pub(super) fn both_ways(lab: &Lab) -> Result<(f64, f64)> {
     let floor = two_rooms(1.0, 0.2);
     let streams =
@@ -65,13 +65,13 @@ pub(super) fn both_ways(lab: &Lab) -> Result<(f64, f64)> {
     Ok((most(films.iter().flat_map(Film::steps).map(|step| step.time)), least(films.iter().map(Film::closest))))
 }
 
-/// The longest that two take who come to a door at the same speed and angle, from either hand.
+/// The longest time that two agents take to pass a door that they approach symmetrically, at the same speed.
 pub(super) fn mirrored(lab: &Lab) -> Result<f64> {
     let streams = &[3.0, 7.0].map(|y| Stream::of_one([7.0, y], 1.34, [13.0, 0.0, 14.0, 10.0]));
     Trial { floor: &two_rooms(0.8, 0.2), streams, copies: 100, exits: true }.clearing_times(lab, 60).map(most)
 }
 
-/// How long 1,000 take to leave 30 x 20 m by doors of 1 m: the two of one long wall, or those of both.
+/// How long 1,000 agents take to leave a 30 x 20 m room by doors of 1 m: the two of one long wall, or those of both.
 pub(super) fn room_time(lab: &Lab, doors: usize) -> Result<f64> {
     let corners = &[[7.0, 0.0], [22.0, 0.0], [7.0, 23.5], [22.0, 23.5]][..doors];
     let room = [0.0, 2.0, 30.0, 22.0];

@@ -1,4 +1,5 @@
-//! Walking beside measured people. Every experiment uses the default parameters; docs/models.md has the method.
+//! Simulated walking beside measurements of real people. Every experiment uses the default parameters; docs/models.md
+//! has the method.
 
 mod doors;
 mod streams;
@@ -17,7 +18,7 @@ pub(super) const STUDY: Study = Study {
     conduct,
 };
 
-/// Persons a square metre, the speed of people, and how far from that ours may be.
+/// One-way corridors: the density in persons a square metre, people's measured speed in m/s, and our tolerance.
 const ONE_WAY: [[f64; 3]; 6] = [
     [0.50, 1.34, 0.2],
     [1.14, 1.20, 0.2],
@@ -26,9 +27,9 @@ const ONE_WAY: [[f64; 3]; 6] = [
     [2.46, 0.43, 0.22],
     [3.06, 0.34, 0.22],
 ];
-/// The same, with the least that ours may be.
+/// Two-way corridors: the density, people's measured speed, and the least that ours may be.
 const TWO_WAYS: [[f64; 3]; 3] = [[0.5, 1.49, 1.1], [1.0, 1.03, 0.95], [2.0, 0.66, 0.4]];
-/// The width, the flow of people, and the band.
+/// Doors: the width in metres, people's measured flow, and the two ends of the band.
 const DOORS: [[f64; 4]; 4] =
     [[0.8, 1.61, 1.45, 2.2], [1.0, 1.90, 1.45, 2.2], [1.2, 1.97, 1.45, 2.2], [3.0, 2.39, 1.7, 2.6]];
 

@@ -9,13 +9,13 @@ pub(super) fn lone_walker(lab: &Lab) -> Result<f64> {
 }
 
 pub(super) struct Corridor {
-    /// Towards the goal.
+    /// The mean speed towards the goal.
     pub speed: f64,
     pub density: f64,
     pub closest: f64,
 }
 
-/// So long that nothing from its ends reaches the stretch that is measured, from second 30 to 90.
+/// The corridor is so long that no effect of its ends reaches the stretch that is measured, from second 30 to 90.
 pub(super) fn corridor(lab: &Lab, width: f64, density: f64, ways: usize) -> Result<Corridor> {
     const LENGTH: f64 = 420.0;
     const MEASURED: std::ops::Range<f32> = 160.0..260.0;
@@ -45,13 +45,13 @@ pub(super) fn crossing(lab: &Lab) -> Result<f64> {
     Ok(mean(steps.map(|step| step.velocity[step.agent / EACH as usize].into())))
 }
 
-/// The longest that two take to change ends in a corridor of 10 m.
+/// The longest time that two agents take to swap ends in a corridor of 10 m.
 pub(super) fn head_on(lab: &Lab) -> Result<f64> {
     let streams = &[(1.0, 9.5), (9.0, 0.0)].map(|(x, end)| Stream::of_one([x, 0.5], 1.34, [end, 0.0, end + 0.5, 1.0]));
     Trial { floor: &[[0.0, 0.0, 10.0, 1.0]], streams, copies: 100, exits: true }.clearing_times(lab, 60).map(most)
 }
 
-/// The last moment at which anyone moves, on their way to the middle of a room.
+/// The last moment at which any agent moves, when all gather in the middle of a room.
 pub(super) fn gathering(lab: &Lab) -> Result<f64> {
     /// In metres a second.
     const STILL: f32 = 0.05;

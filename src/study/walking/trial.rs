@@ -1,4 +1,4 @@
-//! Sets up an experiment as a scenario, and films it.
+//! Sets up an experiment as a scenario, and records the agents' positions as a "film".
 
 use glam::Vec2;
 use rstar::RTree;
@@ -8,12 +8,12 @@ use crate::{error::Result, sim::Simulation, study::Lab};
 /// x0, y0, x1, y1
 pub(super) type Rect = [f64; 4];
 
-/// People who start in one rectangle and make for the nearest of some others.
+/// Agents that start in one rectangle and head for the nearest of the `goals`.
 pub(super) struct Stream {
     pub count: u32,
     pub start: Rect,
     pub goals: Vec<Rect>,
-    /// None for the usual spread.
+    /// None for the default distribution of speeds.
     pub speed: Option<f64>,
 }
 
@@ -28,11 +28,11 @@ impl Stream {
 }
 
 pub(super) struct Trial<'a> {
-    /// Together they are the floor, whose corner is at 0, 0.
+    /// The floor is the union of these, with its corner at 0, 0.
     pub floor: &'a [Rect],
     pub streams: &'a [Stream],
     pub copies: u32,
-    /// Whether to reach a goal is to leave.
+    /// Whether an agent leaves the world when it reaches a goal.
     pub exits: bool,
 }
 
@@ -111,7 +111,7 @@ pub(super) struct Step {
 }
 
 impl Film {
-    /// In the order of time.
+    /// Every agent's steps, in time order.
     pub fn steps(&self) -> impl Iterator<Item = Step> {
         self.frames.windows(2).zip(1u32..).flat_map(move |(pair, frame)| {
             pair[0].iter().zip(&pair[1]).enumerate().filter_map(move |(agent, (&from, &to))| {

@@ -15,9 +15,9 @@ pub(super) struct Draft {
     pub document: DocumentMut,
     /// The document before any edit.
     unedited: String,
-    /// Its path is the file that is saved to.
+    /// The recipe whose path is the file to save to.
     recipe: Recipe,
-    /// What that held. None for a built-in scenario, which is saved to a new file.
+    /// The file's text when it was read. None for a built-in scenario, which is saved to a new file.
     on_disk: Option<String>,
 }
 
@@ -46,7 +46,7 @@ impl Draft {
         self.document.to_string() != self.unedited
     }
 
-    /// Refuses a scenario that would not load, and to write over what it has not read.
+    /// Refuses to save a scenario that would not load, or to overwrite a file that differs from what was read.
     pub fn save(&self) -> Result<Recipe> {
         let (path, old) = (self.file(), self.on_disk.as_deref().unwrap_or_default());
         if path.exists() && std::fs::read(path).ok().as_deref() != self.on_disk.as_ref().map(String::as_bytes) {
@@ -61,7 +61,7 @@ impl Draft {
         let source = Source::new(path.display().to_string(), &text, path.parent().unwrap_or(path));
         Scenario::read(&source, &self.recipe.overrides)?;
         let mark = if old.starts_with('\u{feff}') { "\u{feff}" } else { "" };
-        // Through a link, and not over it.
+        // Resolve a symbolic link, so as to write its target and not replace the link.
         write_whole(&path.canonicalize().unwrap_or_else(|_| PathBuf::from(path)), |out| write!(out, "{mark}{text}"))?;
         Ok(self.recipe.clone())
     }

@@ -23,14 +23,14 @@ pub(super) struct Graph {
 struct Card {
     name: String,
     say: String,
-    /// The words of each, and the node that it leads to.
+    /// Each answer's words, and the node that it leads to.
     answers: Vec<[String; 2]>,
     otherwise: String,
     rect: Rect,
 }
 
 impl Card {
-    /// Those with no `position` are laid out in two columns.
+    /// A node with no `position` is laid out in one of two columns.
     fn of(n: usize, name: &str, node: &mut dyn TableLike, origin: Pos2) -> Self {
         let axis = |n| number(get(node, &["position"])?.as_array()?.get(n)?).map(|at| at as f32);
         let usual = vec2(20.0 + (n % 2) as f32 * (WIDTH + 80.0), 40.0 + n as f32 * 110.0);
@@ -43,7 +43,7 @@ impl Card {
         Self { name: name.to_owned(), say, answers, otherwise, rect }
     }
 
-    /// At the right of a row: its name, its line, and then its answers.
+    /// The connector at the right of a row. The rows are the node's name, its line, and then its answers.
     fn port(&self, row: usize) -> Pos2 {
         self.rect.right_top() + vec2(0.0, ROW * (row as f32 + 0.75))
     }
@@ -74,14 +74,14 @@ fn add_table(parent: &mut dyn TableLike, stem: &str, table: Table) -> String {
     name
 }
 
-/// One whose heading is only written as part of those of the tables in it.
+/// An implicit table that holds `inner`: TOML writes no heading of its own for it.
 fn holder(key: &str, inner: Table) -> Table {
     let mut table = Table::from_iter([(key, Item::Table(inner))]);
     table.set_implicit(true);
     table
 }
 
-/// Removes the ways from one node to another.
+/// Removes the links from a node to the node `other`.
 fn unlink(node: &mut dyn TableLike, other: &str) {
     if text_at(node, &["otherwise"]) == other {
         ["only", "otherwise"].into_iter().for_each(|key| remove(node, &[key]));

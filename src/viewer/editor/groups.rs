@@ -6,13 +6,13 @@ use toml_edit::{InlineTable, Item, TableLike};
 use super::keys::{edit_text, get, names_in, number, put, table_at};
 use crate::{columns::TRAITS, scenario::MAX_GROUPS, viewer::theme};
 
-/// Its own, or that of the group that it is `like`.
+/// A group's own value for a key, or else the one that it inherits through `like`.
 fn inherited<'a>(root: &'a dyn TableLike, group: &str, table: &str, key: &str) -> Option<&'a Item> {
     let models = std::iter::successors(Some(group), |group| get(root, &["groups", group, "like"])?.as_str());
     models.take(MAX_GROUPS).find_map(|group| get(root, &["groups", group, table, key]))
 }
 
-/// The mean and the standard deviation of however it is drawn.
+/// The mean and the standard deviation of a trait, whichever way its distribution is written.
 fn spread(item: Option<&Item>) -> [f64; 2] {
     let part = |key| number(item?.get(key)?.as_value()?);
     match (item.and_then(Item::as_value).and_then(number), part("mean"), part("min").zip(part("max"))) {

@@ -10,7 +10,7 @@ pub(super) fn text_at(table: &dyn TableLike, path: &[&str]) -> String {
     get(table, path).and_then(Item::as_str).unwrap_or_default().to_owned()
 }
 
-/// A truth is 0 or 1.
+/// A boolean counts as 0 or 1.
 pub(super) fn number(value: &Value) -> Option<f64> {
     value.as_float().or(value.as_integer().map(|whole| whole as f64)).or(value.as_bool().map(f64::from))
 }
@@ -25,7 +25,7 @@ fn append(table: &mut dyn TableLike, key: &str, value: Value) {
     table.insert(key, Item::Value(value));
 }
 
-/// The space before a closing brace would otherwise come before the new comma.
+/// Removes the space before an inline table's closing brace, which would otherwise come before a new comma.
 fn close_up(table: &mut dyn TableLike) {
     match table.iter_mut().last().and_then(|(_, item)| item.as_value_mut()) {
         Some(Value::InlineTable(inner)) if inner.is_dotted() => close_up(inner),
@@ -36,7 +36,7 @@ fn close_up(table: &mut dyn TableLike) {
     }
 }
 
-/// Where there is no table, it makes one, of dotted keys.
+/// The table at a path. Missing tables are created with dotted keys.
 pub(super) fn table_at<'a>(table: &'a mut dyn TableLike, path: &[&str]) -> &'a mut dyn TableLike {
     path.iter().fold(table, |table, key| {
         if !table.get(key).is_some_and(Item::is_table_like) {
@@ -48,7 +48,7 @@ pub(super) fn table_at<'a>(table: &'a mut dyn TableLike, path: &[&str]) -> &'a m
     })
 }
 
-/// Keeps the comments round the old value.
+/// Sets a value, and keeps the comments round the old one.
 pub(super) fn put(table: &mut dyn TableLike, path: &[&str], value: impl Into<Value>) {
     let (table, key, mut value) = (table_at(table, &path[..path.len() - 1]), path[path.len() - 1], value.into());
     match table.get_mut(key).and_then(Item::as_value_mut) {
@@ -61,7 +61,7 @@ pub(super) fn put(table: &mut dyn TableLike, path: &[&str], value: impl Into<Val
     }
 }
 
-/// And the tables that are then empty.
+/// Removes a key, and any tables that are then empty.
 pub(super) fn remove(table: &mut dyn TableLike, path: &[&str]) {
     let inner = table.get_mut(path[0]).and_then(Item::as_table_like_mut).filter(|_| path.len() > 1);
     let goes = inner.map_or(path.len() == 1, |inner| {
@@ -73,7 +73,7 @@ pub(super) fn remove(table: &mut dyn TableLike, path: &[&str]) {
     }
 }
 
-/// The tables in a list, written either way.
+/// The tables in a list, whether that is an array of tables or an array of inline tables.
 pub(super) fn tables_in<'a>(table: &'a mut dyn TableLike, key: &str) -> Vec<&'a mut dyn TableLike> {
     match table.get_mut(key) {
         Some(Item::ArrayOfTables(list)) => list.iter_mut().map(|table| table as _).collect(),

@@ -20,12 +20,12 @@ pub(super) struct Editor {
     shows_dialogues: bool,
     group: String,
     graph: Graph,
-    /// Why it could not be saved.
+    /// Why the scenario could not be edited or saved.
     problem: Option<String>,
 }
 
 impl Editor {
-    /// Gives what to run, once an edit has been saved. Edits that are not saved outlast closing it, and other runs.
+    /// Returns the recipe to run once an edit has been saved. Unsaved edits survive closing the window, and new runs.
     pub fn show(&mut self, ui: &Ui, is_open: &mut bool, recipe: &Recipe) -> Option<Recipe> {
         let window = egui::Window::new("Edit the scenario")
             .open(is_open)
@@ -40,7 +40,7 @@ impl Editor {
         shown?.inner?
     }
 
-    /// A new run has begun, perhaps from a changed file.
+    /// Call when a new run begins. It drops an unedited draft, since the file may have changed.
     pub fn refresh(&mut self) {
         self.draft.take_if(|draft| !draft.is_changed());
     }
@@ -79,7 +79,7 @@ impl Editor {
     }
 }
 
-/// Falls back on the first. Gives whether the user chose.
+/// A combo box. If `chosen` is not among the names, it becomes the first. Returns whether the user changed it.
 fn choose(ui: &mut Ui, label: &str, chosen: &mut String, names: &[String]) -> bool {
     if !names.contains(chosen) {
         *chosen = names.first().cloned().unwrap_or_default();

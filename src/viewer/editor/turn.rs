@@ -53,7 +53,7 @@ pub(super) fn show(ui: &mut Ui, node: &mut dyn TableLike, choices: &Choices) {
     }
 }
 
-/// What the user changed it to, which is None for nothing.
+/// A combo box with a "(none)" entry. Returns the new choice if the user changed it: `Some(None)` for "(none)".
 fn pick(ui: &mut Ui, label: &str, present: &str, names: &[String]) -> Option<Option<String>> {
     let (mut chosen, names) = (present.to_owned(), [&[NOTHING.to_owned()], names].concat());
     choose(ui, label, &mut chosen, &names).then(|| Some(chosen).filter(|chosen| chosen != NOTHING))

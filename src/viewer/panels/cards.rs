@@ -10,7 +10,7 @@ use crate::{
     viewer::{PORTRAIT_TEXTURE, Session, person::Person, theme},
 };
 
-/// `part` is of the sheet of portraits.
+/// `part` is the portrait's UV rectangle in the sheet of portraits.
 pub(super) fn portrait(ui: &mut Ui, part: Rect, mood: Vec2, side: f32) {
     let (rect, _) = ui.allocate_exact_size(vec2(side, side), Sense::hover());
     ui.painter().rect_filled(rect, 8.0, theme::RAISED.lerp_to_gamma(theme::colour(mood_colour(mood)), 0.2));
@@ -51,7 +51,7 @@ pub(in crate::viewer) fn cards(ui: &Ui, pane: Rect, session: &mut Session) {
     chosen.into_iter().for_each(|id| session.watched.select(Some(id)));
 }
 
-/// Gives whether the card is to go.
+/// Draws a card's text. Returns whether "unpin" was clicked.
 fn facts(ui: &mut Ui, scenario: &Scenario, person: &Person) -> bool {
     ui.set_width(136.0);
     ui.spacing_mut().item_spacing.y = 1.0;

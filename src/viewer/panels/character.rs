@@ -39,7 +39,7 @@ pub(super) fn show(ui: &mut Ui, scenario: &Scenario, person: &Person, wishes: &m
         CollapsingHeader::new(format!("Facets of {name}")).show_unindented(ui, |ui| {
             let mut edits = Vec::new();
             shares(ui, &names, scenario, person, &mut edits);
-            // The trait moves as the mean of the six does.
+            // Keep the trait equal to the mean of its six facets.
             if let Some(&Wish::Set(facet, value)) = edits.first() {
                 let change = (f64::from(value) - columns[facet].get(&person.mind)) / 6.0;
                 wishes.push(Wish::Set(columns.index_of(name), (columns.named(name).get(&person.mind) + change) as f32));

@@ -13,7 +13,7 @@ use crate::{
 };
 
 const WIDTH: f32 = 258.0;
-/// Of a choice beside its label.
+/// The width of a control beside its label.
 const FIELD: f32 = 150.0;
 
 /// Events that any scenario can be poked with: what they add to pleasantness, energy and dominance.
@@ -31,7 +31,7 @@ pub(in crate::viewer) struct Controls {
     mistake: Option<String>,
     armed: Option<Nudge>,
     radius: f32,
-    /// What the next run is to have.
+    /// The number of agents and the seed for the next run.
     agents: u64,
     seed: u64,
 }
@@ -123,7 +123,7 @@ impl Controls {
 
     fn pokes(&mut self, ui: &mut Ui, scenario: &Scenario) {
         theme::section(ui, "Drop an event");
-        // An event that happens everywhere, over and over, is a rule of the world, and not something to drop.
+        // An event that recurs everywhere is a rule of the world, so it is not offered as a poke.
         let own = scenario.events.iter().enumerate().filter(|(_, event)| {
             event.scene.on == On::Agents
                 && (event.scene.place.is_some()
@@ -231,7 +231,7 @@ fn choose_layer<'a>(
     ui.end_row();
 }
 
-/// Short enough for the panel.
+/// Formats a number briefly enough for the panel.
 fn brief(value: f64) -> String {
     let rounded: f32 = format!("{value:.2e}").parse().unwrap_or_default();
     if value == 0.0 || (0.01..1e5).contains(&value.abs()) { rounded.to_string() } else { format!("{value:.0e}") }

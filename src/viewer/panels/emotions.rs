@@ -1,4 +1,4 @@
-//! The inspector's part on emotions: what the selected agent feels and remembers, and the last event that came to it.
+//! The inspector's part on emotions: what the selected agent feels and remembers, and the last event that reached it.
 
 use egui::{Align, CollapsingHeader, Grid, Layout, RichText, Slider, SliderClamping, Ui};
 
@@ -27,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, scenario: &Scenario, (id, person): (u32, &Person
     CollapsingHeader::new("Memories").show_unindented(ui, |ui| memories(ui, scenario, person, wishes));
 }
 
-/// A slider for each pair, between its two names. Gives the one that has been moved.
+/// A slider for each pair of emotions, between its two names. Returns the pair that was moved, and its new value.
 fn scales(ui: &mut Ui, what: &str, feeling: Feeling) -> Option<(usize, f32)> {
     let mut moved = None;
     ui.spacing_mut().slider_width = 104.0;

@@ -23,11 +23,11 @@ use crate::{
 const WIDTH: f32 = 312.0;
 const PLANE: f32 = 132.0;
 
-/// What the user has asked for, to be done once the panel has let go of the session.
+/// What the user has asked for, to be done once the panel no longer borrows the session.
 pub(super) enum Wish {
     Set(usize, f32),
     Remember(Box<[Feeling; 8]>),
-    /// To take an action.
+    /// Orders the agent to take this action.
     Order(usize),
     Select(Option<u32>),
     TogglePin,
@@ -196,7 +196,7 @@ pub(super) fn shares(ui: &mut Ui, names: &[&str], scenario: &Scenario, person: &
             let Some(column) = scenario.columns.readable(name) else { continue };
             let mut value = scenario.columns[column].get(&person.mind) as f32;
             let label = ui.label(name.trim_start_matches("facet."));
-            // Clamping always would round the value, and so change an agent by looking at it.
+            // `SliderClamping::Always` would round the value, so merely showing an agent would change it.
             let slider = Slider::new(&mut value, 0.0..=1.0).clamping(egui::SliderClamping::Edits).fixed_decimals(2);
             if ui.add(slider).labelled_by(label.id).changed() && value.is_finite() {
                 wishes.push(Wish::Set(column, value));

@@ -41,7 +41,7 @@ const HELP: [(&str, &[(&str, &str)]); 3] = [
     ),
 ];
 
-/// Until the first run is built.
+/// The splash screen, shown until the first run is built.
 pub(in crate::viewer) fn splash(ui: &mut Ui, doing: &str) {
     ui.vertical_centered(|ui| {
         ui.add_space(0.4 * ui.available_height());

@@ -28,7 +28,7 @@ pub(in crate::viewer) struct Plots {
     /// The agents in each square of the mood plane.
     moods: Vec<u32>,
     read_at: Option<(Moment, std::time::Instant)>,
-    /// The one that is plotted in place of the mood.
+    /// The measure that is plotted in place of the mood.
     measure: std::cell::Cell<Option<usize>>,
 }
 
@@ -166,7 +166,7 @@ impl Plots {
             for (index, &count) in (0..).zip(&self.moods).filter(|square| *square.1 > 0) {
                 let at = Vec2::new((index % MOOD_SQUARES) as f32, (index / MOOD_SQUARES) as f32);
                 let mood = 2.0 * (at + 0.5) / MOOD_SQUARES as f32 - 1.0;
-                // Area shows the count.
+                // A dot's area shows the count.
                 let radius = (0.7 * square * (count as f32 / most).sqrt()).max(0.55);
                 plot.points(
                     Points::new("", mood.as_dvec2().to_array()).radius(radius).color(theme::colour(mood_colour(mood))),
@@ -218,7 +218,7 @@ fn passes(ui: &mut Ui, session: &Session, pace: &Pace) {
     }
 }
 
-/// At least two, however small it is.
+/// Formats a number with at least two significant figures, up to four decimals.
 fn figures(value: f64) -> String {
     format!("{value:.*}", (1.0 - value.log10().floor()).clamp(0.0, 4.0) as usize)
 }

@@ -1,17 +1,17 @@
-//! Gathers regions into the clusters that tables of hops lead to.
+//! Groups regions into clusters, which are the destinations of the hop tables.
 
 use std::cmp::Reverse;
 
 use crate::world::{NONE, regions::Regions};
 
-/// Regions that hang together within a square block of tiles, and any slivers that have joined them.
+/// A connected set of regions within a square block of tiles, and any slivers that have joined them.
 pub(super) struct Cluster {
     pub members: Vec<u32>,
     /// The member that its table leads to.
     pub goal: u32,
 }
 
-/// In the order of their regions, for blocks of so many tiles. Doors are in none.
+/// The clusters for blocks of `block` tiles a side, in the order of their regions. A door is in no cluster.
 pub(super) fn clusters(regions: &Regions, block: i32) -> Vec<Cluster> {
     let sets = regions.connected(|region| (region.door.is_none(), region.tile / block)).into_iter();
     let sets = sets.filter(|members| regions.all[members[0] as usize].door.is_none());
@@ -22,13 +22,13 @@ pub(super) fn clusters(regions: &Regions, block: i32) -> Vec<Cluster> {
 /// So a sliver joins a much larger cluster that it borders, if `may_join` allows it for each of the sliver's
 /// regions and that cluster's goal.
 pub(super) fn absorb_slivers(regions: &Regions, clusters: &mut Vec<Cluster>, may_join: impl Fn(u32, u32) -> bool) {
-    /// A host has more than so many times a sliver's regions.
+    /// A host must have more than this many times as many regions as the sliver.
     const SIZE_RATIO: usize = 8;
     let mut cluster_of = vec![NONE; regions.all.len()];
     for (n, cluster) in (0..).zip(&*clusters) {
         cluster.members.iter().for_each(|&member| cluster_of[member as usize] = n);
     }
-    // The largest come first, so a cluster that has taken a sliver never joins another. One that has joined is empty.
+    // Largest first, so a cluster that has absorbed a sliver is never absorbed itself. An absorbed one is left empty.
     let mut order = Vec::from_iter(0..clusters.len());
     order.sort_by_key(|&n| Reverse(clusters[n].members.len()));
     for n in order {
@@ -48,7 +48,7 @@ pub(super) fn absorb_slivers(regions: &Regions, clusters: &mut Vec<Cluster>, may
     clusters.retain(|cluster| !cluster.members.is_empty());
 }
 
-/// The member that is nearest to their mean.
+/// The member that is nearest to the members' centroid.
 pub(super) fn middle(regions: &Regions, members: &[u32]) -> u32 {
     let centre = |member: u32| regions.all[member as usize].centre.as_i64vec2();
     let mean = members.iter().map(|&member| centre(member)).sum::<glam::I64Vec2>() / members.len() as i64;

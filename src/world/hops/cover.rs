@@ -12,7 +12,7 @@ use crate::world::{
 /// A block and the rings of blocks around it. A cluster's table covers one ring.
 pub(super) struct Cover {
     first: IVec2,
-    /// Of a block, in tiles.
+    /// The side of a block, in tiles.
     side: i32,
     /// Each block's regions, row by row.
     blocks: Vec<Range<u32>>,
@@ -36,12 +36,12 @@ impl Cover {
         Self::around(regions, IVec2::ZERO, (regions.tiles.max_element() as u32).next_power_of_two() as i32, 0)
     }
 
-    /// In the order of their entries.
+    /// The covered regions, in the order of their table entries.
     pub fn regions(&self) -> impl Iterator<Item = u32> {
         self.blocks.iter().cloned().flatten()
     }
 
-    /// The regions within half a block of a cover of one ring.
+    /// The regions outside the cover and within half a block of it. The cover must have one ring.
     pub fn margin(&self, regions: &Regions) -> impl Iterator<Item = u32> {
         let (first, side) = (self.first * self.side - self.side / 2, self.side / 2);
         let halves =
@@ -55,7 +55,7 @@ impl Cover {
         self.blocks.iter().map(|block| 1 + block.len()).sum()
     }
 
-    /// Writes the words that a table at `start` begins with, and gives the rest, which is for its entries.
+    /// Writes the header of a table that begins at word `start`, and returns the rest of the table, for its entries.
     pub fn write_header<'a>(&self, table: &'a mut [u32], start: u32) -> &'a mut [u32] {
         let (header, entries) = table.split_at_mut(self.blocks.len());
         let mut entry = start + header.len() as u32;
@@ -66,7 +66,8 @@ impl Cover {
         entries
     }
 
-    /// The coarser table leads only as far as the middle block, so all of that must have entries.
+    /// Whether the middle block has an entry for every region in the goal's compartment. It must, since the coarser
+    /// table leads only as far as that block.
     pub fn serves_its_middle(&self, regions: &Regions, entries: &[u32], goal: u32) -> bool {
         let middle = self.blocks.len() / 2;
         let first_entry = self.blocks[..middle].iter().map(Range::len).sum();

@@ -1,14 +1,14 @@
-//! The inner loops of a search for many goals, written so that the compiler gives each goal a lane of a vector.
+//! The inner loops of a search for many goals, written so that the compiler gives each goal a SIMD lane.
 
 use multiversion::multiversion;
 
 use super::links::Link;
 use crate::world::NONE;
 
-/// A slot's ways to `LANES` goals, in quarter cells. They are signed because AVX2 cannot compare unsigned vectors.
+/// A slot's distances to `LANES` goals, in quarter cells. They are signed because AVX2 cannot compare unsigned vectors.
 pub(super) type Lengths<const LANES: usize> = [i32; LANES];
 
-/// Offers the ways through a slot to all that link to it, and marks those whose lengths fall.
+/// Relaxes the links into a slot, for all goals at once, and marks the slots whose distances fall.
 #[multiversion(targets("x86_64+avx2"))]
 pub(super) fn relax<const LANES: usize>(
     all: &mut [Lengths<LANES>],

@@ -1,4 +1,4 @@
-//! Each region's direction field, and the links that the fields make between regions.
+//! Each region's flow field, and the links that the fields make between regions.
 
 use std::cmp::Reverse;
 
@@ -16,12 +16,12 @@ use crate::{
     },
 };
 
-/// The way from a region to a hop whose field covers it.
+/// An edge of the region graph: from a region to a hop, which is a region whose flow field covers it.
 #[derive(Clone, Copy)]
 pub(super) struct Link {
-    /// The region at the far end, seen from the one whose list this is in.
+    /// The region at the other end from the one whose list holds this link.
     pub other: u32,
-    /// Laid out as an entry is, with the link's length in the low bits.
+    /// Laid out like a table entry, with the link's length in the low bits.
     word: u32,
 }
 
@@ -31,7 +31,7 @@ impl Link {
         (self.word & MOST_REMAINING) as i32
     }
 
-    /// The high bits of an entry that takes this link.
+    /// The high bits of a table entry that takes this link, which identify the hop.
     pub fn name(self) -> u32 {
         self.word & !MOST_REMAINING
     }
@@ -40,15 +40,15 @@ impl Link {
 pub(super) struct Links {
     /// For each region, the links that lead to it.
     pub to: Vec<Vec<Link>>,
-    /// Those that lead from it. Of two that are equally good the later is taken: the longer, or else the one to
-    /// the lower region.
+    /// For each region, the links that lead from it. The later of two equally good links is taken: the longer, or else
+    /// the one to the lower-numbered region.
     pub from: Vec<Vec<Link>>,
 }
 
 pub(super) struct Fields {
-    /// Regions that lie alike in ground that looks alike share a field.
+    /// The fields' direction codes. Regions at the same position in identical surroundings share a field.
     pub codes: Vec<u8>,
-    /// For each region, the byte at which its own starts.
+    /// For each region, the byte at which its field starts.
     pub start_of: Vec<usize>,
 }
 
@@ -87,7 +87,7 @@ fn window_of(regions: &Regions, costs: &Costs, region: &Region) -> Window {
     costs.window((region.tile - REACH) * regions.tile, IVec2::splat(FIELD_TILES * regions.tile))
 }
 
-/// The whole region is the source: a field that led to one point would squeeze a street into single file.
+/// The flow field to a region. All its cells are goals: a field to one point would squeeze a street into single file.
 fn field_to(grid: &Grid, regions: &Regions, window: &Window, id: u32) -> Vec<u8> {
     let first = regions.all[id as usize].tile * regions.tile;
     let cells = Grid::span(first, first + regions.tile - 1).filter(|&cell| regions.at(grid, cell) == Some(id));
@@ -109,7 +109,7 @@ fn lengths_to(regions: &Regions, window: &Window, id: u32) -> Vec<(IVec2, u32)> 
     tiles.flat_map(|tile| regions.in_tile(tile)).filter_map(length).collect()
 }
 
-/// `lengths` are those of the hop's model.
+/// The links into `hop`. `lengths` is what `lengths_to` gave for the region whose field it shares.
 fn links_to(grid: &Grid, regions: &Regions, hop: u32, lengths: &[(IVec2, u32)]) -> Vec<Link> {
     let region = &regions.all[hop as usize];
     let number = hop - regions.in_tile(region.tile).start;

@@ -1,7 +1,7 @@
 //! Routes from anywhere to anywhere, in memory that grows with the map's area and not its square.
 //!
-//! Every region has a small direction field that leads to it from the tiles around. To go further,
-//! an agent looks up a "hop": a region up to two tiles ahead on its way, whose field it then follows.
+//! Every region has a small flow field that leads to it from the tiles around. To go further, an agent looks up a
+//! "hop": a region up to two tiles ahead on its way, whose field it then follows.
 //!
 //! A table of hops for every pair of regions would be quadratic, so the tables come in levels. At each
 //! level the regions are gathered into clusters, each connected within a square block of tiles; blocks
@@ -39,8 +39,8 @@ pub(crate) const REACH: i32 = 2;
 pub(crate) const FIELD_TILES: i32 = 2 * REACH + 1;
 /// Enough for the largest map.
 pub(crate) const MAX_LEVELS: usize = 4;
-/// An entry is the hop's tile in the field's window (5 bits), its number in that tile (5 bits), and
-/// in these low bits the way that remains from there, in quarter cells.
+/// A table entry is the hop's tile in the field's window (5 bits), its number in that tile (5 bits), and in these low
+/// bits the distance that remains from there, in quarter cells.
 pub(crate) const REMAINING_BITS: u32 = 22;
 const MOST_REMAINING: u32 = (1 << REMAINING_BITS) - 1;
 /// The first level at which slivers join other clusters. Below it tables are cheap, and the detour would show.
@@ -48,21 +48,21 @@ const FIRST_SHARED_LEVEL: usize = 2;
 
 pub(crate) struct Hops {
     pub levels: u32,
-    /// Regions that lie alike in ground that looks alike share a field.
+    /// The regions' flow fields. Regions at the same position in identical surroundings share one.
     pub fields: Vec<u8>,
-    /// For each region, the byte at which its own starts.
+    /// For each region, the byte at which its field starts.
     pub field_of: Vec<usize>,
     /// For each region and level, where its cluster's table starts.
     pub tables_of: Vec<[u32; MAX_LEVELS]>,
     /// For each region, where its exact table starts, if it has one. That has an entry for every region, in order.
     pub exact_of: Vec<u32>,
-    /// Any other table starts with a word for each of its nine blocks. That word plus a region of the block,
-    /// wrapping, is the place of the region's entry.
+    /// A table that is not exact starts with a word for each of its nine blocks. That word plus the number of a region
+    /// in the block, with wrapping, is the index of the region's entry.
     pub tables: Vec<u32>,
 }
 
 impl Hops {
-    /// `destinations` are sets of regions, each of which gets exact tables whole or not at all.
+    /// `destinations` are sets of regions. In each set, either every region gets an exact table or none does.
     pub fn new(
         grid: &Grid,
         regions: &Regions,
@@ -124,7 +124,7 @@ impl Hops {
         );
     }
 
-    /// What the table of `there` at this level has for `here`, if anything.
+    /// The entry for `here` in the table of `there` at this level, or `NONE`.
     fn entry(&self, regions: &Regions, level: usize, here: u32, there: u32) -> u32 {
         let block = |region: u32| regions.all[region as usize].tile / block_side(level + 1);
         let (offset, table) = (block(here) - block(there), self.tables_of[there as usize][level] as usize);
@@ -135,7 +135,7 @@ impl Hops {
     }
 }
 
-/// In tiles, of the blocks that a level's clusters lie in.
+/// The side, in tiles, of the blocks that a level's clusters lie in.
 fn block_side(level: usize) -> i32 {
     2 << (2 * level)
 }
@@ -161,7 +161,7 @@ impl<'a> Batch<'a> {
         self.clusters.len() * self.cover.words()
     }
 
-    /// Ways may stray into the cover's margin, unless that leaves a part of its middle block without entries.
+    /// Routes may stray into the cover's margin. A table whose middle block then lacks entries is redone without it.
     fn fill(&self, tables: &mut [&mut [u32]], regions: &Regions, search: &mut Search) {
         let goals = Vec::from_iter(self.clusters.iter().map(|cluster| cluster.goal));
         search.fill(tables, &self.cover, self.cover.margin(regions), &goals);
@@ -177,7 +177,7 @@ impl<'a> Batch<'a> {
     }
 }
 
-/// Gives for each region where its exact table starts.
+/// Fills the exact table of each goal. Returns, for each region, where its table starts, or `NONE`.
 fn fill_exact(tables: &mut [u32], regions: &Regions, links: &Links, goals: &[u32], task: &Task) -> Vec<u32> {
     let (whole, words) = (Cover::whole(regions), regions.all.len());
     let mut tables = Vec::from_iter(tables.chunks_mut(words.max(1)));
@@ -193,9 +193,9 @@ fn fill_exact(tables: &mut [u32], regions: &Regions, links: &Links, goals: &[u32
     start_of
 }
 
-/// The smallest sets come first, since most agents are likely to share each of their regions.
+/// The regions that get exact tables. Small sets go first: each of their regions likely serves more agents.
 fn exact_goals(regions: &Regions, mut destinations: Vec<Vec<u32>>) -> Vec<u32> {
-    /// Entries of four bytes.
+    /// In table entries, of four bytes each.
     const BUDGET: usize = 4 << 20;
     destinations.sort_by_key(Vec::len);
     let mut goals = BTreeSet::new();

@@ -1,4 +1,4 @@
-//! Shortest ways over the links, to many goals at once.
+//! Shortest paths over the links, to many goals at once.
 //!
 //! Each region holds a length for every goal, side by side, so that one pass over a link serves them all with vector
 //! instructions. No one order of regions suits every goal, as Dijkstra's suits one. So the regions are sorted by
@@ -20,9 +20,9 @@ use crate::world::{NONE, front::Front, regions::Regions};
 /// The most goals that one search takes. A block of the map usually has 16 to 35.
 pub(super) const MOST_GOALS: usize = 48;
 
-/// More than any way, and small enough that the difference of two lengths cannot overflow.
+/// Longer than any path, and small enough that the difference of two lengths cannot overflow.
 const UNREACHED: i32 = 1_000_000_000;
-/// All regions that are not searched share this slot, whose lengths no way beats or equals.
+/// All regions that are not searched share this slot, whose lengths no path beats or equals.
 const OUTSIDE: usize = 0;
 const CACHE_LINE_BYTES: usize = 64;
 
@@ -34,7 +34,7 @@ pub(super) struct Search<'a> {
     slot_of: Vec<u32>,
     /// For each slot, its region. After `OUTSIDE` come the cover's regions, and then the margin's.
     region_in: Vec<u32>,
-    /// For the slots' lengths.
+    /// Backing storage for the slots' lengths.
     memory: Vec<i32>,
 }
 
@@ -100,7 +100,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Sweeps forth and back in each of these orders of the same slots, until none of their lengths falls.
+    /// Sweeps forward and backward in each of these orderings of the same slots, until none of their lengths falls.
     fn settle<const LANES: usize>(&self, lengths: &mut [Lengths<LANES>], orders: &[&[usize]], has_fallen: &mut [bool]) {
         const BATCH: usize = 32;
         for order in orders.iter().cycle() {
@@ -112,7 +112,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Passes on the lengths of those slots where one has fallen.
+    /// Relaxes the links of each slot whose lengths have fallen.
     fn sweep<const LANES: usize>(
         &self,
         lengths: &mut [Lengths<LANES>],
@@ -146,7 +146,8 @@ impl<'a> Search<'a> {
         order
     }
 
-    /// The slots that have a way to some goal: by Dijkstra's search from the middle goal, then from any that it missed.
+    /// The slots that can reach some goal, in the order of Dijkstra's search from the middle goal, and then from each
+    /// goal that it missed.
     fn outward_order(&self, goals: &[u32]) -> Vec<usize> {
         let mut lengths = vec![u32::MAX; self.region_in.len()];
         lengths[OUTSIDE] = 0;
@@ -191,7 +192,7 @@ impl<'a> Search<'a> {
                 };
             }
         }
-        // A way that leads to one that strays does so too.
+        // Clear the entries of all routes that lead into one that strays into the margin.
         while let Some((lane, hop)) = strays.pop() {
             for link in &self.links.to[self.region_in[hop] as usize] {
                 let from = self.slot(link.other);
@@ -239,7 +240,7 @@ mod tests {
     #[test]
     fn many_goals_at_once_get_the_tables_of_one_search_each() {
         let mut rng = fastrand::Rng::with_seed(1);
-        // Open ground is full of ties, and rubble of islands and detours.
+        // Open ground tests ties; rubble tests islands and detours.
         for rubble in [0.0, 0.38] {
             let grid = Grid::new(IVec2::splat(96), 1.0, (0..96 * 96).map(|_| rng.f32() < rubble).collect());
             let regions = Regions::new(&grid);

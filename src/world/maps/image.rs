@@ -21,7 +21,7 @@ pub(super) fn read(bytes: &[u8], pixel: f32) -> Result<Grid> {
     Grid::new(size, pixel, pixels.map(is_dark).collect()).coarsened()
 }
 
-/// Whether it is darker than mid grey, on white paper.
+/// Whether a pixel is darker than mid grey, when composited over white.
 fn is_dark(pixel: &[u8]) -> bool {
     let sample = |n: usize| u32::from(pixel[n]);
     // The weights of luma in Rec. 601.

@@ -27,7 +27,7 @@ pub(crate) enum Format {
 }
 
 impl Format {
-    /// In metres. A picture with small pixels is traced, and routes do not use them.
+    /// In metres. An image's pixels may be tiny, since it is then traced to an outline and routes use coarser cells.
     pub fn smallest_cell(self) -> f64 {
         if self == Self::Image { 0.001 } else { 0.1 }
     }
@@ -42,7 +42,7 @@ pub(crate) struct Level {
     pub objects: Vec<Object>,
 }
 
-/// Something that the map has a name for. One that cannot be read is an error only if it is used.
+/// A named object of the map. One that cannot be read is an error only if it is used.
 #[derive(Clone, Debug)]
 pub(crate) struct Object {
     pub name: String,
@@ -52,7 +52,7 @@ pub(crate) struct Object {
 /// In metres from the top left corner.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Figure {
-    /// A point, or those of a path.
+    /// A single point, or the points of a polyline.
     Points(Vec<DVec2>),
     Ring(Ring),
 }

@@ -1,6 +1,6 @@
-//! Fast marching (Sethian 1996) over a window of the map, and the direction fields that it gives.
+//! Fast marching (Sethian 1996) over a window of the map, and the flow fields that it gives.
 //!
-//! Ways lead out of doors and never through them. Which doors to take is for each agent to work out.
+//! Routes lead out of a door's cells but never through a door. Each agent works out for itself which doors to take.
 
 mod solver;
 mod times;
@@ -12,13 +12,13 @@ use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128_with_seed};
 
 use super::{Grid, outline};
 
-/// A field has a byte a cell: a direction in this many steps a quarter turn, or one of the two codes.
+/// A flow field has one byte a cell: a direction, in this many steps to a quarter turn, or `THERE` or `NO_WAY`.
 pub(crate) const QUARTER_TURN: f32 = 63.0;
 pub(crate) const THERE: u8 = 254;
 pub(crate) const NO_WAY: u8 = 255;
 
-/// The closed columns and rows around a window. A step looks two cells ahead; sideways, that is into the border of
-/// the row before or after.
+/// The impassable columns and rows around a window. A step looks two cells ahead; one column is enough, since the
+/// second cell sideways is in the border of the row before or after.
 const BORDER: IVec2 = IVec2::new(1, 2);
 
 /// What it costs to cross each cell: infinite where no body fits, and dearer close to a wall.
@@ -41,8 +41,8 @@ impl<'a> Costs<'a> {
         Self { grid, costs: (0..grid.len()).into_par_iter().map(cost).collect(), has_doors: grid.has_doors() }
     }
 
-    /// The same, and dearer still within a few cells of a wall. Shortest routes all graze the same corners,
-    /// and opposed streams lock there; this leaves them room to pass on both sides, for a few percent in length.
+    /// These costs, raised further within a few cells of a wall. Shortest routes all graze the same corners, and
+    /// opposing streams jam there; this leaves them room to pass on both sides, for a few percent in length.
     pub fn with_berth(&self, clear_rings: &[u8]) -> Self {
         const BERTH_CELLS: u8 = 4;
         const SURCHARGE: f32 = 0.7;
@@ -53,7 +53,7 @@ impl<'a> Costs<'a> {
             if cost.is_infinite() || clear_rings[index] >= BERTH_CELLS {
                 return cost;
             }
-            // The first ring that is not clear mostly holds a wall, and then few cells need a look.
+            // The first ring that is not clear usually holds a wall, so search that small radius first.
             let (centre, ring) =
                 (grid.centre(grid.cell_of(index)), 1.42 * (f32::from(clear_rings[index]) + 0.5) * grid.cell);
             let near = Some(grid.wall_distance(centre, ring.min(berth))).filter(|distance| distance.abs() < ring);
@@ -86,7 +86,7 @@ impl<'a> Costs<'a> {
 pub(crate) struct Window {
     origin: IVec2,
     size: IVec2,
-    /// Doors are closed here, and have their costs in the list.
+    /// A door's cells are impassable here. `doors` holds their indices and their real costs.
     costs: Vec<f32>,
     doors: Vec<(usize, f32)>,
 }
@@ -105,7 +105,7 @@ impl Window {
         local.y as usize * self.row() + local.x as usize
     }
 
-    /// The same for two windows only if they hold the same.
+    /// A hash of the window's costs and doors, for finding identical windows.
     pub fn fingerprint(&self) -> u128 {
         let doors = self.doors.iter().fold(0, |hash, door| xxh3_64_with_seed(&door.0.to_le_bytes(), hash));
         xxh3_128_with_seed(bytemuck::cast_slice(&self.costs), doors)

@@ -7,15 +7,15 @@ use glam::{Vec4, Vec4Swizzles};
 
 use crate::world::front::{Turn, pack};
 
-/// How long a turn lasts, in cells.
+/// The span of arrival times that one turn takes from the front, in cells.
 const TURN: f32 = 0.4;
-/// As a trial time, it is beaten by none.
+/// The trial time of a settled cell. It is negative, so no arrival beats it.
 const SETTLED: f32 = -1.0;
 
-/// Gives a time to every cell that has none, and that can be reached from `starts`. `row` is the step between rows.
+/// Computes the arrival time of every cell that has none and can be reached from `starts`. `row` is the row stride.
 pub(super) fn march(costs: &[f32], times: &mut [f32], row: usize, starts: impl Iterator<Item = (f32, usize)>) {
     let mut trial = Vec::from_iter(times.iter().map(|&time| if time < f32::INFINITY { SETTLED } else { time }));
-    // Slices of one length share their bounds tests.
+    // Slices of equal length let the compiler merge their bounds checks.
     let (costs, trial) = (&costs[..times.len()], &mut trial[..times.len()]);
     let mut front = Vec::with_capacity(4 * row);
     for (time, at) in starts {
@@ -37,7 +37,7 @@ pub(super) fn march(costs: &[f32], times: &mut [f32], row: usize, starts: impl I
             let (old, cost) = (gather(trial, sides), gather(costs, sides));
             let arrivals = arrivals(cost, times, at, row);
             let (new, sooner) = (arrivals.min(old).to_array(), arrivals.cmplt(old));
-            // A side joins the front at its first finite arrival. The costs tell that without waiting for a square root.
+            // A neighbour joins the front at its first finite arrival. The costs show that without a square root.
             let joins = (old.cmpeq(Vec4::INFINITY) & cost.cmplt(Vec4::INFINITY)).bitmask();
             // Every side is written, and only some are kept: a branch here would often be mispredicted.
             let mut len = front.len();
@@ -78,7 +78,7 @@ fn take_due(front: &mut Vec<u32>, trial: &[f32], end: f32, due: &mut Vec<u64>) {
     due.truncate(taken);
 }
 
-/// The times of a cell's four sides, each from its earliest neighbours in line with the cell and across that line.
+/// The arrival times at a cell's four neighbours, each from its earliest own neighbour along each axis.
 #[inline]
 fn arrivals(cost: Vec4, times: &[f32], at: usize, row: usize) -> Vec4 {
     let [.., north, south] = sides(at, row);

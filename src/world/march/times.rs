@@ -1,4 +1,4 @@
-//! The result of a march, and the direction field that it gives.
+//! The arrival times from fast marching, and the flow field that they give.
 
 use glam::{IVec2, Vec4};
 
@@ -8,7 +8,7 @@ use super::{NO_WAY, QUARTER_TURN, THERE, Window};
 pub(crate) struct Times<'a> {
     pub(super) window: &'a Window,
     pub(super) times: Vec<f32>,
-    /// The same, continued into the doors. Empty if there are none.
+    /// `times`, continued into the doors' cells. Empty if there are no doors.
     pub(super) with_doors: Vec<f32>,
 }
 
@@ -19,11 +19,11 @@ impl Times<'_> {
         if self.times[at].is_finite() || self.with_doors.is_empty() { self.times[at] } else { self.with_doors[at] }
     }
 
-    /// The way downhill from every cell, row by row.
+    /// The flow field: the downhill direction from every cell, row by row.
     pub fn directions(&self) -> Vec<u8> {
         let (row, width) = (self.window.row(), self.window.size.x as usize);
         let first = self.window.at(self.window.origin);
-        // Each row is written in fours, and the next one overwrites what is too much.
+        // Each row is written four cells at a time, and the next row overwrites the excess.
         let cells = self.window.size.element_product() as usize;
         let mut field = vec![0; cells + 3];
         for y in 0..cells / width {
@@ -56,11 +56,11 @@ fn four_codes(times: &[f32], at: usize, row: usize) -> [u8; 4] {
     };
     let code = Vec4::select(time.cmpeq(Vec4::ZERO), Vec4::splat(THERE.into()), encode(fall(1), fall(row)));
     let code = Vec4::select(is_unreached, Vec4::splat(NO_WAY.into()), code);
-    // Rounds as `round` does, which is a call into the C library on x86-64.
+    // Rounds as `f32::round` does, but without its call into the C library on x86-64.
     (code + 0.5f32.next_down()).to_array().map(|code| code as u8)
 }
 
-/// Four directions' places along the diamond |x| + |y| = 1, which decode without trigonometry.
+/// Encodes four directions as positions along the diamond |x| + |y| = 1, which decode without trigonometry.
 fn encode(x: Vec4, y: Vec4) -> Vec4 {
     let x = x / (x.abs() + y.abs());
     Vec4::select(y.cmpge(Vec4::ZERO), 1.0 - x, 3.0 + x) * QUARTER_TURN

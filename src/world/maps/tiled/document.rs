@@ -59,7 +59,7 @@ pub(super) enum Data {
     Base64(String),
 }
 
-/// In pixels. What it lacks comes from its template.
+/// A Tiled object, measured in pixels. Missing fields come from its template.
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Object {
@@ -93,12 +93,12 @@ pub(super) struct Template {
 pub(super) struct Tileset {
     pub firstgid: u32,
     pub source: Option<String>,
-    /// Left loose, since their form differs between versions and few maps need them.
+    /// Untyped JSON, since their form differs between Tiled's versions and few maps need them.
     pub tiles: Value,
     pub tileproperties: Value,
 }
 
-/// A whole file, in either of Tiled's two forms.
+/// A whole Tiled file, in XML or JSON.
 pub(super) trait Document: DeserializeOwned {
     fn from_xml(root: Element) -> Result<Self>;
 
@@ -114,7 +114,7 @@ pub(super) trait Document: DeserializeOwned {
         })
     }
 
-    /// One that a map refers to.
+    /// Opens a file that a map refers to: a tileset or a template.
     fn open(path: &Path) -> Result<Self> {
         const MAX_BYTES: u64 = 16 << 20;
         Self::parse(&Source::read(path, MAX_BYTES).map_err(|reason| {
@@ -129,14 +129,14 @@ pub(super) fn damaged(why: impl fmt::Display) -> Error {
 }
 
 impl Tileset {
-    /// Each tile's number in the set with each of its properties that is switched on.
+    /// A (tile id, property name) pair for every tile property that is true.
     pub fn switches(&self) -> Vec<(u32, String)> {
         let is_on = |value: &Value| *value == true || *value == 1 || *value == "true" || *value == "1";
         let listed = self.tiles.as_array().into_iter().flatten().flat_map(|tile| {
             let properties = tile["properties"].as_array().into_iter().flatten();
             properties.map(|property| (tile["id"].as_u64(), property["name"].as_str(), &property["value"]))
         });
-        // As Tiled wrote them before 1.2.
+        // The form in which Tiled wrote properties before version 1.2.
         let keyed = self.tileproperties.as_object().into_iter().flatten().flat_map(|(id, properties)| {
             properties
                 .as_object()
@@ -149,7 +149,7 @@ impl Tileset {
     }
 }
 
-/// By hand, since an untagged enum would first buffer a layer at 32 bytes a tile.
+/// Not derived, since an untagged enum would first buffer a layer at 32 bytes a tile.
 impl<'de> Deserialize<'de> for Data {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         struct Either;

@@ -23,7 +23,7 @@ use crate::{
     },
 };
 
-/// A layer of tiles or of objects, out of its groups.
+/// A layer of tiles or of objects, with its enclosing groups flattened away.
 struct Sheet<'a> {
     /// Such as `town/ground/walls`.
     path: String,
@@ -33,7 +33,7 @@ struct Sheet<'a> {
 }
 
 fn flatten<'a>(layers: &'a [Layer], prefix: &str, offset: DVec2, sheets: &mut Vec<Sheet<'a>>) {
-    /// Of a name, in characters, so that a group's cannot be repeated into gigabytes.
+    /// The most characters kept of a name. A group's is repeated for each layer in it, and could fill gigabytes.
     const LONGEST: usize = 200;
     for layer in layers {
         let path = String::from_iter(prefix.chars().chain(layer.name.chars().take(LONGEST)));
@@ -77,7 +77,7 @@ pub(super) fn read(source: &Arc<Source>, cell: f64, walls: &Walls) -> Result<Lev
     Ok(Level { grid: if holes.is_empty() { grid } else { with_holes(&grid, holes, origin)? }, origin, objects })
 }
 
-/// In the pixels that objects are placed in.
+/// A tile's size, in the pixel units that objects are placed in.
 fn tile_size(map: &Map) -> Result<DVec2> {
     let size = DVec2::new(map.tilewidth, map.tileheight);
     match map.orientation.as_str() {
@@ -85,7 +85,7 @@ fn tile_size(map: &Map) -> Result<DVec2> {
             .help("name the map, and not a tileset or a world")),
         "orthogonal" | "isometric" if !size.cmpgt(DVec2::ZERO).all() => Err(damaged("its tiles have no size")),
         "orthogonal" => Ok(size),
-        // Its diamonds are squares seen from an angle, and are read as seen from above.
+        // An isometric map's diamonds are squares seen from an angle, and are read as seen from above.
         "isometric" => Ok(DVec2::splat(size.y)),
         other => Err(Error::input(format!("it is a {} map, whose tiles do not lie on a square grid", shorten(other)))
             .help("only orthogonal and isometric maps are read; export its walls as a PNG")),
@@ -104,7 +104,7 @@ fn extent(map: &Map, sheets: &[Sheet]) -> Result<(I64Vec2, IVec2)> {
 }
 
 fn wall_tiles(map: &Map, selection: &Selection, corner: I64Vec2, size: IVec2) -> Result<Vec<bool>> {
-    /// Over all layers that are read: twice the largest map.
+    /// The most tiles unpacked over all layers that are read: twice the largest map.
     const MOST_UNPACKED: i64 = 2 * (MAX_CELLS as i64).pow(2);
     let blocks = || {
         selection

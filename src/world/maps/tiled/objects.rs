@@ -19,7 +19,7 @@ const MOST_TEMPLATES: usize = 1024;
 
 pub(super) struct Objects<'a> {
     pub folder: &'a Path,
-    /// Metres to a pixel, and the map's coordinates of its top left corner.
+    /// Metres per pixel, and the map's coordinates of its top left corner.
     pub scale: DVec2,
     pub origin: DVec2,
     pub isometric: bool,
@@ -27,7 +27,7 @@ pub(super) struct Objects<'a> {
 }
 
 impl Objects<'_> {
-    /// Its name is empty if it has none. `offset` is its layer's, in pixels.
+    /// An unnamed object gets an empty name. `offset` is its layer's offset, in pixels.
     pub fn read(&mut self, object: &document::Object, offset: DVec2) -> Object {
         let whole = self.with_template(object);
         let name = whole.as_ref().unwrap_or(object).name.clone().unwrap_or_default();

@@ -1,4 +1,4 @@
-//! Works out which layers and tiles are wall. Where that is unclear, it does not guess.
+//! Works out which layers and tiles are wall. An ambiguous map is an error, and not guessed at.
 
 use std::{
     collections::{BTreeSet, HashSet},
@@ -21,7 +21,7 @@ pub(crate) struct Walls {
 
 pub(super) struct Selection<'a> {
     pub sheets: Vec<&'a Sheet<'a>>,
-    /// None for any.
+    /// The tile ids that are wall. None means that every tile is.
     tiles: Option<HashSet<u32>>,
 }
 
@@ -36,7 +36,7 @@ impl<'a> Selection<'a> {
         for name in &walls.layers {
             match named(name, sheets).map_err(with_choices)? {
                 found if !found.is_empty() => selection.sheets.extend(found),
-                // A lone name may be a property's.
+                // A single name that matches no layer may be a tile property.
                 _ if walls.layers.len() == 1
                     && walls.property.is_none()
                     && let Ok(Some(tiles)) = having(name, tilesets, folder) =>
@@ -71,7 +71,7 @@ fn obvious<'a>(sheets: &'a [Sheet<'a>], of_tiles: Vec<&'a Sheet<'a>>) -> Option<
     Some(if named.is_empty() { of_tiles } else { named }).filter(|found| found.len() == 1)
 }
 
-/// The layer with this path, those in the group with it, or else the one layer with this name.
+/// The layers at or under this path, or else the one layer with this name.
 fn named<'a>(name: &str, sheets: &'a [Sheet<'a>]) -> Result<Vec<&'a Sheet<'a>>> {
     let is_under =
         |sheet: &&Sheet| sheet.path.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
@@ -83,7 +83,7 @@ fn named<'a>(name: &str, sheets: &'a [Sheet<'a>]) -> Result<Vec<&'a Sheet<'a>>> 
     Ok(if by_path.is_empty() { by_name } else { by_path })
 }
 
-/// Each tile, by its number in the map, with each of its properties that is switched on.
+/// A (global tile id, property name) pair for every tile property that is true.
 fn switches(tilesets: &[Tileset], folder: &Path) -> Result<Vec<(u32, String)>> {
     const MOST_TILESETS: usize = 1024;
     if tilesets.len() > MOST_TILESETS {

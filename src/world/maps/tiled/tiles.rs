@@ -8,7 +8,7 @@ use glam::I64Vec2;
 use super::document::{Data, Layer};
 use crate::error::{Error, Result, shorten};
 
-/// The top four bits of a tile say how it is flipped and turned.
+/// Masks a tile's id. The top four bits say how it is flipped and turned.
 const NUMBER: u32 = u32::MAX >> 4;
 
 /// A rectangle of tiles: a whole layer, or a chunk of an infinite one.
@@ -34,7 +34,7 @@ pub(super) fn blocks(layer: &Layer, infinite: bool) -> impl Iterator<Item = Bloc
 }
 
 impl Block<'_> {
-    /// Each tile that is there, with its column and row. The size must have been checked.
+    /// Each non-empty tile's position (column and row) and id. The block's size must have been checked.
     pub fn tiles(&self) -> Result<impl Iterator<Item = (I64Vec2, u32)>> {
         let wanted = self.size.element_product() as usize;
         let decoded = self.decode(wanted).and_then(|tiles| match tiles.len() {
