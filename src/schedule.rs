@@ -39,11 +39,11 @@ fn tick(scenario: &Scenario, plan: &BufferPlan) -> Vec<Step> {
             (scenario.waypoints.is_some() || layers.attention.is_on, pass("layers/attention/attend", Thinker)),
             (true, pass("stats/observe", Seldom { seconds: OBSERVED_EVERY, is_midway: true })),
         ]),
-        phase("feel", &[
+        phase("appraise", &[
             (features.agent_events, pass("execution/apply_events", Thinker)),
             (layers.emotion.is_on, pass("layers/emotion/update_emotions", Thinker)),
         ]),
-        phase("finish", &[
+        phase("commit", &[
             (true, pass("execution/propose", Thinker)),
             (true, pass("execution/commit", Thinker)),
             (features.shouts > 0, entry("claim_listeners", "execution/spread_signals", shouts)),

@@ -65,8 +65,8 @@ fn start(me: Agent, action: u32, subject: u32, seconds: f32) -> Mind {
 fn point_in_queue(me: Agent, place: u32) -> vec2f {
     let spot = me.mind.subject;
     let number = spot - place_word(place, PLACE_FIRST_SPOT);
-    let line = place_word(place, PLACE_QUEUE_POINTS) + number * place_word(place, PLACE_QUEUE);
-    return load_spot(spot).position + QUEUE_REACH * unpack2x16snorm(map_word(line + me.mind.rank));
+    let points = place_word(place, PLACE_QUEUE_POINTS) + number * place_word(place, PLACE_QUEUE);
+    return load_spot(spot).position + QUEUE_REACH * unpack2x16snorm(map_word(points + me.mind.rank));
 }
 
 /// What a body heads for: a point, or a goal with a route.

@@ -7,10 +7,10 @@
 fn serve(copy: u32, spot: u32, record: u32) {
     let place = spot_word(spot, SPOT_PLACE);
     let serves = place_word(place, PLACE_SERVES);
-    let line = spot_queue(record);
+    let queue = spot_queue(record);
     var kept = 0u;
     for (var n = 0u; n < atomic_word(record + RECORD_COUNT); n++) {
-        let id = atomic_word(line + n);
+        let id = atomic_word(queue + n);
         let index = index_of(copy, id);
         let mind = load_mind(index);
         // An agent is in at most one queue, and is removed from the old one before it can join another.
@@ -24,7 +24,7 @@ fn serve(copy: u32, spot: u32, record: u32) {
                 set_rank(index, kept - serves);
             }
         }
-        set_atomic_word(line + kept, id);
+        set_atomic_word(queue + kept, id);
         kept++;
     }
     set_atomic_word(record + RECORD_COUNT, kept);

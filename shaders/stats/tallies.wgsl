@@ -27,9 +27,9 @@ fn add_to_tally(counter: u32, index: u32, slot: u32) {
     }
 }
 
-/// Bids for the counter's example `seat % EXAMPLES`, unless it is filled. `end_tick` records the highest bidder.
-fn offer_example(counter: u32, seat: u32, index: u32, slot: u32) {
-    let at = config.examples_at + (counter * EXAMPLES + seat % EXAMPLES) * EXAMPLE_WORDS;
+/// Bids for the counter's slot `example % EXAMPLES`, unless it is filled. `end_tick` records the highest bidder.
+fn offer_example(counter: u32, example: u32, index: u32, slot: u32) {
+    let at = config.examples_at + (counter * EXAMPLES + example % EXAMPLES) * EXAMPLE_WORDS;
     if FINDS && atomic_word(at + EXAMPLE_TICK) == 0u {
         if atomicMax(&atomics[at + EXAMPLE_BID], select(BY_SLOT | slot, BY_INDEX | index, slot == NONE)) == 0u {
             append(config.example_bids_at, at);

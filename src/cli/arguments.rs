@@ -76,7 +76,7 @@ pub(super) struct Run {
     /// Also write faces.csv: these agents' faces over time, as ARKit's 52 blendshapes
     #[arg(long, value_name = "ID,ID", requires = "out", value_delimiter = ',')]
     pub faces: Vec<u32>,
-    /// Whose remarks go into transcript.csv [default: the first 32 who decide by temperament]
+    /// Whose remarks go into transcript.csv [default: the first 32 who have a dialogue or decide by temperament]
     #[arg(long, value_name = "ID,ID", requires = "out", value_delimiter = ',')]
     pub transcript: Vec<u32>,
     /// Ticks in one submission to the GPU; changes the speed, never the results
@@ -229,7 +229,7 @@ pub(super) struct Validate {
     /// The seed of all random numbers
     #[arg(long, value_name = "K", default_value_t = 1)]
     pub seed: u32,
-    /// How many groups of ten go through the maze [default: 2000]
+    /// How many copies of the world a study runs, where it runs several [default: the study's own; 2000 for maze]
     #[arg(long, value_name = "C", value_parser = clap::value_parser!(u32).range(1..=65_536))]
     pub copies: Option<u32>,
     /// Use the adapter that has this in its name, backend or driver

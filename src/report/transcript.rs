@@ -40,9 +40,9 @@ impl Transcript {
 
 impl Recorder for Transcript {
     fn catch_up(&mut self, simulation: &mut Simulation) -> Result<u32> {
-        let (scenario, sitting) = (&simulation.scenario, self.tracked.read(simulation)?);
+        let (scenario, agents) = (&simulation.scenario, self.tracked.read(simulation)?);
         let mut lines = Vec::new();
-        for (id, dossier) in &sitting {
+        for (id, dossier) in &agents {
             let group = &scenario.groups[scenario.columns.named("group").bits(&dossier.mind) as usize].name;
             if let Some(remark) = Remark::of(scenario, &dossier.mind) {
                 lines.push((remark.at, id, group, remark.gist(scenario), remark.words(scenario)));

@@ -10,7 +10,7 @@ use super::{Land, Spot};
 pub(crate) const QUEUE_PITCH: f32 = 0.6;
 
 /// The standing points of a queue. It leaves the spot in the direction with the most room, and bends along walls.
-pub(super) fn lay_line(land: &Land, spot: &Spot, length: u32) -> Vec<Vec2> {
+pub(super) fn lay_queue(land: &Land, spot: &Spot, length: u32) -> Vec<Vec2> {
     const WAYS: u32 = 16;
     /// The least distance from a wall, in metres.
     const ELBOW_ROOM: f32 = 0.3;

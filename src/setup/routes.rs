@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2};
 use rayon::prelude::*;
 
-use super::{Approach, NEIGHBOURING_SPOTS, Setup, Spot, queues::lay_line};
+use super::{Approach, NEIGHBOURING_SPOTS, Setup, Spot, queues::lay_queue};
 use crate::{
     error::Result,
     progress::Progress,
@@ -81,7 +81,7 @@ impl PlaceRoutes {
                 .chain(scenario.measures.iter().map(|measure| measure.scene));
             let felt = scenes.any(|scene| scene.around() == Some(index));
             let line = |spot: &Spot| {
-                Vec::from_iter(lay_line(land, spot, place.queue).into_iter().map(|point| point - spot.position))
+                Vec::from_iter(lay_queue(land, spot, place.queue).into_iter().map(|point| point - spot.position))
             };
             let with_queues = if place.queue > 0 { spots.of(index) } else { &[] };
             let ways = match place.area() {

@@ -51,8 +51,8 @@ impl Simulation {
                     self.poke_all(event, Vec2::ZERO, -1.0)?;
                     continue;
                 }
-                On::Spots => schedule::entry("inject_spots", "probes/inject", Each::Spot),
-                On::World => schedule::entry("inject_world", "probes/inject", Each::World),
+                On::Spots => schedule::entry("inject_spots", "probes/inject_records", Each::Spot),
+                On::World => schedule::entry("inject_world", "probes/inject_records", Each::World),
             };
             let injected = [event as u32, self.count_injection()];
             self.happen(step, "injected", bytemuck::bytes_of(&injected))?;
@@ -91,7 +91,11 @@ impl Simulation {
     }
 
     pub(crate) fn poke(&self, poke: Poke) -> Result<()> {
-        self.happen(schedule::entry("poke_crowd", "probes/poke", Each::BodyShare), "poke", bytemuck::bytes_of(&poke))
+        self.happen(
+            schedule::entry("inject_agents", "probes/inject_agents", Each::BodyShare),
+            "poke",
+            bytemuck::bytes_of(&poke),
+        )
     }
 
     /// Runs an event's kernel, with `bytes` bound as the uniform `name`.
@@ -101,7 +105,7 @@ impl Simulation {
             .plan
             .features
             .world
-            .then(|| self.tool(schedule::entry("show_world", "probes/inject", Each::World), "", &[]))
+            .then(|| self.tool(schedule::entry("show_world", "probes/inject_records", Each::World), "", &[]))
             .transpose()?;
         self.gpu.submit(|encoder| dispatch(encoder, [&kernel].into_iter().chain(&show)));
         self.gpu.check()

@@ -23,7 +23,7 @@ pub(super) struct Tallies {
     /// For each shard, each counter's count.
     pub shards: Vec<Vec<u64>>,
     /// For each counter, its example slots.
-    pub seats: Vec<[[u32; EXAMPLE_WORDS as usize]; EXAMPLES as usize]>,
+    pub example_slots: Vec<[[u32; EXAMPLE_WORDS as usize]; EXAMPLES as usize]>,
 }
 
 impl Tallies {
@@ -33,12 +33,13 @@ impl Tallies {
 
     /// A few examples from these counters: the earliest first, and no agent twice.
     pub fn examples(&self, counters: impl IntoIterator<Item = u32>) -> Vec<RawExample> {
-        let seats = counters.into_iter().filter_map(|counter| self.seats.get(counter as usize)).flatten();
+        let example_slots =
+            counters.into_iter().filter_map(|counter| self.example_slots.get(counter as usize)).flatten();
         let example = |&[_, tick, index, x, y]: &[u32; 5]| {
             let position = Some(Vec2::from([x, y].map(f32::from_bits))).filter(|position| position.x >= 0.0);
             (tick > 0).then_some(RawExample { tick, index, position })
         };
-        let mut all = Vec::from_iter(seats.filter_map(example));
+        let mut all = Vec::from_iter(example_slots.filter_map(example));
         all.sort_by_key(|example| (example.index, example.tick));
         all.dedup_by_key(|example| example.index);
         all.sort_by_key(|example| example.tick);
@@ -48,7 +49,7 @@ impl Tallies {
 
     /// The counts of one copy that has its own seed. The examples are shared by all copies, and so are left out.
     pub fn of_copy(&self, copy: u32) -> Self {
-        Self { shards: vec![self.shards[copy as usize].clone()], seats: Vec::new() }
+        Self { shards: vec![self.shards[copy as usize].clone()], example_slots: Vec::new() }
     }
 }
 
@@ -56,11 +57,11 @@ impl Simulation {
     pub(super) fn tallies(&self) -> Result<Tallies> {
         let atomics = &self.plan.atomics;
         let words: Vec<u32> = self.gpu.read(&self.state[Buffer::Atomics], atomics.traces_at as usize)?;
-        let (shards, seats) = words.split_at(atomics.examples_at as usize);
+        let (shards, example_slots) = words.split_at(atomics.examples_at as usize);
         let counts = |shard: &[u32]| shard.chunks(2).take(atomics.counters as usize).map(wide).collect();
         Ok(Tallies {
             shards: shards.chunks(atomics.tally_stride as usize).map(counts).collect(),
-            seats: bytemuck::cast_slice(seats).to_vec(),
+            example_slots: bytemuck::cast_slice(example_slots).to_vec(),
         })
     }
 }

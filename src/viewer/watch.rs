@@ -124,7 +124,7 @@ impl Watched {
             return Ok(());
         }
         let copy = moment.1;
-        self.seat(simulation, copy);
+        self.assign_slots(simulation, copy);
         self.people.clear();
         let read = |ids: Vec<u32>| -> Result<Vec<(u32, Person)>> {
             let dossiers = probe.dossiers(simulation, copy, &ids)?;
@@ -155,7 +155,7 @@ impl Watched {
     }
 
     /// Gives each selected or pinned agent a watch slot. An agent that has one keeps it.
-    fn seat(&mut self, simulation: &Simulation, copy: u32) {
+    fn assign_slots(&mut self, simulation: &Simulation, copy: u32) {
         let wanted: Vec<u32> = self.pinned.iter().copied().chain(self.selected).collect();
         for (place, subject) in (0..).zip(&mut self.places) {
             if subject.take_if(|subject| !wanted.contains(&subject.id)).is_some() {

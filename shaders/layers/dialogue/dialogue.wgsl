@@ -31,7 +31,7 @@ fn after_answer(mind: Mind) -> Mind {
     if answer != BEGIN {
         later.node = rules.nodes[mind.node - 1u].next[answer - 1u];
     }
-    if later.node != 0u && ((rules.nodes[later.node - 1u].moods >> mind.episode) & 1u) == 0u {
+    if later.node != 0u && ((rules.nodes[later.node - 1u].episodes >> mind.episode) & 1u) == 0u {
         later.node = rules.nodes[later.node - 1u].otherwise;
     }
     later.node_episode = mind.episode;

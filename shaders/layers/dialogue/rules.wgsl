@@ -7,7 +7,7 @@ struct NodeRule {
     events: vec4u,
     answers: u32,
     /// A bit for each episode in which this node is said; bit 0 is for no episode. In others, `otherwise` is said.
-    moods: u32,
+    episodes: u32,
     otherwise: u32,
     spare: u32,
 }

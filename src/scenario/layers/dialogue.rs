@@ -44,7 +44,7 @@ pub(crate) struct Turn {
     /// The agent's line outside any episode, and then its line in each of `EPISODES`.
     pub lines: Vec<String>,
     /// A bit for each state in which the agent can come to this node, in the order of `lines`.
-    pub moods: u32,
+    pub episodes: u32,
     /// The node that the agent goes to instead in any other state.
     pub otherwise: Option<usize>,
     pub answers: Vec<Answer>,
@@ -60,7 +60,7 @@ pub(crate) struct Answer {
 }
 
 record! {
-    NodeRule { next: [u32; 4], events: [u32; 4], answers: u32, moods: u32, otherwise: u32, spare: u32 }
+    NodeRule { next: [u32; 4], events: [u32; 4], answers: u32, episodes: u32, otherwise: u32, spare: u32 }
 }
 
 const FIELDS: [Field; 6] = [
@@ -111,7 +111,7 @@ fn rules(scenario: &Scenario) -> Vec<Section> {
         next: std::array::from_fn(|n| plus_one(turn.answers.get(n).and_then(|answer| answer.next))),
         events: std::array::from_fn(|n| or_none(turn.answers.get(n).and_then(|answer| answer.event))),
         answers: turn.answers.len() as u32,
-        moods: turn.moods,
+        episodes: turn.episodes,
         otherwise: plus_one(turn.otherwise),
         spare: 0,
     });
@@ -184,10 +184,11 @@ impl Turn {
             (table.require("say", "say = \"Good day.\"")?.text()?, table.read("say_in", |node| node.table())?);
         let line =
             |episode| in_episodes.and_then(|lines| lines.get(episode)).map_or(Ok(usual), Node::text).map(str::to_owned);
-        let mood =
-            |moods, node: &Node| Ok(moods | 1 << node.choice("episode", ["neutral"].into_iter().chain(EPISODES))?);
-        let moods = table.read("only", |node| node.one_or_more()?.iter().try_fold(0, mood))?;
-        match moods {
+        let add_episode = |episodes, node: &Node| {
+            Ok(episodes | 1 << node.choice("episode", ["neutral"].into_iter().chain(EPISODES))?)
+        };
+        let episodes = table.read("only", |node| node.one_or_more()?.iter().try_fold(0, add_episode))?;
+        match episodes {
             Some(_) => drop(table.require("otherwise", "otherwise = \"NODE\"")?),
             None => table.forbid("otherwise", "is only for a node with `only`")?,
         }
@@ -213,7 +214,7 @@ impl Turn {
             name,
             begins_for: GroupSet(0),
             lines: [""].into_iter().chain(EPISODES).map(line).collect::<Result<_>>()?,
-            moods: moods.unwrap_or(u32::MAX),
+            episodes: episodes.unwrap_or(u32::MAX),
             otherwise: table.read("otherwise", link)?,
         })
     }

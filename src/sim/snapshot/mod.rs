@@ -149,7 +149,7 @@ impl Simulation {
             (parameter.name.clone(), self.parameters[n..].iter().step_by(scenario.parameters.len()).copied().collect())
         });
         let tally = |(name, counter): (String, u32)| {
-            let examples = tallies.seats[counter as usize].map(|[_, example @ ..]| example);
+            let examples = tallies.example_slots[counter as usize].map(|[_, example @ ..]| example);
             Some((name, Tally { count: tallies.count(counter), examples })).filter(|tally| tally.1.count > 0)
         };
         Ok(Header {

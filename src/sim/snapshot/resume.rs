@@ -188,8 +188,8 @@ impl Simulation {
         for (name, counter) in counters::named(&self.scenario) {
             let Some(tally) = header.tallies.get(&name) else { continue };
             atomics[2 * counter as usize..][..2].copy_from_slice(&[tally.count as u32, (tally.count >> 32) as u32]);
-            for (seat, example) in (counter * EXAMPLES..).zip(&tally.examples) {
-                let at = self.plan.atomics.examples_at as usize + (seat * EXAMPLE_WORDS + EXAMPLE_TICK) as usize;
+            for (slot, example) in (counter * EXAMPLES..).zip(&tally.examples) {
+                let at = self.plan.atomics.examples_at as usize + (slot * EXAMPLE_WORDS + EXAMPLE_TICK) as usize;
                 atomics[at..][..example.len()].copy_from_slice(example);
             }
         }

@@ -59,13 +59,13 @@ impl Fields {
         let task = progress.begin("computing flow fields", models.len());
         let bytes = (FIELD_TILES * regions.tile).pow(2) as usize;
         let mut codes = vec![0; models.len() * bytes];
-        let survey = |(field, &id): (&mut [u8], &usize)| {
+        let march = |(field, &id): (&mut [u8], &usize)| {
             let window = window_of(regions, costs, &regions.all[id]);
             field.copy_from_slice(&field_to(grid, regions, &window, id as u32));
             task.advance(1);
             lengths_to(regions, &window, id as u32)
         };
-        let lengths: Vec<_> = codes.par_chunks_mut(bytes).zip(&models).map(survey).collect();
+        let lengths: Vec<_> = codes.par_chunks_mut(bytes).zip(&models).map(march).collect();
         let links_to = |(id, &model): (usize, &usize)| links_to(grid, regions, id as u32, &lengths[model]);
         let links = Links::new(model_of.par_iter().enumerate().map(links_to).collect());
         (Self { codes, start_of: model_of.iter().map(|model| model * bytes).collect() }, links)

@@ -54,7 +54,7 @@ fn poke_one(slot: u32, copy: u32) {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn poke_crowd(thread: Thread) {
+fn inject_agents(thread: Thread) {
     let share = share_of(thread, clock.live);
     for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
         let copy = select(poke.copy, copy_or_first(moved[slot].copy), poke.copy == NONE);
