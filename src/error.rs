@@ -7,8 +7,6 @@ use std::{
     sync::Arc,
 };
 
-use crate::files::read_bytes;
-
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Who has to act on an [`Error`].
@@ -124,11 +122,6 @@ impl Source {
     pub fn new(name: impl Into<String>, text: &str, folder: impl Into<PathBuf>) -> Arc<Self> {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text).to_owned();
         Arc::new(Self { name: name.into(), text, folder: folder.into() })
-    }
-
-    /// Reads a UTF-8 file of at most `limit` bytes. The error is the reason alone.
-    pub fn read(path: &Path, limit: u64) -> Result<Arc<Self>, String> {
-        Self::of_file(path, read_bytes(path, limit)?)
     }
 
     pub fn of_file(path: &Path, bytes: Vec<u8>) -> Result<Arc<Self>, String> {

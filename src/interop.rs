@@ -127,7 +127,9 @@ impl Section {
     /// An array of a fixed length, so that the WGSL is the same whatever a scenario puts in it. The rest is zeroed.
     pub fn array<T: Record>(name: &str, len: usize, records: impl IntoIterator<Item = T>) -> Self {
         const { assert!(size_of::<T>().is_multiple_of(16), "a uniform buffer needs records of whole vectors") };
-        let records = Vec::from_iter(records.into_iter().chain(std::iter::repeat(T::zeroed())).take(len));
+        let mut records = Vec::from_iter(records);
+        assert!(records.len() <= len, "the loader allows more `{name}` than shaders have room for");
+        records.resize(len, T::zeroed());
         let (kind, bytes) = (format!("array<{}, {len}>", T::outline().0), bytemuck::cast_slice(&records).to_vec());
         Self { name: name.to_owned(), kind, bytes, outline: Some(T::outline()) }
     }

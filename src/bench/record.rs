@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::checks::Check;
 use crate::{
-    error::{Error, Result, Source},
-    files::write_whole,
+    error::{Error, Result},
+    files::{read_source, write_whole},
     gpu::Adapter,
     layout::Tuning,
 };
@@ -188,7 +188,7 @@ impl Earlier {
             Error::input(format!("cannot compare with `{}`: {why}", path.display()))
                 .help("give a file that `madding bench --json FILE` has written")
         };
-        let whole: serde_json::Value = serde_json::from_str(&Source::read(path, MOST_BYTES).map_err(refuse)?.text)
+        let whole: serde_json::Value = serde_json::from_str(&read_source(path, MOST_BYTES).map_err(refuse)?.text)
             .map_err(|error| refuse(error.to_string()))?;
         if let Some(format) = whole["format"].as_u64().filter(|&format| format > FORMAT.into()) {
             return Err(

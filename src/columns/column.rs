@@ -79,7 +79,6 @@ pub(crate) struct Column {
     /// The name in snapshots, after `mind/`. It is part of their format.
     pub stored: String,
     /// The kinds of thing that the column holds an index of. See `Field::number_of`.
-    #[cfg_attr(not(test), allow(dead_code, reason = "a test holds it against what forks keep"))]
     pub numbers: &'static [&'static str],
     pub kind: Kind,
     pub role: Role,

@@ -43,7 +43,12 @@ impl Field {
     /// A whole number that is an index of one of the scenario's things, such as a `"goal"`. A fork could number them
     /// differently, so each of `things` must be the `what` of a `Kept`. A test checks that.
     pub const fn number_of(name: &'static str, bits: u32, things: &'static [&'static str]) -> Self {
-        Self { numbers: things, ..Self::quantity(name, bits) }
+        Self::quantity(name, bits).numbering(things)
+    }
+
+    /// As [`number_of`](Self::number_of), for a field of any kind.
+    pub const fn numbering(self, things: &'static [&'static str]) -> Self {
+        Self { numbers: things, ..self }
     }
 
     /// Gives the field another name in formulas and in `agents.csv`.
@@ -66,6 +71,5 @@ pub(crate) struct Block {
     /// The block's length. If it is 0, shaders read 0 from the block and their writes do nothing.
     pub words: usize,
     /// As for [`Field::number_of`].
-    #[cfg_attr(not(test), allow(dead_code, reason = "a test holds it against what forks keep"))]
     pub numbers: &'static [&'static str],
 }

@@ -185,6 +185,7 @@ impl Columns {
         let words = self.blocks.iter().flat_map(|(block, words)| {
             let column = |(n, word)| Column {
                 word,
+                numbers: block.numbers,
                 ..Column::new("", "", &format!("{}/{n}", block.name), WORD, Role::Internal)
             };
             words.clone().enumerate().map(column)

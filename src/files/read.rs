@@ -3,6 +3,8 @@
 
 use std::{cell::RefCell, collections::BTreeMap, io::Read, path::Path, sync::Arc};
 
+use crate::error::Source;
+
 /// Files' contents, keyed by the path that was asked for, with `/` between folders.
 pub(crate) type Files = BTreeMap<String, Arc<[u8]>>;
 
@@ -41,6 +43,11 @@ pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
         };
         Ok(read.entry(name).or_insert(bytes).to_vec())
     })
+}
+
+/// Like [`read_bytes`], for a UTF-8 file.
+pub(crate) fn read_source(path: &Path, limit: u64) -> Result<Arc<Source>, String> {
+    Source::of_file(path, read_bytes(path, limit)?)
 }
 
 fn from_disk(path: &Path, limit: u64) -> Result<Vec<u8>, String> {

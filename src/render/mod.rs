@@ -55,6 +55,7 @@ const SMALLEST_HEAT_CELL: f32 = 1.0;
 /// The radius in pixels from which an agent is drawn as a figure, and not as a point.
 const SMALLEST_FIGURE: f32 = 2.4;
 
+const CULL: &str = "render/cull";
 const HEAT: &str = "render/heat";
 const GATHER: &str = "render/gather";
 const EVALUATE: &str = "render/evaluate";
@@ -132,7 +133,7 @@ impl Renderer {
         let store = Store::new(simulation, pixels);
         let resources = |name: &str| store.resource(simulation, name);
         let program = |label, module| Program::of(gpu, label, &compose(module, "", scenario, plan));
-        let (heat, gather) = (program("heat", HEAT)?, program("gather", GATHER)?);
+        let (cull, heat, gather) = (program("cull", CULL)?, program("heat", HEAT)?, program("gather", GATHER)?);
         let kernel = |program: &Program, entry, workgroups| program.kernel(gpu, entry, workgroups, &resources);
         // Enough threads to fill a large GPU, and few enough to cost little when few agents are in view.
         let (in_view, cells) = (Each::Body.workgroups(plan).min(1024), HEAT_SIDE.pow(2).div_ceil(WORKGROUP));
@@ -146,7 +147,7 @@ impl Renderer {
         ];
         Ok(Self {
             shadings: [0, 1].map(Shading::new),
-            cull: [kernel(&heat, "cull", words)?, kernel(&heat, "list_visible", words)?],
+            cull: [kernel(&cull, "cull", words)?, kernel(&cull, "list_visible", words)?],
             heat: [
                 kernel(&heat, "sum_heat", in_view)?,
                 kernel(&heat, "blur_rows", cells)?,
@@ -286,8 +287,9 @@ impl View {
 
 /// The source of every shader here, with the entry points that are used.
 pub(crate) fn shaders(scenario: &Scenario, plan: &BufferPlan) -> Vec<(&'static str, String)> {
-    let modules: [(&[&str], &str); 5] = [
-        (&["cull", "list_visible", "sum_heat", "blur_rows", "colour_heat"], HEAT),
+    let modules: [(&[&str], &str); 6] = [
+        (&["cull", "list_visible"], CULL),
+        (&["sum_heat", "blur_rows", "colour_heat"], HEAT),
         (&["sum_points", "list_figures", "count_figures"], GATHER),
         (&["paint_ground"], GROUND),
         (&["paint_mark"], MARKS),

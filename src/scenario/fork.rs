@@ -17,11 +17,11 @@ const STARTING: [&str; 7] = ["spawn", "arrivals", "speed", "traits", "mood", "ow
 
 impl Scenario {
     /// Refuses a fork under which the state of a run of `self`, saved after `ticks`, would mean something else.
-    pub(crate) fn check_fork(&self, fork: &Self, ticks: u32) -> Result<()> {
+    /// `is_blank` says whether a column of the saved minds is 0 for every agent.
+    pub(crate) fn check_fork(&self, fork: &Self, ticks: u32, is_blank: impl Fn(&Column) -> bool) -> Result<()> {
+        let is_held = |what: &str| self.columns.stored().iter().any(|it| it.numbers.contains(&what) && !is_blank(it));
         for (then, now) in self.keeps(ticks).iter().zip(fork.keeps(ticks)) {
-            let has_gone = |words: &String| then.may_go && now.items.iter().all(|item| item.0 != *words);
-            if let Some((words, _)) = then.items.iter().find(|item| !now.items.contains(item) && !has_gone(&item.0)) {
-                debug_assert_eq!(then.what, now.what);
+            if let Some(words) = then.first_change(&now, is_held) {
                 return Err(Error::input(format!("a resumed run cannot change {words}"))
                     .help("start a new run for that; formulas, parameters, events and expectations can be changed"));
             }
@@ -135,19 +135,26 @@ impl Scenario {
         ]
     }
 
-    fn keeps_of_behaviour(&self) -> [Kept; 2] {
+    fn keeps_of_behaviour(&self) -> [Kept; 3] {
         let actions = self.actions.iter().enumerate().map(|(n, action)| {
             let kind = [action.queues, action.consent.is_some(), action.sync.is_some()];
             let words = format!("the target, the kind or the order of the action `{}`", action.name);
             (words, format!("{n} {} {kind:?}", self.name_of(action.target)))
         });
-        let events = self.events.iter().filter(|event| event.flag.is_some()).map(|event| {
-            (
-                format!("the order or the timing of the event `{}`", event.name),
-                format!("{:?}", (event.flag, event.scene.on)),
-            )
-        });
-        [Kept::each("action", actions), Kept::each("event", events)]
+        let (mut events, mut unnamed) = (Vec::new(), Vec::new());
+        for event in &self.events {
+            let Some(flag) = event.flag else { continue };
+            let words = |event: &str| format!("the order or the timing of {event}");
+            let state = format!("{flag} {:?}", event.scene.on);
+            match &event.contents {
+                None => events.push((words(&format!("the event `{}`", event.name)), state)),
+                Some(contents) => {
+                    events.push((words("the events that have only a `when`, or are `told`"), state.clone()));
+                    unnamed.push((words(&format!("the event `{contents}`")), state));
+                }
+            }
+        }
+        [Kept::each("action", actions), Kept::each("event", events), Kept::each("event", unnamed).unless_reworded()]
     }
 
     /// Identifies a target's column by its name, since adding a column renumbers the others.

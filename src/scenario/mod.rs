@@ -169,7 +169,7 @@ impl Scenario {
 
     /// Whether runs with different seeds can be batched as the copies of one run. For that, they must have the same
     /// map, spots and times of events.
-    pub(crate) fn shares_its_stage(&self) -> bool {
+    pub(crate) fn has_one_setup_for_all_seeds(&self) -> bool {
         let is_scattered = self.places.iter().any(|place| matches!(place.shape, Shape::Scattered { .. }));
         self.copies == 1 && !self.is_drawn && !is_scattered && self.groups.iter().all(|group| group.arrivals.is_none())
     }

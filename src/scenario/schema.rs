@@ -1,4 +1,4 @@
-//! The schema of a scenario file, gathered from the keys that each part and each layer declares.  The loader takes
+//! The schema of a scenario file, gathered from the keys that each part and each layer declares. The loader takes
 //! every table's keys from it, and the ranges and defaults of plain numbers. `madding schema` prints it for editors,
 //! and `docs/keys.md` is made from it. Rules that involve two keys, or a name that the file defines, are the loader's
 //! alone.

@@ -133,7 +133,7 @@ impl Loaded {
         Self {
             fingerprint: format!("{:016x}", hash.digest()),
             agents: scenario.agents(),
-            can_be_batched: scenario.shares_its_stage()
+            can_be_batched: scenario.has_one_setup_for_all_seeds()
                 && !scenario.expectations.iter().any(|it| it.reads(&OF_A_BATCH)),
             figure_names: scenario.figure_names(),
         }

@@ -5,7 +5,7 @@ use madding::{Overrides, Scenario, Simulation};
 use crate::support::*;
 
 /// Runs one of `tests/cases/forks/` for so many seconds, saves it as `it`, and puts its fork beside it.
-fn saved_case(name: &str, seconds: u32) -> Folder {
+fn saved_case(name: &str, seconds: f64) -> Folder {
     let (folder, cases) = (Folder::new(), std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases/forks"));
     for (to, from) in [("s.toml", format!("{name}.toml")), ("fork.toml", format!("{name}-fork.toml"))] {
         folder.write(to, std::fs::read(cases.join(from)).unwrap());
@@ -16,12 +16,14 @@ fn saved_case(name: &str, seconds: u32) -> Folder {
 
 #[test]
 fn an_attitude_keeps_its_meaning_when_a_fork_adds_a_stimulus() {
-    let folder = saved_case("attitude", 3);
+    let folder = saved_case("attitude", 3.0);
     folder.succeed("run fork.toml --resume it --out fork");
     for row in &folder.csv("fork/agents.csv")[1..] {
         assert_near(number(row, "view"), 0.762, 0.001);
     }
     folder.refuse("run --resume it --set events.0.stimulus={anger=1}", &["`kind`", "stimulus"]);
+    // Before any agent has an attitude, the stimuli can be anything.
+    saved_case("attitude", 0.5).succeed("run --resume it --seconds 2 --set events.0.stimulus={anger=1}");
 }
 
 #[test]
@@ -42,8 +44,40 @@ fn an_attitude_to_a_partner_keeps_its_meaning_too() {
 }
 
 #[test]
+fn an_agent_cannot_become_an_actor_once_others_have_attitudes_to_it() {
+    let text = "format = 1\nworld.size = [4, 4]\nfacets = {}\ngroups = { all.count = 1, clerk = { count = 1 } }
+        actions.help = { with = 'neighbour', score = 1, stimulus.kind = 1 }";
+    let folder = Folder::new();
+    folder.write("s.toml", text);
+    folder.write("fork.toml", text.replace("{ count = 1 }", "{ actor = true }"));
+    folder.succeed("run s.toml --seconds 10 --save it");
+    folder.refuse("run fork.toml --resume it", &["who the actors are"]);
+}
+
+#[test]
+fn events_with_no_name_may_be_edited_or_added_to_but_not_swapped() {
+    let folder = Folder::new();
+    let write = |name: &str, events: &[&str]| {
+        let head =
+            "format = 1\nworld.size = [4, 4]\ndrama.every = 10\ngroups.all = { count = 1, variables = { n = 0 } }";
+        folder.write(name, format!("{head}\nactions.wait.score = 1\nevents = [{{ {} }}]", events.join(" }, { ")));
+    };
+    let [a, b, c] = ["drawn = true, add.n = 1", "drawn = true, add.n = 10", "drawn = true, add.n = 100"];
+    let [early, late] = ["when = 'time > 1', add.n = 1000", "when = 'time > 40', add.n = 2000"];
+    write("s.toml", &[a, b, c, early, late]);
+    folder.succeed("run s.toml --seconds 25 --save it");
+    for (events, wanted) in [([b, c, a, early, late], "has been drawn"), ([a, b, c, late, early], "time > 1")] {
+        write("fork.toml", &events);
+        folder.refuse("run fork.toml --resume it", &[wanted]);
+    }
+    write("fork.toml", &["at = 30, add.n = 0.5", a, b, c, early, "add.n = 4000, when = 'time > 40'"]);
+    folder.succeed("run fork.toml --resume it --seconds 45 --out o");
+    assert_eq!(number(&folder.csv("o/agents.csv")[0], "n"), 5111.5);
+}
+
+#[test]
 fn options_may_be_added_to_but_not_reordered() {
-    let folder = saved_case("options", 3);
+    let folder = saved_case("options", 3.0);
     folder.refuse("run fork.toml --resume it", &["order of the option `way.wood`"]);
     folder.succeed("run --resume it --seconds 4 --set decisions.way.options.river.weights.persistence=1 --out o");
     assert!(folder.csv("o/agents.csv").iter().all(|row| row["chose.way"] == "wood"));
@@ -51,7 +85,7 @@ fn options_may_be_added_to_but_not_reordered() {
 
 #[test]
 fn no_event_of_the_deck_is_drawn_twice_or_skipped() {
-    let folder = saved_case("deck", 25);
+    let folder = saved_case("deck", 25.0);
     folder.refuse("run fork.toml --resume it", &["which events have been drawn"]);
     folder.refuse("run --resume it --seconds 60 --set drama.every=30", &["which events have been drawn"]);
     let assert_each_once = |arguments: &str, events: &[&str]| {
@@ -66,6 +100,7 @@ fn no_event_of_the_deck_is_drawn_twice_or_skipped() {
 
 const NUMBERED: &str = "format = 1
 world.size = [20, 20]
+facets = {}
 facts = ['fed', 'paid']
 tags = { lore = 'knowledge', quest = 'objective' }
 places = { den.rect = [0, 0, 5, 5], hall.rect = [6, 0, 9, 5], beds.spots = [[1, 9]], cots.spots = [[5, 9]] }
@@ -78,7 +113,8 @@ groups.staff = { count = 2, decider = 'plan', own.bed = 'beds', variables.mark =
 groups.guides = { count = 2, decider = 'temperament' }
 actions = { cook.gives.fed = true, work.gives.paid = true, wave.seconds = 1 }
 reactions = [{ do = 'cook' }, { do = 'wave' }]
-events = [{ when = 'time > 1', from = 'boss', stimulus.kind = 1 }, { name = 'late', when = 'time > 2', add.energy = 0 }]
+events = [{ when = 'time > 1', from = 'boss', stimulus.kind = 1 }, { name = 'late', when = 'time > 2', add.energy = 0 },
+    { at = 0.5, set.answer = 'begin' }, { at = 1.5, set.answer = 1 }]
 decisions = { left = { place = 'den', options.a = {} }, right = { place = 'hall', options.a = {} } }
 dialogues.chat.nodes = { hi = { say = 'Hi', answers = [{ say = 'Yes' }, { say = 'No' }] }, bye.say = 'Bye' }";
 
@@ -87,7 +123,7 @@ fn a_fork_that_numbers_anything_otherwise_is_refused() {
     let folder = Folder::new();
     let text = NUMBERED;
     folder.write("s.toml", text);
-    folder.succeed("run s.toml --seconds 1 --save it");
+    folder.succeed("run s.toml --seconds 3 --save it");
     let refuse = |fork: String, wanted: &str| {
         assert_ne!(fork, text, "{wanted}");
         folder.write("fork.toml", fork);
@@ -118,5 +154,5 @@ fn a_fork_that_numbers_anything_otherwise_is_refused() {
         refuse(swapped, wanted);
     }
     folder.write("fork.toml", text.replace("say = 'Yes'", "say = 'Certainly'"));
-    folder.succeed("run fork.toml --resume it --seconds 2");
+    folder.succeed("run fork.toml --resume it --seconds 4");
 }

@@ -53,6 +53,16 @@ fn imports_between_siblings() -> BTreeSet<(Vec<String>, Vec<String>)> {
     let mut all = BTreeMap::new();
     modules(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), &[], &mut all);
     let is_folder = |module: &[String]| all.keys().any(|other| other.len() > module.len() && other.starts_with(module));
+    let mut exports = BTreeMap::new();
+    for (module, code) in &all {
+        let mut found = Vec::new();
+        for start in ["pub use ", "pub(crate) use ", "pub(super) use "] {
+            for rest in code.split(start).skip(1) {
+                paths(rest, module.clone(), &mut found);
+            }
+        }
+        exports.extend(found.into_iter().map(|path| ([&module[..], &path[path.len() - 1..]].concat(), path)));
+    }
     let mut imports = BTreeSet::new();
     for (module, code) in &all {
         let mut found = Vec::new();
@@ -61,8 +71,10 @@ fn imports_between_siblings() -> BTreeSet<(Vec<String>, Vec<String>)> {
                 paths(&code[at..], module.clone(), &mut found);
             }
         }
-        for target in found {
-            let shared = module.iter().zip(&target).take_while(|(a, b)| a == b).count();
+        for path in found {
+            // A re-exported name is imported from the module that defines it.
+            let target = (1..=path.len()).find_map(|len| exports.get(&path[..len])).unwrap_or(&path);
+            let shared = module.iter().zip(target).take_while(|(a, b)| a == b).count();
             let (Some(from), Some(to)) = (module.get(..=shared), target.get(..=shared)) else { continue };
             let is_checked =
                 shared == 0 || (module[0] == "scenario" && shared == 1) || (is_folder(from) && is_folder(to));

@@ -3,7 +3,6 @@
 mod keys_page;
 
 use std::{
-    collections::BTreeSet,
     path::{Path, PathBuf},
     sync::LazyLock,
 };
@@ -115,8 +114,11 @@ impl Found {
 
     /// Loads the file with a key of this table set as `--set` does, which leaves the rest where it is in the text.
     fn load_with(&self, key: &str, value: &Value) -> Result<Scenario, String> {
-        let path = format!("{}/{key}", self.pointer)[1..].replace('/', ".");
-        load_every_table(Overrides::new().set(&path, toml::Value::try_from(value).unwrap()))
+        load_every_table(Overrides::new().set(&self.path_of(key), toml::Value::try_from(value).unwrap()))
+    }
+
+    fn path_of(&self, key: &str) -> String {
+        format!("{}/{key}", self.pointer)[1..].replace('/', ".")
     }
 }
 
@@ -189,25 +191,20 @@ fn a_key_that_is_misspelt_for_the_loader_is_so_for_the_schema() {
     assert!(refused > 500, "{refused}");
 }
 
+/// The loader takes its known keys from the schema, so a key that it never read would be accepted and ignored.
 #[test]
-fn each_table_has_the_keys_that_the_loader_reads() {
+fn the_loader_reads_every_key_of_the_schema() {
     load_every_table(Overrides::new()).unwrap();
+    let mut ignored = Vec::new();
     for table in Found::all(&from_toml(EVERY_TABLE)) {
-        let (at, described) = (&table.pointer, BTreeSet::from_iter(properties(table.schema).map(|key| key.0.as_str())));
-        assert_eq!(table.schema["additionalProperties"], false, "{at}");
-        let error = table.load_with("0000", &json!(0)).err().unwrap_or_default();
-        let listed = error.split_once("use one of: ").unwrap_or_else(|| panic!("{at}: {error}")).1;
-        match listed.strip_suffix(", ...") {
-            None => assert_eq!(BTreeSet::from_iter(listed.split(", ")), described, "{at}"),
-            Some(first) => {
-                assert!(first.split(", ").all(|key| described.contains(key)), "{at}");
-                for key in described {
-                    let error = table.load_with(key, &json!(0)).err().unwrap_or_default();
-                    assert!(!error.contains("unknown key"), "{at}: {error}");
-                }
-            }
+        assert_eq!(table.schema["additionalProperties"], false, "{}", table.pointer);
+        for (key, _) in properties(table.schema) {
+            // No key takes a date.
+            let path = table.path_of(key);
+            ignored.extend(load_every_table(Overrides::new().set(&path, "1979-05-27")).is_ok().then_some(path));
         }
     }
+    assert!(ignored.is_empty(), "{ignored:#?}");
 }
 
 #[test]

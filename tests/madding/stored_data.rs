@@ -45,6 +45,10 @@ fn snapshot_of(parts: &Parts) -> Vec<u8> {
     bytes
 }
 
+fn tallies_of(parts: &Parts) -> Value {
+    serde_json::from_slice::<Value>(&parts["header"]).unwrap()["tallies"].take()
+}
+
 /// These are the format. A name may be added, and none may ever change.
 const PART_NAMES: &str = "
 body/copy body/direction body/drive body/gait body/goal body/hop body/hop_rank body/id body/motion body/position
@@ -101,6 +105,7 @@ fn the_snapshots_of_earlier_versions_open_whole_and_go_on() {
         for (name, contents) in parts_of(&saved.join("run.madding")) {
             assert!(name == "header" || again.get(&name) == Some(&contents), "{name} of {}", saved.display());
         }
+        assert_eq!(tallies_of(&again), tallies_of(&parts_of(&saved.join("run.madding"))), "{}", saved.display());
         written.extend(again.keys().map(|name| general_form(name)));
         for table in ["agents.csv", "timeline.csv"] {
             let (then, now) = (folder.csv(table), folder.csv(&format!("now/{table}")));
@@ -149,9 +154,98 @@ fn a_part_that_is_missing_or_unknown_is_refused_and_not_skipped() {
         parts.remove(name).unwrap();
         assert!(refusal(&parts).contains(&format!("`{name}` is missing")));
     }
+    for name in ["mind/dread", "map/dread"] {
+        let mut parts = whole.clone();
+        parts.insert(name.to_owned(), whole["mind/threat"].clone());
+        assert!(refusal(&parts).contains(&format!("`{name}`")));
+    }
     let mut parts = whole.clone();
-    parts.insert("mind/dread".to_owned(), whole["mind/threat"].clone());
-    assert!(refusal(&parts).contains("`mind/dread`"));
+    replace_in(&mut parts, "header", "/chosen\"", "/picked\"");
+    assert!(refusal(&parts).contains("/picked`"));
+    let mut parts = whole.clone();
+    parts.get_mut("map/spots").unwrap().extend([0; 8]);
+    assert!(refusal(&parts).contains("spots, and its scenario has"));
+}
+
+/// A snapshot holds only the counts that are not 0, so the fixtures alone would miss a rare one that was renamed.
+#[test]
+fn every_count_keeps_its_released_name() {
+    let names = "crushed overflow/{walk_candidates,sense_candidates,ties,filter_candidates,chosen}
+        overflow/{event_queue,reaction_chain,attitude,plan_nodes,goals}
+        pinned/pleasantness/{low,high} pinned/energy/{low,high} pinned/dominance/{low,high}
+        goal/eat/{reached,missed,no_plan} faults/events.0/0
+        action/cook/{chosen,completed,failed,faults,cut_off,stuck,dithered,outscored,wayless}";
+    let folder = Folder::new();
+    folder.write(
+        "s.toml",
+        "format = 1\nworld.size = [4, 4]\nfacts = ['fed']\ngoals.eat.want.fed = true\nactions.cook.gives.fed = true
+        groups.all = { count = 1, decider = 'plan' }\nevents = [{ at = 9, add.energy = 1 }]",
+    );
+    folder.succeed("run s.toml --seconds 1 --save it");
+    let mut parts = parts_of(&folder.path("it"));
+    let mut header: Value = serde_json::from_slice(&parts["header"]).unwrap();
+    let tally =
+        tallies_of(&parts_of(&fixture("1-party/run.madding"))).as_object().unwrap().values().next().cloned().unwrap();
+    for pattern in names.split_whitespace() {
+        let (start, ends) = pattern.trim_end_matches('}').split_once('{').unwrap_or((pattern, ""));
+        ends.split(',').for_each(|end| header["tallies"][format!("{start}{end}")] = tally.clone());
+    }
+    parts.insert("header".to_owned(), header.to_string().into_bytes());
+    folder.write("it", snapshot_of(&parts));
+    folder.succeed("run --resume it --save again");
+    assert_eq!(tallies_of(&parts_of(&folder.path("again"))), header["tallies"]);
+}
+
+/// The JSON pointers of the lists of things in a scenario, and of the tables of things that it names itself.
+fn lists_in(value: &Value, pointer: &str, schema: &str) -> Vec<String> {
+    let (children, is_list): (Vec<(String, &Value)>, bool) = match value {
+        Value::Object(entries) => (
+            entries.iter().map(|(key, child)| (key.clone(), child)).collect(),
+            entries.keys().any(|key| !schema.contains(&format!("\"{key}\":"))),
+        ),
+        Value::Array(items) => (
+            items.iter().enumerate().map(|(n, item)| (n.to_string(), item)).collect(),
+            items.iter().all(|item| item.is_object() || item.is_string()),
+        ),
+        _ => return Vec::new(),
+    };
+    let within = children.iter().flat_map(|(key, child)| lists_in(child, &format!("{pointer}/{key}"), schema));
+    within.chain((is_list && children.len() > 1).then(|| pointer.to_owned())).collect()
+}
+
+/// This needs no layer to declare anything, so it also finds a number that a layer forgot to declare.
+#[test]
+#[ignore = "slow"]
+fn slow_a_fork_that_reverses_any_list_is_refused_or_leaves_every_agent_as_it_was() {
+    let (folder, mut tried, mut outcomes) = (Folder::new(), BTreeSet::new(), [0; 2]);
+    let schema = folder.succeed("schema");
+    for saved in BTreeSet::from_iter(fixtures()) {
+        let parts = parts_of(&saved.join("run.madding"));
+        if parts.keys().any(|name| name.starts_with("file/")) {
+            continue;
+        }
+        folder.write("it", snapshot_of(&parts));
+        folder.succeed("run --resume it --out same");
+        let file: Value = toml::from_slice(&parts["scenario"]).unwrap();
+        for pointer in lists_in(&file, "", &schema) {
+            // Each kind of list is tried once for each snapshot.
+            let keys = Vec::from_iter(pointer.split('/').skip(1).step_by(2).map(str::to_owned));
+            if !tried.insert((saved.clone(), keys)) {
+                continue;
+            }
+            let mut fork = file.clone();
+            match fork.pointer_mut(&pointer).unwrap() {
+                Value::Object(entries) => *entries = std::mem::take(entries).into_iter().rev().collect(),
+                items => items.as_array_mut().unwrap().reverse(),
+            }
+            folder.write("fork.toml", toml::to_string(&fork).unwrap());
+            let code = folder.command("run fork.toml --resume it --out fork").output().unwrap().status.code();
+            let is_right = code == Some(0) && folder.csv("fork/agents.csv") == folder.csv("same/agents.csv");
+            assert!(is_right || code == Some(2), "{pointer} of {}", saved.display());
+            outcomes[usize::from(is_right)] += 1;
+        }
+    }
+    assert!(outcomes.iter().all(|&forks| forks > 10), "{outcomes:?}");
 }
 
 /// Runs a snapshot on for some seconds, and gives its hash and the parts that it then saves.
@@ -179,6 +273,15 @@ fn a_run_goes_on_with_the_map_and_the_spots_that_it_stored() {
     let (misread_hash, saved) = run_on(&misread, "");
     assert_eq!(misread_hash, hash);
     assert!(["map/walls", "map/spots"].iter().all(|&name| saved[name] == released[name]));
+
+    // A released snapshot does not hold the shape of its map, so it is refused if that is now read otherwise.
+    let folder = Folder::new();
+    folder.write("it", snapshot_of(&misread));
+    assert!(folder.exit_with(0, "run --resume it").1.contains("reads the snapshot's map differently"));
+    let mut walls = released.clone();
+    walls.get_mut("map/walls").unwrap().push(0);
+    folder.write("it", snapshot_of(&walls));
+    folder.refuse("run --resume it", &["cells", "the version of madding that saved it"]);
 
     // Today's snapshots hold all of the map, so they open even if its file no longer can be read at all.
     let mut unreadable = today.clone();

@@ -65,7 +65,7 @@ pub fn run_job(py: Python, job: &str, adapter: Option<&str>) -> PyResult<Answer>
     };
     let outcomes = detached(py, || {
         let job = Job::unpack(job)?;
-        Ok(GpuLock::take(adapter, &mut goes_on)?.map(|lease| job.run(&lease.device, &mut goes_on)))
+        Ok(GpuLock::take(adapter, &mut goes_on)?.map(|lock| job.run(&lock.device, &mut goes_on)))
     })?;
     signalled?;
     Ok(match outcomes.expect("only a signal ends the wait") {

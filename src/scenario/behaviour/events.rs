@@ -25,6 +25,8 @@ pub(crate) const MAX_EVENTS: usize = 128;
 #[derive(Clone, Debug)]
 pub(crate) struct Event {
     pub name: String,
+    /// For an event that the file gives no name: all that its table says, by which a fork recognises it.
+    pub contents: Option<String>,
     /// In seconds: when the event first fires, and the period of its repeats.
     pub at: f64,
     pub every: Option<f64>,
@@ -83,6 +85,7 @@ impl Event {
         }
         events.push(Self {
             name: name.to_owned(),
+            contents: None,
             at: f64::INFINITY,
             every: None,
             when: Formula::truth(true),
@@ -150,6 +153,7 @@ impl Event {
         }
         Ok(Self {
             name: table.read("name", Node::text)?.map_or_else(|| format!("events.{number}"), str::to_owned),
+            contents: table.get("name").is_none().then(|| node.canonical()),
             at: at.unwrap_or(0.0),
             every,
             when: scope.condition(table, "when")?,

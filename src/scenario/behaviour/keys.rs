@@ -26,8 +26,7 @@ pub(crate) fn tables() -> Kind {
         /// think, or at once if it is injected. It needs one of `at`, `every`, `when`, `drawn` and `injected`, and
         /// something to change.
         "events" => list(event()).with("maxItems", MAX_EVENTS),
-        /// A signal is a kind of news that agents perceive and pass on, such as a theft. Each one has a subject, which
-        /// is an agent, a place and a time. An agent keeps the newest of each kind, or the nearest of several in one
+        /// A signal is a kind of news that agents perceive and pass on, such as a theft. Each one has a subject (an agent), a position and a time. An agent keeps the newest of each kind, or the nearest of several in one
         /// tick. Formulas read `NAME.known`, `NAME.subject`, `NAME.time`, `NAME.age` and `NAME.distance`.
         "signals" => tables_of(MAX_SIGNALS, signal()),
     }
@@ -72,15 +71,15 @@ fn choice_keys() -> Kind {
         "when" => condition().default(true),
         /// What must hold for the action to be chosen, while it runs, and as it is completed. Otherwise it fails.
         "needs" => condition().default(true),
-        /// The action's utility. It is required, unless all its groups have the `"mood"` decider, it is only for
-        /// actors, or a plan, a reaction, a decision, combat or `set.action` starts it. In the last two cases, an
-        /// action without a score is never chosen by itself.
+        /// The action's utility. It may be left out if all the action's groups have the `"mood"` decider. It may also be
+        /// left out of an action that is only for actors, or that a plan, a reaction, a decision, combat or
+        /// `set.action` starts. Agents then never choose that action by themselves.
         "score" => any_number().or(formula()),
         /// Makes the agent ask its partner on arrival, who agrees if this holds and it is free. Both are then held
         /// until the action ends. The formula is the asker's, so `other` is the partner. Without it, the partner is not
         /// asked and does not stop. It is only for `with`.
         "consent" => condition(),
-        /// Makes the agent wait until its partner is on such an action with it too, so that both start on the same
+        /// Makes the agent wait until its partner is also doing a `sync` action with it, so that both start on the same
         /// tick. The action fails after this many seconds of waiting. It is only for `with`, and cannot be used with
         /// `consent`.
         "sync" => number(0, MAX_SECONDS),
@@ -112,7 +111,7 @@ fn outcome_keys() -> Kind {
         /// Values or formulas to assign when the action is completed. It can change all that `add` can except the
         /// world's variables, and also `tag.NAME`, `fact.NAME`, `quirk.NAME` and variables that hold an agent.
         /// `group = "NAME"` moves the agent to another group, `action = "NAME"` orders it to take an action, and
-        /// `goal = "NAME"` gives it a goal. `trigger.QUIRK = true` sets off a quirk, `SIGNAL.subject = "nobody"`
+        /// `goal = "NAME"` gives it a goal. `trigger.QUIRK = true` activates a quirk, `SIGNAL.subject = "nobody"`
         /// forgets a signal, and `answer` is `"begin"` or the number of an answer in a dialogue.
         "set" => changes(),
         /// How the action feels, as the factors of Paige's mood model. On completion they move the agent's mood, and
@@ -199,9 +198,9 @@ fn event() -> Kind {
         "stimulus" => changes(),
         /// The actor that the `stimulus` or the signal comes from, or who tells of the event.
         "from" => name(),
-        /// The doors to open. The event is then on the world.
+        /// The doors to open. This implies `on = "world"`.
         "open" => one_or_more(name()),
-        /// The doors to shut. The event is then on the world.
+        /// The doors to shut. This implies `on = "world"`.
         "shut" => one_or_more(name()),
     })
 }
@@ -231,8 +230,8 @@ fn signal() -> Kind {
         /// How many seconds after it was made the signal is forgotten. By default it never is.
         "lasts" => number(0, MAX_SECONDS),
         /// The emotions that the signal causes at the listener's next think, as in `{ fear = 1, hate = 0.2 }`. The
-        /// listener appraises them by its personality, remembers them of the signal's subject, and changes what it
-        /// thinks of that agent. It needs `[emotions]`.
+        /// listener appraises them by its personality, remembers that the signal's subject caused them, and
+        /// changes what it thinks of that agent. It needs `[emotions]`.
         "feels" => feeling(),
         /// How urgent a reaction to the signal is. A low one waits until the agent has no action. A normal or high one
         /// interrupts what a better action could, but not a queue or another reaction. A critical one interrupts

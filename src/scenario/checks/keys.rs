@@ -17,8 +17,8 @@ pub(crate) fn tables() -> Kind {
         /// A measure is a statistic that the GPU takes once a simulated second, over all copies. It becomes a column of
         /// `timeline.csv`, a line of the summary and a plot in the viewer. It has exactly one of `count`, `sum`, `mean`
         /// and `percentile`. A mean or a percentile of nothing is empty. Its formulas cannot read `nearby`, and their
-        /// undefined results are not reported. Each part of a `by` counts towards the limit, and each line counts
-        /// twice.
+        /// undefined results are not reported. Each part of a `by` counts towards the limit, and each of
+        /// the `[lines]` counts as two measures.
         "measures" => tables_of(MAX_MEASURES, measure()),
         /// The thresholds at which a run reports a likely flaw in the scenario, which is called a finding.
         /// `findings = false` at the top of the file turns the search off.
@@ -44,8 +44,8 @@ fn measure() -> Kind {
         "sum" => any_number().or(formula()),
         /// Takes the mean of this formula, from a sum as in `sum`.
         "mean" => any_number().or(formula()),
-        /// Takes this percentile of the formula in `of`: the least value that this percentage do not exceed, to one
-        /// part in 8,000.
+        /// Takes this percentile of the formula in `of`: the least value that at least this percentage of the
+        /// values do not exceed. It is exact to one part in 8,000.
         "percentile" => number(0, 100),
         /// The formula that `percentile` is taken of.
         "of" => any_number().or(formula()),

@@ -117,9 +117,9 @@ fn place() -> Kind {
         /// Makes an area a door that starts in this state. A shut door stops agents, but not sight. Events `open` and
         /// `shut` it, and formulas read `NAME.open`. There may be 32 doors.
         "door" => words(DOOR_STATES),
-        /// Scatters the spots around those of an earlier place. The map is divided among the spots of all places that
-        /// a `near` names, each point going to the nearest, and these spots fall in the named place's part. It is only
-        /// for `scatter`.
+        /// Scatters the spots around those of an earlier place, as `homes = { scatter = 40, near = "villages" }` does.
+        /// If several places are named in this way, every point of the map belongs to the nearest of their spots, and
+        /// these spots fall only on points that belong to the named place. It is only for `scatter`.
         "near" => name(),
         /// An agent has reached a spot when it is within this many metres of it.
         "radius" => number(0.3, 50).default(0.5),

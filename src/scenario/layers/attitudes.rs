@@ -90,9 +90,10 @@ fn blocks(scenario: &Scenario) -> Vec<Block> {
     let actors = if scenario.effects().any(is_stimulus) { scenario.actors().count() } else { 0 };
     let comes_from_partners =
         scenario.actions.iter().any(|action| action.target.is_agent() && action.effects.iter().any(is_stimulus));
+    let numbers = &["stimulus", "actor"];
     vec![
-        Block { name: TO_ACTORS, words: 2 * actors, numbers: &["stimulus", "actor"] },
-        Block { name: TO_TIES, words: if comes_from_partners { 2 * TIE_SLOTS } else { 0 }, numbers: &["stimulus"] },
+        Block { name: TO_ACTORS, words: 2 * actors, numbers },
+        Block { name: TO_TIES, words: if comes_from_partners { 2 * TIE_SLOTS } else { 0 }, numbers },
     ]
 }
 
@@ -114,10 +115,16 @@ fn keeps(scenario: &Scenario, _: u32) -> Vec<Kept> {
     let used = used.map(|name| format!("whether `{name}` is used as a stimulus, since attitudes may hold it"));
     let of_partners =
         to_ties.then(|| "whether actions give stimuli to partners, since attitudes may hold them".to_owned());
-    vec![
+    let actors = Vec::from_iter(scenario.actors().map(|actor| &actor.1.name));
+    // An agent that became an actor would be looked up among the actors, and attitudes to it among ties would be lost.
+    let exactly =
+        to_ties.then(|| ("who the actors are, since agents have attitudes".to_owned(), format!("{actors:?}")));
+    let all = [
         Kept::each("stimulus", used.chain(of_partners).map(|words| (words, String::new()))),
-        Kept::order("actor", scenario.actors().filter(|_| to_actors).map(|actor| &actor.1.name)),
-    ]
+        Kept::order("actor", actors.iter().copied().filter(|_| to_actors)),
+        Kept::each("actor", exactly),
+    ];
+    all.map(Kept::while_held).into()
 }
 
 /// Each half of a word is an entry, with the number of its stimulus in the lowest five bits.

@@ -176,14 +176,16 @@ pub(crate) struct Kept {
     /// The kind of thing, as [`Field::number_of`] names it.
     pub what: &'static str,
     /// For each item: the words that follow "a resumed run cannot change" in the error, and the value that must stay.
-    pub items: Vec<(String, String)>,
+    items: Vec<(String, String)>,
     /// Whether a fork may drop an item altogether.
-    pub may_go: bool,
+    may_go: bool,
+    /// Whether a fork may change anything while every column that numbers `what` is 0 for every agent.
+    only_while_held: bool,
 }
 
 impl Kept {
     pub fn each(what: &'static str, items: impl IntoIterator<Item = (String, String)>) -> Self {
-        Self { what, items: items.into_iter().collect(), may_go: false }
+        Self { what, items: items.into_iter().collect(), may_go: false, only_while_held: false }
     }
 
     pub fn value(what: &'static str, words: &str, value: impl std::fmt::Debug) -> Self {
@@ -194,5 +196,23 @@ impl Kept {
     pub fn order<'a>(what: &'static str, names: impl IntoIterator<Item = &'a String>) -> Self {
         let item = |(n, name): (usize, &String)| (format!("the order of the {what} `{name}`"), n.to_string());
         Self::each(what, names.into_iter().enumerate().map(item))
+    }
+
+    /// For things that have no name, and so are known by what they say: a fork may reword one, but not move it.
+    pub fn unless_reworded(self) -> Self {
+        Self { may_go: true, ..self }
+    }
+
+    /// For things that a mind numbers from 1, with 0 for none: a fork may change them until some agent holds one.
+    pub fn while_held(self) -> Self {
+        Self { only_while_held: true, ..self }
+    }
+
+    /// The words for the first item that `fork` changes. `is_held` says whether any agent holds a thing of a kind.
+    pub fn first_change(&self, fork: &Self, is_held: impl Fn(&str) -> bool) -> Option<&str> {
+        debug_assert_eq!(self.what, fork.what);
+        let has_gone = |words: &String| self.may_go && fork.items.iter().all(|item| item.0 != *words);
+        let (words, _) = self.items.iter().find(|item| !fork.items.contains(item) && !has_gone(&item.0))?;
+        (!self.only_while_held || is_held(self.what)).then_some(words)
     }
 }

@@ -3,7 +3,7 @@
 use super::{Kept, Layer, Order, Store, episodes::EPISODES};
 use crate::{
     columns::{Field, Role},
-    error::{Result, shorten},
+    error::Result,
     formula::Type,
     interop::{Section, constants, or_none, plus_one, record},
     scenario::{
@@ -65,7 +65,7 @@ record! {
 
 const FIELDS: [Field; 6] = [
     // The number of an answer that the agent has yet to process, or 0.
-    Field::real("answer", Role::Internal, 0.0, BEGIN as f32 + 1.0),
+    Field::real("answer", Role::Internal, 0.0, BEGIN as f32 + 1.0).numbering(&["answer"]),
     // The agent's node plus one, or 0; and the episode that the agent was in when it came there.
     Field::number_of("node", 8, &["node"]),
     Field::number_of("node_episode", 3, &["episode"]),
@@ -118,15 +118,13 @@ fn rules(scenario: &Scenario) -> Vec<Section> {
     vec![Section::array("nodes", MAX_NODES, nodes)]
 }
 
-/// An answer has no name, so it is known by its words. A fork may reword it, but not move it.
 fn keeps(scenario: &Scenario, _: u32) -> Vec<Kept> {
     let Settings { names, turns } = &scenario.layers.dialogue;
     let answers = turns.iter().flat_map(|turn| {
-        let words =
-            |answer: &Answer| format!("the order of the answer `{}` of `{}`", shorten(&answer.words), turn.name);
+        let words = |answer: &Answer| format!("the order of the answer `{}` of `{}`", answer.words, turn.name);
         turn.answers.iter().enumerate().map(move |(n, answer)| (words(answer), n.to_string()))
     });
-    vec![Kept::order("node", names), Kept { may_go: true, ..Kept::each("answer", answers) }]
+    vec![Kept::order("node", names), Kept::each("answer", answers).unless_reworded().while_held()]
 }
 
 fn node_names(root: Table) -> Result<Vec<String>> {
@@ -278,7 +276,7 @@ impl<'a> Exchange<'a> {
 
 fn keys() -> Kind {
     table! {
-        /// A dialogue is a tree of things that an agent says, and of the answers that it can be given.
+        /// A dialogue is a graph of things that an agent says, and of the answers that it can be given.
         "dialogues" => tables_of(MAX_DIALOGUES, table! {
             /// The groups that have this dialogue. A group has the first dialogue that names it. By default it is all
             /// groups.

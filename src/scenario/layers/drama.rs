@@ -32,15 +32,22 @@ fn draw(scenario: &mut Scenario, file: File, _: Scope) -> Result<()> {
 
 /// A fork shuffles its deck anew. The same events must then lie in the past, or one would happen twice or never.
 fn keeps(scenario: &Scenario, ticks: u32) -> Vec<Kept> {
-    let drawn = scenario.events.iter().filter(|event| event.is_drawn && scenario.ticks_in(event.at) <= ticks);
-    let mut past = Vec::from_iter(drawn.map(|event| {
-        // An event that has yet to reach every agent must keep its exact tick.
+    const WORDS: &str = "which events have been drawn so far, as a change to `[drama]` or to its deck does";
+    let (mut past, mut unnamed) = (Vec::new(), Vec::new());
+    for (card, event) in scenario.events.iter().filter(|event| event.is_drawn).enumerate() {
         let first = scenario.ticks_in(event.at);
         let last = first + scenario.ticks_in(event.told.unwrap_or(0.0)) + scenario.think_ticks;
-        (&event.name, (last > ticks).then_some(first))
-    }));
+        // An event that has yet to reach every agent must keep its exact tick.
+        let progress = (first <= ticks).then_some((last > ticks).then_some(first));
+        // An event with no name is known by its contents, or by its place in the deck if a fork edits those.
+        if let Some(contents) = &event.contents {
+            unnamed.push((format!("whether the event `{contents}` has been drawn"), format!("{progress:?}")));
+        }
+        let name = if event.contents.is_some() { Err(card) } else { Ok(&event.name) };
+        past.extend(progress.map(|progress| (name, progress)));
+    }
     past.sort();
-    vec![Kept::value("deck", "which events have been drawn so far, as a change to `[drama]` or to its deck does", past)]
+    vec![Kept::value("deck", WORDS, past), Kept::each("deck", unnamed).unless_reworded()]
 }
 
 fn keys() -> Kind {

@@ -110,10 +110,11 @@ impl Quirk {
 
 fn keys() -> Kind {
     table! {
-        /// A quirk is a habit that some agents have, such as a phobia. When it is set off, the agent plans anew.
-        /// Formulas read `quirk.NAME` for whether the agent has it, and `active.NAME` for whether it is set off.
+        /// A quirk is a special trait that some agents have, such as a phobia. When it becomes active, the
+        /// agent plans anew.
+        /// Formulas read `quirk.NAME` for whether the agent has it, and `active.NAME` for whether it is active.
         "quirks" => tables_of(MAX_QUIRKS, table! {
-            /// The condition that sets the quirk off, such as a variable that counts spiders in sight being above 0.
+            /// The condition that activates the quirk, such as a variable that counts spiders in sight being above 0.
             "test" => condition().default(false),
             /// An episode that the quirk starts, even during another.
             "episode" => words(EPISODES),

@@ -136,7 +136,7 @@ fn traits() -> Kind {
         /// How easily the agent is worried or upset.
         "neuroticism" => personality_trait(),
         /// Takes the means, standard deviations and correlations from the 19,718 people who took the Big Five test at
-        /// openpsychometrics.org. A trait or a correlation that is given beside it replaces the preset's.
+        /// openpsychometrics.org. A trait or a correlation that is set in the same table replaces the preset's.
         "preset" => words([PRESET]),
         /// Correlations between traits, as in `openness.neuroticism = -0.3`. Give each pair once. Both traits need a
         /// `mean` and an `sd`, as they have by default. A set that no population could have is refused.
@@ -148,8 +148,8 @@ fn traits() -> Kind {
             },
         },
         /// The path of a CSV table with a row for each person and a column for each trait, relative to the scenario's
-        /// file. It can have 128 MiB and 2,000,000 rows. A trait that is given beside it needs no column. It cannot be
-        /// used with `preset` or `correlations`.
+        /// file. It can have 128 MiB and 2,000,000 rows. A trait that is set in the same table needs no column.
+        /// It cannot be used with `preset` or `correlations`.
         "file" => text(),
     }
     .and(survey_keys(TRAITS))

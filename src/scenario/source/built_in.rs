@@ -2,7 +2,10 @@
 
 use std::{path::Path, sync::Arc};
 
-use crate::error::{Error, Result, Source};
+use crate::{
+    error::{Error, Result, Source},
+    files::read_source,
+};
 
 pub(crate) const BUILT_IN: [(&str, &str); 11] = [
     ("town", include_str!("../../../assets/scenarios/town.toml")),
@@ -25,7 +28,7 @@ pub(crate) fn find(scenario: &Path) -> Result<Arc<Source>> {
     if let Some((name, text)) = BUILT_IN.iter().find(|(name, _)| scenario.as_os_str() == *name) {
         return Ok(Source::new(*name, text, ""));
     }
-    Source::read(scenario, MAX_BYTES).map_err(|reason| {
+    read_source(scenario, MAX_BYTES).map_err(|reason| {
         let error = Error::input(format!("cannot read the scenario `{}`: {reason}", scenario.display()));
         match scenario.extension() {
             None => error.suggest(&scenario.to_string_lossy(), BUILT_IN.map(|(name, _)| name)),

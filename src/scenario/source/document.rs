@@ -113,6 +113,24 @@ impl Node {
         Self::new(value, whole_site)
     }
 
+    /// The value on one line, with its keys sorted. It is the same however the file lays the value out.
+    pub fn canonical(&self) -> String {
+        match &self.value {
+            Value::Truth(truth) => truth.to_string(),
+            Value::Whole(whole) => whole.to_string(),
+            Value::Real(real) => real.to_string(),
+            Value::Text(text) => format!("{text:?}"),
+            Value::Date => self.site.source.text[self.site.span.clone()].to_owned(),
+            Value::List(items) => format!("[{}]", Vec::from_iter(items.iter().map(Self::canonical)).join(", ")),
+            Value::Table(entries) => {
+                let mut pairs =
+                    Vec::from_iter(entries.iter().map(|it| format!("{} = {}", it.key, it.node.canonical())));
+                pairs.sort();
+                format!("{{ {} }}", pairs.join(", "))
+            }
+        }
+    }
+
     pub fn mismatch(&self, expected: &str, example: &str) -> Error {
         let found = match self.value {
             Value::Truth(_) => "true or false",

@@ -90,6 +90,7 @@ impl Kind {
     pub fn and(self, other: Self) -> Self {
         let mut both = self.with("type", "object").with("additionalProperties", false);
         for (key, kind) in other.0["properties"].as_object().into_iter().flatten() {
+            assert!(both.0["properties"].get(key).is_none(), "the key `{key}` is declared twice");
             both = both.keys(key.as_str(), Self(kind.clone()));
         }
         let required = other.0["required"].as_array().into_iter().flatten().filter_map(Value::as_str);

@@ -4,6 +4,7 @@
 use std::mem::offset_of;
 
 use crate::{
+    columns::Column,
     layout::{
         Buffer, BufferPlan, Rows,
         constants::*,
@@ -61,7 +62,7 @@ pub(super) fn by_buffer(scenario: &Scenario, plan: &BufferPlan, bodies: usize) -
             shift: column.shift,
             mask: column.mask(),
             order: Some(plan.rows),
-            ..Field::new(format!("mind/{}", column.stored), word, [agents, stride])
+            ..Field::new(part_of(&column), word, [agents, stride])
         };
         (if buffer == Buffer::Minds { &mut minds } else { &mut minds_upper }).push(field);
     }
@@ -171,4 +172,9 @@ fn of_atomics(scenario: &Scenario, plan: &BufferPlan) -> Vec<Field> {
         }
     }
     fields
+}
+
+/// The name of the part that holds a column of the mind.
+pub(super) fn part_of(column: &Column) -> String {
+    format!("mind/{}", column.stored)
 }

@@ -16,6 +16,8 @@ use crate::{
     },
 };
 
+pub(super) const PARTS: [&str; 5] = ["map/walls", "map/spots", "map/shape", "map/edges", "map/tight"];
+
 /// The part `map/shape`, as JSON.
 #[derive(Serialize, Deserialize)]
 struct Shape {
@@ -88,15 +90,25 @@ pub(super) fn put(archive: &mut Archive, world: &World, grid: &Grid, spots: &[Ve
     Ok(())
 }
 
-pub(super) fn get(archive: &Archive, saved: &Origin) -> Result<StoredMap> {
+pub(super) fn get(archive: &Archive, saved: &Origin, notes: &mut Vec<String>) -> Result<StoredMap> {
     let walls = archive.require("map/walls")?;
     let level = match archive.get("map/shape")? {
         _ if walls.is_empty() => None,
         Some(shape) => Some(level_of(serde_json::from_slice(&shape).map_err(damaged)?, &walls, archive)?),
-        None => Some(level_without_shape(&saved.read()?, &walls)?),
+        None => Some(level_without_shape(&saved.read()?, &walls, notes)?),
     };
     let spots: Vec<Vec2> = bytemuck::pod_collect_to_vec(&archive.require("map/spots")?);
     Ok(StoredMap { level, spots: spots.into() })
+}
+
+/// Stored spots are dealt out to the places in order, so one more or fewer would give places each other's spots.
+pub(super) fn check_spots(stored: &StoredMap, saved: &Scenario) -> Result<()> {
+    let (held, wanted) = (stored.spots.len(), saved.places.iter().map(|place| place.spots() as usize).sum::<usize>());
+    if held == wanted {
+        return Ok(());
+    }
+    let message = format!("the snapshot has {held} spots, and its scenario has {wanted}");
+    Err(Error::input(message).help("open it with the version of madding that saved it"))
 }
 
 fn level_of(Shape { cells, cell, size, origin, objects }: Shape, walls: &[u8], archive: &Archive) -> Result<Level> {
@@ -108,9 +120,12 @@ fn level_of(Shape { cells, cell, size, origin, objects }: Shape, walls: &[u8], a
         return Err(damaged("its walls do not fit the shape of its map"));
     }
     let mut grid = grid_of(cells, cell, size, walls);
-    if let Some(edges) = archive.get("map/edges")? {
-        let edges: Vec<[Vec2; 2]> = bytemuck::pod_collect_to_vec(&edges);
+    if archive.names().any(|name| ["map/edges", "map/tight"].contains(&name)) {
+        let edges: Vec<[Vec2; 2]> = bytemuck::pod_collect_to_vec(&archive.require("map/edges")?);
         let tight = archive.require("map/tight")?.into_iter().map(|byte| byte != 0);
+        if tight.len() != walls.len() {
+            return Err(damaged("`map/tight` does not fit the shape of its map"));
+        }
         grid = grid.with_outline(edges.into_iter().map(|[from, to]| Edge { from, to }).collect(), tight)?;
     }
     let objects = objects.into_iter().map(|(name, figure)| Object { name, figure: figure.figure() });
@@ -119,13 +134,17 @@ fn level_of(Shape { cells, cell, size, origin, objects }: Shape, walls: &[u8], a
 
 /// The oldest snapshots hold only which cells are wall, so the rest comes from reading the scenario again. If that
 /// gives different walls, the stored cells replace them, and free-form walls then follow the cells.
-fn level_without_shape(today: &Scenario, walls: &[u8]) -> Result<Level> {
+fn level_without_shape(today: &Scenario, walls: &[u8], notes: &mut Vec<String>) -> Result<Level> {
     let mut grid = setup::ground(today);
     if grid.len() != walls.len() {
         let message = format!("the snapshot's map has {} cells, and its scenario's has {}", walls.len(), grid.len());
         return Err(Error::input(message).help("open it with the version of madding that saved it"));
     }
     if bytes_of(&grid, Grid::is_wall) != walls {
+        let outline = if grid.outline.is_some() { ", and its free-form walls now follow those cells" } else { "" };
+        notes.push(format!(
+            "this version reads the snapshot's map differently; the run keeps its stored cells{outline}"
+        ));
         grid = grid_of(grid.cells, grid.cell, grid.size, walls);
     }
     Ok(Level { grid, origin: today.world.origin, objects: today.world.objects.clone() })

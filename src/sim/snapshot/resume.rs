@@ -38,8 +38,10 @@ impl Start {
     /// `file` takes the place of the scenario that the snapshot holds.
     pub fn resume(snapshot: Snapshot, file: Option<&Path>, changes: &Overrides) -> Result<Self> {
         let saved = snapshot.origin()?;
-        let mut stored = map::get(&snapshot.archive, &saved)?;
+        let mut notes = Vec::new();
+        let mut stored = map::get(&snapshot.archive, &saved, &mut notes)?;
         let earlier = saved.read_on(Some(&stored))?;
+        map::check_spots(&stored, &earlier)?;
         snapshot.check_parts(&earlier)?;
         let mut origin = saved.clone();
         if let Some(file) = file {
@@ -65,7 +67,10 @@ impl Start {
         // The map's files were not read this time, but the next snapshot must hold them too.
         scenario.origin.files.extend(fresh.map_or(saved.files, |fresh| fresh.origin.files));
         scenario.luck = luck;
-        earlier.check_fork(&scenario, snapshot.ticks())?;
+        scenario.notes.extend(notes);
+        earlier.check_fork(&scenario, snapshot.ticks(), |column| {
+            snapshot.archive.require(&fields::part_of(column)).is_ok_and(|bytes| bytes.iter().all(|&byte| byte == 0))
+        })?;
         if !keeps_walls {
             return Err(Error::input("a resumed run cannot change the walls, or the size of the world")
                 .help("start a new run for that"));
@@ -100,8 +105,8 @@ impl Start {
 impl Snapshot {
     /// Checks that the parts are exactly those that the saved scenario needs, so that no state is lost silently.
     fn check_parts(&self, saved: &Scenario) -> Result<()> {
-        /// Parts that hold no agent's state, and are checked where they are read.
-        const OTHERS: [&str; 5] = ["header", "scenario", "file/", "map/", "timeline/"];
+        /// The starts of the names of parts that hold no agent's state. Their readers notice if one is missing.
+        const OTHERS: [&str; 4] = ["header", "scenario", "file/", "timeline/"];
         /// Parts that some snapshots of format 1 lack. A run can resume without them.
         const OPTIONAL: [&str; 1] = ["sort/"];
         let is_among = |starts: &[&str], name: &str| starts.iter().any(|start| name.starts_with(start));
@@ -111,7 +116,11 @@ impl Snapshot {
         if let Some(missing) = wanted.difference(&held).find(|name| !is_among(&OPTIONAL, name)) {
             return Err(damaged(format!("`{missing}` is missing")).prefixed("cannot resume the snapshot"));
         }
-        match held.difference(&wanted).find(|name| !is_among(&OTHERS, name) && !is_among(&OPTIONAL, name)) {
+        let is_known = |name: &str| is_among(&OTHERS, name) || is_among(&OPTIONAL, name) || map::PARTS.contains(&name);
+        let counters = counters::named(saved);
+        let counts = self.header.tallies.keys().filter(|&name| counters.iter().all(|counter| counter.0 != *name));
+        match held.difference(&wanted).copied().filter(|name| !is_known(name)).chain(counts.map(String::as_str)).next()
+        {
             Some(unknown) => {
                 let message = format!("the snapshot has a part `{}`, which this madding would lose", shorten(unknown));
                 Err(Error::input(message).help(format!("open it with madding {}, which saved it", self.header.madding)))

@@ -99,8 +99,10 @@ impl Section<'_> {
             _ if self.path.is_empty() || runs(form).len() > MOST_INLINE => (form, format!("`[{path}]`"), path),
             _ => return false,
         };
-        let limit =
-            form.get("maxProperties").or(form.get("maxItems")).map(|most| format!(" There may be up to {most}."));
+        let limit = form
+            .get("maxProperties")
+            .or(form.get("maxItems"))
+            .map(|most| format!(" `{key}` can have up to {most} entries."));
         self.later +=
             &section(&heading, &format!("{}{}", description(schema), limit.unwrap_or_default()), table, &path);
         let anchor = heading.to_lowercase().replace(['`', '[', ']', '.'], "");

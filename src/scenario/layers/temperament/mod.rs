@@ -203,5 +203,6 @@ fn keeps(scenario: &Scenario, _: u32) -> Vec<Kept> {
         let words = |option: &Choice| format!("the order of the option `{}.{}`", decision.name, option.name);
         decision.options.iter().enumerate().map(move |(n, option)| (words(option), n.to_string()))
     });
-    vec![Kept::order("decision", decisions.iter().map(|decision| &decision.name)), Kept::each("option", options)]
+    let options = Kept::each("option", options).while_held();
+    vec![Kept::order("decision", decisions.iter().map(|decision| &decision.name)), options]
 }

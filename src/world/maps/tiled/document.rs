@@ -11,7 +11,10 @@ use serde::{
 use serde_json::Value;
 
 use super::xml::Element;
-use crate::error::{Error, Result, Source};
+use crate::{
+    error::{Error, Result, Source},
+    files::read_source,
+};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -117,7 +120,7 @@ pub(super) trait Document: DeserializeOwned {
     /// Opens a file that a map refers to: a tileset or a template.
     fn open(path: &Path) -> Result<Self> {
         const MAX_BYTES: u64 = 16 << 20;
-        Self::parse(&Source::read(path, MAX_BYTES).map_err(|reason| {
+        Self::parse(&read_source(path, MAX_BYTES).map_err(|reason| {
             Error::input(format!("it needs `{}`: {reason}", path.display()))
                 .help("put that file back, or embed it in the map")
         })?)
