@@ -10,7 +10,7 @@ use crate::{
     layout::{
         BufferPlan, MapBuffers, Tuning,
         records::{Clock, Config},
-        rules,
+        rules_bytes,
     },
     progress::Progress,
     render::blueprint,
@@ -43,7 +43,7 @@ pub(super) fn check(arguments: &Check) -> Result<String> {
     check_map_fit(&map_buffers, LARGEST_BINDING, ANY_ADAPTER)?;
     let map_bytes = map_buffers.bytes();
     let gpu_bytes =
-        plan.bytes() + map_bytes + (rules(&scenario).len() + size_of::<Config>() + size_of::<Clock>()) as u64;
+        plan.bytes() + map_bytes + (rules_bytes(&scenario).len() + size_of::<Config>() + size_of::<Clock>()) as u64;
     let (bounds, area) = (scenario.world.bounds(), setup.land.grid.walkable_area());
     let actions: Vec<&str> = scenario.actions.iter().map(|action| action.name.as_str()).collect();
     let objects = object_names(&scenario.world);

@@ -219,6 +219,8 @@ fn a_tie_leads_to_the_other_agent_and_pinned_agents_keep_their_cards() {
 fn an_agent_that_leaves_can_still_be_inspected() {
     let mut session = Session::open("", "hall --agent 7 --at 60");
     assert!(session.shows("has left"));
+    // The camera glides back from the agent, and a click must wait until the door is in view again.
+    session.ui.run_steps(24);
     session.click([24.5, 5.0]);
     assert!(!session.title().contains('#'));
 }

@@ -30,7 +30,7 @@ pub(super) fn show(ui: &mut Ui, node: &mut dyn TableLike, choices: &Choices) {
         EPISODES.into_iter().for_each(|episode| edit_text(ui, node, &["say_in", episode], episode, true));
     });
     let (answers, mut removed) = (tables_in(node, "answers"), None);
-    let fits_body = answers.len() < MAX_ANSWERS;
+    let has_room = answers.len() < MAX_ANSWERS;
     for (n, table) in answers.into_iter().enumerate() {
         ui.push_id(n, |ui| {
             theme::section(ui, &format!("Answer {}", n + 1));
@@ -38,7 +38,7 @@ pub(super) fn show(ui: &mut Ui, node: &mut dyn TableLike, choices: &Choices) {
             removed = removed.or(ui.small_button("Remove").clicked().then_some(n));
         });
     }
-    let added = ui.add_enabled(fits_body, Button::new("New answer")).clicked();
+    let added = ui.add_enabled(has_room, Button::new("New answer")).clicked();
     let added = added.then(|| InlineTable::from_iter([("say", "Goodbye.")]));
     match node.get_mut("answers") {
         Some(Item::ArrayOfTables(list)) => {

@@ -10,6 +10,7 @@ use crate::{
     gpu::Timing,
     layout::constants::{MOOD_SQUARES, SAMPLE_PRESENT, SAMPLE_STUCK},
     render::scale::{mood_colour, round_below, swatch},
+    schedule::Each,
     sim::Sample,
     text::{figure, thousands},
     viewer::{Pace, Session, overlay::name_quadrants, session::Moment, theme},
@@ -184,7 +185,8 @@ fn passes(ui: &mut Ui, session: &Session, pace: &Pace) {
     let (times, on_gpu) = Timing::by_best_clock(&pace.timings);
     let mut passes: Vec<(&str, f64)> = Vec::new();
     for (step, time) in session.simulation.schedule.tick.iter().zip(times) {
-        if passes.last().is_none_or(|last| last.0 != step.phase) {
+        // A phase whose only pass seldom runs gets no bar, which would mostly read 0.
+        if passes.last().is_none_or(|last| last.0 != step.phase && !matches!(step.each, Each::Seldom { .. })) {
             passes.push((step.phase, 0.0));
         }
         passes.last_mut().into_iter().for_each(|pass| pass.1 += 1000.0 * time.as_secs_f64());
@@ -193,7 +195,7 @@ fn passes(ui: &mut Ui, session: &Session, pace: &Pace) {
     let total: f64 = passes.iter().map(|pass| pass.1).sum();
     title(ui, "A tick", &if passes.is_empty() { String::new() } else { format!("{} ms {clock}", figures(total)) });
     let (rect, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
-    let bars = Rect::from_x_y_ranges(rect.left() + 46.0..=rect.right() - 32.0, rect.y_range());
+    let bars = Rect::from_x_y_ranges(rect.left() + 54.0..=rect.right() - 32.0, rect.y_range());
     let plot = still("passes")
         .show_axes(false)
         .show_grid(false)
