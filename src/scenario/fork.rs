@@ -96,7 +96,7 @@ impl Scenario {
 
     fn keeps_of_ground(&self) -> [Kept; 4] {
         let places = self.places.iter().enumerate().map(|(n, place)| {
-            let words = format!("the spots, the limits or the order of the place `{}`", place.name);
+            let words = format!("the name, the spots, the limits or the order of the place `{}`", place.name);
             (words, format!("{n} {} {} {}", place.serves, place.queue, spots_of(place)))
         });
         [
@@ -138,7 +138,7 @@ impl Scenario {
     fn keeps_of_behaviour(&self) -> [Kept; 3] {
         let actions = self.actions.iter().enumerate().map(|(n, action)| {
             let kind = [action.queues, action.consent.is_some(), action.sync.is_some()];
-            let words = format!("the target, the kind or the order of the action `{}`", action.name);
+            let words = format!("the name, the target, the kind or the order of the action `{}`", action.name);
             (words, format!("{n} {} {kind:?}", self.name_of(action.target)))
         });
         let (mut events, mut unnamed) = (Vec::new(), Vec::new());

@@ -240,3 +240,10 @@ pub fn figure_names(simulation: &mut Simulation) -> Result<[Vec<String>; 2]> {
 pub fn sample(simulation: &mut Simulation) -> Result<()> {
     simulation.sample_now().map(drop)
 }
+
+/// The names in snapshots of all columns and blocks with fixed names, whether or not the scenario has them.
+pub fn stored_columns(scenario: &Scenario) -> Vec<String> {
+    let columns = &scenario.columns;
+    let blocks = columns.blocks().iter().map(|(block, _)| format!("{}/0", block.name));
+    columns.stored().iter().chain(columns.absent()).map(|column| column.stored.clone()).chain(blocks).collect()
+}

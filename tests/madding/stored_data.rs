@@ -142,6 +142,15 @@ fn the_snapshots_of_earlier_versions_open_whole_and_go_on() {
     assert_eq!(written, PART_NAMES.split_whitespace().map(str::to_owned).collect());
 }
 
+/// The fixtures hold every listed name, so a new layer fails here until it has a fixture.
+#[test]
+fn every_column_that_a_layer_declares_is_a_listed_part() {
+    for column in madding::unstable::testing::stored_columns(&built_in("hall", &Overrides::new())) {
+        let part = general_form(&format!("mind/{column}"));
+        assert!(PART_NAMES.split_whitespace().any(|name| name == part), "see docs/extending.md on `{part}`");
+    }
+}
+
 #[test]
 fn a_part_that_is_missing_or_unknown_is_refused_and_not_skipped() {
     let (folder, whole) = (Folder::new(), parts_of(&fixture("1-party/run.madding")));
@@ -226,6 +235,8 @@ fn slow_a_fork_that_reverses_any_list_is_refused_or_leaves_every_agent_as_it_was
         }
         folder.write("it", snapshot_of(&parts));
         folder.succeed("run --resume it --out same");
+        let resume =
+            format!("run fork.toml --resume it --out fork --seconds {}", folder.json("same/summary.json")["seconds"]);
         let file: Value = toml::from_slice(&parts["scenario"]).unwrap();
         for pointer in lists_in(&file, "", &schema) {
             // Each kind of list is tried once for each snapshot.
@@ -239,7 +250,7 @@ fn slow_a_fork_that_reverses_any_list_is_refused_or_leaves_every_agent_as_it_was
                 items => items.as_array_mut().unwrap().reverse(),
             }
             folder.write("fork.toml", toml::to_string(&fork).unwrap());
-            let code = folder.command("run fork.toml --resume it --out fork").output().unwrap().status.code();
+            let code = folder.command(&resume).output().unwrap().status.code();
             let is_right = code == Some(0) && folder.csv("fork/agents.csv") == folder.csv("same/agents.csv");
             assert!(is_right || code == Some(2), "{pointer} of {}", saved.display());
             outcomes[usize::from(is_right)] += 1;
