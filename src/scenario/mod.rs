@@ -41,8 +41,10 @@ pub(crate) use ground::{
     waypoints::Waypoints,
     world::{Ground, StoredMap, World},
 };
+#[cfg(feature = "viewer")]
+pub(crate) use language::effects::BEGIN;
 pub(crate) use language::{
-    effects::{BEGIN, Effect, Slot},
+    effects::{Effect, Slot},
     inputs::{Attribute, Formula, Input, Toward, Who},
     spread::Course,
 };

@@ -26,7 +26,8 @@ pub(crate) fn tables() -> Kind {
         /// think, or at once if it is injected. It needs one of `at`, `every`, `when`, `drawn` and `injected`, and
         /// something to change.
         "events" => list(event()).with("maxItems", MAX_EVENTS),
-        /// A signal is a kind of news that agents perceive and pass on, such as a theft. Each one has a subject (an agent), a position and a time. An agent keeps the newest of each kind, or the nearest of several in one
+        /// A signal is a kind of news that agents perceive and pass on, such as a theft. Each one has a subject (an
+        /// agent), a position and a time. An agent keeps the newest of each kind, or the nearest of several in one
         /// tick. Formulas read `NAME.known`, `NAME.subject`, `NAME.time`, `NAME.age` and `NAME.distance`.
         "signals" => tables_of(MAX_SIGNALS, signal()),
     }
