@@ -27,7 +27,7 @@ fn add_to_tally(counter: u32, index: u32, slot: u32) {
     }
 }
 
-/// Bids for the counter's slot `example % EXAMPLES`, unless it is filled. `end_tick` records the highest bidder.
+/// Bids to be the counter's example number `example % EXAMPLES`, if that is free. `end_tick` records the winner.
 fn offer_example(counter: u32, example: u32, index: u32, slot: u32) {
     let at = config.examples_at + (counter * EXAMPLES + example % EXAMPLES) * EXAMPLE_WORDS;
     if FINDS && atomic_word(at + EXAMPLE_TICK) == 0u {

@@ -62,17 +62,6 @@ fn properties(schema: &Value) -> impl Iterator<Item = (&String, &Value)> {
     schema["properties"].as_object().into_iter().flatten()
 }
 
-/// Every object and list within a value, with its JSON pointer.
-fn containers<'a>(value: &'a Value, pointer: &str) -> Vec<(String, &'a Value)> {
-    let children: Vec<(String, &Value)> = match value {
-        Value::Object(entries) => entries.iter().map(|(key, child)| (key.clone(), child)).collect(),
-        Value::Array(items) => items.iter().enumerate().map(|(n, item)| (n.to_string(), item)).collect(),
-        _ => return Vec::new(),
-    };
-    let within = children.into_iter().flat_map(|(key, child)| containers(child, &format!("{pointer}/{key}")));
-    [(pointer.to_owned(), value)].into_iter().chain(within).collect()
-}
-
 /// A table with fixed keys in `EVERY_TABLE`.
 struct Found {
     pointer: String,

@@ -101,11 +101,11 @@ fn the_snapshots_of_earlier_versions_open_whole_and_go_on() {
             .for_each(|name| drop(folder.write(name, std::fs::read(saved.join(name)).unwrap())));
         folder.succeed("run --resume run.madding --out now --save again.madding");
         // Saved again, every part has the name and the contents that it had.
-        let again = parts_of(&folder.path("again.madding"));
-        for (name, contents) in parts_of(&saved.join("run.madding")) {
-            assert!(name == "header" || again.get(&name) == Some(&contents), "{name} of {}", saved.display());
+        let (first, again) = (parts_of(&saved.join("run.madding")), parts_of(&folder.path("again.madding")));
+        for (name, contents) in &first {
+            assert!(name == "header" || again.get(name) == Some(contents), "{name} of {}", saved.display());
         }
-        assert_eq!(tallies_of(&again), tallies_of(&parts_of(&saved.join("run.madding"))), "{}", saved.display());
+        assert_eq!(tallies_of(&again), tallies_of(&first), "{}", saved.display());
         written.extend(again.keys().map(|name| general_form(name)));
         for table in ["agents.csv", "timeline.csv"] {
             let (then, now) = (folder.csv(table), folder.csv(&format!("now/{table}")));
@@ -206,20 +206,15 @@ fn every_count_keeps_its_released_name() {
 }
 
 /// The JSON pointers of the lists of things in a scenario, and of the tables of things that it names itself.
-fn lists_in(value: &Value, pointer: &str, schema: &str) -> Vec<String> {
-    let (children, is_list): (Vec<(String, &Value)>, bool) = match value {
-        Value::Object(entries) => (
-            entries.iter().map(|(key, child)| (key.clone(), child)).collect(),
-            entries.keys().any(|key| !schema.contains(&format!("\"{key}\":"))),
-        ),
-        Value::Array(items) => (
-            items.iter().enumerate().map(|(n, item)| (n.to_string(), item)).collect(),
-            items.iter().all(|item| item.is_object() || item.is_string()),
-        ),
-        _ => return Vec::new(),
+fn lists_in(file: &Value, schema: &str) -> Vec<String> {
+    let is_list = |value: &Value| match value {
+        Value::Object(entries) => {
+            entries.len() > 1 && entries.keys().any(|key| !schema.contains(&format!("\"{key}\":")))
+        }
+        Value::Array(items) => items.len() > 1 && items.iter().all(|item| item.is_object() || item.is_string()),
+        _ => false,
     };
-    let within = children.iter().flat_map(|(key, child)| lists_in(child, &format!("{pointer}/{key}"), schema));
-    within.chain((is_list && children.len() > 1).then(|| pointer.to_owned())).collect()
+    containers(file, "").into_iter().filter_map(|(pointer, value)| is_list(value).then_some(pointer)).collect()
 }
 
 /// This needs no layer to declare anything, so it also finds a number that a layer forgot to declare.
@@ -238,7 +233,7 @@ fn slow_a_fork_that_reverses_any_list_is_refused_or_leaves_every_agent_as_it_was
         let resume =
             format!("run fork.toml --resume it --out fork --seconds {}", folder.json("same/summary.json")["seconds"]);
         let file: Value = toml::from_slice(&parts["scenario"]).unwrap();
-        for pointer in lists_in(&file, "", &schema) {
+        for pointer in lists_in(&file, &schema) {
             // Each kind of list is tried once for each snapshot.
             let keys = Vec::from_iter(pointer.split('/').skip(1).step_by(2).map(str::to_owned));
             if !tried.insert((saved.clone(), keys)) {
@@ -285,7 +280,7 @@ fn a_run_goes_on_with_the_map_and_the_spots_that_it_stored() {
     assert_eq!(misread_hash, hash);
     assert!(["map/walls", "map/spots"].iter().all(|&name| saved[name] == released[name]));
 
-    // A released snapshot does not hold the shape of its map, so it is refused if that is now read otherwise.
+    // A released snapshot does not hold its map's shape. Other walls give a note, and another size is refused.
     let folder = Folder::new();
     folder.write("it", snapshot_of(&misread));
     assert!(folder.exit_with(0, "run --resume it").1.contains("reads the snapshot's map differently"));

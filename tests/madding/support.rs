@@ -8,6 +8,7 @@ use std::{
 };
 
 use madding::{Overrides, Scenario, Simulation};
+use serde_json::Value;
 use tempfile::TempDir;
 
 pub use crate::devices::device;
@@ -140,7 +141,7 @@ impl Folder {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
-    pub fn json(&self, name: &str) -> serde_json::Value {
+    pub fn json(&self, name: &str) -> Value {
         serde_json::from_str(&self.read(name)).unwrap()
     }
 
@@ -174,7 +175,7 @@ impl Folder {
 
     /// What `check --json` prints.
     #[track_caller]
-    pub fn check(&self, arguments: &str) -> serde_json::Value {
+    pub fn check(&self, arguments: &str) -> Value {
         serde_json::from_str(&self.succeed(&format!("check {arguments} --json"))).unwrap()
     }
 
@@ -267,4 +268,15 @@ pub fn episode(simulation: &Simulation) -> &'static str {
         "episode",
     );
     ["neutral", "joy", "sadness", "fear", "anger", "disgust"][number as usize]
+}
+
+/// Every object and list within a value, with its JSON pointer.
+pub fn containers<'a>(value: &'a Value, pointer: &str) -> Vec<(String, &'a Value)> {
+    let children: Vec<(String, &Value)> = match value {
+        Value::Object(entries) => entries.iter().map(|(key, child)| (key.clone(), child)).collect(),
+        Value::Array(items) => items.iter().enumerate().map(|(n, item)| (n.to_string(), item)).collect(),
+        _ => return Vec::new(),
+    };
+    let within = children.into_iter().flat_map(|(key, child)| containers(child, &format!("{pointer}/{key}")));
+    [(pointer.to_owned(), value)].into_iter().chain(within).collect()
 }

@@ -40,10 +40,13 @@ fn keeps(scenario: &Scenario, ticks: u32) -> Vec<Kept> {
         // An event that has yet to reach every agent must keep its exact tick.
         let progress = (first <= ticks).then_some((last > ticks).then_some(first));
         // An event with no name is known by its contents, or by its place in the deck if a fork edits those.
-        if let Some(contents) = &event.contents {
-            unnamed.push((format!("whether the event `{contents}` has been drawn"), format!("{progress:?}")));
-        }
-        let name = if event.contents.is_some() { Err(card) } else { Ok(&event.name) };
+        let name = match &event.contents {
+            Some(contents) => {
+                unnamed.push((format!("whether the event `{contents}` has been drawn"), format!("{progress:?}")));
+                format!("card {card}")
+            }
+            None => format!("`{}`", event.name),
+        };
         past.extend(progress.map(|progress| (name, progress)));
     }
     past.sort();
