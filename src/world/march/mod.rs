@@ -2,6 +2,7 @@
 //!
 //! Routes lead out of a door's cells but never through a door. Each agent works out for itself which doors to take.
 
+mod berth;
 mod solver;
 mod times;
 
@@ -10,7 +11,7 @@ use rayon::prelude::*;
 use times::Times;
 use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128_with_seed};
 
-use super::{Grid, outline};
+use super::Grid;
 
 /// A flow field has one byte a cell: a direction, in this many steps to a quarter turn, or `THERE` or `NO_WAY`.
 pub(crate) const QUARTER_TURN: f32 = 63.0;
@@ -30,34 +31,21 @@ pub(crate) struct Costs<'a> {
 
 impl<'a> Costs<'a> {
     pub fn new(grid: &'a Grid) -> Self {
-        const SHY_OF_WALLS: f32 = 0.3;
         let cost = |index| {
             let cell = grid.cell_of(index);
             if !grid.is_passable(cell) {
                 return f32::INFINITY;
             }
-            1.0 + 1.4 * (1.0 - grid.wall_distance(grid.centre(cell), SHY_OF_WALLS) / SHY_OF_WALLS).powi(2)
+            berth::wall_cost(grid, cell)
         };
         Self { grid, costs: (0..grid.len()).into_par_iter().map(cost).collect(), has_doors: grid.has_doors() }
     }
 
-    /// These costs, raised further within a few cells of a wall. Shortest routes all graze the same corners, and
-    /// opposing streams jam there; this leaves them room to pass on both sides, for a few percent in length.
+    /// These costs, raised further within a few cells of a wall.
     pub fn with_berth(&self, clear_rings: &[u8]) -> Self {
-        const BERTH_CELLS: u8 = 4;
-        const SURCHARGE: f32 = 0.7;
-        let grid = self.grid;
-        let berth =
-            (f32::from(BERTH_CELLS) * grid.cell).min(grid.outline.as_ref().map_or(f32::MAX, |_| outline::REACH));
-        let cost = |(index, &cost): (usize, &f32)| {
-            if cost.is_infinite() || clear_rings[index] >= BERTH_CELLS {
-                return cost;
-            }
-            // The first ring that is not clear usually holds a wall, so search that small radius first.
-            let (centre, ring) =
-                (grid.centre(grid.cell_of(index)), 1.42 * (f32::from(clear_rings[index]) + 0.5) * grid.cell);
-            let near = Some(grid.wall_distance(centre, ring.min(berth))).filter(|distance| distance.abs() < ring);
-            cost + SURCHARGE * (1.0 - near.unwrap_or_else(|| grid.wall_distance(centre, berth)) / berth).powi(2)
+        let cost = |(index, &cost): (usize, &f32)| match cost.is_finite() {
+            true => cost + berth::surcharge(self.grid, self.grid.cell_of(index), clear_rings[index]),
+            false => cost,
         };
         Self { costs: self.costs.par_iter().enumerate().map(cost).collect(), ..*self }
     }
