@@ -3,7 +3,7 @@
 use crate::{
     layout::{
         BufferPlan,
-        constants::{BODY_SHARE, DIAGNOSED_EVERY, OBSERVED_EVERY, SCAN_BLOCK, WORKGROUP},
+        constants::{BODY_SHARE, DELAYS_EVERY, DIAGNOSED_EVERY, OBSERVED_EVERY, SCAN_BLOCK, WORKGROUP},
     },
     scenario::{Decider, On, Scenario, Statistic, layers::planning::SEARCH_LANES},
 };
@@ -13,6 +13,7 @@ use crate::{
 fn tick(scenario: &Scenario, plan: &BufferPlan) -> Vec<Step> {
     use Each::*;
     let (features, layers) = (&plan.features, &scenario.layers);
+    let heeds_crowds = layers.routes.heeds_crowds;
     let (plans, shouts) = (!layers.planning.goals.is_empty(), Workgroups(Thinker.workgroups(plan).div_ceil(4)));
     [
         phase("sort", &[
@@ -26,6 +27,7 @@ fn tick(scenario: &Scenario, plan: &BufferPlan) -> Vec<Step> {
             (true, entry("place_bodies", "spatial/sort", LightShare)),
         ]),
         phase("move", &[
+            (layers.routes.has_large_bodies() && scenario.collisions, pass("movement/claim_way", Body)),
             (true, pass("movement/move_bodies", Body)),
             (true, pass("perception/compact_due", Thinker)),
             (features.exits, entry("leave", "execution/commit", LightShare)),
@@ -33,6 +35,8 @@ fn tick(scenario: &Scenario, plan: &BufferPlan) -> Vec<Step> {
         phase("sense", &[
             (features.crowds, pass("perception/count_crowds", LightShare)),
             (features.crowds, entry("sum_crowds", "perception/count_crowds", Place)),
+            (heeds_crowds, entry("fade_delays", "layers/routes/measure_delays", Square)),
+            (heeds_crowds, pass("layers/routes/measure_delays", Seldom { seconds: DELAYS_EVERY, is_midway: false })),
             (features.doors > 0 || features.obscure, pass("perception/look", Thinker)),
             (features.senses, pass("perception/sense", Thinker)),
             (features.filters, query_neighbours(scenario, plan)),
@@ -50,6 +54,7 @@ fn tick(scenario: &Scenario, plan: &BufferPlan) -> Vec<Step> {
             (features.shouts > 0, entry("tell_listeners", "execution/spread_signals", shouts)),
         ]),
         phase("plan", &[
+            (layers.routes.profiles.len() > 1, pass("layers/routes/choose_profile", Thinker)),
             (!layers.reactions.all.is_empty(), pass("layers/reactions/react", Thinker)),
             (scenario.decides_by(Decider::Temperament), pass("layers/temperament/decide_temperament", Thinker)),
             (plans, pass("layers/planning/plan_goals", Thinker)),
@@ -62,6 +67,7 @@ fn tick(scenario: &Scenario, plan: &BufferPlan) -> Vec<Step> {
             (features.findings, pass("stats/diagnose", Seldom { seconds: DIAGNOSED_EVERY, is_midway: false })),
         ]),
         phase("act", &[
+            (heeds_crowds, pass("layers/routes/avoid_crowds", Thinker)),
             (true, pass("execution/act", Thinker)),
             (features.parties, pass("movement/keep_formation", Thinker)),
             (features.doors > 0, pass("movement/navigate", Thinker)),
@@ -202,6 +208,9 @@ pub(crate) enum Each {
     Place,
     /// A lane by which agents arrive, in one copy.
     Lane,
+    /// A square in which delays are measured, in one copy. The kernel runs only in the tick in which a round of that
+    /// measuring begins.
+    Square,
     Workgroups(u32),
     Threads(u64),
 }
@@ -209,9 +218,14 @@ pub(crate) enum Each {
 impl Each {
     /// Whether the kernel runs in this tick. Ticks count from 1.
     pub fn is_due(self, tick: u32, scenario: &Scenario) -> bool {
-        let Self::Seldom { seconds, is_midway } = self else { return true };
-        let rounds = scenario.rounds_in(seconds);
-        (tick - 1) / scenario.think_ticks % rounds == if is_midway { rounds / 2 } else { 0 }
+        match self {
+            Self::Seldom { seconds, is_midway } => {
+                let rounds = scenario.rounds_in(seconds);
+                (tick - 1) / scenario.think_ticks % rounds == if is_midway { rounds / 2 } else { 0 }
+            }
+            Self::Square => (tick - 1).is_multiple_of(scenario.rounds_in(DELAYS_EVERY) * scenario.think_ticks),
+            _ => true,
+        }
     }
 
     pub fn workgroups(self, plan: &BufferPlan) -> u32 {
@@ -227,6 +241,7 @@ impl Each {
             Self::Record => (plan.copies * (plan.atomics.kept_spots + 1), WORKGROUP),
             Self::Place => (plan.copies * plan.places, WORKGROUP),
             Self::Lane => (plan.copies * plan.atomics.lanes, WORKGROUP),
+            Self::Square => (plan.copies * plan.atomics.squares.count(), WORKGROUP),
             Self::Threads(count) => (count, WORKGROUP),
             Self::Workgroups(count) => return count,
         };

@@ -12,7 +12,7 @@ use super::{Case, Run, TOWN_WARM_UP, compare};
 
 const AGENTS: u64 = 10_000;
 /// In metres. Each holds one house.
-const PLOT: usize = 18;
+pub const PLOT: usize = 18;
 
 /// x0, y0, x1, y1. No two are alike, so no part of the map can stand for another.
 fn houses(plots: usize) -> Vec<[usize; 4]> {
@@ -24,7 +24,7 @@ fn houses(plots: usize) -> Vec<[usize; 4]> {
     (0..plots * plots).map(house).collect()
 }
 
-fn as_cells(plots: usize) -> String {
+pub fn as_cells(plots: usize) -> String {
     let mut rows = vec![vec!['.'; plots * PLOT]; plots * PLOT];
     for [x0, y0, x1, y1] in houses(plots) {
         rows[y0..y1].iter_mut().for_each(|row| row[x0..x1].fill('#'));

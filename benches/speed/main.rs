@@ -3,6 +3,7 @@
 //! `cargo bench` runs every part; `cargo bench -- peer scaling` runs those named.
 
 mod area;
+mod changes;
 mod frames;
 mod jupedsim;
 mod minds;
@@ -31,10 +32,12 @@ type Part = fn() -> Result<(), Error>;
 
 fn main() -> Result<(), Error> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, Part); 10] = [
+    let parts: [(&str, Part); 12] = [
         ("peer", peer),
         ("scaling", scaling),
         ("area", area::area),
+        ("building", changes::building),
+        ("congestion", changes::congestion),
         ("million", million),
         ("poll", minds::poll),
         ("planning", minds::planning),

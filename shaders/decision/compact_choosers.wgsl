@@ -1,6 +1,7 @@
 // Stream compaction: lists the thinkers that have a choice to make, so that `decide` has no idle threads.
-// Reads: minds. Writes: the agent's own order; its thinker's `action` and `called`; the list of choosers.
-// Imports: generated/mind, generated/rules, lib/agent, lib/atomics, lib/common, lib/records
+// Reads: minds. Writes: the agent's own order; its thinker's `action`, `called` and `subject`; the list of choosers.
+// Imports: generated/mind, generated/rules, layers/exploration/waypoints, lib/agent, lib/atomics, lib/common
+// Imports: lib/records
 
 fn may_reconsider(mind: Mind) -> bool {
     let is_time = clock.tick - mind.weighed_at >= rules.groups[mind.group].reconsider;
@@ -32,6 +33,10 @@ fn compact_choosers(thread: Thread) {
     due.thinkers[n].action = NO_ACTION;
     if !has_left(mind) && (has_choice || step != NONE) {
         due.thinkers[n].called = step;
+        // `decide` has no binding to spare for the bodies.
+        if HAS_WAYPOINTS {
+            due.thinkers[n].subject = waypoint_reached(slot_of_thinker(n));
+        }
         append(shortlist(CHOOSERS), n | select(0u, MAY_CHOOSE, has_choice));
     }
 }

@@ -2,7 +2,7 @@
 // best. It runs over the thinkers that `compact_choosers` has listed.
 // Reads: minds, published records, spots, the map. Writes: the thinker's `action`, `subject` and `seconds`.
 // Imports: decision/party, decision/targets, generated/mind, generated/offers, generated/rules, layers/mood/mood
-// Imports: lib/agent, lib/atomics, lib/common, lib/records, stats/tallies, stats/trace
+// Imports: lib/agent, lib/atomics, lib/common, lib/records, spatial/map, stats/tallies, stats/trace
 
 /// Whether reactions or orders can override the decider.
 const IS_CALLED_ON = REACTIONS > 0u || ORDERS;
@@ -154,6 +154,7 @@ fn decide(thread: Thread) {
         me.mind.free_at = clock.tick;
         set_free_at(me.index, clock.tick);
     }
+    use_profile(me.mind.profile);
     let best = choose(me, n, due.thinkers[n].called, (item & MAY_CHOOSE) != 0u);
     set_weighed_at(me.index, clock.tick);
     let action = select(best.action, NO_ACTION, best.action == me.mind.action && best.subject == me.mind.subject);

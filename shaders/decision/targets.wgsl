@@ -1,7 +1,7 @@
 // Lists the candidate subjects of an action for a decider to score, and says whether the agent can reach them.
 // Imports: decision/party, generated/mind, generated/rules, layers/attention/impressions, layers/exploration/waypoints
-// Imports: lib/agent, lib/atomics, lib/common, lib/records, lib/subject, lib/ties, spatial/door_routes
-// Imports: spatial/flow_fields, spatial/map
+// Imports: lib/agent, lib/atomics, lib/common, lib/destination, lib/records, lib/subject, lib/ties, movement/rehearse
+// Imports: spatial/door_routes, spatial/lines, spatial/map, spatial/reach
 
 /// Candidate subjects: areas, spots, packed points, agents' ids, or indices into the thinker's `seen`.
 struct Options {
@@ -19,10 +19,12 @@ struct Surroundings {
     /// NONE if the agent is in a cell that has no region.
     compartment: u32,
     seen: u32,
+    /// The waypoint that the body has arrived at, or NONE.
+    waypoint: u32,
 }
 
 fn surroundings_of(me: Agent, thinker: u32) -> Surroundings {
-    var around = Surroundings(map_cell(footing(me.position)), 0u, due.thinkers[thinker].seen_count);
+    var around = Surroundings(map_cell(footing(me.position)), 0u, due.thinkers[thinker].seen_count, due.thinkers[thinker].subject);
     if HAS_WALLS {
         let region = region_at(around.cell);
         if region == NO_REGION {
@@ -49,11 +51,28 @@ fn bytes_of(word: u32) -> vec4u {
     return (vec4u(word) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(0xffu);
 }
 
+/// The first of a place's spots from `spot` on that is there and is not built over, or NONE.
+fn next_on_patrol(place: u32, spot: u32) -> u32 {
+    const MOST_SKIPPED = 4096u;
+    let first = place_word(place, PLACE_FIRST_SPOT);
+    let count = place_word(place, PLACE_SPOTS);
+    for (var n = 0u; n < min(count, MOST_SKIPPED); n++) {
+        let next = first + (spot + n - first) % count;
+        if load_spot(next).region != NO_REGION {
+            return next;
+        }
+    }
+    return NONE;
+}
+
 fn spot_options(me: Agent, around: Surroundings, action: u32, party: Party) -> Options {
     let rule = rules.actions[action];
     var taken = party.subject;
     if rule.aim != TARGET_SPOTS {
         taken = mind_word(me.index, rule.word);
+    }
+    if taken != NONE && (WALLS_CHANGE || SPOTS_CHANGE) && rule.aim == TARGET_PATROL {
+        taken = next_on_patrol(rule.aim_index, taken);
     }
     if taken != NONE {
         return own_spot(me, around, taken);
@@ -73,8 +92,7 @@ fn spot_options(me: Agent, around: Surroundings, action: u32, party: Party) -> O
 const HOPS_SHIFT = 21u;
 
 /// The best eight of the waypoints that the agent has looked at, except a visited one that it is standing at.
-fn waypoint_options(me: Agent) -> Eight {
-    let reached = waypoint_reached(me.slot);
+fn waypoint_options(me: Agent, reached: u32) -> Eight {
     var best = NO_KEYS;
     for (var n = 0u; n < 4u * RECALL_FOURS; n++) {
         let slot = recall_word(me.index, n);
@@ -116,7 +134,7 @@ fn options_for(me: Agent, around: Surroundings, action: u32, party: Party) -> Op
     } else if CHOOSES_AREAS && rule.aim == TARGET_AREA {
         options.subjects = first_of(Eight(bytes_of(rule.areas.x), bytes_of(rule.areas.y)), rule.area_count);
     } else if is_at_waypoint(rule.aim) {
-        options.subjects = waypoint_options(me);
+        options.subjects = waypoint_options(me, around.waypoint);
     } else if ATTENDS && rule.aim == TARGET_NOTICED {
         options.subjects = noticed_agents(me.index);
     } else if is_at_spot(rule.aim) {
@@ -155,10 +173,14 @@ fn subject_of(me: Agent, thinker: u32, aim: u32, option: u32, is_first: bool, is
     return it;
 }
 
-/// False for an agent that has left or has just refused, a spot that is full, and a place that is not yet known.
+/// False for an agent that has left or has just refused, a neighbour behind a shut door, a spot that is absent or full,
+/// and a place that is not yet known.
 fn is_available(me: Agent, rule: ActionRule, it: Subject) -> bool {
     if HAS_OBSCURE_PLACES && rule.aim == TARGET_AREA {
         return (place_word(it.id, PLACE_KNOWN_BIT) & ~get_knows(me.index)) == 0u;
+    }
+    if (is_at_spot(rule.aim) && is_absent(it.id)) || (rule.aim == TARGET_NEIGHBOUR && is_shut_off(me, rule, it)) {
+        return false;
     }
     if HAS_QUEUES && has_flag(rule, RULE_QUEUES) {
         return spot_count(me.copy, it.id, RECORD_VACANCIES) > 0u;
@@ -169,18 +191,18 @@ fn is_available(me: Agent, rule: ActionRule, it: Subject) -> bool {
 
 /// Tests reachability for the kinds of subject that `options_for` does not test.
 fn can_reach(aim: u32, it: Subject, around: Surroundings) -> bool {
-    if HAS_DOORS && (aim == TARGET_AREA || is_at_spot(aim)) {
-        return has_way(aim, it.id, around.cell);
+    if (HAS_DOORS || SPOTS_VARY) && is_at_spot(aim) {
+        return has_way_to_spot(it.id, around.cell);
     }
-    if HAS_WALLS && GOES_TO_AREAS && aim == TARGET_AREA {
-        return field_code(area_field(it.id), around.cell) != NO_WAY;
+    if GOES_TO_AREAS && aim == TARGET_AREA {
+        return has_way_to_area(it.id, around.cell);
     }
     if !(HAS_WALLS && GOES_FAR && (aim == TARGET_POINT || aim > TARGET_NEIGHBOUR)) {
         return true;
     }
     let region = goal_region_at(select(published_position(it.index), point_in(it.id), aim == TARGET_POINT));
-    if HAS_DOORS && region != NO_REGION {
-        return way_to_cell(region_centre(region), around.cell, 0.0).length < LARGEST;
+    if (HAS_DOORS || HAS_ONE_WAYS) && region != NO_REGION {
+        return has_way_to_region(region, around.cell);
     }
     return region == NO_REGION || region_word(region, REGION_COMPARTMENT) == around.compartment;
 }
@@ -188,10 +210,30 @@ fn can_reach(aim: u32, it: Subject, around: Surroundings) -> bool {
 /// In metres. Longer than any route, and small enough for formulas to work with.
 const NO_ROUTE = 1e6;
 
-/// The walking distance to an area, through the doors that the agent believes are open.
-fn route_to(me: Agent, it: Subject) -> f32 {
+/// The route to a spot is rehearsed this far, and the rest is estimated.
+const WEIGHS_AHEAD = Horizon(32u, 100.0);
+
+/// The length of the route to an action's area or spot, through the doors that the agent believes are open.
+fn route_to(me: Agent, it: Subject, action: u32) -> f32 {
     if !HAS_WALLS {
         return it.distance;
     }
-    return min(way_to_place(it.id, map_cell(footing(me.position))).length, NO_ROUTE);
+    let cell = map_cell(footing(me.position));
+    let aim = rules.actions[action].aim;
+    if WEIGHS_ROUTES_TO_SPOTS && is_at_spot(aim) {
+        let spot = load_spot(it.id);
+        var doorless = it.distance * surface_at(cell).cost;
+        if spot.region == NO_REGION {
+            return NO_ROUTE;
+        }
+        if !is_best_straight(me.position, spot.position, 0.0) && has_no_door_between(region_centre(spot.region), cell) {
+            let walk = rehearse(me.position, me.copy, TO_SPOT | it.id, NONE, WEIGHS_AHEAD);
+            doorless = whole_length(walk) + select(0.0, distance(walk.ghost.position, spot.position), walk.has_arrived);
+        }
+        return min(way_to_cell(map_cell(spot.position), cell, doorless).length, NO_ROUTE);
+    }
+    if aim != TARGET_AREA {
+        return NO_ROUTE;
+    }
+    return min(way_to_place(it.id, cell).length, NO_ROUTE);
 }

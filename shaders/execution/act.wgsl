@@ -4,13 +4,11 @@
 // Writes: the agent's own mind, goal and symptoms.
 // Imports: generated/mind, generated/rules, layers/emotion/state, layers/episodes/episodes
 // Imports: layers/exploration/waypoints, lib/agent, lib/atomics, lib/common, lib/destination, lib/records, lib/subject
-// Imports: spatial/map, stats/diary, stats/symptoms, stats/tallies
+// Imports: spatial/flow_fields, spatial/lines, spatial/map, stats/diary, stats/symptoms, stats/tallies
 
 /// How often each agent has chosen each action, two counts to a word.
 @group(0) @binding(16) var<storage, read_write> chosen: array<u32>;
 
-/// A spot within this many cells, with nothing in the way, is walked to in a straight line.
-const DIRECT_CELLS = 20.0;
 /// In metres. A walker that gains less than this along its route in STUCK_AFTER is stuck.
 const GAIN = 1.0;
 /// In seconds.
@@ -50,6 +48,8 @@ fn start(me: Agent, action: u32, subject: u32, seconds: f32) -> Mind {
     mind.stage = select(STAGE_WALKING, STAGE_DOING, is_there);
     mind.ends = duration + select(0u, clock.tick, is_there);
     mind.tries = 0u;
+    mind.via = 0u;
+    set_via(me.index, 0u);
     store_started(me.index, mind);
     leave_queue(me);
     set_duration(me.index, duration);
@@ -75,23 +75,26 @@ struct Aim {
     point: vec2f,
     /// Within this distance of `point`, test whether the body can walk straight there.
     looks_within: f32,
+    /// Within this distance, walk straight there whatever the ground costs.
+    short: f32,
 }
 
 fn aim_at_point(point: vec2f, flags: u32) -> Aim {
-    return Aim(TO_POINT | flags, point, select(0.0, DIRECT_CELLS * config.cell, GOES_FAR));
+    return Aim(TO_POINT | flags, point, select(0.0, DIRECT_CELLS * config.cell, GOES_FAR), 2.0 * GAIN);
 }
 
 fn aim_at_place(me: Agent, rule: ActionRule, held: u32) -> Aim {
     let kind = select(TO_SPOT, TO_AREA, rule.aim == TARGET_AREA);
     let is_exit = includes(rule.exit_for, me.mind) && (!is_at_waypoint(rule.aim) || is_exit_waypoint(me.mind.subject));
-    var aim = Aim(kind | me.mind.subject | select(0u, EXIT, is_exit), vec2f(), 0.0);
+    var aim = Aim(kind | me.mind.subject | select(0u, EXIT, is_exit), vec2f(), 0.0, 0.0);
     if same_goal(aim.goal, held) && (held & ARRIVED) != 0u {
         // The body has already arrived, if only at the edge of the crowd.
         aim.goal |= ARRIVED;
     } else if HAS_WALLS && GOES_TO_SPOTS && kind == TO_SPOT {
         let spot = load_spot(me.mind.subject);
         aim.point = spot.position;
-        aim.looks_within = max(DIRECT_CELLS * config.cell, spot.radius + GAIN);
+        aim.short = spot.radius + GAIN;
+        aim.looks_within = max(DIRECT_CELLS * config.cell, aim.short);
     }
     return aim;
 }
@@ -103,12 +106,12 @@ fn aim_of(me: Agent, held: u32) -> Aim {
         let place = spot_word(me.mind.subject, SPOT_PLACE);
         let point = point_in_queue(me, place);
         if place_word(place, PLACE_QUEUE) == 0u || distance(me.position, point) < OUT_OF_PLACE {
-            return Aim(NO_GOAL, vec2f(), 0.0);
+            return Aim(NO_GOAL, vec2f(), 0.0, 0.0);
         }
         return aim_at_point(point, DIRECT);
     }
     if SYNCS && has_flag(rule, RULE_SYNCS) && is_within_reach(me, rule, whereabouts_of(me, me.mind.subject)) {
-        return Aim(NO_GOAL, vec2f(), 0.0);
+        return Aim(NO_GOAL, vec2f(), 0.0, 0.0);
     }
     if is_with_agent(rule.aim) {
         return aim_at_point(published_position(index_of(me.copy, me.mind.subject)), 0u);
@@ -119,6 +122,21 @@ fn aim_of(me: Agent, held: u32) -> Aim {
     return aim_at_place(me, rule, held);
 }
 
+/// The region that the agent is making a detour by, or NO_REGION. The detour ends near that region's centre.
+fn via_region(me: Agent) -> u32 {
+    if !HEEDS_CROWDS || me.mind.via == 0u {
+        return NO_REGION;
+    }
+    let region = goal_region_at(point_in(me.mind.via));
+    let cell = map_cell(footing(me.position));
+    let is_near = region != NO_REGION && distance(vec2f(region_centre(region)), vec2f(cell)) < 0.6 * f32(1u << config.tile_shift);
+    if region == NO_REGION || region == region_at(cell) || is_near || me.mind.stage != STAGE_WALKING {
+        set_via(me.index, 0u);
+        return NO_REGION;
+    }
+    return region;
+}
+
 /// The body's new goal word. It walks straight if the way is clear or its point is in the same region. Otherwise it
 /// follows a route, which for a point leads to the point's region.
 fn guide(me: Agent, held: u32) -> u32 {
@@ -126,8 +144,10 @@ fn guide(me: Agent, held: u32) -> u32 {
     if aim.goal == NO_GOAL {
         return NO_GOAL;
     }
-    let is_clear = HAS_WALLS && distance(me.position, aim.point) < aim.looks_within && can_walk_straight(me.position, aim.point);
-    var goal = aim.goal;
+    let via = via_region(me);
+    let is_near = HAS_WALLS && via == NO_REGION && distance(me.position, aim.point) < aim.looks_within;
+    let is_clear = is_near && is_best_straight(me.position, aim.point, aim.short);
+    var goal = select(TO_SPOT | ROUGH | via, aim.goal, via == NO_REGION);
     if GOES_TO_POINTS && (goal & ~DIRECT) == TO_POINT {
         var region = NO_REGION;
         if HAS_WALLS && GOES_FAR && !is_clear {
@@ -177,6 +197,7 @@ fn act(thread: Thread) {
     if has_left(me.mind) {
         return;
     }
+    use_profile(me.mind.profile);
     let was_walking = me.mind.action != NO_ACTION && me.mind.stage == STAGE_WALKING;
     let action = due.thinkers[n].action;
     let starts = action != NO_ACTION;

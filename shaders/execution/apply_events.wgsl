@@ -3,8 +3,8 @@
 // Reads: the map, the world's variables. Writes: the agent's own mind; adds to the world's.
 // Imports: execution/event_timing, execution/signals, generated/agent_events, generated/mind, generated/rules
 // Imports: layers/attitudes/attitudes, layers/attitudes/stimuli, layers/dialogue/dialogue, layers/episodes/latch
-// Imports: layers/quirks/quirks, lib/agent, lib/common, lib/records, lib/subject, spatial/areas, spatial/map
-// Imports: stats/diary, stats/tallies
+// Imports: layers/quirks/quirks, lib/agent, lib/common, lib/records, lib/subject, spatial/areas, spatial/lines
+// Imports: spatial/map, stats/diary, stats/tallies
 
 /// Where an event's signal comes from.
 fn source_of(scene: Scene, position: vec2f) -> vec2f {

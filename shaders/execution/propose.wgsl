@@ -2,7 +2,7 @@
 // advances or ends it. It runs before the deciders, so that an agent that finishes chooses again in the same think.
 // Reads: minds, published records, spots. Writes: the agent's own stage, and claims.
 // Imports: execution/transactions, generated/conditions, generated/mind, generated/rules, layers/attention/impressions
-// Imports: lib/agent, lib/atomics, lib/common, lib/destination, lib/records, lib/subject, spatial/map
+// Imports: lib/agent, lib/atomics, lib/common, lib/destination, lib/records, lib/subject, spatial/lines, spatial/map
 
 /// In metres. A partner's published position may be a think old, so it is followed this far past the edge of sight.
 const BENEFIT_OF_DOUBT = 1.0;
@@ -24,7 +24,10 @@ fn has_lost_partner(me: Agent, aim: u32, it: Subject) -> bool {
 fn gives_up(me: Agent, rule: ActionRule, it: Subject) -> bool {
     // Touching the crowd at a spot counts as arriving. An agent or a point has no such rule, so a chase can stick.
     let is_chase = is_with_agent(rule.aim) || (GOES_FAR && rule.aim == TARGET_POINT);
+    // An agent whose partner may be anywhere has a route to it, and one that keeps in reach catches up.
+    let stands_by = rule.aim == TARGET_NEIGHBOUR || (me.mind.stage != STAGE_WALKING && !has_flag(rule, RULE_KEEPS_REACH));
     return !includes(rule.groups, me.mind)
+        || (is_with_agent(rule.aim) && stands_by && is_shut_off(me, rule, it))
         || (is_with_agent(rule.aim) && has_lost_partner(me, rule.aim, it))
         || (is_chase && is_stuck(moved[me.slot].goal, me.mind))
         || !checked(action_needs(me.mind.action, me, it, choice_key(me, it.id)));
@@ -43,8 +46,12 @@ fn is_at_queue(me: Agent, it: Subject) -> bool {
     let place = spot_word(it.id, SPOT_PLACE);
     let waits = spot_count(me.copy, it.id, RECORD_COUNT) >= place_word(place, PLACE_SERVES);
     let tail = load_spot(it.id).radius + QUEUE_PITCH * f32(spot_count(me.copy, it.id, RECORD_QUEUED));
-    let in_view = !HAS_WALLS || (moved[me.slot].goal & DIRECT) != 0u;
-    return waits && in_view && it.distance <= tail + WITHIN_REACH;
+    if !waits || it.distance > tail + WITHIN_REACH {
+        return false;
+    }
+    // Over dear ground a body follows its route, even where it could walk straight.
+    return !HAS_WALLS || (moved[me.slot].goal & DIRECT) != 0u
+        || (HAS_TERRAIN && it.distance < DIRECT_CELLS * config.cell && can_walk_straight(me.position, load_spot(it.id).position));
 }
 
 /// The transaction that the agent needs now, or NONE if its action just goes on.
@@ -95,6 +102,7 @@ fn propose(thread: Thread) {
         return;
     }
     var me = load_thinker(n);
+    use_profile(me.mind.profile);
     // A host proposes for its guest too. An agent makes at most one signal per think, so it waits if it has just
     // signalled entering or leaving a room.
     let is_guest = ASKS && me.mind.stage == STAGE_GUEST && me.mind.alarmed == 0u;

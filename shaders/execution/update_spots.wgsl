@@ -65,6 +65,9 @@ fn update_spots(thread: Thread) {
     if HAS_QUEUES && atomic_word(record + RECORD_CHANGED) == 1u {
         serve(copy, spot, record);
     }
+    if is_absent(spot) {
+        return;
+    }
     let place = spot_word(spot, SPOT_PLACE);
     apply_spot_rates(copy, spot, place);
     for (var event = 0u; event < config.events; event++) {

@@ -200,7 +200,19 @@ fn choice_key(me: Agent, subject: u32) -> u32 {
 /// Gives the body its free speed and its personal space.
 fn set_walk(me: Agent, speed: f32) {
     let impatience = moved[me.slot].drive & 0xffff0000u & ~PERSONAL_SPACE;
-    moved[me.slot].drive = impatience | (me.mind.personal_space << 16u) | pack2x16unorm(vec2f(speed / MAX_SPEED, 0.0));
+    let free_speed = pack2x16unorm(vec2f(speed / MAX_SPEED, 0.0)) & ~PROFILE;
+    moved[me.slot].drive = impatience | (me.mind.personal_space << 16u) | free_speed | me.mind.profile;
+}
+
+/// For when the regions' numbers have changed. A body that was heading for a region stands until the agent next thinks.
+fn forget_route(me: Agent) {
+    let goal = moved[me.slot].goal;
+    set_planned(me.index, NONE);
+    if (goal & ROUGH) != 0u {
+        moved[me.slot].goal = NO_GOAL;
+    } else if (goal & GOAL_KIND) != TO_POINT && (goal & BY_DOORS) == 0u {
+        moved[me.slot].hop = NONE;
+    }
 }
 
 /// Stores a point in the body, and returns the goal word for walking straight to it.

@@ -104,6 +104,7 @@ const STREAM_REACTION = 0x80000009u;
 const STREAM_FLIGHT = 0x8000000au;
 const STREAM_ADVICE = 0x8000000bu;
 const STREAM_LUCK = 0x8000000cu;
+const STREAM_DETOUR = 0x8000000du;
 /// The first of a range of streams, two for each response type.
 const STREAM_RESPONSE = 0x90000000u;
 

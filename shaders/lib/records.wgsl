@@ -15,7 +15,7 @@ struct Body {
     /// Speed (as a fraction of MAX_SPEED) and steer (as a fraction of 2): two snorm16.
     gait: u32,
     /// Free speed (as a fraction of MAX_SPEED) and impatience: two unorm16. With emotions, the lowest bits of
-    /// impatience hold PERSONAL_SPACE.
+    /// impatience hold PERSONAL_SPACE. With profiles, the lowest bits of the speed hold PROFILE.
     drive: u32,
     walked: f32,
 
@@ -38,6 +38,9 @@ struct BodyWords {
 /// The bits of `drive` that hold personal space: a signed offset from the usual, in fourteenths.
 const PERSONAL_SPACE = select(0u, 0xf0000u, HAS_EMOTIONS);
 
+/// The bits of `drive` that hold the number of the body's profile.
+const PROFILE = select(0u, 7u, HAS_PROFILES);
+
 /// Whether the scenario uses any word of `errand` besides the goal.
 const WHOLE_ERRAND = HAS_WALLS || GOES_TO_POINTS || MANY_COPIES;
 
@@ -48,6 +51,8 @@ struct Config {
     /// Columns and rows of the spatial hash's grid, and of the map's.
     sort_cells: vec2i,
     map_cells: vec2i,
+    /// Columns and rows of the squares in which delays are measured.
+    crowd_squares: vec2i,
     /// Lists in `map`, each as (start, length): doors, places that change walking speed, places that not every agent
     /// knows of, lines that count crossings, and the lanes by which agents arrive.
     doors: vec2u,
@@ -76,14 +81,16 @@ struct Config {
     places: u32,
     actions: u32,
     events: u32,
-    /// Where each table starts in `map`.
+    /// Where each table starts in `map`. Up to `spots_at`, they are those of the first profile: see `table_at`.
     cells_at: u32,
     wall_index_at: u32,
     wall_quads_at: u32,
     tiles_at: u32,
     regions_at: u32,
+    surfaces_at: u32,
     places_at: u32,
     spots_at: u32,
+    profiles_at: u32,
     parameters_at: u32,
     /// The list of the spots that have records, and its length.
     kept_spots_at: u32,
@@ -103,10 +110,14 @@ struct Config {
     histograms_at: u32,
     claims_at: u32,
     claims_each: u32,
+    right_of_way_at: u32,
     records_at: u32,
     record_words: u32,
     /// The offset, within a copy's records, of the count of arrivals for each lane.
     cursors_at: u32,
+    /// The offset, within a copy's records, of the squares in which delays are measured, and their side.
+    squares_at: u32,
+    square_side: f32,
     /// How many copies, variables, filters and measures there are.
     copies: u32,
     world_variables: u32,
@@ -127,6 +138,7 @@ struct Config {
     /// Where the waypoints' rows start in `map`, and how many there are.
     waypoints_at: u32,
     waypoints: u32,
+    spare: u32,
 }
 
 struct Clock {

@@ -1,6 +1,6 @@
 // The subject of an action or event, and what compiled formulas can read of it.
 // Imports: generated/mind, layers/attitudes/attitudes, lib/agent, lib/atomics, lib/common, lib/records, lib/thinker
-// Imports: lib/ties, spatial/areas, spatial/map
+// Imports: lib/ties, spatial/areas, spatial/doors, spatial/lines, spatial/map
 
 /// The spot, area, point or other agent that an action or event is about.
 struct Subject {
@@ -93,11 +93,25 @@ fn as_current(me: Agent, aim: u32, subject: Subject) -> Subject {
     return it;
 }
 
-/// Whether a partner or a point is near enough and in sight. A neighbour is known to be in sight already.
+/// Whether a shut door keeps the agent from its partner or its point. An action with any reach needs no contact.
+fn is_shut_off(me: Agent, rule: ActionRule, it: Subject) -> bool {
+    if !HAS_DOORS || rule.reach == LARGEST {
+        return false;
+    }
+    let point = select(published_position(it.index), point_in(it.id), rule.aim == TARGET_POINT);
+    return has_shut_door_between(me.position, point, me.copy);
+}
+
+/// Whether a partner or a point is near enough, in sight and behind no shut door. A neighbour is known to be in sight
+/// already.
 fn is_within_reach(me: Agent, rule: ActionRule, it: Subject) -> bool {
     let point = select(published_position(it.index), point_in(it.id), rule.aim == TARGET_POINT);
     let needs_no_view = rule.aim == TARGET_NEIGHBOUR || rule.reach == LARGEST;
-    return it.distance <= rule.reach && (needs_no_view || in_sight(eye_at(me.position), point));
+    var reach = rule.reach;
+    if HAS_LARGE_BODIES {
+        reach += radius_of(me.mind.profile) - RADIUS + select(radius_of(get_profile(it.index)) - RADIUS, 0.0, rule.aim == TARGET_POINT);
+    }
+    return it.distance <= reach && (needs_no_view || in_sight(eye_at(me.position), point)) && !is_shut_off(me, rule, it);
 }
 
 fn seeks_me(me: Agent, it: Subject) -> bool {

@@ -22,6 +22,10 @@ fn is_free(point: vec2f, copy: u32) -> bool {
     return free;
 }
 
+fn is_built_on(point: vec2f) -> bool {
+    return WALLS_CHANGE && wall_at(point).distance < 0.25 * RADIUS;
+}
+
 fn enter(copy: u32, id: u32, position: vec2f) {
     let index = index_of(copy, id);
     var body = Body();
@@ -62,9 +66,9 @@ fn arrive(thread: Thread) {
     for (var n = 0u; n < min(TRIES, points.y) && !found; n++) {
         let at = points.x + (first + n) % points.y * points.z;
         position = vec2f(map_real(at), map_real(at + 1u));
-        found = !COLLIDES || is_free(position, copy);
+        found = (!COLLIDES || is_free(position, copy)) && !is_built_on(position);
     }
-    if found {
+    if found && !is_built_on(position) {
         enter(copy, id, position);
         atomicAdd(&atomics[cursor], 1u);
     }

@@ -2,7 +2,7 @@
 // that get ahead wait.
 // Reads: the party's minds and published records. Writes: the agent's own subject, speed and goal.
 // Imports: decision/party, generated/mind, generated/rules, layers/emotion/state, lib/agent, lib/atomics, lib/common
-// Imports: lib/destination, lib/records, lib/ties, spatial/areas, spatial/map
+// Imports: lib/destination, lib/records, lib/ties, spatial/areas, spatial/lines, spatial/map
 
 /// In metres ahead of the last member: where a walker starts to slow down, and where it stops.
 const PATIENT = vec2f(1.2, 3.0);
@@ -24,6 +24,7 @@ fn keep_formation(thread: Thread) {
         return;
     }
     let me = load_thinker(n);
+    use_profile(me.mind.profile);
     let rule = rules.actions[me.mind.action];
     let party = party_on(me, me.mind.action);
     // Members that chose in the same tick may have different spots. The first member's is never written here, so it is
@@ -60,7 +61,7 @@ fn keep_formation(thread: Thread) {
     let strays = distance(me.position, first) > STRAYING && length(onward) < to_go + PATIENT.x;
     if lead > PATIENT.y {
         moved[me.slot].goal = NO_GOAL;
-    } else if strays && length(onward) > 3.0 * STRAYING && can_walk_straight(me.position, rally) {
+    } else if strays && length(onward) > 3.0 * STRAYING && is_best_straight(me.position, rally, 0.0) {
         moved[me.slot].goal = aim_at(me.slot, rally);
     }
 }

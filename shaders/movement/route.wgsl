@@ -26,7 +26,7 @@ fn closest_approach(start: vec2f, end: vec2f, goal: vec2f) -> f32 {
 
 fn way_to_spot(body: ptr<function, Body>, before: vec2f) -> vec2f {
     let index = (*body).goal & GOAL_INDEX;
-    let is_rough = GOES_FAR && ((*body).goal & ROUGH) != 0u;
+    let is_rough = (GOES_FAR || HEEDS_CROWDS) && ((*body).goal & ROUGH) != 0u;
     var spot = load_spot(select(index, 0u, is_rough));
     spot.region = select(spot.region, index, is_rough);
     let position = (*body).position;
@@ -38,19 +38,32 @@ fn way_to_spot(body: ptr<function, Body>, before: vec2f) -> vec2f {
         let here = region_at(cell);
         var field = Field();
         if here == spot.region || here == NO_REGION {
-            field = field_over(spot_word(index, SPOT_FIELD), tile_of(cell), select(1, 0, is_rough || here == NO_REGION));
-            (*body).hop = NONE;
+            if !is_rough && here != NO_REGION {
+                field = field_around(spot_word(index, SPOT_FIELD), tile_of(cell), 0);
+            }
+            // A spot's field that reaches past its region may lead out of it again. The body then keeps to that field.
+            (*body).hop = select(NONE, here, FIELDS_VARY && here != NO_REGION);
+            (*body).hop_rank = select((*body).hop_rank, 0u, FIELDS_VARY);
         } else {
-            // Except across doors, the regions of one tile do not touch, so the region changes only when the tile does.
+            // The regions of one tile touch only at doors and where the surface changes.
             let was = map_cell(footing(before));
-            if (*body).hop == NONE || any(tile_of(cell) != tile_of(was)) || (HAS_DOORS && region_at(was) != here) {
+            let is_new_region = any(tile_of(cell) != tile_of(was)) || ((HAS_DOORS || HAS_TERRAIN) && region_at(was) != here);
+            if (*body).hop == NONE || is_new_region {
                 update_hop(body, cell, here, spot.region);
             }
             if (*body).hop != NONE {
                 field = region_field((*body).hop);
             }
+            if FIELDS_VARY && (*body).hop == spot.region && !is_rough {
+                let own = field_around(spot_word(index, SPOT_FIELD), tile_of(region_centre(spot.region)), 0);
+                if field_code(own, cell) != NO_WAY {
+                    field = own;
+                }
+            }
         }
         let found = field_way(field, foot);
+        // A hop may be from before a fork changed the regions.
+        (*body).hop = select((*body).hop, NONE, found.code == NO_WAY);
         way = found.direction;
         straight = found.code == THERE && !is_rough;
     }
@@ -66,6 +79,10 @@ fn way_to_area(body: ptr<function, Body>, before: vec2f) -> vec2f {
     let place = (*body).goal & GOAL_INDEX;
     let position = (*body).position;
     let step = vec4f(min(before, position) - 1e-3, max(before, position) + 1e-3);
+    // A large body has arrived when it reaches as far in as another would.
+    if HAS_LARGE_BODIES && distance(position, nearest_in_area(place, position, 0.0)) < body_radius() - RADIUS {
+        (*body).goal |= ARRIVED;
+    }
     // The whole step counts, so that a thin place cannot be stepped over.
     if overlaps(step, place_rect(place)) && holds(step, nearest_in_area(place, position, 0.0)) {
         (*body).goal |= ARRIVED;

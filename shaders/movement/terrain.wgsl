@@ -1,17 +1,5 @@
-// What affects a step besides walls: places that change walking speed, shut doors, and lines that count crossings.
-// Imports: lib/atomics, lib/common, lib/records, movement/move_bodies, spatial/areas, spatial/doors, spatial/map
-
-/// Where places overlap, the last one in the scenario file wins.
-fn pace_at(position: vec2f) -> f32 {
-    var pace = 1.0;
-    for (var n = 0u; n < config.zones.y; n++) {
-        let place = listed_place(config.zones, n);
-        if is_in_area(place, position) {
-            pace = bitcast<f32>(place_word(place, PLACE_PACE));
-        }
-    }
-    return pace;
-}
+// What affects a step besides walls: one-way ground, shut doors, and lines that count crossings.
+// Imports: lib/atomics, lib/common, lib/records, movement/move_bodies, spatial/doors, spatial/map
 
 /// Whether a point is in a shut door. `own_door` is exempt, so that a body can leave a door that shuts on it.
 fn is_barred(point: vec2f, own_door: u32, copy: u32) -> bool {
@@ -21,17 +9,34 @@ fn is_barred(point: vec2f, own_door: u32, copy: u32) -> bool {
 
 /// Shortens a step to keep the body clear of shut doors. Each axis is stopped separately, so the body slides along.
 fn short_of_doors(start: vec2f, step: vec2f, copy: u32) -> vec2f {
-    if !HAS_DOORS || f32(clear_rings_at(map_cell(start))) * config.cell > RADIUS + length(step) {
+    if !HAS_DOORS || f32(clear_rings_at(map_cell(start))) * config.cell > body_radius() + length(step) {
         return step;
     }
     let own_door = door_at(start);
     let steps = max(1.0, ceil(length(step) / LONGEST_STEP));
-    let front = RADIUS * sign(step);
+    let front = body_radius() * sign(step);
     var taken = vec2f();
     for (var n = 0.0; n < steps; n += 1.0) {
         let next = start + taken + step / steps;
         let ahead = vec2(is_barred(next + vec2f(front.x, 0.0), own_door, copy), is_barred(next + vec2f(0.0, front.y), own_door, copy));
         taken += select(step / steps, vec2f(), ahead | vec2(is_barred(next, own_door, copy)));
+    }
+    return taken;
+}
+
+/// Shortens a step so that it enters or leaves no cell against one-way ground. Each axis is stopped separately.
+fn with_the_way(start: vec2f, step: vec2f) -> vec2f {
+    if !HAS_ONE_WAYS || f32(clear_rings_at(map_cell(start))) * config.cell > length(step) {
+        return step;
+    }
+    let steps = max(1.0, ceil(length(step) / LONGEST_STEP));
+    var taken = vec2f();
+    for (var n = 0.0; n < steps; n += 1.0) {
+        let at = start + taken;
+        let next = at + step / steps;
+        let barred = surface_at(map_cell(footing(at))).barred | surface_at(map_cell(footing(next))).barred;
+        let crossed = map_cell(next) - map_cell(at);
+        taken += select(step / steps, vec2f(), vec2(bars(barred, vec2i(crossed.x, 0)), bars(barred, vec2i(0, crossed.y))));
     }
     return taken;
 }

@@ -17,7 +17,7 @@ fn inject(me: Agent, spot: u32) {
 fn inject_spots(thread: Thread) {
     let copy = thread_index(thread) / config.kept_spots;
     let spot = map_word(config.kept_spots_at + thread_index(thread) % config.kept_spots);
-    if copy < config.copies && spot_word(spot, SPOT_PLACE) == rules.events[injected.x].scene.place {
+    if copy < config.copies && spot_word(spot, SPOT_PLACE) == rules.events[injected.x].scene.place && !is_absent(spot) {
         inject(nobody_in(copy, 1u + spot), spot);
     }
 }

@@ -26,6 +26,8 @@ struct Sprite {
     @location(9) @interpolate(flat) hands: vec4f,
     @location(10) @interpolate(flat) bearing: vec4f,
     @location(4) @interpolate(flat) shirt: vec3f,
+    /// The centre and the radius of a large body. The radius is 1 for any other.
+    @location(11) @interpolate(flat) hull: vec3f,
     /// Four random numbers from 0 to 1 that vary each agent's appearance.
     @location(5) @interpolate(flat) looks: vec4f,
     @location(6) @interpolate(flat) icon: u32,
@@ -52,15 +54,16 @@ fn place_figure(
 ) -> Sprite {
     let character = grown(CHARACTER_GROWS);
     let box = mix(vec4f(-1.8, -1.8, 1.8, 1.8), vec4f(-1.8, -1.8, 1.8, 2.2), character);
-    let at = mix(box.xy, box.zw, quad_corner(vertex));
     let swing = 2.0 * colour.a - 1.0;
-    let head = centre - vec2f(0.0, character * (HEAD_RISE + 0.04 * abs(swing))) * drawn_radius();
+    let hull = vec3f(0.0, character * (HEAD_RISE + 0.04 * abs(swing)), 1.0 + (1.0 - shirt.a) * LARGEST_RADIUS / RADIUS);
+    let at = mix(min(box.xy, hull.xy - hull.z - 0.2), max(box.zw, hull.xy + hull.z + 0.2), quad_corner(vertex));
+    let head = centre - hull.xy * drawn_radius();
     let looks = unpack4x8unorm(mix_in(1u, id));
     // Figures lower on the screen are in front. A fixed offset per agent keeps the order of level ones stable.
     let depth = 0.7 - 0.4 * saturate((centre.y + 0.05 * looks.x + view.size.y) / (3.0 * view.size.y));
     let clip = vec4f(clip_of(head + at * drawn_radius()), depth, 1.0);
     let skin = vec4f(mix(colour.rgb, vec3f(1.0), 0.2), swing);
-    return Sprite(clip, at, skin, facing, upper, left, right, hands, bearing, shirt.rgb, looks, icon);
+    return Sprite(clip, at, skin, facing, upper, left, right, hands, bearing, shirt.rgb, hull, looks, icon);
 }
 
 /// Composites an outlined shape over `under`, whose alpha is premultiplied.
@@ -146,6 +149,13 @@ fn paint_character(sprite: Sprite, at: vec2f, growth: f32, head: f32) -> vec4f {
     return mix(whole, paint_arms(sprite, on_body, whole), growth);
 }
 
+/// A large body is a round deck with a rim, on which its character stands.
+fn paint_hull(sprite: Sprite) -> vec4f {
+    let from_edge = distance(sprite.at, sprite.hull.xy) - sprite.hull.z;
+    let rim = over(vec4f(), sprite.shirt, from_edge);
+    return over(rim, mix(sprite.shirt, INK, 0.45), from_edge + min(0.7, 0.2 * sprite.hull.z));
+}
+
 @fragment
 fn paint_figure(sprite: Sprite) -> @location(0) vec4f {
     let growth = grown(CHARACTER_GROWS);
@@ -154,6 +164,9 @@ fn paint_figure(sprite: Sprite) -> @location(0) vec4f {
     var colour = over(vec4f(), sprite.skin.rgb, head);
     if growth > 0.0 {
         colour = paint_character(sprite, at_head, growth, head);
+    }
+    if HAS_LARGE_BODIES && sprite.hull.z > 1.0 {
+        colour += paint_hull(sprite) * (1.0 - colour.a);
     }
     let bubble = BUBBLE.z * grown(ICON_GROWS);
     if bubble > 0.01 && sprite.icon < config.actions {

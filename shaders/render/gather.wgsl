@@ -37,9 +37,9 @@ fn drawn_centre(slot: u32) -> vec2f {
 }
 
 /// A point drawn larger than its true size is made fainter to match, so that brightness shows density.
-fn add_point(centre: vec2f, colour: vec3f) {
-    let radius = max(drawn_radius(), SMALLEST_POINT);
-    let faintness = drawn_radius() * drawn_radius() / (radius * radius);
+fn add_point(centre: vec2f, true_radius: f32, colour: vec3f) {
+    let radius = max(true_radius, SMALLEST_POINT);
+    let faintness = true_radius * true_radius / (radius * radius);
     let first = whole(max(ceil(centre - radius - 1.0), vec2f()));
     let last = whole(min(floor(centre + radius), view.size - 1.0));
     let width = whole(view.size).x;
@@ -64,7 +64,7 @@ fn sum_points(thread: Thread) {
     let count = atomicLoad(&visible.count);
     for (var n = thread_index(thread); n < count; n += all_threads(thread)) {
         let slot = visible.slots[n];
-        add_point(drawn_centre(slot), colour_of(slot));
+        add_point(drawn_centre(slot), radius_of(moved[slot].drive & PROFILE) / view.pixel, colour_of(slot));
     }
 }
 
@@ -96,7 +96,7 @@ fn figure_of(slot: u32) -> Figure {
         array(pack4x8snorm(shown.face[0]), pack4x8snorm(shown.face[1]), pack4x8snorm(shown.face[2])),
         array(pack4x8snorm(shown.pose[0]), pack4x8snorm(shown.pose[1])),
         id,
-        pack4x8unorm(textureLoad(shirts, vec2u(mind.group, 0u), 0)),
+        pack4x8unorm(vec4f(textureLoad(shirts, vec2u(mind.group, 0u), 0).rgb, 1.0 - (radius_of(mind.profile) - RADIUS) / LARGEST_RADIUS)),
         mind.action,
     );
 }

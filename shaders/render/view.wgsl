@@ -46,6 +46,7 @@ struct Figure {
     face: array<u32, 3>,
     pose: array<u32, 2>,
     id: u32,
+    /// Its alpha falls from 1 by the share of LARGEST_RADIUS that the body is larger than usual.
     shirt: u32,
     /// Its action's icon; there is none for an index past the last.
     icon: u32,

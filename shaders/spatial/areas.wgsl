@@ -3,7 +3,7 @@
 
 /// A place's bounding box; all zero for a place of spots.
 fn place_rect(place: u32) -> vec4f {
-    return bitcast<vec4f>(map_four(config.places_at + place * PLACE_WORDS + PLACE_RECT));
+    return bitcast<vec4f>(map_four(place_at(place) + PLACE_RECT));
 }
 
 fn centre_of(place: u32) -> vec2f {
@@ -46,7 +46,7 @@ fn nearest_in_polygon(edges_at: u32, edges: u32, point: vec2f) -> vec2f {
 fn nearest_in_area(place: u32, point: vec2f, inset: f32) -> vec2f {
     var shape = vec4u();
     if HAS_SHAPES {
-        shape = map_four(config.places_at + place * PLACE_WORDS + PLACE_SHAPE);
+        shape = map_four(place_at(place) + PLACE_SHAPE);
     }
     if shape.y == 0u {
         return nearest_in_rect(place_rect(place), point, inset);
@@ -60,4 +60,16 @@ fn nearest_in_area(place: u32, point: vec2f, inset: f32) -> vec2f {
 
 fn is_in_area(place: u32, point: vec2f) -> bool {
     return holds(place_rect(place), point) && all(nearest_in_area(place, point, 0.0) == point);
+}
+
+/// The multiplier on walking speed at a point. Where places overlap, the last one in the scenario file wins.
+fn pace_at(position: vec2f) -> f32 {
+    var pace = 1.0;
+    for (var n = 0u; HAS_ZONES && n < config.zones.y; n++) {
+        let place = listed_place(config.zones, n);
+        if is_in_area(place, position) {
+            pace = bitcast<f32>(place_word(place, PLACE_PACE));
+        }
+    }
+    return pace;
 }

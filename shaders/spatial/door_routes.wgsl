@@ -2,7 +2,8 @@
 //
 // No flow field leads through a door, and every door has a flow field of its own. So a route is a chain of doors, and a
 // search over the doors alone finds the best. No table is needed for each combination of open and shut.
-// Imports: generated/mind, layers/quirks/avoidance, lib/agent, lib/records, spatial/flow_fields, spatial/map
+// Imports: generated/mind, layers/quirks/avoidance, lib/agent, lib/records, spatial/areas, spatial/flow_fields
+// Imports: spatial/hops, spatial/map
 
 /// In metres, per door. It exceeds the flow fields' error, so a door beside the route never looks like a short cut.
 const DOOR_TOLL = 0.5;
@@ -12,11 +13,22 @@ var<private> to_door: array<f32, DOORS>;
 var<private> door_before: array<u32, DOORS>;
 var<private> believed_shut: u32;
 
-/// The walking distance from a cell to a place without passing a door; LARGEST if there is no such route.
-fn length_to(place: u32, cell: vec2i) -> f32 {
+/// `table` is PLACE_LENGTHS or PLACE_LENGTHS_BACK.
+fn length_in(table: u32, place: u32, cell: vec2i) -> f32 {
     let index = cell_index(cell);
-    let steps = (fields[place_word(place, PLACE_LENGTHS) + index / 2u] >> (index % 2u * 16u)) & 0xffffu;
-    return select(f32(steps) * bitcast<f32>(place_word(place, PLACE_LENGTHS + 1u)), LARGEST, steps == NO_LENGTH);
+    let steps = (fields[place_word(place, table) + index / 2u] >> (index % 2u * 16u)) & 0xffffu;
+    return select(f32(steps) * bitcast<f32>(place_word(place, table + 1u)), LARGEST, steps == NO_LENGTH);
+}
+
+/// The length of the route from a cell to a place that passes no door; LARGEST if there is none. Lengths are in metres
+/// of plain floor.
+fn length_to(place: u32, cell: vec2i) -> f32 {
+    return length_in(PLACE_LENGTHS, place, cell);
+}
+
+/// The same from the nearest part of a door to a cell.
+fn length_on_from(door: u32, cell: vec2i) -> f32 {
+    return length_in(PLACE_LENGTHS_BACK, listed_place(config.doors, door), cell);
 }
 
 fn length_from_door(door: u32, place: u32) -> f32 {
@@ -89,28 +101,57 @@ fn way_to_place(place: u32, cell: vec2i) -> DoorWay {
     return way;
 }
 
+/// Whether a route leads from a cell to another and passes no door.
 fn has_no_door_between(goal: vec2i, cell: vec2i) -> bool {
     let word = cell_word(cell);
     if door_in(word) != NONE {
-        return length_to(listed_place(config.doors, door_in(word)), goal) < LARGEST;
+        return length_on_from(door_in(word), goal) < LARGEST;
     }
-    let region = word & NO_REGION;
-    return region != NO_REGION && region_word(region, REGION_COMPARTMENT) == region_word(region_at(goal), REGION_COMPARTMENT);
+    let here = word & NO_REGION;
+    let there = region_at(goal);
+    if here == NO_REGION || there == NO_REGION || region_word(here, REGION_COMPARTMENT) != region_word(there, REGION_COMPARTMENT) {
+        return false;
+    }
+    // A compartment takes no account of directions.
+    return !HAS_ONE_WAYS || here == there || look_up_hop(cell, here, there).region != NONE;
+}
+
+/// The walk within a door, from where the route meets it to where it leaves for the goal. The tables count from the
+/// door's nearest part at both ends, so without this a wide door would seem to be a short cut.
+fn length_within(door: u32, goal: vec2i, cell: vec2i) -> f32 {
+    let place = listed_place(config.doors, door);
+    var comes_from = (vec2f(cell) + 0.5) * config.cell;
+    if door_before[door] != NONE {
+        comes_from = centre_of(listed_place(config.doors, door_before[door]));
+    }
+    let exit = nearest_in_area(place, (vec2f(goal) + 0.5) * config.cell, 0.0);
+    let within = distance(nearest_in_area(place, comes_from, 0.0), exit);
+    if !HAS_TERRAIN {
+        return within;
+    }
+    let landmark = vec2f(map_real(place_at(place) + PLACE_LANDMARK), map_real(place_at(place) + PLACE_LANDMARK + 1u));
+    return max(within, config.cell) * surface_at(map_cell(landmark)).cost;
 }
 
 /// There is no table of distances to a cell, so the caller gives `doorless`, the length of the route with no doors.
 fn way_to_cell(goal: vec2i, cell: vec2i, doorless: f32) -> DoorWay {
     var way = DoorWay(select(LARGEST, doorless, has_no_door_between(goal, cell)), NONE);
-    for (var door = 0u; door < DOORS; door++) {
-        way = shorter(way, to_door[door] + length_to(listed_place(config.doors, door), goal), door);
+    for (var door = 0u; HAS_DOORS && door < DOORS; door++) {
+        let length = to_door[door] + length_on_from(door, goal);
+        if length < way.length {
+            way = shorter(way, length + length_within(door, goal, cell), door);
+        }
     }
     return way;
 }
 
-/// Whether there is a route to an area or a spot.
-fn has_way(aim: u32, subject: u32, cell: vec2i) -> bool {
-    if is_at_spot(aim) {
-        return way_to_cell(map_cell(load_spot(subject).position), cell, 0.0).length < LARGEST;
+/// The first four doors of a route, packed as in `Body.hop`. A later think supplies the rest.
+fn doors_of(way: DoorWay) -> u32 {
+    var doors = NONE;
+    var door = way.last_door;
+    for (var n = 0u; HAS_DOORS && n < DOORS && door != NONE; n++) {
+        doors = (doors << 8u) | door;
+        door = door_before[door];
     }
-    return way_to_place(subject, cell).length < LARGEST;
+    return doors;
 }

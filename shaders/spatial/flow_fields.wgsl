@@ -18,9 +18,19 @@ fn tile_of(cell: vec2i) -> vec2i {
     return cell >> vec2u(config.tile_shift);
 }
 
-/// The flow field whose window starts at `tile` and is `tiles` tiles across.
-fn field_over(at: u32, tile: vec2i, tiles: i32) -> Field {
-    return Field(at, tile << vec2u(config.tile_shift), vec2i(tiles << config.tile_shift));
+/// Whether some flow fields reach further than usual.
+const FIELDS_VARY = HAS_TERRAIN || WALLS_CHANGE || SPOTS_CHANGE;
+
+/// The tiles by which a flow field reaches further than usual. `word` is a REGION_FIELD or a SPOT_FIELD.
+fn further_reach(word: u32) -> i32 {
+    return select(0, i32(word >> FIELD_REACH_SHIFT), FIELDS_VARY);
+}
+
+/// The flow field of such a word, whose window usually reaches `usual` tiles from `tile` each way.
+fn field_around(word: u32, tile: vec2i, usual: i32) -> Field {
+    let reach = usual + further_reach(word);
+    let at = select(word, word & ((1u << FIELD_REACH_SHIFT) - 1u), FIELDS_VARY);
+    return Field(at, (tile - reach) << vec2u(config.tile_shift), vec2i((2 * reach + 1) << config.tile_shift));
 }
 
 fn region_centre(region: u32) -> vec2i {
@@ -29,7 +39,7 @@ fn region_centre(region: u32) -> vec2i {
 }
 
 fn region_field(region: u32) -> Field {
-    return field_over(region_word(region, REGION_FIELD), tile_of(region_centre(region)) - HOP_REACH, 2 * HOP_REACH + 1);
+    return field_around(region_word(region, REGION_FIELD), tile_of(region_centre(region)), HOP_REACH);
 }
 
 fn field_code(field: Field, cell: vec2i) -> u32 {

@@ -11,6 +11,10 @@ struct Hop {
     rank: u32,
 }
 
+fn hop_word(at: u32) -> u32 {
+    return hops[table_at(PROFILE_HOPS, 0u) + at];
+}
+
 /// The entry for a region in the finest table that has one, and that table's level.
 fn table_entry(tile: vec2i, here: u32, there: u32) -> vec2u {
     let goal_tile = tile_of(region_centre(there));
@@ -18,7 +22,7 @@ fn table_entry(tile: vec2i, here: u32, there: u32) -> vec2u {
         let shift = vec2u(3u + 2u * level);
         let block = vec2u((tile >> shift) - (goal_tile >> shift) + 1);
         if all(block < vec2u(3u)) {
-            let entry = hops[hops[region_word(there, REGION_TABLES + level) + block.y * 3u + block.x] + here];
+            let entry = hop_word(hop_word(region_word(there, REGION_TABLES + level) + block.y * 3u + block.x) + here);
             if entry != NONE {
                 return vec2u(entry, level);
             }
@@ -32,7 +36,7 @@ fn look_up_hop(cell: vec2i, here: u32, there: u32) -> Hop {
     let exact = region_word(there, REGION_EXACT);
     var found = vec2u();
     if exact != NONE && here != there {
-        found.x = hops[exact + here];
+        found.x = hop_word(exact + here);
     } else if field_code(region_field(there), cell) != NO_WAY {
         return Hop(there, 0u);
     } else {
@@ -43,6 +47,22 @@ fn look_up_hop(cell: vec2i, here: u32, there: u32) -> Hop {
     }
     let code = i32(found.x >> (REMAINING_BITS + 5u));
     let ahead = vec2u(tile + vec2i(code % (2 * HOP_REACH + 1), code / (2 * HOP_REACH + 1)) - HOP_REACH);
-    let first = map_word(config.tiles_at + ahead.y * config.region_tiles + ahead.x);
+    let first = map_word(table_at(PROFILE_TILES, config.tiles_at) + ahead.y * config.region_tiles + ahead.x);
     return Hop(first + ((found.x >> REMAINING_BITS) & 31u), ((found.y + 1u) << REMAINING_BITS) | (found.x & REMAINING));
+}
+
+/// The approximate length of the route between two cells, through no door. The tables hold it only as far as a cluster
+/// of regions.
+fn length_by_hops(goal: vec2i, cell: vec2i) -> f32 {
+    // A route in the tables runs from centre to centre, and pays for each hop and for passing walls.
+    const STRAIGHTENED = 0.9;
+    var cells = distance(vec2f(goal), vec2f(cell)) * bitcast<f32>(profile_word(PROFILE_LEAST_COST));
+    if region_at(cell) != NO_REGION && region_at(goal) != NO_REGION {
+        let hop = look_up_hop(cell, region_at(cell), region_at(goal));
+        if hop.region != NONE {
+            let to_hop = distance(vec2f(region_centre(hop.region)), vec2f(cell)) * surface_at(cell).cost;
+            cells = max(cells, select(to_hop + STRAIGHTENED * f32(hop.rank & REMAINING) / 4.0, 0.0, hop.rank == 0u));
+        }
+    }
+    return cells * config.cell;
 }

@@ -16,6 +16,41 @@ fn map_real(at: u32) -> f32 {
     return bitcast<f32>(map_word(at));
 }
 
+/// The profile whose tables this thread reads. Each has its own cells, walls, regions and routes.
+var<private> profile: u32;
+
+fn use_profile(number: u32) {
+    if HAS_PROFILES {
+        // After a fork with fewer profiles, an agent has its old number until it next thinks.
+        profile = min(number, PROFILES - 1u);
+    }
+}
+
+fn profile_word(word: u32) -> u32 {
+    return map_word(config.profiles_at + profile * PROFILE_WORDS + word);
+}
+
+/// Where one of the profile's tables starts. `usual` is that of the first profile, which saves a load if it is the
+/// only one.
+fn table_at(word: u32, usual: u32) -> u32 {
+    if HAS_PROFILES {
+        return profile_word(word);
+    }
+    return usual;
+}
+
+fn radius_of(number: u32) -> f32 {
+    if HAS_LARGE_BODIES {
+        return map_real(config.profiles_at + min(number, PROFILES - 1u) * PROFILE_WORDS + PROFILE_RADIUS);
+    }
+    return RADIUS;
+}
+
+/// A large body's walls are thicker by what its radius exceeds RADIUS, so against walls every body has RADIUS.
+fn body_radius() -> f32 {
+    return radius_of(profile);
+}
+
 fn map_cell(position: vec2f) -> vec2i {
     return clamp(whole(floor(position / config.cell)), vec2i(0), config.map_cells - 1);
 }
@@ -25,9 +60,9 @@ fn cell_index(cell: vec2i) -> u32 {
 }
 
 /// A cell's region (NO_REGION where no body fits), its CELL_WALL flag, and either its door or its clear rings: the
-/// number of rings of cells around it that hold only plain floor.
+/// number of rings of cells around it that hold only floor like its own.
 fn cell_word(cell: vec2i) -> u32 {
-    return map_word(config.cells_at + cell_index(cell));
+    return map_word(table_at(PROFILE_CELLS, config.cells_at) + cell_index(cell));
 }
 
 fn region_at(cell: vec2i) -> u32 {
@@ -61,11 +96,45 @@ fn footing(position: vec2f) -> vec2f {
 }
 
 fn region_word(region: u32, word: u32) -> u32 {
-    return map_word(config.regions_at + region * REGION_WORDS + word);
+    return map_word(table_at(PROFILE_REGIONS, config.regions_at) + region * REGION_WORDS + word);
+}
+
+struct Surface {
+    /// The metres of plain floor that a metre counts as.
+    cost: f32,
+    /// A bit for each direction in which nobody may step into the region or out of it: -x, +x, -y and +y.
+    barred: u32,
+}
+
+fn surface_of(region: u32) -> Surface {
+    if !HAS_TERRAIN || region == NO_REGION {
+        return Surface(1.0, 0u);
+    }
+    let word = map_word(table_at(PROFILE_SURFACES, config.surfaces_at) + 2u * region);
+    return Surface(bitcast<f32>(word & ~0xfu), select(0u, word & 0xfu, HAS_ONE_WAYS));
+}
+
+/// The cost of the cheapest ground within a hop of a region.
+fn least_cost_around(region: u32) -> f32 {
+    return map_real(table_at(PROFILE_SURFACES, config.surfaces_at) + 2u * region + 1u);
+}
+
+fn surface_at(cell: vec2i) -> Surface {
+    return surface_of(region_at(cell));
+}
+
+/// Whether `barred` forbids a step between cells.
+fn bars(barred: u32, step: vec2i) -> bool {
+    return (barred & dot(vec4u(vec4(step.x, -step.x, step.y, -step.y) < vec4i()), vec4u(1u, 2u, 4u, 8u))) != 0u;
+}
+
+/// Where a place's record starts.
+fn place_at(place: u32) -> u32 {
+    return table_at(PROFILE_PLACES, config.places_at) + place * PLACE_WORDS;
 }
 
 fn place_word(place: u32, word: u32) -> u32 {
-    return map_word(config.places_at + place * PLACE_WORDS + word);
+    return map_word(place_at(place) + word);
 }
 
 /// The nth place in one of the lists of `config`.
@@ -74,18 +143,23 @@ fn listed_place(list: vec2u, n: u32) -> u32 {
 }
 
 fn spot_word(spot: u32, word: u32) -> u32 {
-    return map_word(config.spots_at + spot * SPOT_WORDS + word);
+    return map_word(table_at(PROFILE_SPOTS, config.spots_at) + spot * SPOT_WORDS + word);
 }
 
 struct Spot {
     position: vec2f,
     radius: f32,
+    /// NO_REGION if the spot is absent, or if the body cannot get near it.
     region: u32,
 }
 
 fn load_spot(spot: u32) -> Spot {
-    let words = map_four(config.spots_at + spot * SPOT_WORDS + SPOT_CIRCLE);
+    let words = map_four(table_at(PROFILE_SPOTS, config.spots_at) + spot * SPOT_WORDS + SPOT_CIRCLE);
     return Spot(bitcast<vec2f>(words.xy), bitcast<f32>(words.z), words.w);
+}
+
+fn is_absent(spot: u32) -> bool {
+    return SPOTS_CHANGE && load_spot(spot).radius == 0.0;
 }
 
 /// NONE if none of the place's spots can be walked to.
@@ -102,7 +176,7 @@ fn nearest_spot(place: u32, position: vec2f) -> u32 {
 fn spots_around(spot: u32) -> Eight {
     var spots = NO_KEYS;
     if spot != NONE {
-        let at = config.spots_at + spot * SPOT_WORDS + SPOT_NEIGHBOURS;
+        let at = table_at(PROFILE_SPOTS, config.spots_at) + spot * SPOT_WORDS + SPOT_NEIGHBOURS;
         spots = Eight(map_four(at), map_four(at + 4u));
     }
     return spots;
@@ -121,58 +195,10 @@ fn wall_at(position: vec2f) -> Wall {
     let quad = vec2u(whole(floor(scaled)));
     let tile = quad / WALL_TILE;
     let within = quad % WALL_TILE;
-    let first = map_word(config.wall_index_at + tile.y * config.wall_tiles + tile.x);
-    let corners = unpack4x8unorm(map_word(config.wall_quads_at + first + within.y * WALL_TILE + within.x)) * 255.0;
+    let first = map_word(table_at(PROFILE_WALL_INDEX, config.wall_index_at) + tile.y * config.wall_tiles + tile.x);
+    let corners = unpack4x8unorm(map_word(table_at(PROFILE_WALL_QUADS, config.wall_quads_at) + first + within.y * WALL_TILE + within.x)) * 255.0;
     let f = fract(scaled);
     let rows = mix(corners.xz, corners.yw, f.x);
     let slope = vec2f(mix(corners.y - corners.x, corners.w - corners.z, f.y), rows.y - rows.x);
     return Wall((mix(rows.x, rows.y, f.y) - WALL_ZERO) * WALL_STEP, slope);
-}
-
-/// In cells, the longest line that is ever traced: the longest sight over the smallest cells, along both axes.
-const MAX_TRACE = 1024;
-
-/// Grid raycast: whether a line crosses no cell whose word has all the bits of `obstacle`. With NO_REGION, doors block
-/// it too. The caller guarantees that there is no obstacle within `clear_rings` cells of the start.
-fn line_is_clear(start: vec2f, end: vec2f, obstacle: u32, clear_rings: i32) -> bool {
-    var cell = map_cell(start);
-    var left_to_go = abs(map_cell(end) - cell);
-    if !HAS_WALLS || max(left_to_go.x, left_to_go.y) <= clear_rings {
-        return true;
-    }
-    // One axis a step, so that the line cannot slip between two walls that touch at a corner.
-    let forward = end > start;
-    let step = select(vec2i(-1), vec2i(1), forward);
-    let pace = config.cell / max(abs(end - start), vec2f(1e-6));
-    var crossing = abs(vec2f(cell + vec2i(forward)) - start / config.cell) * pace;
-    var clear = true;
-    for (var n = min(left_to_go.x + left_to_go.y, MAX_TRACE); n > 0 && clear; n--) {
-        let across = left_to_go.y == 0 || (left_to_go.x > 0 && crossing.x < crossing.y);
-        let axis = vec2i(vec2<bool>(across, !across));
-        cell += step * axis;
-        left_to_go -= axis;
-        crossing += pace * vec2f(axis);
-        let word = cell_word(cell);
-        clear = (word & obstacle) != obstacle && (obstacle != NO_REGION || door_in(word) == NONE);
-    }
-    return clear;
-}
-
-/// A viewpoint, and how many rings of cells around it hold no wall.
-struct Eye {
-    position: vec2f,
-    clear_rings: i32,
-}
-
-fn eye_at(position: vec2f) -> Eye {
-    return Eye(position, clear_rings_at(map_cell(position)));
-}
-
-fn in_sight(eye: Eye, end: vec2f) -> bool {
-    return line_is_clear(eye.position, end, CELL_WALL, eye.clear_rings);
-}
-
-fn can_walk_straight(start: vec2f, end: vec2f) -> bool {
-    // The outer rings may be free of walls and still too narrow for a body.
-    return line_is_clear(start, end, NO_REGION, eye_at(start).clear_rings - i32(RADIUS / config.cell + 0.5));
 }

@@ -81,7 +81,7 @@ fn take_of_records(thread: Thread, refines: bool) {
     let spot = select(map_word(config.kept_spots_at + number), 0u, is_world);
     for (var which = 0u; which < config.measures && copy < config.copies && is_sampled(copy); which++) {
         let rule = rules.measures[which];
-        let is_its_own = is_world || spot_word(spot, SPOT_PLACE) == rule.scene.place;
+        let is_its_own = is_world || (spot_word(spot, SPOT_PLACE) == rule.scene.place && !is_absent(spot));
         if is_taken(rule, select(ON_SPOTS, ON_WORLD, is_world), refines) && is_its_own {
             let me = nobody_in(copy, number);
             let key = stream_key(me.key, STREAM_OUTCOME, clock.tick);

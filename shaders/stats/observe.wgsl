@@ -2,7 +2,7 @@
 // (Paige 2020, 7.1). Nothing in the simulation reads this.
 // Reads: bodies, minds, the map. Writes: the agent's own habits.
 // Imports: generated/mind, layers/exploration/waypoints, layers/mood/mood, lib/agent, lib/common, lib/records
-// Imports: perception/sight, spatial/map, spatial/spatial_hash
+// Imports: perception/sight, spatial/lines, spatial/map, spatial/spatial_hash
 
 /// Running means, each with its number of samples.
 struct Habits {

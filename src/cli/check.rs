@@ -33,18 +33,18 @@ pub(super) fn check(arguments: &Check) -> Result<String> {
     // Write the picture before reporting any error, which it may explain.
     if let Some(path) = &arguments.out {
         prepare_folder(folder_of(path))?;
-        let picture = blueprint(&scenario, setup.as_ref().ok().map(|setup| &setup.spots));
+        let picture = blueprint(&scenario, setup.as_ref().ok().map(Setup::spots))?;
         write_whole(path, |out| picture.write_png(out))?;
     }
     let setup = setup?;
     // Copies differ only by chance, so if one has room they all do.
     Population::draw(&scenario, &setup, 1, &progress)?;
-    let map_buffers = MapBuffers::new(&scenario, &plan, &setup, &progress)?;
+    let map_buffers = MapBuffers::new(&scenario, &plan, &setup, &progress);
     check_map_fit(&map_buffers, LARGEST_BINDING, ANY_ADAPTER)?;
     let map_bytes = map_buffers.bytes();
     let gpu_bytes =
         plan.bytes() + map_bytes + (rules_bytes(&scenario).len() + size_of::<Config>() + size_of::<Clock>()) as u64;
-    let (bounds, area) = (scenario.world.bounds(), setup.land.grid.walkable_area());
+    let (bounds, area) = (scenario.world.bounds(), setup.ground.walkable_area());
     let actions: Vec<&str> = scenario.actions.iter().map(|action| action.name.as_str()).collect();
     let objects = object_names(&scenario.world);
     if arguments.json {

@@ -179,7 +179,7 @@ impl<'a> Compiler<'a> {
         match input {
             Input::Parameter(n) => format!("me.parameters.parameter_{n}"),
             Input::World(n) => self.load(format!("world_{n}"), format!("world_value(me.copy, {n}u)")),
-            Input::IsOpen(n) => format!("({} != 0f)", self.input(Input::World(n))),
+            Input::Switch(n) => format!("({} != 0f)", self.input(Input::World(n))),
             Input::Time => "now()".into(),
             Input::Hour => load("hour", "hour_of_day()"),
             Input::Day => load("day", "day_number()"),
@@ -199,7 +199,7 @@ impl<'a> Compiler<'a> {
             Input::Party if self.is_told_party => "f32(it.party)".into(),
             Input::Party => load("party", "f32(party_on(me, which).size)"),
             Input::Distance => "it.distance".into(),
-            Input::Route => load("route", "route_to(me, it)"),
+            Input::Route => load("route", "route_to(me, it, which)"),
             Input::Ahead => load("ahead", "crowd_ahead(me, it.id)"),
             Input::Spot(n) => self.load(format!("spot_{n}"), format!("spot_value(me.copy, it.id, {n}u)")),
             Input::Queue => load("queue", "queue_at(me, it)"),

@@ -3,12 +3,20 @@
 use crate::{
     columns::ORDER,
     interop::constants,
-    layout::{self, BufferPlan, constants::NONE, counters},
-    scenario::{Action, MAX_ACTORS, Scenario, layers},
+    layout::{
+        self, BufferPlan,
+        constants::{DETOURS_EVERY, NONE},
+        counters,
+    },
+    scenario::{Action, Input, MAX_ACTORS, Scenario, layers},
 };
 
 pub(super) fn constants(scenario: &Scenario, plan: &BufferPlan) -> String {
     let (features, any) = (&plan.features, |wanted: fn(&Action) -> bool| scenario.actions.iter().any(wanted));
+    let weighs_routes_to_spots = |action: &Action| {
+        let places = action.target.places(action.groups, scenario);
+        action.weighs(Input::Route) && places.iter().any(|&place| scenario.places[place].spots() > 0)
+    };
     let of_run = constants![
         MINDS_IN_PLANES = plan.tuning.minds_in_planes,
         SENSES_BY_CELL = plan.senses_by_cell(),
@@ -28,6 +36,10 @@ pub(super) fn constants(scenario: &Scenario, plan: &BufferPlan) -> String {
         // WGSL has no empty arrays.
         DOORS = features.doors.max(1),
         HAS_ZONES = features.zones,
+        HAS_TERRAIN = features.terrain,
+        HAS_ONE_WAYS = features.one_ways,
+        WALLS_CHANGE = scenario.has_obstacles(),
+        SPOTS_CHANGE = scenario.spots_change(),
         HAS_OBSCURE_PLACES = features.obscure,
         COUNTS_CROSSINGS = features.tallies,
     ];
@@ -46,6 +58,8 @@ pub(super) fn constants(scenario: &Scenario, plan: &BufferPlan) -> String {
         GOES_TO_SPOTS = features.spots,
         GOES_TO_AREAS = features.areas,
         GOES_FAR = features.far,
+        WEIGHS_ROUTES_TO_SPOTS = features.walls && scenario.actions.iter().any(weighs_routes_to_spots),
+        DETOUR_ROUNDS = scenario.rounds_in(DETOURS_EVERY),
         GOES_TO_POINTS = features.partners || features.far || features.queues,
         HAS_QUEUES = features.queues,
         ASKS = features.asks,

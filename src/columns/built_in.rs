@@ -40,8 +40,12 @@ pub(crate) const ARRIVES: Field = Field::quantity("arrives", 32);
 pub(crate) const KNOWS: Field = Field::number_of("knows", 32, &["known place"]);
 /// A bit for each door that was shut when the agent last saw it.
 pub(crate) const SEEN_SHUT: Field = Field::number_of("seen_shut", 32, &["door"]);
+/// The tick at which the agent last found a door shut that it had believed to be open.
+pub(crate) const SEEN_SHUT_AT: Field = Field::quantity("seen_shut_at", 32);
 /// The destination for which the agent last worked out which doors to take.
 pub(crate) const PLANNED: Field = Field::number_of("planned", 32, &["place"]);
+/// The number of the profile by which the agent finds its routes.
+pub(crate) const PROFILE: Field = Field::quantity("profile", 3);
 /// The tick at which the agent chose a `sync` action, which its partner has to begin too.
 pub(crate) const WAITS_SINCE: Field = Field::quantity("waits_since", 32);
 /// The action that the agent has been ordered to take, plus one. NEW_ORDER is set until the agent has tried it.

@@ -10,7 +10,9 @@ mod field;
 
 use std::ops::Range;
 
-pub(crate) use built_in::{ARRIVES, KNOWS, ORDER, PLANNED, POINTER, SEEN_SHUT, TO_COME, WAITS_SINCE};
+pub(crate) use built_in::{
+    ARRIVES, KNOWS, ORDER, PLANNED, POINTER, PROFILE, SEEN_SHUT, SEEN_SHUT_AT, TO_COME, WAITS_SINCE,
+};
 pub(crate) use column::{Column, Kind, Role};
 pub(crate) use dimensions::{EMOTIONS, EXTREME, FACETS, Feeling, MOOD, MOOD_EDGE, TRAITS, sign_of};
 pub(crate) use field::{Block, Field};

@@ -98,16 +98,7 @@ impl Program {
         resources: &Resources,
     ) -> Result<wgpu::BindGroup> {
         let used: HashMap<_, _> = entries.iter().flat_map(|&entry| self.entries[entry].uses.clone()).collect();
-        let binding = |(name, binding): (String, u32)| match resources(&name) {
-            Some(resource) => Ok(wgpu::BindGroupEntry { binding, resource }),
-            None => Err(Error::gpu(format!("nothing is bound to `{name}`, which is a bug in madding"))),
-        };
-        let group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: entries.first().copied(),
-            layout,
-            entries: &used.into_iter().map(binding).collect::<Result<Vec<_>>>()?,
-        });
-        gpu.check().map(|()| group)
+        bind(gpu, entries.first().copied(), layout, &Vec::from_iter(used), resources)
     }
 
     pub fn pipeline(&self, gpu: &Gpu, entry: &str) -> Result<wgpu::ComputePipeline> {
@@ -134,8 +125,26 @@ impl Program {
         let bindings = self.bind(gpu, &[entry], &pipeline.get_bind_group_layout(0), resources)?;
         // Folded into rows where one dimension is not enough; `thread_index` in the shaders undoes it.
         let rows = workgroups.div_ceil(gpu.device.limits().max_compute_workgroups_per_dimension).max(1);
-        Ok(Kernel { pipeline, bindings, workgroups: [workgroups.div_ceil(rows), rows] })
+        let uses = self.entries[entry].uses.as_slice().into();
+        Ok(Kernel { pipeline, bindings, uses, workgroups: [workgroups.div_ceil(rows), rows] })
     }
+}
+
+/// `uses` has the name and the binding of each variable.
+fn bind(
+    gpu: &Gpu,
+    label: Option<&str>,
+    layout: &wgpu::BindGroupLayout,
+    uses: &[(String, u32)],
+    resources: &Resources,
+) -> Result<wgpu::BindGroup> {
+    let binding = |(name, binding): &(String, u32)| match resources(name) {
+        Some(resource) => Ok(wgpu::BindGroupEntry { binding: *binding, resource }),
+        None => Err(Error::gpu(format!("nothing is bound to `{name}`, which is a bug in madding"))),
+    };
+    let entries = &uses.iter().map(binding).collect::<Result<Vec<_>>>()?;
+    let group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label, layout, entries });
+    gpu.check().map(|()| group)
 }
 
 /// An entry point, ready to dispatch.
@@ -143,10 +152,17 @@ impl Program {
 pub(crate) struct Kernel {
     pipeline: wgpu::ComputePipeline,
     bindings: wgpu::BindGroup,
+    uses: Arc<[(String, u32)]>,
     workgroups: [u32; 2],
 }
 
 impl Kernel {
+    /// For when a buffer has been replaced.
+    pub fn bind_again(&mut self, gpu: &Gpu, resources: &Resources) -> Result<()> {
+        self.bindings = bind(gpu, None, &self.pipeline.get_bind_group_layout(0), &self.uses, resources)?;
+        Ok(())
+    }
+
     pub(super) fn dispatch(&self, pass: &mut wgpu::ComputePass) {
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &self.bindings, &[]);

@@ -44,12 +44,18 @@ impl Gpu {
     }
 
     /// A texture of one byte a texel, with a full mip chain. Its sides must be powers of two.
-    pub fn mask_texture(&self, label: &str, mut size: UVec2, mut texels: Vec<u8>) -> wgpu::TextureView {
-        let levels = size.max_element().ilog2() + 1;
+    pub fn mask_texture(&self, label: &str, size: UVec2, texels: Vec<u8>) -> wgpu::TextureView {
         let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
-        let view = self.texture(label, size, levels, TextureFormat::R8Unorm, usage);
-        for level in 0..levels {
-            self.write_texture(&view, level, &texels);
+        let view = self.texture(label, size, size.max_element().ilog2() + 1, TextureFormat::R8Unorm, usage);
+        self.write_mask(&view, texels);
+        view
+    }
+
+    /// Replaces the whole of a [`mask_texture`](Self::mask_texture).
+    pub fn write_mask(&self, view: &wgpu::TextureView, mut texels: Vec<u8>) {
+        let mut size = UVec2::new(view.texture().width(), view.texture().height());
+        for level in 0..view.texture().mip_level_count() {
+            self.write_texture(view, level, &texels);
             let half = (size / 2).max(UVec2::ONE);
             let mean = |index: u32| {
                 let corner = 2 * UVec2::new(index % half.x, index / half.x);
@@ -58,7 +64,6 @@ impl Gpu {
             };
             (texels, size) = ((0..half.element_product()).map(mean).collect(), half);
         }
-        view
     }
 
     /// The red, green and blue of a texture of four bytes a texel, row by row.

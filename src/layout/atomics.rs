@@ -2,13 +2,13 @@
 //!
 //! In order, it holds: the shards of the tallies; their example agents; the traces; the diary; the lists of example
 //! bids, shortlisted thinkers, transactions, broadcast signals and plan searches; the count of arrivals; the histograms
-//! of percentiles; the tables of claims; and for each copy, the records of its world, its arrival lanes, its areas and
-//! its spots.
+//! of percentiles; the tables of claims; the claims of large bodies to the right of way; and for each copy, the records of its world, its
+//! arrival lanes, its squares, its areas and its spots.
 
-use super::{constants::*, counters};
+use super::{constants::*, counters, squares::Squares};
 use crate::{
     scenario::{Course, Input, Place, Scenario, Statistic},
-    setup::{Setup, Stream, lanes_of},
+    setup::{Stream, lanes_of},
 };
 
 /// All offsets and lengths are in words.
@@ -28,12 +28,16 @@ pub(crate) struct Atomics {
     pub entered_at: u64,
     pub histograms_at: u64,
     pub claims_at: u64,
+    pub right_of_way_at: u64,
     pub records_at: u64,
     /// The length of one copy's records.
     pub record_words: u64,
     /// Where the cursors of the arrival lanes start, within a copy's records.
     pub cursors_at: u64,
     pub lanes: u64,
+    /// Where the squares start, within a copy's records. Each has two words.
+    pub squares_at: u64,
+    pub squares: Squares,
     /// For each place: where its counts of approaching agents start within a copy's records, if it keeps any.
     pub crowds: Vec<Option<u64>>,
     /// For each place: where its first spot's record starts within a copy's records, and the length of one such record.
@@ -44,7 +48,7 @@ pub(crate) struct Atomics {
 
 impl Atomics {
     /// `claims` is the length of all the tables of claims together, in words.
-    pub(super) fn new(scenario: &Scenario, thinkers: u64, claims: u64) -> Self {
+    pub(super) fn new(scenario: &Scenario, agents: u64, thinkers: u64, claims: u64, squares: Squares) -> Self {
         /// Keeps shards off each other's cache lines.
         const LINE_WORDS: u32 = 32;
         let actions = scenario.actions.len() as u32;
@@ -67,7 +71,8 @@ impl Atomics {
         let claims_at = histograms_at + 1 + percentiles.count() as u64 * u64::from(BINS);
         let cursors_at = u64::from(WORLD_VARIABLES) + 3 * scenario.world_courses().len() as u64;
         let lanes = scenario.groups.iter().map(|group| u64::from(lanes_of(group, scenario))).sum();
-        let mut record_words = cursors_at + lanes;
+        let squares_at = cursors_at + lanes;
+        let mut record_words = squares_at + 2 * squares.count();
         let crowd = |place| {
             let at = scenario.actions_to(place).any(|action| action.weighs(Input::Ahead)).then_some(record_words)?;
             record_words += 2 * u64::from(CROWD_RINGS);
@@ -83,7 +88,8 @@ impl Atomics {
         let of_place = scenario.places.iter().map(place).collect();
         let kept_spots =
             scenario.places.iter().filter(|place| place.has_records()).map(|place| u64::from(place.spots())).sum();
-        let records_at = claims_at + claims;
+        let right_of_way_at = claims_at + claims;
+        let records_at = right_of_way_at + if scenario.layers.routes.has_large_bodies() { 2 * agents } else { 0 };
         let words = records_at + record_words * u64::from(scenario.copies);
         Self {
             counters,
@@ -101,8 +107,11 @@ impl Atomics {
             histograms_at,
             cursors_at,
             lanes,
+            squares_at,
+            squares,
             crowds,
             claims_at,
+            right_of_way_at,
             records_at,
             record_words,
             of_place,
@@ -122,8 +131,23 @@ impl Atomics {
         4 * (self.records_at + u64::from(copy) * self.record_words + u64::from(WORLD_VARIABLES) + 3 * variable as u64)
     }
 
+    /// The words that make the nth spot of a place new again in every copy, each with its offset.
+    pub fn renewed_spot(&self, scenario: &Scenario, place: usize, n: u32) -> Vec<(u64, u32)> {
+        let ((first, each), mut words) = (self.of_place[place], Vec::new());
+        for copy in (0..scenario.copies).filter(|_| each > 0) {
+            let at = self.records_at + u64::from(copy) * self.record_words + first + u64::from(n) * each;
+            let mut rng = Stream::Spot { copy, spot: (first + u64::from(n)) as u32 }.rng(scenario);
+            words.push((at + u64::from(RECORD_FLAGS), 0));
+            for (variable, course) in &scenario.places[place].variables {
+                let value = course.start.draw(&mut rng) as f32;
+                words.push((at + u64::from(RECORD_VARIABLES) + *variable as u64, value.to_bits()));
+            }
+        }
+        words
+    }
+
     /// The records of every copy, as they are at the start.
-    pub fn first_records(&self, scenario: &Scenario, setup: &Setup) -> Vec<u32> {
+    pub fn first_records(&self, scenario: &Scenario) -> Vec<u32> {
         let courses = scenario.world_courses();
         let mut all = vec![0; self.record_words as usize * scenario.copies as usize];
         for (copy, records) in (0..).zip(all.chunks_mut(self.record_words as usize)) {
@@ -134,14 +158,8 @@ impl Atomics {
                 let fixed = (value * f64::from(FIXED_SCALE)).round() as i64;
                 words.copy_from_slice(&[(value as f32).to_bits(), fixed as u32, (fixed >> 32) as u32]);
             }
-            for ((place, &(first, each)), spots) in
-                scenario.places.iter().zip(&self.of_place).zip(&setup.spots.of_place)
-            {
-                for record in records[first as usize..].chunks_mut(each.max(1) as usize).take(if each > 0 {
-                    spots.len()
-                } else {
-                    0
-                }) {
+            for (place, &(first, each)) in scenario.places.iter().zip(&self.of_place).filter(|it| it.0.has_records()) {
+                for record in records[first as usize..].chunks_mut(each as usize).take(place.spots() as usize) {
                     record[RECORD_VACANCIES as usize] = place.serves + place.queue;
                     for (variable, course) in &place.variables {
                         record[RECORD_VARIABLES as usize + variable] = (draw(course) as f32).to_bits();

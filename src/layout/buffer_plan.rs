@@ -6,6 +6,7 @@ use super::{
     cells::SortTable,
     constants::*,
     records::{Body, Habits, SEEN_SLOTS, Symptoms, Thinker, Ticket, Ties},
+    squares::Squares,
 };
 use crate::{
     error::{Error, Result},
@@ -91,6 +92,9 @@ pub(crate) struct Features {
     pub shapes: bool,
     pub doors: usize,
     pub zones: bool,
+    /// Whether any area has a speed, a cost or a direction, for any profile.
+    pub terrain: bool,
+    pub one_ways: bool,
     pub obscure: bool,
     /// Whether there are lines that count crossings.
     pub tallies: bool,
@@ -144,16 +148,21 @@ impl Features {
         let fades = scenario.groups.iter().any(|group| !group.rates.is_empty())
             || scenario.tie_variables.iter().any(|variable| variable.course.rate != 0.0)
             || scenario.signals.iter().any(|signal| signal.lasts.is_some());
+        let zones = scenario.places.iter().any(|place| place.speed != 1.0);
+        let one_ways = scenario.places.iter().any(|place| place.one_way.is_some());
         Self {
-            walls: !matches!(scenario.world.ground, Ground::Floor { .. }),
+            walls: scenario.world.has_routes(),
             fine: match &scenario.world.ground {
+                _ if scenario.layers.routes.has_large_bodies() => true,
                 Ground::Floor { .. } => false,
                 Ground::Map(grid) => grid.has_fine_cells(),
                 Ground::Town { cell, .. } => Grid::is_fine(*cell),
             },
             shapes: scenario.places.iter().filter_map(Place::area).any(|area| !matches!(area.form, Form::Rect)),
             doors: scenario.doors().count(),
-            zones: scenario.places.iter().any(|place| place.speed != 1.0),
+            zones,
+            terrain: zones || one_ways || scenario.layers.routes.has_costs(),
+            one_ways,
             obscure: !scenario.obscure.is_empty(),
             tallies: !scenario.lines.is_empty(),
             crowds: any(&|action| action.weighs(Input::Ahead)),
@@ -218,9 +227,14 @@ impl BufferPlan {
         let actions = scenario.actions.len() as u32;
         let (agents, thinkers) =
             (u64::from(per_copy) * copies, u64::from(per_copy.div_ceil(scenario.think_ticks)) * copies);
+        // Transactions and the first kind of signal use the same table of claims, at different times in a tick.
+        let claims = agents * features.shouts.max(features.claims.into());
+        let cell = match &scenario.world.ground {
+            Ground::Map(Grid { cell, .. }) | Ground::Town { cell, .. } if !features.fine => *cell,
+            _ => 0.0,
+        };
         Self {
-            // Transactions and the first kind of signal use the same table of claims, at different times in a tick.
-            atomics: Atomics::new(scenario, thinkers, agents * features.shouts.max(features.claims.into())),
+            atomics: Atomics::new(scenario, agents, thinkers, claims, Squares::new(scenario, cell)),
             features,
             tuning,
             table,

@@ -16,6 +16,9 @@ macro_rules! shared {
 /// In seconds: how often `observe` samples each agent's distances, and how often `diagnose` checks it for symptoms.
 pub(crate) const OBSERVED_EVERY: f64 = 4.0;
 pub(crate) const DIAGNOSED_EVERY: f64 = 2.0;
+/// In seconds: how often the delays in crowds are measured, and how often an agent looks for a way round them.
+pub(crate) const DELAYS_EVERY: f64 = 2.0;
+pub(crate) const DETOURS_EVERY: f64 = 4.0;
 
 shared! {
     NONE: u32 = world::NONE;
@@ -24,6 +27,7 @@ shared! {
     /// With one each, starting the threads would cost more than the work.
     BODY_SHARE: u32 = 8;
     RADIUS: f32 = world::RADIUS;
+    LARGEST_RADIUS: f32 = scenario::layers::routes::LARGEST_RADIUS;
     MAX_SPEED: f32 = scenario::MAX_SPEED as f32;
     LARGEST: f32 = crate::formula::LARGEST;
     MAX_ACTIONS: u32 = scenario::MAX_ACTIONS as u32;
@@ -249,6 +253,24 @@ shared! {
     /// rings, and holds this plus the door's number instead.
     FIRST_DOOR: u32 = 96;
 
+    // The words of a profile: where its tables start, its body's radius, and the cost of its cheapest ground.
+    // After the last profile comes a word for each group, which says what profiles it has.
+    PROFILE_CELLS: u32 = 0;
+    PROFILE_WALL_INDEX: u32 = 1;
+    PROFILE_WALL_QUADS: u32 = 2;
+    PROFILE_TILES: u32 = 3;
+    PROFILE_REGIONS: u32 = 4;
+    PROFILE_SURFACES: u32 = 5;
+    PROFILE_PLACES: u32 = 6;
+    PROFILE_SPOTS: u32 = 7;
+    PROFILE_HOPS: u32 = 8;
+    PROFILE_RADIUS: u32 = 9;
+    PROFILE_LEAST_COST: u32 = 10;
+    PROFILE_WORDS: u32 = 11;
+    /// From this bit up, the word that says where a region's or a spot's flow field starts holds the tiles by which the
+    /// field reaches further than usual.
+    FIELD_REACH_SHIFT: u32 = 30;
+
     // The words of a region, a place and a spot. Those that are loaded four at a time start at a multiple of four.
     REGION_CENTRE: u32 = 0;
     REGION_FIELD: u32 = 1;
@@ -279,11 +301,14 @@ shared! {
     PLACE_KNOWN_BIT: u32 = 21;
     /// Where the place's counts of approaching agents start within a copy's records, or NONE.
     PLACE_CROWD: u32 = 22;
-    PLACE_WORDS: u32 = 24;
+    /// As `PLACE_LENGTHS`, for the routes from a door.
+    PLACE_LENGTHS_BACK: u32 = 23;
+    PLACE_WORDS: u32 = 28;
     NO_LENGTH: u32 = setup::NO_LENGTH as u32;
     /// The agents on their way to a place are counted in this many rings round it.
     CROWD_RINGS: u32 = 48;
-    /// Four words: x, y, radius and region.
+    /// Four words: x, y, radius and region. A spot that is absent has no radius, and one that the body cannot get near
+    /// has NO_REGION.
     SPOT_CIRCLE: u32 = 0;
     SPOT_COMPARTMENT: u32 = 4;
     SPOT_FIELD: u32 = 5;

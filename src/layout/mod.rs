@@ -9,6 +9,7 @@ mod map_buffers;
 pub(crate) mod records;
 mod rules;
 mod split_storage;
+mod squares;
 mod tuning;
 
 pub(crate) use buffer_plan::{Buffer, BufferPlan, Features};

@@ -8,8 +8,9 @@ use super::{
     sheet::*,
 };
 use crate::{
+    error::Result,
     scenario::{Line, Place, Scenario, Shape, Waypoints},
-    setup::{self, Spots},
+    setup::{self, Fixtures, Spots},
     text::thousands,
     world::{Area, Form, Grid, Rect, maps::Figure, regions::Regions},
 };
@@ -32,8 +33,9 @@ struct Blueprint {
 }
 
 /// Draws the map even if a place is faulty, so that it can show the fault. Scattered spots are drawn if given.
-pub(crate) fn blueprint(scenario: &Scenario, spots: Option<&Spots>) -> Canvas {
-    let grid = setup::ground(scenario);
+pub(crate) fn blueprint(scenario: &Scenario, spots: Option<&Spots>) -> Result<Canvas> {
+    let mut grid = setup::ground(scenario)?;
+    Fixtures::first_obstacles(scenario).iter().for_each(|(&key, obstacle)| _ = grid.put_up(key, obstacle));
     let pixel = (grid.size / (vec2(1500.0, HEIGHT) - GUTTER - MARGIN)).max_element();
     let pane = Rect { min: GUTTER, max: GUTTER + grid.size / pixel };
     let size = UVec2::new((pane.max.x + MARGIN + SIDEBAR) as u32, (pane.max.y + MARGIN).max(640.0) as u32);
@@ -48,15 +50,21 @@ pub(crate) fn blueprint(scenario: &Scenario, spots: Option<&Spots>) -> Canvas {
     scenario.waypoints.iter().for_each(|waypoints| print.draw_links(waypoints));
     for (n, place) in scenario.places.iter().enumerate() {
         match &place.shape {
-            Shape::Area(area) => print.draw_area(&place.name, area, ink(n)),
+            Shape::Area(area) => {
+                print.draw_area(&place.name, area, ink(n));
+                place.one_way.iter().for_each(|&forward| print.draw_arrow(area.anchor(), forward, ink(n)));
+            }
             Shape::Listed(listed) => print.draw_spots(listed.iter().map(|spot| spot.0), ink(n)),
-            Shape::Scattered { .. } => print.draw_spots(spots.iter().flat_map(|spots| spots.positions(n)), ink(n)),
+            Shape::Scattered { .. } => {
+                let given = spots.iter().flat_map(|spots| &spots.of(n)[..place.given_spots() as usize]);
+                print.draw_spots(given.map(|spot| spot.position), ink(n));
+            }
         }
     }
     scenario.lines.iter().for_each(|line| print.draw_line(line));
     print.write_labels();
     print.write_key(scenario, &grid);
-    print.canvas
+    Ok(print.canvas)
 }
 
 impl Blueprint {
@@ -137,8 +145,14 @@ impl Blueprint {
     fn draw_line(&mut self, &Line { ref name, from, to }: &Line) {
         let (middle, along) = (from.midpoint(to), (to - from).normalize() * 7.0 * self.pixel);
         self.draw_path(&[from, to], LINE);
-        self.draw_path(&[middle - along, middle - 1.5 * along.perp(), middle + along], LINE);
+        self.draw_arrow(middle, -along.perp().normalize(), LINE);
         self.label(name, middle, Rect { min: middle - along.length(), max: middle + along.length() });
+    }
+
+    /// `forward` is of unit length.
+    fn draw_arrow(&mut self, at: Vec2, forward: Vec2, colour: Colour) {
+        let length = forward * 7.0 * self.pixel;
+        self.draw_path(&[at - length.perp(), at + 1.5 * length, at + length.perp()], colour);
     }
 
     /// Adds a label. It goes below a shape that is so small that the label would hide it.

@@ -70,6 +70,15 @@ impl Marks {
         self.add(from.midpoint(to), Vec2::X * from.distance(to) / 2.0, along);
     }
 
+    /// A chevron in the middle of an area. `forward` is of unit length.
+    fn add_arrow(&mut self, area: &Area, forward: Vec2) {
+        let length = forward * ((area.bounds.max - area.bounds.min).min_element() / 4.0).clamp(0.15, 1.5);
+        for side in [-1.0, 1.0] {
+            let tail = area.anchor() - 0.5 * length + side * length.perp();
+            self.add_line(tail, area.anchor() + 0.5 * length, Mark::painted(LINE));
+        }
+    }
+
     fn add_area(&mut self, area: &Area, model: Mark) {
         match &area.form {
             Form::Rect => self.add(area.bounds.middle(), (area.bounds.max - area.bounds.min) / 2.0, model),
@@ -101,22 +110,22 @@ pub(super) fn in_view(simulation: &Simulation, camera: Camera, size: Vec2) -> Re
             marks.add_line(from + gap, to - gap, Mark::painted(LINK));
         }
     }
-    for (index, (place, spots)) in scenario.places.iter().zip(&state.spots_of_place).enumerate() {
+    for (index, place) in scenario.places.iter().enumerate() {
         let action =
             scenario.actions.iter().position(|action| action.target.places(action.groups, scenario).contains(&index));
         let paint = place.door.map_or(PLACE, |door| if open[door.number] { OPEN_DOOR } else { SHUT_DOOR });
         let model = Mark { icon: action.map_or(NONE, |action| action as u32), ..Mark::painted(paint) };
         let opacity = ((place.radius / camera.pixel - APPEARS[0]) / (APPEARS[1] - APPEARS[0])).min(1.0);
-        let spots = &state.spots[spots.start as usize..spots.end as usize];
         if let Some(area) = place.area() {
-            let matters = action.is_some() || place.door.is_some() || place.speed != 1.0;
+            let matters = action.is_some() || place.door.is_some() || place.speed != 1.0 || place.cost.is_some();
             marks.add_area(area, Mark { opacity: if matters { 1.0 } else { 0.35 }, ..model });
+            place.one_way.iter().for_each(|&forward| marks.add_arrow(area, forward));
         } else if scenario.waypoints.is_some() && (index == 0 || place.exit) {
             let model = if place.exit { Mark::painted(OPEN_DOOR) } else { Mark::painted(PLACE) };
             let radius = place.radius.max(scenario.places[0].radius);
-            spots.iter().for_each(|&spot| marks.add_circle(spot, radius, model));
+            state.spots_of(index).for_each(|spot| marks.add_circle(spot, radius, model));
         } else if action.is_some() && opacity > 0.0 {
-            spots.iter().for_each(|&spot| marks.add_circle(spot, place.radius, Mark { opacity, ..model }));
+            state.spots_of(index).for_each(|spot| marks.add_circle(spot, place.radius, Mark { opacity, ..model }));
         }
     }
     Ok(marks.all)

@@ -124,6 +124,9 @@ pub(crate) struct Renderer {
     ground: Painter,
     marks: Painter,
     figures: Painter,
+    /// The simulation's counts of the same names, when the renderer last caught up with its map.
+    maps_sent: u64,
+    map_buffers_made: u64,
 }
 
 impl Renderer {
@@ -169,7 +172,20 @@ impl Renderer {
                 Some((size_of::<Figure>(), &figure[..])),
             )?,
             store,
+            maps_sent: simulation.state.maps_sent,
+            map_buffers_made: simulation.state.map_buffers_made,
         })
+    }
+
+    /// Catches up with a map that has changed.
+    fn follow_map(&mut self, simulation: &Simulation) -> Result<()> {
+        let state = &simulation.state;
+        if self.map_buffers_made != state.map_buffers_made {
+            *self = Self::new(simulation, (self.store.points.size() / POINT_BYTES) as u32)?;
+        } else if std::mem::replace(&mut self.maps_sent, state.maps_sent) != state.maps_sent {
+            simulation.gpu.write_mask(&self.store.walls, scenery::wall_texels(state.grid()));
+        }
+        Ok(())
     }
 
     pub fn fits(&self, target: &Target) -> bool {
@@ -178,6 +194,7 @@ impl Renderer {
 
     /// The simulation must be between ticks.
     pub fn draw(&mut self, simulation: &Simulation, target: &Target, camera: Camera, look: &Look) -> Result<Legends> {
+        self.follow_map(simulation)?;
         let gpu = &simulation.gpu;
         let mut view = View::of(camera, target.size.as_vec2());
         view.gain = gain(simulation, camera.pixel);

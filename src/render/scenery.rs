@@ -11,9 +11,13 @@ use crate::{
 };
 
 pub(super) fn wall_texture(gpu: &Gpu, grid: &Grid) -> wgpu::TextureView {
+    gpu.mask_texture("walls", grid.cells.as_uvec2().map(u32::next_power_of_two), wall_texels(grid))
+}
+
+pub(super) fn wall_texels(grid: &Grid) -> Vec<u8> {
     let size = grid.cells.as_uvec2().map(u32::next_power_of_two);
     let texel = |cell: glam::IVec2| if grid.is_wall(cell.min(grid.cells - 1)) { u8::MAX } else { 0 };
-    gpu.mask_texture("walls", size, Grid::span(glam::IVec2::ZERO, size.as_ivec2() - 1).map(texel).collect())
+    Grid::span(glam::IVec2::ZERO, size.as_ivec2() - 1).map(texel).collect()
 }
 
 /// An action's icon, and a font that has it.

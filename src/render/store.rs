@@ -28,7 +28,7 @@ pub(super) struct Store {
     scales: [wgpu::TextureView; 2],
     shirts: wgpu::TextureView,
     heat_map: wgpu::TextureView,
-    walls: wgpu::TextureView,
+    pub walls: wgpu::TextureView,
     icons: wgpu::TextureView,
     sampler: wgpu::Sampler,
 }
@@ -63,7 +63,7 @@ impl Store {
             scales: [scale(), scale()],
             shirts,
             heat_map: texture("heat_map", UVec2::splat(HEAT_SIDE), TextureUsages::STORAGE_BINDING),
-            walls: scenery::wall_texture(gpu, &state.grid),
+            walls: scenery::wall_texture(gpu, state.grid()),
             icons: scenery::icon_texture(gpu, scenario),
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: linear,

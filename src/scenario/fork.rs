@@ -53,7 +53,7 @@ impl Scenario {
                 STARTING.contains(&key)
                     || layers::all().any(|layer| (layer.start_keys)().0["properties"].get(key).is_some())
             }
-            ["places", _, "door"] => true,
+            ["places", _, "door" | "obstacle" | "built"] => true,
             _ => false,
         }
     }
@@ -94,12 +94,20 @@ impl Scenario {
             .collect()
     }
 
-    fn keeps_of_ground(&self) -> [Kept; 4] {
+    fn keeps_of_ground(&self) -> [Kept; 6] {
         let places = self.places.iter().enumerate().map(|(n, place)| {
             let words = format!("the name, the spots, the limits or the order of the place `{}`", place.name);
-            (words, format!("{n} {} {} {}", place.serves, place.queue, spots_of(place)))
+            (words, format!("{n} {} {} {} {}", place.serves, place.queue, place.spare, spots_of(place)))
+        });
+        let built = self.buildable().map(|(_, place, _)| {
+            (format!("the shape of `{}`, or whether it can be built", place.name), format!("{:?}", place.area()))
         });
         [
+            Kept::each("place", built),
+            Kept::each(
+                "editable",
+                self.world.is_editable.then(|| ("`world.editable` to false".to_owned(), String::new())),
+            ),
             Kept::value("size", "the size of the world", self.world.bounds()),
             Kept::value("door", "which places are doors", Vec::from_iter(self.doors().map(|door| &door.0.name))),
             Kept::value("known place", "the places that groups know of", &self.obscure),

@@ -44,7 +44,7 @@ use super::{
     },
 };
 use crate::{
-    columns::{ARRIVES, Columns, Field, KNOWS, ORDER, PLANNED, POINTER, SEEN_SHUT, WAITS_SINCE},
+    columns::{ARRIVES, Columns, Field, KNOWS, ORDER, PLANNED, POINTER, PROFILE, SEEN_SHUT, SEEN_SHUT_AT, WAITS_SINCE},
     error::{Error, Result, Source},
 };
 
@@ -154,7 +154,16 @@ impl Scenario {
             self.places.push(Place::read(entry, &self.places, ground, growth, &mut self.spot_variables)?);
         }
         if self.doors().next().is_some() {
-            self.world.allow_obstacles()?;
+            self.world.allow_obstacles("doors")?;
+        }
+        if self.has_obstacles() {
+            self.world.allow_obstacles("obstacles")?;
+        }
+        if self.places.iter().any(|place| place.one_way.is_some()) {
+            self.world.allow_obstacles("one-way areas")?;
+        }
+        if self.places.iter().any(|place| place.speed != 1.0) {
+            self.world.allow_detours();
         }
         self.lines =
             root.named("lines", MAX_LINES)?.iter().map(|entry| Line::read(entry, self)).collect::<Result<_>>()?;
@@ -250,6 +259,8 @@ impl Scenario {
                     .get_or_insert_with(|| self.columns.declare_hidden(&name, u32::BITS, &["place"]));
             }
         }
+        self.columns.declare_if(has_doors, |columns| columns.declare_fields(&[SEEN_SHUT_AT]));
+        self.columns.declare_if(self.layers.routes.profiles.len() > 1, |columns| columns.declare_fields(&[PROFILE]));
         self.columns.declare_if(orders, |columns| columns.declare_fields(&[ORDER, POINTER]));
         self.declare_for(layers::all().rev(), |layer| {
             |scenario: &Self, columns: &mut Columns| {

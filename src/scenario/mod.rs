@@ -37,7 +37,7 @@ use ground::lines;
 pub(crate) use ground::{
     lines::Line,
     places::{Door, LONGEST_QUEUE, Place},
-    shapes::{Shape, object_names},
+    shapes::{Shape, object_names, polygon},
     waypoints::Waypoints,
     world::{Ground, StoredMap, World},
 };
@@ -173,7 +173,12 @@ impl Scenario {
     /// map, spots and times of events.
     pub(crate) fn has_one_setup_for_all_seeds(&self) -> bool {
         let is_scattered = self.places.iter().any(|place| matches!(place.shape, Shape::Scattered { .. }));
-        self.copies == 1 && !self.is_drawn && !is_scattered && self.groups.iter().all(|group| group.arrivals.is_none())
+        let is_shared = self.events.iter().all(|event| !event.builds || event.is_alike_in_all_copies(self));
+        self.copies == 1
+            && !self.is_drawn
+            && !is_scattered
+            && is_shared
+            && self.groups.iter().all(|group| group.arrivals.is_none())
     }
 
     /// The scenario as one batched run, with a copy for each of these seeds.
@@ -187,15 +192,37 @@ impl Scenario {
     pub(crate) fn world_variable_names(&self) -> Vec<String> {
         let own = self.world_variables.iter().map(|variable| format!("world.{}", variable.0));
         let doors = self.doors().map(|door| format!("{}.open", door.0.name));
-        own.chain(doors).chain(lines::counts(self).map(|count| count.0)).chain(self.world_counts()).collect()
+        let (lines, built) =
+            (lines::counts(self), self.buildable().map(|(_, place, _)| format!("{}.built", place.name)));
+        own.chain(doors).chain(lines.map(|count| count.0)).chain(built).chain(self.world_counts()).collect()
     }
 
     pub(crate) fn doors(&self) -> impl Iterator<Item = (&Place, Door)> {
         self.places.iter().filter_map(|place| Some((place, place.door?)))
     }
 
-    /// After the scenario's own variables of the world come one for each door, two for each line, and the layers'
-    /// counts.
+    /// The places that events can build and clear: each one's number, the place, and its variable of the world.
+    pub(crate) fn buildable(&self) -> impl Iterator<Item = (usize, &Place, usize)> {
+        let places = self.places.iter().enumerate().filter(|place| place.1.starts_built.is_some());
+        places.zip(self.first_built_variable()..).map(|((number, place), variable)| (number, place, variable))
+    }
+
+    /// Whether walls can come and go during a run.
+    pub(crate) fn has_obstacles(&self) -> bool {
+        self.world.is_editable || self.places.iter().any(Place::is_obstacle)
+    }
+
+    /// Whether spots can come and go during a run.
+    pub(crate) fn spots_change(&self) -> bool {
+        self.places.iter().any(|place| place.spare > 0 || (place.starts_built.is_some() && !place.is_obstacle()))
+    }
+
+    pub(crate) fn can_change(&self) -> bool {
+        self.has_obstacles() || self.spots_change()
+    }
+
+    /// After the scenario's own variables of the world come one for each door, two for each line, one for each place
+    /// that can be built, and the layers' counts.
     pub(crate) fn first_door_variable(&self) -> usize {
         self.world_variables.len()
     }
@@ -208,8 +235,12 @@ impl Scenario {
         layers::all().flat_map(|layer| (layer.world_counts)(self))
     }
 
-    fn first_world_count(&self) -> usize {
+    fn first_built_variable(&self) -> usize {
         self.first_line_variable() + lines::counts(self).count()
+    }
+
+    fn first_world_count(&self) -> usize {
+        self.first_built_variable() + self.buildable().count()
     }
 
     pub(crate) fn effects(&self) -> impl Iterator<Item = &Effect> {
@@ -221,8 +252,9 @@ impl Scenario {
 
     pub(crate) fn world_courses(&self) -> Vec<Course> {
         let doors = self.doors().map(|(_, door)| f64::from(door.starts_open));
-        let hidden =
-            doors.chain(lines::counts(self).map(|_| 0.0)).chain(self.world_counts().map(|_| 0.0)).map(Course::steady);
+        let built = self.buildable().map(|(_, place, _)| f64::from(place.starts_built == Some(true)));
+        let hidden = doors.chain(lines::counts(self).map(|_| 0.0)).chain(built).chain(self.world_counts().map(|_| 0.0));
+        let hidden = hidden.map(Course::steady);
         self.world_variables.iter().map(|variable| variable.1).chain(hidden).collect()
     }
 
@@ -287,12 +319,12 @@ impl Scenario {
         self.clock.unwrap_or([REAL_DAY, 0.0]).map(|seconds| self.ticks_in(seconds))
     }
 
-    /// Whether any action needs routes from anywhere to anywhere.
+    /// Whether any action, or a detour round a crowd, needs routes from anywhere to anywhere.
     pub(crate) fn goes_to_spots(&self) -> bool {
         let to_spot = |action: &Action| {
             action.target.places(action.groups, self).iter().any(|&place| self.places[place].spots() > 0)
         };
-        self.actions.iter().any(|action| action.target.is_far() || to_spot(action))
+        self.layers.routes.heeds_crowds || self.actions.iter().any(|action| action.target.is_far() || to_spot(action))
     }
 
     /// Every input that the formulas of actions, events, filters and layers read, with repeats.

@@ -64,9 +64,12 @@ impl Scenario {
         for (place, door) in self.doors() {
             all.add(
                 format!("{}.open", place.name),
-                Input::IsOpen(self.first_door_variable() + door.number),
+                Input::Switch(self.first_door_variable() + door.number),
                 Type::Truth,
             );
+        }
+        for (_, place, variable) in self.buildable() {
+            all.add(format!("{}.built", place.name), Input::Switch(variable), Type::Truth);
         }
         lines::counts(self).for_each(|(name, input)| all.add(name, input, Type::Number));
     }

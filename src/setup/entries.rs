@@ -30,6 +30,7 @@ pub(crate) struct Lane {
     pub points: Stride,
 }
 
+#[derive(Clone, Default)]
 pub(crate) struct Entries {
     pub points: Vec<Vec2>,
     /// As many as `lanes_of` gives for all groups together. A lane that got no spawn points has no ids.
@@ -45,7 +46,7 @@ pub(crate) fn lanes_of(group: &Group, scenario: &Scenario) -> u32 {
 
 impl Entries {
     pub(super) fn new(scenario: &Scenario, land: &Land, spots: &Spots) -> Result<Self> {
-        let mut entries = Self { points: Vec::new(), lanes: Vec::new(), of_group: vec![0..0; scenario.groups.len()] };
+        let mut entries = Self { of_group: vec![0..0; scenario.groups.len()], ..Self::default() };
         let mut arriving =
             Vec::from_iter((0..scenario.groups.len()).filter(|&n| lanes_of(&scenario.groups[n], scenario) > 0));
         arriving.sort_by_key(|&group| scenario.groups[group].spawn);
@@ -85,7 +86,7 @@ impl Entries {
         let points = match scenario.places[place].area() {
             Some(area) => spawner.fill(Some(area), MOST_POINTS, &mut rng),
             None => {
-                let count = (CHOICE * spots.of(place).len().max(lanes as usize)).min(MOST_POINTS);
+                let count = (CHOICE * spots.given[place].len().max(lanes as usize)).min(MOST_POINTS);
                 population::around(spots, &population::deal(spots, place, count, &mut rng), &mut spawner, &mut rng)
             }
         };

@@ -15,7 +15,7 @@ use crate::{
     error::Result,
     progress::{Progress, Task},
     scenario::{Arrivals, Group, Scenario, TIE_SLOTS, Where, layers::facets},
-    world::{NONE, PATCH, regions::z_order},
+    world::{NONE, PATCH, RADIUS, regions::z_order},
 };
 
 /// All agents' initial state, ordered by copy and then by group.
@@ -36,7 +36,7 @@ impl Population {
         let task = progress.begin("drawing the population", agents * (2 + scenario.ties.len()));
         let mut population =
             Self { positions: Vec::with_capacity(agents), minds: vec![0; agents * words], circles: Vec::new() };
-        let (blank, mut spawner) = (blank_mind(scenario), Spawner::new(&setup.land, scenario.collisions));
+        let (blank, mut spawner) = (blank_mind(scenario), Spawner::new(setup.land(), scenario.collisions));
         for copy in 0..copies {
             let first = population.positions.len();
             let casts = Cast::of_all_groups(scenario, setup, copy, &mut spawner, &task)?;
@@ -127,7 +127,7 @@ fn fill_reserves(scenario: &Scenario, setup: &Setup, minds: &mut [u32], mut rng:
                 columns[column].set(record, spread.draw(&mut rng));
             }
             for &&(column, place) in spots {
-                columns[column].set(record, rng.u32(setup.spots.of_place[place].clone()).into());
+                columns[column].set(record, rng.u32(setup.spots().given[place].clone()).into());
             }
         }
     }
@@ -144,19 +144,22 @@ struct Cast {
 
 impl Cast {
     /// Places every group of one copy. The result is in the order of the groups.
-    fn of_all_groups(
+    fn of_all_groups<'a>(
         scenario: &Scenario,
-        setup: &Setup,
+        setup: &'a Setup,
         copy: u32,
-        spawner: &mut Spawner,
+        spawner: &mut Spawner<'a>,
         task: &Task,
     ) -> Result<Vec<Self>> {
         spawner.clear();
-        // Groups that may start anywhere go last, so as not to fill the spawn places of the others.
+        // Groups that may start anywhere go last, so as not to fill the spawn places of the others. Large bodies go
+        // before small ones, which would leave no gap for them.
+        let land_of = |group: usize| &setup.profiles[scenario.layers.routes.usual_of(group)].0;
         let mut order: Vec<usize> = (0..scenario.groups.len()).collect();
-        order.sort_by_key(|&group| scenario.groups[group].spawn.is_none());
+        order.sort_by_key(|&group| (land_of(group).grid.grown() == 0.0, scenario.groups[group].spawn.is_none()));
         let mut casts = Vec::new();
         for group in order {
+            spawner.land = land_of(group);
             casts.push(Self::new(scenario, setup, group, spawner, Stream::Group { copy, group }.rng(scenario))?);
             task.advance(scenario.groups[group].count as usize);
         }
@@ -165,7 +168,7 @@ impl Cast {
     }
 
     fn new(scenario: &Scenario, setup: &Setup, index: usize, spawner: &mut Spawner, mut rng: Rng) -> Result<Self> {
-        let (group, spots) = (&scenario.groups[index], &setup.spots);
+        let (group, (land, spots)) = (&scenario.groups[index], &setup.profiles[scenario.layers.routes.usual_of(index)]);
         let (count, arrives) = (group.regulars() as usize, group.arrivals.is_some());
         let mut own =
             Vec::from_iter(group.own.iter().map(|&(_, place)| deal(spots, place, group.count as usize, &mut rng)));
@@ -178,7 +181,7 @@ impl Cast {
             }
             Some(Where::Place(place)) => match scenario.places[place].area() {
                 Some(area) => spawner.fill(Some(area), count, &mut rng),
-                None => around_by_patch(setup, &mut deal(spots, place, count, &mut rng), spawner, &mut rng),
+                None => around_by_patch(spots, &mut deal(spots, place, count, &mut rng), spawner, &mut rng),
             },
             Some(Where::Own(column)) => {
                 let which =
@@ -188,7 +191,7 @@ impl Cast {
                     dealt.iter().map(|&spot| spots.all[spot as usize].position).collect()
                 } else {
                     // Each `own` column is shuffled independently, so reordering this one alone is harmless.
-                    around_by_patch(setup, dealt, spawner, &mut rng)
+                    around_by_patch(spots, dealt, spawner, &mut rng)
                 }
             }
         };
@@ -200,9 +203,13 @@ impl Cast {
                 "use a larger place or fewer agents"
             };
             let message = format!("`{name}` has {count} agents, but the capacity where they start is {capacity}");
-            return Err(group.spawn_site.error(message).help(format!("{help}; an agent takes 0.4 x 0.4 m")));
+            let width = 2.0 * (RADIUS + land.grid.grown());
+            return Err(group
+                .spawn_site
+                .error(message)
+                .help(format!("{help}; an agent takes {width:.1} x {width:.1} m")));
         }
-        waypoints::check_starts(scenario, &setup.land, index, &positions)?;
+        waypoints::check_starts(scenario, land, index, &positions)?;
         // Neighbours get nearby ids, and so nearby records, which is good for the cache.
         let mut order: Vec<usize> = (0..count).collect();
         // Arriving agents stay unsorted: they enter in id order, which must not sweep across the map.
@@ -236,7 +243,7 @@ impl Cast {
 
 /// Assigns a place's spots to `count` agents at random, as evenly as possible.
 pub(super) fn deal(spots: &Spots, place: usize, count: usize, rng: &mut Rng) -> Vec<u32> {
-    let mut spots: Vec<u32> = spots.of_place[place].clone().collect();
+    let mut spots: Vec<u32> = spots.given[place].clone().collect();
     rng.shuffle(&mut spots);
     let mut dealt: Vec<u32> = spots.into_iter().cycle().take(count).collect();
     rng.shuffle(&mut dealt);
@@ -249,8 +256,8 @@ pub(super) fn around(spots: &Spots, dealt: &[u32], spawner: &mut Spawner, rng: &
 }
 
 /// Like `around`, but patch by patch, so that the ground is in the cache. `dealt` is reordered to match.
-fn around_by_patch(setup: &Setup, dealt: &mut [u32], spawner: &mut Spawner, rng: &mut Rng) -> Vec<Vec2> {
-    let (grid, spots) = (&setup.land.grid, &setup.spots.all);
+fn around_by_patch(spots: &Spots, dealt: &mut [u32], spawner: &mut Spawner, rng: &mut Rng) -> Vec<Vec2> {
+    let (grid, spots) = (&spawner.land.grid, &spots.all);
     let mut patches = vec![Vec::new(); z_order(grid.cells / PATCH) as usize + 1];
     for &spot in &*dealt {
         patches[z_order(grid.cell_at(spots[spot as usize].position) / PATCH) as usize].push(spot);

@@ -15,7 +15,8 @@ const SQUARE: f32 = 0.98 * PITCH;
 
 /// Which ground is taken in one copy of the world.
 pub(super) struct Spawner<'a> {
-    land: &'a Land,
+    /// The land of the bodies that are being placed.
+    pub land: &'a Land,
     /// Without collisions there is always room.
     collisions: bool,
     squares: IVec2,
@@ -53,19 +54,32 @@ impl<'a> Spawner<'a> {
                 && self.land.island_under(other).is_some_and(|under| island.is_none_or(|island| island == under))
                 && grid.fits_body(other)
         })?;
-        let index = self.square_at(point);
-        let (word, bit) = (index / 64, 1 << (index % 64));
-        (self.taken[word] & bit == 0).then(|| {
-            self.taken[word] |= bit * u64::from(self.collisions);
-            self.marked.push(word);
-            point
-        })
+        let is_free = |index: usize| self.taken[index / 64] >> (index % 64) & 1 == 0;
+        if grid.grown() == 0.0 {
+            return is_free(self.square_at(point)).then(|| self.mark(self.square_at(point))).map(|()| point);
+        }
+        // A large body takes every square in which a small one would touch it.
+        let reach = grid.grown() + 2.0 * RADIUS + SQUARE / 2.0;
+        let [first, last] = [point - reach, point + reach].map(|corner| (corner / SQUARE).as_ivec2());
+        let centres =
+            Grid::span(first.max(IVec2::ZERO), last.min(self.squares - 1)).map(|at| (at.as_vec2() + 0.5) * SQUARE);
+        let under = Vec::from_iter(centres.filter(|at| at.distance(point) < reach).map(|at| self.square_at(at)));
+        under.iter().all(|&index| is_free(index)).then(|| under.into_iter().for_each(|index| self.mark(index)))?;
+        Some(point)
+    }
+
+    fn mark(&mut self, index: usize) {
+        self.taken[index / 64] |= u64::from(self.collisions) << (index % 64);
+        self.marked.push(index / 64);
     }
 
     /// Up to `count` points in an area, or anywhere on the mainland if `area` is None. Fewer means that it is full.
     pub fn fill(&mut self, area: Option<&Area>, count: usize, rng: &mut Rng) -> Vec<Vec2> {
         /// After this many misses in a row, guessing is slower than listing what is left.
         const PATIENCE: u32 = 200;
+        if !self.land.has_ground() {
+            return Vec::new();
+        }
         let island = if area.is_none() { self.land.regions.mainland } else { None };
         let lattice = Lattice::new(area.map_or(Rect { min: Vec2::ZERO, max: self.land.grid.size }, |area| area.bounds));
         let within = |at: IVec2| Some(lattice.point(at)).filter(|&point| area.is_none_or(|area| area.contains(point)));
@@ -112,7 +126,7 @@ impl<'a> Spawner<'a> {
         /// Square metres per agent.
         const ELBOW_ROOM: f32 = 0.4;
         const TRIES: u32 = 2000;
-        let island = Some(self.land.regions.all[spot.region as usize].island);
+        let island = self.land.regions.all.get(spot.region as usize).map(|region| region.island);
         let crowd = if self.collisions { crowd } else { 0 };
         let mut radius = spot.radius.max((crowd as f32 * ELBOW_ROOM / std::f32::consts::PI).sqrt());
         for _ in 0..TRIES {

@@ -1,6 +1,4 @@
-//! Gives every place its spots.
-
-use std::ops::Range;
+//! Lists or scatters the spots that each place has at the start.
 
 use fastrand::Rng;
 use glam::Vec2;
@@ -8,116 +6,68 @@ use rayon::prelude::*;
 use rstar::primitives::GeomWithData;
 
 use super::{
-    Land, Stream,
+    Land, Placement, Stream,
     neighbourhoods::{Neighbourhoods, Tree},
 };
 use crate::{
     error::Result,
     progress::{Progress, Task},
     scenario::{Place, Scenario, Shape},
-    world::{Grid, NONE},
+    world::Grid,
 };
 
-/// An agent chooses among the nearest spot and this many of that spot's neighbours.
-pub(crate) const NEIGHBOURING_SPOTS: usize = 7;
-
-pub(crate) struct Spot {
-    pub position: Vec2,
-    pub radius: f32,
-    pub region: u32,
-}
-
-pub(crate) struct Spots {
-    pub all: Vec<Spot>,
-    pub of_place: Vec<Range<u32>>,
-}
-
-impl Spots {
-    pub(super) fn new(scenario: &Scenario, land: &Land, progress: &Progress) -> Result<Self> {
-        let is_centre = |place| {
-            let names_it = |other: &Place| matches!(other.shape, Shape::Scattered { near, .. } if near == Some(place));
-            scenario.places.iter().any(names_it)
-        };
-        let task = progress.begin("scattering spots", scenario.places.iter().map(|place| place.spots() as usize).sum());
-        let points_of = |index: usize, centres: &Tree| -> Result<Vec<Vec2>> {
-            let place = &scenario.places[index];
-            let first = scenario.places[..index].iter().map(|place| place.spots() as usize).sum::<usize>();
-            if let Some(stored) = scenario.world.stored_spots.get(first..first + place.spots() as usize) {
-                task.advance(stored.len());
-                return Ok(stored.to_vec());
-            }
-            let (count, near) = match &place.shape {
-                Shape::Area(_) => return Ok(Vec::new()),
-                Shape::Listed(spots) => return listed(spots, land).inspect(|spots| task.advance(spots.len())),
-                Shape::Scattered { count, near } => (*count, *near),
-            };
-            let near = near.map(|near| (near as u32, Neighbourhoods::new(centres, land.grid.size)));
-            let taken = if is_centre(index) { centres.clone() } else { Tree::new() };
-            let guesses = Guesses::new(land, near, Stream::Place(index).rng(scenario));
-            let mut points = Scatter { land, place, guesses, task: &task }.spots(count, taken)?;
-            if place.patrol_column.is_some() {
-                points.sort_by_cached_key(|&point| along_loop(point / land.grid.size));
-            }
-            Ok(points)
-        };
-        // Places whose spots are the centres of neighbourhoods go first, since together they partition the map.
-        let (first, rest): (Vec<usize>, Vec<usize>) = (0..scenario.places.len()).partition(|&place| is_centre(place));
-        let mut centres = Tree::new();
-        let mut points = vec![Vec::new(); scenario.places.len()];
-        for index in first {
-            points[index] = points_of(index, &centres)?;
-            points[index].iter().for_each(|point| centres.insert(GeomWithData::new(point.to_array(), index as u32)));
+/// Every spot, place after place. `ground` is the map without its obstacles.
+pub(super) fn place_all(
+    scenario: &Scenario,
+    ground: &Grid,
+    land: &Land,
+    progress: &Progress,
+) -> Result<Vec<Placement>> {
+    let is_centre = |place| {
+        let names_it = |other: &Place| matches!(other.shape, Shape::Scattered { near, .. } if near == Some(place));
+        scenario.places.iter().any(names_it)
+    };
+    let task =
+        progress.begin("scattering spots", scenario.places.iter().map(|place| place.given_spots() as usize).sum());
+    let points_of = |index: usize, centres: &Tree| -> Result<Vec<Vec2>> {
+        let place = &scenario.places[index];
+        let first = scenario.places[..index].iter().map(|place| place.spots() as usize).sum::<usize>();
+        if let Some(stored) = scenario.world.stored_spots.get(first..first + place.given_spots() as usize) {
+            task.advance(stored.len());
+            return Ok(stored.to_vec());
         }
-        // Collected whole first, so that the error reported is always the first in the file.
-        for (index, found) in rest.par_iter().map(|&index| (index, points_of(index, &centres))).collect::<Vec<_>>() {
-            points[index] = found?;
-        }
-        let mut spots = Self { all: Vec::new(), of_place: Vec::new() };
-        for (place, points) in scenario.places.iter().zip(points) {
-            let first = spots.all.len() as u32;
-            for position in points {
-                let lost = || place.site.error(format!("a spot of `{}` has no ground around it", place.name));
-                let region = region_near(land, position).ok_or_else(lost)?;
-                spots.all.push(Spot { position, radius: place.radius, region });
-            }
-            spots.of_place.push(first..spots.all.len() as u32);
-        }
-        Ok(spots)
-    }
-
-    pub fn of(&self, place: usize) -> &[Spot] {
-        &self.all[self.of_place[place].start as usize..self.of_place[place].end as usize]
-    }
-
-    pub fn positions(&self, place: usize) -> Vec<Vec2> {
-        self.of(place).iter().map(|spot| spot.position).collect()
-    }
-
-    /// For each spot of a place, the nearest others that can be walked to from it, padded with `NONE`.
-    pub(super) fn neighbours(&self, place: usize, land: &Land) -> Vec<[u32; NEIGHBOURING_SPOTS]> {
-        /// Ends the search for a spot that is nearly alone on its island.
-        const LOOKED_AT: usize = 64;
-        let point = |spot: u32| self.all[spot as usize].position.to_array();
-        let island = |spot: u32| land.regions.all[self.all[spot as usize].region as usize].island;
-        let tree =
-            Tree::bulk_load(self.of_place[place].clone().map(|spot| GeomWithData::new(point(spot), spot)).collect());
-        let around = |spot| {
-            let nearest = tree.nearest_neighbor_iter(point(spot)).take(LOOKED_AT).map(|other| other.data);
-            let mut others = nearest.filter(|&other| other != spot && island(other) == island(spot));
-            std::array::from_fn(|_| others.next().unwrap_or(NONE))
+        let (count, near) = match &place.shape {
+            Shape::Area(_) => return Ok(Vec::new()),
+            Shape::Listed(spots) => return listed(spots, ground, land).inspect(|spots| task.advance(spots.len())),
+            Shape::Scattered { count, near } => (*count, *near),
         };
-        self.of_place[place].clone().into_par_iter().map(around).collect()
+        let near = near.map(|near| (near as u32, Neighbourhoods::new(centres, land.grid.size)));
+        let taken = if is_centre(index) { centres.clone() } else { Tree::new() };
+        let guesses = Guesses::new(land, near, Stream::Place(index).rng(scenario));
+        let mut points = Scatter { land, place, guesses, task: &task }.spots(count, taken)?;
+        if place.patrol_column.is_some() {
+            points.sort_by_cached_key(|&point| along_loop(point / land.grid.size));
+        }
+        Ok(points)
+    };
+    // Places whose spots are the centres of neighbourhoods go first, since together they partition the map.
+    let (first, rest): (Vec<usize>, Vec<usize>) = (0..scenario.places.len()).partition(|&place| is_centre(place));
+    let mut centres = Tree::new();
+    let mut points = vec![Vec::new(); scenario.places.len()];
+    for index in first {
+        points[index] = points_of(index, &centres)?;
+        points[index].iter().for_each(|point| centres.insert(GeomWithData::new(point.to_array(), index as u32)));
     }
-}
-
-/// The region under a spot. A spot from a snapshot may lie on a cell that routes no longer use, and then it takes the
-/// region of the nearest cell that they do.
-fn region_near(land: &Land, point: Vec2) -> Option<u32> {
-    let (grid, cell) = (&land.grid, land.grid.cell_at(point));
-    land.regions.at(grid, cell).or_else(|| {
-        let around = Grid::span(cell - 2, cell + 2).filter_map(|other| Some((other, land.regions.at(grid, other)?)));
-        around.min_by_key(|(other, _)| other.distance_squared(cell)).map(|found| found.1)
-    })
+    // Collected whole first, so that the error reported is always the first in the file.
+    for (index, found) in rest.par_iter().map(|&index| (index, points_of(index, &centres))).collect::<Vec<_>>() {
+        points[index] = found?;
+    }
+    let of_place = |(place, points): (&Place, Vec<Vec2>)| {
+        let is_present = place.starts_built != Some(false);
+        let spare = std::iter::repeat_n(Placement { position: Vec2::ZERO, is_present: false }, place.spare as usize);
+        points.into_iter().map(move |position| Placement { position, is_present }).chain(spare)
+    };
+    Ok(scenario.places.iter().zip(points).flat_map(of_place).collect())
 }
 
 /// A point's position along the Sierpinski curve, a closed tour of the unit square that has no long jumps.
@@ -134,11 +84,13 @@ fn along_loop(point: Vec2) -> u32 {
     place
 }
 
-fn listed(spots: &[(Vec2, crate::error::Site)], land: &Land) -> Result<Vec<Vec2>> {
+fn listed(spots: &[(Vec2, crate::error::Site)], ground: &Grid, land: &Land) -> Result<Vec<Vec2>> {
     let checked = |(point, site): &(Vec2, crate::error::Site)| {
         // The far edges of the world belong to it.
         let inside = point.min(land.grid.size * (1.0 - f32::EPSILON));
-        if point.cmple(land.grid.size).all() && land.island_at(inside).is_some() {
+        let cell = ground.cell_at(inside);
+        let is_under_obstacle = ground.is_passable(cell) && !land.grid.is_passable(cell);
+        if point.cmple(land.grid.size).all() && (land.island_at(inside).is_some() || is_under_obstacle) {
             return Ok(inside);
         }
         Err(site.error("this spot is in a wall or outside the world").help("move it onto open ground"))

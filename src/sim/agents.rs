@@ -146,6 +146,9 @@ impl Simulation {
         let published = if self.plan.features.partners { self.plan.agents as usize } else { 0 };
         hash.update(bytemuck::cast_slice(&self.gpu.read::<Published>(&self.state[Buffer::MindsUpper], published)?));
         hash.update(bytemuck::cast_slice(&self.records()?));
+        if let Some(site) = &self.state.site {
+            hash.update(format!("{:?}", site.first.changes_to(&site.setup.fixtures)).as_bytes());
+        }
         Ok(format!("{:016x}", hash.digest()))
     }
 }

@@ -1,4 +1,5 @@
-//! Changes to a run between ticks: events, orders, variables and parameters. None of them waits for the GPU.
+//! Changes to a run between ticks: events, orders, variables and parameters. None of them waits for the GPU,
+//! except an event that builds or clears a place.
 
 use std::collections::BTreeMap;
 
@@ -56,6 +57,9 @@ impl Simulation {
             };
             let injected = [event as u32, self.count_injection()];
             self.happen(step, "injected", bytemuck::bytes_of(&injected))?;
+            if self.scenario.events[event].builds {
+                self.follow_events()?;
+            }
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Checkpoints for rewinding: copies of a run's state that stay on the GPU.
 
-use super::Simulation;
+use super::{Simulation, building::History};
 use crate::{
     error::Result,
     layout::{Buffer, records::Clock},
@@ -25,6 +25,7 @@ pub(crate) struct Mark {
     pub ticks: u32,
     clock: Clock,
     parameters: Vec<f32>,
+    building: Option<History>,
     buffers: [wgpu::Buffer; LASTING.len()],
 }
 
@@ -43,7 +44,8 @@ impl Simulation {
                 encoder.copy_buffer_to_buffer(&self.state[from], 0, to, 0, None);
             }
         });
-        Ok(Mark { ticks: self.ticks, clock: self.clock()?, parameters: self.parameters.clone(), buffers })
+        let building = self.state.site.as_ref().map(|site| site.history.clone());
+        Ok(Mark { ticks: self.ticks, clock: self.clock()?, parameters: self.parameters.clone(), building, buffers })
     }
 
     /// Rewinds to a mark. Marks made after it become invalid.
@@ -53,6 +55,7 @@ impl Simulation {
                 encoder.copy_buffer_to_buffer(from, 0, &self.state[to], 0, None);
             }
         });
+        mark.building.iter().try_for_each(|history| self.go_back_in_building(history))?;
         mark.parameters.iter().enumerate().for_each(|(index, &value)| self.write_parameter(index, value));
         self.set_clock(mark.clock)
     }

@@ -1,6 +1,7 @@
 //! A running simulation: its state on the GPU, its schedule, and what can be asked of it.
 
 mod agents;
+pub(crate) mod building;
 mod correlations;
 pub(crate) mod diary;
 pub(crate) mod edits;
@@ -142,7 +143,8 @@ impl Simulation {
 
     /// Like [`step`](Self::step), but returns without waiting for the ticks to run.
     ///
-    /// It waits only if the GPU has fallen far behind, and once in 128 simulated seconds to fetch the statistics.
+    /// It waits only if the GPU has fallen far behind, once in 128 simulated seconds to fetch the statistics, and when
+    /// an event may have built or cleared a place.
     pub fn submit(&mut self, ticks: u32) -> Result<()> {
         const MOST_AHEAD: usize = 32;
         let end = self.tick_after(ticks)?;
@@ -163,13 +165,15 @@ impl Simulation {
         end.ok_or_else(|| Error::input(format!("a run has at most {LAST_TICK} ticks")))
     }
 
-    /// A batch ends at the next sample at the latest.
+    /// A batch ends at the next sample at the latest, or where the map may change.
     fn submit_batch(&mut self, end: u32) -> Result<(wgpu::SubmissionIndex, u32)> {
-        let ticks = self.batch.min(end.min(self.timeline.next_after(self.ticks)) - self.ticks);
+        let end = end.min(self.timeline.next_after(self.ticks)).min(self.next_building_after(self.ticks));
+        let ticks = self.batch.min(end - self.ticks);
         let sampled = self.count_ticks(ticks)?;
         let kernels = (self.ticks - ticks + 1..=self.ticks).flat_map(|tick| self.kernels_of(tick));
         let kernels = kernels.chain(self.sample_kernels.iter().filter(|_| sampled));
-        Ok((self.gpu.submit(|encoder| dispatch(encoder, kernels)), ticks))
+        let submission = self.gpu.submit(|encoder| dispatch(encoder, kernels));
+        self.follow_events_if_due().map(|()| (submission, ticks))
     }
 
     fn kernels_of(&self, tick: u32) -> impl Iterator<Item = &Kernel> {
@@ -191,12 +195,16 @@ impl Simulation {
 
     /// Whether each door of a copy is open. With no doors, nothing is read.
     pub(crate) fn open_doors(&self, copy: u32) -> Result<Vec<bool>> {
-        let doors = self.scenario.first_door_variable()..self.scenario.first_line_variable();
-        if doors.is_empty() {
+        self.switches(copy, self.scenario.first_door_variable()..self.scenario.first_line_variable())
+    }
+
+    /// Whether each of these variables of a copy's world is on. With none, nothing is read.
+    fn switches(&self, copy: u32, variables: std::ops::Range<usize>) -> Result<Vec<bool>> {
+        if variables.is_empty() {
             return Ok(Vec::new());
         }
-        let at = self.plan.atomics.world_variable(copy, doors.start);
-        let values: Vec<[f32; 3]> = self.gpu.read_at(&self.state[Buffer::Atomics], at, doors.len())?;
+        let at = self.plan.atomics.world_variable(copy, variables.start);
+        let values: Vec<[f32; 3]> = self.gpu.read_at(&self.state[Buffer::Atomics], at, variables.len())?;
         Ok(values.iter().map(|value| value[0] != 0.0).collect())
     }
 

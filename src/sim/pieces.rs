@@ -54,6 +54,9 @@ impl Simulation {
         if sampled {
             self.gpu.time(&self.sample_kernels)?;
         }
+        if !self.is_mid_tick() {
+            self.follow_events_if_due()?;
+        }
         Ok(timing)
     }
 
@@ -67,7 +70,7 @@ impl Simulation {
         let mut timings =
             Vec::from_iter(lists.iter().map(|list| list.and_then(|_| timed.next()).unwrap_or(Timing::NONE)));
         let sample = timings.pop().unwrap_or(Timing::NONE);
-        Ok((timings, sample))
+        self.follow_events_if_due().map(|()| (timings, sample))
     }
 
     pub(crate) fn drop_statistics(&mut self) {

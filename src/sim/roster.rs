@@ -48,7 +48,7 @@ impl Simulation {
         }
         let number = find("group", group, self.scenario.groups().map(|group| group.0))?;
         let place = |&[x, y]: &[f64; 2]| {
-            let position = Some(self.local([x, y])?).filter(|&position| self.state.grid.fits_body(position));
+            let position = Some(self.local([x, y])?).filter(|&position| self.state.grid().fits_body(position));
             position.ok_or_else(|| Error::input(format!("no body fits at {x},{y}")).help("keep 0.2 m from walls"))
         };
         let positions: Vec<_> = points.iter().map(place).collect::<Result<_>>()?;

@@ -4,14 +4,14 @@ use std::collections::HashMap;
 
 use wgpu::BufferUsages;
 
-use super::Outset;
+use super::{Outset, building::Site};
 use crate::{
     error::{Error, Result},
     gpu::Gpu,
     layout::{
         self, Buffer, BufferPlan, MapBuffers,
         constants::{MOST_WATCHED, NO_PARTNER, NONE, STAGE_TO_COME, STATUS_GONE},
-        records::{Body, Clock, Published, Ties},
+        records::{Body, Clock, Config, Published, Ties},
     },
     progress::Progress,
     scenario::Scenario,
@@ -21,11 +21,16 @@ use crate::{
 
 pub(crate) struct State {
     buffers: HashMap<Buffer, wgpu::Buffer>,
-    pub map_bytes: u64,
     /// Each spot's position, and each place's range of spots.
     pub spots: Vec<glam::Vec2>,
     pub spots_of_place: Vec<std::ops::Range<u32>>,
-    pub grid: Grid,
+    /// The map as it was read, with no obstacles.
+    pub ground: Grid,
+    /// None for a world that cannot change.
+    pub site: Option<Box<Site>>,
+    /// How often the map has been sent to the GPU, and how often one of its buffers has been made for that.
+    pub maps_sent: u64,
+    pub map_buffers_made: u64,
     /// The word offset of the parameters in the map buffer.
     pub parameters_at: u32,
     pub(super) outset: Outset,
@@ -38,19 +43,20 @@ impl State {
             || Population::draw(scenario, &setup, scenario.copies, progress),
             || MapBuffers::new(scenario, plan, &setup, progress),
         );
-        let (population, map_buffers) = (population?, map_buffers?);
+        let (population, map_buffers) = (population?, map_buffers);
         check_map_fit(&map_buffers, gpu.buffer_limit(), &gpu.adapter.name)?;
         let _filling = progress.begin("filling the GPU's buffers", 0);
 
-        let records = plan.atomics.first_records(scenario, &setup);
-        let spots = setup.spots.all.iter().map(|spot| spot.position).collect();
+        let records = plan.atomics.first_records(scenario);
         let mut state = Self {
             buffers: HashMap::new(),
-            map_bytes: map_buffers.bytes(),
-            spots,
-            spots_of_place: setup.spots.of_place,
-            grid: setup.land.grid,
-            parameters_at: map_buffers.config.parameters_at,
+            spots: setup.fixtures.spots.iter().map(|spot| spot.position).collect(),
+            spots_of_place: setup.spots().of_place.clone(),
+            ground: setup.ground.clone(),
+            site: None,
+            maps_sent: 0,
+            map_buffers_made: 0,
+            parameters_at: 0,
             outset: Outset::of(scenario, &population.minds),
         };
         for (buffer, size) in plan.buffers() {
@@ -61,16 +67,14 @@ impl State {
         let bodies = bodies(&population, scenario);
         let clock = Clock { tick: 1, live: bodies.len() as u32, carried: bodies.len() as u32, ..Clock::default() };
         let rules = layout::rules_bytes(scenario);
-        let uniforms = [
-            (Buffer::Clock, bytemuck::bytes_of(&clock)),
-            (Buffer::Config, bytemuck::bytes_of(&map_buffers.config)),
-            (Buffer::Rules, &rules),
-        ];
-        for (tables, usage) in [(uniforms, BufferUsages::UNIFORM), (map_buffers.buffers(), BufferUsages::empty())] {
-            for (buffer, bytes) in tables {
-                state.buffers.insert(buffer, gpu.filled(buffer.name(), bytes, usage));
-            }
+        let config = &[0; size_of::<Config>()];
+        for (buffer, bytes) in
+            [(Buffer::Clock, bytemuck::bytes_of(&clock)), (Buffer::Config, config), (Buffer::Rules, &rules)]
+        {
+            state.buffers.insert(buffer, gpu.filled(buffer.name(), bytes, BufferUsages::UNIFORM));
         }
+        state.send_whole_map(gpu, &map_buffers);
+        state.site = scenario.can_change().then(|| Box::new(Site::new(scenario, setup, map_buffers)));
         gpu.queue.write_buffer(&state[Buffer::Atomics], 4 * plan.atomics.records_at, bytemuck::cast_slice(&records));
         gpu.queue.write_buffer(&state[Buffer::Ties], 0, bytemuck::cast_slice(&ties(&population, scenario)));
         gpu.queue.write_buffer(&state[Buffer::Moved], 0, bytemuck::cast_slice(&bodies));
@@ -85,6 +89,55 @@ impl State {
             gpu.queue.write_buffer(&state[buffer], 0, bytemuck::cast_slice(&words[..used]));
         }
         gpu.check().map(|()| state)
+    }
+
+    /// Sends the GPU what has changed in the site's map. Returns whether that was all of it, in which case the map's
+    /// parameters are the scenario's again.
+    pub(super) fn send_map(&mut self, gpu: &Gpu) -> bool {
+        let Some(mut site) = self.site.take() else { return false };
+        let written = site.map.take_written();
+        let has_outgrown = site.map.buffers().iter().any(|(buffer, bytes)| bytes.len() as u64 > self[*buffer].size());
+        let is_whole = std::mem::take(&mut site.is_replanned) || has_outgrown;
+        if is_whole {
+            self.send_whole_map(gpu, &site.map);
+        }
+        for (buffer, bytes) in site.map.buffers().into_iter().filter(|_| !is_whole) {
+            for (_, range) in written.iter().filter(|written| written.0 == buffer) {
+                gpu.queue.write_buffer(&self[buffer], range.start as u64, &bytes[range.clone()]);
+            }
+        }
+        self.spots.iter_mut().zip(&site.setup.fixtures.spots).for_each(|(held, spot)| *held = spot.position);
+        (self.site, self.maps_sent) = (Some(site), self.maps_sent + 1);
+        is_whole
+    }
+
+    fn send_whole_map(&mut self, gpu: &Gpu, map: &MapBuffers) {
+        for (buffer, bytes) in map.buffers() {
+            if self.buffers.get(&buffer).is_none_or(|held| held.size() < bytes.len() as u64) {
+                let size = map.size_for(bytes.len()).min(gpu.buffer_limit() / 16 * 16).max(bytes.len() as u64);
+                self.buffers.insert(buffer, gpu.buffer(buffer.name(), size, BufferUsages::empty()));
+                self.map_buffers_made += 1;
+            }
+            gpu.queue.write_buffer(&self[buffer], 0, bytes);
+        }
+        gpu.queue.write_buffer(&self[Buffer::Config], 0, bytemuck::bytes_of(&map.config));
+        self.parameters_at = map.config.parameters_at;
+    }
+
+    /// The walls as they now stand, with the obstacles.
+    pub fn grid(&self) -> &Grid {
+        self.site.as_ref().map_or(&self.ground, |site| &site.setup.land().grid)
+    }
+
+    /// The positions of those of a place's spots that are there now.
+    pub fn spots_of(&self, place: usize) -> impl Iterator<Item = glam::Vec2> {
+        let is_present =
+            |&spot: &u32| self.site.as_ref().is_none_or(|site| site.setup.fixtures.spots[spot as usize].is_present);
+        self.spots_of_place[place].clone().filter(is_present).map(|spot| self.spots[spot as usize])
+    }
+
+    pub fn map_bytes(&self) -> u64 {
+        [Buffer::Map, Buffer::Fields, Buffer::Hops].iter().map(|&buffer| self[buffer].size()).sum()
     }
 
     /// The buffer that a shader calls `name`. With `_out` it is bound for writing, where other shaders only read it.

@@ -195,7 +195,7 @@ impl Simulation {
             stopped: None,
             state_hash: String::new(),
             gpu_bytes: self.state.bytes(),
-            map_bytes: self.state.map_bytes,
+            map_bytes: self.state.map_bytes(),
             adapter: self.gpu.adapter.clone(),
             tick_ms: self.stopwatch.times(),
             left: entered - sample.count(SAMPLE_PRESENT),

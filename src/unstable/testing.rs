@@ -106,6 +106,8 @@ pub fn tuned_shaders(scenario: &Scenario, tuning: Tuning) -> Vec<(&'static str, 
         ("let_go", "probes/edit"),
         ("remove_listed", "probes/edit"),
         ("add_listed", "probes/edit"),
+        ("step_out", "probes/follow_change"),
+        ("reconsider", "probes/follow_change"),
         ("locate", "probes/census"),
         ("sum_strips", "probes/census"),
         ("merge_strips", "probes/census"),
@@ -122,8 +124,16 @@ pub fn tuned_shaders(scenario: &Scenario, tuning: Tuning) -> Vec<(&'static str, 
 /// The records that Rust shares with WGSL.
 pub fn outlines(scenario: &Scenario) -> Vec<Outline> {
     let of_rules = crate::layout::rules(scenario).into_iter().filter_map(|section| section.outline).collect();
-    [of_rules, records::outlines(), render::outlines(), probe::outlines(), census::outlines(), edits::outlines()]
-        .concat()
+    [
+        of_rules,
+        records::outlines(),
+        render::outlines(),
+        probe::outlines(),
+        census::outlines(),
+        edits::outlines(),
+        crate::sim::building::outlines(),
+    ]
+    .concat()
 }
 
 /// Puts each agent where `place` says, given its id, whatever is there already.
@@ -134,6 +144,12 @@ pub fn teleport(simulation: &mut Simulation, place: impl Fn(u32) -> [f64; 2]) ->
     }
     simulation.gpu.queue.write_buffer(&simulation.state[Buffer::Moved], 0, bytemuck::cast_slice(&bodies));
     simulation.gpu.check()
+}
+
+/// Marks this moment, and gives a function that rewinds to it as the viewer does.
+pub fn with_rewind(simulation: &mut Simulation) -> Result<impl FnMut(&mut Simulation) -> Result<()> + use<>> {
+    let mark = simulation.mark()?;
+    Ok(move |simulation: &mut Simulation| simulation.go_back_to(&mark))
 }
 
 /// The ids in the order that the last sort left them in.

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::polygons::Edge;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Rect {
     pub min: Vec2,
     pub max: Vec2,
@@ -22,6 +22,10 @@ impl Rect {
 
     pub fn distance(&self, point: Vec2) -> f32 {
         point.distance(self.nearest(point))
+    }
+
+    pub fn grown(&self, by: f32) -> Self {
+        Self { min: self.min - by, max: self.max + by }
     }
 
     pub fn middle(&self) -> Vec2 {

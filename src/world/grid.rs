@@ -1,14 +1,15 @@
 //! The grid of walls that every kind of map becomes.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use glam::{IVec2, Vec2};
 
 use super::{
-    RADIUS, Rect,
+    Obstacle, Patch, RADIUS, Rect,
     outline::{self, Outline},
     polygons::Edge,
     raster,
+    terrain::{Surface, Terrain},
 };
 use crate::error::Result;
 
@@ -33,17 +34,27 @@ pub(crate) struct Grid {
     pub cell: f32,
     /// In metres. An empty floor may end part of the way through its last cells.
     pub size: Vec2,
-    /// An empty floor: its edges are its only walls, and every route is a straight line.
+    /// An empty floor: its edges are its only walls.
     pub open: bool,
     /// Free-form walls, of which the cells are only an approximation.
     pub outline: Option<Arc<Outline>>,
-    kinds: Vec<Cell>,
+    pub terrain: Terrain,
+    pub(super) kinds: Vec<Cell>,
+    /// The obstacles that stand, by their keys.
+    pub(super) obstacles: BTreeMap<u32, Arc<Obstacle>>,
+    /// `kinds` as they would be with no obstacles. It is empty until the first one is put up.
+    pub(super) bare: Vec<Cell>,
 }
 
 impl Grid {
     pub fn new(cells: IVec2, cell: f32, walls: Vec<bool>) -> Self {
         let kinds = walls.into_iter().map(|wall| if wall { Cell::Wall } else { Cell::Floor }).collect();
-        Self { cells, cell, size: cells.as_vec2() * cell, open: false, outline: None, kinds }
+        Self::of_kinds(cells, cell, kinds)
+    }
+
+    fn of_kinds(cells: IVec2, cell: f32, kinds: Vec<Cell>) -> Self {
+        let (size, terrain, obstacles) = (cells.as_vec2() * cell, Terrain::default(), BTreeMap::new());
+        Self { cells, cell, size, open: false, outline: None, terrain, kinds, obstacles, bare: Vec::new() }
     }
 
     /// The floor within these edges, which lie between the origin and `size`.
@@ -51,7 +62,7 @@ impl Grid {
         let cell = raster::cell_for(size)?;
         let (cells, outline) = ((size / cell - 1e-3).ceil().as_ivec2().max(IVec2::ONE), Outline::new(edges, size)?);
         let kinds = raster::cells_of(&outline, cells, cell);
-        Ok(Self { cells, cell, size, open: false, outline: Some(Arc::new(outline)), kinds })
+        Ok(Self { size, outline: Some(Arc::new(outline)), ..Self::of_kinds(cells, cell, kinds) })
     }
 
     /// Restores a grid's free-form walls without rasterising them again. `tight` holds each cell's saved
@@ -63,10 +74,15 @@ impl Grid {
 
     /// The same walls. If the cells are finer than routes need, they are traced to an outline under coarser cells.
     pub fn coarsened(self) -> Result<Self> {
-        if self.cell >= raster::FINEST { Ok(self) } else { Self::within(outline::trace(&self), self.size) }
+        if self.cell >= raster::FINEST { Ok(self) } else { self.free_form() }
     }
 
-    /// An empty floor. Its cells serve only to find the nearest spot.
+    /// The same walls, as an outline.
+    pub fn free_form(self) -> Result<Self> {
+        if self.outline.is_some() { Ok(self) } else { Self::within(outline::trace(&self), self.size) }
+    }
+
+    /// An empty floor. Its cells serve only to find the nearest spot, and the way over costly ground.
     pub fn floor(size: Vec2) -> Self {
         const ACROSS: f32 = 512.0;
         let cell = (size.max_element() / ACROSS).max(0.5);
@@ -101,9 +117,22 @@ impl Grid {
         IVec2::new(floor(point.x / self.cell), floor(point.y / self.cell))
     }
 
-    /// The cells that a rectangle touches.
+    /// The cells that a rectangle touches, even those that are off the map.
     pub fn cells_of(&self, rect: Rect) -> impl Iterator<Item = IVec2> + use<> {
         Self::span(self.cell_at(rect.min), self.cell_at(rect.max))
+    }
+
+    /// The cells of the map that a rectangle touches.
+    pub fn patch_of(&self, rect: Rect) -> Patch {
+        Patch { first: self.cell_at(rect.min), last: self.cell_at(rect.max) }.within(self.whole())
+    }
+
+    pub fn whole(&self) -> Patch {
+        Patch { first: IVec2::ZERO, last: self.cells - 1 }
+    }
+
+    pub fn surface(&self, cell: IVec2) -> Surface {
+        self.index(cell).map_or(Surface::PLAIN, |index| self.terrain.at(index))
     }
 
     pub fn centre(&self, cell: IVec2) -> Vec2 {
@@ -112,6 +141,11 @@ impl Grid {
 
     pub fn square(&self, cell: IVec2) -> Rect {
         Rect { min: cell.as_vec2() * self.cell, max: (cell + 1).as_vec2() * self.cell }
+    }
+
+    /// The part of a cell in which a body is clear of any wall beside the cell.
+    pub fn inside_of(&self, cell: IVec2) -> Rect {
+        self.square(cell).grown(-RADIUS.min(0.5 * self.cell))
     }
 
     /// Everything outside the map is wall.
@@ -137,7 +171,7 @@ impl Grid {
     }
 
     pub fn put_door(&mut self, cell: IVec2, number: u8) {
-        if let Some(index) = self.index(cell) {
+        if let Some(index) = self.index(cell).filter(|&index| self.kinds[index] != Cell::Wall) {
             self.kinds[index] = Cell::Door { number, is_tight: self.kinds[index] == Cell::Tight };
         }
     }
@@ -204,9 +238,16 @@ impl Grid {
         [cell - IVec2::X, cell + IVec2::X, cell - IVec2::Y, cell + IVec2::Y]
     }
 
-    /// For each cell, how many whole rings of cells around it hold only plain floor.
+    /// For each cell, how many whole rings of cells around it hold only floor of its own surface, which is not one-way.
     pub fn clear_rings(&self) -> Vec<u8> {
         let mut steps: Vec<u8> = self.kinds.iter().map(|&kind| if kind == Cell::Floor { u8::MAX } else { 0 }).collect();
+        for (index, step) in steps.iter_mut().enumerate().filter(|_| !self.terrain.is_plain()) {
+            let (cell, surface) = (self.cell_of(index), self.terrain.at(index));
+            let around = Patch::of(cell).grown(1).within(self.whole());
+            if surface.barred != 0 || around.iter().any(|other| self.surface(other) != surface) {
+                *step = (*step).min(1);
+            }
+        }
         let width = self.cells.x as usize;
         // A two-pass distance transform: down the map, and then back up by reversing it. The border counts as wall.
         for _ in 0..2 {

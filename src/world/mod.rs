@@ -1,9 +1,11 @@
-//! Maps, and everything that is worked out from one before a run: wall distances, regions, routes.
+//! Maps, and everything that the host works out from one: wall distances, regions, routes.
 //!
 //! Positions here are in metres from the map's top left corner.
 
 pub(crate) mod alike;
 mod area;
+mod building;
+pub(crate) mod exits;
 mod front;
 pub(crate) mod graph;
 mod grid;
@@ -12,15 +14,20 @@ pub(crate) mod maps;
 pub(crate) mod march;
 pub(crate) mod maze;
 pub(crate) mod nearest;
+mod obstacle;
 pub(crate) mod outline;
+mod patch;
 pub(crate) mod polygons;
 mod raster;
 pub(crate) mod regions;
+pub(crate) mod terrain;
 pub(crate) mod town;
 pub(crate) mod walls;
 
 pub(crate) use area::{Area, Form, Rect};
 pub(crate) use grid::Grid;
+pub(crate) use obstacle::Obstacle;
+pub(crate) use patch::Patch;
 
 /// The radius of an agent's body, in metres.
 pub(crate) const RADIUS: f32 = 0.2;

@@ -1,8 +1,10 @@
 //! Walls of any shape, as the edges of the floor. Distances to them are exact, whatever the cells that routes use.
 
+use std::{collections::HashMap, sync::Arc};
+
 use glam::{IVec2, Vec2};
 
-use super::{Grid, polygons::Edge};
+use super::{Grid, Obstacle, polygons::Edge};
 use crate::{
     error::{Error, Result},
     text::thousands,
@@ -16,13 +18,18 @@ pub(super) const MAX_EDGES: usize = 1_000_000;
 /// The most that the edges' lengths may add up to, in metres.
 const MAX_LENGTH: f64 = 2e6;
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Outline {
     pub edges: Vec<Edge>,
+    /// In metres: how much thicker than their edges the walls are. A large body is one of the usual size among walls
+    /// that have grown by the difference.
+    pub grown: f32,
     squares: IVec2,
-    /// For each square, where its run in `near` starts. That run lists the edges within `REACH` of the square.
+    /// For each square, where its run in `near` starts. That run lists the edges within reach of the square.
     starts: Vec<u32>,
     near: Vec<u32>,
+    /// For each square that has any, the obstacles within reach of it, each with its key.
+    obstacles: HashMap<IVec2, Vec<(u32, Arc<Obstacle>)>>,
 }
 
 impl Outline {
@@ -34,8 +41,17 @@ impl Outline {
             return Err(Error::input(format!("its walls are past the limit of {most} edges, or of {longest} km"))
                 .help("remove hatching, lettering and noise"));
         }
-        let squares = (size / SQUARE).as_ivec2() + 1;
-        let mut outline = Self { edges, squares, starts: Vec::new(), near: Vec::new() };
+        Ok(Self::indexed(edges, (size / SQUARE).as_ivec2() + 1, 0.0))
+    }
+
+    /// The same edges, with no obstacles, as walls that are thicker by this many metres.
+    pub(super) fn grown_by(&self, grown: f32) -> Self {
+        Self::indexed(self.edges.clone(), self.squares, grown)
+    }
+
+    fn indexed(edges: Vec<Edge>, squares: IVec2, grown: f32) -> Self {
+        let mut outline =
+            Self { edges, grown, squares, starts: Vec::new(), near: Vec::new(), obstacles: HashMap::new() };
         let pairs = (0..).zip(&outline.edges).flat_map(|(n, edge)| outline.squares_near(edge).map(move |at| (at, n)));
         let mut pairs: Vec<(u32, u32)> = pairs.collect();
         pairs.sort_unstable();
@@ -46,7 +62,33 @@ impl Outline {
         };
         outline.starts = (0..=squares.element_product() as u32).map(start).collect();
         outline.near = pairs.into_iter().map(|pair| pair.1).collect();
-        Ok(outline)
+        outline
+    }
+
+    /// In metres: how far from an edge its wall is seen.
+    pub(super) fn reach(&self) -> f32 {
+        REACH + self.grown
+    }
+
+    pub(super) fn add(&mut self, key: u32, obstacle: &Arc<Obstacle>) {
+        for square in self.squares_around(obstacle) {
+            self.obstacles.entry(square).or_default().push((key, Arc::clone(obstacle)));
+        }
+    }
+
+    pub(super) fn remove(&mut self, key: u32, obstacle: &Obstacle) {
+        for square in self.squares_around(obstacle) {
+            self.obstacles.entry(square).or_default().retain(|held| held.0 != key);
+        }
+    }
+
+    fn squares_around(&self, obstacle: &Obstacle) -> impl Iterator<Item = IVec2> + use<> {
+        let bounds = obstacle.bounds.grown(self.reach());
+        Grid::span(self.square_at(bounds.min), self.square_at(bounds.max))
+    }
+
+    fn obstacles_near(&self, point: Vec2) -> impl Iterator<Item = &Obstacle> {
+        self.obstacles.get(&self.square_at(point)).into_iter().flatten().map(|held| &*held.1)
     }
 
     fn square_at(&self, point: Vec2) -> IVec2 {
@@ -54,18 +96,23 @@ impl Outline {
     }
 
     fn squares_near(&self, &Edge { from, to }: &Edge) -> impl Iterator<Item = u32> {
-        let rows = self.square_at(from.min(to) - REACH).y..=self.square_at(from.max(to) + REACH).y;
+        let reach = self.reach();
+        let rows = self.square_at(from.min(to) - reach).y..=self.square_at(from.max(to) + reach).y;
         rows.flat_map(move |row| {
             let at = |y: f32| from.lerp(to, ((y - from.y) / (to.y - from.y)).clamp(0.0, 1.0));
-            let band = [row as f32 * SQUARE - REACH, (row + 1) as f32 * SQUARE + REACH];
+            let band = [row as f32 * SQUARE - reach, (row + 1) as f32 * SQUARE + reach];
             let [a, b] = if from.y == to.y { [from, to] } else { band.map(at) };
-            let columns = self.square_at(a.min(b) - REACH).x..=self.square_at(a.max(b) + REACH).x;
+            let columns = self.square_at(a.min(b) - reach).x..=self.square_at(a.max(b) + reach).x;
             columns.map(move |column| (row * self.squares.x + column) as u32)
         })
     }
 
-    /// The edges within `REACH` of the point's square, and perhaps a few more.
-    pub(super) fn edges_near(&self, point: Vec2) -> impl ExactSizeIterator<Item = &Edge> {
+    /// The edges of the floor and of obstacles that are within reach of the point's square, and perhaps some more.
+    pub(super) fn edges_near(&self, point: Vec2) -> impl Iterator<Item = &Edge> {
+        self.own_edges_near(point).chain(self.obstacles_near(point).flat_map(|obstacle| &obstacle.edges))
+    }
+
+    fn own_edges_near(&self, point: Vec2) -> impl Iterator<Item = &Edge> {
         let square = self.square_at(point);
         let at = (square.y * self.squares.x + square.x) as usize;
         self.near[self.starts[at] as usize..self.starts[at + 1] as usize].iter().map(|&n| &self.edges[n as usize])
@@ -73,8 +120,19 @@ impl Outline {
 
     /// The nearest point of a wall within `REACH`, and the distance to it, which is negative inside the wall.
     pub(super) fn nearest(&self, point: Vec2) -> Option<(Vec2, f32)> {
-        let mut best = (REACH * REACH, None);
-        for edge in self.edges_near(point) {
+        let own = self.nearest_edge(point);
+        if self.obstacles.is_empty() && self.grown == 0.0 {
+            return own;
+        }
+        let of_obstacles = self.obstacles_near(point).filter_map(|obstacle| obstacle.nearest(point));
+        let (foot, distance) = own.into_iter().chain(of_obstacles).min_by(|a, b| a.1.total_cmp(&b.1))?;
+        (distance < self.reach())
+            .then(|| (foot + (point - foot).normalize_or_zero() * self.grown, distance - self.grown))
+    }
+
+    fn nearest_edge(&self, point: Vec2) -> Option<(Vec2, f32)> {
+        let mut best = (self.reach().powi(2), None);
+        for edge in self.own_edges_near(point) {
             let foot = edge.nearest(point);
             let height = (edge.to - edge.from).normalize().perp_dot(point - foot);
             // Of two edges that share the nearest corner, the one that faces the point says which side it is on.

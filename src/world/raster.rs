@@ -24,7 +24,7 @@ pub(super) fn cell_for(size: Vec2) -> Result<f32> {
 
 /// Classifies every cell, row by row.
 pub(super) fn cells_of(outline: &Outline, cells: IVec2, cell: f32) -> Vec<Cell> {
-    let raster = Raster { outline, cell, least_clearance: (0.75 * RADIUS).max(0.51 * cell) };
+    let raster = Raster::new(outline, cell);
     let mut all = vec![Cell::Wall; cells.element_product() as usize];
     let rows = all.par_chunks_mut(cells.x as usize).zip(outline.crossings(cells.y, cell)).enumerate();
     rows.for_each(|(y, (row, crossings))| {
@@ -40,7 +40,7 @@ pub(super) fn cells_of(outline: &Outline, cells: IVec2, cell: f32) -> Vec<Cell> 
     all
 }
 
-struct Raster<'a> {
+pub(super) struct Raster<'a> {
     outline: &'a Outline,
     cell: f32,
     /// The least distance from a passable cell's centre to a wall. It is over half a cell, so no wall lies between two
@@ -48,7 +48,16 @@ struct Raster<'a> {
     least_clearance: f32,
 }
 
-impl Raster<'_> {
+impl<'a> Raster<'a> {
+    pub fn new(outline: &'a Outline, cell: f32) -> Self {
+        Self { outline, cell, least_clearance: (0.75 * RADIUS).max(0.51 * cell) }
+    }
+
+    /// Like `classify`, where an obstacle or a grown wall may cover the centre.
+    pub fn classify_again(&self, centre: Vec2) -> Cell {
+        if self.clearance(centre) < 0.0 { Cell::Wall } else { self.classify(centre) }
+    }
+
     /// Classifies a cell whose centre is on the floor.
     fn classify(&self, centre: Vec2) -> Cell {
         let clearance = self.clearance(centre);

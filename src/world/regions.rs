@@ -1,10 +1,10 @@
-//! Cuts the map into regions: the connected pieces of ground in each square tile of cells.
+//! Cuts the map into regions: the connected pieces of ground of one surface in each square tile of cells.
 
 use std::ops::Range;
 
 use glam::{IVec2, Vec2};
 
-use super::{Grid, NONE};
+use super::{Grid, NONE, Patch, terrain::Surface};
 
 /// Cells along a tile's side.
 const SMALLEST_TILE: i32 = 8;
@@ -21,6 +21,7 @@ pub(crate) struct Region {
     pub compartment: u32,
     /// The door that it lies in. A door's ground is in regions of its own, each of which is a compartment.
     pub door: Option<u8>,
+    pub surface: Surface,
     /// The regions that it touches.
     pub borders: Vec<u32>,
 }
@@ -51,19 +52,31 @@ pub(crate) fn z_order(tile: IVec2) -> u32 {
 
 impl Regions {
     pub fn new(grid: &Grid) -> Self {
+        Self::of_all(&[grid], false).pop().expect("each grid gets its regions")
+    }
+
+    /// The regions of several grids of the same cells, with tiles of one size. Where cells are fine, a map that can
+    /// change gets larger tiles, so that a small obstacle seldom covers a whole region.
+    pub fn of_all(grids: &[&Grid], can_change: bool) -> Vec<Self> {
         /// Hop tables cost kilobytes a region. Where cells are small, tiles grow to keep to about this many regions.
         const ENOUGH: f64 = 12_000.0;
-        let cells = if grid.has_fine_cells() { grid.walkable_area() / f64::from(grid.cell).powi(2) } else { 0.0 };
-        let mut tile = (((cells / ENOUGH).sqrt() as u32).next_power_of_two() as i32).clamp(SMALLEST_TILE, LARGEST_TILE);
-        let mut regions = Self::in_tiles(grid, tile);
-        while tile > SMALLEST_TILE && regions.all.chunk_by(|a, b| a.tile == b.tile).any(|all| all.len() > MOST_IN_TILE)
-        {
+        let (first, is_fine) = (grids[0], grids[0].has_fine_cells());
+        let cells = if is_fine { first.walkable_area() / f64::from(first.cell).powi(2) } else { 0.0 };
+        let least = if is_fine && can_change { 2 * SMALLEST_TILE } else { SMALLEST_TILE };
+        let mut tile = (((cells / ENOUGH).sqrt() as u32).next_power_of_two() as i32).clamp(least, LARGEST_TILE);
+        let in_tiles = |tile| Vec::from_iter(grids.iter().map(|grid| Self::in_tiles(grid, tile)));
+        let is_crowded =
+            |regions: &Self| regions.all.chunk_by(|a, b| a.tile == b.tile).any(|all| all.len() > MOST_IN_TILE);
+        let mut all = in_tiles(tile);
+        while tile > SMALLEST_TILE && all.iter().any(is_crowded) {
             tile /= 2;
-            regions = Self::in_tiles(grid, tile);
+            all = in_tiles(tile);
         }
-        regions.find_borders(grid);
-        regions.find_islands();
-        regions
+        for (regions, grid) in all.iter_mut().zip(grids) {
+            regions.find_borders(grid);
+            regions.find_islands();
+        }
+        all
     }
 
     fn in_tiles(grid: &Grid, side: i32) -> Self {
@@ -82,14 +95,35 @@ impl Regions {
         let mut order: Vec<IVec2> = Grid::span(IVec2::ZERO, tiles - 1).collect();
         order.sort_by_cached_key(|&tile| z_order(tile));
         for tile in order {
-            regions.first_in_tile[(tile.y * tiles.x + tile.x) as usize] = regions.all.len() as u32;
-            for cell in Grid::span(tile * side, tile * side + side - 1) {
-                if regions.is_unclaimed(grid, cell) {
-                    regions.flood(grid, tile, cell);
-                }
+            let first = regions.all.len();
+            regions.first_in_tile[(tile.y * tiles.x + tile.x) as usize] = first as u32;
+            regions.fill_tile(grid, tile, !grid.terrain.is_plain());
+            // Where surfaces cut a tile into more pieces than a hop can name, its regions ignore them.
+            if regions.all.len() - first > MOST_IN_TILE && side == SMALLEST_TILE {
+                regions.all.truncate(first);
+                let cells = regions.cells_of(tile).iter().filter_map(|cell| grid.index(cell));
+                cells.for_each(|index| regions.of_cell[index] = NONE);
+                regions.fill_tile(grid, tile, false);
             }
         }
         regions
+    }
+
+    fn fill_tile(&mut self, grid: &Grid, tile: IVec2, by_surface: bool) {
+        for cell in self.cells_of(tile).iter() {
+            if self.is_unclaimed(grid, cell) {
+                self.flood(grid, tile, cell, by_surface);
+            }
+        }
+    }
+
+    pub fn cells_of(&self, tile: IVec2) -> Patch {
+        Patch::of(tile).cells(self.tile)
+    }
+
+    /// The cells of a region.
+    pub fn ground_of(&self, grid: &Grid, region: u32) -> impl Iterator<Item = IVec2> {
+        self.cells_of(self.all[region as usize].tile).iter().filter(move |&cell| self.at(grid, cell) == Some(region))
     }
 
     pub fn at(&self, grid: &Grid, cell: IVec2) -> Option<u32> {
@@ -105,6 +139,12 @@ impl Regions {
         first..first + self.all[first as usize..].iter().take_while(|region| region.tile == tile).count() as u32
     }
 
+    /// The cost of the cheapest region within `reach` tiles of a tile.
+    pub fn least_cost_around(&self, tile: IVec2, reach: i32) -> f32 {
+        let around = Patch::of(tile).grown(reach).iter().flat_map(|tile| self.in_tile(tile));
+        around.map(|region| self.all[region as usize].surface.cost).fold(f32::INFINITY, f32::min)
+    }
+
     /// The island at a point. None off the ground, and also in a door, where nobody starts and no spot lies.
     pub fn island_at(&self, grid: &Grid, point: Vec2) -> Option<u32> {
         Some(self.open_islands[self.at(grid, grid.cell_at(point))? as usize]).filter(|&island| island != NONE)
@@ -115,13 +155,15 @@ impl Regions {
     }
 
     /// Makes a region of the unclaimed ground that `start` is on.
-    fn flood(&mut self, grid: &Grid, tile: IVec2, start: IVec2) {
+    fn flood(&mut self, grid: &Grid, tile: IVec2, start: IVec2, by_surface: bool) {
         let (region, door) = (self.all.len() as u32, grid.door_at(start));
+        let surface = grid.surface(start);
+        let is_alike = |cell| grid.door_at(cell) == door && (!by_surface || grid.surface(cell) == surface);
         let mut cells = Vec::new();
         let mut waiting = vec![start];
         while let Some(cell) = waiting.pop() {
             let Some(index) = grid.index(cell) else { continue };
-            if (cell >> self.tile.ilog2()) == tile && self.is_unclaimed(grid, cell) && grid.door_at(cell) == door {
+            if (cell >> self.tile.ilog2()) == tile && self.is_unclaimed(grid, cell) && is_alike(cell) {
                 self.of_cell[index] = region;
                 cells.push(cell);
                 waiting.extend(Grid::sides(cell));
@@ -129,7 +171,7 @@ impl Regions {
         }
         let (sum, count) = (cells.iter().sum::<IVec2>(), cells.len() as i32);
         if let Some(&centre) = cells.iter().min_by_key(|&&cell| (cell * count).distance_squared(sum)) {
-            self.all.push(Region { tile, centre, island: NONE, compartment: NONE, door, borders: Vec::new() });
+            self.all.push(Region { tile, centre, island: NONE, compartment: NONE, door, surface, borders: Vec::new() });
         }
     }
 

@@ -10,7 +10,7 @@ use glam::IVec2;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
-use super::{Grid, outline::Outline};
+use super::{Grid, Patch, outline::Outline};
 
 /// Quads along a tile's side.
 pub(crate) const TILE: i32 = 8;
@@ -60,7 +60,7 @@ impl WallField {
         for y in 0..tiles.y {
             let middle = |x: i32| (IVec2::new(x, y).as_vec2() + 0.5) * FINE_QUAD * TILE as f32;
             let near_walls = |x: i32| {
-                (outline.edges_near(middle(x)).len() > 0).then(|| corners(grid, IVec2::new(x, y) * TILE, FINE_QUAD))
+                outline.edges_near(middle(x)).next().map(|_| corners(grid, IVec2::new(x, y) * TILE, FINE_QUAD))
             };
             for (x, corners) in (0..).zip((0..tiles.x).into_par_iter().map(near_walls).collect::<Vec<_>>()) {
                 let start = match corners {
@@ -75,13 +75,26 @@ impl WallField {
 
     fn add_tile(&mut self, corners: &[u8]) -> u32 {
         let start = self.quads.len() as u32;
-        let row = TILE as usize + 1;
-        self.quads.extend(Grid::span(IVec2::ZERO, IVec2::splat(TILE - 1)).map(|quad| {
-            let at = quad.y as usize * row + quad.x as usize;
-            u32::from_le_bytes([corners[at], corners[at + 1], corners[at + row], corners[at + row + 1]])
-        }));
+        self.quads.extend(quads_of(corners));
         start
     }
+
+    /// The tiles that a change to these cells can alter, each with its position in `index` and its quads.
+    pub fn tiles_over(&self, grid: &Grid, cells: Patch) -> Vec<(usize, Vec<u32>)> {
+        let tile_at = |point: glam::Vec2| (point / (self.quad * TILE as f32)).floor().as_ivec2();
+        let all = Patch { first: IVec2::ZERO, last: self.tiles - 1 };
+        let [first, last] = [grid.square(cells.first).min - REACH, grid.square(cells.last).max + REACH].map(tile_at);
+        let tile = |tile: IVec2| Some((all.index(tile)?, quads_of(&corners(grid, tile * TILE, self.quad)).collect()));
+        Vec::from_iter(Patch { first, last }.iter()).into_par_iter().filter_map(tile).collect()
+    }
+}
+
+fn quads_of(corners: &[u8]) -> impl Iterator<Item = u32> {
+    let row = TILE as usize + 1;
+    Grid::span(IVec2::ZERO, IVec2::splat(TILE - 1)).map(move |quad| {
+        let at = quad.y as usize * row + quad.x as usize;
+        u32::from_le_bytes([corners[at], corners[at + 1], corners[at + row], corners[at + row + 1]])
+    })
 }
 
 /// A run of identical tiles in a row.

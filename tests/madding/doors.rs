@@ -1,6 +1,6 @@
 //! Doors that open and shut, and the choice among exits.
 
-use madding::Simulation;
+use madding::{Overrides, Simulation};
 
 use crate::support::*;
 
@@ -67,6 +67,49 @@ fn a_way_may_lead_through_more_doors_than_a_body_remembers() {
         let mut simulation =
             start(&format!("world.size = [30, 4]\n{doors}places.end = {{ {goal}, exit = true }}\n{cast}"));
         assert!(leaving_times(&mut simulation, 200)[0] < 15.5, "{goal}");
+    }
+}
+
+#[test]
+fn those_who_found_the_only_door_shut_look_again_and_a_long_way_round_is_still_finished() {
+    run_case("routes/door-reopens", &Overrides::new());
+    let mut never = simulate(&case("routes/door-reopens", &Overrides::new().set("routes.door_memory", 1000)));
+    assert!(leaving_times(&mut never, 1500).iter().all(|time| time.is_infinite()));
+    for goal in GOALS {
+        let mut simulation = errand(goal, &format!("routes.door_memory = 2\n{NEAR}\nplaces.near.door = 'shut'"), "");
+        assert!(leaving_times(&mut simulation, 400)[0] < 40.0, "{goal}");
+    }
+}
+
+#[test]
+fn a_shut_door_stops_contact_and_an_open_one_does_not() {
+    let blows = |changes: &[(&str, &str)]| {
+        let overrides = changes.iter().fold(Overrides::new(), |all, (key, value)| all.set(*key, *value));
+        let mut simulation = simulate(&case("routes/blow-through-door", &overrides));
+        simulation.step(200).unwrap();
+        counts(&mut simulation, "hit")[1]
+    };
+    run_case("routes/blow-through-door", &Overrides::new());
+    for change in [("actions.hit.with", "feud"), ("actions.hit.reach", "3"), ("actions.hit.consent", "true")] {
+        assert_eq!(blows(&[change]), 0, "{change:?}");
+        assert!(blows(&[change, ("places.bars.door", "open")]) > 100, "{change:?}");
+    }
+    // It shuts between them in the middle of a long blow.
+    let midway =
+        [("places.bars.door", "open"), ("actions.hit.seconds", "5"), ("events", "[{ at = 3, shut = 'bars' }]")];
+    assert_eq!(blows(&midway), 0);
+    assert!(blows(&[("actions.hit.reach", "any")]) > 100);
+}
+
+#[test]
+fn an_open_door_attracts_nobody() {
+    for plot in ["[100, 71, 104, 74]", "[90, 80, 120, 81]", "[105, 85, 109, 100]"] {
+        let simulation = run_case("routes/open-door-attracts", &Overrides::new().set("places.plot.rect", plot));
+        assert!(
+            walks(&simulation).iter().all(|walked| (82.0..86.0).contains(walked)),
+            "{plot}: {:?}",
+            walks(&simulation)
+        );
     }
 }
 

@@ -29,6 +29,21 @@ pub fn built_in(name: &str, overrides: &Overrides) -> Scenario {
     Scenario::load(name, overrides).unwrap_or_else(|error| panic!("{error}"))
 }
 
+/// A scenario of `tests/cases/`, by its path without the extension.
+pub fn case(name: &str, overrides: &Overrides) -> Scenario {
+    built_in(&format!("{}/tests/cases/{name}.toml", env!("CARGO_MANIFEST_DIR")), overrides)
+}
+
+/// Runs such a scenario to its end, and checks its expectations.
+#[track_caller]
+pub fn run_case(name: &str, overrides: &Overrides) -> Simulation {
+    let mut simulation = simulate(&case(name, overrides));
+    simulation.step(simulation.scenario().ticks()).unwrap();
+    let verdicts = simulation.summary().unwrap().expectations;
+    assert!(verdicts.iter().all(|verdict| verdict.holds), "{verdicts:?}");
+    simulation
+}
+
 pub fn run(body: &str, ticks: u32) -> Simulation {
     let mut simulation = start(body);
     simulation.step(ticks).unwrap();

@@ -78,6 +78,59 @@ pub unsafe extern "C" fn madding_remove_agents(
     unsafe { with(simulation, |simulation| Ok(simulation.remove_agents(items(ids, count, "ids")?)?)) }
 }
 
+/// Puts up an obstacle, in a scenario that has `world.editable = true`, and writes its id to `id`.
+///
+/// `corners` has an x and a y for each of the polygon's `count` corners.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn madding_add_obstacle(
+    simulation: *mut MaddingSimulation,
+    corners: *const f64,
+    count: usize,
+    id: *mut u32,
+) -> MaddingStatus {
+    unsafe {
+        with(simulation, |simulation| {
+            let (corners, room) = (items(corners.cast::<[f64; 2]>(), count, "corners")?, Room::new(id, 1, 1, "id")?);
+            room.fill(&[simulation.add_obstacle(corners)?]);
+            Ok(())
+        })
+    }
+}
+
+/// Takes down an obstacle that `madding_add_obstacle` put up.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn madding_remove_obstacle(simulation: *mut MaddingSimulation, id: u32) -> MaddingStatus {
+    unsafe { with(simulation, |simulation| Ok(simulation.remove_obstacle(id)?)) }
+}
+
+/// Adds a spot to a place that has `spare`, and writes its id within the place to `id`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn madding_add_spot(
+    simulation: *mut MaddingSimulation,
+    place: *const c_char,
+    x: f64,
+    y: f64,
+    id: *mut u32,
+) -> MaddingStatus {
+    unsafe {
+        with(simulation, |simulation| {
+            let room = Room::new(id, 1, 1, "id")?;
+            room.fill(&[simulation.add_spot(text(place, "place")?, [x, y])?]);
+            Ok(())
+        })
+    }
+}
+
+/// Removes a spot from a place that has `spare`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn madding_remove_spot(
+    simulation: *mut MaddingSimulation,
+    place: *const c_char,
+    id: u32,
+) -> MaddingStatus {
+    unsafe { with(simulation, |simulation| Ok(simulation.remove_spot(text(place, "place")?, id)?)) }
+}
+
 /// Gives each of `count` agents a new value of a variable, an axis of the mood, an emotion or a trait.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn madding_set(

@@ -84,6 +84,23 @@ int main(int argc, char **argv) {
     GIVES(OK, copy_moods(loaded, NULL, 2, out, 6));
     madding_destroy(loaded);
 
+    const char *yard = "format = 1\nworld = { size = [9, 9], editable = true }\nplaces.wells.spare = 1\ngroups.all.count = 50";
+    double wall[] = {0, 0, 4, 0, 4, 9, 0, 9};
+    GIVES(OK, create(yard, 0, NULL, 0, NULL, &loaded));
+    GIVES(NULL_POINTER, add_obstacle(loaded, wall, 4, NULL));
+    GIVES(NULL_POINTER, add_spot(loaded, NULL, 6, 6, &id));
+    GIVES(BAD_INPUT, add_obstacle(loaded, wall, 2, &id));
+    GIVES(OK, add_obstacle(loaded, wall, 4, &id));
+    GIVES(OK, copy_positions(loaded, NULL, 50, out, 3 * 50));
+    for (int agent = 0; agent < 50; agent++) HOLDS(out[3 * agent] > 4);
+    GIVES(BAD_INPUT, add_spot(loaded, "wells", 2, 2, &count));
+    GIVES(OK, remove_obstacle(loaded, id));
+    GIVES(BAD_INPUT, remove_obstacle(loaded, id));
+    GIVES(OK, add_spot(loaded, "wells", 2, 2, &id));
+    GIVES(OK, remove_spot(loaded, "wells", id));
+    GIVES(BAD_INPUT, remove_spot(loaded, "wells", id));
+    madding_destroy(loaded);
+
     GIVES(OK, create("town", 1000, &seed, 1, NULL, &town));
     GIVES(OK, step(town, 50));
     GIVES(OK, state_hash(town, &hash));

@@ -32,6 +32,15 @@ def numbers(name: str, values: ArrayLike) -> NDArray[np.float64]:
         raise InputError(f"`{name}` is not all numbers: {error}") from None
 
 
+def point_list(name: str, values: ArrayLike, each: str) -> list[list[float]]:
+    """`each` is what one point stands for, for the error."""
+    given = numbers(name, values)
+    if given.size and (given.ndim > 2 or given.shape[-1:] != (2,)):
+        raise InputError(f"`{name}` has the shape {given.shape}\nhelp: give an x and a y for {each}")
+    points: list[list[float]] = given.reshape(-1, 2).tolist()
+    return points
+
+
 def agent_numbers(agents: ArrayLike, count: int) -> list[int]:
     """Takes one agent, several, or a mask over all `count` of them."""
     given = np.asarray(agents)

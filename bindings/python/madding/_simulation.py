@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._arguments import Columns, Path, agent_numbers, numbers, settings, warn_of_notes, whole
+from ._arguments import Columns, Path, agent_numbers, numbers, point_list, settings, warn_of_notes, whole
 from ._errors import InputError
 from ._picture import Picture
 from ._population import Population, Table
@@ -131,14 +131,30 @@ class Simulation:
 
     def add_agents(self, group: str, points: ArrayLike) -> list[int]:
         """Brings one of the group in at each (x, y), and gives their ids: its `spare` ones, then any who have left."""
-        given = numbers("points", points)
-        if given.size and (given.ndim > 2 or given.shape[-1:] != (2,)):
-            raise InputError(f"`points` has the shape {given.shape}\nhelp: give an x and a y for each agent")
-        return self._run.add_agents(group, given.reshape(-1, 2).tolist())
+        return self._run.add_agents(group, point_list("points", points, "each agent"))
 
     def remove_agents(self, agents: ArrayLike) -> None:
         """Takes agents out of the world."""
         self._run.remove_agents(agent_numbers(agents, self._scenario.agents()))
+
+    def add_obstacle(self, polygon: ArrayLike) -> int:
+        """Puts up an obstacle with these (x, y) corners, and gives its id. It needs `world.editable = true`."""
+        return self._run.add_obstacle(point_list("polygon", polygon, "each corner"))
+
+    def remove_obstacle(self, id: int) -> None:
+        """Takes down an obstacle that `add_obstacle` put up."""
+        self._run.remove_obstacle(whole("id", id))
+
+    def add_spot(self, place: str, point: ArrayLike) -> int:
+        """Adds a spot at (x, y) to a place that has `spare`, and gives its id within the place."""
+        points = point_list("point", point, "the spot")
+        if len(points) != 1:
+            raise InputError(f"`point` has {len(points)} points\nhelp: give an x and a y for the spot")
+        return self._run.add_spot(place, points[0])
+
+    def remove_spot(self, place: str, id: int) -> None:
+        """Removes a spot from a place that has `spare`."""
+        self._run.remove_spot(place, whole("id", id))
 
     def set(self, column: str, values: ArrayLike, agents: ArrayLike | None = None) -> None:
         """Sets a variable, a mood or the like of these agents, or of all: to one value, or to one each."""

@@ -117,6 +117,22 @@ impl Simulation {
         self.with(py, |simulation| simulation.remove_agents(&ids))
     }
 
+    fn add_obstacle(&self, py: Python, corners: Vec<[f64; 2]>) -> PyResult<u32> {
+        self.with(py, |simulation| simulation.add_obstacle(&corners))
+    }
+
+    fn remove_obstacle(&self, py: Python, id: u32) -> PyResult<()> {
+        self.with(py, |simulation| simulation.remove_obstacle(id))
+    }
+
+    fn add_spot(&self, py: Python, place: &str, point: [f64; 2]) -> PyResult<u32> {
+        self.with(py, |simulation| simulation.add_spot(place, point))
+    }
+
+    fn remove_spot(&self, py: Python, place: &str, id: u32) -> PyResult<()> {
+        self.with(py, |simulation| simulation.remove_spot(place, id))
+    }
+
     fn set(&self, py: Python, column: &str, ids: Vec<u32>, values: Vec<f64>) -> PyResult<()> {
         self.with(py, |simulation| simulation.set(column, ids.into_iter().zip(values)))
     }

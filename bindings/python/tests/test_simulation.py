@@ -63,6 +63,32 @@ def test_a_program_steers_injects_adds_removes_and_sets(plaza):
     assert crowd.groups == {"player": range(1), "strollers": range(1, 251)} and crowd.actions[0] == "walk"
 
 
+def test_obstacles_and_spots_come_and_go():
+    yard = """
+        format = 1
+        world = { size = [20, 20], editable = true }
+        places.wells.spare = 2
+        groups.all.count = 60
+        actions.drink = { go = "wells", score = 1, seconds = 100 }
+    """
+    crowd = Simulation(yard)
+    wall = crowd.add_obstacle(np.array([(0, 0), (8, 0), (8, 20), (0, 20)]))
+    assert crowd.read("x")["x"].min() > 8
+    for call, why in [
+        (lambda: crowd.add_obstacle([1, 2, 3]), "each corner"),
+        (lambda: crowd.remove_obstacle(-1), "`id` is from 0"),
+        (lambda: crowd.add_spot("wells", [(9, 9), (10, 10)]), "2 points"),
+        (lambda: crowd.add_spot("wells", (4, 10)), "in a wall or an obstacle"),
+    ]:
+        with pytest.raises(InputError, match=why):
+            call()
+    crowd.remove_obstacle(wall)
+    assert [crowd.add_spot("wells", point) for point in [(19, 19), (4, 10)]] == [0, 1]
+    crowd.remove_spot("wells", 0)
+    crowd.run(seconds=30)
+    assert crowd.read("x")["x"].max() < 8
+
+
 def test_a_snapshot_goes_on_here_or_on_the_command_line_or_forks(plaza, command):
     first = Simulation(plaza)
     first.inject("firecracker")

@@ -1,7 +1,7 @@
 // An agent's memory of waypoints (Paige 2020, 6.2.2).
 // It marks those that it reaches as visited, remembers those in its sight, and forgets the rest.
-// Imports: generated/mind, layers/attention/impressions, layers/exploration/waypoints, lib/agent, lib/records
-// Imports: lib/ties, spatial/map
+// Imports: generated/mind, layers/attention/impressions, layers/exploration/waypoints, lib/agent, lib/records, lib/ties
+// Imports: spatial/lines, spatial/map
 
 var<private> recall: array<vec4u, RECALL_FOURS>;
 

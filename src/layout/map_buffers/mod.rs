@@ -1,40 +1,46 @@
 //! Packs the map and its routes into the three buffers that no pass writes. `shaders/spatial/map.wgsl` reads them.
 
+mod mend;
 mod places;
+mod profile;
 
 use glam::{UVec2, Vec2};
+use mend::Mendable;
+use profile::Tables;
 
-use super::{Buffer, BufferPlan, constants::*, records::Config};
+use super::{Buffer, BufferPlan, records::Config};
 use crate::{
-    error::Result,
     progress::Progress,
     scenario::{Place, Scenario, Waypoints},
-    setup::{Entries, Land, Lane, Routes, Setup},
-    world::walls::WallField,
+    setup::{Entries, Lane, Setup},
 };
 
+#[derive(Default)]
 pub(crate) struct MapBuffers {
     pub config: Config,
     map: Vec<u32>,
     fields: Vec<u8>,
     hops: Vec<u32>,
+    /// For each profile, what mending it needs. It is empty for a world that cannot change.
+    mendable: Vec<Mendable>,
+    /// The bytes that mending has written since they were last taken.
+    written: Vec<(Buffer, std::ops::Range<usize>)>,
 }
 
 impl MapBuffers {
-    pub fn new(scenario: &Scenario, plan: &BufferPlan, setup: &Setup, progress: &Progress) -> Result<Self> {
-        let Land { grid, regions, .. } = &setup.land;
-        let walls = || if grid.open { WallField::default() } else { WallField::new(grid) };
-        let (routes, walls) = rayon::join(|| Routes::new(scenario, setup, progress), walls);
-        let mut routes = routes?;
-        let _task = progress.begin("packing the map", 0);
-        let mut map_buffers = Self { config: Config::default(), map: Vec::new(), fields: Vec::new(), hops: Vec::new() };
-        let (hop_levels, regions_at) = map_buffers.add_hops(&mut routes, &setup.land);
+    pub fn new(scenario: &Scenario, plan: &BufferPlan, setup: &Setup, progress: &Progress) -> Self {
+        let mut map_buffers = Self::default();
+        let add_profile = |(land, spots): &(_, _)| map_buffers.add_profile(scenario, plan, land, spots, progress);
+        let profiles: Vec<Tables> = setup.profiles.iter().map(add_profile).collect();
+        let (grid, regions, usual) = (&setup.land().grid, &setup.land().regions, profiles[0]);
         let (atomics, [day, day_starts]) = (&plan.atomics, scenario.day());
+        let with_records = scenario.places.iter().zip(&setup.spots().of_place).filter(|place| place.0.has_records());
         map_buffers.config = Config {
             size: grid.size,
             origin: scenario.world.origin.as_vec2(),
             sort_cells: plan.table.cells,
             map_cells: grid.cells,
+            crowd_squares: atomics.squares.across,
             doors: map_buffers.add_list(scenario, |place| place.door.is_some()),
             zones: map_buffers.add_list(scenario, |place| place.speed != 1.0),
             obscure: UVec2::new(
@@ -53,30 +59,26 @@ impl MapBuffers {
             sort_stride: plan.table.stride,
             sort_keys: plan.table.keys,
             cell: grid.cell,
-            quad: walls.quad,
-            wall_tiles: walls.tiles.x as u32,
+            quad: usual.quad,
+            wall_tiles: usual.wall_tiles,
             region_tiles: regions.tiles.x as u32,
             tile_shift: regions.tile.ilog2(),
-            hop_levels,
+            hop_levels: usual.hop_levels,
             places: scenario.places.len() as u32,
             actions: scenario.actions.len() as u32,
             events: scenario.events.len() as u32,
-            cells_at: map_buffers.add((0..grid.len()).map(|index| cell_word(&setup.land, index))),
-            wall_index_at: map_buffers.add(walls.index),
-            wall_quads_at: map_buffers.add(walls.quads),
-            tiles_at: map_buffers.add(regions.first_in_tile.iter().copied()),
-            regions_at,
-            places_at: map_buffers.add_places(scenario, plan, setup, &mut routes),
-            spots_at: map_buffers.add_spots(plan, setup, &routes),
+            cells_at: usual.cells_at,
+            wall_index_at: usual.wall_index_at,
+            wall_quads_at: usual.wall_quads_at,
+            tiles_at: usual.tiles_at,
+            regions_at: usual.regions_at,
+            surfaces_at: usual.surfaces_at,
+            places_at: usual.places_at,
+            spots_at: usual.spots_at,
+            profiles_at: map_buffers
+                .add(profiles.iter().flat_map(Tables::record).chain(scenario.layers.routes.words_of_groups())),
             parameters_at: map_buffers.add(scenario.parameter_values().map(f32::to_bits)),
-            kept_spots_at: map_buffers.add(
-                scenario
-                    .places
-                    .iter()
-                    .zip(&setup.spots.of_place)
-                    .filter(|place| place.0.has_records())
-                    .flat_map(|place| place.1.clone()),
-            ),
+            kept_spots_at: map_buffers.add(with_records.flat_map(|place| place.1.clone())),
             kept_spots: atomics.kept_spots as u32,
             transactions_at: atomics.transactions_at as u32,
             shouts_at: atomics.shouts_at as u32,
@@ -91,10 +93,13 @@ impl MapBuffers {
             histograms_at: atomics.histograms_at as u32,
             claims_at: atomics.claims_at as u32,
             claims_each: plan.agents as u32,
+            right_of_way_at: atomics.right_of_way_at as u32,
             records_at: atomics.records_at as u32,
             record_words: atomics.record_words as u32,
             copies: scenario.copies,
             cursors_at: atomics.cursors_at as u32,
+            squares_at: atomics.squares_at as u32,
+            square_side: atomics.squares.side,
             world_variables: scenario.world_courses().len() as u32,
             door_variables: scenario.first_door_variable() as u32,
             spot_variables: scenario.spot_variables.len() as u32,
@@ -107,11 +112,12 @@ impl MapBuffers {
             entered_at: atomics.entered_at as u32,
             waypoints_at: map_buffers.add(waypoint_rows(scenario)),
             waypoints: scenario.waypoints.as_ref().map_or(0, |waypoints| waypoints.numbers.len() as u32),
+            spare: 0,
         };
         // A binding needs an element.
         map_buffers.add_field(&[0]);
         map_buffers.hops.push(0);
-        Ok(map_buffers)
+        map_buffers
     }
 
     pub fn buffers(&self) -> [(Buffer, &[u8]); 3] {
@@ -122,8 +128,14 @@ impl MapBuffers {
         ]
     }
 
+    /// The size of a GPU buffer for this many bytes. In a world that can change it has room for mending.
+    pub fn size_for(&self, bytes: usize) -> u64 {
+        const LEAST_ROOM: usize = 1 << 20;
+        (bytes + if self.mendable.is_empty() { 0 } else { (bytes / 8).max(LEAST_ROOM).next_multiple_of(16) }) as u64
+    }
+
     pub fn bytes(&self) -> u64 {
-        self.buffers().iter().map(|buffer| buffer.1.len() as u64).sum()
+        self.buffers().iter().map(|buffer| self.size_for(buffer.1.len())).sum()
     }
 
     /// Appends a table to `map`, and gives its first word. Shaders read `map` in fours.
@@ -139,23 +151,6 @@ impl MapBuffers {
         self.fields.extend(codes);
         self.fields.resize(self.fields.len().next_multiple_of(4), 0);
         start
-    }
-
-    /// Must be called first: it takes over the routes' buffers as `fields` and `hops`, so that the regions' flow fields
-    /// need not be moved.
-    fn add_hops(&mut self, routes: &mut Routes, land: &Land) -> (u32, u32) {
-        let Some(hops) = routes.hops.take() else { return (0, 0) };
-        (self.fields, self.hops) = (hops.fields, hops.tables);
-        let records = land.regions.all.iter().enumerate().flat_map(|(n, region)| {
-            let mut record = [0; REGION_WORDS as usize];
-            put(&mut record, REGION_CENTRE, &[(region.centre.y << 16 | region.centre.x) as u32]);
-            put(&mut record, REGION_FIELD, &[(hops.field_of[n] / 4) as u32]);
-            put(&mut record, REGION_COMPARTMENT, &[region.compartment]);
-            put(&mut record, REGION_EXACT, &[hops.exact_of[n]]);
-            put(&mut record, REGION_TABLES, &hops.tables_of[n]);
-            record
-        });
-        (hops.levels, self.add(records))
     }
 
     /// The places that `wanted` picks: where their list starts, and its length.
@@ -195,12 +190,4 @@ fn put(record: &mut [u32], at: u32, words: &[u32]) {
 
 fn bits(point: Vec2) -> [u32; 2] {
     point.to_array().map(f32::to_bits)
-}
-
-fn cell_word(land: &Land, index: usize) -> u32 {
-    let cell = land.grid.cell_of(index);
-    let wall = if land.grid.is_wall(cell) { CELL_WALL } else { 0 };
-    let rings = u32::from(land.clear_rings[index]).min(FIRST_DOOR - 1);
-    let top = land.grid.door_at(cell).map_or(rings, |door| FIRST_DOOR + u32::from(door));
-    land.regions.of_cell[index].min(NO_REGION) | wall | top << CELL_RINGS_SHIFT
 }

@@ -10,7 +10,7 @@ use crate::{
         Scenario,
         language::{
             effects::{Effect, Slot},
-            inputs::Formula,
+            inputs::{Formula, Input},
             scope::Scope,
         },
         source::{
@@ -46,6 +46,8 @@ pub(crate) struct Event {
     pub(crate) is_drawn: bool,
     /// Whether the event fires only when a program or the viewer injects it.
     pub is_injected: bool,
+    /// Whether the event builds or clears a place.
+    pub builds: bool,
 }
 
 impl Event {
@@ -97,6 +99,7 @@ impl Event {
             told: None,
             is_drawn: false,
             is_injected: false,
+            builds: false,
         });
         Ok(Some(events.len() - 1))
     }
@@ -131,13 +134,20 @@ impl Event {
                 .error("this event never happens")
                 .help("add `at = 60`, `every = 60`, a `when`, or `injected = true`"));
         }
-        let doors = door_effects(table, scenario)?;
+        let first_door = scenario.first_door_variable();
+        let doors =
+            Vec::from_iter(scenario.doors().map(|(place, door)| (place.name.as_str(), first_door + door.number)));
+        let built = Vec::from_iter(scenario.buildable().map(|(_, place, variable)| (place.name.as_str(), variable)));
+        check_buildable(table, scenario)?;
+        let built = switch_effects(table, ["build", "clear"], "place", &built)?;
+        let builds = !built.is_empty();
+        let switches = [switch_effects(table, ["open", "shut"], "door", &doors)?, built].concat();
         let (scene, scope) =
-            Scene::read(table, None, if doors.is_empty() { On::Agents } else { On::World }, scenario, scope)?;
-        if !doors.is_empty() && scene.on != On::World {
-            table.forbid("on", "can only be \"world\" in an event that opens or shuts a door")?;
+            Scene::read(table, None, if switches.is_empty() { On::Agents } else { On::World }, scenario, scope)?;
+        if !switches.is_empty() && scene.on != On::World {
+            table.forbid("on", "can only be \"world\" in an event that has `open`, `shut`, `build` or `clear`")?;
         }
-        let effects = [doors, scope.effects(table)?].concat();
+        let effects = [switches, scope.effects(table)?].concat();
         if scene.on != On::Agents {
             table.forbid("emit", "is only for agents")?;
         }
@@ -146,12 +156,11 @@ impl Event {
             table.forbid("from", "is only for an event with `stimulus`, `emit` or `told`")?;
         }
         if effects.is_empty() && emits.is_none() {
-            return Err(node
-                .site
-                .error("this event changes nothing")
-                .help("give it an `add`, a `set`, a `stimulus`, an `emit`, an `open` or a `shut`"));
+            return Err(node.site.error("this event changes nothing").help(
+                "give it an `add`, a `set`, a `stimulus`, an `emit`, an `open`, a `shut`, a `build` or a `clear`",
+            ));
         }
-        Ok(Self {
+        let event = Self {
             name: table.read("name", Node::text)?.map_or_else(|| format!("events.{number}"), str::to_owned),
             contents: table.get("name").is_none().then(|| node.canonical()),
             at: at.unwrap_or(0.0),
@@ -161,11 +170,29 @@ impl Event {
             told,
             is_drawn,
             is_injected,
+            builds,
             scene,
             effects,
             emits,
             source: table.read("from", |node| scenario.actor_named(node))?,
-        })
+        };
+        if builds && scenario.copies > 1 && !event.is_alike_in_all_copies(scenario) {
+            let error =
+                table.require("when", "")?.site.error("copies share one map, and this could differ between them");
+            return Err(error.help("use only the clock here, or one copy, or a `door` in place of the obstacle"));
+        }
+        Ok(event)
+    }
+
+    /// Whether the event's condition is sure to hold in all copies at once.
+    pub fn is_alike_in_all_copies(&self, scenario: &Scenario) -> bool {
+        let is_alike = |input: &Input| match *input {
+            Input::Time | Input::Hour | Input::Day => true,
+            Input::Parameter(n) => scenario.parameters[n].values.len() == 1,
+            Input::Switch(n) => scenario.buildable().any(|built| built.2 == n),
+            _ => false,
+        };
+        !self.when.is_random() && self.when.inputs().all(is_alike)
     }
 
     pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
@@ -173,15 +200,36 @@ impl Event {
     }
 }
 
-/// A door is a variable of the world, which is 1 while it is open.
-fn door_effects(table: Table, scenario: &Scenario) -> Result<Vec<Effect>> {
-    let mut effects: Vec<Effect> = Vec::new();
-    for (key, value) in [("open", 1.0), ("shut", 0.0)] {
+/// Says which key a place lacks that `build` or `clear` names.
+fn check_buildable(table: Table, scenario: &Scenario) -> Result<()> {
+    for key in ["build", "clear"] {
         for node in table.read(key, Node::one_or_more)?.unwrap_or_default() {
-            let door = node.choice("door", scenario.doors().map(|door| door.0.name.as_str()))?;
-            let slot = Slot::World(scenario.first_door_variable() + door);
+            let place =
+                &scenario.places[node.choice("place", scenario.places.iter().map(|place| place.name.as_str()))?];
+            if place.starts_built.is_none() {
+                let key = if place.area().is_some() {
+                    "obstacle = \"absent\"` or `\"present\""
+                } else {
+                    "built = false` or `true"
+                };
+                let error = node.site.error(format!("`{}` cannot be built or cleared", place.name));
+                return Err(error.help(format!("give the place `{key}`")));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A door, or a place that can be built, is a variable of the world. The first of `keys` sets it to 1, and the second
+/// to 0. `switches` has the name and the variable of each `what`.
+fn switch_effects(table: Table, keys: [&str; 2], what: &str, switches: &[(&str, usize)]) -> Result<Vec<Effect>> {
+    let mut effects: Vec<Effect> = Vec::new();
+    for (key, value) in keys.into_iter().zip([1.0, 0.0]) {
+        for node in table.read(key, Node::one_or_more)?.unwrap_or_default() {
+            let slot = Slot::World(switches[node.choice(what, switches.iter().map(|switch| switch.0))?].1);
             if effects.iter().any(|earlier| earlier.slot == slot) {
-                return Err(node.site.error("this door is named twice").help("keep it in one of `open` and `shut`"));
+                let help = format!("keep it in one of `{}` and `{}`", keys[0], keys[1]);
+                return Err(node.site.error(format!("this {what} is named twice")).help(help));
             }
             effects.push(Effect { slot, formula: Formula::number(value), adds: false, joins: None });
         }

@@ -38,8 +38,8 @@ fn target_keys() -> Kind {
         /// The groups that may take the action. By default it is all groups.
         "groups" => one_or_more(name()),
         /// Where the agent walks to: a place, a name in its group's `own`, or a signal, which means where that was
-        /// made. A list offers up to eight areas, which are all exits or none; its `when`, `score` and `seconds` can
-        /// read `place.route` and `place.ahead`. `"waypoints"` offers the waypoints that the agent has lately seen, and
+        /// made. A list offers up to eight areas, which are all exits or none. `when`, `score` and `seconds` can
+        /// read `place.route`, and for an area `place.ahead`. `"waypoints"` offers the waypoints that the agent has lately seen, and
         /// `"pointer"` is the point that an actor was steered to.
         "go" => words([waypoints::PLACE, "pointer"]).or(one_or_up_to(MAX_TARGETS, name())),
         /// A place whose spots the agent visits in turn, one for each completion, starting at the nearest.
@@ -203,6 +203,10 @@ fn event() -> Kind {
         "open" => one_or_more(name()),
         /// The doors to shut. This implies `on = "world"`.
         "shut" => one_or_more(name()),
+        /// The places to build: areas that have `obstacle`, and spots that have `built`. This implies `on = "world"`.
+        "build" => one_or_more(name()),
+        /// The places to clear away. This implies `on = "world"`.
+        "clear" => one_or_more(name()),
     })
 }
 

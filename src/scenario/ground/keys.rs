@@ -2,7 +2,7 @@
 
 use super::{
     lines::MAX_LINES,
-    places::{DOOR_STATES, LONGEST_QUEUE, MAX_PLACES, MAX_SPOTS},
+    places::{COSTS, DOOR_STATES, LONGEST_QUEUE, MAX_PLACES, MAX_SPOTS, OBSTACLE_STATES},
     waypoints::ENDS,
     world::GENERATORS,
 };
@@ -84,6 +84,8 @@ fn world() -> Kind {
         /// Whether `--agents` stretches the floor and its places, so that the crowd's density stays the same. It is
         /// only for `size` and `text`.
         "grows" => truth().default(false),
+        /// Whether a program can add obstacles during the run, and remove them again. There may be 4,096 at once.
+        "editable" => truth().default(false),
         /// Global variables, of which each copy has its own. Any number of agents can `add` to one, and see the result
         /// from the next tick on, but only an event with `on = "world"` can `set` it.
         "variables" => named! { MAX_SHARED,
@@ -102,8 +104,8 @@ fn place() -> Kind {
         "circle" => coordinates("[x, y, radius]", 3),
         /// Makes the place a polygon, with up to 1,024 corners.
         "polygon" => list(point()).with("minItems", 1),
-        /// Makes the place a set of spots at these points.
-        "spots" => list(point()).with("minItems", 1),
+        /// Makes the place a set of spots at these points. The list can be empty only if the place has `spare`.
+        "spots" => list(point()),
         /// Makes the place this many spots, put at random in the map's largest connected area. `--agents` scales the
         /// number.
         "scatter" => whole(1, MAX_SPOTS),
@@ -112,9 +114,23 @@ fn place() -> Kind {
         /// Whether an agent leaves the world when it reaches this place as its destination.
         "exit" => truth().default(false),
         /// Multiplies the speed of agents inside an area, as on stairs or in mud. Where areas overlap, the last in the
-        /// file counts. Pathfinding ignores it.
+        /// file counts. Routes heed it, so agents go round a slow area if that is quicker.
         "speed" => number(0.05, 4).default(1),
-        /// Makes an area a door that starts in this state. A shut door stops agents, but not sight. Events `open` and
+        /// How many metres of plain floor a metre in an area counts as, when agents choose a route. It does not slow
+        /// them. Where areas overlap, the last in the file that has a cost counts. By default it is 1.
+        "cost" => number(COSTS.start(), COSTS.end()),
+        /// The direction in which an area can be crossed, such as `[1, 0]` for towards greater x. Nobody can step
+        /// against it, or be pushed against it.
+        "one_way" => point(),
+        /// Makes an area an obstacle that starts in this state. While it is present it is a wall. Events `build` and
+        /// `clear` it, and formulas read `NAME.built`.
+        "obstacle" => words(OBSTACLE_STATES),
+        /// Lets events `build` and `clear` the place's spots, and says whether they are there at the start. Formulas
+        /// read `NAME.built`.
+        "built" => truth(),
+        /// How many more spots a program can add to the place during the run. A place that has it needs no shape.
+        "spare" => whole(0, MAX_SPOTS).default(0),
+        /// Makes an area a door that starts in this state. A shut door stops agents and their contact with each other, but not sight. Events `open` and
         /// `shut` it, and formulas read `NAME.open`. There may be 32 doors.
         "door" => words(DOOR_STATES),
         /// Scatters the spots around those of an earlier place, as `homes = { scatter = 40, near = "villages" }` does.

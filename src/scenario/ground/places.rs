@@ -1,6 +1,8 @@
 //! The `[places.NAME]` tables.
 
-use glam::Vec2;
+use std::ops::RangeInclusive;
+
+use glam::{DVec2, Vec2};
 
 use super::{shapes::Shape, waypoints::Waypoints, world::World};
 use crate::{
@@ -14,7 +16,7 @@ use crate::{
         source::document::{Entry, Node, Table},
     },
     text::thousands,
-    world::{Area, Form},
+    world::{Area, Form, MAX_COORDINATE, terrain::DEAREST},
 };
 
 pub(crate) const MAX_PLACES: usize = 256;
@@ -23,9 +25,11 @@ const MAX_DOORS: usize = 32;
 pub(crate) const LONGEST_QUEUE: u32 = 255;
 pub(crate) const MAX_SPOTS: u32 = 1 << 22;
 
-const FOR_AREAS: [&str; 2] = ["speed", "door"];
-const FOR_SPOTS: [&str; 5] = ["radius", "variables", "capacity", "servers", "queue"];
+const FOR_AREAS: [&str; 5] = ["speed", "cost", "one_way", "door", "obstacle"];
+const FOR_SPOTS: [&str; 7] = ["radius", "variables", "capacity", "servers", "queue", "spare", "built"];
 pub(crate) const DOOR_STATES: [&str; 2] = ["open", "shut"];
+pub(crate) const OBSTACLE_STATES: [&str; 2] = ["present", "absent"];
+pub(crate) const COSTS: RangeInclusive<f64> = 0.1..=DEAREST as f64;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Door {
@@ -44,7 +48,15 @@ pub(crate) struct Place {
     pub exit: bool,
     /// A multiplier on the speed of agents inside the area.
     pub speed: f32,
+    /// The metres of plain floor that a metre of the area counts as, if the file says.
+    pub cost: Option<f32>,
+    /// The unit direction in which alone the area can be crossed.
+    pub one_way: Option<Vec2>,
     pub door: Option<Door>,
+    /// For an obstacle, or spots that events build and clear: whether it is there at the start.
+    pub starts_built: Option<bool>,
+    /// How many more spots a program can add. They come after the given ones.
+    pub spare: u32,
     /// Each variable of the spots, with its index in `Scenario::spot_variables`.
     pub variables: Vec<(usize, Course)>,
     /// How many agents can use a spot at once, or 0 for any number.
@@ -74,6 +86,8 @@ impl Place {
         if table.get("scatter").is_none() {
             table.forbid("near", "is only for `scatter`")?;
         }
+        table.one_of(&["door", "obstacle"])?;
+        let obstacle = table.read("obstacle", |node| node.choice("state", OBSTACLE_STATES))?;
         let radius = table.number("radius")? as f32;
         let (serves, queue) = read_limit(table)?;
         let place = Self {
@@ -82,6 +96,10 @@ impl Place {
             variables: read_variables(table, variables)?,
             exit: table.truth("exit")?,
             speed: table.number("speed")? as f32,
+            cost: table.read("cost", |node| node.number(COSTS))?.map(|cost| cost as f32),
+            one_way: table.read("one_way", read_direction)?,
+            starts_built: obstacle.map(|state| state == 0).or(table.read("built", Node::truth)?),
+            spare: table.whole("spare")? as u32,
             door: table.read("door", |node| read_door(node, earlier))?,
             ..Self::plain(&entry.key, site, shape, radius)
         };
@@ -104,7 +122,11 @@ impl Place {
             radius,
             exit: false,
             speed: 1.0,
+            cost: None,
+            one_way: None,
             door: None,
+            starts_built: None,
+            spare: 0,
             variables,
             serves: 0,
             queue: 0,
@@ -128,11 +150,25 @@ impl Place {
             (_, Some(Form::Rect)) => "rectangle".to_owned(),
             (_, Some(Form::Circle { .. })) => "circle".to_owned(),
             (_, Some(Form::Polygon(_))) => "polygon".to_owned(),
-            _ if self.spots() == 1 => "1 spot".to_owned(),
-            _ => format!("{} spots", thousands(self.spots().into())),
+            _ if self.given_spots() == 1 => "1 spot".to_owned(),
+            _ => format!("{} spots", thousands(self.given_spots().into())),
         };
-        let speed = if self.speed == 1.0 { String::new() } else { format!(", speed x{}", self.speed) };
-        format!("{} ({kind}{speed}{})", self.name, if self.exit { ", exit" } else { "" })
+        let built = match (self.starts_built, self.area()) {
+            (Some(true), Some(_)) => Some("obstacle"),
+            (Some(false), Some(_)) => Some("absent obstacle"),
+            (Some(false), None) => Some("not built"),
+            _ => None,
+        };
+        let words = [
+            Some(kind),
+            built.map(str::to_owned),
+            (self.spare > 0).then(|| format!("{} spare", thousands(self.spare.into()))),
+            (self.speed != 1.0).then(|| format!("speed x{}", self.speed)),
+            self.cost.map(|cost| format!("cost x{cost}")),
+            self.one_way.map(|_| "one-way".to_owned()),
+            self.exit.then(|| "exit".to_owned()),
+        ];
+        format!("{} ({})", self.name, Vec::from_iter(words.into_iter().flatten()).join(", "))
     }
 
     /// Whether the place's spots have state on the GPU: users, a queue or variables.
@@ -144,7 +180,17 @@ impl Place {
         if let Shape::Area(area) = &self.shape { Some(area) } else { None }
     }
 
+    pub fn is_obstacle(&self) -> bool {
+        self.starts_built.is_some() && self.area().is_some()
+    }
+
+    /// How many spots the place can have at once.
     pub fn spots(&self) -> u32 {
+        self.given_spots() + self.spare
+    }
+
+    /// How many spots the file gives the place.
+    pub fn given_spots(&self) -> u32 {
         match &self.shape {
             Shape::Area(_) => 0,
             Shape::Listed(spots) => spots.len() as u32,
@@ -162,6 +208,12 @@ fn read_door(node: &Node, earlier: &[Place]) -> Result<Door> {
             .help("one that never shuts need not be a door"));
     }
     Ok(Door { number, starts_open: node.choice("state", DOOR_STATES)? == 0 })
+}
+
+fn read_direction(node: &Node) -> Result<Vec2> {
+    let direction = DVec2::from(node.numbers(-MAX_COORDINATE..=MAX_COORDINATE, "[x, y]")?).try_normalize();
+    let error = || node.site.error("this direction has no length").help("`[1, 0]` is towards greater x");
+    direction.map(|direction| direction.as_vec2()).ok_or_else(error)
 }
 
 fn read_limit(table: Table) -> Result<(u32, u32)> {
@@ -217,6 +269,15 @@ pub(crate) fn with_spots(node: &Node, places: &[Place], what: &str) -> Result<us
         return Err(node.site.error(message).help("name a place with `spots` or `scatter`"));
     }
     Ok(index)
+}
+
+/// Refuses a place that has only spare spots, for a use that needs some from the start.
+pub(crate) fn check_given(node: &Node, place: &Place) -> Result<()> {
+    if place.area().is_none() && place.given_spots() == 0 {
+        let error = node.site.error(format!("`{}` has no spots at the start", place.name));
+        return Err(error.help("give it some with `spots` or `scatter`"));
+    }
+    Ok(())
 }
 
 /// The place that `node` names, which must be an area. `what` names the use that needs an area, for the error.

@@ -42,7 +42,11 @@ impl Shape {
         (world, waypoints): (&World, Option<&Waypoints>),
         growth: f64,
     ) -> Result<(Self, Site)> {
+        let has_spare = table.whole("spare")? > 0;
         let Some(Entry { key, node, .. }) = table.one_of(&KEYS)? else {
+            if has_spare && !object_names(world).contains(&entry.key.as_str()) {
+                return Ok((Self::Listed(Vec::new()), entry.site.clone()));
+            }
             let shape = Self::of_objects(entry, world)
                 .map_err(|error| error.because(format!("the map's `{}`", entry.key), &entry.site));
             return Ok((shape?, entry.site.clone()));
@@ -59,6 +63,7 @@ impl Shape {
                 let points = listed()?.iter().map(|item| world.point(item)).collect::<Result<_>>()?;
                 within(polygon(&[Ring { points, is_hole: false }], world))?
             }
+            "spots" if has_spare && node.list("[[x, y], [x, y]]")?.is_empty() => Self::Listed(Vec::new()),
             "spots" => {
                 let spot = |item: &Node| Ok((world.point(item)?.as_vec2(), item.site.clone()));
                 Self::Listed(listed()?.iter().map(spot).collect::<Result<_>>()?)
@@ -71,7 +76,10 @@ impl Shape {
             }
             _ => Self::Scattered {
                 count: (node.whole(1..=MAX_SPOTS.into())? as f64 * growth).round().max(1.0) as u32,
-                near: table.read("near", |node| places::with_spots(node, earlier, "earlier place"))?,
+                near: table.read("near", |node| {
+                    let near = places::with_spots(node, earlier, "earlier place")?;
+                    places::check_given(node, &earlier[near]).map(|()| near)
+                })?,
             },
         };
         Ok((shape, node.site.clone()))
@@ -131,7 +139,7 @@ fn read_circle(node: &Node, world: &World) -> Result<Area> {
     Ok(Area::circle(world.local(&numbers).as_vec2(), radius as f32))
 }
 
-fn polygon(rings: &[Ring], world: &World) -> Result<Area> {
+pub(crate) fn polygon(rings: &[Ring], world: &World) -> Result<Area> {
     match polygons::merge(rings, world.origin)? {
         edges if edges.is_empty() => {
             Err(Error::input("it has no area").help("give it three corners that are not in a line"))
@@ -162,16 +170,17 @@ pub(crate) fn implied_places(root: Table, world: &World) -> Result<Vec<Entry>> {
     };
     let mut declared = [keys(root.get("places")), keys(root.get("signals"))].concat();
     let mut mentions = Vec::from_iter(keys(root.get("rooms")).into_iter().map(|entry| (entry.key, entry.site)));
+    let profiles = root.inner("routes")?.get("profiles");
     let sections =
         ["places", "groups", "actions", "events", "measures", "decisions"].into_iter().filter_map(|key| root.get(key));
-    for (key, node) in sections.flat_map(children).flat_map(|item| children(item.1)) {
+    for (key, node) in sections.chain(profiles).flat_map(children).flat_map(|item| children(item.1)) {
         let names = match key.map_or("", |entry| entry.key.as_str()) {
             "go" | "patrol" | "spawn" | "place" | "near" => node.one_or_more()?.iter().collect(),
             "own" => {
                 declared.extend(keys(Some(node)));
                 children(node).into_iter().map(|child| child.1).collect()
             }
-            "knows" => {
+            "knows" | "costs" => {
                 mentions.extend(keys(Some(node)).into_iter().map(|entry| (entry.key, entry.site)));
                 Vec::new()
             }

@@ -45,6 +45,10 @@ pub(crate) struct World {
     pub objects: Vec<Object>,
     /// What lengths in the file are multiplied by, on a floor that grows with the population.
     pub(crate) stretch: f64,
+    /// Whether a program may add obstacles.
+    pub is_editable: bool,
+    /// Whether routes may leave the straight line even on an empty floor.
+    has_detours: bool,
     /// In a resumed run, the positions of all spots, place after place. Otherwise empty.
     pub stored_spots: Arc<[Vec2]>,
 }
@@ -70,8 +74,11 @@ impl World {
         };
         let site = &kind.node.site;
         let origin = table.read("origin", |node| node.numbers(-MAX_COORDINATE..=MAX_COORDINATE, "[x, y]"))?;
+        let is_editable = table.truth("editable")?;
         let on = |ground| Self {
             ground,
+            is_editable,
+            has_detours: false,
             site: site.clone(),
             origin: origin.unwrap_or_default().into(),
             objects: Vec::new(),
@@ -128,14 +135,25 @@ impl World {
         Ok(world)
     }
 
-    /// Turns an empty floor into a map, so that routes can go round doors.
-    pub(crate) fn allow_obstacles(&mut self) -> Result<()> {
+    /// Turns an empty floor into a map with free-form walls. `what` is what needs that, for the error.
+    pub(crate) fn allow_obstacles(&mut self, what: &str) -> Result<()> {
         if let Ground::Floor { size } = self.ground {
             let edges = polygons::merge(&[Ring::rect(DVec2::ZERO, size.as_dvec2(), false)], self.origin);
             let grid = edges.and_then(|edges| Grid::within(edges, size));
-            self.ground = Ground::Map(grid.map_err(|error| error.because("this floor cannot have doors", &self.site))?);
+            self.ground =
+                Ground::Map(grid.map_err(|error| error.because(format!("this floor cannot have {what}"), &self.site))?);
         }
         Ok(())
+    }
+
+    /// Lets routes go round costly ground or crowds.
+    pub(crate) fn allow_detours(&mut self) {
+        self.has_detours = true;
+    }
+
+    /// False for an empty floor on which every route is a straight line.
+    pub fn has_routes(&self) -> bool {
+        self.has_detours || !matches!(self.ground, Ground::Floor { .. })
     }
 
     pub fn size(&self) -> Vec2 {

@@ -67,8 +67,8 @@ pub(crate) enum Input {
     // Inputs about the run.
     Parameter(usize),
     World(usize),
-    /// Whether a door is open. It holds the index of the door's variable of the world.
-    IsOpen(usize),
+    /// Whether a door is open, or a place is built. It holds the index of that variable of the world.
+    Switch(usize),
     Time,
     Hour,
     Day,

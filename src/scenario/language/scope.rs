@@ -118,7 +118,7 @@ impl<'a> Scope<'a> {
             _ => (None, false),
         };
         let (what, help) = match input {
-            Parameter(_) | World(_) | IsOpen(_) | Time | Hour | Day => return None,
+            Parameter(_) | World(_) | Switch(_) | Time | Hour | Day => return None,
             Spot(_) | Queue | Users | Waited if variables.is_none() => {
                 ("a spot", "use it in an action that goes to one, or with `on = \"spots\"`")
             }
@@ -135,7 +135,10 @@ impl<'a> Scope<'a> {
                 ("a waypoint", "use it in an action that has `go = \"waypoints\"`")
             }
             Party if !self.has_party => ("a party", "use it in an action that has `together`"),
-            Route | Ahead if self.subject != Subject::Area || !self.is_choice => {
+            Route if !self.is_choice || !matches!(self.subject, Subject::Area | Subject::Spot { .. }) => {
+                ("a place to choose", "use it in the `when`, `score` or `seconds` of an action that goes to one")
+            }
+            Ahead if self.subject != Subject::Area || !self.is_choice => {
                 ("an area to choose", "use it in the `when`, `score` or `seconds` of an action that goes to one")
             }
             Distance if self.subject == Subject::Nothing => {

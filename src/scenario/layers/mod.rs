@@ -45,6 +45,8 @@ layers! {
     episodes,
     dialogue,
     drama,
+    // From no paper: which way an agent prefers.
+    routes,
 }
 
 pub(crate) fn all() -> impl DoubleEndedIterator<Item = &'static Layer> + Clone {

@@ -161,7 +161,10 @@ impl Group {
                     .error(format!("`{}` is already the name of a place", own.key))
                     .help("rename one of them"));
             }
-            group.own.push((declare(columns, own, Role::Spots)?, places::with_spots(&own.node, places, "place")?));
+            let (column, place) =
+                (declare(columns, own, Role::Spots)?, places::with_spots(&own.node, places, "place")?);
+            places::check_given(&own.node, &places[place])?;
+            group.own.push((column, place));
         }
         let own = group.own.iter().map(|&(column, _)| column);
         group.spawn = table.read("spawn", |node| read_where(node, places, own, columns))?;
@@ -233,6 +236,7 @@ fn read_where(node: &Node, places: &[Place], own: impl Iterator<Item = usize>, c
     let own: Vec<usize> = own.collect();
     let index =
         node.choice("place", places::names(places).chain(own.iter().map(|&column| columns[column].name.as_str())))?;
+    places.get(index).map_or(Ok(()), |place| places::check_given(node, place))?;
     Ok(index.checked_sub(places.len()).map_or(Where::Place(index), |index| Where::Own(own[index])))
 }
 

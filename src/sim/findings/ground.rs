@@ -39,7 +39,7 @@ impl Evidence<'_> {
         let found = |(subject, count, counters, goal): (String, u64, Vec<u32>, String)| Found {
             kind: "unreachable",
             message: format!("{} found no way to {goal}", self.so_many(count)),
-            hint: "Look for a wall with no gap, a gap narrower than a body, or a shut door. `madding check --out map.png` draws the level.",
+            hint: "Look for a wall with no gap, a gap narrower than a body, a shut door, one-way ground or an obstacle. `madding check --out map.png` draws the level.",
             examples: self.tallies.examples(counters),
             subject,
             count,
@@ -87,10 +87,7 @@ impl Evidence<'_> {
         let (scenario, state) = (self.scenario(), &self.simulation.state);
         let distance = |place: usize| match scenario.places[place].area() {
             Some(area) => area.bounds.distance(point),
-            None => state.spots_of_place[place]
-                .clone()
-                .map(|spot| point.distance(state.spots[spot as usize]))
-                .fold(f32::MAX, f32::min),
+            None => state.spots_of(place).map(|spot| point.distance(spot)).fold(f32::MAX, f32::min),
         };
         let is_only_a_start = |place| {
             scenario.actions_to(place).next().is_none()

@@ -147,6 +147,8 @@ fn of_atomics(scenario: &Scenario, plan: &BufferPlan) -> Vec<Field> {
         of_copies("world/searchers".to_owned(), WORLD_SEARCHERS.into(), [1, 1]),
         of_copies("world/lanes".to_owned(), atomics.cursors_at, [atomics.lanes, 1]),
     ];
+    let delays = of_copies("world/delays".to_owned(), atomics.squares_at, [2 * atomics.squares.count(), 1]);
+    fields.extend(scenario.layers.routes.heeds_crowds.then_some(delays));
     for (n, name) in (0..).zip(scenario.world_variable_names()) {
         fields.push(of_copies(format!("variable/{name}"), u64::from(WORLD_VARIABLES) + 3 * n, [3, 1]));
     }

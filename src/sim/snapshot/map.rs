@@ -16,7 +16,8 @@ use crate::{
     },
 };
 
-pub(super) const PARTS: [&str; 5] = ["map/walls", "map/spots", "map/shape", "map/edges", "map/tight"];
+pub(super) const PARTS: [&str; 6] =
+    ["map/walls", "map/spots", "map/shape", "map/edges", "map/tight", super::building::PART];
 
 /// The part `map/shape`, as JSON.
 #[derive(Serialize, Deserialize)]
@@ -135,7 +136,7 @@ fn level_of(Shape { cells, cell, size, origin, objects }: Shape, walls: &[u8], a
 /// The oldest snapshots hold only which cells are wall, so the rest comes from reading the scenario again. If that
 /// gives different walls, the stored cells replace them, and free-form walls then follow the cells.
 fn level_without_shape(today: &Scenario, walls: &[u8], notes: &mut Vec<String>) -> Result<Level> {
-    let mut grid = setup::ground(today);
+    let mut grid = setup::ground(today)?;
     if grid.len() != walls.len() {
         let message = format!("the snapshot's map has {} cells, and its scenario's has {}", walls.len(), grid.len());
         return Err(Error::input(message).help("open it with the version of madding that saved it"));
@@ -165,5 +166,5 @@ pub(super) fn follow_fork(stored: &mut StoredMap, saved: &Origin, fork: &Scenari
         level.objects = world.objects.clone();
     }
     today.is_some_and(|today| (&today.ground, today.origin) == (&world.ground, world.origin))
-        || (level.origin == world.origin && level.grid == setup::ground(fork))
+        || (level.origin == world.origin && setup::ground(fork).is_ok_and(|grid| grid == level.grid))
 }

@@ -1,6 +1,7 @@
 //! A run at one moment, with everything that it needs to go on.
 
 mod archive;
+mod building;
 mod fields;
 mod map;
 mod resume;
@@ -124,7 +125,13 @@ impl Simulation {
         let origin = &self.scenario.origin;
         archive.put("scenario", origin.source.text.as_bytes());
         origin.files.iter().for_each(|(name, bytes)| archive.put(format!("file/{name}"), bytes));
-        map::put(&mut archive, &self.scenario.world, &self.state.grid, &self.state.spots)?;
+        // The map and the spots are stored as they were at the start, and their changes beside them.
+        let mut spots = self.state.spots.clone();
+        if let Some(site) = &self.state.site {
+            spots = site.first.spots.iter().map(|spot| spot.position).collect();
+            building::put(&mut archive, &self.scenario, site)?;
+        }
+        map::put(&mut archive, &self.scenario.world, &self.state.ground, &spots)?;
         for (buffer, fields) in fields::by_buffer(&self.scenario, &self.plan, header.bodies as usize) {
             if fields.is_empty() {
                 continue;

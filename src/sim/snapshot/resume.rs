@@ -108,7 +108,7 @@ impl Snapshot {
         /// The starts of the names of parts that hold no agent's state. Their readers notice if one is missing.
         const OTHERS: [&str; 4] = ["header", "scenario", "file/", "timeline/"];
         /// Parts that some snapshots of format 1 lack. A run can resume without them.
-        const OPTIONAL: [&str; 1] = ["sort/"];
+        const OPTIONAL: [&str; 2] = ["sort/", "mind/seen_shut_at"];
         let is_among = |starts: &[&str], name: &str| starts.iter().any(|start| name.starts_with(start));
         let fields = fields::by_buffer(saved, &BufferPlan::new(saved, Tuning::FOR_SOFTWARE), 0).map(|buffer| buffer.1);
         let wanted = BTreeSet::from_iter(fields.iter().flatten().map(|field| field.name.as_str()));
@@ -190,7 +190,8 @@ impl Simulation {
         self.restore_parameters(header, earlier, changes);
         self.restore_timeline(snapshot, earlier)?;
         self.lineage = lineage.clone();
-        self.set_clock(clock)
+        self.set_clock(clock)?;
+        self.restore_building(&snapshot.archive, earlier)
     }
 
     fn restore_tallies(&self, header: &Header, atomics: &mut [u32], clock: &mut Clock) {

@@ -12,9 +12,12 @@ pub(super) struct Cluster {
 }
 
 /// The clusters for blocks of `block` tiles a side, in the order of their regions. A door is in no cluster.
+/// Every member of a cluster can be reached from every other, so a region of one-way ground is a cluster of its own.
 pub(super) fn clusters(regions: &Regions, block: i32) -> Vec<Cluster> {
-    let sets = regions.connected(|region| (region.door.is_none(), region.tile / block)).into_iter();
-    let sets = sets.filter(|members| regions.all[members[0] as usize].door.is_none());
+    let sets = regions.connected(|region| {
+        (region.door.is_none(), region.tile / block, (region.surface.barred != 0).then_some(region.centre))
+    });
+    let sets = sets.into_iter().filter(|members| regions.all[members[0] as usize].door.is_none());
     sets.map(|members| Cluster { goal: middle(regions, &members), members }).collect()
 }
 

@@ -9,12 +9,15 @@ use super::{FIELD_TILES, MOST_REMAINING, REACH, REMAINING_BITS};
 use crate::{
     progress::Progress,
     world::{
-        Grid,
+        Grid, Patch,
         alike::Alike,
         march::{Costs, Window},
         regions::{Region, Regions},
     },
 };
+
+/// Makes one long hop beat two short ones, so that agents look as far ahead as they can.
+const HOP_PENALTY: u32 = 3;
 
 /// An edge of the region graph: from a region to a hop, which is a region whose flow field covers it.
 #[derive(Clone, Copy)]
@@ -54,13 +57,14 @@ pub(super) struct Fields {
 
 impl Fields {
     pub fn with_links(grid: &Grid, regions: &Regions, costs: &Costs, progress: &Progress) -> (Self, Links) {
-        let look = |region: &Region| (window_of(regions, costs, region).fingerprint(), region.centre % regions.tile);
+        let look =
+            |region: &Region| (window_of(regions, costs, region, REACH).fingerprint(), region.centre % regions.tile);
         let Alike { models, model_of } = Alike::new(&regions.all, look);
         let task = progress.begin("computing flow fields", models.len());
         let bytes = (FIELD_TILES * regions.tile).pow(2) as usize;
         let mut codes = vec![0; models.len() * bytes];
         let march = |(field, &id): (&mut [u8], &usize)| {
-            let window = window_of(regions, costs, &regions.all[id]);
+            let window = window_of(regions, costs, &regions.all[id], REACH);
             field.copy_from_slice(&field_to(grid, regions, &window, id as u32));
             task.advance(1);
             lengths_to(regions, &window, id as u32)
@@ -83,27 +87,29 @@ impl Links {
     }
 }
 
-fn window_of(regions: &Regions, costs: &Costs, region: &Region) -> Window {
-    costs.window((region.tile - REACH) * regions.tile, IVec2::splat(FIELD_TILES * regions.tile))
+/// The cells within `reach` tiles of a region's tile.
+pub(super) fn window_of(regions: &Regions, costs: &Costs, region: &Region, reach: i32) -> Window {
+    costs.window(Patch::of(region.tile).grown(reach).cells(regions.tile))
 }
 
 /// The flow field to a region. All its cells are goals: a field to one point would squeeze a street into single file.
-fn field_to(grid: &Grid, regions: &Regions, window: &Window, id: u32) -> Vec<u8> {
-    let first = regions.all[id as usize].tile * regions.tile;
-    let cells = Grid::span(first, first + regions.tile - 1).filter(|&cell| regions.at(grid, cell) == Some(id));
-    window.march(cells).directions()
+pub(super) fn field_to(grid: &Grid, regions: &Regions, window: &Window, id: u32) -> Vec<u8> {
+    window.march(regions.ground_of(grid, id)).directions()
+}
+
+/// The length of a link whose way costs this many cells.
+pub(super) fn link_length(cells: f32) -> u32 {
+    ((4.0 * cells) as u32 + HOP_PENALTY).min(MOST_REMAINING)
 }
 
 /// For each region that a region's field covers, its centre's offset and the length of its link.
 fn lengths_to(regions: &Regions, window: &Window, id: u32) -> Vec<(IVec2, u32)> {
-    /// Makes one long hop beat two short ones, so that agents look as far ahead as they can.
-    const HOP_PENALTY: u32 = 3;
     let region = &regions.all[id as usize];
     let times = window.march([region.centre]);
     let length = |other: u32| {
         let centre = regions.all[other as usize].centre;
         let time = times.get(centre);
-        (other != id && time.is_finite()).then(|| (centre - region.centre, (4.0 * time) as u32 + HOP_PENALTY))
+        (other != id && time.is_finite()).then(|| (centre - region.centre, link_length(time)))
     };
     let tiles = Grid::span(region.tile - REACH, region.tile + REACH);
     tiles.flat_map(|tile| regions.in_tile(tile)).filter_map(length).collect()

@@ -21,6 +21,7 @@ mod clusters;
 mod cover;
 mod lengths;
 mod links;
+mod mend;
 mod search;
 
 use std::collections::BTreeSet;
@@ -32,6 +33,7 @@ use crate::progress::{Progress, Task};
 use clusters::{Cluster, absorb_slivers, clusters};
 use cover::Cover;
 use links::{Fields, Links};
+pub(crate) use mend::{MENDED_REACH, Planned};
 use search::{MOST_GOALS, Search};
 
 /// A region's field reaches this many tiles each way.
@@ -59,6 +61,8 @@ pub(crate) struct Hops {
     /// A table that is not exact starts with a word for each of its nine blocks. That word plus the number of a region
     /// in the block, with wrapping, is the index of the region's entry.
     pub tables: Vec<u32>,
+    /// For each region, the links into it that the tables were made from.
+    links: Vec<Vec<links::Link>>,
 }
 
 impl Hops {
@@ -83,9 +87,10 @@ impl Hops {
             tables_of: vec![[NONE; MAX_LEVELS]; regions.all.len()],
             exact_of: fill_exact(&mut tables, regions, &links, &exact, &task),
             tables,
+            links: Vec::new(),
         };
         (0..levels).for_each(|level| hops.add_level(level, regions, &links, &task));
-        hops
+        Self { links: links.to, ..hops }
     }
 
     fn add_level(&mut self, level: usize, regions: &Regions, links: &Links, task: &Task) {

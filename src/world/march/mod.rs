@@ -3,15 +3,18 @@
 //! Routes lead out of a door's cells but never through a door. Each agent works out for itself which doors to take.
 
 mod berth;
+mod directed;
 mod solver;
 mod times;
 
+pub(crate) use berth::BERTH_CELLS;
+use directed::Barred;
 use glam::IVec2;
 use rayon::prelude::*;
 use times::Times;
 use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128_with_seed};
 
-use super::Grid;
+use super::{Grid, Patch};
 
 /// A flow field has one byte a cell: a direction, in this many steps to a quarter turn, or `THERE` or `NO_WAY`.
 pub(crate) const QUARTER_TURN: f32 = 63.0;
@@ -22,43 +25,68 @@ pub(crate) const NO_WAY: u8 = 255;
 /// second cell sideways is in the border of the row before or after.
 const BORDER: IVec2 = IVec2::new(1, 2);
 
-/// What it costs to cross each cell: infinite where no body fits, and dearer close to a wall.
+/// What it costs to cross each cell of a patch: infinite where no body fits, and dearer close to a wall and on a costly
+/// surface.
 pub(crate) struct Costs<'a> {
     grid: &'a Grid,
+    patch: Patch,
     costs: Vec<f32>,
     has_doors: bool,
 }
 
 impl<'a> Costs<'a> {
     pub fn new(grid: &'a Grid) -> Self {
-        let cost = |index| {
-            let cell = grid.cell_of(index);
-            if !grid.is_passable(cell) {
-                return f32::INFINITY;
-            }
-            berth::wall_cost(grid, cell)
+        Self::within(grid, grid.whole())
+    }
+
+    /// Cells outside the patch count as wall.
+    pub fn within(grid: &'a Grid, patch: Patch) -> Self {
+        let patch = patch.within(grid.whole());
+        let has_doors = match patch == grid.whole() {
+            true => grid.has_doors(),
+            false => patch.iter().any(|cell| grid.door_at(cell).is_some()),
         };
-        Self { grid, costs: (0..grid.len()).into_par_iter().map(cost).collect(), has_doors: grid.has_doors() }
+        let zeros = Self { grid, patch, costs: vec![0.0; patch.size().element_product() as usize], has_doors };
+        zeros.plus(|cell| if grid.is_passable(cell) { berth::wall_cost(grid, cell) } else { f32::INFINITY })
     }
 
     /// These costs, raised further within a few cells of a wall.
     pub fn with_berth(&self, clear_rings: &[u8]) -> Self {
-        let cost = |(index, &cost): (usize, &f32)| match cost.is_finite() {
-            true => cost + berth::surcharge(self.grid, self.grid.cell_of(index), clear_rings[index]),
-            false => cost,
-        };
-        Self { costs: self.costs.par_iter().enumerate().map(cost).collect(), ..*self }
+        let grid = self.grid;
+        let copy = Self { costs: self.costs.clone(), ..*self };
+        copy.plus(|cell| grid.index(cell).map_or(0.0, |index| berth::surcharge(grid, cell, clear_rings[index])))
     }
 
-    /// The window of `size` cells from `origin`, which may reach past the map.
-    pub fn window(&self, origin: IVec2, size: IVec2) -> Window {
+    /// Adds to each finite cost what a cell of plain floor would cost there, times the cost of the cell's surface.
+    fn plus(mut self, on_plain_floor: impl Fn(IVec2) -> f32 + Sync) -> Self {
+        let (grid, first) = (self.grid, self.patch.first);
+        self.costs.par_chunks_mut(self.patch.size().x.max(1) as usize).enumerate().for_each(|(y, row)| {
+            for (x, cost) in (0..).zip(row).filter(|cell| cell.1.is_finite()) {
+                let cell = first + IVec2::new(x, y as i32);
+                *cost += on_plain_floor(cell) * grid.surface(cell).cost;
+            }
+        });
+        self
+    }
+
+    /// The window of these cells, which may reach past the map.
+    pub fn window(&self, cells: Patch) -> Window {
+        let (origin, size) = (cells.first, cells.size());
         let costs = vec![f32::INFINITY; (size + 2 * BORDER).element_product() as usize];
-        let mut window = Window { origin, size, costs, doors: Vec::new() };
-        let (first, end) = (origin.max(IVec2::ZERO), (origin + size).min(self.grid.cells));
-        for start in (first.y..end.y).map(|y| IVec2::new(first.x, y)) {
-            let Some(index) = self.grid.index(start).filter(|_| first.x < end.x) else { break };
-            let (at, width) = (window.at(start), (end.x - first.x) as usize);
+        let mut window = Window { origin, size, costs, doors: Vec::new(), barred: Vec::new() };
+        let known = cells.within(self.patch);
+        for start in (known.first.y..=known.last.y).map(|y| known.first.with_y(y)) {
+            let Some(index) = self.patch.index(start).filter(|_| known.size().x > 0) else { break };
+            let (at, width) = (window.at(start), known.size().x as usize);
             window.costs[at..][..width].copy_from_slice(&self.costs[index..][..width]);
+        }
+        if self.grid.terrain.has_one_ways() {
+            for (cell, barred) in known.iter().map(|cell| (cell, self.grid.surface(cell).barred)).filter(|it| it.1 != 0)
+            {
+                let at = window.at(cell);
+                window.barred.resize(window.costs.len(), 0);
+                window.barred[at] = barred;
+            }
         }
         if self.has_doors {
             for cell in window.cells().filter(|&cell| self.grid.door_at(cell).is_some()) {
@@ -77,6 +105,8 @@ pub(crate) struct Window {
     /// A door's cells are impassable here. `doors` holds their indices and their real costs.
     costs: Vec<f32>,
     doors: Vec<(usize, f32)>,
+    /// For each cell, its surface's `barred`. It is empty if no cell has any.
+    barred: Vec<u8>,
 }
 
 impl Window {
@@ -93,64 +123,62 @@ impl Window {
         local.y as usize * self.row() + local.x as usize
     }
 
-    /// A hash of the window's costs and doors, for finding identical windows.
+    fn barred(&self) -> Barred<'_> {
+        Barred { sides: &self.barred, row: self.row() }
+    }
+
+    /// The window with its one-way ground turned round. Its times are those from the sources, and not to them.
+    pub fn reversed(mut self) -> Self {
+        self.barred.iter_mut().for_each(|sides| *sides = (*sides & 0b0101) << 1 | (*sides & 0b1010) >> 1);
+        self
+    }
+
+    /// A hash of the window's costs, doors and one-way ground, for finding identical windows.
     pub fn fingerprint(&self) -> u128 {
-        let doors = self.doors.iter().fold(0, |hash, door| xxh3_64_with_seed(&door.0.to_le_bytes(), hash));
-        xxh3_128_with_seed(bytemuck::cast_slice(&self.costs), doors)
+        let barred = xxh3_64_with_seed(&self.barred, 0);
+        let rest = self
+            .doors
+            .iter()
+            .fold(barred, |hash, &(at, cost)| xxh3_64_with_seed(&at.to_le_bytes(), hash ^ u64::from(cost.to_bits())));
+        xxh3_128_with_seed(bytemuck::cast_slice(&self.costs), rest)
     }
 
     pub fn march(&self, sources: impl IntoIterator<Item = IVec2>) -> Times<'_> {
         let mut times = vec![f32::INFINITY; self.costs.len()];
-        solver::march(&self.costs, &mut times, self.row(), sources.into_iter().map(|cell| (0.0, self.at(cell))));
+        self.solve(&self.costs, &mut times, sources.into_iter().map(|cell| (0.0, self.at(cell))));
         let mut with_doors = Vec::new();
         if !self.doors.is_empty() {
             let mut costs = vec![f32::INFINITY; times.len()];
             self.doors.iter().for_each(|&(at, cost)| costs[at] = cost);
-            let beside = |at: usize| {
-                solver::sides(at, self.row()).into_iter().map(|side| times[side]).fold(f32::INFINITY, f32::min)
-            };
+            let beside = |at| self.barred().times_around(&times, at).into_iter().fold(f32::INFINITY, f32::min);
             with_doors.clone_from(&times);
-            let starts = self.doors.iter().map(|&(at, cost)| (beside(at) + cost, at));
-            solver::march(&costs, &mut with_doors, self.row(), starts);
+            self.solve(&costs, &mut with_doors, self.doors.iter().map(|&(at, cost)| (beside(at) + cost, at)));
         }
         Times { window: self, times, with_doors }
+    }
+
+    fn solve(&self, costs: &[f32], times: &mut [f32], starts: impl Iterator<Item = (f32, usize)>) {
+        match self.barred.is_empty() {
+            true => solver::march(costs, times, self.row(), starts),
+            false => self.barred().march(costs, times, starts),
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::{cmp::Reverse, collections::BinaryHeap};
-
     use super::*;
     use crate::world::town;
-
-    /// Fast marching as in the textbook: a heap, and one cell at a time.
-    fn plain_times(window: &Window, source: IVec2) -> Vec<f32> {
-        let (mut times, row) = (vec![f32::INFINITY; window.costs.len()], window.row());
-        let mut heap = BinaryHeap::from([Reverse((0, window.at(source)))]);
-        while let Some(Reverse((bits, at))) = heap.pop() {
-            if times[at].is_finite() {
-                continue;
-            }
-            times[at] = f32::from_bits(bits);
-            for side in solver::sides(at, row).into_iter().filter(|&side| window.costs[side].is_finite()) {
-                let (a, b) = (times[side - 1].min(times[side + 1]), times[side - row].min(times[side + row]));
-                let (gap, cost) = ((a - b).abs(), window.costs[side]);
-                let time =
-                    if gap >= cost { a.min(b) + cost } else { 0.5 * (a + b + (2.0 * cost * cost - gap * gap).sqrt()) };
-                heap.push(Reverse((time.to_bits(), side)));
-            }
-        }
-        times
-    }
 
     #[test]
     fn times_match_plain_fast_marching_to_the_bit() {
         let grid = town::generate(150, town::CELL, fastrand::Rng::with_seed(1));
         let costs = Costs::new(&grid);
         for costs in [&costs.with_berth(&grid.clear_rings()), &costs] {
-            let window = costs.window(IVec2::splat(-5), IVec2::new(160, 131));
-            assert_eq!(window.march([IVec2::ONE]).times, plain_times(&window, IVec2::ONE));
+            let window = costs.window(Patch { first: IVec2::splat(-5), last: IVec2::new(154, 125) });
+            let mut plain = vec![f32::INFINITY; window.costs.len()];
+            window.barred().march(&window.costs, &mut plain, [(0.0, window.at(IVec2::ONE))].into_iter());
+            assert_eq!(window.march([IVec2::ONE]).times, plain);
         }
     }
 }

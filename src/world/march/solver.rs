@@ -27,7 +27,13 @@ pub(super) fn march(costs: &[f32], times: &mut [f32], row: usize, starts: impl I
     let (mut turn, mut end) = (Turn::default(), 0.0f32);
     while !front.is_empty() {
         end = (end + TURN).next_up();
+        let waiting = front.len();
         turn.begin(|due| take_due(&mut front, trial, end, due));
+        if front.len() == waiting {
+            // On costly ground most turns would be empty, so skip to the one that is due next.
+            end = front.iter().map(|&at| trial[at as usize]).fold(f32::INFINITY, f32::min).max(end);
+            continue;
+        }
         while let Some((bits, at)) = turn.pop() {
             if trial[at] == SETTLED {
                 continue;

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec4};
 
-use super::{NO_WAY, QUARTER_TURN, THERE, Window};
+use super::{NO_WAY, QUARTER_TURN, THERE, Window, solver::sides};
 
 /// The cost from each cell of a window to the nearest source, in cells.
 pub(crate) struct Times<'a> {
@@ -34,9 +34,26 @@ impl Times<'_> {
         field.truncate(cells);
         for &(at, _) in self.window.doors.iter().filter(|door| self.times[door.0].is_infinite()) {
             let (x, y) = ((at - first) % row, (at - first) / row);
-            field[y * width + x] = four_codes(&self.with_doors, at, row)[0];
+            field[y * width + x] = self.code_at(&self.with_doors, at);
+        }
+        let is_near_barred = |at: usize| sides(at, row).iter().chain([&at]).any(|&at| self.window.barred[at] != 0);
+        for (code, cell) in field.iter_mut().zip(self.window.cells()).filter(|_| !self.window.barred.is_empty()) {
+            let at = self.window.at(cell);
+            if self.times[at].is_finite() && is_near_barred(at) {
+                *code = self.code_at(&self.times, at);
+            }
         }
         field
+    }
+
+    /// The code of one cell, which never leads over a barred step.
+    fn code_at(&self, times: &[f32], at: usize) -> u8 {
+        let fall = self.window.barred().downhill(times, at);
+        match times[at] {
+            0.0 => THERE,
+            f32::INFINITY => NO_WAY,
+            _ => rounded(encode(Vec4::splat(fall.x), Vec4::splat(fall.y)))[0],
+        }
     }
 }
 
@@ -55,8 +72,12 @@ fn four_codes(times: &[f32], at: usize, row: usize) -> [u8; 4] {
         Vec4::select(before.cmple(after), -fall, fall)
     };
     let code = Vec4::select(time.cmpeq(Vec4::ZERO), Vec4::splat(THERE.into()), encode(fall(1), fall(row)));
-    let code = Vec4::select(is_unreached, Vec4::splat(NO_WAY.into()), code);
-    // Rounds as `f32::round` does, but without its call into the C library on x86-64.
+    rounded(Vec4::select(is_unreached, Vec4::splat(NO_WAY.into()), code))
+}
+
+/// Rounds as `f32::round` does, but without its call into the C library on x86-64.
+#[inline]
+fn rounded(code: Vec4) -> [u8; 4] {
     (code + 0.5f32.next_down()).to_array().map(|code| code as u8)
 }
 

@@ -1,16 +1,19 @@
 //! Gives every cell the nearest of a place's spots that can be walked to. Where cells are fine, and so very many, it
 //! works on regions instead.
 
+mod owners;
+
 use std::{collections::BTreeMap, hint::black_box};
 
 use glam::{IVec2, Vec2};
+pub(crate) use owners::Owners;
 
 use super::{Grid, NONE, PATCH, front::Front, regions::Regions};
 
-/// The nearest spot of each cell or region. The spots are numbered from `first`.
-pub(crate) fn nearest_spots(grid: &Grid, regions: &Regions, spots: &[Vec2], first: u32) -> Vec<u32> {
+/// The nearest spot of each cell or region. `numbers` has the number of each of `spots`.
+pub(crate) fn nearest_spots(grid: &Grid, regions: &Regions, spots: &[Vec2], numbers: &[u32]) -> Vec<u32> {
     let mut owners = owners(grid, regions, spots, PATCH);
-    owners.iter_mut().for_each(|owner| *owner = owner.saturating_add(first));
+    owners.iter_mut().for_each(|owner| *owner = *numbers.get(*owner as usize).unwrap_or(&NONE));
     owners
 }
 
@@ -217,7 +220,7 @@ mod tests {
                 heap.extend(sides.map(|side| claim(side, spot, distance)));
             }
         }
-        assert_eq!(nearest_spots(&grid, &regions, &spots, 5), owners);
+        assert_eq!(nearest_spots(&grid, &regions, &spots, &Vec::from_iter(5..205)), owners);
     }
 
     #[test]
