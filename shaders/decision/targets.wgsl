@@ -24,7 +24,8 @@ struct Surroundings {
 }
 
 fn surroundings_of(me: Agent, thinker: u32) -> Surroundings {
-    var around = Surroundings(map_cell(footing(me.position)), 0u, due.thinkers[thinker].seen_count, due.thinkers[thinker].subject);
+    let cell = map_cell(footing(me.position));
+    var around = Surroundings(cell, 0u, due.thinkers[thinker].seen_count, due.thinkers[thinker].subject);
     if HAS_WALLS {
         let region = region_at(around.cell);
         if region == NO_REGION {

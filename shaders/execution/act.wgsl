@@ -129,7 +129,8 @@ fn via_region(me: Agent) -> u32 {
     }
     let region = goal_region_at(point_in(me.mind.via));
     let cell = map_cell(footing(me.position));
-    let is_near = region != NO_REGION && distance(vec2f(region_centre(region)), vec2f(cell)) < 0.6 * f32(1u << config.tile_shift);
+    let is_near = region != NO_REGION
+        && distance(vec2f(region_centre(region)), vec2f(cell)) < 0.6 * f32(1u << config.tile_shift);
     if region == NO_REGION || region == region_at(cell) || is_near || me.mind.stage != STAGE_WALKING {
         set_via(me.index, 0u);
         return NO_REGION;

@@ -51,7 +51,8 @@ fn is_at_queue(me: Agent, it: Subject) -> bool {
     }
     // Over dear ground a body follows its route, even where it could walk straight.
     return !HAS_WALLS || (moved[me.slot].goal & DIRECT) != 0u
-        || (HAS_TERRAIN && it.distance < DIRECT_CELLS * config.cell && can_walk_straight(me.position, load_spot(it.id).position));
+        || (HAS_TERRAIN && it.distance < DIRECT_CELLS * config.cell
+            && can_walk_straight(me.position, load_spot(it.id).position));
 }
 
 /// The transaction that the agent needs now, or NONE if its action just goes on.

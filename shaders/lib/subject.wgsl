@@ -109,7 +109,8 @@ fn is_within_reach(me: Agent, rule: ActionRule, it: Subject) -> bool {
     let needs_no_view = rule.aim == TARGET_NEIGHBOUR || rule.reach == LARGEST;
     var reach = rule.reach;
     if HAS_LARGE_BODIES {
-        reach += radius_of(me.mind.profile) - RADIUS + select(radius_of(get_profile(it.index)) - RADIUS, 0.0, rule.aim == TARGET_POINT);
+        let theirs = select(radius_of(get_profile(it.index)) - RADIUS, 0.0, rule.aim == TARGET_POINT);
+        reach += radius_of(me.mind.profile) - RADIUS + theirs;
     }
     return it.distance <= reach && (needs_no_view || in_sight(eye_at(me.position), point)) && !is_shut_off(me, rule, it);
 }

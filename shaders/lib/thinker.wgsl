@@ -24,7 +24,8 @@ struct Thinker {
     /// The body's slot, the agent's index, and its position after this tick's move. They are one vector so that they
     /// take one load.
     who: vec4u,
-    /// From `decide` to `act`: the action to begin, or NO_ACTION; its subject; and how long it takes.
+    /// From `decide` to `act`: the action to begin, or NO_ACTION; its subject; and how long it takes. Before `decide`,
+    /// `subject` is the waypoint that the agent has just reached.
     action: u32,
     subject: u32,
     seconds: f32,

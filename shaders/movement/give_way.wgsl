@@ -71,7 +71,8 @@ fn give_way(body: ptr<function, Body>, slot: u32, step: vec2f) -> vec2f {
     let large = claim & GOAL_INDEX;
     let theirs = bodies[large].errand.x;
     let gap = distance((*body).position, bitcast<vec2f>(bodies[large].pose.xy)) - body_radius() - radius_in(large);
-    let can_fill = is_walking((*body).goal) && ((*body).goal & (EXIT | ROUGH)) == 0u && ((*body).goal & GOAL_KIND) != TO_POINT;
+    let can_fill = is_walking((*body).goal) && ((*body).goal & (EXIT | ROUGH)) == 0u
+        && ((*body).goal & GOAL_KIND) != TO_POINT;
     if can_fill && same_goal((*body).goal, theirs) && (theirs & ARRIVED) != 0u && gap < 2.0 * BERTH {
         (*body).goal = ((*body).goal & ~BY_DOORS) | ARRIVED;
     }

@@ -33,7 +33,8 @@ fn step_out(thread: Thread) {
         let corner = vec2f(exits[local.y * works.size.x + local.x]) * config.cell;
         let inset = min(RADIUS, 0.5 * config.cell);
         moved[slot].position = min(max(position, corner + inset), corner + config.cell - inset);
-        moved[slot].hop = select(NONE, moved[slot].hop, (moved[slot].goal & GOAL_KIND) == TO_POINT || (moved[slot].goal & BY_DOORS) != 0u);
+        let holds_no_region = (moved[slot].goal & GOAL_KIND) == TO_POINT || (moved[slot].goal & BY_DOORS) != 0u;
+        moved[slot].hop = select(NONE, moved[slot].hop, holds_no_region);
     }
 }
 

@@ -89,6 +89,7 @@ fn figure_of(slot: u32) -> Figure {
     let step = last_move(slot);
     let walk = step / max(length(step), 0.6 * config.dt);
     let swing = sin(6.2831853 * fract((moved[slot].walked - view.lag * length(step)) / STRIDE));
+    let grown = (radius_of(mind.profile) - RADIUS) / LARGEST_RADIUS;
     return Figure(
         drawn_centre(slot),
         pack4x8unorm(vec4f(colour_of(slot), 0.5 + 0.5 * swing * length(walk))),
@@ -96,7 +97,7 @@ fn figure_of(slot: u32) -> Figure {
         array(pack4x8snorm(shown.face[0]), pack4x8snorm(shown.face[1]), pack4x8snorm(shown.face[2])),
         array(pack4x8snorm(shown.pose[0]), pack4x8snorm(shown.pose[1])),
         id,
-        pack4x8unorm(vec4f(textureLoad(shirts, vec2u(mind.group, 0u), 0).rgb, 1.0 - (radius_of(mind.profile) - RADIUS) / LARGEST_RADIUS)),
+        pack4x8unorm(vec4f(textureLoad(shirts, vec2u(mind.group, 0u), 0).rgb, 1.0 - grown)),
         mind.action,
     );
 }

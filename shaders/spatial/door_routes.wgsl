@@ -109,7 +109,8 @@ fn has_no_door_between(goal: vec2i, cell: vec2i) -> bool {
     }
     let here = word & NO_REGION;
     let there = region_at(goal);
-    if here == NO_REGION || there == NO_REGION || region_word(here, REGION_COMPARTMENT) != region_word(there, REGION_COMPARTMENT) {
+    if here == NO_REGION || there == NO_REGION
+        || region_word(here, REGION_COMPARTMENT) != region_word(there, REGION_COMPARTMENT) {
         return false;
     }
     // A compartment takes no account of directions.

@@ -196,7 +196,8 @@ fn wall_at(position: vec2f) -> Wall {
     let tile = quad / WALL_TILE;
     let within = quad % WALL_TILE;
     let first = map_word(table_at(PROFILE_WALL_INDEX, config.wall_index_at) + tile.y * config.wall_tiles + tile.x);
-    let corners = unpack4x8unorm(map_word(table_at(PROFILE_WALL_QUADS, config.wall_quads_at) + first + within.y * WALL_TILE + within.x)) * 255.0;
+    let quads = table_at(PROFILE_WALL_QUADS, config.wall_quads_at) + first;
+    let corners = unpack4x8unorm(map_word(quads + within.y * WALL_TILE + within.x)) * 255.0;
     let f = fract(scaled);
     let rows = mix(corners.xz, corners.yw, f.x);
     let slope = vec2f(mix(corners.y - corners.x, corners.w - corners.z, f.y), rows.y - rows.x);

@@ -2,8 +2,8 @@
 //!
 //! In order, it holds: the shards of the tallies; their example agents; the traces; the diary; the lists of example
 //! bids, shortlisted thinkers, transactions, broadcast signals and plan searches; the count of arrivals; the histograms
-//! of percentiles; the tables of claims; the claims of large bodies to the right of way; and for each copy, the records of its world, its
-//! arrival lanes, its squares, its areas and its spots.
+//! of percentiles; the tables of claims; the claims of large bodies to the right of way; and for each copy, the
+//! records of its world, its arrival lanes, its squares, its areas and its spots.
 
 use super::{constants::*, counters, squares::Squares};
 use crate::{

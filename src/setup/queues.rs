@@ -9,7 +9,8 @@ use super::{Land, Spot};
 /// The spacing of agents in a queue, in metres.
 pub(crate) const QUEUE_PITCH: f32 = 0.6;
 
-/// The standing points of a queue, as offsets from its spot. It leaves the spot in the direction with the most room, and bends along walls.
+/// The standing points of a queue, as offsets from its spot. It leaves the spot in the direction with the most room,
+/// and bends along walls.
 pub(super) fn lay_queue(land: &Land, spot: &Spot, length: u32) -> Vec<Vec2> {
     const WAYS: u32 = 16;
     /// The least distance from a wall, in metres.

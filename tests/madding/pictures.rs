@@ -198,3 +198,28 @@ fn an_animation_moves_evenly_between_ticks() {
     assert_eq!(places.len(), 26);
     places.windows(2).for_each(|pair| assert_near(pair[1] - pair[0], 2.0 * 58.6 / 12.5, 1.0));
 }
+
+#[test]
+fn an_obstacle_shows_while_it_stands_and_a_large_body_at_its_size() {
+    let folder = Folder::new();
+    let events = "events = [{ at = 1, build = 'fence' }, { at = 2, clear = 'fence' }]";
+    for world in ["size = [100, 100]".to_owned(), format!("text = '''\n{}'''", rows(100, 100, |_, _| false).join("\n"))]
+    {
+        let scenario = format!(
+            "{events}\nplaces.fence = {{ rect = [45, 0, 55, 100], obstacle = 'absent' }}\ngroups.all.count = 5\n\
+             [world]\n{world}"
+        );
+        let at = |seconds: f64| render(&folder, &scenario, &format!("--layer none --at {seconds}"));
+        let [before, during, after] = [0.5, 1.5, 2.5].map(|seconds| brightness(ground(&at(seconds), 500)));
+        assert!(during + 30 < before && after == before, "{before} {during} {after}");
+    }
+    let covered = |radius: f64| {
+        let scenario = format!("world.size = [20, 20]\ngroups.all = {{ count = 1, radius = {radius} }}");
+        let picture = render(&folder, &scenario, "--layer none --at 0.1");
+        let floor = picture.at(20, 20);
+        let pixels = (30..970).step_by(5).flat_map(|x| (30..970).step_by(5).map(move |y| (x, y)));
+        pixels.filter(|&(x, y)| picture.at(x, y) != floor).count() as f64 / 100.0
+    };
+    let areas = [1.0, 2.0].map(covered);
+    assert!((2.8..4.2).contains(&areas[0]) && (11.5..14.5).contains(&areas[1]), "{areas:?} square metres");
+}

@@ -84,7 +84,8 @@ int main(int argc, char **argv) {
     GIVES(OK, copy_moods(loaded, NULL, 2, out, 6));
     madding_destroy(loaded);
 
-    const char *yard = "format = 1\nworld = { size = [9, 9], editable = true }\nplaces.wells.spare = 1\ngroups.all.count = 50";
+    const char *yard = "format = 1\nworld = { size = [9, 9], editable = true }\n"
+                       "places.wells.spare = 1\ngroups.all.count = 50";
     double wall[] = {0, 0, 4, 0, 4, 9, 0, 9};
     GIVES(OK, create(yard, 0, NULL, 0, NULL, &loaded));
     GIVES(NULL_POINTER, add_obstacle(loaded, wall, 4, NULL));

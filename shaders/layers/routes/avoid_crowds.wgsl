@@ -132,6 +132,7 @@ fn avoid_crowds(thread: Thread) {
         tally_for(me, fault_counter(rules.congestion_weight_faults));
     }
     if weight.value > 0.0 || me.mind.via != 0u {
-        look_for_detour(me, select(TO_SPOT, TO_AREA, rule.aim == TARGET_AREA) | me.mind.subject, clamp(weight.value, 0.0, 100.0) * misjudgement(me));
+        let goal = select(TO_SPOT, TO_AREA, rule.aim == TARGET_AREA) | me.mind.subject;
+        look_for_detour(me, goal, clamp(weight.value, 0.0, 100.0) * misjudgement(me));
     }
 }

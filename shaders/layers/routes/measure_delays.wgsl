@@ -23,7 +23,8 @@ fn measure_delays(thread: Thread) {
     let body = moved[slot_of_thinker(n)];
     if is_walking(body.goal) {
         let wanted = min(unpack2x16unorm(body.drive).x * pace_at(body.position), 1.0);
-        let speeds = whole(round(vec2f(wanted, dot(vector_in(body.motion), vector_in(body.direction))) * MAX_SPEED * DELAY_SCALE));
+        let gained = dot(vector_in(body.motion), vector_in(body.direction));
+        let speeds = whole(round(vec2f(wanted, gained) * MAX_SPEED * DELAY_SCALE));
         let at = square_record(copy_or_first(body.copy), square_at(body.position));
         atomicAdd(&atomics[at], bitcast<u32>(speeds.x));
         atomicAdd(&atomics[at + 1u], bitcast<u32>(speeds.y));

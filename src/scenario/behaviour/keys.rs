@@ -39,8 +39,8 @@ fn target_keys() -> Kind {
         "groups" => one_or_more(name()),
         /// Where the agent walks to: a place, a name in its group's `own`, or a signal, which means where that was
         /// made. A list offers up to eight areas, which are all exits or none. `when`, `score` and `seconds` can
-        /// read `place.route`, and for an area `place.ahead`. `"waypoints"` offers the waypoints that the agent has lately seen, and
-        /// `"pointer"` is the point that an actor was steered to.
+        /// read `place.route`, and for an area `place.ahead`. `"waypoints"` offers the waypoints that the agent has
+        /// lately seen, and `"pointer"` is the point that an actor was steered to.
         "go" => words([waypoints::PLACE, "pointer"]).or(one_or_up_to(MAX_TARGETS, name())),
         /// A place whose spots the agent visits in turn, one for each completion, starting at the nearest.
         "patrol" => name(),

@@ -130,8 +130,8 @@ fn place() -> Kind {
         "built" => truth(),
         /// How many more spots a program can add to the place during the run. A place that has it needs no shape.
         "spare" => whole(0, MAX_SPOTS).default(0),
-        /// Makes an area a door that starts in this state. A shut door stops agents and their contact with each other, but not sight. Events `open` and
-        /// `shut` it, and formulas read `NAME.open`. There may be 32 doors.
+        /// Makes an area a door that starts in this state. A shut door stops agents and their contact with each other,
+        /// but not sight. Events `open` and `shut` it, and formulas read `NAME.open`. There may be 32 doors.
         "door" => words(DOOR_STATES),
         /// Scatters the spots around those of an earlier place, as `homes = { scatter = 40, near = "villages" }` does.
         /// If several places are named in this way, every point of the map belongs to the nearest of their spots, and

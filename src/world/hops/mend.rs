@@ -21,8 +21,9 @@ use crate::world::{
 
 /// A mended field reaches a tile further than others, so that it can lead round an obstacle at the old window's edge.
 pub(crate) const MENDED_REACH: i32 = REACH + 1;
-/// A link may grow by this share of its length, and by this many cells, before the tables are out of date.
-const SLACK: (f32, f32) = (0.1, 4.0);
+/// A link may grow by this share of its length, and by this many tiles, before the tables are out of date. That is
+/// enough for the way round a market stall, with its berth.
+const SLACK: (f32, f32) = (0.1, 1.25);
 
 /// The regions and their links as they were when the tables were made.
 pub(crate) struct Planned {
@@ -94,7 +95,7 @@ impl Planned {
         // In cells of plain floor: how much longer a way to a region may have become, besides its share.
         let allowance = |id: u32| {
             let moved = region(id).centre.as_vec2().distance(self.centres[id as usize].as_vec2());
-            (0.5 * SLACK.1 + 2.0 * moved) * region(id).surface.cost
+            (0.5 * SLACK.1 * regions.tile as f32 + 2.0 * moved) * region(id).surface.cost
         };
         // An obstacle may have cut a region in two. Both parts must be near each other, or it is no longer one place.
         let is_whole = |id: u32| {
