@@ -1,7 +1,7 @@
 // Moves every body one tick: round its neighbours, along the walls, and on down its route.
 // Reads: bodies, the map, the doors. Writes: the body's own slot of `moved`; adds to the counts of lines.
-// Imports: lib/common, lib/destination, lib/records, movement/avoid, movement/route, movement/terrain, spatial/doors
-// Imports: spatial/map
+// Imports: lib/common, lib/destination, lib/records, movement/avoid, movement/give_way, movement/route
+// Imports: movement/terrain, spatial/areas, spatial/doors, spatial/map
 
 @group(0) @binding(16) var<storage, read> bodies: array<BodyWords>;
 @group(0) @binding(17) var<storage, read_write> moved: array<BodyWords>;
@@ -72,6 +72,7 @@ fn move_bodies(thread: Thread) {
         return;
     }
     var body = load_body(slot);
+    use_profile(body.drive & PROFILE);
     var before = walker_of(slot, body);
     if HAS_ZONES {
         before.free_speed = min(before.free_speed * pace_at(body.position), MAX_SPEED);
@@ -83,8 +84,8 @@ fn move_bodies(thread: Thread) {
     }
     var me = respond(before, urges, wall);
 
-    let step = step_of(me, urges);
-    body.position = slide(me.position, short_of_doors(me.position, step, body.copy), wall.distance);
+    let step = give_way(&body, slot, step_of(me, urges));
+    body.position = slide(me.position, with_the_way(me.position, short_of_doors(me.position, step, body.copy)), wall.distance);
     // Sliding along a wall may have pushed the body into a shut door.
     if HAS_DOORS && is_barred(body.position, door_at(me.position), body.copy) {
         body.position = me.position;
