@@ -96,7 +96,7 @@ fn move_bodies(thread: Thread) {
     if HAS_WALLS && dot(body.position - me.position, me.route) < 0.25 * dot(step, me.route) - 1e-3 {
         me.steer = 0.0;
     }
-    body.motion = pack_vector((body.position - me.position) / (config.dt * MAX_SPEED), pack4x8unorm(vec4f(me.detour)));
+    body.motion = pack_vector((body.position - me.position) / (config.dt * MAX_SPEED), pack4x8snorm(vec4f(me.detour)));
     body.gait = pack2x16snorm(vec2f(me.speed / MAX_SPEED, me.steer / 2.0));
     body.drive = (body.drive & (PERSONAL_SPACE | 0xffffu)) | (pack2x16unorm(vec2f(0.0, me.impatience)) & ~PERSONAL_SPACE);
     body.walked += distance(body.position, me.position);

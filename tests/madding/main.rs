@@ -9,6 +9,7 @@ mod benchmark;
 mod command_line;
 mod companions;
 mod contagion;
+mod corners;
 mod correlations;
 mod damage;
 mod devices;
