@@ -3,7 +3,7 @@
 use madding::{Overrides, Scenario, Simulation};
 use serde_json::Value;
 
-use crate::support::*;
+use crate::{corners::found, support::*};
 
 #[test]
 fn town_is_lively_and_its_statistics_agree_with_its_agents() {
@@ -70,4 +70,17 @@ fn slow_over_three_days_money_and_bread_add_up_and_people_eat_and_sleep_at_home(
     assert!(summary.measures["eaten"].unwrap() > 800.0 * 3.0 * 2.0, "{summary:?}");
     assert!((5.0..61.0).contains(&values(&town, "longest").into_iter().fold(0.0, f64::max)));
     assert!(has_sound_formulas(&summary) && summary.health.unreachable == 0, "{summary:?}");
+}
+
+#[test]
+#[ignore = "slow"]
+fn slow_over_a_day_few_are_ever_stuck_and_none_is_crushed_or_has_its_mood_pinned() {
+    for seed in 1..=10 {
+        let every_finding = Overrides::new().agents(1000).set("seed", seed).set("findings.stuck.share", 0);
+        let mut town = simulate(&built_in("town", &every_finding));
+        town.step(14_400).unwrap();
+        let summary = town.summary().unwrap();
+        let [stuck, crushed, pinned] = ["stuck", "crush", "mood_lock"].map(|kind| found(&summary, kind));
+        assert!(stuck < 10 && crushed == 0 && pinned == 0, "seed {seed}: {:?}", summary.findings);
+    }
 }
