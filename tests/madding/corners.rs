@@ -29,9 +29,8 @@ fn opposed_streams_round_a_corner_at_once_in_two_lanes() {
     simulation.step(300).unwrap();
     // How far from the end of the wall each stream passes it.
     let all = positions(&simulation);
-    let [outer, inner] = [&all[..250], &all[250..]].map(|stream| {
-        Vec::from_iter(stream.iter().filter(|at| (28.0..32.0).contains(&at[0])).map(|at| 30.0 - at[1]))
-    });
+    let [outer, inner] = [&all[..250], &all[250..]]
+        .map(|stream| Vec::from_iter(stream.iter().filter(|at| (28.0..32.0).contains(&at[0])).map(|at| 30.0 - at[1])));
     assert!(inner.len() > 20 && outer.len() > 20 && mean(&outer) > mean(&inner) + 2.0, "{inner:?} {outer:?}");
     assert_both_pass(&mut simulation, 2);
 }
