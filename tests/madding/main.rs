@@ -11,6 +11,7 @@ mod command_line;
 mod companions;
 mod congestion;
 mod contagion;
+mod corners;
 mod correlations;
 mod costs;
 mod damage;
