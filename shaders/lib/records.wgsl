@@ -6,7 +6,7 @@
 /// It is three groups of four words: what neighbours read, what is private, and what only some scenarios use.
 struct Body {
     position: vec2f,
-    /// The velocity of the last move, as a fraction of MAX_SPEED, and the detour in the low byte. See `pack_vector`.
+    /// The velocity of the last move, as a fraction of MAX_SPEED, and the signed detour in the low byte.
     motion: u32,
     /// The unit direction of the route, zero when idle. The low byte is a tag: the low byte of `goal`.
     direction: u32,

@@ -25,7 +25,7 @@ fn detour_in(motion: u32) -> f32 {
 /// The detour that an oncomer calls for, because it is at a standstill or its stream is pressed against a wall.
 fn room_asked(their_detour: f32, their_velocity: vec2f) -> f32 {
     let standing = 1.0 - dot(their_velocity, their_velocity) * (1.0 / (GIVEN_ROOM * GIVEN_ROOM));
-    return saturate(max(-1.2 * their_detour, 1.0 * standing));
+    return saturate(max(-1.2 * their_detour, standing));
 }
 
 /// The walker's new detour. `away` is from `away_from`.

@@ -85,7 +85,8 @@ fn move_bodies(thread: Thread) {
     var me = respond(before, urges, wall);
 
     let step = give_way(&body, slot, step_of(me, urges));
-    body.position = slide(me.position, with_the_way(me.position, short_of_doors(me.position, step, body.copy)), wall.distance);
+    let allowed = with_the_way(me.position, short_of_doors(me.position, step, body.copy));
+    body.position = slide(me.position, allowed, wall.distance);
     // Sliding along a wall may have pushed the body into a shut door.
     if HAS_DOORS && is_barred(body.position, door_at(me.position), body.copy) {
         body.position = me.position;

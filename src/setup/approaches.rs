@@ -65,16 +65,17 @@ impl Approach {
         if !scenario.world.has_routes() {
             return Some(approach);
         }
-        let window = costs.window(grid.whole());
-        let times = window.march(cells.iter().copied());
-        approach.field = times.directions();
+        approach.field = costs.window(grid.whole()).march(cells.iter().copied()).directions();
         let is_weighed = scenario.actions_to(index).any(|action| action.weighs(Input::Route));
-        if is_weighed || !land.doors.is_empty() || scenario.layers.routes.heeds_crowds {
-            let length = |cell| times.get(cell) * grid.cell;
-            approach.lengths = Lengths::new(&window, length);
-            let from_door = |door: &Vec<IVec2>| longest(door.iter().copied().map(length)).unwrap_or(f32::INFINITY);
-            approach.from_doors = land.doors.iter().map(from_door).collect();
+        if !is_weighed && land.doors.is_empty() && !scenario.layers.routes.heeds_crowds {
+            return Some(approach);
         }
+        let window = Costs::without_berth(grid).window(grid.whole());
+        let times = window.march(cells.iter().copied());
+        let length = |cell| times.get(cell) * grid.cell;
+        approach.lengths = Lengths::new(&window, length);
+        let from_door = |door: &Vec<IVec2>| longest(door.iter().copied().map(length)).unwrap_or(f32::INFINITY);
+        approach.from_doors = land.doors.iter().map(from_door).collect();
         if place.door.is_some() && grid.terrain.has_one_ways() {
             let window = window.reversed();
             let times = window.march(cells);

@@ -41,13 +41,22 @@ impl<'a> Costs<'a> {
 
     /// Cells outside the patch count as wall.
     pub fn within(grid: &'a Grid, patch: Patch) -> Self {
+        Self::of_passable(grid, patch, |cell| berth::wall_cost(grid, cell))
+    }
+
+    /// The costs of the surfaces alone, with nothing added near walls. These give the lengths of routes.
+    pub fn without_berth(grid: &'a Grid) -> Self {
+        Self::of_passable(grid, grid.whole(), |_| 1.0)
+    }
+
+    fn of_passable(grid: &'a Grid, patch: Patch, on_plain_floor: impl Fn(IVec2) -> f32 + Sync) -> Self {
         let patch = patch.within(grid.whole());
         let has_doors = match patch == grid.whole() {
             true => grid.has_doors(),
             false => patch.iter().any(|cell| grid.door_at(cell).is_some()),
         };
         let zeros = Self { grid, patch, costs: vec![0.0; patch.size().element_product() as usize], has_doors };
-        zeros.plus(|cell| if grid.is_passable(cell) { berth::wall_cost(grid, cell) } else { f32::INFINITY })
+        zeros.plus(|cell| if grid.is_passable(cell) { on_plain_floor(cell) } else { f32::INFINITY })
     }
 
     /// These costs, raised further within a few cells of a wall.
