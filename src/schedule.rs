@@ -71,6 +71,7 @@ fn tick(scenario: &Scenario, plan: &BufferPlan) -> Vec<Step> {
             (true, pass("execution/act", Thinker)),
             (features.parties, pass("movement/keep_formation", Thinker)),
             (features.doors > 0, pass("movement/navigate", Thinker)),
+            (features.terrain && features.far, pass("layers/routes/close_in", Thinker)),
             (plan.atomics.kept_spots > 0, pass("execution/update_spots", Spot)),
             (features.world, entry("update_world", "execution/update_spots", World)),
         ]),

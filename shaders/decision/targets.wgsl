@@ -1,7 +1,7 @@
 // Lists the candidate subjects of an action for a decider to score, and says whether the agent can reach them.
 // Imports: decision/party, generated/mind, generated/rules, layers/attention/impressions, layers/exploration/waypoints
 // Imports: lib/agent, lib/atomics, lib/common, lib/destination, lib/records, lib/subject, lib/ties, movement/rehearse
-// Imports: spatial/door_routes, spatial/lines, spatial/map, spatial/reach
+// Imports: spatial/door_routes, spatial/flow_fields, spatial/lines, spatial/map, spatial/reach
 
 /// Candidate subjects: areas, spots, packed points, agents' ids, or indices into the thinker's `seen`.
 struct Options {

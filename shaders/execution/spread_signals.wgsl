@@ -3,7 +3,7 @@
 // distance differently, so delivery depends only on the winning claim, which is an integer.
 // Reads: bodies, the map. Writes: what listeners have heard.
 // Imports: execution/signals, execution/transactions, generated/rules, lib/agent, lib/atomics, lib/common, lib/records
-// Imports: perception/sight, spatial/areas, spatial/lines, spatial/map, spatial/spatial_hash
+// Imports: perception/sight, spatial/areas, spatial/lines, spatial/spatial_hash
 
 /// The place of the room that a shout fills, or NONE.
 fn room_filled(made: Shout) -> u32 {

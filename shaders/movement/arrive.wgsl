@@ -26,11 +26,12 @@ fn is_built_on(point: vec2f) -> bool {
     return WALLS_CHANGE && wall_at(point).distance < 0.25 * RADIUS;
 }
 
-fn enter(copy: u32, id: u32, position: vec2f) {
+fn enter(copy: u32, id: u32, position: vec2f, profile: u32) {
     let index = index_of(copy, id);
     var body = Body();
     body.position = position;
     body.id = id;
+    body.drive = profile;
     body.copy = copy;
     // Slots are handed out in no fixed order. The sort makes the order deterministic again.
     moved[clock.carried + atomicAdd(&atomics[config.entered_at], 1u) - clock.entered] = body;
@@ -60,6 +61,7 @@ fn arrive(thread: Thread) {
         return;
     }
     let mind = load_mind(index_of(copy, id));
+    use_profile(mind.profile);
     var position = vec2f(mind.mark_x, mind.mark_y);
     var found = points.y == 0u;
     let first = stream_key(agent_key(copy, id), STREAM_ENTRY, clock.tick) >> 1u;
@@ -69,7 +71,7 @@ fn arrive(thread: Thread) {
         found = (!COLLIDES || is_free(position, copy)) && !is_built_on(position);
     }
     if found && !is_built_on(position) {
-        enter(copy, id, position);
+        enter(copy, id, position, mind.profile);
         atomicAdd(&atomics[cursor], 1u);
     }
 }

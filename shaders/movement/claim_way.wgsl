@@ -1,8 +1,7 @@
 // Each large body claims the right of way from the smaller ones around it, and finds how fast it can go without running
 // into any. Walkers look only 1.5 m around them, so they would not notice it by themselves.
 // Reads: bodies. Writes: its own speed limit, and claims on the others. `give_way` clears both.
-// Imports: lib/atomics, lib/common, lib/destination, lib/records, movement/give_way, movement/move_bodies, spatial/map
-// Imports: spatial/spatial_hash
+// Imports: lib/atomics, lib/common, lib/records, movement/give_way, movement/move_bodies, spatial/spatial_hash
 
 /// The time gap that a large body keeps to anyone in front, in seconds, and the gap at which it stands, in metres.
 const BRAKING = 0.6;

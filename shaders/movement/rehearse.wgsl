@@ -1,7 +1,7 @@
 // Walks a route in advance, in long strides and with nobody in the way, to learn what it costs. It follows the very
 // flow fields and hops that the body will, so it needs no tables of its own.
-// Imports: layers/routes/delays, lib/common, lib/destination, lib/records, movement/route, spatial/door_routes
-// Imports: spatial/flow_fields, spatial/hops, spatial/map
+// Imports: layers/routes/delays, lib/destination, lib/records, movement/route, spatial/door_routes, spatial/flow_fields
+// Imports: spatial/hops, spatial/map
 
 /// Lengths are in metres of plain floor.
 struct Rehearsal {

@@ -3,7 +3,7 @@
 // when there are few.
 // Reads: bodies, others' minds, the map. Writes: those variables of the agent's own, which no filter reads of another.
 // Imports: generated/filter_holds, generated/mind, generated/rules, lib/agent, lib/atomics, lib/common, lib/records
-// Imports: lib/subject, perception/sight, spatial/lines, spatial/map, stats/tallies
+// Imports: lib/subject, perception/sight, spatial/lines, stats/tallies
 
 struct Tally {
     count: u32,

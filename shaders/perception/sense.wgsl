@@ -1,7 +1,6 @@
 // Finds the nearest neighbours that each thinker can see, and counts the agents in its sight.
 // Reads: bodies, the map. Writes: the agent's own thinker, and when it last saw its ties.
-// Imports: lib/agent, lib/common, lib/records, lib/thinker, lib/ties, perception/sight, spatial/lines, spatial/map
-// Imports: stats/tallies
+// Imports: lib/agent, lib/common, lib/records, lib/thinker, lib/ties, perception/sight, spatial/lines, stats/tallies
 
 /// A count, then the indices into `due` in cell order.
 @group(0) @binding(16) var<storage, read> by_cell: array<u32>;

@@ -2,7 +2,7 @@
 //
 // It searches the cells that the circle of sight touches, until it has found more than SENSE_CANDIDATES bodies within
 // the radius. It takes whole rows, nearest first, and starts each at an offset that changes with each think.
-// Imports: lib/agent, lib/common, lib/records, spatial/lines, spatial/map, spatial/spatial_hash
+// Imports: lib/agent, lib/common, lib/records, spatial/lines, spatial/spatial_hash
 
 @group(0) @binding(12) var<storage, read> bodies: array<Body>;
 

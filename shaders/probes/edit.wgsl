@@ -82,6 +82,7 @@ fn add_listed(thread: Thread) {
     var body = Body();
     body.position = edit.position;
     body.id = edit.index;
+    body.drive = mind.profile;
     body.walked = bitcast<f32>(mind.subject);
     moved[edit.bits] = body;
     bodies[edit.bits] = body;

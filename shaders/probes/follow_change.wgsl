@@ -1,6 +1,6 @@
 // Lets the agents follow a change of the map, between ticks.
 // Reads: the map. Writes: each body's own position and route, and its agent's action.
-// Imports: generated/mind, lib/agent, lib/common, lib/destination, lib/records, spatial/map, spatial/reach
+// Imports: lib/agent, lib/common, lib/destination, lib/records, spatial/map, spatial/reach
 
 struct Works {
     /// The cells round a new obstacle, and the profile that `exits` is for.

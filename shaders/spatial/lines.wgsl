@@ -82,6 +82,21 @@ fn can_walk_straight(start: vec2f, end: vec2f) -> bool {
     return is_walkable(start, end, LARGEST);
 }
 
+/// What it costs to walk along a line, in metres of plain floor. LARGEST if it cannot be walked.
+fn cost_of_line(start: vec2f, end: vec2f) -> f32 {
+    var ray = ray_between(start, end);
+    var sum = 0.0;
+    var share_done = 0.0;
+    for (var n = steps_of(ray, 0); n > 0; n--) {
+        let share = min(min(ray.crossing.x, ray.crossing.y), 1.0);
+        sum += (share - share_done) * surface_at(ray.cell).cost;
+        share_done = share;
+        ray = stepped(ray);
+    }
+    sum += (1.0 - share_done) * surface_at(ray.cell).cost;
+    return select(LARGEST, sum * distance(start, end), can_walk_straight(start, end));
+}
+
 /// Whether no route is better than the straight line, which is so if that is all on the cheapest ground around. Up to
 /// `short` metres, any line that can be walked will do.
 fn is_best_straight(start: vec2f, end: vec2f, short: f32) -> bool {

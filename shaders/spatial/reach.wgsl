@@ -1,6 +1,6 @@
 // Whether an agent has a route to a destination. With doors, `search_doors` must have been run from the same cell.
-// Imports: generated/mind, generated/rules, lib/agent, lib/records, spatial/door_routes, spatial/flow_fields
-// Imports: spatial/map, stats/diary, stats/tallies
+// Imports: generated/rules, lib/agent, spatial/door_routes, spatial/flow_fields, spatial/map, stats/diary
+// Imports: stats/tallies
 
 /// Whether a spot may be out of reach of those to whom it is nearest.
 const SPOTS_VARY = WALLS_CHANGE || SPOTS_CHANGE || HAS_ONE_WAYS || HAS_LARGE_BODIES;

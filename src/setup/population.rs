@@ -224,9 +224,11 @@ impl Cast {
     fn draw_minds(mut self, scenario: &Scenario, blank: &[u32], minds: &mut [u32], task: &Task) {
         let (columns, group) = (&scenario.columns, &scenario.groups[self.group]);
         let [group_column, mark_x, mark_y] = ["group", "mark_x", "mark_y"].map(|name| columns.named(name));
+        let profile = columns.find("profile").map(|column| (column, scenario.layers.routes.usual_of(self.group)));
         for (agent, (record, position)) in minds.chunks_mut(blank.len()).zip(self.positions).enumerate() {
             record.copy_from_slice(blank);
             group_column.set(record, self.group as f64);
+            profile.iter().for_each(|&(column, number)| column.set(record, number as f64));
             mark_x.set(record, position.x.into());
             mark_y.set(record, position.y.into());
             for &(column, spread) in &group.start {

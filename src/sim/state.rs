@@ -179,14 +179,15 @@ pub(crate) fn check_map_fit(map_buffers: &MapBuffers, limit: u64, adapter: &str)
 /// The bodies of the agents that are present at the start.
 fn bodies(population: &Population, scenario: &Scenario) -> Vec<Body> {
     let (per_copy, stage) = (scenario.agents_per_copy(), scenario.columns.named("stage"));
-    let present = population.minds.chunks(scenario.columns.words()).map(|mind| stage.bits(mind) != STAGE_TO_COME);
-    let body = |(index, &position): (u32, _)| Body {
+    let (minds, profile) = (population.minds.chunks(scenario.columns.words()), scenario.columns.find("profile"));
+    let body = |((index, &position), mind): ((u32, _), _)| Body {
         position,
         id: index % per_copy,
+        drive: profile.map_or(0, |profile| profile.bits(mind)),
         copy: index / per_copy,
         ..Default::default()
     };
-    (0..).zip(&population.positions).zip(present).filter(|agent| agent.1).map(|agent| body(agent.0)).collect()
+    (0..).zip(&population.positions).zip(minds).filter(|agent| stage.bits(agent.1) != STAGE_TO_COME).map(body).collect()
 }
 
 fn ties(population: &Population, scenario: &Scenario) -> Vec<Ties> {

@@ -53,7 +53,7 @@ fn a_stream_shares_two_doors_steadily() {
         0.5,
         "routes.congestion = 1\nplaces.gate.rect = [0, 3, 3, 10]\nplaces.out = { rect = [39, 5, 40, 8], exit = true }\n\
          lines = { near = { from = [20.25, 6], to = [20.25, 7] }, far = { from = [20.25, 14], to = [20.25, 15] } }\n\
-         groups.all = { count = 900, spawn = 'gate', arrivals.rate = 3 }\nactions.leave = { go = 'out', score = 1 }",
+         groups.all = { count = 1080, spawn = 'gate', arrivals.rate = 3.6 }\nactions.leave = { go = 'out', score = 1 }",
     );
     simulation.step(800).unwrap();
     let mut counts = || {
@@ -61,9 +61,10 @@ fn a_stream_shares_two_doors_steadily() {
         ["near.forward", "far.forward"].map(|line| measure(&mut simulation, line))
     };
     let counts = Vec::from_iter((0..11).map(|_| counts()));
-    // The near door, which takes about 42 in that time, never runs dry, and the far one takes the rest.
-    for (door, least) in [(0, 35.0), (1, 4.0)] {
+    // The near door, which takes about 50 in that time, never runs dry, and the far one takes the rest.
+    for (door, least) in [(0, 42.0), (1, 4.0)] {
         let passed = Vec::from_iter(counts.windows(2).map(|pair| pair[1][door] - pair[0][door]));
+        println!("door {door}: {passed:?}");
         assert!(passed.iter().all(|&count| count >= least), "door {door}: {passed:?}");
     }
     assert!(leaving_times(&mut simulation, 600).iter().all(|time| time.is_finite()));

@@ -215,10 +215,10 @@ fn an_obstacle_shows_while_it_stands_and_a_large_body_at_its_size() {
     }
     let covered = |radius: f64| {
         let scenario = format!("world.size = [20, 20]\ngroups.all = {{ count = 1, radius = {radius} }}");
-        let picture = render(&folder, &scenario, "--layer none --at 0.1");
-        let floor = picture.at(20, 20);
-        let pixels = (30..970).step_by(5).flat_map(|x| (30..970).step_by(5).map(move |y| (x, y)));
-        pixels.filter(|&(x, y)| picture.at(x, y) != floor).count() as f64 / 100.0
+        let picture = render(&folder, &scenario, "--layer none --at 0");
+        let pixels = (15..985).step_by(5).flat_map(|x| (15..985).step_by(5).map(move |y| (x, y)));
+        // The body is orange, and a sample stands for about a hundredth of a square metre.
+        pixels.map(|(x, y)| picture.at(x, y)).filter(|[red, _, blue]| red - blue > 50).count() as f64 / 95.0
     };
     let areas = [1.0, 2.0].map(covered);
     assert!((2.8..4.2).contains(&areas[0]) && (11.5..14.5).contains(&areas[1]), "{areas:?} square metres");

@@ -81,6 +81,7 @@ fn slow_over_a_day_few_are_ever_stuck_and_none_is_crushed_or_has_its_mood_pinned
         town.step(14_400).unwrap();
         let summary = town.summary().unwrap();
         let [stuck, crushed, pinned] = ["stuck", "crush", "mood_lock"].map(|kind| found(&summary, kind));
+        println!("seed {seed}: {stuck} stuck");
         assert!(stuck < 10 && crushed == 0 && pinned == 0, "seed {seed}: {:?}", summary.findings);
     }
 }

@@ -1,7 +1,7 @@
 // Gives each thinker the profile of its group, or of the first of `[routes.profiles]` whose condition holds.
 // Reads: minds, the map. Writes: the agent's own profile and what it has planned for, and its body's profile and route.
-// Imports: generated/mind, generated/profile_holds, generated/rules, lib/agent, lib/common, lib/destination
-// Imports: lib/records, lib/subject, spatial/map, stats/tallies
+// Imports: generated/mind, generated/profile_holds, generated/rules, lib/agent, lib/common, lib/records, lib/subject
+// Imports: spatial/map, stats/tallies
 
 fn wanted_profile(me: Agent) -> u32 {
     // See `words_of_groups` on the host.

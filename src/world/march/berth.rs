@@ -21,7 +21,9 @@ pub(super) fn surcharge(grid: &Grid, cell: IVec2, clear_rings: u8) -> f32 {
     if clear_rings >= BERTH_CELLS {
         return 0.0;
     }
-    let berth = (f32::from(BERTH_CELLS) * grid.cell).min(grid.outline.as_ref().map_or(f32::MAX, |_| outline::REACH));
+    // Where a scenario gives ground its own costs, a wide berth would outweigh them.
+    let is_wide = grid.outline.is_none() && grid.terrain.is_plain();
+    let berth = if is_wide { f32::from(BERTH_CELLS) * grid.cell } else { near_berth(grid) };
     // The first ring that is not clear usually holds a wall, so search that small radius first.
     let (centre, ring) = (grid.centre(cell), 1.42 * (f32::from(clear_rings) + 0.5) * grid.cell);
     let near = Some(grid.wall_distance(centre, ring.min(berth))).filter(|distance| distance.abs() < ring);
