@@ -160,6 +160,12 @@ fn guide(me: Agent, held: u32) -> u32 {
         }
         goal = TO_SPOT | ROUGH | region;
     }
+    if HEEDS_CROWDS && (goal & ROUGH) != 0u {
+        // A walker that leaves a queue is still bound for the same place. With another tag it would count as an oncomer,
+        // and the whole queue would swing aside for it.
+        let tag = select(aim.goal, goal, via == NO_REGION) & 0xffu;
+        moved[me.slot].direction = (moved[me.slot].direction & ~0xffu) | tag;
+    }
     // Clear the hop, so that the next move looks one up for the new goal.
     if HAS_WALLS && (is_clear || !same_goal(goal, held)) {
         moved[me.slot].hop = NONE;

@@ -8,7 +8,8 @@ struct Body {
     position: vec2f,
     /// The velocity of the last move, as a fraction of MAX_SPEED, and the signed detour in the low byte.
     motion: u32,
-    /// The unit direction of the route, zero when idle. The low byte is a tag: the low byte of `goal`.
+    /// The unit direction of the route, zero when idle. The low byte is a tag: the low byte of `goal` or, on the way
+    /// round a crowd, of the goal beyond.
     direction: u32,
 
     id: u32,

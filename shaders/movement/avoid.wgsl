@@ -34,6 +34,8 @@ struct Walker {
     impatience: f32,
     detour: f32,
     goal: u32,
+    /// Its low byte is the tag in `Body.direction`.
+    tag: u32,
     stalled: bool,
     /// Personal space, where 1 is the usual.
     space: f32,
@@ -52,9 +54,10 @@ fn walker_of(slot: u32, body: Body) -> Walker {
     let angle = WIDEST_DETOUR * detour_in(body.motion);
     let aim = route * cos(angle) - left(route) * sin(angle);
     let heading = unit(aim + gait.y * left(aim));
+    let tag = select(body.goal, body.direction, HEEDS_CROWDS && (body.goal & ROUGH) != 0u);
     return Walker(
         slot, body.id, agent_key(body.copy, body.id), body.position, route, aim, heading,
-        gait.x, gait.y, drive.x, drive.y, detour_in(body.motion), body.goal, progress < STALLED,
+        gait.x, gait.y, drive.x, drive.y, detour_in(body.motion), body.goal, tag, progress < STALLED,
         1.0 + f32(bitcast<i32>((body.drive & PERSONAL_SPACE) << 12u) >> 28u) * (1.0 / 14.0),
     );
 }
@@ -99,7 +102,7 @@ fn heed(me: Walker, slot: u32, so_far: Urges) -> Urges {
     let toward = offset * (1.0 / max(gap, TINY));
     urges.on_top = select(urges.on_top, slot, gap < TINY);
     // The tag is only the goal's lowest byte, so different goals sometimes match.
-    let rival = ((pose.w ^ me.goal) & 0xffu) == 0u;
+    let rival = ((pose.w ^ me.tag) & 0xffu) == 0u;
     urges.in_the_way = select(urges.in_the_way, slot, rival & idle & me.stalled & (gap < CLOSE));
     urges.push -= 3.2 * max(0.0, TOUCHING - gap) * toward;
     let closing = dot(toward, me.heading);

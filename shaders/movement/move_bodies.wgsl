@@ -107,6 +107,6 @@ fn move_bodies(thread: Thread) {
     if joins_crowd(me, urges) && is_walking(body.goal) && can_fill {
         body.goal = (body.goal & ~BY_DOORS) | ARRIVED;
     }
-    body.direction = pack_vector(follow_route(&body, me.position), me.goal);
+    body.direction = pack_vector(follow_route(&body, me.position), me.tag);
     store_body(slot, body);
 }

@@ -64,7 +64,6 @@ fn a_stream_shares_two_doors_steadily() {
     // The near door, which takes about 50 in that time, never runs dry, and the far one takes the rest.
     for (door, least) in [(0, 42.0), (1, 4.0)] {
         let passed = Vec::from_iter(counts.windows(2).map(|pair| pair[1][door] - pair[0][door]));
-        println!("door {door}: {passed:?}");
         assert!(passed.iter().all(|&count| count >= least), "door {door}: {passed:?}");
     }
     assert!(leaving_times(&mut simulation, 600).iter().all(|time| time.is_finite()));
