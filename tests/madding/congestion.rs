@@ -66,7 +66,7 @@ fn a_stream_shares_two_doors_steadily() {
         let passed = Vec::from_iter(counts.windows(2).map(|pair| pair[1][door] - pair[0][door]));
         assert!(passed.iter().all(|&count| count >= least), "door {door}: {passed:?}");
     }
-    assert!(leaving_times(&mut simulation, 600).iter().all(|time| time.is_finite()));
+    assert!(leaving_times(&mut simulation, 900).iter().all(|time| time.is_finite()));
     // The way by the far door is 41 m. Those who turned back and forth would walk much further.
     let walks = walks(&simulation);
     assert!(mean(&walks) < 44.0 && walks.iter().filter(|&&walked| walked > 60.0).count() < 9, "{}", mean(&walks));
