@@ -150,6 +150,29 @@ MaddingStatus madding_remove_agents(struct MaddingSimulation *simulation,
                                     const uint32_t *ids,
                                     size_t count);
 
+// Puts up an obstacle, in a scenario that has `world.editable = true`, and writes its id to `id`.
+//
+// `corners` has an x and a y for each of the polygon's `count` corners.
+MaddingStatus madding_add_obstacle(struct MaddingSimulation *simulation,
+                                   const double *corners,
+                                   size_t count,
+                                   uint32_t *id);
+
+// Takes down an obstacle that `madding_add_obstacle` put up.
+MaddingStatus madding_remove_obstacle(struct MaddingSimulation *simulation, uint32_t id);
+
+// Adds a spot to a place that has `spare`, and writes its id within the place to `id`.
+MaddingStatus madding_add_spot(struct MaddingSimulation *simulation,
+                               const char *place,
+                               double x,
+                               double y,
+                               uint32_t *id);
+
+// Removes a spot from a place that has `spare`.
+MaddingStatus madding_remove_spot(struct MaddingSimulation *simulation,
+                                  const char *place,
+                                  uint32_t id);
+
 // Gives each of `count` agents a new value of a variable, an axis of the mood, an emotion or a trait.
 MaddingStatus madding_set(struct MaddingSimulation *simulation,
                           const char *column,
