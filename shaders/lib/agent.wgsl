@@ -208,6 +208,7 @@ fn set_walk(me: Agent, speed: f32) {
 fn forget_route(me: Agent) {
     let goal = moved[me.slot].goal;
     set_planned(me.index, NONE);
+    set_via(me.index, 0u);
     if (goal & ROUGH) != 0u {
         moved[me.slot].goal = NO_GOAL;
     } else if (goal & GOAL_KIND) != TO_POINT && (goal & BY_DOORS) == 0u {

@@ -9,14 +9,16 @@ const STALE = 0.5;
 
 fn is_free(point: vec2f, copy: u32) -> bool {
     let shelf = shelf_of(copy);
-    let first = sort_cell(point - 2.0 * RADIUS - STALE);
-    let last = sort_cell(point + 2.0 * RADIUS + STALE);
+    let reach = body_radius() + select(RADIUS, LARGEST_RADIUS, HAS_LARGE_BODIES) + STALE;
+    let first = sort_cell(point - reach);
+    let last = sort_cell(point + reach);
     var free = true;
     for (var row = first.y; row <= last.y; row++) {
         let run = row_run(shelf, row, first.x, last.x);
-        for (var n = 0u; n < min(run.len, WALK_CANDIDATES) && free; n++) {
+        for (var n = 0u; n < min(run.len, select(1u, 16u, HAS_LARGE_BODIES) * WALK_CANDIDATES) && free; n++) {
             let slot = wrapped_slot(shelf, run.first + n);
-            free = distance(moved[slot].position, point) >= 2.0 * RADIUS || (moved[slot].goal & GONE) != 0u;
+            let touching = body_radius() + radius_of(moved[slot].drive & PROFILE);
+            free = distance(moved[slot].position, point) >= touching || (moved[slot].goal & GONE) != 0u;
         }
     }
     return free;
@@ -24,6 +26,17 @@ fn is_free(point: vec2f, copy: u32) -> bool {
 
 fn is_built_on(point: vec2f) -> bool {
     return WALLS_CHANGE && wall_at(point).distance < 0.25 * RADIUS;
+}
+
+/// The first point of a spiral round `centre` that is not built on, or else the last.
+fn open_ground_near(centre: vec2f) -> vec2f {
+    /// In radians: the golden angle.
+    const TURN = 2.3999632;
+    var point = centre;
+    for (var n = 1.0; n < 512.0 && is_built_on(point); n += 1.0) {
+        point = clamp(centre + 0.1 * n * vec2f(cos(TURN * n), sin(TURN * n)), vec2f(), config.size);
+    }
+    return point;
 }
 
 fn enter(copy: u32, id: u32, position: vec2f, profile: u32) {
@@ -64,6 +77,9 @@ fn arrive(thread: Thread) {
     use_profile(mind.profile);
     var position = vec2f(mind.mark_x, mind.mark_y);
     var found = points.y == 0u;
+    if found {
+        position = open_ground_near(position);
+    }
     let first = stream_key(agent_key(copy, id), STREAM_ENTRY, clock.tick) >> 1u;
     for (var n = 0u; n < min(TRIES, points.y) && !found; n++) {
         let at = points.x + (first + n) % points.y * points.z;

@@ -220,6 +220,11 @@ fn respond(me: Walker, urges: Urges, wall: Wall) -> Walker {
     return next;
 }
 
+/// In metres a second.
+fn push_of(urges: Urges) -> vec2f {
+    return urges.push * (MOST_PUSH / max(length(urges.push), MOST_PUSH));
+}
+
 fn step_of(me: Walker, urges: Urges) -> vec2f {
-    return (me.speed * me.heading + urges.push * (MOST_PUSH / max(length(urges.push), MOST_PUSH))) * config.dt;
+    return (me.speed * me.heading + push_of(urges)) * config.dt;
 }

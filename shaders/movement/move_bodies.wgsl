@@ -73,6 +73,10 @@ fn move_bodies(thread: Thread) {
     }
     var body = load_body(slot);
     use_profile(body.drive & PROFILE);
+    let asked = yield_of(body, slot);
+    if asked.to != NONE {
+        body.direction = pack_vector(asked.route, body.direction);
+    }
     var before = walker_of(slot, body);
     if HAS_ZONES {
         before.free_speed = min(before.free_speed * pace_at(body.position), MAX_SPEED);
@@ -84,7 +88,7 @@ fn move_bodies(thread: Thread) {
     }
     var me = respond(before, urges, wall);
 
-    let step = give_way(&body, slot, step_of(me, urges));
+    let step = give_way(&body, asked, step_of(me, urges), push_of(urges) * config.dt);
     let allowed = with_the_way(me.position, short_of_doors(me.position, step, body.copy));
     body.position = slide(me.position, allowed, wall.distance);
     // Sliding along a wall may have pushed the body into a shut door.

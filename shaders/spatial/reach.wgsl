@@ -1,5 +1,5 @@
 // Whether an agent has a route to a destination. With doors, `search_doors` must have been run from the same cell.
-// Imports: generated/rules, lib/agent, spatial/door_routes, spatial/flow_fields, spatial/map, stats/diary
+// Imports: generated/rules, lib/agent, lib/destination, spatial/door_routes, spatial/flow_fields, spatial/map, stats/diary
 // Imports: stats/tallies
 
 /// Whether a spot may be out of reach of those to whom it is nearest.
@@ -43,6 +43,7 @@ fn give_up_if_cut_off(me: Agent) {
     if is_cut_off {
         leave_queue(me);
         set_free(me.index);
+        moved[me.slot].goal = NO_GOAL;
         add_to_tally(action_counter(me.mind.action, FAILED), me.index, me.slot);
         write_diary(me.index, DIARY_FAILED, me.mind.action, me.mind.subject);
     }

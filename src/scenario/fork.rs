@@ -100,7 +100,8 @@ impl Scenario {
             (words, format!("{n} {} {} {} {}", place.serves, place.queue, place.spare, spots_of(place)))
         });
         let built = self.buildable().map(|(_, place, _)| {
-            (format!("the shape of `{}`, or whether it can be built", place.name), format!("{:?}", place.area()))
+            let words = format!("the shape of `{}`, or whether it is built at the start", place.name);
+            (words, format!("{:?} {:?}", place.area(), place.starts_built))
         });
         [
             Kept::each("place", built),

@@ -45,12 +45,16 @@ pub(crate) fn lanes_of(group: &Group, scenario: &Scenario) -> u32 {
 }
 
 impl Entries {
-    pub(super) fn new(scenario: &Scenario, land: &Land, spots: &Spots) -> Result<Self> {
+    pub(super) fn new(scenario: &Scenario, profiles: &[(Land, Spots)]) -> Result<Self> {
         let mut entries = Self { of_group: vec![0..0; scenario.groups.len()], ..Self::default() };
         let mut arriving =
             Vec::from_iter((0..scenario.groups.len()).filter(|&n| lanes_of(&scenario.groups[n], scenario) > 0));
-        arriving.sort_by_key(|&group| scenario.groups[group].spawn);
-        for sharing in arriving.chunk_by(|&a, &b| scenario.groups[a].spawn == scenario.groups[b].spawn) {
+        // Bodies of one size share the points of an entrance.
+        let profile = |group: usize| &profiles[scenario.layers.routes.usual_of(group)];
+        let entrance = |&group: &usize| (scenario.groups[group].spawn, profile(group).0.grid.grown().to_bits());
+        arriving.sort_by_key(entrance);
+        for sharing in arriving.chunk_by(|a, b| entrance(a) == entrance(b)) {
+            let (land, spots) = profile(sharing[0]);
             let wanted = |&group: &usize| lanes_of(&scenario.groups[group], scenario);
             let points = entries.add_points(scenario, land, spots, sharing[0], sharing.iter().map(wanted).sum())?;
             let room = if points.is_empty() { u32::MAX } else { (points.len() / sharing.len()).max(1) as u32 };

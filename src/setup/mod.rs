@@ -52,7 +52,7 @@ impl Setup {
         let fixtures = Fixtures { obstacles, spots: spots::place_all(scenario, &ground, &lands[0], progress)? };
         let mut setup = Self::of(scenario, ground, fixtures, lands, Entries::default())?;
         waypoints::check(scenario, setup.land())?;
-        setup.entries = Entries::new(scenario, setup.land(), setup.spots())?;
+        setup.entries = Entries::new(scenario, &setup.profiles)?;
         approaches::check(scenario, setup.land()).map(|()| setup)
     }
 

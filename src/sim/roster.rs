@@ -14,6 +14,7 @@ use crate::{
         constants::{NONE, STAGE_LEFT, STAGE_TO_COME},
         records::Clock,
     },
+    world::RADIUS,
 };
 
 /// An agent that could be added.
@@ -47,9 +48,11 @@ impl Simulation {
             return Err(Error::input("agents can only be added to a world that has one copy"));
         }
         let number = find("group", group, self.scenario.groups().map(|group| group.0))?;
+        let grid = self.state.grid_of(self.scenario.layers.routes.usual_of(number));
+        let help = format!("keep {:.1} m from walls", RADIUS + grid.grown());
         let place = |&[x, y]: &[f64; 2]| {
-            let position = Some(self.local([x, y])?).filter(|&position| self.state.grid().fits_body(position));
-            position.ok_or_else(|| Error::input(format!("no body fits at {x},{y}")).help("keep 0.2 m from walls"))
+            let position = Some(self.local([x, y])?).filter(|&position| grid.fits_body(position));
+            position.ok_or_else(|| Error::input(format!("no body fits at {x},{y}")).help(&help))
         };
         let positions: Vec<_> = points.iter().map(place).collect::<Result<_>>()?;
         let mut absent = self.absent(number)?;

@@ -26,6 +26,8 @@ pub(crate) struct State {
     pub spots_of_place: Vec<std::ops::Range<u32>>,
     /// The map as it was read, with no obstacles.
     pub ground: Grid,
+    /// By profile, the thicker walls of large bodies at the start.
+    walls_of_large: HashMap<usize, Grid>,
     /// None for a world that cannot change.
     pub site: Option<Box<Site>>,
     /// How often the map has been sent to the GPU, and how often one of its buffers has been made for that.
@@ -48,11 +50,13 @@ impl State {
         let _filling = progress.begin("filling the GPU's buffers", 0);
 
         let records = plan.atomics.first_records(scenario);
+        let large = setup.profiles.iter().map(|profile| &profile.0.grid).enumerate().filter(|it| it.1.grown() > 0.0);
         let mut state = Self {
             buffers: HashMap::new(),
             spots: setup.fixtures.spots.iter().map(|spot| spot.position).collect(),
             spots_of_place: setup.spots().of_place.clone(),
             ground: setup.ground.clone(),
+            walls_of_large: large.map(|(profile, grid)| (profile, grid.clone())).collect(),
             site: None,
             maps_sent: 0,
             map_buffers_made: 0,
@@ -126,7 +130,13 @@ impl State {
 
     /// The walls as they now stand, with the obstacles.
     pub fn grid(&self) -> &Grid {
-        self.site.as_ref().map_or(&self.ground, |site| &site.setup.land().grid)
+        self.grid_of(0)
+    }
+
+    /// The same, for the bodies of a profile.
+    pub fn grid_of(&self, profile: usize) -> &Grid {
+        let at_start = self.walls_of_large.get(&profile).unwrap_or(&self.ground);
+        self.site.as_ref().map_or(at_start, |site| &site.setup.profiles[profile].0.grid)
     }
 
     /// The positions of those of a place's spots that are there now.

@@ -7,7 +7,7 @@ use glam::IVec2;
 use super::{Grid, Patch, regions::Regions};
 
 /// For each cell of a patch, row by row, the nearest cell that a body can stand in. None if there is none on the map.
-/// `ground` is the map as it was read: a way through its walls is taken only if there is no other.
+/// `ground` is the map as it was read: a way through its walls, or a door, is taken only if there is no other.
 pub(crate) fn exits(grid: &Grid, regions: &Regions, ground: &Grid, patch: Patch) -> Option<Vec<IVec2>> {
     let is_free = |cell| regions.at(grid, cell).is_some() && grid.door_at(cell).is_none();
     let mut around = (1..16).map(|doublings| patch.grown(1 << doublings).within(grid.whole()));
@@ -16,7 +16,7 @@ pub(crate) fn exits(grid: &Grid, regions: &Regions, ground: &Grid, patch: Patch)
     // A claim is the cells of wall that it has crossed, its squared length, the cell and the exit.
     let claim = |walls: u32, cell: IVec2, exit: IVec2| {
         Reverse((
-            walls + u32::from(ground.is_wall(cell)),
+            walls + u32::from(ground.is_wall(cell) || grid.door_at(cell).is_some()),
             cell.distance_squared(exit),
             cell.to_array(),
             exit.to_array(),

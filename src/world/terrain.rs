@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec2};
 
-use super::{Area, Grid};
+use super::{Area, Grid, RADIUS};
 
 /// The most that a metre can cost. Lengths in the hop tables have only so many bits.
 pub(crate) const DEAREST: f32 = 1000.0;
@@ -85,7 +85,8 @@ fn paint<T: Copy>(grid: &Grid, areas: &[(&Area, T)], elsewhere: T) -> Vec<T> {
 /// An area covers the cells whose centres it holds. Where it is so thin that it passes between two centres, it covers
 /// the nearer one.
 fn covers(grid: &Grid, area: &Area, cell: IVec2) -> bool {
-    let centre = grid.centre(cell);
+    // An empty floor may end part of the way through its last cells.
+    let centre = grid.centre(cell).min(grid.size - RADIUS);
     let offset = area.nearest(centre) - centre;
     let axis = offset.abs().max_position();
     let beyond = centre + Vec2::AXES[axis] * grid.cell.copysign(offset[axis]);

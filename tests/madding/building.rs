@@ -275,6 +275,66 @@ fn a_fork_keeps_what_was_built_and_may_add_an_obstacle() {
 }
 
 #[test]
+fn a_fork_from_an_edited_file_may_add_costs_and_obstacles_to_a_bare_floor_but_not_flip_one() {
+    let folder = Folder::new();
+    let bare = "format = 1\nseconds = 2\nworld.size = [30, 12]\nplaces.end.rect = [28, 0, 30, 12]\n\
+        actions.go = { go = 'end', score = 1 }\ngroups.all.count = 150\n";
+    let shed = "groups.all.costs.end = 2\nplaces.shed = { rect = [0, 0, 12, 12], obstacle = 'present' }\n";
+    folder.write("s.toml", bare);
+    folder.succeed("run s.toml --save bare.madding");
+    folder.write("s.toml", format!("{bare}{shed}"));
+    folder.succeed("run s.toml --resume bare.madding --seconds 2.1 --out out --save shed.madding");
+    assert!(folder.csv("out/agents.csv").iter().all(|agent| number(agent, "x") > 12.0));
+    folder.write("s.toml", format!("{bare}{}", shed.replace("present", "absent")));
+    folder.refuse("run s.toml --resume shed.madding --seconds 3", &["`shed`", "built at the start"]);
+    folder.refuse("run --resume bare.madding --seconds 3 --set groups.all.radius=0.3", &["`radius` of `all`"]);
+}
+
+#[test]
+fn an_agent_whose_home_is_built_on_arrives_beside_it() {
+    let mut simulation = start(
+        "world = { size = [20, 20], editable = true }\nplaces.homes.spots = [[5, 5], [15, 15]]\n\
+         groups.all = { count = 6, own.home = 'homes', spawn = 'home', arrivals.rate = 1 }",
+    );
+    let shed = rect([3.0, 3.0, 7.0, 7.0]);
+    simulation.add_obstacle(&shed).unwrap();
+    simulation.step(200).unwrap();
+    assert_eq!(simulation.summary().unwrap().to_come, 0);
+    let near = Vec::from_iter(positions(&simulation).into_iter().filter(|&at| distance(at, [5.0, 5.0]) < 4.0));
+    assert!(near.len() == 3 && near.iter().all(|&at| !is_inside(&shed, at)), "{near:?}");
+}
+
+#[test]
+fn a_run_goes_on_after_an_event_s_change_is_refused() {
+    let mut simulation = start(&format!(
+        "{FAIR}places.all = {{ rect = [0, 0, 30, 12], obstacle = 'absent' }}\n\
+         events = [{{ at = 1, build = 'all' }}, {{ at = 2, build = 'stall' }}]"
+    ));
+    assert!(simulation.step(15).unwrap_err().to_string().contains("no ground"));
+    simulation.step(20).unwrap();
+    assert_eq!(under_the_stall(&simulation), 0);
+}
+
+#[test]
+fn nobody_steps_out_through_a_door_and_no_spot_is_added_in_one() {
+    let mut simulation = start_in(
+        &[[0.0, 0.0, 20.0, 2.0]],
+        "world.editable = true\nplaces.gate = { rect = [10, 0, 10.2, 2], door = 'shut' }\n\
+         places.queue.rect = [8, 0, 9.8, 2]\nplaces.wells = { spots = [[1, 1]], spare = 1 }\n\
+         groups.all = { count = 8, spawn = 'queue' }",
+    );
+    assert!(simulation.add_spot("wells", [10.1, 1.0]).unwrap_err().to_string().contains("in a door"));
+    simulation.add_obstacle(&rect([7.0, 0.0, 10.0, 2.0])).unwrap();
+    assert!(positions(&simulation).iter().all(|at| at[0] < 7.0), "{:?}", positions(&simulation));
+}
+
+#[test]
+fn an_action_whose_spots_are_never_built_is_reported_for_that() {
+    let findings = run(FAIR, 20).summary().unwrap().findings;
+    assert!(findings.iter().any(|finding| finding.message.contains("`counter` is not built")), "{findings:?}");
+}
+
+#[test]
 fn rewinding_takes_the_world_back_too() {
     let mut simulation = run(
         &format!(

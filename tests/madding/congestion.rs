@@ -80,3 +80,14 @@ fn with_no_crowd_in_the_way_nobody_makes_a_detour() {
     };
     assert_eq!(walked("1"), walked("0"));
 }
+
+#[test]
+fn nobody_makes_a_detour_by_an_exit_that_has_no_way_back() {
+    let changes = [
+        ("places.out", "{ spots = [[29, 4]], radius = 2, exit = true }"),
+        ("places.turnstile", "{ rect = [0, 9, 15, 10], one_way = [0, 1] }"),
+        ("places.wide_door", "{ rect = [15, 12.5, 15.3, 15.5], one_way = [-1, 0] }"),
+        ("groups.people.count", "120"),
+    ];
+    assert_eq!(jammed_door(&changes).summary().unwrap().left, 120);
+}

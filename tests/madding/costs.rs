@@ -81,7 +81,8 @@ fn ratios_on(seed: u64, is_free_form: bool) -> [Vec<f64>; 3] {
         "places.post.rect = {:?}\ngroups.host = {{ actor = true, spawn = 'post' }}",
         [x - 0.1, y - 0.1, x + 0.1, y + 0.1]
     );
-    let kinds: [(String, &str, &dyn Fn([f64; 2]) -> bool); 3] = [
+    type IsGoal<'a> = &'a dyn Fn([f64; 2]) -> bool;
+    let kinds: [(String, &str, IsGoal); 3] = [
         (format!("places.end.rect = {area:?}"), "go = 'end'", &|at| distance_to(area, at) == 0.0),
         (format!("places.end.spots = [{goal:?}]"), "go = 'end'", &|at| distance(goal, at) <= 0.5),
         (host, "with = 'host'", &|at| distance(goal, at) <= 1.1),
@@ -237,12 +238,26 @@ fn place_route_to_a_spot_is_the_cost_of_the_walk_there() {
 }
 
 #[test]
+fn no_way_leads_round_an_area_that_reaches_the_floor_s_edge() {
+    for [width, depth] in [[400.0, 40.0], [60.0, 40.2]] {
+        let mut simulation = start(&format!(
+            "world.size = [{width}, {depth}]\nplaces.pond = {{ rect = [24, 0, 34, {depth}], cost = 50 }}\n\
+             places.end.rect = [40, 19, 42, 21]\nactions.go = {{ go = 'end', score = 'place.route' }}\n{}",
+            loner("one", [20.0, 20.0], "speed = 0.1")
+        ));
+        assert_near(testing::candidates(&mut simulation, &[0]).unwrap()[0][0].worth.into(), 510.0, 40.0);
+    }
+}
+
+#[test]
 fn faulty_costs_and_profiles_are_refused_with_the_reason() {
     let folder = Folder::new();
     for (setting, reason) in [
         ("places.hall.cost=0", "out of range"),
         ("places.hall.one_way=[0,0]", "no length"),
         ("places.p={spots=[[1,1]],cost=2}", "only for a rectangle"),
+        ("places.hall.obstacle=true", "`\"present\"` or `\"absent\"`"),
+        ("places.hall.built=false", "`obstacle = "),
         ("groups.visitors.costs.hal=2", "did you mean `hall`"),
         ("groups.visitors.radius=0.1", "out of range"),
         ("routes.congestion=-1", "out of range"),

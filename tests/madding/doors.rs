@@ -84,7 +84,7 @@ fn those_who_found_the_only_door_shut_look_again_and_a_long_way_round_is_still_f
 #[test]
 fn a_shut_door_stops_contact_and_an_open_one_does_not() {
     let blows = |changes: &[(&str, &str)]| {
-        let overrides = changes.iter().fold(Overrides::new(), |all, (key, value)| all.set(*key, *value));
+        let overrides = changes.iter().fold(Overrides::new(), |all, (key, value)| all.set(key, *value));
         let mut simulation = simulate(&case("routes/blow-through-door", &overrides));
         simulation.step(200).unwrap();
         counts(&mut simulation, "hit")[1]

@@ -107,3 +107,38 @@ fn a_large_body_that_has_no_room_to_start_is_refused() {
     folder.write("s.toml", "format = 1\nworld.size = [30, 3]\ngroups.float = { count = 1, radius = 2 }");
     folder.refuse("check s.toml", &["`float`", "4.0 x 4.0 m"]);
 }
+
+#[test]
+fn floats_that_come_in_during_a_run_are_clear_of_the_walls_and_of_each_other() {
+    let mut simulation = start(
+        "world.size = [40, 20]\nplaces.gate.rect = [0, 0, 5, 20]\nplaces.end = { rect = [39, 0, 40, 20], exit = true }\n\
+         groups.floats = { count = 6, spare = 1, radius = 2, spawn = 'gate', arrivals.rate = 1 }\n\
+         actions.go = { go = 'end', score = 1 }",
+    );
+    assert!(simulation.add_agents("floats", &[[0.5, 10.0]]).unwrap_err().to_string().contains("no body fits"));
+    for _ in 0..100 {
+        simulation.step(5).unwrap();
+        let agents = simulation.agents().unwrap();
+        let all = Vec::from_iter(agents.iter().filter(|agent| agent.action().is_some()).map(|agent| agent.position()));
+        for (n, &at) in all.iter().enumerate() {
+            assert!(at[0] > 1.9 && all[..n].iter().all(|&other| distance(at, other) > 3.5), "{all:?}");
+        }
+    }
+    assert_eq!(simulation.summary().unwrap().left, 6);
+}
+
+#[test]
+fn walkers_keep_apart_on_their_way_round_a_large_body() {
+    let mut simulation = start(&format!(
+        "world.size = [40, 20]\nplaces.gate.rect = [1, 5, 10, 15]\nplaces.end = {{ rect = [39, 9, 40, 11], exit = true }}\n\
+         actions.go = {{ groups = 'all', go = 'end', score = 1 }}\ngroups.all = {{ count = 100, spawn = 'gate' }}\n{}",
+        loner("van", [20.0, 10.0], "radius = 3")
+    ));
+    for _ in 0..40 {
+        simulation.step(5).unwrap();
+        let all = Vec::from_iter(positions(&simulation).into_iter().filter(|at| at[0] < 30.0));
+        assert!((0..all.len()).all(|n| all[..n].iter().all(|&other| distance(all[n], other) > 0.22)));
+    }
+    simulation.step(400).unwrap();
+    assert_eq!(simulation.summary().unwrap().left, 100);
+}

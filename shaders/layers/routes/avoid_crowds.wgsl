@@ -36,10 +36,12 @@ fn route_by(me: Agent, via: u32, goal: u32) -> Route {
     for (var leg = u32(via == 0u); leg < 2u; leg++) {
         let end = select(goal, TO_SPOT | ROUGH | goal_region_at(point_in(via)), leg == 0u);
         var way = DoorWay(0.0, NONE);
-        if HAS_DOORS {
+        // A point may be one from which no way leads on, as behind a one-way exit.
+        if HAS_DOORS || HAS_ONE_WAYS {
             let cell = map_cell(footing(start));
             search_doors(me, cell);
             way = way_to_goal(end, cell, length_without_doors(end, cell));
+            route.length += select(0.0, 1e9, way.length >= LARGEST);
         }
         let walk = rehearse(start, me.copy, end, doors_of(way), LOOKS_AHEAD);
         let has_doors_left = (walk.ghost.goal & BY_DOORS) != 0u;

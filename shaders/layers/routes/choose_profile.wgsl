@@ -40,7 +40,7 @@ fn choose_profile(thread: Thread) {
     }
     moved[me.slot].drive = (drive & ~PROFILE) | wanted;
     // Each profile numbers its regions differently.
-    if wanted != me.mind.profile {
+    if wanted != me.mind.profile || wanted != (drive & PROFILE) {
         set_profile(me.index, wanted);
         forget_route(me);
     }

@@ -213,7 +213,9 @@ fn check_buildable(table: Table, scenario: &Scenario) -> Result<()> {
                     "built = false` or `true"
                 };
                 let error = node.site.error(format!("`{}` cannot be built or cleared", place.name));
-                return Err(error.help(format!("give the place `{key}`")));
+                let help =
+                    place.door.map_or(format!("give the place `{key}`"), |_| "use `open` or `shut` for a door".into());
+                return Err(error.help(help));
             }
         }
     }

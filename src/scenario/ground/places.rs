@@ -82,7 +82,13 @@ impl Place {
             Shape::Area(_) => (&FOR_SPOTS[..], "is only for spots"),
             _ => (&FOR_AREAS[..], "is only for a rectangle, a circle or a polygon"),
         };
-        keys.iter().try_for_each(|key| table.forbid(key, why))?;
+        for key in keys {
+            table.forbid(key, why).map_err(|error| match *key {
+                "built" => error.help("for an area, write `obstacle = \"absent\"` or `\"present\"`"),
+                "obstacle" => error.help("for spots, write `built = false` or `true`"),
+                _ => error,
+            })?;
+        }
         if table.get("scatter").is_none() {
             table.forbid("near", "is only for `scatter`")?;
         }

@@ -49,6 +49,8 @@ pub(crate) struct World {
     pub is_editable: bool,
     /// Whether routes may leave the straight line even on an empty floor.
     has_detours: bool,
+    /// Whether the ground was an empty floor before `allow_obstacles`.
+    was_floor: bool,
     /// In a resumed run, the positions of all spots, place after place. Otherwise empty.
     pub stored_spots: Arc<[Vec2]>,
 }
@@ -79,6 +81,7 @@ impl World {
             ground,
             is_editable,
             has_detours: false,
+            was_floor: false,
             site: site.clone(),
             origin: origin.unwrap_or_default().into(),
             objects: Vec::new(),
@@ -140,10 +143,16 @@ impl World {
         if let Ground::Floor { size } = self.ground {
             let edges = polygons::merge(&[Ring::rect(DVec2::ZERO, size.as_dvec2(), false)], self.origin);
             let grid = edges.and_then(|edges| Grid::within(edges, size));
+            self.was_floor = true;
             self.ground =
                 Ground::Map(grid.map_err(|error| error.because(format!("this floor cannot have {what}"), &self.site))?);
         }
         Ok(())
+    }
+
+    /// Whether the scenario gives only a size, and no map.
+    pub(crate) fn is_floor(&self) -> bool {
+        self.was_floor || matches!(self.ground, Ground::Floor { .. })
     }
 
     /// Lets routes go round costly ground or crowds.

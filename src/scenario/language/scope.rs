@@ -127,9 +127,10 @@ impl<'a> Scope<'a> {
             }
             Queue | Users | Waited if !limited => ("a spot with a limit", "give the place a `capacity` or `servers`"),
             Spot(_) | Queue | Users => return None,
-            _ if !self.has_agent => {
-                ("an agent", "leave out `on`, or use only the clock, parameters, `spot.` and `world.`")
-            }
+            _ if !self.has_agent => (
+                "an agent",
+                "use only the clock, parameters, `spot.` and `world.`, or leave out `on`, `open`, `shut`, `build` and `clear`",
+            ),
             _ if lack.is_some() => return lack,
             Hops | Best if self.subject != Subject::Waypoint => {
                 ("a waypoint", "use it in an action that has `go = \"waypoints\"`")

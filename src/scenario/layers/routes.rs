@@ -2,14 +2,14 @@
 //!
 //! A size of body and a set of costs make a profile. Each profile has routes of its own, so there are only a few.
 
-use super::{File, Formulas, Layer, Returns};
+use super::{File, Formulas, Kept, Layer, Returns};
 use crate::{
     columns::Field,
     error::{Result, Site},
     formula::Type,
     interop::constants,
     scenario::{
-        Scenario,
+        Group, Scenario,
         ground::places::{self, COSTS, MAX_PLACES},
         language::{
             inputs::Formula,
@@ -79,8 +79,30 @@ pub(super) const LAYER: Layer = Layer {
             DOOR_MEMORY = scenario.ticks_in(routes.door_memory),
         ]
     },
+    keeps: |scenario, _| {
+        let routes = &scenario.layers.routes;
+        let radius = |(n, group): (usize, &Group)| {
+            (format!("the `radius` of `{}`", group.name), routes.profiles[routes.usual_of(n)].radius.to_string())
+        };
+        vec![Kept::each("radius", scenario.groups.iter().enumerate().map(radius))]
+    },
+    renumber,
     ..Layer::NOTHING
 };
+
+/// Where a fork changes the profiles, each agent gets one of its own size, until its next think picks the right one.
+fn renumber(saved: &Scenario, fork: &Scenario, part: &str, words: &mut [u32]) {
+    const BITS: u32 = MAX_PROFILES as u32 - 1;
+    let (earlier, later) = (&saved.layers.routes.profiles, &fork.layers.routes.profiles);
+    if earlier == later || later.len() == 1 || !["body/drive", "mind/profile"].contains(&part) {
+        return;
+    }
+    for word in words {
+        // With only one profile, those bits are part of the speed.
+        let radius = earlier[((*word & BITS) as usize).min(earlier.len() - 1)].radius;
+        *word = *word & !BITS | later.iter().position(|profile| profile.radius == radius).unwrap_or(0) as u32;
+    }
+}
 
 impl Settings {
     pub fn has_large_bodies(&self) -> bool {
@@ -207,7 +229,7 @@ fn keys() -> Kind {
                 "groups" => one_or_more(name()),
                 /// What must hold for an agent to have the profile. It is checked at every think.
                 "when" => condition().default(true),
-                /// The costs of areas, as in `{ lawn = 1 }`. They take the place of the group's own.
+                /// The costs of areas, as in `{ lawn = 1 }`. Other areas keep the group's costs.
                 "costs" => costs(),
             }.require(&["costs"])),
         },

@@ -214,7 +214,11 @@ impl Node {
 
     /// Which of `names` this text is. `what` is their kind, for the error.
     pub fn choice<'a>(&self, what: &str, names: impl IntoIterator<Item = &'a str>) -> Result<usize> {
-        let (name, names) = (self.text()?, Vec::from_iter(names));
+        let names = Vec::from_iter(names);
+        let name = self.text().map_err(|error| match names[..] {
+            [one, other] => error.help(format!("write `\"{one}\"` or `\"{other}\"`")),
+            _ => error,
+        })?;
         names.iter().position(|&known| known == name).ok_or_else(|| {
             let error = self.site.error(format!("unknown {what} `{}`", shorten(name)));
             error.help(format!("the scenario has no {what}s; add one")).suggest(name, names)

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use crate::{
     error::Result,
+    layout::Buffer,
     scenario::Event,
     setup::{Change, Fixtures, Placement},
     sim::Simulation,
@@ -55,6 +56,23 @@ impl Simulation {
                 })),
             }
         }
-        if site.history.built == built { Ok(()) } else { self.change(&changes, |history| history.built = built) }
+        if site.history.built == built {
+            return Ok(());
+        }
+        let names = site.history.built.symmetric_difference(&built).map(|&n| self.scenario.places[n].name.as_str());
+        let what = format!("cannot build or clear `{}` at {} s", Vec::from_iter(names).join("`, `"), self.seconds());
+        let changed = self.change(&changes, |history| history.built = built);
+        changed.inspect_err(|_| self.reset_built_variables()).map_err(|error| error.prefixed(what))
+    }
+
+    /// After a refused change, makes the variables agree with the map, so that the run can go on.
+    fn reset_built_variables(&self) {
+        let Some(site) = &self.state.site else { return };
+        for (index, _, variable) in self.scenario.buildable() {
+            let value = f32::from(site.history.built.contains(&index)).to_le_bytes();
+            for at in (0..self.scenario.copies).map(|copy| self.plan.atomics.world_variable(copy, variable)) {
+                self.gpu.queue.write_buffer(&self.state[Buffer::Atomics], at, &value);
+            }
+        }
     }
 }

@@ -91,6 +91,9 @@ impl Simulation {
             let error = Error::input(format!("nobody could reach a spot at {},{}", point[0], point[1]));
             return Err(error.help("it is in a wall or an obstacle; move it onto open ground"));
         }
+        if setup.land().grid.door_at(setup.ground.cell_at(position)).is_some() {
+            return Err(Error::input(format!("{},{} is in a door", point[0], point[1])).help("move the spot out of it"));
+        }
         let (all, given) = (setup.spots().of_place[index].clone(), setup.spots().given[index].clone());
         // Spots that are not built keep their positions, for the event that builds them.
         let reusable = given.clone().filter(|_| own.starts_built.is_none());

@@ -6,7 +6,7 @@ use crate::{
         constants::*,
         counters::{of_action, of_goal},
     },
-    scenario::{Action, Target, layers::planning::Goal},
+    scenario::{Action, Target, Where, layers::planning::Goal},
     sim::tallies::RawExample,
     text::thousands,
 };
@@ -32,6 +32,14 @@ impl Evidence<'_> {
         action.scripted && groups.all(|group| group.1.is_actor)
     }
 
+    /// The name of the place of spots that an action goes to, if that is not built now.
+    fn unbuilt_target_of(&self, action: &Action) -> Option<&str> {
+        let Target::Go(Where::Place(index)) = action.target else { return None };
+        let (place, site) = (&self.scenario().places[index], self.simulation.state.site.as_ref()?);
+        let can_be_built = place.starts_built.is_some() && !place.is_obstacle();
+        (can_be_built && !site.history.built.contains(&index)).then_some(&place.name)
+    }
+
     pub(super) fn dead_actions(&self) -> Vec<Found> {
         // Until everyone has had a think, an action may only be waiting for its turn.
         let has_had_time = self.ticks >= self.scenario().think_ticks && self.agents > 0;
@@ -47,6 +55,8 @@ impl Evidence<'_> {
                     format!("it was on offer {} with no way to its target", times(wayless)),
                     "Open a way, or move the place.",
                 )
+            } else if let Some(place) = self.unbuilt_target_of(action) {
+                (format!("`{place}` is not built"), "Add an event that has `build`, or run for longer.")
             } else if action.scripted {
                 let why = "no reaction, order or plan called for it while its condition held";
                 (why.to_owned(), "Look at what should call for it, or run for longer.")

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::archive::{Archive, damaged};
 use crate::{
     error::{Error, Result},
-    scenario::{Ground, Origin, Scenario, StoredMap, World},
+    scenario::{Origin, Scenario, StoredMap, World},
     setup,
     world::{
         Grid, MAX_CELLS, MAX_SIDE,
@@ -161,7 +161,7 @@ fn grid_of(cells: IVec2, cell: f32, size: Vec2, walls: &[u8]) -> Grid {
 /// read again. If the fork's map has different objects, they replace the stored ones.
 pub(super) fn follow_fork(stored: &mut StoredMap, saved: &Origin, fork: &Scenario) -> bool {
     let (today, world) = (saved.read().ok().map(|scenario| scenario.world), &fork.world);
-    let Some(level) = &mut stored.level else { return matches!(world.ground, Ground::Floor { .. }) };
+    let Some(level) = &mut stored.level else { return world.is_floor() };
     if today.as_ref().is_none_or(|today| today.objects != world.objects) {
         level.objects = world.objects.clone();
     }
