@@ -137,7 +137,7 @@ fn heed(me: Walker, slot: u32, so_far: Urges) -> Urges {
     urges.turn -= 0.75 * oncoming * ahead;
     urges.oncoming += oncoming;
 
-    let in_lane = (ahead > 0.0) & (closing > 0.0) & (abs(dot(offset, left(me.heading))) < 0.37);
+    let in_lane = (ahead > 0.0) & (closing > 0.0) & (abs(dot(offset, left(me.heading))) < 0.37 * max(me.space, 1.0));
     // A walker sets off as soon as the one in front does, and does not wait for the gap to open.
     let drawing_away = max(0.0, dot(their_velocity, me.heading) - me.speed);
     let spaced = (gap - 0.5) / (TIME_GAP * me.space) + 0.6 * drawing_away;

@@ -131,6 +131,13 @@ impl Atomics {
         4 * (self.records_at + u64::from(copy) * self.record_words + u64::from(WORLD_VARIABLES) + 3 * variable as u64)
     }
 
+    /// A variable of the world is a float, and the 64-bit total from which that is refreshed.
+    pub fn words_of_world_variable(value: f64) -> [u32; 3] {
+        let value = value.clamp((-LARGEST_FIXED).into(), LARGEST_FIXED.into());
+        let fixed = (value * f64::from(FIXED_SCALE)).round() as i64;
+        [(value as f32).to_bits(), fixed as u32, (fixed >> 32) as u32]
+    }
+
     /// The words that make the nth spot of a place new again in every copy, each with its offset.
     pub fn renewed_spot(&self, scenario: &Scenario, place: usize, n: u32) -> Vec<(u64, u32)> {
         let ((first, each), mut words) = (self.of_place[place], Vec::new());
@@ -154,9 +161,7 @@ impl Atomics {
             let mut rng = Stream::Records { copy }.rng(scenario);
             let mut draw = |course: &Course| course.start.draw(&mut rng);
             for (course, words) in courses.iter().zip(records[WORLD_VARIABLES as usize..].chunks_mut(3)) {
-                let value = draw(course).clamp((-LARGEST_FIXED).into(), LARGEST_FIXED.into());
-                let fixed = (value * f64::from(FIXED_SCALE)).round() as i64;
-                words.copy_from_slice(&[(value as f32).to_bits(), fixed as u32, (fixed >> 32) as u32]);
+                words.copy_from_slice(&Self::words_of_world_variable(draw(course)));
             }
             for (place, &(first, each)) in scenario.places.iter().zip(&self.of_place).filter(|it| it.0.has_records()) {
                 for record in records[first as usize..].chunks_mut(each as usize).take(place.spots() as usize) {

@@ -12,6 +12,7 @@ mod split_storage;
 mod squares;
 mod tuning;
 
+pub(crate) use atomics::Atomics;
 pub(crate) use buffer_plan::{Buffer, BufferPlan, Features};
 pub(crate) use map_buffers::MapBuffers;
 pub(crate) use rules::{rules, rules_bytes};

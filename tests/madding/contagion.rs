@@ -121,8 +121,10 @@ fn emotion_and_personality_change_speed_and_personal_space() {
         assert_near((walks(&simulation)[2 * n] - before[2 * n]) / 3.0, 1.4 * pace, 0.03);
     }
     simulation.step(400).unwrap();
-    let at = positions(&simulation);
-    let [usual, hating, afraid] = [0, 4, 5].map(|n| at[2 * n + 1][0] - at[2 * n][0]);
+    // A follower's gap wavers, as it tries now and then to get past.
+    let all = Vec::from_iter((0..50).map(|_| simulation.step(4).map(|()| positions(&simulation)).unwrap()));
+    let [usual, hating, afraid] =
+        [0, 4, 5].map(|n| mean(&Vec::from_iter(all.iter().map(|at| at[2 * n + 1][0] - at[2 * n][0]))));
     assert!(hating > usual + 0.04 && afraid < usual - 0.04, "{hating} {usual} {afraid}");
 }
 

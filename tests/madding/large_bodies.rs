@@ -116,7 +116,7 @@ fn floats_that_come_in_during_a_run_are_clear_of_the_walls_and_of_each_other() {
          actions.go = { go = 'end', score = 1 }",
     );
     assert!(simulation.add_agents("floats", &[[0.5, 10.0]]).unwrap_err().to_string().contains("no body fits"));
-    for _ in 0..100 {
+    for _ in 0..160 {
         simulation.step(5).unwrap();
         let agents = simulation.agents().unwrap();
         let all = Vec::from_iter(agents.iter().filter(|agent| agent.action().is_some()).map(|agent| agent.position()));

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::{
     error::Result,
-    layout::Buffer,
+    layout::{Atomics, Buffer},
     scenario::Event,
     setup::{Change, Fixtures, Placement},
     sim::Simulation,
@@ -69,9 +69,9 @@ impl Simulation {
     fn reset_built_variables(&self) {
         let Some(site) = &self.state.site else { return };
         for (index, _, variable) in self.scenario.buildable() {
-            let value = f32::from(site.history.built.contains(&index)).to_le_bytes();
+            let words = Atomics::words_of_world_variable(site.history.built.contains(&index).into());
             for at in (0..self.scenario.copies).map(|copy| self.plan.atomics.world_variable(copy, variable)) {
-                self.gpu.queue.write_buffer(&self.state[Buffer::Atomics], at, &value);
+                self.gpu.queue.write_buffer(&self.state[Buffer::Atomics], at, bytemuck::bytes_of(&words));
             }
         }
     }

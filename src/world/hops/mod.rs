@@ -250,7 +250,7 @@ mod tests {
         let is_wall = |cell: IVec2| (cell % 37).min_element() == 0 && rng.f32() > 0.02;
         let rooms = Grid::new(size, 1.0, Grid::span(IVec2::ZERO, size - 1).map(is_wall).collect());
         for (grid, levels) in [(rooms, 4), (town::generate(800, town::CELL, rng.fork()), 3)] {
-            let (regions, costs) = (Regions::new(&grid), Costs::new(&grid));
+            let (regions, costs) = (Regions::new(&grid), Costs::without_berth(&grid));
             let hops = Hops::new(&grid, &regions, &costs, Vec::new(), &Progress::default());
             assert_eq!(hops.levels as usize, levels);
             let mut slivers = Vec::new();
@@ -274,7 +274,8 @@ mod tests {
                 }
             }
             // With a table for each sliver the worst is the same, 1.7, and the mean is up to a hundredth less.
-            assert!(detours.iter().all(|&detour| detour < 1.75));
+            let worst = detours.iter().copied().fold(0.0, f32::max);
+            assert!(worst < 1.75, "{worst}");
             assert!(detours.iter().sum::<f32>() < 1.03 * detours.len() as f32);
         }
     }
