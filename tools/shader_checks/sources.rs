@@ -54,6 +54,10 @@ pub fn all() -> Result<Vec<Shader>> {
         .set("places.lock", "{ circle = [9, 9, 2], door = 'shut', speed = 0.5 }")
         .set("lines.count", "{ from = [0, 7], to = [7, 0] }")
         .set("groups.guests", "{ like = 'quiet', count = 9, spawn = 'gate', arrivals.rate = 1, knows.gate = 0.5 }")
+        .set("groups.carts", "{ like = 'quiet', count = 1, radius = 0.6, costs.gate = 2 }")
+        .set("routes.profiles.scared", "{ when = 'fear > 0.5', costs.lock = 1 }")
+        .set("places.turnstile", "{ rect = [20, 0, 21, 5], one_way = [1, 0] }")
+        .set("world.editable", true)
         .set("actions.quit", "{ go = 'gate', score = 0 }");
     let nobody = "format = 1\nworld.size = [5, 5]\ngroups.all.count = 0";
     scenarios.push(("everything".to_owned(), Scenario::load("town", &everything)?));
