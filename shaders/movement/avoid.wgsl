@@ -122,14 +122,14 @@ fn heed(me: Walker, slot: u32, so_far: Urges) -> Urges {
     let closes_in = dot(their_velocity, left(me.aim)) * aside < 0.0;
     urges.flow += their_velocity * select(0.0, weight, (alike > 0.2) & closes_in);
 
-    // Step aside from the predicted point of collision.
+    // Step aside from the predicted point of collision. A walker takes half of that step, and one who stands takes none.
     let approach = me.free_speed * me.aim - their_velocity;
     let approach_speed = length(approach);
     let course = approach * (1.0 / max(approach_speed, TINY));
     let miss = dot(offset, left(course));
     let urgency = nearness * max(0.0, 1.0 - abs(miss) / (0.65 * me.space)) * min(1.0, share_of_free_speed(me, approach_speed));
     let side = select(-1.0, 1.0, miss >= 0.0);
-    urges.turn -= select(0.0, 0.5 * urgency * dot(course, me.aim) * side, dot(approach, offset) > 0.0);
+    urges.turn -= select(0.0, select(0.5, 1.0, idle) * urgency * dot(course, me.aim) * side, dot(approach, offset) > 0.0);
 
     // Everyone passes oncomers on the same side. One that is already well to that side does not count.
     let in_the_path = saturate(4.0 * (0.55 - dot(offset, left(me.route))));

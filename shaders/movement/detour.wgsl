@@ -8,7 +8,7 @@
 // Imports: lib/common, lib/records, movement/avoid
 
 /// In radians.
-const WIDEST_DETOUR = 1.7;
+const WIDEST_DETOUR = 1.4;
 /// In seconds, for a full detour.
 const DETOUR_GROWS = 0.8;
 const DETOUR_FADES = 0.7;
@@ -16,7 +16,7 @@ const DETOUR_FADES = 0.7;
 /// larger, or streams that meet head-on in a corridor cannot agree on a side.
 const DETOUR_COPIED = vec2f(0.93, 0.86);
 /// In metres a second: an oncomer that is slower than this is given room.
-const GIVEN_ROOM = 0.15;
+const GIVEN_ROOM = 0.05;
 
 fn detour_in(motion: u32) -> f32 {
     return f32(bitcast<i32>(motion << 24u) >> 24u) * (1.0 / 127.0);
