@@ -34,7 +34,7 @@ fn many_take_the_wide_door_when_the_narrow_one_jams() {
 #[test]
 fn how_much_an_agent_minds_a_crowd_can_follow_from_its_personality() {
     let changes = [
-        ("routes.congestion", "if(neuroticism > 0.5, 2, 0)"),
+        ("routes.congestion", "if(neuroticism > 0.5, 4, 0)"),
         ("groups.people.variables.wide", "0"),
         ("events", "[{ when = 'x > 15 and y > 12', set.wide = 1 }]"),
     ];
