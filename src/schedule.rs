@@ -72,6 +72,8 @@ fn tick(scenario: &Scenario, plan: &BufferPlan) -> Vec<Step> {
             (features.parties, pass("movement/keep_formation", Thinker)),
             (features.doors > 0, pass("movement/navigate", Thinker)),
             (features.terrain && features.far, pass("layers/routes/close_in", Thinker)),
+            (features.rides, pass("movement/take_rides", Thinker)),
+            (!plan.atomics.lifts.is_empty(), pass("movement/run_lifts", Lift)),
             (plan.atomics.kept_spots > 0, pass("execution/update_spots", Spot)),
             (features.world, entry("update_world", "execution/update_spots", World)),
         ]),
@@ -207,6 +209,8 @@ pub(crate) enum Each {
     Record,
     /// A place in one copy.
     Place,
+    /// A lift in one copy. The kernel runs only in the last tick of each round of thinks.
+    Lift,
     /// A lane by which agents arrive, in one copy.
     Lane,
     /// A square in which delays are measured, in one copy. The kernel runs only in the tick in which a round of that
@@ -225,6 +229,7 @@ impl Each {
                 (tick - 1) / scenario.think_ticks % rounds == if is_midway { rounds / 2 } else { 0 }
             }
             Self::Square => (tick - 1).is_multiple_of(scenario.rounds_in(DELAYS_EVERY) * scenario.think_ticks),
+            Self::Lift => tick.is_multiple_of(scenario.think_ticks),
             _ => true,
         }
     }
@@ -241,6 +246,7 @@ impl Each {
             Self::Spot => (plan.copies * plan.atomics.kept_spots, WORKGROUP),
             Self::Record => (plan.copies * (plan.atomics.kept_spots + 1), WORKGROUP),
             Self::Place => (plan.copies * plan.places, WORKGROUP),
+            Self::Lift => (plan.copies * plan.atomics.lifts.len() as u64, WORKGROUP),
             Self::Lane => (plan.copies * plan.atomics.lanes, WORKGROUP),
             Self::Square => (plan.copies * plan.atomics.squares.count(), WORKGROUP),
             Self::Threads(count) => (count, WORKGROUP),

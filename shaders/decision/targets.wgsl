@@ -1,7 +1,7 @@
 // Lists the candidate subjects of an action for a decider to score, and says whether the agent can reach them.
 // Imports: decision/party, generated/mind, generated/rules, layers/attention/impressions, layers/exploration/waypoints
 // Imports: lib/agent, lib/atomics, lib/common, lib/destination, lib/records, lib/subject, lib/ties, movement/rehearse
-// Imports: spatial/door_routes, spatial/flow_fields, spatial/lines, spatial/map, spatial/reach
+// Imports: spatial/door_routes, spatial/flow_fields, spatial/lines, spatial/map, spatial/reach, spatial/sheets
 
 /// Candidate subjects: areas, spots, packed points, agents' ids, or indices into the thinker's `seen`.
 struct Options {
@@ -102,7 +102,7 @@ fn waypoint_options(me: Agent, reached: u32) -> Eight {
         }
         let waypoint = (slot & RECALLED) - 1u;
         let spot = load_spot(waypoint);
-        let away = distance(me.position, spot.position);
+        let away = distance_between(me.position, spot.position);
         let is_here = (away <= spot.radius || waypoint == reached) && has_visited(me.index, waypoint);
         let tenths = min(u32(10.0 * away), (1u << HOPS_SHIFT) / MAX_WAYPOINTS - 1u);
         let option = (hops_to_unvisited(me.index, waypoint) << HOPS_SHIFT) | (tenths * MAX_WAYPOINTS) | waypoint;
@@ -115,13 +115,14 @@ fn waypoint_options(me: Agent, reached: u32) -> Eight {
 fn flight_from(me: Agent, length: f32) -> u32 {
     // The jitter gives each agent its own direction, even one that stands exactly on the threat.
     let draw = uniform_draw(stream_key(me.key, STREAM_FLIGHT, me.mind.free_at));
-    let away = unit(me.position - point_in(me.mind.threat) + vec2f(cos(6.2831853 * draw), sin(6.2831853 * draw)));
+    let away = unit(me.position - beside(me.position, point_in(me.mind.threat)) + vec2f(cos(6.2831853 * draw), sin(6.2831853 * draw)));
     for (var n = 0u; n < 10u && me.mind.threat != 0u; n++) {
         // Try straight ahead, then 0.75 and 1.5 radians to either side; then the same at a third of the distance.
         let angle = f32((n % 5u + 1u) / 2u) * select(-0.75, 0.75, (n % 5u % 2u == 0u) == (draw < 0.5));
         let point = me.position + (away * cos(angle) + left(away) * sin(angle)) * select(length, max(length / 3.0, 2.0), n >= 5u);
-        if all(point > vec2f(RADIUS)) && all(point < config.size - RADIUS) && (!HAS_WALLS || can_walk_straight(me.position, point)) {
-            return pack_point(point);
+        if all(point > vec2f(RADIUS)) && all(point < config.size - RADIUS) && block_at(point).sheet == block_at(me.position).sheet
+            && (!HAS_WALLS || can_walk_straight(me.position, point)) {
+            return pack_point(settled(point));
         }
     }
     return NONE;
@@ -229,7 +230,7 @@ fn route_to(me: Agent, it: Subject, action: u32) -> f32 {
         }
         if !is_best_straight(me.position, spot.position, 0.0) && has_no_door_between(region_centre(spot.region), cell) {
             let walk = rehearse(me.position, me.copy, TO_SPOT | it.id, NONE, WEIGHS_AHEAD);
-            doorless = whole_length(walk) + select(0.0, distance(walk.ghost.position, spot.position), walk.has_arrived);
+            doorless = whole_length(walk) + select(0.0, distance_between(walk.ghost.position, spot.position), walk.has_arrived);
         }
         return min(way_to_cell(map_cell(spot.position), cell, doorless).length, NO_ROUTE);
     }

@@ -4,7 +4,7 @@
 // Writes: the agent's own mind, goal and symptoms.
 // Imports: generated/mind, generated/rules, layers/emotion/state, layers/episodes/episodes
 // Imports: layers/exploration/waypoints, lib/agent, lib/atomics, lib/common, lib/destination, lib/records, lib/subject
-// Imports: spatial/flow_fields, spatial/lines, spatial/map, stats/diary, stats/symptoms, stats/tallies
+// Imports: spatial/flow_fields, spatial/lines, spatial/map, spatial/sheets, stats/diary, stats/symptoms, stats/tallies
 
 /// How often each agent has chosen each action, two counts to a word.
 @group(0) @binding(16) var<storage, read_write> chosen: array<u32>;
@@ -105,7 +105,7 @@ fn aim_of(me: Agent, held: u32) -> Aim {
     if HAS_QUEUES && me.mind.stage == STAGE_QUEUED {
         let place = spot_word(me.mind.subject, SPOT_PLACE);
         let point = point_in_queue(me, place);
-        if place_word(place, PLACE_QUEUE) == 0u || distance(me.position, point) < OUT_OF_PLACE {
+        if place_word(place, PLACE_QUEUE) == 0u || distance_between(me.position, point) < OUT_OF_PLACE {
             return Aim(NO_GOAL, vec2f(), 0.0, 0.0);
         }
         return aim_at_point(point, DIRECT);
@@ -146,7 +146,7 @@ fn guide(me: Agent, held: u32) -> u32 {
         return NO_GOAL;
     }
     let via = via_region(me);
-    let is_near = HAS_WALLS && via == NO_REGION && distance(me.position, aim.point) < aim.looks_within;
+    let is_near = HAS_WALLS && via == NO_REGION && distance_between(me.position, aim.point) < aim.looks_within;
     let is_clear = is_near && is_best_straight(me.position, aim.point, aim.short);
     var goal = select(TO_SPOT | ROUGH | via, aim.goal, via == NO_REGION);
     if GOES_TO_POINTS && (goal & ~DIRECT) == TO_POINT {
@@ -182,11 +182,11 @@ fn goes_back(me: Agent, held: u32) -> bool {
     }
     let spot = load_spot(me.mind.subject);
     let looks = (clock.tick / THINK_TICKS + me.id) % LOOKS_HOME == 0u;
-    return is_walking(held) || (looks && distance(me.position, spot.position) > spot.radius + JOSTLED);
+    return is_walking(held) || (looks && distance_between(me.position, spot.position) > spot.radius + JOSTLED);
 }
 
 fn watch_progress(me: Agent, was_walking: bool) {
-    let gained = dot(me.position - vec2f(me.mind.mark_x, me.mind.mark_y), vector_in(moved[me.slot].direction));
+    let gained = dot(me.position - beside(me.position, vec2f(me.mind.mark_x, me.mind.mark_y)), vector_in(moved[me.slot].direction));
     if gained >= GAIN || !was_walking {
         set_mark_x(me.index, me.position.x);
         set_mark_y(me.index, me.position.y);

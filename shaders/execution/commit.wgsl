@@ -6,7 +6,7 @@
 // Imports: generated/mind, generated/rules, layers/attention/impressions, layers/attitudes/stimuli
 // Imports: layers/emotion/appraise, layers/episodes/episodes, layers/exploration/waypoints, layers/facts/patterns
 // Imports: layers/mood/mood, layers/planning/plans, lib/agent, lib/atomics, lib/common, lib/destination, lib/records
-// Imports: lib/subject, lib/thinker, lib/ties, spatial/map, stats/diary
+// Imports: lib/subject, lib/thinker, lib/ties, spatial/map, spatial/sheets, stats/diary
 
 /// In metres: completing an action changes the agent's perception of others within this distance.
 const VICINITY = 5.0;
@@ -60,7 +60,7 @@ fn pass_on(me: Agent, n: u32, it: Subject, signal: Signal) {
     if !has_flag(rule, RULE_SIGNALS_PARTNER) {
         shout(n, Shout(rule.signal, me.mind.room, signal));
     } else if is_news_to(it.index, rule.signal, signal)
-        && is_in_view(it.index, rule.signal, me.position - published_position(it.index)) {
+        && is_in_view(it.index, rule.signal, offset_to(me.position, published_position(it.index))) {
         keep_signal(it.index, rule.signal, signal, me.id);
     }
     if HAS_EMOTIONS && !has_flag(rule, RULE_TELLS) {

@@ -3,7 +3,7 @@
 // distance differently, so delivery depends only on the winning claim, which is an integer.
 // Reads: bodies, the map. Writes: what listeners have heard.
 // Imports: execution/signals, execution/transactions, generated/rules, lib/agent, lib/atomics, lib/common, lib/records
-// Imports: perception/sight, spatial/areas, spatial/lines, spatial/spatial_hash
+// Imports: perception/sight, spatial/areas, spatial/lines, spatial/seams, spatial/sheets, spatial/spatial_hash
 
 /// The place of the room that a shout fills, or NONE.
 fn room_filled(made: Shout) -> u32 {
@@ -17,10 +17,10 @@ fn room_filled(made: Shout) -> u32 {
 fn remoteness(made: Shout, source: vec2f, listener: vec2f) -> f32 {
     let room = room_filled(made);
     if room == NONE {
-        return distance(source, listener) / rules.signals[made.kind].reach;
+        return distance_on_level(source, listener) / rules.signals[made.kind].reach;
     }
     let rect = place_rect(room);
-    return select(2.0, saturate(distance(source, listener) / distance(rect.xy, rect.zw)), is_in_area(room, listener));
+    return select(2.0, saturate(length(offset_to(listener, source)) / distance(rect.xy, rect.zw)), is_in_area(room, listener));
 }
 
 /// In metres: delivery searches this much further than claiming did, so that rounding loses no claim.
@@ -39,7 +39,7 @@ fn claim_listener(made: Shout, copy: u32, source: u32, slot: u32) {
     }
     let index = index_of(copy, bodies[slot].id);
     let passes_walls = rules.signals[made.kind].audience == TO_EARSHOT || room_filled(made) != NONE;
-    if is_news_to(index, made.kind, made.signal) && is_in_view(index, made.kind, here - there)
+    if is_news_to(index, made.kind, made.signal) && is_in_view(index, made.kind, offset_to(here, there))
         && (passes_walls || in_sight(eye_at(here), there)) {
         atomicMax(&atomics[claim_of(made, index)], ((255u - u32(254.0 * away)) << 24u) | lot_of(copy, bodies[source].id));
     }
@@ -56,32 +56,54 @@ fn tell_listener(made: Shout, copy: u32, source: u32, slot: u32) {
     }
 }
 
+/// Goes through the bodies within these bounds on the map.
+fn reach_within(thread: Thread, made: Shout, source: u32, bounds: vec4f, delivers: bool) {
+    let copy = copy_or_first(bodies[source].copy);
+    let shelf = shelf_of(copy);
+    let margin = select(0.0, MARGIN, delivers);
+    let first = sort_cell(bounds.xy - margin);
+    let last = sort_cell(bounds.zw + margin);
+    for (var row = first.y; row <= last.y && first.x <= last.x; row++) {
+        // Limit the run to the size of the hash table, which already covers every key.
+        let run = row_run(shelf, row, first.x, min(last.x, first.x + i32(config.sort_keys) - 1));
+        for (var k = thread.local.x; k < run.len; k += WORKGROUP) {
+            let slot = wrapped_slot(shelf, run.first + k);
+            if delivers {
+                tell_listener(made, copy, source, slot);
+            } else {
+                claim_listener(made, copy, source, slot);
+            }
+        }
+    }
+}
+
 fn reach_all(thread: Thread, delivers: bool) {
     let shouts = atomic_word(config.shouts_at);
     let workgroups = thread.groups.x * thread.groups.y;
     for (var number = busy_group(thread, shouts); number < shouts; number += workgroups) {
         let made = load_shout(number);
         let source = slot_of_thinker(thinker_of_shout(number));
-        var bounds = bodies[source].position.xyxy + vec4f(-1.0, -1.0, 1.0, 1.0) * rules.signals[made.kind].reach;
-        if room_filled(made) != NONE {
-            bounds = place_rect(room_filled(made));
+        let room = room_filled(made);
+        var bounds = in_plan(bodies[source].position).xyxy + vec4f(-1.0, -1.0, 1.0, 1.0) * rules.signals[made.kind].reach;
+        if room != NONE {
+            bounds = place_rect(room);
         }
-        let copy = copy_or_first(bodies[source].copy);
-        let shelf = shelf_of(copy);
-        let margin = select(0.0, MARGIN, delivers);
-        let first = sort_cell(bounds.xy - margin);
-        let last = sort_cell(bounds.zw + margin);
-        for (var row = first.y; row <= last.y; row++) {
-            // Limit the run to the size of the hash table, which already covers every key.
-            let run = row_run(shelf, row, first.x, min(last.x, first.x + i32(config.sort_keys) - 1));
-            for (var k = thread.local.x; k < run.len; k += WORKGROUP) {
-                let slot = wrapped_slot(shelf, run.first + k);
-                if delivers {
-                    tell_listener(made, copy, source, slot);
-                } else {
-                    claim_listener(made, copy, source, slot);
-                }
+        if !HAS_FLOORS {
+            reach_within(thread, made, source, bounds, delivers);
+            continue;
+        }
+        // A room is on the sheets of its storey. Anything else reaches the source's sheet, and those across its seams.
+        let own = block_at(bodies[source].position).sheet;
+        let seams = vec2u(sheet_word(own, SHEET_SEAMS), sheet_word(own, SHEET_SEAMS + 1u));
+        let storey = storey_of(select(room, 0u, room == NONE));
+        for (var n = 0u; n < select(storey.y - storey.x, 1u + seams.y, room == NONE); n++) {
+            var sheet = select(storey.x + n, own, room == NONE);
+            if room == NONE && n > 0u {
+                sheet = vantage_across(seams.x, n - 1u).sheet;
             }
+            let rect = bitcast<vec4f>(sheet_four(sheet, SHEET_RECT));
+            let there = bounds + shift_of(sheet).xyxy;
+            reach_within(thread, made, source, vec4f(max(there.xy, rect.xy), min(there.zw, rect.zw)), delivers);
         }
     }
 }

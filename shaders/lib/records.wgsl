@@ -139,6 +139,16 @@ struct Config {
     /// Where the waypoints' rows start in `map`, and how many there are.
     waypoints_at: u32,
     waypoints: u32,
+    /// Where the tables of a world with heights start in `map` (see `spatial/sheets`), and how many lifts there are.
+    blocks_at: u32,
+    treads_at: u32,
+    seams_at: u32,
+    sheets_at: u32,
+    pads_at: u32,
+    lifts_at: u32,
+    lifts: u32,
+    /// The storey of each line that counts crossings.
+    storeys_at: u32,
     spare: u32,
 }
 

@@ -1,6 +1,6 @@
 // The subject of an action or event, and what compiled formulas can read of it.
 // Imports: generated/mind, layers/attitudes/attitudes, lib/agent, lib/atomics, lib/common, lib/records, lib/thinker
-// Imports: lib/ties, spatial/areas, spatial/doors, spatial/lines, spatial/map
+// Imports: lib/ties, spatial/areas, spatial/doors, spatial/lines, spatial/map, spatial/sheets
 
 /// The spot, area, point or other agent that an action or event is about.
 struct Subject {
@@ -28,11 +28,11 @@ fn somewhere(id: u32, distance: f32) -> Subject {
 }
 
 fn spot_subject(me: Agent, spot: u32) -> Subject {
-    return somewhere(spot, distance(me.position, load_spot(spot).position));
+    return somewhere(spot, distance_between(me.position, load_spot(spot).position));
 }
 
 fn area_subject(me: Agent, place: u32) -> Subject {
-    return somewhere(place, distance(me.position, nearest_in_area(place, me.position, 0.0)));
+    return somewhere(place, distance_to_area(place, me.position));
 }
 
 fn perception_of(record: u32) -> f32 {
@@ -43,7 +43,7 @@ fn perception_of(record: u32) -> f32 {
 fn whereabouts_of(me: Agent, id: u32) -> Subject {
     var it = somewhere(id, 0.0);
     it.index = index_of(me.copy, id);
-    it.distance = distance(me.position, published_position(it.index));
+    it.distance = distance_between(me.position, published_position(it.index));
     return it;
 }
 
@@ -73,7 +73,7 @@ fn subject_for(me: Agent, aim: u32, id: u32) -> Subject {
     } else if is_at_spot(aim) {
         it = spot_subject(me, id);
     } else if GOES_FAR && aim == TARGET_POINT {
-        it.distance = distance(me.position, point_in(id));
+        it.distance = distance_between(me.position, point_in(id));
     }
     return it;
 }
@@ -142,11 +142,15 @@ fn scene_subject(me: Agent, scene: Scene) -> Subject {
     var it = somewhere(0u, 0.0);
     if scene.aim == TARGET_AREA {
         it = area_subject(me, scene.place);
+        // A radius does not reach through a floor.
+        if HAS_FLOORS && !is_on_storey(scene.place, me.position) && !is_on_storey(scene.place, nearest_in_area(scene.place, me.position, 0.0)) {
+            it.distance = LARGEST;
+        }
     } else if scene.aim == TARGET_SPOTS {
         it.distance = LARGEST;
         var spots = spots_around(nearest_spot(scene.place, me.position));
         for (; spots.low.x != NONE; spots = without_first(spots)) {
-            it.distance = min(it.distance, spot_subject(me, spots.low.x).distance);
+            it.distance = min(it.distance, distance_on_level(me.position, load_spot(spots.low.x).position));
         }
     }
     return it;

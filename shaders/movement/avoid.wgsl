@@ -2,7 +2,7 @@
 // sideways steering, a priority rule, shoving when impatient and alignment with the local flow. docs/models.md
 // describes it.
 // Imports: lib/common, lib/destination, lib/records, movement/detour, movement/move_bodies, movement/nearest
-// Imports: spatial/map
+// Imports: spatial/map, spatial/seams
 
 /// In seconds: the time gap kept to the walker in front, and how fast the steer and the speed follow their targets.
 const TIME_GAP = 0.27;
@@ -39,6 +39,8 @@ struct Walker {
     stalled: bool,
     /// Personal space, where 1 is the usual.
     space: f32,
+    /// See `Going`.
+    pace: f32,
 }
 
 /// Guards against the free speed of 0 that a body has before its first action.
@@ -58,7 +60,7 @@ fn walker_of(slot: u32, body: Body) -> Walker {
     return Walker(
         slot, body.id, agent_key(body.copy, body.id), body.position, route, aim, heading,
         gait.x, gait.y, drive.x, drive.y, detour_in(body.motion), body.goal, tag, progress < STALLED,
-        1.0 + f32(bitcast<i32>((body.drive & PERSONAL_SPACE) << 12u) >> 28u) * (1.0 / 14.0),
+        1.0 + f32(bitcast<i32>((body.drive & PERSONAL_SPACE) << 12u) >> 28u) * (1.0 / 14.0), 1.0,
     );
 }
 
@@ -140,7 +142,7 @@ fn heed(me: Walker, slot: u32, so_far: Urges) -> Urges {
     let in_lane = (ahead > 0.0) & (closing > 0.0) & (abs(dot(offset, left(me.heading))) < 0.37 * max(me.space, 1.0));
     // A walker sets off as soon as the one in front does, and does not wait for the gap to open.
     let drawing_away = max(0.0, dot(their_velocity, me.heading) - me.speed);
-    let spaced = (gap - 0.5) / (TIME_GAP * me.space) + 0.6 * drawing_away;
+    let spaced = (gap - 0.5) * select(1.0, me.pace, HAS_FLOORS) / (TIME_GAP * me.space) + 0.6 * drawing_away;
     let lane_speed = select(UNLIMITED, max(0.0, spaced), in_lane);
     // When two walkers converge, only the one behind yields.
     let follows = (opposed <= 0.5) & (dot(toward, me.route + their_route) > 0.0);
@@ -155,15 +157,35 @@ fn heed(me: Walker, slot: u32, so_far: Urges) -> Urges {
     return urges;
 }
 
-fn urges_of(me: Walker, copy: u32) -> Urges {
+/// Heeds the nearest eight on one sheet.
+fn heed_all(viewer: Walker, vantage: Vantage, copy: u32, so_far: Urges) -> Urges {
+    var me = viewer;
+    if HAS_FLOORS {
+        me.position += vantage.shift;
+    }
+    var urges = so_far;
+    let found = candidates_around(me, copy);
+    for (var nearest = nearest_eight(me, found); nearest.low.x != NONE; nearest = without_first(nearest)) {
+        let slot = candidate_slot(found, (nearest.low.x & (WALK_CANDIDATES - 1u)) * found.stride + found.phase);
+        if !HAS_FLOORS || vantage.sheet == NONE || is_shown(vantage, bitcast<vec2f>(bodies[slot].pose.xy)) {
+            urges = heed(me, slot, urges);
+        }
+    }
+    return urges;
+}
+
+fn urges_of(me: Walker, seams: Seams, copy: u32) -> Urges {
     var urges = Urges(vec2f(), 0.0, 0.0, vec2f(), 0.0, vec2f(), UNLIMITED, UNLIMITED, UNLIMITED, NONE, NONE);
     if !COLLIDES {
         return urges;
     }
-    let found = candidates_around(me, copy);
-    for (var nearest = nearest_eight(me, found); nearest.low.x != NONE; nearest = without_first(nearest)) {
-        let number = (nearest.low.x & (WALK_CANDIDATES - 1u)) * found.stride + found.phase;
-        urges = heed(me, candidate_slot(found, number), urges);
+    // Sheets are further apart than a walker looks, so on its own it meets nobody from another.
+    urges = heed_all(me, Vantage(vec2f(), vec4f(), NONE), copy, urges);
+    for (var n = 0u; HAS_FLOORS && n < seams.met; n++) {
+        let vantage = vantage_across(seams.at, n);
+        if is_within(vantage, me.position, LOOK_AROUND) {
+            urges = heed_all(me, vantage, copy, urges);
+        }
     }
     if urges.on_top != NONE {
         urges.push -= MOST_PUSH * parting(me, copy, bodies[urges.on_top].own.x);

@@ -1,20 +1,17 @@
 // Each large body claims the right of way from the smaller ones around it, and finds how fast it can go without running
 // into any. Walkers look only 1.5 m around them, so they would not notice it by themselves.
 // Reads: bodies. Writes: its own speed limit, and claims on the others. `give_way` clears both.
-// Imports: lib/atomics, lib/common, lib/records, movement/give_way, movement/move_bodies, spatial/spatial_hash
+// Imports: lib/atomics, lib/common, lib/records, movement/give_way, movement/move_bodies, spatial/seams
+// Imports: spatial/spatial_hash
 
 /// The time gap that a large body keeps to anyone in front, in seconds, and the gap at which it stands, in metres.
 const BRAKING = 0.6;
 const STANDING_GAP = 0.05;
 
-@compute @workgroup_size(WORKGROUP)
-fn claim_way(thread: Thread) {
-    let slot = thread_index(thread);
-    if slot >= clock.live || radius_in(slot) <= RADIUS {
-        return;
-    }
+/// Claims the way from the bodies on one sheet, and gives the speed that they allow.
+fn claim_from(slot: u32, vantage: Vantage) -> f32 {
     let radius = radius_in(slot);
-    let position = bitcast<vec2f>(bodies[slot].pose.xy);
+    let position = bitcast<vec2f>(bodies[slot].pose.xy) + vantage.shift;
     let course = vector_in(bodies[slot].pose.w);
     let shelf = shelf_of(copy_or_first(bodies[slot].errand.w));
     let first = sort_cell(position - 2.0 * radius - WARNING);
@@ -27,7 +24,7 @@ fn claim_way(thread: Thread) {
             let offset = bitcast<vec2f>(bodies[other].pose.xy) - position;
             let both = radius + radius_in(other);
             let gap = length(offset) - both;
-            if other == slot || gap > WARNING {
+            if other == slot || gap > WARNING || !is_shown(vantage, position + offset) {
                 continue;
             }
             if dot(offset, course) > 0.0 && abs(dot(offset, left(course))) < both - STANDING_GAP {
@@ -39,6 +36,21 @@ fn claim_way(thread: Thread) {
                 atomicMax(&atomics[right_of_way(other)], (urgency << 24u) | slot);
             }
         }
+    }
+    return limit;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn claim_way(thread: Thread) {
+    let slot = thread_index(thread);
+    if slot >= clock.live || radius_in(slot) <= RADIUS {
+        return;
+    }
+    let position = bitcast<vec2f>(bodies[slot].pose.xy);
+    let seams = seams_near(position);
+    var limit = MAX_SPEED;
+    for (var n = 0u; n <= seams.seen; n++) {
+        limit = min(limit, claim_from(slot, nth_vantage(position, seams.at, n)));
     }
     set_atomic_word(right_of_way(slot) + 1u, bitcast<u32>(max(limit, 1e-6)));
 }

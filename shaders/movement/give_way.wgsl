@@ -1,6 +1,6 @@
 // How a body treats the larger one that has claimed the right of way from it: it steps out of that one's lane, walks
 // round it, and never into it.
-// Imports: lib/atomics, lib/common, lib/destination, lib/records, movement/move_bodies, spatial/map
+// Imports: lib/atomics, lib/common, lib/destination, lib/records, movement/move_bodies, spatial/map, spatial/sheets
 
 /// In metres: the gap within which a large body is noticed, and the room that is left beside its lane.
 const WARNING = 3.0;
@@ -53,7 +53,7 @@ fn yield_of(body: Body, slot: u32) -> Yield {
     if claim == 0u {
         return asked;
     }
-    let centre = bitcast<vec2f>(bodies[large].pose.xy);
+    let centre = beside(body.position, bitcast<vec2f>(bodies[large].pose.xy));
     let course = vector_in(bodies[large].pose.w);
     let both = body_radius() + radius_in(large);
     let offset = body.position - centre;
@@ -93,7 +93,7 @@ fn give_way(body: ptr<function, Body>, asked: Yield, step: vec2f, push: vec2f) -
         return limited;
     }
     let theirs = bodies[large].errand.x;
-    let offset = (*body).position - bitcast<vec2f>(bodies[large].pose.xy);
+    let offset = (*body).position - beside((*body).position, bitcast<vec2f>(bodies[large].pose.xy));
     let gap = length(offset) - body_radius() - radius_in(large);
     let can_fill = is_walking((*body).goal) && ((*body).goal & (EXIT | ROUGH)) == 0u
         && ((*body).goal & GOAL_KIND) != TO_POINT;

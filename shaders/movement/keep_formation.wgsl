@@ -2,7 +2,7 @@
 // that get ahead wait.
 // Reads: the party's minds and published records. Writes: the agent's own subject, speed and goal.
 // Imports: decision/party, generated/mind, generated/rules, layers/emotion/state, lib/agent, lib/atomics, lib/common
-// Imports: lib/destination, lib/records, lib/ties, spatial/areas, spatial/lines, spatial/map
+// Imports: lib/destination, lib/records, lib/ties, spatial/areas, spatial/lines, spatial/map, spatial/sheets
 
 /// In metres ahead of the last member: where a walker starts to slow down, and where it stops.
 const PATIENT = vec2f(1.2, 3.0);
@@ -14,7 +14,20 @@ fn way_from(point: vec2f, me: Agent, aim: u32) -> vec2f {
     if aim == TARGET_AREA {
         return nearest_in_area(me.mind.subject, point, 0.0) - point;
     }
-    return load_spot(me.mind.subject).position - point;
+    return offset_to(load_spot(me.mind.subject).position, point);
+}
+
+/// The same as a length. A difference in height counts several times, since it has to be walked round.
+fn distance_from(point: vec2f, me: Agent, aim: u32) -> f32 {
+    const CLIMB = 10.0;
+    var height = 0.0;
+    if HAS_FLOORS && aim == TARGET_AREA {
+        let heights = bitcast<vec2f>(storey_of(me.mind.subject).zw);
+        height = clamp(height_at(point), heights.x, heights.y);
+    } else if HAS_FLOORS {
+        height = height_at(load_spot(me.mind.subject).position);
+    }
+    return length(way_from(point, me, aim)) + CLIMB * abs(height - height_at(point));
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -34,7 +47,7 @@ fn keep_formation(thread: Thread) {
         moved[me.slot].goal = NO_GOAL;
         return;
     }
-    let to_go = length(way_from(me.position, me, rule.aim));
+    let to_go = distance_from(me.position, me, rule.aim);
     let heading = vector_in(moved[me.slot].direction);
     var speed = walking_speed(me.mind);
     var lead = 0.0;
@@ -47,18 +60,19 @@ fn keep_formation(thread: Thread) {
             let there = published_position(index);
             speed = min(speed, walking_speed(mate));
             // Wait only for members that are further from the destination, so that no two wait for each other.
-            let behind_by = length(way_from(there, me, rule.aim)) - to_go;
-            lead = max(lead, select(0.0, behind_by, dot(me.position - there, heading) >= 0.0));
+            let behind_by = distance_from(there, me, rule.aim) - to_go;
+            lead = max(lead, select(0.0, behind_by, dot(offset_to(there, me.position), heading) <= 0.0 || !shows(me.position, there)));
             first = select(first, there, mates.low.x == party.first && party.first < me.id);
         }
     }
     set_walk(me, speed * rule.pace * (1.0 - 0.7 * smoothstep(PATIENT.x, PATIENT.y, lead)));
-    if !is_walking(moved[me.slot].goal) {
+    // One who stopped would lose its place in a lift.
+    if !is_walking(moved[me.slot].goal) || (HAS_LIFTS && get_lift_ticket(me.index) != 0u) {
         return;
     }
     let onward = way_from(first, me, rule.aim);
     let rally = first + STRAYING * unit(onward);
-    let strays = distance(me.position, first) > STRAYING && length(onward) < to_go + PATIENT.x;
+    let strays = distance_between(me.position, first) > STRAYING && distance_from(first, me, rule.aim) < to_go + PATIENT.x;
     if lead > PATIENT.y {
         moved[me.slot].goal = NO_GOAL;
     } else if strays && length(onward) > 3.0 * STRAYING && is_best_straight(me.position, rally, 0.0) {

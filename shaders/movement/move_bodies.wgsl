@@ -1,7 +1,7 @@
-// Moves every body one tick: round its neighbours, along the walls, and on down its route.
+// Moves every body one tick: round its neighbours, along the walls, over any seam, and on down its route.
 // Reads: bodies, the map, the doors. Writes: the body's own slot of `moved`; adds to the counts of lines.
 // Imports: lib/common, lib/destination, lib/records, movement/avoid, movement/give_way, movement/route
-// Imports: movement/terrain, spatial/areas, spatial/doors, spatial/map
+// Imports: movement/slopes, movement/terrain, spatial/areas, spatial/doors, spatial/map, spatial/seams, spatial/sheets
 
 @group(0) @binding(16) var<storage, read> bodies: array<BodyWords>;
 @group(0) @binding(17) var<storage, read_write> moved: array<BodyWords>;
@@ -77,11 +77,23 @@ fn move_bodies(thread: Thread) {
     if asked.to != NONE {
         body.direction = pack_vector(asked.route, body.direction);
     }
+    let seams = seams_near(body.position);
+    var going = Going();
+    if HAS_FLOORS && seams.is_uneven {
+        going = going_at(body.position, vector_in(body.direction), unpack2x16unorm(body.drive).x * MAX_SPEED);
+        if any(going.belt != vec2f()) {
+            body.direction = pack_vector(going.belt, body.direction);
+        }
+    }
     var before = walker_of(slot, body);
+    if HAS_FLOORS && seams.is_uneven {
+        before.free_speed = going.free_speed;
+        before.pace = going.pace;
+    }
     if HAS_ZONES {
         before.free_speed = min(before.free_speed * pace_at(body.position), MAX_SPEED);
     }
-    let urges = urges_of(before, body.copy);
+    let urges = urges_of(before, seams, body.copy);
     var wall = Wall();
     if HAS_WALLS {
         wall = wall_at(body.position);
@@ -111,6 +123,15 @@ fn move_bodies(thread: Thread) {
     if joins_crowd(me, urges) && is_walking(body.goal) && can_fill {
         body.goal = (body.goal & ~BY_DOORS) | ARRIVED;
     }
-    body.direction = pack_vector(follow_route(&body, me.position), me.tag);
+    var start = me.position;
+    if HAS_FLOORS && seams.met > 0u {
+        // Beside a thin wall, a body's cell may be that of the ground beyond it.
+        let owned = settled(body.position);
+        if any(owned != body.position) && wall_at(owned).distance > 0.5 * RADIUS {
+            start += owned - body.position;
+            body.position = owned;
+        }
+    }
+    body.direction = pack_vector(follow_route(&body, start), me.tag);
     store_body(slot, body);
 }

@@ -1,7 +1,7 @@
 // Walks a route in advance, in long strides and with nobody in the way, to learn what it costs. It follows the very
 // flow fields and hops that the body will, so it needs no tables of its own.
-// Imports: layers/routes/delays, lib/destination, lib/records, movement/route, spatial/door_routes, spatial/flow_fields
-// Imports: spatial/hops, spatial/map
+// Imports: layers/routes/delays, lib/destination, lib/records, movement/route, spatial/door_routes
+// Imports: spatial/flow_fields, spatial/hops, spatial/map, spatial/sheets
 
 /// Lengths are in metres of plain floor.
 struct Rehearsal {
@@ -69,13 +69,17 @@ fn rehearse(start: vec2f, copy: u32, goal: u32, doors: u32, horizon: Horizon) ->
         }
         if (ghost.goal & (GOAL_KIND | ROUGH | BY_DOORS)) == TO_SPOT {
             // Do not overshoot the spot.
-            step *= min(1.0, distance(before, load_spot(goal & GOAL_INDEX).position) / max(length(step), 1e-6));
+            step *= min(1.0, length(offset_to(load_spot(goal & GOAL_INDEX).position, before)) / max(length(step), 1e-6));
         }
         let cost = length(step) * surface_at(clamp(ahead, vec2i(), config.map_cells - 1)).cost;
         metres += length(step);
         walk.length += cost;
         walk.delay += cost * delay_at(before + 0.5 * step, copy);
         ghost.position += step;
+        if HAS_FLOORS {
+            ghost.position = settled(ghost.position);
+            before = ghost.position - step;
+        }
     }
     walk.ghost = ghost;
     return walk;

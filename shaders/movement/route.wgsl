@@ -1,6 +1,6 @@
 // Route following: the direction to a body's goal, and whether the body has arrived.
 // Imports: lib/common, lib/destination, lib/records, spatial/areas, spatial/doors, spatial/flow_fields, spatial/hops
-// Imports: spatial/map
+// Imports: spatial/map, spatial/sheets
 
 /// How close a walker comes to its partner, in metres.
 const ARMS_LENGTH = 0.9;
@@ -12,7 +12,8 @@ const IN_PLACE = 0.15;
 fn update_hop(body: ptr<function, Body>, cell: vec2i, here: u32, there: u32) {
     let offered = look_up_hop(cell, here, there);
     let held = (*body).hop;
-    if offered.rank < (*body).hop_rank || held == NONE || field_code(region_field(held), cell) >= THERE {
+    if offered.rank < (*body).hop_rank || held == NONE || ride_of(held) != NONE
+        || field_code(region_field_for(held, cell), cell) >= THERE {
         (*body).hop = offered.region;
         (*body).hop_rank = offered.rank;
     }
@@ -45,17 +46,18 @@ fn way_to_spot(body: ptr<function, Body>, before: vec2f) -> vec2f {
             (*body).hop = select(NONE, here, FIELDS_VARY && here != NO_REGION);
             (*body).hop_rank = select((*body).hop_rank, 0u, FIELDS_VARY);
         } else {
-            // The regions of one tile touch only at doors and where the surface changes.
+            // The regions of one tile touch only at doors, seams and pads, and where the surface changes.
             let was = map_cell(footing(before));
-            let is_new_region = any(tile_of(cell) != tile_of(was)) || ((HAS_DOORS || HAS_TERRAIN) && region_at(was) != here);
+            let is_new_region = any(tile_of(cell) != tile_of(was)) || ((HAS_DOORS || HAS_TERRAIN || HAS_FLOORS) && region_at(was) != here);
             if (*body).hop == NONE || is_new_region {
                 update_hop(body, cell, here, spot.region);
             }
-            if (*body).hop != NONE {
-                field = region_field((*body).hop);
+            if (*body).hop != NONE && ride_of((*body).hop) == NONE {
+                field = region_field_for((*body).hop, cell);
             }
             if FIELDS_VARY && (*body).hop == spot.region && !is_rough {
-                let own = field_around(spot_word(index, SPOT_FIELD), tile_of(region_centre(spot.region)), 0);
+                let home = region_centre(spot.region);
+                let own = field_for(field_around(spot_word(index, SPOT_FIELD), tile_of(home), 0), home, cell);
                 if field_code(own, cell) != NO_WAY {
                     field = own;
                 }
@@ -68,9 +70,9 @@ fn way_to_spot(body: ptr<function, Body>, before: vec2f) -> vec2f {
         straight = found.code == THERE && !is_rough;
     }
     if straight {
-        let offset = spot.position - position;
-        way = unit(offset);
-        (*body).goal |= select(0u, ARRIVED, closest_approach(before, position, spot.position) <= spot.radius);
+        let point = beside(position, spot.position);
+        way = unit(point - position);
+        (*body).goal |= select(0u, ARRIVED, closest_approach(before, position, point) <= spot.radius);
     }
     return way;
 }
@@ -78,13 +80,15 @@ fn way_to_spot(body: ptr<function, Body>, before: vec2f) -> vec2f {
 fn way_to_area(body: ptr<function, Body>, before: vec2f) -> vec2f {
     let place = (*body).goal & GOAL_INDEX;
     let position = (*body).position;
-    let step = vec4f(min(before, position) - 1e-3, max(before, position) + 1e-3);
+    let point = in_plan(position);
+    let start = select(before, before + (point - position), HAS_FLOORS);
+    let step = vec4f(min(start, point) - 1e-3, max(start, point) + 1e-3);
     // A large body has arrived when it reaches as far in as another would.
-    if HAS_LARGE_BODIES && distance(position, nearest_in_area(place, position, 0.0)) < body_radius() - RADIUS {
+    if HAS_LARGE_BODIES && distance_to_area(place, position) < body_radius() - RADIUS {
         (*body).goal |= ARRIVED;
     }
     // The whole step counts, so that a thin place cannot be stepped over.
-    if overlaps(step, place_rect(place)) && holds(step, nearest_in_area(place, position, 0.0)) {
+    if overlaps(step, place_rect(place)) && holds(step, nearest_in_shape(place, point, 0.0)) && is_on_storey(place, position) {
         (*body).goal |= ARRIVED;
     }
     if !HAS_WALLS {
@@ -93,7 +97,7 @@ fn way_to_area(body: ptr<function, Body>, before: vec2f) -> vec2f {
     let foot = footing(position);
     let found = field_way(area_field(place), foot);
     if found.code == THERE {
-        return unit(nearest_in_area(place, (vec2f(map_cell(foot)) + 0.5) * config.cell, 0.0) - position);
+        return unit(offset_to(nearest_in_area(place, (vec2f(map_cell(foot)) + 0.5) * config.cell, 0.0), position));
     }
     return found.direction;
 }
@@ -114,7 +118,7 @@ fn way_to_door(body: ptr<function, Body>, before: vec2f) -> vec2f {
 }
 
 fn way_to_point(body: ptr<function, Body>) -> vec2f {
-    let offset = bitcast<vec2f>(vec2u((*body).hop, (*body).hop_rank)) - (*body).position;
+    let offset = offset_to(bitcast<vec2f>(vec2u((*body).hop, (*body).hop_rank)), (*body).position);
     (*body).goal |= select(0u, ARRIVED, length(offset) <= select(ARMS_LENGTH, IN_PLACE, ((*body).goal & DIRECT) != 0u));
     return unit(offset);
 }
@@ -139,8 +143,8 @@ fn follow_route(body: ptr<function, Body>, before: vec2f) -> vec2f {
     if !is_walking((*body).goal) {
         return vec2f();
     }
-    if HAS_WALLS && all(way == vec2f()) {
-        // The body has been pushed into a cell that has no route: step away from the wall.
+    if HAS_WALLS && all(way == vec2f()) && !(HAS_RIDES && tread_of(map_cell(footing((*body).position))).is_in_pad) {
+        // The body has been pushed into a cell that has no route: step away from the wall. In a pad, it waits for its ride.
         way = unit(wall_at((*body).position).slope);
     }
     return way;

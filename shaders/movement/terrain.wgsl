@@ -1,5 +1,5 @@
 // What affects a step besides walls: one-way ground, shut doors, and lines that count crossings.
-// Imports: lib/atomics, lib/common, lib/records, movement/move_bodies, spatial/doors, spatial/map
+// Imports: lib/atomics, lib/common, lib/records, movement/move_bodies, spatial/doors, spatial/map, spatial/sheets
 
 /// Whether a point is in a shut door. `own_door` is exempt, so that a body can leave a door that shuts on it.
 fn is_barred(point: vec2f, own_door: u32, copy: u32) -> bool {
@@ -41,14 +41,18 @@ fn with_the_way(start: vec2f, step: vec2f) -> vec2f {
     return taken;
 }
 
-fn count_crossings(start: vec2f, end: vec2f, copy: u32) {
+fn count_crossings(before: vec2f, after: vec2f, copy: u32) {
+    let start = in_plan(before);
+    let end = in_plan(after);
     for (var n = 0u; n < config.lines.y; n++) {
         let line = bitcast<vec4f>(map_four(config.lines.x + 4u * n));
         let along = line.zw - line.xy;
         let sides = vec2f(dot(left(along), start - line.xy), dot(left(along), end - line.xy));
         if (sides.x > 0.0) != (sides.y > 0.0) {
             let share = dot(mix(start, end, sides.x / (sides.x - sides.y)) - line.xy, along);
-            if share >= 0.0 && share <= dot(along, along) {
+            let storey = map_four(config.storeys_at + 4u * n);
+            let is_level = !HAS_FLOORS || is_on(storey, before) || is_on(storey, after);
+            if share >= 0.0 && share <= dot(along, along) && is_level {
                 add_to_world(copy, config.door_variables + config.doors.y + 2u * n + u32(sides.y > 0.0), 1.0);
             }
         }

@@ -1,10 +1,11 @@
 // How many others are ahead of an agent on the way to an area. They are counted in rings round the area, since a plain
 // total would turn away agents at the front of a crowd as readily as those at its back.
-// Imports: lib/agent, lib/atomics, spatial/areas, spatial/map
+// Imports: lib/agent, lib/atomics, spatial/areas, spatial/map, spatial/sheets
 
 /// Rings widen with distance, as its square root. The last starts at 245 m.
 fn ring_of(place: u32, position: vec2f) -> f32 {
-    let away = distance(position, nearest_in_rect(place_rect(place), position, 0.0));
+    let point = in_plan(position);
+    let away = distance(point, nearest_in_rect(place_rect(place), point, 0.0));
     return min(3.0 * sqrt(away), f32(CROWD_RINGS) - 0.01);
 }
 

@@ -2,17 +2,19 @@
 // up its action, and so chooses another in the same think.
 // Reads: the map, the doors. Writes: the agent's own beliefs and stage.
 // Imports: generated/mind, lib/agent, lib/common, lib/records, spatial/areas, spatial/door_routes, spatial/doors
-// Imports: spatial/lines, spatial/map, spatial/reach
+// Imports: spatial/lines, spatial/map, spatial/reach, spatial/sheets
 
 fn sees(me: Agent, place: u32) -> bool {
-    if !overlaps(place_rect(place), vec4f(me.position - config.sight, me.position + config.sight)) {
+    let point = in_plan(me.position);
+    if !overlaps(place_rect(place), vec4f(point - config.sight, point + config.sight)) {
         return false;
     }
     let nearest = nearest_in_area(place, me.position, RADIUS);
     // The nearest point may be hidden by a door frame, or inside a wall, so also test the place's landmark.
     let landmark = bitcast<vec2f>(map_four(place_at(place) + PLACE_LANDMARK).xy);
     let eye = eye_at(me.position);
-    return distance(nearest, me.position) <= config.sight && (in_sight(eye, nearest) || in_sight(eye, landmark));
+    return distance(nearest, me.position) <= config.sight
+        && ((is_on_storey(place, nearest) && in_sight(eye, nearest)) || in_sight(eye, landmark));
 }
 
 fn learn_places(me: Agent) {

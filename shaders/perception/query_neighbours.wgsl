@@ -3,7 +3,7 @@
 // when there are few.
 // Reads: bodies, others' minds, the map. Writes: those variables of the agent's own, which no filter reads of another.
 // Imports: generated/filter_holds, generated/mind, generated/rules, lib/agent, lib/atomics, lib/common, lib/records
-// Imports: lib/subject, perception/sight, spatial/lines, stats/tallies
+// Imports: lib/subject, perception/sight, spatial/lines, spatial/seams, stats/tallies
 
 struct Tally {
     count: u32,
@@ -18,35 +18,42 @@ const_assert MOST_LOOKS <= 256u;
 
 /// One lane's part of a query that `lanes` lanes share.
 fn query_part(me: Agent, which: u32, lane: u32, lanes: u32) -> Tally {
-    let outlook = outlook_from(me.position, me.copy, false);
     let eye = eye_at(me.position);
     var found = EMPTY_TALLY;
     var looked = 0u;
     var whole = true;
-    // Rows are visited nearest first, so in a crush it is the far ones that are skipped.
-    for (var n = 0; has_band(outlook, n); n++) {
-        let band = band_of(outlook, n, 0.0);
-        let looks = min(band_len(band), MOST_LOOKS - looked);
-        for (var number = lane; number < looks; number += lanes) {
-            let slot = slot_in_band(outlook, band, number);
-            let there = bodies[slot].position;
-            let away = distance(eye.position, there);
-            if away <= config.sight && slot != me.slot && in_sight(eye, there) {
-                var it = agent_subject(me, bodies[slot].id);
-                it.distance = away;
-                let key = mix_in(stream_key(me.key, STREAM_OUTCOME, clock.tick), it.id);
-                let verdict = filter_holds(which, me, it, key);
-                if verdict.fault {
-                    tally_for(me, fault_counter(rules.filter_holds_faults + which));
-                }
-                let is_nearer = verdict.holds && bitcast<u32>(away) < found.distance;
-                found.count += u32(verdict.holds);
-                found.nearest = select(found.nearest, ((looked + number) << 24u) | it.id, is_nearer);
-                found.distance = select(found.distance, bitcast<u32>(away), is_nearer);
-            }
+    let seams = seams_near(me.position);
+    for (var sheet = 0u; sheet <= seams.seen; sheet++) {
+        let vantage = nth_vantage(me.position, seams.at, sheet);
+        if !is_within(vantage, me.position, config.sight) {
+            continue;
         }
-        whole &= looks == band_len(band);
-        looked += looks;
+        let outlook = outlook_from(me.position + vantage.shift, me.copy, false);
+        // Rows are visited nearest first, so in a crush it is the far ones that are skipped.
+        for (var n = 0; has_band(outlook, n); n++) {
+            let band = band_of(outlook, n, 0.0);
+            let looks = min(band_len(band), MOST_LOOKS - looked);
+            for (var number = lane; number < looks; number += lanes) {
+                let slot = slot_in_band(outlook, band, number);
+                let there = bodies[slot].position;
+                let away = distance(outlook.position, there);
+                if away <= config.sight && slot != me.slot && is_shown(vantage, there) && in_sight(eye, there) {
+                    var it = agent_subject(me, bodies[slot].id);
+                    it.distance = away;
+                    let key = mix_in(stream_key(me.key, STREAM_OUTCOME, clock.tick), it.id);
+                    let verdict = filter_holds(which, me, it, key);
+                    if verdict.fault {
+                        tally_for(me, fault_counter(rules.filter_holds_faults + which));
+                    }
+                    let is_nearer = verdict.holds && bitcast<u32>(away) < found.distance;
+                    found.count += u32(verdict.holds);
+                    found.nearest = select(found.nearest, ((looked + number) << 24u) | it.id, is_nearer);
+                    found.distance = select(found.distance, bitcast<u32>(away), is_nearer);
+                }
+            }
+            whole &= looks == band_len(band);
+            looked += looks;
+        }
     }
     if !whole && lane == 0u {
         tally_for(me, OVERFLOW_FILTER);

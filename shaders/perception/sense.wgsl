@@ -1,6 +1,7 @@
 // Finds the nearest neighbours that each thinker can see, and counts the agents in its sight.
 // Reads: bodies, the map. Writes: the agent's own thinker, and when it last saw its ties.
-// Imports: lib/agent, lib/common, lib/records, lib/thinker, lib/ties, perception/sight, spatial/lines, stats/tallies
+// Imports: lib/agent, lib/common, lib/records, lib/thinker, lib/ties, perception/sight, spatial/lines, spatial/sheets
+// Imports: stats/tallies
 
 /// A count, then the indices into `due` in cell order.
 @group(0) @binding(16) var<storage, read> by_cell: array<u32>;
@@ -45,7 +46,7 @@ fn sense(thread: Thread) {
                     perception = record_in(index, slots) & 0xffffu;
                     set_perception(index, slots, perception);
                 }
-                due.thinkers[n].seen[visible] = pack_seen(Seen(id, slots != 0u, distance(position, there), perception));
+                due.thinkers[n].seen[visible] = pack_seen(Seen(id, slots != 0u, length(offset_to(there, position)), perception));
             }
             visible++;
         }

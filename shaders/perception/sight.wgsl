@@ -2,7 +2,7 @@
 //
 // It searches the cells that the circle of sight touches, until it has found more than SENSE_CANDIDATES bodies within
 // the radius. It takes whole rows, nearest first, and starts each at an offset that changes with each think.
-// Imports: lib/agent, lib/common, lib/records, spatial/lines, spatial/spatial_hash
+// Imports: lib/agent, lib/common, lib/records, spatial/lines, spatial/seams, spatial/spatial_hash
 
 @group(0) @binding(12) var<storage, read> bodies: array<Body>;
 
@@ -95,12 +95,18 @@ fn slots_in_band(outlook: Outlook, band: Band, numbers: vec4u) -> vec4u {
     );
 }
 
-fn squared_distances(slots: vec4u, point: vec2f) -> vec4f {
+/// Past any sight for a body that the viewer's sheet does not show. `point` is on the vantage's sheet.
+fn squared_distances(slots: vec4u, point: vec2f, vantage: Vantage) -> vec4f {
     let a = bodies[slots.x].position - point;
     let b = bodies[slots.y].position - point;
     let c = bodies[slots.z].position - point;
     let d = bodies[slots.w].position - point;
-    return vec4f(dot(a, a), dot(b, b), dot(c, c), dot(d, d));
+    let squares = vec4f(dot(a, a), dot(b, b), dot(c, c), dot(d, d));
+    if !HAS_FLOORS {
+        return squares;
+    }
+    let shown = vec4(is_shown(vantage, point + a), is_shown(vantage, point + b), is_shown(vantage, point + c), is_shown(vantage, point + d));
+    return select(vec4f(1e9), squares, shown);
 }
 
 struct Glance {
@@ -111,6 +117,21 @@ struct Glance {
 }
 
 fn glance(slot: u32, copy: u32, position: vec2f, key: u32) -> Glance {
+    var seen = glance_over(own_vantage(position), slot, copy, position, key);
+    let seams = seams_near(position);
+    for (var n = 0u; HAS_FLOORS && n < seams.seen; n++) {
+        let vantage = vantage_across(seams.at, n);
+        if is_within(vantage, position, config.sight) {
+            let more = glance_over(vantage, slot, copy, position + vantage.shift, key);
+            let nearest = with_keys(with_keys(seen.nearest, more.nearest.low), more.nearest.high);
+            seen = Glance(nearest, seen.within + more.within, seen.whole && more.whole);
+        }
+    }
+    return seen;
+}
+
+/// A glance over one sheet, from a position on it.
+fn glance_over(vantage: Vantage, slot: u32, copy: u32, position: vec2f, key: u32) -> Glance {
     // Start with the side that the agent is nearer to.
     let outlook = outlook_from(position, copy, fract(position.y / SORT_HEIGHT) > 0.5);
     let per_squared_sight = 1.0 / (config.sight * config.sight);
@@ -128,7 +149,7 @@ fn glance(slot: u32, copy: u32, position: vec2f, key: u32) -> Glance {
         for (var first = 0u; (first < looks) & (found <= SENSE_CANDIDATES); first += 4u) {
             let numbers = first + vec4u(0u, 1u, 2u, 3u);
             let others = slots_in_band(outlook, band, min(numbers, vec4u(looks - 1u)));
-            let shares = squared_distances(others, position) * per_squared_sight;
+            let shares = squared_distances(others, position, vantage) * per_squared_sight;
             let within = (shares <= vec4f(1.0)) & (others != vec4u(slot));
             let is_taken = (numbers < vec4u(looks)) & (found + sums_before(vec4u(within)) <= vec4u(SENSE_CANDIDATES));
             taken += dot(vec4u(is_taken), vec4u(1u));

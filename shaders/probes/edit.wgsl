@@ -95,6 +95,7 @@ fn add_listed(thread: Thread) {
     if HAS_WAYPOINTS {
         set_found_at(edit.index, clock.tick - 1u);
     }
+    set_lift_ticket(edit.index, 0u);
     if HAS_DOORS {
         set_planned(edit.index, NONE);
     }

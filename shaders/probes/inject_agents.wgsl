@@ -1,7 +1,8 @@
 // Applies an event between ticks: to every agent in the event's own scene, to those in a circle, or to one agent.
 // Reads: moved, bodies. Writes: each agent's own mood, variables, expression and published record.
 // Imports: execution/apply_events, execution/express, generated/agent_events, generated/mind, generated/rules
-// Imports: layers/dialogue/dialogue, lib/agent, lib/common, lib/records, lib/subject, perception/sight, stats/tallies
+// Imports: layers/dialogue/dialogue, lib/agent, lib/common, lib/records, lib/subject, perception/sight, spatial/sheets
+// Imports: stats/tallies
 
 struct Poke {
     centre: vec2f,
@@ -28,7 +29,7 @@ fn poke_one(slot: u32, copy: u32) {
     let event = select(poke.event, event_of_answer(me.mind), poke.event == NONE);
     if event != NONE {
         let scene = rules.events[event].scene;
-        var it = somewhere(0u, distance(me.position, poke.centre));
+        var it = somewhere(0u, length(offset_to(poke.centre, me.position)));
         var source = poke.centre;
         if poke.radius < 0.0 {
             it = scene_subject(me, scene);
@@ -58,7 +59,7 @@ fn inject_agents(thread: Thread) {
     let share = share_of(thread, clock.live);
     for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
         let copy = select(poke.copy, copy_or_first(moved[slot].copy), poke.copy == NONE);
-        let in_circle = poke.radius < 0.0 || distance(moved[slot].position, poke.centre) <= poke.radius;
+        let in_circle = poke.radius < 0.0 || distance_on_level(moved[slot].position, poke.centre) <= poke.radius;
         if select(moved[slot].id == poke.only, in_circle, poke.only == NONE) && is_present_in(slot, copy) {
             poke_one(slot, copy);
         }

@@ -1,7 +1,7 @@
 // Questions about single agents and about the crowd, asked between ticks.
 // Reads: moved, minds. Writes: nothing that the simulation reads.
 // Imports: generated/mind, layers/emotion/expression, layers/episodes/episodes, layers/mood/mood, lib/agent
-// Imports: lib/common, lib/records
+// Imports: lib/common, lib/records, spatial/sheets
 
 struct Query {
     /// Indices of agents, or NONE.
@@ -44,7 +44,7 @@ fn find_bodies(thread: Thread) {
 
 /// A key for `atomicMax`: the agent's id, with eight bits of nearness above it. 0 if it is outside the radius.
 fn nearness_of(slot: u32) -> u32 {
-    let away = distance(moved[slot].position, query.centre) / max(query.radius, 1e-6);
+    let away = distance_on_level(moved[slot].position, query.centre) / max(query.radius, 1e-6);
     let bid = ((255u - u32(254.0 * min(away, 1.0))) << 24u) | moved[slot].id;
     return select(0u, bid, away <= 1.0 && is_present_in(slot, query.copy));
 }

@@ -1,6 +1,6 @@
 // Writes a row of chosen columns for each agent that is asked for. `agent_in` and `write_row` are generated.
 // Reads: slots, moved, minds. Writes: cells.
-// Imports: generated/mind, layers/emotion/expression, lib/agent, lib/common, lib/records, probes/locate
+// Imports: generated/mind, layers/emotion/expression, lib/agent, lib/common, lib/records, probes/locate, spatial/sheets
 
 @group(0) @binding(16) var<storage, read> asked: array<u32>;
 /// The bits of floats, row after row.
@@ -14,6 +14,7 @@ struct Row {
     present: bool,
     /// In the scenario's coordinates.
     position: vec2f,
+    height: f32,
     velocity: vec2f,
     expression: Expression,
 }
@@ -35,11 +36,12 @@ fn fill_table(thread: Thread) {
     }
     let index = agent_in(n);
     let mind = load_mind(index);
-    var row = Row(index, mind, is_in_world(mind), vec2f(mind.mark_x, mind.mark_y), vec2f(), expression_of(mind, 0.0));
+    var row = Row(index, mind, is_in_world(mind), vec2f(mind.mark_x, mind.mark_y), 0.0, vec2f(), expression_of(mind, 0.0));
     if row.present {
         row.position = moved[slots[index]].position;
         row.velocity = vector_in(moved[slots[index]].motion) * MAX_SPEED;
     }
-    row.position += ORIGIN;
+    row.height = height_at(row.position);
+    row.position = in_plan(row.position) + ORIGIN;
     write_row(n * COLUMNS, row);
 }

@@ -1,6 +1,6 @@
 // Turns the bodies in view into what is drawn: from afar into sums for each pixel, and close up into figures.
 // Imports: generated/mind, generated/rules, layers/emotion/expression, lib/agent, lib/common, lib/records
-// Imports: render/shade, render/view, spatial/map
+// Imports: render/shade, render/view, spatial/map, spatial/sheets
 
 @group(0) @binding(18) var<storage, read> densities: array<f32>;
 /// For each pixel, fixed-point sums over the points on it: red, green and blue times coverage, and coverage.
@@ -74,9 +74,9 @@ fn gaze_of(slot: u32, mind: Mind) -> vec2f {
     if mind.action != NO_ACTION {
         let aim = rules.actions[mind.action].aim;
         if is_with_agent(aim) {
-            gaze = unit(published_position(index_of(view.copy, mind.subject)) - moved[slot].position);
+            gaze = unit(offset_to(published_position(index_of(view.copy, mind.subject)), moved[slot].position));
         } else if is_at_spot(aim) && all(gaze == vec2f()) {
-            gaze = unit(load_spot(mind.subject).position - moved[slot].position);
+            gaze = unit(offset_to(load_spot(mind.subject).position, moved[slot].position));
         }
     }
     return gaze;

@@ -3,7 +3,7 @@
 // No flow field leads through a door, and every door has a flow field of its own. So a route is a chain of doors, and a
 // search over the doors alone finds the best. No table is needed for each combination of open and shut.
 // Imports: generated/mind, layers/quirks/avoidance, lib/agent, lib/records, spatial/areas, spatial/flow_fields
-// Imports: spatial/hops, spatial/map
+// Imports: spatial/hops, spatial/map, spatial/sheets
 
 /// In metres, per door. It exceeds the flow fields' error, so a door beside the route never looks like a short cut.
 const DOOR_TOLL = 0.5;
@@ -125,8 +125,8 @@ fn length_within(door: u32, goal: vec2i, cell: vec2i) -> f32 {
     if door_before[door] != NONE {
         comes_from = centre_of(listed_place(config.doors, door_before[door]));
     }
-    let exit = nearest_in_area(place, (vec2f(goal) + 0.5) * config.cell, 0.0);
-    let within = distance(nearest_in_area(place, comes_from, 0.0), exit);
+    let exit = nearest_in_shape(place, in_plan((vec2f(goal) + 0.5) * config.cell), 0.0);
+    let within = distance(nearest_in_shape(place, in_plan(comes_from), 0.0), exit);
     if !HAS_TERRAIN {
         return within;
     }

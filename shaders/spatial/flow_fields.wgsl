@@ -1,5 +1,5 @@
 // Flow fields: one direction byte for each cell of a window of the map (see `src/world/march/`).
-// Imports: lib/common, lib/records, spatial/map
+// Imports: lib/common, lib/records, spatial/map, spatial/sheets
 
 @group(0) @binding(5) var<storage, read> fields: array<u32>;
 
@@ -19,7 +19,7 @@ fn tile_of(cell: vec2i) -> vec2i {
 }
 
 /// Whether some flow fields reach further than usual.
-const FIELDS_VARY = HAS_TERRAIN || WALLS_CHANGE || SPOTS_CHANGE;
+const FIELDS_VARY = HAS_TERRAIN || WALLS_CHANGE || SPOTS_CHANGE || HAS_FLOORS;
 
 /// The tiles by which a flow field reaches further than usual. `word` is a REGION_FIELD or a SPOT_FIELD.
 fn further_reach(word: u32) -> i32 {
@@ -49,11 +49,24 @@ fn field_code(field: Field, cell: vec2i) -> u32 {
     return select(NO_WAY, (fields[field.at + index / 4u] >> (index % 4u * 8u)) & 0xffu, inside);
 }
 
+/// A field of the sheet that `home` is on, as a body in `cell` reads it. The body may have followed it over a seam.
+fn field_for(field: Field, home: vec2i, cell: vec2i) -> Field {
+    if !HAS_FLOORS || field_code(field, cell) != NO_WAY {
+        return field;
+    }
+    let shift = block_at((vec2f(cell) + 0.5) * config.cell).shift - block_at((vec2f(home) + 0.5) * config.cell).shift;
+    return Field(field.at, field.origin + whole(round(shift / config.cell)), field.size);
+}
+
+fn region_field_for(region: u32, cell: vec2i) -> Field {
+    return field_for(region_field(region), region_centre(region), cell);
+}
+
 fn decode_direction(code: u32) -> vec2f {
     let quarters = f32(code) / QUARTER_TURN;
     let x = abs(quarters - 2.0) - 1.0;
     let v = vec2f(x, (1.0 - abs(x)) * select(-1.0, 1.0, quarters < 2.0));
-    return v * select(0.0, inverseSqrt(dot(v, v)), code < THERE);
+    return v * select(0.0, inverseSqrt(dot(v, v)), code < select(THERE, RIDE, HAS_RIDES));
 }
 
 struct Way {

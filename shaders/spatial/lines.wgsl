@@ -1,5 +1,5 @@
 // Straight lines over the map's cells: what can be seen, and what can be walked straight to.
-// Imports: lib/records, spatial/map
+// Imports: lib/records, spatial/map, spatial/sheets
 
 /// In cells, the longest line that is ever traced: the longest sight over the smallest cells, along both axes.
 const MAX_TRACE = 1024;
@@ -51,8 +51,8 @@ fn eye_at(position: vec2f) -> Eye {
 }
 
 fn in_sight(eye: Eye, end: vec2f) -> bool {
-    var ray = ray_between(eye.position, end);
-    var clear = true;
+    var ray = ray_between(eye.position, beside(eye.position, end));
+    var clear = shows(eye.position, end);
     for (var n = steps_of(ray, eye.clear_rings); n > 0 && clear; n--) {
         ray = stepped(ray);
         // The first profile's walls are the real ones. Those of a large body are thicker.
@@ -63,9 +63,9 @@ fn in_sight(eye: Eye, end: vec2f) -> bool {
 
 /// Whether the body can walk along a line, through no door and over no ground that costs more than `dearest`.
 fn is_walkable(start: vec2f, end: vec2f, dearest: f32) -> bool {
-    var ray = ray_between(start, end);
+    var ray = ray_between(start, beside(start, end));
     var surface = surface_at(ray.cell);
-    var clear = surface.cost <= dearest;
+    var clear = surface.cost <= dearest && shows(start, end);
     // The outer rings may be free of walls and still too narrow for a body.
     for (var n = steps_of(ray, clear_rings_at(ray.cell) - i32(RADIUS / config.cell + 0.5)); n > 0 && clear; n--) {
         ray = stepped(ray);
@@ -101,10 +101,11 @@ fn cost_of_line(start: vec2f, end: vec2f) -> f32 {
 /// `short` metres, any line that can be walked will do.
 fn is_best_straight(start: vec2f, end: vec2f, short: f32) -> bool {
     var dearest = LARGEST;
-    if HAS_TERRAIN && distance(start, end) > short {
+    let away = length(offset_to(end, start));
+    if HAS_TERRAIN && away > short {
         let region = region_at(map_cell(footing(start)));
         var least = bitcast<f32>(profile_word(PROFILE_LEAST_COST));
-        if region != NO_REGION && distance(start, end) <= DIRECT_CELLS * config.cell {
+        if region != NO_REGION && away <= DIRECT_CELLS * config.cell {
             least = least_cost_around(region);
         }
         dearest = 1.01 * least;

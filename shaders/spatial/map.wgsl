@@ -1,5 +1,5 @@
 // Reads the map: cells, walls, regions, places and spots. `src/layout/map_buffers/` writes these tables.
-// Imports: lib/common, lib/records
+// Imports: lib/common, lib/records, spatial/sheets
 
 @group(0) @binding(4) var<storage, read> map: array<vec4u>;
 
@@ -82,15 +82,15 @@ fn door_in(word: u32) -> u32 {
 
 /// The region of a destination point. NO_REGION if the point is in a door, since no route ends in one.
 fn goal_region_at(point: vec2f) -> u32 {
-    let word = cell_word(map_cell(footing(point)));
+    let word = cell_word(map_cell(settled(footing(point))));
     return select(NO_REGION, word & NO_REGION, door_in(word) == NONE);
 }
 
 /// The position to use for route look-ups. A body close to a wall may be in a cell that has no region, so it is nudged
-/// away from the wall.
+/// away from the wall. That may take it over a seam.
 fn footing(position: vec2f) -> vec2f {
     if FINE_CELLS && region_at(map_cell(position)) == NO_REGION {
-        return position + unit(wall_at(position).slope) * (0.75 * config.cell);
+        return settled(position + unit(wall_at(position).slope) * (0.75 * config.cell));
     }
     return position;
 }

@@ -2,7 +2,7 @@
 // (Paige 2020, 7.1). Nothing in the simulation reads this.
 // Reads: bodies, minds, the map. Writes: the agent's own habits.
 // Imports: generated/mind, layers/exploration/waypoints, layers/mood/mood, lib/agent, lib/common, lib/records
-// Imports: perception/sight, spatial/lines, spatial/map, spatial/spatial_hash
+// Imports: perception/sight, spatial/lines, spatial/map, spatial/sheets, spatial/spatial_hash
 
 /// Running means, each with its number of samples.
 struct Habits {
@@ -23,11 +23,11 @@ fn way_between(eye: Eye, end: vec2f) -> f32 {
         let first = nearest_spot(0u, eye.position);
         let last = nearest_spot(0u, end);
         if first != NONE && last != NONE {
-            let ends = distance(eye.position, load_spot(first).position) + distance(end, load_spot(last).position);
+            let ends = distance_between(eye.position, load_spot(first).position) + distance_between(end, load_spot(last).position);
             return length_between(first, last) + ends;
         }
     }
-    return distance(eye.position, end);
+    return distance_between(eye.position, end);
 }
 
 fn nearest_in_run(shelf: Shelf, run: Run, slot: u32, eye: Eye, so_far: f32) -> f32 {
@@ -35,7 +35,7 @@ fn nearest_in_run(shelf: Shelf, run: Run, slot: u32, eye: Eye, so_far: f32) -> f
     for (var n = 0u; n < min(run.len, MOST_LOOKS); n++) {
         let other = wrapped_slot(shelf, run.first + n);
         let there = bodies[other].position;
-        if (other != slot) & (distance(eye.position, there) < nearest) {
+        if (other != slot) & (distance_between(eye.position, there) < nearest) {
             nearest = min(nearest, way_between(eye, there));
         }
     }

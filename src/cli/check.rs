@@ -18,6 +18,7 @@ use crate::{
     setup::{Population, Setup},
     sim::check_map_fit,
     text::{bytes, thousands},
+    world::stack::Link,
 };
 
 /// The adapters that `LARGEST_BINDING` applies to.
@@ -49,7 +50,7 @@ pub(super) fn check(arguments: &Check) -> Result<String> {
     let objects = object_names(&scenario.world);
     if arguments.json {
         let groups = scenario.groups.iter().map(|group| (group.name.clone(), json!({ "count": group.count })));
-        let report = json!({
+        let mut report = json!({
             "scenario": scenario.name,
             "agents": scenario.agents(),
             "copies": scenario.copies,
@@ -61,9 +62,14 @@ pub(super) fn check(arguments: &Check) -> Result<String> {
             "objects": objects,
             "actions": actions,
         });
+        if let Some(stack) = scenario.world.stack() {
+            report["world"]["heights"] = json!(stack.heights);
+            report["floors"] = stack.floors.iter().map(|floor| floor.name.as_str()).collect();
+            report["links"] = stack.links.iter().map(|link| link.name.as_str()).collect();
+        }
         return Ok(format!("{report:#}"));
     }
-    let size = scenario.world.size();
+    let size = scenario.world.plan_size();
     let density = f64::from(scenario.agents_per_copy()) / area;
     let groups = scenario.groups.iter().map(|group| format!("{} ({})", group.name, thousands(group.count.into())));
     let listed = |items: Vec<String>| if items.is_empty() { "none".to_owned() } else { items.join(", ") };
@@ -81,6 +87,13 @@ pub(super) fn check(arguments: &Check) -> Result<String> {
         format!("  events   {}", listed(scenario.events.iter().map(|event| event.name.clone()).collect())),
         format!("  memory   {} on the GPU, of which the map is {}", bytes(gpu_bytes), bytes(map_bytes)),
     ];
+    if let Some(stack) = scenario.world.stack() {
+        lines.insert(2, format!("  links    {}", listed(stack.links.iter().map(Link::describe).collect())));
+        lines.insert(
+            2,
+            format!("  floors   {}", listed((0..stack.floors.len()).map(|it| stack.describe(it)).collect())),
+        );
+    }
     if !objects.is_empty() {
         lines.insert(2, format!("  objects  {}", listed(objects.into_iter().map(shorten).collect())));
     }

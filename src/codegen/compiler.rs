@@ -187,14 +187,15 @@ impl<'a> Compiler<'a> {
             Input::Id(Who::Me) => "f32(me.id)".into(),
             Input::Id(Who::Other) => "f32(it.id)".into(),
             Input::Nobody => "NOBODY".into(),
-            Input::X => "(me.position.x + config.origin.x)".into(),
-            Input::Y => "(me.position.y + config.origin.y)".into(),
+            Input::X => "(in_plan(me.position).x + config.origin.x)".into(),
+            Input::Y => "(in_plan(me.position).y + config.origin.y)".into(),
+            Input::Z => "height_at(me.position)".into(),
             Input::Speed => "me.mind.free_speed".into(),
             Input::DesiredEnergy => "desired_energy(me.mind)".into(),
             Input::Nearby => "me.nearby".into(),
             Input::SignalDistance(signal) => {
                 let place = self.column(Who::Me, self.scenario.signals[signal].column + 2);
-                self.if_known(Who::Me, signal, format!("distance(me.position, point_in({place}))"))
+                self.if_known(Who::Me, signal, format!("distance_between(me.position, point_in({place}))"))
             }
             Input::Party if self.is_told_party => "f32(it.party)".into(),
             Input::Party => load("party", "f32(party_on(me, which).size)"),

@@ -17,7 +17,8 @@ const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/shaders.rs"))
 const IMPORTS: &str = "// Imports: ";
 
 /// The shaders that compiled formulas call, besides the layers' `name_shaders`.
-const FOR_FORMULAS: [&str; 5] = ["generated/mind", "lib/formula", "lib/subject", "lib/ties", "decision/party"];
+const FOR_FORMULAS: [&str; 6] =
+    ["generated/mind", "lib/formula", "lib/subject", "lib/ties", "decision/party", "spatial/sheets"];
 
 /// The source of a shader, with all that it imports. `formulas` is any WGSL that its caller has compiled for it.
 pub(crate) fn compose(shader: &str, formulas: &str, scenario: &Scenario, plan: &BufferPlan) -> String {

@@ -9,6 +9,7 @@ use crate::{
         counters,
     },
     scenario::{Action, Input, MAX_ACTORS, Scenario, layers},
+    world::stack::LinkKind,
 };
 
 pub(super) fn constants(scenario: &Scenario, plan: &BufferPlan) -> String {
@@ -30,6 +31,9 @@ pub(super) fn constants(scenario: &Scenario, plan: &BufferPlan) -> String {
     ];
     let of_ground = constants![
         HAS_WALLS = features.walls,
+        HAS_FLOORS = scenario.world.stack().is_some(),
+        HAS_RIDES = features.rides,
+        HAS_LIFTS = scenario.world.has(LinkKind::Lift),
         FINE_CELLS = features.fine,
         HAS_SHAPES = features.shapes,
         HAS_DOORS = features.doors > 0,
@@ -60,7 +64,7 @@ pub(super) fn constants(scenario: &Scenario, plan: &BufferPlan) -> String {
         GOES_FAR = features.far,
         WEIGHS_ROUTES_TO_SPOTS = features.walls && scenario.actions.iter().any(weighs_routes_to_spots),
         DETOUR_ROUNDS = scenario.rounds_in(DETOURS_EVERY),
-        GOES_TO_POINTS = features.partners || features.far || features.queues,
+        GOES_TO_POINTS = features.partners || features.far || features.queues || features.rides,
         HAS_QUEUES = features.queues,
         ASKS = features.asks,
         CLAIMS = features.claims,

@@ -20,11 +20,14 @@ const OF_EVERY_AGENT: [(&str, &str); 8] = [
     ("action", "cell_if(row.mind.action != NO_ACTION, f32(row.mind.action))"),
 ];
 
+/// A variable of the same name hides it.
+const HEIGHT: (&str, &str) = ("z", "cell_if(row.mind.stage != STAGE_TO_COME, row.height)");
+
 /// Every name that `cell` knows.
 pub(crate) fn names(scenario: &Scenario) -> impl Iterator<Item = String> {
     let of_minds = scenario.columns.iter().filter(|column| column.role.readable()).map(|column| column.name.clone());
     let of_faces = face::blendshapes().map(|name| format!("face.{name}"));
-    OF_EVERY_AGENT.iter().map(|column| column.0.to_owned()).chain(of_minds).chain(of_faces)
+    OF_EVERY_AGENT.iter().map(|column| column.0.to_owned()).chain(of_minds).chain([HEIGHT.0.to_owned()]).chain(of_faces)
 }
 
 /// An expression for the bits of a column's value.
@@ -32,6 +35,7 @@ pub(crate) fn cell(scenario: &Scenario, name: &str) -> Result<String> {
     let own = || OF_EVERY_AGENT.iter().find(|column| column.0 == name).map(|column| column.1.to_owned());
     let shape = name.strip_prefix("face.").filter(|&shape| face::blendshapes().any(|known| known == shape));
     let found = own().or_else(|| Some(of_mind(scenario, scenario.columns.readable(name)?))).or(shape.map(of_face));
+    let found = found.or_else(|| (name == HEIGHT.0).then(|| HEIGHT.1.to_owned()));
     found.ok_or_else(|| Error::input(format!("unknown column `{}`", shorten(name))).suggest(name, names(scenario)))
 }
 

@@ -44,6 +44,8 @@ pub(crate) const SEEN_SHUT: Field = Field::number_of("seen_shut", 32, &["door"])
 pub(crate) const SEEN_SHUT_AT: Field = Field::quantity("seen_shut_at", 32);
 /// The destination for which the agent last worked out which doors to take.
 pub(crate) const PLANNED: Field = Field::number_of("planned", 32, &["place"]);
+/// While the agent waits for a lift or rides it: 1 + the pad at which it came, and in the low half its number in the queue.
+pub(crate) const LIFT_TICKET: Field = Field::quantity("lift_ticket", 32);
 /// The number of the profile by which the agent finds its routes.
 pub(crate) const PROFILE: Field = Field::quantity("profile", 3);
 /// The tick at which the agent chose a `sync` action, which its partner has to begin too.

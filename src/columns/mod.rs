@@ -11,7 +11,7 @@ mod field;
 use std::ops::Range;
 
 pub(crate) use built_in::{
-    ARRIVES, KNOWS, ORDER, PLANNED, POINTER, PROFILE, SEEN_SHUT, SEEN_SHUT_AT, TO_COME, WAITS_SINCE,
+    ARRIVES, KNOWS, LIFT_TICKET, ORDER, PLANNED, POINTER, PROFILE, SEEN_SHUT, SEEN_SHUT_AT, TO_COME, WAITS_SINCE,
 };
 pub(crate) use column::{Column, Kind, Role};
 pub(crate) use dimensions::{EMOTIONS, EXTREME, FACETS, Feeling, MOOD, MOOD_EDGE, TRAITS, sign_of};

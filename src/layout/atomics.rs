@@ -3,12 +3,13 @@
 //! In order, it holds: the shards of the tallies; their example agents; the traces; the diary; the lists of example
 //! bids, shortlisted thinkers, transactions, broadcast signals and plan searches; the count of arrivals; the histograms
 //! of percentiles; the tables of claims; the claims of large bodies to the right of way; and for each copy, the
-//! records of its world, its arrival lanes, its squares, its areas and its spots.
+//! records of its world, its arrival lanes, its squares, its areas, its spots and its lifts.
 
 use super::{constants::*, counters, squares::Squares};
 use crate::{
     scenario::{Course, Input, Place, Scenario, Statistic},
     setup::{Stream, lanes_of},
+    world::stack::{Link, LinkKind},
 };
 
 /// All offsets and lengths are in words.
@@ -42,6 +43,8 @@ pub(crate) struct Atomics {
     pub crowds: Vec<Option<u64>>,
     /// For each place: where its first spot's record starts within a copy's records, and the length of one such record.
     pub of_place: Vec<(u64, u64)>,
+    /// For each lift: its number among the links, and where its record starts within a copy's records.
+    pub lifts: Vec<(usize, u64)>,
     pub kept_spots: u64,
     pub words: u64,
 }
@@ -86,6 +89,13 @@ impl Atomics {
             (first, each)
         };
         let of_place = scenario.places.iter().map(place).collect();
+        let lift = |(number, link): (usize, &Link)| {
+            let at = (link.kind == LinkKind::Lift).then_some(record_words)?;
+            record_words += Self::words_of_lift(link);
+            Some((number, at))
+        };
+        let lifts =
+            scenario.world.stack().into_iter().flat_map(|it| it.links.iter().enumerate()).filter_map(lift).collect();
         let kept_spots =
             scenario.places.iter().filter(|place| place.has_records()).map(|place| u64::from(place.spots())).sum();
         let right_of_way_at = claims_at + claims;
@@ -115,9 +125,14 @@ impl Atomics {
             records_at,
             record_words,
             of_place,
+            lifts,
             kept_spots,
             words,
         }
+    }
+
+    pub fn words_of_lift(link: &Link) -> u64 {
+        u64::from(LIFT_QUEUES) + u64::from(LIFT_QUEUE_WORDS) * link.ends.len() as u64
     }
 
     /// The bytes that hold the trace of the nth watched agent.

@@ -95,6 +95,8 @@ pub(crate) struct Features {
     /// Whether any area has a speed, a cost or a direction, for any profile.
     pub terrain: bool,
     pub one_ways: bool,
+    /// Whether there are lifts or jumps.
+    pub rides: bool,
     pub obscure: bool,
     /// Whether there are lines that count crossings.
     pub tallies: bool,
@@ -149,7 +151,8 @@ impl Features {
             || scenario.tie_variables.iter().any(|variable| variable.course.rate != 0.0)
             || scenario.signals.iter().any(|signal| signal.lasts.is_some());
         let zones = scenario.places.iter().any(|place| place.speed != 1.0);
-        let one_ways = scenario.places.iter().any(|place| place.one_way.is_some());
+        let one_ways = scenario.has_one_ways();
+        let links = || scenario.world.stack().into_iter().flat_map(|stack| &stack.links);
         Self {
             walls: scenario.world.has_routes(),
             fine: match &scenario.world.ground {
@@ -161,7 +164,11 @@ impl Features {
             shapes: scenario.places.iter().filter_map(Place::area).any(|area| !matches!(area.form, Form::Rect)),
             doors: scenario.doors().count(),
             zones,
-            terrain: zones || one_ways || scenario.layers.routes.has_costs(),
+            terrain: zones
+                || one_ways
+                || scenario.layers.routes.has_costs()
+                || links().any(|link| link.kind.is_walked()),
+            rides: links().any(|link| !link.kind.is_walked()),
             one_ways,
             obscure: !scenario.obscure.is_empty(),
             tallies: !scenario.lines.is_empty(),

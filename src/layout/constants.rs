@@ -303,7 +303,9 @@ shared! {
     PLACE_CROWD: u32 = 22;
     /// As `PLACE_LENGTHS`, for the routes from a door.
     PLACE_LENGTHS_BACK: u32 = 23;
-    PLACE_WORDS: u32 = 28;
+    /// Four words: the first of the sheets of an area's storey, the one after its last, and its least and greatest height.
+    PLACE_STOREY: u32 = 28;
+    PLACE_WORDS: u32 = 32;
     NO_LENGTH: u32 = setup::NO_LENGTH as u32;
     /// The agents on their way to a place are counted in this many rings round it.
     CROWD_RINGS: u32 = 48;
@@ -317,12 +319,70 @@ shared! {
     SPOT_NEIGHBOURS: u32 = 8;
     SPOT_WORDS: u32 = SPOT_NEIGHBOURS + 1 + setup::NEIGHBOURING_SPOTS as u32;
 
+    /// The sides, in cells, of the blocks that sheets are made of, and of the squares that list the seams near them.
+    SHEET_BLOCK: u32 = world::stack::BLOCK as u32;
+    SEAM_SQUARE: u32 = 16;
+    /// The second word of a square is how many of its seams a walker can meet, then from this bit up how many are in
+    /// sight, and last a flag for ground that is not level floor.
+    SEAMS_IN_SIGHT_SHIFT: u32 = 14;
+    IS_UNEVEN: u32 = 0x8000_0000;
+    /// The second word of a tread is its owner, this flag, and its slope.
+    TREAD_IN_PAD: u32 = world::stack::Tread::IN_PAD as u32;
+    SLOPE_STEPS: f32 = world::stack::SLOPE_STEPS;
+    /// A seam is the bounds of what one sheet shows of another, then the shift to that other and its number.
+    SEAM_WORDS: u32 = 8;
+    // The words of a sheet.
+    SHEET_RECT: u32 = 0;
+    SHEET_SHIFT: u32 = 4;
+    /// The floor's number, or NONE for a link.
+    SHEET_FLOOR: u32 = 6;
+    /// The speed at which everyone walks on it, or 0; and an escalator's direction.
+    SHEET_SPEED: u32 = 7;
+    SHEET_BELT: u32 = 8;
+    /// Two lists, each as a start and a length: all its seams, and the numbers of its pads that have rides.
+    SHEET_SEAMS: u32 = 10;
+    SHEET_PADS: u32 = 12;
+    SHEET_WORDS: u32 = 16;
+    // The words of a pad.
+    PAD_LINE: u32 = 0;
+    PAD_ANCHOR: u32 = 4;
+    /// The lift's number, or NONE for a jump.
+    PAD_LIFT: u32 = 6;
+    PAD_STOP: u32 = 7;
+    /// Three words: the pads that its rides lead to.
+    PAD_RIDES: u32 = 8;
+    PAD_IS_CAR: u32 = 11;
+    /// For a lift's door, where the points of its queue start. For a car, the ticks to the stop above.
+    PAD_QUEUE: u32 = 12;
+    PAD_TICKS_UP: u32 = 13;
+    PAD_WORDS: u32 = 16;
+    /// The points that are laid out for a lift's queue. Any more who wait bunch up at its end.
+    LIFT_QUEUE_POINTS: u32 = 64;
+    // The words of a lift's record. `shaders/movement/lifts.wgsl` describes them.
+    LIFT_STOP: u32 = 0;
+    LIFT_LAST_STOP: u32 = 1;
+    LIFT_HALFWAY: u32 = 2;
+    LIFT_UNTIL: u32 = 3;
+    LIFT_IS_MOVING: u32 = 4;
+    LIFT_GOES_DOWN: u32 = 5;
+    LIFT_LEAVER: u32 = 6;
+    LIFT_BOARDER: u32 = 7;
+    LIFT_RIDERS: u32 = 8;
+    LIFT_WISHES: u32 = 9;
+    LIFT_CALLS: u32 = 10;
+    LIFT_LEAVING_BID: u32 = 11;
+    LIFT_BOARDING_BID: u32 = 12;
+    LIFT_QUEUES: u32 = 13;
+    LIFT_QUEUE_WORDS: u32 = 4;
+
     WALL_TILE: u32 = world::walls::TILE as u32;
     WALL_STEP: f32 = world::walls::STEP;
     WALL_ZERO: f32 = world::walls::ZERO;
     HOP_REACH: i32 = world::hops::REACH;
     REMAINING_BITS: u32 = world::hops::REMAINING_BITS;
     QUARTER_TURN: f32 = world::march::QUARTER_TURN;
+    RIDE: u32 = world::march::RIDE as u32;
+    FIRST_RIDE: u32 = world::hops::FIRST_RIDE;
     THERE: u32 = world::march::THERE as u32;
     NO_WAY: u32 = world::march::NO_WAY as u32;
 

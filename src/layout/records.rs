@@ -92,6 +92,14 @@ records! {
         entered_at: u32,
         waypoints_at: u32,
         waypoints: u32,
+        blocks_at: u32,
+        treads_at: u32,
+        seams_at: u32,
+        sheets_at: u32,
+        pads_at: u32,
+        lifts_at: u32,
+        lifts: u32,
+        storeys_at: u32,
         spare: u32,
     }
     Clock { tried: [u32; 8], tick: u32, live: u32, carried: u32, samples: u32, entered: u32, sampled: u32, spare: [u32; 2] }

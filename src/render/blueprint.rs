@@ -142,7 +142,7 @@ impl Blueprint {
     }
 
     /// Draws a counting line, with an arrow that points forward.
-    fn draw_line(&mut self, &Line { ref name, from, to }: &Line) {
+    fn draw_line(&mut self, &Line { ref name, from, to, .. }: &Line) {
         let (middle, along) = (from.midpoint(to), (to - from).normalize() * 7.0 * self.pixel);
         self.draw_path(&[from, to], LINE);
         self.draw_arrow(middle, -along.perp().normalize(), LINE);

@@ -42,7 +42,7 @@ fn named<'a>(names: impl IntoIterator<Item = &'a str>, column: &'a Column, mask:
 
 pub(crate) fn agent_columns(scenario: &Scenario) -> Vec<(String, Cell<'_>)> {
     use Role::*;
-    let columns = &scenario.columns;
+    let (columns, has_heights) = (&scenario.columns, scenario.world.stack().is_some());
     let in_roles = |roles: &'static [Role]| columns.iter().enumerate().filter(|column| roles.contains(&column.1.role));
     let held = |roles| in_roles(roles).map(|(n, column)| (column.name.clone(), Cell::Held(n)));
     let axis = |axis: usize| measured(move |agent| agent.arrived_at().map(|_| agent.position()[axis]));
@@ -76,7 +76,7 @@ pub(crate) fn agent_columns(scenario: &Scenario) -> Vec<(String, Cell<'_>)> {
     for (n, column) in in_roles(&[Spots]) {
         let of_axis =
             |(axis, name)| (format!("{}.{name}", column.name), measured(move |agent| Some(agent.own_spot(n)?[axis])));
-        all.extend([(0, "x"), (1, "y")].map(of_axis));
+        all.extend([(0, "x"), (1, "y"), (2, "z")].map(of_axis).into_iter().take(2 + usize::from(has_heights)));
     }
     all.extend(columns.find(ARRIVES.name).map(|_| ("arrived_at".to_owned(), measured(|agent| agent.arrived_at()))));
     if scenario.waypoints.is_some() {
@@ -102,5 +102,8 @@ pub(crate) fn agent_columns(scenario: &Scenario) -> Vec<(String, Cell<'_>)> {
             .map(|_| ("goal".to_owned(), named(goals, columns.named("goals"), 31, 1))),
     );
     all.extend((0..).zip(DISTANCES).map(|(n, name)| (name.to_owned(), measured(move |agent| agent.distances()[n]))));
+    if has_heights && all.iter().all(|column| column.0 != "z") {
+        all.push(("z".to_owned(), measured(|agent| agent.arrived_at().map(|_| agent.z()))));
+    }
     all
 }

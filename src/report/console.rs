@@ -69,7 +69,11 @@ fn findings(summary: &Summary) -> Vec<String> {
     for finding in &summary.findings {
         lines.push(format!("\n  {}: {}.\n    {}", finding.kind, finding.message, finding.hint));
         if let Some(example) = finding.examples.first() {
-            let place = example.position.map(|[x, y]| format!(" at {x:.1}, {y:.1}")).unwrap_or_default();
+            let height = example.z.zip(example.floor.as_ref()).map(|(z, floor)| format!(", {z:.1} on `{floor}`"));
+            let place = example
+                .position
+                .map(|[x, y]| format!(" at {x:.1}, {y:.1}{}", height.unwrap_or_default()))
+                .unwrap_or_default();
             lines.push(format!("    For example agent {}{place}, after {} s:", example.agent, example.time));
             lines.push(format!("      {}\n      {}", example.explain, example.view));
         }

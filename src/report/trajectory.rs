@@ -42,8 +42,16 @@ impl Recorder for Trajectory {
             };
             self.draft.add(|out| {
                 bodies.iter().try_for_each(|body| {
-                    let at = scenario.world.origin + body.end.as_dvec2() - body.step.as_dvec2() * lag;
-                    writeln!(out, "{} {} {:.4} {:.4} 0", body.index, self.frames, at.x, at.y)
+                    let end = scenario.world.locate(body.end);
+                    let at = end.truncate() - body.step.as_dvec2() * lag;
+                    write!(out, "{} {} {:.4} {:.4} ", body.index, self.frames, at.x, at.y)?;
+                    match scenario.world.stack() {
+                        Some(stack) => {
+                            let rise = stack.tread(stack.cell_at(body.end)).slope().dot(body.step);
+                            writeln!(out, "{:.4}", end.z - f64::from(rise) * lag)
+                        }
+                        None => writeln!(out, "0"),
+                    }
                 })
             })?;
             self.frames += 1;

@@ -179,7 +179,7 @@ fn spots_of(place: &Place) -> String {
     match &place.shape {
         Shape::Area(_) => String::new(),
         Shape::Listed(spots) => format!("{:?}", Vec::from_iter(spots.iter().map(|spot| spot.0))),
-        Shape::Scattered { count, near } => format!("{count} {near:?}"),
+        Shape::Scattered { count, near, storey } => format!("{count} {near:?} {storey:?}"),
     }
 }
 

@@ -44,8 +44,12 @@ use super::{
     },
 };
 use crate::{
-    columns::{ARRIVES, Columns, Field, KNOWS, ORDER, PLANNED, POINTER, PROFILE, SEEN_SHUT, SEEN_SHUT_AT, WAITS_SINCE},
+    columns::{
+        ARRIVES, Columns, Field, KNOWS, LIFT_TICKET, ORDER, PLANNED, POINTER, PROFILE, SEEN_SHUT, SEEN_SHUT_AT,
+        WAITS_SINCE,
+    },
     error::{Error, Result, Source},
+    world::stack::LinkKind,
 };
 
 /// Reads formulas into a scenario.
@@ -84,7 +88,7 @@ impl Scenario {
             sight: root.number("sight")? as f32,
             collisions: root.truth("collisions")?,
             parameters: parameters.collect::<Result<_>>()?,
-            world: World::read(root.require("world", "[world]")?, agents, headcount.growth, seed, map)?,
+            world: World::read(root, agents, headcount.growth, seed, map)?,
             clock: root.read("clock", read_calendar)?,
             world_variables: read_world_variables(root)?,
             action_names: root.named("actions", MAX_ACTIONS)?.iter().map(|entry| entry.key.clone()).collect(),
@@ -261,6 +265,7 @@ impl Scenario {
         }
         self.columns.declare_if(has_doors, |columns| columns.declare_fields(&[SEEN_SHUT_AT]));
         self.columns.declare_if(self.layers.routes.profiles.len() > 1, |columns| columns.declare_fields(&[PROFILE]));
+        self.columns.declare_if(self.world.has(LinkKind::Lift), |columns| columns.declare_fields(&[LIFT_TICKET]));
         self.columns.declare_if(orders, |columns| columns.declare_fields(&[ORDER, POINTER]));
         self.declare_for(layers::all().rev(), |layer| {
             |scenario: &Self, columns: &mut Columns| {

@@ -66,6 +66,7 @@ pub(crate) use source::{
 use crate::{
     columns::{Columns, Role},
     error::{Result, Source},
+    world::stack::LinkKind,
 };
 
 /// The limit for all copies together. Shaders keep an agent's slot in 24 bits.
@@ -212,6 +213,12 @@ impl Scenario {
         self.world.is_editable || self.places.iter().any(Place::is_obstacle)
     }
 
+    /// Whether any way can be taken in only one direction.
+    pub(crate) fn has_one_ways(&self) -> bool {
+        self.places.iter().any(|place| place.one_way.is_some())
+            || [LinkKind::Escalator, LinkKind::Jump].into_iter().any(|kind| self.world.has(kind))
+    }
+
     /// Whether spots can come and go during a run.
     pub(crate) fn spots_change(&self) -> bool {
         self.places.iter().any(|place| place.spare > 0 || (place.starts_built.is_some() && !place.is_obstacle()))
@@ -271,7 +278,7 @@ impl Scenario {
 
     /// Whether a point is in an exit, so that going to a waypoint there leaves the world.
     pub(crate) fn is_exit_at(&self, point: Vec2) -> bool {
-        self.places.iter().any(|place| place.exit && place.holds(point))
+        self.places.iter().any(|place| place.exit && place.holds(&self.world, point))
     }
 
     /// How many agents of a copy are there from the start.

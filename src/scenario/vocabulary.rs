@@ -25,6 +25,8 @@ impl Scenario {
         let (columns, actions) = (self.columns.clone(), self.action_names.clone());
         let mut all = Vocabulary::new(columns, self.group_columns(), actions, self.first_world_count());
         names::FIXED.into_iter().for_each(|(name, input, kind)| all.add_fixed(name, input, kind, None));
+        // A variable or a parameter of the same name hides it.
+        self.world.stack().iter().for_each(|_| all.add("z".to_owned(), Input::Z, Type::Number));
         self.add_columns(&mut all);
         self.add_world(&mut all);
         layers::all().for_each(|layer| (layer.names)(self, &mut all));

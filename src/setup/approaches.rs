@@ -57,32 +57,39 @@ impl Approach {
         let (place, grid) = (&scenario.places[index], &land.grid);
         let area = approached(scenario, index)?;
         let cells = goal_cells(scenario, place, area, land);
-        let points = cells.iter().map(|&cell| area.nearest(grid.centre(cell)));
-        let off_centre = |point: &Vec2| point.distance_squared(area.bounds.middle());
+        let points = cells.iter().map(|&cell| grid.centre(cell)).map(|at| nearest_to(grid, area, at));
+        let off_centre = |point: &Vec2| grid.locate(*point).truncate().distance_squared(area.bounds.middle());
         let landmark = points.min_by(|a, b| off_centre(a).total_cmp(&off_centre(b))).unwrap_or(area.anchor());
         let door = place.door.map(|door| door.number as u8).or_else(|| grid.door_at(*cells.first()?));
         let mut approach = Self { landmark, door, ..Self::default() };
         if !scenario.world.has_routes() {
             return Some(approach);
         }
-        approach.field = costs.window(grid.whole()).march(cells.iter().copied()).directions();
+        approach.field = costs.whole(false).march(cells.iter().copied()).directions();
         let is_weighed = scenario.actions_to(index).any(|action| action.weighs(Input::Route));
         if !is_weighed && land.doors.is_empty() && !scenario.layers.routes.heeds_crowds {
             return Some(approach);
         }
-        let window = Costs::without_berth(grid).window(grid.whole());
+        let plain = Costs::without_berth(grid);
+        let window = plain.whole(false);
         let times = window.march(cells.iter().copied());
         let length = |cell| times.get(cell) * grid.cell;
         approach.lengths = Lengths::new(&window, length);
         let from_door = |door: &Vec<IVec2>| longest(door.iter().copied().map(length)).unwrap_or(f32::INFINITY);
         approach.from_doors = land.doors.iter().map(from_door).collect();
-        if place.door.is_some() && grid.terrain.has_one_ways() {
-            let window = window.reversed();
+        if place.door.is_some() && scenario.has_one_ways() {
+            let window = plain.whole(true);
             let times = window.march(cells);
             approach.lengths_back = Some(Lengths::new(&window, |cell| times.get(cell) * grid.cell));
         }
         Some(approach)
     }
+}
+
+/// The point of an area that is nearest to a point of the map, on that point's sheet.
+fn nearest_to(grid: &Grid, area: &Area, point: Vec2) -> Vec2 {
+    let in_plan = grid.locate(point).truncate();
+    area.nearest(in_plan) + (point - in_plan)
 }
 
 /// The area of a place that is a door, or that an action goes to.
@@ -94,8 +101,11 @@ pub(super) fn approached(scenario: &Scenario, index: usize) -> Option<&Area> {
 /// Refuses an area that agents go to and do not fit in, unless an obstacle may be the reason.
 pub(super) fn check(scenario: &Scenario, land: &Land) -> Result<()> {
     for (index, place) in scenario.places.iter().enumerate() {
-        let is_near =
-            |area: &Area| land.grid.obstacles().any(|it| it.bounds.grown(land.grid.cell).overlaps(&area.bounds));
+        let is_near = |area: &Area| {
+            let is_near_part =
+                |part: &Area| land.grid.obstacles().any(|it| it.bounds.grown(land.grid.cell).overlaps(&part.bounds));
+            land.grid.parts_of(area).iter().any(is_near_part)
+        };
         if approached(scenario, index)
             .is_some_and(|area| goal_cells(scenario, place, area, land).is_empty() && !is_near(area))
         {
@@ -110,7 +120,9 @@ fn goal_cells(scenario: &Scenario, place: &Place, area: &Area, land: &Land) -> V
     let grid = &land.grid;
     let mut cells = match place.door {
         Some(door) => land.doors[door.number].clone(),
-        None if scenario.world.has_routes() => entrances(area, land),
+        None if scenario.world.has_routes() => {
+            grid.parts_of(area).iter().flat_map(|part| entrances(part, land)).collect()
+        }
         None => {
             Vec::from_iter(Some(area.nearest(grid.size / 2.0)).filter(|&at| fits(grid, at)).map(|at| grid.cell_at(at)))
         }
@@ -142,5 +154,5 @@ fn entrances(area: &Area, land: &Land) -> Vec<IVec2> {
         overlaps && fits(grid, point)
     };
     let cells = grid.cells_of(area.bounds.grown(grown)).filter(|&cell| land.regions.at(grid, cell).is_some());
-    cells.filter(is_entrance).collect()
+    cells.filter(|&cell| grid.is_on(area, cell)).filter(is_entrance).collect()
 }

@@ -2,7 +2,11 @@
 
 use glam::IVec2;
 
-use crate::{error::Result, scenario::Scenario, world::Grid};
+use crate::{
+    error::Result,
+    scenario::Scenario,
+    world::{Area, Grid},
+};
 
 /// Marks the doors' cells in the grid. Returns, for each door, those of its cells that routes use.
 pub(super) fn put_doors(scenario: &Scenario, grid: &mut Grid) -> Result<Vec<Vec<IVec2>>> {
@@ -10,9 +14,12 @@ pub(super) fn put_doors(scenario: &Scenario, grid: &mut Grid) -> Result<Vec<Vec<
     for (place, door) in scenario.doors() {
         let area = place.area().expect("a door is an area");
         // However thin a door is, if it passes between two cells' centres then one of them is this near to it.
-        let covers = |centre| area.nearest(centre).distance(centre) < 0.499 * grid.cell;
-        let cells = grid.cells_of(area.bounds).filter(|&cell| !grid.is_wall(cell) && covers(grid.centre(cell)));
-        let cells: Vec<IVec2> = cells.collect();
+        let cells_of = |part: &Area| {
+            let covers = |centre| part.nearest(centre).distance(centre) < 0.499 * grid.cell;
+            let cells = grid.cells_of(part.bounds).filter(|&cell| !grid.is_wall(cell) && grid.is_on(part, cell));
+            Vec::from_iter(cells.filter(|&cell| covers(grid.centre(cell))))
+        };
+        let cells = Vec::from_iter(grid.parts_of(area).iter().flat_map(cells_of));
         if let Some(other) = cells.iter().find_map(|&cell| scenario.doors().nth(grid.door_at(cell)?.into())) {
             let message = format!("the doors `{}` and `{}` share some ground", other.0.name, place.name);
             return Err(place.site.error(message).help("move them apart, or make them one"));
@@ -26,6 +33,9 @@ pub(super) fn put_doors(scenario: &Scenario, grid: &mut Grid) -> Result<Vec<Vec<
             );
         }
         all.push(passable);
+    }
+    if !all.is_empty() {
+        grid.show_doors();
     }
     Ok(all)
 }

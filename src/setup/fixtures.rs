@@ -37,7 +37,9 @@ impl Fixtures {
     /// The obstacles that stand at the start.
     pub fn first_obstacles(scenario: &Scenario) -> BTreeMap<u32, Arc<Obstacle>> {
         let standing = scenario.places.iter().enumerate().filter(|(_, place)| place.starts_built == Some(true));
-        standing.filter_map(|(n, place)| Some((Self::key_of(n), Arc::new(Obstacle::of(place.area()?))))).collect()
+        standing
+            .filter_map(|(n, place)| Some((Self::key_of(n), Arc::new(scenario.world.obstacle_of(place.area()?)))))
+            .collect()
     }
 
     /// The changes that turn these fixtures into later ones.

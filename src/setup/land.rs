@@ -52,6 +52,7 @@ impl Land {
         let grid_of = |(grid, profile): (Grid, &Profile)| {
             let mut grid = grid.grown_by(profile.radius - RADIUS);
             grid.terrain = terrain_of(scenario, profile, &grid);
+            grid.close_links(profile.closed_links);
             obstacles.iter().for_each(|(&key, obstacle)| _ = grid.put_up(key, obstacle));
             grid
         };
@@ -63,7 +64,7 @@ impl Land {
     fn new(grid: Grid, regions: Regions, doors: &[Vec<IVec2>]) -> Self {
         let on_mainland = |&index: &u32| {
             let region = regions.all.get(regions.of_cell[index as usize] as usize);
-            region.is_some_and(|region| Some(region.island) == regions.mainland)
+            region.is_some_and(|region| Some(region.island) == regions.mainland && grid.is_of_floor(region.centre))
         };
         let mainland = (0..grid.len() as u32).filter(on_mainland).collect();
         let passable = |door: &Vec<IVec2>| door.iter().copied().filter(|&cell| grid.is_passable(cell)).collect();
@@ -81,7 +82,8 @@ impl Land {
 
     /// The island that a body stands on. Near a wall its cell may be in no region; a neighbouring cell then decides.
     pub(super) fn island_under(&self, body: Vec2) -> Option<u32> {
-        let is_tight = self.grid.has_fine_cells() && self.grid.door_at(self.grid.cell_at(body)).is_none();
+        let cell = self.grid.cell_at(body);
+        let is_tight = self.grid.has_fine_cells() && self.grid.door_at(cell).is_none() && self.grid.is_of_floor(cell);
         let mut corners =
             Grid::span(IVec2::ZERO, IVec2::ONE).map(|corner| body + (corner.as_vec2() - 0.5) * self.grid.cell);
         self.island_at(body).or_else(|| corners.find_map(|point| self.island_at(point)).filter(|_| is_tight))

@@ -68,6 +68,12 @@ impl Mender<'_> {
 
     fn follow_walls(&mut self, changed: Patch, mended: &mut Mended) -> Option<()> {
         let Land { grid, regions, clear_rings, .. } = &mut *self.land;
+        // The ways from sheet to sheet are not mended.
+        let is_crossing =
+            |cell| grid.is_ghost(cell) || grid.stack.as_ref().is_some_and(|it| it.tread(cell).is_in_pad());
+        if changed.iter().any(is_crossing) {
+            return None;
+        }
         mended.walls = Some([changed, grid.narrow_rings(clear_rings, changed)]);
         let touched = self.planned.follow(grid, regions, changed)?;
         if self.routes.hops.is_some() {
@@ -119,7 +125,8 @@ impl Mender<'_> {
         let owners = Owners { grid, regions, of_cell: self.planned.of_cell(), owners: &mut ways.nearest };
         mended.nearest.push((index, owners.follow(number, &Vec::from_iter(spots.reachable(index)))));
         for (other, neighbours) in (first..).zip(&mut ways.neighbours) {
-            let away = |to: u32| spots.all[other as usize].position.distance(spots.all[to as usize].position);
+            let at = |spot: u32| grid.spread(spots.all[spot as usize].position);
+            let away = |to: u32| at(other).distance(at(to));
             let is_nearer = neighbours.last().is_some_and(|&last| last == NONE || away(number) < away(last));
             let is_listed = spots.all[other as usize].is_reachable() && (neighbours.contains(&number) || is_nearer);
             if other == number || is_listed {

@@ -25,7 +25,7 @@ pub(crate) use land::{Land, ground};
 use last_steps::LastSteps;
 pub(crate) use mend::{Mended, Mender};
 pub(crate) use population::Population;
-pub(crate) use queues::QUEUE_PITCH;
+pub(crate) use queues::{QUEUE_PITCH, lay_queue};
 pub(crate) use routes::Routes;
 pub(crate) use stands::{NEIGHBOURING_SPOTS, Spot, Spots};
 

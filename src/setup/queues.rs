@@ -11,7 +11,7 @@ pub(crate) const QUEUE_PITCH: f32 = 0.6;
 
 /// The standing points of a queue, as offsets from its spot. It leaves the spot in the direction with the most room,
 /// and bends along walls.
-pub(super) fn lay_queue(land: &Land, spot: &Spot, length: u32) -> Vec<Vec2> {
+pub(crate) fn lay_queue(land: &Land, spot: &Spot, length: u32) -> Vec<Vec2> {
     const WAYS: u32 = 16;
     /// The least distance from a wall, in metres.
     const ELBOW_ROOM: f32 = 0.3;

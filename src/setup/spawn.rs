@@ -75,6 +75,24 @@ impl<'a> Spawner<'a> {
 
     /// Up to `count` points in an area, or anywhere on the mainland if `area` is None. Fewer means that it is full.
     pub fn fill(&mut self, area: Option<&Area>, count: usize, rng: &mut Rng) -> Vec<Vec2> {
+        let Some(area) = area else { return self.fill_part(None, count, rng) };
+        // Each part gets its share of what is left, and then any part that has room takes the rest.
+        let (grid, mut points) = (&self.land.grid, Vec::new());
+        let parts = grid.parts_of(area);
+        let ground =
+            |part: &Area| grid.cells_of(part.bounds).filter(|&it| grid.is_on(part, it) && !grid.is_wall(it)).count();
+        let shares = if parts.len() > 1 { Vec::from_iter(parts.iter().map(ground)) } else { Vec::new() };
+        for (n, share) in shares.iter().enumerate() {
+            let wanted = (count - points.len()) * share / shares[n..].iter().sum::<usize>().max(1);
+            points.extend(self.fill_part(Some(&parts[n]), wanted, rng));
+        }
+        for part in &parts {
+            points.extend(self.fill_part(Some(part), count - points.len(), rng));
+        }
+        points
+    }
+
+    fn fill_part(&mut self, area: Option<&Area>, count: usize, rng: &mut Rng) -> Vec<Vec2> {
         /// After this many misses in a row, guessing is slower than listing what is left.
         const PATIENCE: u32 = 200;
         if !self.land.has_ground() {
@@ -82,7 +100,9 @@ impl<'a> Spawner<'a> {
         }
         let island = if area.is_none() { self.land.regions.mainland } else { None };
         let lattice = Lattice::new(area.map_or(Rect { min: Vec2::ZERO, max: self.land.grid.size }, |area| area.bounds));
-        let within = |at: IVec2| Some(lattice.point(at)).filter(|&point| area.is_none_or(|area| area.contains(point)));
+        let grid = &self.land.grid;
+        let holds = |area: &Area, point| area.contains(point) && grid.is_on(area, grid.cell_at(point));
+        let within = |at: IVec2| Some(lattice.point(at)).filter(|&point| area.is_none_or(|area| holds(area, point)));
         let mut points = Vec::with_capacity(count);
         let mut misses = 0;
         while points.len() < count && misses < PATIENCE {

@@ -13,7 +13,7 @@ use crate::{
     error::Result,
     progress::{Progress, Task},
     scenario::{Place, Scenario, Shape},
-    world::Grid,
+    world::{Grid, stack::Storey},
 };
 
 /// Every spot, place after place. `ground` is the map without its obstacles.
@@ -36,14 +36,14 @@ pub(super) fn place_all(
             task.advance(stored.len());
             return Ok(stored.to_vec());
         }
-        let (count, near) = match &place.shape {
+        let (count, near, storey) = match &place.shape {
             Shape::Area(_) => return Ok(Vec::new()),
             Shape::Listed(spots) => return listed(spots, ground, land).inspect(|spots| task.advance(spots.len())),
-            Shape::Scattered { count, near } => (*count, *near),
+            Shape::Scattered { count, near, storey } => (*count, *near, storey.as_ref()),
         };
         let near = near.map(|near| (near as u32, Neighbourhoods::new(centres, land.grid.size)));
         let taken = if is_centre(index) { centres.clone() } else { Tree::new() };
-        let guesses = Guesses::new(land, near, Stream::Place(index).rng(scenario));
+        let guesses = Guesses::new(land, near, storey, Stream::Place(index).rng(scenario));
         let mut points = Scatter { land, place, guesses, task: &task }.spots(count, taken)?;
         if place.patrol_column.is_some() {
             points.sort_by_cached_key(|&point| along_loop(point / land.grid.size));
@@ -148,7 +148,7 @@ impl Scatter<'_> {
         best.map(|(point, _)| point).ok_or_else(|| {
             let error = self.place.site.error(format!("there is no room to scatter `{}`", self.place.name));
             error.help(
-                "a body is 0.4 m wide; check `world.cell`, and that `near` names a place with open ground around it",
+                "a body is 0.4 m wide; check `world.cell`, that its floor is linked to the rest, and that `near` names a place with open ground around it",
             )
         })
     }
@@ -168,6 +168,8 @@ struct Guesses<'a> {
     land: &'a Land,
     /// The place in whose neighbourhoods the spots must lie.
     near: Option<(u32, Neighbourhoods<'a>)>,
+    /// The ground that the spots must lie on.
+    storey: Option<&'a Storey>,
     rng: Rng,
     batch: std::array::IntoIter<Option<Vec2>, BATCH>,
 }
@@ -175,8 +177,8 @@ struct Guesses<'a> {
 const BATCH: usize = 64;
 
 impl<'a> Guesses<'a> {
-    fn new(land: &'a Land, near: Option<(u32, Neighbourhoods<'a>)>, rng: Rng) -> Self {
-        Self { land, near, rng, batch: Default::default() }
+    fn new(land: &'a Land, near: Option<(u32, Neighbourhoods<'a>)>, storey: Option<&'a Storey>, rng: Rng) -> Self {
+        Self { land, near, storey, rng, batch: Default::default() }
     }
 }
 
@@ -187,7 +189,9 @@ impl Iterator for Guesses<'_> {
         if self.batch.len() == 0 {
             let points: [Vec2; BATCH] = std::array::from_fn(|_| self.land.random_point(&mut self.rng));
             let is_near = |&point: &Vec2| self.near.as_ref().is_none_or(|(near, all)| all.at(point) == Some(*near));
-            let points = points.map(|point| Some(point).filter(is_near));
+            let on = self.land.grid.stack.as_ref().zip(self.storey);
+            let is_on = |&point: &Vec2| on.is_none_or(|(stack, storey)| stack.is_on(storey, stack.cell_at(point)));
+            let points = points.map(|point| Some(point).filter(is_near).filter(is_on));
             points.iter().flatten().for_each(|&point| self.land.prefetch(point));
             self.batch = points.map(|point| point.filter(|&point| self.land.can_stand(point))).into_iter();
         }

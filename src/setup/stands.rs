@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use glam::Vec2;
 use rayon::prelude::*;
-use rstar::primitives::GeomWithData;
+use rstar::{RTree, primitives::GeomWithData};
 
-use super::{Land, Placement, neighbourhoods::Tree};
+use super::{Land, Placement};
 use crate::{
     error::Result,
     scenario::{Place, Scenario},
@@ -107,11 +107,23 @@ impl Spots {
 
     /// For each spot of a place, the nearest others that can be walked to from it, padded with `NONE`.
     pub(super) fn neighbours(&self, place: usize, land: &Land) -> Vec<[u32; NEIGHBOURING_SPOTS]> {
+        match land.grid.stack {
+            Some(_) => self.neighbours_by(place, land, |point| land.grid.spread(point).to_array()),
+            None => self.neighbours_by(place, land, |point| point.to_array()),
+        }
+    }
+
+    fn neighbours_by<const AXES: usize>(
+        &self,
+        place: usize,
+        land: &Land,
+        key: impl Fn(Vec2) -> [f32; AXES] + Sync,
+    ) -> Vec<[u32; NEIGHBOURING_SPOTS]> {
         /// Ends the search for a spot that is nearly alone on its island.
         const LOOKED_AT: usize = 64;
-        let tree = Tree::bulk_load(self.reachable(place).map(|(n, at)| GeomWithData::new(at.to_array(), n)).collect());
+        let tree = RTree::bulk_load(self.reachable(place).map(|(n, at)| GeomWithData::new(key(at), n)).collect());
         let around = |spot: u32| {
-            let nearest = tree.nearest_neighbor_iter(self.all[spot as usize].position.to_array()).take(LOOKED_AT);
+            let nearest = tree.nearest_neighbor_iter(key(self.all[spot as usize].position)).take(LOOKED_AT);
             self.first_neighbours(spot, nearest.map(|other| other.data), land)
         };
         self.of_place[place].clone().into_par_iter().map(around).collect()
@@ -119,9 +131,9 @@ impl Spots {
 
     /// As [`neighbours`](Self::neighbours), for one spot.
     pub(super) fn neighbours_of(&self, spot: u32, land: &Land) -> [u32; NEIGHBOURING_SPOTS] {
-        let position = self.all[spot as usize].position;
+        let position = land.grid.spread(self.all[spot as usize].position);
         let mut others = Vec::from_iter(self.reachable(self.place_of(spot)));
-        others.sort_by_cached_key(|other| other.1.distance_squared(position).to_bits());
+        others.sort_by_cached_key(|other| land.grid.spread(other.1).distance_squared(position).to_bits());
         self.first_neighbours(spot, others.into_iter().map(|other| other.0), land)
     }
 

@@ -23,7 +23,7 @@ pub(super) fn check(scenario: &Scenario, land: &Land) -> Result<()> {
     let is_used = scenario.actions.iter().any(|action| action.target == Target::Waypoint);
     let unvisited = scenario.places.iter().enumerate().filter(|&(n, _)| scenario.actions_to(n).next().is_none());
     for (_, exit) in unvisited.filter(|(_, place)| place.exit && is_used) {
-        if !spots.iter().any(|spot| exit.holds(spot.0)) {
+        if !spots.iter().any(|spot| exit.holds(&scenario.world, spot.0)) {
             let error = exit.site.error(format!("the exit `{}` cannot be reached: no waypoint is in it", exit.name));
             return Err(error.help("see where they are with `madding check --out map.png`; walls may seal it off"));
         }

@@ -1,6 +1,6 @@
 //! Every agent's state, read back from the GPU.
 
-use glam::{DVec2, Vec2};
+use glam::{DVec2, DVec3, Vec2};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Simulation;
@@ -178,7 +178,12 @@ impl<'a> Agent<'a> {
 
     /// Where it is, or where it left, in the scenario's coordinates. Before it arrives, it means nothing.
     pub fn position(&self) -> [f64; 2] {
-        (self.whereabouts().0 + self.all.scenario.world.origin).to_array()
+        self.all.scenario.world.locate(self.local_position()).truncate().to_array()
+    }
+
+    /// The height of the ground at its [`position`](Self::position), in metres. It is 0 in a flat world.
+    pub fn z(&self) -> f64 {
+        self.all.scenario.world.locate(self.local_position()).z
     }
 
     /// How far it has walked, in metres.
@@ -225,8 +230,8 @@ impl<'a> Agent<'a> {
     }
 
     /// Where the spot in one of its `own` columns is, in the scenario's coordinates.
-    pub(crate) fn own_spot(&self, column: usize) -> Option<DVec2> {
-        self.column(column).map(|spot| self.all.spots[spot as usize].as_dvec2() + self.all.scenario.world.origin)
+    pub(crate) fn own_spot(&self, column: usize) -> Option<DVec3> {
+        self.column(column).map(|spot| self.all.scenario.world.locate(self.all.spots[spot as usize]))
     }
 
     /// How often it has chosen each action.

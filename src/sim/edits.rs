@@ -67,6 +67,15 @@ impl Simulation {
     /// Like [`inject`](Self::inject), but only for agents of the event's groups within `radius` metres of a point,
     /// ignoring walls. In the event's formulas, `distance` is to that point.
     pub fn inject_at(&mut self, event: &str, centre: [f64; 2], radius: f64) -> Result<()> {
+        self.inject_around(event, &centre, radius)
+    }
+
+    /// Like [`inject_at`](Self::inject_at), on the surface that is nearest to `[x, y, z]`. It does not reach other floors.
+    pub fn inject_at_3d(&mut self, event: &str, centre: [f64; 3], radius: f64) -> Result<()> {
+        self.inject_around(event, &centre, radius)
+    }
+
+    fn inject_around(&mut self, event: &str, centre: &[f64], radius: f64) -> Result<()> {
         let (events, centre) = (self.events_named(event)?, self.local(centre)?);
         if events.iter().any(|&event| self.scenario.events[event].scene.on != On::Agents) {
             return Err(Error::input(format!("`{event}` does not happen to agents")).help("inject it with no point"));
@@ -117,6 +126,15 @@ impl Simulation {
 
     /// Sends an actor to a point from its next think, by its action that has `go = "pointer"`.
     pub fn steer(&mut self, actor: &str, to: [f64; 2]) -> Result<()> {
+        self.steer_to(actor, &to)
+    }
+
+    /// Like [`steer`](Self::steer), to the surface that is nearest to `[x, y, z]`.
+    pub fn steer_3d(&mut self, actor: &str, to: [f64; 3]) -> Result<()> {
+        self.steer_to(actor, &to)
+    }
+
+    fn steer_to(&mut self, actor: &str, to: &[f64]) -> Result<()> {
         let ((ids, open), point) = (self.actor(actor)?, self.local(to)?);
         let action = open.iter().find(|action| action.1.target == Target::Pointer).ok_or_else(|| {
             Error::input(format!("`{actor}` has no action that goes where it is pointed"))

@@ -3,7 +3,10 @@
 use glam::{DVec2, Vec2};
 
 use super::Simulation;
-use crate::error::{Error, Result, shorten};
+use crate::{
+    error::{Error, Result, shorten},
+    world::stack::Pick,
+};
 
 /// The index of `name` in `names`, or an error that suggests a near match.
 pub(super) fn find<'a>(what: &str, name: &str, names: impl Iterator<Item = &'a str>) -> Result<usize> {
@@ -29,9 +32,18 @@ impl Simulation {
         Err(Error::input(format!("there is no agent {agent}")).help(format!("there are {agents}, numbered from 0")))
     }
 
-    /// Converts a point from the scenario's coordinates to metres from the map's corner. It must be inside the world.
-    pub(super) fn local(&self, point: [f64; 2]) -> Result<Vec2> {
-        let point = DVec2::from(point);
-        self.scenario.world.check_inside(point, "point").map(|()| (point - self.scenario.world.origin).as_vec2())
+    /// Converts a point from the scenario's coordinates to a position on the map. It must be inside the world, and in a
+    /// world with heights over some ground. A third number picks the nearest surface.
+    pub(super) fn local(&self, point: &[f64]) -> Result<Vec2> {
+        let (world, pick, point) = (&self.scenario.world, pick_at(point.get(2).copied())?, DVec2::from_slice(point));
+        world.check_inside(point, "point")?;
+        world.settle((point - world.origin).as_vec2(), pick, true).ok_or_else(|| {
+            Error::input(format!("there is no ground at {},{}", point.x, point.y))
+                .help("move the point, or give its height")
+        })
     }
+}
+
+pub(super) fn pick_at(z: Option<f64>) -> Result<Pick> {
+    Ok(Pick { floor: None, elevation: z.map(finite).transpose()? })
 }

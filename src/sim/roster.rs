@@ -44,15 +44,24 @@ impl Simulation {
     /// # Ok::<(), madding::Error>(())
     /// ```
     pub fn add_agents(&mut self, group: &str, points: &[[f64; 2]]) -> Result<Vec<u32>> {
+        self.add_agents_at(group, points)
+    }
+
+    /// Like [`add_agents`](Self::add_agents), each on the surface that is nearest to its `[x, y, z]`.
+    pub fn add_agents_3d(&mut self, group: &str, points: &[[f64; 3]]) -> Result<Vec<u32>> {
+        self.add_agents_at(group, points)
+    }
+
+    fn add_agents_at<const AXES: usize>(&mut self, group: &str, points: &[[f64; AXES]]) -> Result<Vec<u32>> {
         if self.scenario.copies > 1 {
             return Err(Error::input("agents can only be added to a world that has one copy"));
         }
         let number = find("group", group, self.scenario.groups().map(|group| group.0))?;
         let grid = self.state.grid_of(self.scenario.layers.routes.usual_of(number));
         let help = format!("keep {:.1} m from walls", RADIUS + grid.grown());
-        let place = |&[x, y]: &[f64; 2]| {
-            let position = Some(self.local([x, y])?).filter(|&position| grid.fits_body(position));
-            position.ok_or_else(|| Error::input(format!("no body fits at {x},{y}")).help(&help))
+        let place = |point: &[f64; AXES]| {
+            let position = Some(self.local(point)?).filter(|&position| grid.fits_body(position));
+            position.ok_or_else(|| Error::input(format!("no body fits at {},{}", point[0], point[1])).help(&help))
         };
         let positions: Vec<_> = points.iter().map(place).collect::<Result<_>>()?;
         let mut absent = self.absent(number)?;

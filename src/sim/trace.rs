@@ -1,6 +1,6 @@
 //! The last decisions of watched agents, as `shaders/stats/trace.wgsl` keeps them.
 
-use glam::{UVec2, Vec2};
+use glam::{DVec3, UVec2, Vec2};
 
 use super::Simulation;
 use crate::{
@@ -54,8 +54,12 @@ impl Simulation {
     pub(crate) fn name_of_subject(&self, action: usize, subject: u32) -> Option<String> {
         let (scenario, target) = (&self.scenario, self.scenario.actions[action].target);
         let at = |point: Vec2| {
-            let point = scenario.world.origin + point.as_dvec2();
-            format!("({:.0}, {:.0})", point.x, point.y)
+            let DVec3 { x, y, z } = scenario.world.locate(point);
+            if scenario.world.stack().is_some() {
+                format!("({x:.0}, {y:.0}, {z:.0})")
+            } else {
+                format!("({x:.0}, {y:.0})")
+            }
         };
         Some(match target {
             Target::Here => return None,

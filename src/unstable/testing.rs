@@ -222,7 +222,7 @@ pub fn told(simulation: &Simulation) -> Result<Vec<Vec<(u32, usize)>>> {
 /// Where one of an agent's own spots is.
 pub fn own_spot(simulation: &Simulation, agent: &Agent, name: &str) -> [f64; 2] {
     let column = simulation.scenario.columns.iter().position(|column| column.name == name);
-    column.and_then(|column| agent.own_spot(column)).expect("its group has such a spot").to_array()
+    column.and_then(|column| agent.own_spot(column)).expect("its group has such a spot").truncate().to_array()
 }
 
 /// Runs a round of thinks, and gives the candidates that each of these few agents of the first copy weighed in it.

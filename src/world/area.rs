@@ -2,7 +2,10 @@
 
 use glam::Vec2;
 
-use super::polygons::Edge;
+use super::{
+    polygons::{Edge, encloses},
+    stack::Storey,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Rect {
@@ -26,6 +29,10 @@ impl Rect {
 
     pub fn grown(&self, by: f32) -> Self {
         Self { min: self.min - by, max: self.max + by }
+    }
+
+    pub fn corners(&self) -> [Vec2; 4] {
+        [self.min, self.min.with_x(self.max.x), self.max, self.min.with_y(self.max.y)]
     }
 
     pub fn middle(&self) -> Vec2 {
@@ -52,21 +59,39 @@ pub(crate) enum Form {
 pub(crate) struct Area {
     pub bounds: Rect,
     pub form: Form,
+    /// In a world with heights, the ground that it lies on. The shape is then in the plan, and not in the atlas.
+    pub storey: Option<Storey>,
 }
 
 impl Area {
     pub fn rect(bounds: Rect) -> Self {
-        Self { bounds, form: Form::Rect }
+        Self { bounds, form: Form::Rect, storey: None }
     }
 
     pub fn circle(centre: Vec2, radius: f32) -> Self {
-        Self { bounds: Rect { min: centre - radius, max: centre + radius }, form: Form::Circle { centre, radius } }
+        Self {
+            form: Form::Circle { centre, radius },
+            ..Self::rect(Rect { min: centre - radius, max: centre + radius })
+        }
     }
 
     pub fn polygon(edges: Vec<Edge>) -> Self {
         let bounds = Rect::around(edges.iter().map(|edge| edge.from));
         let is_rect = edges.len() == 4 && edges.iter().all(|edge| edge.from.cmpeq(edge.to).any());
-        Self { bounds, form: if is_rect { Form::Rect } else { Form::Polygon(edges) } }
+        Self { bounds, form: if is_rect { Form::Rect } else { Form::Polygon(edges) }, storey: None }
+    }
+
+    pub fn moved(&self, by: Vec2) -> Self {
+        let form = match &self.form {
+            Form::Rect => Form::Rect,
+            Form::Circle { centre, radius } => Form::Circle { centre: centre + by, radius: *radius },
+            Form::Polygon(edges) => Form::Polygon(edges.iter().map(|edge| edge.moved(by)).collect()),
+        };
+        Self {
+            bounds: Rect { min: self.bounds.min + by, max: self.bounds.max + by },
+            form,
+            storey: self.storey.clone(),
+        }
     }
 
     /// The area's nearest point to `point`, which is `point` itself if that is inside.
@@ -76,9 +101,7 @@ impl Area {
             Form::Circle { centre, radius } if point.distance(*centre) > *radius => {
                 centre + (point - centre).normalize() * radius
             }
-            Form::Polygon(edges)
-                if edges.iter().filter_map(|edge| edge.x_at(point.y)).filter(|&x| x < point.x).count() % 2 == 0 =>
-            {
+            Form::Polygon(edges) if !encloses(edges, point) => {
                 let on_edges = edges.iter().map(|edge| edge.nearest(point));
                 on_edges.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point))).unwrap_or(point)
             }

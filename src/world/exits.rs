@@ -9,7 +9,7 @@ use super::{Grid, Patch, regions::Regions};
 /// For each cell of a patch, row by row, the nearest cell that a body can stand in. None if there is none on the map.
 /// `ground` is the map as it was read: a way through its walls, or a door, is taken only if there is no other.
 pub(crate) fn exits(grid: &Grid, regions: &Regions, ground: &Grid, patch: Patch) -> Option<Vec<IVec2>> {
-    let is_free = |cell| regions.at(grid, cell).is_some() && grid.door_at(cell).is_none();
+    let is_free = |cell| regions.at(grid, cell).is_some() && grid.door_at(cell).is_none() && !grid.is_ghost(cell);
     let mut around = (1..16).map(|doublings| patch.grown(1 << doublings).within(grid.whole()));
     let around = around.find(|around| around.iter().any(is_free))?;
     let mut exits = vec![None; around.size().element_product() as usize];

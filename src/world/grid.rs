@@ -9,6 +9,7 @@ use super::{
     outline::{self, Outline},
     polygons::Edge,
     raster,
+    stack::Stack,
     terrain::{Surface, Terrain},
 };
 use crate::error::Result;
@@ -39,6 +40,10 @@ pub(crate) struct Grid {
     /// Free-form walls, of which the cells are only an approximation.
     pub outline: Option<Arc<Outline>>,
     pub terrain: Terrain,
+    /// If the world has heights, this grid is their atlas.
+    pub stack: Option<Arc<Stack>>,
+    /// A bit for each kind of link that is closed to the bodies that this grid is for.
+    pub(super) closed_links: u8,
     pub(super) kinds: Vec<Cell>,
     /// The obstacles that stand, by their keys.
     pub(super) obstacles: BTreeMap<u32, Arc<Obstacle>>,
@@ -54,13 +59,34 @@ impl Grid {
 
     fn of_kinds(cells: IVec2, cell: f32, kinds: Vec<Cell>) -> Self {
         let (size, terrain, obstacles) = (cells.as_vec2() * cell, Terrain::default(), BTreeMap::new());
-        Self { cells, cell, size, open: false, outline: None, terrain, kinds, obstacles, bare: Vec::new() }
+        Self {
+            cells,
+            cell,
+            size,
+            open: false,
+            outline: None,
+            stack: None,
+            closed_links: 0,
+            terrain,
+            kinds,
+            obstacles,
+            bare: Vec::new(),
+        }
     }
 
     /// The floor within these edges, which lie between the origin and `size`.
     pub fn within(edges: Vec<Edge>, size: Vec2) -> Result<Self> {
         let cell = raster::cell_for(size)?;
-        let (cells, outline) = ((size / cell - 1e-3).ceil().as_ivec2().max(IVec2::ONE), Outline::new(edges, size)?);
+        Self::rasterised(edges, size, (size / cell - 1e-3).ceil().as_ivec2().max(IVec2::ONE), cell)
+    }
+
+    /// Like [`within`](Self::within), on these cells.
+    pub(super) fn within_cells(edges: Vec<Edge>, cells: IVec2, cell: f32) -> Result<Self> {
+        Self::rasterised(edges, cells.as_vec2() * cell, cells, cell)
+    }
+
+    fn rasterised(edges: Vec<Edge>, size: Vec2, cells: IVec2, cell: f32) -> Result<Self> {
+        let outline = Outline::new(edges, size)?;
         let kinds = raster::cells_of(&outline, cells, cell);
         Ok(Self { size, outline: Some(Arc::new(outline)), ..Self::of_kinds(cells, cell, kinds) })
     }
@@ -80,6 +106,11 @@ impl Grid {
     /// The same walls, as an outline.
     pub fn free_form(self) -> Result<Self> {
         if self.outline.is_some() { Ok(self) } else { Self::within(outline::trace(&self), self.size) }
+    }
+
+    /// The edges of the floor.
+    pub fn edges(&self) -> Vec<Edge> {
+        self.outline.as_ref().map_or_else(|| outline::trace(self), |outline| outline.edges.clone())
     }
 
     /// An empty floor. Its cells serve only to find the nearest spot, and the way over costly ground.
@@ -180,6 +211,9 @@ impl Grid {
     pub fn walkable_area(&self) -> f64 {
         if self.open {
             return self.size.as_dvec2().element_product();
+        }
+        if let Some(stack) = &self.stack {
+            return stack.area;
         }
         if let Some(outline) = &self.outline {
             // Adding zero turns the -0 of an empty sum into 0.

@@ -1,6 +1,7 @@
 //! Maps, and everything that the host works out from one: wall distances, regions, routes.
 //!
-//! Positions here are in metres from the map's top left corner.
+//! Positions here are in metres from the map's top left corner. In a world with heights, the map is the atlas
+//! that `stack` describes.
 
 pub(crate) mod alike;
 mod area;
@@ -9,10 +10,12 @@ pub(crate) mod exits;
 mod front;
 pub(crate) mod graph;
 mod grid;
+mod heights;
 pub(crate) mod hops;
 pub(crate) mod maps;
 pub(crate) mod march;
 pub(crate) mod maze;
+pub(crate) mod mesh;
 pub(crate) mod nearest;
 mod obstacle;
 pub(crate) mod outline;
@@ -20,6 +23,7 @@ mod patch;
 pub(crate) mod polygons;
 mod raster;
 pub(crate) mod regions;
+pub(crate) mod stack;
 pub(crate) mod terrain;
 pub(crate) mod town;
 pub(crate) mod walls;

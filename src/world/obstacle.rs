@@ -2,7 +2,10 @@
 
 use glam::Vec2;
 
-use super::{Area, Form, Rect, polygons::Edge};
+use super::{
+    Area, Form, Rect,
+    polygons::{Edge, encloses},
+};
 
 /// A solid polygon, perhaps in several pieces and with holes.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,10 +22,10 @@ impl Obstacle {
     /// The obstacle that fills an area. A circle becomes the polygon round it.
     pub fn of(area: &Area) -> Self {
         const SIDES: u16 = 32;
-        let Rect { min, max } = area.bounds;
+
         let corners = match area.form {
             Form::Polygon(ref edges) => return Self::new(edges.clone()),
-            Form::Rect => vec![min, min.with_x(max.x), max, min.with_y(max.y)],
+            Form::Rect => area.bounds.corners().to_vec(),
             Form::Circle { centre, radius } => {
                 let step = std::f32::consts::TAU / f32::from(SIDES);
                 (0..SIDES)
@@ -30,11 +33,11 @@ impl Obstacle {
                     .collect()
             }
         };
-        Self::new(corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&from, &to)| Edge { from, to }).collect())
+        Self::new(Edge::around(&corners))
     }
 
     pub fn contains(&self, point: Vec2) -> bool {
-        self.edges.iter().filter_map(|edge| edge.x_at(point.y)).filter(|&x| x < point.x).count() % 2 == 1
+        encloses(&self.edges, point)
     }
 
     /// The nearest point of the obstacle's sides, and the distance to it, which is negative inside.

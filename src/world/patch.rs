@@ -1,11 +1,12 @@
 //! A rectangle of cells or of tiles.
 
 use glam::IVec2;
+use serde::{Deserialize, Serialize};
 
-use super::Grid;
+use super::{Grid, Rect};
 
 /// Both corners are included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Patch {
     pub first: IVec2,
     pub last: IVec2,
@@ -14,6 +15,15 @@ pub(crate) struct Patch {
 impl Patch {
     pub fn of(one: IVec2) -> Self {
         Self { first: one, last: one }
+    }
+
+    /// The cells of this side that a rectangle touches.
+    pub fn under(rect: Rect, cell: f32) -> Self {
+        Self { first: (rect.min / cell).floor().as_ivec2(), last: (rect.max / cell).floor().as_ivec2() }
+    }
+
+    pub fn moved(self, by: IVec2) -> Self {
+        Self { first: self.first + by, last: self.last + by }
     }
 
     pub fn size(self) -> IVec2 {

@@ -1,7 +1,12 @@
 //! Merges rings of points into the edges of one shape.
 
+use std::collections::BTreeMap;
+
 use glam::{DVec2, Vec2};
-use i_overlay::{core::fill_rule::FillRule, float::simplify::SimplifyShape};
+use i_overlay::{
+    core::{fill_rule::FillRule, overlay_rule::OverlayRule},
+    float::{simplify::SimplifyShape, single::SingleFloatOverlay},
+};
 use rstar::{
     RTree, RTreeObject,
     primitives::{GeomWithData, Line},
@@ -23,6 +28,26 @@ pub(crate) struct Edge {
 }
 
 impl Edge {
+    /// The sides of a polygon, whose corners may go either way round.
+    pub fn around(corners: &[Vec2]) -> Vec<Self> {
+        let sides = corners.iter().zip(corners.iter().cycle().skip(1));
+        let is_backwards =
+            sides.clone().map(|(from, to)| (from - corners[0]).perp_dot(to - corners[0])).sum::<f32>() < 0.0;
+        let mut edges = Vec::from_iter(sides.map(|(&from, &to)| Self { from, to }));
+        if is_backwards {
+            edges = edges.into_iter().rev().map(|Self { from, to }| Self { from: to, to: from }).collect();
+        }
+        edges
+    }
+
+    pub fn along(&self) -> Vec2 {
+        self.to - self.from
+    }
+
+    pub fn moved(&self, by: Vec2) -> Self {
+        Self { from: self.from + by, to: self.to + by }
+    }
+
     /// The edge's nearest point. An endpoint is exact, so that two edges agree on the distance to their corner.
     pub fn nearest(&self, point: Vec2) -> Vec2 {
         let along = self.to - self.from;
@@ -81,14 +106,60 @@ pub(crate) fn merge(rings: &[Ring], origin: DVec2) -> Result<Vec<Edge>> {
         return Err(Error::input(message).help("simplify its outlines"));
     }
     check_crossings(rings, origin)?;
-    let shapes = Vec::from_iter(rings.iter().map(Ring::wound)).simplify_shape(FillRule::Positive);
+    Ok(edges_of(&Vec::from_iter(rings.iter().map(Ring::wound)).simplify_shape(FillRule::Positive)))
+}
+
+fn edges_of(shapes: &[Vec<Vec<[f64; 2]>>]) -> Vec<Edge> {
     // The merge snaps to a fine lattice. Rounding to five decimals restores coordinates as people write them.
     let corner = |point: &[f64; 2]| ((DVec2::from(*point) * 1e5).round() / 1e5).as_vec2();
     let edges = shapes.iter().flatten().flat_map(|ring| {
         let ends = ring.iter().zip(ring.iter().cycle().skip(1));
         ends.map(|(from, to)| Edge { from: corner(from), to: corner(to) })
     });
-    Ok(edges.filter(|edge| edge.from != edge.to).collect())
+    edges.filter(|edge| edge.from != edge.to).collect()
+}
+
+/// The union, the difference or the like of two shapes.
+pub(crate) fn combine(one: &[Edge], other: &[Edge], rule: OverlayRule) -> Vec<Edge> {
+    edges_of(&rings_of(one).overlay(&rings_of(other), rule, FillRule::NonZero))
+}
+
+/// Strings a shape's edges together.
+fn rings_of(edges: &[Edge]) -> Vec<Vec<[f64; 2]>> {
+    // Adding zero turns -0 into 0.
+    let key = |point: Vec2| (point + 0.0).to_array().map(f32::to_bits);
+    let mut onward: BTreeMap<_, Vec<Vec2>> = BTreeMap::new();
+    edges.iter().for_each(|edge| onward.entry(key(edge.from)).or_default().push(edge.to));
+    let ring = |edge: &Edge| {
+        let mut take = |from: &Vec2| onward.get_mut(&key(*from))?.pop();
+        Vec::from_iter(std::iter::successors(take(&edge.from), take).map(|point| point.as_dvec2().to_array()))
+    };
+    edges.iter().map(ring).filter(|ring| !ring.is_empty()).collect()
+}
+
+pub(crate) fn encloses(edges: &[Edge], point: Vec2) -> bool {
+    edges.iter().filter_map(|edge| edge.x_at(point.y)).filter(|&x| x < point.x).count() % 2 == 1
+}
+
+/// Andrew's monotone chain. Points in a line give its two ends.
+pub(crate) fn convex_hull(mut points: Vec<DVec2>) -> Vec<DVec2> {
+    points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    points.dedup();
+    if points.len() < 3 {
+        return points;
+    }
+    let half = |points: &mut dyn Iterator<Item = &DVec2>| {
+        let mut chain: Vec<DVec2> = Vec::new();
+        for &point in points {
+            while chain.last_chunk().is_some_and(|[a, b]| (b - a).perp_dot(point - b) <= 1e-9) {
+                chain.pop();
+            }
+            chain.push(point);
+        }
+        chain.pop();
+        chain
+    };
+    [half(&mut points.iter()), half(&mut points.iter().rev())].concat()
 }
 
 /// Refuses a ring that crosses itself, since its inside is ambiguous. Also refuses tangled outlines: the time to merge

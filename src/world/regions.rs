@@ -1,10 +1,13 @@
 //! Cuts the map into regions: the connected pieces of ground of one surface in each square tile of cells.
 
-use std::ops::Range;
+use std::{
+    collections::{BTreeSet, HashMap},
+    ops::Range,
+};
 
 use glam::{IVec2, Vec2};
 
-use super::{Grid, NONE, Patch, terrain::Surface};
+use super::{Grid, NONE, Patch, stack::Role, terrain::Surface};
 
 /// Cells along a tile's side.
 const SMALLEST_TILE: i32 = 8;
@@ -24,6 +27,28 @@ pub(crate) struct Region {
     pub surface: Surface,
     /// The regions that it touches.
     pub borders: Vec<u32>,
+    /// Whether its cells are ghosts. They then all show one region of another sheet.
+    pub is_ghost: bool,
+}
+
+/// A way from one region to another that does not touch it: from a ghost to the region that it shows, or by a ride.
+#[derive(Clone, Copy)]
+pub(crate) struct Crossing {
+    pub from: u32,
+    pub to: u32,
+    /// In cells of plain floor.
+    pub length: f32,
+    /// For a ride, its number among those of its pad.
+    pub ride: Option<u8>,
+}
+
+/// For the cells of a stack, what besides walls, doors and surfaces parts them into regions.
+#[derive(Clone, Copy, PartialEq)]
+enum Label {
+    Plain,
+    Pad(usize),
+    /// With the region of the cell that it shows, if that has one.
+    Ghost(Option<u32>),
 }
 
 /// Regions are numbered along a Z curve, so those in any aligned square of tiles are consecutive.
@@ -36,9 +61,10 @@ pub(crate) struct Regions {
     pub first_in_tile: Vec<u32>,
     /// For each cell, its region, or none where no body fits.
     pub of_cell: Vec<u32>,
+    pub crossings: Vec<Crossing>,
     /// The island with the most ground, unless there is no ground at all.
     pub mainland: Option<u32>,
-    /// Each region's island, or `NONE` for a door. It is a compact copy, since `all` outgrows the cache on a large map.
+    /// Each region's island, or `NONE` for a door, a ghost or a link. It is a compact copy, since `all` outgrows the cache on a large map.
     open_islands: Vec<u32>,
 }
 
@@ -64,7 +90,7 @@ impl Regions {
         let cells = if is_fine { first.walkable_area() / f64::from(first.cell).powi(2) } else { 0.0 };
         let least = if is_fine && can_change { 2 * SMALLEST_TILE } else { SMALLEST_TILE };
         let mut tile = (((cells / ENOUGH).sqrt() as u32).next_power_of_two() as i32).clamp(least, LARGEST_TILE);
-        let in_tiles = |tile| Vec::from_iter(grids.iter().map(|grid| Self::in_tiles(grid, tile)));
+        let in_tiles = |tile| Vec::from_iter(grids.iter().map(|grid| Self::labelled(grid, tile)));
         let is_crowded =
             |regions: &Self| regions.all.chunk_by(|a, b| a.tile == b.tile).any(|all| all.len() > MOST_IN_TILE);
         let mut all = in_tiles(tile);
@@ -74,12 +100,27 @@ impl Regions {
         }
         for (regions, grid) in all.iter_mut().zip(grids) {
             regions.find_borders(grid);
-            regions.find_islands();
+            regions.find_crossings(grid);
+            regions.find_islands(grid);
         }
         all
     }
 
-    fn in_tiles(grid: &Grid, side: i32) -> Self {
+    fn labelled(grid: &Grid, side: i32) -> Self {
+        let Some(stack) = &grid.stack else { return Self::in_tiles(grid, side, &|_| Label::Plain) };
+        let pads = stack.pads.iter().enumerate().flat_map(|(n, pad)| pad.cells.iter().map(move |&cell| (cell, n)));
+        let pads: HashMap<IVec2, usize> = pads.collect();
+        let label = |owned: Option<&Self>, cell| match stack.twin_of(cell) {
+            Some(twin) => Label::Ghost(owned.and_then(|owned| owned.at(grid, twin))),
+            None if stack.tread(cell).is_in_pad() => pads.get(&cell).map_or(Label::Plain, |&pad| Label::Pad(pad)),
+            None => Label::Plain,
+        };
+        // The first round finds the regions that the ghosts show.
+        let owned = Self::in_tiles(grid, side, &|cell| label(None, cell));
+        Self::in_tiles(grid, side, &|cell| label(Some(&owned), cell))
+    }
+
+    fn in_tiles(grid: &Grid, side: i32, label: &impl Fn(IVec2) -> Label) -> Self {
         let tiles = (grid.cells + side - 1) / side;
         let first_in_tile = vec![0; tiles.element_product() as usize];
         let of_cell = vec![NONE; grid.len()];
@@ -89,6 +130,7 @@ impl Regions {
             tiles,
             first_in_tile,
             of_cell,
+            crossings: Vec::new(),
             mainland: None,
             open_islands: Vec::new(),
         };
@@ -97,22 +139,22 @@ impl Regions {
         for tile in order {
             let first = regions.all.len();
             regions.first_in_tile[(tile.y * tiles.x + tile.x) as usize] = first as u32;
-            regions.fill_tile(grid, tile, !grid.terrain.is_plain());
+            regions.fill_tile(grid, tile, !grid.terrain.is_plain(), label);
             // Where surfaces cut a tile into more pieces than a hop can name, its regions ignore them.
             if regions.all.len() - first > MOST_IN_TILE && side == SMALLEST_TILE {
                 regions.all.truncate(first);
                 let cells = regions.cells_of(tile).iter().filter_map(|cell| grid.index(cell));
                 cells.for_each(|index| regions.of_cell[index] = NONE);
-                regions.fill_tile(grid, tile, false);
+                regions.fill_tile(grid, tile, false, label);
             }
         }
         regions
     }
 
-    fn fill_tile(&mut self, grid: &Grid, tile: IVec2, by_surface: bool) {
+    fn fill_tile(&mut self, grid: &Grid, tile: IVec2, by_surface: bool, label: &impl Fn(IVec2) -> Label) {
         for cell in self.cells_of(tile).iter() {
-            if self.is_unclaimed(grid, cell) {
-                self.flood(grid, tile, cell, by_surface);
+            if self.is_unclaimed(grid, cell) && label(cell) != Label::Ghost(None) {
+                self.flood(grid, tile, cell, by_surface, label);
             }
         }
     }
@@ -145,7 +187,8 @@ impl Regions {
         around.map(|region| self.all[region as usize].surface.cost).fold(f32::INFINITY, f32::min)
     }
 
-    /// The island at a point. None off the ground, and also in a door, where nobody starts and no spot lies.
+    /// The island at a point. None off the ground, and also where nobody starts and no spot lies: in a door, on a
+    /// ghost and on a link.
     pub fn island_at(&self, grid: &Grid, point: Vec2) -> Option<u32> {
         Some(self.open_islands[self.at(grid, grid.cell_at(point))? as usize]).filter(|&island| island != NONE)
     }
@@ -155,10 +198,11 @@ impl Regions {
     }
 
     /// Makes a region of the unclaimed ground that `start` is on.
-    fn flood(&mut self, grid: &Grid, tile: IVec2, start: IVec2, by_surface: bool) {
+    fn flood(&mut self, grid: &Grid, tile: IVec2, start: IVec2, by_surface: bool, label: &impl Fn(IVec2) -> Label) {
         let (region, door) = (self.all.len() as u32, grid.door_at(start));
-        let surface = grid.surface(start);
-        let is_alike = |cell| grid.door_at(cell) == door && (!by_surface || grid.surface(cell) == surface);
+        let (surface, own) = (grid.surface(start), label(start));
+        let is_alike =
+            |cell| grid.door_at(cell) == door && (!by_surface || grid.surface(cell) == surface) && label(cell) == own;
         let mut cells = Vec::new();
         let mut waiting = vec![start];
         while let Some(cell) = waiting.pop() {
@@ -171,7 +215,8 @@ impl Regions {
         }
         let (sum, count) = (cells.iter().sum::<IVec2>(), cells.len() as i32);
         if let Some(&centre) = cells.iter().min_by_key(|&&cell| (cell * count).distance_squared(sum)) {
-            self.all.push(Region { tile, centre, island: NONE, compartment: NONE, door, surface, borders: Vec::new() });
+            let (borders, is_ghost) = (Vec::new(), matches!(own, Label::Ghost(_)));
+            self.all.push(Region { tile, centre, island: NONE, compartment: NONE, door, surface, borders, is_ghost });
         }
     }
 
@@ -188,26 +233,62 @@ impl Regions {
         }
     }
 
-    fn find_islands(&mut self) {
-        for (compartment, members) in (0..).zip(self.connected(|region| region.door.map(|_| region.centre))) {
+    fn find_crossings(&mut self, grid: &Grid) {
+        let to_twin = |(from, ghost): (u32, &Region)| {
+            let twin = grid.twin_of(ghost.centre)?;
+            let to = self.at(grid, twin)?;
+            let length = twin.as_vec2().distance(self.all[to as usize].centre.as_vec2()) * ghost.surface.cost;
+            Some(Crossing { from, to, length, ride: None })
+        };
+        let mut crossings = Vec::from_iter((0..).zip(&self.all).filter(|it| it.1.is_ghost).filter_map(to_twin));
+        for (pad, number, end, cost) in grid.rides() {
+            let Some(to) = self.at(grid, grid.cell_at(end.anchor)) else { continue };
+            let starts = BTreeSet::from_iter(pad.cells.iter().filter_map(|&cell| self.at(grid, cell)));
+            crossings.extend(starts.into_iter().map(|from| Crossing {
+                from,
+                to,
+                length: cost / grid.cell,
+                ride: Some(number),
+            }));
+        }
+        self.crossings = crossings;
+    }
+
+    fn find_islands(&mut self, grid: &Grid) {
+        for (compartment, members) in
+            (0..).zip(self.connected(&self.crossings, |region| region.door.map(|_| region.centre)))
+        {
             members.into_iter().for_each(|member| self.all[member as usize].compartment = compartment);
         }
-        let islands = self.connected(|_| ());
+        let islands = self.connected(&self.crossings, |_| ());
         for (island, members) in islands.iter().enumerate() {
             for &member in members {
                 self.all[member as usize].island = island as u32;
             }
         }
-        self.open_islands = self.all.iter().map(|region| region.door.map_or(region.island, |_| NONE)).collect();
+        let is_open = |region: &Region| region.door.is_none() && grid.is_of_floor(region.centre);
+        self.open_islands = self.all.iter().map(|region| if is_open(region) { region.island } else { NONE }).collect();
+        // A roof may well be larger than the rooms under it.
+        let is_apart = |region: &Region| {
+            grid.stack
+                .as_ref()
+                .is_some_and(|it| matches!(it.role_at(region.centre), Role::Floor { is_apart: true, .. }))
+        };
+        let weights = Vec::from_iter(self.all.iter().map(|region| u32::from(!region.is_ghost && !is_apart(region))));
         let mut ground = vec![0; islands.len()];
         for &region in self.of_cell.iter().filter(|&&region| region != NONE) {
-            ground[self.all[region as usize].island as usize] += 1;
+            ground[self.all[region as usize].island as usize] += weights[region as usize];
         }
         self.mainland = (0..islands.len() as u32).max_by_key(|&island| ground[island as usize]);
     }
 
-    /// The connected sets of regions that share a key. `block` gives a region's key.
-    pub fn connected<B: PartialEq>(&self, block: impl Fn(&Region) -> B) -> Vec<Vec<u32>> {
+    /// The sets of regions that share a key, and are connected by borders or by these crossings, taken either way.
+    /// `block` gives a region's key.
+    pub fn connected<B: PartialEq>(&self, crossings: &[Crossing], block: impl Fn(&Region) -> B) -> Vec<Vec<u32>> {
+        let mut across: HashMap<u32, Vec<u32>> = HashMap::new();
+        for (from, to) in crossings.iter().flat_map(|it| [(it.from, it.to), (it.to, it.from)]) {
+            across.entry(from).or_default().push(to);
+        }
         let mut taken = vec![false; self.all.len()];
         let mut sets = Vec::new();
         for start in 0..self.all.len() {
@@ -218,7 +299,7 @@ impl Regions {
                 let region = &self.all[next as usize];
                 if block(region) == home && !std::mem::replace(&mut taken[next as usize], true) {
                     members.push(next);
-                    waiting.extend(&region.borders);
+                    waiting.extend(region.borders.iter().chain(across.get(&next).into_iter().flatten()));
                 }
             }
             if !members.is_empty() {

@@ -2,7 +2,10 @@
 
 use glam::{IVec2, Vec2};
 
-use super::{Area, Grid, RADIUS};
+use super::{
+    Area, Grid, RADIUS,
+    stack::{LinkKind, Role},
+};
 
 /// The most that a metre can cost. Lengths in the hop tables have only so many bits.
 pub(crate) const DEAREST: f32 = 1000.0;
@@ -45,7 +48,26 @@ impl Terrain {
             let sides = Vec::from_iter(one_ways.iter().map(|&(area, forward)| (area, sides_against(forward))));
             terrain.barred = paint(grid, &sides, 0);
         }
+        terrain.add_strips(grid);
+        grid.copy_to_ghosts(&mut terrain.costs);
+        grid.copy_to_ghosts(&mut terrain.barred);
         terrain
+    }
+
+    /// Stairs and the like cost the time that they take, and an escalator is one-way.
+    fn add_strips(&mut self, grid: &Grid) {
+        for (stack, sheet) in grid.stack.iter().flat_map(|stack| stack.sheets.iter().map(move |sheet| (stack, sheet))) {
+            let Role::Strip { link } = sheet.role else { continue };
+            let link = &stack.links[link];
+            self.costs.resize(grid.len(), 1.0);
+            for index in sheet.patch.iter().filter_map(|cell| grid.index(cell)) {
+                self.costs[index] = link.cost_of_metre().min(DEAREST);
+                if link.kind == LinkKind::Escalator {
+                    self.barred.resize(grid.len(), 0);
+                    self.barred[index] = sides_against(link.course().truncate().normalize());
+                }
+            }
+        }
     }
 
     pub fn is_plain(&self) -> bool {
@@ -75,8 +97,10 @@ fn sides_against(forward: Vec2) -> u8 {
 
 fn paint<T: Copy>(grid: &Grid, areas: &[(&Area, T)], elsewhere: T) -> Vec<T> {
     let mut values = vec![elsewhere; grid.len()];
-    for &(area, value) in areas {
-        let cells = grid.cells_of(area.bounds).filter(|&cell| covers(grid, area, cell));
+    for (area, value) in
+        areas.iter().flat_map(|&(area, value)| grid.parts_of(area).into_iter().map(move |it| (it, value)))
+    {
+        let cells = grid.cells_of(area.bounds).filter(|&cell| covers(grid, &area, cell) && grid.is_on(&area, cell));
         cells.filter_map(|cell| grid.index(cell)).for_each(|index| values[index] = value);
     }
     values

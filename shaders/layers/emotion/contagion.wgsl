@@ -1,7 +1,7 @@
 // Emotional contagion (after Bosse et al.): agents continuously catch feelings from those they see, most from the near
 // and the expressive. A feeling moves towards what the other shows, so it never grows past the strongest nearby.
 // Imports: generated/mind, layers/emotion/appraise, layers/emotion/decay, layers/emotion/state
-// Imports: layers/emotion/update_emotions, lib/agent, lib/common, lib/records, lib/thinker
+// Imports: layers/emotion/update_emotions, lib/agent, lib/common, lib/records, lib/thinker, spatial/sheets
 
 /// In metres: an agent that catches fear imagines a threat this far away, towards the frightened neighbours.
 const IMAGINED = 10.0;
@@ -42,7 +42,7 @@ fn after_contagion(me: Agent, thinker: u32, weights: Weights, seconds: f32) -> M
         changes += times(pull, theirs - mine);
         // A branch, so that a calm crowd skips these loads.
         if fear_in(theirs) > fear_in(mine) {
-            let toward = published_position(index_of(me.copy, seen.id)) - me.position;
+            let toward = offset_to(published_position(index_of(me.copy, seen.id)), me.position);
             alarm += toward * channel * (fear_in(theirs) - fear_in(mine));
         }
     }
@@ -50,7 +50,7 @@ fn after_contagion(me: Agent, thinker: u32, weights: Weights, seconds: f32) -> M
     let change = times(changes, Feeling(easing(pulls[0] * rate), easing(pulls[1] * rate))) * rate;
     var mind = with_emotion(me.mind, mine + change);
     if mind.threat == 0u && fear_in(emotion_of(mind)) > FRIGHT && any(alarm != vec2f()) {
-        mind.threat = threat_at(me.position + IMAGINED * unit(alarm));
+        mind.threat = threat_at(kept_on_sheet(me.position, me.position + IMAGINED * unit(alarm)));
     }
     return mind;
 }

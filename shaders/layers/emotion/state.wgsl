@@ -1,5 +1,5 @@
 // An agent's emotion and its slow mood (Romano et al., BASIC, 4.2.1), and the arithmetic of feelings.
-// Imports: generated/mind, lib/agent, lib/records
+// Imports: generated/mind, lib/agent, lib/records, spatial/sheets
 
 const ONES = Feeling(vec3f(1.0), vec3f(1.0));
 /// With no emotion stronger than this, an agent is bored (5.3.2).
@@ -107,7 +107,7 @@ fn is_bored(mind: Mind) -> bool {
 }
 
 fn distance_to_threat(me: Agent) -> f32 {
-    return select(LARGEST, distance(me.position, point_in(me.mind.threat)), me.mind.threat != 0u);
+    return select(LARGEST, distance_between(me.position, point_in(me.mind.threat)), me.mind.threat != 0u);
 }
 
 fn walking_speed(mind: Mind) -> f32 {

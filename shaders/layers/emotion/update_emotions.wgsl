@@ -2,7 +2,7 @@
 // Reads: published records, the map. Writes: the agent's own mind, ties and memories; the list of shouts.
 // Imports: execution/signals, generated/mind, generated/rules, layers/emotion/appraise, layers/emotion/contagion
 // Imports: layers/emotion/decay, layers/emotion/memories, layers/emotion/rooms, layers/emotion/state, layers/mood/mood
-// Imports: lib/agent, lib/common, lib/records, spatial/areas, stats/tallies
+// Imports: lib/agent, lib/common, lib/records, spatial/areas, spatial/sheets, stats/tallies
 
 /// Above this level of fear, an agent that has caught it locates a threat. Below half of it, any threat is forgotten.
 const FRIGHT = 0.1;
@@ -58,7 +58,7 @@ fn with_bearing(mind: Mind, weights: Weights) -> Mind {
 fn turn(me: Agent) {
     var way = vector_in(moved[me.slot].direction);
     if me.mind.action != NO_ACTION && is_with_agent(rules.actions[me.mind.action].aim) {
-        way = unit(published_position(index_of(me.copy, me.mind.subject)) - me.position);
+        way = unit(offset_to(published_position(index_of(me.copy, me.mind.subject)), me.position));
     }
     if any(way != vec2f()) {
         set_facing(me.index, pack4x8snorm(vec4f(way, 0.0, 0.0)));

@@ -1,7 +1,7 @@
 // An agent's memory of waypoints (Paige 2020, 6.2.2).
 // It marks those that it reaches as visited, remembers those in its sight, and forgets the rest.
-// Imports: generated/mind, layers/attention/impressions, layers/exploration/waypoints, lib/agent, lib/records, lib/ties
-// Imports: spatial/lines, spatial/map
+// Imports: generated/mind, layers/attention/impressions, layers/exploration/waypoints, lib/agent, lib/records
+// Imports: lib/ties, spatial/lines, spatial/map, spatial/sheets
 
 var<private> recall: array<vec4u, RECALL_FOURS>;
 
@@ -58,7 +58,7 @@ fn attend_to_waypoints(me: Agent) {
     for (var n = 0u; n < min(config.waypoints, 4u * RECALL_FOURS); n++) {
         let entry = nth_from(nearest, n);
         let spot = load_spot(entry.x);
-        let away = distance(me.position, spot.position);
+        let away = distance_between(me.position, spot.position);
         let is_seen = away <= config.sight && in_sight(eye, spot.position);
         if (is_seen && away <= spot.radius) || entry.x == reached {
             visit(me, entry.x);

@@ -6,7 +6,7 @@
 // keeps a crowd from swinging between two ways all at once.
 // Reads: minds, the map, the squares. Writes: the agent's own `via`.
 // Imports: generated/congestion_weight, generated/mind, generated/rules, lib/agent, lib/common, lib/destination
-// Imports: lib/records, lib/subject, movement/rehearse, spatial/door_routes, spatial/map, stats/tallies
+// Imports: lib/records, lib/subject, movement/rehearse, spatial/door_routes, spatial/map, spatial/sheets, stats/tallies
 
 const LOOKS_AHEAD = Horizon(64u, 80.0);
 /// The most routes that are compared at one look. An agent tries one for each WORTH_A_LOOK of its delay.
@@ -58,8 +58,8 @@ fn draw_via(me: Agent, key: u32, furthest: f32) -> u32 {
         let draws = vec2f(uniform_draw(mix_in(key, 2u * n)), uniform_draw(mix_in(key, 2u * n + 1u)));
         let away = mix(2.0, furthest, draws.x * draws.x);
         let point = me.position + away * vec2f(cos(6.2831853 * draws.y), sin(6.2831853 * draws.y));
-        let via = pack_point(point);
-        let is_on_map = all(point > vec2f()) && all(point < config.size);
+        let via = pack_point(settled(point));
+        let is_on_map = all(point > vec2f()) && all(point < config.size) && block_at(point).sheet == block_at(me.position).sheet;
         if is_on_map && goal_region_at(point_in(via)) != NO_REGION
             && has_no_door_between(map_cell(footing(point_in(via))), map_cell(footing(me.position))) {
             return via;
@@ -126,7 +126,7 @@ fn avoid_crowds(thread: Thread) {
     use_profile(me.mind.profile);
     // A party would split up if its members each chose a way.
     let may_detour = (rule.aim == TARGET_AREA || is_at_spot(rule.aim)) && !has_flag(rule, RULE_TOGETHER);
-    if !may_detour || region_at(map_cell(footing(me.position))) == NO_REGION {
+    if !may_detour || (HAS_LIFTS && get_lift_ticket(me.index) != 0u) || region_at(map_cell(footing(me.position))) == NO_REGION {
         return;
     }
     let weight = congestion_weight(0u, me, Subject(), stream_key(me.key, STREAM_OUTCOME, clock.tick));

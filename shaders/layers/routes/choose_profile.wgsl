@@ -1,7 +1,7 @@
 // Gives each thinker the profile of its group, or of the first of `[routes.profiles]` whose condition holds.
 // Reads: minds, the map. Writes: the agent's own profile and what it has planned for, and its body's profile and route.
 // Imports: generated/mind, generated/profile_holds, generated/rules, lib/agent, lib/common, lib/records, lib/subject
-// Imports: spatial/map, stats/tallies
+// Imports: spatial/map, spatial/sheets, stats/tallies
 
 fn wanted_profile(me: Agent) -> u32 {
     // See `words_of_groups` on the host.
@@ -31,11 +31,12 @@ fn choose_profile(thread: Thread) {
     if wanted == me.mind.profile && wanted == (drive & PROFILE) {
         return;
     }
-    // A body grows only where it has room.
+    // A body grows only where it has room, and is not barred from a link while it is on one.
     use_profile(me.mind.profile);
     let radius = body_radius();
     use_profile(wanted);
-    if body_radius() > radius && wall_at(me.position).distance < 0.5 * RADIUS {
+    if ((body_radius() > radius || HAS_FLOORS) && wall_at(me.position).distance < 0.5 * RADIUS)
+        || (HAS_LIFTS && get_lift_ticket(me.index) != 0u && sheet_word(owner_at(me.position), SHEET_FLOOR) == NONE) {
         wanted = me.mind.profile;
     }
     moved[me.slot].drive = (drive & ~PROFILE) | wanted;

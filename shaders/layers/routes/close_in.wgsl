@@ -5,7 +5,7 @@
 // - a sidestep of two or three straight lines. Only that can go round dear ground within one region.
 // Reads: minds, the map. Writes: its own body's goal.
 // Imports: generated/rules, lib/agent, lib/common, lib/destination, lib/records, movement/route, spatial/door_routes
-// Imports: spatial/lines, spatial/map
+// Imports: spatial/lines, spatial/map, spatial/sheets
 
 /// The longest route that is traced, in strides of one cell.
 const MOST_STRIDES = 40u;
@@ -35,7 +35,8 @@ fn best_on_route(origin: vec2f, other_end: vec2f, is_backwards: bool) -> Turn {
     var traced = 0.0;
     for (var n = 0u; n < MOST_STRIDES && traced < best.cost; n++) {
         let cell = map_cell(footing(ghost.position));
-        if region_at(cell) == (ghost.goal & GOAL_INDEX) || (is_backwards && surface_at(cell).barred != 0u) {
+        let is_over_seam = any(settled(ghost.position) != ghost.position);
+        if region_at(cell) == (ghost.goal & GOAL_INDEX) || (is_backwards && surface_at(cell).barred != 0u) || is_over_seam {
             break;
         }
         let step = follow_route(&ghost, before) * config.cell;
@@ -85,7 +86,7 @@ fn close_in(thread: Thread) {
     }
     use_profile(me.mind.profile);
     let start = footing(me.position);
-    let is_near = distance(start, end) < 1.5 * DIRECT_CELLS * config.cell;
+    let is_near = distance(start, end) < 1.5 * DIRECT_CELLS * config.cell && block_at(start).sheet == block_at(end).sheet;
     if !is_near || goal_region_at(start) == NO_REGION || goal_region_at(end) == NO_REGION {
         return;
     }

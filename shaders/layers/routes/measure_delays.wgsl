@@ -1,6 +1,7 @@
 // Every few seconds, halves the sums of each square and adds every walker to those of its own.
 // Reads: moved. Writes: the squares.
-// Imports: layers/routes/delays, lib/agent, lib/atomics, lib/common, lib/destination, lib/records, spatial/areas
+// Imports: layers/routes/delays, lib/agent, lib/atomics, lib/common, lib/destination, lib/records, movement/slopes
+// Imports: spatial/areas
 
 @compute @workgroup_size(WORKGROUP)
 fn fade_delays(thread: Thread) {
@@ -22,7 +23,11 @@ fn measure_delays(thread: Thread) {
     }
     let body = moved[slot_of_thinker(n)];
     if is_walking(body.goal) {
-        let wanted = min(unpack2x16unorm(body.drive).x * pace_at(body.position), 1.0);
+        var free_speed = unpack2x16unorm(body.drive).x;
+        if HAS_FLOORS {
+            free_speed = going_at(body.position, vector_in(body.direction), free_speed * MAX_SPEED).free_speed / MAX_SPEED;
+        }
+        let wanted = min(free_speed * pace_at(body.position), 1.0);
         let gained = dot(vector_in(body.motion), vector_in(body.direction));
         let speeds = whole(round(vec2f(wanted, gained) * MAX_SPEED * DELAY_SCALE));
         let at = square_record(copy_or_first(body.copy), square_at(body.position));

@@ -3,6 +3,7 @@
 mod mend;
 mod places;
 mod profile;
+mod sheets;
 
 use glam::{UVec2, Vec2};
 use mend::Mendable;
@@ -112,8 +113,9 @@ impl MapBuffers {
             entered_at: atomics.entered_at as u32,
             waypoints_at: map_buffers.add(waypoint_rows(scenario)),
             waypoints: scenario.waypoints.as_ref().map_or(0, |waypoints| waypoints.numbers.len() as u32),
-            spare: 0,
+            ..Config::default()
         };
+        scenario.world.stack().into_iter().for_each(|stack| map_buffers.add_stack(scenario, plan, setup.land(), stack));
         // A binding needs an element.
         map_buffers.add_field(&[0]);
         map_buffers.hops.push(0);

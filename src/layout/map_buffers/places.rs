@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::Vec2;
 
-use super::{MapBuffers, bits, put};
+use super::{MapBuffers, bits, put, sheets::storey_words};
 use crate::{
     layout::{BufferPlan, constants::*},
     scenario::Scenario,
@@ -54,6 +54,7 @@ impl MapBuffers {
             Form::Polygon(edges) => (edges.iter().map(|edge| [edge.from, edge.to]).collect(), 0.0),
         };
         put(record, PLACE_RECT, [bits(area.bounds.min), bits(area.bounds.max)].as_flattened());
+        put(record, PLACE_STOREY, &area.storey.as_ref().map(storey_words).unwrap_or_default());
         let edges_at = self.add(edges.as_flattened().iter().copied().flat_map(bits));
         put(record, PLACE_SHAPE, &[edges_at, edges.len() as u32, radius.to_bits()]);
     }

@@ -38,6 +38,13 @@ pub(crate) struct Story {
     /// `present`, `left` or `to_come`.
     status: &'static str,
     position: Option<[f64; 2]>,
+    /// In a world with heights: its height, the floor or the link that it is on, and what it has to do with a lift.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    z: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    floor: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lift: Option<String>,
     action: Option<String>,
     traits: Map<String, Value>,
     mood: Map<String, Value>,
@@ -163,7 +170,14 @@ impl Biographer {
             position: self
                 .last
                 .body
-                .map(|body| (scenario.world.origin + body.position.as_dvec2()).to_array().map(rounded)),
+                .map(|body| scenario.world.locate(body.position).truncate().to_array().map(rounded)),
+            z: self
+                .last
+                .body
+                .filter(|_| scenario.world.stack().is_some())
+                .map(|body| rounded(scenario.world.locate(body.position).z)),
+            floor: self.last.body.and_then(|body| scenario.world.floor_at(body.position)).map(str::to_owned),
+            lift: self.last.body.and_then(|body| lift_words(scenario, body.position, &self.last.mind)),
             action: scenario.actions.get(bits("action") as usize).map(|action| action.name.clone()),
             traits: values(&[Role::Personality, Role::Temperament]),
             mood: values(&[Role::Mood]),
@@ -210,4 +224,13 @@ fn weighing(simulation: &Simulation, decider: Decider, decision: &Decision) -> W
         choice: candidates.iter().find(|candidate| candidate.chosen).map(|candidate| candidate.action.clone()),
         candidates,
     }
+}
+
+/// As in "waiting for the lift `west`".
+fn lift_words(scenario: &Scenario, position: glam::Vec2, mind: &[u32]) -> Option<String> {
+    let (stack, ticket) =
+        (scenario.world.stack()?, scenario.columns.find(crate::columns::LIFT_TICKET.name)?.bits(mind));
+    let pad = stack.pads.get((ticket >> 16).checked_sub(1)? as usize)?;
+    let is_inside = matches!(stack.role_at(stack.cell_at(position)), crate::world::stack::Role::Car { .. });
+    Some(format!("{} the lift `{}`", if is_inside { "riding" } else { "waiting for" }, stack.links[pad.link].name))
 }

@@ -29,7 +29,11 @@ impl fmt::Display for Story {
             (
                 "now",
                 match (self.position, self.status) {
-                    (Some([x, y]), _) => format!("at {x:.1}, {y:.1}, {doing}"),
+                    (Some([x, y]), _) => {
+                        let height = self.z.zip(self.floor.as_ref()).map(|(z, floor)| format!(", {z:.1} on `{floor}`"));
+                        let lift = self.lift.as_ref().map(|words| format!(", {words}"));
+                        format!("at {x:.1}, {y:.1}{}, {doing}{}", height.unwrap_or_default(), lift.unwrap_or_default())
+                    }
                     (_, "left") => "it has left".to_owned(),
                     _ => "it has yet to arrive".to_owned(),
                 },

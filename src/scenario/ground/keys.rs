@@ -1,7 +1,9 @@
 //! The keys of the world, its places, its lines and its waypoints.
 
 use super::{
+    floors::{MAX_ELEVATION, MAX_FLOORS, UP_AXES},
     lines::MAX_LINES,
+    links::{MAX_LINKS, SPEEDS},
     places::{COSTS, DOOR_STATES, LONGEST_QUEUE, MAX_PLACES, MAX_SPOTS, OBSTACLE_STATES},
     waypoints::ENDS,
     world::GENERATORS,
@@ -14,46 +16,94 @@ use crate::{
             tables_of, text, truth, tuple, whole, words,
         },
     },
-    world::{MAX_SIDE, maze::MOST_ROOMS},
+    world::{
+        MAX_SIDE,
+        maze::MOST_ROOMS,
+        stack::{LinkKind, MAX_STOPS},
+    },
 };
 
 pub(crate) fn tables() -> Kind {
     table! {
-        /// The level, which is one flat floor. It needs exactly one of `map`, `text`, `wkt`, `size` and `generate`,
-        /// unless `--map` gives the map. A side can be at most 10 km long.
-        "world" => world(),
-        /// A place is an area, or a set of points that are called spots. It has exactly one of `rect`, `circle`,
-        /// `polygon`, `spots`, `scatter` and `waypoint`, unless a Tiled map has an object of the same name, which then
-        /// gives the shape. All places together can have 4,194,304 spots.
-        "places" => tables_of(MAX_PLACES, place()),
-        /// A line on the ground counts the agents who cross it. The counts `NAME.forward` and `NAME.backward` are
-        /// measures, and formulas can read them. Over a line that is drawn towards greater y, forward is towards
-        /// greater x.
-        "lines" => tables_of(MAX_LINES, table! {
-            /// The point at which the line starts.
-            "from" => point(),
-            /// The point at which the line ends.
-            "to" => point(),
-        }.require(&["from", "to"])),
-        /// A waypoint graph, which agents explore with `go = "waypoints"`. Without `file` or `table`, the waypoints are
-        /// the crossings, corners and dead ends of the map's corridors. There may be 1,024, with 15 links each. They
-        /// are also the spots of a place called `waypoints`.
-        "waypoints" => table! {
-            /// The path of a CSV table of waypoints, relative to the scenario's file. Its columns are `node`, `x`, `y`
-            /// and `neighbours`. It may have a cell's `column` and `row` in place of `x` and `y`.
-            "file" => text(),
-            /// The same table as for `file`, written in the scenario itself. It is dropped when an option replaces
-            /// `world.text`.
-            "table" => text(),
-            /// An agent has reached a waypoint when it is within this many metres of it.
-            "radius" => number(0.3, 50).default(1),
-        },
+           /// The level. It needs exactly one of `map`, `text`, `wkt`, `size` and `generate`, unless the scenario has
+           /// `[floors]`, or `--map` gives the map. A side can be at most 10 km long.
+           "world" => ground().and(world()),
+           /// A floor of a level that has several. It needs exactly one of `map`, `text`, `wkt` and `size`. A place that
+           /// names no floor is on the first.
+           "floors" => tables_of(MAX_FLOORS, ground().and(table! {
+               /// The floor's height, in metres. It is added to the heights of a mesh.
+               "elevation" => number(-MAX_ELEVATION, MAX_ELEVATION).default(0),
+           })),
+           /// A way between floors: the strip between two lines. Its footprint is taken out of the floors at its ends, and
+           /// it is entered only over those lines.
+           "links" => tables_of(MAX_LINKS, link()),
+           /// A place is an area, or a set of points that are called spots. It has exactly one of `rect`, `circle`,
+           /// `polygon`, `spots`, `scatter` and `waypoint`, unless the map has an object or a node of the same name, which then
+           /// gives the shape. All places together can have 4,194,304 spots.
+           "places" => tables_of(MAX_PLACES, place().and(surface())),
+           /// A line on the ground counts the agents who cross it. The counts `NAME.forward` and `NAME.backward` are
+           /// measures, and formulas can read them. Over a line that is drawn towards greater y, forward is towards
+           /// greater x.
+           "lines" => tables_of(MAX_LINES, table! {
+               /// The point at which the line starts.
+               "from" => point(),
+               /// The point at which the line ends.
+               "to" => point(),
+           }.require(&["from", "to"]).and(surface())),
+           /// A waypoint graph, which agents explore with `go = "waypoints"`. Without `file` or `table`, the waypoints are
+           /// the crossings, corners and dead ends of the map's corridors. There may be 1,024, with 15 links each. They
+           /// are also the spots of a place called `waypoints`.
+           "waypoints" => table! {
+               /// The path of a CSV table of waypoints, relative to the scenario's file. Its columns are `node`, `x`, `y`
+               /// and `neighbours`. It may have a cell's `column` and `row` in place of `x` and `y`.
+               "file" => text(),
+               /// The same table as for `file`, written in the scenario itself. It is dropped when an option replaces
+               /// `world.text`.
+               "table" => text(),
+               /// An agent has reached a waypoint when it is within this many metres of it.
+               "radius" => number(0.3, 50).default(1),
+    }.and(surface()),
+       }
+}
+
+/// The keys that say which surface is meant, in a world with heights.
+fn surface() -> Kind {
+    table! {
+        /// The floor that it is on. By default it is the first, but scattered spots are on all floors.
+        "floor" => name(),
+        /// Picks the surface that is nearest to this height, in metres. By default it is the lowest of a mesh's main
+        /// piece of ground.
+        "elevation" => number(-MAX_ELEVATION, MAX_ELEVATION),
     }
 }
 
-fn world() -> Kind {
+fn link() -> Kind {
+    let end = table! {
+        /// The line across the link's end, at least 0.6 m long. For a lift it is the door.
+        "line" => tuple("[[x0, y0], [x1, y1]]", 2, point()),
+    };
     table! {
-        /// The path of a map file, relative to the scenario's file. It can be plain text, Moving AI, Tiled, PNG or WKT.
+        /// What it is. An escalator and a jump lead only from the first end to the second.
+        "kind" => words(LinkKind::NAMES),
+        /// The two ends. A lift has one for each of up to 32 stops. With several floors, each end needs a `floor`.
+        "ends" => list(end.require(&["line"]).and(surface())).with("minItems", 2).with("maxItems", MAX_STOPS),
+        /// The speed of an escalator or a lift, in metres a second along its slope. By default those are 0.65 and 1.5.
+        /// On stairs or a ramp, everyone walks at this speed, and not at the one that the slope would give them.
+        "speed" => number(SPEEDS.start(), SPEEDS.end()),
+        /// How many times its real duration the link counts as, when agents choose a route. By default it is 1, but 0.7
+        /// for an escalator.
+        "cost" => number(COSTS.start(), COSTS.end()),
+        /// How many agents a lift holds. The rest wait in a queue.
+        "capacity" => whole(1, 200).default(12),
+    }
+    .require(&["kind", "ends"])
+}
+
+/// The keys that `[world]` and each floor have.
+fn ground() -> Kind {
+    table! {
+        /// The path of a map file, relative to the scenario's file. It can be plain text, Moving AI, Tiled, PNG or WKT,
+        /// or a mesh whose name ends in `.glb`, `.gltf` or `.obj`.
         "map" => text(),
         /// A map written in the scenario itself, as rows of equal length with `.` for floor and `#` for wall.
         "text" => text(),
@@ -61,12 +111,7 @@ fn world() -> Kind {
         "wkt" => text(),
         /// The size of an empty floor, in metres. Each side is from 0.5 to 10,000.
         "size" => tuple("[width, height]", 2, number(0.5, MAX_SIDE)),
-        /// Generates the map. `"town"` has streets and blocks, with two cells for each agent. `"maze"` has corridors
-        /// one cell wide, with a few loops.
-        "generate" => words(GENERATORS),
-        /// How many corridors a generated maze has side by side. By default it is 9 to 16, depending on the number of
-        /// agents.
-        "rooms" => whole(2, MOST_ROOMS),
+
         /// Which parts of a Tiled map are wall: the name of a layer, of a group of layers or of a tile property, or a
         /// list of layers. By default it is the one layer with `wall` or `collision` in its name, or else the only
         /// layer of tiles.
@@ -77,10 +122,37 @@ fn world() -> Kind {
             "property" => name(),
         }),
         /// The side of one character, tile or pixel of the map, in metres. Only a pixel can be smaller than 0.1. By
-        /// default it is 1, but 2 for a generated town and 4 for a maze. WKT ignores it.
+        /// default it is 1, but 2 for a generated town and 4 for a maze. WKT and meshes ignore it.
         "cell" => number(0.001, 100),
         /// An offset that is added to the map's own coordinates.
         "origin" => point().default([0, 0]),
+        /// The axis of a mesh that points up. With `"y"`, the scenario's x, y and z are the mesh's X, Z and Y.
+        "up" => words(UP_AXES).default("y"),
+        /// The metres in one unit of a mesh, such as 0.01 for centimetres.
+        "scale" => number(1e-6, 1e4).default(1),
+        /// The nodes and materials of a mesh that are neither ground nor wall, such as doors and water. A name that ends
+        /// in `*` stands for all that start so.
+        "leave_out" => one_or_more(name()),
+        /// The headroom that an agent needs on a mesh, in metres.
+        "height" => number(0.5, 10).default(1.8),
+        /// The highest step that an agent takes on a mesh, in metres. It can be at most half of `height`.
+        "step" => number(0, 5).default(0.4),
+        /// The steepest slope that an agent walks on a mesh, in degrees.
+        "slope" => number(0, 75).default(45),
+        /// Whether a mesh is a navmesh, which already keeps a body's radius from the walls. By default, one with no
+        /// walls is taken to be. Setting it to true also lifts the limit of `slope`.
+        "navmesh" => truth(),
+    }
+}
+
+fn world() -> Kind {
+    table! {
+        /// Generates the map. `"town"` has streets and blocks, with two cells for each agent. `"maze"` has corridors
+        /// one cell wide, with a few loops.
+        "generate" => words(GENERATORS),
+        /// How many corridors a generated maze has side by side. By default it is 9 to 16, depending on the number of
+        /// agents.
+        "rooms" => whole(2, MOST_ROOMS),
         /// Whether `--agents` stretches the floor and its places, so that the crowd's density stays the same. It is
         /// only for `size` and `text`.
         "grows" => truth().default(false),
@@ -105,7 +177,8 @@ fn place() -> Kind {
         /// Makes the place a polygon, with up to 1,024 corners.
         "polygon" => list(point()).with("minItems", 1),
         /// Makes the place a set of spots at these points. The list can be empty only if the place has `spare`.
-        "spots" => list(point()),
+        /// In a world with heights, a point can be `[x, y, z]`, which picks the nearest surface.
+        "spots" => list(point().with("maxItems", 3)),
         /// Makes the place this many spots, put at random in the map's largest connected area. `--agents` scales the
         /// number.
         "scatter" => whole(1, MAX_SPOTS),

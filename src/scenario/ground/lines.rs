@@ -9,6 +9,7 @@ use crate::{
         language::{inputs::Input, names},
         source::document::Entry,
     },
+    world::{Area, Rect, stack::Storey},
 };
 
 pub(crate) const MAX_LINES: usize = 16;
@@ -20,6 +21,8 @@ pub(crate) struct Line {
     pub name: String,
     pub from: Vec2,
     pub to: Vec2,
+    /// In a world with heights, the ground that it lies on.
+    pub storey: Option<Storey>,
 }
 
 impl Line {
@@ -31,11 +34,14 @@ impl Line {
         if from == to {
             return Err(entry.site.error("this line has no length").help("move one of its ends"));
         }
-        if from.max(to).cmplt(Vec2::ZERO).any() || from.min(to).cmpgt(scenario.world.size()).any() {
+        if from.max(to).cmplt(Vec2::ZERO).any() || from.min(to).cmpgt(scenario.world.plan_size()).any() {
             let help = format!("the world is {:?}", scenario.world.bounds());
             return Err(entry.site.error("this line is outside the world").help(help));
         }
-        Ok(Self { name: entry.key.clone(), from, to })
+        let around = Area::rect(Rect::around([from, to]).grown(0.5));
+        let storey = scenario.world.storey(&around, scenario.world.pick(table)?);
+        let storey = storey.map_err(|error| error.because("this line", &entry.site))?;
+        Ok(Self { name: entry.key.clone(), from, to, storey })
     }
 }
 

@@ -1,7 +1,10 @@
-//! The level: the world, its places, its counting lines and its waypoints.
+//! The level: the world, its floors and links, its places, its counting lines and its waypoints.
 
+mod coordinates;
+pub(super) mod floors;
 pub(super) mod keys;
 pub(super) mod lines;
+pub(super) mod links;
 pub(super) mod places;
 pub(super) mod shapes;
 pub(super) mod waypoints;

@@ -141,9 +141,9 @@ impl Place {
     }
 
     /// Whether a point is in the place. Always false for scattered spots, whose positions are not known yet.
-    pub fn holds(&self, point: Vec2) -> bool {
+    pub fn holds(&self, world: &World, point: Vec2) -> bool {
         match &self.shape {
-            Shape::Area(area) => area.contains(point),
+            Shape::Area(area) => world.is_in(area, point),
             Shape::Listed(spots) => spots.iter().any(|spot| spot.0.distance(point) <= self.radius),
             Shape::Scattered { .. } => false,
         }

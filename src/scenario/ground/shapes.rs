@@ -1,6 +1,6 @@
 //! The shape of a place, from its table or from the map's objects.
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use super::{
     places::{self, MAX_SPOTS, Place},
@@ -12,8 +12,9 @@ use crate::{
     scenario::source::document::{Entry, Node, Table, Value},
     world::{
         Area, MAX_COORDINATE, Rect,
-        maps::Figure,
+        maps::{Figure, Object},
         polygons::{self, Ring},
+        stack::{Pick, Storey},
     },
 };
 
@@ -30,6 +31,8 @@ pub(crate) enum Shape {
     Scattered {
         count: u32,
         near: Option<usize>,
+        /// The ground that they fall on, if not anywhere.
+        storey: Option<Storey>,
     },
 }
 
@@ -42,17 +45,17 @@ impl Shape {
         (world, waypoints): (&World, Option<&Waypoints>),
         growth: f64,
     ) -> Result<(Self, Site)> {
-        let has_spare = table.whole("spare")? > 0;
+        let (has_spare, pick) = (table.whole("spare")? > 0, world.pick(table)?);
         let Some(Entry { key, node, .. }) = table.one_of(&KEYS)? else {
             if has_spare && !object_names(world).contains(&entry.key.as_str()) {
                 return Ok((Self::Listed(Vec::new()), entry.site.clone()));
             }
-            let shape = Self::of_objects(entry, world)
+            let shape = Self::of_objects(entry, world, pick)
                 .map_err(|error| error.because(format!("the map's `{}`", entry.key), &entry.site));
             return Ok((shape?, entry.site.clone()));
         };
         let within = |area: Result<Area>| {
-            area.and_then(|area| Self::within(area, world))
+            area.and_then(|area| Self::within(area, world, pick))
                 .map_err(|error| error.because(format!("this {key}"), &node.site))
         };
         let listed = || node.list("[[x, y], [x, y]]").and_then(|_| node.one_or_more());
@@ -65,7 +68,7 @@ impl Shape {
             }
             "spots" if has_spare && node.list("[[x, y], [x, y]]")?.is_empty() => Self::Listed(Vec::new()),
             "spots" => {
-                let spot = |item: &Node| Ok((world.point(item)?.as_vec2(), item.site.clone()));
+                let spot = |item: &Node| Ok((read_spot(item, world, pick)?, item.site.clone()));
                 Self::Listed(listed()?.iter().map(spot).collect::<Result<_>>()?)
             }
             "waypoint" => {
@@ -75,6 +78,13 @@ impl Shape {
                 Self::Listed(node.one_or_more()?.iter().map(spot).collect::<Result<_>>()?)
             }
             _ => Self::Scattered {
+                storey: match pick == Pick::default() {
+                    true => None,
+                    false => {
+                        let whole = Area::rect(Rect { min: Vec2::ZERO, max: world.plan_size() });
+                        world.storey(&whole, pick).map_err(|error| error.because("this place", &entry.site))?
+                    }
+                },
                 count: (node.whole(1..=MAX_SPOTS.into())? as f64 * growth).round().max(1.0) as u32,
                 near: table.read("near", |node| {
                     let near = places::with_spots(node, earlier, "earlier place")?;
@@ -86,9 +96,13 @@ impl Shape {
     }
 
     /// All the map's objects of one name make one place: points and paths are its spots, and other figures its area.
-    fn of_objects(entry: &Entry, world: &World) -> Result<Self> {
-        let named = world.objects.iter().filter(|object| object.name == entry.key);
-        let figures: Vec<Figure> = named.map(|object| object.figure.clone()).collect::<Result<_>>()?;
+    /// A floor in `pick` leaves out those of other floors.
+    fn of_objects(entry: &Entry, world: &World, pick: Pick) -> Result<Self> {
+        let is_meant =
+            |object: &&Object| object.name == entry.key && pick.floor.is_none_or(|it| object.floor == Some(it));
+        let named = Vec::from_iter(world.objects.iter().filter(is_meant));
+        let pick_for = |object: &Object| Pick { floor: object.floor, elevation: pick.elevation.or(object.elevation) };
+        let figures: Vec<Figure> = named.iter().map(|object| object.figure.clone()).collect::<Result<_>>()?;
         let rings = Vec::from_iter(figures.iter().filter_map(|figure| match figure {
             Figure::Ring(ring) => Some(ring.clone()),
             Figure::Points(_) => None,
@@ -100,25 +114,58 @@ impl Shape {
         }
         match rings.len() {
             0 => {
-                let points = figures.iter().flat_map(Figure::points);
-                Ok(Self::Listed(points.map(|point| (point.as_vec2(), entry.site.clone())).collect()))
+                let points =
+                    figures.iter().zip(&named).flat_map(|it| it.0.points().iter().map(|point| (point, pick_for(it.1))));
+                let spot = |(point, pick): (&DVec2, Pick)| Ok((settle(*point, world, pick)?, entry.site.clone()));
+                Ok(Self::Listed(points.map(spot).collect::<Result<_>>()?))
             }
-            all if all == figures.len() => Self::within(polygon(&rings, world)?, world),
+            all if all == figures.len() => {
+                /// In metres.
+                const STOREY: f32 = 2.0;
+                let first = pick_for(named[0]);
+                let rise = |other: Pick| other.elevation.zip(first.elevation).map_or(0.0, |it| (it.0 - it.1).abs());
+                if named.iter().map(|it| pick_for(it)).any(|other| other.floor != first.floor || rise(other) > STOREY) {
+                    let help = "an area is on one floor; give them different names, or give the place a `floor` or an `elevation`";
+                    return Err(Error::input("its objects are on several floors").help(help));
+                }
+                Self::within(polygon(&rings, world)?, world, first)
+            }
             _ => Err(Error::input("some of its objects are points or paths, and others are areas")
                 .help("give them two names")),
         }
     }
 
-    fn within(area: Area, world: &World) -> Result<Self> {
-        let whole = Rect { min: Vec2::ZERO, max: world.size() };
+    fn within(area: Area, world: &World, pick: Pick) -> Result<Self> {
+        let whole = Rect { min: Vec2::ZERO, max: world.plan_size() };
         if !area.bounds.overlaps(&whole) {
             return Err(Error::input("it is outside the world").help(format!("the world is {:?}", world.bounds())));
         }
-        Ok(Self::Area(Area {
+        let area = Area {
             bounds: Rect::around([area.bounds.min, area.bounds.max].map(|corner| whole.nearest(corner))),
             ..area
-        }))
+        };
+        Ok(Self::Area(Area { storey: world.storey(&area, pick)?, ..area }))
     }
+}
+
+/// Reads `[x, y]`, or `[x, y, z]`.
+fn read_spot(node: &Node, world: &World, pick: Pick) -> Result<Vec2> {
+    let has_height = matches!(&node.value, Value::List(numbers) if numbers.len() == 3) && world.stack().is_some();
+    let (point, elevation) = if has_height {
+        let numbers: [f64; 3] = node.numbers(-MAX_COORDINATE..=MAX_COORDINATE, "[x, y, z]")?;
+        (world.local(&numbers), Some(numbers[2] as f32))
+    } else {
+        (world.point(node)?, pick.elevation)
+    };
+    settle(point, world, Pick { elevation, ..pick }).map_err(|error| error.at(&node.site))
+}
+
+pub(super) fn settle(point: DVec2, world: &World, pick: Pick) -> Result<Vec2> {
+    world.settle(point.as_vec2(), pick, false).ok_or_else(|| {
+        let at = world.origin + point;
+        Error::input(format!("the spot at {:.1}, {:.1} is in a wall or outside the world", at.x, at.y))
+            .help("move it onto open ground, and check its floor")
+    })
 }
 
 fn read_rect(node: &Node, world: &World) -> Result<Area> {

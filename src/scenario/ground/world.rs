@@ -1,15 +1,16 @@
 //! The `[world]` table.
 
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
 use fastrand::Rng;
 use glam::{DVec2, Vec2};
 
+use super::floors;
 use crate::{
-    error::{Error, Result, Site, Source},
+    error::{Result, Site, Source},
     scenario::source::{
-        document::{Node, Table, Value},
-        overrides::GROUNDS,
+        document::{Entry, Node, Table, Value},
+        overrides::{GROUNDS, MESH_KEYS},
     },
     world::{
         Grid, MAX_COORDINATE, MAX_SIDE,
@@ -66,28 +67,36 @@ pub(crate) struct StoredMap {
 
 impl World {
     /// `growth` is the population divided by the population that the file gives.
-    pub(crate) fn read(node: &Node, agents: u32, growth: f64, seed: u64, stored: Option<&StoredMap>) -> Result<Self> {
+    pub(crate) fn read(root: Table, agents: u32, growth: f64, seed: u64, stored: Option<&StoredMap>) -> Result<Self> {
         /// Below this, places would shrink to less than a body.
         const LEAST_STRETCH: f64 = 0.05;
-        let table = node.table()?;
-        let Some(kind) = table.one_of(&GROUNDS)? else {
-            let help = "add `map = \"level.tmx\"`, `size = [50, 30]` or `generate = \"town\"`";
-            return Err(node.site.error("the world has no ground").help(help));
-        };
-        let site = &kind.node.site;
-        let origin = table.read("origin", |node| node.numbers(-MAX_COORDINATE..=MAX_COORDINATE, "[x, y]"))?;
+        let table = root.inner("world")?;
         let is_editable = table.truth("editable")?;
-        let on = |ground| Self {
+        let at = |site: &Site, origin, ground| Self {
             ground,
             is_editable,
             has_detours: false,
             was_floor: false,
             site: site.clone(),
-            origin: origin.unwrap_or_default().into(),
+            origin,
             objects: Vec::new(),
             stretch: 1.0,
             stored_spots: stored.map(|stored| Arc::clone(&stored.spots)).unwrap_or_default(),
         };
+        let stored_level = stored.and_then(|stored| stored.level.clone());
+        if floors::has_heights(root)? {
+            let Level { grid, origin, objects } = stored_level.map_or_else(|| floors::read(root), Ok)?;
+            let site = table.get("map").or(root.get("floors")).map_or(table.site, |node| &node.site);
+            return Ok(Self { objects, ..at(site, origin, Ground::Map(grid)) });
+        }
+        let node = root.require("world", "[world]")?;
+        let Some(kind) = table.one_of(&GROUNDS)? else {
+            let help = "add `map = \"level.tmx\"`, `size = [50, 30]` or `generate = \"town\"`";
+            return Err(node.site.error("the world has no ground").help(help));
+        };
+        let site = &kind.node.site;
+        let origin = read_origin(table)?;
+        let on = |ground| at(site, origin, ground);
         let of_level = |Level { grid, origin, objects }| {
             let world = on(Ground::Map(grid));
             Self { origin: world.origin + origin, objects, ..world }
@@ -96,7 +105,7 @@ impl World {
             table.forbid("grows", "is only for an empty floor, or for `text`")?;
         }
         let stretch = if table.truth("grows")? { growth.sqrt().max(LEAST_STRETCH) } else { 1.0 };
-        if let Some(Level { grid, origin, objects }) = stored.and_then(|stored| stored.level.clone()) {
+        if let Some(Level { grid, origin, objects }) = stored_level {
             return Ok(Self { origin, objects, stretch, ..on(Ground::Map(grid)) });
         }
         let is_maze = kind.key == "generate" && kind.node.choice("generator", GENERATORS)? == 1;
@@ -109,16 +118,7 @@ impl World {
                 let size = kind.node.numbers(0.5..=MAX_SIDE.into(), "[width, height]")?;
                 Self { stretch, ..on(Ground::Floor { size: (DVec2::from(size) * stretch).as_vec2() }) }
             }
-            "map" => of_level(read_map(&kind.node, table)?),
-            "wkt" => {
-                let level = maps::wkt::read(&Source::new("world.wkt", kind.node.text()?, ""));
-                of_level(level.map_err(|error| error.because("cannot read this floor", site))?)
-            }
-            "text" => {
-                let rows = Vec::from_iter(kind.node.text()?.lines().map(str::trim)).join("\n");
-                let cell = (cell.unwrap_or(1.0) * stretch) as f32;
-                Self { stretch, ..on(Ground::Map(maps::text::read(&Source::new("world.text", &rows, ""), cell)?)) }
-            }
+            "map" | "wkt" | "text" => Self { stretch, ..of_level(read_level(kind, table, stretch)?) },
             _ if is_maze => {
                 let rooms = table.read("rooms", |node| node.whole(2..=maze::MOST_ROOMS))?;
                 let rooms = rooms.map_or(maze::rooms(agents), |rooms| rooms as i32);
@@ -165,6 +165,7 @@ impl World {
         self.has_detours || !matches!(self.ground, Ground::Floor { .. })
     }
 
+    /// The size of the map, which in a world with heights is the atlas.
     pub fn size(&self) -> Vec2 {
         match &self.ground {
             Ground::Floor { size } => *size,
@@ -172,41 +173,33 @@ impl World {
             Ground::Town { side, cell } => Vec2::splat(*side as f32 * cell),
         }
     }
+}
 
-    /// x0, y0, x1, y1 in the scenario's coordinates.
-    pub fn bounds(&self) -> [f64; 4] {
-        let far = self.origin + self.size().as_dvec2();
-        [self.origin.x, self.origin.y, far.x, far.y]
-    }
+pub(super) fn read_origin(table: Table) -> Result<DVec2> {
+    let origin = table.read("origin", |node| node.numbers(-MAX_COORDINATE..=MAX_COORDINATE, "[x, y]"))?;
+    Ok(origin.unwrap_or_default().into())
+}
 
-    /// Refuses a point outside the world. `what` is the error's word for the point.
-    pub fn check_inside(&self, point: DVec2, what: &str) -> Result<()> {
-        let [x0, y0, x1, y1] = self.bounds();
-        if (x0..=x1).contains(&point.x) && (y0..=y1).contains(&point.y) {
-            return Ok(());
-        }
-        Err(Error::input(format!("{},{} is outside the world", point.x, point.y))
-            .help(format!("give a {what} from {x0},{y0} to {x1},{y1}")))
-    }
+pub(super) fn path_of(node: &Node) -> Result<PathBuf> {
+    Ok(node.site.source.folder.join(node.text()?))
+}
 
-    /// A point in the scenario's coordinates, as a position from the top left corner.
-    pub(crate) fn local(&self, point: &[f64]) -> DVec2 {
-        (DVec2::from_slice(point) - self.origin) * self.stretch
+/// Reads a flat ground that is given as `map`, `wkt` or `text`.
+pub(super) fn read_level(Entry { key, node, .. }: &Entry, table: Table, stretch: f64) -> Result<Level> {
+    if key == "map" {
+        return read_map(node, table);
     }
-
-    /// Reads pairs of coordinates as positions from the top left corner.
-    pub(crate) fn points<const N: usize>(&self, node: &Node, form: &str) -> Result<Vec<DVec2>> {
-        let numbers: [f64; N] = node.numbers(-MAX_COORDINATE..=MAX_COORDINATE, form)?;
-        Ok(numbers.chunks(2).map(|pair| self.local(pair)).collect())
+    let (cell, _) = read_options(table, Format::Text)?;
+    if key == "wkt" {
+        let level = maps::wkt::read(&Source::new("world.wkt", node.text()?, ""));
+        return level.map_err(|error| error.because("cannot read this floor", &node.site));
     }
-
-    pub(crate) fn point(&self, node: &Node) -> Result<DVec2> {
-        Ok(self.points::<2>(node, "[x, y]")?[0])
-    }
+    let rows = Vec::from_iter(node.text()?.lines().map(str::trim)).join("\n");
+    maps::text::read(&Source::new("world.text", &rows, ""), (cell.unwrap_or(1.0) * stretch) as f32).map(Level::from)
 }
 
 fn read_map(node: &Node, table: Table) -> Result<Level> {
-    let path = node.site.source.folder.join(node.text()?);
+    let path = path_of(node)?;
     let cannot = format!("cannot read the map `{}`", path.display());
     let file = MapFile::open(&path).map_err(|error| error.because(&cannot, &node.site))?;
     let (cell, walls) = read_options(table, file.format)?;
@@ -214,7 +207,8 @@ fn read_map(node: &Node, table: Table) -> Result<Level> {
 }
 
 /// Reads the keys `cell` and `walls`.
-fn read_options(table: Table, format: Format) -> Result<(Option<f64>, Walls)> {
+pub(super) fn read_options(table: Table, format: Format) -> Result<(Option<f64>, Walls)> {
+    MESH_KEYS.iter().try_for_each(|key| table.forbid(key, "is only for a mesh"))?;
     if format != Format::Tiled {
         table.forbid("walls", "is only for a Tiled map")?;
     }

@@ -91,6 +91,7 @@ pub(crate) enum Input {
     },
     X,
     Y,
+    Z,
     Speed,
     DesiredEnergy,
     Nearby,

@@ -1,6 +1,6 @@
 //! Route choice: what each agent makes of the areas' costs, how large its body is, and how much it minds a crowd.
 //!
-//! A size of body and a set of costs make a profile. Each profile has routes of its own, so there are only a few.
+//! A size of body, a set of costs and a set of closed links make a profile. Each profile has routes of its own, so there are only a few.
 
 use super::{File, Formulas, Kept, Layer, Returns};
 use crate::{
@@ -17,11 +17,11 @@ use crate::{
             vocabulary::GroupSet,
         },
         source::{
-            document::{Entry, Table, Value},
-            keys::{Kind, MAX_SECONDS, condition, formula, name, named, number, one_or_more, table, tables_of},
+            document::{Entry, Node, Table, Value},
+            keys::{Kind, MAX_SECONDS, condition, formula, name, named, number, one_or_more, table, tables_of, words},
         },
     },
-    world::RADIUS,
+    world::{RADIUS, stack::LinkKind},
 };
 
 /// A body keeps its profile in three bits.
@@ -50,6 +50,8 @@ pub(crate) struct Profile {
     pub radius: f32,
     /// For each place, its cost if it has one.
     pub costs: Vec<Option<f32>>,
+    /// A bit for each kind of link that it cannot take.
+    pub closed_links: u8,
 }
 
 pub(super) const LAYER: Layer = Layer {
@@ -84,7 +86,14 @@ pub(super) const LAYER: Layer = Layer {
         let radius = |(n, group): (usize, &Group)| {
             (format!("the `radius` of `{}`", group.name), routes.profiles[routes.usual_of(n)].radius.to_string())
         };
-        vec![Kept::each("radius", scenario.groups.iter().enumerate().map(radius))]
+        let barred = |(n, group): (usize, &Group)| {
+            (
+                format!("what `{}` are barred from", group.name),
+                routes.profiles[routes.usual_of(n)].closed_links.to_string(),
+            )
+        };
+        let groups = || scenario.groups.iter().enumerate();
+        vec![Kept::each("radius", groups().map(radius)), Kept::each("link", groups().map(barred))]
     },
     renumber,
     ..Layer::NOTHING
@@ -99,8 +108,9 @@ fn renumber(saved: &Scenario, fork: &Scenario, part: &str, words: &mut [u32]) {
     }
     for word in words {
         // With only one profile, those bits are part of the speed.
-        let radius = earlier[((*word & BITS) as usize).min(earlier.len() - 1)].radius;
-        *word = *word & !BITS | later.iter().position(|profile| profile.radius == radius).unwrap_or(0) as u32;
+        let own = &earlier[((*word & BITS) as usize).min(earlier.len() - 1)];
+        let fits = |profile: &Profile| (profile.radius, profile.closed_links) == (own.radius, own.closed_links);
+        *word = *word & !BITS | later.iter().position(fits).unwrap_or(0) as u32;
     }
 }
 
@@ -131,7 +141,8 @@ impl Settings {
     fn number_of(&mut self, profile: Profile, site: &Site) -> Result<usize> {
         let number = self.profiles.iter().position(|known| *known == profile).unwrap_or(self.profiles.len());
         if number == MAX_PROFILES {
-            let message = format!("a scenario has at most {} sets of `radius` and `costs`", MAX_PROFILES - 1);
+            let message =
+                format!("a scenario has at most {} sets of `radius`, `costs` and `barred_from`", MAX_PROFILES - 1);
             return Err(site.error(message).help("give several groups the same ones"));
         }
         self.profiles.extend((number == self.profiles.len()).then_some(profile));
@@ -155,12 +166,23 @@ fn conditional_tables<'a>(file: File<'a>) -> Result<&'a [Entry]> {
     file.root.inner("routes")?.named("profiles", MAX_PROFILES - 1)
 }
 
+/// A bit for each of the kinds of link that are named, and that the world has.
+fn read_kinds(node: &Node, scenario: &Scenario) -> Result<u8> {
+    node.one_or_more()?.iter().try_fold(0, |bits, name| {
+        let kind = LinkKind::ALL[name.choice("kind of link", LinkKind::NAMES)?];
+        Ok(if scenario.world.has(kind) { bits | kind.bit() } else { bits })
+    })
+}
+
 fn read_profiles(scenario: &mut Scenario, file: File) -> Result<()> {
-    let plain = Profile { radius: RADIUS, costs: scenario.places.iter().map(|place| place.cost).collect() };
+    let plain =
+        Profile { radius: RADIUS, costs: scenario.places.iter().map(|place| place.cost).collect(), closed_links: 0 };
     let mut routes = Settings { profiles: vec![plain.clone()], ..scenario.layers.routes.clone() };
     for (group, entry) in file.groups.iter().enumerate() {
         let table = entry.node.table()?;
-        let usual = Profile { radius: table.number("radius")? as f32, ..plain.with_costs(table, scenario)? };
+        let closed_links = table.read("barred_from", |node| read_kinds(node, scenario))?.unwrap_or(0);
+        let usual =
+            Profile { radius: table.number("radius")? as f32, closed_links, ..plain.with_costs(table, scenario)? };
         let mut profiles = vec![Some(routes.number_of(usual.clone(), &entry.site)?)];
         for entry in conditional_tables(file)? {
             let table = entry.node.table()?;
@@ -242,7 +264,9 @@ fn group_keys() -> Kind {
         /// does not fit.
         "radius" => number(RADIUS, LARGEST_RADIUS).default(0.2),
         /// The group's own costs of areas, as in `{ staff_door = 1 }`. All groups and profiles together can have seven
-        /// different sets of `radius` and `costs`.
+        /// different sets of `radius`, `costs` and `barred_from`.
         "costs" => costs(),
+        /// The kinds of link that the group cannot take, such as `["stairs", "escalator"]` for those in wheelchairs.
+        "barred_from" => one_or_more(words(LinkKind::NAMES)),
     }
 }

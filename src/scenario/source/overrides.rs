@@ -12,6 +12,9 @@ use crate::{
 /// The keys that give a world its ground. A world has exactly one of them.
 pub(crate) const GROUNDS: [&str; 5] = ["map", "text", "wkt", "size", "generate"];
 
+/// The keys that say how a mesh is read.
+pub(crate) const MESH_KEYS: [&str; 7] = ["up", "scale", "leave_out", "height", "step", "slope", "navmesh"];
+
 /// Changes to make to a scenario as it loads, as the command line's options do.
 ///
 /// ```
@@ -122,7 +125,7 @@ impl Overrides {
 }
 
 /// Removes any other ground from the world, with the keys that belong to it.
-/// For example, `waypoints.table` goes with `world.text`.
+/// For example, `waypoints.table` goes with `world.text`, and `links` with `floors`.
 fn make_way_for(ground: &str, root: &mut Node) {
     let mut remove = |section: &str, key: &str| {
         let Value::Table(sections) = &mut root.value else { return false };
@@ -135,9 +138,14 @@ fn make_way_for(ground: &str, root: &mut Node) {
             ("text", true) => remove("waypoints", "table"),
             ("size", true) => remove("world", "grows"),
             ("generate", true) => remove("world", "rooms"),
-            ("map", true) => remove("world", "walls"),
+            ("map", true) => MESH_KEYS.iter().chain(&["walls"]).filter(|key| remove("world", key)).count() > 0,
             _ => false,
         };
+    }
+    if let Value::Table(sections) = &mut root.value
+        && sections.iter().any(|entry| entry.key == "floors")
+    {
+        sections.retain(|entry| entry.key != "floors" && entry.key != "links");
     }
 }
 

@@ -12,7 +12,6 @@ use crate::{
     scenario::Event,
     setup::{Change, Fixtures, Placement},
     sim::Simulation,
-    world::Obstacle,
 };
 
 impl Simulation {
@@ -48,7 +47,9 @@ impl Simulation {
         for &index in site.history.built.symmetric_difference(&built) {
             let (key, is_present) = (Fixtures::key_of(index), built.contains(&index));
             match self.scenario.places[index].area() {
-                Some(area) if is_present => changes.push(Change::PutUp { key, obstacle: Arc::new(Obstacle::of(area)) }),
+                Some(area) if is_present => {
+                    changes.push(Change::PutUp { key, obstacle: Arc::new(self.scenario.world.obstacle_of(area)) })
+                }
                 Some(_) => changes.push(Change::TakeDown { key }),
                 None => changes.extend(site.setup.spots().given[index].clone().map(|spot| Change::Spot {
                     spot,

@@ -10,12 +10,15 @@ use glam::DVec2;
 pub(crate) use site::{History, Site};
 pub(crate) use upload::outlines;
 
-use super::{Simulation, lookup::find};
+use super::{
+    Simulation,
+    lookup::{find, pick_at},
+};
 use crate::{
     error::{Error, Result},
     scenario::polygon,
     setup::{Change, Placement, Spot},
-    world::{MAX_SIDE, Obstacle, Rect, polygons::Ring},
+    world::{Area, MAX_SIDE, Obstacle, Rect, polygons::Ring, stack::Pick},
 };
 
 /// The most obstacles that a program can have standing at once.
@@ -39,6 +42,15 @@ impl Simulation {
     /// # Ok::<(), madding::Error>(())
     /// ```
     pub fn add_obstacle(&mut self, corners: &[[f64; 2]]) -> Result<u32> {
+        self.add_obstacle_on(corners, Pick::default())
+    }
+
+    /// Like [`add_obstacle`](Self::add_obstacle), on the surface that is nearest to the height `z`.
+    pub fn add_obstacle_3d(&mut self, corners: &[[f64; 2]], z: f64) -> Result<u32> {
+        self.add_obstacle_on(corners, pick_at(Some(z))?)
+    }
+
+    fn add_obstacle_on(&mut self, corners: &[[f64; 2]], pick: Pick) -> Result<u32> {
         let site = self.editable_site()?;
         let id = site.history.next_id;
         if site.setup.fixtures.obstacles.range(..id).count() == MAX_OBSTACLES || id == 1 << 31 {
@@ -46,7 +58,7 @@ impl Simulation {
                 Error::input(format!("a world has at most {MAX_OBSTACLES} added obstacles")).help("remove some")
             );
         }
-        let obstacle = self.obstacle_with(corners).map_err(|error| error.prefixed("cannot add the obstacle"))?;
+        let obstacle = self.obstacle_with(corners, pick).map_err(|error| error.prefixed("cannot add the obstacle"))?;
         self.change(&[Change::PutUp { key: id, obstacle: Arc::new(obstacle) }], |history| history.next_id += 1)?;
         Ok(id)
     }
@@ -81,12 +93,22 @@ impl Simulation {
     /// # Ok::<(), madding::Error>(())
     /// ```
     pub fn add_spot(&mut self, place: &str, point: [f64; 2]) -> Result<u32> {
+        self.add_spot_at(place, &point)
+    }
+
+    /// Like [`add_spot`](Self::add_spot), on the surface that is nearest to `[x, y, z]`.
+    pub fn add_spot_3d(&mut self, place: &str, point: [f64; 3]) -> Result<u32> {
+        self.add_spot_at(place, &point)
+    }
+
+    fn add_spot_at(&mut self, place: &str, point: &[f64]) -> Result<u32> {
         let (site, index) = self.site_with_spares(place)?;
         let (setup, own) = (&site.setup, &self.scenario.places[index]);
         // The far edges of the world belong to it.
         let position = self.local(point)?.min(setup.ground.size * (1.0 - f32::EPSILON));
         let now = Placement { position, is_present: true };
-        let is_walled_in = setup.ground.is_wall(setup.ground.cell_at(position));
+        let cell = setup.ground.cell_at(position);
+        let is_walled_in = setup.ground.is_wall(cell) || !setup.ground.is_of_floor(cell);
         if is_walled_in || !Spot::on(setup.land(), &setup.ground, own, now).is_reachable() {
             let error = Error::input(format!("nobody could reach a spot at {},{}", point[0], point[1]));
             return Err(error.help("it is in a wall or an obstacle; move it onto open ground"));
@@ -130,7 +152,7 @@ impl Simulation {
         site.map(|site| (site, index)).ok_or_else(error)
     }
 
-    fn obstacle_with(&self, corners: &[[f64; 2]]) -> Result<Obstacle> {
+    fn obstacle_with(&self, corners: &[[f64; 2]], pick: Pick) -> Result<Obstacle> {
         let world = &self.scenario.world;
         let points = Vec::from_iter(corners.iter().map(|&corner| DVec2::from(corner) - world.origin));
         let is_near = |point: &DVec2| point.abs().cmple(DVec2::splat(2.0 * f64::from(MAX_SIDE))).all();
@@ -144,11 +166,16 @@ impl Simulation {
         if !points.iter().all(is_near) {
             return Err(outside());
         }
-        let obstacle = Obstacle::of(&polygon(&[Ring { points, is_hole: false }], world)?);
-        obstacle
-            .bounds
-            .overlaps(&Rect { min: glam::Vec2::ZERO, max: world.size() })
-            .then_some(obstacle)
-            .ok_or_else(outside)
+        let (area, whole) = (
+            polygon(&[Ring { points, is_hole: false }], world)?,
+            Rect { min: glam::Vec2::ZERO, max: world.plan_size() },
+        );
+        if !area.bounds.overlaps(&whole) {
+            return Err(outside());
+        }
+        let within =
+            Area { bounds: Rect::around(area.bounds.corners().map(|corner| whole.nearest(corner))), ..area.clone() };
+        let obstacle = world.obstacle_of(&Area { storey: world.storey(&within, pick)?, ..area });
+        Some(obstacle).filter(|it| !it.edges.is_empty()).ok_or_else(outside)
     }
 }

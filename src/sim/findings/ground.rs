@@ -6,6 +6,7 @@ use super::{Evidence, Found};
 use crate::{
     layout::{constants::*, counters::of_action},
     scenario::{NOWHERE, Where},
+    world::Grid,
 };
 
 impl Evidence<'_> {
@@ -85,9 +86,18 @@ impl Evidence<'_> {
         /// In metres.
         const FURTHEST: f32 = 30.0;
         let (scenario, state) = (self.scenario(), &self.simulation.state);
+        let ground = &state.ground;
         let distance = |place: usize| match scenario.places[place].area() {
-            Some(area) => area.bounds.distance(point),
-            None => state.spots_of(place).map(|spot| point.distance(spot)).fold(f32::MAX, f32::min),
+            Some(area) => {
+                let height =
+                    area.storey.as_ref().map_or(0.0, |it| ground.locate(point).z.clamp(it.heights[0], it.heights[1]));
+                let at = ground.spread(point);
+                at.distance(Grid::stretched(area.bounds.nearest(at.truncate()).extend(height)))
+            }
+            None => state
+                .spots_of(place)
+                .map(|spot| ground.spread(point).distance(ground.spread(spot)))
+                .fold(f32::MAX, f32::min),
         };
         let is_only_a_start = |place| {
             scenario.actions_to(place).next().is_none()

@@ -42,6 +42,12 @@ pub struct Finding {
     pub time: f64,
     /// Where that example was, in the scenario's coordinates.
     pub position: Option<[f64; 2]>,
+    /// In a world with heights, the height of that position.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub z: Option<f64>,
+    /// In a world with heights, the name of the floor or the link that it is on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub floor: Option<String>,
     /// A few agents that show it, the earliest first.
     pub examples: Vec<Example>,
     /// The reason that the scenario gives, if it declares this as intended.
@@ -60,6 +66,12 @@ pub struct Example {
     pub time: f64,
     /// In the scenario's coordinates, if it is known.
     pub position: Option<[f64; 2]>,
+    /// In a world with heights, the height of that position.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub z: Option<f64>,
+    /// In a world with heights, the name of the floor or the link that it is on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub floor: Option<String>,
     /// The command that tells its story up to then.
     pub explain: String,
     /// The command that opens the viewer on it.
@@ -132,7 +144,8 @@ impl Evidence<'_> {
             let per_copy = scenario.agents_per_copy().max(1);
             let (copy, agent, time) =
                 (example.index / per_copy, example.index % per_copy, scenario.seconds_in(example.tick));
-            let position = example.position.map(|position| scenario.world.origin + position.as_dvec2());
+            let position = example.position.map(|position| (scenario.world.locate(position) * 100.0).round() / 100.0);
+            let floor = example.position.and_then(|position| scenario.world.floor_at(position));
             let of_copy = if copy > 0 { format!(" --copy {copy}") } else { String::new() };
             let rest =
                 format!("{} --agent {agent}{of_copy} --at {time}", self.simulation.lineage.arguments_for(example.tick));
@@ -145,7 +158,9 @@ impl Evidence<'_> {
                 agent,
                 copy,
                 time,
-                position: position.map(|position| ((position * 100.0).round() / 100.0).to_array()),
+                position: position.map(|position| position.truncate().to_array()),
+                z: floor.and(position).map(|position| position.z),
+                floor: floor.map(str::to_owned),
                 explain: format!("madding explain {rest}"),
                 view: format!("madding view {rest}{layer}"),
             }
@@ -160,6 +175,8 @@ impl Evidence<'_> {
             hint: hint.to_owned(),
             time: examples.first().map_or(scenario.seconds_in(self.ticks), |first| first.time),
             position: examples.first().and_then(|first| first.position),
+            z: examples.first().and_then(|first| first.z),
+            floor: examples.first().and_then(|first| first.floor.clone()),
             examples,
         }
     }

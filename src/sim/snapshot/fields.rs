@@ -6,7 +6,7 @@ use std::mem::offset_of;
 use crate::{
     columns::Column,
     layout::{
-        Buffer, BufferPlan, Rows,
+        Atomics, Buffer, BufferPlan, Rows,
         constants::*,
         records::{Body, Habits, Memories, Published, Symptoms},
     },
@@ -149,6 +149,12 @@ fn of_atomics(scenario: &Scenario, plan: &BufferPlan) -> Vec<Field> {
     ];
     let delays = of_copies("world/delays".to_owned(), atomics.squares_at, [2 * atomics.squares.count(), 1]);
     fields.extend(scenario.layers.routes.heeds_crowds.then_some(delays));
+    for (stack, &(link, at)) in
+        scenario.world.stack().into_iter().flat_map(|it| atomics.lifts.iter().map(move |lift| (it, lift)))
+    {
+        let link = &stack.links[link];
+        fields.push(of_copies(format!("lift/{}", link.name), at, [Atomics::words_of_lift(link), 1]));
+    }
     for (n, name) in (0..).zip(scenario.world_variable_names()) {
         fields.push(of_copies(format!("variable/{name}"), u64::from(WORLD_VARIABLES) + 3 * n, [3, 1]));
     }

@@ -1,6 +1,8 @@
 //! The map and the spots in a snapshot. A resumed run goes on with these, whatever today's readers and generators
 //! would make of its scenario.
 
+use std::sync::Arc;
+
 use glam::{DVec2, IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
@@ -13,11 +15,21 @@ use crate::{
         Grid, MAX_CELLS, MAX_SIDE,
         maps::{Figure, Level, Object},
         polygons::{Edge, Ring},
+        stack::Stack,
     },
 };
 
-pub(super) const PARTS: [&str; 6] =
-    ["map/walls", "map/spots", "map/shape", "map/edges", "map/tight", super::building::PART];
+pub(super) const PARTS: [&str; 9] = [
+    "map/stack",
+    "map/treads",
+    "map/triangles",
+    "map/walls",
+    "map/spots",
+    "map/shape",
+    "map/edges",
+    "map/tight",
+    super::building::PART,
+];
 
 /// The part `map/shape`, as JSON.
 #[derive(Serialize, Deserialize)]
@@ -27,6 +39,9 @@ struct Shape {
     size: [f32; 2],
     origin: [f64; 2],
     objects: Vec<(String, StoredFigure)>,
+    /// In a world with heights, each object's floor and elevation.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    surfaces: Vec<(Option<usize>, Option<f32>)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -80,6 +95,12 @@ pub(super) fn put(archive: &mut Archive, world: &World, grid: &Grid, spots: &[Ve
             size: grid.size.into(),
             origin: world.origin.into(),
             objects: objects.collect(),
+            surfaces: world
+                .objects
+                .iter()
+                .filter(|_| grid.stack.is_some())
+                .map(|it| (it.floor, it.elevation))
+                .collect(),
         };
         archive.put("map/shape", &serde_json::to_vec(&shape).map_err(damaged)?);
     }
@@ -87,6 +108,11 @@ pub(super) fn put(archive: &mut Archive, world: &World, grid: &Grid, spots: &[Ve
         let edges = Vec::from_iter(outline.edges.iter().map(|edge| [edge.from, edge.to]));
         archive.put("map/edges", bytemuck::cast_slice(&edges));
         archive.put("map/tight", &bytes_of(grid, Grid::is_tight));
+    }
+    if let Some(stack) = &grid.stack {
+        archive.put("map/stack", &serde_json::to_vec(&**stack).map_err(damaged)?);
+        archive.put("map/treads", bytemuck::cast_slice(&stack.treads));
+        archive.put("map/triangles", bytemuck::cast_slice(&stack.triangles));
     }
     Ok(())
 }
@@ -112,7 +138,11 @@ pub(super) fn check_spots(stored: &StoredMap, saved: &Scenario) -> Result<()> {
     Err(Error::input(message).help("open it with the version of madding that saved it"))
 }
 
-fn level_of(Shape { cells, cell, size, origin, objects }: Shape, walls: &[u8], archive: &Archive) -> Result<Level> {
+fn level_of(
+    Shape { cells, cell, size, origin, objects, surfaces }: Shape,
+    walls: &[u8],
+    archive: &Archive,
+) -> Result<Level> {
     let (cells, size) = (IVec2::from(cells), Vec2::from(size));
     let is_sound = cells.to_array().iter().all(|side| (1..=MAX_CELLS as i32 * 4).contains(side))
         && cells.element_product() as usize == walls.len()
@@ -129,8 +159,21 @@ fn level_of(Shape { cells, cell, size, origin, objects }: Shape, walls: &[u8], a
         }
         grid = grid.with_outline(edges.into_iter().map(|[from, to]| Edge { from, to }).collect(), tight)?;
     }
-    let objects = objects.into_iter().map(|(name, figure)| Object { name, figure: figure.figure() });
-    Ok(Level { grid, origin: origin.into(), objects: objects.collect() })
+    if archive.names().any(|name| ["map/stack", "map/treads", "map/triangles"].contains(&name)) {
+        let mut stack: Stack = serde_json::from_slice(&archive.require("map/stack")?).map_err(damaged)?;
+        stack.treads = bytemuck::pod_collect_to_vec(&archive.require("map/treads")?);
+        stack.triangles = bytemuck::pod_collect_to_vec(&archive.require("map/triangles")?);
+        let stack = Some(stack).filter(|it| (it.cells, it.cell) == (cells, cell)).and_then(Stack::indexed);
+        grid.stack = Some(Arc::new(stack.ok_or_else(|| damaged("its floors do not fit the shape of its map"))?));
+    }
+    let surfaces = surfaces.into_iter().chain(std::iter::repeat((None, None)));
+    let object = |((name, figure), (floor, elevation)): ((String, StoredFigure), _)| Object {
+        name,
+        figure: figure.figure(),
+        floor,
+        elevation,
+    };
+    Ok(Level { grid, origin: origin.into(), objects: objects.into_iter().zip(surfaces).map(object).collect() })
 }
 
 /// The oldest snapshots hold only which cells are wall, so the rest comes from reading the scenario again. If that

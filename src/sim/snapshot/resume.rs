@@ -56,7 +56,9 @@ impl Start {
             })?,
             None => snapshot.header.luck,
         };
-        let is_of_map = |key: &str| key.starts_with("world") && !key.starts_with("world.variables.");
+        let is_of_map = |key: &str| {
+            ["world", "floors", "links"].iter().any(|it| key.starts_with(it)) && !key.starts_with("world.variables.")
+        };
         let may_change_map = file.is_some()
             || later.map.is_some()
             || !later.files.is_empty()
@@ -72,7 +74,7 @@ impl Start {
             snapshot.archive.require(&fields::part_of(column)).is_ok_and(|bytes| bytes.iter().all(|&byte| byte == 0))
         })?;
         if !keeps_walls {
-            return Err(Error::input("a resumed run cannot change the walls, or the size of the world")
+            return Err(Error::input("a resumed run cannot change the walls, the links, or the size of the world")
                 .help("start a new run for that"));
         }
         let is_kept = |key: &str| !["seed", "copies"].contains(&key) && later.settings.iter().all(|new| new.0 != key);

@@ -2,7 +2,10 @@
 
 use std::cmp::Reverse;
 
-use crate::world::{NONE, regions::Regions};
+use crate::world::{
+    NONE,
+    regions::{Region, Regions},
+};
 
 /// A connected set of regions within a square block of tiles, and any slivers that have joined them.
 pub(super) struct Cluster {
@@ -11,13 +14,14 @@ pub(super) struct Cluster {
     pub goal: u32,
 }
 
-/// The clusters for blocks of `block` tiles a side, in the order of their regions. A door is in no cluster.
+/// The clusters for blocks of `block` tiles a side, in the order of their regions. Doors and ghosts are in none.
 /// Every member of a cluster can be reached from every other, so a region of one-way ground is a cluster of its own.
 pub(super) fn clusters(regions: &Regions, block: i32) -> Vec<Cluster> {
-    let sets = regions.connected(|region| {
-        (region.door.is_none(), region.tile / block, (region.surface.barred != 0).then_some(region.centre))
+    let is_goal = |region: &Region| region.door.is_none() && !region.is_ghost;
+    let sets = regions.connected(&[], |region| {
+        (is_goal(region), region.tile / block, (region.surface.barred != 0).then_some(region.centre))
     });
-    let sets = sets.into_iter().filter(|members| regions.all[members[0] as usize].door.is_none());
+    let sets = sets.into_iter().filter(|members| is_goal(&regions.all[members[0] as usize]));
     sets.map(|members| Cluster { goal: middle(regions, &members), members }).collect()
 }
 

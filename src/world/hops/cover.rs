@@ -36,6 +36,10 @@ impl Cover {
         Self::around(regions, IVec2::ZERO, (regions.tiles.max_element() as u32).next_power_of_two() as i32, 0)
     }
 
+    pub fn is_whole(&self) -> bool {
+        self.blocks.len() == 1
+    }
+
     /// The covered regions, in the order of their table entries.
     pub fn regions(&self) -> impl Iterator<Item = u32> {
         self.blocks.iter().cloned().flatten()
@@ -66,12 +70,15 @@ impl Cover {
         entries
     }
 
-    /// Whether the middle block has an entry for every region in the goal's compartment. It must, since the coarser
+    /// Whether the middle block has an entry for every region of the goal's compartment and sheet. It must, since the coarser
     /// table leads only as far as that block.
-    pub fn serves_its_middle(&self, regions: &Regions, entries: &[u32], goal: u32) -> bool {
+    pub fn serves_its_middle(&self, grid: &Grid, regions: &Regions, entries: &[u32], goal: u32) -> bool {
         let middle = self.blocks.len() / 2;
         let first_entry = self.blocks[..middle].iter().map(Range::len).sum();
-        let compartment = |region: u32| regions.all[region as usize].compartment;
+        let compartment = |region: u32| {
+            let region = &regions.all[region as usize];
+            (region.compartment, region.is_ghost, grid.stack.as_ref().map(|stack| stack.sheet_of(region.centre)))
+        };
         let mut with_entries = self.blocks[middle].clone().zip(&entries[first_entry..]);
         with_entries.all(|(region, &entry)| entry != NONE || region == goal || compartment(region) != compartment(goal))
     }

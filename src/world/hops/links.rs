@@ -19,6 +19,11 @@ use crate::{
 /// Makes one long hop beat two short ones, so that agents look as far ahead as they can.
 const HOP_PENALTY: u32 = 3;
 
+/// The name of a link that is a ride is this plus the ride's number. No tile of a field's window has such a name.
+pub(crate) const FIRST_RIDE: u32 = (FIELD_TILES.pow(2) as u32) << 5;
+/// The name of the link from a ghost to the region that it shows. No body looks it up.
+const TO_TWIN: u32 = FIRST_RIDE + 31;
+
 /// An edge of the region graph: from a region to a hop, which is a region whose flow field covers it.
 #[derive(Clone, Copy)]
 pub(super) struct Link {
@@ -57,8 +62,16 @@ pub(super) struct Fields {
 
 impl Fields {
     pub fn with_links(grid: &Grid, regions: &Regions, costs: &Costs, progress: &Progress) -> (Self, Links) {
-        let look =
-            |region: &Region| (window_of(regions, costs, region, REACH).fingerprint(), region.centre % regions.tile);
+        // Ghosts and pads part regions in ways that the ground does not show.
+        let is_plain = |region: &Region| {
+            let around = Patch::of(region.tile).grown(REACH).iter().flat_map(|tile| regions.in_tile(tile));
+            let mut around = around.map(|other| &regions.all[other as usize]);
+            grid.stack.as_ref().is_none_or(|stack| around.all(|it| !it.is_ghost && !stack.tread(it.centre).is_in_pad()))
+        };
+        let look = |region: &Region| {
+            let position = if is_plain(region) { region.centre % regions.tile } else { !region.centre };
+            (window_of(regions, costs, region, REACH).fingerprint(), position)
+        };
         let Alike { models, model_of } = Alike::new(&regions.all, look);
         let task = progress.begin("computing flow fields", models.len());
         let bytes = (FIELD_TILES * regions.tile).pow(2) as usize;
@@ -77,6 +90,17 @@ impl Fields {
 }
 
 impl Links {
+    /// These links, and those that lead from sheet to sheet.
+    pub fn with_crossings(&self, regions: &Regions) -> Self {
+        let mut to = self.to.clone();
+        for crossing in &regions.crossings {
+            let name = crossing.ride.map_or(TO_TWIN, |ride| FIRST_RIDE + u32::from(ride));
+            let word = name << REMAINING_BITS | link_length(crossing.length);
+            to[crossing.to as usize].push(Link { other: crossing.from, word });
+        }
+        Self::new(to)
+    }
+
     fn new(to: Vec<Vec<Link>>) -> Self {
         let mut from = Vec::from_iter(to.iter().map(|links| Vec::with_capacity(links.len())));
         for (hop, links) in (0..).zip(&to) {
@@ -120,7 +144,8 @@ fn links_to(grid: &Grid, regions: &Regions, hop: u32, lengths: &[(IVec2, u32)]) 
     let region = &regions.all[hop as usize];
     let number = hop - regions.in_tile(region.tile).start;
     let link = |&(offset, length): &(IVec2, u32)| {
-        let other = regions.at(grid, region.centre + offset)?;
+        // The only way on from a ghost is to the region that it shows.
+        let other = regions.at(grid, region.centre + offset).filter(|&other| !regions.all[other as usize].is_ghost)?;
         let tile = region.tile - regions.all[other as usize].tile + REACH;
         let name = ((tile.y * FIELD_TILES + tile.x) as u32) << 5 | number;
         Some(Link { other, word: name << REMAINING_BITS | length })

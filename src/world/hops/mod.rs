@@ -16,6 +16,9 @@
 //!
 //! A way to a cluster is not always the best to each region in it. So as many destinations as a budget allows get
 //! an exact table of their own, which covers the whole map.
+//!
+//! In a stack, nearness in the atlas says nothing about other sheets. So the finer tables lead only within a sheet, and
+//! the top level, which leads across sheets, is as fine as a budget allows.
 
 mod clusters;
 mod cover;
@@ -32,6 +35,7 @@ use super::{Grid, NONE, march::Costs, regions::Regions};
 use crate::progress::{Progress, Task};
 use clusters::{Cluster, absorb_slivers, clusters};
 use cover::Cover;
+pub(crate) use links::FIRST_RIDE;
 use links::{Fields, Links};
 pub(crate) use mend::{MENDED_REACH, Planned};
 use search::{MOST_GOALS, Search};
@@ -47,6 +51,9 @@ pub(crate) const REMAINING_BITS: u32 = 22;
 const MOST_REMAINING: u32 = (1 << REMAINING_BITS) - 1;
 /// The first level at which slivers join other clusters. Below it tables are cheap, and the detour would show.
 const FIRST_SHARED_LEVEL: usize = 2;
+
+/// In table entries: what the top level of a stack may take, unless it is the coarsest.
+const TOP_BUDGET: usize = 8 << 20;
 
 pub(crate) struct Hops {
     pub levels: u32,
@@ -75,9 +82,13 @@ impl Hops {
         progress: &Progress,
     ) -> Self {
         let (fields, links) = Fields::with_links(grid, regions, costs, progress);
+        let across = grid.stack.as_ref().map(|_| links.with_crossings(regions));
         let levels = (1..).find(|&levels| regions.tiles.max_element() <= 2 * block_side(levels)).expect("blocks grow");
+        let is_affordable =
+            |&levels: &usize| clusters(regions, block_side(levels - 1)).len() * regions.all.len() <= TOP_BUDGET;
+        let levels = across.as_ref().and_then(|_| (1..levels).find(is_affordable)).unwrap_or(levels);
         let exact = exact_goals(regions, destinations);
-        let clustered = regions.all.iter().filter(|region| region.door.is_none()).count();
+        let clustered = regions.all.iter().filter(|region| region.door.is_none() && !region.is_ghost).count();
         let task = progress.begin("planning routes", exact.len() + levels * clustered);
         let mut tables = vec![0; exact.len() * regions.all.len()];
         let mut hops = Self {
@@ -85,15 +96,26 @@ impl Hops {
             fields: fields.codes,
             field_of: fields.start_of,
             tables_of: vec![[NONE; MAX_LEVELS]; regions.all.len()],
-            exact_of: fill_exact(&mut tables, regions, &links, &exact, &task),
+            exact_of: fill_exact(&mut tables, regions, across.as_ref().unwrap_or(&links), &exact, &task),
             tables,
             links: Vec::new(),
         };
-        (0..levels).for_each(|level| hops.add_level(level, regions, &links, &task));
+        for level in 0..levels {
+            let across = across.as_ref().filter(|_| level + 1 == levels);
+            hops.add_level(level, across.is_some(), (grid, regions), across.unwrap_or(&links), &task);
+        }
         Self { links: links.to, ..hops }
     }
 
-    fn add_level(&mut self, level: usize, regions: &Regions, links: &Links, task: &Task) {
+    /// With `is_whole`, each table is one block that covers the whole map.
+    fn add_level(
+        &mut self,
+        level: usize,
+        is_whole: bool,
+        (grid, regions): (&Grid, &Regions),
+        links: &Links,
+        task: &Task,
+    ) {
         let (mut clusters, side) = (clusters(regions, block_side(level)), block_side(level + 1));
         if level >= FIRST_SHARED_LEVEL {
             // The shader finds a table's cover from the destination's block, so both must be in one block.
@@ -103,7 +125,7 @@ impl Hops {
                 |member, goal| block(member) == block(goal) && self.entry(regions, level - 1, goal, member) != NONE;
             absorb_slivers(regions, &mut clusters, may_join);
         }
-        let batches = Batch::all_of(regions, &clusters, side);
+        let batches = Batch::all_of(regions, &clusters, side, is_whole);
 
         // The tables are most of a large map's memory, so they are written in place and take no spare room.
         let (mut start, words) = (self.tables.len(), batches.iter().map(Batch::words).sum());
@@ -123,7 +145,7 @@ impl Hops {
         jobs.into_par_iter().for_each_init(
             || Search::new(regions, links),
             |search, (batch, mut entries)| {
-                batch.fill(&mut entries, regions, search);
+                batch.fill(&mut entries, grid, regions, search);
                 task.advance(batch.clusters.iter().map(|cluster| cluster.members.len()).sum());
             },
         );
@@ -152,8 +174,14 @@ struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
-    /// A table covers 3 x 3 blocks of `side` tiles.
-    fn all_of(regions: &Regions, clusters: &'a [Cluster], side: i32) -> Vec<Self> {
+    /// A table covers 3 x 3 blocks of `side` tiles, or the whole map.
+    fn all_of(regions: &Regions, clusters: &'a [Cluster], side: i32, is_whole: bool) -> Vec<Self> {
+        if is_whole {
+            return clusters
+                .chunks(MOST_GOALS)
+                .map(|clusters| Self { cover: Cover::whole(regions), clusters })
+                .collect();
+        }
         // Clusters come in the order of their regions, so those that share a cover are next to each other.
         let tile = |cluster: &Cluster| regions.all[cluster.goal as usize].tile;
         let sharing = clusters.chunk_by(|a, b| tile(a) / side == tile(b) / side);
@@ -167,14 +195,17 @@ impl<'a> Batch<'a> {
     }
 
     /// Routes may stray into the cover's margin. A table whose middle block then lacks entries is redone without it.
-    fn fill(&self, tables: &mut [&mut [u32]], regions: &Regions, search: &mut Search) {
+    fn fill(&self, tables: &mut [&mut [u32]], grid: &Grid, regions: &Regions, search: &mut Search) {
         let goals = Vec::from_iter(self.clusters.iter().map(|cluster| cluster.goal));
+        if self.cover.is_whole() {
+            return search.fill(tables, &self.cover, [], &goals);
+        }
         search.fill(tables, &self.cover, self.cover.margin(regions), &goals);
         let (mut lacking, their_goals): (Vec<_>, Vec<u32>) = tables
             .iter_mut()
             .map(|entries| &mut **entries)
             .zip(goals)
-            .filter(|(entries, goal)| !self.cover.serves_its_middle(regions, entries, *goal))
+            .filter(|(entries, goal)| !self.cover.serves_its_middle(grid, regions, entries, *goal))
             .unzip();
         if !lacking.is_empty() {
             search.fill(&mut lacking, &self.cover, [], &their_goals);

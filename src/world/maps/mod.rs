@@ -47,6 +47,15 @@ pub(crate) struct Level {
 pub(crate) struct Object {
     pub name: String,
     pub figure: Result<Figure>,
+    /// In a world with heights, its floor and, on a mesh, the height of the ground that it stands on.
+    pub floor: Option<usize>,
+    pub elevation: Option<f32>,
+}
+
+impl Object {
+    pub fn new(name: String, figure: Result<Figure>) -> Self {
+        Self { name, figure, floor: None, elevation: None }
+    }
 }
 
 /// In metres from the top left corner.
@@ -59,7 +68,8 @@ pub(crate) enum Figure {
 
 impl PartialEq for Object {
     fn eq(&self, other: &Self) -> bool {
-        self.name == other.name && self.figure.as_ref().ok() == other.figure.as_ref().ok()
+        (&self.name, self.floor, self.elevation) == (&other.name, other.floor, other.elevation)
+            && self.figure.as_ref().ok() == other.figure.as_ref().ok()
     }
 }
 
@@ -97,7 +107,7 @@ impl<'a> MapFile<'a> {
         }
         let source = Source::of_file(self.path, self.bytes).map_err(|reason| {
             Error::input(reason)
-                .help("a map is Tiled's TMX or JSON, a PNG, WKT, a Moving AI `.map`, or rows of `#` and `.`")
+                .help("a map is Tiled's TMX or JSON, a PNG, WKT, a Moving AI `.map`, rows of `#` and `.`, or a mesh whose name ends in `.glb`, `.gltf` or `.obj`")
         })?;
         match self.format {
             Format::Tiled => tiled::read(&source, side, walls),
@@ -118,6 +128,11 @@ fn checked_size(size: [i64; 2], cells: &str) -> Result<glam::IVec2> {
 }
 
 impl Figure {
+    pub fn shift(&mut self, by: DVec2) {
+        let (Self::Points(points) | Self::Ring(Ring { points, .. })) = self;
+        points.iter_mut().for_each(|point| *point += by);
+    }
+
     pub fn points(&self) -> &[DVec2] {
         match self {
             Self::Points(points) | Self::Ring(Ring { points, .. }) => points,

@@ -1,10 +1,10 @@
-//! Fast marching where some steps are barred, as on one-way ground. It is plain and slow, since few windows need it.
+//! Fast marching where some steps are barred, as on one-way ground, or where passages join far cells. It is plain and slow, since few windows need it.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use glam::Vec2;
 
-use super::solver::sides;
+use super::{passages::Passages, solver::sides};
 
 /// The steps that are barred in a window.
 #[derive(Clone, Copy)]
@@ -23,7 +23,13 @@ impl Barred<'_> {
     }
 
     /// As `solver::march`.
-    pub fn march(self, costs: &[f32], times: &mut [f32], starts: impl Iterator<Item = (f32, usize)>) {
+    pub fn march(
+        self,
+        passages: &Passages,
+        costs: &[f32],
+        times: &mut [f32],
+        starts: impl Iterator<Item = (f32, usize)>,
+    ) {
         // Floats that are not negative sort as their bits do.
         let entry = |(time, at): (f32, usize)| time.is_finite().then_some(Reverse((time.to_bits(), at)));
         let mut front = BinaryHeap::from_iter(starts.filter_map(entry));
@@ -32,6 +38,7 @@ impl Barred<'_> {
                 continue;
             }
             times[at] = f32::from_bits(bits);
+            front.extend(passages.from(at).iter().filter_map(|passage| entry((times[at] + passage.cost, passage.to))));
             let open = sides(at, self.row).into_iter().filter(|&side| costs[side].is_finite());
             let unsettled = open.filter(|&side| times[side].is_infinite());
             front.extend(

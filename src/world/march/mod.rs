@@ -4,12 +4,14 @@
 
 mod berth;
 mod directed;
+mod passages;
 mod solver;
 mod times;
 
 pub(crate) use berth::BERTH_CELLS;
 use directed::Barred;
 use glam::IVec2;
+use passages::Passages;
 use rayon::prelude::*;
 use times::Times;
 use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128_with_seed};
@@ -18,6 +20,8 @@ use super::{Grid, Patch};
 
 /// A flow field has one byte a cell: a direction, in this many steps to a quarter turn, or `THERE` or `NO_WAY`.
 pub(crate) const QUARTER_TURN: f32 = 63.0;
+/// In a pad: the way goes on by its ride.
+pub(crate) const RIDE: u8 = 253;
 pub(crate) const THERE: u8 = 254;
 pub(crate) const NO_WAY: u8 = 255;
 
@@ -78,11 +82,24 @@ impl<'a> Costs<'a> {
         self
     }
 
+    /// The window of the whole map, in which ways lead from sheet to sheet. With `is_reversed`, its times are those from
+    /// the sources, and not to them.
+    pub fn whole(&self, is_reversed: bool) -> Window {
+        let mut window = self.window(self.grid.whole());
+        let mut costs = std::mem::take(&mut window.costs);
+        window.passages = Passages::new(self.grid, &mut costs, |cell| window.at(cell), is_reversed);
+        if is_reversed {
+            window.barred.iter_mut().for_each(|sides| *sides = (*sides & 0b0101) << 1 | (*sides & 0b1010) >> 1);
+        }
+        Window { costs, ..window }
+    }
+
     /// The window of these cells, which may reach past the map.
     pub fn window(&self, cells: Patch) -> Window {
         let (origin, size) = (cells.first, cells.size());
         let costs = vec![f32::INFINITY; (size + 2 * BORDER).element_product() as usize];
-        let mut window = Window { origin, size, costs, doors: Vec::new(), barred: Vec::new() };
+        let mut window =
+            Window { origin, size, costs, doors: Vec::new(), barred: Vec::new(), passages: Passages::default() };
         let known = cells.within(self.patch);
         for start in (known.first.y..=known.last.y).map(|y| known.first.with_y(y)) {
             let Some(index) = self.patch.index(start).filter(|_| known.size().x > 0) else { break };
@@ -116,6 +133,7 @@ pub(crate) struct Window {
     doors: Vec<(usize, f32)>,
     /// For each cell, its surface's `barred`. It is empty if no cell has any.
     barred: Vec<u8>,
+    passages: Passages,
 }
 
 impl Window {
@@ -134,12 +152,6 @@ impl Window {
 
     fn barred(&self) -> Barred<'_> {
         Barred { sides: &self.barred, row: self.row() }
-    }
-
-    /// The window with its one-way ground turned round. Its times are those from the sources, and not to them.
-    pub fn reversed(mut self) -> Self {
-        self.barred.iter_mut().for_each(|sides| *sides = (*sides & 0b0101) << 1 | (*sides & 0b1010) >> 1);
-        self
     }
 
     /// A hash of the window's costs, doors and one-way ground, for finding identical windows.
@@ -167,9 +179,9 @@ impl Window {
     }
 
     fn solve(&self, costs: &[f32], times: &mut [f32], starts: impl Iterator<Item = (f32, usize)>) {
-        match self.barred.is_empty() {
+        match self.barred.is_empty() && self.passages.is_empty() {
             true => solver::march(costs, times, self.row(), starts),
-            false => self.barred().march(costs, times, starts),
+            false => self.barred().march(&self.passages, costs, times, starts),
         }
     }
 }
@@ -186,7 +198,12 @@ mod tests {
         for costs in [&costs.with_berth(&grid.clear_rings()), &costs] {
             let window = costs.window(Patch { first: IVec2::splat(-5), last: IVec2::new(154, 125) });
             let mut plain = vec![f32::INFINITY; window.costs.len()];
-            window.barred().march(&window.costs, &mut plain, [(0.0, window.at(IVec2::ONE))].into_iter());
+            window.barred().march(
+                &window.passages,
+                &window.costs,
+                &mut plain,
+                [(0.0, window.at(IVec2::ONE))].into_iter(),
+            );
             assert_eq!(window.march([IVec2::ONE]).times, plain);
         }
     }

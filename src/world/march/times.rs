@@ -43,6 +43,9 @@ impl Times<'_> {
                 *code = self.code_at(&self.times, at);
             }
         }
+        for (at, code) in self.window.passages.rides_taken(&self.times) {
+            field[(at - first) / row * width + (at - first) % row] = code;
+        }
         field
     }
 

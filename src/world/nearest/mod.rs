@@ -1,6 +1,7 @@
 //! Gives every cell the nearest of a place's spots that can be walked to. Where cells are fine, and so very many, it
 //! works on regions instead.
 
+mod by_walk;
 mod owners;
 
 use std::{collections::BTreeMap, hint::black_box};
@@ -20,6 +21,9 @@ pub(crate) fn nearest_spots(grid: &Grid, regions: &Regions, spots: &[Vec2], numb
 /// `patch_side` is a power of two.
 fn owners(grid: &Grid, regions: &Regions, spots: &[Vec2], patch_side: i32) -> Vec<u32> {
     let cell_under = |spot| grid.index(grid.cell_at(spot)).expect("spots are on the ground");
+    if grid.stack.is_some() {
+        return by_walk::owners(grid, regions, spots);
+    }
     if grid.has_fine_cells() {
         let piece = |region: u32| Piece {
             index: region as usize,

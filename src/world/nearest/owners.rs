@@ -20,6 +20,11 @@ impl Owners<'_> {
     /// `spots` are the numbers and positions of all the spots that there now are, in the order of their numbers.
     /// Returns a range that holds every entry that has changed.
     pub fn follow(self, changed: u32, spots: &[(u32, Vec2)]) -> Range<usize> {
+        if self.grid.stack.is_some() {
+            let (numbers, points): (Vec<u32>, Vec<Vec2>) = spots.iter().copied().unzip();
+            self.owners.copy_from_slice(&super::nearest_spots(self.grid, self.regions, &points, &numbers));
+            return 0..self.owners.len();
+        }
         let position = |spot: u32| spots.binary_search_by_key(&spot, |known| known.0).ok().map(|n| spots[n].1);
         let freed = Vec::from_iter((0..self.owners.len()).filter(|&piece| self.owners[piece] == changed));
         freed.iter().for_each(|&piece| self.owners[piece] = NONE);

@@ -4,7 +4,7 @@ mod table;
 
 use super::{
     places::Place,
-    shapes::Shape,
+    shapes::{Shape, settle},
     world::{Ground, World},
 };
 use crate::{
@@ -32,10 +32,14 @@ impl Waypoints {
     /// Also returns the place whose spots are the waypoints.
     pub(crate) fn read(node: &Node, world: &World) -> Result<(Self, Place)> {
         let table = node.table()?;
-        let (waypoints, sites) = match table.one_of(&["file", "table"])? {
+        let pick = world.pick(table)?;
+        let (mut waypoints, sites) = match table.one_of(&["file", "table"])? {
             Some(entry) => table::read(entry, world)?,
             None => Self::find(world, &node.site)?,
         };
+        for (point, site) in waypoints.graph.points.iter_mut().zip(&sites) {
+            *point = settle(point.as_dvec2(), world, pick).map_err(|error| error.at(site))?;
+        }
         let spots = Shape::Listed(waypoints.graph.points.iter().copied().zip(sites).collect());
         let radius = table.number("radius")? as f32;
         Ok((waypoints, Place::plain(PLACE, node.site.clone(), spots, radius)))
@@ -46,6 +50,9 @@ impl Waypoints {
         let Ground::Map(grid) = &world.ground else {
             return Err(site.error("waypoints are found only in a map or a maze").help(GIVE_THEM));
         };
+        if grid.stack.is_some() {
+            return Err(site.error("waypoints are not found by themselves in a world with heights").help(GIVE_THEM));
+        }
         let graph = Graph::find(grid).map_err(|count| {
             let count = thousands(count as u64);
             let message = format!(

@@ -31,7 +31,7 @@ impl Objects<'_> {
     pub fn read(&mut self, object: &document::Object, offset: DVec2) -> Object {
         let whole = self.with_template(object);
         let name = whole.as_ref().unwrap_or(object).name.clone().unwrap_or_default();
-        Object { name, figure: whole.and_then(|object| self.figure(&object, offset)) }
+        Object::new(name, whole.and_then(|object| self.figure(&object, offset)))
     }
 
     fn with_template(&mut self, object: &document::Object) -> Result<document::Object> {
