@@ -142,7 +142,7 @@ fn heed(me: Walker, slot: u32, so_far: Urges) -> Urges {
     let in_lane = (ahead > 0.0) & (closing > 0.0) & (abs(dot(offset, left(me.heading))) < 0.37 * max(me.space, 1.0));
     // A walker sets off as soon as the one in front does, and does not wait for the gap to open.
     let drawing_away = max(0.0, dot(their_velocity, me.heading) - me.speed);
-    let spaced = (gap - 0.5) * select(1.0, me.pace, HAS_FLOORS) / (TIME_GAP * me.space) + 0.6 * drawing_away;
+    let spaced = (gap - 0.5) * select(1.0, sqrt(me.pace), HAS_FLOORS) / (TIME_GAP * me.space) + 0.6 * drawing_away;
     let lane_speed = select(UNLIMITED, max(0.0, spaced), in_lane);
     // When two walkers converge, only the one behind yields.
     let follows = (opposed <= 0.5) & (dot(toward, me.route + their_route) > 0.0);

@@ -1,7 +1,7 @@
 // Lists the bodies in view, in slot order. Overlapping figures are alpha-blended in draw order, so a list appended by
 // atomics would not give the same picture twice.
 // Reads: moved. Writes: visible.
-// Imports: lib/agent, lib/common, lib/records, render/shade, render/view
+// Imports: lib/agent, lib/common, lib/records, render/shade, render/view, spatial/sheets
 
 /// A visibility bit per slot; then the count of set bits per block of words, and per block of blocks. It starts zeroed.
 @group(0) @binding(26) var<storage, read_write> sieve: array<atomic<u32>>;
@@ -21,7 +21,8 @@ fn cull(thread: Thread) {
     var bits = 0u;
     for (var slot = 32u * word; slot < min(32u * word + 32u, clock.live); slot++) {
         let at = in_heat_cells(moved[slot].position);
-        if all(at >= vec2f()) && all(at < vec2f(view.heat_cells)) && is_present_in(slot, view.copy) {
+        let is_below_cut = !HAS_FLOORS || height_at(moved[slot].position) < view.cut;
+        if all(at >= vec2f()) && all(at < vec2f(view.heat_cells)) && is_below_cut && is_present_in(slot, view.copy) {
             bits |= 1u << (slot % 32u);
         }
     }

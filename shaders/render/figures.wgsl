@@ -51,17 +51,19 @@ fn place_figure(
     @location(8) id: u32,
     @location(9) shirt: vec4f,
     @location(10) icon: u32,
+    @location(11) solid_depth: f32,
 ) -> Sprite {
     let character = grown(CHARACTER_GROWS);
     let box = mix(vec4f(-1.8, -1.8, 1.8, 1.8), vec4f(-1.8, -1.8, 1.8, 2.2), character);
     let swing = 2.0 * colour.a - 1.0;
     let hull = vec3f(0.0, character * (HEAD_RISE + 0.04 * abs(swing)), 1.0 + (1.0 - shirt.a) * LARGEST_RADIUS / RADIUS);
     let at = mix(min(box.xy, hull.xy - hull.z - 0.2), max(box.zw, hull.xy + hull.z + 0.2), quad_corner(vertex));
-    let head = centre - hull.xy * drawn_radius();
+    // In a tilted view, a figure stands on its position.
+    let head = centre - (hull.xy + vec2f(0.0, view.tilt.y * mix(1.0, 1.45, character))) * drawn_radius();
     let looks = unpack4x8unorm(mix_in(1u, id));
     // Figures lower on the screen are in front. A fixed offset per agent keeps the order of level ones stable.
     let depth = 0.7 - 0.4 * saturate((centre.y + 0.05 * looks.x + view.size.y) / (3.0 * view.size.y));
-    let clip = vec4f(clip_of(head + at * drawn_radius()), depth, 1.0);
+    let clip = vec4f(clip_of(head + at * drawn_radius()), select(depth, solid_depth, view.is_solid == 1u), 1.0);
     let skin = vec4f(mix(colour.rgb, vec3f(1.0), 0.2), swing);
     return Sprite(clip, at, skin, facing, upper, left, right, hands, bearing, shirt.rgb, hull, looks, icon);
 }

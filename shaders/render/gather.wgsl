@@ -17,12 +17,13 @@ const UNKNOWN_COLOUR = vec3f(0.42, 0.43, 0.47);
 const SMALLEST_POINT = 0.7;
 /// The length of two steps, in metres.
 const STRIDE = 1.3;
+/// In metres. A figure is flat, so it is drawn this much nearer than its feet, or the ground would cut into it.
+const STANDS_OUT = 0.6;
 
 fn colour_of(slot: u32) -> vec3f {
     var reading = reading_of(view.agents, slot);
     if view.agents.kind == SHADE_DENSITY {
-        let cell = vec2u(in_heat_cells(moved[slot].position));
-        reading.at.x = density_on_scale(densities[heat_index(cell)]);
+        reading.at.x = density_on_scale(densities[heat_index(heat_cell_at(moved[slot].position))]);
     }
     return select(UNKNOWN_COLOUR, colour_on(agent_scale, reading.at), reading.known);
 }
@@ -87,18 +88,21 @@ fn figure_of(slot: u32) -> Figure {
     let mind = load_mind(index_of(view.copy, id));
     let shown = expression_of(mind, view.lag);
     let step = last_move(slot);
-    let walk = step / max(length(step), 0.6 * config.dt);
+    let walk = turned_by_view(step) / max(length(step), 0.6 * config.dt);
+    let foot = vec3f(in_plan(moved[slot].position) - view.lag * step, height_at(moved[slot].position - view.lag * step));
     let swing = sin(6.2831853 * fract((moved[slot].walked - view.lag * length(step)) / STRIDE));
     let grown = (radius_of(mind.profile) - RADIUS) / LARGEST_RADIUS;
     return Figure(
-        drawn_centre(slot),
+        select(drawn_centre(slot), pixel_of(foot), view.is_solid == 1u),
         pack4x8unorm(vec4f(colour_of(slot), 0.5 + 0.5 * swing * length(walk))),
-        pack4x8snorm(vec4f(walk, gaze_of(slot, mind))),
+        pack4x8snorm(vec4f(walk, turned_by_view(gaze_of(slot, mind)))),
         array(pack4x8snorm(shown.face[0]), pack4x8snorm(shown.face[1]), pack4x8snorm(shown.face[2])),
         array(pack4x8snorm(shown.pose[0]), pack4x8snorm(shown.pose[1])),
         id,
         pack4x8unorm(vec4f(textureLoad(shirts, vec2u(mind.group, 0u), 0).rgb, 1.0 - grown)),
         mind.action,
+        depth_of(foot) - STANDS_OUT / view.middle.w,
+        0u,
     );
 }
 

@@ -37,11 +37,17 @@ fn wall_cover(point: vec2f) -> f32 {
     return wall_share(point, view.pixel);
 }
 
-fn ground_at(point: vec2f) -> vec3f {
-    let uv = (point - view.heat_corner) / (view.heat_cell * vec2f(textureDimensions(heat_map)));
+/// The heatmap's colour on one of its layers, with premultiplied alpha.
+fn heat_at(point: vec2f, layer: f32) -> vec4f {
+    let cell = clamp((point - view.heat_corner) / view.heat_cell, vec2f(0.5), vec2f(view.heat_cells) - 0.5);
+    let uv = (cell + vec2f(0.0, layer * f32(view.heat_cells.y))) / vec2f(textureDimensions(heat_map));
     // Close up, the agents' own colours say more, and the heatmap gives way to them.
     let opacity = view.heat_opacity * mix(1.0, 0.5, smoothstep(0.3, 3.0, drawn_radius()));
-    let heat = textureSampleLevel(heat_map, smooth_sampler, uv, 0.0) * opacity;
+    return textureSampleLevel(heat_map, smooth_sampler, uv, 0.0) * opacity;
+}
+
+fn ground_at(point: vec2f) -> vec3f {
+    let heat = heat_at(point, 0.0);
     var ground = (FLOOR_COLOUR * (1.0 - heat.a) + heat.rgb * HEAT_BRIGHTNESS) * paving(point);
     if HAS_WALLS {
         let roof = wall_cover(point + vec2f(0.0, min(FACADE, 0.4 * config.cell)));

@@ -33,7 +33,7 @@ fn sum_heat(thread: Thread) {
     let count = atomicLoad(&visible.count);
     for (var n = thread_index(thread); n < count; n += all_threads(thread)) {
         let slot = visible.slots[n];
-        let at = 4u * HEAT_FOURS * heat_index(vec2u(whole(floor(in_heat_cells(moved[slot].position)))));
+        let at = 4u * HEAT_FOURS * heat_index(heat_cell_at(moved[slot].position));
         let reading = reading_of(view.heat, slot);
         atomicAdd(&heat_sums[at], 1u);
         if view.heat.kind == SHADE_EMOTION {
@@ -58,10 +58,13 @@ fn blur_weight(apart: i32) -> f32 {
 }
 
 fn heat_neighbour(cell: vec2u, apart: vec2i) -> vec2u {
-    return vec2u(clamp(vec2i(cell) + apart, vec2i(), vec2i(view.heat_cells) - 1));
+    return vec2u(clamp(vec2i(cell) + apart, vec2i(), vec2i(vec2u(view.heat_cells.x, heat_rows_in_use())) - 1));
 }
 
 fn floor_share(cell: vec2u) -> f32 {
+    if HAS_FLOORS {
+        return 1.0;
+    }
     let centre = view.heat_corner + (vec2f(cell) + 0.5) * view.heat_cell;
     return (1.0 - wall_share(centre, view.heat_cell)) * f32(all(centre > vec2f()) && all(centre < config.size));
 }
@@ -69,7 +72,7 @@ fn floor_share(cell: vec2u) -> f32 {
 @compute @workgroup_size(WORKGROUP)
 fn blur_rows(thread: Thread) {
     let cell = heat_cell_of(thread);
-    if cell.y >= view.heat_cells.y {
+    if cell.y >= heat_rows_in_use() {
         return;
     }
     for (var four = 0u; four < fours_in_use(); four++) {
@@ -100,7 +103,7 @@ fn blurred(cell: vec2u, four: u32) -> vec4f {
 @compute @workgroup_size(WORKGROUP)
 fn colour_heat(thread: Thread) {
     let cell = heat_cell_of(thread);
-    if cell.y >= view.heat_cells.y {
+    if cell.y >= heat_rows_in_use() {
         return;
     }
     let sums = blurred(cell, 0u);

@@ -3,6 +3,8 @@
 
 /// In metres.
 const LARGEST_ICON = 1.6;
+/// How far above the ground a mark lies in a solid view.
+const LIFTED = 0.06;
 
 struct Outline {
     @builtin(position) clip: vec4f,
@@ -23,10 +25,16 @@ fn place_mark(
     @location(1) shape: vec4f,
     @location(2) colour: vec4f,
     @location(3) icon: u32,
+    @location(4) height: f32,
 ) -> Outline {
     let offset = (quad_corner(vertex) * 2.0 - 1.0) * (shape.xy + 1.0);
     let corner = pose.xy + offset.x * pose.zw + offset.y * left(pose.zw);
-    return Outline(vec4f(clip_of(corner), 0.0, 1.0), offset, shape, colour, icon);
+    var clip = vec4f(clip_of(corner), 0.0, 1.0);
+    if view.is_solid == 1u {
+        let point = vec3f(view.corner + corner * view.pixel, height + LIFTED);
+        clip = vec4f(clip_of(pixel_of(point)), depth_of(point), 1.0);
+    }
+    return Outline(clip, offset, shape, colour, icon);
 }
 
 @fragment

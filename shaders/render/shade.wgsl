@@ -1,6 +1,7 @@
 // Says where each body in view lies on a scale of colours.
 // Reads: moved, minds. Like every shader here, it writes nothing that the simulation reads.
 // Imports: generated/mind, layers/emotion/state, layers/mood/mood, lib/agent, lib/common, lib/records, render/view
+// Imports: spatial/sheets
 
 struct Visible {
     count: atomic<u32>,
@@ -16,9 +17,19 @@ fn density_on_scale(density: f32) -> f32 {
     return sqrt(density / DENSEST);
 }
 
-/// Where a point of the world lies among the heatmap's cells.
-fn in_heat_cells(point: vec2f) -> vec2f {
-    return (point - view.heat_corner) / view.heat_cell;
+/// Where a position lies among the cells of one layer of the heatmap.
+fn in_heat_cells(position: vec2f) -> vec2f {
+    return (in_plan(position) - view.heat_corner) / view.heat_cell;
+}
+
+/// The heatmap's layers are one below the other, with the lowest level first.
+fn heat_cell_at(position: vec2f) -> vec2u {
+    let level = u32(round(level_of(height_at(position))));
+    return vec2u(whole(floor(in_heat_cells(position)))) + vec2u(0u, level * view.heat_cells.y);
+}
+
+fn heat_rows_in_use() -> u32 {
+    return view.heat_cells.y * LEVELS;
 }
 
 fn heat_index(cell: vec2u) -> u32 {

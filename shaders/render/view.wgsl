@@ -12,6 +12,8 @@ struct Shade {
 }
 
 struct View {
+    /// The centre of a sphere round the whole world, and its diameter.
+    middle: vec4f,
     heat: Shade,
     agents: Shade,
     /// The point of the world at the target's top left corner, and the target's size in pixels.
@@ -31,7 +33,19 @@ struct View {
     draws_points: u32,
     /// A multiplier on the coverage of agents drawn as points.
     gain: f32,
-    spare: u32,
+    /// 1 if the level is drawn as a solid model. Only then do the rest count.
+    is_solid: u32,
+    /// The point of the plan in the target's middle; the cosine and the sine of the turn, and of the tilt.
+    centre: vec2f,
+    turn: vec2f,
+    tilt: vec2f,
+    /// The heights of that point, of the cut, and of the highest ground.
+    height: f32,
+    cut: f32,
+    top: f32,
+    /// A body's radius as it is drawn, in pixels.
+    body: f32,
+    spare: vec2u,
 }
 
 /// What is drawn of one agent.
@@ -50,6 +64,9 @@ struct Figure {
     shirt: u32,
     /// Its action's icon; there is none for an index past the last.
     icon: u32,
+    /// In a solid view.
+    depth: f32,
+    spare: u32,
 }
 
 @group(0) @binding(24) var<uniform> view: View;
@@ -57,7 +74,33 @@ struct Figure {
 
 /// A body's radius in pixels.
 fn drawn_radius() -> f32 {
-    return RADIUS / view.pixel;
+    return view.body;
+}
+
+/// An offset in the plan, with the view's turn.
+fn turned_by_view(offset: vec2f) -> vec2f {
+    return offset * view.turn.x + vec2f(-offset.y, offset.x) * view.turn.y;
+}
+
+/// Where a point of the plan with a height is, in a solid view.
+fn pixel_of(point: vec3f) -> vec2f {
+    let offset = turned_by_view(point.xy - view.centre);
+    return 0.5 * view.size + vec2f(offset.x, offset.y * view.tilt.x - (point.z - view.height) * view.tilt.y) / view.pixel;
+}
+
+/// From 0, which is nearest, to 1.
+fn depth_of(point: vec3f) -> f32 {
+    let offset = point - view.middle.xyz;
+    return 0.5 - (turned_by_view(offset.xy).y * view.tilt.y + offset.z * view.tilt.x) / view.middle.w;
+}
+
+/// The number of the level at a height. Between two levels it has a fraction.
+fn level_of(height: f32) -> f32 {
+    var level = 0.0;
+    for (var n = 1u; n < LEVELS; n++) {
+        level += saturate((height - LEVEL_HEIGHTS[n - 1u]) / (LEVEL_HEIGHTS[n] - LEVEL_HEIGHTS[n - 1u]));
+    }
+    return level;
 }
 
 /// From pixels to clip space.

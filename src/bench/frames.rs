@@ -28,7 +28,13 @@ impl Frames {
         let world = simulation.scenario.world.size();
         let (centre, height) =
             view.map_or((world / 2.0, world.y), |(centre, height)| (DVec2::from(centre).as_vec2(), height));
-        let camera = Camera { centre, pixel: height / self.target.size.y as f32, copy: 0, lag: 0.5 };
+        let camera = Camera {
+            centre: centre.extend(0.0),
+            orbit: Default::default(),
+            pixel: height / self.target.size.y as f32,
+            copy: 0,
+            lag: 0.5,
+        };
         self.renderer.draw(simulation, &self.target, camera, &Look::default())?;
         simulation.gpu.wait(simulation.gpu.submit(|_| ()))
     }

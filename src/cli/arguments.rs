@@ -8,7 +8,7 @@ use glam::DVec2;
 use crate::{
     error::{Error, Result},
     gpu::Gpu,
-    render::{Framing, Studio},
+    render::{self, Framing, Studio},
     report::Trajectory,
     scenario::{MAX_SECONDS, Overrides, Scenario},
     sim::{Launch, Simulation, Snapshot, Start},
@@ -199,11 +199,22 @@ pub(super) struct Sight {
     /// How far to zoom in [default: 1, which fits the whole map]
     #[arg(long, value_name = "TIMES", value_parser = |text: &str| number(text, *Framing::ZOOMS.start(), *Framing::ZOOMS.end()))]
     zoom: Option<f64>,
+    /// Cut away what is above this floor, or above a floor at this height in metres [default: show all floors]
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    floor: Option<String>,
+    /// Show the level in 3-D, from this far off the vertical [default: 0, which is from straight above]
+    #[arg(long, value_name = "DEGREES", value_parser = |text: &str| number(text, *Framing::TILTS.start(), *Framing::TILTS.end()))]
+    tilt: Option<f64>,
+    /// Turn the level clockwise [default: 25 if it is tilted, or else 0]
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = |text: &str| number(text, *Framing::TURNS.start(), *Framing::TURNS.end()))]
+    turn: Option<f64>,
 }
 
 impl Sight {
     pub fn framing(&self, scenario: &Scenario) -> Result<Framing> {
-        Framing::parse(scenario, self.layer.as_deref(), self.color.as_deref(), self.center, self.zoom)
+        let (layer, colour, floor) = (self.layer.as_deref(), self.color.as_deref(), self.floor.as_deref());
+        let Self { center: centre, zoom, tilt, turn, .. } = *self;
+        Framing::parse(scenario, render::Sight { layer, colour, centre, zoom, floor, tilt, turn })
     }
 }
 

@@ -160,7 +160,8 @@ fn write_results(
     let mut details = Details::default();
     if has_gpu {
         report::write_agents(folder, &simulation.agents()?)?;
-        let picture = Studio::new(simulation, Framing::default(), PICTURE_HEIGHT)?.picture(simulation, 0.0)?;
+        let picture = Studio::new(simulation, Framing::of_whole(&simulation.scenario.world), PICTURE_HEIGHT)?
+            .picture(simulation, 0.0)?;
         write_whole(&folder.join("crowd.png"), |out| picture.write_png(out))?;
         details = Details::of(simulation, summary)?;
     }

@@ -2,6 +2,7 @@
 
 use crate::{
     columns::ORDER,
+    formula::literal,
     interop::constants,
     layout::{
         self, BufferPlan,
@@ -32,6 +33,7 @@ pub(super) fn constants(scenario: &Scenario, plan: &BufferPlan) -> String {
     let of_ground = constants![
         HAS_WALLS = features.walls,
         HAS_FLOORS = scenario.world.stack().is_some(),
+        LEVELS = scenario.world.levels().len(),
         HAS_RIDES = features.rides,
         HAS_LIFTS = scenario.world.has(LinkKind::Lift),
         FINE_CELLS = features.fine,
@@ -83,6 +85,9 @@ pub(super) fn constants(scenario: &Scenario, plan: &BufferPlan) -> String {
     let actors = Vec::from_iter(actors.map(|id| format!("{id}u")));
     let (low, high) = (actors[..4].join(", "), actors[4..].join(", "));
     let actors = format!("const LOW_ACTORS = vec4u({low});\nconst HIGH_ACTORS = vec4u({high});\n");
-    let own = [layout::constants::wgsl(), counters::wgsl(), of_run, of_ground, of_people, of_behaviour, actors];
+    let heights = Vec::from_iter(scenario.world.levels().iter().map(|&height| literal(height)));
+    let heights = format!("const LEVEL_HEIGHTS = array({});\n", heights.join(", "));
+    let own =
+        [layout::constants::wgsl(), counters::wgsl(), of_run, of_ground, of_people, of_behaviour, actors, heights];
     own.into_iter().chain(layers::all().map(|layer| (layer.constants)(scenario))).collect()
 }

@@ -4,7 +4,11 @@ use ab_glyph::{Font, FontRef, ScaleFont};
 use glam::{IVec2, UVec2, Vec2};
 
 use super::scale::{Colour, mix};
-use crate::{error::Result, gpu::Gpu, world::Grid};
+use crate::{
+    error::Result,
+    gpu::Gpu,
+    world::{Grid, Patch},
+};
 
 #[derive(Clone, Copy)]
 pub(super) struct Style {
@@ -40,6 +44,24 @@ impl Canvas {
 
     pub fn read(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Self> {
         Ok(Self { size: UVec2::new(texture.width(), texture.height()), pixels: gpu.read_texture(texture)?, unit: 1.0 })
+    }
+
+    /// Each square of `times` x `times` pixels becomes one, of their mean colour.
+    pub(super) fn shrunk(self, times: u32) -> Self {
+        if times == 1 {
+            return self;
+        }
+        let mean = |at: IVec2| {
+            let square = Patch::of(at)
+                .cells(times as i32)
+                .iter()
+                .map(|it| self.pixels[(it.y * self.size.x as i32 + it.x) as usize]);
+            std::array::from_fn(|part| {
+                (square.clone().map(|pixel| u32::from(pixel[part])).sum::<u32>() / times.pow(2)) as u8
+            })
+        };
+        let size = self.size / times;
+        Self { size, pixels: Grid::span(IVec2::ZERO, size.as_ivec2() - 1).map(mean).collect(), unit: self.unit }
     }
 
     fn blend(&mut self, at: IVec2, colour: Colour, share: f32) {

@@ -6,6 +6,7 @@ use super::{Camera, scale::Colour};
 use crate::{
     error::Result,
     layout::constants::NONE,
+    scenario::World,
     sim::Simulation,
     world::{Area, Form},
 };
@@ -34,35 +35,55 @@ pub(super) struct Mark {
     colour: Colour,
     fill: u8,
     icon: u32,
+    /// In metres.
+    height: f32,
 }
 
 impl Mark {
-    pub const ATTRIBUTES: [wgpu::VertexAttribute; 4] =
-        wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Unorm8x4, 3 => Uint32];
+    pub const ATTRIBUTES: [wgpu::VertexAttribute; 5] =
+        wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Unorm8x4, 3 => Uint32, 4 => Float32];
 
     fn painted((colour, fill): Paint) -> Self {
         Self { axis: Vec2::X, opacity: 1.0, colour, fill, icon: NONE, ..bytemuck::Zeroable::zeroed() }
     }
 }
 
-struct Marks {
+struct Marks<'a> {
+    world: &'a World,
     camera: Camera,
     size: Vec2,
     all: Vec<Mark>,
 }
 
-impl Marks {
+impl Marks<'_> {
     /// `centre` and `half` are in metres. A mark is drawn at least two pixels thick.
     fn add(&mut self, centre: Vec2, half: Vec2, model: Mark) {
-        let offset = (centre - self.camera.centre) / self.camera.pixel;
+        let (offset, seen) = (
+            (centre - self.camera.centre.truncate()) / self.camera.pixel,
+            self.camera.project(centre.extend(model.height)),
+        );
         let half = (half / self.camera.pixel).max(Vec2::ONE);
-        if offset.abs().cmplt(self.size / 2.0 + half.length()).all() && self.all.len() < MOST_MARKS {
+        if seen.abs().cmplt(self.size / 2.0 + half.length()).all()
+            && model.height < self.camera.orbit.cut
+            && self.all.len() < MOST_MARKS
+        {
             self.all.push(Mark { centre: offset + self.size / 2.0, half, ..model });
         }
     }
 
     fn add_circle(&mut self, centre: Vec2, radius: f32, model: Mark) {
         self.add(centre, Vec2::splat(radius), Mark { rounding: radius / self.camera.pixel, ..model });
+    }
+
+    /// `position` is on the map.
+    fn add_spot(&mut self, position: Vec2, radius: f32, model: Mark) {
+        let point = self.world.in_plan(position);
+        self.add_circle(point.truncate(), radius, Mark { height: point.z, ..model });
+    }
+
+    /// The model, on the ground of an area.
+    fn on(&self, area: &Area, model: Mark) -> Mark {
+        Mark { height: self.world.height_on(area.storey.as_ref(), area.anchor()), ..model }
     }
 
     fn add_line(&mut self, from: Vec2, to: Vec2, model: Mark) {
@@ -75,11 +96,12 @@ impl Marks {
         let length = forward * ((area.bounds.max - area.bounds.min).min_element() / 4.0).clamp(0.15, 1.5);
         for side in [-1.0, 1.0] {
             let tail = area.anchor() - 0.5 * length + side * length.perp();
-            self.add_line(tail, area.anchor() + 0.5 * length, Mark::painted(LINE));
+            self.add_line(tail, area.anchor() + 0.5 * length, self.on(area, Mark::painted(LINE)));
         }
     }
 
     fn add_area(&mut self, area: &Area, model: Mark) {
+        let model = self.on(area, model);
         match &area.form {
             Form::Rect => self.add(area.bounds.middle(), (area.bounds.max - area.bounds.min) / 2.0, model),
             Form::Circle { centre, radius } => self.add_circle(*centre, *radius, model),
@@ -102,12 +124,18 @@ pub(super) fn in_view(simulation: &Simulation, camera: Camera, size: Vec2) -> Re
     /// The radii in pixels at which a spot starts to fade in, and at which it is fully shown.
     const APPEARS: [f32; 2] = [5.0, 10.0];
     let (scenario, state) = (&simulation.scenario, &simulation.state);
-    let (mut marks, open) = (Marks { camera, size, all: Vec::new() }, simulation.open_doors(camera.copy)?);
-    scenario.lines.iter().for_each(|line| marks.add_line(line.from, line.to, Mark::painted(LINE)));
-    for [from, to] in scenario.waypoints.iter().flat_map(|waypoints| waypoints.graph.segments()) {
+    let (mut marks, open) =
+        (Marks { world: &scenario.world, camera, size, all: Vec::new() }, simulation.open_doors(camera.copy)?);
+    for line in &scenario.lines {
+        let height = scenario.world.height_on(line.storey.as_ref(), line.from.midpoint(line.to));
+        marks.add_line(line.from, line.to, Mark { height, ..Mark::painted(LINE) });
+    }
+    for ends in scenario.waypoints.iter().flat_map(|waypoints| waypoints.graph.segments()) {
+        let ([from, to], height) =
+            (ends.map(|end| scenario.world.in_plan(end).truncate()), scenario.world.in_plan(ends[0]).z);
         let gap = (to - from).normalize_or_zero() * scenario.places[0].radius;
         if from.distance(to) > 2.0 * scenario.places[0].radius {
-            marks.add_line(from + gap, to - gap, Mark::painted(LINK));
+            marks.add_line(from + gap, to - gap, Mark { height, ..Mark::painted(LINK) });
         }
     }
     for (index, place) in scenario.places.iter().enumerate() {
@@ -123,9 +151,9 @@ pub(super) fn in_view(simulation: &Simulation, camera: Camera, size: Vec2) -> Re
         } else if scenario.waypoints.is_some() && (index == 0 || place.exit) {
             let model = if place.exit { Mark::painted(OPEN_DOOR) } else { Mark::painted(PLACE) };
             let radius = place.radius.max(scenario.places[0].radius);
-            state.spots_of(index).for_each(|spot| marks.add_circle(spot, radius, model));
+            state.spots_of(index).for_each(|spot| marks.add_spot(spot, radius, model));
         } else if action.is_some() && opacity > 0.0 {
-            state.spots_of(index).for_each(|spot| marks.add_circle(spot, place.radius, Mark { opacity, ..model }));
+            state.spots_of(index).for_each(|spot| marks.add_spot(spot, place.radius, Mark { opacity, ..model }));
         }
     }
     Ok(marks.all)

@@ -1,34 +1,42 @@
 //! Draws a simulation to a texture, straight from its buffers. It changes nothing that the simulation reads.
 //!
 //! A frame first culls the bodies to the view, and every later pass works on that list. From afar, a kernel splats
-//! agents into pixels, which costs a software adapter far less than a quad each; close up they are quads.
+//! agents into pixels, which costs a software adapter far less than a quad each; close up they are quads. A tilted
+//! view, and any view of a world with heights, draws the level as a solid model, and every agent as a quad.
 
 mod animation;
 mod blueprint;
+mod camera;
 mod canvas;
+pub(crate) mod framing;
 mod layer;
 mod marks;
+mod model;
 mod painter;
 mod picture;
 pub(crate) mod scale;
 mod scenery;
 mod shading;
 mod sheet;
+mod stage;
 mod store;
 
 pub(crate) use animation::{Clip, write_gif};
 pub(crate) use blueprint::blueprint;
+pub(crate) use camera::{Camera, Orbit};
 pub(crate) use canvas::Canvas;
-use glam::{UVec2, Vec2};
+pub(crate) use framing::{Framing, Sight};
+use glam::{UVec2, Vec2, Vec3};
 pub(crate) use layer::{HeatLayer, Look};
 use marks::Mark;
 pub(crate) use painter::Target;
 use painter::{Painter, Stroke};
-pub(crate) use picture::{Framing, Studio};
+pub(crate) use picture::Studio;
 pub(crate) use scale::{Legend, Scale};
 #[cfg(feature = "viewer")]
 pub(crate) use scenery::icon_of;
 use shading::Shading;
+use stage::Stage;
 use store::{POINT_BYTES, Store};
 
 use crate::{
@@ -40,9 +48,10 @@ use crate::{
         BufferPlan,
         constants::{BLUR_REACH, RADIUS, WORKGROUP},
     },
-    scenario::Scenario,
+    scenario::{Scenario, World},
     schedule::Each,
     sim::Simulation,
+    world::Rect,
 };
 
 /// The most pixels in a target: the buffer that agents are splatted into then fits any adapter.
@@ -55,11 +64,14 @@ const SMALLEST_HEAT_CELL: f32 = 1.0;
 /// The radius in pixels from which an agent is drawn as a figure, and not as a point.
 const SMALLEST_FIGURE: f32 = 2.4;
 
+const OUTSIDE: wgpu::Color = wgpu::Color { r: 0.047, g: 0.052, b: 0.07, a: 1.0 };
+
 const CULL: &str = "render/cull";
 const HEAT: &str = "render/heat";
 const GATHER: &str = "render/gather";
 const EVALUATE: &str = "render/evaluate";
 const GROUND: &str = "render/ground";
+const MODEL: &str = "render/model";
 const MARKS: &str = "render/marks";
 const FIGURES: &str = "render/figures";
 
@@ -67,6 +79,8 @@ const FIGURES: &str = "render/figures";
 records! {
     Shade { kind: u32, index: u32, low: f32, high: f32 }
     View {
+
+        middle: [f32; 4],
         heat: Shade,
         agents: Shade,
         corner: Vec2,
@@ -79,20 +93,24 @@ records! {
         lag: f32,
         copy: u32,
         draws_points: u32,
-        gain: f32, spare: u32,
+        gain: f32,
+        is_solid: u32,
+        centre: Vec2,
+        turn: Vec2,
+        tilt: Vec2,
+        height: f32,
+        cut: f32,
+        top: f32,
+
+        body: f32,
+        spare: [u32; 2],
     }
-    Figure { centre: Vec2, colour: [u8; 4], facing: [i8; 4], face: [i8; 12], pose: [i8; 8], id: u32, shirt: [u8; 4], icon: u32 }
+    Figure { centre: Vec2, colour: [u8; 4], facing: [i8; 4], face: [i8; 12], pose: [i8; 8], id: u32, shirt: [u8; 4], icon: u32, depth: f32, spare: u32 }
 }
 
-/// What a target shows.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Camera {
-    pub centre: Vec2,
-    /// The side of a pixel, in metres.
-    pub pixel: f32,
-    pub copy: u32,
-    /// How much of the last tick's move is still to be shown, from 0 to 1.
-    pub lag: f32,
+/// The heatmap has a layer for each level, one below the other.
+fn heat_size(scenario: &Scenario) -> UVec2 {
+    UVec2::new(1, scenario.world.levels().len() as u32) * HEAT_SIDE
 }
 
 /// What the colours of a frame mean.
@@ -124,6 +142,7 @@ pub(crate) struct Renderer {
     ground: Painter,
     marks: Painter,
     figures: Painter,
+    stage: Option<Stage>,
     /// The simulation's counts of the same names, when the renderer last caught up with its map.
     maps_sent: u64,
     map_buffers_made: u64,
@@ -139,14 +158,15 @@ impl Renderer {
         let (cull, heat, gather) = (program("cull", CULL)?, program("heat", HEAT)?, program("gather", GATHER)?);
         let kernel = |program: &Program, entry, workgroups| program.kernel(gpu, entry, workgroups, &resources);
         // Enough threads to fill a large GPU, and few enough to cost little when few agents are in view.
-        let (in_view, cells) = (Each::Body.workgroups(plan).min(1024), HEAT_SIDE.pow(2).div_ceil(WORKGROUP));
+        let (in_view, cells) =
+            (Each::Body.workgroups(plan).min(1024), heat_size(scenario).element_product().div_ceil(WORKGROUP));
         let words = Each::Body.workgroups(plan).div_ceil(u32::BITS);
         let painter = |module, entries: [&'static str; 2], stroke, instance| {
             Painter::new(gpu, &*program(entries[1], module)?, entries, stroke, instance, &resources)
         };
         let figure = wgpu::vertex_attr_array![
             0 => Float32x2, 1 => Unorm8x4, 2 => Snorm8x4, 3 => Snorm8x4, 4 => Snorm8x4, 5 => Snorm8x4, 6 => Snorm8x4,
-            7 => Snorm8x4, 8 => Uint32, 9 => Unorm8x4, 10 => Uint32
+            7 => Snorm8x4, 8 => Uint32, 9 => Unorm8x4, 10 => Uint32, 11 => Float32
         ];
         Ok(Self {
             shadings: [0, 1].map(Shading::new),
@@ -172,6 +192,7 @@ impl Renderer {
                 Some((size_of::<Figure>(), &figure[..])),
             )?,
             store,
+            stage: None,
             maps_sent: simulation.state.maps_sent,
             map_buffers_made: simulation.state.map_buffers_made,
         })
@@ -184,6 +205,7 @@ impl Renderer {
             *self = Self::new(simulation, (self.store.points.size() / POINT_BYTES) as u32)?;
         } else if std::mem::replace(&mut self.maps_sent, state.maps_sent) != state.maps_sent {
             simulation.gpu.write_mask(&self.store.walls, scenery::wall_texels(state.grid()));
+            self.stage = None;
         }
         Ok(())
     }
@@ -196,12 +218,16 @@ impl Renderer {
     pub fn draw(&mut self, simulation: &Simulation, target: &Target, camera: Camera, look: &Look) -> Result<Legends> {
         self.follow_map(simulation)?;
         let gpu = &simulation.gpu;
-        let mut view = View::of(camera, target.size.as_vec2());
+        let mut view = View::of(camera, target.size.as_vec2(), &simulation.scenario.world);
+        if view.is_solid == 1 && self.stage.is_none() {
+            self.stage = Some(Stage::new(simulation, &self.store)?);
+        }
         view.gain = gain(simulation, camera.pixel);
         // Write the view first: formulas are evaluated for the copy in view, and give the scales their ranges.
         gpu.queue.write_buffer(&self.store.view, 0, bytemuck::bytes_of(&view));
         let legends = self.shade(simulation, look, &mut view)?;
-        let (store, marks) = (&self.store, marks::in_view(simulation, camera, view.size)?);
+        let marks = marks::in_view(simulation, camera, view.size)?;
+        let (store, mut stage) = (&self.store, self.stage.take_if(|_| view.is_solid == 1));
         gpu.queue.write_buffer(&store.view, 0, bytemuck::bytes_of(&view));
         gpu.queue.write_buffer(&store.marks, 0, bytemuck::cast_slice(&marks));
         gpu.submit(|encoder| {
@@ -216,9 +242,14 @@ impl Renderer {
             } else {
                 dispatch(encoder, &self.list_figures);
             }
-            let mut pass = target.begin(encoder);
-            self.ground.take_up(&mut pass);
-            pass.draw(0..3, 0..1);
+            stage.iter_mut().for_each(|stage| stage.cast_shadows(encoder, view.cut));
+            let mut pass = target.begin(encoder, OUTSIDE);
+            if let Some(stage) = &stage {
+                stage.draw(&mut pass);
+            } else {
+                self.ground.take_up(&mut pass);
+                pass.draw(0..3, 0..1);
+            }
             self.marks.take_up(&mut pass);
             pass.set_vertex_buffer(0, store.marks.slice(..));
             pass.draw(0..4, 0..marks.len() as u32);
@@ -228,6 +259,7 @@ impl Renderer {
                 pass.draw_indirect(&store.figure_draw, 0);
             }
         });
+        self.stage = stage.or(self.stage.take());
         gpu.check().map(|()| legends)
     }
 
@@ -257,11 +289,11 @@ impl Renderer {
     /// figures than there are agents.
     pub fn draw_figures(&self, simulation: &Simulation, target: &Target, figures: &[Figure], radius: f32) {
         let (gpu, store) = (&simulation.gpu, &self.store);
-        let view = View { size: target.size.as_vec2(), pixel: RADIUS / radius, ..View::default() };
+        let view = View { size: target.size.as_vec2(), pixel: RADIUS / radius, body: radius, ..View::default() };
         gpu.queue.write_buffer(&store.view, 0, bytemuck::bytes_of(&view));
         gpu.queue.write_buffer(&store.figures, 0, bytemuck::cast_slice(figures));
         gpu.submit(|encoder| {
-            let mut pass = target.begin(encoder);
+            let mut pass = target.begin(encoder, wgpu::Color::TRANSPARENT);
             self.figures.take_up(&mut pass);
             pass.set_vertex_buffer(0, store.figures.slice(..));
             pass.draw(0..4, 0..figures.len() as u32);
@@ -280,15 +312,38 @@ fn gain(simulation: &Simulation, pixel: f32) -> f32 {
 }
 
 impl View {
-    fn of(camera: Camera, size: Vec2) -> Self {
-        let extent = size * camera.pixel;
-        let corner = camera.centre - extent / 2.0;
+    fn of(camera: Camera, size: Vec2, world: &World) -> Self {
+        /// In pixels.
+        const SMALLEST_BODY: f32 = 1.6;
+        let (Orbit { tilt, turn, cut }, stack) = (camera.orbit, world.stack());
+        let is_solid = camera.orbit.is_solid(world);
+        let [low, top] = world.heights();
+        let (mut shown, mut body) =
+            (camera.footprint(size, [low, top.min(cut) + model::WALL_HEIGHT]), RADIUS / camera.pixel);
+        if is_solid {
+            shown = Rect::around([shown.min, shown.max].map(|corner| corner.clamp(Vec2::ZERO, world.plan_size())));
+            // A character is shorter than a person, so from the side it is drawn larger.
+            body = (body * (1.0 + 0.35 * tilt.sin())).max(SMALLEST_BODY);
+        }
+
+        let [bottom, summit] = stack.map_or([0.0; 2], |stack| stack.extremes);
+        let whole = world.plan_size().extend(summit - bottom);
+        let (corner, extent) = (shown.min, shown.max - shown.min);
         // Snap the cell size to steps and the grid to the world, so the heatmap does not swim as the camera moves.
         let finest = (extent.max_element() / HEAT_CELLS as f32).max(SMALLEST_HEAT_CELL);
         let heat_cell = ((3.0 * finest.log2()).ceil() / 3.0).exp2();
         let margin = BLUR_REACH as f32;
         Self {
-            corner,
+            middle: (whole / 2.0 + Vec3::Z * bottom).extend(whole.length() + 10.0).to_array(),
+            is_solid: is_solid.into(),
+            centre: camera.centre.truncate(),
+            height: camera.centre.z,
+            turn: Vec2::from_angle(turn),
+            tilt: Vec2::from_angle(tilt),
+            cut,
+            top,
+            body,
+            corner: camera.centre.truncate() - size * camera.pixel / 2.0,
             size,
             heat_corner: ((corner / heat_cell).floor() - margin) * heat_cell,
             heat_cells: ((extent / heat_cell).ceil() + 2.0 * margin + 1.0).as_uvec2().min(UVec2::splat(HEAT_SIDE)),
@@ -296,7 +351,7 @@ impl View {
             heat_cell,
             lag: camera.lag,
             copy: camera.copy,
-            draws_points: (RADIUS / camera.pixel < SMALLEST_FIGURE).into(),
+            draws_points: (!is_solid && body < SMALLEST_FIGURE).into(),
             ..Self::default()
         }
     }
@@ -304,11 +359,12 @@ impl View {
 
 /// The source of every shader here, with the entry points that are used.
 pub(crate) fn shaders(scenario: &Scenario, plan: &BufferPlan) -> Vec<(&'static str, String)> {
-    let modules: [(&[&str], &str); 6] = [
+    let modules: [(&[&str], &str); 7] = [
         (&["cull", "list_visible"], CULL),
         (&["sum_heat", "blur_rows", "colour_heat"], HEAT),
         (&["sum_points", "list_figures", "count_figures"], GATHER),
         (&["paint_ground"], GROUND),
+        (&["paint_shadow", "paint_model"], MODEL),
         (&["paint_mark"], MARKS),
         (&["paint_figure"], FIGURES),
     ];

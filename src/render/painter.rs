@@ -29,8 +29,12 @@ impl Target {
     }
 
     /// Begins a render pass that clears the target.
-    pub(super) fn begin<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
-        let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT), store: wgpu::StoreOp::Store };
+    pub(super) fn begin<'a>(
+        &self,
+        encoder: &'a mut wgpu::CommandEncoder,
+        background: wgpu::Color,
+    ) -> wgpu::RenderPass<'a> {
+        let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(background), store: wgpu::StoreOp::Store };
         let colour =
             wgpu::RenderPassColorAttachment { view: &self.colour, depth_slice: None, resolve_target: None, ops };
         let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Discard });
@@ -47,6 +51,7 @@ impl Target {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Stroke {
     Opaque,
+    /// Hidden by what is nearer, but it hides nothing itself.
     Blended,
     BlendedByDepth,
 }
@@ -90,7 +95,11 @@ impl Painter {
             depth_stencil: Some(wgpu::DepthStencilState {
                 format: DEPTH,
                 depth_write_enabled: Some(by_depth),
-                depth_compare: Some(if by_depth { wgpu::CompareFunction::Less } else { wgpu::CompareFunction::Always }),
+                depth_compare: Some(if stroke == Stroke::Opaque {
+                    wgpu::CompareFunction::Always
+                } else {
+                    wgpu::CompareFunction::Less
+                }),
                 stencil: Default::default(),
                 bias: Default::default(),
             }),

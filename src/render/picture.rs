@@ -2,17 +2,17 @@
 
 use std::{collections::BTreeMap, ops::RangeInclusive};
 
-use glam::{DVec2, UVec2, Vec2, vec2};
+use glam::{UVec2, Vec2, Vec3, vec2};
 
 use super::{
-    Camera, Legend, Look, Renderer, Scale, Target,
+    Camera, Framing, Legend, Look, MOST_PIXELS, Orbit, Renderer, Scale, Target,
     canvas::{Canvas, Style},
+    framing::extent_of,
     scale::{QUADRANTS, round_below},
     sheet::*,
 };
 use crate::{
     error::Result,
-    scenario::Scenario,
     sim::{Agents, Simulation},
     text::thousands,
 };
@@ -20,45 +20,14 @@ use crate::{
 /// The side of the close-up, in metres.
 const CLOSE_UP: f32 = 4.0;
 
-/// What a picture shows.
-#[derive(Clone, Debug)]
-pub(crate) struct Framing {
-    pub look: Look,
-    /// In the scenario's coordinates; the middle of the map if none.
-    pub centre: Option<DVec2>,
-    /// 1 fits the whole map.
-    pub zoom: f32,
-}
-
-impl Framing {
-    pub const ZOOMS: RangeInclusive<f64> = 0.1..=10_000.0;
-
-    /// From the command line's `--layer`, `--color`, `--center` and `--zoom`.
-    pub fn parse(
-        scenario: &Scenario,
-        layer: Option<&str>,
-        colour: Option<&str>,
-        centre: Option<DVec2>,
-        zoom: Option<f64>,
-    ) -> Result<Self> {
-        let look = Look::parse(scenario, layer.unwrap_or("mood"), colour)?;
-        centre.map_or(Ok(()), |centre| scenario.world.check_inside(centre, "`--center`"))?;
-        Ok(Self { look, centre, zoom: zoom.unwrap_or(1.0) as f32 })
-    }
-}
-
-impl Default for Framing {
-    fn default() -> Self {
-        Self { look: Look::default(), centre: None, zoom: 1.0 }
-    }
-}
-
 /// Takes pictures of the first copy, all from the same cameras.
 pub(crate) struct Studio {
     renderer: Renderer,
     pub look: Look,
     /// Pixels per unit of the layout.
     unit: f32,
+    /// The targets have this many times the pixels each way. A solid model has no other antialiasing.
+    samples: u32,
     map: (Target, Camera),
     close_up: (Target, Camera),
 }
@@ -69,20 +38,23 @@ impl Studio {
     /// Aims the close-up at the liveliest part of the crowd at this moment. `height` is in pixels.
     pub fn new(simulation: &Simulation, framing: Framing, height: u32) -> Result<Self> {
         let (gpu, world, unit) = (&simulation.gpu, &simulation.scenario.world, height as f32 / HEIGHT);
-        let width = (HEIGHT * world.size().x / world.size().y).clamp(700.0, 1500.0);
-        let map = Target::new(gpu, UVec2::new((width * unit) as u32, height));
+        let (orbit, extent) = (framing.orbit, extent_of(world, framing.orbit));
+        let size = UVec2::new(((HEIGHT * extent.x / extent.y).clamp(700.0, 1500.0) * unit) as u32, height);
+        let samples = if orbit.is_solid(world) && 4 * size.element_product() <= MOST_PIXELS { 2 } else { 1 };
+        let map = Target::new(gpu, size * samples);
         let camera = Camera {
-            centre: framing.centre.map_or(world.size() / 2.0, |centre| (centre - world.origin).as_vec2()),
-            pixel: (world.size() / (map.size.as_vec2() - MARGIN * unit)).max_element() / framing.zoom,
+            centre: framing.focus(world),
+            pixel: (extent / (size.as_vec2() - MARGIN * unit)).max_element() / framing.zoom / samples as f32,
+            orbit,
             copy: 0,
             lag: 0.0,
         };
-        let inset = Target::new(gpu, UVec2::splat((COLUMN * unit) as u32));
-        let liveliest = liveliest(&simulation.agents()?, camera.centre, map.size.as_vec2() * camera.pixel);
-        let close =
-            Camera { centre: liveliest.unwrap_or(camera.centre), pixel: CLOSE_UP / inset.size.x as f32, ..camera };
+        let inset = Target::new(gpu, UVec2::splat((COLUMN * unit) as u32 * samples));
+        let centre = liveliest(&simulation.agents()?, camera, map.size.as_vec2()).unwrap_or(camera.centre);
+        let orbit = Orbit { cut: orbit.cut.min(centre.z + Orbit::HEADROOM), ..orbit };
+        let close = Camera { centre: centre + Vec3::Z * 0.5, pixel: CLOSE_UP / inset.size.x as f32, orbit, ..camera };
         let renderer = Renderer::new(simulation, map.size.element_product())?;
-        Ok(Self { renderer, look: framing.look, unit, map: (map, camera), close_up: (inset, close) })
+        Ok(Self { renderer, look: framing.look, unit, samples, map: (map, camera), close_up: (inset, close) })
     }
 
     /// `lag` is how much of the last tick has yet to pass.
@@ -90,16 +62,16 @@ impl Studio {
         let present = simulation.present_in(0)?;
         let mut shoot = |(target, camera): &(Target, Camera), look: &Look| {
             let legends = self.renderer.draw(simulation, target, Camera { lag, ..*camera }, look)?;
-            Canvas::read(&simulation.gpu, target.colour.texture()).map(|shot| (shot, legends))
+            Canvas::read(&simulation.gpu, target.colour.texture()).map(|shot| (shot.shrunk(self.samples), legends))
         };
         let (map, legends) = shoot(&self.map, &self.look)?;
         let (close_up, _) = shoot(&self.close_up, &Look { opacity: 0.0, ..self.look.clone() })?;
 
         let mut canvas = Canvas::new(self.size(), BACKGROUND, self.unit);
-        let left = self.map.0.size.x as f32 / self.unit + MARGIN;
+        let left = self.pane().x + MARGIN;
         canvas.paste(Vec2::ZERO, &map);
         self.mark_close_up(&mut canvas);
-        draw_ruler(&mut canvas, self.map.1.pixel * self.unit);
+        draw_ruler(&mut canvas, self.metres());
         write_title(&mut canvas, left, simulation, present, lag);
         let (captioned, inset) = (legends.captioned(), vec2(left, HEIGHT - MARGIN - COLUMN));
         let room = (inset.y - 215.0) / captioned.len() as f32;
@@ -114,19 +86,30 @@ impl Studio {
     }
 
     fn size(&self) -> UVec2 {
-        self.map.0.size + UVec2::X * (SIDEBAR * self.unit) as u32
+        self.map.0.size / self.samples + UVec2::X * (SIDEBAR * self.unit) as u32
     }
 
-    /// Where a point of the map is in a picture, as shares of its width and height.
-    pub fn on_picture(&self, point: Vec2) -> Vec2 {
+    /// The size of the map, in units of the layout.
+    fn pane(&self) -> Vec2 {
+        (self.map.0.size / self.samples).as_vec2() / self.unit
+    }
+
+    /// The metres in a unit of the layout.
+    fn metres(&self) -> f32 {
+        self.map.1.pixel * self.samples as f32 * self.unit
+    }
+
+    /// Where a point of the plan is in a picture, as shares of its width and height.
+    pub fn on_picture(&self, point: Vec3) -> Vec2 {
         let (target, camera) = &self.map;
-        (target.size.as_vec2() / 2.0 + (point - camera.centre) / camera.pixel) / self.size().as_vec2()
+        (target.size.as_vec2() / 2.0 + camera.project(point)) / (self.size() * self.samples).as_vec2()
     }
 
     fn mark_close_up(&self, canvas: &mut Canvas) {
-        let (pane, metres) = (self.map.0.size.as_vec2() / self.unit, self.map.1.pixel * self.unit);
+        let (pane, metres) = (self.pane(), self.metres());
         let size = Vec2::splat((CLOSE_UP / metres).max(12.0));
-        let corner = pane / 2.0 + (self.close_up.1.centre - self.map.1.centre) / metres - size / 2.0;
+        let corner =
+            pane / 2.0 + self.map.1.orbit.project(self.close_up.1.centre - self.map.1.centre) / metres - size / 2.0;
         // Zoomed far in, the square is larger than the pane and would cross the sidebar.
         if corner.x + size.x < pane.x && size.x < pane.y {
             canvas.frame(corner, size, 4.0, BACKGROUND);
@@ -136,25 +119,30 @@ impl Studio {
 }
 
 /// The middle of the square in view that best fills a close-up: many faces, and different ones.
-fn liveliest(agents: &Agents, centre: Vec2, extent: Vec2) -> Option<Vec2> {
+fn liveliest(agents: &Agents, camera: Camera, size: Vec2) -> Option<Vec3> {
     const FULL: usize = 22;
-    let mut squares: BTreeMap<[i32; 2], Vec<(Vec2, Vec2)>> = BTreeMap::new();
+    let mut squares: BTreeMap<[i32; 3], Vec<(Vec3, Vec2)>> = BTreeMap::new();
     for agent in agents
         .iter()
         .take_while(|agent| agent.copy() == 0)
         .filter(|agent| agent.arrived_at().is_some() && agent.left_at().is_none())
     {
-        let position = agent.local_position();
-        if (position - centre).abs().cmplt(extent / 2.0).all() {
+        let position = agents.scenario.world.in_plan(agent.local_position());
+        if camera.project(position).abs().cmplt(size / 2.0).all() && position.z < camera.orbit.cut {
             let mood = ["pleasantness", "energy"].map(|axis| agent.value(axis).unwrap_or_default() as f32);
-            squares.entry((position / CLOSE_UP).as_ivec2().to_array()).or_default().push((position, mood.into()));
+            squares
+                .entry((position / Vec3::new(CLOSE_UP, CLOSE_UP, 1.0)).as_ivec3().to_array())
+                .or_default()
+                .push((position, mood.into()));
         }
     }
-    let rate = |faces: Vec<(Vec2, Vec2)>| {
-        let mean = |part: fn(&(Vec2, Vec2)) -> Vec2| faces.iter().map(part).sum::<Vec2>() / faces.len() as f32;
-        let usual = mean(|face| face.1);
+    let rate = |faces: Vec<(Vec3, Vec2)>| {
+        let usual = faces.iter().map(|face| face.1).sum::<Vec2>() / faces.len() as f32;
         let variety = faces.iter().map(|face| face.1.distance(usual)).sum::<f32>() / faces.len() as f32;
-        (faces.len().min(FULL) as f32 * (0.2 + variety), mean(|face| face.0))
+        (
+            faces.len().min(FULL) as f32 * (0.2 + variety),
+            faces.iter().map(|face| face.0).sum::<Vec3>() / faces.len() as f32,
+        )
     };
     squares.into_values().map(rate).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
 }

@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2};
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages};
 
-use super::{Figure, HEAT_SIDE, Mark, Scale, View, marks, scenery};
+use super::{Figure, Mark, Scale, View, heat_size, marks, scenery};
 use crate::{gpu::Gpu, sim::Simulation};
 
 /// More than fit side by side on any screen, at the size from which agents are figures.
@@ -36,7 +36,7 @@ pub(super) struct Store {
 impl Store {
     pub fn new(simulation: &Simulation, pixels: u32) -> Self {
         let Simulation { gpu, scenario, plan, state, .. } = simulation;
-        let (agents, cells) = (plan.agents.max(1), u64::from(HEAT_SIDE).pow(2));
+        let (agents, cells) = (plan.agents.max(1), u64::from(heat_size(scenario).element_product()));
         let buffer = |name, size| gpu.buffer(name, size, BufferUsages::empty());
         let vertices = |name, count: u64, size: usize| gpu.buffer(name, count * size as u64, BufferUsages::VERTEX);
         let texture = |name, size, usage| {
@@ -62,7 +62,7 @@ impl Store {
             marks: vertices("marks", marks::MOST_MARKS as u64, size_of::<Mark>()),
             scales: [scale(), scale()],
             shirts,
-            heat_map: texture("heat_map", UVec2::splat(HEAT_SIDE), TextureUsages::STORAGE_BINDING),
+            heat_map: texture("heat_map", heat_size(scenario), TextureUsages::STORAGE_BINDING),
             walls: scenery::wall_texture(gpu, state.grid()),
             icons: scenery::icon_texture(gpu, scenario),
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {

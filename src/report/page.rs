@@ -68,7 +68,7 @@ pub(crate) fn write_page(
 /// Pictures of the first copy. Each has pins at the findings' examples, placed as shares of its width and height.
 fn maps(simulation: &mut Simulation, summary: &Summary) -> Result<Vec<Value>> {
     const HEIGHT: u32 = 720;
-    let mut studio = Studio::new(simulation, Framing::default(), HEIGHT)?;
+    let mut studio = Studio::new(simulation, Framing::of_whole(&simulation.scenario.world), HEIGHT)?;
     let origin = simulation.scenario.world.origin;
     let placed = summary
         .findings
@@ -76,11 +76,9 @@ fn maps(simulation: &mut Simulation, summary: &Summary) -> Result<Vec<Value>> {
         .enumerate()
         .filter(|(_, finding)| ["stuck", "crush", "unreachable"].contains(&&*finding.kind));
     let pins = Vec::from_iter(placed.flat_map(|(n, finding)| {
-        let examples =
-            finding.examples.iter().filter(|example| example.copy == 0).filter_map(|example| example.position);
-        Vec::from_iter(examples.map(
-            |at| json!({ "number": n + 1, "at": studio.on_picture((DVec2::from(at) - origin).as_vec2()).to_array() }),
-        ))
+        let examples = finding.examples.iter().filter(|example| example.copy == 0);
+        let examples = examples.filter_map(|it| Some((DVec2::from(it.position?) - origin).extend(it.z.unwrap_or(0.0))));
+        Vec::from_iter(examples.map(|at| json!({ "number": n + 1, "at": studio.on_picture(at.as_vec3()).to_array() })))
     }));
     let map = |layer: &str| {
         studio.look = Look::parse(&simulation.scenario, layer, None)?;

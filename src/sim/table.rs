@@ -65,6 +65,7 @@ impl Simulation {
     /// | Column | |
     /// |---|---|
     /// | `x`, `y` | Where it is, or where it left. |
+    /// | `z` | The height of the ground there, which is 0 in a flat world. |
     /// | `vx`, `vy`, `walked` | Metres a second over the last tick, and metres so far. |
     /// | `present` | 1 while it is in the world, and else 0. |
     /// | `group`, `action` | Indices into [`groups`](crate::Scenario::groups), [`actions`](crate::Scenario::actions). |

@@ -3,10 +3,12 @@
 mod companions;
 mod election;
 mod facets;
+mod film;
 mod maze;
 mod party;
 mod planning;
 mod plot;
+mod stairs;
 mod walking;
 
 use std::fmt;
@@ -20,8 +22,16 @@ use crate::{
     sim::{Launch, Simulation},
 };
 
-pub(crate) const STUDIES: [Study; 7] =
-    [walking::STUDY, maze::STUDY, party::STUDY, facets::STUDY, election::STUDY, companions::STUDY, planning::STUDY];
+pub(crate) const STUDIES: [Study; 8] = [
+    walking::STUDY,
+    stairs::STUDY,
+    maze::STUDY,
+    party::STUDY,
+    facets::STUDY,
+    election::STUDY,
+    companions::STUDY,
+    planning::STUDY,
+];
 
 pub(crate) struct Study {
     pub name: &'static str,

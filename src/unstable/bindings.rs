@@ -10,7 +10,7 @@ use crate::{
     face,
     files::{folder_of, prepare_folder},
     gpu::Device,
-    render::{Framing, Studio},
+    render::{Framing, Sight, Studio},
     report::{Cell, Recorder, Trajectory, agent_columns},
     scenario::{MAX_SECONDS, Overrides, Scenario},
     sim::{Simulation, Stretch},
@@ -115,11 +115,16 @@ pub fn png(
     simulation: &mut Simulation,
     (layer, colour): (Option<&str>, Option<&str>),
     (centre, zoom): (Option<[f64; 2]>, f64),
+    (floor, tilt, turn): (Option<&str>, f64, Option<f64>),
     height: u32,
 ) -> Result<Vec<u8>> {
+    within("a tilt", tilt, Framing::TILTS)?;
+    turn.map_or(Ok(()), |turn| within("a turn", turn, Framing::TURNS))?;
     within("a zoom", zoom, Framing::ZOOMS)?;
     within("a height", height.into(), (*Studio::HEIGHTS.start()).into()..=(*Studio::HEIGHTS.end()).into())?;
-    let framing = Framing::parse(&simulation.scenario, layer, colour, centre.map(Into::into), Some(zoom))?;
+    let sight =
+        Sight { layer, colour, centre: centre.map(Into::into), zoom: Some(zoom), floor, tilt: Some(tilt), turn };
+    let framing = Framing::parse(&simulation.scenario, sight)?;
     let (picture, mut bytes) = (Studio::new(simulation, framing, height)?.picture(simulation, 0.0)?, Vec::new());
     picture.write_png(&mut bytes).map_err(|error| Error::input(format!("cannot encode the picture: {error}")))?;
     Ok(bytes)

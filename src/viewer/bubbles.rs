@@ -22,7 +22,8 @@ impl Bubbles {
         if !simulation.scenario.decides_by(Decider::Temperament) || lens.scale > EARSHOT {
             return Ok(Self::default());
         }
-        let ids = probe.speakers(simulation, *copy, lens.centre, lens.scale * lens.pane.size().length() / 2.0)?;
+        let Some(centre) = lens.in_world(lens.pane.center()) else { return Ok(Self::default()) };
+        let ids = probe.speakers(simulation, *copy, centre, lens.scale * lens.pane.size().length() / 2.0)?;
         let heard = ids.iter().zip(probe.dossiers(simulation, *copy, &ids)?).filter_map(|(&id, dossier)| {
             let words = Remark::of(&simulation.scenario, &dossier.mind)?.words(&simulation.scenario);
             Some((Person::new(simulation, id, dossier), words))
@@ -36,7 +37,7 @@ impl Bubbles {
         let mut shapes = Vec::new();
         for (person, words) in &self.0 {
             let Some([from, to]) = person.track else { continue };
-            let mouth = lens.on_screen(to.lerp(from, lag)) - vec2(0.0, 2.0 * RADIUS / lens.scale);
+            let mouth = lens.figure_on_screen(to.lerp(from, lag)) - vec2(0.0, 2.0 * RADIUS / lens.scale);
             let text =
                 painter.layout(format!("{}: {words}", person.name), FontId::proportional(13.0), theme::VOID, 210.0);
             let mut rect =

@@ -1,9 +1,15 @@
 //! Where the map pane looks, and how it glides there.
 
 use egui::{Pos2, Rect};
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
-use crate::{render::Framing, scenario::World};
+use crate::{
+    render::{
+        Framing, Orbit,
+        framing::{extent_of, middle_of},
+    },
+    scenario::World,
+};
 
 /// In metres a point: the closest view, and the one that frames an agent.
 const CLOSEST: f32 = 0.0012;
@@ -12,22 +18,28 @@ const ON_AN_AGENT: f32 = 0.008;
 const FURTHEST: f32 = 3.0;
 /// The time in which a glide gets two thirds of the way, in seconds.
 const GLIDE: f32 = 0.11;
+/// In metres above its feet.
+const FIGURE_MIDDLE: f32 = 0.5;
 
 pub(super) struct Lens {
     pub pane: Rect,
-    pub centre: Vec2,
+    /// In the plan, with a height.
+    pub centre: Vec3,
+    pub orbit: Orbit,
     /// In metres a point.
     pub scale: f32,
     /// Whether it keeps the selected agent in the middle.
     pub follows: bool,
-    world: Vec2,
+    /// None until the first run has been built.
+    world: Option<World>,
     wanted_scale: f32,
     /// The point of the pane that zooming holds still, as an offset from the pane's middle.
     anchor: Vec2,
-    /// A centre, and a zoom relative to fitting the whole map. While set, the view keeps them when the pane is resized.
-    fitted: Option<(Vec2, f32)>,
+    /// A centre if not the world's middle, and a zoom relative to fitting the whole map. While set, the view keeps them
+    /// when the pane is resized.
+    fitted: Option<(Option<Vec3>, f32)>,
     /// The followed agent's id and its offset from the view's centre, which decays to zero.
-    astray: Option<(u32, Vec2)>,
+    astray: Option<(u32, Vec3)>,
 }
 
 pub(super) fn from_egui(vector: egui::Vec2) -> Vec2 {
@@ -38,10 +50,11 @@ impl Default for Lens {
     fn default() -> Self {
         Self {
             pane: Rect::ZERO,
-            centre: Vec2::ZERO,
+            centre: Vec3::ZERO,
+            orbit: Orbit::default(),
             scale: 0.0,
             follows: false,
-            world: Vec2::ONE,
+            world: None,
             wanted_scale: 0.0,
             anchor: Vec2::ZERO,
             fitted: None,
@@ -53,29 +66,89 @@ impl Default for Lens {
 impl Lens {
     /// Cuts to a view of a new world.
     pub fn frame(&mut self, framing: &Framing, world: &World) {
-        let centre = framing.centre.map_or(world.size() / 2.0, |centre| (centre - world.origin).as_vec2());
-        *self = Self { world: world.size(), fitted: Some((centre, framing.zoom)), pane: self.pane, ..Self::default() };
+        let fitted = Some((framing.centre.map(|_| framing.focus(world)), framing.zoom));
+        *self = Self { world: Some(world.clone()), fitted, orbit: framing.orbit, pane: self.pane, ..Self::default() };
+    }
+
+    /// Keeps the view for a new run, unless its world is of another size.
+    pub fn carry_to(&mut self, world: &World) {
+        match &mut self.world {
+            Some(old) if (old.plan_size(), old.heights()) == (world.plan_size(), world.heights()) => {
+                *old = world.clone()
+            }
+            _ => self.frame(&Framing::of_whole(world), world),
+        }
     }
 
     pub fn fit(&mut self) {
-        (self.fitted, self.follows) = (Some((self.world / 2.0, 1.0)), false);
+        (self.fitted, self.follows) = (Some((None, 1.0)), false);
     }
 
     fn fitting_scale(&self) -> f32 {
-        (self.world / (from_egui(self.pane.size()) - 16.0).max(Vec2::splat(16.0))).max_element()
+        let extent = self.world.as_ref().map_or(Vec2::ONE, |world| extent_of(world, self.orbit));
+        (extent / (from_egui(self.pane.size()) - 16.0).max(Vec2::splat(16.0))).max_element()
     }
 
-    pub fn on_screen(&self, point: Vec2) -> Pos2 {
-        self.pane.center() + egui::Vec2::from(((point - self.centre) / self.scale).to_array())
+    fn in_plan(&self, position: Vec2) -> Vec3 {
+        self.world.as_ref().map_or(position.extend(0.0), |world| world.in_plan(position))
     }
 
-    pub fn in_world(&self, position: Pos2) -> Vec2 {
-        self.centre + from_egui(position - self.pane.center()) * self.scale
+    /// Where a position on the map is in the window.
+    pub fn on_screen(&self, position: Vec2) -> Pos2 {
+        self.project(self.in_plan(position))
+    }
+
+    /// The same for the middle of a figure that stands there.
+    pub fn figure_on_screen(&self, position: Vec2) -> Pos2 {
+        self.project(self.in_plan(position) + Vec3::Z * FIGURE_MIDDLE)
+    }
+
+    pub fn project(&self, point: Vec3) -> Pos2 {
+        self.pane.center() + egui::Vec2::from((self.orbit.project(point - self.centre) / self.scale).to_array())
+    }
+
+    /// The position on the map of the ground that is seen at a point of the window, if there is any.
+    pub fn in_world(&self, pointer: Pos2) -> Option<Vec2> {
+        let seen = from_egui(pointer - self.pane.center()) * self.scale;
+        let over = |height: f32| self.centre.truncate() + self.orbit.unproject(seen, height - self.centre.z);
+        match self.world.as_ref().and_then(World::atlas) {
+            Some((grid, stack)) => stack.hit(grid, self.orbit.cut, over),
+            None => Some(over(0.0)),
+        }
+    }
+
+    /// The same for the feet of a figure that is seen there.
+    pub fn under_figure(&self, pointer: Pos2) -> Option<Vec2> {
+        self.in_world(pointer + egui::vec2(0.0, FIGURE_MIDDLE * self.orbit.tilt.sin() / self.scale))
+    }
+
+    /// Turns the view round its centre, by so many points of a drag.
+    pub fn swing(&mut self, points: egui::Vec2) {
+        /// In radians a point.
+        const SWING: f32 = 0.006;
+        self.orbit.turn -= SWING * points.x;
+        self.orbit.tilt = (self.orbit.tilt - SWING * points.y).clamp(0.0, Orbit::STEEPEST.to_radians());
+    }
+
+    /// Switches between the tilted view and that from straight above.
+    pub fn toggle_tilt(&mut self) {
+        let (tilt, turn) = if self.orbit.tilt > 0.0 { (0.0, 0.0) } else { (Orbit::USUAL_TILT, Orbit::USUAL_TURN) };
+        (self.orbit.tilt, self.orbit.turn) = (tilt.to_radians(), turn.to_radians());
+    }
+
+    /// Shows the floor under this cut, in the middle of the view.
+    pub fn cut_at(&mut self, cut: f32) {
+        self.orbit.cut = cut;
+        if self.fitted.is_none() && cut < Orbit::UNCUT {
+            self.centre.z = cut - Orbit::HEADROOM;
+        }
     }
 
     pub fn pan(&mut self, points: egui::Vec2) {
         if points != egui::Vec2::ZERO {
-            self.centre = (self.centre - from_egui(points) * self.scale).clamp(-0.1 * self.world, 1.1 * self.world);
+            let size = self.world.as_ref().map_or(Vec2::ONE, World::plan_size);
+            let centre = self.centre.truncate() - self.orbit.unproject(from_egui(points) * self.scale, 0.0);
+            self.centre = centre.clamp(-0.1 * size, 1.1 * size).extend(self.centre.z);
             (self.fitted, self.follows) = (None, false);
         }
     }
@@ -96,7 +169,13 @@ impl Lens {
     /// Advances the glide by `seconds`. `selected` is an agent's id and position. Returns whether it is still moving.
     pub fn glide(&mut self, pane: Rect, seconds: f32, selected: Option<(u32, Vec2)>) -> bool {
         self.pane = pane;
-        let followed = selected.filter(|_| self.follows);
+        let followed =
+            selected.filter(|_| self.follows).map(|(id, at)| (id, self.in_plan(at) + Vec3::Z * FIGURE_MIDDLE));
+        // The floors above a followed agent would hide it.
+        if let Some((_, point)) = followed.filter(|_| self.world.as_ref().is_some_and(|world| world.stack().is_some()))
+        {
+            self.orbit.cut = (2.0 * (point.z - FIGURE_MIDDLE)).round() / 2.0 + Orbit::HEADROOM;
+        }
         if let Some((_, zoom)) = self.fitted {
             self.wanted_scale = (self.fitting_scale() / zoom).max(CLOSEST);
         }
@@ -106,7 +185,7 @@ impl Lens {
         let ratio = (before.max(CLOSEST) / self.wanted_scale).powf(left);
         self.scale = self.wanted_scale * if (ratio - 1.0).abs() < 1e-3 { 1.0 } else { ratio };
         // An offset shrinks by `left` on screen, whatever the zoom does meanwhile.
-        let shrunk = |offset: Vec2| {
+        let shrunk = |offset: Vec3| {
             Some(offset * left * (self.scale / before.max(CLOSEST)).min(1.0))
                 .filter(|offset| offset.length() > 0.2 * self.scale)
         };
@@ -116,9 +195,10 @@ impl Lens {
             astray = Some((id, shrunk(offset).unwrap_or_default()));
             self.centre = position + shrunk(offset).unwrap_or_default();
         } else if let Some((centre, _)) = self.fitted {
+            let centre = centre.or(self.world.as_ref().map(|world| middle_of(world, self.orbit))).unwrap_or_default();
             self.centre = centre + shrunk(self.centre - centre).unwrap_or_default();
         } else {
-            self.centre += self.anchor * (before - self.scale);
+            self.centre += self.orbit.unproject(self.anchor * (before - self.scale), 0.0).extend(0.0);
         }
         self.astray = astray;
         (self.scale, self.centre) != (before, centre_before)

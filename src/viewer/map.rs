@@ -1,13 +1,13 @@
 //! The map pane: the picture of the crowd, and what the pointer does to it.
 
-use egui::{Color32, CursorIcon, Key, Pos2, Rect, Response, Sense, Ui};
+use egui::{Color32, CursorIcon, Key, PointerButton, Pos2, Rect, Response, Sense, Ui};
 use glam::{UVec2, Vec2};
 
 use super::{
     MAP_TEXTURE, Session,
     bubbles::Bubbles,
     camera::{Lens, from_egui},
-    overlay,
+    floors, overlay,
     session::Moment,
     theme,
 };
@@ -84,11 +84,8 @@ impl MapPane {
 
         let (painter, now) = (ui.painter_at(pane), ui.input(|input| input.time));
         if let Some(Drawn { camera, legends, bubbles, .. }) = &self.drawn {
-            let half = self.target.size.as_vec2() * camera.pixel / 2.0;
-            let shown = Rect::from_min_max(
-                self.camera.on_screen(camera.centre - half),
-                self.camera.on_screen(camera.centre + half),
-            );
+            let size = self.target.size.as_vec2() * camera.pixel / self.camera.scale;
+            let shown = Rect::from_center_size(self.camera.project(camera.centre), size.to_array().into());
             if !shown.expand(1.0).contains_rect(pane) {
                 painter.rect_filled(pane, 0.0, theme::VOID);
             }
@@ -97,6 +94,7 @@ impl MapPane {
             bubbles.draw(&painter, &self.camera, lag);
             overlay::ruler(&painter, &self.camera);
             overlay::legends(ui, pane, legends);
+            floors::picker(ui, &mut self.camera, &session.simulation.scenario.world);
         }
         if let (Some(armed), Some(pointer)) = (armed, response.hover_pos()) {
             ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
@@ -114,7 +112,11 @@ impl MapPane {
         const WHEEL: f32 = 170.0;
         const KEY_PAN: f32 = 700.0;
         const KEY_ZOOM: f32 = 1.5;
-        self.camera.pan(response.drag_delta());
+        if response.dragged_by(PointerButton::Secondary) || ui.input(|input| input.modifiers.shift) {
+            self.camera.swing(response.drag_delta());
+        } else {
+            self.camera.pan(response.drag_delta());
+        }
         if let Some(pointer) = response.hover_pos() {
             self.camera
                 .zoom(ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / WHEEL).exp()), pointer);
@@ -137,11 +139,11 @@ impl MapPane {
         /// How far a click may miss by: in points, or if that is more, in metres.
         const REACH: (f32, f32) = (14.0, 0.42);
         if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.secondary_clicked()) {
-            return session.send_selected(self.camera.in_world(pointer));
+            return self.camera.in_world(pointer).map_or(Ok(()), |point| session.send_selected(point));
         }
         let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) else { return Ok(()) };
-        let point = self.camera.in_world(pointer);
         if let Some(Armed { nudge, radius }) = armed {
+            let Some(point) = self.camera.in_world(pointer) else { return Ok(()) };
             self.ripple = Some((point, radius, ui.input(|input| input.time)));
             return session.poke(point, radius, nudge);
         }
@@ -149,7 +151,8 @@ impl MapPane {
             self.camera.close_in();
             return Ok(());
         }
-        let picked = session.pick(point, (REACH.0 * self.camera.scale).max(REACH.1))?;
+        let reach = (REACH.0 * self.camera.scale).max(REACH.1) / self.camera.orbit.tilt.cos();
+        let picked = self.camera.under_figure(pointer).map_or(Ok(None), |point| session.pick(point, reach))?;
         session.watched.select(picked);
         // Follow only close up: from afar an agent hardly moves, and centring on it would only make the map jump.
         self.camera.follows = picked.is_some() && REACH.0 * self.camera.scale < 2.0;
@@ -170,7 +173,8 @@ impl MapPane {
         if !session.renderer.fits(&self.target) {
             session.renderer = Renderer::new(&session.simulation, size.element_product().next_power_of_two())?;
         }
-        let camera = Camera { centre: self.camera.centre, pixel: self.camera.scale / density, copy: session.copy, lag };
+        let Lens { centre, orbit, scale, .. } = self.camera;
+        let camera = Camera { centre, orbit, pixel: scale / density, copy: session.copy, lag };
         let moment = session.moment();
         if self.drawn.as_ref().is_none_or(|drawn| (drawn.moment, drawn.camera, &drawn.look) != (moment, camera, look)) {
             let legends = session.renderer.draw(&session.simulation, &self.target, camera, look)?;

@@ -3,6 +3,7 @@
 mod bubbles;
 mod camera;
 mod editor;
+mod floors;
 mod loader;
 mod map;
 mod names;
@@ -232,9 +233,7 @@ impl Viewer {
             }
         } else {
             self.look = self.look.carried_to(scenario);
-            if self.session.as_ref().is_some_and(|old| old.simulation.scenario.world.size() != scenario.world.size()) {
-                self.map.camera.frame(&Framing::default(), &scenario.world);
-            }
+            self.map.camera.carry_to(&scenario.world);
             self.notify(ui.ctx(), format!("Started {}", scenario.title()));
         }
         self.controls.reset(&session);
@@ -270,9 +269,11 @@ impl Viewer {
         self.session.as_mut().map(Session::between_ticks).transpose()
     }
 
-    /// Where a point of the world is in the window.
-    pub fn on_screen(&self, point: [f64; 2]) -> egui::Pos2 {
+    /// Where a point of the world is in the window. It is an x and a y, and perhaps a z.
+    pub fn on_screen<const AXES: usize>(&self, point: [f64; AXES]) -> egui::Pos2 {
         let origin = self.session.as_ref().map(|session| session.simulation.scenario.world.origin).unwrap_or_default();
-        self.map.camera.on_screen((glam::DVec2::from(point) - origin).as_vec2())
+        self.map
+            .camera
+            .project((glam::DVec2::from_slice(&point) - origin).extend(*point.get(2).unwrap_or(&0.0)).as_vec3())
     }
 }

@@ -48,7 +48,7 @@ fn visited_waypoints(painter: &Painter, lens: &Lens, scenario: &Scenario, person
 
 pub(super) fn agents(painter: &Painter, lens: &Lens, session: &Session, lag: f32) {
     let watched = &session.watched;
-    let (body, on_screen) = (RADIUS / lens.scale, |id| watched.position(id, lag).map(|at| lens.on_screen(at)));
+    let (body, on_screen) = (RADIUS / lens.scale, |id| watched.position(id, lag).map(|at| lens.figure_on_screen(at)));
     let ring = (2.3 * body).max(7.0);
     for (_, subject) in watched.subjects() {
         let (Some(person), Some(at)) = (watched.person(subject.id), on_screen(subject.id)) else { continue };

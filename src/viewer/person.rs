@@ -109,7 +109,7 @@ impl Person {
             _ if let Some(rank) = self.rank => format!(", no. {} in the queue", rank + 1),
             (Some(partner), _) => format!(" with {}", names::of(scenario, partner)),
             (_, Some((destination, [_, here]))) if self.route != Vec2::ZERO => {
-                format!(", {:.0} m to go", destination.distance(here))
+                format!(", {:.0} m to go", scenario.world.in_plan(destination).distance(scenario.world.in_plan(here)))
             }
             _ => String::new(),
         };

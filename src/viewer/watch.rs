@@ -14,6 +14,7 @@ use crate::{
         Figure, Renderer, Target,
         scale::{mood_colour, swatch},
     },
+    scenario::World,
     sim::{Simulation, probe::Probe, trace::Decision},
 };
 
@@ -147,7 +148,10 @@ impl Watched {
                 subject.decision = simulation.decision(place)?;
             }
         }
-        let figures: Vec<Figure> = self.subjects().map(|(place, subject)| self.portrait(place, subject.id)).collect();
+        let figures: Vec<Figure> = self
+            .subjects()
+            .map(|(place, subject)| self.portrait(&simulation.scenario.world, place, subject.id))
+            .collect();
         if !figures.is_empty() {
             renderer.draw_figures(simulation, &self.portraits, &figures, 0.33 * PORTRAIT as f32);
         }
@@ -177,9 +181,12 @@ impl Watched {
         person.partner.map_or(person.destination, |partner| self.position(partner, lag))
     }
 
-    fn portrait(&self, place: usize, id: u32) -> Figure {
+    fn portrait(&self, world: &World, place: usize, id: u32) -> Figure {
         let person = &self.people[&id];
-        let toward_object = self.object_of(person, 0.0).zip(self.position(id, 0.0)).map(|(object, here)| object - here);
+        let toward_object = self
+            .object_of(person, 0.0)
+            .zip(self.position(id, 0.0))
+            .map(|(object, here)| (world.in_plan(object) - world.in_plan(here)).truncate());
         let gaze = Some(person.route).filter(|&route| route != Vec2::ZERO).or(toward_object).unwrap_or_default();
         let byte = |factor: f32| (factor * 127.0).round() as i8;
         let gaze = gaze.normalize_or_zero().to_array().map(byte);
@@ -188,6 +195,8 @@ impl Watched {
             centre: Vec2::new(place as f32 + 0.5, 0.64) * PORTRAIT as f32,
             colour: with(mood_colour(person.mood), 128),
             facing: [0, 0, gaze[0], gaze[1]],
+            depth: 0.0,
+            spare: 0,
             face: person.expression.face.map(byte),
             pose: person.expression.pose.map(byte),
             id,

@@ -157,3 +157,84 @@ pub unsafe extern "C" fn madding_set_parameter(
 ) -> MaddingStatus {
     unsafe { with(simulation, |simulation| Ok(simulation.set_parameter(text(name, "name")?, value)?)) }
 }
+
+/// Like `madding_inject_at`, on the surface that is nearest to the height `z`. It does not reach other floors.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn madding_inject_at_3d(
+    simulation: *mut MaddingSimulation,
+    event: *const c_char,
+    x: f64,
+    y: f64,
+    z: f64,
+    radius: f64,
+) -> MaddingStatus {
+    unsafe { with(simulation, |simulation| Ok(simulation.inject_at_3d(text(event, "event")?, [x, y, z], radius)?)) }
+}
+
+/// Like `madding_steer`, to the surface that is nearest to the height `z`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn madding_steer_3d(
+    simulation: *mut MaddingSimulation,
+    actor: *const c_char,
+    x: f64,
+    y: f64,
+    z: f64,
+) -> MaddingStatus {
+    unsafe { with(simulation, |simulation| Ok(simulation.steer_3d(text(actor, "actor")?, [x, y, z])?)) }
+}
+
+/// Like `madding_add_agents`, but `points` has an x, a y and a z for each, which picks the nearest surface.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn madding_add_agents_3d(
+    simulation: *mut MaddingSimulation,
+    group: *const c_char,
+    points: *const f64,
+    count: usize,
+    ids: *mut u32,
+) -> MaddingStatus {
+    unsafe {
+        with(simulation, |simulation| {
+            let (points, room) =
+                (items(points.cast::<[f64; 3]>(), count, "points")?, Room::new(ids, count, count, "ids")?);
+            room.fill(&simulation.add_agents_3d(text(group, "group")?, points)?);
+            Ok(())
+        })
+    }
+}
+
+/// Like `madding_add_obstacle`, on the surface that is nearest to the height `z`. `corners` has an x and a y for each.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn madding_add_obstacle_3d(
+    simulation: *mut MaddingSimulation,
+    corners: *const f64,
+    count: usize,
+    z: f64,
+    id: *mut u32,
+) -> MaddingStatus {
+    unsafe {
+        with(simulation, |simulation| {
+            let (corners, room) = (items(corners.cast::<[f64; 2]>(), count, "corners")?, Room::new(id, 1, 1, "id")?);
+            room.fill(&[simulation.add_obstacle_3d(corners, z)?]);
+            Ok(())
+        })
+    }
+}
+
+/// Like `madding_add_spot`, on the surface that is nearest to the height `z`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn madding_add_spot_3d(
+    simulation: *mut MaddingSimulation,
+    place: *const c_char,
+    x: f64,
+    y: f64,
+    z: f64,
+    id: *mut u32,
+) -> MaddingStatus {
+    unsafe {
+        with(simulation, |simulation| {
+            let room = Room::new(id, 1, 1, "id")?;
+            room.fill(&[simulation.add_spot_3d(text(place, "place")?, [x, y, z])?]);
+            Ok(())
+        })
+    }
+}

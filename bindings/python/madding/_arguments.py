@@ -14,6 +14,7 @@ from . import _native
 from ._errors import InputError
 
 Path: TypeAlias = str | os.PathLike[str]
+Point: TypeAlias = tuple[float, float] | tuple[float, float, float]
 Columns: TypeAlias = dict[str, NDArray[Any]]
 
 _WORD = 2**32
@@ -32,12 +33,13 @@ def numbers(name: str, values: ArrayLike) -> NDArray[np.float64]:
         raise InputError(f"`{name}` is not all numbers: {error}") from None
 
 
-def point_list(name: str, values: ArrayLike, each: str) -> list[list[float]]:
+def point_list(name: str, values: ArrayLike, each: str, *, takes_z: bool = False) -> list[list[float]]:
     """`each` is what one point stands for, for the error."""
     given = numbers(name, values)
-    if given.size and (given.ndim > 2 or given.shape[-1:] != (2,)):
+    axes = 3 if takes_z and given.shape[-1:] == (3,) else 2
+    if given.size and (given.ndim > 2 or given.shape[-1:] != (axes,)):
         raise InputError(f"`{name}` has the shape {given.shape}\nhelp: give an x and a y for {each}")
-    points: list[list[float]] = given.reshape(-1, 2).tolist()
+    points: list[list[float]] = given.reshape(-1, axes).tolist()
     return points
 
 

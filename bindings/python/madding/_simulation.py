@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._arguments import Columns, Path, agent_numbers, numbers, point_list, settings, warn_of_notes, whole
+from ._arguments import Columns, Path, Point, agent_numbers, numbers, point_list, settings, warn_of_notes, whole
 from ._errors import InputError
 from ._picture import Picture
 from ._population import Population, Table
@@ -22,7 +22,7 @@ class Simulation:
     """A scenario running on a GPU.
 
     Where a method takes agents, they are one row number of `agents()`, several, or a mask over all rows. With one copy
-    of the world, those numbers are the ids.
+    of the world, those numbers are the ids. A point is (x, y), or (x, y, z) to pick the nearest of several surfaces.
 
     Args:
         scenario: A built-in name, a path, or the text of a scenario.
@@ -115,13 +115,13 @@ class Simulation:
         finally:
             self._run.finish_trajectory()
 
-    def inject(self, event: str, *, at: tuple[float, float] | None = None, radius: float | None = None) -> None:
+    def inject(self, event: str, *, at: Point | None = None, radius: float | None = None) -> None:
         """Lets the event of this name happen now: where the scenario says, or within `radius` metres of `at`."""
         if (at is None) != (radius is None):
             raise InputError("give both `at` and `radius`, or neither")
         self._run.inject(event, None if at is None or radius is None else (at, radius))
 
-    def steer(self, actor: str, to: tuple[float, float]) -> None:
+    def steer(self, actor: str, to: Point) -> None:
         """Sends an actor to a point, by its action that has `go = "pointer"`."""
         self._run.steer(actor, to)
 
@@ -130,24 +130,27 @@ class Simulation:
         self._run.order(actor, action)
 
     def add_agents(self, group: str, points: ArrayLike) -> list[int]:
-        """Brings one of the group in at each (x, y), and gives their ids: its `spare` ones, then any who have left."""
-        return self._run.add_agents(group, point_list("points", points, "each agent"))
+        """Brings one of the group in at each point, and gives their ids: its `spare` ones, then any who have left."""
+        return self._run.add_agents(group, point_list("points", points, "each agent", takes_z=True))
 
     def remove_agents(self, agents: ArrayLike) -> None:
         """Takes agents out of the world."""
         self._run.remove_agents(agent_numbers(agents, self._scenario.agents()))
 
-    def add_obstacle(self, polygon: ArrayLike) -> int:
-        """Puts up an obstacle with these (x, y) corners, and gives its id. It needs `world.editable = true`."""
-        return self._run.add_obstacle(point_list("polygon", polygon, "each corner"))
+    def add_obstacle(self, polygon: ArrayLike, z: float | None = None) -> int:
+        """Puts up an obstacle with these (x, y) corners, and gives its id. It needs `world.editable = true`.
+
+        In a world with heights, it stands on the surface that is nearest to `z`.
+        """
+        return self._run.add_obstacle(point_list("polygon", polygon, "each corner"), z)
 
     def remove_obstacle(self, id: int) -> None:
         """Takes down an obstacle that `add_obstacle` put up."""
         self._run.remove_obstacle(whole("id", id))
 
     def add_spot(self, place: str, point: ArrayLike) -> int:
-        """Adds a spot at (x, y) to a place that has `spare`, and gives its id within the place."""
-        points = point_list("point", point, "the spot")
+        """Adds a spot at a point to a place that has `spare`, and gives its id within the place."""
+        points = point_list("point", point, "the spot", takes_z=True)
         if len(points) != 1:
             raise InputError(f"`point` has {len(points)} points\nhelp: give an x and a y for the spot")
         return self._run.add_spot(place, points[0])
@@ -183,7 +186,7 @@ class Simulation:
     def read(self, columns: str | Iterable[str], agents: ArrayLike | None = None) -> Columns:
         """These columns alone, gathered on the GPU as `float32`: far less work than `agents()`.
 
-        It also has `vx`, `vy`, `present`, and `face.jawOpen` and ARKit's other blendshapes. `group` and `action` are
+        It also has `z`, `vx`, `vy`, `present`, and `face.jawOpen` and ARKit's other blendshapes. `group` and `action` are
         places in `groups` and `actions`.
         """
         names = [columns] if isinstance(columns, str) else list(columns)
@@ -203,10 +206,14 @@ class Simulation:
         color: str | None = None,
         center: tuple[float, float] | None = None,
         zoom: float = 1,
+        floor: str | float | None = None,
+        tilt: float = 0,
+        turn: float | None = None,
         height: int = 700,
     ) -> Picture:
         """Draws it as it is now. The arguments are the options of `madding render`."""
-        return Picture(self._run.png(layer, color, center, zoom, whole("height", height)))
+        orbit = (None if floor is None else str(floor), tilt, turn)
+        return Picture(self._run.png((layer, color), (center, zoom), orbit, whole("height", height)))
 
     def __repr__(self) -> str:
         return f"<madding.Simulation of {self._scenario.agents():,} agents at {self.seconds:g} s>"

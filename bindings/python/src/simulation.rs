@@ -17,6 +17,18 @@ use crate::{
 /// Its name, NumPy's name for its type, its values, and the names that those stand for if they do.
 type Column<'py> = (String, &'static str, Bound<'py, PyByteArray>, Option<Vec<String>>);
 
+#[derive(FromPyObject)]
+enum Point {
+    Flat([f64; 2]),
+    Raised([f64; 3]),
+}
+
+#[derive(FromPyObject)]
+enum Points {
+    Flat(Vec<[f64; 2]>),
+    Raised(Vec<[f64; 3]>),
+}
+
 fn bytes<'py>(py: Python<'py>, values: &[impl bytemuck::Pod]) -> Bound<'py, PyByteArray> {
     PyByteArray::new(py, bytemuck::cast_slice(values))
 }
@@ -94,39 +106,52 @@ impl Simulation {
         self.with_stepper(py, |_, stepper| stepper.finish_trajectory())
     }
 
-    fn inject(&self, py: Python, event: &str, circle: Option<([f64; 2], f64)>) -> PyResult<()> {
+    fn inject(&self, py: Python, event: &str, circle: Option<(Point, f64)>) -> PyResult<()> {
         self.with(py, |simulation| match circle {
-            Some((centre, radius)) => simulation.inject_at(event, centre, radius),
+            Some((Point::Flat(centre), radius)) => simulation.inject_at(event, centre, radius),
+            Some((Point::Raised(centre), radius)) => simulation.inject_at_3d(event, centre, radius),
             None => simulation.inject(event),
         })
     }
 
-    fn steer(&self, py: Python, actor: &str, to: [f64; 2]) -> PyResult<()> {
-        self.with(py, |simulation| simulation.steer(actor, to))
+    fn steer(&self, py: Python, actor: &str, to: Point) -> PyResult<()> {
+        self.with(py, |simulation| match to {
+            Point::Flat(to) => simulation.steer(actor, to),
+            Point::Raised(to) => simulation.steer_3d(actor, to),
+        })
     }
 
     fn order(&self, py: Python, actor: &str, action: &str) -> PyResult<()> {
         self.with(py, |simulation| simulation.order(actor, action))
     }
 
-    fn add_agents(&self, py: Python, group: &str, points: Vec<[f64; 2]>) -> PyResult<Vec<u32>> {
-        self.with(py, |simulation| simulation.add_agents(group, &points))
+    fn add_agents(&self, py: Python, group: &str, points: Points) -> PyResult<Vec<u32>> {
+        self.with(py, |simulation| match points {
+            Points::Flat(points) => simulation.add_agents(group, &points),
+            Points::Raised(points) => simulation.add_agents_3d(group, &points),
+        })
     }
 
     fn remove_agents(&self, py: Python, ids: Vec<u32>) -> PyResult<()> {
         self.with(py, |simulation| simulation.remove_agents(&ids))
     }
 
-    fn add_obstacle(&self, py: Python, corners: Vec<[f64; 2]>) -> PyResult<u32> {
-        self.with(py, |simulation| simulation.add_obstacle(&corners))
+    fn add_obstacle(&self, py: Python, corners: Vec<[f64; 2]>, z: Option<f64>) -> PyResult<u32> {
+        self.with(py, |simulation| match z {
+            Some(z) => simulation.add_obstacle_3d(&corners, z),
+            None => simulation.add_obstacle(&corners),
+        })
     }
 
     fn remove_obstacle(&self, py: Python, id: u32) -> PyResult<()> {
         self.with(py, |simulation| simulation.remove_obstacle(id))
     }
 
-    fn add_spot(&self, py: Python, place: &str, point: [f64; 2]) -> PyResult<u32> {
-        self.with(py, |simulation| simulation.add_spot(place, point))
+    fn add_spot(&self, py: Python, place: &str, point: Point) -> PyResult<u32> {
+        self.with(py, |simulation| match point {
+            Point::Flat(point) => simulation.add_spot(place, point),
+            Point::Raised(point) => simulation.add_spot_3d(place, point),
+        })
     }
 
     fn remove_spot(&self, py: Python, place: &str, id: u32) -> PyResult<()> {
@@ -173,12 +198,12 @@ impl Simulation {
     fn png(
         &self,
         py: Python,
-        layer: Option<&str>,
-        colour: Option<&str>,
-        centre: Option<[f64; 2]>,
-        zoom: f64,
+        colours: (Option<String>, Option<String>),
+        aim: (Option<[f64; 2]>, f64),
+        orbit: (Option<String>, f64, Option<f64>),
         height: u32,
     ) -> PyResult<Vec<u8>> {
-        self.with(py, |simulation| bindings::png(simulation, (layer, colour), (centre, zoom), height))
+        let (colours, orbit) = ((colours.0.as_deref(), colours.1.as_deref()), (orbit.0.as_deref(), orbit.1, orbit.2));
+        self.with(py, |simulation| bindings::png(simulation, colours, aim, orbit, height))
     }
 }

@@ -22,13 +22,16 @@ pub(super) fn storey_words(Storey { sheets, heights }: &Storey) -> [u32; 4] {
 /// Where each sheet shows each other.
 struct Seams<'a> {
     stack: &'a Stack,
-    /// By the sheet that shows and the one that is shown: the bounds of the ghost cells, and the squares that they are in.
-    all: BTreeMap<(usize, usize), (Patch, BTreeSet<[i32; 2]>)>,
+    /// By the sheet that shows and the one that is shown.
+    all: BTreeMap<(usize, usize), Seam>,
 }
+
+/// The bounds of its ghost cells, and the squares that they are in.
+type Seam = (Patch, BTreeSet<[i32; 2]>);
 
 impl<'a> Seams<'a> {
     fn new(stack: &'a Stack, grid: &Grid) -> Self {
-        let mut all: BTreeMap<_, (Patch, BTreeSet<_>)> = BTreeMap::new();
+        let mut all: BTreeMap<_, Seam> = BTreeMap::new();
         for (ghost, twin) in stack.ghosts().filter(|it| !grid.is_wall(it.0)) {
             let (bounds, squares) =
                 all.entry((stack.sheet_of(ghost), stack.sheet_of(twin))).or_insert((Patch::of(ghost), BTreeSet::new()));

@@ -3,7 +3,7 @@
 //! On a flat map the two differ only by the origin. In a world with heights, a point of the scenario is in the plan, and
 //! needs a floor or a height to become a position in the atlas.
 
-use glam::{DVec2, DVec3, Vec2};
+use glam::{DVec2, DVec3, Vec2, Vec3};
 
 use super::{
     links::read_pick,
@@ -19,7 +19,7 @@ use crate::{
 };
 
 impl World {
-    fn atlas(&self) -> Option<(&Grid, &Stack)> {
+    pub fn atlas(&self) -> Option<(&Grid, &Stack)> {
         let Ground::Map(grid) = &self.ground else { return None };
         Some((grid, grid.stack.as_deref()?))
     }
@@ -38,6 +38,21 @@ impl World {
         self.stack().map_or_else(|| self.size(), |stack| stack.size)
     }
 
+    /// The least and the greatest height of the ground.
+    pub fn heights(&self) -> [f32; 2] {
+        self.stack().map_or([0.0; 2], |stack| stack.heights)
+    }
+
+    /// The heights at which most of the ground lies, from the lowest up.
+    pub fn levels(&self) -> &[f32] {
+        self.stack().map_or(&[0.0], |stack| &stack.levels)
+    }
+
+    /// A position on the map as a point of the plan, with its height.
+    pub fn in_plan(&self, position: Vec2) -> Vec3 {
+        self.stack().map_or(position.extend(0.0), |stack| stack.locate(position))
+    }
+
     /// x0, y0, x1, y1 in the scenario's coordinates.
     pub fn bounds(&self) -> [f64; 4] {
         let far = self.origin + self.plan_size().as_dvec2();
@@ -46,7 +61,7 @@ impl World {
 
     /// A position on the map in the scenario's coordinates, with its height.
     pub fn locate(&self, position: Vec2) -> DVec3 {
-        self.stack().map_or(position.extend(0.0), |stack| stack.locate(position)).as_dvec3() + self.origin.extend(0.0)
+        self.in_plan(position).as_dvec3() + self.origin.extend(0.0)
     }
 
     /// In a world with heights, the name of the floor or the link that a position is on.
@@ -100,6 +115,13 @@ impl World {
             stack.storey_of(grid, area, pick).ok_or_else(error)
         };
         self.atlas().map(of_stack).transpose()
+    }
+
+    /// The height of a storey at a point of the plan, or else in its middle.
+    pub fn height_on(&self, storey: Option<&Storey>, point: Vec2) -> f32 {
+        let Some(&Storey { heights: [low, high], .. }) = storey else { return 0.0 };
+        let found = self.settle(point, Pick { floor: None, elevation: Some(low.midpoint(high)) }, false);
+        found.map(|it| self.in_plan(it).z).filter(|it| (low..=high).contains(it)).unwrap_or(low.midpoint(high))
     }
 
     pub fn obstacle_of(&self, area: &Area) -> Obstacle {

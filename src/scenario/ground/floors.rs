@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec2};
 
 use super::{
-    links,
+    links::{self, MAX_LINKS},
     world::{self, read_origin},
 };
 use crate::{
@@ -49,7 +49,9 @@ fn is_mesh(table: Table) -> Result<bool> {
 }
 
 pub(super) fn has_heights(root: Table) -> Result<bool> {
-    Ok(!root.named("floors", MAX_FLOORS)?.is_empty() || links::has_any(root)? || is_mesh(root.inner("world")?)?)
+    Ok(!root.named("floors", MAX_FLOORS)?.is_empty()
+        || !root.named("links", MAX_LINKS)?.is_empty()
+        || is_mesh(root.inner("world")?)?)
 }
 
 /// The atlas of all floors and links.
@@ -74,7 +76,8 @@ pub(super) fn read(root: Table) -> Result<Level> {
     let refused = |error: crate::error::Error| error.because("cannot lay out this world", whole);
     let mut builder = Builder::new(origin, (far - origin).as_vec2(), covered).map_err(refused)?;
     let names = Vec::from_iter(floors.iter().map(|floor| floor.name));
-    let (links, sites) = links::read_all(root, &names, origin)?;
+    let written = root.named("links", MAX_LINKS)?;
+    let links = written.iter().map(|entry| links::read(entry, &names, origin)).collect::<Result<_>>()?;
 
     let mut objects = Vec::new();
     for (number, floor) in floors.into_iter().enumerate() {
@@ -96,7 +99,9 @@ pub(super) fn read(root: Table) -> Result<Level> {
         };
         added.map_err(|error| error.because("cannot use this map", site))?;
     }
-    builder.add_links(links).map_err(|(n, error)| error.because(format!("the link `{}`", sites[n].0), sites[n].1))?;
+    builder
+        .add_links(links)
+        .map_err(|(n, error)| error.because(format!("the link `{}`", written[n].key), &written[n].site))?;
     Ok(Level { grid: builder.finish().map_err(refused)?, origin, objects })
 }
 

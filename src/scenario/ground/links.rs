@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::{floors::MAX_ELEVATION, places::COSTS};
 use crate::{
-    error::{Result, Site},
+    error::Result,
     scenario::source::document::{Entry, Node, Table},
     world::{
         MAX_COORDINATE, MAX_SIDE,
@@ -18,21 +18,6 @@ pub(crate) const SPEEDS: std::ops::RangeInclusive<f64> = 0.1..=10.0;
 /// In metres.
 const NARROWEST: f64 = 0.6;
 
-pub(super) fn has_any(root: Table) -> Result<bool> {
-    Ok(!root.named("links", MAX_LINKS)?.is_empty())
-}
-
-/// Also gives each link's name and where it is written. `origin` is that of the plan.
-pub(super) fn read_all<'a>(
-    root: Table<'a>,
-    floors: &[&str],
-    origin: DVec2,
-) -> Result<(Vec<Link>, Vec<(&'a str, &'a Site)>)> {
-    let entries = root.named("links", MAX_LINKS)?;
-    let links = entries.iter().map(|entry| read(entry, floors, origin)).collect::<Result<_>>()?;
-    Ok((links, entries.iter().map(|entry| (entry.key.as_str(), &entry.site)).collect()))
-}
-
 /// The keys `floor` and `elevation`.
 pub(super) fn read_pick<'a>(table: Table, floors: impl IntoIterator<Item = &'a str>) -> Result<Pick> {
     let elevation = table.read("elevation", |node| node.number(-MAX_ELEVATION..=MAX_ELEVATION))?;
@@ -42,7 +27,8 @@ pub(super) fn read_pick<'a>(table: Table, floors: impl IntoIterator<Item = &'a s
     })
 }
 
-fn read(entry: &Entry, floors: &[&str], origin: DVec2) -> Result<Link> {
+/// `origin` is that of the plan.
+pub(super) fn read(entry: &Entry, floors: &[&str], origin: DVec2) -> Result<Link> {
     const ENDS: &str =
         "[{ floor = \"ground\", line = [[10, 0], [10, 2]] }, { floor = \"upper\", line = [[16, 0], [16, 2]] }]";
     let table = entry.node.table()?;

@@ -7,9 +7,10 @@ use crate::{
     files::read_source,
 };
 
-pub(crate) const BUILT_IN: [(&str, &str); 11] = [
+pub(crate) const BUILT_IN: [(&str, &str); 12] = [
     ("town", include_str!("../../../assets/scenarios/town.toml")),
     ("evacuation", include_str!("../../../assets/scenarios/evacuation.toml")),
+    ("station", include_str!("../../../assets/scenarios/station.toml")),
     ("maze", include_str!("../../../assets/scenarios/maze.toml")),
     ("party", include_str!("../../../assets/scenarios/party.toml")),
     ("panic", include_str!("../../../assets/scenarios/panic.toml")),

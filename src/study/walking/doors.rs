@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 
-use super::trial::{Film, Rect, Stream, Trial, least, mean, most};
+use super::trial::{Rect, Stream, Trial};
+use crate::study::film::{Film, least, mean, most};
 use crate::{error::Result, study::Lab};
 
 /// Two rooms of 10 x 10 m side by side, and a door in the middle of the wall between them.

@@ -1,6 +1,7 @@
 //! Experiments in corridors and on open ground.
 
-use super::trial::{Film, Step, Stream, Trial, least, mean, most};
+use super::trial::{Stream, Trial};
+use crate::study::film::{Film, Step, least, mean, most};
 use crate::{error::Result, study::Lab};
 
 pub(super) fn lone_walker(lab: &Lab) -> Result<f64> {

@@ -177,10 +177,12 @@ impl Walk<'_, '_> {
             None => Some(positions),
         };
         let corners: Vec<Vec3> = corners.ok_or_else(|| damaged("a triangle names a corner that is not there"))?;
-        let threes = corners.windows(3).enumerate();
+        let threes = corners.windows(3);
         Ok(match primitive.mode() {
-            Mode::TriangleFan => threes.map(|(_, three)| [corners[0], three[1], three[2]]).collect(),
-            Mode::TriangleStrip => threes.map(|(n, three)| [three[0], three[1 + n % 2], three[2 - n % 2]]).collect(),
+            Mode::TriangleFan => threes.map(|three| [corners[0], three[1], three[2]]).collect(),
+            Mode::TriangleStrip => {
+                threes.enumerate().map(|(n, three)| [three[0], three[1 + n % 2], three[2 - n % 2]]).collect()
+            }
             _ => corners.as_chunks().0.to_vec(),
         })
     }

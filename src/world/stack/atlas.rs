@@ -1,10 +1,10 @@
 //! Puts a stack together: takes its floors and links, and lays their sheets side by side.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use glam::{DVec2, IVec2, Vec2};
 
-use super::{BLOCK, Draft, Floor, Link, MAX_SHEETS, Pad, Role, Sheet, Stack, Tread};
+use super::{BLOCK, Draft, Floor, Link, MAX_LEVELS, MAX_SHEETS, Pad, Role, Sheet, Stack, Tread};
 use crate::{
     error::{Error, Result},
     text::thousands,
@@ -105,19 +105,55 @@ impl Builder {
             pad.cells.iter().for_each(|&cell| treads[index(cell)].owner |= Tread::IN_PAD);
         }
         let mut grid = Grid::within_cells(edges, cells, cell)?;
-        let stack = Stack { size, cell, cells, floors, sheets, links, pads, treads, triangles, ..Stack::default() };
+        let stack = Stack {
+            size,
+            cell,
+            cells,
+            floors,
+            sheets,
+            links,
+            pads,
+            treads,
+            triangles,
+            levels: vec![0.0],
+            ..Stack::default()
+        };
         let mut stack = stack.indexed().expect("the builder's parts fit together");
         let is_own = |&at: &IVec2| {
             !grid.is_wall(at) && stack.twin_of(at).is_none() && !matches!(stack.role_at(at), Role::Car { .. })
         };
-        let (mut owned, mut heights) = (0.0, [f32::MAX, f32::MIN]);
-        for height in grid.whole().iter().filter(is_own).map(|at| stack.tread(at).height) {
-            (owned, heights) = (owned + 1.0, [heights[0].min(height), heights[1].max(height)]);
+        // The cells at each height in centimetres, and how many of those are a floor's main ground.
+        let mut cells_at: BTreeMap<i32, [u32; 2]> = BTreeMap::new();
+        for at in grid.whole().iter().filter(is_own) {
+            let [all, main] = cells_at.entry((100.0 * stack.tread(at).height).round() as i32).or_default();
+            (*all, *main) =
+                (*all + 1, *main + u32::from(matches!(stack.role_at(at), Role::Floor { is_apart: false, .. })));
         }
-        (stack.area, stack.heights) = (owned * f64::from(cell).powi(2), if owned > 0.0 { heights } else { [0.0; 2] });
+        stack.area = cells_at.values().map(|cells| f64::from(cells[0])).sum::<f64>() * f64::from(cell).powi(2);
+        stack.heights =
+            [cells_at.keys().next(), cells_at.keys().next_back()].map(|it| *it.unwrap_or(&0) as f32 / 100.0);
+        stack.levels = levels(&cells_at);
+        let drawn = || stack.triangles.iter().flatten().map(|corner| corner.z).chain(stack.heights);
+        stack.extremes = [drawn().fold(f32::MAX, f32::min), drawn().fold(f32::MIN, f32::max)];
         grid.stack = Some(Arc::new(stack));
         Ok(grid)
     }
+}
+
+/// The heights that have the most main ground, of those that are a storey apart.
+fn levels(cells_at: &BTreeMap<i32, [u32; 2]>) -> Vec<f32> {
+    /// In centimetres.
+    const STOREY: i32 = 200;
+    let mut order = Vec::from_iter(cells_at.iter().filter(|it| it.1[1] > 0));
+    order.sort_by_key(|it| std::cmp::Reverse(it.1[1]));
+    let mut levels = vec![order.first().map_or(0, |it| *it.0)];
+    for (&height, _) in order {
+        if levels.len() < MAX_LEVELS && levels.iter().all(|level| (level - height).abs() >= STOREY) {
+            levels.push(height);
+        }
+    }
+    levels.sort_unstable();
+    levels.into_iter().map(|level| level as f32 / 100.0).collect()
 }
 
 /// Lays the sheets on shelves, the tallest first. Also gives the size of the atlas, in cells.

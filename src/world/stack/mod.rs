@@ -29,6 +29,7 @@ use super::{Patch, Rect, mesh::Triangle};
 
 /// The side, in cells, of the blocks that sheets are made of. No tile of regions is larger.
 pub(crate) const BLOCK: i32 = 32;
+pub(crate) const MAX_LEVELS: usize = 32;
 pub(crate) const MAX_SHEETS: usize = 8192;
 /// The steps of a tread's slope in a rise of one in one.
 pub(crate) const SLOPE_STEPS: f32 = 50.0;
@@ -110,6 +111,10 @@ pub(crate) struct Stack {
     pub size: Vec2,
     /// The least and the greatest height of the ground.
     pub heights: [f32; 2],
+    /// The same for all that is drawn, such as a mesh's walls.
+    pub extremes: [f32; 2],
+    /// The heights at which most of the ground lies, from the lowest up.
+    pub levels: Vec<f32>,
     pub cell: f32,
     /// Of the atlas.
     pub cells: IVec2,
@@ -146,6 +151,7 @@ impl Stack {
             && self.treads.iter().all(|tread| tread.owner() < sheets)
             && self.sheets.iter().all(is_sheet)
             && !self.floors.is_empty()
+            && (1..=MAX_LEVELS).contains(&self.levels.len())
             && self.floors.iter().all(|floor| !floor.sheets.is_empty() && floor.sheets.end <= sheets)
             && self.links.iter().all(|link| link.ends.len() >= 2 && link.ends.iter().all(|end| end.sheet < sheets))
             && self.pads.iter().all(|pad| pad.link < links && pad.rides.iter().all(|ride| ride.to < self.pads.len()));

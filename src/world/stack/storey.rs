@@ -53,7 +53,7 @@ impl Stack {
     }
 
     /// The cells of the atlas in which these sheets have ground of their own over a cell of the plan.
-    fn surfaces_over(&self, grid: &Grid, sheets: &[usize], cell: IVec2) -> impl Iterator<Item = IVec2> {
+    pub fn surfaces_over(&self, grid: &Grid, sheets: &[usize], cell: IVec2) -> impl Iterator<Item = IVec2> {
         sheets.iter().filter_map(move |&n| {
             let (at, patch) = (cell + self.sheets[n].shift, self.sheets[n].patch);
             (patch.overlaps(Patch::of(at)) && self.tread(at).owner() == n && !grid.is_wall(at)).then_some(at)
@@ -76,6 +76,19 @@ impl Stack {
         // Rounding must not move the point into another cell.
         let square = self.rect_of(Patch::of(cell)).grown(-2e-4);
         Some(square.nearest(point + self.shift_of(self.sheet_of(cell))))
+    }
+
+    /// The highest ground under `cut` that a line of sight meets. `over` gives the line's point of the plan at a height.
+    pub fn hit(&self, grid: &Grid, cut: f32, over: impl Fn(f32) -> Vec2) -> Option<Vec2> {
+        /// In metres.
+        const STEP: f32 = 0.1;
+        let (top, sheets) = (self.heights[1].min(cut) + STEP, Vec::from_iter(0..self.sheets.len()));
+        let mut heights = (0..).map(|n| top - STEP * n as f32).take_while(|&height| height >= self.heights[0] - STEP);
+        heights.find_map(|height| {
+            let is_met = |&cell: &IVec2| (0.0..=4.0 * STEP).contains(&(self.tread(cell).height - height));
+            let cell = self.surfaces_over(grid, &sheets, self.cell_at(over(height))).find(is_met)?;
+            Some(self.rect_of(Patch::of(cell)).grown(-2e-4).nearest(over(height) + self.shift_of(self.sheet_of(cell))))
+        })
     }
 
     /// The storey that a pick means, within an area of the plan. None if the area has no ground.

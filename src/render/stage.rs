@@ -1,0 +1,74 @@
+//! Draws the level as a solid model, lit by a sun that casts shadows.
+
+use glam::UVec2;
+use wgpu::{BindingResource, BufferUsages};
+
+use super::{
+    MODEL,
+    model::{Face, faces},
+    painter::{Painter, Stroke, Target},
+    store::Store,
+};
+use crate::{codegen::compose, error::Result, gpu::Program, sim::Simulation};
+
+/// The side of the shadow map, in texels.
+const SHADOWS: u32 = 2048;
+
+/// It is made when the first tilted or stacked view is drawn, so a flat view never pays for it.
+pub(super) struct Stage {
+    /// No buffer holds more than the adapter allows.
+    faces: Vec<wgpu::Buffer>,
+    shadow_map: Target,
+    shadows: Painter,
+    model: Painter,
+    /// The height at which the world was cut when the shadows were last drawn.
+    cut: Option<f32>,
+}
+
+impl Stage {
+    pub fn new(simulation: &Simulation, store: &Store) -> Result<Self> {
+        let Simulation { gpu, scenario, plan, state, .. } = simulation;
+        let shadow_map = Target::new(gpu, UVec2::splat(SHADOWS));
+        let resources = |name: &str| match name {
+            "shadow_map" => Some(BindingResource::TextureView(&shadow_map.colour)),
+            _ => store.resource(simulation, name),
+        };
+        let painter = |entries: [&'static str; 2]| {
+            let program = Program::of(gpu, entries[1], &compose(MODEL, "", scenario, plan))?;
+            Painter::new(
+                gpu,
+                &program,
+                entries,
+                Stroke::BlendedByDepth,
+                Some((size_of::<Face>(), &Face::ATTRIBUTES)),
+                &resources,
+            )
+        };
+        let (shadows, model) = (painter(["place_shadow", "paint_shadow"])?, painter(["place_face", "paint_model"])?);
+        let buffer = |faces: &[Face]| gpu.filled("faces", bytemuck::cast_slice(faces), BufferUsages::VERTEX);
+        let faces = faces(state.grid())
+            .chunks(gpu.buffer_limit().min(1 << 26) as usize / size_of::<Face>())
+            .map(buffer)
+            .collect();
+        Ok(Self { faces, shadow_map, shadows, model, cut: None })
+    }
+
+    /// The view's uniform must already have this cut.
+    pub fn cast_shadows(&mut self, encoder: &mut wgpu::CommandEncoder, cut: f32) {
+        if self.cut.replace(cut) != Some(cut) {
+            self.draw_with(&self.shadows, &mut self.shadow_map.begin(encoder, wgpu::Color::TRANSPARENT));
+        }
+    }
+
+    pub fn draw(&self, pass: &mut wgpu::RenderPass) {
+        self.draw_with(&self.model, pass);
+    }
+
+    fn draw_with(&self, painter: &Painter, pass: &mut wgpu::RenderPass) {
+        painter.take_up(pass);
+        for faces in &self.faces {
+            pass.set_vertex_buffer(0, faces.slice(..));
+            pass.draw(0..4, 0..(faces.size() / size_of::<Face>() as u64) as u32);
+        }
+    }
+}
