@@ -11,10 +11,10 @@ const ROOF = 3u;
 const MESH = 4u;
 
 /// The direction to the sun, and two at right angles to it.
-const SUN = vec3f(-0.48, 0.36, 0.8);
-const SUN_ACROSS = vec3f(0.6, 0.8, 0.0);
-const SUN_ALONG = vec3f(0.64, -0.48, 0.6);
-const WALKED_COLOUR = vec3f(0.3, 0.315, 0.375);
+const SUN = vec3f(-0.576, -0.168, 0.8);
+const SUN_ACROSS = vec3f(0.28, -0.96, 0.0);
+const SUN_ALONG = vec3f(0.768, 0.224, 0.6);
+const WALKED_COLOUR = vec3f(0.29, 0.305, 0.365);
 
 struct Facet {
     @builtin(position) clip: vec4f,
@@ -100,10 +100,12 @@ fn place_face(@builtin(vertex_index) vertex: u32, face: Corners) -> Facet {
 }
 
 /// The heatmap has a layer for each level, and a slope between two levels takes some of each.
-fn heat_on(point: vec3f) -> vec4f {
+fn heat_on(point: vec3f, is_of_mesh: bool) -> vec4f {
     let level = level_of(point.z);
     let share = smoothstep(0.3, 0.7, fract(level));
-    return mix(heat_at(point.xy, floor(level)), heat_at(point.xy, ceil(level)), share);
+    // A roof that is far above all levels takes none.
+    let fade = 1.0 - smoothstep(2.0, 2.6, abs(point.z - LEVEL_HEIGHTS[u32(round(level))]));
+    return mix(heat_at(point.xy, floor(level)), heat_at(point.xy, ceil(level)), share) * select(1.0, fade, is_of_mesh);
 }
 
 @fragment
@@ -111,9 +113,9 @@ fn paint_model(facet: Facet) -> @location(0) vec4f {
     if is_cut_away(facet) {
         discard;
     }
-    var colour = facet.colour * select(0.72, 0.6, facet.finish == ROOF);
+    var colour = facet.colour * select(0.9, 0.62, facet.finish == ROOF);
     if facet.finish == WALKED || facet.finish == FLOOR || (facet.finish == MESH && facet.normal.z > 0.7) {
-        let heat = heat_on(facet.point);
+        let heat = heat_on(facet.point, facet.finish == MESH);
         let is_step = HAS_FLOORS && facet.finish == WALKED;
         colour = select(WALKED_COLOUR * paving(facet.point.xy), 0.62 * facet.colour, is_step) * (1.0 - heat.a) + 0.66 * heat.rgb;
     }
@@ -121,9 +123,9 @@ fn paint_model(facet: Facet) -> @location(0) vec4f {
         // Less of the sky is seen from the foot of a wall.
         colour *= mix(0.7, 1.0, smoothstep(0.0, 0.7, wall_at(facet.point.xy + facet.shift).distance));
     }
-    let sky = 0.56 + 0.12 * facet.normal.z + 0.07 * facet.normal.x;
-    let sun = 0.55 * max(dot(facet.normal, SUN), 0.0) * sunshine(facet.point, facet.normal);
+    let sky = 0.5 + 0.06 * facet.normal.z - 0.13 * facet.normal.x + 0.1 * facet.normal.y;
+    let sun = 0.72 * max(dot(facet.normal, SUN), 0.0) * sunshine(facet.point, facet.normal);
     // Lower ground is dimmer, which tells levels apart even from straight above.
     let below = max(min(view.cut, view.top) - facet.point.z, 0.0);
-    return vec4f(colour * (sky * vec3f(0.96, 0.99, 1.06) + sun * vec3f(1.06, 1.0, 0.9)) * (0.72 + 0.28 * exp(-0.12 * below)), 1.0);
+    return vec4f(colour * (sky * vec3f(0.96, 0.99, 1.06) + sun * vec3f(1.06, 1.0, 0.9)) * (0.8 + 0.2 * exp(-0.12 * below)), 1.0);
 }

@@ -167,10 +167,14 @@ impl Model {
         if steps == 0.0 {
             add(near, far, Finish::Walked);
         }
+        let [a, b] = if link.course().z > 0.0 { far } else { near };
+        self.add_panel(a, b, [-link.course().z.abs() - SLAB, 0.0], STONE);
         for (side, other) in [(0, 1), (1, 0)] {
             let is_outward = (far[side] - near[side]).truncate().perp_dot((near[other] - near[side]).truncate()) > 0.0;
             let [from, to] = if is_outward { [near[side], far[side]] } else { [far[side], near[side]] };
             self.add_parapet(from, to, rail);
+            let bottom = from.z.min(to.z) - SLAB;
+            self.add([from, to, to.with_z(bottom), from.with_z(bottom)], STONE, Finish::Plain, Vec2::ZERO);
         }
     }
 

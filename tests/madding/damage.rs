@@ -4,7 +4,7 @@ use fastrand::Rng;
 use madding::{ErrorKind, Overrides, Scenario};
 use png::ColorType;
 
-use crate::{floor_plans, maps, populations, support::*, tiled, waypoints};
+use crate::{floor_plans, maps, populations, shapes, support::*, tiled, waypoints};
 
 const SPLINTERS: [&str; 20] = [
     "",
@@ -47,10 +47,14 @@ fn damaged(whole: &[u8], rng: &mut Rng) -> Vec<u8> {
 
 /// `body` reads the file `it`.
 fn survives(samples: &[impl AsRef<[u8]>], rounds: usize, body: &str) {
+    survives_as("it", samples, rounds, body);
+}
+
+fn survives_as(name: &str, samples: &[impl AsRef<[u8]>], rounds: usize, body: &str) {
     let (folder, mut rng) = (Folder::new(), Rng::with_seed(5));
     let path = folder.write("s.toml", format!("format = 1\n{body}"));
     let load = |bytes: &[u8]| {
-        folder.write("it", bytes);
+        folder.write(name, bytes);
         Scenario::load(&path, &Overrides::new()).map(drop)
     };
     let mut refused = 0;
@@ -106,4 +110,14 @@ fn tables() {
 #[test]
 fn tables_of_waypoints() {
     survives(&[waypoints::TABLE], 2000, "world.size = [30, 9]\ngroups.all.count = 1\nwaypoints.file = 'it'");
+}
+
+#[test]
+fn meshes() {
+    let parts = [("floor", shapes::slab([0.0, 0.0, 4.0, 3.0], 0.0)), ("box", shapes::block([1.0, 1.0, 2.0, 2.0], [0.0, 1.0]))];
+    let gltf = || shapes::gltf(&parts);
+    let files = [shapes::obj(&parts).into_bytes(), shapes::embedded(gltf()).into_bytes(), shapes::glb(gltf())];
+    for (name, file) in ["it.obj", "it.gltf", "it.glb"].into_iter().zip(files) {
+        survives_as(name, &[file], 600, &ON_MAP.replace("it", name));
+    }
 }

@@ -1,11 +1,11 @@
 //! Runs on other people's maps and tables, which are not in this repository. With `MADDING_DATA` naming a
-//! folder that holds them in `movingai/`, `tiled/`, `venues/` and `personality/`: `cargo test real_maps -- --ignored`.
+//! folder that holds them in `levels/`, `movingai/`, `tiled/`, `venues/` and `personality/`: `cargo test real_maps -- --ignored`.
 
 use std::path::PathBuf;
 
 use crate::support::*;
 
-fn data(name: &str) -> PathBuf {
+pub fn data(name: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("MADDING_DATA").expect("MADDING_DATA should name the folder of maps")).join(name)
 }
 

@@ -12,7 +12,7 @@ fn summary_of(simulation: &mut Simulation) -> Value {
     summary
 }
 
-fn assert_resumes(scenario: &Scenario, before: u32, after: u32) {
+pub fn assert_resumes(scenario: &Scenario, before: u32, after: u32) {
     let (folder, mut straight) = (Folder::new(), simulate(scenario));
     straight.step(before).unwrap();
     straight.snapshot().unwrap().save(folder.path("it")).unwrap();

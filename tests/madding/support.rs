@@ -295,3 +295,14 @@ pub fn containers<'a>(value: &'a Value, pointer: &str) -> Vec<(String, &'a Value
     let within = children.into_iter().flat_map(|(key, child)| containers(child, &format!("{pointer}/{key}")));
     [(pointer.to_owned(), value)].into_iter().chain(within).collect()
 }
+
+pub fn points(simulation: &Simulation) -> Vec<[f64; 3]> {
+    let agents = simulation.agents().unwrap();
+    agents.iter().map(|agent| [agent.position()[0], agent.position()[1], agent.z()]).collect()
+}
+
+#[track_caller]
+pub fn assert_healthy(simulation: &mut Simulation) {
+    let health = simulation.summary().unwrap().health;
+    assert_eq!([health.non_finite, health.in_walls, health.stuck, health.unreachable], [0; 4], "{health:?}");
+}

@@ -1,6 +1,6 @@
 //! The `[floors.NAME]` tables, and whatever else gives a world heights: a mesh as its map, or links.
 
-use glam::{DVec2, Vec2};
+use glam::{DVec2, DVec3, Vec2};
 
 use super::{
     links::{self, MAX_LINKS},
@@ -13,7 +13,7 @@ use crate::{
         overrides::{GROUNDS, MESH_KEYS},
     },
     world::{
-        MAX_SIDE, Rect,
+        MAX_COORDINATE, MAX_SIDE, Rect,
         maps::{Level, Object},
         mesh::{Mesh, Settings},
         polygons::Edge,
@@ -117,7 +117,7 @@ impl<'a> Floor<'a> {
         };
         let (site, mut origin, mut objects) = (&kind.node.site, read_origin(table)?, Vec::new());
         let (size, ground) = if is_mesh(table)? {
-            let mut mesh = read_mesh(&kind.node, table)?;
+            let mut mesh = read_mesh(&kind.node, table, origin.extend(elevation.into()))?;
             (origin, objects) = (origin + mesh.origin, std::mem::take(&mut mesh.objects));
             (mesh.size, Ground::Mesh(mesh))
         } else if kind.key == "size" {
@@ -133,10 +133,12 @@ impl<'a> Floor<'a> {
     }
 }
 
-fn read_mesh(node: &Node, table: Table) -> Result<Mesh> {
+/// `shift` is where the scenario puts the mesh's own origin.
+fn read_mesh(node: &Node, table: Table, shift: DVec3) -> Result<Mesh> {
     table.forbid("walls", "is only for a Tiled map")?;
     let names = |node: &Node| node.one_or_more()?.iter().map(|name| name.text().map(str::to_owned)).collect();
-    let height = table.number("height")?;
+        let point = |node: &Node| Ok(DVec3::from(node.numbers(-MAX_COORDINATE..=MAX_COORDINATE, "[x, y, z]")?) - shift);
+let height = table.number("height")?;
     let settings = Settings {
         is_z_up: table.read("up", |node| node.choice("axis", UP_AXES))? == Some(1),
         scale: table.read("scale", |_| table.number("scale"))?,
@@ -145,6 +147,7 @@ fn read_mesh(node: &Node, table: Table) -> Result<Mesh> {
         step: table.number_or("step", 0.0..=height / 2.0, table.number("step")?.min(height / 2.0))? as f32,
         slope: table.number("slope")?.to_radians() as f32,
         is_navmesh: table.read("navmesh", Node::truth)?,
+ main_ground: table.read("main_ground", point)?,
     };
     let path = world::path_of(node)?;
     Mesh::read(&path, &settings)

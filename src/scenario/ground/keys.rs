@@ -142,6 +142,9 @@ fn ground() -> Kind {
         /// Whether a mesh is a navmesh, which already keeps a body's radius from the walls. By default, one with no
         /// walls is taken to be. Setting it to true also lifts the limit of `slope`.
         "navmesh" => truth(),
+        /// A point on the piece of a mesh where agents start and spots are scattered. By default that is the largest
+        /// piece of connected ground that is not a roof.
+        "main_ground" => coordinates("[x, y, z]", 3),
     }
 }
 

@@ -7,13 +7,14 @@ mod contour;
 mod gltf;
 mod obj;
 mod peel;
+mod pieces;
 mod plausible;
 mod scene;
 mod voxels;
 
 use std::path::Path;
 
-use glam::{DVec2, Vec2, Vec3};
+use glam::{DVec2, DVec3, Vec2, Vec3};
 
 use super::{maps::Object, stack::Draft};
 use crate::{
@@ -42,6 +43,8 @@ pub(crate) struct Settings {
     pub slope: f32,
     /// Whether the mesh is where a body's centre can be, if the scenario says.
     pub is_navmesh: Option<bool>,
+    /// A point on the main piece of ground, if the scenario says.
+    pub main_ground: Option<DVec3>,
 }
 
 pub(crate) struct Mesh {
@@ -80,7 +83,8 @@ impl Mesh {
     pub fn sheets(&mut self, offset: Vec3, cell: f32, floor: usize, first: usize) -> Result<Vec<Draft>> {
         self.triangles.iter_mut().flatten().for_each(|corner| *corner += offset);
         let surfaces = voxels::Surfaces::of(&self.triangles, &self.settings, cell)?;
-        let sheets = peel::sheets(&surfaces, floor, first)?;
+        let main_ground = self.settings.main_ground.map(|point| (point - self.origin.extend(0.0)).as_vec3() + offset);
+        let sheets = peel::sheets(&surfaces, main_ground, floor, first)?;
         if sheets.is_empty() {
             let Settings { height, slope, .. } = self.settings;
             let help = format!(

@@ -5,11 +5,12 @@
 
 use std::collections::VecDeque;
 
-use glam::{IVec2, Vec2};
+use glam::{IVec2, Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::{
-    contour::contour,
+        contour::contour,
+    pieces::pieces,
     voxels::{RISE, Surfaces},
 };
 use crate::{
@@ -32,11 +33,11 @@ fn sides() -> [IVec2; 4] {
 }
 
 /// The sheets of a floor, numbered from `first`. Those of the main piece of ground come first.
-pub(super) fn sheets(surfaces: &Surfaces, floor: usize, first: usize) -> Result<Vec<Draft>> {
+pub(super) fn sheets(surfaces: &Surfaces, main_ground: Option<Vec3>, floor: usize, first: usize) -> Result<Vec<Draft>> {
     let columns = surfaces.columns.size().element_product() as usize;
     let mut peeler = Peeler { surfaces, owners: vec![UNOWNED; surfaces.spans.len()], shown: vec![NONE; columns] };
     let mut covers = Vec::new();
-    for (n, mut piece) in pieces(surfaces).into_iter().enumerate() {
+    for (n, mut piece) in pieces(surfaces, main_ground).into_iter().enumerate() {
         piece.par_sort_by_key(|&span| surfaces.spans[span as usize].floor);
         for seed in piece {
             while peeler.owners[seed as usize] == UNOWNED {
@@ -48,40 +49,6 @@ pub(super) fn sheets(surfaces: &Surfaces, floor: usize, first: usize) -> Result<
     }
     let draft = |(n, (cover, role)): (usize, (Vec<u32>, Role))| peeler.draft(&cover, role, (first + n) as u16);
     Ok(covers.into_par_iter().enumerate().map(draft).collect())
-}
-
-/// The connected pieces of ground that a body fits on. The main one is first: it has the most ground that is not a
-/// roof, which is ground with open sky above and another piece below.
-fn pieces(surfaces: &Surfaces) -> Vec<Vec<u32>> {
-    let (mut piece_of, mut pieces) = (vec![NONE; surfaces.spans.len()], Vec::new());
-    for start in 0..surfaces.spans.len() as u32 {
-        let mut is_new = |span: u32| {
-            piece_of[span as usize] == NONE && {
-                piece_of[span as usize] = start;
-                true
-            }
-        };
-        let (mut piece, mut done) = (Vec::from_iter(is_new(start).then_some(start)), 0);
-        while let Some(&span) = piece.get(done) {
-            piece.extend(sides().into_iter().filter_map(|side| surfaces.step(span, side)).filter(|&to| is_new(to)));
-            done += 1;
-        }
-        let reach = (0.3 / surfaces.side).round() as usize;
-        let has_room = |&span: &u32| sides().iter().all(|&side| walk(surfaces, span, side, reach).1 == reach);
-        pieces.extend(piece.iter().any(has_room).then_some(piece));
-    }
-    let is_roof = |span: u32| {
-        let (own, column) = (piece_of[span as usize], surfaces.in_column(surfaces.spans[span as usize].column));
-        span + 1 == column.end && span > column.start && piece_of[span as usize - 1] != own
-    };
-    pieces.sort_by_cached_key(|piece| std::cmp::Reverse(piece.iter().filter(|&&span| !is_roof(span)).count()));
-    pieces
-}
-
-/// Takes up to so many steps one way. Gives the span that they lead to, and their number.
-fn walk(surfaces: &Surfaces, from: u32, side: IVec2, most: usize) -> (u32, usize) {
-    let spans = std::iter::successors(Some(from), |&span| surfaces.step(span, side));
-    spans.zip(0..=most).last().expect("the walk starts somewhere")
 }
 
 struct Peeler<'a> {
@@ -216,7 +183,7 @@ impl Peeler<'_> {
         let (sum, count) = level.fold((0.0, 0.0), |(sum, count), floor| (sum + floor, count + 1.0));
         let slope = IVec2::AXES.map(|axis| {
             let [back, forth] =
-                [-axis, axis].map(|side| walk(surfaces, first, side, (STRIDE / surfaces.side) as usize));
+                [-axis, axis].map(|side| surfaces.walk(first, side, (STRIDE / surfaces.side) as usize));
             (floor(forth.0) - floor(back.0)) * RISE / ((back.1 + forth.1).max(1) as f32 * surfaces.side)
         });
         Some(Tread::new(surfaces.base + sum / count * RISE, Vec2::from(slope), self.owners[first as usize]))

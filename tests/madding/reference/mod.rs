@@ -4,3 +4,4 @@ pub mod basic;
 pub mod dijkstra;
 pub mod formula;
 pub mod paige;
+pub mod surface;
