@@ -39,7 +39,7 @@ fn as_wkt(plots: usize) -> String {
 }
 
 /// `madding check` does all that a start does with the map, and compiles no shaders.
-fn preparation(map: &Path) -> f64 {
+pub fn preparation(map: &Path) -> f64 {
     let began = Instant::now();
     let mut check = Command::new(env!("CARGO_BIN_EXE_madding"));
     let output = check.args(["check", "town", "--agents", &AGENTS.to_string(), "--map"]).arg(map).output();

@@ -4,6 +4,7 @@
 
 mod area;
 mod changes;
+mod floors;
 mod frames;
 mod jupedsim;
 mod minds;
@@ -32,10 +33,11 @@ type Part = fn() -> Result<(), Error>;
 
 fn main() -> Result<(), Error> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, Part); 12] = [
+    let parts: [(&str, Part); 13] = [
         ("peer", peer),
         ("scaling", scaling),
         ("area", area::area),
+        ("floors", floors::floors),
         ("building", changes::building),
         ("congestion", changes::congestion),
         ("million", million),

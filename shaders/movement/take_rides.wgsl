@@ -2,7 +2,7 @@
 // `act` has just given the body its real destination. While the agent waits or rides, this pass takes that away again.
 // Reads: the map, what the lifts have decided. Writes: its own body and ticket; adds to the lifts' sums.
 // Imports: generated/mind, lib/agent, lib/atomics, lib/common, lib/destination, lib/records, movement/lifts
-// Imports: spatial/flow_fields, spatial/hops, spatial/lines, spatial/map, spatial/sheets
+// Imports: spatial/doors, spatial/flow_fields, spatial/hops, spatial/lines, spatial/map, spatial/sheets
 
 /// In metres: how near to a lift's door an agent has to be to get in, and how far from its place in the queue it may be.
 const AT_THE_DOOR = 2.5;
@@ -32,10 +32,10 @@ fn ride_wanted(slot: u32, cell: vec2i, is_car: bool) -> u32 {
     return ride_of(look_up_hop(cell, here, there).region);
 }
 
-/// Puts the body down at a share of a pad's line, or at its anchor if there is no room there.
+/// Puts the body down at a share of a pad's line, or by its anchor if there is no room there.
 fn set_down(me: Agent, pad: Pad, share: f32) {
     let point = mix(pad.line.xy, pad.line.zw, share);
-    moved[me.slot].position = settled(select(pad.anchor, point, wall_at(point).distance >= RADIUS));
+    moved[me.slot].position = settled(select(open_ground_near(pad.anchor), point, wall_at(point).distance >= RADIUS));
     moved[me.slot].motion = 0u;
     if (moved[me.slot].goal & BY_DOORS) == 0u && (moved[me.slot].goal & GOAL_KIND) != TO_POINT {
         moved[me.slot].hop = NONE;
@@ -93,12 +93,14 @@ fn wait_for_lift(me: Agent, number: u32, pad: Pad, held: u32) {
     let rank = (ticket - atomic_word(queue + QUEUE_HEAD)) & TICKET;
     atomicMax(&atomics[queue + QUEUE_FIRST], ~rank);
     atomicOr(&atomics[lift.at + LIFT_CALLS], 1u << pad.stop);
-    if is_here && length(offset_to(pad.anchor, me.position)) < AT_THE_DOOR {
+    let is_near = length(offset_to(pad.anchor, me.position)) < AT_THE_DOOR;
+    if is_here && is_near && !has_shut_door_between(me.position, pad.anchor, me.copy) {
         atomicMax(&atomics[lift.at + LIFT_BOARDING_BID], bid_for_lift(rank, me.id));
     }
     let at = pad_word(number, PAD_QUEUE) + 2u * min(rank, LIFT_QUEUE_POINTS - 1u);
     let point = vec2f(map_real(at), map_real(at + 1u));
-    if length(offset_to(point, me.position)) < OUT_OF_LINE {
+    // Those who have no place in the line yet wait where they are.
+    if rank >= LIFT_QUEUE_POINTS || length(offset_to(point, me.position)) < OUT_OF_LINE {
         stand_still(me);
     } else if can_walk_straight(footing(me.position), point) {
         moved[me.slot].goal = aim_at(me.slot, point) | DIRECT;

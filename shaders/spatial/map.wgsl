@@ -203,3 +203,18 @@ fn wall_at(position: vec2f) -> Wall {
     let slope = vec2f(mix(corners.y - corners.x, corners.w - corners.z, f.y), rows.y - rows.x);
     return Wall((mix(rows.x, rows.y, f.y) - WALL_ZERO) * WALL_STEP, slope);
 }
+
+fn is_built_on(point: vec2f) -> bool {
+    return WALLS_CHANGE && wall_at(point).distance < 0.25 * RADIUS;
+}
+
+/// The first point of a spiral round `centre` that is not built on, or else the last.
+fn open_ground_near(centre: vec2f) -> vec2f {
+    /// In radians: the golden angle.
+    const TURN = 2.3999632;
+    var point = centre;
+    for (var n = 1.0; n < 512.0 && is_built_on(point); n += 1.0) {
+        point = clamp(centre + 0.1 * n * vec2f(cos(TURN * n), sin(TURN * n)), vec2f(), config.size);
+    }
+    return point;
+}

@@ -299,7 +299,7 @@ pub(super) struct Choice {
     /// Run this many independent worlds at once
     #[arg(long, value_name = "C", allow_negative_numbers = true)]
     copies: Option<u64>,
-    /// Use this map instead: Tiled TMX or JSON, PNG, WKT, Moving AI .map, or rows of `#` and `.`
+    /// Use this map instead: a glTF or OBJ mesh, Tiled TMX or JSON, PNG, WKT, Moving AI .map, or rows of `#` and `.`
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
     /// Set a key of the scenario, such as world.cell=2; may be repeated

@@ -98,8 +98,13 @@ pub(crate) fn cuts(world: &World) -> Vec<(String, f32)> {
     let levels = stack.levels.iter().filter(is_new).map(|&level| (format!("{level:.1} m"), level));
     let mut cuts = Vec::from_iter(flat.clone().chain(levels).map(|(name, height)| (name, height + Orbit::HEADROOM)));
     cuts.sort_by(|a, b| a.1.total_cmp(&b.1));
- // Floors of one height are shown together.
- cuts.dedup_by(|later, first| later.1 == first.1 && { first.0 = format!("{} and more", first.0.trim_end_matches(" and more")); true });
+    // Floors of one height are shown together.
+    cuts.dedup_by(|later, first| {
+        later.1 == first.1 && {
+            first.0 = format!("{} and more", first.0.trim_end_matches(" and more"));
+            true
+        }
+    });
     cuts
 }
 

@@ -24,6 +24,13 @@ pub(super) fn put_doors(scenario: &Scenario, grid: &mut Grid) -> Result<Vec<Vec<
             let message = format!("the doors `{}` and `{}` share some ground", other.0.name, place.name);
             return Err(place.site.error(message).help("move them apart, or make them one"));
         }
+        if grid.stack.as_ref().is_some_and(|stack| cells.iter().any(|&cell| stack.tread(cell).is_in_pad())) {
+            let error =
+                place.site.error(format!("the door `{}` lies where a lift or a jump is entered or left", place.name));
+            return Err(
+                error.help("keep it more than 0.7 m in front of the link's line, across the way that leads there")
+            );
+        }
         cells.iter().for_each(|&cell| grid.put_door(cell, door.number as u8));
         let passable = Vec::from_iter(cells.into_iter().filter(|&cell| grid.is_passable(cell)));
         if passable.is_empty() {

@@ -114,7 +114,8 @@ fn tables_of_waypoints() {
 
 #[test]
 fn meshes() {
-    let parts = [("floor", shapes::slab([0.0, 0.0, 4.0, 3.0], 0.0)), ("box", shapes::block([1.0, 1.0, 2.0, 2.0], [0.0, 1.0]))];
+    let parts =
+        [("floor", shapes::slab([0.0, 0.0, 4.0, 3.0], 0.0)), ("box", shapes::block([1.0, 1.0, 2.0, 2.0], [0.0, 1.0]))];
     let gltf = || shapes::gltf(&parts);
     let files = [shapes::obj(&parts).into_bytes(), shapes::embedded(gltf()).into_bytes(), shapes::glb(gltf())];
     for (name, file) in ["it.obj", "it.gltf", "it.glb"].into_iter().zip(files) {

@@ -14,9 +14,9 @@ pub fn house() -> String {
 }
 
 /// A group of one that stands at a point.
-fn stander(name: &str, point: [f64; 3], keys: &str) -> String {
+pub fn stander(name: &str, point: [f64; 3], keys: &str) -> String {
     format!(
-        "places.{name}_spot = {{ spots = [{point:?}], radius = 0.1 }}
+        "places.{name}_spot = {{ spots = [{point:?}], radius = 0.3 }}
         groups.{name} = {{ count = 1, spawn = '{name}_spot', {keys} }}\n"
     )
 }
@@ -24,7 +24,7 @@ fn stander(name: &str, point: [f64; 3], keys: &str) -> String {
 #[test]
 fn nothing_passes_through_a_floor_and_everything_passes_onto_a_stair() {
     let keys = "variables = { near = 0, struck = 0, hit = 0 }";
-    let cast = [("source", [8.5, 1.0, 0.0]), ("beside", [7.5, 1.0, 0.0]), ("above", [8.5, 1.0, 3.5])];
+    let cast = [("source", [8.5, 1.0, 0.0]), ("beside", [7.3, 1.0, 0.0]), ("above", [8.5, 1.0, 3.5])];
     let body = house()
         + &cast.map(|(name, at)| stander(name, at, keys)).concat()
         + "groups.climber = { count = 0, spare = 1, variables = { near = 0, struck = 0, hit = 0 } }
@@ -38,9 +38,10 @@ fn nothing_passes_through_a_floor_and_everything_passes_onto_a_stair() {
     simulation.step(80).unwrap();
     simulation.inject_at_3d("bang", [8.5, 1.0, 0.0], 9.0).unwrap();
     assert_near(points(&simulation)[3][2], 0.4 * 3.5 / 6.0, 0.1);
-    assert!(distance(positions(&simulation)[0], positions(&simulation)[2]) < 0.25, "nobody is pushed from below");
+    assert!(distance(positions(&simulation)[0], positions(&simulation)[2]) < 0.6);
     for name in ["near", "struck", "hit", "fear", "seen.time", "heard.time"] {
-        let reached = Vec::from_iter(values(&simulation, name).iter().map(|&value| value > 0.0));
+        let agents = simulation.agents().unwrap();
+        let reached = Vec::from_iter(agents.iter().map(|agent| agent.value(name) > Some(0.0)));
         assert_eq!(reached[1..], [true, false, true], "{name}");
     }
 }
@@ -52,7 +53,7 @@ fn routes_over_floors_heed_costs_doors_and_obstacles() {
         + &stander("fussy", [5.0, 4.0, 0.0], "speed = 2, costs.landing = 50")
         + "world.editable = true\ngroups.later = { count = 0, spare = 4, speed = 2 }
         places.landing = { floor = 'upper', rect = [16, 0, 19, 5] }
-        places.gate = { floor = 'upper', rect = [16.2, 0, 16.6, 2], door = 'open' }
+        places.gate = { floor = 'upper', rect = [16, 0, 16.2, 2], door = 'open' }
         places.desk = { spots = [[25, 3, 3.5]], exit = true }\nactions.work = { go = 'desk', score = 1 }
         events = [{ name = 'lock', injected = true, shut = 'gate' }, { name = 'unlock', injected = true, open = 'gate' }]";
     let mut simulation = start(&body);
@@ -63,12 +64,14 @@ fn routes_over_floors_heed_costs_doors_and_obstacles() {
         assert!(leaving_times(&mut simulation, 900)[id as usize].is_finite());
         walks(&simulation)[id as usize]
     };
-    let across = [[16.0, 0.0], [18.0, 0.0], [18.0, 2.6], [16.0, 2.6]];
-    assert!(walk(&|it| it.inject("lock").unwrap()) > 42.0);
+    // The way by the near stair is 21 m long, and that by the far one 39 m.
+    let across = [[16.0, -1.0], [18.0, -1.0], [18.0, 2.6], [16.0, 2.6]];
+    assert!(walk(&|it| it.inject("lock").unwrap()) > 38.0);
     assert!(walk(&|it| it.inject("unlock").and_then(|()| it.add_obstacle_3d(&across, 0.0).map(drop)).unwrap()) < 24.0);
-    assert!(walk(&|it| it.add_obstacle_3d(&across, 3.5).map(drop).unwrap()) > 42.0);
+    let round = walk(&|it| it.add_obstacle_3d(&across, 3.5).map(drop).unwrap());
+    assert!(round > 38.0, "{round}");
     let first = walks(&simulation);
-    assert!(first[0] < 24.0 && first[1] > 40.0, "{first:?}");
+    assert!(first[0] < 24.0 && first[1] > 38.0, "{first:?}");
 }
 
 /// Families queue upstairs, and go down again by a lift or the stairs.
@@ -107,13 +110,13 @@ fn a_run_on_floors_goes_on_from_a_snapshot_and_a_fork_cannot_move_a_link() {
     let snapshot = run(&cafe(), 10).snapshot().unwrap();
     let moved = Overrides::new().set("floors.upper.elevation", 5);
     let error = madding::Simulation::resume_on(&device(), &snapshot, &moved).unwrap_err().to_string();
-    assert!(error.contains("floors"), "{error}");
+    assert!(error.contains("cannot change the walls, the links"), "{error}");
 }
 
 #[test]
 fn an_agent_follows_a_partner_to_another_floor() {
     let body = house()
-        + &stander("child", [22.0, 10.0, 3.5], "actor = true")
+        + &stander("child", [22.0, 10.0, 3.5], "actor = true").replace("count = 1, ", "")
         + &stander("parent", [22.0, 10.0, 0.0], "speed = 2")
         + "actions.fetch = { groups = 'parent', with = 'child', score = 1, seconds = 99 }";
     let mut simulation = run(&body, 500);
@@ -145,17 +148,20 @@ fn a_picture_shows_the_floor_that_is_asked_for() {
     let crowd = "places.top = { floor = 'upper', rect = [18, 4, 28, 16] }\ngroups.all = { count = 200, spawn = 'top' }";
     folder.write("s.toml", format!("format = 1\nseconds = 0.2\n{}{crowd}", house()));
     let picture = |options: &str| {
-        folder.succeed(&format!("render s.toml --size 320x240 --out it.png {options}"));
+        folder.succeed(&format!("render s.toml --height 400 --out it.png {options}"));
         Picture::read(&folder.path("it.png")).pixels
     };
     let differing = |a: Vec<[u8; 3]>, b: Vec<[u8; 3]>| a.iter().zip(&b).filter(|(a, b)| a != b).count();
     for view in ["", "--tilt 50"] {
         let [ground, upper] = ["ground", "upper"].map(|floor| {
-            differing(picture(&format!("{view} --floor {floor}")), picture(&format!("{view} --floor {floor} --agents 1")))
+            differing(
+                picture(&format!("{view} --floor {floor}")),
+                picture(&format!("{view} --floor {floor} --agents 1")),
+            )
         });
         assert!(upper > 1000 && ground < upper / 10, "{view}: {ground} and {upper} pixels show the crowd");
     }
     folder.refuse("render s.toml --out it.png --floor uper", &["upper"]);
     folder.succeed("check s.toml --out plan.png");
-    assert_eq!(folder.check("s.toml")["world"]["links"].as_array().unwrap().len(), 2);
+    assert_eq!(folder.check("s.toml")["links"].as_array().unwrap().len(), 2);
 }

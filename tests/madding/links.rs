@@ -76,14 +76,19 @@ fn a_lift_takes_no_more_than_its_capacity_to_each_of_its_stops() {
 
 #[test]
 fn streams_on_and_under_a_bridge_take_the_time_that_each_takes_alone() {
-    let ramps = link("west", "kind = 'ramp'", &[("ground", [6.0, 13.0, 6.0, 17.0]), ("deck", [16.0, 13.0, 16.0, 17.0])])
-        + &link("east", "kind = 'ramp'", &[("ground", [34.0, 13.0, 34.0, 17.0]), ("deck", [24.0, 13.0, 24.0, 17.0])]);
+    let ramps =
+        link("west", "kind = 'ramp'", &[("ground", [6.0, 13.0, 6.0, 17.0]), ("deck", [16.0, 13.0, 16.0, 17.0])])
+            + &link(
+                "east",
+                "kind = 'ramp'",
+                &[("ground", [34.0, 13.0, 34.0, 17.0]), ("deck", [24.0, 13.0, 24.0, 17.0])],
+            );
     // The first two copies each have one stream. The ground is in three pieces, so there is no way round.
     let body = format!(
         "copies = 3\nparameters = {{ over = [1, 0, 1], under = [0, 1, 1] }}
         floors.ground.wkt = 'MULTIPOLYGON (((0 10, 6 10, 6 20, 0 20, 0 10)), ((34 10, 40 10, 40 20, 34 20, 34 10)), ((18 -6, 22 -6, 22 30, 18 30, 18 -6)))'
         floors.deck = {{ size = [8, 4], origin = [16, 13], elevation = 2.5 }}\n{ramps}
-        places = {{ west.rect = [0, 10, 5, 20], north.rect = [18, -6, 22, 2] }}
+        places.west.rect = [0, 10, 5, 20]\nplaces.north.rect = [18, -6, 22, 2]
         places.east = {{ rect = [38, 10, 40, 20], exit = true }}\nplaces.south = {{ rect = [18, 29, 22, 30], exit = true }}
         groups = {{ over = {{ count = 50, spawn = 'west', speed = 1.3 }}, under = {{ count = 40, spawn = 'north', speed = 1.1 }} }}
         actions.over = {{ groups = 'over', go = 'east', when = 'over == 1', score = 1 }}
@@ -91,7 +96,9 @@ fn streams_on_and_under_a_bridge_take_the_time_that_each_takes_alone() {
     );
     let mut simulation = start(&body);
     simulation.step(170).unwrap();
-    let crossing = Vec::from_iter(points(&simulation).split_off(180).into_iter().filter(|it| distance([it[0], it[1]], [20.0, 15.0]) < 3.0));
+    let crossing = Vec::from_iter(
+        points(&simulation).split_off(180).into_iter().filter(|it| distance([it[0], it[1]], [20.0, 15.0]) < 3.0),
+    );
     assert!(crossing.iter().any(|it| it[2] > 2.0) && crossing.iter().any(|it| it[2] < 0.1), "the streams cross");
     let times = leaving_times(&mut simulation, 600);
     for (alone, together) in [(0..50, 180..230), (140..180, 230..270)] {
@@ -140,9 +147,26 @@ fn a_link_that_cannot_be_built_is_refused_with_the_cause() {
         (stairs(good).replace("'stairs'", "'stairs', capacity = 3"), "only for a lift"),
         (stairs(good) + &stairs(good).replace("links.it", "links.twin"), "same ground"),
         (link("it", "kind = 'lift'", &[("ground", good[0])]), "1 end"),
+        (link("it", "kind = 'lift'", &[("ground", good[0]); 2]), "same ground"),
+        (stairs([good[0], [11.5, 0.0, 11.5, 2.0]]), "67 degrees"),
+        (stairs([[10.0, -900.0, 10.0, 902.0], [16.0, -900.0, 16.0, 902.0]]), "off the floor"),
     ] {
         let text = format!("format = 1\ngroups.all.count = 1\n{TWO_FLOORS}{links}");
         let error = Scenario::parse(&text, &Overrides::new()).unwrap_err().to_string();
         assert!(error.contains(wanted) && error.contains("help:"), "no `{wanted}` in {error}");
     }
+}
+
+#[test]
+fn lines_and_areas_can_lie_on_a_stair() {
+    let body = format!(
+        "{TWO_FLOORS}{}{}places.hall.rect = [0, 0, 5, 4]\nplaces.out = {{ floor = 'upper', rect = [26, 0, 30, 4], exit = true }}
+        places.rope = {{ rect = [12, 0, 13, 2], obstacle = 'present' }}
+        lines = {{ near = {{ from = [14, 0], to = [14, 2] }}, far = {{ from = [14, 8], to = [14, 10], elevation = 2 }} }}
+        groups.all = {{ count = 10, spawn = 'hall' }}\nactions.up = {{ go = 'out', score = 1 }}",
+        flight("near", "kind = 'stairs'", [0.0, 2.0]),
+        flight("far", "kind = 'stairs'", [8.0, 10.0])
+    );
+    let mut simulation = run(&body, 800);
+    assert_eq!(["near.forward", "far.forward"].map(|line| measure(&mut simulation, line)), [0.0, 10.0]);
 }

@@ -29,6 +29,7 @@ fn every_format_unit_and_axis_gives_the_same_level() {
     folder.write("in here/a.bin", bytes);
     for (name, contents, keys) in [
         ("a.OBJ", format!("\u{feff}{}", obj(&yard()).replace('\n', "\r\n")).into_bytes(), ""),
+        ("d.obj", (obj(&yard()) + "v 30 0 0\nv 30 0 16\nl 1 -1 -2 2\n").into(), ""),
         ("a.glb", glb(gltf(&yard())), ""),
         ("a.gltf", embedded(gltf(&yard())).into(), ""),
         ("b.gltf", apart.to_string().into(), ""),
@@ -49,7 +50,9 @@ fn nodes_are_moved_turned_scaled_and_mirrored_by_their_parents() {
     file["scenes"][0]["nodes"] = json!([1]);
     let world = &level(&Folder::new(), "a.glb", glb((file, bytes)), "").check("s.toml")["world"];
     let bounds = world["bounds"].as_array().unwrap().iter().chain(world["heights"].as_array().unwrap());
-    bounds.zip([100.0, 50.0, 104.0, 62.0, 7.0, 7.0]).for_each(|(got, wanted)| assert_near(got.as_f64().unwrap(), wanted, 0.11));
+    bounds
+        .zip([100.0, 50.0, 104.0, 62.0, 7.0, 7.0])
+        .for_each(|(got, wanted)| assert_near(got.as_f64().unwrap(), wanted, 0.11));
 }
 
 #[test]
@@ -67,7 +70,8 @@ fn the_settings_decide_what_is_walkable() {
             assert_near(area(keys) - area(""), gain, 0.15 * f64::abs(gain));
         }
     }
-    let hill = obj(&[("hill", [block([0.0, 0.0, 9.0, 9.0], [-1.0, 0.0]), ramp([9.0, 0.0, 14.0, 9.0], [0.0, 3.0])].concat())]);
+    let hill =
+        obj(&[("hill", [block([0.0, 0.0, 9.0, 9.0], [-1.0, 0.0]), ramp([9.0, 0.0, 14.0, 9.0], [0.0, 3.0])].concat())]);
     let area = |keys: &str| level(&folder, "b.obj", &hill, keys).area();
     assert_near(area("slope = 35") - area("slope = 25"), 45.0, 5.0);
 }
@@ -96,7 +100,11 @@ fn a_mesh_that_cannot_be_used_is_refused_with_the_cause() {
         ("in/a.glb", with_uri("../secret.bin"), "outside"),
         ("in/a.glb", with_uri("%2e%2e/secret.bin"), "outside"),
         ("in/a.glb", with_uri(folder.path("secret.bin").to_str().unwrap()), "outside"),
-        ("a.glb", altered(|file| file["extensionsRequired"] = json!(["KHR_draco_mesh_compression"])), "compression `KHR_draco"),
+        (
+            "a.glb",
+            altered(|file| file["extensionsRequired"] = json!(["KHR_draco_mesh_compression"])),
+            "compression `KHR_draco",
+        ),
         ("a.glb", altered(|file| file["accessors"][0]["count"] = 15_000_000.into()), "4,000,000 triangles"),
         ("a.glb", altered(|file| file["nodes"][0]["children"] = json!([0])), "not valid glTF"),
     ] {

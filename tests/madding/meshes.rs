@@ -44,7 +44,7 @@ pub fn yard() -> Vec<(&'static str, Shape)> {
 
 #[test]
 fn agents_and_spots_are_put_only_where_agents_can_come_and_nodes_are_places() {
-    let body = "places = { homes.scatter = 60, deck = {} }\ngroups.all = { count = 100, own.home = 'homes' }
+    let body = "places = { homes.scatter = 60, deck.exit = true }\ngroups.all = { count = 100, own.home = 'homes' }
         actions.home = { go = 'home', when = 'time < 1', score = 1, seconds = 60 }\nactions.gather = { go = 'deck', score = 0.5 }";
     let mut simulation = start_on_mesh(&yard(), "step = 0.3", body);
     let is_in = |[x0, y0, x1, y1]: [f64; 4], [x, y, _]: Point| (x0..x1).contains(&x) && (y0..y1).contains(&y);
@@ -54,7 +54,8 @@ fn agents_and_spots_are_put_only_where_agents_can_come_and_nodes_are_places() {
     assert!(heights.contains(&0.0) && heights.contains(&3.0), "both on and under the deck: {heights:?}");
     simulation.step(2000).unwrap();
     assert_eq!(simulation.summary().unwrap().health.unreachable, 0);
-    assert!(points(&simulation).iter().filter(|it| (it[2] - 3.0).abs() < 0.15).count() > 90);
+    assert_eq!(simulation.summary().unwrap().left, 100);
+    points(&simulation).into_iter().for_each(|point| assert_near(point[2], 3.0, 0.15));
 }
 
 #[test]
@@ -64,7 +65,8 @@ fn a_navmesh_is_walked_to_its_edges_and_a_jump_joins_its_pieces() {
     let body = "places.start.rect = [1, 1, 5, 5]\nplaces.end = { spots = [[19, 3, 0]], exit = true }
         links.drop = { kind = 'jump', ends = [{ elevation = 2, line = [[14.5, 2], [14.5, 4]] }, { elevation = 0, line = [[17, 2], [17, 4]] }] }
         groups.all = { count = 4, spawn = 'start' }\nactions.leave = { go = 'end', score = 1 }";
-    let mut simulation = start_on_mesh(&[("upper", rooms.concat()), ("lower", slab([16.0, 0.0, 21.0, 6.0], 0.0))], "", body);
+    let mut simulation =
+        start_on_mesh(&[("upper", rooms.concat()), ("lower", slab([16.0, 0.0, 21.0, 6.0], 0.0))], "", body);
     assert!(leaving_times(&mut simulation, 500).iter().all(|time| time.is_finite()), "{:?}", points(&simulation));
 }
 

@@ -62,9 +62,8 @@ pub fn gltf(parts: &[(&str, Shape)]) -> (Value, Vec<u8>) {
     let mut file = json!({ "asset": { "version": "2.0" }, "scenes": [{ "nodes": Vec::from_iter(0..parts.len()) }] });
     let mut lists: [Vec<Value>; 5] = Default::default();
     for (n, (name, shape)) in parts.iter().enumerate() {
-        let [min, max] = [f64::min, f64::max].map(|pick| {
-            [0, 1, 2].map(|axis| with_y_up(shape).map(|point| point[axis]).reduce(pick).unwrap())
-        });
+        let [min, max] = [f64::min, f64::max]
+            .map(|pick| [0, 1, 2].map(|axis| with_y_up(shape).map(|point| point[axis]).reduce(pick).unwrap()));
         let items = [
             json!({ "name": name, "mesh": n }),
             json!({ "primitives": [{ "attributes": { "POSITION": n }, "material": n }] }),
@@ -110,6 +109,7 @@ pub fn heights_at(shape: &[[Point; 3]], [x, y]: [f64; 2]) -> impl Iterator<Item 
 /// Whether a shape passes within 0.3 m of a point.
 pub fn is_on(shape: &[[Point; 3]], [x, y, z]: Point) -> bool {
     let mut offsets = (-3..=3).flat_map(|i| (-3..=3).map(move |j| [i, j].map(|n| 0.09 * f64::from(n))));
-    let is_near = |[dx, dy]: [f64; 2]| heights_at(shape, [x + dx, y + dy]).any(|it| (it - z).hypot(dx.hypot(dy)) <= 0.3);
+    let is_near =
+        |[dx, dy]: [f64; 2]| heights_at(shape, [x + dx, y + dy]).any(|it| (it - z).hypot(dx.hypot(dy)) <= 0.3);
     is_near([0.0; 2]) || offsets.any(is_near)
 }

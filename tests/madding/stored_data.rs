@@ -53,33 +53,34 @@ fn tallies_of(parts: &Parts) -> Value {
 const PART_NAMES: &str = "
 body/copy body/direction body/drive body/gait body/goal body/hop body/hop_rank body/id body/motion body/position
 body/walked chosen/NAME file/NAME habits/mood_distance habits/moods habits/nearest_distance habits/nearests header
-map/changes map/edges map/shape map/spots map/tight map/walls memories/first memories/last mind/action
-mind/affective_experience mind/agreeableness mind/aimed_hops mind/alarmed mind/announced mind/answer mind/answered
-mind/answered_node mind/arrives mind/assigned mind/berth mind/calm mind/chain mind/chose/NAME mind/conscientiousness
-mind/cooperativeness mind/cut_off mind/deciding mind/depth mind/dominance mind/duration mind/emotion_0 mind/emotion_1
-mind/emotion_2 mind/emotion_3 mind/emotion_4 mind/ends mind/energy mind/episode mind/episode_ends mind/excused_at
-mind/expectation mind/extraversion mind/facets/N mind/facing mind/facts mind/flags mind/found_at mind/free_at
-mind/free_speed mind/fumbled mind/goal_since mind/goals mind/group mind/happy mind/harm_avoidance mind/haste
-mind/impressions/N mind/in_combat mind/instigator mind/intensity_0 mind/intensity_1 mind/intensity_2 mind/intensity_3
-mind/intensity_4 mind/knows mind/mark_at mind/mark_x mind/mark_y mind/mood_0 mind/mood_1 mind/mood_2 mind/mood_3
-mind/mood_4 mind/neuroticism mind/node mind/node_episode mind/nodes mind/novelty_seeking mind/openness mind/order
-mind/own/NAME mind/path_high mind/path_low mind/patrol/NAME mind/persistence mind/personal_goals mind/plan_high
-mind/plan_length mind/plan_low mind/planned mind/planning mind/plans_as mind/pleasantness mind/pointer mind/practised
-mind/profile mind/projected mind/quirk_ends/N mind/quirks mind/rank mind/reaction mind/recall/N mind/reflection
-mind/remark mind/remarked_at mind/reward_dependence mind/room mind/roused mind/sad mind/search_from mind/seen_shut
-mind/seen_shut_at mind/self_directedness mind/self_regulation mind/shunned mind/signal/NAME.entry
-mind/signal/NAME.place mind/signal/NAME.subject mind/signal/NAME.time mind/social_knowledge mind/spurned mind/stage
-mind/step_costs/N mind/steps mind/steps_left mind/strained mind/subject mind/surprised mind/sweetened mind/tags
-mind/talked_at mind/threat mind/tie/NAME mind/to_actors/N mind/to_ties/N mind/tries mind/triggers mind/upset
-mind/variable/NAME mind/via mind/visited/N mind/waits_since mind/weighed_at place/NAME/ahead place/NAME/changed
-place/NAME/count place/NAME/flags place/NAME/line/N place/NAME/queued place/NAME/room place/NAME/spot.NAME
-published/feeling published/status published/x published/y scenario sort/position sort/starts ties/id ties/record
-timeline/N variable/NAME vigil/marks vigil/spells world/delays world/entered world/flags world/lanes world/searchers";
+lift/NAME map/changes map/edges map/shape map/spots map/stack map/tight map/treads map/triangles map/walls
+memories/first memories/last mind/action mind/affective_experience mind/agreeableness mind/aimed_hops mind/alarmed
+mind/announced mind/answer mind/answered mind/answered_node mind/arrives mind/assigned mind/berth mind/calm mind/chain
+mind/chose/NAME mind/conscientiousness mind/cooperativeness mind/cut_off mind/deciding mind/depth mind/dominance
+mind/duration mind/emotion_0 mind/emotion_1 mind/emotion_2 mind/emotion_3 mind/emotion_4 mind/ends mind/energy
+mind/episode mind/episode_ends mind/excused_at mind/expectation mind/extraversion mind/facets/N mind/facing mind/facts
+mind/flags mind/found_at mind/free_at mind/free_speed mind/fumbled mind/goal_since mind/goals mind/group mind/happy
+mind/harm_avoidance mind/haste mind/impressions/N mind/in_combat mind/instigator mind/intensity_0 mind/intensity_1
+mind/intensity_2 mind/intensity_3 mind/intensity_4 mind/knows mind/lift_ticket mind/mark_at mind/mark_x mind/mark_y
+mind/mood_0 mind/mood_1 mind/mood_2 mind/mood_3 mind/mood_4 mind/neuroticism mind/node mind/node_episode mind/nodes
+mind/novelty_seeking mind/openness mind/order mind/own/NAME mind/path_high mind/path_low mind/patrol/NAME
+mind/persistence mind/personal_goals mind/plan_high mind/plan_length mind/plan_low mind/planned mind/planning
+mind/plans_as mind/pleasantness mind/pointer mind/practised mind/profile mind/projected mind/quirk_ends/N mind/quirks
+mind/rank mind/reaction mind/recall/N mind/reflection mind/remark mind/remarked_at mind/reward_dependence mind/room
+mind/roused mind/sad mind/search_from mind/seen_shut mind/seen_shut_at mind/self_directedness mind/self_regulation
+mind/shunned mind/signal/NAME.entry mind/signal/NAME.place mind/signal/NAME.subject mind/signal/NAME.time
+mind/social_knowledge mind/spurned mind/stage mind/step_costs/N mind/steps mind/steps_left mind/strained mind/subject
+mind/surprised mind/sweetened mind/tags mind/talked_at mind/threat mind/tie/NAME mind/to_actors/N mind/to_ties/N
+mind/tries mind/triggers mind/upset mind/variable/NAME mind/via mind/visited/N mind/waits_since mind/weighed_at
+place/NAME/ahead place/NAME/changed place/NAME/count place/NAME/flags place/NAME/line/N place/NAME/queued
+place/NAME/room place/NAME/spot.NAME published/feeling published/status published/x published/y scenario sort/position
+sort/starts ties/id ties/record timeline/N variable/NAME vigil/marks vigil/spells world/delays world/entered
+world/flags world/lanes world/searchers";
 
 /// With `NAME` for what the scenario names, and `N` for a number.
 fn general_form(part: &str) -> String {
     match Vec::from_iter(part.split('/'))[..] {
-        [kind @ ("chosen" | "file" | "variable"), ..] => format!("{kind}/NAME"),
+        [kind @ ("chosen" | "file" | "lift" | "variable"), ..] => format!("{kind}/NAME"),
         ["mind", kind @ ("variable" | "own" | "tie" | "chose" | "patrol"), _] => format!("mind/{kind}/NAME"),
         ["mind", "signal", word] => format!("mind/signal/NAME.{}", word.split_once('.').unwrap().1),
         ["mind", block, _] => format!("mind/{block}/N"),

@@ -9,7 +9,10 @@ use madding::{
     unstable::testing::{self, Viewer},
 };
 
-use crate::support::*;
+use crate::{
+    floors::{house, stander},
+    support::*,
+};
 
 /// A frame is a twentieth of a second, whatever it really takes.
 struct Session {
@@ -525,4 +528,20 @@ fn a_run_is_rewound_saved_and_opened_again() {
     session.ui.state_mut().open(&saved);
     session.until(|session| session.title().contains("12 s"));
     assert_eq!(session.simulation().summary().unwrap().state_hash, hash_after(120));
+}
+
+#[test]
+fn a_click_picks_the_agent_on_the_floor_that_is_shown_from_above_or_tilted() {
+    let cast = stander("low", [24.0, 10.0, 0.0], "speed = 1") + &stander("high", [24.0, 10.0, 3.5], "speed = 1");
+    let mut session = Session::open(&(house() + &cast), "FILE --at 1");
+    for is_tilted in [false, true] {
+        for (floor, id) in [("ground", 0), ("upper", 1)] {
+            session.press(floor);
+            session.ui.run_steps(24);
+            let [x, y, z] = points(session.simulation())[id];
+            session.click_at(session.ui.state().on_screen([x, y, z + 0.3]));
+            assert!(session.title().contains(&format!("#{id}")), "{is_tilted}, {floor}: {}", session.title());
+        }
+        session.press("3-D");
+    }
 }

@@ -102,6 +102,18 @@ int main(int argc, char **argv) {
     GIVES(BAD_INPUT, remove_spot(loaded, "wells", id));
     madding_destroy(loaded);
 
+    const char *house = "format = 1\nfloors = { a.size = [9, 9], b = { size = [9, 9], elevation = 3 } }\n"
+                        "world.editable = true\nplaces.wells.spare = 2\ngroups.all = { count = 1, spare = 1 }";
+    double upstairs[] = {2, 2, 3};
+    GIVES(OK, create(house, 0, NULL, 0, NULL, &loaded));
+    GIVES(OK, add_obstacle_3d(loaded, wall, 4, 0, &id));
+    GIVES(BAD_INPUT, add_spot_3d(loaded, "wells", 2, 2, 0, &id));
+    GIVES(OK, add_spot_3d(loaded, "wells", 2, 2, 3, &id));
+    GIVES(OK, add_agents_3d(loaded, "all", upstairs, 1, &id));
+    GIVES(OK, copy_positions(loaded, &id, 1, out, 3));
+    HOLDS(out[0] > 1.9 && out[0] < 2.1);
+    madding_destroy(loaded);
+
     GIVES(OK, create("town", 1000, &seed, 1, NULL, &town));
     GIVES(OK, step(town, 50));
     GIVES(OK, state_hash(town, &hash));

@@ -198,3 +198,22 @@ def test_the_pedpy_example_plots_a_queue_at_the_door(root):
 def test_the_python_in_the_docs_runs(root, page):
     blocks = re.findall(r"```python\n(.*?)```", (root / page).read_text(), re.DOTALL)
     assert subprocess.check_output([sys.executable, "-W", "error", "-c", "".join(blocks)])
+
+
+def test_a_third_coordinate_picks_the_floor():
+    house = """
+        format = 1
+        world.editable = true
+        floors = { ground.size = [12, 12], upper = { size = [12, 12], elevation = 3 } }
+        places.wells.spare = 1
+        groups.all = { count = 0, spare = 2 }
+        actions.drink = { go = "wells", score = 1, seconds = 100 }
+    """
+    crowd = Simulation(house)
+    crowd.add_agents("all", [(2, 2, 0), (2, 2, 3)])
+    crowd.add_obstacle([(8, 8), (11, 8), (11, 11), (8, 11)], z=0)
+    crowd.add_spot("wells", (9, 9, 3))
+    crowd.run(seconds=15)
+    agents = crowd.read("x", "z")
+    assert list(agents["z"]) == [0, 3]
+    assert agents["x"][0] < 3 and agents["x"][1] > 8

@@ -92,7 +92,9 @@ pub(super) fn read(root: Table) -> Result<Level> {
             });
         }
         let added = match floor.ground {
-            Ground::Mesh(mesh) => builder.add_mesh(name, elevation, mesh, offset.as_vec2()),
+            Ground::Mesh(mesh) => builder.add_mesh(name, elevation, |cell, floor, first| {
+                mesh.into_sheets(offset.as_vec2().extend(elevation), cell, floor, first)
+            }),
             Ground::Flat(edges) => {
                 builder.add_floor(name, elevation, edges.iter().map(|edge| edge.moved(offset.as_vec2())).collect())
             }
@@ -137,8 +139,8 @@ impl<'a> Floor<'a> {
 fn read_mesh(node: &Node, table: Table, shift: DVec3) -> Result<Mesh> {
     table.forbid("walls", "is only for a Tiled map")?;
     let names = |node: &Node| node.one_or_more()?.iter().map(|name| name.text().map(str::to_owned)).collect();
-        let point = |node: &Node| Ok(DVec3::from(node.numbers(-MAX_COORDINATE..=MAX_COORDINATE, "[x, y, z]")?) - shift);
-let height = table.number("height")?;
+    let point = |node: &Node| Ok(DVec3::from(node.numbers(-MAX_COORDINATE..=MAX_COORDINATE, "[x, y, z]")?) - shift);
+    let height = table.number("height")?;
     let settings = Settings {
         is_z_up: table.read("up", |node| node.choice("axis", UP_AXES))? == Some(1),
         scale: table.read("scale", |_| table.number("scale"))?,
@@ -147,7 +149,7 @@ let height = table.number("height")?;
         step: table.number_or("step", 0.0..=height / 2.0, table.number("step")?.min(height / 2.0))? as f32,
         slope: table.number("slope")?.to_radians() as f32,
         is_navmesh: table.read("navmesh", Node::truth)?,
- main_ground: table.read("main_ground", point)?,
+        main_ground: table.read("main_ground", point)?,
     };
     let path = world::path_of(node)?;
     Mesh::read(&path, &settings)

@@ -13,7 +13,8 @@ use crate::{
 pub(crate) const GROUNDS: [&str; 5] = ["map", "text", "wkt", "size", "generate"];
 
 /// The keys that say how a mesh is read.
-pub(crate) const MESH_KEYS: [&str; 8] = ["up", "scale", "leave_out", "height", "step", "slope", "navmesh", "main_ground"];
+pub(crate) const MESH_KEYS: [&str; 8] =
+    ["up", "scale", "leave_out", "height", "step", "slope", "navmesh", "main_ground"];
 
 /// Changes to make to a scenario as it loads, as the command line's options do.
 ///

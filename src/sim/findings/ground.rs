@@ -1,12 +1,11 @@
 //! Findings about movement: `unreachable`, `stuck` and `crush`.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::{Evidence, Found};
 use crate::{
     layout::{constants::*, counters::of_action},
     scenario::{NOWHERE, Where},
-    world::Grid,
 };
 
 impl Evidence<'_> {
@@ -85,19 +84,17 @@ impl Evidence<'_> {
     fn place_near(&self, point: Vec2) -> Option<&str> {
         /// In metres.
         const FURTHEST: f32 = 30.0;
+        const STOREY: f32 = 2.0;
         let (scenario, state) = (self.scenario(), &self.simulation.state);
         let ground = &state.ground;
+        let at = ground.locate(point);
+        let away = |to: Vec3| if (to.z - at.z).abs() < STOREY { at.distance(to) } else { f32::MAX };
         let distance = |place: usize| match scenario.places[place].area() {
             Some(area) => {
-                let height =
-                    area.storey.as_ref().map_or(0.0, |it| ground.locate(point).z.clamp(it.heights[0], it.heights[1]));
-                let at = ground.spread(point);
-                at.distance(Grid::stretched(area.bounds.nearest(at.truncate()).extend(height)))
+                let height = area.storey.as_ref().map_or(0.0, |it| at.z.clamp(it.heights[0], it.heights[1]));
+                away(area.bounds.nearest(at.truncate()).extend(height))
             }
-            None => state
-                .spots_of(place)
-                .map(|spot| ground.spread(point).distance(ground.spread(spot)))
-                .fold(f32::MAX, f32::min),
+            None => state.spots_of(place).map(|spot| away(ground.locate(spot))).fold(f32::MAX, f32::min),
         };
         let is_only_a_start = |place| {
             scenario.actions_to(place).next().is_none()

@@ -35,7 +35,8 @@ impl Passages {
             passages.from.entry(at(from)).or_default().push(passage);
         };
         for (ghost, twin) in stack.ghosts().filter(|it| grid.index(it.1).is_some()) {
-            if std::mem::replace(&mut costs[at(ghost)], f32::INFINITY).is_finite() {
+            // A door's cells have no cost here, but a march can start from them.
+            if std::mem::replace(&mut costs[at(ghost)], f32::INFINITY).is_finite() || grid.door_at(ghost).is_some() {
                 add(twin, Passage { to: at(ghost), cost: 0.0, code: None });
             }
         }

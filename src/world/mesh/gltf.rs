@@ -2,6 +2,7 @@
 
 use std::{
     borrow::Cow,
+    collections::HashMap,
     path::{Component, Path},
 };
 
@@ -50,7 +51,8 @@ pub(super) fn read(bytes: &[u8], folder: &Path, scene: &mut Scene) -> Result<()>
         }
     };
     let buffers = document.buffers().map(buffer).collect::<Result<_>>()?;
-    let mut walk = Walk { buffers, scene, is_seen: vec![false; document.nodes().len()] };
+    let mut walk =
+        Walk { buffers, scene, is_seen: vec![false; document.nodes().len()], positions: HashMap::new(), vertices: 0 };
     let shown = document.default_scene().or_else(|| document.scenes().next());
     let roots = shown.ok_or_else(|| Error::input("it has no scene").help("export the level as a scene"))?.nodes();
     roots.into_iter().try_for_each(|root| walk.visit(&root, DMat4::IDENTITY, false, 0).map(drop))
@@ -133,6 +135,9 @@ struct Walk<'a, 'b> {
     buffers: Vec<Cow<'a, [u8]>>,
     scene: &'a mut Scene<'b>,
     is_seen: Vec<bool>,
+    /// By accessor, since many primitives can share one.
+    positions: HashMap<usize, Vec<Vec3>>,
+    vertices: usize,
 }
 
 impl Walk<'_, '_> {
@@ -163,18 +168,23 @@ impl Walk<'_, '_> {
         Ok(extent)
     }
 
-    fn triangles_of(&self, primitive: &Primitive) -> Result<Vec<[Vec3; 3]>> {
+    fn triangles_of(&mut self, primitive: &Primitive) -> Result<Vec<[Vec3; 3]>> {
         let positions = primitive.get(&Semantic::Positions).ok_or_else(|| damaged("a mesh has no positions"))?;
         self.check(&positions, Dimensions::Vec3, &[DataType::F32])?;
         let wholes = [DataType::U8, DataType::U16, DataType::U32];
         primitive.indices().iter().try_for_each(|indices| self.check(indices, Dimensions::Scalar, &wholes))?;
 
         let reader = primitive.reader(|buffer| self.buffers.get(buffer.index()).map(|bytes| &**bytes));
-        let positions = Vec::from_iter(reader.read_positions().into_iter().flatten().map(Vec3::from));
+        if !self.positions.contains_key(&positions.index()) {
+            self.vertices += positions.count();
+            Scene::check_count(self.vertices / 3)?;
+        }
+        let read = || reader.read_positions().into_iter().flatten().map(Vec3::from).collect();
+        let positions = self.positions.entry(positions.index()).or_insert_with(read);
         let corner = |index: u32| positions.get(index as usize).copied();
         let corners = match reader.read_indices() {
             Some(indices) => indices.into_u32().map(corner).collect::<Option<_>>(),
-            None => Some(positions),
+            None => Some(positions.clone()),
         };
         let corners: Vec<Vec3> = corners.ok_or_else(|| damaged("a triangle names a corner that is not there"))?;
         let threes = corners.windows(3);

@@ -16,7 +16,10 @@ use std::path::Path;
 
 use glam::{DVec2, DVec3, Vec2, Vec3};
 
-use super::{maps::Object, stack::Draft};
+use super::{
+    maps::Object,
+    stack::{Draft, Triangle},
+};
 use crate::{
     error::{Error, Result},
     files::read_bytes,
@@ -25,9 +28,6 @@ use scene::Scene;
 
 pub(crate) const MAX_TRIANGLES: usize = 4_000_000;
 const MAX_BYTES: u64 = 256 << 20;
-
-/// In metres, with z up. Seen from its front, `(b - a).cross(c - a)` points at the viewer.
-pub(crate) type Triangle = [Vec3; 3];
 
 /// How a mesh is read, and who is to walk on it. Lengths are in metres.
 #[derive(Clone, Debug)]
@@ -79,8 +79,14 @@ impl Mesh {
         plausible::check(&mut mesh).map(|()| mesh)
     }
 
-    /// Moves the mesh by `offset`, and gives its sheets. They are numbered from `first`, and have cells of this side.
-    pub fn sheets(&mut self, offset: Vec3, cell: f32, floor: usize, first: usize) -> Result<Vec<Draft>> {
+    /// Moves the mesh by `offset`, and gives its sheets and triangles. The sheets are numbered from `first`.
+    pub fn into_sheets(
+        mut self,
+        offset: Vec3,
+        cell: f32,
+        floor: usize,
+        first: usize,
+    ) -> Result<(Vec<Draft>, Vec<Triangle>)> {
         self.triangles.iter_mut().flatten().for_each(|corner| *corner += offset);
         let surfaces = voxels::Surfaces::of(&self.triangles, &self.settings, cell)?;
         let main_ground = self.settings.main_ground.map(|point| (point - self.origin.extend(0.0)).as_vec3() + offset);
@@ -94,7 +100,7 @@ impl Mesh {
             );
             return Err(Error::input("it has no walkable surface").help(help));
         }
-        Ok(sheets)
+        Ok((sheets, self.triangles))
     }
 }
 

@@ -27,7 +27,9 @@ pub(super) fn read(bytes: &[u8], scene: &mut Scene) -> Result<()> {
         tobj::load_mtl_buf(&mut text.as_bytes())
     };
     let options = tobj::LoadOptions { ignore_points: true, ignore_lines: true, ..Default::default() };
-    let (models, materials) = tobj::load_obj_buf(&mut b"mtllib names\n".chain(text.as_bytes()), &options, library)
+    // `ignore_lines` would keep a line of three or more points, as a face.
+    let kept = String::from_iter(text.split_inclusive('\n').filter(|line| line.split_whitespace().next() != Some("l")));
+    let (models, materials) = tobj::load_obj_buf(&mut b"mtllib names\n".chain(kept.as_bytes()), &options, library)
         .map_err(|why| Error::input(format!("it is not valid OBJ: {why}")).help("export it again"))?;
     let materials = materials.unwrap_or_default();
 

@@ -9,7 +9,7 @@ use glam::{IVec2, Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::{
-        contour::contour,
+    contour::contour,
     pieces::pieces,
     voxels::{RISE, Surfaces},
 };
@@ -182,8 +182,7 @@ impl Peeler<'_> {
         let level = spans.map(floor).filter(|other| (other - floor(first)).abs() <= surfaces.climb.into());
         let (sum, count) = level.fold((0.0, 0.0), |(sum, count), floor| (sum + floor, count + 1.0));
         let slope = IVec2::AXES.map(|axis| {
-            let [back, forth] =
-                [-axis, axis].map(|side| surfaces.walk(first, side, (STRIDE / surfaces.side) as usize));
+            let [back, forth] = [-axis, axis].map(|side| surfaces.walk(first, side, (STRIDE / surfaces.side) as usize));
             (floor(forth.0) - floor(back.0)) * RISE / ((back.1 + forth.1).max(1) as f32 * surfaces.side)
         });
         Some(Tread::new(surfaces.base + sum / count * RISE, Vec2::from(slope), self.owners[first as usize]))

@@ -64,13 +64,13 @@ impl Surfaces {
         Ok(surfaces)
     }
 
-        /// Takes up to so many steps one way. Gives the span that they lead to, and their number.
+    /// Takes up to so many steps one way. Gives the span that they lead to, and their number.
     pub fn walk(&self, from: u32, side: IVec2, most: usize) -> (u32, usize) {
         let spans = std::iter::successors(Some(from), |&span| self.step(span, side));
         spans.zip(0..=most).last().expect("the walk starts somewhere")
     }
 
-fn set(&mut self, mut spans: Vec<Span>) {
+    fn set(&mut self, mut spans: Vec<Span>) {
         spans.par_sort_unstable_by_key(|span| (span.column, span.floor));
         self.starts = vec![0; self.columns.size().element_product() as usize + 1];
         spans.iter().for_each(|span| self.starts[span.column as usize + 1] += 1);

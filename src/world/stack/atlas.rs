@@ -4,15 +4,11 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use glam::{DVec2, IVec2, Vec2};
 
-use super::{BLOCK, Draft, Floor, Link, MAX_LEVELS, MAX_SHEETS, Pad, Role, Sheet, Stack, Tread};
+use super::{BLOCK, Draft, Floor, Link, MAX_LEVELS, MAX_SHEETS, Pad, Role, Sheet, Stack, Tread, Triangle};
 use crate::{
     error::{Error, Result},
     text::thousands,
-    world::{
-        Grid, MAX_CELLS, Patch, Rect,
-        mesh::{Mesh, Triangle},
-        polygons::Edge,
-    },
+    world::{Grid, MAX_CELLS, Patch, Rect, polygons::Edge},
 };
 
 /// In metres: the wall round each sheet. Two are wider than a walker looks.
@@ -21,7 +17,7 @@ const MARGIN: f32 = 0.8;
 pub(crate) struct Builder {
     /// The plan's top left corner in the scenario's coordinates, and its size.
     pub(super) origin: DVec2,
-    size: Vec2,
+    pub(super) size: Vec2,
     pub(super) cell: f32,
     pub(super) floors: Vec<Floor>,
     pub(super) drafts: Vec<Draft>,
@@ -68,18 +64,29 @@ impl Builder {
     }
 
     /// `offset` is where the mesh's own origin is in the plan.
-    pub fn add_mesh(&mut self, name: &str, elevation: f32, mut mesh: Mesh, offset: Vec2) -> Result<()> {
+    /// `sheets` is given the side of a cell, the floor's number and that of its first sheet.
+    pub fn add_mesh(
+        &mut self,
+        name: &str,
+        elevation: f32,
+        sheets: impl FnOnce(f32, usize, usize) -> Result<(Vec<Draft>, Vec<Triangle>)>,
+    ) -> Result<()> {
         let first = self.drafts.len();
-        self.drafts.extend(mesh.sheets(offset.extend(elevation), self.cell, self.floors.len(), first)?);
+        let (drafts, triangles) = sheets(self.cell, self.floors.len(), first)?;
+        self.drafts.extend(drafts);
         self.floors.push(Floor { name: name.to_owned(), elevation, is_mesh: true, sheets: first..self.drafts.len() });
-        self.triangles.append(&mut mesh.triangles);
+        self.triangles.extend(triangles);
         Ok(())
     }
 
     /// Call this once all floors are there. An error comes with the number of the link that it is about.
     pub fn add_links(&mut self, links: Vec<Link>) -> Result<(), (usize, Error)> {
         self.links = links;
-        self.join_links().map(|()| self.add_pads())
+        self.join_links()?;
+        self.add_pads();
+        let Some(pad) = self.pads.iter().find(|pad| pad.cells.is_empty()) else { return Ok(()) };
+        let error = Error::input("one of its ends is on the same ground as another end of a lift or a jump");
+        Err((pad.link, error.help("give each end its own floor, or lay them side by side")))
     }
 
     /// The atlas, which holds the stack.
@@ -129,7 +136,9 @@ impl Builder {
             (*all, *main) =
                 (*all + 1, *main + u32::from(matches!(stack.role_at(at), Role::Floor { is_apart: false, .. })));
         }
-        stack.area = cells_at.values().map(|cells| f64::from(cells[0])).sum::<f64>() * f64::from(cell).powi(2);
+        let is_apart = |&at: &IVec2| matches!(stack.role_at(at), Role::Floor { is_apart: true, .. });
+        stack.area =
+            grid.whole().iter().filter(is_own).filter(|at| !is_apart(at)).count() as f64 * f64::from(cell).powi(2);
         stack.heights =
             [cells_at.keys().next(), cells_at.keys().next_back()].map(|it| *it.unwrap_or(&0) as f32 / 100.0);
         stack.levels = levels(&cells_at);

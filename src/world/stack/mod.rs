@@ -25,7 +25,10 @@ pub(crate) use rides::Pad;
 use serde::{Deserialize, Serialize};
 pub(crate) use storey::{Pick, Storey};
 
-use super::{Patch, Rect, mesh::Triangle};
+use super::{Patch, Rect};
+
+/// In metres, with z up. Seen from its front, `(b - a).cross(c - a)` points at the viewer.
+pub(crate) type Triangle = [glam::Vec3; 3];
 
 /// The side, in cells, of the blocks that sheets are made of. No tile of regions is larger.
 pub(crate) const BLOCK: i32 = 32;
@@ -146,6 +149,12 @@ impl Stack {
         let is_sheet = |sheet: &Sheet| {
             sheet.patch.within(whole) == sheet.patch && sheet.shift.abs().max_element() < 1 << 15 && is_role(sheet.role)
         };
+        let is_pad = |pad: &Pad| {
+            self.links.get(pad.link).is_some_and(|link| pad.stop < link.ends.len())
+                && pad.sheet < sheets
+                && pad.rides.len() <= 3
+                && pad.rides.iter().all(|ride| ride.to < self.pads.len())
+        };
         let is_sound = self.cells % BLOCK == IVec2::ZERO
             && self.treads.len() as i64 == self.cells.as_i64vec2().element_product()
             && self.treads.iter().all(|tread| tread.owner() < sheets)
@@ -153,8 +162,10 @@ impl Stack {
             && !self.floors.is_empty()
             && (1..=MAX_LEVELS).contains(&self.levels.len())
             && self.floors.iter().all(|floor| !floor.sheets.is_empty() && floor.sheets.end <= sheets)
-            && self.links.iter().all(|link| link.ends.len() >= 2 && link.ends.iter().all(|end| end.sheet < sheets))
-            && self.pads.iter().all(|pad| pad.link < links && pad.rides.iter().all(|ride| ride.to < self.pads.len()));
+            && self.links.iter().all(|link| {
+                (2..=MAX_STOPS).contains(&link.ends.len()) && link.ends.iter().all(|end| end.sheet < sheets)
+            })
+            && self.pads.iter().all(is_pad);
         if !is_sound {
             return None;
         }

@@ -52,6 +52,15 @@ impl Stack {
         }
     }
 
+    /// The sheets of the stairs, ramps and escalators that end on the ground that a pick chooses among.
+    fn strips_for(&self, pick: Pick) -> impl Iterator<Item = usize> {
+        let ground = self.sheets_for(pick);
+        (0..self.sheets.len()).filter(move |&n| match self.sheets[n].role {
+            Role::Strip { link } => self.links[link].ends.iter().any(|end| ground.contains(&end.sheet)),
+            _ => false,
+        })
+    }
+
     /// The cells of the atlas in which these sheets have ground of their own over a cell of the plan.
     pub fn surfaces_over(&self, grid: &Grid, sheets: &[usize], cell: IVec2) -> impl Iterator<Item = IVec2> {
         sheets.iter().filter_map(move |&n| {
@@ -91,7 +100,8 @@ impl Stack {
         })
     }
 
-    /// The storey that a pick means, within an area of the plan. None if the area has no ground.
+    /// The storey that a pick means, within an area of the plan. An area that lies mostly on strips is on those
+    /// alone. None if the area has no ground.
     pub fn storey_of(&self, grid: &Grid, area: &Area, pick: Pick) -> Option<Storey> {
         /// In metres: a greater difference in height parts two surfaces. It is also the slack of the heights.
         const GAP: f32 = 0.7;
@@ -99,14 +109,29 @@ impl Stack {
         let is_near = |&n: &usize| self.sheets[n].patch.overlaps(under.moved(self.sheets[n].shift));
         let sheets = Vec::from_iter(self.sheets_for(pick).filter(is_near));
         let flat = pick.floor.or(pick.elevation.is_none().then_some(0)).map(|floor| &self.floors[floor]);
+        let is_covered = |&cell: &IVec2| area.nearest(self.centre(cell)).distance(self.centre(cell)) <= self.cell;
+        let covered = || under.iter().filter(is_covered);
+        let height = |cell: IVec2| self.tread(cell).height;
+
+        let strips = Vec::from_iter(self.strips_for(pick).filter(is_near));
+        if !strips.is_empty() {
+            let all = [&sheets[..], &strips].concat();
+            let nearest = |cell| self.surfaces_over(grid, &all, cell).min_by_key(|&it| self.rank_of(pick, it));
+            let (on, off): (Vec<_>, Vec<_>) =
+                covered().filter_map(nearest).partition(|&cell| strips.contains(&self.sheet_of(cell)));
+            if on.len() > off.len() {
+                let (owners, heights) =
+                    (|| on.iter().map(|&cell| self.sheet_of(cell)), || on.iter().map(|&cell| height(cell)));
+                let heights = [heights().fold(f32::MAX, f32::min) - GAP, heights().fold(f32::MIN, f32::max) + GAP];
+                return Some(Storey { sheets: owners().min()?..owners().max()? + 1, heights });
+            }
+        }
         if let Some(floor) = flat.filter(|floor| !floor.is_mesh) {
             let heights = [floor.elevation - GAP, floor.elevation + GAP];
             return (!sheets.is_empty()).then(|| Storey { sheets: floor.sheets.clone(), heights });
         }
-        let is_covered = |&cell: &IVec2| area.nearest(self.centre(cell)).distance(self.centre(cell)) <= self.cell;
         let nearest = |cell| self.surfaces_over(grid, &sheets, cell).min_by_key(|&it| self.rank_of(pick, it));
-        let mut picked = Vec::from_iter(under.iter().filter(is_covered).filter_map(nearest));
-        let height = |cell: IVec2| self.tread(cell).height;
+        let mut picked = Vec::from_iter(covered().filter_map(nearest));
         let seed = *picked.iter().min_by_key(|&&cell| self.rank_of(pick, cell))?;
 
         // The storey rises and falls from the seed as far as the ground does without a break, as on a hill. It stops

@@ -76,6 +76,10 @@ impl Builder {
 
     /// Finds the sheet and the height of each of a link's ends.
     fn find_ends(&mut self, number: usize) -> Result<()> {
+        /// In metres: how far a line may stick out of the world.
+        const OVERHANG: f32 = 1.0;
+        /// In degrees.
+        const STEEPEST: f32 = 60.0;
         let mut link = self.links[number].clone();
         link.find_footprint();
         let [first, second] = [&link.ends[0], &link.ends[1]];
@@ -94,11 +98,20 @@ impl Builder {
                 let cell = (self.mouth_of(&end, end.sheet)? / self.cell).floor().as_ivec2();
                 Some(End { height: self.drafts[end.sheet].tread(cell)?.height, ..end })
             });
-            let best = found.min_by_key(|it| end.pick.rank(self.drafts[it.sheet].role, it.height));
+            let is_in_plan = end.line.iter().all(|it| it.clamp(Vec2::ZERO, self.size).distance(*it) <= OVERHANG);
+            let best =
+                found.filter(|_| is_in_plan).min_by_key(|it| end.pick.rank(self.drafts[it.sheet].role, it.height));
             *end = best.ok_or_else(|| {
                 Error::input(format!("it ends in a wall, or off the floor, at {}", self.words_for(end)))
                     .help("a body needs 0.7 m of floor in front of each line; `madding check --out FILE.png` draws the floors")
             })?;
+        }
+        let degrees = (link.course().z.abs() / link.course().truncate().length()).atan().to_degrees();
+        if link.kind.is_walked() && degrees > STEEPEST {
+            let error = Error::input(format!("it slopes by {degrees:.0} degrees, and the limit is {STEEPEST}"));
+            return Err(
+                error.help("move its lines further apart, or check the floors' `elevation`, which is in metres")
+            );
         }
         link.ends.iter_mut().for_each(|end| end.pick = Default::default());
         self.links[number] = link;

@@ -35,16 +35,21 @@ impl Surface {
             let normal = [1, 2, 0].map(|n| u[n] * v[(n + 1) % 3] - u[(n + 1) % 3] * v[n]);
             if normal[2].abs() >= normal[0].hypot(normal[1]) {
                 let corners = triangle.map(column_of);
-                let [xs, ys] = [0, 1].map(|n| corners.iter().map(|it| it[n]).min().unwrap()..=corners.iter().map(|it| it[n]).max().unwrap());
+                let [xs, ys] = [0, 1].map(|n| {
+                    corners.iter().map(|it| it[n]).min().unwrap()..=corners.iter().map(|it| it[n]).max().unwrap()
+                });
                 for column in xs.flat_map(|x| ys.clone().map(move |y| [x, y])) {
-                    let heights = heights_at(std::slice::from_ref(triangle), column.map(|n| (f64::from(n) + 0.5) * PITCH));
+                    let heights =
+                        heights_at(std::slice::from_ref(triangle), column.map(|n| (f64::from(n) + 0.5) * PITCH));
                     hits.entry(column).or_default().extend(heights.map(|z| (z, normal[2] > 0.0)));
                 }
                 continue;
             }
             // A wall is sprinkled with points.
             let parts = ([u, v].iter().map(|it| it[0].hypot(it[1]).hypot(it[2])).sum::<f64>() / PITCH) as u32 + 1;
-            for [s, t] in (0..=parts).flat_map(|s| (0..=parts - s).map(move |t| [s, t].map(|n| f64::from(n) / f64::from(parts)))) {
+            for [s, t] in
+                (0..=parts).flat_map(|s| (0..=parts - s).map(move |t| [s, t].map(|n| f64::from(n) / f64::from(parts))))
+            {
                 let point = [0, 1, 2].map(|axis| a[axis] + s * u[axis] + t * v[axis]);
                 hits.entry(column_of(point)).or_default().push((point[2], false));
             }
@@ -54,8 +59,11 @@ impl Surface {
             Vec::from_iter(hits.iter().filter(|hit| hit.1 && is_clear(hit.0)).map(|hit| hit.0))
         };
         let open = Self(hits.iter().map(|(&column, hits)| (column, floors(hits))).collect());
-        let has_room = |column, z| around(2).filter(|[x, y]| x * x + y * y <= 5).all(|by| open.beside(column, z, by).is_some());
-        let roomy = |(&column, floors): (&Column, &Vec<f64>)| (column, floors.iter().copied().filter(|&z| has_room(column, z)).collect());
+        let has_room =
+            |column, z| around(2).filter(|[x, y]| x * x + y * y <= 5).all(|by| open.beside(column, z, by).is_some());
+        let roomy = |(&column, floors): (&Column, &Vec<f64>)| {
+            (column, floors.iter().copied().filter(|&z| has_room(column, z)).collect())
+        };
         Self(open.0.iter().map(roomy).collect())
     }
 
@@ -67,7 +75,8 @@ impl Surface {
     /// The length in plan, if there is a way.
     pub fn length(&self, from: Point, to: Point) -> Option<f64> {
         let node = |point: Point| {
-            let near = around(5).filter_map(|by| Some((by[0].pow(2) + by[1].pow(2), self.beside(column_of(point), point[2], by)?)));
+            let near = around(5)
+                .filter_map(|by| Some((by[0].pow(2) + by[1].pow(2), self.beside(column_of(point), point[2], by)?)));
             near.min().map(|it| it.1)
         };
         let (goal, mut open) = (node(to)?, BinaryHeap::from([Reverse((0, node(from)?))]));
