@@ -14,10 +14,11 @@ const WISH_DOWN = 2u;
 const WISH_UP = 4u;
 
 // The words of a stop's queue. Tickets count in 16 bits. Those who join in one round share a ticket, and go by id.
-/// The next ticket, and the one at the head.
+/// The next ticket, and the one at the head. The high half of the first is how many asked to join in the last round.
 const QUEUE_NEXT = 0u;
 const QUEUE_HEAD = 1u;
-/// Added up: how many have joined, and the inverse of the least rank of anyone who waits.
+/// Added up: how many have joined, with how many have asked to in its high half; and the inverse of the least rank of
+/// anyone who waits.
 const QUEUE_JOINED = 2u;
 const QUEUE_FIRST = 3u;
 const TICKET = 0xffffu;

@@ -11,10 +11,11 @@ fn take_word(at: u32) -> u32 {
 }
 
 fn move_queue_up(queue: u32) {
-    let next = (atomic_word(queue + QUEUE_NEXT) + take_word(queue + QUEUE_JOINED)) & TICKET;
+    let joined = take_word(queue + QUEUE_JOINED);
+    let next = (atomic_word(queue + QUEUE_NEXT) + joined) & TICKET;
     let first = take_word(queue + QUEUE_FIRST);
     set_atomic_word(queue + QUEUE_HEAD, select((atomic_word(queue + QUEUE_HEAD) + ~first) & TICKET, next, first == 0u));
-    set_atomic_word(queue + QUEUE_NEXT, next);
+    set_atomic_word(queue + QUEUE_NEXT, next | (joined & ~TICKET));
 }
 
 /// `calls` are those that the car has room for.

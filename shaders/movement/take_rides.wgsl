@@ -7,6 +7,10 @@
 /// In metres: how near to a lift's door an agent has to be to get in, and how far from its place in the queue it may be.
 const AT_THE_DOOR = 2.5;
 const OUT_OF_LINE = 0.35;
+/// In metres: how much further it may be for each agent ahead of it.
+const SLACK = 0.06;
+/// About how many agents join a queue in one round, at most.
+const JOINING = 2.0;
 
 /// Which of a pad's rides the body's route takes from a cell of that pad, or NONE.
 fn ride_wanted(slot: u32, cell: vec2i, is_car: bool) -> u32 {
@@ -79,8 +83,14 @@ fn wait_for_lift(me: Agent, number: u32, pad: Pad, held: u32) {
     let queue = lift_queue(lift, pad.stop);
     var ticket = held & TICKET;
     if (held >> 16u) != number + 1u {
-        ticket = atomic_word(queue + QUEUE_NEXT);
-        atomicAdd(&atomics[queue + QUEUE_JOINED], 1u);
+        // Those who join together share a place in the line, so a crowd joins a few at a time.
+        let joins = own_share(me) * f32(atomic_word(queue + QUEUE_NEXT) >> 16u) < JOINING;
+        atomicAdd(&atomics[queue + QUEUE_JOINED], (1u << 16u) + u32(joins));
+        if !joins {
+            stand_still(me);
+            return;
+        }
+        ticket = atomic_word(queue + QUEUE_NEXT) & TICKET;
     }
     set_lift_ticket(me.index, ((number + 1u) << 16u) | ticket);
     let is_here = lift_word(lift, LIFT_STOP) == pad.stop;
@@ -99,11 +109,12 @@ fn wait_for_lift(me: Agent, number: u32, pad: Pad, held: u32) {
     }
     let at = pad_word(number, PAD_QUEUE) + 2u * min(rank, LIFT_QUEUE_POINTS - 1u);
     let point = vec2f(map_real(at), map_real(at + 1u));
-    // Those who have no place in the line yet wait where they are.
-    if rank >= LIFT_QUEUE_POINTS || length(offset_to(point, me.position)) < OUT_OF_LINE {
-        stand_still(me);
-    } else if can_walk_straight(footing(me.position), point) {
+        // Those who joined together share a place, so the line is looser towards its tail.
+    let is_in_line = length(offset_to(point, me.position)) < OUT_OF_LINE + SLACK * f32(rank);
+    if !is_in_line && rank < LIFT_QUEUE_POINTS && can_walk_straight(footing(me.position), point) {
         moved[me.slot].goal = aim_at(me.slot, point) | DIRECT;
+    } else if is_in_line || rank > 0u {
+        stand_still(me);
     }
 }
 

@@ -170,3 +170,15 @@ fn lines_and_areas_can_lie_on_a_stair() {
     let mut simulation = run(&body, 800);
     assert_eq!(["near.forward", "far.forward"].map(|line| measure(&mut simulation, line)), [0.0, 10.0]);
 }
+
+#[test]
+fn a_crowd_waits_for_a_lift_without_pressing() {
+    let shaft = [10.0, 12.0, 12.0, 12.0];
+    let body = format!(
+        "{TWO_FLOORS}{}places.hall.rect = [0, 0, 6, 12]\nplaces.out = {{ floor = 'upper', rect = [26, 0, 30, 20], exit = true }}
+        groups.all = {{ count = 120, spawn = 'hall' }}\nactions.up = {{ go = 'out', score = 1 }}",
+        link("lift", "kind = 'lift'", &[("ground", shaft), ("upper", shaft)])
+    );
+    let summary = run(&body, 1500).summary().unwrap();
+    assert!(summary.left > 40 && summary.findings.iter().all(|finding| finding.count <= 6), "{summary:?}");
+}
