@@ -9,14 +9,18 @@ use super::{AGENTS, Case, Run, TOWN_WARM_UP, area::preparation, compare};
 const FLOORS: u32 = 30;
 /// Of each floor, in metres.
 const SIDE: u32 = 60;
+/// Few enough for the stairs to carry them, so that the crowds are alike.
+const VISITORS: u64 = 1000;
 
-/// People who stroll from spot to spot, and chat.
+/// Most stroll from spot to spot, and chat. The visitors cross the whole level.
 fn crowd(name: &str, ground: &str) -> Result<Case, Error> {
     let text = format!(
         "format = 1\n{ground}\nplaces.spots = {{ scatter = 3000, radius = 2 }}
-        groups.all = {{ count = {AGENTS}, decider = 'weighted', own.home = 'spots' }}
-        actions.stroll = {{ go = 'spots', score = 1, seconds = 1 }}\nactions.rest = {{ go = 'home', score = 1, seconds = 5 }}
-        actions.chat = {{ with = 'neighbour', score = '0.2 * extraversion', seconds = 3, add.other.pleasantness = 0.1 }}"
+        groups.locals = {{ count = {}, decider = 'weighted', own.home = 'spots', spawn = 'home' }}
+        groups.visitors = {{ count = {VISITORS}, own.home = 'spots' }}
+        actions.stroll = {{ groups = 'locals', go = 'spots', score = 1, seconds = 1 }}
+        actions.go_home = {{ groups = 'visitors', go = 'home', score = 1, seconds = 5 }}
+        actions.chat = {{ with = 'neighbour', score = '0.2 * extraversion', seconds = 3, add.other.pleasantness = 0.1 }}", AGENTS - VISITORS
     );
     let mut simulation = Simulation::new(&Scenario::parse(&text, &Overrides::new())?)?;
     simulation.step(TOWN_WARM_UP)?;
@@ -49,9 +53,9 @@ fn hills(squares: u32, pitch: f64) -> String {
 pub fn floors() -> Result<(), Error> {
     let (width, depth) = (6 * SIDE, FLOORS / 6 * SIDE);
     compare(&mut [
-        crowd("flat", &format!("world.size = [{width}, {depth}]"))?,
         crowd("1 floor", &format!("floors.only.size = [{width}, {depth}]"))?,
         crowd(&format!("{FLOORS} floors"), &tower())?,
+        crowd("flat", &format!("world.size = [{width}, {depth}]"))?,
     ])?;
     let folder = tempfile::tempdir().expect("a temporary folder");
     let map = folder.path().join("hills.obj");

@@ -110,7 +110,10 @@ pub(super) fn check(scenario: &Scenario, land: &Land) -> Result<()> {
             .is_some_and(|area| goal_cells(scenario, place, area, land).is_empty() && !is_near(area))
         {
             let error = place.site.error(format!("no body fits in `{}`, so nobody could go there", place.name));
-            return Err(error.help("make it reach at least 0.2 m out from the walls"));
+            let is_on_mesh = land.grid.stack.as_ref().is_some_and(|it| it.floors.iter().any(|floor| floor.is_mesh));
+            let node =
+                if is_on_mesh { "; for a solid node, such as a bench, name an empty node beside it" } else { "" };
+            return Err(error.help(format!("make it reach at least 0.2 m out from the walls{node}")));
         }
     }
     Ok(())

@@ -185,6 +185,43 @@ MaddingStatus madding_set_parameter(struct MaddingSimulation *simulation,
                                     const char *name,
                                     double value);
 
+// Like `madding_inject_at`, on the surface that is nearest to the height `z`. It does not reach other floors.
+MaddingStatus madding_inject_at_3d(struct MaddingSimulation *simulation,
+                                   const char *event,
+                                   double x,
+                                   double y,
+                                   double z,
+                                   double radius);
+
+// Like `madding_steer`, to the surface that is nearest to the height `z`.
+MaddingStatus madding_steer_3d(struct MaddingSimulation *simulation,
+                               const char *actor,
+                               double x,
+                               double y,
+                               double z);
+
+// Like `madding_add_agents`, but `points` has an x, a y and a z for each, which picks the nearest surface.
+MaddingStatus madding_add_agents_3d(struct MaddingSimulation *simulation,
+                                    const char *group,
+                                    const double *points,
+                                    size_t count,
+                                    uint32_t *ids);
+
+// Like `madding_add_obstacle`, on the surface that is nearest to the height `z`. `corners` has an x and a y for each.
+MaddingStatus madding_add_obstacle_3d(struct MaddingSimulation *simulation,
+                                      const double *corners,
+                                      size_t count,
+                                      double z,
+                                      uint32_t *id);
+
+// Like `madding_add_spot`, on the surface that is nearest to the height `z`.
+MaddingStatus madding_add_spot_3d(struct MaddingSimulation *simulation,
+                                  const char *place,
+                                  double x,
+                                  double y,
+                                  double z,
+                                  uint32_t *id);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus

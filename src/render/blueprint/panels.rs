@@ -93,7 +93,12 @@ impl<'a> Panels<'a> {
     /// The same on a storey.
     pub fn on(&self, point: Vec2, storey: Option<&Storey>) -> usize {
         let Some((stack, storey)) = self.world.stack().zip(storey) else { return 0 };
-        let floor = stack.floors.iter().position(|floor| floor.sheets.contains(&storey.sheets.start));
+        // What lies on a strip is drawn on the floor of its first end.
+        let sheet = match stack.sheets[storey.sheets.start].role {
+            Role::Strip { link } => stack.links[link].ends[0].sheet,
+            _ => storey.sheets.start,
+        };
+        let floor = stack.floors.iter().position(|floor| floor.sheets.contains(&sheet));
         self.picked(point, Pick { floor, elevation: Some(self.world.height_on(Some(storey), point)) })
     }
 }

@@ -34,8 +34,8 @@ pub(crate) fn tables() -> Kind {
                /// The floor's height, in metres. It is added to the heights of a mesh.
                "elevation" => number(-MAX_ELEVATION, MAX_ELEVATION).default(0),
            })),
-           /// A way between floors: the strip between two lines. Its footprint is taken out of the floors at its ends, and
-           /// it is entered only over those lines.
+           /// A way between floors, which is entered only over the lines at its ends. The ground between those lines is
+           /// taken out of their floors.
            "links" => tables_of(MAX_LINKS, link()),
            /// A place is an area, or a set of points that are called spots. It has exactly one of `rect`, `circle`,
            /// `polygon`, `spots`, `scatter` and `waypoint`, unless the map has an object or a node of the same name, which then
@@ -85,7 +85,7 @@ fn link() -> Kind {
     table! {
         /// What it is. An escalator and a jump lead only from the first end to the second.
         "kind" => words(LinkKind::NAMES),
-        /// The two ends. A lift has one for each of up to 32 stops. With several floors, each end needs a `floor`.
+        /// Its ends: two, or for a lift one for each of up to 32 stops. With several floors, each end needs a `floor`.
         "ends" => list(end.require(&["line"]).and(surface())).with("minItems", 2).with("maxItems", MAX_STOPS),
         /// The speed of an escalator or a lift, in metres a second along its slope. By default those are 0.65 and 1.5.
         /// On stairs or a ramp, everyone walks at this speed, and not at the one that the slope would give them.

@@ -39,7 +39,14 @@ impl Evidence<'_> {
         let found = |(subject, count, counters, goal): (String, u64, Vec<u32>, String)| Found {
             kind: "unreachable",
             message: format!("{} found no way to {goal}", self.so_many(count)),
-            hint: "Look for a wall with no gap, a gap narrower than a body, a shut door, one-way ground or an obstacle. `madding check --out map.png` draws the level.",
+            hint: match self.scenario().world.stack() {
+                None => {
+                    "Look for a wall with no gap, a gap narrower than a body, a shut door, one-way ground or an obstacle. `madding check --out map.png` draws the level."
+                }
+                Some(_) => {
+                    "Look for a missing or one-way link, a `barred_from`, a place at the wrong height, a shut door or an obstacle; on a mesh, also at `step` and `slope`. `madding check --out map.png` draws the floors."
+                }
+            },
             examples: self.tallies.examples(counters),
             subject,
             count,

@@ -249,14 +249,13 @@ impl Stack {
         }
     }
 
-    /// A floor's name, with its height or its pieces of ground.
+    /// A floor's name, with the heights of its ground.
     pub fn describe(&self, floor: usize) -> String {
-        let Floor { name, elevation, is_mesh, sheets } = &self.floors[floor];
-        let is_apart = |sheet: &Sheet| matches!(sheet.role, Role::Floor { is_apart: true, .. });
-        match (is_mesh, self.sheets[sheets.clone()].iter().any(is_apart)) {
-            (false, _) => format!("{name} (at {elevation} m)"),
-            (true, false) => format!("{name} (mesh)"),
-            (true, true) => format!("{name} (mesh, with ground that is not joined to the rest)"),
+        let Floor { name, elevation, is_mesh, .. } = &self.floors[floor];
+        let levels = Vec::from_iter(self.levels.iter().map(|level| format!("{level:.1}"))).join(", ");
+        match is_mesh {
+            false => format!("{name} (at {elevation} m)"),
+            true => format!("{name} (mesh; most ground is at {levels} m)"),
         }
     }
 
