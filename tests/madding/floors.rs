@@ -165,3 +165,16 @@ fn a_picture_shows_the_floor_that_is_asked_for() {
     folder.succeed("check s.toml --out plan.png");
     assert_eq!(folder.check("s.toml")["links"].as_array().unwrap().len(), 2);
 }
+
+#[test]
+#[ignore = "slow"]
+fn slow_in_station_nobody_is_held_up_and_tempers_rise_with_the_delay_and_fall_after_it() {
+    let mut simulation = simulate(&built_in("station", &Overrides::new()));
+    let [before, during, after] = [2300, 3600, 3100].map(|ticks| {
+        simulation.step(ticks).unwrap();
+        measure(&mut simulation, "temper")
+    });
+    assert!(during > before + 0.3 && during > after + 0.3, "{before}, {during}, {after}");
+    let summary = simulation.summary().unwrap();
+    assert!(summary.left > 8000 && summary.findings.is_empty(), "{summary:?}");
+}

@@ -214,6 +214,6 @@ def test_a_third_coordinate_picks_the_floor():
     crowd.add_obstacle([(8, 8), (11, 8), (11, 11), (8, 11)], z=0)
     crowd.add_spot("wells", (9, 9, 3))
     crowd.run(seconds=15)
-    agents = crowd.read("x", "z")
+    agents = crowd.read(["x", "z"])
     assert list(agents["z"]) == [0, 3]
     assert agents["x"][0] < 3 and agents["x"][1] > 8
