@@ -103,7 +103,7 @@ impl Builder {
                 found.filter(|_| is_in_plan).min_by_key(|it| end.pick.rank(self.drafts[it.sheet].role, it.height));
             *end = best.ok_or_else(|| {
                 Error::input(format!("it ends in a wall, or off the floor, at {}", self.words_for(end)))
-                    .help("a body needs 0.7 m of floor in front of each line; `madding check --out FILE.png` draws the floors")
+                    .help("a body needs 0.7 m of floor in front of each line; to see the floors, leave this link out and run `madding check --out FILE.png`")
             })?;
         }
         let degrees = (link.course().z.abs() / link.course().truncate().length()).atan().to_degrees();
