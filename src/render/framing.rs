@@ -74,7 +74,7 @@ impl Framing {
 
 /// The least and the greatest height of what a view shows.
 fn heights_in(world: &World, orbit: Orbit) -> [f32; 2] {
-    let [low, high] = world.stack().map_or([0.0; 2], |stack| stack.extremes);
+    let [low, high] = world.extremes();
     [low, (high + WALL_HEIGHT).min(orbit.cut).max(low)]
 }
 
@@ -110,13 +110,12 @@ pub(crate) fn cuts(world: &World) -> Vec<(String, f32)> {
 
 /// `floor` is a floor's name, or a height in metres.
 fn cut_for(world: &World, floor: &str) -> Result<f32> {
-    let Some(stack) = world.stack() else {
+    let Some((grid, stack)) = world.atlas() else {
         return Err(Error::input("this world is one flat floor").help("leave out `--floor`"));
     };
     let named = stack.floors.iter().find(|it| it.name == floor).map(|floor| {
         let cells = floor.sheets.clone().flat_map(|sheet| stack.sheets[sheet].patch.iter());
-        let own =
-            cells.filter(|&cell| stack.twin_of(cell).is_none() && world.atlas().is_some_and(|it| !it.0.is_wall(cell)));
+        let own = cells.filter(|&cell| stack.twin_of(cell).is_none() && !grid.is_wall(cell));
         own.map(|cell| stack.tread(cell).height).fold(stack.heights[0], f32::max)
     });
     let height = named.or(floor.parse().ok().filter(|height: &f32| height.abs() < Orbit::UNCUT)).ok_or_else(|| {

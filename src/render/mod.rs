@@ -79,7 +79,6 @@ const FIGURES: &str = "render/figures";
 records! {
     Shade { kind: u32, index: u32, low: f32, high: f32 }
     View {
-
         middle: [f32; 4],
         heat: Shade,
         agents: Shade,
@@ -101,7 +100,6 @@ records! {
         height: f32,
         cut: f32,
         top: f32,
-
         body: f32,
         spare: [u32; 2],
     }
@@ -205,7 +203,6 @@ impl Renderer {
             *self = Self::new(simulation, (self.store.points.size() / POINT_BYTES) as u32)?;
         } else if std::mem::replace(&mut self.maps_sent, state.maps_sent) != state.maps_sent {
             simulation.gpu.write_mask(&self.store.walls, scenery::wall_texels(state.grid()));
-            self.stage = None;
         }
         Ok(())
     }
@@ -219,15 +216,19 @@ impl Renderer {
         self.follow_map(simulation)?;
         let gpu = &simulation.gpu;
         let mut view = View::of(camera, target.size.as_vec2(), &simulation.scenario.world);
-        if view.is_solid == 1 && self.stage.is_none() {
-            self.stage = Some(Stage::new(simulation, &self.store)?);
-        }
         view.gain = gain(simulation, camera.pixel);
         // Write the view first: formulas are evaluated for the copy in view, and give the scales their ranges.
         gpu.queue.write_buffer(&self.store.view, 0, bytemuck::bytes_of(&view));
+        if view.is_solid == 1 {
+            let stage = match &mut self.stage {
+                Some(stage) => stage,
+                none => none.insert(Stage::new(simulation, &self.store)?),
+            };
+            stage.update(simulation, view.cut);
+        }
         let legends = self.shade(simulation, look, &mut view)?;
         let marks = marks::in_view(simulation, camera, view.size)?;
-        let (store, mut stage) = (&self.store, self.stage.take_if(|_| view.is_solid == 1));
+        let (store, stage) = (&self.store, self.stage.as_ref().filter(|_| view.is_solid == 1));
         gpu.queue.write_buffer(&store.view, 0, bytemuck::bytes_of(&view));
         gpu.queue.write_buffer(&store.marks, 0, bytemuck::cast_slice(&marks));
         gpu.submit(|encoder| {
@@ -242,9 +243,8 @@ impl Renderer {
             } else {
                 dispatch(encoder, &self.list_figures);
             }
-            stage.iter_mut().for_each(|stage| stage.cast_shadows(encoder, view.cut));
             let mut pass = target.begin(encoder, OUTSIDE);
-            if let Some(stage) = &stage {
+            if let Some(stage) = stage {
                 stage.draw(&mut pass);
             } else {
                 self.ground.take_up(&mut pass);
@@ -259,7 +259,6 @@ impl Renderer {
                 pass.draw_indirect(&store.figure_draw, 0);
             }
         });
-        self.stage = stage.or(self.stage.take());
         gpu.check().map(|()| legends)
     }
 
@@ -315,7 +314,7 @@ impl View {
     fn of(camera: Camera, size: Vec2, world: &World) -> Self {
         /// In pixels.
         const SMALLEST_BODY: f32 = 1.6;
-        let (Orbit { tilt, turn, cut }, stack) = (camera.orbit, world.stack());
+        let Orbit { tilt, turn, cut } = camera.orbit;
         let is_solid = camera.orbit.is_solid(world);
         let [low, top] = world.heights();
         let (mut shown, mut body) =
@@ -326,7 +325,7 @@ impl View {
             body = (body * (1.0 + 0.35 * tilt.sin())).max(SMALLEST_BODY);
         }
 
-        let [bottom, summit] = stack.map_or([0.0; 2], |stack| stack.extremes);
+        let [bottom, summit] = world.extremes();
         let whole = world.plan_size().extend(summit - bottom);
         let (corner, extent) = (shown.min, shown.max - shown.min);
         // Snap the cell size to steps and the grid to the world, so the heatmap does not swim as the camera moves.

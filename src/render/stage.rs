@@ -21,13 +21,15 @@ pub(super) struct Stage {
     shadow_map: Target,
     shadows: Painter,
     model: Painter,
+    /// The simulation's count of that name when `faces` were made.
+    maps_sent: Option<u64>,
     /// The height at which the world was cut when the shadows were last drawn.
     cut: Option<f32>,
 }
 
 impl Stage {
     pub fn new(simulation: &Simulation, store: &Store) -> Result<Self> {
-        let Simulation { gpu, scenario, plan, state, .. } = simulation;
+        let Simulation { gpu, scenario, plan, .. } = simulation;
         let shadow_map = Target::new(gpu, UVec2::splat(SHADOWS));
         let resources = |name: &str| match name {
             "shadow_map" => Some(BindingResource::TextureView(&shadow_map.colour)),
@@ -45,18 +47,20 @@ impl Stage {
             )
         };
         let (shadows, model) = (painter(["place_shadow", "paint_shadow"])?, painter(["place_face", "paint_model"])?);
-        let buffer = |faces: &[Face]| gpu.filled("faces", bytemuck::cast_slice(faces), BufferUsages::VERTEX);
-        let faces = faces(state.grid())
-            .chunks(gpu.buffer_limit().min(1 << 26) as usize / size_of::<Face>())
-            .map(buffer)
-            .collect();
-        Ok(Self { faces, shadow_map, shadows, model, cut: None })
+        Ok(Self { faces: Vec::new(), shadow_map, shadows, model, maps_sent: None, cut: None })
     }
 
-    /// The view's uniform must already have this cut.
-    pub fn cast_shadows(&mut self, encoder: &mut wgpu::CommandEncoder, cut: f32) {
+    /// Catches up with the map, and casts the shadows again if need be. The view's uniform must already have this cut.
+    pub fn update(&mut self, Simulation { gpu, state, .. }: &Simulation, cut: f32) {
+        if self.maps_sent.replace(state.maps_sent) != Some(state.maps_sent) {
+            let buffer = |faces: &[Face]| gpu.filled("faces", bytemuck::cast_slice(faces), BufferUsages::VERTEX);
+            let most = gpu.buffer_limit().min(1 << 26) as usize / size_of::<Face>();
+            (self.faces, self.cut) = (faces(state.grid()).chunks(most).map(buffer).collect(), None);
+        }
         if self.cut.replace(cut) != Some(cut) {
-            self.draw_with(&self.shadows, &mut self.shadow_map.begin(encoder, wgpu::Color::TRANSPARENT));
+            gpu.submit(|encoder| {
+                self.draw_with(&self.shadows, &mut self.shadow_map.begin(encoder, wgpu::Color::TRANSPARENT))
+            });
         }
     }
 

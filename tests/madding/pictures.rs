@@ -174,6 +174,38 @@ fn nine_moods_give_nine_faces() {
     }
 }
 
+/// `measure` is given the pixels of each frame of `it.gif`, and their width.
+fn for_each_frame<T>(folder: &Folder, measure: impl Fn(&[[u8; 4]], usize) -> T) -> Vec<T> {
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let mut decoder = options.read_info(std::fs::File::open(folder.path("it.gif")).unwrap()).unwrap();
+    let (width, mut shown, mut measures) = (usize::from(decoder.width()), Vec::new(), Vec::new());
+    while let Some(frame) = decoder.read_next_frame().unwrap() {
+        let pixels = frame.buffer.as_chunks::<4>().0;
+        shown.resize(pixels.len(), [0; 4]);
+        shown.iter_mut().zip(pixels).filter(|pair| pair.1[3] > 0).for_each(|(shown, pixel)| *shown = *pixel);
+        measures.push(measure(&shown, width));
+    }
+    measures
+}
+
+#[test]
+fn a_tilted_view_of_a_flat_world_raises_an_obstacle_while_it_stands() {
+    let folder = Folder::new();
+    folder.write(
+        "s.toml",
+        "format = 1\nworld.size = [10, 10]\ngroups.none.count = 0\nplaces.hut = { rect = [3, 3, 7, 7], obstacle = 'absent' }
+        events = [{ at = 1, build = 'hut' }, { at = 2, clear = 'hut' }]",
+    );
+    folder.succeed("render s.toml --at 0.5 --until 2.5 --speed 4 --tilt 50 --height 400 --layer none --out it.gif");
+    let on_map =
+        |shown: &[[u8; 4]], width| Vec::from_iter(shown.chunks(width).flat_map(|row| &row[..width / 2]).copied());
+    let frames = for_each_frame(&folder, on_map);
+    let changed = |n: usize| frames[n].iter().zip(&frames[0]).filter(|(a, b)| a[0].abs_diff(b[0]) > 12).count();
+    let [during, after] = [frames.len() / 2, frames.len() - 1].map(changed);
+    assert!(during > 2000 && after == 0, "{during} and {after} pixels differ");
+}
+
 #[test]
 fn an_animation_moves_evenly_between_ticks() {
     let folder = Folder::new();
@@ -183,17 +215,10 @@ fn an_animation_moves_evenly_between_ticks() {
         format!("format = 1\ntick = 0.25\nworld.size = [10, 10]\nplaces.end.rect = [9.5, 0, 10, 10]\n{walker}"),
     );
     folder.succeed("render s.toml --at 1.5 --until 3.5 --layer group --out it.gif");
-    let mut options = gif::DecodeOptions::new();
-    options.set_color_output(gif::ColorOutput::RGBA);
-    let mut decoder = options.read_info(std::fs::File::open(folder.path("it.gif")).unwrap()).unwrap();
-    let (width, mut shown, mut places) = (usize::from(decoder.width()), Vec::new(), Vec::new());
-    while let Some(frame) = decoder.read_next_frame().unwrap() {
-        let pixels = frame.buffer.as_chunks::<4>().0;
-        shown.resize(pixels.len(), [0; 4]);
-        shown.iter_mut().zip(pixels).filter(|pair| pair.1[3] > 0).for_each(|(shown, pixel)| *shown = *pixel);
+    let places = for_each_frame(&folder, |shown, width| {
         let skin = (0..shown.len()).filter(|&n| n % width < 590 && shown[n][0] > 180 && shown[n][2] < 120);
-        places.push(mean(&skin.map(|n| (n % width) as f64).collect::<Vec<_>>()));
-    }
+        mean(&skin.map(|n| (n % width) as f64).collect::<Vec<_>>())
+    });
     // 12.5 frames a second, of 4 ticks a second, at 58.6 pixels a metre.
     assert_eq!(places.len(), 26);
     places.windows(2).for_each(|pair| assert_near(pair[1] - pair[0], 2.0 * 58.6 / 12.5, 1.0));

@@ -43,6 +43,11 @@ impl World {
         self.stack().map_or([0.0; 2], |stack| stack.heights)
     }
 
+    /// The same for all that is drawn, such as a mesh's walls.
+    pub fn extremes(&self) -> [f32; 2] {
+        self.stack().map_or([0.0; 2], |stack| stack.extremes)
+    }
+
     /// The heights at which most of the ground lies, from the lowest up.
     pub fn levels(&self) -> &[f32] {
         self.stack().map_or(&[0.0], |stack| &stack.levels)
