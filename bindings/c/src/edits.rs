@@ -2,6 +2,8 @@
 
 use std::ffi::c_char;
 
+use madding::Simulation;
+
 use crate::{
     MaddingSimulation, MaddingStatus,
     boundary::{Room, items, text},
@@ -58,11 +60,23 @@ pub unsafe extern "C" fn madding_add_agents(
     count: usize,
     ids: *mut u32,
 ) -> MaddingStatus {
+    unsafe { add_agents(simulation, group, points, count, ids, Simulation::add_agents) }
+}
+
+/// `add` is the library's call for points of this type.
+unsafe fn add_agents<Point>(
+    simulation: *mut MaddingSimulation,
+    group: *const c_char,
+    points: *const f64,
+    count: usize,
+    ids: *mut u32,
+    add: impl FnOnce(&mut Simulation, &str, &[Point]) -> Result<Vec<u32>, madding::Error>,
+) -> MaddingStatus {
     unsafe {
         with(simulation, |simulation| {
             let (points, room) =
-                (items(points.cast::<[f64; 2]>(), count, "points")?, Room::new(ids, count, count, "ids")?);
-            room.fill(&simulation.add_agents(text(group, "group")?, points)?);
+                (items(points.cast::<Point>(), count, "points")?, Room::new(ids, count, count, "ids")?);
+            room.fill(&add(simulation, text(group, "group")?, points)?);
             Ok(())
         })
     }
@@ -192,14 +206,7 @@ pub unsafe extern "C" fn madding_add_agents_3d(
     count: usize,
     ids: *mut u32,
 ) -> MaddingStatus {
-    unsafe {
-        with(simulation, |simulation| {
-            let (points, room) =
-                (items(points.cast::<[f64; 3]>(), count, "points")?, Room::new(ids, count, count, "ids")?);
-            room.fill(&simulation.add_agents_3d(text(group, "group")?, points)?);
-            Ok(())
-        })
-    }
+    unsafe { add_agents(simulation, group, points, count, ids, Simulation::add_agents_3d) }
 }
 
 /// Like `madding_add_obstacle`, on the surface that is nearest to the height `z`. `corners` has an x and a y for each.

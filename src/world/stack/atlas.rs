@@ -63,7 +63,6 @@ impl Builder {
         Ok(())
     }
 
-    /// `offset` is where the mesh's own origin is in the plan.
     /// `sheets` is given the side of a cell, the floor's number and that of its first sheet.
     pub fn add_mesh(
         &mut self,
@@ -129,16 +128,14 @@ impl Builder {
         let is_own = |&at: &IVec2| {
             !grid.is_wall(at) && stack.twin_of(at).is_none() && !matches!(stack.role_at(at), Role::Car { .. })
         };
-        // The cells at each height in centimetres, and how many of those are a floor's main ground.
-        let mut cells_at: BTreeMap<i32, [u32; 2]> = BTreeMap::new();
+        // For each height in centimetres at which there is ground, how many cells are a floor's main ground.
+        let (mut cells_at, mut joined) = (BTreeMap::new(), 0u32);
         for at in grid.whole().iter().filter(is_own) {
-            let [all, main] = cells_at.entry((100.0 * stack.tread(at).height).round() as i32).or_default();
-            (*all, *main) =
-                (*all + 1, *main + u32::from(matches!(stack.role_at(at), Role::Floor { is_apart: false, .. })));
+            let (role, height) = (stack.role_at(at), (100.0 * stack.tread(at).height).round() as i32);
+            *cells_at.entry(height).or_default() += u32::from(matches!(role, Role::Floor { is_apart: false, .. }));
+            joined += u32::from(!matches!(role, Role::Floor { is_apart: true, .. }));
         }
-        let is_apart = |&at: &IVec2| matches!(stack.role_at(at), Role::Floor { is_apart: true, .. });
-        stack.area =
-            grid.whole().iter().filter(is_own).filter(|at| !is_apart(at)).count() as f64 * f64::from(cell).powi(2);
+        stack.area = f64::from(joined) * f64::from(cell).powi(2);
         stack.heights =
             [cells_at.keys().next(), cells_at.keys().next_back()].map(|it| *it.unwrap_or(&0) as f32 / 100.0);
         stack.levels = levels(&cells_at);
@@ -150,11 +147,11 @@ impl Builder {
 }
 
 /// The heights that have the most main ground, of those that are a storey apart.
-fn levels(cells_at: &BTreeMap<i32, [u32; 2]>) -> Vec<f32> {
+fn levels(cells_at: &BTreeMap<i32, u32>) -> Vec<f32> {
     /// In centimetres.
     const STOREY: i32 = 200;
-    let mut order = Vec::from_iter(cells_at.iter().filter(|it| it.1[1] > 0));
-    order.sort_by_key(|it| std::cmp::Reverse(it.1[1]));
+    let mut order = Vec::from_iter(cells_at.iter().filter(|it| *it.1 > 0));
+    order.sort_by_key(|it| std::cmp::Reverse(*it.1));
     let mut levels = vec![order.first().map_or(0, |it| *it.0)];
     for (&height, _) in order {
         if levels.len() < MAX_LEVELS && levels.iter().all(|level| (level - height).abs() >= STOREY) {
