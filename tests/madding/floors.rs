@@ -2,15 +2,18 @@
 
 use madding::Overrides;
 
-use crate::{links::link, snapshots::assert_resumes, support::*};
+use crate::{
+    links::{TWO_FLOORS, link},
+    snapshots::assert_resumes,
+    support::*,
+};
 
 /// Two floors of 30 x 20 m. The stair `near` is at the top of the plan, and `far` at the bottom.
 pub fn house() -> String {
     let stair = |name, y: f64| {
         link(name, "kind = 'stairs'", &[("ground", [10.0, y, 10.0, y + 2.0]), ("upper", [16.0, y, 16.0, y + 2.0])])
     };
-    let floors = "floors = { ground.size = [30, 20], upper = { size = [30, 20], elevation = 3.5 } }\n";
-    format!("{floors}{}{}", stair("near", 0.0), stair("far", 18.0))
+    format!("{TWO_FLOORS}{}{}", stair("near", 0.0), stair("far", 18.0))
 }
 
 /// A group of one that stands at a point.
@@ -122,6 +125,20 @@ fn an_agent_follows_a_partner_to_another_floor() {
     let mut simulation = run(&body, 500);
     assert!(walks(&simulation)[1] > 25.0 && points(&simulation)[1][2] == 3.5, "{:?}", points(&simulation));
     assert_healthy(&mut simulation);
+}
+
+#[test]
+fn an_actor_is_steered_to_the_floor_that_its_height_picks() {
+    let body = house()
+        + &stander("player", [5.0, 5.0, 0.0], "actor = true, speed = 2").replace("count = 1, ", "")
+        + "actions.walk = { groups = 'player', go = 'pointer' }";
+    let mut simulation = start(&body);
+    for z in [3.5, 0.0] {
+        simulation.steer_3d("player", [22.0, 10.0, z]).unwrap();
+        simulation.step(400).unwrap();
+        assert!(distance(positions(&simulation)[0], [22.0, 10.0]) < 1.0, "{:?}", points(&simulation));
+        assert_near(points(&simulation)[0][2], z, 0.01);
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use madding::{Overrides, Scenario};
 
 use crate::support::*;
 
-const TWO_FLOORS: &str = "floors = { ground.size = [30, 20], upper = { size = [30, 20], elevation = 3.5 } }\n";
+pub const TWO_FLOORS: &str = "floors = { ground.size = [30, 20], upper = { size = [30, 20], elevation = 3.5 } }\n";
 
 /// Each end is a floor and a line.
 pub fn link(name: &str, keys: &str, ends: &[(&str, [f64; 4])]) -> String {

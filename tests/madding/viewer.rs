@@ -545,3 +545,29 @@ fn a_click_picks_the_agent_on_the_floor_that_is_shown_from_above_or_tilted() {
         session.press("3-D");
     }
 }
+
+#[test]
+fn a_drag_with_the_right_button_turns_and_tilts_the_level() {
+    let mut session = Session::open(&(house() + "groups.all.count = 1"), "FILE --at 1");
+    // How a metre along x and a metre up appear.
+    let axes = |session: &Session| {
+        let at = |point: [f64; 3]| session.ui.state().on_screen(point);
+        [[16.0, 10.0, 0.0], [15.0, 10.0, 1.0]].map(|point| at(point) - at([15.0, 10.0, 0.0]))
+    };
+    let [along, up] = axes(&session);
+    assert!(along.y.abs() < 0.01 && up.length() < 0.01, "{along:?}, {up:?}");
+    let from = session.ui.state().on_screen([15.0, 10.0, 0.0]);
+    let to = from - egui::vec2(100.0, 100.0);
+    let button = |pos, pressed| Event::PointerButton {
+        pos,
+        button: egui::PointerButton::Secondary,
+        pressed,
+        modifiers: Modifiers::NONE,
+    };
+    for event in [Event::PointerMoved(from), button(from, true), Event::PointerMoved(to), button(to, false)] {
+        session.ui.event(event);
+        session.ui.run_steps(2);
+    }
+    let [along, up] = axes(&session);
+    assert!(along.y > 0.2 * along.x && up.y < -0.2 * along.x, "{along:?}, {up:?}");
+}
