@@ -13,7 +13,7 @@ fn slope_pace(slope: vec2f, direction: vec2f) -> f32 {
 
 struct Going {
     free_speed: f32,
-    /// The share of the usual speed. Time gaps grow as it falls, so a queue on a stair is no denser than on the level.
+    /// The share of the usual speed. Time gaps are divided by its square root.
     pace: f32,
     /// The direction of an escalator, or zero.
     belt: vec2f,

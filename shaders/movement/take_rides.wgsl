@@ -109,7 +109,7 @@ fn wait_for_lift(me: Agent, number: u32, pad: Pad, held: u32) {
     }
     let at = pad_word(number, PAD_QUEUE) + 2u * min(rank, LIFT_QUEUE_POINTS - 1u);
     let point = vec2f(map_real(at), map_real(at + 1u));
-        // Those who joined together share a place, so the line is looser towards its tail.
+    // Those who joined together share a place, so the line is looser towards its tail.
     let is_in_line = length(offset_to(point, me.position)) < OUT_OF_LINE + SLACK * f32(rank);
     if !is_in_line && rank < LIFT_QUEUE_POINTS && can_walk_straight(footing(me.position), point) {
         moved[me.slot].goal = aim_at(me.slot, point) | DIRECT;
