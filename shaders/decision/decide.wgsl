@@ -2,7 +2,8 @@
 // best. It runs over the thinkers that `compact_choosers` has listed.
 // Reads: minds, published records, spots, the map. Writes: the thinker's `action`, `subject` and `seconds`.
 // Imports: decision/party, decision/targets, generated/mind, generated/offers, generated/rules, layers/mood/mood
-// Imports: lib/agent, lib/atomics, lib/common, lib/records, spatial/map, stats/tallies, stats/trace
+// Imports: layers/planning/prices, lib/agent, lib/atomics, lib/common, lib/records, spatial/map, stats/tallies
+// Imports: stats/trace
 
 /// Whether reactions or orders can override the decider.
 const IS_CALLED_ON = REACTIONS > 0u || ORDERS;
@@ -111,6 +112,9 @@ fn choose(me: Agent, thinker: u32, step: u32, has_choice: bool) -> Candidate {
             var worth = offer.score;
             if SEEKS_MOOD && group.decider == DECIDER_MOOD && has_flag(rule, RULE_MOVES_MOOD) {
                 worth += potential_value(me.mind, mood_change(me.mind, offer.factors));
+            }
+            if PRICES_TARGETS && called && me.mind.planning == PLAN_UNDER_WAY && has_flag(rule, RULE_PRICES_TARGET) {
+                worth -= price_of(me, action, it).personal;
             }
             let standing = standing_of(me, action, worth + select(0.0, group.margin, current));
             let takes = select(it.distance / (me.mind.free_speed * rule.pace) + offer.seconds, -1.0, current);

@@ -1,10 +1,10 @@
 // Applies variables' rates and scripted events to each thinker. An event is due for one round of thinks, so that every
 // agent sees it exactly once.
-// Reads: the map, the world's variables. Writes: the agent's own mind; adds to the world's.
-// Imports: execution/event_timing, execution/signals, generated/agent_events, generated/mind, generated/rules
-// Imports: layers/attitudes/attitudes, layers/attitudes/stimuli, layers/dialogue/dialogue, layers/episodes/latch
-// Imports: layers/quirks/quirks, lib/agent, lib/common, lib/records, lib/subject, spatial/areas, spatial/lines
-// Imports: spatial/map, stats/diary, stats/tallies
+// Reads: the map, the world's variables. Writes: the agent's own mind and ties; adds to the world's.
+// Imports: execution/event_timing, execution/receive, execution/signals, generated/agent_events, generated/mind
+// Imports: generated/rules, layers/attitudes/attitudes, layers/attitudes/stimuli, layers/dialogue/dialogue
+// Imports: layers/emotion/appraise, layers/emotion/feel, layers/episodes/latch, layers/quirks/quirks, lib/agent
+// Imports: lib/common, lib/records, lib/subject, spatial/areas, spatial/lines, spatial/map, stats/diary, stats/tallies
 
 /// Where an event's signal comes from.
 fn source_of(scene: Scene, position: vec2f) -> vec2f {
@@ -17,17 +17,23 @@ fn source_of(scene: Scene, position: vec2f) -> vec2f {
     return position;
 }
 
-/// Applies an event's stimuli and signal, and returns the new mind. If the event has no source actor, the signal is
-/// about the agent itself.
+/// Applies an event's stimuli and signal, and holds its source to account for what it has made the agent feel.
+/// Returns the new mind.
 fn after_outcome(me: Agent, rule: EventRule, outcome: Outcome, place: vec2f) -> Mind {
-    let emits = EVENTS_EMIT && rule.signal != NONE && includes(rules.signals[rule.signal].groups, outcome.mind);
-    if !emits && !(STIMULATES && any(outcome.own.amounts != vec4f())) {
-        return outcome.mind;
+    let source = select(rule.source, NONE, rule.source == me.id);
+    var mind = outcome.mind;
+    if BLAMES_EFFECTS && (source != NONE || any(place != me.position)) {
+        let cause = select(published_position(index_of(me.copy, source % config.agents)), place, source == NONE);
+        mind = blame(me.index, me.mind, within_ranges(mind), source, cause);
     }
-    store_after_events(me.index, outcome.mind);
-    stimulate(me.index, select(rule.source, NONE, rule.source == me.id), outcome.own);
+    let emits = EVENTS_EMIT && rule.signal != NONE && outcome.about != NOBODY && includes(rules.signals[rule.signal].groups, mind);
+    if !emits && !(STIMULATES && any(outcome.own.amounts != vec4f())) {
+        return mind;
+    }
+    store_after_events(me.index, mind);
+    stimulate(me.index, source, outcome.own);
     if emits {
-        keep_signal(me.index, rule.signal, Signal(f32(select(rule.source, me.id, rule.source == NONE)), now(), pack_point(place), 0u), rule.source);
+        keep_signal(me.index, rule.signal, Signal(outcome.about, now(), pack_point(place), 0u, true), rule.source, 0u);
     }
     return load_mind(me.index);
 }
@@ -61,13 +67,17 @@ fn after_event(me: Agent, event: u32) -> Mind {
 /// Updates quirks, episodes and dialogue after the events, and stores what changes.
 fn follow_events(agent: Agent) -> Mind {
     var me = agent;
+    // `update_emotions` receives signals as a rule. But an answer's signal must be felt before the agent replies.
+    if select(MEMORABLE_KINDS > 0u, ANSWERS_EMIT && me.mind.answer != 0.0, HAS_EMOTIONS) {
+        me.mind = receive_signals(me, weights_of(me));
+    }
     if HAS_EPISODES {
         me.mind = after_quirks(me);
-        me.mind = after_latch(me.mind);
+        me.mind = after_latch(me);
         store_episode(me.index, me.mind);
     }
     if TALKS && me.mind.answer != 0.0 {
-        me.mind = after_answer(me.mind);
+        me.mind = after_answer(me);
         store_talk(me.index, me.mind);
     }
     return me.mind;

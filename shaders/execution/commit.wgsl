@@ -4,9 +4,9 @@
 // Reads and writes: the agent's own mind and ties, and the partner or spot that it has claimed.
 // Imports: decision/party, execution/signals, execution/transactions, generated/completions, generated/conditions
 // Imports: generated/mind, generated/rules, layers/attention/impressions, layers/attitudes/stimuli
-// Imports: layers/emotion/appraise, layers/episodes/episodes, layers/exploration/waypoints, layers/facts/patterns
-// Imports: layers/mood/mood, layers/planning/plans, lib/agent, lib/atomics, lib/common, lib/destination, lib/records
-// Imports: lib/subject, lib/thinker, lib/ties, spatial/map, spatial/sheets, stats/diary
+// Imports: layers/emotion/appraise, layers/emotion/feel, layers/episodes/episodes, layers/exploration/waypoints
+// Imports: layers/facts/patterns, layers/mood/mood, layers/planning/plans, lib/agent, lib/atomics, lib/common
+// Imports: lib/destination, lib/records, lib/subject, lib/thinker, lib/ties, spatial/map, spatial/sheets, stats/diary
 
 /// In metres: completing an action changes the agent's perception of others within this distance.
 const VICINITY = 5.0;
@@ -49,7 +49,7 @@ fn reappraise_all(me: Agent, n: u32, partner: u32, onlookers: u32, value: f32) {
             id = select(NONE, seen.id, seen.id != partner && seen.distance <= VICINITY);
         }
         if id != NONE {
-            reappraise(me, id, value);
+            reappraise(me.index, me.mind, id, value, 0.0);
         }
     }
 }
@@ -61,7 +61,7 @@ fn pass_on(me: Agent, n: u32, it: Subject, signal: Signal) {
         shout(n, Shout(rule.signal, me.mind.room, signal));
     } else if is_news_to(it.index, rule.signal, signal)
         && is_in_view(it.index, rule.signal, offset_to(me.position, published_position(it.index))) {
-        keep_signal(it.index, rule.signal, signal, me.id);
+        keep_signal(it.index, rule.signal, signal, me.id, 0u);
     }
     if HAS_EMOTIONS && !has_flag(rule, RULE_TELLS) {
         anticipate(me, rules.signals[rule.signal].feels, select(NONE, it.id, is_with_agent(rule.aim)));
@@ -87,6 +87,9 @@ fn learn(me: Agent, rule: ActionRule, it: Subject) {
         }
         set_impressions(me.index, with_word_in(impressions_of(me.index), slots_of(me.index, it.id), impression));
     }
+    if ATTENDS && shares {
+        note_told(it.index, me.id, visited_count(me.index));
+    }
 }
 
 fn commit_completion(me: Agent, n: u32, it: Subject) {
@@ -95,7 +98,15 @@ fn commit_completion(me: Agent, n: u32, it: Subject) {
     if HAS_SIGNALS && has_flag(rule, RULE_TELLS) {
         news = signal_held(me.index, rule.signal);
     }
+    var partner_before = Mind();
+    let may_stir = BLAMES_EFFECTS && has_flag(rule, RULE_CLAIMS_OTHER);
+    if may_stir {
+        partner_before = load_mind(it.index);
+    }
     let outcome = complete(me, it);
+    if may_stir {
+        blame(it.index, partner_before, load_mind(it.index), me.id, me.position);
+    }
     learn(me, rule, it);
     if is_with_agent(rule.aim) {
         write_diary(it.index, DIARY_UNDERWENT, me.mind.action, me.id);

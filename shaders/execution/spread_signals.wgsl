@@ -1,6 +1,7 @@
-// Delivers each broadcast signal to every agent in its reach, with one workgroup per signal. A listener hears only the
-// nearest signal of a kind in a tick, so one kernel claims listeners and a second delivers. The two may round a
-// distance differently, so delivery depends only on the winning claim, which is an integer.
+// Delivers each broadcast signal to every agent in its reach, with one workgroup per signal. Of the signals of one kind
+// in a tick, a listener keeps the nearest and the number of the others. So one kernel claims listeners and counts, and
+// a second delivers. The two may round a distance differently, so delivery depends only on the winning claim, which is
+// an integer.
 // Reads: bodies, the map. Writes: what listeners have heard.
 // Imports: execution/signals, execution/transactions, generated/rules, lib/agent, lib/atomics, lib/common, lib/records
 // Imports: perception/sight, spatial/areas, spatial/lines, spatial/seams, spatial/sheets, spatial/spatial_hash
@@ -30,7 +31,17 @@ fn claim_of(made: Shout, index: u32) -> u32 {
     return config.claims_at + made.kind * config.claims_each + index;
 }
 
-fn claim_listener(made: Shout, copy: u32, source: u32, slot: u32) {
+/// The address of the number of fresh signals that have reached a listener in this tick.
+fn count_of(made: Shout, index: u32) -> u32 {
+    return claim_of(made, index) + SHOUT_KINDS * config.claims_each;
+}
+
+/// Whether a search of these bounds has come to a body in its own cell. Where hash keys wrap, it comes to it in others.
+fn is_own_cell(position: vec2f, row: i32, bounds: vec4f) -> bool {
+    return sort_cell(position).y == row && (!HAS_FLOORS || all((position >= bounds.xy) & (position <= bounds.zw)));
+}
+
+fn claim_listener(made: Shout, copy: u32, source: u32, slot: u32, row: i32, bounds: vec4f) {
     let here = bodies[source].position;
     let there = bodies[slot].position;
     let away = remoteness(made, here, there);
@@ -42,6 +53,9 @@ fn claim_listener(made: Shout, copy: u32, source: u32, slot: u32) {
     if is_news_to(index, made.kind, made.signal) && is_in_view(index, made.kind, offset_to(here, there))
         && (passes_walls || in_sight(eye_at(here), there)) {
         atomicMax(&atomics[claim_of(made, index)], ((255u - u32(254.0 * away)) << 24u) | lot_of(copy, bodies[source].id));
+        if HAS_EMOTIONS && made.signal.is_fresh && is_own_cell(there, row, bounds) {
+            atomicAdd(&atomics[count_of(made, index)], 1u);
+        }
     }
 }
 
@@ -52,7 +66,12 @@ fn tell_listener(made: Shout, copy: u32, source: u32, slot: u32) {
     let claim = atomic_word(claim_of(made, index));
     let is_ours = claim != 0u && (claim & NO_PARTNER) == lot_of(copy, bodies[source].id);
     if is_ours && atomicExchange(&atomics[claim_of(made, index)], 0u) != 0u {
-        keep_signal(index, made.kind, made.signal, bodies[source].id);
+        var others = 0u;
+        if HAS_EMOTIONS {
+            let fresh = atomicExchange(&atomics[count_of(made, index)], 0u);
+            others = fresh - min(fresh, u32(made.signal.is_fresh));
+        }
+        keep_signal(index, made.kind, made.signal, bodies[source].id, others);
     }
 }
 
@@ -71,7 +90,7 @@ fn reach_within(thread: Thread, made: Shout, source: u32, bounds: vec4f, deliver
             if delivers {
                 tell_listener(made, copy, source, slot);
             } else {
-                claim_listener(made, copy, source, slot);
+                claim_listener(made, copy, source, slot, row, bounds);
             }
         }
     }

@@ -289,7 +289,8 @@ struct FilterRule {
     group: u32,
     word: u32,
     finds_nearest: u32,
-    spare: u32,
+    /// A bit for each quirk that starts an episode of fear, and whose test reads this filter.
+    phobias: u32,
 }
 
 @group(0) @binding(0) var<uniform> config: Config;

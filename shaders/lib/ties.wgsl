@@ -1,7 +1,7 @@
 // An agent's eight ties. The first LABELLED_TIES slots are filled at the start, and each one's position gives its
 // label. The same agent may be in several of those, so a tie is identified by a mask of slots, which are read and
 // written together. A stranger's mask is 0.
-// Imports: layers/attitudes/attitudes, layers/emotion/memories, lib/common, lib/records
+// Imports: lib/common, lib/records
 
 /// An id is stored plus one, so that zeroed memory is eight empty slots. A record's high 16 bits are the second at
 /// which the other agent was last seen (modulo 65,536), and its low 16 bits are the perception of that agent.
@@ -13,7 +13,7 @@ struct Ties {
 @group(0) @binding(7) var<storage, read_write> ties: array<Ties>;
 
 const NEUTRAL = 0x8000u;
-/// In seconds: how long a sighting is remembered. A tie seen within this time is never evicted for a new one.
+/// In seconds: how long a sighting is remembered. A tie seen within this time never gives way to a passer-by.
 const REMEMBERED = 15u;
 
 fn perception_in(record: u32) -> f32 {
@@ -96,36 +96,6 @@ fn with_word_in(words: Eight, slots: u32, word: u32) -> Eight {
 
 fn seconds_unseen(records: vec4u) -> vec4u {
     return (vec4u(u32(now())) - (records >> vec4u(16u))) & vec4u(0xffffu);
-}
-
-/// Eviction keys for four slots: lowest if empty, then the most neutral tie. NONE if the slot must be kept.
-fn losses(ids: vec4u, records: vec4u, slots: vec4u) -> vec4u {
-    let unseen_for = seconds_unseen(records);
-    let feeling = vec4u(abs(vec4i(records & vec4u(0xffffu)) - i32(NEUTRAL))) + 1u;
-    let loss = select(select(vec4u(NONE), feeling * 8u + slots, unseen_for > vec4u(REMEMBERED)), slots, ids == vec4u());
-    return select(loss, vec4u(NONE), slots < vec4u(LABELLED_TIES));
-}
-
-/// Gives a stranger a slot and returns its mask, or 0 if none can be evicted. Clears the slot's memory and attitude.
-fn admit_stranger(index: u32, id: u32) -> u32 {
-    let ids = tie_ids(index);
-    let records = tie_records(index);
-    let low = losses(ids.low, records.low, vec4u(0u, 1u, 2u, 3u));
-    let pairs = min(low, losses(ids.high, records.high, vec4u(4u, 5u, 6u, 7u)));
-    let least = min(min(pairs.x, pairs.y), min(pairs.z, pairs.w));
-    if least == NONE {
-        return 0u;
-    }
-    let slot = least % 8u;
-    ties[index].ids[slot / 4u][slot % 4u] = id + 1u;
-    ties[index].records[slot / 4u][slot % 4u] = seen_now(NEUTRAL);
-    if HAS_EMOTIONS {
-        store_memory(index, slot, vec2u());
-    }
-    if HAS_ATTITUDES_TO_TIES {
-        forget_attitude(index, slot);
-    }
-    return 1u << slot;
 }
 
 /// The ids in a mask of labelled slots, in ascending order.

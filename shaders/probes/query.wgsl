@@ -1,6 +1,6 @@
 // Questions about single agents and about the crowd, asked between ticks.
 // Reads: moved, minds. Writes: nothing that the simulation reads.
-// Imports: generated/mind, layers/emotion/expression, layers/episodes/episodes, layers/mood/mood, lib/agent
+// Imports: generated/mind, layers/emotion/expression, layers/episodes/thresholds, layers/mood/mood, lib/agent
 // Imports: lib/common, lib/records, spatial/sheets
 
 struct Query {
@@ -33,10 +33,10 @@ fn find_bodies(thread: Thread) {
             let matches = query.sought[n] == index;
             if any(matches) {
                 let place = 4u * n + dot(vec4u(matches), vec4u(0u, 1u, 2u, 3u));
-                let mind = load_mind(index.x);
-                let at = thresholds_of(mind);
+                let me = load_agent(slot, index.x, 0.0);
+                let at = thresholds_of(me);
                 let thresholds = array(at[0].x, at[0].y, at[0].z, at[1].x, at[1].y, 0.0, 0.0);
-                found[place] = Found(moved[slot], expression_of(mind, 0.0), desired_energy(mind), thresholds);
+                found[place] = Found(moved[slot], expression_of(me.mind, 0.0), desired_energy(me.mind), thresholds);
             }
         }
     }

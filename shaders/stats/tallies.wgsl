@@ -19,12 +19,16 @@ fn event_counter(event: u32) -> u32 {
 
 /// A count is two words, and is sharded to reduce contention. Copies with their own seeds have a shard each.
 /// `slot` may be NONE.
-fn add_to_tally(counter: u32, index: u32, slot: u32) {
+fn add_many_to_tally(counter: u32, index: u32, slot: u32, count: u32) {
     let shard = select((select(slot, index, slot == NONE) >> 11u) % TALLY_SHARDS, index / config.agents, OWN_SEEDS);
     let at = shard * config.tally_stride + 2u * counter;
-    if atomicAdd(&atomics[at], 1u) == NONE {
+    if atomicAdd(&atomics[at], count) > NONE - count {
         atomicAdd(&atomics[at + 1u], 1u);
     }
+}
+
+fn add_to_tally(counter: u32, index: u32, slot: u32) {
+    add_many_to_tally(counter, index, slot, 1u);
 }
 
 /// Bids to be the counter's example number `example % EXAMPLES`, if that is free. `end_tick` records the winner.

@@ -14,7 +14,7 @@ use crate::{
     },
     progress::Progress,
     render::blueprint,
-    scenario::{Place, object_names},
+    scenario::{Place, layers, object_names},
     setup::{Population, Setup},
     sim::check_map_fit,
     text::{bytes, thousands},
@@ -47,7 +47,7 @@ pub(super) fn check(arguments: &Check) -> Result<String> {
         plan.bytes() + map_bytes + (rules_bytes(&scenario).len() + size_of::<Config>() + size_of::<Clock>()) as u64;
     let (bounds, area) = (scenario.world.bounds(), setup.ground.walkable_area());
     let actions: Vec<&str> = scenario.actions.iter().map(|action| action.name.as_str()).collect();
-    let objects = object_names(&scenario.world);
+    let (objects, layers) = (object_names(&scenario.world), Vec::from_iter(layers::summaries(&scenario)));
     if arguments.json {
         let groups = scenario.groups.iter().map(|group| (group.name.clone(), json!({ "count": group.count })));
         let mut report = json!({
@@ -61,6 +61,7 @@ pub(super) fn check(arguments: &Check) -> Result<String> {
             "places": Vec::from_iter(scenario.places.iter().map(|place| &place.name)),
             "objects": objects,
             "actions": actions,
+            "layers": layers,
         });
         if let Some(stack) = scenario.world.stack() {
             report["world"]["heights"] = json!(stack.heights);
@@ -87,6 +88,9 @@ pub(super) fn check(arguments: &Check) -> Result<String> {
         format!("  events   {}", listed(scenario.events.iter().map(|event| event.name.clone()).collect())),
         format!("  memory   {} on the GPU, of which the map is {}", bytes(gpu_bytes), bytes(map_bytes)),
     ];
+    if !layers.is_empty() {
+        lines.insert(4, format!("  layers   {}", layers.join(&format!("\n{:11}", ""))));
+    }
     if let Some(stack) = scenario.world.stack() {
         lines.insert(2, format!("  links    {}", listed(stack.links.iter().map(Link::describe).collect())));
         lines.insert(

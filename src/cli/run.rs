@@ -160,13 +160,20 @@ fn write_results(
     let mut details = Details::default();
     if has_gpu {
         report::write_agents(folder, &simulation.agents()?)?;
+        if simulation.has_relationships() {
+            report::write_ties(folder, simulation)?;
+        }
         let picture = Studio::new(simulation, Framing::of_whole(&simulation.scenario.world), PICTURE_HEIGHT)?
             .picture(simulation, 0.0)?;
         write_whole(&folder.join("crowd.png"), |out| picture.write_png(out))?;
         details = Details::of(simulation, summary)?;
     }
     report::write_page(&folder.join("report.html"), simulation, summary, &runner.profile, &details)?;
-    Ok(if has_gpu { ", agents.csv, crowd.png" } else { "" })
+    Ok(match (has_gpu, simulation.has_relationships()) {
+        (false, _) => "",
+        (true, false) => ", agents.csv, crowd.png",
+        (true, true) => ", agents.csv, ties.csv, crowd.png",
+    })
 }
 
 struct Checkpoints {

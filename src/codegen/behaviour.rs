@@ -117,7 +117,12 @@ fn events(scenario: &Scenario, wanted: fn(On) -> bool) -> String {
         .conditions("event_holds", &scenario.events, |event| wanted(event.scene.on).then(|| event.when.clone()));
     holds
         + &compiler.function("event_outcome", UNCHANGED, &scenario.events, |compiler, event| {
-            if wanted(event.scene.on) { outcome(compiler, &event.effects, []) } else { String::new() }
+            if !wanted(event.scene.on) {
+                return String::new();
+            }
+            let about = event.about.as_ref().map(|about| compiler.emit(about));
+            String::from_iter(about.iter().map(|about| format!("result.about = {};\n", about.value)))
+                + &outcome(compiler, &event.effects, about)
         })
 }
 
@@ -205,15 +210,31 @@ fn checked(compiler: &mut Compiler, formula: &Formula) -> String {
     format!("result = Checked({value}, {fault});")
 }
 
-/// The functions that gate actions and give their costs, for `plan_search`.
+/// The function that gates the actions that are steps of plans, for `plan_search`.
+pub(super) fn move_gates(scenario: &Scenario) -> String {
+    let gates = scenario.actions.iter().map(|action| gate(action).filter(|_| action.plan.gives.care != 0));
+    Compiler::new(scenario).bits("moves_that_may_start", &Vec::from_iter(gates))
+}
+
+/// The function that gives the cost of a step with a target, as an `Offer` whose score is that cost.
 pub(super) fn costs(scenario: &Scenario) -> String {
-    let mut compiler = Compiler::new(scenario);
-    let is_move = |action: &Action| action.plan.gives.care != 0;
-    let gates = Vec::from_iter(scenario.actions.iter().map(|action| gate(action).filter(|_| is_move(action))));
-    compiler.bits("actions_that_may_start", &gates)
-        + &compiler.function("action_cost", "Checked()", &scenario.actions, |compiler, action| {
-            if is_move(action) { checked(compiler, &action.plan.cost) } else { String::new() }
-        })
+    Compiler::new(scenario).function("action_cost", "Offer()", &scenario.actions, |compiler, action| {
+        if action.plan.gives.care == 0 {
+            return String::new();
+        }
+        // Who the partner is will still hold when the step comes. Where it is, and whether it is busy, may not.
+        let is_lasting = |input: &Input| match input {
+            Input::Response { is_level, .. } => !is_level,
+            Input::Of(Who::Other, _) | Input::Id(_) | Input::Actor(_) | Input::Nobody | Input::Parameter(_) => true,
+            Input::Perception(_) | Input::Known | Input::Tie(_) | Input::Memory(_) | Input::Recollection { .. } => true,
+            _ => false,
+        };
+        let allowed = Formula::implied_by(action.needs.iter().chain([&action.when]), is_lasting);
+        let allowed = compiler.emit(&allowed.filter(|_| scenario.prices_target(action)).unwrap_or(Formula::truth(true)));
+        let cost = compiler.emit(&action.plan.cost);
+        let factors = if scenario.prices_mood() { factors(compiler, action).value } else { "vec2f()".to_owned() };
+        format!("result = Offer({}, {}, 0f, {factors}, {});", allowed.value, cost.value, cost.fault)
+    })
 }
 
 /// The part of an action's `when` and `needs` that can rule it out whatever its target is.

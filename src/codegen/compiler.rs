@@ -12,13 +12,17 @@ use super::{
 use crate::{
     columns::{Column, Kind, sign_of},
     formula::{Emitted, Emitter, LARGEST, literal},
-    scenario::{Attribute, Effect, Formula, Input, Scenario, Slot, Who},
+    scenario::{Attribute, Effect, Formula, Input, Scenario, Slot, Toward, Who},
 };
 
 /// Data outside the agent's own mind is loaded in the leaf that needs it. But a software adapter compiles loads and
 /// stores very slowly, so a load that more than this many leaves need is made once, before the tree. Stores always come
 /// after the tree.
 const FEW_LEAVES: usize = 3;
+
+/// The WGSL for each pair of emotions that a list of effects has changed so far, by whether it is the agent's own and
+/// by its column. An emotion and an intensity may be the same pair, and then one effect adds to what the other left.
+type Pairs = BTreeMap<(bool, usize), String>;
 
 pub(super) struct Compiler<'a> {
     pub scenario: &'a Scenario,
@@ -130,7 +134,7 @@ impl<'a> Compiler<'a> {
     pub fn column(&self, who: Who, column: usize) -> String {
         let (columns, column) = (&self.scenario.columns, &self.scenario.columns[column]);
         match (column.kind, who) {
-            (Kind::Pole { of, sign }, _) => format!("max({} * {}, 0f)", literal(sign), self.column(who, of)),
+            (Kind::Pole { of, scale }, _) => format!("max({} * {}, 0f)", literal(scale), self.column(who, of)),
             (Kind::Bit { .. }, Who::Me) => unpacked(column, &format!("me.mind.{}", column.field)),
             (_, Who::Me) => format!("me.mind.{}", column.field),
             (_, Who::Other) => {
@@ -228,10 +232,19 @@ impl<'a> Compiler<'a> {
             }
             Input::Actor(id) => literal(id as f32),
             Input::Worth(option) => {
-                self.load(format!("worth_{option}"), format!("total(utilities(me.mind, {option}u))"))
+                self.load(format!("worth_{option}"), format!("worth_of(appeal_of(me, {option}u))"))
             }
             Input::Response { who, kind, toward, is_level } => self.response(who, kind, toward, is_level),
-            Input::Threshold(n) => format!("thresholds_of(me.mind)[{}][{}]", n / 3, n % 3),
+            Input::Threshold(n) => format!("{}[{}][{}]", load("episode_marks", "thresholds_of(me)"), n / 3, n % 3),
+            Input::Recollection { kind, about, part } => {
+                let (name, id) = match about {
+                    Toward::Everyone => ("any".to_owned(), "NONE".to_owned()),
+                    Toward::Partner => ("partner".to_owned(), "it.id".to_owned()),
+                    Toward::Actor(id) => (id.to_string(), format!("{id}u")),
+                };
+                let event = self.load(format!("recollection_{kind}_{name}"), format!("recollection_of(me.index, {kind}u, {id})"));
+                format!("{event}.{part}")
+            }
             Input::Hops => "f32(it.hops)".into(),
             Input::Best => "it.best".into(),
             Input::OtherBusy => "is_busy(me, it)".into(),
@@ -242,22 +255,29 @@ impl<'a> Compiler<'a> {
     /// The statements that apply these effects, and the fault of each. Every formula reads the old values, so the order
     /// of effects does not matter.
     pub fn effects(&mut self, effects: &[Effect]) -> (String, Vec<String>) {
+        let mut pairs = Pairs::new();
         let statement = |(n, effect): (usize, &Effect)| {
             let Emitted { value, fault } = self.emit(&effect.formula);
-            (self.store(effect, &effects[..n], &value) + "\n", fault)
+            (self.store(effect, &effects[..n], &mut pairs, &value) + "\n", fault)
         };
         effects.iter().enumerate().map(statement).unzip()
     }
 
-    fn store(&mut self, effect: &Effect, earlier: &[Effect], value: &str) -> String {
+    /// The value of a pair of emotions after an effect on one of its poles.
+    fn after_pole(&self, (who, of): (Who, usize), scale: f32, adds: bool, pairs: &mut Pairs, value: &str) -> String {
+        let (function, side) = (if adds { "added_to_pole" } else { "with_pole" }, literal(scale.signum()));
+        let pair = pairs.entry((who == Who::Me, of)).or_insert_with(|| self.column(who, of));
+        let amount = if scale.abs() == 1.0 { value.to_owned() } else { format!("{value} / {}", literal(scale.abs())) };
+        *pair = format!("{function}({pair}, {side}, {amount})");
+        pair.clone()
+    }
+
+    fn store(&mut self, effect: &Effect, earlier: &[Effect], pairs: &mut Pairs, value: &str) -> String {
         let columns = &self.scenario.columns;
         let new =
             |old: &dyn Fn() -> String| if effect.adds { format!("{} + {value}", old()) } else { value.to_owned() };
-        let of_column = |who, column: usize| match columns[column].kind {
-            Kind::Pole { of, sign } => {
-                let function = if effect.adds { "added_to_pole" } else { "with_pole" };
-                format!("{function}({}, {}, {value})", self.column(who, of), literal(sign))
-            }
+        let mut of_column = |who, column: usize| match columns[column].kind {
+            Kind::Pole { of, scale } => self.after_pole((who, of), scale, effect.adds, pairs, value),
             _ => new(&|| self.column(who, column)),
         };
         match effect.slot {

@@ -2,10 +2,11 @@
 
 use super::compiler::Compiler;
 use crate::{
+    columns::{EMOTIONS, FACETS, sign_of},
     formula::literal,
     scenario::{
         Effect, Slot, Toward, Who,
-        layers::{attitudes::stimuli, facets},
+        layers::{attitudes::stimuli, facets, imprints},
     },
 };
 
@@ -23,12 +24,12 @@ impl Compiler<'_> {
         match self.scenario.layers.facets.by_table {
             _ if !is_level => format!("inclination({groups}, {share})"),
             true => format!("level_by_table(inclination({groups}, {share}), {key})"),
-            false => format!("fuzzy_level({groups}, {share}, {key})"),
+            false => format!("fuzzy_level(inclination({groups}, {share}), {key})"),
         }
     }
 
     /// WGSL for two weighted means: of a response type's positive facets, and of one minus its negative facets. An
-    /// attitude holds stimuli and not facets, so each stimulus's effect on the two means is worked out here.
+    /// attitude holds stimuli and remembered emotions, not facets, so the effect of each on the means is worked out here.
     fn groups(&self, who: Who, kind: usize, toward: Toward) -> String {
         let (scenario, response) = (self.scenario, &self.scenario.layers.facets.responses[kind]);
         let totals = response.totals();
@@ -47,11 +48,19 @@ impl Compiler<'_> {
             Toward::Partner => (format!("{holder}_attitude"), partner.to_owned()),
             Toward::Actor(id) => (format!("{holder}_attitude_{id}"), format!("{id}u")),
         };
-        let attitude = self.load(name, format!("attitude_of({index}, {id})"));
-        for (number, stimulus) in (1..).zip(stimuli(scenario)) {
-            let push = scenario.layers.facets.responses[stimulus].push();
+        let mut add = |push: [f32; FACETS.len()], amount: &dyn Fn() -> String| {
             let shift = [0, 1].map(|group| weights().map(|(n, weight)| effect(weight)[group] * push[n]).sum());
-            sum.extend((shift != [0.0; 2]).then(|| term(shift, format!("amount_in({attitude}, {number}u)"))));
+            sum.extend((shift != [0.0; 2]).then(|| term(shift, amount())));
+        };
+        let attitude = self.load(name.clone(), format!("attitude_of({index}, {id})"));
+        for (number, stimulus) in (1..).zip(stimuli(scenario)) {
+            add(scenario.layers.facets.responses[stimulus].push(), &|| format!("amount_in({attitude}, {number}u)"));
+        }
+        for emotion in (0..EMOTIONS.len()).filter(|_| imprints::is_on(scenario)) {
+            add(imprints::push(scenario, emotion), &|| {
+                let felt = self.load(format!("{name}_felt"), format!("felt_attitude({index}, {id})"));
+                format!("max({} * {felt}[{}][{}], 0f)", literal(sign_of(emotion)), emotion / 6, emotion / 2 % 3)
+            });
         }
         sum
     }

@@ -66,6 +66,7 @@ fn generated(name: &str, scenario: &Scenario, plan: &BufferPlan) -> Option<Strin
         "completions" => behaviour::completions(scenario),
         "agent_events" => behaviour::agent_events(scenario),
         "world_events" => behaviour::world_events(scenario),
+        "move_gates" => behaviour::move_gates(scenario),
         "costs" => behaviour::costs(scenario),
         "metrics" => behaviour::metrics(scenario),
         _ => behaviour::declared(scenario, scenario.formula_sets().find(|set| set.function == name)?),

@@ -77,6 +77,7 @@ pub(super) fn constants(scenario: &Scenario, plan: &BufferPlan) -> String {
         FLEES = any(|action| action.flight > 0.0),
         HAS_SIGNALS = features.signals,
         SIGNAL_KINDS = scenario.signals.len(),
+        SHOUT_KINDS = features.shouts as u32,
         HAS_FIELDS_OF_VIEW = scenario.signals.iter().any(|signal| signal.field_of_view < 360.0),
         EVENTS_EMIT = scenario.events.iter().any(|event| event.emits.is_some()),
         TELLS_STORIES = scenario.events.iter().any(|event| event.told.is_some()),

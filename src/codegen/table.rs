@@ -43,8 +43,8 @@ pub(crate) fn cell(scenario: &Scenario, name: &str) -> Result<String> {
 fn of_mind(scenario: &Scenario, index: usize) -> String {
     let column = &scenario.columns[index];
     let mut value = format!("f32({})", unpacked(column, &mind_word(&scenario.columns, "row.index", column.word)));
-    if let Kind::Pole { sign, .. } = column.kind {
-        value = format!("abs(max({} * {value}, 0.0))", literal(sign));
+    if let Kind::Pole { scale, .. } = column.kind {
+        value = format!("abs(max({} * {value}, 0.0))", literal(scale));
     }
     let groups = if column.role == Role::Variables { scenario.groups_with(&[index]) } else { u32::MAX };
     let may_be_nobody = column.holds_agent || column.role == Role::Signals;

@@ -12,8 +12,8 @@ pub(crate) enum Kind {
     Share,
     /// An unsigned integer.
     Whole { bits: u32 },
-    /// The positive part (`sign` is 1) or the size of the negative part (`sign` is -1) of the number in column `of`.
-    Pole { of: usize, sign: f32 },
+    /// The number in column `of` times `scale`, or 0 if that is negative. So a negative scale gives the negative part.
+    Pole { of: usize, scale: f32 },
     /// A boolean, in one bit of column `of`.
     Bit { of: usize },
 }
@@ -128,7 +128,7 @@ impl Column {
             Kind::Real { .. } => f32::from_bits(bits).into(),
             Kind::Weight | Kind::Share => f64::from(bits) / f64::from(self.mask()),
             Kind::Whole { .. } | Kind::Bit { .. } => bits.into(),
-            Kind::Pole { sign, .. } => f64::from(sign * f32::from_bits(bits)).max(0.0) + 0.0,
+            Kind::Pole { scale, .. } => f64::from(scale * f32::from_bits(bits)).max(0.0) + 0.0,
         }
     }
 
@@ -140,7 +140,7 @@ impl Column {
             Kind::Whole { .. } | Kind::Bit { .. } => value as u32,
             // Setting an emotion to 0 must not clear its opposite, which shares the number.
             Kind::Pole { .. } if value <= 0.0 && self.get(record) == 0.0 => return,
-            Kind::Pole { sign, .. } => (sign * (value as f32).clamp(0.0, EXTREME)).to_bits(),
+            Kind::Pole { scale, .. } => (value.max(0.0) as f32 / scale).clamp(-EXTREME, EXTREME).to_bits(),
         };
         self.set_bits(record, bits);
     }

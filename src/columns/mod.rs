@@ -43,7 +43,7 @@ impl Columns {
         }
         let mut unused = Self::default();
         declare(&mut unused);
-        self.absent.extend(unused.holders().cloned());
+        self.absent.extend(unused.holders().chain(&unused.absent).cloned());
         self.blocks.extend(unused.blocks.into_iter().map(|(block, _)| (Block { words: 0, ..block }, 0..0)));
     }
 
@@ -68,9 +68,12 @@ impl Columns {
     /// One number, which formulas know by two names: the first for how far it is above 0, and the second for below.
     pub fn declare_poles(&mut self, pair: Field, role: Role, names: [String; 2]) {
         let of = self.declare_field(pair);
-        for (name, sign) in names.into_iter().zip([1.0, -1.0]) {
-            self.columns.push(Column { name, kind: Kind::Pole { of, sign }, role, ..self.columns[of].clone() });
-        }
+        names.into_iter().zip([1.0, -1.0]).for_each(|(name, scale)| self.declare_pole(name, role, of, scale));
+    }
+
+    /// A name for one side of the number in column `of`. See [`Kind::Pole`].
+    pub fn declare_pole(&mut self, name: String, role: Role, of: usize, scale: f32) {
+        self.columns.push(Column { name, kind: Kind::Pole { of, scale }, role, ..self.columns[of].clone() });
     }
 
     /// A block starts at a multiple of four words, and is padded to one.

@@ -144,6 +144,8 @@ impl Features {
             || !scenario.filters.is_empty()
             || scenario.layers.attention.is_on
             || scenario.layers.emotion.is_on
+            || scenario.layers.dialogue.turns.iter().any(|turn| turn.partner.is_some())
+            || scenario.groups.iter().any(|group| group.leader.is_some())
             || scenario.events.iter().any(|event| event.told.is_some());
         let arrivals = scenario.groups.iter().any(|group| group.arrivals.is_some());
         let mut of_events = scenario.events.iter().flat_map(Event::formulas).flat_map(Formula::inputs);
@@ -181,7 +183,7 @@ impl Features {
             exits: any(&|action| action.exit_for.0 != 0),
             partners,
             senses: partners || scenario.inputs().any(|input| input == Input::Nearby),
-            agent_events: fades || scenario.layers.episodes.is_on || happens_on(On::Agents),
+            agent_events: fades || scenario.layers.episodes.is_on || scenario.layers.recollections.is_on || happens_on(On::Agents),
             emotions: scenario.layers.emotion.is_on,
             draws_lots: scenario.decides_by(Decider::Weighted),
             far: any(&|action| action.target.is_far()),
@@ -235,7 +237,8 @@ impl BufferPlan {
         let (agents, thinkers) =
             (u64::from(per_copy) * copies, u64::from(per_copy.div_ceil(scenario.think_ticks)) * copies);
         // Transactions and the first kind of signal use the same table of claims, at different times in a tick.
-        let claims = agents * features.shouts.max(features.claims.into());
+        // With emotions, each kind of signal has a table of counts too.
+        let claims = agents * (features.shouts * (1 + u64::from(features.emotions))).max(features.claims.into());
         let cell = match &scenario.world.ground {
             Ground::Map(Grid { cell, .. }) | Ground::Town { cell, .. } if !features.fine => *cell,
             _ => 0.0,

@@ -90,6 +90,9 @@ shared! {
     RULE_POINTED: u32 = 32768;
     RULE_UNWELCOME: u32 = 0x1_0000;
     RULE_CHANCY: u32 = 0x2_0000;
+    /// The planner prices the action with each of its targets; and the action has no price without one.
+    RULE_PRICES_TARGET: u32 = 0x4_0000;
+    RULE_COST_READS_TARGET: u32 = 0x8_0000;
     DECIDER_SCORE: u32 = 0;
     DECIDER_WEIGHTED: u32 = 1;
     DECIDER_MOOD: u32 = 2;
@@ -105,6 +108,8 @@ shared! {
     TO_ROOM: u32 = 2;
     /// From this bit up, a signal's entry in an agent's queue holds the tick at which the signal came.
     CAME_SHIFT: u32 = 6;
+    /// The state of an entry, in its lowest two bits, while more than one signal of its kind is unread.
+    SEVERAL: u32 = 3;
 
     // How far an agent has got with its action. The host asked for consent, and the guest gave it.
     STAGE_DOING: u32 = 0;

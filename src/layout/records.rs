@@ -138,7 +138,7 @@ records! {
         timeout: u32,
         is_answered: u32,
     }
-    FilterRule { group: u32, word: u32, finds_nearest: u32, spare: u32 }
+    FilterRule { group: u32, word: u32, finds_nearest: u32, phobias: u32 }
     Published { x: f32, y: f32, status: u32, feeling: u32 }
     Ties { ids: [u32; 8], records: [u32; 8] }
     Thinker { who: [u32; 4], action: u32, subject: u32, seconds: f32, called: u32, nearby: f32, seen_count: u32, claim: u32, bid: u32, seen: [[u32; 2]; SEEN_SLOTS] }

@@ -25,10 +25,10 @@ pub(crate) fn rules(scenario: &Scenario) -> Vec<Section> {
         ..Default::default()
     });
     let groups = scenario.groups.iter().enumerate().map(|(index, group)| GroupRule {
-        decider: match group.decider {
-            Decider::Score | Decider::Temperament | Decider::Plan => DECIDER_SCORE,
-            Decider::Weighted => DECIDER_WEIGHTED,
-            Decider::Mood => DECIDER_MOOD,
+        decider: match group {
+            _ if group.decides_by(Decider::Weighted) => DECIDER_WEIGHTED,
+            _ if group.decides_by(Decider::Mood) => DECIDER_MOOD,
+            _ => DECIDER_SCORE,
         },
         reconsider: if scenario.has_choice(index) { scenario.ticks_in(group.reconsider) } else { NONE },
         margin: group.margin,
@@ -36,7 +36,7 @@ pub(crate) fn rules(scenario: &Scenario) -> Vec<Section> {
         moves: std::array::from_fn(|n| scenario.moves_of(index).nth(n).map_or(0, |(action, _)| action as u8)),
         move_count: scenario.moves_of(index).count() as u32,
         opening: plus_one(scenario.opening_of(index)),
-        plans: (group.decider == Decider::Plan).into(),
+        plans: group.decides_by(Decider::Plan).into(),
         goals: group.goals.iter().rev().fold(0, |queue, &goal| queue << 5 | (goal as u32 + 1)),
     });
     let signals = scenario.signals.iter().enumerate().map(|(kind, signal)| SignalRule {
@@ -58,7 +58,7 @@ pub(crate) fn rules(scenario: &Scenario) -> Vec<Section> {
         group: filter.group as u32,
         word: word(filter.column),
         finds_nearest: scenario.columns[filter.column].holds_agent.into(),
-        ..Default::default()
+        phobias: scenario.layers.quirks.phobias_of(filter.column),
     });
     let mut histograms = 0..;
     let measures = scenario.measures.iter().map(|measure| {
@@ -161,6 +161,8 @@ fn action_rule(scenario: &Scenario, action: &Action) -> ActionRule {
         (RULE_CHANCY, action.chance.is_some()),
         (RULE_SCRIPTED, action.scripted),
         (RULE_SYNCS, action.sync.is_some()),
+        (RULE_PRICES_TARGET, scenario.prices_target(action)),
+        (RULE_COST_READS_TARGET, action.plan.reads_target()),
     ];
     let label = if let Target::Tied(label) = action.target { Some(label) } else { action.together };
     let areas = if aim == TARGET_AREA { action.target.places(action.groups, scenario) } else { Vec::new() };

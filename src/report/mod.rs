@@ -53,6 +53,11 @@ pub(crate) fn write_agents(folder: &Path, agents: &Agents) -> Result<()> {
     write_whole(&folder.join("agents.csv"), |out| Ok(tables::agents(out, agents)?))
 }
 
+pub(crate) fn write_ties(folder: &Path, simulation: &Simulation) -> Result<()> {
+    let all = simulation.relationships()?;
+    write_whole(&folder.join("ties.csv"), |out| Ok(tables::ties(out, &simulation.scenario, all)?))
+}
+
 /// A test case for each expectation, and one for the run itself.
 pub(crate) fn write_junit(path: &Path, summary: &Summary) -> Result<()> {
     let values = Vec::from_iter(summary.expectations.iter().map(|verdict| verdict.shown_values()));

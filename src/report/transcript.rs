@@ -30,7 +30,7 @@ impl Transcript {
     /// The default agents to transcribe: the first few that have the `temperament` decider or a dialogue, actors first.
     pub fn usual_ids(scenario: &Scenario) -> Vec<u32> {
         const MOST: usize = 32;
-        let speaks = |n: usize| scenario.groups[n].decider == Decider::Temperament || scenario.opening_of(n).is_some();
+        let speaks = |n: usize| scenario.groups[n].decides_by(Decider::Temperament) || scenario.opening_of(n).is_some();
         let mut groups =
             Vec::from_iter(scenario.first_ids().enumerate().filter_map(|(n, group)| speaks(n).then_some(group)));
         groups.sort_by_key(|(_, group)| !group.is_actor);
@@ -47,9 +47,9 @@ impl Recorder for Transcript {
             if let Some(remark) = Remark::of(scenario, &dossier.mind) {
                 lines.push((remark.at, id, group, remark.gist(scenario), remark.words(scenario)));
             }
-            if let Some(Exchange { at, heard, said }) = Exchange::of(scenario, &dossier.mind) {
+            if let Some(Exchange { at, heard, said, .. }) = Exchange::of(scenario, &dossier.mind) {
                 let (node, words) = said.map_or(("", ""), |(turn, words)| (&turn.name, words));
-                lines.push((at, id, group, [node, heard.unwrap_or_default(), ""], words.to_owned()));
+                lines.push((at, id, group, [node, heard.map_or("", |answer| &answer.words), ""], words.to_owned()));
             }
         }
         lines.retain(|line| line.0 > self.written);

@@ -227,7 +227,7 @@ impl Simulation {
             column.set(&mut record, value);
             Edit { index, bits: record[column.word], position: Vec2::ZERO }
         }));
-        let pole = if let Kind::Pole { sign, .. } = column.kind { sign } else { 0.0 };
+        let pole = if let Kind::Pole { scale, .. } = column.kind { scale.signum() } else { 0.0 };
         let field = Bitfield { word: column.word as u32, mask: column.mask() << column.shift, pole, spare: 0 };
         // Skip the expression update for orders: they change no face, and may come every frame.
         let entries: &[_] = if column.role == Role::Internal { &["set_field"] } else { &["set_field", "show_listed"] };

@@ -12,6 +12,7 @@ mod lookup;
 mod marks;
 mod pieces;
 pub(crate) mod probe;
+pub(crate) mod relationships;
 mod roster;
 mod snapshot;
 mod state;

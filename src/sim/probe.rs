@@ -228,7 +228,7 @@ impl Simulation {
     }
 
     /// The byte offset of an agent's memories in the ties buffer.
-    fn memories_at(&self, index: u32) -> u64 {
+    pub(super) fn memories_at(&self, index: u32) -> u64 {
         (self.plan.agents + u64::from(index)) * size_of::<Memories>() as u64
     }
 

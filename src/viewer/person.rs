@@ -10,6 +10,7 @@ use crate::{
     sim::{
         Simulation,
         probe::{Dossier, Expression},
+        relationships::Relationship,
     },
 };
 
@@ -18,7 +19,7 @@ pub(super) struct Acquaintance {
     pub id: u32,
     pub slot: usize,
     pub perception: f32,
-    pub label: Option<usize>,
+    
 }
 
 pub(super) struct Person {
@@ -35,6 +36,7 @@ pub(super) struct Person {
     pub mind: Vec<u32>,
     /// The best liked first.
     pub ties: Vec<Acquaintance>,
+    pub relationships: Vec<Relationship>,
     /// Where its last move began and ended. None once it has left.
     pub track: Option<[Vec2; 2]>,
     pub route: Vec2,
@@ -47,6 +49,8 @@ pub(super) struct Person {
 
 impl Person {
     pub fn new(simulation: &Simulation, id: u32, dossier: Dossier) -> Self {
+        let mut relationships = dossier.relationships(&simulation.scenario);
+        relationships.sort_by(|a, b| b.perception.unwrap_or(0.5).total_cmp(&a.perception.unwrap_or(0.5)));
         let Dossier { body, desired_energy, thresholds, expression, memories, mind, ties } = dossier;
         let scenario = &simulation.scenario;
         let value = |name| scenario.columns.named(name).get(&mind);
@@ -64,12 +68,11 @@ impl Person {
             }
             _ => None,
         };
-        let label = |slot| scenario.ties.iter().position(|tie| tie.slots.contains(&slot));
+        
         let mut ties = Vec::from_iter(ties.into_iter().map(|(slot, id, perception)| Acquaintance {
             id,
             slot,
             perception,
-            label: label(slot),
         }));
         ties.sort_by(|a, b| b.perception.total_cmp(&a.perception).then(a.id.cmp(&b.id)));
         Self {
@@ -81,6 +84,7 @@ impl Person {
             expression,
             memories,
             ties,
+            relationships,
             track: body.map(|body| [body.position - body.velocity() * scenario.tick as f32, body.position]),
             route: body.map(|body| body.route()).unwrap_or_default(),
             action,

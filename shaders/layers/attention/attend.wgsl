@@ -2,7 +2,7 @@
 // (Paige 2020, 6.2.2).
 // Reads: the map, those seen and their minds. Writes: the agent's own ties, impressions, recall and visits.
 // Imports: generated/is_worth_a_look, generated/rules, layers/attention/impressions, layers/exploration/recall
-// Imports: lib/agent, lib/common, lib/subject, lib/thinker, lib/ties, stats/tallies
+// Imports: lib/agent, lib/common, lib/subject, lib/thinker, lib/tie_eviction, lib/ties, stats/tallies
 
 /// Clears CAUGHT_EYE and NOTICED for agents that have not been seen lately. The tie itself stays.
 fn faded(impressions: vec4u, records: vec4u) -> vec4u {
@@ -25,10 +25,7 @@ fn attend_to_agents(me: Agent, thinker: u32) {
             tally_for(me, fault_counter(rules.is_worth_a_look_faults));
         }
         if verdict.holds && slots == 0u {
-            slots = admit_stranger(me.index, id);
-            if slots == 0u {
-                add_to_tally(OVERFLOW_TIES, me.index, me.slot);
-            }
+            slots = admit_stranger(me.index, id, 0.0);
         }
         impressions = with_word_in(impressions, slots, impression | select(0u, CAUGHT_EYE, verdict.holds));
     }

@@ -1,7 +1,8 @@
 // Impressions: a word for each tie slot, which records the attention that the agent has paid to the other agent.
-// Imports: generated/mind, generated/rules, layers/exploration/waypoints, lib/agent, lib/common, lib/ties
+// Imports: generated/mind, generated/rules, layers/exploration/waypoints, lib/agent, lib/common, lib/tie_eviction
+// Imports: lib/ties
 
-/// How many waypoints the agent had visited when it last shared them with the other.
+/// How many waypoints the agent knows that the other knows: as many as the teller had visited, when either last shared.
 const TOLD = 0xffffu;
 /// The other agent is waiting for a look; has been looked at; has been the partner in a completed action.
 const CAUGHT_EYE = 0x10000u;
@@ -23,6 +24,17 @@ fn impression_on(me: Agent, id: u32) -> u32 {
 
 fn unshared_with(me: Agent, id: u32) -> f32 {
     return f32(visited_count(me.index) - (impression_on(me, id) & TOLD));
+}
+
+/// What a listener has been told counts as known to the teller (Paige 2020, 6.1.2). That includes all that the listener
+/// has ever told it, so one count is enough.
+fn note_told(listener: u32, teller: u32, count: u32) {
+    var slots = slots_of(listener, teller);
+    if slots == 0u {
+        slots = admit_stranger(listener, teller, 0.0);
+    }
+    let impressions = impressions_of(listener);
+    set_impressions(listener, with_word_in(impressions, slots, (word_in(impressions, slots) & ~TOLD) | count));
 }
 
 /// How many agents and waypoints are waiting for a look.

@@ -70,6 +70,11 @@ fn amount_in(attitude: Stimuli, kind: u32) -> f32 {
     return dot(attitude.amounts, vec4f(attitude.kinds == vec4u(kind)));
 }
 
+/// The rates at which a stimulus moves an attitude (personal), and the facets (general).
+fn elasticity_of(index: u32) -> vec2f {
+    return unpack2x16unorm(facets_word(index, 15u));
+}
+
 fn forget_attitude(index: u32, slot: u32) {
     set_to_ties_word(index, 2u * slot, 0u);
     set_to_ties_word(index, 2u * slot + 1u, 0u);

@@ -1,6 +1,7 @@
 // How a stimulus changes an agent (Extreme AI): its attitude to the source by much, and its facets by a little.
+// Its perception of the source follows the kindness in that attitude.
 // The 30 facets are packed two to a word. A 16th word holds two rates: personal (attitudes) and general (facets).
-// Imports: generated/mind, generated/rules, layers/attitudes/attitudes, lib/common, lib/records, lib/ties
+// Imports: generated/mind, generated/rules, layers/attitudes/attitudes, layers/mood/mood, lib/common, lib/records
 // Imports: stats/tallies
 
 /// Adds `amount` to the entry of the same kind. With no such entry, it replaces the weakest, unless that is stronger.
@@ -17,12 +18,8 @@ fn with_entry(attitude: Stimuli, kind: u32, amount: f32, index: u32) -> Stimuli 
 }
 
 fn change_attitude(index: u32, source: u32, stimuli: Stimuli, rate: f32) {
-    if HAS_ATTITUDES_TO_TIES && !ATTENDS && attitude_place(index, source) == NONE {
-        admit_stranger(index, source);
-    }
     let place = attitude_place(index, source);
     if place == NONE {
-        add_to_tally(OVERFLOW_TIES, index, NONE);
         return;
     }
     var attitude = attitude_at(index, place);
@@ -53,17 +50,12 @@ fn change_eight(index: u32, n: u32, stimuli: Stimuli, rate: f32) -> vec4f {
     return vec4f(sums) * (1.0 / 65535.0);
 }
 
-/// `source` is an id, or NONE. A trait moves as the mean of its six facets does.
-fn stimulate(index: u32, source: u32, given: Stimuli) {
-    if !STIMULATES || all(given.amounts == vec4f()) {
-        return;
-    }
-    let stimuli = Stimuli(given.kinds, clamp(given.amounts, vec4f(-100.0), vec4f(100.0)));
-    let rates = unpack2x16unorm(facets_word(index, 15u));
-    let a = change_eight(index, 0u, stimuli, rates.y) / 6.0;
-    let b = change_eight(index, 1u, stimuli, rates.y) / 6.0;
-    let c = change_eight(index, 2u, stimuli, rates.y) / 6.0;
-    let d = change_eight(index, 3u, stimuli, rates.y) / 6.0;
+/// Moves the facets, and each trait as the mean of its six facets moves. Returns the new mind.
+fn push_facets(index: u32, stimuli: Stimuli, rate: f32) -> Mind {
+    let a = change_eight(index, 0u, stimuli, rate) / 6.0;
+    let b = change_eight(index, 1u, stimuli, rate) / 6.0;
+    let c = change_eight(index, 2u, stimuli, rate) / 6.0;
+    let d = change_eight(index, 3u, stimuli, rate) / 6.0;
     var mind = load_mind(index);
     mind.openness += a.x + a.y + a.z;
     mind.conscientiousness += a.w + b.x + b.y;
@@ -71,7 +63,27 @@ fn stimulate(index: u32, source: u32, given: Stimuli) {
     mind.agreeableness += c.y + c.z + c.w;
     mind.neuroticism += d.x + d.y + d.z;
     store_traits(index, mind);
-    if source != NONE {
-        change_attitude(index, source, stimuli, rates.x);
+    return mind;
+}
+
+/// `source` is an id, or NONE.
+fn stimulate(index: u32, source: u32, given: Stimuli) {
+    if !STIMULATES || all(given.amounts == vec4f()) {
+        return;
     }
+    let stimuli = Stimuli(given.kinds, clamp(given.amounts, vec4f(-100.0), vec4f(100.0)));
+    let rates = elasticity_of(index);
+    let mind = push_facets(index, stimuli, rates.y);
+    if source == NONE {
+        return;
+    }
+    if HAS_PARTNERS {
+        let kinds = stimuli.kinds;
+        let kindness = vec4f(rules.stimuli[kinds.x].kindness, rules.stimuli[kinds.y].kindness, rules.stimuli[kinds.z].kindness, rules.stimuli[kinds.w].kindness);
+        let sizes = abs(stimuli.amounts) * rates.x;
+        // A neutral perception moves by half of the value that it is given.
+        let value = clamp(2.0 * rates.x * dot(kindness, stimuli.amounts), -0.5, 0.5);
+        reappraise(index, mind, source, value, max(max(sizes.x, sizes.y), max(sizes.z, sizes.w)));
+    }
+    change_attitude(index, source, stimuli, rates.x);
 }

@@ -1,6 +1,6 @@
 // How an agent looks: its face (BASIC, eq. 6.1), its posture (eq. 6.2) and its gesture (Table 6.1). These depend only
 // on the mind, so they are computed only for agents that are drawn or queried. The shapes are model-labelled.
-// Imports: generated/mind, generated/rules, layers/emotion/state, layers/episodes/episodes, lib/records
+// Imports: generated/mind, generated/rules, layers/emotion/state, layers/episodes/episodes, lib/common, lib/records
 
 /// From -1 to 1, with 0 for neutral. The paper's eleven factors, and a flush:
 ///   eyes open, brows raised, inner brows raised, flush;
@@ -70,7 +70,7 @@ struct Gesture {
     rate: f32,
 }
 
-/// Wave, shake, hug, slap, cower, dance and stamp.
+/// Wave, shake, hug, slap, cower, dance and stamp; weep, pray, wipe_brow, slump, strut and shake_fist.
 const GESTURES = array(
     Gesture(Pose(0.0, 0.0, 0.65, 0.8, 0.2, 0.0, 0.0, 0.0), Pose(0.0, 0.0, 0.25, -0.06, 0.1, 0.0, 0.0, 0.0), 2.0),
     Gesture(Pose(0.0, 0.0, 0.9, 0.08, 0.4, 0.1, 0.0, 0.2), Pose(0.0, 0.0, 0.0, 0.1, 0.0, 0.1, 0.0, 0.0), 2.5),
@@ -79,7 +79,25 @@ const GESTURES = array(
     Gesture(Pose(-0.2, 0.85, -0.2, 0.85, -0.4, 0.9, -0.6, -0.6), Pose(0.1, 0.0, -0.1, 0.0, 0.4, 0.0, 0.0, 0.0), 3.0),
     Gesture(Pose(0.4, 0.3, 0.4, 0.3, 0.0, 0.0, 0.0, 0.2), Pose(0.1, 0.22, -0.1, -0.22, 0.4, 0.0, 0.0, 0.3), 1.2),
     Gesture(Pose(0.3, 0.05, 0.3, 0.05, 0.0, 0.2, 0.3, 0.3), Pose(0.0, 0.15, 0.0, 0.15, 0.0, -0.3, 0.0, 0.4), 1.6),
+    Gesture(Pose(-0.15, 0.62, -0.15, 0.62, 0.0, 0.9, -0.6, -0.4), Pose(0.0, 0.06, 0.0, 0.06, 0.0, 0.25, 0.2, 0.0), 2.2),
+    Gesture(Pose(-0.7, 0.3, -0.7, 0.3, 0.0, -0.9, 0.2, -0.7), Pose(0.0, 0.1, 0.0, 0.1, 0.15, 0.0, 0.1, 0.0), 0.8),
+    Gesture(Pose(0.0, -0.15, -0.1, 1.0, -0.2, -0.2, -0.1, 0.2), Pose(0.0, 0.0, 0.4, 0.0, -0.2, 0.0, 0.15, 0.0), 0.9),
+    Gesture(Pose(-0.15, -0.35, -0.15, -0.35, 0.0, 1.0, -0.8, -0.2), Pose(0.05, 0.0, -0.05, 0.0, 0.6, 0.0, 0.1, 0.0), 0.7),
+    Gesture(Pose(0.65, 0.55, 0.65, 0.55, 0.0, -1.0, 1.0, 0.9), Pose(-0.12, 0.12, -0.12, 0.12, 0.3, 0.0, 0.0, 0.0), 1.0),
+    Gesture(Pose(-0.1, -0.1, 0.55, 0.85, 0.3, 0.3, 0.4, 0.6), Pose(0.0, 0.0, 0.12, 0.08, 0.0, 0.1, 0.0, 0.0), 3.0),
 );
+
+/// An emotion this near to EXTREME has its gesture (BASIC, 6.1). It fades from the moment that it is felt, so it is
+/// never quite at the limit.
+const NEARLY_EXTREME = 0.9 * EXTREME;
+
+/// The gesture of the agent's strongest emotion if that is extreme, or NONE.
+fn gesture_of_extreme(mind: Mind) -> u32 {
+    let emotion = emotion_of(mind);
+    let pair = greatest_of(bright(emotion) + dark(emotion));
+    var all = GESTURES_OF_EXTREMES;
+    return select(NONE, all[2u * pair + u32(emotion[pair / 3u][pair % 3u] < 0.0)], strongest(emotion) >= NEARLY_EXTREME);
+}
 
 /// The phase counts back from the action's end, so two agents that began together move together.
 fn gesturing(gesture: u32, seconds_left: f32, size: f32, speed: f32) -> Pose {
@@ -101,9 +119,18 @@ fn expression_of(mind: Mind, lag: f32) -> Expression {
     let speed = 1.0 + averaged(shown, GESTURE_SPEED);
     var pose = of_emotions.pose * (1.0 / max(weights, 1.0)) + of_mood.pose;
     let is_at_it = mind.action != NO_ACTION && mind.stage != STAGE_WALKING && mind.stage != STAGE_QUEUED;
+    var gesture = NONE;
+    var ticks_left = 0u;
     if is_at_it && rules.actions[mind.action].gesture != NONE {
-        let seconds_left = (f32(bitcast<i32>(mind.ends - clock.tick)) + lag) * config.dt;
-        pose = pose * POSTURE_IN_GESTURE + gesturing(rules.actions[mind.action].gesture, seconds_left, size, speed);
+        gesture = rules.actions[mind.action].gesture;
+        ticks_left = mind.ends - clock.tick;
+    } else if HAS_EMOTIONS {
+        gesture = gesture_of_extreme(mind);
+        // An agent's own speed sets its phase, so that a crowd is not in step.
+        ticks_left = (bitcast<u32>(mind.free_speed) - clock.tick) & 0xffffu;
+    }
+    if gesture != NONE {
+        pose = pose * POSTURE_IN_GESTURE + gesturing(gesture, (f32(bitcast<i32>(ticks_left)) + lag) * config.dt, size, speed);
     }
     let face = (of_emotions.face + of_mood.face) * each;
     return Expression(face, pose, bright(shown) * each, dark(shown) * each, moods * each, size, speed, vec2f());

@@ -106,6 +106,10 @@ fn is_bored(mind: Mind) -> bool {
     return strongest(emotion_of(mind)) < BOREDOM;
 }
 
+fn threat_at(point: vec2f) -> u32 {
+    return max(pack_point(point), 1u);
+}
+
 fn distance_to_threat(me: Agent) -> f32 {
     return select(LARGEST, distance_between(me.position, point_in(me.mind.threat)), me.mind.threat != 0u);
 }

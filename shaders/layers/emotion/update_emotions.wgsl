@@ -1,46 +1,13 @@
 // Updates each thinker's emotions by decay, contagion, its room's aura and new events (BASIC, 4.3).
 // Reads: published records, the map. Writes: the agent's own mind, ties and memories; the list of shouts.
-// Imports: execution/signals, generated/mind, generated/rules, layers/emotion/appraise, layers/emotion/contagion
-// Imports: layers/emotion/decay, layers/emotion/memories, layers/emotion/rooms, layers/emotion/state, layers/mood/mood
-// Imports: lib/agent, lib/common, lib/records, spatial/areas, spatial/sheets, stats/tallies
+// Imports: execution/receive, generated/mind, generated/rules, layers/emotion/appraise, layers/emotion/contagion
+// Imports: layers/emotion/decay, layers/emotion/feel, layers/emotion/rooms, layers/emotion/state
+// Imports: layers/imprints/imprint, lib/agent, lib/common, lib/records, spatial/areas, spatial/sheets, stats/tallies
 
 /// Above this level of fear, an agent that has caught it locates a threat. Below half of it, any threat is forgotten.
 const FRIGHT = 0.1;
-/// The fractions of a feeling caused by another agent that go into the memory of it, and into the perception of it.
-const IMPRESSION = 0.5;
-const LIKING = 0.25;
 /// How much each emotion adds to personal space. Frightened and angry agents press close.
 const SPACE = Table(Feeling(-0.1, 0.0, 0.0, 0.1, -0.3, 0.0), Feeling(0.2, -0.4, 0.1, -0.3, 0.4, 0.0));
-
-fn threat_at(point: vec2f) -> u32 {
-    return max(pack_point(point), 1u);
-}
-
-/// `cause` is where the event was.
-fn with_felt(mind: Mind, felt: Feeling, cause: vec2f) -> Mind {
-    var stirred = with_emotion(mind, emotion_of(mind) + felt);
-    stirred.threat = select(mind.threat, threat_at(cause), fear_in(felt) > 0.25 * strongest(felt));
-    return stirred;
-}
-
-fn remember(me: Agent, source: u32, felt: Feeling) {
-    let liking = clamp(LIKING * weighed(felt, PLEASANTNESS), -0.5, 0.5);
-    let slots = reappraise(me, source, liking);
-    set_memory(me.index, slots, memory_in(me.index, slots) + felt * IMPRESSION);
-}
-
-/// Appraises a signal that has come since the last think, and leaves it waiting if any reaction responds to its kind.
-fn receive(me: Agent, weights: Weights, kind: u32, entry: Entry) -> Mind {
-    let rule = rules.signals[kind];
-    set_entry(me.index, kind, Entry(select(DEALT_WITH, WAITING, rule.is_answered == 1u), entry.chain, entry.came));
-    let signal = signal_held(me.index, kind);
-    let source = select(u32(max(signal.subject, 0.0)), NONE, signal.subject == NOBODY || signal.subject == f32(me.id));
-    let felt = within(appraised(me, weights, rule.feels, source), 2.0 * EXTREME);
-    if source != NONE && strongest(felt) > 0.0 {
-        remember(me, source, felt);
-    }
-    return with_felt(me.mind, felt, point_in(signal.place));
-}
 
 /// Sets walking speed and personal space. Emotions quicken a walk as they do a gesture. Extraverts walk faster and
 /// closer, and neurotic agents keep their distance.
@@ -89,15 +56,14 @@ fn update_emotions(thread: Thread) {
             me.mind = with_felt(me.mind, appraised(me, weights, rule.aura * seconds, NONE), centre_of(rule.place));
         }
     }
-    for (var kind = 0u; kind < SIGNAL_KINDS; kind++) {
-        let entry = entry_of(me.index, kind);
-        if entry.state == UNREAD {
-            me.mind = receive(me, weights, kind, entry);
-        }
-    }
+    me.mind = receive_signals(me, weights);
     if clock.tick / THINK_TICKS % SLOW_THINKS == SLOW_THINKS - 1u {
         me.mind = after_recalling(me, weights, f32(SLOW_THINKS) * seconds);
-        store_traits(me.index, after_drift(me.mind, weights, f32(SLOW_THINKS) * seconds));
+        if IMPRINTS {
+            imprint(me, weights, f32(SLOW_THINKS) * seconds);
+        } else {
+            store_traits(me.index, after_drift(me.mind, weights, f32(SLOW_THINKS) * seconds));
+        }
     }
     me.mind.threat = select(0u, me.mind.threat, fear_in(emotion_of(me.mind)) > 0.5 * FRIGHT);
     store_emotions_and_mood(me.index, with_bearing(with_projection(me.mind), weights));

@@ -10,11 +10,9 @@ fn inclination(groups: vec2f, share: f32) -> f32 {
 }
 
 /// Draws a level from five fuzzy sets: triangles that peak at 0.1, 0.3, 0.5, 0.7 and 0.9, with the outer two staying at
-/// 1 beyond their peaks. Each group adds its memberships in proportion to its share (Combs's method), and a level's
-/// chance is its membership over their sum.
-fn fuzzy_level(groups: vec2f, share: f32, key: u32) -> f32 {
-    let value = select(groups.y, groups.x, uniform_draw(key) < share);
-    return clamp(floor(5.0 * value - 0.5 + uniform_draw(mix_in(key, 1u))), 0.0, 4.0);
+/// 1 beyond their peaks. A level's chance is the inclination's membership of its set, so only two neighbours have any.
+fn fuzzy_level(inclined: f32, key: u32) -> f32 {
+    return clamp(floor(5.0 * inclined - 0.5 + uniform_draw(mix_in(key, 1u))), 0.0, 4.0);
 }
 
 /// A row for each tenth of the scale: the per cent chance of a level of at least 1, 2, 3 and 4. The paper gives the

@@ -1,6 +1,6 @@
 // Paige's model of mood (Paige 2020, eq. 6.1-6.3 and 6.14-6.24), as docs/models.md reads it.
 // A point of the mood plane is (pleasantness, energy).
-// Imports: generated/mind, lib/agent, lib/ties, stats/tallies
+// Imports: generated/mind, lib/tie_eviction, lib/ties
 
 const CALM_SWING = 0.1;
 const NEUROTIC_SWING = 0.5;
@@ -44,17 +44,15 @@ fn perception_after(mind: Mind, perception: f32, value: f32) -> f32 {
     return perception + margin * (value + skew);
 }
 
-/// Updates the perception of agent `id`, making a tie to a stranger if there is room. Returns the tie's slots.
-fn reappraise(me: Agent, id: u32, value: f32) -> u32 {
-    var slots = slots_of(me.index, id);
-    // With attention on, only `attend` makes new ties.
-    if !ATTENDS && slots == 0u {
-        slots = admit_stranger(me.index, id);
-        if slots == 0u {
-            add_to_tally(OVERFLOW_TIES, me.index, me.slot);
-        }
+/// Updates the perception of agent `id`, and returns the tie's slots. A stranger gets a tie if `admit_stranger` finds
+/// room for one of that `weight`.
+fn reappraise(index: u32, mind: Mind, id: u32, value: f32, weight: f32) -> u32 {
+    var slots = slots_of(index, id);
+    // With attention on, a passer-by gets a tie only by being worth a look.
+    if slots == 0u && (!ATTENDS || weight > 0.0) {
+        slots = admit_stranger(index, id, weight);
     }
-    let perception = perception_in(record_in(me.index, slots));
-    set_perception(me.index, slots, perception_bits(perception_after(me.mind, perception, value)));
+    let perception = perception_in(record_in(index, slots));
+    set_perception(index, slots, perception_bits(perception_after(mind, perception, value)));
     return slots;
 }

@@ -58,11 +58,11 @@ fn after_goal(me: Agent) -> Mind {
     var mind = me.mind;
     if has_reached_goal(me.mind) {
         count_for_goal(me, REACHED);
-        mind.intensity_0 += rule.intensity;
+        mind = with_intensity_added(mind, IN_JOY, rule.intensity);
         mind.facts = with_pattern(mind.facts, rule.then);
     } else if clock.tick - me.mind.goal_since > rule.within {
         count_for_goal(me, MISSED);
-        mind.intensity_1 += rule.intensity;
+        mind = with_intensity_added(mind, IN_SADNESS, rule.intensity);
     } else {
         return me.mind;
     }
@@ -74,6 +74,11 @@ fn after_goal(me: Agent) -> Mind {
 /// Whether the agent's order is its plan's current step, and not an order from elsewhere.
 fn is_own_step(mind: Mind) -> bool {
     return mind.planning == PLAN_UNDER_WAY && (mind.order & ~NEW_ORDER) == action_of_move(mind.group, next_move(mind)) + 1u;
+}
+
+/// Whether the agent has begun on a step of its plan that involves nobody else. New prices can wait for its end.
+fn is_at_work(mind: Mind) -> bool {
+    return is_own_step(mind) && mind.action != NO_ACTION && mind.stage != STAGE_WALKING && !is_with_agent(rules.actions[mind.action].aim);
 }
 
 /// A step has succeeded if its effects now hold. A failed step is barred from the next plan, unless it failed by chance
@@ -121,9 +126,10 @@ fn plan_goals(thread: Thread) {
     for (; me.mind.assigned != 0u; me.mind.assigned &= me.mind.assigned - 1u) {
         me.mind = with_new_goal(me, firstTrailingBit(me.mind.assigned));
     }
-    if me.mind.upset == 1u {
+    if me.mind.upset == 1u || (me.mind.unsettled == 1u && !is_at_work(me.mind)) {
         me.mind = without_plan(me.mind);
         me.mind.upset = 0u;
+        me.mind.unsettled = 0u;
     }
     // If the plan was dropped, cancel the step that was under way.
     if had_step && me.mind.planning != PLAN_UNDER_WAY {

@@ -4,9 +4,10 @@
 // It searches backward from the goal, so it tries only moves (the group's actions) that give a wanted fact. It is depth
 // first, so all that it keeps between turns is its path and the best plan so far. A branch is pruned if it cannot
 // finish in the steps left, or for less than that plan. Both bounds assume that no move undoes a fact.
-// Reads and writes: the agent's own mind.
-// Imports: generated/costs, generated/mind, generated/rules, layers/episodes/episodes, layers/facts/patterns
-// Imports: layers/planning/plans, lib/agent, lib/atomics, lib/common, lib/records, lib/subject, lib/ties, stats/tallies
+// Reads: the targets of its moves. Writes: the agent's own mind.
+// Imports: generated/mind, generated/move_gates, generated/rules, layers/episodes/episodes, layers/facts/patterns
+// Imports: layers/planning/cheapest_target, layers/planning/plans, lib/agent, lib/atomics, lib/common, lib/records
+// Imports: lib/ties, spatial/map, stats/tallies
 
 /// Table I: how much each relevant trait changes a move's cost.
 const BIAS = 0.3;
@@ -49,18 +50,18 @@ fn bias_of(mind: Mind, slot: u32, rule: ActionRule) -> f32 {
 }
 
 /// Fills `costs`, and returns a bit for each move that is open to the agent now.
-fn price_moves(me: Agent) -> u32 {
-    let may_start = actions_that_may_start(me);
+fn price_moves(me: Agent, thinker: u32) -> u32 {
+    let may_start = moves_that_may_start(me);
     var open = 0u;
     for (var slot = 0u; slot < rules.groups[me.mind.group].move_count; slot++) {
         let action = action_of_move(me.mind.group, slot);
         let rule = rules.actions[action];
-        let cost = action_cost(action, me, Subject(), stream_key(me.key, STREAM_CHOICE, me.mind.goal_since));
+        let cost = least_price(me, thinker, action);
         if cost.fault {
             tally_for(me, action_counter(action, FAULTS));
         }
         costs[slot][lane] = max(cost.value * bias_of(me.mind, slot, rule), LEAST_COST);
-        open |= ((select(may_start.low, may_start.high, action >= 128u)[action / 32u % 4u] >> (action % 32u)) & 1u) << slot;
+        open |= ((select(may_start.low, may_start.high, action >= 128u)[action / 32u % 4u] >> (action % 32u)) & u32(cost.value < LARGEST)) << slot;
     }
     return open & ~me.mind.shunned;
 }
@@ -141,10 +142,10 @@ fn cost_of(steps: vec2u, length: u32) -> f32 {
 }
 
 /// Runs one turn of the search. In the returned mind, `planning` stays PLAN_SEARCHING unless the search is over.
-fn searched(me: Agent) -> Mind {
+fn searched(me: Agent, thinker: u32) -> Mind {
     var mind = me.mind;
     clear_tables();
-    let usable = bound_moves(mind.group, mind.facts, price_moves(me));
+    let usable = bound_moves(mind.group, mind.facts, price_moves(me, thinker));
     if mind.nodes == 0u || mind.search_from != mind.facts {
         mind.search_from = mind.facts;
         mind.plan_length = 0u;
@@ -218,7 +219,8 @@ fn plan_search(thread: Thread) {
     }
     let me = load_thinker(searcher);
     set_atomic_word(world_record(me.copy) + WORLD_SEARCHERS, 0u);
-    var mind = searched(me);
+    use_profile(me.mind.profile);
+    var mind = searched(me, searcher);
     // Out of nodes: use the best plan so far, which is valid though perhaps not the cheapest.
     if mind.planning == PLAN_SEARCHING && mind.nodes >= rules.planning.nodes {
         tally_for(me, OVERFLOW_NODES);

@@ -4,6 +4,7 @@
 alias Temperament = mat2x3f;
 
 struct DecisionRule {
+    /// NONE if the decision is taken anywhere.
     place: u32,
     groups: u32,
     /// The range of the decision's options: (first, end).
@@ -16,11 +17,15 @@ struct DecisionRule {
 }
 
 struct OptionRule {
-    weights: Temperament,
     /// The range of the option's `TagRule`s: (first, end).
     tags: vec2u,
     action: u32,
+    /// The bit of the goal that the option gives, or 0.
+    goal: u32,
+    /// The number by which minds and memories know the option.
+    code: u32,
     spare: u32,
+    more_spare: vec2u,
 }
 
 struct TagRule {

@@ -2,6 +2,7 @@
 //! each of the agent's thinks.
 
 mod moments;
+mod social;
 mod words;
 
 use std::collections::VecDeque;
@@ -13,7 +14,7 @@ use crate::{
     columns::{NOBODY, Role},
     error::Result,
     layout::constants::{STAGE_LEFT, STAGE_TO_COME},
-    scenario::{Decider, Scenario},
+    scenario::{Group, Scenario},
     sim::{
         Simulation,
         intent::Intent,
@@ -52,6 +53,8 @@ pub(crate) struct Story {
     variables: Map<String, Value>,
     goals: Vec<String>,
     plan: Vec<String>,
+    ties: Vec<social::Tie>,
+    recollections: Vec<social::Remembered>,
     /// Events that recur too often to list one by one, with how often each happened to the agent.
     routine: Map<String, Value>,
     /// How many moments came before those that are kept.
@@ -72,13 +75,16 @@ struct Moment {
     text: String,
     /// The values that changed since the previous think. Of the moments of one think, only one carries them.
     changes: Map<String, Value>,
+    /// Whether it is of a think in which an actor spoke to the agent, or changed their relationship, or of the next.
+    #[serde(skip)]
+    is_turning_point: bool,
 }
 
 /// The agent's latest decision.
 #[derive(Serialize)]
 struct Weighing {
     time: f64,
-    decider: &'static str,
+    decider: String,
     choice: Option<String>,
     candidates: Vec<Weighed>,
 }
@@ -105,6 +111,7 @@ pub(crate) struct Biographer {
     /// The agent's state at its last think. `told` is its mind as of the last reported change in its feelings.
     last: Dossier,
     told: Vec<u32>,
+    was_turned: bool,
     routine: Map<String, Value>,
     earlier: u64,
     moments: VecDeque<Moment>,
@@ -121,6 +128,7 @@ impl Biographer {
             probe,
             told: last.mind.clone(),
             last,
+            was_turned: false,
             routine: Map::new(),
             earlier: 0,
             moments: VecDeque::new(),
@@ -130,7 +138,11 @@ impl Biographer {
     /// Records what has happened, and returns the tick of the agent's next think.
     pub fn catch_up(&mut self, simulation: &Simulation) -> Result<u32> {
         let now = self.probe.dossiers(simulation, self.copy, &[self.id])?.remove(0);
-        let moments = self.moments_until(simulation, &simulation.read_diary()?, &now.mind);
+        let mut moments = self.moments_until(simulation, &simulation.read_diary()?, &now);
+        let is_by_actor = |moment: &Moment| simulation.scenario.actors().any(|actor| Some(actor.0) == moment.by);
+        let is_turned = moments.iter().any(|it| it.kind == "said" || (it.kind == "relationship" && is_by_actor(it)));
+        let is_turning_point = std::mem::replace(&mut self.was_turned, is_turned) || is_turned;
+        moments.iter_mut().for_each(|moment| moment.is_turning_point = is_turning_point && moment.kind != "drifted");
         self.moments.extend(moments);
         self.earlier += self.moments.drain(..self.moments.len().saturating_sub(MOST_MOMENTS)).count() as u64;
         self.last = now;
@@ -185,10 +197,12 @@ impl Biographer {
             variables: values(&[Role::Variables, Role::Tags]),
             goals: intent.goals,
             plan: intent.steps.into_iter().skip(intent.done).map(|step| step.name).collect(),
+            ties: social::ties(scenario, &self.last),
+            recollections: social::recollections(scenario, mind, simulation.ticks),
             routine: self.routine,
             earlier: self.earlier,
             story: self.moments,
-            decision: decision.map(|decision| weighing(simulation, group.decider, &decision)),
+            decision: decision.map(|decision| weighing(simulation, group, &decision)),
         })
     }
 }
@@ -198,7 +212,7 @@ fn rounded(value: f64) -> f64 {
     (value as f32).to_string().parse().unwrap_or(value)
 }
 
-fn weighing(simulation: &Simulation, decider: Decider, decision: &Decision) -> Weighing {
+fn weighing(simulation: &Simulation, group: &Group, decision: &Decision) -> Weighing {
     let scenario: &Scenario = &simulation.scenario;
     let weighed = |candidate: &Candidate| Weighed {
         action: scenario.actions[candidate.action].name.clone(),
@@ -214,13 +228,7 @@ fn weighing(simulation: &Simulation, decider: Decider, decision: &Decision) -> W
     let candidates = Vec::from_iter(decision.candidates.iter().map(weighed));
     Weighing {
         time: scenario.seconds_in(decision.tick),
-        decider: match decider {
-            Decider::Score => "score",
-            Decider::Weighted => "weighted",
-            Decider::Mood => "mood",
-            Decider::Temperament => "temperament",
-            Decider::Plan => "plan",
-        },
+        decider: Vec::from_iter(group.deciders.iter().map(|decider| decider.name())).join(" + "),
         choice: candidates.iter().find(|candidate| candidate.chosen).map(|candidate| candidate.action.clone()),
         candidates,
     }

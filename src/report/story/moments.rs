@@ -2,15 +2,15 @@
 
 use serde_json::Map;
 
-use super::{Biographer, Moment};
+use super::{Biographer, Moment, social};
 use crate::{
     columns::{NOBODY, Role},
     layout::constants::*,
     scenario::{
         Scenario,
-        layers::{episodes::EPISODES, reactions::INSTIGATOR},
+        layers::{episodes::{EPISODES, latches_emotions}, reactions::INSTIGATOR},
     },
-    sim::{Simulation, diary::Entry, intent::Intent},
+    sim::{Simulation, diary::Entry, intent::Intent, probe::Dossier},
 };
 
 /// In seconds. An event that recurs more often than this is counted, and not listed.
@@ -18,13 +18,26 @@ const ROUTINE: f64 = 10.0;
 /// A change under `SLIGHT` is not reported. A feeling that has drifted by `MARKED` gets a moment of its own.
 const SLIGHT: f64 = 0.02;
 const MARKED: f64 = 0.25;
+/// The kinds of moment that change an agent's values.
+const CAUSES: [&str; 6] = ["event", "heard", "completed", "failed", "underwent", "ignored"];
+/// Of the moments that are found by comparing two states, these come first, as each may have led to the next.
+const ORDER_OF_TURNS: [&str; 9] = ["arrived", "joined", "answered", "ignored", "quirk", "episode", "relationship", "said", "remarked"];
 
-fn moment(time: f64, kind: &'static str, name: Option<&str>, by: Option<u32>, text: String) -> Moment {
-    Moment { time, kind, name: name.map(str::to_owned), by, text, changes: Map::new() }
+/// The roles of the columns that hold feelings. Intensities are left out where they only repeat emotions.
+fn feelings(scenario: &Scenario) -> Vec<Role> {
+    [Role::Mood, Role::Emotion].into_iter().chain((!latches_emotions(scenario)).then_some(Role::Intensity)).collect()
+}
+
+pub(super) fn thousandths(value: f64) -> serde_json::Value {
+    ((value * 1000.0).round() / 1000.0).into()
+}
+
+pub(super) fn moment(time: f64, kind: &'static str, name: Option<&str>, by: Option<u32>, text: String) -> Moment {
+    Moment { time, kind, name: name.map(str::to_owned), by, text, changes: Map::new(), is_turning_point: false }
 }
 
 /// Names an agent: an actor by its name, and any other by its id and the group that it began in.
-fn who(scenario: &Scenario, id: u32) -> String {
+pub(super) fn who(scenario: &Scenario, id: u32) -> String {
     match scenario.first_ids().find(|(first, group)| id < first + group.count) {
         Some((_, group)) if group.is_actor => format!("{} (agent {id})", group.name),
         Some((_, group)) if scenario.groups.len() > 1 => format!("agent {id} ({})", group.name),
@@ -33,8 +46,8 @@ fn who(scenario: &Scenario, id: u32) -> String {
 }
 
 impl Biographer {
-    pub(super) fn moments_until(&mut self, simulation: &Simulation, diary: &[Entry], mind: &[u32]) -> Vec<Moment> {
-        let scenario = &simulation.scenario;
+    pub(super) fn moments_until(&mut self, simulation: &Simulation, diary: &[Entry], later: &Dossier) -> Vec<Moment> {
+        let (scenario, mind) = (&simulation.scenario, &later.mind[..]);
         let now = scenario.seconds_in(simulation.ticks);
         let mut action = scenario.columns.named("action").bits(&self.last.mind) as usize;
         let mut moments =
@@ -42,10 +55,17 @@ impl Biographer {
         // List a change of mind before the action that the agent then begins.
         let begun =
             moments.iter().position(|moment| moment.time == now && moment.kind == "began").unwrap_or(moments.len());
-        moments.splice(begun..begun, turns(scenario, now, &self.last.mind, mind));
-        let feelings = [Role::Mood, Role::Emotion, Role::Intensity];
-        // Beginning an action changes no values, so the changes go to the last moment that could have caused them.
-        let cause = moments.iter().rposition(|moment| moment.kind != "began").or(moments.len().checked_sub(1));
+        let [answer, reply] = social::exchange(scenario, now, &self.last.mind, mind);
+        let mut turns = turns(scenario, now, &self.last.mind, mind);
+        turns.extend(social::changed_relationships(scenario, now, &self.last, later));
+        turns.extend([answer, reply].into_iter().chain(social::remarks(scenario, now, &self.last.mind, mind)).flatten());
+        turns.sort_by_key(|turn| ORDER_OF_TURNS.iter().position(|&kind| kind == turn.kind).unwrap_or(usize::MAX));
+        moments.splice(begun..begun, turns);
+        let feelings = feelings(scenario);
+        // The changes go to the last moment that could have caused them, or else to the last that has none of its own.
+        let cause = moments.iter().rposition(|moment| CAUSES.contains(&moment.kind));
+        let cause = cause.or(moments.iter().rposition(|moment| moment.changes.is_empty() && moment.kind != "began"));
+        let cause = cause.or(moments.iter().rposition(|moment| moment.changes.is_empty()));
         if let Some(last) = cause.map(|cause| &mut moments[cause]) {
             last.changes = changes(
                 scenario,
@@ -77,13 +97,12 @@ impl Biographer {
                 *count = (count.as_u64()? + 1).into();
                 return None;
             }
-            return Some(moment(
-                time,
-                "event",
-                Some(&event.name),
-                entry.who,
-                format!("the event `{}`{from}", event.name),
-            ));
+            let mut answers = scenario.layers.dialogue.turns.iter().flat_map(|turn| &turn.answers);
+            let text = match answers.find(|answer| answer.event == Some(entry.what)) {
+                Some(answer) => format!("the answer \"{}\"{from}", answer.words),
+                None => format!("the event `{}`{from}", event.name),
+            };
+            return Some(moment(time, "event", Some(&event.name), entry.who, text));
         }
         if entry.kind == DIARY_HEARD {
             let signal = &scenario.signals[entry.what];
@@ -104,7 +123,7 @@ impl Biographer {
             None => String::new(),
         };
         let left =
-            scenario.actions.get(*doing).map(|old| format!(", leaving `{}` unfinished", old.name)).unwrap_or_default();
+            scenario.actions.get(*doing).filter(|_| *doing != entry.what).map(|old| format!(", leaving `{}` unfinished", old.name)).unwrap_or_default();
         let (kind, text, next) = match entry.kind {
             DIARY_BEGAN => ("began", format!("chose `{name}`{target}{left}"), entry.what),
             DIARY_AGREED => ("agreed", format!("agreed to `{name}`{target}{left}"), NO_ACTION as usize),
@@ -128,6 +147,11 @@ fn turns(scenario: &Scenario, time: f64, before: &[u32], after: &[u32]) -> Vec<M
     }
     if let Some(group) = new("group").map(|group| &scenario.groups[group].name) {
         add("joined", Some(group), None, format!("became one of `{group}`"));
+    }
+    for (bit, name) in scenario.layers.quirks.names.iter().enumerate() {
+        if (bits("active_quirks", after) & !bits("active_quirks", before)) >> bit & 1 == 1 {
+            add("quirk", Some(name), None, format!("its `{name}` became active"));
+        }
     }
     match new("episode").map(|episode| episode.checked_sub(1)) {
         Some(Some(episode)) => {
@@ -191,5 +215,5 @@ fn changes(
         .filter(|(_, it)| roles.contains(&it.role) && !it.holds_agent && !it.is_sensed);
     let changes = columns.map(|(n, column)| (column, column.get(after) - column.get(before) - by_rate(n)));
     let changes = changes.filter(|change| change.1.abs() >= least);
-    changes.map(|(column, change)| (column.name.clone(), ((change * 1000.0).round() / 1000.0).into())).collect()
+    changes.map(|(column, change)| (column.name.clone(), thousandths(change))).collect()
 }

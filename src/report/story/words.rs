@@ -7,17 +7,24 @@ use std::{
 
 use serde_json::{Map, Value};
 
-use super::{Story, Weighed, Weighing};
+use super::{Moment, Story, Weighed, Weighing};
 use crate::text::figure;
 
 /// Only this many of the latest moments are printed.
 const SHOWN_MOMENTS: usize = 30;
+/// Before them come up to this many earlier ones, from the thinks in which an actor spoke to the agent or moved it.
+const SHOWN_TURNING_POINTS: usize = 30;
 
 fn listed(values: &Map<String, Value>, show: impl Fn(f64) -> Option<String>) -> String {
     let item = |(name, value): (&String, &Value)| {
         Some(format!("{name} {}", value.as_f64().map_or(Some("nobody".to_owned()), &show)?))
     };
     Vec::from_iter(values.iter().filter_map(item)).join(", ")
+}
+
+/// The rows of one entry of the story's head, under each other.
+fn rows(rows: impl Iterator<Item = String>) -> String {
+    Vec::from_iter(rows).join(&format!("\n{:13}", ""))
 }
 
 impl fmt::Display for Story {
@@ -44,6 +51,8 @@ impl fmt::Display for Story {
             ("variables", listed(&self.variables, |value| Some(figure(value)))),
             ("goals", self.goals.join(", ")),
             ("plan", self.plan.join(", ")),
+            ("ties", rows(self.ties.iter().map(|tie| format!("{}: {}", tie.text, listed(&tie.views, |value| Some(format!("{value:.2}"))))))),
+            ("remembers", rows(self.recollections.iter().map(|it| it.text.clone()))),
             ("routine", listed(&self.routine, |count| Some(format!("x {}", figure(count))))),
             ("hash", self.state_hash.clone()),
         ];
@@ -62,22 +71,25 @@ impl fmt::Display for Story {
 impl Story {
     fn write_moments(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let hidden = self.story.len().saturating_sub(SHOWN_MOMENTS);
+        let turning = Vec::from_iter(self.story.iter().take(hidden).filter(|moment| moment.is_turning_point));
+        let turning = &turning[turning.len().saturating_sub(SHOWN_TURNING_POINTS)..];
+        if !turning.is_empty() {
+            writeln!(f, "\nEarlier turning points")?;
+            turning.iter().try_for_each(|moment| writeln!(f, "{moment}"))?;
+        }
         match self.earlier + hidden as u64 {
             0 if self.story.is_empty() => writeln!(f, "\nNothing has befallen it."),
             0 => writeln!(f, "\nIts story"),
             earlier => writeln!(f, "\nIts story, after {earlier} earlier moments; `--json` has more"),
         }?;
-        for moment in self.story.iter().skip(hidden) {
-            let changes = listed(&moment.changes, |change| Some(format!("{change:+.2}")));
-            writeln!(
-                f,
-                "  {:>8.1} s  {}{}{changes}",
-                moment.time,
-                moment.text,
-                if changes.is_empty() { "" } else { "; " }
-            )?;
-        }
-        Ok(())
+        self.story.iter().skip(hidden).try_for_each(|moment| writeln!(f, "{moment}"))
+    }
+}
+
+impl fmt::Display for Moment {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let changes = listed(&self.changes, |change| Some(format!("{change:+.2}")));
+        write!(f, "  {:>8.1} s  {}{}{changes}", self.time, self.text, if changes.is_empty() { "" } else { "; " })
     }
 }
 

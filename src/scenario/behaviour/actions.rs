@@ -89,7 +89,9 @@ pub(crate) struct Action {
 }
 
 /// In the same order as `GESTURES` in `shaders/layers/emotion/expression.wgsl`.
-pub(crate) const GESTURES: [&str; 7] = ["wave", "shake", "hug", "slap", "cower", "dance", "stamp"];
+pub(crate) const GESTURES: [&str; 13] = ["wave", "shake", "hug", "slap", "cower", "dance", "stamp", "weep", "pray", "wipe_brow", "slump", "strut", "shake_fist"];
+/// The gesture of each of the ten emotions at its extreme.
+pub(crate) const GESTURES_OF_EXTREMES: [&str; 10] = ["dance", "weep", "pray", "cower", "wipe_brow", "slump", "strut", "stamp", "hug", "shake_fist"];
 
 impl Action {
     pub(crate) fn read(entry: &Entry, scenario: &Scenario, scope: Scope) -> Result<Self> {
@@ -158,10 +160,10 @@ impl Action {
         let members = Vec::from_iter(self.groups.of(groups));
         if self.scripted
             && !is_called_for
-            && !members.iter().all(|group| group.is_actor && group.decider != Decider::Mood)
+            && !members.iter().all(|group| group.is_actor && !group.decides_by(Decider::Mood))
         {
             self.scripted = false;
-            if members.iter().any(|group| group.decider != Decider::Mood) {
+            if members.iter().any(|group| !group.decides_by(Decider::Mood)) {
                 entry.node.table()?.require("score", "score = 1")?;
             }
         }

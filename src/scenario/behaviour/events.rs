@@ -5,7 +5,9 @@ use super::{
     signals,
 };
 use crate::{
+    columns::Kind,
     error::Result,
+    formula::Type,
     scenario::{
         Scenario,
         language::{
@@ -38,6 +40,8 @@ pub(crate) struct Event {
     pub effects: Vec<Effect>,
     /// The signal that the event gives to each agent that it reaches.
     pub emits: Option<usize>,
+    /// The agent that the signal is about. None for the agent that the event reaches.
+    pub about: Option<Formula>,
     /// The id of the actor that the event's stimulus or signal comes from.
     pub source: Option<u32>,
     /// In seconds: for how long the `source` actor tells the event to all who come into its sight.
@@ -69,18 +73,20 @@ impl Event {
     }
 
     /// Adds an event that holds the effects of an answer in a dialogue, if it has any.
-    /// Only that answer fires the event.
+    /// Only that answer fires the event. `partner` is the actor who gives it, if the dialogue names one.
     pub(crate) fn of_answer(
         table: Table,
-        name: &str,
+        (name, partner): (&str, Option<u32>),
         scenario: &Scenario,
         scope: Scope,
         events: &mut Vec<Self>,
     ) -> Result<Option<usize>> {
         let effects = scope.effects(table)?;
-        if effects.is_empty() {
+        if effects.is_empty() && table.get("emit").or(table.get("about")).is_none() {
             return Ok(None);
         }
+        let source = table.read("from", |node| scenario.actor_named(node))?.or(partner);
+        let (emits, about) = read_signal(table, source, scenario, scope)?;
         if events.len() == MAX_EVENTS {
             let message = format!("a scenario has at most {MAX_EVENTS} events and answers with effects");
             return Err(table.site.error(message).help("remove some"));
@@ -94,8 +100,9 @@ impl Event {
             flag: None,
             scene: Scene { on: On::Agents, groups: scope.members, place: None, radius: 0.0 },
             effects,
-            emits: None,
-            source: table.read("from", |node| scenario.actor_named(node))?,
+            emits,
+            about,
+            source,
             told: None,
             is_drawn: false,
             is_injected: false,
@@ -151,9 +158,16 @@ impl Event {
         if scene.on != On::Agents {
             table.forbid("emit", "is only for agents")?;
         }
-        let emits = table.read("emit", |node| signals::named(node, scenario))?;
-        if emits.is_none() && told.is_none() && table.get("stimulus").is_none() {
-            table.forbid("from", "is only for an event with `stimulus`, `emit` or `told`")?;
+        let source = table.read("from", |node| scenario.actor_named(node))?;
+        let (emits, about) = read_signal(table, source, scenario, scope)?;
+        let stirs = |effect: &Effect| match effect.slot {
+            Slot::Column(_, column) => matches!(scenario.columns[column].kind, Kind::Pole { .. }),
+            _ => false,
+        };
+        let is_blamed = scenario.blames_effects() && effects.iter().any(stirs);
+        if emits.is_none() && told.is_none() && table.get("stimulus").is_none() && !is_blamed {
+            let why = "is only for an event with `stimulus`, `emit` or `told`, or one that changes an emotion in a scenario with facets or episodes";
+            table.forbid("from", why)?;
         }
         if effects.is_empty() && emits.is_none() {
             return Err(node.site.error("this event changes nothing").help(
@@ -174,7 +188,8 @@ impl Event {
             scene,
             effects,
             emits,
-            source: table.read("from", |node| scenario.actor_named(node))?,
+            about,
+            source,
         };
         if builds && scenario.copies > 1 && !event.is_alike_in_all_copies(scenario) {
             let error =
@@ -196,8 +211,17 @@ impl Event {
     }
 
     pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
-        self.effects.iter().map(|effect| &effect.formula).chain([&self.when])
+        self.effects.iter().map(|effect| &effect.formula).chain([&self.when]).chain(&self.about)
     }
+}
+
+/// The signal of `emit`, and the agent that it is about.
+fn read_signal(table: Table, source: Option<u32>, scenario: &Scenario, scope: Scope) -> Result<(Option<usize>, Option<Formula>)> {
+    let Some(signal) = table.read("emit", |node| signals::named(node, scenario))? else {
+        return table.forbid("about", "is only for `emit`").map(|()| (None, None));
+    };
+    let about = table.read("about", |node| scope.formula(node, Type::Agent))?;
+    Ok((Some(signal), about.or(source.map(|actor| Formula::input(Input::Actor(actor))))))
 }
 
 /// Says which key a place lacks that `build` or `clear` names.

@@ -155,8 +155,8 @@ fn plan_keys() -> Kind {
             /// What this fact is after the action.
             NAME => truth()
         },
-        /// The action's cost to the planner, which counts it as at least 0.001. It cannot read a target, since none is
-        /// chosen yet. It is only for `gives`.
+        /// The action's cost to the planner, which counts it as at least 0.001. If it reads the target, as `distance`
+        /// or `perception` does, the planner takes the cheapest target. It is only for `gives`.
         "cost" => number(0, 60_000).or(formula()).default(1),
         /// Whether the action is antisocial. It then costs 30% more for agents in the top third of agreeableness, and
         /// 30% less in the bottom third. It is only for `gives`.
@@ -193,11 +193,13 @@ fn event() -> Kind {
         /// Values or formulas to assign, as in an action's `set`. With `on = "world"` it can set the world's variables.
         "set" => changes(),
         /// A signal that is given to each agent that the event reaches. It comes from the middle of `place`, and its
-        /// subject is the actor in `from`, or else the agent itself.
+        /// subject is `about`.
         "emit" => name(),
+        /// The agent that the signal of `emit` is about. By default it is the actor in `from`, or else the agent itself.
+        "about" => formula(),
         /// Changes each agent's facets, and its attitude to the actor in `from`, as an action's `stimulus` does.
         "stimulus" => changes(),
-        /// The actor that the `stimulus` or the signal comes from, or who tells of the event.
+        /// The actor that the `stimulus`, the signal or a change of emotion comes from, or who tells of the event.
         "from" => name(),
         /// The doors to open. This implies `on = "world"`.
         "open" => one_or_more(name()),

@@ -7,7 +7,7 @@ use crate::{
     scenario::{
         language::{
             inputs::Formula,
-            scope::{Scope, Subject, check_plain_number},
+            scope::{Scope, check_plain_number},
         },
         source::document::Table,
     },
@@ -51,6 +51,10 @@ pub(crate) struct Move {
 }
 
 impl Move {
+    pub fn reads_target(&self) -> bool {
+        self.cost.inputs().any(|input| input.depends_on_target())
+    }
+
     pub fn read(table: Table, scope: Scope) -> Result<Self> {
         let gives = Pattern::read(table, "gives", &scope.vocabulary.facts)?;
         if gives.care == 0 {
@@ -62,8 +66,7 @@ impl Move {
         Ok(Self {
             requires: Pattern::read(table, "requires", &scope.vocabulary.facts)?,
             gives,
-            // A plan is made before any target is chosen.
-            cost: Scope { subject: Subject::Nothing, ..scope }.number(table, "cost", 1.0)?,
+            cost: scope.number(table, "cost", 1.0)?,
             is_unwelcome: table.truth("unwelcome")?,
         })
     }

@@ -46,8 +46,8 @@ pub(crate) struct Signal {
     pub priority: u32,
     /// In seconds: how long the signal waits for a reaction.
     pub timeout: f64,
-    /// The column of the signal's subject. The next columns hold its time, its position and, with emotions, its entry
-    /// in the agent's queue of signals.
+    /// The column of the signal's subject. The next columns hold its time, its position and, with emotions or
+    /// recollections, its entry in the agent's queue of signals.
     pub column: usize,
 }
 
@@ -58,7 +58,7 @@ impl Signal {
         let table = entry.node.table()?;
         feelings::require_emotions(&scenario.columns, table, &OF_EMOTIONS)?;
         let name = &entry.key;
-        let has_entry = scenario.columns.has_role(Role::Emotion);
+        let has_entry = scenario.columns.has_role(Role::Emotion) || scenario.layers.recollections.is_on;
         // Two threads may write signals of different kinds to one agent at once, so each kind has a `vec4` of its own.
         let column = scenario.columns.in_own_four(|columns| {
             let subject = columns.declare_agent(&format!("{name}.subject"), Role::Signals);

@@ -5,7 +5,7 @@ use super::{
     scope::{Scope, Subject},
 };
 use crate::{
-    columns::{EMOTIONS, Kind, Role},
+    columns::{Column, EMOTIONS, Kind, Role},
     error::{Result, shorten},
     formula::Type,
     scenario::source::document::{Entry, Node, Table, Value},
@@ -51,7 +51,9 @@ impl Scope<'_> {
             for (name, entry) in table.read(key, |node| dotted(node, ""))?.unwrap_or_default() {
                 let effect = self.effect(&name, entry, key == "add")?;
                 let holder = |slot| match slot {
-                    Slot::Column(who, column) if let Kind::Pole { of, .. } = self.vocabulary.columns[column].kind => {
+                    Slot::Column(who, column)
+                        if let Column { kind: Kind::Pole { of, .. }, role: Role::Emotion, .. } = self.vocabulary.columns[column] =>
+                    {
                         Slot::Column(who, of)
                     }
                     slot => slot,

@@ -10,7 +10,7 @@ pub(crate) enum Who {
     Other,
 }
 
-/// Whom a response is directed at.
+/// Whom a response is directed at, or a memory is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Toward {
     Everyone,
@@ -99,6 +99,13 @@ pub(crate) enum Input {
     Party,
     /// The threshold of the nth kind of episode.
     Threshold(usize),
+    /// The latest event of this kind that the agent remembers about someone. `part` is a field of the shaders'
+    /// `Recollection`.
+    Recollection {
+        kind: usize,
+        about: Toward,
+        part: &'static str,
+    },
     // Inputs about the formula's subject.
     Distance,
     Route,
@@ -152,6 +159,7 @@ impl Input {
                     | Best
                     | Memory(_)
                     | Response { toward: Toward::Partner, .. }
+| Recollection { about: Toward::Partner, .. }
             )
     }
 }

@@ -70,6 +70,28 @@ impl<'a> Scope<'a> {
         table.get(key).map_or(Ok(Formula::number(default)), |node| self.formula(node, Type::Number))
     }
 
+    /// A number from 0 to `most`, or a formula. A plain number adds no steps, so it moves no stream of `random()`.
+    pub fn weight(&self, table: Table, key: &str, most: f64, default: f32) -> Result<Formula> {
+        match table.get(key) {
+            Some(node) if matches!(node.value, Value::Whole(_) | Value::Real(_)) => {
+                Ok(Formula::number(node.number(0.0..=most)? as f32))
+            }
+            _ => self.number(table, key, default),
+        }
+    }
+
+    /// Like [`weight`](Self::weight), for one that `worth` or `threshold` is worked out from, and so cannot read.
+    pub fn basic_weight(&self, table: Table, key: &str, most: f64, default: f32) -> Result<Formula> {
+        let formula = self.weight(table, key, most, default)?;
+        match table.get(key).filter(|_| formula.inputs().any(|it| matches!(it, Input::Worth(_) | Input::Threshold(_)))) {
+            Some(node) => Err(node
+                .site
+                .error("this formula cannot read `worth` or `threshold`, which are worked out from it")
+                .help("keep the value in a variable")),
+            None => Ok(formula),
+        }
+    }
+
     /// The condition under `key`, or `true` if the key is absent.
     pub fn condition(&self, table: Table, key: &str) -> Result<Formula> {
         table.get(key).map_or(Ok(Formula::truth(true)), |node| self.formula(node, Type::Truth))
@@ -147,7 +169,7 @@ impl<'a> Scope<'a> {
             }
             Distance | Waited | Route | Ahead | Hops | Best => return None,
             _ if input.depends_on_target() && self.subject != Subject::Agent => {
-                ("another agent", "use it in an action that has `with = \"neighbour\"`")
+                ("another agent", "use it in an action that has `with = \"neighbour\"`, or in a dialogue that has `with`")
             }
             _ => return None,
         };
@@ -171,6 +193,8 @@ impl<'a> Scope<'a> {
             .any(|word| text.trim_start_matches("other.").starts_with(word));
         if is_of_facets && self.vocabulary.responses.is_empty() {
             error.help("add `[facets]`")
+        } else if text.starts_with("remembers.") && !self.usable().any(|name| name.text.starts_with("remembers.")) {
+            error.help("add `[recollections.SIGNAL]` for each signal that agents remember")
         } else if is_emotion && !self.vocabulary.columns.has_role(Role::Emotion) {
             error.help("it is an emotion in a scenario that has `[emotions]`")
         } else {

@@ -27,6 +27,7 @@ pub(crate) struct Settings {
 
 pub(super) const LAYER: Layer = Layer {
     is_used: |scenario| scenario.layers.attention.is_on,
+    summary: |_| Some("attention".to_owned()),
     keys,
     read_names: |scenario, file| {
         scenario.layers.attention.is_on = file.root.get("attention").is_some();

@@ -1,12 +1,15 @@
 //! Attitudes (Georgeson and Child 2016, Extreme AI). A `stimulus` strongly changes an agent's attitude to its source,
 //! and slightly changes the agent's own facets.
 
+use std::collections::BTreeSet;
+
 use super::{
     Capacity, File, Kept, Layer,
     facets::{self, RATES},
+    imprints,
 };
 use crate::{
-    columns::{Block, FACETS},
+    columns::{Block, EMOTIONS, FACETS},
     error::Result,
     interop::{Section, constants, plus_one, record},
     scenario::{
@@ -31,7 +34,7 @@ const TO_ACTORS: &str = "to_actors";
 const TO_TIES: &str = "to_ties";
 
 record! {
-    StimulusRule { push: [f32; 32] }
+    StimulusRule { push: [f32; 32], kindness: f32, spare: u32, more_spare: [u32; 2] }
 }
 
 pub(super) const LAYER: Layer = Layer {
@@ -53,6 +56,8 @@ pub(super) const LAYER: Layer = Layer {
             STIMULATES = !stimuli(scenario).is_empty(),
             HAS_ATTITUDES_TO_ACTORS = has(scenario, TO_ACTORS),
             HAS_ATTITUDES_TO_TIES = has(scenario, TO_TIES),
+            FIRST_EMOTION_STIMULUS = MAX_STIMULI + 1,
+            USUAL_ELASTICITY = USUAL_RATES[1] as f32,
         ]
     },
     rules,
@@ -74,11 +79,36 @@ pub(crate) fn stimuli(scenario: &Scenario) -> Vec<usize> {
     let used = scenario
         .effects()
         .filter_map(|effect| if let Slot::Stimulus(_, kind) = effect.slot { Some(kind) } else { None });
-    std::collections::BTreeSet::from_iter(used).into_iter().collect()
+    BTreeSet::from_iter(used).into_iter().collect()
 }
 
 fn names_of_stimuli(scenario: &Scenario) -> Vec<&String> {
     stimuli(scenario).into_iter().map(|kind| &scenario.layers.facets.responses[kind].name).collect()
+}
+
+/// Whether any stimulus has a source, and so makes an attitude.
+pub(crate) fn are_held(scenario: &Scenario) -> bool {
+    has(scenario, TO_ACTORS) || has(scenario, TO_TIES)
+}
+
+/// The response types that an attitude can have, in order.
+pub(crate) fn types(scenario: &Scenario) -> BTreeSet<usize> {
+    let of_emotions = (0..EMOTIONS.len()).flat_map(|emotion| imprints::stimuli(scenario, emotion)).map(|it| it.0);
+    stimuli(scenario).into_iter().chain(of_emotions.filter(|_| imprints::is_on(scenario))).collect()
+}
+
+/// The stimuli that a mind holds from an actor, or else from the agent in a slot of its ties: the number of each
+/// response type, and its sum.
+pub(crate) fn held(scenario: &Scenario, mind: &[u32], other: u32, slot: Option<usize>) -> Vec<(usize, f32)> {
+    let (block, place) = match scenario.actors().position(|actor| actor.0 == other).filter(|_| has(scenario, TO_ACTORS)) {
+        Some(actor) => (TO_ACTORS, Some(actor)),
+        None => (TO_TIES, slot.filter(|_| has(scenario, TO_TIES))),
+    };
+    let words = place.map_or(&[][..], |place| &mind[scenario.columns.block(block)][2 * place..][..2]);
+    let entries = Vec::from_iter(bytemuck::cast_slice::<u32, i16>(words).iter().filter(|&&entry| entry >> 5 != 0));
+    let types = if entries.is_empty() { Vec::new() } else { stimuli(scenario) };
+    let stimulus = |entry: &i16| Some((*types.get(((entry & 31) as usize).checked_sub(1)?)?, f32::from(entry >> 5) / 1023.0));
+    entries.into_iter().filter_map(stimulus).collect()
 }
 
 fn has(scenario: &Scenario, block: &str) -> bool {
@@ -97,14 +127,19 @@ fn blocks(scenario: &Scenario) -> Vec<Block> {
     ]
 }
 
-/// Entry 0 is a stimulus that changes nothing; the scenario's own follow it.
+/// Entry 0 is a stimulus that changes nothing. The scenario's own follow it, and last comes one for each emotion.
 fn rules(scenario: &Scenario) -> Vec<Section> {
-    let rule = |kind: usize| {
-        let push = scenario.layers.facets.responses[kind].push();
-        StimulusRule { push: std::array::from_fn(|n| push.get(n).copied().unwrap_or(0.0)) }
+    let facets = &scenario.layers.facets;
+    let rule = |push: [f32; FACETS.len()]| StimulusRule {
+        push: std::array::from_fn(|n| push.get(n).copied().unwrap_or(0.0)),
+        kindness: facets.number_of("kind").map_or(0.0, |kind| facets.responses[kind].change_by(push)),
+        ..Default::default()
     };
-    let rules = std::iter::once(StimulusRule::default()).chain(stimuli(scenario).into_iter().map(rule));
-    vec![Section::array("stimuli", MAX_STIMULI + 1, rules)]
+    let mut rules = vec![StimulusRule::default()];
+    rules.extend(stimuli(scenario).into_iter().map(|kind| rule(facets.responses[kind].push())));
+    rules.resize(MAX_STIMULI + 1, StimulusRule::default());
+    rules.extend((0..EMOTIONS.len()).map(|emotion| rule(imprints::push(scenario, emotion))));
+    vec![Section::array("stimuli", rules.len(), rules)]
 }
 
 /// A fork may add stimuli anywhere, since `renumber` maps the old numbers to the new. It may not drop one, since an

@@ -18,6 +18,8 @@ use crate::{
 pub(crate) struct Layer {
     /// Whether the scenario has the layer, once `read_names` has run. If not, its columns take no memory.
     pub is_used: fn(&Scenario) -> bool,
+    /// What `check` says of the layer if it is used: its name for users, and what it does that no table asks for.
+    pub summary: fn(&Scenario) -> Option<String>,
 
     /// The layer's keys at the top of a scenario file. The loader, the schema and docs/keys.md all come from these.
     pub keys: fn() -> Kind,
@@ -73,6 +75,7 @@ pub(crate) struct Layer {
 impl Layer {
     pub const NOTHING: Self = Self {
         is_used: |_| true,
+        summary: |_| None,
         keys: empty_table,
         start_keys: empty_table,
         group_keys: empty_table,

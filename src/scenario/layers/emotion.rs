@@ -9,7 +9,7 @@ use crate::{
     interop::{Mat2x3, Section, constants, or_none, record},
     scenario::{
         Scenario,
-        behaviour::signals::{self, Reach},
+        behaviour::{actions::{GESTURES, GESTURES_OF_EXTREMES}, signals::{self, Reach}},
         ground::places,
         language::{
             feelings::{self, read_feeling},
@@ -28,6 +28,8 @@ use crate::{
 
 pub(crate) const FACTORS: [&str; 6] =
     ["social_knowledge", "personal_goals", "reflection", "affective_experience", "expectation", "self_regulation"];
+/// The fraction of a feeling that goes into the memory of whoever caused it.
+pub(crate) const IMPRESSION: f32 = 0.5;
 const MAX_ROOMS: usize = 32;
 const MAX_WEIGHT: f32 = 100.0;
 
@@ -53,6 +55,8 @@ const WEIGHTS: [(&str, f32); 14] = [
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
     pub is_on: bool,
+    /// The table that has turned emotions on, if the scenario has no `[emotions]`.
+    implied_by: Option<&'static str>,
     /// In the order of `WEIGHTS`.
     weights: Vec<Formula>,
     pub rooms: Vec<Room>,
@@ -75,11 +79,19 @@ record! {
 
 pub(super) const LAYER: Layer = Layer {
     is_used: |scenario| scenario.layers.emotion.is_on,
+    summary: |scenario| {
+        let walk = "Traits and emotions change everyone's speed and personal space, unless `emotions.walk = 0`";
+        Some(match scenario.layers.emotion.implied_by {
+            Some(key) => format!("emotions, turned on by `{key}`. {walk}"),
+            None => "emotions".to_owned(),
+        })
+    },
     keys,
     start_keys,
     read_names: |scenario, file| {
-        scenario.layers.emotion.is_on =
-            ["emotions", "rooms", "reactions"].iter().any(|key| file.root.get(key).is_some());
+        let key = ["emotions", "rooms", "reactions"].into_iter().find(|key| file.root.get(key).is_some());
+        scenario.layers.emotion.is_on = key.is_some();
+        scenario.layers.emotion.implied_by = key.filter(|&key| key != "emotions");
         Ok(())
     },
     read_tables,
@@ -90,6 +102,8 @@ pub(super) const LAYER: Layer = Layer {
         Store { name: "emotion", fields: &EMOTION_PAIRS },
         Store { name: "emotions_and_mood", fields: &AT_EVERY_THINK },
         Store { name: "traits", fields: &DRIFTING },
+        Store { name: "felt", fields: &["emotion_0", "emotion_1", "emotion_2", "emotion_3", "emotion_4", "threat", "unsettled"] },
+        Store { name: "blame", fields: &["threat", "unsettled"] },
     ],
     names,
     name_shaders: &["layers/emotion/state", "layers/emotion/memories"],
@@ -100,9 +114,12 @@ pub(super) const LAYER: Layer = Layer {
     },
     constants: |scenario| {
         let Settings { is_on, rooms, .. } = &scenario.layers.emotion;
-        constants![
+        let gestures = GESTURES_OF_EXTREMES.iter().filter_map(|name| GESTURES.iter().position(|known| known == name));
+        format!("const GESTURES_OF_EXTREMES = array({});\n", String::from_iter(gestures.map(|n| format!("{n}u,")))) + &constants![
             HAS_EMOTIONS = *is_on,
             EXTREME = EXTREME,
+            IMPRESSION = IMPRESSION,
+            BLAMES_EFFECTS = scenario.blames_effects(),
             ROOMS = rooms.len(),
             ANNOUNCES = rooms.iter().any(|room| room.enter.or(room.leave).is_some()),
         ]
@@ -115,7 +132,9 @@ pub(super) const LAYER: Layer = Layer {
             "a signal took the place of one that was yet to be dealt with",
             "Send it less often, or shorten the reactions to it.",
         ]),
-    }],
+    },
+    // In a mob every signal is felt, and by design only one of those who made them is remembered.
+    Capacity { name: "signal_subjects", counter: "OVERFLOW_SUBJECTS", trouble: None }],
     keeps: |scenario, _| {
         let Settings { is_on, rooms, .. } = &scenario.layers.emotion;
         let rooms = rooms.iter().map(|room| &scenario.places[room.place].name);
@@ -124,12 +143,20 @@ pub(super) const LAYER: Layer = Layer {
     ..Layer::NOTHING
 };
 
+impl Scenario {
+    /// Whether an agent holds it against another that an effect has changed its emotions. In BASIC alone, only what is
+    /// appraised has a source.
+    pub(crate) fn blames_effects(&self) -> bool {
+        self.layers.emotion.is_on && (self.layers.facets.is_on() || self.layers.episodes.is_on)
+    }
+}
+
 const EMOTION_PAIRS: [&str; 5] = ["emotion_0", "emotion_1", "emotion_2", "emotion_3", "emotion_4"];
 const MOOD_PAIRS: [&str; 5] = ["mood_0", "mood_1", "mood_2", "mood_3", "mood_4"];
 #[rustfmt::skip]
-const AT_EVERY_THINK: [&str; 17] = [
+const AT_EVERY_THINK: [&str; 18] = [
     "emotion_0", "emotion_1", "emotion_2", "emotion_3", "emotion_4", "mood_0", "mood_1", "mood_2", "mood_3", "mood_4",
-    "projected", "threat", "haste", "personal_space", "pleasantness", "energy", "dominance",
+    "projected", "threat", "haste", "personal_space", "pleasantness", "energy", "dominance", "unsettled",
 ];
 const DRIFTING: [&str; 7] =
     ["openness", "conscientiousness", "extraversion", "agreeableness", "neuroticism", "sweetened", "strained"];

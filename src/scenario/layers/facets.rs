@@ -42,6 +42,10 @@ impl Settings {
     pub fn is_on(&self) -> bool {
         !self.responses.is_empty()
     }
+
+    pub fn number_of(&self, name: &str) -> Option<usize> {
+        self.responses.iter().position(|response| response.name == name)
+    }
 }
 
 /// A weighted set of facets.
@@ -53,6 +57,7 @@ pub(crate) struct Response {
 
 pub(super) const LAYER: Layer = Layer {
     is_used: |scenario| scenario.layers.facets.is_on(),
+    summary: |_| Some("facets and attitudes".to_owned()),
     keys,
     start_keys,
     read_names,
@@ -131,6 +136,12 @@ impl Response {
         let elasticity =
             |n: usize| if matches!(FACETS[n][0], "warmth" | "gregariousness") { 0.9 } else { OF_TRAITS[n / 6] };
         std::array::from_fn(|n| self.weights[n] * elasticity(n))
+    }
+
+    /// How far this response's inclination moves if the facets move by `push`.
+    pub fn change_by(&self, push: [f32; FACETS.len()]) -> f32 {
+        let moved: f32 = self.weights.iter().zip(push).map(|(weight, push)| weight * push).sum();
+        moved / self.totals().iter().sum::<f32>()
     }
 
     /// The sum of the positive weights, and the absolute sum of the negative ones.

@@ -3,6 +3,7 @@
 
 mod declaration;
 
+use super::Scenario;
 pub(crate) use declaration::{Capacity, Counters, File, Formulas, Kept, Layer, Order, Returns, Store};
 
 /// Declares each layer's module, its field in `Layers` and its entry in `LAYERS`.
@@ -46,9 +47,17 @@ layers! {
     dialogue,
     drama,
     // From no paper: which way an agent prefers.
-    routes,
+        routes,
+    // From no paper: what emotion does to facets, and the particular events that an agent remembers.
+    imprints,
+    recollections,
 }
 
 pub(crate) fn all() -> impl DoubleEndedIterator<Item = &'static Layer> + Clone {
     LAYERS.iter().map(|layer| layer.1)
+}
+
+/// A few words on each layer that a scenario has turned on.
+pub(crate) fn summaries(scenario: &Scenario) -> impl Iterator<Item = String> {
+    all().filter(|layer| (layer.is_used)(scenario)).filter_map(|layer| (layer.summary)(scenario))
 }

@@ -9,7 +9,7 @@ use crate::{
     interop::{Section, constants, plus_one, record},
     scenario::{
         Scenario,
-        language::{inputs::Formula, names, scope::Scope, vocabulary::GroupSet},
+        language::{inputs::{Attribute, Formula, Input, Who}, names, scope::Scope, vocabulary::GroupSet},
         source::{
             document::{Entry, Node},
             keys::{Kind, MAX_SECONDS, condition, name, named, number, one_or_more, table, tables_of, truth, words},
@@ -23,6 +23,17 @@ const MAX_QUIRKS: usize = 16;
 pub(crate) struct Settings {
     pub names: Vec<String>,
     pub all: Vec<Quirk>,
+}
+
+impl Settings {
+    /// A bit for each quirk that starts an episode of fear, and whose test reads this column.
+    pub fn phobias_of(&self, column: usize) -> u32 {
+        let fears_it = |quirk: &Quirk| {
+            quirk.episode.is_some_and(|episode| EPISODES[episode] == "fear")
+                && quirk.test.inputs().any(|&input| input == Input::Of(Who::Me, Attribute::Column(column)))
+        };
+        (0..).zip(&self.all).map(|(bit, quirk)| u32::from(fears_it(quirk)) << bit).sum()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -42,6 +53,7 @@ record! {
 
 pub(super) const LAYER: Layer = Layer {
     is_used: |scenario| !scenario.layers.quirks.names.is_empty(),
+    summary: |_| Some("quirks".to_owned()),
     keys,
     start_keys,
     read_names: |scenario, file| {

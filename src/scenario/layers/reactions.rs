@@ -51,6 +51,7 @@ record! {
 
 pub(super) const LAYER: Layer = Layer {
     is_used: |scenario| scenario.layers.reactions.has_table,
+    summary: |_| Some("reactions".to_owned()),
     keys,
     read_names: |scenario, file| {
         scenario.layers.reactions.has_table = file.root.get("reactions").is_some();

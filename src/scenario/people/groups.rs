@@ -41,10 +41,37 @@ pub(crate) const DECIDERS: [&str; 5] = ["score", "mood", "weighted", "temperamen
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Decider {
     Score,
-    Weighted,
     Mood,
+    Weighted,
     Temperament,
     Plan,
+}
+
+impl Decider {
+    /// In the order of `DECIDERS`.
+    const ALL: [Self; 5] = [Self::Score, Self::Mood, Self::Weighted, Self::Temperament, Self::Plan];
+
+    pub fn name(self) -> &'static str {
+        DECIDERS[self as usize]
+    }
+
+    /// Whether it is a way to compare the scores of actions. The others give orders, and leave the rest to one of these.
+    fn scores(self) -> bool {
+        matches!(self, Self::Score | Self::Mood | Self::Weighted)
+    }
+
+    fn read_all(table: Table) -> Result<Vec<Self>> {
+        let mut all: Vec<Self> = Vec::new();
+        for node in table.read("decider", Node::one_or_more)?.unwrap_or_default() {
+            let decider = Self::ALL[node.choice("decider", DECIDERS)?];
+            if let Some(rival) = all.iter().find(|&&it| it == decider || (it.scores() && decider.scores())) {
+                let error = node.site.error(format!("the list already has `{}`", rival.name()));
+                return Err(error.help("list `temperament`, `plan`, and at most one of `score`, `weighted` and `mood`"));
+            }
+            all.push(decider);
+        }
+        Ok(if all.is_empty() { vec![Self::Score] } else { all })
+    }
 }
 
 /// Somewhere on the map, by name.
@@ -92,7 +119,7 @@ pub(crate) struct Group {
     pub rates: Vec<(usize, f32)>,
     /// For each own spot, its column and the place that it is drawn from.
     pub own: Vec<(usize, usize)>,
-    pub decider: Decider,
+    pub deciders: Vec<Decider>,
     /// The seconds between the times at which a busy agent scores its options again; 0 is at every think.
     pub reconsider: f64,
     /// A bonus that is added to the score of the current action, against dithering.
@@ -108,13 +135,8 @@ impl Group {
         columns: &mut Columns,
     ) -> Result<Self> {
         let table = entry.node.table()?;
-        let (decider, reconsider) = match table.read("decider", |node| node.choice("decider", DECIDERS))? {
-            Some(1) => (Decider::Mood, MOOD_RECONSIDER),
-            Some(2) => (Decider::Weighted, 0.0),
-            Some(3) => (Decider::Temperament, 0.0),
-            Some(4) => (Decider::Plan, 0.0),
-            _ => (Decider::Score, 0.0),
-        };
+        let deciders = Decider::read_all(table)?;
+        let reconsider = if deciders.contains(&Decider::Mood) { MOOD_RECONSIDER } else { 0.0 };
         let speed = table.read("speed", |node| Spread::read(node, 0.1..=MAX_SPEED, USUAL_SPEEDS))?;
         let mut group = Self {
             name: entry.key.clone(),
@@ -137,7 +159,7 @@ impl Group {
             start: vec![(columns.index_of("free_speed"), speed.unwrap_or(SPEED))],
             rates: Vec::new(),
             own: Vec::new(),
-            decider,
+                        deciders,
             margin: table.number("margin")? as f32,
             reconsider: table.number_or("reconsider", 0.0..=MAX_SECONDS, reconsider)?,
         };
@@ -200,6 +222,10 @@ impl Group {
         Ok(())
     }
 
+    pub fn decides_by(&self, decider: Decider) -> bool {
+        self.deciders.contains(&decider)
+    }
+
     /// The number of agents that are not spare.
     pub fn regulars(&self) -> u32 {
         self.count - self.spare
@@ -252,7 +278,7 @@ impl GroupSet {
 impl Scenario {
     /// Whether any group has this decider.
     pub(crate) fn decides_by(&self, decider: Decider) -> bool {
-        self.groups.iter().any(|group| group.decider == decider)
+        self.groups.iter().any(|group| group.decides_by(decider))
     }
 
     pub(crate) fn group_columns(&self) -> Vec<GroupColumns> {

@@ -113,8 +113,9 @@ fn group() -> Kind {
         /// action at random, in proportion to its best score above 0. `"mood"` adds to each score how much nearer the
         /// action's `mood` would bring the agent to the mood that it desires. `"temperament"` chooses by temperament at
         /// `[decisions]` and in `[combat]`, and by score in between. `"plan"` is GOAP: the agent plans its way to its
-        /// `goals`, and chooses by score while it has no plan.
-        "decider" => words(DECIDERS).default("score"),
+        /// `goals`, and chooses by score while it has no plan. A list stacks `"temperament"`, `"plan"` and one of the
+        /// other three, as in `["temperament", "plan", "mood"]`. With `"mood"`, a step's `mood` also changes its cost.
+        "decider" => one_or_more(words(DECIDERS)).default("score"),
         /// The seconds between the times at which a busy agent compares its action with the others. At 0 it does so at
         /// every think. By default it is 0, but 2 for the `"mood"` decider.
         "reconsider" => number(0, MAX_SECONDS),

@@ -7,8 +7,9 @@ use crate::{
     files::read_source,
 };
 
-pub(crate) const BUILT_IN: [(&str, &str); 12] = [
+pub(crate) const BUILT_IN: [(&str, &str); 13] = [
     ("town", include_str!("../../../assets/scenarios/town.toml")),
+    ("village", include_str!("../../../assets/scenarios/village.toml")),
     ("evacuation", include_str!("../../../assets/scenarios/evacuation.toml")),
     ("station", include_str!("../../../assets/scenarios/station.toml")),
     ("maze", include_str!("../../../assets/scenarios/maze.toml")),

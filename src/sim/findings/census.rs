@@ -65,7 +65,7 @@ pub(in crate::sim) struct Totals {
 }
 
 fn of_column(kind: u32, column: &Column) -> Sought {
-    Sought { kind, at: column.word as u32, pole: if let Kind::Pole { sign, .. } = column.kind { sign } else { 0.0 } }
+    Sought { kind, at: column.word as u32, pole: if let Kind::Pole { scale, .. } = column.kind { scale } else { 0.0 } }
 }
 
 /// The outcomes that a trait might affect. Every agent has a value for the first, the distance walked.

@@ -41,6 +41,11 @@ impl Archive {
             .transpose()
     }
 
+    /// Gives a part, and removes it.
+    pub fn take(&mut self, name: &str) -> Result<Option<Vec<u8>>> {
+        self.get(name).inspect(|_| drop(self.0.remove(name)))
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.0.keys().map(String::as_str)
     }

@@ -4,6 +4,7 @@ mod archive;
 mod building;
 mod fields;
 mod map;
+mod migrate;
 mod resume;
 
 use std::{

@@ -18,10 +18,10 @@ pub(super) fn show(ui: &mut Ui, simulation: &Simulation, person: &Person, decisi
         theme::note(ui, "It has not weighed its options since you began to watch.");
         return;
     };
-    let measure = match scenario.groups[person.group].decider {
-        Decider::Score | Decider::Temperament | Decider::Plan => "score",
-        Decider::Weighted => "weighted lot",
-        Decider::Mood => "score and mood",
+    let measure = match &scenario.groups[person.group] {
+        group if group.decides_by(Decider::Weighted) => "weighted lot",
+        group if group.decides_by(Decider::Mood) => "score and mood",
+        _ => "score",
     };
     theme::note(ui, format!("At {} s, by {measure}. Click for each target.", scenario.seconds_in(*tick)));
     let open = || candidates.iter().filter(|candidate| is_open(candidate)).map(|candidate| candidate.worth);

@@ -5,7 +5,7 @@ use egui::{Align, CollapsingHeader, Grid, Layout, RichText, Slider, SliderClampi
 use super::inspector::{Wish, shares};
 use crate::{
     columns::{EMOTIONS, EXTREME, Feeling, NOBODY},
-    layout::constants::CAME_SHIFT,
+    layout::constants::{CAME_SHIFT, SEVERAL},
     render::scale::EMOTION_COLOURS,
     scenario::{Scenario, layers::emotion::FACTORS},
     viewer::{names, person::Person, theme},
@@ -64,7 +64,11 @@ fn scales(ui: &mut Ui, what: &str, feeling: Feeling) -> Option<(usize, f32)> {
 }
 
 fn last_event(ui: &mut Ui, scenario: &Scenario, (id, person): (u32, &Person), wishes: &mut Vec<Wish>) {
-    let came = |column: usize| scenario.columns[column + 3].bits(&person.mind) >> CAME_SHIFT;
+    // While several signals of a kind are unread, their entry holds counts in place of a tick.
+    let came = |column: usize| match scenario.columns[column + 3].bits(&person.mind) {
+        entry if entry & SEVERAL == SEVERAL => scenario.ticks_in(scenario.columns[column + 1].get(&person.mind)),
+        entry => entry >> CAME_SHIFT,
+    };
     let heard = scenario.signals.iter().filter(|signal| came(signal.column) > 0);
     let Some(signal) = heard.max_by_key(|signal| came(signal.column)) else {
         theme::note(ui, "No event has come to it yet.");

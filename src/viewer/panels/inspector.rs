@@ -1,9 +1,9 @@
 //! The panel on the right: everything about the selected agent.
 
-use egui::{Color32, DragValue, Grid, Rect, RichText, Sense, Slider, Stroke, Ui, pos2, vec2};
+use egui::{Color32, DragValue, Grid, RichText, Sense, Slider, Stroke, Ui, vec2};
 use glam::Vec2;
 
-use super::{cards::portrait, character, decision, emotions, monitor};
+use super::{cards::portrait, character, decision, emotions, monitor, relationships};
 use crate::{
     columns::{Feeling, NOBODY, Role, TRAITS},
     error::Result,
@@ -13,10 +13,10 @@ use crate::{
         Session,
         camera::Lens,
         names,
-        overlay::{liking_colour, name_quadrants},
-        person::{Acquaintance, Person},
+        overlay::name_quadrants,
+        person::Person,
         theme,
-        watch::{Subject, Watched},
+        watch::Subject,
     },
 };
 
@@ -66,8 +66,11 @@ pub(in crate::viewer) fn inspector(ui: &mut Ui, session: &mut Session, lens: &mu
             shares(ui, &TRAITS, scenario, person, &mut wishes);
             character::show(ui, scenario, person, &mut wishes);
             decision::show(ui, &session.simulation, person, subject.decision.as_ref());
-            if session.simulation.plan.features.partners {
-                ties(ui, scenario, watched, person, &mut wishes);
+            if session.simulation.has_relationships() {
+                relationships::show(ui, scenario, watched, person, &mut wishes);
+            }
+            if scenario.layers.recollections.is_on {
+                relationships::recollections(ui, &session.simulation, person);
             }
         });
     });
@@ -202,36 +205,6 @@ pub(super) fn shares(ui: &mut Ui, names: &[&str], scenario: &Scenario, person: &
                 wishes.push(Wish::Set(column, value));
             }
             ui.end_row();
-        }
-    });
-}
-
-fn ties(ui: &mut Ui, scenario: &Scenario, watched: &Watched, person: &Person, wishes: &mut Vec<Wish>) {
-    theme::section(ui, "Ties");
-    if person.ties.is_empty() {
-        theme::note(ui, "It knows nobody yet.");
-        return;
-    }
-    ui.columns(2, |columns| {
-        for (n, &Acquaintance { id, perception, label, .. }) in person.ties.iter().enumerate() {
-            let ui = &mut columns[n % 2];
-            let button = egui::Button::new(format!("    {}", names::of(scenario, id))).right_text(
-                RichText::new(
-                    label.map_or(format!("{perception:.3}"), |label| theme::short(&scenario.ties[label].name, 7)),
-                )
-                .color(liking_colour(perception)),
-            );
-            let response = ui
-                .add(button)
-                .on_hover_text(format!("It thinks {perception:.3} of #{id}, from 0 to 1. Click to go there."));
-            if let Some(other) = watched.person(id) {
-                let dot =
-                    Rect::from_center_size(pos2(response.rect.left() + 11.0, response.rect.center().y), vec2(9.0, 9.0));
-                ui.painter().rect_filled(dot, 5.0, theme::colour(mood_colour(other.mood)));
-            }
-            if response.clicked() {
-                wishes.push(Wish::Select(Some(id)));
-            }
         }
     });
 }

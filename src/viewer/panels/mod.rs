@@ -9,6 +9,7 @@ mod inspector;
 mod messages;
 mod monitor;
 mod plots;
+mod relationships;
 mod transport;
 
 pub(super) use cards::cards;

@@ -25,7 +25,7 @@ pub(super) fn show(ui: &mut Ui, simulation: &Simulation, person: &Person, wishes
     if scenario.opening_of(person.group).is_some() {
         talk(ui, scenario, person, wishes);
     }
-    if scenario.groups[person.group].decider == Decider::Plan && !scenario.layers.planning.goals.is_empty() {
+    if scenario.groups[person.group].decides_by(Decider::Plan) && !scenario.layers.planning.goals.is_empty() {
         plan(ui, scenario, person);
     }
     if scenario.layers.episodes.is_on {
@@ -36,17 +36,18 @@ pub(super) fn show(ui: &mut Ui, simulation: &Simulation, person: &Person, wishes
 
 fn talk(ui: &mut Ui, scenario: &Scenario, person: &Person, wishes: &mut Vec<Wish>) {
     theme::section(ui, "Dialogue");
-    let said = Exchange::of(scenario, &person.mind).and_then(|exchange| exchange.said);
+    let exchange = Exchange::of(scenario, &person.mind);
+    let answers = Vec::from_iter(exchange.iter().flat_map(Exchange::answers));
     let mut offer = |ui: &mut Ui, words: &str, number: u32| {
         if ui.add(egui::Button::new(words).wrap()).clicked() {
             wishes.push(Wish::Set(scenario.columns.index_of("answer"), number as f32));
         }
     };
-    if let Some((turn, words)) = said {
+    if let Some((_, words)) = exchange.and_then(|exchange| exchange.said) {
         ui.label(RichText::new(format!("“{words}”")).color(theme::BRIGHT));
-        (1..).zip(&turn.answers).for_each(|(number, answer)| offer(ui, &answer.words, number));
+        answers.iter().for_each(|&(number, words)| offer(ui, words, number));
     }
-    if said.is_none_or(|said| said.0.answers.is_empty()) {
+    if answers.is_empty() {
         offer(ui, "Talk", BEGIN);
     }
 }
@@ -109,7 +110,7 @@ fn episodes(ui: &mut Ui, simulation: &Simulation, person: &Person, wishes: &mut 
     ui.spacing_mut().slider_width = 130.0;
     Grid::new("episodes").num_columns(2).spacing(vec2(8.0, 3.0)).show(ui, |ui| {
         for (n, name) in EPISODES.into_iter().enumerate() {
-            let column = columns.index_of(&format!("intensity_{n}"));
+            let Some(column) = columns.readable(&format!("intensity.{name}")) else { continue };
             let (mut value, label) = (columns[column].get(&person.mind) as f32, ui.label(name));
             let slider = Slider::new(&mut value, 0.0..=MOST_INTENSE).clamping(egui::SliderClamping::Edits);
             let slider = ui.add(slider.fixed_decimals(1)).labelled_by(label.id);

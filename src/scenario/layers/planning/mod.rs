@@ -17,7 +17,7 @@ use crate::{
             actions::{Action, MAX_ACTIONS},
             preconditions::Pattern,
         },
-        language::{inputs::Attribute, names, vocabulary::Vocabulary},
+        language::{inputs::{Attribute, Formula}, names, vocabulary::Vocabulary},
         people::groups::Decider,
         source::{
             document::{Entry, Node},
@@ -72,7 +72,7 @@ record! {
 }
 
 /// In these fields, a move is an action's index among the actions that the group plans with.
-const FIELDS: [Field; 18] = [
+const FIELDS: [Field; 19] = [
     // The queue of goals, as each goal's number plus one in five bits; a bit for each goal that has just been given;
     // and the tick at which the first goal came to the front.
     Field::number_of("goals", 32, &["goal"]),
@@ -99,12 +99,14 @@ const FIELDS: [Field; 18] = [
     // 1 if the agent's last action failed by chance; and 1 if an episode or a quirk has interrupted its plan.
     Field::quantity("fumbled", 1),
     Field::quantity("upset", 1),
+    // 1 if someone has moved the agent so much that the prices of its plan may no longer hold.
+    Field::quantity("unsettled", 1),
 ];
 
 #[rustfmt::skip]
-const INTENT: [&str; 11] = [
+const INTENT: [&str; 12] = [
     "goals", "assigned", "goal_since", "practised", "shunned", "plans_as", "planning", "steps_left", "fumbled", "upset",
-    "order",
+    "unsettled", "order",
 ];
 
 /// For each goal: how often it was reached, how often it was missed, and how often no plan was found.
@@ -119,6 +121,7 @@ pub(crate) const GOAL_COUNTERS: Counters = Counters {
 
 pub(super) const LAYER: Layer = Layer {
     is_used: |scenario| !scenario.layers.planning.goals.is_empty(),
+    summary: |_| Some("planning".to_owned()),
     keys,
     group_keys,
     read_names,
@@ -132,12 +135,15 @@ pub(super) const LAYER: Layer = Layer {
             name: "search",
             fields: &["plan_low", "plan_high", "path_low", "path_high", "search_from", "nodes", "plan_length", "depth"],
         },
-        Store { name: "rewarded", fields: &["intensity_0", "intensity_1", "facts"] },
+        Store { name: "rewarded", fields: &["intensity_0", "intensity_1", "emotion_0", "facts"] },
     ],
     names,
     constants: |scenario| {
         constants![
             PLANS = !scenario.layers.planning.goals.is_empty(),
+            PRICES_MOOD = scenario.prices_mood(),
+            PRICES_PARTNERS = scenario.prices_partners(),
+            PRICES_TARGETS = scenario.actions.iter().any(|action| scenario.prices_target(action)),
             MAX_MOVES = MAX_MOVES,
             QUEUED_GOALS = QUEUED_GOALS,
             SEARCH_LANES = SEARCH_LANES,
@@ -172,9 +178,29 @@ pub(super) const LAYER: Layer = Layer {
 impl Scenario {
     /// The actions that a group plans with.
     pub(crate) fn moves_of(&self, group: usize) -> impl Iterator<Item = (usize, &Action)> {
-        let plans = self.groups[group].decider == Decider::Plan;
+        let plans = self.groups[group].decides_by(Decider::Plan);
         let is_move = move |action: &Action| plans && action.groups.0 >> group & 1 == 1 && action.plan.gives.care != 0;
         self.actions.iter().enumerate().filter(move |(_, action)| is_move(action))
+    }
+
+    /// Whether any group prices the steps of its plans by their `mood`.
+    pub(crate) fn prices_mood(&self) -> bool {
+        self.groups.iter().any(|group| group.decides_by(Decider::Plan) && group.decides_by(Decider::Mood))
+    }
+
+    /// Whether agents have relationships that price the steps with a partner. Moody5 alone has none.
+    fn prices_partners(&self) -> bool {
+        self.layers.emotion.is_on || self.layers.facets.is_on()
+    }
+
+    /// Whether the planner's price for an action can differ between its targets.
+    pub(crate) fn prices_target(&self, action: &Action) -> bool {
+        let mut of_mood = action.factors.iter().flatten().flat_map(Formula::inputs);
+        action.plan.gives.care != 0
+            && !self.layers.planning.goals.is_empty()
+            && (action.plan.reads_target()
+                || (self.prices_partners() && action.target.is_agent())
+                || (self.prices_mood() && of_mood.any(|input| input.depends_on_target())))
     }
 }
 
@@ -213,7 +239,7 @@ impl Goal {
 fn read_tables(scenario: &mut Scenario, file: File) -> Result<()> {
     for (group, entry) in scenario.groups.iter_mut().zip(file.groups) {
         let goals = entry.node.table()?.read("goals", Node::one_or_more)?.unwrap_or_default();
-        if let Some(misfit) = goals.get(if group.decider == Decider::Plan { QUEUED_GOALS } else { 0 }) {
+        if let Some(misfit) = goals.get(if group.decides_by(Decider::Plan) { QUEUED_GOALS } else { 0 }) {
             let message = format!("a group can start with {QUEUED_GOALS} goals, and only if it plans");
             return Err(misfit.site.error(message).help("it needs `decider = \"plan\"`"));
         }

@@ -7,7 +7,7 @@ mod speech;
 
 pub(crate) use speech::Remark;
 
-use decisions::{Choice, Combat, Decision, MAX_DECISIONS, MAX_OPTIONS, MAX_TAG_WEIGHTS};
+use decisions::{Choice, Combat, Decision, MAX_CHOICES, MAX_COMBAT_WEIGHT, MAX_DECISIONS, MAX_OPTIONS, MAX_TAG_WEIGHTS};
 use glam::UVec2;
 
 use super::{File, Formulas, Kept, Layer, Order, Returns};
@@ -19,9 +19,9 @@ use crate::{
     scenario::{
         Scenario,
         language::{
-            inputs::{Attribute, Input},
+            inputs::{Attribute, Formula, Input, Term},
             spread::Spread,
-            vocabulary::Vocabulary,
+            vocabulary::{Lack, Vocabulary},
         },
         people::{groups::Decider, initial_values::read_fractions},
         source::document::{Entry, Node},
@@ -44,6 +44,13 @@ impl Settings {
         self.decisions.iter().flat_map(|decision| &decision.options)
     }
 
+    /// `DECISION.OPTION` for the option that a mind or a memory knows by this code. None for 0.
+    pub fn name_of(&self, code: u32) -> Option<String> {
+        let number = code.checked_sub(1)? as usize;
+        let decision = self.decisions.get(number / MAX_CHOICES)?;
+        Some(format!("{}.{}", decision.name, decision.options.get(number % MAX_CHOICES)?.name))
+    }
+
     /// `DECISION.OPTION` for each option, with the attribute that says whether an agent chose it.
     fn option_names(&self) -> impl Iterator<Item = (String, Attribute)> {
         self.decisions.iter().flat_map(|decision| {
@@ -57,13 +64,14 @@ impl Settings {
 
 record! {
     DecisionRule { place: u32, groups: u32, options: UVec2, word: u32, shift: u32, first_advice: u32, spare: u32 }
-    OptionRule { weights: Mat2x3, tags: UVec2, action: u32, spare: u32 }
+    OptionRule { tags: UVec2, action: u32, goal: u32, code: u32, spare: u32, more_spare: [u32; 2] }
     TagRule { weights: Mat2x3, bit: u32, spare: u32, more_spare: [u32; 2] }
     CombatRule { groups: u32, fight: u32, flee: u32, pause: u32 }
 }
 
 pub(super) const LAYER: Layer = Layer {
     is_used: |scenario| scenario.layers.temperament.is_on,
+    summary: |_| Some("temperament".to_owned()),
     keys: keys::tables,
     start_keys: keys::start_keys,
     group_keys: keys::group_keys,
@@ -74,7 +82,7 @@ pub(super) const LAYER: Layer = Layer {
     read_tables,
     read_formulas: |scenario, file, scope| {
         scenario.layers.temperament.combat = file.root.read("combat", |node| Combat::read(node, scenario, scope))?;
-        Ok(())
+        decisions::read_formulas(&mut scenario.layers.temperament.decisions, file.root, scope)
     },
     order: Order::Combat,
     columns,
@@ -82,14 +90,16 @@ pub(super) const LAYER: Layer = Layer {
     world_counts: |scenario| scenario.layers.temperament.option_names().map(|it| format!("advice.{}", it.0)).collect(),
     names,
     name_shaders: &["layers/temperament/utility"],
-    formulas: |scenario| {
-        let enemies = scenario.layers.temperament.combat.as_ref().map(|combat| std::slice::from_ref(&combat.enemies));
-        let cases = vec![("combat".to_owned(), enemies.unwrap_or_default())];
-        vec![Formulas { function: "count_enemies", returns: Returns::Number, cases }]
-    },
+    formulas,
     constants: |scenario| {
         let Settings { decisions, combat, .. } = &scenario.layers.temperament;
-        constants![DECISIONS = decisions.len(), FIGHTS = combat.is_some()]
+        constants![
+            DECISIONS = decisions.len(),
+            FIGHTS = combat.is_some(),
+            ADVISES = scenario.groups.iter().any(|group| group.leader.is_some()),
+            FOR_FEAR = speech::FOR_FEAR,
+            FOR_RECOLLECTION = speech::FOR_RECOLLECTION,
+        ]
     },
     rules,
     orders: |scenario| {
@@ -101,9 +111,30 @@ pub(super) const LAYER: Layer = Layer {
     ..Layer::NOTHING
 };
 
+fn formulas(scenario: &Scenario) -> Vec<Formulas<'_>> {
+    let settings = &scenario.layers.temperament;
+    let of_combat = |formulas: fn(&Combat) -> &[Formula]| {
+        vec![("combat".to_owned(), settings.combat.as_ref().map(formulas).unwrap_or_default())]
+    };
+    let conditions = settings.decisions.iter().map(|it| (format!("decisions.{}", it.name), it.when.as_slice()));
+    let weights = settings.option_names().zip(settings.options());
+    let weights = weights.map(|((name, _), option)| (format!("decisions.{name}"), &option.weights[..]));
+    vec![
+        Formulas { function: "count_enemies", returns: Returns::Number, cases: of_combat(|it| std::slice::from_ref(&it.enemies)) },
+        Formulas {
+            function: "combat_weights",
+            returns: Returns::Weights { name: "CombatWeights", most: MAX_COMBAT_WEIGHT },
+            cases: of_combat(|it| &it.weights),
+        },
+        Formulas { function: "decision_holds", returns: Returns::Truth, cases: conditions.collect() },
+        Formulas { function: "option_weights", returns: Returns::Weights { name: "OptionWeights", most: 1.0 }, cases: weights.collect() },
+    ]
+}
+
 /// Whether a group needs the columns of temperament.
 fn has_temperament(group: &Entry) -> bool {
-    let says_so = |entry: &Entry| entry.key == "decider" && entry.node.text().is_ok_and(|text| text == "temperament");
+    let is_it = |node: &Node| node.text().is_ok_and(|text| text == "temperament");
+    let says_so = |entry: &Entry| entry.key == "decider" && entry.node.one_or_more().is_ok_and(|all| all.iter().any(is_it));
     group.node.has_key(&["temperament"]) || group.node.entries().is_ok_and(|entries| entries.iter().any(says_so))
 }
 
@@ -115,9 +146,13 @@ fn columns(_: &Scenario, columns: &mut Columns) {
         Field::quantity("in_combat", 1),
         // The agent's last remark, which `Remark` unpacks, and its tick;
         // and the tick of its last remark on fleeing, or 0.
-        Field::number_of("remark", 32, &["decision", "option"]),
+        Field::number_of("remark", 32, &["decision", "option", "recollection"]),
         Field::quantity("remarked_at", 32),
         Field::quantity("excused_at", 32),
+        // The decision at which the agent has given advice and its leader has yet to choose, plus one;
+        // and how many times in a row its advice has been ignored.
+        Field::number_of("advising", 5, &["decision"]),
+        Field::quantity("ignored", 4),
     ]);
 }
 
@@ -136,7 +171,7 @@ fn read_tables(scenario: &mut Scenario, file: File) -> Result<()> {
 }
 
 fn read_leader(node: &Node, scenario: &Scenario, group: usize, entries: &[Entry]) -> Result<u32> {
-    if scenario.groups[group].decider != Decider::Temperament {
+    if !scenario.groups[group].decides_by(Decider::Temperament) {
         let error = node.site.error("only a group with a temperament has a leader");
         return Err(error.help("add `decider = \"temperament\"`"));
     }
@@ -154,6 +189,9 @@ fn first_advice(scenario: &Scenario) -> usize {
 }
 
 fn names(scenario: &Scenario, vocabulary: &mut Vocabulary) {
+    const TERMS: [Term; 1] = [Term::of_agent("advice.ignored", Type::Number, "f32(me.mind.ignored)")];
+    let lack = Lack { what: "a companion", help: "give a group `decider = \"temperament\"` and a `leader`" };
+    vocabulary.add_terms(&TERMS, (!scenario.layers.temperament.is_on).then_some(lack));
     let first_advice = first_advice(scenario);
     for (n, (name, has_chosen)) in scenario.layers.temperament.option_names().enumerate() {
         vocabulary.add(format!("worth.{name}"), Input::Worth(n), Type::Number);
@@ -168,7 +206,7 @@ fn rules(scenario: &Scenario) -> Vec<Section> {
     let decisions = settings.decisions.iter().scan(0, |taken, decision| {
         let (options, column) = (next(taken, decision.options.len()), &scenario.columns[decision.column]);
         Some(DecisionRule {
-            place: decision.place as u32,
+            place: or_none(decision.place),
             groups: decision.groups.0,
             options,
             word: column.word as u32,
@@ -177,9 +215,15 @@ fn rules(scenario: &Scenario) -> Vec<Section> {
             spare: 0,
         })
     });
-    let options = settings.options().scan(0, |taken, option| {
-        let (weights, action) = (option.weights.into(), or_none(option.action));
-        Some(OptionRule { weights, tags: next(taken, option.tags.len()), action, spare: 0 })
+    let codes = settings.decisions.iter().enumerate().flat_map(|(n, it)| (1..).take(it.options.len()).map(move |k| n * MAX_CHOICES + k));
+    let options = settings.options().zip(codes).scan(0, |taken, (option, code)| {
+        Some(OptionRule {
+            tags: next(taken, option.tags.len()),
+            action: or_none(option.action),
+            goal: option.goal.map_or(0, |goal| 1 << goal),
+            code: code as u32,
+            ..Default::default()
+        })
     });
     let tags = settings.options().flat_map(|option| &option.tags);
     let tags = tags.map(|&(tag, weights)| TagRule { weights: weights.into(), bit: 1 << tag, ..Default::default() });

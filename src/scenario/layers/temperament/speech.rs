@@ -4,7 +4,7 @@
 use super::TEMPERAMENT;
 use crate::{
     error::Result,
-    scenario::{Scenario, source::document::Node},
+    scenario::{Scenario, layers::recollections::Memorable, source::document::Node},
 };
 
 /// The pronouns of each subject. In a subject's index, cooperativeness is the low bit and self-directedness the high.
@@ -25,16 +25,21 @@ const REASONS: [[&str; 2]; 6] = [
     ["That is where %ps business lies.", "It makes no odds."],
     ["That way nobody is left to struggle alone.", "Suit yourself."],
 ];
-/// An agent's reason for fleeing, for each trait. Novelty seeking is never the reason, so its entry holds the line for
+/// An agent's reason for fleeing, for each trait and then for fear. Novelty seeking is never the reason, so its entry holds the line for
 /// harm avoidance against several enemies.
-const EXCUSES: [&str; 6] = [
+const EXCUSES: [&str; 7] = [
     "We are outnumbered!",
     "That thing could kill me!",
     "What would I get for it?",
     "Let me catch my breath.",
     "This is no fight of mine.",
     "You are on your own.",
+    "I am too frightened!",
 ];
+
+/// The reasons that are not traits. FOR_RECOLLECTION is the first of one for each kind of memory.
+pub(super) const FOR_FEAR: usize = TEMPERAMENT.len();
+pub(super) const FOR_RECOLLECTION: usize = FOR_FEAR + 1;
 
 /// Text whose macros are all known.
 #[derive(Clone, Debug)]
@@ -86,6 +91,10 @@ pub(crate) struct Remark {
     subject: usize,
     /// For a decision, whether several options tied. For fleeing, whether there were several enemies.
     is_several: bool,
+    /// If the reason is a memory, the option that it is a memory of.
+    recalled: usize,
+    /// Whether the speaker has a leader.
+    is_led: bool,
 }
 
 impl Remark {
@@ -95,27 +104,36 @@ impl Remark {
         let [decision, option, reason, manner] =
             scenario.columns.named("remark").bits(mind).to_le_bytes().map(usize::from);
         let choice = (decision < scenario.layers.temperament.decisions.len()).then_some((decision, option));
-        (at > 0).then_some(Self { at, choice, reason, subject: manner % 4, is_several: manner >= 4 })
+        let is_led = scenario.groups[scenario.columns.named("group").bits(mind) as usize].leader.is_some();
+        (at > 0).then_some(Self { at, choice, reason, subject: manner % 4, is_several: manner & 4 != 0, recalled: manner / 8, is_led })
+    }
+
+    fn memory(self, scenario: &Scenario) -> Option<&Memorable> {
+        scenario.layers.recollections.kinds.get(self.reason.checked_sub(FOR_RECOLLECTION)?)
     }
 
     fn gives_no_advice(self) -> bool {
         self.choice.is_some() && self.is_several && self.subject <= YOU
     }
 
-    /// The remark's topic, the choice, and the trait behind the choice.
+    /// The remark's topic, the choice, and the trait or the memory behind the choice.
     /// The last two are empty if the agent was undecided.
     pub fn gist(self, scenario: &Scenario) -> [&str; 3] {
-        let Some((decision, option)) = self.choice else { return ["combat", "flee", TEMPERAMENT[self.reason]] };
+        let reason = match self.memory(scenario) {
+            Some(memory) => &memory.name,
+            None => *TEMPERAMENT.get(self.reason).unwrap_or(&"fear"),
+        };
+        let Some((decision, option)) = self.choice else { return ["combat", "flee", reason] };
         let decision = &scenario.layers.temperament.decisions[decision];
         if self.gives_no_advice() {
             [&decision.name, "", ""]
         } else {
-            [&decision.name, &decision.options[option].name, TEMPERAMENT[self.reason]]
+            [&decision.name, &decision.options[option].name, reason]
         }
     }
 
     pub fn words(self, scenario: &Scenario) -> String {
-        let Self { reason, subject, is_several, .. } = self;
+        let Self { reason, subject, is_several, is_led, .. } = self;
         let Some((decision, option)) = self.choice else {
             return EXCUSES[if reason == 1 && is_several { 0 } else { reason }].to_owned();
         };
@@ -126,10 +144,14 @@ impl Remark {
         } else {
             let usual =
                 ["%S could try the NAME.", "There is the NAME."][form].replace("NAME", &option.name.replace('_', " "));
-            vec![
-                spoken(&option.say[form], &usual, subject),
-                spoken(&option.because[form][reason], REASONS[reason][form], subject),
-            ]
+            let because = match self.memory(scenario) {
+                Some(memory) => {
+                    let (who, what) = (if is_led { "we" } else { "I" }, &decision.options[self.recalled].name);
+                    format!("The last time {who} took the {}, {}.", what.replace('_', " "), memory.words.trim_end_matches('.'))
+                }
+                None => spoken(&option.because[form][reason], REASONS[reason][form], subject),
+            };
+            vec![spoken(&option.say[form], &usual, subject), because]
         };
         match subject {
             WE if is_several => parts.push("Though any of them would do.".to_owned()),

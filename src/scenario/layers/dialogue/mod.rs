@@ -1,6 +1,8 @@
 //! Dialogue (Garavaglia et al., Moody5, III-C): trees of what an agent says, and of the answers that it can be given.
 
-use super::{Kept, Layer, Order, Store, episodes::EPISODES};
+mod keys;
+
+use super::{Formulas, Kept, Layer, Order, Returns, Store, episodes::EPISODES};
 use crate::{
     columns::{Field, Role},
     error::Result,
@@ -11,15 +13,12 @@ use crate::{
         behaviour::events::Event,
         language::{
             effects::BEGIN,
-            inputs::Attribute,
+            inputs::{Attribute, Formula},
             names,
-            scope::Scope,
+            scope::{Scope, Subject},
             vocabulary::{GroupSet, Vocabulary},
         },
-        source::{
-            document::{Entry, Node, Table},
-            keys::{Kind, changes, list, name, number, one_or_more, table, tables_of, text, tuple, words},
-        },
+        source::document::{Entry, Node, Table},
     },
 };
 
@@ -45,7 +44,10 @@ pub(crate) struct Turn {
     pub lines: Vec<String>,
     /// A bit for each state in which the agent can come to this node, in the order of `lines`.
     pub episodes: u32,
-    /// The node that the agent goes to instead in any other state.
+    when: Option<Formula>,
+    /// The actor who talks to the agent.
+    pub partner: Option<u32>,
+    /// The node that the agent goes to instead in any other state, or if `when` does not hold.
     pub otherwise: Option<usize>,
     pub answers: Vec<Answer>,
 }
@@ -57,13 +59,14 @@ pub(crate) struct Answer {
     pub next: Option<usize>,
     /// The event that holds the answer's effects.
     pub event: Option<usize>,
+    when: Option<Formula>,
 }
 
 record! {
-    NodeRule { next: [u32; 4], events: [u32; 4], answers: u32, episodes: u32, otherwise: u32, spare: u32 }
+    NodeRule { next: [u8; 4], events: [u8; 4], answers: u32, episodes: u32, otherwise: u32, partner: u32, tested: u32, first_test: u32 }
 }
 
-const FIELDS: [Field; 6] = [
+const FIELDS: [Field; 7] = [
     // The number of an answer that the agent has yet to process, or 0.
     Field::real("answer", Role::Internal, 0.0, BEGIN as f32 + 1.0).numbering(&["answer"]),
     // The agent's node plus one, or 0; and the episode that the agent was in when it came there.
@@ -73,11 +76,14 @@ const FIELDS: [Field; 6] = [
     Field::number_of("answered_node", 8, &["node"]),
     Field::number_of("answered", 3, &["answer"]),
     Field::quantity("talked_at", 32),
+    // A bit for each answer of the agent's node that is not on offer.
+    Field::number_of("withheld", MAX_ANSWERS as u32, &["answer"]),
 ];
 
 pub(super) const LAYER: Layer = Layer {
     is_used: |scenario| !scenario.layers.dialogue.names.is_empty(),
-    keys,
+    summary: |_| Some("dialogue".to_owned()),
+    keys: keys::keys,
     read_names: |scenario, file| node_names(file.root).map(|names| scenario.layers.dialogue.names = names),
     read_formulas: |scenario, file, scope| {
         let mut events = std::mem::take(&mut scenario.events);
@@ -89,10 +95,25 @@ pub(super) const LAYER: Layer = Layer {
     columns: |_, columns| columns.declare_fields(&FIELDS),
     stores: &[Store {
         name: "talk",
-        fields: &["answer", "node", "node_episode", "answered_node", "answered", "talked_at"],
+        fields: &["answer", "node", "node_episode", "answered_node", "answered", "talked_at", "withheld"],
     }],
     names,
-    constants: |scenario| constants![TALKS = !scenario.layers.dialogue.turns.is_empty(), BEGIN = BEGIN],
+    formulas: |scenario| {
+        let cases = scenario.layers.dialogue.turns.iter().flat_map(|turn| {
+            turn.tests().flatten().map(|test| (format!("dialogues.{}", turn.name), std::slice::from_ref(test)))
+        });
+        vec![Formulas { function: "dialogue_holds", returns: Returns::Truth, cases: cases.collect() }]
+    },
+    constants: |scenario| {
+        let turns = &scenario.layers.dialogue.turns;
+        let mut events = turns.iter().flat_map(|turn| &turn.answers).filter_map(|answer| answer.event);
+        constants![
+            TALKS = !turns.is_empty(),
+            BEGIN = BEGIN,
+            BRANCHES = turns.iter().flat_map(Turn::tests).any(|test| test.is_some()),
+            ANSWERS_EMIT = events.any(|event| scenario.events[event].emits.is_some()),
+        ]
+    },
     rules,
     keeps,
     ..Layer::NOTHING
@@ -107,13 +128,19 @@ fn names(scenario: &Scenario, vocabulary: &mut Vocabulary) {
 }
 
 fn rules(scenario: &Scenario) -> Vec<Section> {
-    let nodes = scenario.layers.dialogue.turns.iter().map(|turn| NodeRule {
-        next: std::array::from_fn(|n| plus_one(turn.answers.get(n).and_then(|answer| answer.next))),
-        events: std::array::from_fn(|n| or_none(turn.answers.get(n).and_then(|answer| answer.event))),
-        answers: turn.answers.len() as u32,
-        episodes: turn.episodes,
-        otherwise: plus_one(turn.otherwise),
-        spare: 0,
+    let nodes = scenario.layers.dialogue.turns.iter().scan(0, |tests, turn| {
+        let of_answers = |link: fn(&Answer) -> Option<usize>| std::array::from_fn(|n| plus_one(turn.answers.get(n).and_then(link)) as u8);
+        let tested: u32 = (0..).zip(turn.tests()).map(|(bit, test)| u32::from(test.is_some()) << bit).sum();
+        Some(NodeRule {
+            next: of_answers(|answer| answer.next),
+            events: of_answers(|answer| answer.event),
+            answers: turn.answers.len() as u32,
+            episodes: turn.episodes,
+            otherwise: plus_one(turn.otherwise),
+            partner: or_none(turn.partner.map(|actor| actor as usize)),
+            tested,
+            first_test: std::mem::replace(tests, *tests + tested.count_ones()),
+        })
     });
     vec![Section::array("nodes", MAX_NODES, nodes)]
 }
@@ -146,6 +173,11 @@ fn node_names(root: Table) -> Result<Vec<String>> {
 }
 
 impl Turn {
+    /// The node's `when`, and then that of each answer.
+    fn tests(&self) -> impl Iterator<Item = Option<&Formula>> {
+        [self.when.as_ref()].into_iter().chain(self.answers.iter().map(|answer| answer.when.as_ref()))
+    }
+
     /// The effects of answers are added to `events`.
     pub(super) fn read_all(
         root: Table,
@@ -158,9 +190,10 @@ impl Turn {
             let (table, first) = (dialogue.node.table()?, all.len());
             let (nodes, members) = (table.named("nodes", MAX_NODES)?, GroupSet::read(table, &scenario.groups)?);
             let link = |node: &Node| Ok(first + node.choice("node", nodes.iter().map(|node| node.key.as_str()))?);
+            let partner = table.read("with", |node| scenario.actor_named(node))?;
             for entry in nodes {
                 let name = scenario.layers.dialogue.names[all.len()].clone();
-                all.push(Self::read(entry, name, &link, scenario, Scope { members, ..scope }, events)?);
+                all.push(Self::read(entry, (name, partner), &link, scenario, Scope { members, ..scope }, events)?);
             }
             all[first].begins_for = members;
             check_ways_out(&all[first..], first, nodes)?;
@@ -170,7 +203,7 @@ impl Turn {
 
     fn read(
         entry: &Entry,
-        name: String,
+        (name, partner): (String, Option<u32>),
         link: &dyn Fn(&Node) -> Result<usize>,
         scenario: &Scenario,
         scope: Scope,
@@ -186,9 +219,12 @@ impl Turn {
             Ok(episodes | 1 << node.choice("episode", ["neutral"].into_iter().chain(EPISODES))?)
         };
         let episodes = table.read("only", |node| node.one_or_more()?.iter().try_fold(0, add_episode))?;
-        match episodes {
-            Some(_) => drop(table.require("otherwise", "otherwise = \"NODE\"")?),
-            None => table.forbid("otherwise", "is only for a node with `only`")?,
+        let condition = |table: Table| table.read("when", |node| read_condition(node, partner, scope));
+        let when = condition(table)?;
+        if episodes.is_some() || when.is_some() {
+            table.require("otherwise", "otherwise = \"NODE\"")?;
+        } else {
+            table.forbid("otherwise", "is only for a node with `only` or `when`")?;
         }
         let answers =
             table.read("answers", |node| node.list("[{ say = \"Yes.\", to = \"NODE\" }]"))?.unwrap_or_default();
@@ -200,11 +236,12 @@ impl Turn {
         }
         let answer = |node: &Node| {
             let table = node.table()?;
-            let event = Event::of_answer(table, &name, scenario, scope, events)?;
+            let event = Event::of_answer(table, (&name, partner), scenario, scope, events)?;
             Ok(Answer {
                 words: table.require("say", "say = \"Yes.\"")?.text()?.to_owned(),
                 next: table.read("to", link)?,
                 event,
+                when: condition(table)?,
             })
         };
         Ok(Self {
@@ -213,21 +250,33 @@ impl Turn {
             begins_for: GroupSet(0),
             lines: [""].into_iter().chain(EPISODES).map(line).collect::<Result<_>>()?,
             episodes: episodes.unwrap_or(u32::MAX),
+            when,
+            partner,
             otherwise: table.read("otherwise", link)?,
         })
     }
 }
 
-/// Refuses a chain of `otherwise`, and a node from which the dialogue can never end.
+fn read_condition(node: &Node, partner: Option<u32>, scope: Scope) -> Result<Formula> {
+    let subject = if partner.is_some() { Subject::Agent } else { Subject::Nothing };
+    let condition = Scope { subject, ..scope }.formula(node, Type::Truth)?;
+    // The actor's own events may be changing its mind in the same pass.
+    if condition.inputs().any(|input| input.reads_other()) {
+        let error = node.site.error("a dialogue can read what the agent thinks of the actor, but not the actor's own state");
+        return Err(error.help("keep that in a variable of the world"));
+    }
+    Ok(condition)
+}
+
+/// Refuses a circle of `otherwise`, and a node from which the dialogue can never end.
 /// `first` is the number of `turns[0]`.
 fn check_ways_out(turns: &[Turn], first: usize, entries: &[Entry]) -> Result<()> {
-    if let Some(n) =
-        turns.iter().position(|turn| turn.otherwise.is_some_and(|other| turns[other - first].otherwise.is_some()))
-    {
+    let instead = |&n: &usize| turns[n].otherwise.map(|other| other - first);
+    if let Some(n) = (0..turns.len()).find(|&n| std::iter::successors(Some(n), instead).nth(turns.len()).is_some()) {
         return Err(entries[n]
             .site
-            .error("this node's `otherwise` has an `only` too")
-            .help("name a node that is said in any mood"));
+            .error("from this node, `otherwise` goes round for ever")
+            .help("end the chain with a node that has no `only` and no `when`"));
     }
     let mut can_end = vec![false; turns.len()];
     for _ in turns {
@@ -257,9 +306,11 @@ pub(crate) struct Exchange<'a> {
     /// The tick of the exchange.
     pub at: u32,
     /// The last answer that the agent was given.
-    pub heard: Option<&'a str>,
+    pub heard: Option<&'a Answer>,
     /// The node that the agent came to, and its line there. None if the answer ended the dialogue.
     pub said: Option<(&'a Turn, &'a str)>,
+    /// A bit for each answer that is not on offer.
+    withheld: usize,
 }
 
 impl<'a> Exchange<'a> {
@@ -270,56 +321,12 @@ impl<'a> Exchange<'a> {
         let turn = |field| number(field).checked_sub(1).map(|node| &scenario.layers.dialogue.turns[node]);
         let heard = turn("answered_node").and_then(|turn| turn.answers.get(number("answered").wrapping_sub(1)));
         let said = turn("node").map(|turn| (turn, turn.lines[number("node_episode")].as_str()));
-        (at > 0).then(|| Self { at, heard: heard.map(|answer| answer.words.as_str()), said })
+        (at > 0).then(|| Self { at, heard, said, withheld: number("withheld") })
     }
-}
 
-fn keys() -> Kind {
-    table! {
-        /// A dialogue is a graph of things that an agent says, and of the answers that it can be given.
-        "dialogues" => tables_of(MAX_DIALOGUES, table! {
-            /// The groups that have this dialogue. A group has the first dialogue that names it. By default it is all
-            /// groups.
-            "groups" => one_or_more(name()),
-            /// A node is one line that the agent says. The dialogue begins at its first node, and must have a way to
-            /// end from every node. The limit on nodes is for all dialogues together. The formula `node.DIALOGUE.NODE`
-            /// says whether the agent is at a node.
-            "nodes" => tables_of(MAX_NODES, dialogue_node()),
-        }.require(&["nodes"])),
+    /// The number and the words of each answer that is on offer.
+    pub fn answers(&self) -> impl Iterator<Item = (u32, &'a str)> {
+        let all = (1..).zip(self.said.into_iter().flat_map(|said| &said.0.answers));
+        all.filter(|answer| self.withheld >> (answer.0 - 1) & 1 == 0).map(|(number, answer)| (number, answer.words.as_str()))
     }
-}
-
-fn dialogue_node() -> Kind {
-    table! {
-        /// The agent's line.
-        "say" => text(),
-        /// Other lines, for an agent who is in an episode.
-        "say_in" => table! {
-            /// The line that replaces `say` during this episode.
-            EPISODES => text(),
-        },
-        /// The episodes in which the agent comes to this node, with `"neutral"` for none. It needs `otherwise`.
-        "only" => one_or_more(words(["neutral"].into_iter().chain(EPISODES))),
-        /// The node that the agent goes to instead when `only` does not hold. That node cannot have an `only` itself.
-        "otherwise" => name(),
-        /// An answer is something that can be said back to the agent. One that has effects counts towards the limit
-        /// of 128 events.
-        "answers" => list(table! {
-            /// The words of the answer.
-            "say" => text(),
-            /// The node that the answer leads to. Without it, the dialogue ends.
-            "to" => name(),
-            /// Numbers or formulas to add for the agent who is answered, as in an action's `add`.
-            "add" => changes(),
-            /// Values or formulas to assign for the agent who is answered, as in an action's `set`.
-            "set" => changes(),
-            /// Changes the agent's facets, and its attitude to the actor in `from`, as an action's `stimulus` does.
-            "stimulus" => changes(),
-            /// The actor that the `stimulus` comes from.
-            "from" => name(),
-        }.require(&["say"])).with("maxItems", MAX_ANSWERS),
-        /// Where the viewer's dialogue editor draws the node.
-        "position" => tuple("[x, y]", 2, number(-1e6, 1e6)),
-    }
-    .require(&["say"])
 }

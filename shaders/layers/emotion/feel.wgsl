@@ -1,0 +1,53 @@
+// What a feeling does to an agent, and to its relationship with whoever caused it (BASIC, 4.2.2).
+// Imports: generated/mind, layers/emotion/appraise, layers/emotion/memories, layers/emotion/state, layers/mood/mood
+// Imports: lib/agent, lib/records
+
+/// Of a feeling that another agent causes, IMPRESSION goes into the memory of it, and this much into the perception.
+const LIKING = 0.25;
+/// An agent plans again if someone makes it feel this much, since the plan's prices may no longer hold.
+const UNSETTLING = 0.5;
+
+/// `cause` is where the event was.
+fn with_threat(mind: Mind, felt: Feeling, cause: vec2f) -> Mind {
+    var wary = mind;
+    wary.threat = select(mind.threat, threat_at(cause), fear_in(felt) > 0.25 * strongest(felt));
+    return wary;
+}
+
+fn with_felt(mind: Mind, felt: Feeling, cause: vec2f) -> Mind {
+    return with_threat(with_emotion(mind, emotion_of(mind) + felt), felt, cause);
+}
+
+/// Moves the agent's memory and perception of `source`, and so its attitude, which includes the memory.
+fn relate(index: u32, mind: Mind, source: u32, felt: Feeling) -> Mind {
+    let liking = clamp(LIKING * weighed(felt, PLEASANTNESS), -0.5, 0.5);
+    let slots = reappraise(index, mind, source, liking, IMPRESSION * strongest(felt));
+    set_memory(index, slots, memory_in(index, slots) + felt * IMPRESSION);
+    var later = mind;
+    later.unsettled |= u32(strongest(felt) > UNSETTLING);
+    return later;
+}
+
+/// Appraises an event, and feels it. `source` is an id or NONE, and is held to account for a `share` of the feeling.
+fn feel(me: Agent, weights: Weights, event: Feeling, source: u32, share: f32, cause: vec2f) -> Mind {
+    let felt = within(appraised(me, weights, event, source), 2.0 * EXTREME);
+    var mind = me.mind;
+    if source != NONE && strongest(felt) > 0.0 {
+        mind = relate(me.index, mind, source, felt * share);
+    }
+    return with_felt(mind, felt, cause);
+}
+
+/// Holds `source` to account for what effects have just done to an agent's emotions.
+fn blame(index: u32, before: Mind, after: Mind, source: u32, cause: vec2f) -> Mind {
+    let felt = emotion_of(after) - emotion_of(before);
+    if !BLAMES_EFFECTS || strongest(felt) == 0.0 {
+        return after;
+    }
+    var mind = with_threat(after, felt, cause);
+    if source != NONE {
+        mind = relate(index, mind, source, felt);
+    }
+    store_blame(index, mind);
+    return mind;
+}
