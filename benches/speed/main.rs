@@ -33,7 +33,7 @@ type Part = fn() -> Result<(), Error>;
 
 fn main() -> Result<(), Error> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, Part); 13] = [
+    let parts: [(&str, Part); 14] = [
         ("peer", peer),
         ("scaling", scaling),
         ("area", area::area),
@@ -43,6 +43,7 @@ fn main() -> Result<(), Error> {
         ("million", million),
         ("poll", minds::poll),
         ("planning", minds::planning),
+        ("village", minds::village),
         ("findings", watching::cost),
         ("memory", watching::host_memory),
         ("compile", compile),

@@ -57,3 +57,13 @@ pub fn planning() -> Result<(), Error> {
     println!("all replan: the worst tick is {ratio:.2}x the median; up to {waiting} wait, the longest for {wait:.1} s");
     Ok(())
 }
+
+/// Every layer of the mind in the same agents: the cost of a tick, and the memory.
+pub fn village() -> Result<(), Error> {
+    compare(&mut [Case::ours("town", AGENTS)?, Case::ours("village", AGENTS)?])?;
+    for name in ["town", "village"] {
+        let summary = begin(name, AGENTS)?.summary()?;
+        println!("{name}: {} bytes an agent", (summary.gpu_bytes - summary.map_bytes) / summary.agents);
+    }
+    Ok(())
+}

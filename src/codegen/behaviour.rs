@@ -230,7 +230,8 @@ pub(super) fn costs(scenario: &Scenario) -> String {
             _ => false,
         };
         let allowed = Formula::implied_by(action.needs.iter().chain([&action.when]), is_lasting);
-        let allowed = compiler.emit(&allowed.filter(|_| scenario.prices_target(action)).unwrap_or(Formula::truth(true)));
+        let allowed =
+            compiler.emit(&allowed.filter(|_| scenario.prices_target(action)).unwrap_or(Formula::truth(true)));
         let cost = compiler.emit(&action.plan.cost);
         let factors = if scenario.prices_mood() { factors(compiler, action).value } else { "vec2f()".to_owned() };
         format!("result = Offer({}, {}, 0f, {factors}, {});", allowed.value, cost.value, cost.fault)

@@ -231,9 +231,7 @@ impl<'a> Compiler<'a> {
                 format!("max({} * {memory}[{}][{}], 0f)", literal(sign_of(emotion)), pair / 3, pair % 3)
             }
             Input::Actor(id) => literal(id as f32),
-            Input::Worth(option) => {
-                self.load(format!("worth_{option}"), format!("worth_of(appeal_of(me, {option}u))"))
-            }
+            Input::Worth(option) => self.load(format!("worth_{option}"), format!("worth_of(appeal_of(me, {option}u))")),
             Input::Response { who, kind, toward, is_level } => self.response(who, kind, toward, is_level),
             Input::Threshold(n) => format!("{}[{}][{}]", load("episode_marks", "thresholds_of(me)"), n / 3, n % 3),
             Input::Recollection { kind, about, part } => {
@@ -242,7 +240,8 @@ impl<'a> Compiler<'a> {
                     Toward::Partner => ("partner".to_owned(), "it.id".to_owned()),
                     Toward::Actor(id) => (id.to_string(), format!("{id}u")),
                 };
-                let event = self.load(format!("recollection_{kind}_{name}"), format!("recollection_of(me.index, {kind}u, {id})"));
+                let event = self
+                    .load(format!("recollection_{kind}_{name}"), format!("recollection_of(me.index, {kind}u, {id})"));
                 format!("{event}.{part}")
             }
             Input::Hops => "f32(it.hops)".into(),

@@ -183,7 +183,10 @@ impl Features {
             exits: any(&|action| action.exit_for.0 != 0),
             partners,
             senses: partners || scenario.inputs().any(|input| input == Input::Nearby),
-            agent_events: fades || scenario.layers.episodes.is_on || scenario.layers.recollections.is_on || happens_on(On::Agents),
+            agent_events: fades
+                || scenario.layers.episodes.is_on
+                || scenario.layers.recollections.is_on
+                || happens_on(On::Agents),
             emotions: scenario.layers.emotion.is_on,
             draws_lots: scenario.decides_by(Decider::Weighted),
             far: any(&|action| action.target.is_far()),

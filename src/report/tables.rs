@@ -74,12 +74,17 @@ pub(super) fn agents(out: &mut dyn Write, agents: &Agents) -> csv::Result<()> {
 }
 
 /// A row for each agent and each other that it knows. `all` has the relationships of every agent, in order.
-pub(super) fn ties(out: &mut dyn Write, scenario: &Scenario, all: impl Iterator<Item = Vec<Relationship>>) -> csv::Result<()> {
+pub(super) fn ties(
+    out: &mut dyn Write,
+    scenario: &Scenario,
+    all: impl Iterator<Item = Vec<Relationship>>,
+) -> csv::Result<()> {
     let emotions = if scenario.layers.emotion.is_on { &EMOTIONS[..] } else { &[] };
     let types = attitudes::types(scenario);
     let header = ["id", "copy", "other", "label", "perception"].map(String::from).into_iter();
     let header = header.chain(emotions.iter().map(|name| format!("memory.{name}")));
-    let mut table = Table::new(out, header.chain(types.iter().map(|&kind| Relationship::name_of_attitude(scenario, kind))))?;
+    let mut table =
+        Table::new(out, header.chain(types.iter().map(|&kind| Relationship::name_of_attitude(scenario, kind))))?;
     let per_copy = scenario.agents_per_copy();
     for (index, relationships) in (0..).zip(all) {
         for it in relationships {
@@ -88,7 +93,9 @@ pub(super) fn ties(out: &mut dyn Write, scenario: &Scenario, all: impl Iterator<
             let sums = memory.chain(types.iter().map(|kind| it.attitude.get(kind).copied().unwrap_or(0.0)));
             table.cells([index % per_copy, index / per_copy, it.other].map(Some))?;
             table.cells([Some(labels)])?;
-            table.cells([it.perception].into_iter().chain(sums.map(Some)).map(|value| Some(rounded(value?.into(), 4))))?;
+            table.cells(
+                [it.perception].into_iter().chain(sums.map(Some)).map(|value| Some(rounded(value?.into(), 4))),
+            )?;
             table.end_row()?;
         }
     }

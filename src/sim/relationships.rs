@@ -31,12 +31,18 @@ pub(crate) struct Relationship {
 
 impl Relationship {
     /// The relationships of an agent, in the order of the others' ids. `ties` is as `Ties::perceptions` gives it.
-    fn all_of(scenario: &Scenario, mind: &[u32], ties: &[(usize, u32, f32)], memories: &[Feeling; TIE_SLOTS]) -> Vec<Self> {
+    fn all_of(
+        scenario: &Scenario,
+        mind: &[u32],
+        ties: &[(usize, u32, f32)],
+        memories: &[Feeling; TIE_SLOTS],
+    ) -> Vec<Self> {
         let mut slots = BTreeMap::from_iter(scenario.actors().map(|actor| (actor.0, None)));
         slots.extend(ties.iter().rev().map(|&(slot, id, perception)| (id, Some((slot, perception)))));
         let personal = scenario.columns.readable("elasticity.personal").map(|it| scenario.columns[it].get(mind) as f32);
         let relationship = |(other, tie): (u32, Option<(usize, f32)>)| {
-            let has_label = |label: &usize| ties.iter().any(|it| it.1 == other && scenario.ties[*label].slots.contains(&it.0));
+            let has_label =
+                |label: &usize| ties.iter().any(|it| it.1 == other && scenario.ties[*label].slots.contains(&it.0));
             let mut it = Self {
                 other,
                 labels: (0..scenario.ties.len()).filter(has_label).collect(),

@@ -5,6 +5,7 @@ mod election;
 mod facets;
 mod film;
 mod maze;
+mod mind;
 mod party;
 mod planning;
 mod plot;
@@ -22,7 +23,7 @@ use crate::{
     sim::{Launch, Simulation},
 };
 
-pub(crate) const STUDIES: [Study; 8] = [
+pub(crate) const STUDIES: [Study; 9] = [
     walking::STUDY,
     stairs::STUDY,
     maze::STUDY,
@@ -31,6 +32,7 @@ pub(crate) const STUDIES: [Study; 8] = [
     election::STUDY,
     companions::STUDY,
     planning::STUDY,
+    mind::STUDY,
 ];
 
 pub(crate) struct Study {

@@ -19,7 +19,6 @@ pub(super) struct Acquaintance {
     pub id: u32,
     pub slot: usize,
     pub perception: f32,
-    
 }
 
 pub(super) struct Person {
@@ -68,12 +67,9 @@ impl Person {
             }
             _ => None,
         };
-        
-        let mut ties = Vec::from_iter(ties.into_iter().map(|(slot, id, perception)| Acquaintance {
-            id,
-            slot,
-            perception,
-        }));
+
+        let mut ties =
+            Vec::from_iter(ties.into_iter().map(|(slot, id, perception)| Acquaintance { id, slot, perception }));
         ties.sort_by(|a, b| b.perception.total_cmp(&a.perception).then(a.id.cmp(&b.id)));
         Self {
             name: names::of(scenario, id),

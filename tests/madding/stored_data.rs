@@ -54,28 +54,29 @@ const PART_NAMES: &str = "
 body/copy body/direction body/drive body/gait body/goal body/hop body/hop_rank body/id body/motion body/position
 body/walked chosen/NAME file/NAME habits/mood_distance habits/moods habits/nearest_distance habits/nearests header
 lift/NAME map/changes map/edges map/shape map/spots map/stack map/tight map/treads map/triangles map/walls
-memories/first memories/last mind/action mind/affective_experience mind/agreeableness mind/aimed_hops mind/alarmed
-mind/announced mind/answer mind/answered mind/answered_node mind/arrives mind/assigned mind/berth mind/calm mind/chain
-mind/chose/NAME mind/conscientiousness mind/cooperativeness mind/cut_off mind/deciding mind/depth mind/dominance
-mind/duration mind/emotion_0 mind/emotion_1 mind/emotion_2 mind/emotion_3 mind/emotion_4 mind/ends mind/energy
-mind/episode mind/episode_ends mind/excused_at mind/expectation mind/extraversion mind/facets/N mind/facing mind/facts
-mind/flags mind/found_at mind/free_at mind/free_speed mind/fumbled mind/goal_since mind/goals mind/group mind/happy
-mind/harm_avoidance mind/haste mind/impressions/N mind/in_combat mind/instigator mind/intensity_0 mind/intensity_1
-mind/intensity_2 mind/intensity_3 mind/intensity_4 mind/knows mind/lift_ticket mind/mark_at mind/mark_x mind/mark_y
-mind/mood_0 mind/mood_1 mind/mood_2 mind/mood_3 mind/mood_4 mind/neuroticism mind/node mind/node_episode mind/nodes
-mind/novelty_seeking mind/openness mind/order mind/own/NAME mind/path_high mind/path_low mind/patrol/NAME
-mind/persistence mind/personal_goals mind/plan_high mind/plan_length mind/plan_low mind/planned mind/planning
-mind/plans_as mind/pleasantness mind/pointer mind/practised mind/profile mind/projected mind/quirk_ends/N mind/quirks
-mind/rank mind/reaction mind/recall/N mind/reflection mind/remark mind/remarked_at mind/reward_dependence mind/room
-mind/roused mind/sad mind/search_from mind/seen_shut mind/seen_shut_at mind/self_directedness mind/self_regulation
-mind/shunned mind/signal/NAME.entry mind/signal/NAME.place mind/signal/NAME.subject mind/signal/NAME.time
-mind/social_knowledge mind/spurned mind/stage mind/step_costs/N mind/steps mind/steps_left mind/strained mind/subject
-mind/surprised mind/sweetened mind/tags mind/talked_at mind/threat mind/tie/NAME mind/to_actors/N mind/to_ties/N
-mind/tries mind/triggers mind/upset mind/variable/NAME mind/via mind/visited/N mind/waits_since mind/weighed_at
-place/NAME/ahead place/NAME/changed place/NAME/count place/NAME/flags place/NAME/line/N place/NAME/queued
-place/NAME/room place/NAME/spot.NAME published/feeling published/status published/x published/y scenario sort/position
-sort/starts ties/id ties/record timeline/N variable/NAME vigil/marks vigil/spells world/delays world/entered
-world/flags world/lanes world/searchers";
+memories/first memories/last mind/action mind/advising mind/affective_experience mind/agreeableness mind/aimed_hops
+mind/alarmed mind/announced mind/answer mind/answered mind/answered_node mind/arrives mind/assigned mind/berth
+mind/calm mind/chain mind/chose/NAME mind/conscientiousness mind/cooperativeness mind/cut_off mind/deciding mind/depth
+mind/dominance mind/duration mind/emotion_0 mind/emotion_1 mind/emotion_2 mind/emotion_3 mind/emotion_4 mind/ends
+mind/energy mind/episode mind/episode_ends mind/excused_at mind/expectation mind/extraversion mind/facets/N
+mind/facing mind/facts mind/flags mind/found_at mind/free_at mind/free_speed mind/fumbled mind/goal_since mind/goals
+mind/group mind/happy mind/harm_avoidance mind/haste mind/ignored mind/impressions/N mind/imprints/N mind/in_combat
+mind/instigator mind/intensity_0 mind/intensity_1 mind/intensity_2 mind/intensity_3 mind/intensity_4 mind/knows
+mind/lift_ticket mind/mark_at mind/mark_x mind/mark_y mind/mood_0 mind/mood_1 mind/mood_2 mind/mood_3 mind/mood_4
+mind/neuroticism mind/node mind/node_episode mind/nodes mind/novelty_seeking mind/openness mind/order mind/own/NAME
+mind/path_high mind/path_low mind/patrol/NAME mind/persistence mind/personal_goals mind/plan_high mind/plan_length
+mind/plan_low mind/planned mind/planning mind/plans_as mind/pleasantness mind/pointer mind/practised mind/profile
+mind/projected mind/quirk_ends/N mind/quirks mind/rank mind/reaction mind/recall/N mind/recollections/N
+mind/reflection mind/remark mind/remarked_at mind/reward_dependence mind/room mind/roused mind/sad mind/search_from
+mind/seen_shut mind/seen_shut_at mind/self_directedness mind/self_regulation mind/shunned mind/signal/NAME.entry
+mind/signal/NAME.place mind/signal/NAME.subject mind/signal/NAME.time mind/social_knowledge mind/spurned mind/stage
+mind/step_costs/N mind/steps mind/steps_left mind/strained mind/subject mind/surprised mind/sweetened mind/tags
+mind/taken mind/taken_at mind/talked_at mind/threat mind/tie/NAME mind/to_actors/N mind/to_ties/N mind/tries
+mind/triggers mind/unsettled mind/upset mind/variable/NAME mind/via mind/visited/N mind/waits_since mind/weighed_at
+mind/withheld place/NAME/ahead place/NAME/changed place/NAME/count place/NAME/flags place/NAME/line/N
+place/NAME/queued place/NAME/room place/NAME/spot.NAME published/feeling published/status published/x published/y
+scenario sort/position sort/starts ties/id ties/record timeline/N variable/NAME vigil/marks vigil/spells world/delays
+world/entered world/flags world/lanes world/searchers";
 
 /// With `NAME` for what the scenario names, and `N` for a number.
 fn general_form(part: &str) -> String {
@@ -103,7 +104,8 @@ fn the_snapshots_of_earlier_versions_open_whole_and_go_on() {
         folder.succeed("run --resume run.madding --out now --save again.madding");
         // Saved again, every part has the name and the contents that it had.
         let (first, again) = (parts_of(&saved.join("run.madding")), parts_of(&folder.path("again.madding")));
-        for (name, contents) in &first {
+        let is_merged = |name: &str| saved.ends_with("1-all-layers") && MERGED.iter().any(|part| name.contains(part));
+        for (name, contents) in first.iter().filter(|part| !is_merged(part.0)) {
             assert!(name == "header" || again.get(name) == Some(contents), "{name} of {}", saved.display());
         }
         assert_eq!(tallies_of(&again), tallies_of(&first), "{}", saved.display());
@@ -115,6 +117,7 @@ fn the_snapshots_of_earlier_versions_open_whole_and_go_on() {
                 .iter()
                 .zip(&now)
                 .flat_map(|(then, now)| then.iter().map(move |(column, was)| (column, was, &now[column])))
+                .filter(|cell| !is_merged(cell.0))
             {
                 // The last row of the timeline is summed again, by this adapter.
                 let is_close = was.parse::<f64>().is_ok_and(|was| (was - is.parse::<f64>().unwrap()).abs() < 1e-3);
@@ -141,6 +144,32 @@ fn the_snapshots_of_earlier_versions_open_whole_and_go_on() {
     }
     assert!(opened >= 10);
     assert_eq!(written, PART_NAMES.split_whitespace().map(str::to_owned).collect());
+}
+
+/// The parts and the columns that change as a snapshot with both emotions and intensities is opened.
+const MERGED: [&str; 7] = ["intensity", "emotion_", "joy", "distress", "fear", "anger", "hate"];
+
+#[test]
+fn a_released_snapshot_keeps_the_stronger_of_each_emotion_and_its_intensity() {
+    let (folder, saved) = (Folder::new(), fixture("1-all-layers"));
+    ["run.madding", "agents.csv"]
+        .iter()
+        .for_each(|name| drop(folder.write(name, std::fs::read(saved.join(name)).unwrap())));
+    assert!(folder.exit_with(0, "run --resume run.madding --out now").1.contains("keeps the stronger"));
+    let mut raised = 0;
+    for (then, now) in folder.csv("agents.csv").iter().zip(&folder.csv("now/agents.csv")) {
+        for (episode, emotion) in
+            [("joy", "joy"), ("sadness", "distress"), ("fear", "fear"), ("anger", "anger"), ("disgust", "hate")]
+        {
+            let intensity = format!("intensity.{episode}");
+            let wanted = number(then, emotion).max(number(then, &intensity) / 5.0);
+            assert_near(number(now, emotion), wanted, 1e-5);
+            assert_near(number(now, &intensity), 5.0 * wanted, 1e-4);
+            assert_eq!(then[&format!("mood.{emotion}")], now[&format!("mood.{emotion}")]);
+            raised += usize::from(wanted > number(then, emotion));
+        }
+    }
+    assert!(raised > 0);
 }
 
 /// The fixtures hold every listed name, so a new layer fails here until it has a fixture.

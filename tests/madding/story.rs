@@ -71,3 +71,25 @@ fn a_script_talks_and_the_quest_depends_on_the_mood() {
     assert_eq!([said("0"), said("1")], [vec![">Yes?", "Please.>Shall I?", "Do.>"], vec![">Yes?", "You!>Never!"]]);
     assert_eq!(folder.json("out/summary.json")["goals"]["quest"]["reached"], 1);
 }
+
+#[test]
+fn a_dialogue_branches_on_formulas_withholds_answers_and_emits_signals() {
+    let folder = Folder::new();
+    folder.write(
+        "s.toml",
+        "format = 1\nseconds = 4\nworld.size = [5, 5]\nsignals.bribe = {}
+        groups = { player.actor = true, judge.actor = true, poor = { count = 1, variables.money = 0 }, fair = { like = 'poor', variables.money = 5 }, rich = { like = 'poor', variables.money = 50 } }
+        events = [{ at = 1, set.answer = 'begin' }, { at = 2, set.answer = 1 }, { at = 3, set.answer = 2 }]
+        [dialogues.d]\ngroups = ['poor', 'fair', 'rich']\nwith = 'player'\n[dialogues.d.nodes]
+        rich = { say = 'Begone.', when = 'money > 10', otherwise = 'fair' }
+        fair = { say = 'Yes?', when = 'money > 1', otherwise = 'poor', answers = [{ say = 'Psst.', when = 'perception > 0.9', to = 'rich' }, { say = 'Here.', to = 'paid', emit = 'bribe', about = 'judge' }] }
+        poor = { say = 'Alms?', answers = [{ say = 'Here.', to = 'paid', emit = 'bribe' }] }
+        paid = { say = 'From the judge!', when = 'bribe.subject == judge', otherwise = 'thanks' }
+        thanks = { say = 'Thanks.' }",
+    );
+    folder.succeed("run s.toml --out out");
+    let rows = folder.csv("out/transcript.csv");
+    let said = |id| Vec::from_iter(rows.iter().filter(|row| row["id"] == id).map(|row| row["words"].as_str()));
+    assert_eq!(["2", "3", "4"].map(said), [vec!["Alms?", "Thanks."], vec!["Yes?", "From the judge!"], vec!["Begone."]]);
+    assert_eq!(folder.csv("out/agents.csv")[2]["bribe.subject"], "0");
+}

@@ -75,7 +75,8 @@ struct Moment {
     text: String,
     /// The values that changed since the previous think. Of the moments of one think, only one carries them.
     changes: Map<String, Value>,
-    /// Whether it is of a think in which an actor spoke to the agent, or changed their relationship, or of the next.
+    /// Whether it is of a think in which an actor spoke to the agent, or changed their relationship, or of the next; or is
+    /// the first plan after such a change.
     #[serde(skip)]
     is_turning_point: bool,
 }
@@ -111,7 +112,10 @@ pub(crate) struct Biographer {
     /// The agent's state at its last think. `told` is its mind as of the last reported change in its feelings.
     last: Dossier,
     told: Vec<u32>,
+    /// Whether its last think was a turning point, and whether it has yet to plan since its relationship with an actor
+    /// changed.
     was_turned: bool,
+    awaits_plan: bool,
     routine: Map<String, Value>,
     earlier: u64,
     moments: VecDeque<Moment>,
@@ -129,6 +133,7 @@ impl Biographer {
             told: last.mind.clone(),
             last,
             was_turned: false,
+            awaits_plan: false,
             routine: Map::new(),
             earlier: 0,
             moments: VecDeque::new(),
@@ -142,7 +147,11 @@ impl Biographer {
         let is_by_actor = |moment: &Moment| simulation.scenario.actors().any(|actor| Some(actor.0) == moment.by);
         let is_turned = moments.iter().any(|it| it.kind == "said" || (it.kind == "relationship" && is_by_actor(it)));
         let is_turning_point = std::mem::replace(&mut self.was_turned, is_turned) || is_turned;
-        moments.iter_mut().for_each(|moment| moment.is_turning_point = is_turning_point && moment.kind != "drifted");
+        self.awaits_plan |= moments.iter().any(|it| it.kind == "relationship" && is_by_actor(it));
+        for moment in moments.iter_mut().filter(|moment| moment.kind != "drifted") {
+            moment.is_turning_point =
+                (moment.kind == "planned" && std::mem::take(&mut self.awaits_plan)) || is_turning_point;
+        }
         self.moments.extend(moments);
         self.earlier += self.moments.drain(..self.moments.len().saturating_sub(MOST_MOMENTS)).count() as u64;
         self.last = now;

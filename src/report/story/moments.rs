@@ -8,7 +8,10 @@ use crate::{
     layout::constants::*,
     scenario::{
         Scenario,
-        layers::{episodes::{EPISODES, latches_emotions}, reactions::INSTIGATOR},
+        layers::{
+            episodes::{EPISODES, latches_emotions},
+            reactions::INSTIGATOR,
+        },
     },
     sim::{Simulation, diary::Entry, intent::Intent, probe::Dossier},
 };
@@ -21,7 +24,8 @@ const MARKED: f64 = 0.25;
 /// The kinds of moment that change an agent's values.
 const CAUSES: [&str; 6] = ["event", "heard", "completed", "failed", "underwent", "ignored"];
 /// Of the moments that are found by comparing two states, these come first, as each may have led to the next.
-const ORDER_OF_TURNS: [&str; 9] = ["arrived", "joined", "answered", "ignored", "quirk", "episode", "relationship", "said", "remarked"];
+const ORDER_OF_TURNS: [&str; 9] =
+    ["arrived", "joined", "answered", "ignored", "quirk", "episode", "relationship", "said", "remarked"];
 
 /// The roles of the columns that hold feelings. Intensities are left out where they only repeat emotions.
 fn feelings(scenario: &Scenario) -> Vec<Role> {
@@ -58,7 +62,8 @@ impl Biographer {
         let [answer, reply] = social::exchange(scenario, now, &self.last.mind, mind);
         let mut turns = turns(scenario, now, &self.last.mind, mind);
         turns.extend(social::changed_relationships(scenario, now, &self.last, later));
-        turns.extend([answer, reply].into_iter().chain(social::remarks(scenario, now, &self.last.mind, mind)).flatten());
+        turns
+            .extend([answer, reply].into_iter().chain(social::remarks(scenario, now, &self.last.mind, mind)).flatten());
         turns.sort_by_key(|turn| ORDER_OF_TURNS.iter().position(|&kind| kind == turn.kind).unwrap_or(usize::MAX));
         moments.splice(begun..begun, turns);
         let feelings = feelings(scenario);
@@ -122,8 +127,12 @@ impl Biographer {
             Some(place) => format!(" at {place}"),
             None => String::new(),
         };
-        let left =
-            scenario.actions.get(*doing).filter(|_| *doing != entry.what).map(|old| format!(", leaving `{}` unfinished", old.name)).unwrap_or_default();
+        let left = scenario
+            .actions
+            .get(*doing)
+            .filter(|_| *doing != entry.what)
+            .map(|old| format!(", leaving `{}` unfinished", old.name))
+            .unwrap_or_default();
         let (kind, text, next) = match entry.kind {
             DIARY_BEGAN => ("began", format!("chose `{name}`{target}{left}"), entry.what),
             DIARY_AGREED => ("agreed", format!("agreed to `{name}`{target}{left}"), NO_ACTION as usize),

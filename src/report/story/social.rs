@@ -40,13 +40,18 @@ pub(super) struct Remembered {
 }
 
 fn listed(views: impl IntoIterator<Item = (String, f32)>) -> Map<String, Value> {
-    views.into_iter().filter(|view| view.1.abs() >= SLIGHT).map(|(name, value)| (name, thousandths(value.into()))).collect()
+    views
+        .into_iter()
+        .filter(|view| view.1.abs() >= SLIGHT)
+        .map(|(name, value)| (name, thousandths(value.into())))
+        .collect()
 }
 
 /// Those that are furthest from neutral come first.
 pub(super) fn ties(scenario: &Scenario, dossier: &Dossier) -> Vec<Tie> {
     let mut all = dossier.relationships(scenario);
-    let strength = |it: &Relationship| change(scenario, &Relationship::default(), it).iter().map(|view| view.1.abs()).sum::<f32>();
+    let strength =
+        |it: &Relationship| change(scenario, &Relationship::default(), it).iter().map(|view| view.1.abs()).sum::<f32>();
     all.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
     let tie = |it: &Relationship| {
         let labels = String::from_iter(it.labels.iter().map(|&label| format!(", {}", scenario.ties[label].name)));
@@ -61,14 +66,21 @@ pub(super) fn recollections(scenario: &Scenario, mind: &[u32], ticks: u32) -> Ve
         let after = scenario.layers.temperament.name_of(it.option);
         let about = it.who.map(|id| format!(", about {}", who(scenario, id))).unwrap_or_default();
         let cause = after.as_ref().map(|option| format!(", after `{option}`")).unwrap_or_default();
-        Remembered { name: name.clone(), about: it.who, time, after, text: format!("`{name}` at {time} s{about}{cause}") }
+        Remembered {
+            name: name.clone(),
+            about: it.who,
+            time,
+            after,
+            text: format!("`{name}` at {time} s{about}{cause}"),
+        }
     };
     Recollection::all_of(scenario, mind, ticks).into_iter().map(remembered).collect()
 }
 
 /// How each view of a relationship has changed.
 fn change(scenario: &Scenario, before: &Relationship, after: &Relationship) -> Vec<(String, f32)> {
-    let views = |it: &Relationship| Relationship { perception: it.perception.or(Some(NEUTRAL)), ..it.clone() }.views(scenario);
+    let views =
+        |it: &Relationship| Relationship { perception: it.perception.or(Some(NEUTRAL)), ..it.clone() }.views(scenario);
     let mut changes = views(after);
     for (name, was) in views(before) {
         match changes.iter_mut().find(|view| view.0 == name) {
@@ -90,7 +102,8 @@ pub(super) fn changed_relationships(scenario: &Scenario, time: f64, before: &Dos
         };
         let text = format!("{verb} {}", who(scenario, now.other));
         let is_marked = changes.iter().any(|view| view.1.abs() >= MARKED);
-        is_marked.then(|| Moment { changes: listed(changes), ..moment(time, "relationship", None, Some(now.other), text) })
+        is_marked
+            .then(|| Moment { changes: listed(changes), ..moment(time, "relationship", None, Some(now.other), text) })
     };
     after.relationships(scenario).iter().filter_map(changed).collect()
 }
@@ -102,7 +115,9 @@ pub(super) fn exchange(scenario: &Scenario, time: f64, before: &[u32], after: &[
         return [None, None];
     };
     [
-        heard.filter(|it| it.event.is_none()).map(|it| moment(time, "answered", None, None, format!("was told \"{}\"", it.words))),
+        heard
+            .filter(|it| it.event.is_none())
+            .map(|it| moment(time, "answered", None, None, format!("was told \"{}\"", it.words))),
         said.map(|(turn, words)| moment(time, "said", Some(&turn.name), turn.partner, format!("said \"{words}\""))),
     ]
 }
@@ -110,14 +125,20 @@ pub(super) fn exchange(scenario: &Scenario, time: f64, before: &[u32], after: &[
 /// What has become of its advice since `before`, and its remark if that is new.
 pub(super) fn remarks(scenario: &Scenario, time: f64, before: &[u32], after: &[u32]) -> [Option<Moment>; 2] {
     let ignored = |mind| scenario.columns.find("ignored").map_or(0, |column| column.bits(mind));
-    let remark = Remark::of(scenario, after).filter(|&remark| Some(remark.at) != Remark::of(scenario, before).map(|it| it.at));
+    let remark =
+        Remark::of(scenario, after).filter(|&remark| Some(remark.at) != Remark::of(scenario, before).map(|it| it.at));
     let remarked = |remark: Remark| {
         let ([topic, option, reason], words) = (remark.gist(scenario), remark.words(scenario));
-        let choice = if option.is_empty() { "was undecided".to_owned() } else { format!("favoured `{option}`, out of `{reason}`") };
+        let choice = if option.is_empty() {
+            "was undecided".to_owned()
+        } else {
+            format!("favoured `{option}`, out of `{reason}`")
+        };
         moment(time, "remarked", Some(topic), None, format!("on `{topic}`, {choice}: \"{words}\""))
     };
     [
-        (ignored(after) > ignored(before)).then(|| moment(time, "ignored", None, None, "its advice was ignored".to_owned())),
+        (ignored(after) > ignored(before))
+            .then(|| moment(time, "ignored", None, None, "its advice was ignored".to_owned())),
         remark.map(remarked),
     ]
 }

@@ -51,7 +51,14 @@ impl fmt::Display for Story {
             ("variables", listed(&self.variables, |value| Some(figure(value)))),
             ("goals", self.goals.join(", ")),
             ("plan", self.plan.join(", ")),
-            ("ties", rows(self.ties.iter().map(|tie| format!("{}: {}", tie.text, listed(&tie.views, |value| Some(format!("{value:.2}"))))))),
+            (
+                "ties",
+                rows(
+                    self.ties.iter().map(|tie| {
+                        format!("{}: {}", tie.text, listed(&tie.views, |value| Some(format!("{value:.2}"))))
+                    }),
+                ),
+            ),
             ("remembers", rows(self.recollections.iter().map(|it| it.text.clone()))),
             ("routine", listed(&self.routine, |count| Some(format!("x {}", figure(count))))),
             ("hash", self.state_hash.clone()),

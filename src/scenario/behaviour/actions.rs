@@ -89,9 +89,24 @@ pub(crate) struct Action {
 }
 
 /// In the same order as `GESTURES` in `shaders/layers/emotion/expression.wgsl`.
-pub(crate) const GESTURES: [&str; 13] = ["wave", "shake", "hug", "slap", "cower", "dance", "stamp", "weep", "pray", "wipe_brow", "slump", "strut", "shake_fist"];
+pub(crate) const GESTURES: [&str; 13] = [
+    "wave",
+    "shake",
+    "hug",
+    "slap",
+    "cower",
+    "dance",
+    "stamp",
+    "weep",
+    "pray",
+    "wipe_brow",
+    "slump",
+    "strut",
+    "shake_fist",
+];
 /// The gesture of each of the ten emotions at its extreme.
-pub(crate) const GESTURES_OF_EXTREMES: [&str; 10] = ["dance", "weep", "pray", "cower", "wipe_brow", "slump", "strut", "stamp", "hug", "shake_fist"];
+pub(crate) const GESTURES_OF_EXTREMES: [&str; 10] =
+    ["dance", "weep", "pray", "cower", "wipe_brow", "slump", "strut", "stamp", "hug", "shake_fist"];
 
 impl Action {
     pub(crate) fn read(entry: &Entry, scenario: &Scenario, scope: Scope) -> Result<Self> {

@@ -216,7 +216,12 @@ impl Event {
 }
 
 /// The signal of `emit`, and the agent that it is about.
-fn read_signal(table: Table, source: Option<u32>, scenario: &Scenario, scope: Scope) -> Result<(Option<usize>, Option<Formula>)> {
+fn read_signal(
+    table: Table,
+    source: Option<u32>,
+    scenario: &Scenario,
+    scope: Scope,
+) -> Result<(Option<usize>, Option<Formula>)> {
     let Some(signal) = table.read("emit", |node| signals::named(node, scenario))? else {
         return table.forbid("about", "is only for `emit`").map(|()| (None, None));
     };

@@ -52,7 +52,8 @@ impl Scope<'_> {
                 let effect = self.effect(&name, entry, key == "add")?;
                 let holder = |slot| match slot {
                     Slot::Column(who, column)
-                        if let Column { kind: Kind::Pole { of, .. }, role: Role::Emotion, .. } = self.vocabulary.columns[column] =>
+                        if let Column { kind: Kind::Pole { of, .. }, role: Role::Emotion, .. } =
+                            self.vocabulary.columns[column] =>
                     {
                         Slot::Column(who, of)
                     }

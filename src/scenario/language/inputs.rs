@@ -159,7 +159,7 @@ impl Input {
                     | Best
                     | Memory(_)
                     | Response { toward: Toward::Partner, .. }
-| Recollection { about: Toward::Partner, .. }
+                    | Recollection { about: Toward::Partner, .. }
             )
     }
 }

@@ -83,7 +83,8 @@ impl<'a> Scope<'a> {
     /// Like [`weight`](Self::weight), for one that `worth` or `threshold` is worked out from, and so cannot read.
     pub fn basic_weight(&self, table: Table, key: &str, most: f64, default: f32) -> Result<Formula> {
         let formula = self.weight(table, key, most, default)?;
-        match table.get(key).filter(|_| formula.inputs().any(|it| matches!(it, Input::Worth(_) | Input::Threshold(_)))) {
+        match table.get(key).filter(|_| formula.inputs().any(|it| matches!(it, Input::Worth(_) | Input::Threshold(_))))
+        {
             Some(node) => Err(node
                 .site
                 .error("this formula cannot read `worth` or `threshold`, which are worked out from it")
@@ -168,9 +169,10 @@ impl<'a> Scope<'a> {
                 ("a target", "use it in an action that has `go` or `with`, or where there is a `place`")
             }
             Distance | Waited | Route | Ahead | Hops | Best => return None,
-            _ if input.depends_on_target() && self.subject != Subject::Agent => {
-                ("another agent", "use it in an action that has `with = \"neighbour\"`, or in a dialogue that has `with`")
-            }
+            _ if input.depends_on_target() && self.subject != Subject::Agent => (
+                "another agent",
+                "use it in an action that has `with = \"neighbour\"`, or in a dialogue that has `with`",
+            ),
             _ => return None,
         };
         Some(Lack { what, help })

@@ -100,14 +100,16 @@ pub(crate) fn types(scenario: &Scenario) -> BTreeSet<usize> {
 /// The stimuli that a mind holds from an actor, or else from the agent in a slot of its ties: the number of each
 /// response type, and its sum.
 pub(crate) fn held(scenario: &Scenario, mind: &[u32], other: u32, slot: Option<usize>) -> Vec<(usize, f32)> {
-    let (block, place) = match scenario.actors().position(|actor| actor.0 == other).filter(|_| has(scenario, TO_ACTORS)) {
+    let (block, place) = match scenario.actors().position(|actor| actor.0 == other).filter(|_| has(scenario, TO_ACTORS))
+    {
         Some(actor) => (TO_ACTORS, Some(actor)),
         None => (TO_TIES, slot.filter(|_| has(scenario, TO_TIES))),
     };
     let words = place.map_or(&[][..], |place| &mind[scenario.columns.block(block)][2 * place..][..2]);
     let entries = Vec::from_iter(bytemuck::cast_slice::<u32, i16>(words).iter().filter(|&&entry| entry >> 5 != 0));
     let types = if entries.is_empty() { Vec::new() } else { stimuli(scenario) };
-    let stimulus = |entry: &i16| Some((*types.get(((entry & 31) as usize).checked_sub(1)?)?, f32::from(entry >> 5) / 1023.0));
+    let stimulus =
+        |entry: &i16| Some((*types.get(((entry & 31) as usize).checked_sub(1)?)?, f32::from(entry >> 5) / 1023.0));
     entries.into_iter().filter_map(stimulus).collect()
 }
 

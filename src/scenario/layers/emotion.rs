@@ -9,7 +9,10 @@ use crate::{
     interop::{Mat2x3, Section, constants, or_none, record},
     scenario::{
         Scenario,
-        behaviour::{actions::{GESTURES, GESTURES_OF_EXTREMES}, signals::{self, Reach}},
+        behaviour::{
+            actions::{GESTURES, GESTURES_OF_EXTREMES},
+            signals::{self, Reach},
+        },
         ground::places,
         language::{
             feelings::{self, read_feeling},
@@ -102,7 +105,10 @@ pub(super) const LAYER: Layer = Layer {
         Store { name: "emotion", fields: &EMOTION_PAIRS },
         Store { name: "emotions_and_mood", fields: &AT_EVERY_THINK },
         Store { name: "traits", fields: &DRIFTING },
-        Store { name: "felt", fields: &["emotion_0", "emotion_1", "emotion_2", "emotion_3", "emotion_4", "threat", "unsettled"] },
+        Store {
+            name: "felt",
+            fields: &["emotion_0", "emotion_1", "emotion_2", "emotion_3", "emotion_4", "threat", "unsettled"],
+        },
         Store { name: "blame", fields: &["threat", "unsettled"] },
     ],
     names,
@@ -115,26 +121,29 @@ pub(super) const LAYER: Layer = Layer {
     constants: |scenario| {
         let Settings { is_on, rooms, .. } = &scenario.layers.emotion;
         let gestures = GESTURES_OF_EXTREMES.iter().filter_map(|name| GESTURES.iter().position(|known| known == name));
-        format!("const GESTURES_OF_EXTREMES = array({});\n", String::from_iter(gestures.map(|n| format!("{n}u,")))) + &constants![
-            HAS_EMOTIONS = *is_on,
-            EXTREME = EXTREME,
-            IMPRESSION = IMPRESSION,
-            BLAMES_EFFECTS = scenario.blames_effects(),
-            ROOMS = rooms.len(),
-            ANNOUNCES = rooms.iter().any(|room| room.enter.or(room.leave).is_some()),
-        ]
+        format!("const GESTURES_OF_EXTREMES = array({});\n", String::from_iter(gestures.map(|n| format!("{n}u,"))))
+            + &constants![
+                HAS_EMOTIONS = *is_on,
+                EXTREME = EXTREME,
+                IMPRESSION = IMPRESSION,
+                BLAMES_EFFECTS = scenario.blames_effects(),
+                ROOMS = rooms.len(),
+                ANNOUNCES = rooms.iter().any(|room| room.enter.or(room.leave).is_some()),
+            ]
     },
     rules,
-    capacities: &[Capacity {
-        name: "event_queue",
-        counter: "OVERFLOW_QUEUE",
-        trouble: Some([
-            "a signal took the place of one that was yet to be dealt with",
-            "Send it less often, or shorten the reactions to it.",
-        ]),
-    },
-    // In a mob every signal is felt, and by design only one of those who made them is remembered.
-    Capacity { name: "signal_subjects", counter: "OVERFLOW_SUBJECTS", trouble: None }],
+    capacities: &[
+        Capacity {
+            name: "event_queue",
+            counter: "OVERFLOW_QUEUE",
+            trouble: Some([
+                "a signal took the place of one that was yet to be dealt with",
+                "Send it less often, or shorten the reactions to it.",
+            ]),
+        },
+        // In a mob every signal is felt, and by design only one of those who made them is remembered.
+        Capacity { name: "signal_subjects", counter: "OVERFLOW_SUBJECTS", trouble: None },
+    ],
     keeps: |scenario, _| {
         let Settings { is_on, rooms, .. } = &scenario.layers.emotion;
         let rooms = rooms.iter().map(|room| &scenario.places[room.place].name);

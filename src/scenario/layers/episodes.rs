@@ -71,7 +71,8 @@ const STORED: [&str; 19] = [
 pub(super) const LAYER: Layer = Layer {
     is_used: |scenario| scenario.layers.episodes.is_on,
     summary: |scenario| {
-        let cause = scenario.layers.episodes.implied_by.map(|key| format!(", turned on by `{key}`")).unwrap_or_default();
+        let cause =
+            scenario.layers.episodes.implied_by.map(|key| format!(", turned on by `{key}`")).unwrap_or_default();
         Some(format!("episodes{cause}{}", if latches_emotions(scenario) { ". They latch emotions" } else { "" }))
     },
     keys,
@@ -119,7 +120,8 @@ fn columns(scenario: &Scenario, columns: &mut Columns) {
 fn read_names(scenario: &mut Scenario, File { root, .. }: File) -> Result<()> {
     if let Some(key) = ["episodes", "goals", "quirks", "dialogues"].into_iter().find(|key| root.get(key).is_some()) {
         let seconds = root.inner("episodes")?.number("seconds")?;
-        scenario.layers.episodes = Settings { is_on: true, implied_by: (key != "episodes").then_some(key), thresholds: Vec::new(), seconds };
+        scenario.layers.episodes =
+            Settings { is_on: true, implied_by: (key != "episodes").then_some(key), thresholds: Vec::new(), seconds };
     }
     Ok(())
 }

@@ -9,7 +9,12 @@ use crate::{
     interop::{Section, constants, plus_one, record},
     scenario::{
         Scenario,
-        language::{inputs::{Attribute, Formula, Input, Who}, names, scope::Scope, vocabulary::GroupSet},
+        language::{
+            inputs::{Attribute, Formula, Input, Who},
+            names,
+            scope::Scope,
+            vocabulary::GroupSet,
+        },
         source::{
             document::{Entry, Node},
             keys::{Kind, MAX_SECONDS, condition, name, named, number, one_or_more, table, tables_of, truth, words},

@@ -72,12 +72,15 @@ pub(super) const LAYER: Layer = Layer {
     read_tables,
     // The code of the option that was last taken, by the agent or by its leader; and the tick of that.
     columns: |_, columns| {
-        columns.declare_fields(&[Field::number_of("taken", 8, &["decision", "option"]), Field::quantity("taken_at", 32)]);
+        columns
+            .declare_fields(&[Field::number_of("taken", 8, &["decision", "option"]), Field::quantity("taken_at", 32)]);
     },
     blocks: |_| vec![Block { name: RECOLLECTIONS, words: 2 * SLOTS, numbers: &["recollection", "decision", "option"] }],
     names,
     name_shaders: &["layers/recollections/recollections"],
-    constants: |scenario| constants![MEMORABLE_KINDS = scenario.layers.recollections.kinds.len(), RECOLLECTION_KIND_SHIFT = KIND_SHIFT],
+    constants: |scenario| {
+        constants![MEMORABLE_KINDS = scenario.layers.recollections.kinds.len(), RECOLLECTION_KIND_SHIFT = KIND_SHIFT]
+    },
     rules: |scenario| {
         let rules = scenario.layers.recollections.kinds.iter().map(|memory| RecollectionRule {
             signal: memory.signal as u32,
@@ -126,8 +129,12 @@ impl Recollection {
             // An event that is injected between ticks has the number of the next.
             let age = (ticks + 1).wrapping_sub(*stamp) % (1 << KIND_SHIFT);
             let who = Some(head & NO_ONE).filter(|&who| who != NO_ONE);
-            (age <= scenario.ticks_in(scenario.layers.recollections.kinds.get(kind)?.lasts))
-                .then(|| Self { kind, who, tick: (ticks + 1).saturating_sub(age), option: head >> 24 })
+            (age <= scenario.ticks_in(scenario.layers.recollections.kinds.get(kind)?.lasts)).then(|| Self {
+                kind,
+                who,
+                tick: (ticks + 1).saturating_sub(age),
+                option: head >> 24,
+            })
         };
         let mut all = Vec::from_iter(words.iter().zip(words.iter().skip(SLOTS)).filter_map(recollection));
         all.sort_by_key(|it| std::cmp::Reverse(it.tick));

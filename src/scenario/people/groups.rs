@@ -159,7 +159,7 @@ impl Group {
             start: vec![(columns.index_of("free_speed"), speed.unwrap_or(SPEED))],
             rates: Vec::new(),
             own: Vec::new(),
-                        deciders,
+            deciders,
             margin: table.number("margin")? as f32,
             reconsider: table.number_or("reconsider", 0.0..=MAX_SECONDS, reconsider)?,
         };

@@ -30,6 +30,7 @@ impl Snapshot {
             }
             self.archive.put(part, &pairs);
         }
-        Ok(has_changed.then(|| "the snapshot holds intensities apart from emotions; each agent keeps the stronger".to_owned()))
+        Ok(has_changed
+            .then(|| "the snapshot holds intensities apart from emotions; each agent keeps the stronger".to_owned()))
     }
 }

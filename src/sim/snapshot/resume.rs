@@ -72,7 +72,10 @@ impl Start {
         scenario.luck = luck;
         scenario.notes.extend(notes);
         earlier.check_fork(&scenario, snapshot.ticks(), |column| {
-            snapshot.archive.get(&fields::part_of(column)).is_ok_and(|bytes| bytes.iter().flatten().all(|&byte| byte == 0))
+            snapshot
+                .archive
+                .get(&fields::part_of(column))
+                .is_ok_and(|bytes| bytes.iter().flatten().all(|&byte| byte == 0))
         })?;
         if !keeps_walls {
             return Err(Error::input("a resumed run cannot change the walls, the links, or the size of the world")
@@ -111,7 +114,15 @@ impl Snapshot {
         /// The starts of the names of parts that hold no agent's state. Their readers notice if one is missing.
         const OTHERS: [&str; 4] = ["header", "scenario", "file/", "timeline/"];
         /// Parts that some snapshots of format 1 lack. A run can resume without them.
-        const OPTIONAL: [&str; 7] = ["sort/", "mind/seen_shut_at", "mind/withheld", "mind/unsettled", "mind/advising", "mind/ignored", "mind/imprints/"];
+        const OPTIONAL: [&str; 7] = [
+            "sort/",
+            "mind/seen_shut_at",
+            "mind/withheld",
+            "mind/unsettled",
+            "mind/advising",
+            "mind/ignored",
+            "mind/imprints/",
+        ];
         let is_among = |starts: &[&str], name: &str| starts.iter().any(|start| name.starts_with(start));
         let fields = fields::by_buffer(saved, &BufferPlan::new(saved, Tuning::FOR_SOFTWARE), 0).map(|buffer| buffer.1);
         let wanted = BTreeSet::from_iter(fields.iter().flatten().map(|field| field.name.as_str()));

@@ -9,15 +9,7 @@ use crate::{
     error::Result,
     render::scale::{mood_colour, swatch},
     scenario::{Scenario, layers::exploration},
-    viewer::{
-        Session,
-        camera::Lens,
-        names,
-        overlay::name_quadrants,
-        person::Person,
-        theme,
-        watch::Subject,
-    },
+    viewer::{Session, camera::Lens, names, overlay::name_quadrants, person::Person, theme, watch::Subject},
 };
 
 const WIDTH: f32 = 312.0;

@@ -20,12 +20,15 @@ pub(super) fn show(ui: &mut Ui, scenario: &Scenario, watched: &Watched, person: 
         for (n, it) in person.relationships.iter().enumerate() {
             let (ui, perception) = (&mut columns[n % 2], it.perception.unwrap_or(0.5));
             let label = it.labels.first().map(|&label| theme::short(&scenario.ties[label].name, 7));
-            let button = egui::Button::new(format!("    {}", names::of(scenario, it.other)))
-                .right_text(RichText::new(label.unwrap_or(format!("{perception:.3}"))).color(liking_colour(perception)));
-            let views = String::from_iter(it.views(scenario).iter().map(|(name, value)| format!("{name} {value:.3}\n")));
+            let button = egui::Button::new(format!("    {}", names::of(scenario, it.other))).right_text(
+                RichText::new(label.unwrap_or(format!("{perception:.3}"))).color(liking_colour(perception)),
+            );
+            let views =
+                String::from_iter(it.views(scenario).iter().map(|(name, value)| format!("{name} {value:.3}\n")));
             let response = ui.add(button).on_hover_text(format!("{views}Click to go to #{}.", it.other));
             if let Some(other) = watched.person(it.other) {
-                let dot = Rect::from_center_size(pos2(response.rect.left() + 11.0, response.rect.center().y), vec2(9.0, 9.0));
+                let dot =
+                    Rect::from_center_size(pos2(response.rect.left() + 11.0, response.rect.center().y), vec2(9.0, 9.0));
                 ui.painter().rect_filled(dot, 5.0, theme::colour(mood_colour(other.mood)));
             }
             if response.clicked() {
@@ -44,10 +47,14 @@ fn gist(scenario: &Scenario, relationship: &Relationship) -> Option<String> {
     let mut views = relationship.views(scenario);
     views.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
     let strongest = |prefix: &'static str| {
-        views.iter().filter(|view| view.1.abs() >= FAINT).filter_map(move |view| Some((view.0.strip_prefix(prefix)?, view.1)))
+        views
+            .iter()
+            .filter(|view| view.1.abs() >= FAINT)
+            .filter_map(move |view| Some((view.0.strip_prefix(prefix)?, view.1)))
     };
     let memory = strongest("memory.").take(1).map(|(name, felt)| format!("remembers {name} {felt:.2}"));
-    let parts = Vec::from_iter(memory.chain(strongest("attitude.").take(2).map(|(name, sum)| format!("{name} {sum:+.2}"))));
+    let parts =
+        Vec::from_iter(memory.chain(strongest("attitude.").take(2).map(|(name, sum)| format!("{name} {sum:+.2}"))));
     (!parts.is_empty()).then(|| format!("To {}: {}", names::of(scenario, relationship.other), parts.join(", ")))
 }
 

@@ -129,7 +129,9 @@ fn names(scenario: &Scenario, vocabulary: &mut Vocabulary) {
 
 fn rules(scenario: &Scenario) -> Vec<Section> {
     let nodes = scenario.layers.dialogue.turns.iter().scan(0, |tests, turn| {
-        let of_answers = |link: fn(&Answer) -> Option<usize>| std::array::from_fn(|n| plus_one(turn.answers.get(n).and_then(link)) as u8);
+        let of_answers = |link: fn(&Answer) -> Option<usize>| {
+            std::array::from_fn(|n| plus_one(turn.answers.get(n).and_then(link)) as u8)
+        };
         let tested: u32 = (0..).zip(turn.tests()).map(|(bit, test)| u32::from(test.is_some()) << bit).sum();
         Some(NodeRule {
             next: of_answers(|answer| answer.next),
@@ -262,7 +264,8 @@ fn read_condition(node: &Node, partner: Option<u32>, scope: Scope) -> Result<For
     let condition = Scope { subject, ..scope }.formula(node, Type::Truth)?;
     // The actor's own events may be changing its mind in the same pass.
     if condition.inputs().any(|input| input.reads_other()) {
-        let error = node.site.error("a dialogue can read what the agent thinks of the actor, but not the actor's own state");
+        let error =
+            node.site.error("a dialogue can read what the agent thinks of the actor, but not the actor's own state");
         return Err(error.help("keep that in a variable of the world"));
     }
     Ok(condition)
@@ -327,6 +330,7 @@ impl<'a> Exchange<'a> {
     /// The number and the words of each answer that is on offer.
     pub fn answers(&self) -> impl Iterator<Item = (u32, &'a str)> {
         let all = (1..).zip(self.said.into_iter().flat_map(|said| &said.0.answers));
-        all.filter(|answer| self.withheld >> (answer.0 - 1) & 1 == 0).map(|(number, answer)| (number, answer.words.as_str()))
+        all.filter(|answer| self.withheld >> (answer.0 - 1) & 1 == 0)
+            .map(|(number, answer)| (number, answer.words.as_str()))
     }
 }

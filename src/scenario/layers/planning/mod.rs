@@ -17,7 +17,11 @@ use crate::{
             actions::{Action, MAX_ACTIONS},
             preconditions::Pattern,
         },
-        language::{inputs::{Attribute, Formula}, names, vocabulary::Vocabulary},
+        language::{
+            inputs::{Attribute, Formula},
+            names,
+            vocabulary::Vocabulary,
+        },
         people::groups::Decider,
         source::{
             document::{Entry, Node},

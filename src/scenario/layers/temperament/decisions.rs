@@ -100,7 +100,8 @@ pub(super) fn read_formulas(decisions: &mut [Decision], root: Table, scope: Scop
         decision.when = table.read("when", |node| scope.formula(node, Type::Truth))?;
         for (option, entry) in decision.options.iter_mut().zip(table.named("options", MAX_CHOICES)?) {
             let weights = entry.node.table()?.inner("weights")?;
-            option.weights = TEMPERAMENT.iter().map(|name| scope.basic_weight(weights, name, 1.0, 0.0)).collect::<Result<_>>()?;
+            option.weights =
+                TEMPERAMENT.iter().map(|name| scope.basic_weight(weights, name, 1.0, 0.0)).collect::<Result<_>>()?;
         }
     }
     Ok(())

@@ -5,7 +5,8 @@ use super::{
     decisions::{COMBAT_WEIGHTS, MAX_CHOICES, MAX_COMBAT_WEIGHT, MAX_DECISIONS},
 };
 use crate::scenario::source::keys::{
-    Kind, MAX_SECONDS, any_number, condition, formula, name, named, number, one_or_more, personality_trait, plain, table, tables_of, text,
+    Kind, MAX_SECONDS, any_number, condition, formula, name, named, number, one_or_more, personality_trait, plain,
+    table, tables_of, text,
 };
 
 pub(super) fn tables() -> Kind {

@@ -7,7 +7,9 @@ mod speech;
 
 pub(crate) use speech::Remark;
 
-use decisions::{Choice, Combat, Decision, MAX_CHOICES, MAX_COMBAT_WEIGHT, MAX_DECISIONS, MAX_OPTIONS, MAX_TAG_WEIGHTS};
+use decisions::{
+    Choice, Combat, Decision, MAX_CHOICES, MAX_COMBAT_WEIGHT, MAX_DECISIONS, MAX_OPTIONS, MAX_TAG_WEIGHTS,
+};
 use glam::UVec2;
 
 use super::{File, Formulas, Kept, Layer, Order, Returns};
@@ -120,21 +122,30 @@ fn formulas(scenario: &Scenario) -> Vec<Formulas<'_>> {
     let weights = settings.option_names().zip(settings.options());
     let weights = weights.map(|((name, _), option)| (format!("decisions.{name}"), &option.weights[..]));
     vec![
-        Formulas { function: "count_enemies", returns: Returns::Number, cases: of_combat(|it| std::slice::from_ref(&it.enemies)) },
+        Formulas {
+            function: "count_enemies",
+            returns: Returns::Number,
+            cases: of_combat(|it| std::slice::from_ref(&it.enemies)),
+        },
         Formulas {
             function: "combat_weights",
             returns: Returns::Weights { name: "CombatWeights", most: MAX_COMBAT_WEIGHT },
             cases: of_combat(|it| &it.weights),
         },
         Formulas { function: "decision_holds", returns: Returns::Truth, cases: conditions.collect() },
-        Formulas { function: "option_weights", returns: Returns::Weights { name: "OptionWeights", most: 1.0 }, cases: weights.collect() },
+        Formulas {
+            function: "option_weights",
+            returns: Returns::Weights { name: "OptionWeights", most: 1.0 },
+            cases: weights.collect(),
+        },
     ]
 }
 
 /// Whether a group needs the columns of temperament.
 fn has_temperament(group: &Entry) -> bool {
     let is_it = |node: &Node| node.text().is_ok_and(|text| text == "temperament");
-    let says_so = |entry: &Entry| entry.key == "decider" && entry.node.one_or_more().is_ok_and(|all| all.iter().any(is_it));
+    let says_so =
+        |entry: &Entry| entry.key == "decider" && entry.node.one_or_more().is_ok_and(|all| all.iter().any(is_it));
     group.node.has_key(&["temperament"]) || group.node.entries().is_ok_and(|entries| entries.iter().any(says_so))
 }
 
@@ -215,7 +226,11 @@ fn rules(scenario: &Scenario) -> Vec<Section> {
             spare: 0,
         })
     });
-    let codes = settings.decisions.iter().enumerate().flat_map(|(n, it)| (1..).take(it.options.len()).map(move |k| n * MAX_CHOICES + k));
+    let codes = settings
+        .decisions
+        .iter()
+        .enumerate()
+        .flat_map(|(n, it)| (1..).take(it.options.len()).map(move |k| n * MAX_CHOICES + k));
     let options = settings.options().zip(codes).scan(0, |taken, (option, code)| {
         Some(OptionRule {
             tags: next(taken, option.tags.len()),

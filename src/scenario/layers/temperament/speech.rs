@@ -88,7 +88,8 @@ pub(crate) struct Remark {
     /// The decision and the option. None if the remark is about fleeing.
     choice: Option<(usize, usize)>,
     reason: usize,
-    subject: usize,
+    /// The index of its pronoun.
+    pub subject: usize,
     /// For a decision, whether several options tied. For fleeing, whether there were several enemies.
     is_several: bool,
     /// If the reason is a memory, the option that it is a memory of.
@@ -105,7 +106,15 @@ impl Remark {
             scenario.columns.named("remark").bits(mind).to_le_bytes().map(usize::from);
         let choice = (decision < scenario.layers.temperament.decisions.len()).then_some((decision, option));
         let is_led = scenario.groups[scenario.columns.named("group").bits(mind) as usize].leader.is_some();
-        (at > 0).then_some(Self { at, choice, reason, subject: manner % 4, is_several: manner & 4 != 0, recalled: manner / 8, is_led })
+        (at > 0).then_some(Self {
+            at,
+            choice,
+            reason,
+            subject: manner % 4,
+            is_several: manner & 4 != 0,
+            recalled: manner / 8,
+            is_led,
+        })
     }
 
     fn memory(self, scenario: &Scenario) -> Option<&Memorable> {
@@ -146,8 +155,13 @@ impl Remark {
                 ["%S could try the NAME.", "There is the NAME."][form].replace("NAME", &option.name.replace('_', " "));
             let because = match self.memory(scenario) {
                 Some(memory) => {
-                    let (who, what) = (if is_led { "we" } else { "I" }, &decision.options[self.recalled].name);
-                    format!("The last time {who} took the {}, {}.", what.replace('_', " "), memory.words.trim_end_matches('.'))
+                    let (who, what) =
+                        (if is_led || subject == WE { "we" } else { "I" }, &decision.options[self.recalled].name);
+                    format!(
+                        "The last time {who} took the {}, {}.",
+                        what.replace('_', " "),
+                        memory.words.trim_end_matches('.')
+                    )
                 }
                 None => spoken(&option.because[form][reason], REASONS[reason][form], subject),
             };
