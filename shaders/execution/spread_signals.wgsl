@@ -53,7 +53,7 @@ fn claim_listener(made: Shout, copy: u32, source: u32, slot: u32, row: i32, boun
     if is_news_to(index, made.kind, made.signal) && is_in_view(index, made.kind, offset_to(here, there))
         && (passes_walls || in_sight(eye_at(here), there)) {
         atomicMax(&atomics[claim_of(made, index)], ((255u - u32(254.0 * away)) << 24u) | lot_of(copy, bodies[source].id));
-        if HAS_EMOTIONS && made.signal.is_fresh && is_own_cell(there, row, bounds) {
+        if QUEUES_SIGNALS && made.signal.is_fresh && is_own_cell(there, row, bounds) {
             atomicAdd(&atomics[count_of(made, index)], 1u);
         }
     }
@@ -67,7 +67,7 @@ fn tell_listener(made: Shout, copy: u32, source: u32, slot: u32) {
     let is_ours = claim != 0u && (claim & NO_PARTNER) == lot_of(copy, bodies[source].id);
     if is_ours && atomicExchange(&atomics[claim_of(made, index)], 0u) != 0u {
         var others = 0u;
-        if HAS_EMOTIONS {
+        if QUEUES_SIGNALS {
             let fresh = atomicExchange(&atomics[count_of(made, index)], 0u);
             others = fresh - min(fresh, u32(made.signal.is_fresh));
         }

@@ -7,8 +7,8 @@
 const FAINT = 0.1;
 /// A tie gives way to a newcomer if it matters less than this many times what the newcomer has just done. It is over 1
 /// so that a newcomer has the chance to come to matter.
-const BENEFIT_OF_NOVELTY = 4.0;
-/// In seconds. Perception never fades, so it protects a tie half as well once the other has been unseen for this long.
+const BENEFIT_OF_NOVELTY = 10.0;
+/// In seconds. Perception and attitudes never fade, so a tie holds half as well once the other has been unseen for this long.
 const OUT_OF_MIND = 600.0;
 
 fn greatest_grains(triples: vec4u) -> vec4i {
@@ -42,9 +42,10 @@ fn losses(index: u32, half: u32, weight: f32) -> vec4u {
     let unseen_for = seconds_unseen(records);
     let liking = abs(vec4i(records & vec4u(0xffffu)) - i32(NEUTRAL));
     let bonds = bonds_of(index, half);
-    // Paige's agents must be able to notice whoever comes, so with attention perception alone protects no tie.
-    let kept_by = vec4f(bonds) + vec4f(liking) * (f32(!ATTENDS) * OUT_OF_MIND) / (OUT_OF_MIND + vec4f(vec4i(unseen_for)));
-    let limit = max(vec4f(BENEFIT_OF_NOVELTY * weight), select(vec4f(), vec4f(FAINT), unseen_for > vec4u(REMEMBERED)));
+    let kept_by = vec4f(liking + bonds) * OUT_OF_MIND / (OUT_OF_MIND + vec4f(vec4i(unseen_for)));
+    // With attention an agent must be able to notice whoever comes, so any tie that is out of sight can give way.
+    let if_unseen = vec4f(select(FAINT, 100.0, ATTENDS));
+    let limit = max(vec4f(BENEFIT_OF_NOVELTY * weight), select(vec4f(), if_unseen, unseen_for > vec4u(REMEMBERED)));
     let loss = select(vec4u(NONE), vec4u(liking + bonds + 1) * 8u + slots, kept_by < limit * f32(NEUTRAL));
     return select(select(loss, slots, ties[index].ids[half] == vec4u()), vec4u(NONE), slots < vec4u(LABELLED_TIES));
 }

@@ -2,7 +2,7 @@
 // `query_neighbours` uses a thread per querying agent. `query_together` uses a workgroup per agent, which suits a GPU
 // when there are few.
 // Reads: bodies, others' minds, the map. Writes: those variables of the agent's own, which no filter reads of another,
-// and the threat of an agent that has found what it has a phobia of.
+// and where the nearest thing is that each of its phobias is about.
 // Imports: generated/filter_holds, generated/mind, generated/rules, layers/emotion/state, lib/agent, lib/atomics
 // Imports: lib/common, lib/records, lib/subject, perception/sight, spatial/lines, spatial/seams, stats/tallies
 
@@ -78,9 +78,12 @@ fn group_of_querier(n: u32) -> u32 {
 fn keep_tally(n: u32, rule: FilterRule, found: Tally) {
     let nearest = select(f32(found.nearest & NO_PARTNER), NOBODY, found.count == 0u);
     set_mind_word(index_of_thinker(n), rule.word, bitcast<u32>(select(f32(found.count), nearest, rule.finds_nearest == 1u)));
-    if HAS_EMOTIONS && QUIRKS > 0u && found.count > 0u && (get_quirks(index_of_thinker(n)) & rule.phobias) != 0u {
-        let feared = index_of(copy_of(index_of_thinker(n)), found.nearest & NO_PARTNER);
-        set_threat(index_of_thinker(n), threat_at(published_position(feared)));
+    for (var rest = rule.phobias; HAS_EMOTIONS && QUIRKS > 0u && rest != 0u; rest &= rest - 1u) {
+        var feared = 0u;
+        if found.count > 0u {
+            feared = threat_at(published_position(index_of(copy_of(index_of_thinker(n)), found.nearest & NO_PARTNER)));
+        }
+        set_feared_word(index_of_thinker(n), firstTrailingBit(rest), feared);
     }
 }
 

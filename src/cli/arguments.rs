@@ -58,7 +58,7 @@ pub(super) enum Command {
 pub(super) struct Run {
     #[command(flatten)]
     pub from: Outset,
-    /// Write report.html, summary.json, agents.csv, timeline.csv and crowd.png into this folder
+    /// Write report.html, summary.json, agents.csv, ties.csv, timeline.csv and crowd.png into this folder
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     /// Write how each expectation has fared as JUnit XML, for CI

@@ -251,8 +251,8 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// The statements that apply these effects, and the fault of each. Every formula reads the old values, so the order
-    /// of effects does not matter.
+    /// The statements that apply these effects, and the fault of each. Every formula reads the old values, so their order
+    /// matters only where an emotion and an intensity change the same pair.
     pub fn effects(&mut self, effects: &[Effect]) -> (String, Vec<String>) {
         let mut pairs = Pairs::new();
         let statement = |(n, effect): (usize, &Effect)| {

@@ -240,8 +240,9 @@ impl BufferPlan {
         let (agents, thinkers) =
             (u64::from(per_copy) * copies, u64::from(per_copy.div_ceil(scenario.think_ticks)) * copies);
         // Transactions and the first kind of signal use the same table of claims, at different times in a tick.
-        // With emotions, each kind of signal has a table of counts too.
-        let claims = agents * (features.shouts * (1 + u64::from(features.emotions))).max(features.claims.into());
+        // If signals are felt or remembered, each kind has a table of counts too.
+        let counts_signals = features.emotions || scenario.layers.recollections.is_on;
+        let claims = agents * (features.shouts * (1 + u64::from(counts_signals))).max(features.claims.into());
         let cell = match &scenario.world.ground {
             Ground::Map(Grid { cell, .. }) | Ground::Town { cell, .. } if !features.fine => *cell,
             _ => 0.0,

@@ -12,7 +12,7 @@ fn slow_every_case_is_timed_and_checked() {
     let record = folder.json("b.json");
     let cases = record["cases"].as_array().unwrap();
     let names = Vec::from_iter(cases.iter().map(|case| case["name"].as_str().unwrap()));
-    assert_eq!(names, ["flow", "town", "maze", "panic", "election", "academy", "jam", "render", "circles"]);
+    assert_eq!(names, ["flow", "town", "village", "maze", "panic", "election", "academy", "jam", "render", "circles"]);
     assert!(
         printed.contains(record["adapter"]["driver"].as_str().unwrap())
             && record["copy_bytes_per_second"].as_f64() > Some(0.0)

@@ -66,7 +66,7 @@ fn an_episode_holds_its_emotion_at_a_threshold_that_is_a_formula_and_then_spends
     assert_eq!(episode(&simulation), "anger");
     values(&simulation, "bar").into_iter().zip([4.9, 6.9]).for_each(|(got, wanted)| assert_near(got, wanted, 1e-5));
     let anger = values(&simulation, "anger");
-    assert_near(anger[0], 0.8 * (-0.1f64).exp(), 0.01);
+    assert_near(anger[0], 0.8, 1e-5);
     assert!(anger[1] < 0.2);
     simulation.step(25).unwrap();
     assert_eq!((episode(&simulation), values(&simulation, "anger")[0]), ("neutral", 0.0));
@@ -87,6 +87,23 @@ fn a_phobia_sends_an_agent_running_from_what_it_saw_and_frightens_a_friend() {
     );
     assert!(positions(&simulation)[0][1] < 9.0, "{:?}", positions(&simulation));
     assert!(values(&simulation, "fear")[2] > 0.1);
+}
+
+#[test]
+fn a_phobia_that_is_not_set_off_leaves_the_threat_where_it_is() {
+    let wary = "quirks.crowds = 1\nvariables.company.count = true";
+    let simulation = run(
+        &format!(
+            "world.size = [40, 10]\nsight = 15\nemotions.contagion = 0\nquirks.crowds = {{ test = 'company > 5', episode = 'fear' }}
+            places.fire.circle = [11, 5, 1]\nsignals.bang = {{ feels.fear = 0.6, groups = 'wary' }}
+            events = [{{ at = 2, place = 'fire', radius = 10, emit = 'bang' }}]
+            actions.run = {{ groups = 'wary', flee = 6, score = 1, seconds = 60 }}\n{}{}",
+            loner("wary", [14.0, 5.0], wary),
+            loner("friend", [24.0, 5.0], ""),
+        ),
+        100,
+    );
+    assert!(positions(&simulation)[0][0] > 18.0, "{:?}", positions(&simulation));
 }
 
 #[test]

@@ -157,8 +157,9 @@ fn an_attitude_to_an_actor_outlasts_every_tie_and_a_fifth_type_is_counted() {
         mean(&values(&simulation, "warmer")) > 0.12
             && values(&simulation, "warmer").iter().all(|&warmer| warmer > 0.05)
     );
-    let overflow = simulation.summary().unwrap().overflow;
-    assert!(overflow["attitude"] >= 150 && overflow["ties"] > 0, "{overflow:?}");
+    assert!(simulation.summary().unwrap().overflow["attitude"] >= 150);
+    let ties = madding::unstable::testing::ties(&simulation).unwrap();
+    assert!(ties.iter().any(|ties| ties.len() == 8 && ties.iter().all(|tie| tie.0 != 0)));
 }
 
 #[test]

@@ -30,9 +30,11 @@ fn every_action_is_weighed_by_its_equations_6_4_to_6_13() {
                 continue;
             }
             let (npc, known) = (Npc::of(&agent), visited[n].len());
-            // A share tells the partner of all that the agent has visited, and no more than that is ever counted as told.
+            // Whoever shares tells of all that it has visited, and no more than both know is ever counted as told.
             for &(partner, count) in told[n].iter().filter(|it| it.1 > 0 && !told_before[n].contains(it)) {
-                assert!(count == known && visited[n].iter().all(|it| visited[partner as usize].contains(it)));
+                let theirs = &visited[partner as usize];
+                assert!(count <= visited[n].iter().filter(|it| theirs.contains(it)).count());
+                assert!(count == known || count == theirs.len() || count == before[partner as usize].len());
             }
             for candidate in weighed[n].iter().filter(|it| it.action > 0 && it.offered && !it.current) {
                 let target = candidate.target.unwrap();

@@ -16,6 +16,12 @@ fn a_grudge_outlasts_passers_by_whether_they_come_before_or_after() {
 }
 
 #[test]
+fn eight_mild_friendships_do_not_shut_out_a_grudge_or_wipe_one_out() {
+    let simulation = run_case("mind/grudge", &Overrides::new().set("actions.visit.stimulus.other.kind", 3));
+    assert!(values(&simulation, "later").iter().all(|kindness| (0.0..0.1).contains(kindness)));
+}
+
+#[test]
 fn remembered_anger_outlasts_passers_by_too() {
     let text = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/mind/grudge.toml")).unwrap();
     let body = text.split_once("format = 1\n").unwrap().1.replace("stimulus.other.kind = -1", "emit = 'insult'");
@@ -115,7 +121,7 @@ fn the_table_of_ties_holds_the_three_views_that_formulas_read() {
 #[test]
 fn emotion_changes_facets_for_good_and_the_traits_follow_while_a_crowd_keeps_its_variety() {
     let mut simulation = start(
-        "world.size = [60, 60]\ntick = 0.5\ncollisions = false\nemotions = { drift = 0.02, contagion = 0, mood_reg = 0.05 }
+        "world.size = [60, 60]\ntick = 0.25\ncollisions = false\nemotions = { drift = 0.02, contagion = 0, mood_reg = 0.05 }
         groups = { tormented = { count = 300, facets = {} }, ruffled.like = 'tormented', fixed = { like = 'tormented', elasticity.general = 0 } }
         [[events]]\nevery = 1\nwhen = 'time < 400'
         set = { fear = 'if(group.ruffled, 0.2, 2)', anger = 'if(group.ruffled, 0, 2)', hate = 'if(group.ruffled, 0, 2)', distress = 'if(group.ruffled, 0, 2)' }",
@@ -124,7 +130,7 @@ fn emotion_changes_facets_for_good_and_the_traits_follow_while_a_crowd_keeps_its
         simulation.step(ticks).unwrap();
         TRAITS.map(|name| values(&simulation, name))
     };
-    let (born, scarred, later) = (traits_after(0), traits_after(1200), traits_after(600));
+    let (born, scarred, later) = (traits_after(0), traits_after(2400), traits_after(600));
     assert_eq!(scarred, later);
     assert!(mean(&values(&simulation, "mood.fear")) < 0.01);
     let spread = |values: &[f64]| mean(&Vec::from_iter(values.iter().map(|it| (it - mean(values)).powi(2)))).sqrt();

@@ -126,6 +126,70 @@ fn ignored_advice_is_counted_and_with_emotions_makes_a_companion_less_cooperativ
 }
 
 #[test]
+fn advice_is_judged_when_the_leader_is_ordered_out_of_an_action_and_when_options_share_one() {
+    let simulation = run(
+        "world.size = [5, 5]\ngroups.hero.actor = true\nactions = { wood.seconds = 99, road.seconds = 99 }
+        events = [{ at = 0, groups = 'hero', set.action = 'wood' }, { at = 5, groups = 'hero', set.action = 'road' }, { at = 7, groups = ['bold', 'dogged'], set.slights = 'advice.ignored' }]
+        [groups.bold]\ncount = 1\ndecider = 'temperament'\nleader = 'hero'\nvariables.slights = 9
+        temperament = { novelty_seeking = 1, harm_avoidance = 0, persistence = 0 }
+        [groups.dogged]\nlike = 'bold'\ntemperament = { novelty_seeking = 0, harm_avoidance = 0, persistence = 1 }
+        [decisions.way]\nwhen = 'time > 2'\noptions.wood = { do = 'wood', weights.novelty_seeking = 1 }
+        options.creep = { do = 'road', weights.harm_avoidance = 1 }\noptions.march = { do = 'road', weights.persistence = 1 }",
+        80,
+    );
+    assert_eq!(values(&simulation, "slights"), [1.0, 0.0]);
+}
+
+#[test]
+fn each_decision_is_taken_once_as_its_condition_becomes_true_whatever_the_others_do() {
+    let folder = Folder::new();
+    let decisions =
+        [("brief", "time > 5 and time < 6"), ("early", "time > 1"), ("twin", "time > 1"), ("late", "time > 7")];
+    let decisions =
+        decisions.map(|(name, when)| format!("{name} = {{ when = '{when}', options.o.weights.persistence = 1 }}\n"));
+    folder.write(
+        "s.toml",
+        format!(
+            "format = 1\nseconds = 10\nworld.size = [5, 5]\ngroups.all = {{ count = 1, decider = 'temperament' }}\n[decisions]\n{}",
+            decisions.concat()
+        ),
+    );
+    folder.succeed("run s.toml --out out");
+    let said = folder.csv("out/transcript.csv");
+    assert_eq!(Vec::from_iter(said.iter().map(|row| row["decision"].as_str())), ["early", "twin", "brief", "late"]);
+}
+
+#[test]
+fn a_cost_can_be_the_route_round_a_wall() {
+    let rows = ["#".repeat(12), "#..........#".into(), "#########..#".into(), "#..........#".into(), "#".repeat(12)];
+    let simulation = run(
+        &format!(
+            "world = {{ cell = 1, text = \"{}\" }}\nfacts = ['salt', 'water']\ngoals.it.want = {{ salt = true, water = true }}
+            places.pans.rect = [1, 3, 2, 4]\nplaces.wells.spots = [[1.5, 3.5]]
+            actions.pan = {{ go = 'pans', gives.salt = true, cost = 'place.route' }}
+            actions.draw = {{ go = 'wells', gives.water = true, cost = 'place.route' }}\n{}",
+            rows.join("\\n"),
+            loner("cook", [1.5, 1.5], &format!("decider = 'plan'\ngoals = 'it'\n{}", average_but("", 0.5))),
+        ),
+        5,
+    );
+    let plan = steps(&simulation, 0);
+    assert_eq!(plan.len(), 2);
+    plan.iter().for_each(|step| assert_near(step.1, 17.0, 2.0));
+}
+
+#[test]
+fn those_whom_a_crowd_of_signals_leaves_unremembered_are_counted_without_emotions_too() {
+    let mut simulation = run(
+        "think = 0.1\nworld.size = [3, 3]\nsignals.insult = { groups = 'victim', reach = 10 }\nrecollections.insult = {}
+        groups = { victim.actor = true, mob = { count = 3, variables.done = 0 } }
+        actions.jeer = { groups = 'mob', when = 'done == 0', score = 1, seconds = 1, set.done = 1, emit = 'insult' }",
+        30,
+    );
+    assert_eq!(simulation.summary().unwrap().overflow["signal_subjects"], 2);
+}
+
+#[test]
 fn an_agent_remembers_what_who_and_when_and_forgets_first_what_matters_least() {
     let mut simulation = start(
         "world.size = [5, 5]\nsignals = { theft = {}, nod = {}, wink = {} }

@@ -56,10 +56,10 @@ body/walked chosen/NAME file/NAME habits/mood_distance habits/moods habits/neare
 lift/NAME map/changes map/edges map/shape map/spots map/stack map/tight map/treads map/triangles map/walls
 memories/first memories/last mind/action mind/advising mind/affective_experience mind/agreeableness mind/aimed_hops
 mind/alarmed mind/announced mind/answer mind/answered mind/answered_node mind/arrives mind/assigned mind/berth
-mind/calm mind/chain mind/chose/NAME mind/conscientiousness mind/cooperativeness mind/cut_off mind/deciding mind/depth
+mind/calm mind/chain mind/chose/NAME mind/conscientiousness mind/cooperativeness mind/cut_off mind/decided mind/deciding mind/depth
 mind/dominance mind/duration mind/emotion_0 mind/emotion_1 mind/emotion_2 mind/emotion_3 mind/emotion_4 mind/ends
 mind/energy mind/episode mind/episode_ends mind/excused_at mind/expectation mind/extraversion mind/facets/N
-mind/facing mind/facts mind/flags mind/found_at mind/free_at mind/free_speed mind/fumbled mind/goal_since mind/goals
+mind/facing mind/facts mind/feared/N mind/flags mind/found_at mind/free_at mind/free_speed mind/fumbled mind/goal_since mind/goals
 mind/group mind/happy mind/harm_avoidance mind/haste mind/ignored mind/impressions/N mind/imprints/N mind/in_combat
 mind/instigator mind/intensity_0 mind/intensity_1 mind/intensity_2 mind/intensity_3 mind/intensity_4 mind/knows
 mind/lift_ticket mind/mark_at mind/mark_x mind/mark_y mind/mood_0 mind/mood_1 mind/mood_2 mind/mood_3 mind/mood_4
@@ -72,7 +72,7 @@ mind/seen_shut mind/seen_shut_at mind/self_directedness mind/self_regulation min
 mind/signal/NAME.place mind/signal/NAME.subject mind/signal/NAME.time mind/social_knowledge mind/spurned mind/stage
 mind/step_costs/N mind/steps mind/steps_left mind/strained mind/subject mind/surprised mind/sweetened mind/tags
 mind/taken mind/taken_at mind/talked_at mind/threat mind/tie/NAME mind/to_actors/N mind/to_ties/N mind/tries
-mind/triggers mind/unsettled mind/upset mind/variable/NAME mind/via mind/visited/N mind/waits_since mind/weighed_at
+mind/triggers mind/under_way mind/unsettled mind/upset mind/variable/NAME mind/via mind/visited/N mind/waits_since mind/weighed_at
 mind/withheld place/NAME/ahead place/NAME/changed place/NAME/count place/NAME/flags place/NAME/line/N
 place/NAME/queued place/NAME/room place/NAME/spot.NAME published/feeling published/status published/x published/y
 scenario sort/position sort/starts ties/id ties/record timeline/N variable/NAME vigil/marks vigil/spells world/delays
@@ -104,7 +104,8 @@ fn the_snapshots_of_earlier_versions_open_whole_and_go_on() {
         folder.succeed("run --resume run.madding --out now --save again.madding");
         // Saved again, every part has the name and the contents that it had.
         let (first, again) = (parts_of(&saved.join("run.madding")), parts_of(&folder.path("again.madding")));
-        let is_merged = |name: &str| saved.ends_with("1-all-layers") && MERGED.iter().any(|part| name.contains(part));
+        let has_both = first.contains_key("mind/intensity_0") && first.contains_key("mind/emotion_0");
+        let is_merged = |name: &str| has_both && MERGED.iter().any(|part| name.contains(part));
         for (name, contents) in first.iter().filter(|part| !is_merged(part.0)) {
             assert!(name == "header" || again.get(name) == Some(contents), "{name} of {}", saved.display());
         }
@@ -151,7 +152,7 @@ const MERGED: [&str; 7] = ["intensity", "emotion_", "joy", "distress", "fear", "
 
 #[test]
 fn a_released_snapshot_keeps_the_stronger_of_each_emotion_and_its_intensity() {
-    let (folder, saved) = (Folder::new(), fixture("1-all-layers"));
+    let (folder, saved) = (Folder::new(), fixture("1-intensities"));
     ["run.madding", "agents.csv"]
         .iter()
         .for_each(|name| drop(folder.write(name, std::fs::read(saved.join(name)).unwrap())));

@@ -1,7 +1,7 @@
 // Updates each thinker's emotions by decay, contagion, its room's aura and new events (BASIC, 4.3).
 // Reads: published records, the map. Writes: the agent's own mind, ties and memories; the list of shouts.
 // Imports: execution/receive, generated/mind, generated/rules, layers/emotion/appraise, layers/emotion/contagion
-// Imports: layers/emotion/decay, layers/emotion/feel, layers/emotion/rooms, layers/emotion/state
+// Imports: layers/emotion/decay, layers/emotion/feel, layers/emotion/rooms, layers/emotion/state, layers/episodes/latch
 // Imports: layers/imprints/imprint, lib/agent, lib/common, lib/records, spatial/areas, spatial/sheets, stats/tallies
 
 /// Above this level of fear, an agent that has caught it locates a threat. Below half of it, any threat is forgotten.
@@ -57,6 +57,9 @@ fn update_emotions(thread: Thread) {
         }
     }
     me.mind = receive_signals(me, weights);
+    if HAS_EPISODES && me.mind.episode != 0u {
+        me.mind = with_emotion_held(me);
+    }
     if clock.tick / THINK_TICKS % SLOW_THINKS == SLOW_THINKS - 1u {
         me.mind = after_recalling(me, weights, f32(SLOW_THINKS) * seconds);
         if IMPRINTS {

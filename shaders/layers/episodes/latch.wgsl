@@ -44,7 +44,8 @@ fn is_forced(mind: Mind) -> bool {
 
 /// Holds the episode's emotion at the agent's own threshold. Others catch a little less than that, so they begin an
 /// episode only if their threshold is lower, and a crowd cannot pass one round for ever.
-fn with_emotion_held(me: Agent, threshold: f32) -> Mind {
+fn with_emotion_held(me: Agent) -> Mind {
+    let threshold = thresholds_of(me)[(me.mind.episode - 1u) / 3u][(me.mind.episode - 1u) % 3u];
     let latched = feeling_of_episode(me.mind.episode);
     let least = max(threshold / FULL_INTENSITY, select(0.0, FORCED, is_forced(me.mind)));
     let emotion = emotion_of(me.mind);
@@ -64,16 +65,12 @@ fn after_latch(agent: Agent) -> Mind {
     if usual_thresholds(me).fault {
         tally_for(me, fault_counter(rules.episode_thresholds_faults));
     }
-    let thresholds = thresholds_of(me);
     if me.mind.episode == 0u {
-        let over = intensities_of(me.mind) - thresholds;
+        let over = intensities_of(me.mind) - thresholds_of(me);
         let furthest = greatest_of(over);
         if over[furthest / 3u][furthest % 3u] > 1e-5 {
             me.mind = in_episode(me.mind, furthest + 1u);
         }
-    }
-    if HAS_EMOTIONS && me.mind.episode != 0u {
-        me.mind = with_emotion_held(me, thresholds[(me.mind.episode - 1u) / 3u][(me.mind.episode - 1u) % 3u]);
     }
     return me.mind;
 }

@@ -18,6 +18,9 @@ fn after_quirks(me: Agent) -> Mind {
         if is_set_off {
             set_quirk_ends_word(me.index, quirk, clock.tick + rules.quirks[quirk].lasts);
         }
+        if HAS_EMOTIONS && is_set_off && feared_word(me.index, quirk) != 0u {
+            mind.threat = feared_word(me.index, quirk);
+        }
         if is_set_off && (mind.active_quirks & bit) == 0u {
             if rules.quirks[quirk].episode != 0u {
                 mind = in_episode(mind, rules.quirks[quirk].episode);

@@ -69,6 +69,7 @@ fn advise(me: Agent, rule: DecisionRule, remark: Remark) -> u32 {
         add_to_world(me.copy, rule.first_advice + choice - 1u, 1.0);
     }
     set_advising(me.index, remark.decision + 1u);
+    set_under_way(me.index, options_under_way(load_mind(index_of(me.copy, rules.groups[me.mind.group].leader)), rule));
     return choice;
 }
 
@@ -97,21 +98,47 @@ fn take_decision(me: Agent, decision: u32) {
     set_mind_word(me.index, rule.word, insertBits(mind_word(me.index, rule.word), choice, rule.shift, 4u));
 }
 
-/// 1 + the first decision whose place the agent is in and whose condition holds, or 0.
-fn decision_for(me: Agent) -> u32 {
+struct Occasions {
+    /// 1 + the first decision without a condition whose place the agent is in, or 0.
+    at_place: u32,
+    /// A bit for each decision whose condition holds, in its place if it has one.
+    holding: u32,
+}
+
+fn occasions_for(me: Agent) -> Occasions {
+    var found = Occasions();
     for (var decision = 0u; decision < DECISIONS; decision++) {
         let rule = rules.decisions[decision];
-        if includes(rule.groups, me.mind) && (rule.place == NONE || is_in_area(rule.place, me.position)) {
-            let verdict = decision_holds(decision, me, Subject(), stream_key(me.key, STREAM_OUTCOME, clock.tick));
-            if verdict.fault {
-                tally_for(me, fault_counter(rules.decision_holds_faults + decision));
-            }
-            if verdict.holds {
-                return decision + 1u;
-            }
+        if !includes(rule.groups, me.mind) || (rule.place != NONE && !is_in_area(rule.place, me.position)) {
+            continue;
+        }
+        let verdict = decision_holds(decision, me, Subject(), stream_key(me.key, STREAM_OUTCOME, clock.tick));
+        if verdict.fault {
+            tally_for(me, fault_counter(rules.decision_holds_faults + decision));
+        }
+        found.holding |= (u32(verdict.holds) & rule.has_condition) << decision;
+        if rule.has_condition == 0u && found.at_place == 0u {
+            found.at_place = decision + 1u;
         }
     }
-    return 0u;
+    return found;
+}
+
+/// The decision that the agent takes in this think, or NONE. If several arise at once, the others wait their turn.
+fn next_decision(me: Agent) -> u32 {
+    let occasions = occasions_for(me);
+    let waiting = occasions.holding & ~me.mind.decided;
+    var decided = me.mind.decided & occasions.holding;
+    var decision = NONE;
+    if occasions.at_place != 0u && occasions.at_place != me.mind.deciding {
+        decision = occasions.at_place - 1u;
+    } else if waiting != 0u {
+        decision = firstTrailingBit(waiting);
+        decided |= 1u << decision;
+    }
+    set_deciding(me.index, occasions.at_place);
+    set_decided(me.index, decided);
+    return decision;
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -132,12 +159,9 @@ fn decide_temperament(thread: Thread) {
     if ADVISES && leader != NONE && me.mind.advising != 0u {
         follow_advice(me, leader);
     }
-    let deciding = decision_for(me);
-    if deciding != me.mind.deciding {
-        if deciding != 0u {
-            take_decision(me, deciding - 1u);
-        }
-        set_deciding(me.index, deciding);
+    let decision = next_decision(me);
+    if decision != NONE {
+        take_decision(me, decision);
     } else if FIGHTS && includes(rules.combat.groups, me.mind) {
         let enemies = count_enemies(0u, me, Subject(), stream_key(me.key, STREAM_OUTCOME, clock.tick));
         if enemies.fault {

@@ -13,7 +13,7 @@ struct DecisionRule {
     word: u32,
     shift: u32,
     first_advice: u32,
-    spare: u32,
+    has_condition: u32,
 }
 
 struct OptionRule {

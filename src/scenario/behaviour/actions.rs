@@ -122,7 +122,7 @@ impl Action {
         let choosing = Scope { is_choice: true, has_party: together.is_some(), ..scope };
         check_plain_number(table, "seconds", MAX_SECONDS)?;
         check_plain_number(table, "chance", 1.0)?;
-        let plan = Move::read(table, scope)?;
+        let plan = Move::read(table, Scope { is_choice: true, ..scope })?;
         let chance = table.read("chance", |node| scope.formula(node, Type::Number))?;
         let condition = |key| table.read(key, |node| scope.formula(node, Type::Truth));
         let signal = |key| table.read(key, |node| signals::named(node, scenario));
@@ -259,7 +259,10 @@ impl Action {
 
     /// Whether the formulas by which the action is chosen read this input.
     pub fn weighs(&self, input: Input) -> bool {
-        [&self.when, &self.score, &self.seconds].into_iter().flat_map(Formula::inputs).any(|&read| read == input)
+        [&self.when, &self.score, &self.seconds, &self.plan.cost]
+            .into_iter()
+            .flat_map(Formula::inputs)
+            .any(|&read| read == input)
     }
 
     pub fn claims_spot(&self) -> bool {

@@ -87,7 +87,7 @@ impl<'a> Scope<'a> {
         {
             Some(node) => Err(node
                 .site
-                .error("this formula cannot read `worth` or `threshold`, which are worked out from it")
+                .error("an option's weight or an episode's threshold cannot read `worth` or `threshold`")
                 .help("keep the value in a variable")),
             None => Ok(formula),
         }
@@ -159,12 +159,14 @@ impl<'a> Scope<'a> {
                 ("a waypoint", "use it in an action that has `go = \"waypoints\"`")
             }
             Party if !self.has_party => ("a party", "use it in an action that has `together`"),
-            Route if !self.is_choice || !matches!(self.subject, Subject::Area | Subject::Spot { .. }) => {
-                ("a place to choose", "use it in the `when`, `score` or `seconds` of an action that goes to one")
-            }
-            Ahead if self.subject != Subject::Area || !self.is_choice => {
-                ("an area to choose", "use it in the `when`, `score` or `seconds` of an action that goes to one")
-            }
+            Route if !self.is_choice || !matches!(self.subject, Subject::Area | Subject::Spot { .. }) => (
+                "a place to choose",
+                "use it in the `when`, `score`, `seconds` or `cost` of an action that goes to one",
+            ),
+            Ahead if self.subject != Subject::Area || !self.is_choice => (
+                "an area to choose",
+                "use it in the `when`, `score`, `seconds` or `cost` of an action that goes to one",
+            ),
             Distance if self.subject == Subject::Nothing => {
                 ("a target", "use it in an action that has `go` or `with`, or where there is a `place`")
             }

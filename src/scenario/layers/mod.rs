@@ -47,7 +47,7 @@ layers! {
     dialogue,
     drama,
     // From no paper: which way an agent prefers.
-        routes,
+    routes,
     // From no paper: what emotion does to facets, and the particular events that an agent remembers.
     imprints,
     recollections,

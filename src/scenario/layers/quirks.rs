@@ -74,9 +74,13 @@ pub(super) const LAYER: Layer = Layer {
     },
     order: Order::Quirks,
     columns,
-    // The tick at which each quirk stops being active.
+    // The tick at which each quirk stops being active. With emotions, also where the thing is that each has a phobia of.
     blocks: |scenario| {
-        vec![Block { name: "quirk_ends", words: scenario.layers.quirks.names.len(), numbers: &["quirk"] }]
+        let words = scenario.layers.quirks.names.len();
+        vec![
+            Block { name: "quirk_ends", words, numbers: &["quirk"] },
+            Block { name: "feared", words: if scenario.layers.emotion.is_on { words } else { 0 }, numbers: &["quirk"] },
+        ]
     },
     formulas: |scenario| {
         let Settings { names, all } = &scenario.layers.quirks;

@@ -114,20 +114,28 @@ impl Snapshot {
         /// The starts of the names of parts that hold no agent's state. Their readers notice if one is missing.
         const OTHERS: [&str; 4] = ["header", "scenario", "file/", "timeline/"];
         /// Parts that some snapshots of format 1 lack. A run can resume without them.
-        const OPTIONAL: [&str; 7] = [
+        const OPTIONAL: [&str; 10] = [
             "sort/",
             "mind/seen_shut_at",
             "mind/withheld",
             "mind/unsettled",
             "mind/advising",
             "mind/ignored",
+            "mind/decided",
+            "mind/under_way",
+            "mind/feared/",
             "mind/imprints/",
         ];
         let is_among = |starts: &[&str], name: &str| starts.iter().any(|start| name.starts_with(start));
         let fields = fields::by_buffer(saved, &BufferPlan::new(saved, Tuning::FOR_SOFTWARE), 0).map(|buffer| buffer.1);
         let wanted = BTreeSet::from_iter(fields.iter().flatten().map(|field| field.name.as_str()));
         let held = BTreeSet::from_iter(self.archive.names());
-        if let Some(missing) = wanted.difference(&held).find(|name| !is_among(&OPTIONAL, name)) {
+        // Some snapshots lack all of these, if only a companion's view of its leader needs them.
+        const SOCIAL: [&str; 2] = ["published/", "ties/"];
+        let is_led = saved.groups.iter().any(|group| group.leader.is_some());
+        let is_unsocial = is_led && !held.iter().any(|name| is_among(&SOCIAL, name));
+        let is_needed = |name: &str| !(is_among(&OPTIONAL, name) || (is_unsocial && is_among(&SOCIAL, name)));
+        if let Some(missing) = wanted.difference(&held).find(|name| is_needed(name)) {
             return Err(damaged(format!("`{missing}` is missing")).prefixed("cannot resume the snapshot"));
         }
         let is_known = |name: &str| is_among(&OTHERS, name) || is_among(&OPTIONAL, name) || map::PARTS.contains(&name);

@@ -65,7 +65,7 @@ impl Settings {
 }
 
 record! {
-    DecisionRule { place: u32, groups: u32, options: UVec2, word: u32, shift: u32, first_advice: u32, spare: u32 }
+    DecisionRule { place: u32, groups: u32, options: UVec2, word: u32, shift: u32, first_advice: u32, has_condition: u32 }
     OptionRule { tags: UVec2, action: u32, goal: u32, code: u32, spare: u32, more_spare: [u32; 2] }
     TagRule { weights: Mat2x3, bit: u32, spare: u32, more_spare: [u32; 2] }
     CombatRule { groups: u32, fight: u32, flee: u32, pause: u32 }
@@ -164,6 +164,10 @@ fn columns(_: &Scenario, columns: &mut Columns) {
         // and how many times in a row its advice has been ignored.
         Field::number_of("advising", 5, &["decision"]),
         Field::quantity("ignored", 4),
+// A bit for each option of that decision that the leader has been taking since before the advice.
+Field::number_of("under_way", MAX_CHOICES as u32, &["option"]),
+// A bit for each decision with a `when` that has been taken since it last became true.
+Field::number_of("decided", MAX_DECISIONS as u32, &["decision"]),
     ]);
 }
 
@@ -223,7 +227,7 @@ fn rules(scenario: &Scenario) -> Vec<Section> {
             word: column.word as u32,
             shift: column.shift,
             first_advice: first_advice + options.x,
-            spare: 0,
+has_condition: decision.when.is_some().into(),
         })
     });
     let codes = settings
