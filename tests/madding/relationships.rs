@@ -37,6 +37,26 @@ fn remembered_anger_outlasts_passers_by_too() {
 }
 
 #[test]
+fn gifts_do_not_deepen_a_grudge_and_explain_lists_the_lowest_perception() {
+    let text = "world.size = [5, 5]\nemotions = {}\nfacets = {}\nparameters.gifts = [0, 1]\ncopies = 2\nseconds = 30
+        signals = { insult.feels.anger = 1.2, gift.feels.joy = 0.6 }\ngroups.player.actor = true
+        events = [{ at = 1, from = 'player', emit = 'insult' }, { every = 3, when = 'gifts == 1', from = 'player', emit = 'gift' }]";
+    let folder = Folder::new();
+    folder.write(
+        "s.toml",
+        format!("format = 1\n{text}\n[groups.host]\ncount = 1\nfacets.sd = 0\n{}", average_but("", 0.5)),
+    );
+    folder.succeed("run s.toml --out out");
+    let ties = folder.csv("out/ties.csv");
+    let [alone, gifted] =
+        ["0", "1"].map(|copy| ties.iter().find(|row| row["id"] == "1" && row["copy"] == copy).unwrap());
+    assert!(number(gifted, "memory.anger") < number(alone, "memory.anger") + 0.01);
+    assert!(number(gifted, "perception") > 0.5 && number(gifted, "attitude.kind") > 0.0);
+    let story = folder.succeed("explain s.toml --agent 1 --copy 1 --set signals.gift.feels={hate=2}");
+    assert!(story.contains("player (agent 0): perception 0.00"), "{story}");
+}
+
+#[test]
 fn a_mob_weighs_as_much_as_its_hecklers_do_one_by_one_and_those_forgotten_are_counted() {
     let mut simulation = run_case("mind/mob", &Overrides::new());
     let hate = values(&simulation, "hate");

@@ -223,6 +223,8 @@ fn mistakes_in_stacking_are_refused_with_a_way_out() {
             "groups.all = { count = 1, decider = 'temperament' }\ndecisions.d = { when = true, options.o.weights.persistence = 'worth.d.o' }",
             "cannot read `worth`",
         ),
+        ("groups.all.count = 2\nactions.a = { score = 1, add.perception = 1 }", "a relationship changes by"),
+        ("groups.all.count = 2\nfacets = {}\nactions.a.score = 'attitude.kind'", "inclination.kind.other"),
         ("groups.all.count = 1\nrecollections.wolves = {}", "unknown signal `wolves`"),
         ("groups.all.count = 1\nactions.a.score = 'remembers.wolves.age'", "[recollections.SIGNAL]"),
         (

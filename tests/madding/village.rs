@@ -26,7 +26,9 @@ fn an_insult_can_be_followed_through_every_layer_shows_a_day_later_and_is_mended
     assert!(next("said", "I have not forgotten")["time"].as_f64().unwrap() > 600.0);
     next("relationship", "better of player");
     next("said", "Have you any salt?");
-    assert!(story["ties"][0]["other"] == 29 && story["recollections"].to_string().contains("insult"));
+    let all = |key: &str| story[key].as_array().unwrap().iter();
+    assert!(all("ties").any(|tie| tie["other"] == 29 && tie["views"]["memory.anger"].is_f64()));
+    assert!(all("recollections").any(|it| it["name"] == "insult" && it["about"] == 29));
 }
 
 #[test]

@@ -32,8 +32,15 @@ fn relate(index: u32, mind: Mind, source: u32, felt: Feeling) -> Mind {
 fn feel(me: Agent, weights: Weights, event: Feeling, source: u32, share: f32, cause: vec2f) -> Mind {
     let felt = within(appraised(me, weights, event, source), 2.0 * EXTREME);
     var mind = me.mind;
-    if source != NONE && strongest(felt) > 0.0 {
-        mind = relate(me.index, mind, source, felt * share);
+    // A grudge colours even a gift with anger, and BASIC alone adds that to the grudge. Among other layers the source
+    // answers only for the emotions that its event has, so that amends can be made.
+    var owed = felt;
+    if BLAMES_EFFECTS {
+        let sides = Feeling(sign(event[0]), sign(event[1]));
+        owed = times(sides, bright(times(sides, felt)));
+    }
+    if source != NONE && strongest(owed) > 0.0 {
+        mind = relate(me.index, mind, source, owed * share);
     }
     return with_felt(mind, felt, cause);
 }

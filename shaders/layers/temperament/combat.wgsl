@@ -30,7 +30,9 @@ fn fight_or_flee(me: Agent, enemies: f32) -> u32 {
     let chance = smoothstep(0.3, 0.7, total(times(urges, weights)) - own.anger * felt.y);
     let flees = uniform_draw(stream_key(me.key, STREAM_ADVICE, ~clock.tick)) < chance;
     if flees && (me.mind.excused_at == 0u || clock.tick - me.mind.excused_at >= rules.combat.pause) {
-        let reason = greatest_of(times(urges, Temperament(sign(weights[0]), sign(weights[1]))));
+        // With the usual weights, the reason is the strongest urge, and not nearly always harm avoidance.
+        let usual = USUAL_COMBAT_WEIGHTS;
+        let reason = greatest_of(times(urges, Temperament(weights[0] / usual[0], weights[1] / usual[1])));
         say(me, Remark(FLIGHT, 0u, select(reason, FOR_FEAR, reason == 0u), enemies >= 2.0, 0u));
         set_excused_at(me.index, clock.tick);
     }

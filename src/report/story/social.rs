@@ -55,7 +55,10 @@ pub(super) fn ties(scenario: &Scenario, dossier: &Dossier) -> Vec<Tie> {
     all.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
     let tie = |it: &Relationship| {
         let labels = String::from_iter(it.labels.iter().map(|&label| format!(", {}", scenario.ties[label].name)));
-        Tie { other: it.other, text: who(scenario, it.other) + &labels, views: listed(it.views(scenario)) }
+        // A perception of 0 is the strongest dislike, so it is listed however small it is.
+        let perception = it.perception.map(|value| ("perception".to_owned(), thousandths(value.into())));
+        let views = perception.into_iter().chain(listed(it.views(scenario))).collect();
+        Tie { other: it.other, text: who(scenario, it.other) + &labels, views }
     };
     all.iter().map(tie).collect()
 }

@@ -110,6 +110,12 @@ impl Scope<'_> {
             let slot = Slot::Column(who, self.vocabulary.columns.index_of("group"));
             return Ok(Effect { slot, formula: Formula::number(group as f32), adds, joins: Some(group) });
         }
+        if (word == "perception" || word.starts_with("memory.")) && self.knows(name) && is_free(word) {
+            return refuse(
+                "cannot be changed",
+                "a relationship changes by a signal's `feels`, a `stimulus` or a `mood`",
+            );
+        }
         let (input, kind) = self.resolve(name).map_err(|error| {
             let writable =
                 self.usable().filter(|known| self.slot_of(known.input).is_some()).map(|known| known.text.clone());

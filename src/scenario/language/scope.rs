@@ -197,8 +197,14 @@ impl<'a> Scope<'a> {
             .any(|word| text.trim_start_matches("other.").starts_with(word));
         if is_of_facets && self.vocabulary.responses.is_empty() {
             error.help("add `[facets]`")
-        } else if text.starts_with("remembers.") && !self.usable().any(|name| name.text.starts_with("remembers.")) {
+        } else if let Some(signal) = text.strip_prefix("remembers.").and_then(|rest| rest.split('.').next())
+            && !self.knows(&format!("remembers.{signal}"))
+        {
             error.help("add `[recollections.SIGNAL]` for each signal that agents remember")
+        } else if text.starts_with("attitude.") {
+            error.help("a formula reads an attitude as part of an inclination, such as `inclination.kind.other`")
+        } else if text.starts_with("perception.") || (text.starts_with("memory.") && text.matches('.').count() > 1) {
+            error.help("`perception` and `memory.EMOTION` are always of the partner, which `with` names")
         } else if is_emotion && !self.vocabulary.columns.has_role(Role::Emotion) {
             error.help("it is an emotion in a scenario that has `[emotions]`")
         } else {

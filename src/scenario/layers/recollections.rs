@@ -166,8 +166,8 @@ fn keys() -> Kind {
         /// `remembers.NAME`, `remembers.NAME.age`, `remembers.NAME.who`, `remembers.NAME.other` and
         /// `remembers.NAME.ACTOR`.
         "recollections" => tables_of(MAX_SIGNALS, table! {
-            /// What happened, in the words of an agent that gives it as its reason, such as `"wolves came"`. By
-            /// default it is a phrase with the signal's name in it.
+            /// What happened, in the words of an agent that gives it as its reason, such as `"wolves came"`. It is
+            /// spoken as written, with no macros. By default it is a phrase with the signal's name in it.
             "say" => text(),
             /// How good or bad the event is. It is added to the worth of the option that led to it, and the further it
             /// is from 0, the longer the event is remembered. By default it is half of the signal's pleasant emotions

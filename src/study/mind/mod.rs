@@ -15,7 +15,7 @@ use crate::{
 pub(super) const STUDY: Study = Study {
     name: "mind",
     about: "what each layer of the mind does to the next, in twin runs without and with one cause",
-    runs: 21,
+    runs: 19,
     source: "without",
     conduct,
 };

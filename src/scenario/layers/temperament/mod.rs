@@ -95,7 +95,9 @@ pub(super) const LAYER: Layer = Layer {
     formulas,
     constants: |scenario| {
         let Settings { decisions, combat, .. } = &scenario.layers.temperament;
-        constants![
+        // In the order of the urges, in which fear comes first.
+        let usual = String::from_iter([5, 0, 1, 2, 3, 4].map(|n| format!("{}f,", decisions::COMBAT_WEIGHTS[n].1)));
+        format!("const USUAL_COMBAT_WEIGHTS = mat2x3f({usual});\n") + &constants![
             DECISIONS = decisions.len(),
             FIGHTS = combat.is_some(),
             ADVISES = scenario.groups.iter().any(|group| group.leader.is_some()),
