@@ -462,6 +462,17 @@ const SCHOOL: &str =
 [dialogues.d.nodes.hello]\nsay = 'Yes?' # curt\nanswers = [{ say = 'Do it.', set.goal = 'quest' }]\n";
 
 #[test]
+fn the_inspector_shows_a_relationship_and_the_event_behind_it() {
+    let body = format!(
+        "world.size = [9, 9]\nemotions = {{}}\nfacets = {{}}\nsignals.insult.feels.anger = 1\nrecollections.insult = {{}}
+        events = [{{ at = 1, from = 'boor', emit = 'insult' }}]\n{}[groups.boor]\nactor = true",
+        loner("host", [4.0, 4.0], &average_but("", 0.5)),
+    );
+    let session = Session::open(&body, "FILE --at 3 --agent 0");
+    assert!(["To Boor: remembers anger 0.", "kind\u{a0}-0.0", "s, about Boor"].iter().all(|text| session.shows(text)));
+}
+
+#[test]
 fn talking_gives_a_goal_whose_plan_the_monitor_shows() {
     let mut session = Session::open(SCHOOL, "FILE --at 1 --agent 0");
     session.press("Talk");

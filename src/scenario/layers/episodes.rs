@@ -73,7 +73,10 @@ pub(super) const LAYER: Layer = Layer {
     summary: |scenario| {
         let cause =
             scenario.layers.episodes.implied_by.map(|key| format!(", turned on by `{key}`")).unwrap_or_default();
-        Some(format!("episodes{cause}{}", if latches_emotions(scenario) { ". Their intensities are five of the emotions" } else { "" }))
+        Some(format!(
+            "episodes{cause}{}",
+            if latches_emotions(scenario) { ". Their intensities are five of the emotions" } else { "" }
+        ))
     },
     keys,
     read_names,

@@ -84,7 +84,7 @@ fn holder(key: &str, inner: Table) -> Table {
 /// Removes the links from a node to the node `other`.
 fn unlink(node: &mut dyn TableLike, other: &str) {
     if text_at(node, &["otherwise"]) == other {
-        ["only", "otherwise"].into_iter().for_each(|key| remove(node, &[key]));
+        ["only", "when", "otherwise"].into_iter().for_each(|key| remove(node, &[key]));
     }
     let answers = tables_in(node, "answers").into_iter();
     answers.filter(|answer| text_at(*answer, &["to"]) == other).for_each(|answer| remove(answer, &["to"]));

@@ -53,8 +53,9 @@ fn gist(scenario: &Scenario, relationship: &Relationship) -> Option<String> {
             .filter_map(move |view| Some((view.0.strip_prefix(prefix)?, view.1)))
     };
     let memory = strongest("memory.").take(1).map(|(name, felt)| format!("remembers {name} {felt:.2}"));
-    let parts =
-        Vec::from_iter(memory.chain(strongest("attitude.").take(2).map(|(name, sum)| format!("{name} {sum:+.2}"))));
+    let parts = Vec::from_iter(
+        memory.chain(strongest("attitude.").take(2).map(|(name, sum)| format!("{name}\u{a0}{sum:+.2}"))),
+    );
     (!parts.is_empty()).then(|| format!("To {}: {}", names::of(scenario, relationship.other), parts.join(", ")))
 }
 

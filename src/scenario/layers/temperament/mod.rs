@@ -97,13 +97,14 @@ pub(super) const LAYER: Layer = Layer {
         let Settings { decisions, combat, .. } = &scenario.layers.temperament;
         // In the order of the urges, in which fear comes first.
         let usual = String::from_iter([5, 0, 1, 2, 3, 4].map(|n| format!("{}f,", decisions::COMBAT_WEIGHTS[n].1)));
-        format!("const USUAL_COMBAT_WEIGHTS = mat2x3f({usual});\n") + &constants![
-            DECISIONS = decisions.len(),
-            FIGHTS = combat.is_some(),
-            ADVISES = scenario.groups.iter().any(|group| group.leader.is_some()),
-            FOR_FEAR = speech::FOR_FEAR,
-            FOR_RECOLLECTION = speech::FOR_RECOLLECTION,
-        ]
+        format!("const USUAL_COMBAT_WEIGHTS = mat2x3f({usual});\n")
+            + &constants![
+                DECISIONS = decisions.len(),
+                FIGHTS = combat.is_some(),
+                ADVISES = scenario.groups.iter().any(|group| group.leader.is_some()),
+                FOR_FEAR = speech::FOR_FEAR,
+                FOR_RECOLLECTION = speech::FOR_RECOLLECTION,
+            ]
     },
     rules,
     orders: |scenario| {
@@ -166,10 +167,10 @@ fn columns(_: &Scenario, columns: &mut Columns) {
         // and how many times in a row its advice has been ignored.
         Field::number_of("advising", 5, &["decision"]),
         Field::quantity("ignored", 4),
-// A bit for each option of that decision that the leader has been taking since before the advice.
-Field::number_of("under_way", MAX_CHOICES as u32, &["option"]),
-// A bit for each decision with a `when` that has been taken since it last became true.
-Field::number_of("decided", MAX_DECISIONS as u32, &["decision"]),
+        // A bit for each option of that decision that the leader has been taking since before the advice.
+        Field::number_of("under_way", MAX_CHOICES as u32, &["option"]),
+        // A bit for each decision with a `when` that has been taken since it last became true.
+        Field::number_of("decided", MAX_DECISIONS as u32, &["decision"]),
     ]);
 }
 
@@ -229,7 +230,7 @@ fn rules(scenario: &Scenario) -> Vec<Section> {
             word: column.word as u32,
             shift: column.shift,
             first_advice: first_advice + options.x,
-has_condition: decision.when.is_some().into(),
+            has_condition: decision.when.is_some().into(),
         })
     });
     let codes = settings
