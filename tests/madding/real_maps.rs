@@ -33,8 +33,11 @@ fn try_out(map: &str, walls: Option<&str>) -> [f64; 2] {
     let bounds: [f64; 4] = serde_json::from_value(folder.check("s.toml")["world"]["bounds"].clone()).unwrap();
     let area = folder.area();
     if area >= 50.0 {
-        let mut run = folder
-            .command(&format!("run town --map it --agents {} --seconds 40 --out out", (area / 8.0).min(3000.0) as u32));
+        // A small map runs in copies, since the mean walk of a handful of agents is mostly chance.
+        let count = (area / 8.0).min(3000.0) as u32;
+        let copies = 100u32.div_ceil(count);
+        let mut run =
+            folder.command(&format!("run town --map it --agents {count} --copies {copies} --seconds 40 --out out"));
         let output = run.args(walls.map(|walls| format!("--set=world.walls={walls}"))).output().unwrap();
         assert!(output.status.success(), "{map}: {}", String::from_utf8_lossy(&output.stderr));
         let (summary, agents) = (folder.json("out/summary.json"), folder.csv("out/agents.csv"));
