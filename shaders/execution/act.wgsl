@@ -4,7 +4,8 @@
 // Writes: the agent's own mind, goal and symptoms.
 // Imports: generated/mind, generated/rules, layers/emotion/state, layers/episodes/episodes
 // Imports: layers/exploration/waypoints, lib/agent, lib/atomics, lib/common, lib/destination, lib/records, lib/subject
-// Imports: spatial/flow_fields, spatial/lines, spatial/map, spatial/sheets, stats/diary, stats/symptoms, stats/tallies
+// Imports: movement/way_round, spatial/flow_fields, spatial/lines, spatial/map, spatial/sheets, stats/diary
+// Imports: stats/symptoms, stats/tallies
 
 /// How often each agent has chosen each action, two counts to a word.
 @group(0) @binding(16) var<storage, read_write> chosen: array<u32>;
@@ -138,8 +139,8 @@ fn via_region(me: Agent) -> u32 {
     return region;
 }
 
-/// The body's new goal word. It walks straight if the way is clear or its point is in the same region. Otherwise it
-/// follows a route, which for a point leads to the point's region.
+/// The body's new goal word. It walks straight if the way is clear. Otherwise it follows a route, which for a point leads
+/// to the point's region, and then round any wall within that region.
 fn guide(me: Agent, held: u32) -> u32 {
     let aim = aim_of(me, held);
     if aim.goal == NO_GOAL {
@@ -153,10 +154,13 @@ fn guide(me: Agent, held: u32) -> u32 {
         var region = NO_REGION;
         if HAS_WALLS && GOES_FAR && !is_clear {
             region = goal_region_at(aim.point);
-            region = select(region, NO_REGION, region == region_at(map_cell(footing(me.position))));
         }
         if region == NO_REGION {
             return goal | aim_at(me.slot, aim.point);
+        }
+        if region == region_at(map_cell(footing(me.position))) {
+            let next = way_round(me.position, aim.point, region);
+            return goal | aim_at(me.slot, next) | select(DIRECT, 0u, all(next == aim.point));
         }
         goal = TO_SPOT | ROUGH | region;
     }

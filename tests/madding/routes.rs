@@ -54,6 +54,30 @@ fn so_may_one_to_an_agent_through_three_levels_of_hop_tables() {
 }
 
 #[test]
+fn an_agent_behind_a_wall_is_reached_from_anywhere_near_it() {
+    // In each copy the two start at other points, and in many of them within one region.
+    let body = "copies = 400\nties.pair.size = 2\ngroups.one = { count = 1, variables.met = 0 }\ngroups.two.count = 1\n\
+        [actions.visit]\ngroups = 'one'\nwith = 'pair'\nwhen = 'met == 0'\nscore = 1\nset.met = 1";
+    let rng = std::cell::RefCell::new(fastrand::Rng::with_seed(1));
+    let tangle = rows(16, 16, |_, _| rng.borrow_mut().f32() < 0.25);
+    let cup = ["........", ".######.", "......#.", "......#.", "......#.", "......#.", ".######.", "........"];
+    let screens = "POLYGON ((0 0, 3 0, 3 3, 0 3, 0 0), (0.6 0.6, 1.3 0.7, 1.3 0.8, 0.7 0.7, 0.7 1.4, 0.6 1.4, 0.6 0.6), \
+        (1.9 1.8, 2.4 2.4, 2.35 2.45, 1.85 1.85, 1.9 1.8))";
+    for (name, mut simulation) in [
+        ("cup", start_on(&cup, 2.0, body)),
+        ("narrow cup", start_on(&cup, 0.8, body)),
+        ("tangle", start_on(&tangle, 1.5, body)),
+        ("screens", start(&format!("world.wkt = '{screens}'\n{body}"))),
+        // A world that can change has larger tiles.
+        ("editable screens", start(&format!("world = {{ wkt = '{screens}', editable = true }}\n{body}"))),
+        ("floor", start(&format!("floors.only.text = '''{}'''\n{body}", cup.join("\n")))),
+    ] {
+        simulation.step(600).unwrap();
+        assert_eq!(counts(&mut simulation, "visit"), [400, 400, 0], "{name}");
+    }
+}
+
+#[test]
 fn a_goal_on_the_edge_of_a_cell_is_reached() {
     let mut body = "copies = 2\n".to_owned();
     for (n, hair) in [-1e-4, 0.0, 1e-4].into_iter().enumerate() {
