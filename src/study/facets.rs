@@ -51,11 +51,9 @@ fn group(character: usize, keys: &str) -> String {
 /// The fuzzy memberships of the five levels of kindness, calculated on the CPU as a reference for the shaders.
 fn memberships(facets: [u8; 30]) -> [f64; 5] {
     let facet = |name| f64::from(facets[FACETS.iter().position(|facet| facet[0] == name).expect("a facet")]) / 100.0;
-    let positive = (facet("warmth") + 0.5 * facet("feelings") + 0.5 * facet("trust") + facet("altruism")) / 3.0;
-    let triangle = |value: f64, level: usize| (1.0 - (5.0 * value.clamp(0.1, 0.9) - 0.5 - level as f64).abs()).max(0.0);
-    std::array::from_fn(|level| {
-        0.75 * triangle(positive, level) + 0.25 * triangle(1.0 - facet("angry_hostility"), level)
-    })
+    let positive = facet("warmth") + 0.5 * facet("feelings") + 0.5 * facet("trust") + facet("altruism");
+    let inclination = (positive + 1.0 - facet("angry_hostility")) / 4.0;
+    std::array::from_fn(|level| (1.0 - (5.0 * inclination.clamp(0.1, 0.9) - 0.5 - level as f64).abs()).max(0.0))
 }
 
 fn responses(lab: &Lab) -> Result<Vec<Row>> {
