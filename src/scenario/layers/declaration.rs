@@ -68,6 +68,8 @@ pub(crate) struct Layer {
 
     /// What a fork must keep, if the run was saved after this many ticks.
     pub keeps: fn(&Scenario, u32) -> Vec<Kept>,
+    /// The starts of the names of the layer's parts that older snapshots lack. A run resumes with their initial values.
+    pub later_parts: &'static [&'static str],
     /// Rewrites a part of a snapshot, given by its name, from the numbering of the saved scenario to that of the fork.
     pub renumber: fn(saved: &Scenario, fork: &Scenario, part: &str, words: &mut [u32]),
 }
@@ -98,6 +100,7 @@ impl Layer {
         orders: |_| Vec::new(),
         calls: |_| Vec::new(),
         keeps: |_, _| Vec::new(),
+        later_parts: &[],
         renumber: |_, _, _, _| {},
     };
 }

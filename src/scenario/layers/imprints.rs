@@ -32,6 +32,7 @@ pub(super) const LAYER: Layer = Layer {
     blocks: |_| vec![Block { name: "imprints", words: EMOTIONS.len().div_ceil(4), numbers: &[] }],
     name_shaders: &["layers/imprints/felt_attitude"],
     constants: |scenario| constants![IMPRINTS = is_on(scenario)],
+    later_parts: &["mind/imprints/"],
     ..Layer::NOTHING
 };
 

@@ -90,6 +90,7 @@ pub(super) const LAYER: Layer = Layer {
     constants: |scenario| constants![QUIRKS = scenario.layers.quirks.all.len()],
     rules,
     keeps: |scenario, _| vec![Kept::order("quirk", &scenario.layers.quirks.names)],
+    later_parts: &["mind/feared/"],
     ..Layer::NOTHING
 };
 

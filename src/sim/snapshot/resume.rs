@@ -8,7 +8,7 @@ use crate::{
     error::{Error, Result, shorten},
     gpu::{Device, Gpu},
     layout::{Buffer, BufferPlan, Tuning, constants::*, counters, records::Clock},
-    scenario::{self, Origin, Overrides, Scenario},
+    scenario::{self, Origin, Overrides, Scenario, layers},
     sim::{Launch, Lineage, Sample, Simulation},
 };
 
@@ -113,19 +113,9 @@ impl Snapshot {
     fn check_parts(&self, saved: &Scenario) -> Result<()> {
         /// The starts of the names of parts that hold no agent's state. Their readers notice if one is missing.
         const OTHERS: [&str; 4] = ["header", "scenario", "file/", "timeline/"];
-        /// Parts that some snapshots of format 1 lack. A run can resume without them.
-        const OPTIONAL: [&str; 10] = [
-            "sort/",
-            "mind/seen_shut_at",
-            "mind/withheld",
-            "mind/unsettled",
-            "mind/advising",
-            "mind/ignored",
-            "mind/decided",
-            "mind/under_way",
-            "mind/feared/",
-            "mind/imprints/",
-        ];
+        /// Parts that older snapshots lack, besides those that layers declare. A run can resume without them.
+        const LATER: [&str; 2] = ["sort/", "mind/seen_shut_at"];
+        let later = Vec::from_iter(layers::all().flat_map(|layer| layer.later_parts).chain(&LATER).copied());
         let is_among = |starts: &[&str], name: &str| starts.iter().any(|start| name.starts_with(start));
         let fields = fields::by_buffer(saved, &BufferPlan::new(saved, Tuning::FOR_SOFTWARE), 0).map(|buffer| buffer.1);
         let wanted = BTreeSet::from_iter(fields.iter().flatten().map(|field| field.name.as_str()));
@@ -134,11 +124,11 @@ impl Snapshot {
         const SOCIAL: [&str; 2] = ["published/", "ties/"];
         let is_led = saved.groups.iter().any(|group| group.leader.is_some());
         let is_unsocial = is_led && !held.iter().any(|name| is_among(&SOCIAL, name));
-        let is_needed = |name: &str| !(is_among(&OPTIONAL, name) || (is_unsocial && is_among(&SOCIAL, name)));
+        let is_needed = |name: &str| !(is_among(&later, name) || (is_unsocial && is_among(&SOCIAL, name)));
         if let Some(missing) = wanted.difference(&held).find(|name| is_needed(name)) {
             return Err(damaged(format!("`{missing}` is missing")).prefixed("cannot resume the snapshot"));
         }
-        let is_known = |name: &str| is_among(&OTHERS, name) || is_among(&OPTIONAL, name) || map::PARTS.contains(&name);
+        let is_known = |name: &str| is_among(&OTHERS, name) || is_among(&later, name) || map::PARTS.contains(&name);
         let counters = counters::named(saved);
         let counts = self.header.tallies.keys().filter(|&name| counters.iter().all(|counter| counter.0 != *name));
         match held.difference(&wanted).copied().filter(|name| !is_known(name)).chain(counts.map(String::as_str)).next()

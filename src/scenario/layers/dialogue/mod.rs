@@ -116,6 +116,7 @@ pub(super) const LAYER: Layer = Layer {
     },
     rules,
     keeps,
+    later_parts: &["mind/withheld"],
     ..Layer::NOTHING
 };
 

@@ -176,6 +176,7 @@ pub(super) const LAYER: Layer = Layer {
     counters: &[GOAL_COUNTERS],
     orders: |scenario| (0..scenario.groups.len()).flat_map(|group| scenario.moves_of(group)).map(|it| it.0).collect(),
     keeps,
+    later_parts: &["mind/unsettled"],
     ..Layer::NOTHING
 };
 

@@ -113,6 +113,7 @@ pub(super) const LAYER: Layer = Layer {
         settings.options().filter_map(|option| option.action).chain(of_combat).collect()
     },
     keeps,
+    later_parts: &["mind/advising", "mind/ignored", "mind/decided", "mind/under_way"],
     ..Layer::NOTHING
 };
 
