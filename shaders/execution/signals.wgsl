@@ -16,8 +16,6 @@ struct Signal {
     is_fresh: bool,
 }
 
-const QUEUES_SIGNALS = HAS_EMOTIONS || MEMORABLE_KINDS > 0u;
-
 fn signal_from(me: Agent, subject: f32) -> Signal {
     return Signal(subject, now(), pack_point(me.position), me.mind.chain, true);
 }

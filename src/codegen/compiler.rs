@@ -226,10 +226,7 @@ impl<'a> Compiler<'a> {
                 self.tie_columns(variable).fold("0f".to_owned(), choose)
             }
             Input::Term(term) => load(&format!("term_{}", term.name.replace('.', "_")), term.wgsl),
-            Input::Memory(emotion) => {
-                let (memory, pair) = (load("memory", "memory_of(me.index, it.id)"), emotion / 2);
-                format!("max({} * {memory}[{}][{}], 0f)", literal(sign_of(emotion)), pair / 3, pair % 3)
-            }
+            Input::Memory(emotion) => emotion_in(&load("memory", "memory_of(me.index, it.id)"), emotion),
             Input::Actor(id) => literal(id as f32),
             Input::Worth(option) => self.load(format!("worth_{option}"), format!("worth_of(appeal_of(me, {option}u))")),
             Input::Response { who, kind, toward, is_level } => self.response(who, kind, toward, is_level),
@@ -330,4 +327,10 @@ fn pick(cases: &[String], first: usize) -> String {
     let (low, high) = cases.split_at(cases.len() / 2);
     let middle = first + low.len();
     format!("if which < {middle}u {{\n{}\n}} else {{\n{}\n}}", pick(low, first), pick(high, middle))
+}
+
+/// WGSL for the strength of the nth emotion in a `Feeling`, which holds five signed pairs in two vectors.
+pub(super) fn emotion_in(feeling: &str, emotion: usize) -> String {
+    let pair = emotion / 2;
+    format!("max({} * {feeling}[{}][{}], 0f)", literal(sign_of(emotion)), pair / 3, pair % 3)
 }

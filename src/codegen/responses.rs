@@ -1,8 +1,8 @@
 //! Compiles reads of a response, and effects that give a stimulus, on top of `shaders/layers/facets/responses.wgsl`.
 
-use super::compiler::Compiler;
+use super::compiler::{Compiler, emotion_in};
 use crate::{
-    columns::{EMOTIONS, FACETS, sign_of},
+    columns::{EMOTIONS, FACETS},
     formula::literal,
     scenario::{
         Effect, Slot, Toward, Who,
@@ -59,7 +59,7 @@ impl Compiler<'_> {
         for emotion in (0..EMOTIONS.len()).filter(|_| imprints::is_on(scenario)) {
             add(imprints::push(scenario, emotion), &|| {
                 let felt = self.load(format!("{name}_felt"), format!("felt_attitude({index}, {id})"));
-                format!("max({} * {felt}[{}][{}], 0f)", literal(sign_of(emotion)), emotion / 6, emotion / 2 % 3)
+                emotion_in(&felt, emotion)
             });
         }
         sum

@@ -76,6 +76,7 @@ pub(super) fn constants(scenario: &Scenario, plan: &BufferPlan) -> String {
         SYNCS = any(|action| action.sync.is_some()),
         FLEES = any(|action| action.flight > 0.0),
         HAS_SIGNALS = features.signals,
+        QUEUES_SIGNALS = features.queues_signals,
         SIGNAL_KINDS = scenario.signals.len(),
         SHOUT_KINDS = features.shouts as u32,
         HAS_FIELDS_OF_VIEW = scenario.signals.iter().any(|signal| signal.field_of_view < 360.0),

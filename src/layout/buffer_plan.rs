@@ -125,6 +125,8 @@ pub(crate) struct Features {
     pub parties: bool,
     pub filters: bool,
     pub signals: bool,
+    /// Whether signals are felt or remembered, so that every one counts, and not only the newest of its kind.
+    pub queues_signals: bool,
     /// How many tables of claims are needed for signals that are broadcast, rather than told to a partner.
     pub shouts: u64,
     pub world: bool,
@@ -196,6 +198,7 @@ impl Features {
             parties: any(&|action| action.together.is_some()),
             filters: !scenario.filters.is_empty(),
             signals: !scenario.signals.is_empty(),
+            queues_signals: scenario.layers.emotion.is_on || scenario.layers.recollections.is_on,
             shouts: scenario.actions.iter().filter_map(aloud).chain(of_rooms).max().map_or(0, |last| last as u64 + 1),
             world: !scenario.world_courses().is_empty(),
             findings: scenario.thresholds.is_on,
@@ -240,9 +243,8 @@ impl BufferPlan {
         let (agents, thinkers) =
             (u64::from(per_copy) * copies, u64::from(per_copy.div_ceil(scenario.think_ticks)) * copies);
         // Transactions and the first kind of signal use the same table of claims, at different times in a tick.
-        // If signals are felt or remembered, each kind has a table of counts too.
-        let counts_signals = features.emotions || scenario.layers.recollections.is_on;
-        let claims = agents * (features.shouts * (1 + u64::from(counts_signals))).max(features.claims.into());
+        // If signals are queued, each kind has a table of counts too.
+        let claims = agents * (features.shouts * (1 + u64::from(features.queues_signals))).max(features.claims.into());
         let cell = match &scenario.world.ground {
             Ground::Map(Grid { cell, .. }) | Ground::Town { cell, .. } if !features.fine => *cell,
             _ => 0.0,
