@@ -110,9 +110,12 @@ fn spinner(progress: &Progress) -> ProgressBar {
 fn check_agent(scenario: &Scenario, copy: u32, id: Option<u32>) -> Result<()> {
     for (what, number, count) in [("copy", Some(copy), scenario.copies), ("agent", id, scenario.agents_per_copy())] {
         if let Some(number) = number.filter(|&number| number >= count) {
-            return Err(
-                Error::input(format!("there is no {what} {number}")).help(format!("the {count} are numbered from 0"))
-            );
+            let help = match count {
+                0 => "the scenario has none".to_owned(),
+                1 => format!("the only one is {what} 0"),
+                _ => format!("they are numbered from 0 to {}", count - 1),
+            };
+            return Err(Error::input(format!("there is no {what} {number}")).help(help));
         }
     }
     Ok(())
