@@ -203,7 +203,7 @@ fn assert_as_declared(name: &str, overrides: Overrides) {
 #[test]
 #[ignore = "slow"]
 fn slow_the_small_built_in_scenarios_have_no_findings_that_they_do_not_declare() {
-    for name in ["evacuation", "maze", "party", "election", "companions", "academy", "hall"] {
+    for name in ["evacuation", "maze", "party", "election", "companions", "academy", "hall", "village"] {
         assert_as_declared(name, Overrides::new());
     }
 }
