@@ -90,7 +90,9 @@ fn way_round(position: vec2f, goal: vec2f, region: u32) -> vec2f {
     while any(wave != Nodes()) {
         let found = nodes_in_reach(lattice, wave, start);
         if any(found != Nodes()) {
-            return point_of_node(lattice, first_node(found));
+            // A walker that is at a node and cannot walk to the next is on one-way ground, which the search ignores.
+            let is_at_it = all(cell_of_node(lattice, first_node(found)) == map_cell(start));
+            return select(point_of_node(lattice, first_node(found)), goal, is_at_it);
         }
         wave = neighbours_of_nodes(lattice, wave) & ~reached;
         reached |= wave;

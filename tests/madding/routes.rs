@@ -78,6 +78,18 @@ fn an_agent_behind_a_wall_is_reached_from_anywhere_near_it() {
 }
 
 #[test]
+fn a_walker_gives_up_on_an_agent_that_is_behind_it_on_one_way_ground() {
+    let cast = loner("one", [6.3, 1.2], "") + &loner("two", [1.5, 1.5], "");
+    let body = format!(
+        "ties.pair.size = 2\nplaces.lane = {{ rect = [0, 0, 16, 3], one_way = [1, 0] }}\n{cast}\
+         [actions.visit]\ngroups = 'one'\nwith = 'pair'\nscore = 1"
+    );
+    let mut simulation = start_on(&rows(16, 3, |_, _| false), 1.0, &body);
+    simulation.step(300).unwrap();
+    assert_eq!(counts(&mut simulation, "visit")[1..], [0, 1]);
+}
+
+#[test]
 fn a_goal_on_the_edge_of_a_cell_is_reached() {
     let mut body = "copies = 2\n".to_owned();
     for (n, hair) in [-1e-4, 0.0, 1e-4].into_iter().enumerate() {
