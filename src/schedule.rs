@@ -40,6 +40,7 @@ fn tick(scenario: &Scenario, plan: &BufferPlan) -> Vec<Step> {
             (features.doors > 0 || features.obscure, pass("perception/look", Thinker)),
             (features.senses, pass("perception/sense", Thinker)),
             (features.filters, query_neighbours(scenario, plan)),
+            (layers.attention.glances(), pass("layers/attention/glance", Thinker)),
             (scenario.waypoints.is_some() || layers.attention.is_on, pass("layers/attention/attend", Thinker)),
             (true, pass("stats/observe", Seldom { seconds: OBSERVED_EVERY, is_midway: true })),
         ]),

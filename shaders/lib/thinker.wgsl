@@ -34,7 +34,8 @@ struct Thinker {
     /// From `sense`: how many others are in sight, and how many of them are in `seen`.
     nearby: f32,
     seen_count: u32,
-    /// From `propose` to `commit`: the claim word of the partner or the spot, or NONE; and the agent's bid.
+    /// From `propose` to `commit`: the claim word of the partner or the spot, or NONE; and the agent's bid. From
+    /// `glance` to `attend`, `bid` holds a `Verdict` of two bits for each of `seen`.
     claim: u32,
     bid: u32,
     /// Nearest first.

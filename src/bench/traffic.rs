@@ -61,7 +61,7 @@ pub(super) fn bytes_of(kernel: &str, simulation: &Simulation) -> u64 {
         "observe" => per_second(agents * (thinker + 2 * habits)) / OBSERVED_EVERY as u64,
         "diagnose" => per_second(agents * (32 + symptoms)) / DIAGNOSED_EVERY as u64,
         "compact_choosers" => thinkers * (4 + 16 + 4),
-        "apply_events" | "update_emotions" | "attend" => {
+        "apply_events" | "update_emotions" | "glance" | "attend" => {
             thinkers * (thinker + mind / 2 + if kernel == "apply_events" { 0 } else { seen })
         }
         "decide" => choosers * (thinker + seen + 16),

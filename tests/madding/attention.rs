@@ -35,6 +35,19 @@ fn an_agent_acts_only_on_those_it_found_worth_a_look_and_has_looked_at() {
 }
 
 #[test]
+fn whom_an_agent_looks_at_can_depend_on_what_the_other_thinks_of_it() {
+    let others = [("stranger", 2.0, ""), ("friend", 4.0, "")];
+    let rest = "[ties.pair]\ngroups = ['watcher', 'friend']\nsize = 2\nperception = 0.9\n\
+        [actions.hail]\ngroups = 'watcher'\nwith = 'noticed'\nreach = 'any'\nwhen = 'not met'\nscore = 5\nadd.other.pleasantness = 1";
+    for (looks_at, hailed) in [("other.perception > 0.7", 2), ("other.perception < 0.7", 1)] {
+        let mut simulation = watcher_among(looks_at, &others, rest);
+        simulation.step(100).unwrap();
+        assert_eq!(counts(&mut simulation, "hail"), [1, 1, 0], "{looks_at}");
+        assert_near(values(&simulation, "pleasantness")[hailed], 1.0, 0.05);
+    }
+}
+
+#[test]
 fn one_who_is_out_of_sight_for_15_s_is_forgotten_and_on_its_return_needs_a_look_but_has_been_met() {
     let actions = "[actions.hail]\ngroups = 'watcher'\nwith = 'noticed'\nreach = 'any'\nwhen = 'not met'\nscore = 5\n\
         [actions.watch]\ngroups = 'watcher'\nwith = 'noticed'\nreach = 'any'\nscore = 1\nseconds = 999";
@@ -117,7 +130,6 @@ fn its_names_and_keys_are_refused_without_it() {
         ("when = 'waypoint.best'", "needs a waypoint"),
         ("with = 'neighbour'\nshares = true", "`[waypoints]`"),
         ("reach = 3", "only for an action with `with`"),
-        ("[attention]\nlooks_at = 'other.perception > 0'", "cannot decide"),
     ] {
         folder.write(
             "s.toml",

@@ -1,7 +1,7 @@
 // Each thinker takes in the waypoints and the agents in its sight, and forgets those that it has not seen for a while
 // (Paige 2020, 6.2.2).
 // Reads: the map, those seen and their minds. Writes: the agent's own ties, impressions, recall and visits.
-// Imports: generated/is_worth_a_look, generated/rules, layers/attention/impressions, layers/exploration/recall
+// Imports: generated/rules, layers/attention/impressions, layers/attention/looks, layers/exploration/recall
 // Imports: lib/agent, lib/common, lib/subject, lib/thinker, lib/tie_eviction, lib/ties, stats/tallies
 
 /// Clears CAUGHT_EYE and NOTICED for agents that have not been seen lately. The tie itself stays.
@@ -9,18 +9,26 @@ fn faded(impressions: vec4u, records: vec4u) -> vec4u {
     return select(impressions, impressions & vec4u(TOLD | MET), seconds_unseen(records) > vec4u(REMEMBERED));
 }
 
+fn verdict_on_seen(me: Agent, thinker: u32, n: u32) -> Verdict {
+    if GLANCES {
+        let bits = due.thinkers[thinker].bid >> (2u * n);
+        return Verdict((bits & 1u) != 0u, (bits & 2u) != 0u);
+    }
+    return judge_seen(me, thinker, n);
+}
+
 fn attend_to_agents(me: Agent, thinker: u32) {
     let records = tie_records(me.index);
     var impressions = impressions_of(me.index);
     impressions = Eight(faded(impressions.low, records.low), faded(impressions.high, records.high));
-    for (var n = 0u; n < select(due.thinkers[thinker].seen_count, 0u, is_looking(me.mind)); n++) {
+    for (var n = 0u; n < looked_over(me, thinker); n++) {
         let id = unpack_seen(due.thinkers[thinker].seen[n]).id;
         var slots = slots_of(me.index, id);
         let impression = word_in(impressions, slots);
         if (impression & (CAUGHT_EYE | NOTICED)) != 0u {
             continue;
         }
-        let verdict = is_worth_a_look(0u, me, seen_subject(me, thinker, n), mix_in(stream_key(me.key, STREAM_LOOK, 0u), id));
+        let verdict = verdict_on_seen(me, thinker, n);
         if verdict.fault {
             tally_for(me, fault_counter(rules.is_worth_a_look_faults));
         }

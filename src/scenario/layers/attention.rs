@@ -9,7 +9,7 @@ use crate::{
     scenario::{
         Scenario,
         language::{
-            inputs::{Formula, Input, Term, Who},
+            inputs::{Formula, Input, Term, Toward, Who},
             scope::{Scope, Subject},
             vocabulary::{Lack, Vocabulary},
         },
@@ -23,6 +23,17 @@ pub(crate) struct Settings {
     pub is_on: bool,
     /// Whom an agent bothers to look at.
     looks_at: Option<Formula>,
+}
+
+impl Settings {
+    /// Whether `looks_at` reads the other agent's ties, and so needs a pass in which nobody changes them.
+    pub fn glances(&self) -> bool {
+        self.looks_at.iter().flat_map(Formula::inputs).any(|input| match *input {
+            Input::Perception(who) => who == Who::Other,
+            Input::Response { who, toward, .. } => who == Who::Other && toward != Toward::Everyone,
+            _ => false,
+        })
+    }
 }
 
 pub(super) const LAYER: Layer = Layer {
@@ -43,7 +54,9 @@ pub(super) const LAYER: Layer = Layer {
         let cases = vec![("attention".to_owned(), scenario.layers.attention.looks_at.as_slice())];
         vec![Formulas { function: "is_worth_a_look", returns: Returns::Truth, cases }]
     },
-    constants: |scenario| constants![ATTENDS = scenario.layers.attention.is_on],
+    constants: |scenario| {
+        constants![ATTENDS = scenario.layers.attention.is_on, GLANCES = scenario.layers.attention.glances()]
+    },
     ..Layer::NOTHING
 };
 
@@ -52,8 +65,8 @@ fn keys() -> Kind {
         /// Makes agents look before they act. An agent must look at a waypoint before it can go there, and at another
         /// agent before `with = "noticed"` offers it. An action with `looks = true` does the looking.
         "attention" => table! {
-            /// Which of the agents in sight an agent bothers to look at. It can use the names of an action with `with`,
-            /// except `other.perception`. A `random()` keeps its value for each pair of agents.
+            /// Which of the agents in sight an agent bothers to look at. It can use the names of an action with `with`.
+            /// A `random()` keeps its value for each pair of agents.
             "looks_at" => condition().default(true),
         },
     }
@@ -62,11 +75,6 @@ fn keys() -> Kind {
 fn read_formulas(scenario: &mut Scenario, file: File, scope: Scope) -> Result<()> {
     let Some(node) = file.root.get("attention") else { return Ok(()) };
     let condition = Scope { subject: Subject::Agent, ..scope }.condition(node.table()?, "looks_at")?;
-    // The other agent may be changing its ties in the same pass.
-    if condition.inputs().any(|&input| input == Input::Perception(Who::Other)) {
-        let error = node.site.error("`other.perception` cannot decide whom an agent looks at");
-        return Err(error.help("use the agent's own `perception`"));
-    }
     scenario.layers.attention.looks_at = Some(condition);
     Ok(())
 }
