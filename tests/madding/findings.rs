@@ -212,4 +212,5 @@ fn slow_the_small_built_in_scenarios_have_no_findings_that_they_do_not_declare()
 #[ignore = "slow"]
 fn slow_the_large_built_in_scenarios_have_no_findings_that_they_do_not_declare() {
     ["town", "panic", "flow", "jam"].into_iter().for_each(|name| assert_as_declared(name, Overrides::new()));
+    assert_as_declared("village", Overrides::new().agents(50_000).set("seconds", 400));
 }

@@ -7,7 +7,8 @@ use crate::support::*;
 
 #[test]
 fn an_insult_can_be_followed_through_every_layer_shows_a_day_later_and_is_mended_by_a_kindness() {
-    let story: Value = serde_json::from_str(&Folder::new().succeed("explain village --agent 27 --json")).unwrap();
+    let story: Value =
+        serde_json::from_str(&Folder::new().succeed("explain village --agent 27 --at 1100 --json")).unwrap();
     let mut moments = story["story"].as_array().unwrap().iter();
     let mut next = |kind: &str, words: &str| {
         let found = moments.find(|it| it["kind"] == kind && it["text"].as_str().unwrap().contains(words));
@@ -26,6 +27,7 @@ fn an_insult_can_be_followed_through_every_layer_shows_a_day_later_and_is_mended
     assert!(next("said", "I have not forgotten")["time"].as_f64().unwrap() > 600.0);
     next("relationship", "better of player");
     next("said", "Have you any salt?");
+    next("planned", "`buy_salt`");
     let all = |key: &str| story[key].as_array().unwrap().iter();
     assert!(all("ties").any(|tie| tie["other"] == 29 && tie["views"]["memory.anger"].is_f64()));
     assert!(all("recollections").any(|it| it["name"] == "insult" && it["about"] == 29));
