@@ -42,7 +42,7 @@ pub fn named_by(origin: &str, shaders_of: impl Fn(&Scenario) -> Vec<(&'static st
     Ok(shaders)
 }
 
-/// The shaders of every built-in scenario, of one with the features that those lack, and of one with no agents.
+/// The shaders of every built-in scenario, of two with the features that those lack, and of one with no agents.
 pub fn all() -> Result<Vec<Shader>> {
     let mut scenarios = Vec::new();
     for path in files(&Path::new(REPOSITORY).join("assets/scenarios"), "toml")? {
@@ -61,6 +61,9 @@ pub fn all() -> Result<Vec<Shader>> {
         .set("actions.quit", "{ go = 'gate', score = 0 }");
     let nobody = "format = 1\nworld.size = [5, 5]\ngroups.all.count = 0";
     scenarios.push(("everything".to_owned(), Scenario::load("town", &everything)?));
+    let glancing =
+        "format = 1\nworld.size = [9, 9]\ngroups.all.count = 2\nattention.looks_at = 'other.perception > 0.5'";
+    scenarios.push(("glancing".to_owned(), Scenario::parse(glancing, &Overrides::new())?));
     scenarios.push(("nobody".to_owned(), Scenario::parse(nobody, &Overrides::new())?));
 
     Ok(scenarios.iter().flat_map(|(name, scenario)| labelled(name, testing::shader_variants(scenario))).collect())
