@@ -36,7 +36,9 @@ fn town_runs_on_the_surface_of_every_level() {
     for (name, agents) in
         [("nav_test.obj", 400), ("undulating.obj", 400), ("zdm2.glb", 150), ("godot_level_mesh.obj", 8)]
     {
-        let overrides = Overrides::new().agents(agents).map(data(&format!("levels/{name}")));
+        // A small level runs in copies, since the mean walk of a handful of agents is mostly chance.
+        let overrides =
+            Overrides::new().agents(agents).set("copies", 100u64.div_ceil(agents)).map(data(&format!("levels/{name}")));
         let (mut simulation, shape) = (simulate(&built_in("town", &overrides)), shape_of(name));
         for _ in 0..6 {
             simulation.step(300).unwrap();
