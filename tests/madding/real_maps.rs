@@ -43,7 +43,7 @@ fn try_out(map: &str, walls: Option<&str>) -> [f64; 2] {
         let (summary, agents) = (folder.json("out/summary.json"), folder.csv("out/agents.csv"));
         let health = &summary["health"];
         assert_eq!([&health["non_finite"], &health["in_walls"], &health["unreachable"]], [0; 3], "{map}");
-        assert!(health["stuck"].as_u64().unwrap() <= 1 + agents.len() as u64 / 50, "{map}: {health}");
+        assert!(health["stuck"].as_u64().unwrap() <= 1 + u64::from(count) / 50, "{map}: {health}");
         assert!(mean(&Vec::from_iter(agents.iter().map(|row| number(row, "walked")))) > 2.0, "{map}");
     }
     [(bounds[2] - bounds[0]) * (bounds[3] - bounds[1]), area]

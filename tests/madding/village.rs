@@ -26,7 +26,7 @@ fn an_insult_can_be_followed_through_every_layer_shows_a_day_later_and_is_mended
     assert!(next("planned", "`pan_salt`")["time"].as_f64().unwrap() < 30.0);
     assert!(next("said", "I have not forgotten")["time"].as_f64().unwrap() > 600.0);
     next("relationship", "better of player");
-    next("said", "Have you any salt?");
+    assert!(next("said", "Have you any salt?")["time"].as_f64().unwrap() <= 700.0);
     next("planned", "`buy_salt`");
     let all = |key: &str| story[key].as_array().unwrap().iter();
     assert!(all("ties").any(|tie| tie["other"] == 29 && tie["views"]["memory.anger"].is_f64()));
