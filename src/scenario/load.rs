@@ -75,6 +75,8 @@ impl Scenario {
         let (tick, think_ticks) = read_clock(root)?;
         let seed = root.whole("seed")?;
         let parameters = root.named("parameters", MAX_PARAMETERS)?.iter().map(Parameter::read);
+        let mut world = World::read(root, agents, headcount.growth, seed, map)?;
+        notes.append(&mut world.notes);
         let mut scenario = Self {
             name: source.name.clone(),
             description: root.read("description", Node::text)?.unwrap_or_default().to_owned(),
@@ -88,7 +90,7 @@ impl Scenario {
             sight: root.number("sight")? as f32,
             collisions: root.truth("collisions")?,
             parameters: parameters.collect::<Result<_>>()?,
-            world: World::read(root, agents, headcount.growth, seed, map)?,
+            world,
             clock: root.read("clock", read_calendar)?,
             world_variables: read_world_variables(root)?,
             action_names: root.named("actions", MAX_ACTIONS)?.iter().map(|entry| entry.key.clone()).collect(),

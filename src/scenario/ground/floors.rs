@@ -37,6 +37,7 @@ struct Floor<'a> {
     size: Vec2,
     ground: Ground,
     objects: Vec<Object>,
+    notes: Vec<String>,
 }
 
 enum Ground {
@@ -79,10 +80,11 @@ pub(super) fn read(root: Table) -> Result<Level> {
     let written = root.named("links", MAX_LINKS)?;
     let links = written.iter().map(|entry| links::read(entry, &names, origin)).collect::<Result<_>>()?;
 
-    let mut objects = Vec::new();
+    let (mut objects, mut notes) = (Vec::new(), Vec::new());
     for (number, floor) in floors.into_iter().enumerate() {
         let Floor { name, site, elevation, .. } = floor;
         let offset = floor.origin - origin;
+        notes.extend(floor.notes);
         for mut object in floor.objects {
             object.figure.iter_mut().for_each(|figure| figure.shift(offset));
             objects.push(Object {
@@ -104,7 +106,7 @@ pub(super) fn read(root: Table) -> Result<Level> {
     builder
         .add_links(links)
         .map_err(|(n, error)| error.because(format!("the link `{}`", written[n].key), &written[n].site))?;
-    Ok(Level { grid: builder.finish().map_err(refused)?, origin, objects })
+    Ok(Level { grid: builder.finish().map_err(refused)?, origin, objects, notes })
 }
 
 impl<'a> Floor<'a> {
@@ -118,6 +120,7 @@ impl<'a> Floor<'a> {
             return Err(error.help("add `map = \"level.tmx\"`, `size = [50, 30]`, `wkt` or `text`"));
         };
         let (site, mut origin, mut objects) = (&kind.node.site, read_origin(table)?, Vec::new());
+        let mut notes = Vec::new();
         let (size, ground) = if is_mesh(table)? {
             let mut mesh = read_mesh(&kind.node, table, origin.extend(elevation.into()))?;
             (origin, objects) = (origin + mesh.origin, std::mem::take(&mut mesh.objects));
@@ -128,10 +131,10 @@ impl<'a> Floor<'a> {
             (size, Ground::Flat(Edge::around(&Rect { min: Vec2::ZERO, max: size }.corners())))
         } else {
             let level = world::read_level(kind, table, 1.0)?;
-            (origin, objects) = (origin + level.origin, level.objects);
+            (origin, objects, notes) = (origin + level.origin, level.objects, level.notes);
             (level.grid.size, Ground::Flat(level.grid.edges()))
         };
-        Ok(Self { name, site, elevation, origin, size, ground, objects })
+        Ok(Self { name, site, elevation, origin, size, ground, objects, notes })
     }
 }
 

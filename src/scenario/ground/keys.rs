@@ -5,6 +5,7 @@ use super::{
     lines::MAX_LINES,
     links::{MAX_LINKS, SPEEDS},
     places::{COSTS, DOOR_STATES, LONGEST_QUEUE, MAX_PLACES, MAX_SPOTS, OBSTACLE_STATES},
+    walls,
     waypoints::ENDS,
     world::GENERATORS,
 };
@@ -112,15 +113,6 @@ fn ground() -> Kind {
         /// The size of an empty floor, in metres. Each side is from 0.5 to 10,000.
         "size" => tuple("[width, height]", 2, number(0.5, MAX_SIDE)),
 
-        /// Which parts of a Tiled map are wall: the name of a layer, of a group of layers or of a tile property, or a
-        /// list of layers. By default it is the one layer with `wall` or `collision` in its name, or else the only
-        /// layer of tiles.
-        "walls" => one_or_more(name()).or(table! {
-            /// The layers or groups of layers that hold the walls. With `property` alone, all layers are searched.
-            "layer" => one_or_more(name()),
-            /// Only tiles that have this property switched on are wall.
-            "property" => name(),
-        }),
         /// The side of one character, tile or pixel of the map, in metres. Only a pixel can be smaller than 0.1. By
         /// default it is 1, but 2 for a generated town and 4 for a maze. WKT and meshes ignore it.
         "cell" => number(0.001, 100),
@@ -146,6 +138,7 @@ fn ground() -> Kind {
         /// piece of connected ground that is not a roof.
         "main_ground" => coordinates("[x, y, z]", 3),
     }
+    .and(walls::keys())
 }
 
 fn world() -> Kind {

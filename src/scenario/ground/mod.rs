@@ -7,5 +7,6 @@ pub(super) mod lines;
 pub(super) mod links;
 pub(super) mod places;
 pub(super) mod shapes;
+mod walls;
 pub(super) mod waypoints;
 pub(super) mod world;

@@ -5,11 +5,11 @@ use std::{path::PathBuf, sync::Arc};
 use fastrand::Rng;
 use glam::{DVec2, Vec2};
 
-use super::floors;
+use super::{floors, walls};
 use crate::{
     error::{Result, Site, Source},
     scenario::source::{
-        document::{Entry, Node, Table, Value},
+        document::{Entry, Node, Table},
         overrides::{GROUNDS, MESH_KEYS},
     },
     world::{
@@ -44,6 +44,8 @@ pub(crate) struct World {
     pub origin: DVec2,
     /// The named objects of the map.
     pub objects: Vec<Object>,
+    /// What the readers of the maps left out or had to guess.
+    pub(crate) notes: Vec<String>,
     /// What lengths in the file are multiplied by, on a floor that grows with the population.
     pub(crate) stretch: f64,
     /// Whether a program may add obstacles.
@@ -80,14 +82,15 @@ impl World {
             site: site.clone(),
             origin,
             objects: Vec::new(),
+            notes: Vec::new(),
             stretch: 1.0,
             stored_spots: stored.map(|stored| Arc::clone(&stored.spots)).unwrap_or_default(),
         };
         let stored_level = stored.and_then(|stored| stored.level.clone());
         if floors::has_heights(root)? {
-            let Level { grid, origin, objects } = stored_level.map_or_else(|| floors::read(root), Ok)?;
+            let Level { grid, origin, objects, notes } = stored_level.map_or_else(|| floors::read(root), Ok)?;
             let site = table.get("map").or(root.get("floors")).map_or(table.site, |node| &node.site);
-            return Ok(Self { objects, ..at(site, origin, Ground::Map(grid)) });
+            return Ok(Self { objects, notes, ..at(site, origin, Ground::Map(grid)) });
         }
         let node = root.require("world", "[world]")?;
         let Some(kind) = table.one_of(&GROUNDS)? else {
@@ -97,15 +100,15 @@ impl World {
         let site = &kind.node.site;
         let origin = read_origin(table)?;
         let on = |ground| at(site, origin, ground);
-        let of_level = |Level { grid, origin, objects }| {
+        let of_level = |Level { grid, origin, objects, notes }| {
             let world = on(Ground::Map(grid));
-            Self { origin: world.origin + origin, objects, ..world }
+            Self { origin: world.origin + origin, objects, notes, ..world }
         };
         if kind.key != "size" && kind.key != "text" {
             table.forbid("grows", "is only for an empty floor, or for `text`")?;
         }
         let stretch = if table.truth("grows")? { growth.sqrt().max(LEAST_STRETCH) } else { 1.0 };
-        if let Some(Level { grid, origin, objects }) = stored_level {
+        if let Some(Level { grid, origin, objects, .. }) = stored_level {
             return Ok(Self { origin, objects, stretch, ..on(Ground::Map(grid)) });
         }
         let is_maze = kind.key == "generate" && kind.node.choice("generator", GENERATORS)? == 1;
@@ -209,19 +212,9 @@ fn read_map(node: &Node, table: Table) -> Result<Level> {
 /// Reads the keys `cell` and `walls`.
 pub(super) fn read_options(table: Table, format: Format) -> Result<(Option<f64>, Walls)> {
     MESH_KEYS.iter().try_for_each(|key| table.forbid(key, "is only for a mesh"))?;
-    if format != Format::Tiled {
+    if !matches!(format, Format::Tiled | Format::Ldtk) {
         table.forbid("walls", "is only for a Tiled map")?;
     }
     let cell = table.read("cell", |node| node.number(format.smallest_cell()..=100.0))?;
-    Ok((cell, table.read("walls", read_walls)?.unwrap_or_default()))
-}
-
-fn read_walls(node: &Node) -> Result<Walls> {
-    let names = |node: &Node| node.one_or_more()?.iter().map(|name| name.text().map(str::to_owned)).collect();
-    if !matches!(node.value, Value::Table(_)) {
-        return Ok(Walls { layers: names(node)?, property: None });
-    }
-    let table = node.table()?;
-    let property = table.read("property", Node::text)?.map(str::to_owned);
-    Ok(Walls { layers: table.read("layer", names)?.unwrap_or_default(), property })
+    Ok((cell, table.read("walls", walls::read)?.unwrap_or_default()))
 }

@@ -173,7 +173,12 @@ fn level_of(
         floor,
         elevation,
     };
-    Ok(Level { grid, origin: origin.into(), objects: objects.into_iter().zip(surfaces).map(object).collect() })
+    Ok(Level {
+        grid,
+        origin: origin.into(),
+        objects: objects.into_iter().zip(surfaces).map(object).collect(),
+        notes: Vec::new(),
+    })
 }
 
 /// The oldest snapshots hold only which cells are wall, so the rest comes from reading the scenario again. If that
@@ -191,7 +196,7 @@ fn level_without_shape(today: &Scenario, walls: &[u8], notes: &mut Vec<String>) 
         ));
         grid = grid_of(grid.cells, grid.cell, grid.size, walls);
     }
-    Ok(Level { grid, origin: today.world.origin, objects: today.world.objects.clone() })
+    Ok(Level { grid, origin: today.world.origin, objects: today.world.objects.clone(), notes: Vec::new() })
 }
 
 fn grid_of(cells: IVec2, cell: f32, size: Vec2, walls: &[u8]) -> Grid {

@@ -1,12 +1,12 @@
 //! Reads a PNG floor plan: dark is wall, and light or transparent is floor.
 
-use super::checked_size;
+use super::{Level, checked_size};
 use crate::{
     error::{Error, Result},
     world::Grid,
 };
 
-pub(super) fn read(bytes: &[u8], pixel: f32) -> Result<Grid> {
+pub(super) fn read(bytes: &[u8], pixel: f32) -> Result<Level> {
     let damaged = |error: png::DecodingError| {
         Error::input(format!("the PNG is damaged ({error})")).help("export it again, or fetch it again")
     };
@@ -18,7 +18,7 @@ pub(super) fn read(bytes: &[u8], pixel: f32) -> Result<Grid> {
     let mut samples = vec![0; reader.output_buffer_size().unwrap_or_default()];
     let frame = reader.next_frame(&mut samples).map_err(damaged)?;
     let pixels = samples.chunks(frame.color_type.samples()).take(size.element_product() as usize);
-    Grid::new(size, pixel, pixels.map(is_dark).collect()).coarsened()
+    Grid::new(size, pixel, pixels.map(is_dark).collect()).coarsened().map(Level::from)
 }
 
 /// Whether a pixel is darker than mid grey, when composited over white.

@@ -1,6 +1,7 @@
 //! Reads users' maps. The format of a file is told by its content.
 
 mod image;
+mod ldtk;
 pub(crate) mod text;
 mod tiled;
 pub(crate) mod wkt;
@@ -23,6 +24,7 @@ pub(crate) enum Format {
     Text,
     Image,
     Tiled,
+    Ldtk,
     Wkt,
 }
 
@@ -40,6 +42,8 @@ pub(crate) struct Level {
     /// The map's own coordinates of its top left corner, in metres.
     pub origin: DVec2,
     pub objects: Vec<Object>,
+    /// What the reader left out or had to guess, for the user.
+    pub notes: Vec<String>,
 }
 
 /// A named object of the map. One that cannot be read is an error only if it is used.
@@ -75,7 +79,7 @@ impl PartialEq for Object {
 
 impl From<Grid> for Level {
     fn from(grid: Grid) -> Self {
-        Self { grid, origin: DVec2::ZERO, objects: Vec::new() }
+        Self { grid, origin: DVec2::ZERO, objects: Vec::new(), notes: Vec::new() }
     }
 }
 
@@ -93,6 +97,7 @@ impl<'a> MapFile<'a> {
         let start = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii_start();
         let format = match start {
             [0x89, b'P', b'N', b'G', ..] => Format::Image,
+            [b'{', ..] if ldtk::is_one(start) => Format::Ldtk,
             [b'<' | b'{', ..] => Format::Tiled,
             _ if wkt::starts(start) => Format::Wkt,
             _ => Format::Text,
@@ -103,7 +108,7 @@ impl<'a> MapFile<'a> {
     /// `side` is that of a character, pixel or tile, in metres.
     pub fn read(self, side: f64, walls: &Walls) -> Result<Level> {
         if self.format == Format::Image {
-            return image::read(&self.bytes, side as f32).map(Level::from);
+            return image::read(&self.bytes, side as f32);
         }
         let source = Source::of_file(self.path, self.bytes).map_err(|reason| {
             Error::input(reason)
@@ -111,6 +116,7 @@ impl<'a> MapFile<'a> {
         })?;
         match self.format {
             Format::Tiled => tiled::read(&source, side, walls),
+            Format::Ldtk => ldtk::read(&source, side, walls),
             Format::Wkt => wkt::read(&source),
             _ => text::read(&source, side as f32).map(Level::from),
         }

@@ -74,7 +74,12 @@ pub(super) fn read(source: &Arc<Source>, cell: f64, walls: &Walls) -> Result<Lev
             }
         }
     }
-    Ok(Level { grid: if holes.is_empty() { grid } else { with_holes(&grid, holes, origin)? }, origin, objects })
+    Ok(Level {
+        grid: if holes.is_empty() { grid } else { with_holes(&grid, holes, origin)? },
+        origin,
+        objects,
+        notes: Vec::new(),
+    })
 }
 
 /// A tile's size, in the pixel units that objects are placed in.

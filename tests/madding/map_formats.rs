@@ -1,0 +1,1 @@
+//! Maps that madding does not read, and how it tells formats apart.

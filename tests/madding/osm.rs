@@ -1,0 +1,1 @@
+//! Neighbourhoods from OpenStreetMap.

@@ -1,0 +1,1 @@
+//! Nothing that a command writes costs the user anything.

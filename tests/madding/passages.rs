@@ -1,0 +1,1 @@
+//! Narrow passages, slivers and sealed floor.

@@ -1,0 +1,1 @@
+//! Large values, large coordinates and long runs.

@@ -1,0 +1,1 @@
+//! Columns, items and summary rows of surveys.
