@@ -77,11 +77,15 @@ fn update_spots(thread: Thread) {
     }
 }
 
-/// Copies each world variable's fixed-point total to the float that formulas read.
+/// Copies each world variable's fixed-point total to the float that formulas read. Both stop at the largest number.
 fn show_totals(copy: u32) {
     for (var variable = 0u; variable < config.world_variables; variable++) {
         let at = world_variable(copy, variable);
-        set_atomic_word(at, bitcast<u32>(from_fixed(vec2u(atomic_word(at + 1u), atomic_word(at + 2u)))));
+        let total = from_fixed(vec3u(atomic_word(at + 1u), atomic_word(at + 2u), atomic_word(at + 3u)));
+        set_atomic_word(at, bitcast<u32>(clamp(total, -LARGEST, LARGEST)));
+        if abs(total) > LARGEST {
+            set_world(copy, variable, total);
+        }
     }
 }
 

@@ -37,22 +37,37 @@ fn shortlist(which: u32) -> u32 {
     return config.shortlists_at + which * config.shortlist_words;
 }
 
-/// Converts to 64-bit fixed point, low word first. Unlike float sums, these sums do not depend on their order.
-fn to_fixed(value: f32) -> vec2u {
-    let size = min(abs(value), LARGEST_FIXED);
-    let high = floor(size / FIXED_HIGH);
-    let words = vec2u(vec2f(round((size - high * FIXED_HIGH) * FIXED_SCALE), high));
-    return select(words, negated(words), value < 0.0);
+/// Converts to fixed point: a signed 64-bit number, low word first, and then a signed count of 2^64s. Unlike float
+/// sums, these sums do not depend on their order. The largest values of 2^24 agents add up with no overflow.
+fn to_fixed(value: f32) -> vec3u {
+    let size = min(abs(value), LARGEST);
+    let top = floor(size * (1.0 / FIXED_TOP));
+    let rest = size - top * FIXED_TOP;
+    let high = floor(rest * (1.0 / FIXED_HIGH));
+    let words = vec3u(vec3f(round((rest - high * FIXED_HIGH) * FIXED_SCALE), high, top));
+    let plain = select(words, vec3u(negated(words.xy), ~words.z + u32(all(words.xy == vec2u()))), value < 0.0);
+    return vec3u(plain.xy, plain.z + (plain.y >> 31u));
 }
 
 fn negated(fixed: vec2u) -> vec2u {
     return ~fixed + vec2u(1u, u32(fixed.x == 0u));
 }
 
-fn from_fixed(fixed: vec2u) -> f32 {
+fn from_fixed(fixed: vec3u) -> f32 {
     let negative = fixed.y >= 0x80000000u;
-    let size = vec2f(select(fixed, negated(fixed), negative));
-    return (size.y * FIXED_HIGH + size.x / FIXED_SCALE) * select(1.0, -1.0, negative);
+    let size = vec2f(select(fixed.xy, negated(fixed.xy), negative));
+    return (size.y * FIXED_HIGH + size.x / FIXED_SCALE) * select(1.0, -1.0, negative) + f32(i32(fixed.z)) * FIXED_TOP;
+}
+
+/// The second and third words of `fixed`, with the carry from adding its first word to `low`.
+fn after_low(fixed: vec3u, low: u32) -> vec2u {
+    let carry = u32(low > ~fixed.x);
+    return vec2u(fixed.y + carry, fixed.z + overflow(fixed.y, carry));
+}
+
+/// 1 or -1 if the signed sum of two words overflows that way, and otherwise 0.
+fn overflow(a: u32, b: u32) -> u32 {
+    return u32(a > ~b) + ((a + b) >> 31u) - (a >> 31u) - (b >> 31u);
 }
 
 fn world_record(copy: u32) -> u32 {
@@ -61,7 +76,7 @@ fn world_record(copy: u32) -> u32 {
 
 /// The address of a world variable: the float that formulas read, constant within a tick, then its fixed-point total.
 fn world_variable(copy: u32, variable: u32) -> u32 {
-    return world_record(copy) + WORLD_VARIABLES + 3u * variable;
+    return world_record(copy) + WORLD_VARIABLES + WORLD_VARIABLE_WORDS * variable;
 }
 
 fn world_value(copy: u32, variable: u32) -> f32 {
@@ -71,8 +86,11 @@ fn world_value(copy: u32, variable: u32) -> f32 {
 fn add_to_world(copy: u32, variable: u32, value: f32) {
     let at = world_variable(copy, variable) + 1u;
     let fixed = to_fixed(value);
-    let carries = atomicAdd(&atomics[at], fixed.x) > NONE - fixed.x;
-    atomicAdd(&atomics[at + 1u], fixed.y + u32(carries));
+    let rest = after_low(fixed, atomicAdd(&atomics[at], fixed.x));
+    let top = rest.y + overflow(atomicAdd(&atomics[at + 1u], rest.x), rest.x);
+    if top != 0u {
+        atomicAdd(&atomics[at + 2u], top);
+    }
 }
 
 /// Not atomic as a whole, so only the thread that updates the world may call it.
@@ -80,6 +98,7 @@ fn set_world(copy: u32, variable: u32, value: f32) {
     let fixed = to_fixed(value);
     set_atomic_word(world_variable(copy, variable) + 1u, fixed.x);
     set_atomic_word(world_variable(copy, variable) + 2u, fixed.y);
+    set_atomic_word(world_variable(copy, variable) + 3u, fixed.z);
 }
 
 /// The address of a spot's record. Only the spots of a place with variables or a limit have a record.

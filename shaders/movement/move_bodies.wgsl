@@ -117,7 +117,7 @@ fn move_bodies(thread: Thread) {
     body.motion = pack_vector((body.position - me.position) / (config.dt * MAX_SPEED), pack4x8snorm(vec4f(me.detour)));
     body.gait = pack2x16snorm(vec2f(me.speed / MAX_SPEED, me.steer / 2.0));
     body.drive = (body.drive & (PERSONAL_SPACE | 0xffffu)) | (pack2x16unorm(vec2f(0.0, me.impatience)) & ~PERSONAL_SPACE);
-    body.walked += distance(body.position, me.position);
+    body.walked = after_step(body.walked, distance(body.position, me.position), clock.tick);
     // Touching the crowd at a full goal counts as arriving. Otherwise latecomers would push for ever.
     let can_fill = (body.goal & (EXIT | ROUGH)) == 0u && (body.goal & GOAL_KIND) != TO_POINT;
     if joins_crowd(me, urges) && is_walking(body.goal) && can_fill {

@@ -6,10 +6,11 @@
 
 @group(0) @binding(16) var<storage, read_write> samples: array<atomic<u32>>;
 
-/// The address of a measure: its count and then its value, two words each. Between the rounds, a percentile's value
-/// holds the bin that was found and the rank within that bin.
+/// The address of a measure: its count, its value and the top of that value, two words each. Between the rounds, a
+/// percentile's value holds the bin that was found and the rank within that bin.
 fn measure_at(which: u32) -> u32 {
-    return clock.samples % SAMPLE_ROWS * config.sample_words + 2u * (SAMPLE_FIELDS + config.actions) + 4u * which;
+    let row = clock.samples % SAMPLE_ROWS * config.sample_words;
+    return row + 2u * (SAMPLE_FIELDS + config.actions) + 2u * MEASURE_FIELDS * which;
 }
 
 /// The address of a word that is 1 in the second round. Both rounds run the same kernels, since two kernels may round

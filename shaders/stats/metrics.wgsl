@@ -3,8 +3,8 @@
 // Imports: generated/metrics, generated/rules, lib/agent, lib/atomics, lib/common, lib/records, lib/subject
 // Imports: spatial/map, stats/metric_slots
 
-/// For each measure: the number of values, and the two words of their sum.
-var<workgroup> sums: array<atomic<u32>, 3u * MAX_MEASURES>;
+/// For each measure: the number of values, and the three words of their sum.
+var<workgroup> sums: array<atomic<u32>, 4u * MAX_MEASURES>;
 
 struct Metric {
     counts: bool,
@@ -23,14 +23,18 @@ fn take(which: u32, metric: Metric, refines: bool) {
         }
         return;
     }
-    atomicAdd(&sums[3u * which], 1u);
+    atomicAdd(&sums[4u * which], 1u);
     if rule.histogram != NONE {
         atomicAdd(&atomics[histogram_at(rule) + (bits >> 21u)], 1u);
     } else if metric.value != 0.0 {
         let fixed = to_fixed(metric.value);
-        let high = fixed.y + u32(atomicAdd(&sums[3u * which + 1u], fixed.x) > NONE - fixed.x);
-        if high != 0u {
-            atomicAdd(&sums[3u * which + 2u], high);
+        let rest = after_low(fixed, atomicAdd(&sums[4u * which + 1u], fixed.x));
+        var top = rest.y;
+        if rest.x != 0u {
+            top += overflow(atomicAdd(&sums[4u * which + 2u], rest.x), rest.x);
+        }
+        if top != 0u {
+            atomicAdd(&sums[4u * which + 3u], top);
         }
     }
 }
@@ -92,7 +96,7 @@ fn take_of_records(thread: Thread, refines: bool) {
 
 /// Clears the workgroup's sums, and returns whether this is the second round of the percentiles.
 fn begin_round(lane: u32) -> bool {
-    for (var n = lane; n < 3u * config.measures; n += WORKGROUP) {
+    for (var n = lane; n < 4u * config.measures; n += WORKGROUP) {
         atomicStore(&sums[n], 0u);
     }
     workgroupBarrier();
@@ -102,13 +106,14 @@ fn begin_round(lane: u32) -> bool {
 fn flush_sums(lane: u32) {
     workgroupBarrier();
     for (var which = lane; which < config.measures; which += WORKGROUP) {
-        let count = atomicLoad(&sums[3u * which]);
+        let count = atomicLoad(&sums[4u * which]);
         if count != 0u {
             let at = measure_at(which);
-            let low = atomicLoad(&sums[3u * which + 1u]);
             atomicAdd(&samples[at + 1u], u32(atomicAdd(&samples[at], count) > NONE - count));
-            let carries = atomicAdd(&samples[at + 2u], low) > NONE - low;
-            atomicAdd(&samples[at + 3u], atomicLoad(&sums[3u * which + 2u]) + u32(carries));
+            let own = 4u * which;
+            let sum = vec3u(atomicLoad(&sums[own + 1u]), atomicLoad(&sums[own + 2u]), atomicLoad(&sums[own + 3u]));
+            let rest = after_low(sum, atomicAdd(&samples[at + 2u], sum.x));
+            atomicAdd(&samples[at + 4u], rest.y + overflow(atomicAdd(&samples[at + 3u], rest.x), rest.x));
         }
     }
 }

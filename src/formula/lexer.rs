@@ -14,7 +14,7 @@ use crate::error::shorten;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Token<'a> {
-    Number(f32),
+    Number(f64),
     /// May hold dots, as in `other.energy`.
     Name(&'a str),
     Symbol(&'a str),
@@ -29,7 +29,7 @@ pub(super) fn tokens(text: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, Mista
         let start = text.len() - rest.len();
         let token = token(&mut rest).map_err(|_| stray(first, start))?;
         let span = start..text.len() - rest.len();
-        if matches!(token, Token::Number(value) if value > LARGEST) {
+        if matches!(token, Token::Number(value) if value as f32 > LARGEST) {
             return Err(Mistake::new(&span, "this number is too large", format!("the largest is {LARGEST:e}")));
         }
         tokens.push((token, span));

@@ -4,6 +4,7 @@
 //! A formula is a flat list of steps, each using only earlier ones, so nothing that walks one recurses.
 
 mod lexer;
+mod offsets;
 mod parser;
 mod value;
 mod wgsl;
@@ -12,6 +13,7 @@ use std::ops::Range;
 
 use crate::error::Error;
 
+pub(crate) use offsets::{FAR, Relative};
 pub(crate) use parser::{parse, reserved_words};
 pub(crate) use wgsl::{Emitted, Emitter, literal};
 
@@ -62,7 +64,7 @@ enum Operator {
 
 #[derive(Clone, Debug)]
 enum Step<I> {
-    Number(f32),
+    Number(f64),
     Truth(bool),
     Input(I),
     /// An operator, and the earlier steps that it takes.
@@ -79,7 +81,7 @@ pub(crate) struct Formula<I> {
 
 impl<I> Formula<I> {
     pub fn number(value: f32) -> Self {
-        Self { steps: vec![Step::Number(value)], first_stream: 0 }
+        Self { steps: vec![Step::Number(value.into())], first_stream: 0 }
     }
 
     pub fn truth(value: bool) -> Self {

@@ -12,8 +12,7 @@ impl<I> Formula<I> {
         let mut done: Vec<Option<f64>> = Vec::new();
         for step in &self.steps {
             done.push(match step {
-                // Widened by way of its shortest decimal, so that 0.01 * 100 is exactly 1.
-                Step::Number(value) => value.to_string().parse().ok(),
+                Step::Number(value) => Some(*value),
                 Step::Truth(truth) => Some(f64::from(*truth)),
                 Step::Input(name) => input(name),
                 Step::Apply(operator, steps) => {

@@ -34,7 +34,7 @@ impl Emitter {
         for (stream, step) in (formula.first_stream..).zip(&formula.steps) {
             let clean = |value| Emitted { value, fault: CLEAN.to_owned() };
             done.push(match step {
-                Step::Number(value) => clean(format!("({})", literal(*value))),
+                Step::Number(value) => clean(format!("({})", literal(*value as f32))),
                 Step::Truth(value) => clean(value.to_string()),
                 Step::Input(name) => clean(input(name)),
                 Step::Apply(operator, steps) => {

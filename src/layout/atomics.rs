@@ -72,7 +72,8 @@ impl Atomics {
         let percentiles =
             scenario.measures.iter().filter(|measure| matches!(measure.statistic, Statistic::Percentile(_)));
         let claims_at = histograms_at + 1 + percentiles.count() as u64 * u64::from(BINS);
-        let cursors_at = u64::from(WORLD_VARIABLES) + 3 * scenario.world_courses().len() as u64;
+        let cursors_at =
+            u64::from(WORLD_VARIABLES) + u64::from(WORLD_VARIABLE_WORDS) * scenario.world_courses().len() as u64;
         let lanes = scenario.groups.iter().map(|group| u64::from(lanes_of(group, scenario))).sum();
         let squares_at = cursors_at + lanes;
         let mut record_words = squares_at + 2 * squares.count();
@@ -141,16 +142,18 @@ impl Atomics {
         4 * start..4 * (start + self.trace_words)
     }
 
-    /// The byte offset of a variable of the world. It has three words: its value as an `f32`, and then in fixed point.
+    /// The byte offset of a variable of the world.
     pub fn world_variable(&self, copy: u32, variable: usize) -> u64 {
-        4 * (self.records_at + u64::from(copy) * self.record_words + u64::from(WORLD_VARIABLES) + 3 * variable as u64)
+        4 * (self.records_at
+            + u64::from(copy) * self.record_words
+            + u64::from(WORLD_VARIABLES + WORLD_VARIABLE_WORDS * variable as u32))
     }
 
-    /// A variable of the world is a float, and the 64-bit total from which that is refreshed.
-    pub fn words_of_world_variable(value: f64) -> [u32; 3] {
-        let value = value.clamp((-LARGEST_FIXED).into(), LARGEST_FIXED.into());
-        let fixed = (value * f64::from(FIXED_SCALE)).round() as i64;
-        [(value as f32).to_bits(), fixed as u32, (fixed >> 32) as u32]
+    pub fn words_of_world_variable(value: f64) -> [u32; WORLD_VARIABLE_WORDS as usize] {
+        let value = value.clamp((-LARGEST).into(), LARGEST.into());
+        let fixed = (value * f64::from(FIXED_SCALE)).round() as i128;
+        let top = (fixed - i128::from(fixed as i64)) >> 64;
+        [(value as f32).to_bits(), fixed as u32, (fixed >> 32) as u32, top as u32]
     }
 
     /// The words that make the nth spot of a place new again in every copy, each with its offset.
@@ -175,7 +178,9 @@ impl Atomics {
         for (copy, records) in (0..).zip(all.chunks_mut(self.record_words as usize)) {
             let mut rng = Stream::Records { copy }.rng(scenario);
             let mut draw = |course: &Course| course.start.draw(&mut rng);
-            for (course, words) in courses.iter().zip(records[WORLD_VARIABLES as usize..].chunks_mut(3)) {
+            for (course, words) in
+                courses.iter().zip(records[WORLD_VARIABLES as usize..].chunks_mut(WORLD_VARIABLE_WORDS as usize))
+            {
                 words.copy_from_slice(&Self::words_of_world_variable(draw(course)));
             }
             for (place, &(first, each)) in scenario.places.iter().zip(&self.of_place).filter(|it| it.0.has_records()) {

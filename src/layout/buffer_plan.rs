@@ -260,7 +260,7 @@ impl BufferPlan {
             places: scenario.places.len() as u64,
             // One extra key holds the end of the last key's range.
             keys: (u64::from(table.keys) * copies + 1).next_multiple_of(SCAN_BLOCK.into()),
-            sample_words: 2 * (SAMPLE_FIELDS + actions + 2 * scenario.measures.len() as u32),
+            sample_words: 2 * (SAMPLE_FIELDS + actions + MEASURE_FIELDS * scenario.measures.len() as u32),
             storage: SplitStorage::of(&scenario.columns),
             rows: Rows {
                 agents: agents as usize,

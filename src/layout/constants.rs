@@ -126,6 +126,8 @@ shared! {
     /// How many of this tick's thinkers want to search for a plan.
     WORLD_SEARCHERS: u32 = 1;
     WORLD_VARIABLES: u32 = 2;
+    /// A variable of the world is a float, and the fixed-point total from which that is refreshed.
+    WORLD_VARIABLE_WORDS: u32 = 4;
     RECORD_CLAIM: u32 = 0;
     RECORD_FLAGS: u32 = 1;
     /// 1 if an agent has joined or left the spot's queue in this tick.
@@ -142,11 +144,12 @@ shared! {
     /// In metres: no agent in a queue stands further than this from its spot, whose radius is at most 50 m.
     QUEUE_REACH: f32 = 52.0 + QUEUE_PITCH * scenario::LONGEST_QUEUE as f32;
 
-    /// A fixed-point number has two words.
-    /// The low one counts in units of `1 / FIXED_SCALE`, and the high in `FIXED_HIGH`s.
+    /// A fixed-point number has three words, which count in units of `1 / FIXED_SCALE`, `FIXED_HIGH` and `FIXED_TOP`.
     FIXED_SCALE: f32 = 1_048_576.0;
     FIXED_HIGH: f32 = 4096.0;
-    LARGEST_FIXED: f32 = 8e12;
+    FIXED_TOP: f32 = (1u64 << 44) as f32;
+    /// The 64-bit fields of a measure in a row of the timeline: `MEASURE_PARTS` names them.
+    MEASURE_FIELDS: u32 = 4;
     /// The bins of a percentile's histogram.
     BINS: u32 = 2048;
 

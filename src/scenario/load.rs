@@ -222,6 +222,9 @@ impl Scenario {
         readers.sort_by_key(|reader| reader.0);
         let (vocabulary, steps) = (self.vocabulary(), Cell::new(0));
         readers.into_iter().try_for_each(|(_, read)| read(self, file, Scope::new(&vocabulary, &steps)))?;
+        self.notes.extend(vocabulary.first_rounded.get().map(|at| {
+            format!("the map is so far from the origin that the formula at {at} rounds `x` or `y` to more than a centimetre; subtract a nearby number first, as in `y - {:.0}`", self.world.origin.y)
+        }));
 
         let called_for = Vec::from_iter(self.ordered().chain(layers::all().flat_map(|layer| (layer.calls)(self))));
         let mut actions = self.actions.iter_mut().zip(file.root.named("actions", MAX_ACTIONS)?).enumerate();

@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+use glam::DVec2;
+
 use super::{
     Scenario,
     ground::lines,
@@ -17,13 +19,19 @@ use super::{
 use crate::{
     columns::{self, Role},
     error::{Result, Source},
-    formula::Type,
+    formula::{FAR, Type},
 };
 
 impl Scenario {
+    /// The part of the world's origin that is too large for the GPU's floats. Formulas add it themselves.
+    pub(crate) fn far_origin(&self) -> DVec2 {
+        self.world.origin.map(|corner| if corner.abs() < FAR { 0.0 } else { corner })
+    }
+
     pub(super) fn vocabulary(&self) -> Vocabulary {
         let (columns, actions) = (self.columns.clone(), self.action_names.clone());
         let mut all = Vocabulary::new(columns, self.group_columns(), actions, self.first_world_count());
+        all.far_origin = self.far_origin();
         names::FIXED.into_iter().for_each(|(name, input, kind)| all.add_fixed(name, input, kind, None));
         // A variable or a parameter of the same name hides it.
         self.world.stack().iter().for_each(|_| all.add("z".to_owned(), Input::Z, Type::Number));

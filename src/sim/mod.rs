@@ -53,6 +53,7 @@ pub use verdicts::Verdict;
 use crate::{
     error::{Error, Result},
     gpu::{Device, Gpu, Kernel, dispatch},
+    layout::constants::WORLD_VARIABLE_WORDS,
     layout::{Buffer, BufferPlan, records::Clock},
     scenario::Scenario,
     schedule::Schedule,
@@ -205,7 +206,8 @@ impl Simulation {
             return Ok(Vec::new());
         }
         let at = self.plan.atomics.world_variable(copy, variables.start);
-        let values: Vec<[f32; 3]> = self.gpu.read_at(&self.state[Buffer::Atomics], at, variables.len())?;
+        let values: Vec<[f32; WORLD_VARIABLE_WORDS as usize]> =
+            self.gpu.read_at(&self.state[Buffer::Atomics], at, variables.len())?;
         Ok(values.iter().map(|value| value[0] != 0.0).collect())
     }
 

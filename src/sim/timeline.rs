@@ -17,6 +17,9 @@ use crate::{
     scenario::{Scenario, Statistic},
 };
 
+/// The GPU fills all but the last: the bits of the measure's `offset`, which a fork may change.
+const MEASURE_PARTS: [&str; MEASURE_FIELDS as usize] = ["count", "value", "top", "offset"];
+
 /// The whole crowd at one moment, over all copies.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sample {
@@ -56,7 +59,7 @@ impl Sample {
         ];
         let actions = scenario.actions.iter().map(|action| format!("doing/{}", action.name));
         let measures = scenario.measures.iter().map(|measure| &measure.name);
-        let measures = measures.flat_map(|name| ["count", "value"].map(|part| format!("measure/{name}/{part}")));
+        let measures = measures.flat_map(|name| MEASURE_PARTS.map(|part| format!("measure/{name}/{part}")));
         fixed.map(String::from).into_iter().chain(actions).chain(measures).collect()
     }
 
@@ -67,17 +70,17 @@ impl Sample {
 
     /// The value of each of the scenario's own measures. A mean or a percentile of nothing has none.
     pub fn measures(&self, scenario: &Scenario) -> impl Iterator<Item = Option<f64>> {
-        let pairs = self.sums[SAMPLE_FIELDS as usize + scenario.actions.len()..].as_chunks().0;
-        scenario.measures.iter().zip(pairs).map(|(measure, &[count, value])| {
-            let sum = value as i64 as f64 / f64::from(FIXED_SCALE);
+        let fields = self.sums[SAMPLE_FIELDS as usize + scenario.actions.len()..].as_chunks().0;
+        scenario.measures.iter().zip(fields).map(|(measure, &[count, value, top, offset])| {
+            let sum = value as i64 as f64 / f64::from(FIXED_SCALE) + f64::from(top as i32) * f64::from(FIXED_TOP);
+            let offset = f64::from_bits(offset);
             match measure.statistic {
                 Statistic::Count => Some(count as f64),
-                Statistic::Sum => Some(sum),
-                Statistic::Mean => (count > 0).then(|| sum / count as f64),
+                Statistic::Sum => Some(sum + offset * count as f64),
+                Statistic::Mean => (count > 0).then(|| sum / count as f64 + offset),
                 // The GPU does not resolve a percentile's low ten bits. Zeroing them makes round numbers exact.
-                Statistic::Percentile(_) => {
-                    (count > 0).then(|| f32::from_bits(from_sortable(value as u32).to_bits() >> 10 << 10).into())
-                }
+                Statistic::Percentile(_) => (count > 0)
+                    .then(|| f64::from(f32::from_bits(from_sortable(value as u32).to_bits() >> 10 << 10)) + offset),
             }
         })
     }
@@ -200,7 +203,15 @@ impl Simulation {
         self.gpu.submit(|encoder| encoder.clear_buffer(&self.state[Buffer::Samples], 0, None));
         let timeline = &mut self.timeline;
         let rows = ring.chunks(self.plan.sample_words as usize).cycle().skip(timeline.first_row as usize);
-        let mut rows = rows.map(|row| Vec::from_iter(row.chunks(2).map(wide)));
+        let mut rows = rows.map(|row| {
+            let mut sums = Vec::from_iter(row.chunks(2).map(wide));
+            for (measure, [_, _, _, offset]) in
+                self.scenario.measures.iter().rev().zip(sums.as_rchunks_mut().1.iter_mut().rev())
+            {
+                *offset = measure.offset.to_bits();
+            }
+            sums
+        });
         let waiting = std::mem::take(&mut timeline.waiting);
         timeline.first_row = (timeline.first_row + waiting + u32::from(has_extra)) % SAMPLE_ROWS;
         rows.by_ref().take(waiting as usize).try_for_each(|row| timeline.keep(&row))?;

@@ -11,7 +11,7 @@ fn case(text: &str) -> Scenario {
     Scenario::parse(text, &Overrides::new()).unwrap()
 }
 
-fn rewritten(scenario: &Scenario, rewrite: fn(String) -> String) -> Simulation {
+pub fn rewritten(scenario: &Scenario, rewrite: fn(String) -> String) -> Simulation {
     let is_changed = |(_, source): (_, String)| rewrite(source.clone()) != source;
     assert!(testing::shaders(scenario).into_iter().any(is_changed), "the rewrite no longer matches any shader");
     testing::start(&device(), scenario, &Options { rewrite: Some(rewrite), ..Options::default() }).unwrap()

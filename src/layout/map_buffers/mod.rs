@@ -38,7 +38,7 @@ impl MapBuffers {
         let with_records = scenario.places.iter().zip(&setup.spots().of_place).filter(|place| place.0.has_records());
         map_buffers.config = Config {
             size: grid.size,
-            origin: scenario.world.origin.as_vec2(),
+            origin: (scenario.world.origin - scenario.far_origin()).as_vec2(),
             sort_cells: plan.table.cells,
             map_cells: grid.cells,
             crowd_squares: atomics.squares.across,

@@ -40,7 +40,7 @@ fn measure() -> Kind {
     let statistic = table! {
         /// Counts those who meet this condition.
         "count" => condition(),
-        /// Adds up this formula. Each value is kept to a millionth, and the sum within ±8e12.
+        /// Adds up this formula. Each value is kept to a millionth, within ±1e15.
         "sum" => any_number().or(formula()),
         /// Takes the mean of this formula, from a sum as in `sum`.
         "mean" => any_number().or(formula()),

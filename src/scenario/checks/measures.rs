@@ -2,7 +2,6 @@
 
 use crate::{
     error::Result,
-    formula::Type,
     scenario::{
         Scenario,
         behaviour::scene::{On, Scene},
@@ -39,6 +38,8 @@ pub(crate) struct Measure {
     pub when: Formula,
     /// The value of each thing that is selected.
     pub value: Formula,
+    /// A constant that the host adds to each value.
+    pub offset: f64,
     pub scene: Scene,
 }
 
@@ -100,11 +101,11 @@ impl Measure {
         if key != "percentile" {
             table.forbid("of", "is only for `percentile`")?;
         }
-        let number = |node| scope.formula(node, Type::Number);
-        let (statistic, value) = match key.as_str() {
+        let number = |node| scope.relative_number(node);
+        let (statistic, (value, offset)) = match key.as_str() {
             "count" => table
                 .forbid("when", "is not needed, since `count` is a condition")
-                .map(|()| (Statistic::Count, Formula::number(0.0)))?,
+                .map(|()| (Statistic::Count, (Formula::number(0.0), 0.0)))?,
             "sum" => (Statistic::Sum, number(node)?),
             "mean" => (Statistic::Mean, number(node)?),
             _ => (Statistic::Percentile(node.number(0.0..=100.0)?), number(table.require("of", "of = \"energy\"")?)?),
@@ -114,7 +115,7 @@ impl Measure {
             let help = "keep it in a variable, with `{ count = true }` or an event";
             return Err(entry.site.error("a measure cannot read `nearby`, which is known only at a think").help(help));
         }
-        Ok(Self { name: entry.key.clone(), statistic, when, value, scene })
+        Ok(Self { name: entry.key.clone(), statistic, when, value, offset, scene })
     }
 }
 
@@ -125,6 +126,7 @@ fn of_lines(scenario: &Scenario) -> impl Iterator<Item = Measure> {
         statistic: Statistic::Sum,
         when: Formula::truth(true),
         value: Formula::input(count),
+        offset: 0.0,
         scene: Scene { on: On::World, groups: GroupSet(u32::MAX), place: None, radius: 0.0 },
     })
 }

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     columns::{EMOTIONS, Role},
     error::{Error, Result, Site, shorten},
-    formula::{self, Type},
+    formula::{self, Relative, Type},
     scenario::source::{
         document::{Node, Table, Value},
         keys::ANY_NUMBER,
@@ -99,6 +99,17 @@ impl<'a> Scope<'a> {
     }
 
     pub fn formula(&self, node: &Node, wanted: Type) -> Result<Formula> {
+        self.accept(node, self.parse(node, wanted)?.absolute())
+    }
+
+    /// A number, as a formula and a constant that must be added to its value.
+    pub fn relative_number(&self, node: &Node) -> Result<(Formula, f64)> {
+        let relative = self.parse(node, Type::Number)?;
+        let offset = relative.offset;
+        Ok((self.accept(node, relative)?, offset))
+    }
+
+    fn parse(&self, node: &Node, wanted: Type) -> Result<Relative<Input>> {
         let formula = match (&node.value, wanted) {
             (Value::Text(text), _) => formula::parse(text, wanted, &|name| self.resolve(name))
                 .map_err(|mistake| mistake.error.at(&within(&node.site, text, mistake.span)))?,
@@ -114,6 +125,19 @@ impl<'a> Scope<'a> {
                 );
             }
         };
+        Ok(formula.with_offsets(|input| match input {
+            Input::X => self.vocabulary.far_origin.x,
+            Input::Y => self.vocabulary.far_origin.y,
+            _ => 0.0,
+        }))
+    }
+
+    fn accept(&self, node: &Node, Relative { formula, is_rounded, .. }: Relative<Input>) -> Result<Formula> {
+        if is_rounded {
+            self.vocabulary
+                .first_rounded
+                .get_or_init(|| format!("{}:{}", node.site.source.name, node.site.line_and_column().0 + 1));
+        }
         let before = self.steps.replace(self.steps.get() + formula.steps());
         if self.steps.get() > MAX_STEPS_IN_ALL {
             let message = format!("the scenario's formulas have more than {MAX_STEPS_IN_ALL} parts in all");

@@ -1,5 +1,9 @@
 //! Every name that a scenario's formulas and effects can use. It is made once, when all of them are known.
 
+use std::sync::OnceLock;
+
+use glam::DVec2;
+
 use super::inputs::{Attribute, Input, Term, Who};
 use crate::{
     columns::{Columns, Role},
@@ -48,6 +52,10 @@ pub(crate) struct Vocabulary {
     pub first_world_count: usize,
     pub has_attention: bool,
     pub has_dialogue: bool,
+    /// What `x` and `y` lack on the GPU: see `Scenario::far_origin`.
+    pub far_origin: DVec2,
+    /// Where the first formula is that has to round such a coordinate.
+    pub first_rounded: OnceLock<String>,
 }
 
 impl Vocabulary {

@@ -13,6 +13,9 @@ use crate::{
     scenario::{Scenario, TIE_SLOTS},
 };
 
+/// Starts the name of the part that holds the top word of a world variable. An older snapshot has none, which means 0.
+pub(super) const VARIABLE_TOP: &str = "variable_top/";
+
 /// A strided view of a buffer: the same bits of `runs` words in each of `rows` rows.
 pub(super) struct Field {
     pub name: String,
@@ -156,7 +159,9 @@ fn of_atomics(scenario: &Scenario, plan: &BufferPlan) -> Vec<Field> {
         fields.push(of_copies(format!("lift/{}", link.name), at, [Atomics::words_of_lift(link), 1]));
     }
     for (n, name) in (0..).zip(scenario.world_variable_names()) {
-        fields.push(of_copies(format!("variable/{name}"), u64::from(WORLD_VARIABLES) + 3 * n, [3, 1]));
+        let at = u64::from(WORLD_VARIABLES + WORLD_VARIABLE_WORDS * n);
+        fields.push(of_copies(format!("variable/{name}"), at, [3, 1]));
+        fields.push(of_copies(format!("{VARIABLE_TOP}{name}"), at + 3, [1, 1]));
     }
     for ((place, &(first, each)), crowd) in scenario.places.iter().zip(&atomics.of_place).zip(&atomics.crowds) {
         let named = |part: &str| format!("place/{}/{part}", place.name);
