@@ -15,6 +15,8 @@ fn tick(scenario: &Scenario, plan: &BufferPlan) -> Vec<Step> {
     let (features, layers) = (&plan.features, &scenario.layers);
     let heeds_crowds = layers.routes.heeds_crowds;
     let (plans, shouts) = (!layers.planning.goals.is_empty(), Workgroups(Thinker.workgroups(plan).div_ceil(4)));
+    // Crowded cells are rare, and an idle workgroup costs a software adapter far more than it does a GPU.
+    let sorters = if plan.tuning.fine_threads { (plan.agents / 256).clamp(16, 2048) as u32 } else { 16 };
     [
         phase("sort", &[
             (features.arrivals, pass("movement/arrive", Lane)),
@@ -23,7 +25,7 @@ fn tick(scenario: &Scenario, plan: &BufferPlan) -> Vec<Step> {
             (true, entry("reduce_blocks", "spatial/scan", KeyBlock)),
             (true, entry("scan_blocks", "spatial/scan", KeyBlock)),
             (true, entry("list_ids", "spatial/sort", LightShare)),
-            (true, entry("sort_crowded", "spatial/sort", Workgroups(16))),
+            (true, entry("sort_crowded", "spatial/sort", Workgroups(sorters))),
             (true, entry("place_bodies", "spatial/sort", LightShare)),
         ]),
         phase("move", &[

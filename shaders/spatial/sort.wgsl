@@ -88,7 +88,7 @@ fn sort_ids(run: Run, lane: u32) {
     }
 }
 
-/// A few workgroups share out the crowded cells. Usually there are none.
+/// The workgroups share out the crowded cells. Usually there are none.
 @compute @workgroup_size(WORKGROUP)
 fn sort_crowded(
     @builtin(workgroup_id) group: vec3u,

@@ -39,6 +39,15 @@ fn each_switch_alone_and_all_together_give_one_hash() {
     assert_eq!(outcome_on(&testing::narrow_device(13).unwrap(), &gossips, Tuning::FOR_HARDWARE, 60), usual, "folded");
 }
 
+/// In this jam, a workgroup's agents ask for more routes than it has lanes.
+#[test]
+fn a_workgroup_finds_the_same_detours_together_as_its_threads_do_alone() {
+    let jam = case("routes/jammed-door", &Overrides::new().set("routes.congestion", 4));
+    let [alone, together] = [Tuning::FOR_SOFTWARE, Tuning::FOR_HARDWARE].map(|tuning| outcome(&jam, tuning, 300));
+    assert_eq!(alone, together);
+    assert!(!alone.contains("\"wide.forward\": Some(0.0)") && alone.contains("wide.forward"), "{alone}");
+}
+
 #[test]
 fn a_list_is_served_once_however_few_of_the_workgroups_it_fills() {
     // On this device the dispatches are folded too.

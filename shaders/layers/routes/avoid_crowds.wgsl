@@ -74,67 +74,146 @@ fn misjudgement(me: Agent) -> f32 {
     return exp2(MISJUDGED * (2.0 * uniform_draw(stream_key(me.key, STREAM_DETOUR, ~me.mind.free_at)) - 1.0));
 }
 
-fn look_for_detour(me: Agent, goal: u32, weight: f32) {
-    let key = stream_key(me.key, STREAM_DETOUR, clock.tick);
-    var best = me.mind.via;
-    var least = 0.0;
-    var furthest = 0.0;
-    var routes = 2u;
-    for (var tried = 0u; tried < routes; tried++) {
-        // After the present route comes the plain one, if that is another.
-        var via = select(0u, me.mind.via, tried == 0u);
-        if tried > u32(me.mind.via != 0u) {
-            via = draw_via(me, mix_in(key, tried), furthest);
-            if via == 0u {
-                continue;
-            }
-        }
-        let route = route_by(me, via, goal);
-        let delay = weight * route.delay;
-        let cost = route.length + select(DOUBT * delay + select(LEAST_SAVING, 0.0, via == 0u), delay, tried == 0u);
-        if tried == 0u || cost < least {
-            best = via;
-            least = cost;
-        }
-        if tried == 0u {
-            furthest = clamp(delay, WORTH_A_LOOK, FURTHEST_VIA);
-            routes = u32(min(2.0 + delay / WORTH_A_LOOK, MOST_ROUTES));
-        }
-        if via == 0u && best == 0u && delay < WORTH_A_LOOK {
-            break;
-        }
-    }
-    set_via(me.index, best);
+/// One agent's look for a detour, which is over when it has tried all its routes.
+struct DetourLook {
+    /// The agent's number in `due`.
+    thinker: u32,
+    goal: u32,
+    weight: f32,
+    tried: u32,
+    /// The delay on the present route, which is the first, sets how many are tried and how far away their points lie.
+    routes: u32,
+    furthest: f32,
+    best: u32,
+    least: f32,
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn avoid_crowds(thread: Thread) {
-    let n = thread_index(thread);
+struct Trial {
+    is_found: bool,
+    via: u32,
+    cost: f32,
+    delay: f32,
+}
+
+/// Has no routes to try if the agent does not look now.
+fn begin_look(n: u32) -> DetourLook {
     if n >= due.count {
-        return;
+        return DetourLook();
     }
     let id = index_of_thinker(n) - index_of(copy_of(index_of_thinker(n)), 0u);
     if (id / (LOOKING_TOGETHER * THINK_TICKS) + clock.tick / THINK_TICKS) % DETOUR_ROUNDS != 0u {
-        return;
+        return DetourLook();
     }
     let me = load_thinker(n);
     // An agent that has just chosen another action has yet to start it.
     if me.mind.action == NO_ACTION || me.mind.stage != STAGE_WALKING || due.thinkers[n].action != NO_ACTION {
-        return;
+        return DetourLook();
     }
     let rule = rules.actions[me.mind.action];
     use_profile(me.mind.profile);
     // A party would split up if its members each chose a way.
     let may_detour = (rule.aim == TARGET_AREA || is_at_spot(rule.aim)) && !has_flag(rule, RULE_TOGETHER);
     if !may_detour || (HAS_LIFTS && get_lift_ticket(me.index) != 0u) || region_at(map_cell(footing(me.position))) == NO_REGION {
-        return;
+        return DetourLook();
     }
     let weight = congestion_weight(0u, me, Subject(), stream_key(me.key, STREAM_OUTCOME, clock.tick));
     if weight.fault {
         tally_for(me, fault_counter(rules.congestion_weight_faults));
     }
-    if weight.value > 0.0 || me.mind.via != 0u {
-        let goal = select(TO_SPOT, TO_AREA, rule.aim == TARGET_AREA) | me.mind.subject;
-        look_for_detour(me, goal, clamp(weight.value, 0.0, 100.0) * misjudgement(me));
+    var look = DetourLook();
+    look.thinker = n;
+    look.goal = select(TO_SPOT, TO_AREA, rule.aim == TARGET_AREA) | me.mind.subject;
+    look.weight = clamp(weight.value, 0.0, 100.0) * misjudgement(me);
+    look.routes = u32(weight.value > 0.0 || me.mind.via != 0u);
+    return look;
+}
+
+/// Rehearses the look's next route. After the present route comes the plain one, if that is another.
+fn try_route(look: DetourLook) -> Trial {
+    let me = load_thinker(look.thinker);
+    use_profile(me.mind.profile);
+    var via = select(0u, me.mind.via, look.tried == 0u);
+    if look.tried > u32(me.mind.via != 0u) {
+        via = draw_via(me, mix_in(stream_key(me.key, STREAM_DETOUR, clock.tick), look.tried), look.furthest);
+        if via == 0u {
+            return Trial();
+        }
+    }
+    let route = route_by(me, via, look.goal);
+    let delay = look.weight * route.delay;
+    let doubted = DOUBT * delay + select(LEAST_SAVING, 0.0, via == 0u);
+    return Trial(true, via, route.length + select(doubted, delay, look.tried == 0u), delay);
+}
+
+fn after_trial(before: DetourLook, trial: Trial) -> DetourLook {
+    var look = before;
+    if look.tried == 0u || (trial.is_found && trial.cost < look.least) {
+        look.best = trial.via;
+        look.least = trial.cost;
+    }
+    if look.tried == 0u {
+        look.furthest = clamp(trial.delay, WORTH_A_LOOK, FURTHEST_VIA);
+        look.routes = u32(min(2.0 + trial.delay / WORTH_A_LOOK, MOST_ROUTES));
+    }
+    look.tried++;
+    if trial.is_found && trial.via == 0u && look.best == 0u && trial.delay < WORTH_A_LOOK {
+        look.routes = look.tried;
+    }
+    return look;
+}
+
+/// How many routes the workgroup's agents have asked for in this round, and a copy that all lanes can branch on.
+var<workgroup> routes_asked: atomic<u32>;
+var<workgroup> all_asked: u32;
+/// The route that each lane is to rehearse, and then what it found.
+var<workgroup> jobs: array<DetourLook, WORKGROUP>;
+var<workgroup> trials: array<Trial, WORKGROUP>;
+
+/// A rehearsal is a long chain of loads, and on a GPU the pass lasts as long as the longest chain. So the routes that
+/// remain are dealt out to the whole workgroup, round after round. Each agent still weighs its own in order.
+fn finish_together(begun: DetourLook, lane: u32) -> DetourLook {
+    var look = begun;
+    loop {
+        if lane == 0u {
+            atomicStore(&routes_asked, 0u);
+        }
+        workgroupBarrier();
+        let first = min(atomicAdd(&routes_asked, look.routes - look.tried), WORKGROUP);
+        let end = min(first + look.routes - look.tried, WORKGROUP);
+        for (var job = first; job < end; job++) {
+            jobs[job] = look;
+            jobs[job].tried += job - first;
+        }
+        workgroupBarrier();
+        if lane == 0u {
+            all_asked = atomicLoad(&routes_asked);
+        }
+        let busy = workgroupUniformLoad(&all_asked);
+        if busy == 0u {
+            break;
+        }
+        if lane < busy {
+            trials[lane] = try_route(jobs[lane]);
+        }
+        workgroupBarrier();
+        for (var job = first; job < end && look.tried < look.routes; job++) {
+            look = after_trial(look, trials[job]);
+        }
+    }
+    return look;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn avoid_crowds(thread: Thread) {
+    var look = begin_look(thread_index(thread));
+    if FINE_THREADS {
+        look = finish_together(look, thread.local.x);
+    } else {
+        while look.tried < look.routes {
+            look = after_trial(look, try_route(look));
+        }
+    }
+    if look.tried > 0u {
+        set_via(index_of_thinker(look.thinker), look.best);
     }
 }
