@@ -125,11 +125,13 @@ impl Source {
     }
 
     pub fn of_file(path: &Path, bytes: Vec<u8>) -> Result<Arc<Self>, String> {
-        let text = String::from_utf8(bytes).map_err(|error| {
-            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-            let line = valid.iter().filter(|&&byte| byte == b'\n').count() + 1;
-            format!("line {line} is not UTF-8 text; save the file as UTF-8")
-        })?;
+        // A byte order mark, as Windows writes for UTF-16, overrides the encoding.
+        let (text, encoding, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+        if is_damaged {
+            let line =
+                text.chars().take_while(|&c| c != char::REPLACEMENT_CHARACTER).filter(|&c| c == '\n').count() + 1;
+            return Err(format!("line {line} is not {} text; save the file as UTF-8", encoding.name()));
+        }
         Ok(Self::new(path.display().to_string(), &text, path.parent().unwrap_or(path)))
     }
 

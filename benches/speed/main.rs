@@ -9,6 +9,7 @@ mod frames;
 mod jupedsim;
 mod minds;
 mod orca;
+mod plans;
 mod watching;
 
 use std::time::Instant;
@@ -33,11 +34,12 @@ type Part = fn() -> Result<(), Error>;
 
 fn main() -> Result<(), Error> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, Part); 14] = [
+    let parts: [(&str, Part); 15] = [
         ("peer", peer),
         ("scaling", scaling),
         ("area", area::area),
         ("floors", floors::floors),
+        ("plans", plans::plans),
         ("building", changes::building),
         ("congestion", changes::congestion),
         ("million", million),

@@ -171,6 +171,7 @@ impl Features {
             terrain: zones
                 || one_ways
                 || scenario.layers.routes.has_costs()
+                || scenario.world.has_costs()
                 || links().any(|link| link.kind.is_walked()),
             rides: links().any(|link| !link.kind.is_walked()),
             one_ways,

@@ -46,7 +46,7 @@ fn damaged(whole: &[u8], rng: &mut Rng) -> Vec<u8> {
 }
 
 /// `body` reads the file `it`.
-fn survives(samples: &[impl AsRef<[u8]>], rounds: usize, body: &str) {
+pub fn survives(samples: &[impl AsRef<[u8]>], rounds: usize, body: &str) {
     survives_as("it", samples, rounds, body);
 }
 

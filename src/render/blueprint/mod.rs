@@ -69,11 +69,16 @@ pub(crate) fn blueprint(scenario: &Scenario, spots: Option<&Spots>) -> Result<Ca
             print.turn_to(panels.showing(end.middle() + 0.4 * end.outward + shift)).draw_link(number, link, end);
         }
     }
+    // A neighbourhood has hundreds of `homes`, whose labels would hide it.
+    const MOST_LABELS_ALIKE: u32 = 4;
+    let mut labels = std::collections::HashMap::<&str, u32>::new();
     for object in world.objects.iter().filter(|object| scenario.places.iter().all(|place| place.name != object.name)) {
         for figure in object.figure.iter().filter(|figure| !figure.points().is_empty()) {
             let middle = Rect::around(figure.points().iter().map(|point| point.as_vec2())).middle();
             print.turn_to(panels.picked(middle, Pick { floor: object.floor, elevation: object.elevation }));
-            print.draw_object(&object.name, figure);
+            let alike = labels.entry(&object.name).or_default();
+            *alike += 1;
+            print.draw_object((*alike <= MOST_LABELS_ALIKE).then_some(&object.name), figure);
         }
     }
     if let Some(waypoints) = &scenario.waypoints {
@@ -213,7 +218,7 @@ impl Blueprint {
         self.canvas.stroke(at, at, (90.0 / (count as f32).sqrt()).clamp(2.0, 10.0), colour);
     }
 
-    fn draw_object(&mut self, name: &str, figure: &Figure) {
+    fn draw_object(&mut self, label: Option<&str>, figure: &Figure) {
         let mut points = Vec::from_iter(figure.points().iter().map(|point| point.as_vec2()));
         if let [only] = points[..] {
             self.draw_spot(only, 1, OBJECT);
@@ -221,7 +226,7 @@ impl Blueprint {
         points.extend(matches!(figure, Figure::Ring(_)).then_some(points[0]));
         self.draw_path(&points, OBJECT);
         let bounds = Rect::around(points);
-        self.label(name, bounds.middle(), bounds);
+        label.into_iter().for_each(|label| self.label(label, bounds.middle(), bounds));
     }
 
     /// Draws the links between waypoints, and the waypoints' numbers.

@@ -5,7 +5,7 @@ use super::{
     lines::MAX_LINES,
     links::{MAX_LINKS, SPEEDS},
     places::{COSTS, DOOR_STATES, LONGEST_QUEUE, MAX_PLACES, MAX_SPOTS, OBSTACLE_STATES},
-    walls,
+    plans, walls,
     waypoints::ENDS,
     world::GENERATORS,
 };
@@ -28,7 +28,7 @@ pub(crate) fn tables() -> Kind {
     table! {
            /// The level. It needs exactly one of `map`, `text`, `wkt`, `size` and `generate`, unless the scenario has
            /// `[floors]`, or `--map` gives the map. A side can be at most 10 km long.
-           "world" => ground().and(world()),
+           "world" => ground().and(world()).and(plans::world_keys()),
            /// A floor of a level that has several. It needs exactly one of `map`, `text`, `wkt` and `size`. A place that
            /// names no floor is on the first.
            "floors" => tables_of(MAX_FLOORS, ground().and(table! {
@@ -103,8 +103,8 @@ fn link() -> Kind {
 /// The keys that `[world]` and each floor have.
 fn ground() -> Kind {
     table! {
-        /// The path of a map file, relative to the scenario's file. It can be plain text, Moving AI, Tiled, PNG or WKT,
-        /// or a mesh whose name ends in `.glb`, `.gltf` or `.obj`.
+        /// The path of a map file, relative to the scenario's file. It can be plain text, Moving AI, Tiled, LDtk, PNG, WKT,
+        /// DXF, GeoJSON or OpenStreetMap XML, or a mesh whose name ends in `.glb`, `.gltf` or `.obj`.
         "map" => text(),
         /// A map written in the scenario itself, as rows of equal length with `.` for floor and `#` for wall.
         "text" => text(),
@@ -114,13 +114,14 @@ fn ground() -> Kind {
         "size" => tuple("[width, height]", 2, number(0.5, MAX_SIDE)),
 
         /// The side of one character, tile or pixel of the map, in metres. Only a pixel can be smaller than 0.1. By
-        /// default it is 1, but 2 for a generated town and 4 for a maze. WKT and meshes ignore it.
+        /// default it is 1, but 2 for a generated town and 4 for a maze. Other maps ignore it.
         "cell" => number(0.001, 100),
         /// An offset that is added to the map's own coordinates.
         "origin" => point().default([0, 0]),
         /// The axis of a mesh that points up. With `"y"`, the scenario's x, y and z are the mesh's X, Z and Y.
         "up" => words(UP_AXES).default("y"),
-        /// The metres in one unit of a mesh, such as 0.01 for centimetres.
+        /// The metres in one unit of a mesh, a DXF or a GeoJSON map, such as 0.01 for centimetres. It overrides the units
+        /// that a DXF names.
         "scale" => number(1e-6, 1e4).default(1),
         /// The nodes and materials of a mesh that are neither ground nor wall, such as doors and water. A name that ends
         /// in `*` stands for all that start so.
@@ -139,6 +140,7 @@ fn ground() -> Kind {
         "main_ground" => coordinates("[x, y, z]", 3),
     }
     .and(walls::keys())
+    .and(plans::keys())
 }
 
 fn world() -> Kind {
@@ -206,6 +208,10 @@ fn place() -> Kind {
         /// If several places are named in this way, every point of the map belongs to the nearest of their spots, and
         /// these spots fall only on points that belong to the named place. It is only for `scatter`.
         "near" => name(),
+        /// Puts the scattered spots at the map's points of this name, as `among = "homes"` does at the doors of a map from
+        /// OpenStreetMap. Spots beyond one for each point stand around those points. On a map that has none, the spots
+        /// fall anywhere. It is only for `scatter`.
+        "among" => name(),
         /// An agent has reached a spot when it is within this many metres of it.
         "radius" => number(0.3, 50).default(0.5),
         /// Variables of which each spot of each copy has its own, such as a stall's stock. All places together can use

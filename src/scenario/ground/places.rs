@@ -4,7 +4,11 @@ use std::ops::RangeInclusive;
 
 use glam::{DVec2, Vec2};
 
-use super::{shapes::Shape, waypoints::Waypoints, world::World};
+use super::{
+    shapes::{self, Shape},
+    waypoints::Waypoints,
+    world::World,
+};
 use crate::{
     error::{Result, Site},
     scenario::{
@@ -43,6 +47,8 @@ pub(crate) struct Place {
     pub name: String,
     pub site: Site,
     pub shape: Shape,
+    /// The points of the map that scattered spots are dealt out among, if it has any.
+    pub among: Vec<Vec2>,
     /// In metres: an agent this near to a spot has reached it.
     pub radius: f32,
     pub exit: bool,
@@ -90,7 +96,7 @@ impl Place {
             })?;
         }
         if table.get("scatter").is_none() {
-            table.forbid("near", "is only for `scatter`")?;
+            ["near", "among"].iter().try_for_each(|key| table.forbid(key, "is only for `scatter`"))?;
         }
         table.one_of(&["door", "obstacle"])?;
         let obstacle = table.read("obstacle", |node| node.choice("state", OBSTACLE_STATES))?;
@@ -99,6 +105,9 @@ impl Place {
         let place = Self {
             serves,
             queue,
+            among: table
+                .read("among", |node| Ok(shapes::points_named(node.text()?, world, world.pick(table)?)))?
+                .unwrap_or_default(),
             variables: read_variables(table, variables)?,
             exit: table.truth("exit")?,
             speed: table.number("speed")? as f32,
@@ -125,6 +134,7 @@ impl Place {
             name,
             site,
             shape,
+            among: Vec::new(),
             radius,
             exit: false,
             speed: 1.0,
@@ -168,6 +178,7 @@ impl Place {
         let words = [
             Some(kind),
             built.map(str::to_owned),
+            (!self.among.is_empty()).then(|| format!("among {} of the map", thousands(self.among.len() as u64))),
             (self.spare > 0).then(|| format!("{} spare", thousands(self.spare.into()))),
             (self.speed != 1.0).then(|| format!("speed x{}", self.speed)),
             self.cost.map(|cost| format!("cost x{cost}")),

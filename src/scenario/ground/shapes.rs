@@ -199,6 +199,17 @@ pub(crate) fn polygon(rings: &[Ring], world: &World) -> Result<Area> {
     }
 }
 
+/// The points of the map's objects of one name, without those that are areas or have no ground.
+pub(super) fn points_named(name: &str, world: &World, pick: Pick) -> Vec<Vec2> {
+    let is_meant = |object: &&Object| object.name == name && pick.floor.is_none_or(|it| object.floor == Some(it));
+    let of_object = |object: &Object| {
+        let Ok(Figure::Points(points)) = &object.figure else { return Vec::new() };
+        let pick = Pick { floor: object.floor, elevation: object.elevation };
+        points.iter().filter_map(|point| world.settle(point.as_vec2(), pick, false)).collect()
+    };
+    world.objects.iter().filter(is_meant).flat_map(of_object).collect()
+}
+
 /// The names of the map's objects, in the map's order and without repeats.
 pub(crate) fn object_names(world: &World) -> Vec<&str> {
     let mut seen = std::collections::HashSet::new();

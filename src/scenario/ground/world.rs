@@ -5,16 +5,16 @@ use std::{path::PathBuf, sync::Arc};
 use fastrand::Rng;
 use glam::{DVec2, Vec2};
 
-use super::{floors, walls};
+use super::{floors, plans::read_options};
 use crate::{
     error::{Result, Site, Source},
     scenario::source::{
         document::{Entry, Node, Table},
-        overrides::{GROUNDS, MESH_KEYS},
+        overrides::GROUNDS,
     },
     world::{
         Grid, MAX_COORDINATE, MAX_SIDE,
-        maps::{self, Format, Level, MapFile, Object, Walls},
+        maps::{self, Format, Level, MapFile, MapFloor, Object},
         maze,
         polygons::{self, Ring},
         town,
@@ -50,6 +50,8 @@ pub(crate) struct World {
     pub(crate) stretch: f64,
     /// Whether a program may add obstacles.
     pub is_editable: bool,
+    /// On a map that has ways, the metres of a way that a metre of other ground counts as.
+    pub(super) open_ground_cost: f32,
     /// Whether routes may leave the straight line even on an empty floor.
     has_detours: bool,
     /// Whether the ground was an empty floor before `allow_obstacles`.
@@ -74,9 +76,11 @@ impl World {
         const LEAST_STRETCH: f64 = 0.05;
         let table = root.inner("world")?;
         let is_editable = table.truth("editable")?;
+        let open_ground_cost = table.number("open_ground_cost")? as f32;
         let at = |site: &Site, origin, ground| Self {
             ground,
             is_editable,
+            open_ground_cost,
             has_detours: false,
             was_floor: false,
             site: site.clone(),
@@ -115,13 +119,16 @@ impl World {
         if !is_maze {
             table.forbid("rooms", "is only for a generated maze")?;
         }
-        let (cell, _) = if kind.key == "map" { Default::default() } else { read_options(table, Format::Text)? };
+        let cell = if kind.key == "map" { None } else { read_options(table, Format::Text)?.cell };
         let world = match kind.key.as_str() {
             "size" => {
                 let size = kind.node.numbers(0.5..=MAX_SIDE.into(), "[width, height]")?;
                 Self { stretch, ..on(Ground::Floor { size: (DVec2::from(size) * stretch).as_vec2() }) }
             }
-            "map" | "wkt" | "text" => Self { stretch, ..of_level(read_level(kind, table, stretch)?) },
+            "map" | "wkt" | "text" => match <[_; 1]>::try_from(read_floors(kind, table, stretch)?) {
+                Ok([only]) => Self { stretch, ..of_level(only.level) },
+                Err(several) => return floors::of_map(root, several, site).map(of_level),
+            },
             _ if is_maze => {
                 let rooms = table.read("rooms", |node| node.whole(2..=maze::MOST_ROOMS))?;
                 let rooms = rooms.map_or(maze::rooms(agents), |rooms| rooms as i32);
@@ -187,34 +194,26 @@ pub(super) fn path_of(node: &Node) -> Result<PathBuf> {
     Ok(node.site.source.folder.join(node.text()?))
 }
 
-/// Reads a flat ground that is given as `map`, `wkt` or `text`.
-pub(super) fn read_level(Entry { key, node, .. }: &Entry, table: Table, stretch: f64) -> Result<Level> {
+/// Reads a flat ground that is given as `map`, `wkt` or `text`. Only a map with levels has more than one floor.
+pub(super) fn read_floors(Entry { key, node, .. }: &Entry, table: Table, stretch: f64) -> Result<Vec<MapFloor>> {
     if key == "map" {
         return read_map(node, table);
     }
-    let (cell, _) = read_options(table, Format::Text)?;
-    if key == "wkt" {
+    let cell = read_options(table, Format::Text)?.cell;
+    let level = if key == "wkt" {
         let level = maps::wkt::read(&Source::new("world.wkt", node.text()?, ""));
-        return level.map_err(|error| error.because("cannot read this floor", &node.site));
-    }
-    let rows = Vec::from_iter(node.text()?.lines().map(str::trim)).join("\n");
-    maps::text::read(&Source::new("world.text", &rows, ""), (cell.unwrap_or(1.0) * stretch) as f32).map(Level::from)
+        level.map_err(|error| error.because("cannot read this floor", &node.site))?
+    } else {
+        let rows = Vec::from_iter(node.text()?.lines().map(str::trim)).join("\n");
+        maps::text::read(&Source::new("world.text", &rows, ""), (cell.unwrap_or(1.0) * stretch) as f32)?.into()
+    };
+    Ok(vec![level.into()])
 }
 
-fn read_map(node: &Node, table: Table) -> Result<Level> {
+fn read_map(node: &Node, table: Table) -> Result<Vec<MapFloor>> {
     let path = path_of(node)?;
     let cannot = format!("cannot read the map `{}`", path.display());
     let file = MapFile::open(&path).map_err(|error| error.because(&cannot, &node.site))?;
-    let (cell, walls) = read_options(table, file.format)?;
-    file.read(cell.unwrap_or(1.0), &walls).map_err(|error| error.because(&cannot, &node.site))
-}
-
-/// Reads the keys `cell` and `walls`.
-pub(super) fn read_options(table: Table, format: Format) -> Result<(Option<f64>, Walls)> {
-    MESH_KEYS.iter().try_for_each(|key| table.forbid(key, "is only for a mesh"))?;
-    if !matches!(format, Format::Tiled | Format::Ldtk) {
-        table.forbid("walls", "is only for a Tiled map")?;
-    }
-    let cell = table.read("cell", |node| node.number(format.smallest_cell()..=100.0))?;
-    Ok((cell, table.read("walls", walls::read)?.unwrap_or_default()))
+    let options = read_options(table, file.format)?;
+    file.read(&options).map_err(|error| error.because(&cannot, &node.site))
 }

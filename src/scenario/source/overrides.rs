@@ -16,6 +16,9 @@ pub(crate) const GROUNDS: [&str; 5] = ["map", "text", "wkt", "size", "generate"]
 pub(crate) const MESH_KEYS: [&str; 8] =
     ["up", "scale", "leave_out", "height", "step", "slope", "navmesh", "main_ground"];
 
+/// The keys that say how a flat map's file is read, besides `cell` and `scale`.
+pub(crate) const PLAN_KEYS: [&str; 6] = ["walls", "walkable", "coordinates", "level", "level_height", "crop"];
+
 /// Changes to make to a scenario as it loads, as the command line's options do.
 ///
 /// ```
@@ -139,7 +142,7 @@ fn make_way_for(ground: &str, root: &mut Node) {
             ("text", true) => remove("waypoints", "table"),
             ("size", true) => remove("world", "grows"),
             ("generate", true) => remove("world", "rooms"),
-            ("map", true) => MESH_KEYS.iter().chain(&["walls"]).filter(|key| remove("world", key)).count() > 0,
+            ("map", true) => MESH_KEYS.iter().chain(&PLAN_KEYS).filter(|key| remove("world", key)).count() > 0,
             _ => false,
         };
     }

@@ -1,13 +1,20 @@
 //! Reads users' maps. The format of a file is told by its content.
 
+#[cfg(feature = "dxf")]
+mod dxf;
+mod format;
+mod geojson;
 mod image;
 mod ldtk;
+mod osm;
 pub(crate) mod text;
 mod tiled;
+mod vector;
 pub(crate) mod wkt;
 
 use std::path::Path;
 
+pub(crate) use format::Format;
 use glam::DVec2;
 pub(crate) use tiled::Walls;
 
@@ -18,20 +25,37 @@ use crate::{
 };
 
 const MAX_BYTES: u64 = 80 << 20;
+/// The name of the objects that outline a map's roads and paths, off which the ground costs more.
+pub(crate) const WAYS: &str = "osm:ways";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Format {
-    Text,
-    Image,
-    Tiled,
-    Ldtk,
-    Wkt,
+/// What a scenario says of how to read its map.
+pub(crate) struct Options {
+    /// The side of a character, pixel or tile, in metres.
+    pub cell: Option<f64>,
+    pub walls: Walls,
+    /// The layers, or the kinds of feature, that are floor.
+    pub walkable: Vec<String>,
+    /// The metres in one unit of the file.
+    pub scale: Option<f64>,
+    pub is_in_degrees: Option<bool>,
+    /// The one level to read.
+    pub level: Option<f64>,
+    /// In metres.
+    pub level_height: f64,
+    /// West, south, east and north, in degrees.
+    pub crop: Option<[f64; 4]>,
 }
 
-impl Format {
-    /// In metres. An image's pixels may be tiny, since it is then traced to an outline and routes use coarser cells.
-    pub fn smallest_cell(self) -> f64 {
-        if self == Self::Image { 0.001 } else { 0.1 }
+/// One floor of a map. Its name and its height in metres count only where the map has several.
+pub(crate) struct MapFloor {
+    pub name: String,
+    pub elevation: f32,
+    pub level: Level,
+}
+
+impl From<Level> for MapFloor {
+    fn from(level: Level) -> Self {
+        Self { name: String::new(), elevation: 0.0, level }
     }
 }
 
@@ -94,32 +118,30 @@ impl<'a> MapFile<'a> {
         let bytes = read_bytes(path, MAX_BYTES).map_err(|reason| {
             Error::input(reason).help("check the path, which in a scenario is relative to the scenario's file")
         })?;
-        let start = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii_start();
-        let format = match start {
-            [0x89, b'P', b'N', b'G', ..] => Format::Image,
-            [b'{', ..] if ldtk::is_one(start) => Format::Ldtk,
-            [b'<' | b'{', ..] => Format::Tiled,
-            _ if wkt::starts(start) => Format::Wkt,
-            _ => Format::Text,
-        };
-        Ok(Self { path, bytes, format })
+        Ok(Self { path, format: Format::of(path, &bytes)?, bytes })
     }
 
-    /// `side` is that of a character, pixel or tile, in metres.
-    pub fn read(self, side: f64, walls: &Walls) -> Result<Level> {
-        if self.format == Format::Image {
-            return image::read(&self.bytes, side as f32);
-        }
-        let source = Source::of_file(self.path, self.bytes).map_err(|reason| {
-            Error::input(reason)
-                .help("a map is Tiled's TMX or JSON, a PNG, WKT, a Moving AI `.map`, rows of `#` and `.`, or a mesh whose name ends in `.glb`, `.gltf` or `.obj`")
-        })?;
-        match self.format {
-            Format::Tiled => tiled::read(&source, side, walls),
-            Format::Ldtk => ldtk::read(&source, side, walls),
-            Format::Wkt => wkt::read(&source),
-            _ => text::read(&source, side as f32).map(Level::from),
-        }
+    /// There is at least one floor.
+    pub fn read(self, options: &Options) -> Result<Vec<MapFloor>> {
+        let (side, walls) = (options.cell.unwrap_or(1.0), &options.walls);
+        let source = |bytes| {
+            Source::of_file(self.path, bytes).map_err(|reason| Error::input(reason).help("most editors can convert it"))
+        };
+        let level = match self.format {
+            Format::GeoJson => return geojson::read(&source(self.bytes)?, options),
+            Format::Image => image::read(&self.bytes, side as f32),
+            #[cfg(feature = "dxf")]
+            Format::Dxf => dxf::read(&self.bytes, options),
+            #[cfg(not(feature = "dxf"))]
+            Format::Dxf => Err(Error::input("it is a DXF, and this madding was built without the feature `dxf`")
+                .help("build it with `--features dxf`, or convert the plan to WKT or GeoJSON")),
+            Format::Osm => osm::read(&source(self.bytes)?, options),
+            Format::Tiled => tiled::read(&source(self.bytes)?, side, walls),
+            Format::Ldtk => source(self.bytes).and_then(|source| ldtk::read(&source, side, walls)),
+            Format::Wkt => wkt::read(&source(self.bytes)?),
+            Format::Text => text::read(&source(self.bytes)?, side as f32).map(Level::from),
+        };
+        level.map(|level| vec![level.into()])
     }
 }
 
