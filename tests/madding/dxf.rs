@@ -58,6 +58,7 @@ fn each_kind_of_outline_has_its_area() {
         ("0=SPLINE 8=walls 71=1 40=0 40=0 40=1 40=2 40=3 40=3 10=1 20=1 10=5 20=1 10=5 20=5 10=1 20=1".to_owned(), 8.0),
         (lines("walls", &[[2, 2, 6, 2], [6, 5, 2, 5], [6, 5, 6, 2], [2, 2, 2, 5], [6, 2, 2, 2]]), 12.0),
         ("0=SOLID 8=walls 10=1 20=1 11=4 21=1 12=1 22=3 13=4 23=3".to_owned(), 6.0),
+        ("0=SOLID 8=walls 10=1 20=1 11=4 21=1 12=1 22=3".to_owned(), 3.0),
         ("0=LWPOLYLINE 8=walls 43=0.5 10=5 20=-1 10=5 20=5".to_owned(), 0.5 * 5.25),
         (rect("walls", [2.0, 2.0, 6.0, 6.0]) + &rect("walls", [4.0, 4.0, 8.0, 8.0]).repeat(2), 28.0),
         (rect("floor", [2.0, 2.0, 6.0, 6.0]) + &hall() + &rect("walls", [0.0, 0.0, 20.0, 10.0]), 16.0),
@@ -79,13 +80,16 @@ fn walls_alone_enclose_the_floor() {
         196.0,
         0.01,
     );
-    // An L, with a partition that meets its outer wall at a joint.
+    // An L, with partitions that meet its outer wall at joints.
     let sides =
         [[0, 0, 5, 0], [5, 0, 20, 0], [20, 0, 20, 4], [20, 4, 9, 4], [9, 4, 9, 10], [9, 10, 0, 10], [5, 0, 5, 6]];
     let open = lines("Wände", &sides);
     let folder = Folder::new();
-    folder.level(drawing("9=$ACADVER 1=AC1027", "", "", &(open.clone() + &lines("Wände", &[[0, 10, 0, 0]]))), "");
-    assert_near(folder.area(), 134.0 - 60.0 * 0.025 - 6.0 * 0.05, 0.1);
+    folder.level(
+        drawing("9=$ACADVER 1=AC1027", "", "", &(open.clone() + &lines("Wände", &[[0, 10, 0, 0], [9, 4, 7, 4]]))),
+        "",
+    );
+    assert_near(folder.area(), 134.0 - 60.0 * 0.025 - 8.0 * 0.05, 0.1);
     assert!(!folder.has_floor([15.0, 6.0]));
     assert_noted(plan(&open), "", &["the walls do not close"]);
 }
@@ -113,12 +117,14 @@ fn units_come_from_the_file_or_from_scale_or_are_guessed_aloud() {
         ("9=$INSUNITS 70=1", 0.0254, ""),
         ("9=$INSUNITS 70=0", 0.001, ""),
         ("", 1.0, ""),
+        ("9=$INSUNITS 70=1", 1.0, ""),
         ("9=$INSUNITS 70=4", 0.01, "scale = 0.01"),
     ] {
         assert_near(area_of(room(header, unit), keys), 200.0, 0.01);
     }
     assert_noted(room("", 0.001), "", &["no units, so millimetres"]);
-    assert_refused(room("9=$INSUNITS 70=4", 1.0), "", &["no body fits", "it is in millimetres", "scale"]);
+    assert_noted(room("9=$INSUNITS 70=4", 1.0), "", &["names millimetres", "so metres were assumed"]);
+    assert_refused(room(METRES, 1.0), "scale = 0.001", &["no body fits", "scale"]);
     assert_refused(room(METRES, 0.001), "", &["20000 m across", "scale"]);
 }
 
@@ -142,7 +148,9 @@ fn layers_are_chosen_by_name_and_the_rest_are_places() {
     let said = Folder::new().level(&map, "walkable = 'A'\n[places.B]\n[places.desks]").succeed("check s.toml");
     assert!(said.contains("B (rectangle), desks (2 spots)"), "{said}");
     let unclosed = lines("floor", &[[0, 0, 9, 0], [9, 0, 9, 9], [9, 9, 0, 1]]) + &rect("floor", [5.0, 1.0, 6.0, 2.0]);
-    assert_refused(plan(&unclosed), "", &["loose end at 0.00, 0.00"]);
+    assert_noted(plan(&unclosed), "", &["loose end at 0.00, 0.00, and was closed"]);
+    assert_eq!(area_of(plan(&unclosed), ""), 44.0);
+    assert_refused(plan(&(unclosed + &lines("floor", &[[-5, 0, -5, 9]]))), "", &["loose end"]);
 }
 
 /// `is_old` gives R12's codes of one byte.

@@ -25,9 +25,10 @@ pub fn assert_noted(map: impl AsRef<[u8]>, keys: &str, wanted: &[&str]) {
     assert_says(&Vec::from_iter(load(map, keys).unwrap().notes()).join("\n"), wanted);
 }
 
+/// To a thousandth of a square metre.
 #[track_caller]
 pub fn area_of(map: impl AsRef<[u8]>, keys: &str) -> f64 {
-    Folder::new().level(map, keys).area()
+    (Folder::new().level(map, keys).area() * 1e3).round() / 1e3
 }
 
 /// A text as Windows and old Macs save it.

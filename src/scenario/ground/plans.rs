@@ -74,7 +74,7 @@ pub(super) fn read_options(table: Table, format: Format) -> Result<Options> {
         is_in_degrees: table
             .read("coordinates", |node| node.choice("kind of coordinates", COORDINATES))?
             .map(|it| it == 0),
-        level: table.read("level", |_| table.number("level"))?,
+        level: table.read("level", |node| node.number(-MAX_ELEVATION..=MAX_ELEVATION))?,
         level_height: table.number("level_height")?,
         crop: table.read("crop", |node| node.numbers(-180.0..=180.0, CROP))?,
     })

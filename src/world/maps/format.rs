@@ -110,12 +110,12 @@ fn tell(path: &Path, bytes: &[u8]) -> Result<Format, Foreign> {
     if let Some(&(_, name, advice)) = SIGNATURES.iter().find(|it| head.as_bytes().starts_with(it.0)) {
         return foreign(name, advice);
     }
-    let lines = Vec::from_iter(head.lines().map(str::trim));
+    let lines = Vec::from_iter(head.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty()));
     match lines[..] {
         _ if head.starts_with('{') && ldtk::is_one(text.as_bytes()) => Ok(Format::Ldtk),
         _ if head.starts_with('{') => of_json(text),
         _ if head.starts_with('<') => of_xml(text),
-        ["0", "SECTION", ..] | ["999", _, ..] => Ok(Format::Dxf),
+        ["0", "SECTION", ..] | ["999", ..] => Ok(Format::Dxf),
         _ if wkt::starts(text.as_bytes()) && !is_header(&lines) => Ok(Format::Wkt),
         _ => {
             refuse_binary(path, bytes, head)?;

@@ -230,10 +230,22 @@ impl Reader<'_> {
         Ok(false)
     }
 
+    /// Fills in what a file may omit and the crate needs: a spline's heights, and a triangle's fourth corner.
     fn write(&mut self, record: &Record) {
         _ = writeln!(self.batch, "0\n{}", record.kind);
+        let lacks = |code| record.groups.iter().all(|group| group.0 != code);
+        let is_flat_spline = record.kind == "SPLINE" && lacks(30) && lacks(31);
+        let is_triangle = matches!(&*record.kind, "SOLID" | "TRACE") && lacks(13);
         for (code, value) in record.groups.iter().filter(|group| is_of_shape(group.0)) {
-            _ = writeln!(self.batch, "{code}\n{:e}", value.number().unwrap_or(0.0));
+            let number = value.number().unwrap_or(0.0);
+            let implied = match code {
+                20 | 21 if is_flat_spline => Some((code + 10, 0.0)),
+                12 | 22 if is_triangle => Some((code + 1, number)),
+                _ => None,
+            };
+            for (code, number) in [(*code, number)].into_iter().chain(implied) {
+                _ = writeln!(self.batch, "{code}\n{number:e}");
+            }
         }
     }
 

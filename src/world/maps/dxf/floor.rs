@@ -40,18 +40,21 @@ pub(super) fn with_holes(rings: Vec<Path>) -> Result<Vec<(Path, bool)>> {
     Ok(marked)
 }
 
-/// The ground that the floor's layers outline.
-pub(super) fn outlined(strokes: &[&Stroke], left_out: &mut LeftOut) -> Result<Region> {
-    let Joined { rings, lines } = join(strokes.iter().copied());
+/// The ground that the floor's layers outline. An outline with just one gap is closed across it.
+pub(super) fn outlined(strokes: &[&Stroke], left_out: &mut LeftOut, notes: &mut Vec<String>) -> Result<Region> {
+    let Joined { mut rings, lines } = join(strokes.iter().copied());
     let closed = Bounds::around(rings.iter().flatten()).map(|bounds| bounds.grown(GAP));
-    if let Some(line) = lines.iter().find(|line| closed.is_none_or(|closed| !line.iter().all(|&at| closed.holds(at)))) {
-        return Err(Error::input(format!(
-            "the outline of the floor has a loose end at {:.2}, {:.2}",
-            line[0].x, line[0].y
-        ))
-        .help("close it, or name its layer in `walls` and not in `walkable`"));
+    let (inner, outer): (Vec<Path>, _) =
+        lines.into_iter().partition(|line| closed.is_some_and(|closed| line.iter().all(|&at| closed.holds(at))));
+    inner.iter().for_each(|_| left_out.add("open lines on the floor's layers"));
+    if let Some(line) = outer.first() {
+        let loose = format!("the outline of the floor has a loose end at {:.2}, {:.2}", line[0].x, line[0].y);
+        if outer.len() > 1 || line.len() < 3 {
+            return Err(Error::input(loose).help("close it, or name its layer in `walls` and not in `walkable`"));
+        }
+        notes.push(format!("{loose}, and was closed with a straight line"));
+        rings.extend(outer);
     }
-    lines.iter().for_each(|_| left_out.add("open lines on the floor's layers"));
     Ok(Region::of_rings(with_holes(rings)?.iter().map(|(ring, is_hole)| (ring, *is_hole))))
 }
 

@@ -48,19 +48,34 @@ fn bounds_of(sheets: &Sheets, Choice { floors, walls }: &Choice) -> Result<Bound
         .ok_or_else(|| Error::input("it has no lines").help("check its `scale`"))
 }
 
+/// The metres in one of the drawing's units, and words that say how that is known.
+fn units_of(drawing: &Drawing, options: &Options) -> Result<(f64, String)> {
+    /// In metres. Templates often name millimetres or inches, whatever is then drawn in them.
+    const SMALLEST_PLAN: f64 = 2.0;
+    const WIDEST_MISNAMED: f64 = 1000.0;
+    let named = UNITS.iter().find(|it| it.0 == drawing.units);
+    match (options.scale, named) {
+        (Some(scale), _) => return Ok((scale, format!("its unit is {scale} m"))),
+        (_, Some(&(_, name, metres))) if metres >= 1.0 => return Ok((metres, format!("it is in {name}"))),
+        _ => {}
+    }
+    // At this scale curves have few corners.
+    let sheets = Sheets::draw(drawing, 0.001, options)?;
+    let across = 1000.0 * bounds_of(&sheets, &sheets.choose(options)?)?.size().max_element();
+    let assumed = |why: &str, name: &str| format!("{why}, so {name} were assumed, which `scale` overrides");
+    Ok(match named {
+        Some(&(_, name, metres)) if across * metres < SMALLEST_PLAN && across <= WIDEST_MISNAMED => {
+            (1.0, assumed(&format!("it names {name}, but is only {across:.1} of them across"), "metres"))
+        }
+        Some(&(_, name, metres)) => (metres, format!("it is in {name}")),
+        None if across > region::WIDEST_PLAN => (0.001, assumed("it names no units", "millimetres")),
+        None => (1.0, assumed("it names no units", "metres")),
+    })
+}
+
 pub(super) fn read(bytes: &[u8], options: &Options) -> Result<Level> {
     let drawing = Drawing::parse(bytes)?;
-    let (metres, units) = match (options.scale, UNITS.iter().find(|it| it.0 == drawing.units)) {
-        (Some(scale), _) => (scale, format!("its unit is {scale} m")),
-        (_, Some(&(_, name, metres))) => (metres, format!("it is in {name}")),
-        _ => {
-            let sheets = Sheets::draw(&drawing, 0.001, options)?;
-            let is_wide =
-                bounds_of(&sheets, &sheets.choose(options)?)?.size().max_element() > 0.001 * region::WIDEST_PLAN;
-            let (name, metres) = if is_wide { ("millimetres", 0.001) } else { ("metres", 1.0) };
-            (metres, format!("it names no units, so {name} were assumed, which `scale` overrides"))
-        }
-    };
+    let (metres, units) = units_of(&drawing, options)?;
     let mut sheets = Sheets::draw(&drawing, metres, options)?;
     let choice = sheets.choose(options)?;
     let bounds = bounds_of(&sheets, &choice)?;
@@ -78,7 +93,8 @@ pub(super) fn read(bytes: &[u8], options: &Options) -> Result<Level> {
         (strokes_of(&sheets.strokes, &choice.floors), strokes_of(&sheets.strokes, &choice.walls));
     walls.retain(|stroke| bounds.grown(stroke.width).meets(&stroke.path));
     region::check_effort(outlines.iter().chain(&walls).map(|stroke| &stroke.path))?;
-    let ground = (!outlines.is_empty()).then(|| floor::outlined(&outlines, &mut sheets.left_out)).transpose()?;
+    let ground =
+        (!outlines.is_empty()).then(|| floor::outlined(&outlines, &mut sheets.left_out, &mut notes)).transpose()?;
     let floor = floor::among_walls(ground, &walls, &mut notes)?;
 
     let mut objects = Vec::new();
