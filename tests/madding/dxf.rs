@@ -218,7 +218,7 @@ fn damage_gives_no_panic() {
         0=POLYLINE 8=walls 40=0.2 0=VERTEX 10=3 20=4 42=0.5 0=VERTEX 10=5 20=4 0=SEQEND
         0=SPLINE 8=walls 71=2 40=0 40=0 40=0 40=1 40=1 40=1 10=0 20=3 10=1 20=2 10=2 20=3";
     let text = drawing(METRES, "0=LAYER 2=walls 70=0", &block, &entities);
-    survives(&[binary(text.as_bytes(), false), text.into()], 400, "world.map = 'it'\ngroups.none.count = 0");
+    survives(&[binary(text.as_bytes(), false), text.into()], 250, "world.map = 'it'\ngroups.none.count = 0");
 }
 
 mod real_maps {

@@ -99,7 +99,7 @@ fn other_formats_are_refused_by_name() {
         (b"point;x;y\n1;2;3", "table (CSV)"),
         (b"010300000001000000050000000000000000000000000000", "WKB"),
         (b"format = 1\n", "a scenario"),
-        (b"Dear all\n", "text of an unknown format"),
+        (b"// A polygon\n{}", "text of an unknown format"),
         (b"\x07\0\x93\x11", "binary data"),
     ];
     files.into_iter().for_each(|(bytes, name)| assert_refused(bytes, "", &[name, READ]));

@@ -42,7 +42,7 @@ fn a_damaged_map_is_refused_with_its_line() {
         folder.write("it.map", map);
         folder.refuse("check town --agents 1 --map it.map", &[place, cause, "help:"]);
     }
-    folder.write("it.map", b"\xff\xd8\xff\r\n");
+    folder.write("it.map", b"#.\xe9#\r\n");
     folder.refuse("check town --map it.map", &["it.map", "not UTF-8"]);
 }
 

@@ -157,6 +157,14 @@ fn refuse_binary(path: &Path, bytes: &[u8], head: &str) -> Result<(), Foreign> {
     }
 }
 
+/// Where the first polygon in WKT starts.
+fn polygon_in(text: &str) -> Option<usize> {
+    let text = text.to_ascii_uppercase();
+    let is_opened =
+        |(at, word): &(usize, &str)| text[at + word.len()..].trim_start_matches([' ', 'Z', 'M']).starts_with('(');
+    text.match_indices("POLYGON").find(is_opened).map(|found| found.0)
+}
+
 fn of_text(head: &str, lines: &[&str]) -> Result<Format, Foreign> {
     let has_line = |starts: &[&str]| lines.iter().any(|line| starts.iter().any(|start| line.starts_with(start)));
     let is_hex =
@@ -167,7 +175,7 @@ fn of_text(head: &str, lines: &[&str]) -> Result<Format, Foreign> {
         foreign("an OBJ mesh whose name does not end in `.obj`", RENAME)
     } else if head.starts_with('[') {
         foreign("a JSON list or the like", CONVERT)
-    } else if let Some(polygon) = head.to_ascii_uppercase().find("POLYGON") {
+    } else if let Some(polygon) = polygon_in(head) {
         match head[..polygon].contains([',', ';', '"', '\t']) {
             true => foreign("a table (CSV) with WKT in it", "put the polygons alone in a file, one on each line"),
             false => Ok(Format::Wkt),
