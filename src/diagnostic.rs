@@ -5,7 +5,10 @@ use miette::{
     SourceSpan, SpanContents,
 };
 
-use crate::error::{Error, Site};
+use crate::{
+    error::{Error, Site},
+    text::{is_unprintable, printable},
+};
 
 /// Bytes of a long line that are shown before the place, and from there on.
 const BEFORE: usize = 70;
@@ -38,10 +41,10 @@ fn excerpt(site: &Site) -> (Excerpt, LabeledSpan) {
     let end = text.floor_char_boundary(line_end.min(at + FROM));
     let (line, column) = site.line_and_column();
     // Control characters are kept from the terminal, byte for byte so that the underline stays in place.
-    let harmless = |c: char| if c.is_control() && c != '\t' { "?".repeat(c.len_utf8()) } else { c.to_string() };
+    let harmless = |c: char| if is_unprintable(c) && c != '\t' { "?".repeat(c.len_utf8()) } else { c.to_string() };
     let shown = text[start..end].chars().map(harmless).collect::<String>() + " ";
     let underline = LabeledSpan::new_primary_with_span(None, (at - start, (site.span.end.min(end) - at).max(1)));
-    (Excerpt { name: site.source.name.clone(), text: shown, line, column }, underline)
+    (Excerpt { name: printable(&site.source.name), text: shown, line, column }, underline)
 }
 
 /// In colour, if standard error is a terminal that has it.
@@ -55,8 +58,8 @@ pub(crate) fn plain(error: &Error) -> String {
 }
 
 fn draw(error: &Error, handler: GraphicalReportHandler) -> String {
-    let mut diagnostic = MietteDiagnostic::new(&error.message);
-    diagnostic.help.clone_from(&error.help);
+    let mut diagnostic = MietteDiagnostic::new(printable(&error.message));
+    diagnostic.help = error.help.as_deref().map(printable);
     let report = match error.site.as_ref().map(excerpt) {
         Some((excerpt, underline)) => Report::new(diagnostic.with_label(underline)).with_source_code(excerpt),
         None => Report::new(diagnostic),
@@ -64,6 +67,6 @@ fn draw(error: &Error, handler: GraphicalReportHandler) -> String {
     let mut drawn = String::new();
     match handler.render_report(&mut drawn, report.as_ref()) {
         Ok(()) => drawn,
-        Err(_) => format!("{error}\n"),
+        Err(_) => printable(&format!("{error}\n")),
     }
 }

@@ -26,6 +26,8 @@
 //! - `host-device` adds `Device::of_host` and `Simulation::instance_buffer`, with which the crowd runs on a game's own
 //!   wgpu device and never leaves it. It re-exports `wgpu`, and follows its major version.
 #![warn(missing_docs)]
+// `println!` panics if it cannot write, and passes on control characters. `cli::console` does neither.
+#![cfg_attr(not(test), warn(clippy::print_stdout, clippy::print_stderr))]
 // What only the viewer calls is checked in builds that have it.
 #![cfg_attr(not(feature = "viewer"), allow(dead_code))]
 

@@ -5,15 +5,21 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Parser, Subcommand};
 use glam::DVec2;
 
+use super::console::note;
 use crate::{
     error::{Error, Result},
+    files::Outputs,
     gpu::Gpu,
     render::{self, Framing, Studio},
     report::Trajectory,
     scenario::{MAX_SECONDS, Overrides, Scenario},
     sim::{Launch, Simulation, Snapshot, Start},
     sweep::Axis,
+    text::shell_path,
 };
+
+/// The one option that may replace an input: the snapshot that the run was resumed from.
+pub(super) const SAVE: &str = "--save";
 
 /// Simulates crowds in which every agent has a personality, a mood, ties and a face, on the GPU.
 ///
@@ -271,7 +277,8 @@ impl Outset {
     pub fn load(&self) -> Result<Start> {
         let Some(path) = &self.resume else { return self.choice.load().map(Start::from) };
         let start = Start::resume(Snapshot::load(path)?, self.choice.scenario.as_deref(), &self.choice.overrides())?;
-        start.scenario.notes().for_each(|note| eprintln!("note: {note}"));
+        self.choice.outputs.protect_except(path, SAVE)?;
+        self.choice.accept(&start.scenario)?;
         Ok(start)
     }
 
@@ -308,18 +315,26 @@ pub(super) struct Choice {
     /// Use the adapter that has this in its name, backend or driver
     #[arg(long, value_name = "NAME")]
     pub adapter: Option<String>,
+    /// What the command will write, none of which the scenario may read.
+    #[arg(skip)]
+    pub outputs: Outputs,
 }
 
 impl Choice {
     pub fn load(&self) -> Result<Scenario> {
         if self.path().is_file() && Snapshot::is_at(self.path()) {
-            let path = self.path().display();
-            return Err(Error::input(format!("`{path}` is a snapshot, not a scenario"))
-                .help(format!("use `madding run --resume {path}`")));
+            return Err(Error::input(format!("`{}` is a snapshot, not a scenario", self.path().display()))
+                .help(format!("use `madding run --resume {}`", shell_path(self.path()))));
         }
         let scenario = Scenario::load(self.path(), &self.overrides())?;
-        scenario.notes().for_each(|note| eprintln!("note: {note}"));
-        Ok(scenario)
+        self.accept(&scenario).map(|()| scenario)
+    }
+
+    /// Refuses a scenario whose files the command would overwrite, and otherwise prints its notes.
+    pub fn accept(&self, scenario: &Scenario) -> Result<()> {
+        self.outputs.protect(scenario.origin.paths())?;
+        scenario.notes().for_each(note);
+        Ok(())
     }
 
     pub fn path(&self) -> &Path {

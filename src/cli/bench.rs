@@ -1,6 +1,10 @@
 //! `madding bench`.
 
-use super::{Exit, arguments, print, spinner};
+use super::{
+    Exit, arguments,
+    console::{complain, note, print, say},
+    spinner,
+};
 use crate::{
     bench::{Bench, CASES, Case, Earlier, HEADER, Measurement, Record, Trial, write_page},
     error::{Error, Result},
@@ -27,6 +31,7 @@ pub(super) fn bench(arguments: &arguments::Bench) -> Result<Exit> {
     };
     names.dedup();
     let cases: Vec<Case> = names.iter().map(|name| Case::named(name, &overrides)).collect::<Result<_>>()?;
+    cases.iter().try_for_each(|case| arguments.choice.accept(&case.scenario(None, &overrides)?))?;
     if arguments.tune {
         cases[0].check_tunable()?;
     }
@@ -37,22 +42,28 @@ pub(super) fn bench(arguments: &arguments::Bench) -> Result<Exit> {
         record: Record::new(&bench, arguments.budget_ms),
         bench: &bench,
         earlier: earlier.as_ref(),
+        unwritten: Vec::new(),
     };
-    print(&format!("madding {} on {}", env!("CARGO_PKG_VERSION"), bench.gpu.adapter))?;
+    print(&format!("madding {} on {}", env!("CARGO_PKG_VERSION"), bench.gpu.adapter));
     if arguments.tune {
         return tune(&bench, &cases[0], asked).map(|()| Exit::Done);
     }
-    print(&format!("Switches on: {}", session.record.tuning))?;
-    print(&format!("A shader copies {:.1} GB/s, read and written together.\n\n{HEADER}", bench.bandwidth / 1e9))?;
-    cases.iter().try_for_each(|case| session.run(case, asked))?;
+    print(&format!("Switches on: {}", session.record.tuning));
+    print(&format!("A shader copies {:.1} GB/s, read and written together.\n\n{HEADER}", bench.bandwidth / 1e9));
+    let ran = cases.iter().try_for_each(|case| session.run(case, asked));
+    session.unwritten.iter().for_each(complain);
+    ran?;
 
     let record = &session.record;
     for sizes in record.cases.chunk_by(|a, b| a.name == b.name) {
         let largest = &sizes[sizes.len() - 1];
-        print(&format!("\n{}", largest.passes_table(earlier.as_ref().and_then(|earlier| earlier.case_of(largest)))))?;
+        print(&format!("\n{}", largest.passes_table(earlier.as_ref().and_then(|earlier| earlier.case_of(largest)))));
     }
     let is_as_fast = earlier.as_ref().map_or(Ok(true), |earlier| compare(&bench, record, earlier))?;
     let all_fit = arguments.budget_ms.is_none() || record.cases.len() == cases.len();
+    if !session.unwritten.is_empty() {
+        return Ok(Exit::BadInput);
+    }
     Ok(Exit::unless_met(is_as_fast && all_fit && record.cases.iter().all(|case| case.check.ok)))
 }
 
@@ -73,12 +84,16 @@ fn tune(bench: &Bench, case: &Case, agents: Option<u64>) -> Result<()> {
         "Tuning on {name} at {}. It starts from the default switches: {first}\n\n{}",
         thousands(agents),
         Trial::HEADER
-    ))?;
+    ));
     let bar = spinner(&bench.progress);
-    let best = bench.tune(case, agents, &mut |trial| bar.suspend(|| print(&trial.line())))?;
+    let best = bench.tune(case, agents, &mut |trial| {
+        bar.suspend(|| print(&trial.line()));
+        Ok(())
+    })?;
     drop(bar);
     best.keep_for(&bench.gpu)?;
-    print(&format!("\nSwitches on from now: {best}\nKept in {}; remove that file to undo it.", path.display()))
+    print(&format!("\nSwitches on from now: {best}\nKept in {}; remove that file to undo it.", path.display()));
+    Ok(())
 }
 
 struct Session<'a> {
@@ -86,16 +101,19 @@ struct Session<'a> {
     bench: &'a Bench,
     earlier: Option<&'a Earlier>,
     record: Record,
+    /// Why files could not be written the last time. The measuring goes on, for the sake of the other outputs.
+    unwritten: Vec<Error>,
 }
 
 impl Session<'_> {
     fn run(&mut self, case: &Case, asked: Option<u64>) -> Result<()> {
         let (bench, bar) = (self.bench, spinner(&self.bench.progress));
         if let Some(budget) = self.arguments.budget_ms {
-            let best = bench.fill(case, budget, &mut |tried| bar.suspend(|| eprintln!("{}", tried.line())))?;
+            let best = bench.fill(case, budget, &mut |tried| bar.suspend(|| say(&tried.line())))?;
             let fit = best.as_ref().map_or("no".to_owned(), |best| thousands(best.agents));
             best.map_or(Ok(()), |best| bar.suspend(|| self.keep(case, best)))?;
-            return bar.suspend(|| print(&format!("{fit} agents of {} fit in {budget} ms", case.name)));
+            bar.suspend(|| print(&format!("{fit} agents of {} fit in {budget} ms", case.name)));
+            return Ok(());
         }
         let before = self.earlier.iter().flat_map(|earlier| &earlier.cases).filter(|earlier| earlier.name == case.name);
         let sizes = asked.map_or_else(|| before.map(|earlier| earlier.agents).collect(), |agents| vec![agents]);
@@ -119,10 +137,12 @@ impl Session<'_> {
                 }
             }
         }
-        print(&measured.line())?;
+        print(&measured.line());
         self.record.cases.push(measured);
-        self.arguments.json.iter().try_for_each(|path| self.record.write(path))?;
-        self.arguments.html.iter().try_for_each(|path| write_page(path, &self.record))
+        let json = self.arguments.json.iter().map(|path| self.record.write(path));
+        let html = self.arguments.html.iter().map(|path| write_page(path, &self.record));
+        self.unwritten = json.chain(html).filter_map(Result::err).collect();
+        Ok(())
     }
 }
 
@@ -134,9 +154,9 @@ fn compare(bench: &Bench, record: &Record, earlier: &Earlier) -> Result<bool> {
             .help("leave out the case and `--agents` to measure what it has"));
     }
     if earlier.adapter != serde_json::json!(record.adapter) || earlier.options != bench.overrides.arguments() {
-        eprintln!("note: the earlier file is from another adapter or driver, or had other options");
+        note("the earlier file is from another adapter or driver, or had other options");
     }
-    print("\ncase          agents   ms before     ms now   change  allowed")?;
+    print("\ncase          agents   ms before     ms now   change  allowed");
     for (now, then) in &pairs {
         let (change, allowed) = (now.tick_ms.median / then.median - 1.0, then.allowance(&now.tick_ms));
         let verdict = if now.tick_ms.is_slower_than(then) { "  SLOWER" } else { "" };
@@ -147,7 +167,7 @@ fn compare(bench: &Bench, record: &Record, earlier: &Earlier) -> Result<bool> {
             now.tick_ms.median,
             100.0 * change,
             100.0 * allowed
-        ))?;
+        ));
     }
     Ok(pairs.iter().all(|(now, then)| !now.tick_ms.is_slower_than(then)))
 }

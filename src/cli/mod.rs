@@ -3,23 +3,26 @@
 mod arguments;
 mod bench;
 mod check;
+mod console;
 mod explain;
 mod new;
+mod outputs;
 mod render;
+mod results;
 mod run;
 mod runner;
 mod sweep;
 mod validate;
 pub(crate) mod view;
 
-use std::{io::Write, process::ExitCode};
+use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
 use clap::Parser;
+use console::{complain, print};
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 
 use crate::{
-    diagnostic,
     error::{Error, ErrorKind, Result},
     gpu::list_adapters,
     progress::Progress,
@@ -53,8 +56,23 @@ impl From<ErrorKind> for Exit {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let done = |printed: Result<String>| printed.and_then(|text| print(&text)).map(|()| Exit::Done);
-    let exit = match Arguments::parse().command {
+    let exit = match Arguments::try_parse() {
+        Ok(arguments) => execute(arguments.command).inspect_err(complain).unwrap_or_else(|error| error.kind().into()),
+        Err(mistake) if mistake.use_stderr() => mistake.exit(),
+        // The help or the version.
+        Err(asked) => {
+            console::remember(asked.print());
+            Exit::Done
+        }
+    };
+    let is_lost = console::check_printed().inspect_err(complain).is_err();
+    ExitCode::from(if is_lost && matches!(exit, Exit::Done | Exit::Unmet) { Exit::BadInput } else { exit } as u8)
+}
+
+fn execute(mut command: Option<Command>) -> Result<Exit> {
+    command.iter_mut().try_for_each(Command::declare_outputs)?;
+    let done = |text: Result<String>| text.inspect(|text| print(text)).map(|_| Exit::Done);
+    match command {
         None => view::by_default(),
         Some(Command::Run(arguments)) => run::run(&arguments),
         Some(Command::View(arguments)) => view::view(&arguments).map(|()| Exit::Done),
@@ -66,25 +84,9 @@ pub fn main() -> ExitCode {
         Some(Command::New(arguments)) => done(new::new(&arguments)),
         Some(Command::Schema) => done(Ok(scenario::schema())),
         Some(Command::Validate(arguments)) => {
-            validate::validate(&arguments).and_then(|(text, holds)| print(&text).map(|()| Exit::unless_met(holds)))
+            validate::validate(&arguments).inspect(|(text, _)| print(text)).map(|(_, holds)| Exit::unless_met(holds))
         }
         Some(Command::List) => done(list()),
-    };
-    ExitCode::from(exit.inspect_err(complain).unwrap_or_else(|error| error.kind().into()) as u8)
-}
-
-fn complain(error: &Error) {
-    // If even this cannot be written, the exit code is all that is left to say it with.
-    let _ = write!(std::io::stderr(), "{}", diagnostic::for_terminal(error));
-}
-
-fn print(text: &str) -> Result<()> {
-    match writeln!(std::io::stdout(), "{text}") {
-        // A reader such as `head` may have closed the pipe early, which is no error.
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-            Err(Error::input(format!("cannot write to standard output: {error}")))
-        }
-        _ => Ok(()),
     }
 }
 

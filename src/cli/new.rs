@@ -6,7 +6,8 @@ use super::arguments::New;
 use crate::{
     error::{Error, Result},
     files::{folder_of, prepare_folder, read_bytes, write_whole},
-    scenario::{self, SCHEMA_MARK},
+    scenario::{self, BUILT_IN, SCHEMA_MARK},
+    text::shell_path,
 };
 
 /// TOML editors take the schema's path from a first line that starts with this.
@@ -14,17 +15,24 @@ const DIRECTIVE: &str = "#:schema ";
 
 pub(super) fn new(arguments: &New) -> Result<String> {
     let path = &arguments.file;
+    let source = scenario::find(&arguments.from)?;
+    // A path such as `new/../old.toml` leads to its file only once its folders exist.
+    prepare_folder(folder_of(path))?;
     if path.symlink_metadata().is_ok() {
         return Err(Error::input(format!("`{}` already exists", path.display()))
             .help("choose another name, or remove it first"));
     }
-    let source = scenario::find(&arguments.from)?;
-    prepare_folder(folder_of(path))?;
     let schema = schema_name(path);
     write_whole(&folder_of(path).join(&schema), |out| writeln!(out, "{}", scenario::schema()))?;
     let newline = if source.text.contains("\r\n") { "\r\n" } else { "\n" };
     write_whole(path, |out| write!(out, "{DIRECTIVE}./{schema}{newline}{newline}{}", without_directive(&source.text)))?;
-    Ok(format!("Wrote {0}, and {schema} for your editor. Edit it, then: madding run {0} --out out", path.display()))
+    // On its own, the name of a built-in scenario would not mean the file.
+    let is_built_in = BUILT_IN.iter().any(|(name, _)| path.as_os_str() == *name);
+    let argument = shell_path(&Path::new(if is_built_in { "." } else { "" }).join(path));
+    Ok(format!(
+        "Wrote {}, and {schema} for your editor. Edit it, then: madding run {argument} --out out",
+        path.display()
+    ))
 }
 
 /// `madding.schema.json`, or if a file that madding did not write has that name, `madding-2.schema.json` and so on.

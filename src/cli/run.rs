@@ -4,18 +4,20 @@ use std::path::{Path, PathBuf};
 
 use super::{
     Exit,
-    arguments::Run,
-    check_agent, complain, print,
-    render::PICTURE_HEIGHT,
+    arguments::{Run, SAVE},
+    check_agent,
+    console::{complain, note, print},
+    outputs::check_replaceable,
+    results,
     runner::{Runner, catch_interruptions},
     tick_at,
 };
 use crate::{
-    error::{Error, ErrorKind, Result},
-    files::{folder_of, prepare_folder, unused_path, write_whole},
-    render::{Framing, Studio},
-    report::{self, Details, Faces, Recorder, Trajectory, Transcript},
+    error::{ErrorKind, Result},
+    files::{FolderLock, folder_of, prepare_folder, unused_path},
+    report::{self, Recorder},
     sim::{Simulation, Snapshot, Start, Summary},
+    text::shell_path,
 };
 
 pub(super) fn run(arguments: &Run) -> Result<Exit> {
@@ -26,11 +28,11 @@ pub(super) fn run(arguments: &Run) -> Result<Exit> {
         .iter()
         .chain(&arguments.transcript)
         .try_for_each(|&id| check_agent(&start.scenario, 0, Some(id)))?;
-    prepare_paths(arguments)?;
+    let _lock = prepare_paths(arguments)?;
     if end == start.ticks() && arguments.from.resume.is_some() {
-        eprintln!("note: the snapshot is of the run's end; give a later `--seconds` to go on");
+        note("the snapshot is of the run's end; give a later `--seconds` to go on");
     }
-    let (mut runner, recorded) = runner(arguments, &start, end)?;
+    let mut runner = runner(arguments, &start, end)?;
     let mut simulation = arguments.from.begin(&start, arguments.batch)?;
     drop(start);
     catch_interruptions();
@@ -40,35 +42,24 @@ pub(super) fn run(arguments: &Run) -> Result<Exit> {
     });
     let summary =
         ran.clone().unwrap_or_else(|error| Summary { stopped: Some(error.message), ..simulation.last_summary() });
-    // Printed first, so that it is not lost if a file cannot be written. Nor does one file's failure stop the next.
-    let printed = print(&report::describe(&simulation.scenario, &summary));
+    print(&report::describe(&simulation.scenario, &summary));
     let has_gpu = !ran.as_ref().is_err_and(|error| error.kind() == ErrorKind::Gpu);
-    let saved = snapshot_path(arguments, &simulation, &summary).filter(|_| ran.is_ok()).map(|path| {
-        simulation.snapshot()?.save(&path)?;
-        print(&format!("\nSaved the run at {} s. To go on: madding run --resume {}", summary.seconds, path.display()))
-    });
-    let judged = arguments.junit.as_ref().map(|path| report::write_junit(path, &summary));
-    let written = match &arguments.out {
-        Some(folder) => write_results(folder, &mut simulation, &summary, runner, has_gpu).and_then(|more| {
-            let so_far = if summary.stopped.is_some() {
-                format!(", with the results up to {} s", summary.seconds)
-            } else {
-                String::new()
-            };
-            print(&format!(
-                "\nWrote report.html, summary.json, timeline.csv{more}{recorded} in {}{so_far}",
-                folder.display()
-            ))
-        }),
-        None if summary.stopped.is_none() => print("\nAdd `--out DIR` for a report, tables and a picture."),
-        None => Ok(()),
-    };
-    let errors = Vec::from_iter(
-        [Some(ran.map(drop)), saved, judged, Some(written), Some(printed)]
-            .into_iter()
-            .flatten()
-            .filter_map(Result::err),
-    );
+    // No file's failure stops the next. The snapshot comes first, since the others can be made from it.
+    let saved = ran.and_then(|_| save(arguments, &mut simulation, &summary));
+    let judged = arguments.junit.as_ref().map_or(Ok(()), |path| report::write_junit(path, &summary));
+    let mut errors = Vec::from_iter([saved, judged].into_iter().filter_map(Result::err));
+    errors.append(&mut runner.losses);
+    if let Some(folder) = &arguments.out {
+        let (written, failures) = results::write(folder, &mut simulation, &summary, runner, has_gpu);
+        errors.extend(failures);
+        let names = Vec::from_iter(results::names(arguments).filter(|name| written.contains(name))).join(", ");
+        let so_far = summary.stopped.as_ref().map(|_| format!(", with the results up to {} s", summary.seconds));
+        if !names.is_empty() {
+            print(&format!("\nWrote {names} in {}{}", folder.display(), so_far.unwrap_or_default()));
+        }
+    } else if summary.stopped.is_none() {
+        print("\nAdd `--out DIR` for a report, tables and a picture.");
+    }
     errors.iter().for_each(complain);
     Ok(match errors.first() {
         Some(error) => error.kind().into(),
@@ -78,102 +69,48 @@ pub(super) fn run(arguments: &Run) -> Result<Exit> {
 }
 
 /// So that a bad path is found before a long run and not after.
-fn prepare_paths(arguments: &Run) -> Result<()> {
-    arguments.out.as_deref().map_or(Ok(()), prepare_folder)?;
-    if arguments
-        .junit
-        .as_deref()
-        .is_some_and(|junit| Some(junit) == arguments.save.as_deref() || Snapshot::is_at(junit))
-    {
-        return Err(Error::input("`--junit` would overwrite a snapshot").help("choose another name"));
-    }
-    for path in arguments.save.iter().chain(&arguments.junit) {
-        prepare_folder(folder_of(path))?;
-        if path.is_dir() {
-            return Err(Error::input(format!("`{}` is a folder", path.display())).help("give the name of a file"));
-        }
-    }
-    match arguments
-        .save
-        .as_deref()
-        .filter(|path| path.metadata().is_ok_and(|file| file.len() > 0) && !Snapshot::is_at(path))
-    {
-        Some(path) => {
-            Err(Error::input(format!("`{}` is not a snapshot, and saving would overwrite it", path.display()))
-                .help("choose another name, or remove it first"))
-        }
-        None => Ok(()),
-    }
+fn prepare_paths(arguments: &Run) -> Result<Option<FolderLock>> {
+    let lock = arguments.out.as_deref().map(FolderLock::take).transpose()?;
+    let files = [(SAVE, &arguments.save), ("--junit", &arguments.junit)];
+    let files = files.into_iter().filter_map(|(option, path)| Some((option, path.as_ref()?)));
+    files.clone().try_for_each(|(_, path)| prepare_folder(folder_of(path)))?;
+    // With the new folders, a path may lead to something that it did not before.
+    files.clone().try_for_each(|(option, path)| check_replaceable(option, path))?;
+    Ok(lock)
 }
 
-/// A runner with the recorders that the arguments ask for, and the names of the files that they write.
-fn runner(arguments: &Run, start: &Start, end: u32) -> Result<(Runner, String)> {
+/// A runner with the recorders that the arguments ask for.
+fn runner(arguments: &Run, start: &Start, end: u32) -> Result<Runner> {
     /// How many ticks are profiled: enough to include every kind of tick.
     const TIMED: u32 = 40;
-    let (scenario, first) = (&start.scenario, start.ticks());
-    let (mut runner, mut names) = (Runner::default(), String::new());
+    let (mut runner, first) = (Runner::default(), start.ticks());
     if let Some((path, seconds)) = arguments.save.clone().zip(arguments.checkpoint) {
-        runner.recorders.push(Box::new(Checkpoints {
-            path,
-            period: scenario.ticks_in(seconds).max(1),
-            last: first,
-            end,
-        }));
+        let period = start.scenario.ticks_in(seconds).max(1);
+        runner.recorders.push(("checkpoints", Box::new(Checkpoints { path, period, last: first, end })));
     }
-    let Some(folder) = &arguments.out else { return Ok((runner, names)) };
-    let third = (end - first) / 3;
-    runner.timed = first + third..first + third + third.min(TIMED);
-    let mut named = |name: &str| {
-        names += &format!(", {name}");
-        folder.join(name)
-    };
-    if let Some(rate) = arguments.trajectory {
-        runner.recorders.push(Box::new(Trajectory::begin(&named("trajectory.txt"), rate, scenario.seconds_in(first))?));
+    if let Some(folder) = &arguments.out {
+        let third = (end - first) / 3;
+        runner.timed = first + third..first + third + third.min(TIMED);
+        runner.recorders.extend(results::recorders(arguments, folder, start)?);
     }
-    if !arguments.faces.is_empty() {
-        runner.recorders.push(Box::new(Faces::begin(&named("faces.csv"), arguments.faces.clone())?));
-    }
-    let speakers =
-        if arguments.transcript.is_empty() { Transcript::usual_ids(scenario) } else { arguments.transcript.clone() };
-    if !speakers.is_empty() {
-        runner.recorders.push(Box::new(Transcript::begin(&named("transcript.csv"), speakers, first)?));
-    }
-    Ok((runner, names))
+    Ok(runner)
 }
 
-/// An interrupted run is saved even if nobody asked.
-fn snapshot_path(arguments: &Run, simulation: &Simulation, summary: &Summary) -> Option<PathBuf> {
-    let stem = arguments.out.clone().unwrap_or_default().join(simulation.scenario.title());
-    arguments.save.clone().or_else(|| summary.stopped.as_ref().map(|_| unused_path(&stem, Snapshot::EXTENSION)))
-}
-
-/// Writes the results. Returns the names of the files that need the GPU, if it has written them.
-fn write_results(
-    folder: &Path,
-    simulation: &mut Simulation,
-    summary: &Summary,
-    runner: Runner,
-    has_gpu: bool,
-) -> Result<&'static str> {
-    report::write_figures(folder, simulation, summary)?;
-    runner.recorders.into_iter().try_for_each(Recorder::finish)?;
-    let mut details = Details::default();
-    if has_gpu {
-        report::write_agents(folder, &simulation.agents()?)?;
-        if simulation.has_relationships() {
-            report::write_ties(folder, simulation)?;
-        }
-        let picture = Studio::new(simulation, Framing::of_whole(&simulation.scenario.world), PICTURE_HEIGHT)?
-            .picture(simulation, 0.0)?;
-        write_whole(&folder.join("crowd.png"), |out| picture.write_png(out))?;
-        details = Details::of(simulation, summary)?;
+/// An interrupted run is saved even if nobody asked: among its results, or failing that in the current folder.
+fn save(arguments: &Run, simulation: &mut Simulation, summary: &Summary) -> Result<()> {
+    if arguments.save.is_none() && summary.stopped.is_none() {
+        return Ok(());
     }
-    report::write_page(&folder.join("report.html"), simulation, summary, &runner.profile, &details)?;
-    Ok(match (has_gpu, simulation.has_relationships()) {
-        (false, _) => "",
-        (true, false) => ", agents.csv, crowd.png",
-        (true, true) => ", agents.csv, ties.csv, crowd.png",
-    })
+    let snapshot = simulation.snapshot()?;
+    let save_as = |path: PathBuf| snapshot.save(&path).map(|()| path);
+    let save_in = |folder: &Path| save_as(unused_path(&folder.join(simulation.scenario.title()), Snapshot::EXTENSION));
+    let path = match (&arguments.save, &arguments.out) {
+        (Some(path), _) => save_as(path.clone()),
+        (None, Some(folder)) => save_in(folder).or_else(|_| save_in(Path::new(""))),
+        (None, None) => save_in(Path::new("")),
+    }?;
+    print(&format!("\nSaved the run at {} s. To go on: madding run --resume {}", summary.seconds, shell_path(&path)));
+    Ok(())
 }
 
 struct Checkpoints {

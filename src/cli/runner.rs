@@ -6,12 +6,14 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{Exit, progress_bar};
+use indicatif::ProgressBar;
+
+use super::{Exit, console::note, progress_bar};
 use crate::{
-    error::Result,
+    error::{Error, ErrorKind, Result},
     report::Recorder,
     sim::{Profile, Simulation, Stretch},
-    text::thousands,
+    text::{printable, thousands},
 };
 
 /// A reading can cost a third of a tick, so the pause before the next is this many times its duration.
@@ -36,7 +38,10 @@ pub(super) fn is_interrupted() -> bool {
 
 #[derive(Default)]
 pub(super) struct Runner {
-    pub recorders: Vec<Box<dyn Recorder>>,
+    /// Each with the name of what it writes.
+    pub recorders: Vec<(&'static str, Box<dyn Recorder>)>,
+    /// The errors of the recorders that could not write, and which the run has gone on without.
+    pub losses: Vec<Error>,
     /// The ticks that are run kernel by kernel, and their times.
     pub timed: Range<u32>,
     pub profile: Profile,
@@ -60,7 +65,9 @@ impl Runner {
         let first = simulation.ticks();
         let bar = progress_bar(end - first, "");
         bar.set_message(
-            self.label.clone().unwrap_or_else(|| format!("{} agents", thousands(simulation.scenario.agents()))),
+            self.label
+                .as_deref()
+                .map_or_else(|| format!("{} agents", thousands(simulation.scenario.agents())), printable),
         );
         // For tests of what a failure of the GPU leaves behind.
         let doom =
@@ -70,10 +77,7 @@ impl Runner {
         loop {
             let now = simulation.ticks();
             let stops = [visit(simulation)?, self.timed.start, doom].into_iter().filter(|&tick| tick > now);
-            let mut stop = stops.fold(end, u32::min);
-            for recorder in &mut self.recorders {
-                stop = stop.min(recorder.catch_up(simulation)?);
-            }
+            let stop = stops.fold(end, u32::min).min(self.record(simulation, &bar)?);
             if now == end || is_interrupted() {
                 return Ok(now == end);
             }
@@ -93,5 +97,23 @@ impl Runner {
             }
             bar.set_position((simulation.ticks() - first).into());
         }
+    }
+
+    /// Serves the recorders, and returns the next tick that any of them needs to see.
+    fn record(&mut self, simulation: &mut Simulation, bar: &ProgressBar) -> Result<u32> {
+        let mut next = u32::MAX;
+        for n in (0..self.recorders.len()).rev() {
+            match self.recorders[n].1.catch_up(simulation) {
+                Ok(tick) => next = next.min(tick),
+                Err(error) if error.kind() == ErrorKind::Gpu => return Err(error),
+                // Dropping the recorder removes its unfinished file, which makes room for the others.
+                Err(error) => {
+                    let (name, _) = self.recorders.remove(n);
+                    bar.suspend(|| note(&format!("the run goes on without {name}: {}", error.message)));
+                    self.losses.push(error);
+                }
+            }
+        }
+        Ok(next)
     }
 }

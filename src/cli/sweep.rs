@@ -1,7 +1,8 @@
 //! `madding sweep`.
 
 use super::{
-    Exit, arguments, complain, print,
+    Exit, arguments,
+    console::{complain, note, print},
     runner::{Runner, catch_interruptions, is_interrupted},
 };
 use crate::{
@@ -11,13 +12,20 @@ use crate::{
 };
 
 pub(super) fn sweep(arguments: &arguments::Sweep) -> Result<Exit> {
-    let mut sweep = Sweep::open(&arguments.choice.load()?, arguments.vary.clone(), arguments.seeds, &arguments.out)?;
+    let scenario = arguments.choice.load()?;
+    let mut sweep = Sweep::open(&scenario, arguments.vary.clone(), arguments.seeds, &arguments.out)?;
+    sweep.notes().into_iter().filter(|&new| scenario.notes().all(|said| said != new)).for_each(note);
+    drop(scenario);
     sweep.refusals().for_each(|(setting, error)| complain(&error.clone().prefixed(format!("{setting} is skipped"))));
     let Standing { runs, done: earlier, .. } = sweep.standing();
     catch_interruptions();
     let ran = run_batches(&mut sweep, arguments.choice.adapter.as_deref(), earlier, runs);
-    sweep.write(&arguments.out)?;
-    ran?;
+    let written = sweep.write(&arguments.out);
+    if let Err(error) = ran {
+        written.unwrap_or_else(|error| complain(&error));
+        return Err(error);
+    }
+    written?;
     let Standing { done, disappointing, failed, failure, .. } = sweep.standing();
     let counts =
         [(earlier, "were done before"), (disappointing, "failed an expectation"), (failed, "could not be run")];
@@ -27,7 +35,7 @@ pub(super) fn sweep(arguments: &arguments::Sweep) -> Result<Exit> {
     print(&format!(
         "{done} of {runs} runs are done{counts}.{rest}\nWrote runs.csv, means.csv and report.html in {}",
         arguments.out.display()
-    ))?;
+    ));
     Ok(match failure {
         _ if is_interrupted() => Exit::Interrupted,
         Some(kind) => kind.into(),

@@ -13,7 +13,7 @@ pub(super) fn by_default() -> Result<Exit> {
     #[cfg(feature = "viewer")]
     match Display::connect() {
         Ok(display) => return display.show(opening(&View::default())?, None).map(|()| Exit::Done),
-        Err(error) => eprintln!("Running `town` with no window, since {}.", error.message),
+        Err(error) => super::console::say(&format!("Running `town` with no window, since {}.", error.message)),
     }
     super::run::run(&Run::default())
 }

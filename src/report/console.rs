@@ -85,7 +85,7 @@ fn expectations(summary: &Summary) -> Vec<String> {
     let (all, held) = (summary.expectations.len(), summary.expectations.iter().filter(|verdict| verdict.holds).count());
     let mut lines = Vec::from_iter((all > 0).then(|| format!("\nExpectations: {held} of {all} met")));
     for verdict in &summary.expectations {
-        let name = verdict.name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
+        let name = verdict.name.as_ref().map(|name| format!("{}: ", name.replace('\n', " "))).unwrap_or_default();
         lines.push(format!("  {:6}  {name}{}", if verdict.holds { "ok" } else { "FAILED" }, verdict.that));
         if !verdict.holds {
             lines.push(format!("          with {} ({})", verdict.shown_values(), verdict.written_at));

@@ -39,23 +39,26 @@ pub(crate) trait Recorder {
     fn finish(self: Box<Self>) -> Result<()>;
 }
 
-/// `summary.json` and `timeline.csv`, which need no GPU.
-pub(crate) fn write_figures(folder: &Path, simulation: &mut Simulation, summary: &Summary) -> Result<()> {
-    write_whole(&folder.join("summary.json"), |out| {
+pub(crate) fn write_summary(path: &Path, summary: &Summary) -> Result<()> {
+    write_whole(path, |out| {
         serde_json::to_writer_pretty(&mut *out, summary)?;
         writeln!(out)
-    })?;
+    })
+}
+
+/// It needs no GPU.
+pub(crate) fn write_timeline(path: &Path, simulation: &mut Simulation) -> Result<()> {
     let scenario = simulation.scenario.clone();
-    write_whole(&folder.join("timeline.csv"), |out| tables::timeline(out, &scenario, simulation.timeline(None)))
+    write_whole(path, |out| tables::timeline(out, &scenario, simulation.timeline(None)))
 }
 
-pub(crate) fn write_agents(folder: &Path, agents: &Agents) -> Result<()> {
-    write_whole(&folder.join("agents.csv"), |out| Ok(tables::agents(out, agents)?))
+pub(crate) fn write_agents(path: &Path, agents: &Agents) -> Result<()> {
+    write_whole(path, |out| Ok(tables::agents(out, agents)?))
 }
 
-pub(crate) fn write_ties(folder: &Path, simulation: &Simulation) -> Result<()> {
+pub(crate) fn write_ties(path: &Path, simulation: &Simulation) -> Result<()> {
     let all = simulation.relationships()?;
-    write_whole(&folder.join("ties.csv"), |out| Ok(tables::ties(out, &simulation.scenario, all)?))
+    write_whole(path, |out| Ok(tables::ties(out, &simulation.scenario, all)?))
 }
 
 /// A test case for each expectation, and one for the run itself.

@@ -5,7 +5,11 @@ use std::{io, path::Path};
 use minijinja::{AutoEscape, Environment, syntax::SyntaxConfig, value::Serde};
 use serde::Serialize;
 
-use crate::{error::Result, files::write_whole, text::figure};
+use crate::{
+    error::Result,
+    files::write_whole,
+    text::{figure, is_unprintable},
+};
 
 const TEMPLATES: [(&str, &str); 6] = [
     ("page.html", include_str!("../../assets/templates/page.html")),
@@ -26,8 +30,7 @@ pub(crate) fn write_filled(path: &Path, template: &str, values: &impl Serialize)
         templates.get_template(template)?.render(Serde(values))
     };
     write_whole(path, |out| {
-        // XML has no way to write the other control characters.
-        let text = fill().map_err(io::Error::other)?.replace(|c: char| c.is_control() && c != '\n', " ");
+        let text = fill().map_err(io::Error::other)?.replace(|c: char| is_unprintable(c) && c != '\n', " ");
         writeln!(out, "{text}")
     })
 }

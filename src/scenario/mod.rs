@@ -61,6 +61,7 @@ pub use source::overrides::Overrides;
 pub(crate) use source::{
     built_in::{BUILT_IN, find},
     keys::MAX_SECONDS,
+    sheet::trusting_tables,
 };
 
 use crate::{

@@ -1,13 +1,14 @@
 //! Everything that a scenario was read from, so that it can be read again elsewhere.
 
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Scenario, ground::world::StoredMap, source::overrides::Overrides};
+use super::{BUILT_IN, Scenario, ground::world::StoredMap, source::overrides::Overrides};
 use crate::{
     error::{Result, Source},
     files::{Files, Shelf},
+    text::path_argument,
 };
 
 #[derive(Clone)]
@@ -71,7 +72,13 @@ impl Origin {
 
     /// The command-line arguments that would load this scenario.
     pub fn arguments(&self) -> Vec<String> {
-        [vec![self.source.name.clone()], self.overrides.arguments()].concat()
+        [vec![path_argument(&self.source.name)], self.overrides.arguments()].concat()
+    }
+
+    /// The paths of the scenario's own file, unless it is built in, and of every file that it has read.
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        let own = Some(&self.source.name).filter(|&name| BUILT_IN.iter().all(|built_in| built_in.0 != name));
+        own.into_iter().chain(self.files.keys()).map(PathBuf::from)
     }
 }
 

@@ -1,5 +1,7 @@
 //! The settings of a sweep: every combination of the values of its axes.
 
+use std::path::PathBuf;
+
 use xxhash_rust::xxh3::Xxh3;
 
 use super::OF_A_BATCH;
@@ -68,6 +70,8 @@ pub(super) struct Loaded {
     pub agents: u64,
     pub can_be_batched: bool,
     pub figure_names: Vec<String>,
+    pub inputs: Vec<PathBuf>,
+    pub notes: Vec<String>,
 }
 
 impl Setting {
@@ -136,6 +140,8 @@ impl Loaded {
             can_be_batched: scenario.has_one_setup_for_all_seeds()
                 && !scenario.expectations.iter().any(|it| it.reads(&OF_A_BATCH)),
             figure_names: scenario.figure_names(),
+            inputs: scenario.origin.paths().collect(),
+            notes: scenario.notes.clone(),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{
     collections::HashMap,
-    fs::{File, TryLockError},
+    fs::File,
     io::{Read, Write},
     path::{Path, PathBuf},
 };
@@ -11,10 +11,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Outcome;
 use crate::{
-    error::{Error, Result},
-    files::{cannot_write, prepare_folder},
+    error::Result,
+    files::{FolderLock, cannot_write},
 };
 
+pub(super) const NAME: &str = "journal.jsonl";
 const FORMAT: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
@@ -31,19 +32,17 @@ pub(super) struct Journal {
     path: PathBuf,
     file: File,
     outcomes: HashMap<(String, u64), Outcome>,
+    _lock: FolderLock,
 }
 
 impl Journal {
     pub fn open(folder: &Path) -> Result<Self> {
-        prepare_folder(folder)?;
-        let path = folder.join("journal.jsonl");
+        let lock = FolderLock::take(folder)?;
+        let path = folder.join(NAME);
         let cannot = |error| cannot_write(&path, &error);
         let mut file = File::options().read(true).append(true).create(true).open(&path).map_err(cannot)?;
-        // Carry on if the file system does not support locks.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(Error::input(format!("another sweep is writing to `{}`", folder.display()))
-                .help("wait for it, or choose another `--out`"));
-        }
+        // A network file system shares a file's lock between machines, but not a folder's.
+        FolderLock::hold(&file, folder)?;
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).map_err(cannot)?;
         // End a line that a killed process left unfinished. It is then skipped like any other unreadable line.
@@ -53,7 +52,7 @@ impl Journal {
         let lines = bytes.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice::<Line>(line).ok());
         let outcomes =
             lines.filter(|line| line.format == FORMAT).map(|line| ((line.setting, line.seed), line.outcome)).collect();
-        Ok(Self { path, file, outcomes })
+        Ok(Self { path, file, outcomes, _lock: lock })
     }
 
     pub fn get(&self, setting: &str, seed: u64) -> Option<&Outcome> {

@@ -6,16 +6,20 @@ mod journal;
 mod means;
 mod results;
 
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::{Path, PathBuf},
+};
 
 pub(crate) use grid::Axis;
-use grid::Setting;
+use grid::{Loaded, Setting};
 pub(crate) use job::{Job, Outcomes};
 use journal::Journal;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     error::{Error, ErrorKind, Result},
+    files::Outputs,
     scenario::{MAX_SEEDS, Origin, Scenario},
     sim::Summary,
 };
@@ -64,6 +68,12 @@ impl Sweep {
     /// The seeds count up from the scenario's. Runs that are in the folder's journal are not repeated.
     pub fn open(scenario: &Scenario, axes: Vec<Axis>, seeds: u32, folder: &Path) -> Result<Self> {
         let settings = grid::settings(&scenario.origin, &axes, seeds)?;
+        let mut outputs = Outputs::default();
+        outputs.add("--out", results::FILES.iter().chain(&[journal::NAME]).map(|name| folder.join(name)))?;
+        outputs.protect(scenario.origin.paths())?;
+        outputs.protect(BTreeSet::from_iter(loaded(&settings).flat_map(|loaded| &loaded.inputs)))?;
+        // A setting that cannot be loaded may still name a file.
+        outputs.protect(axes.iter().flat_map(|axis| &axis.values).map(PathBuf::from))?;
         let (seeds, mut failures) =
             (Vec::from_iter((0..seeds).map(|n| scenario.seed.wrapping_add(n.into()))), BTreeMap::new());
         for (n, setting) in settings.iter().enumerate() {
@@ -125,6 +135,11 @@ impl Sweep {
         self.settings.iter().filter_map(|setting| Some((setting.name(&self.axes), setting.loaded.as_ref().err()?)))
     }
 
+    /// The notes from loading any of the settings, each once.
+    pub fn notes(&self) -> BTreeSet<&str> {
+        loaded(&self.settings).flat_map(|loaded| &loaded.notes).map(String::as_str).collect()
+    }
+
     fn outcomes(&self, setting: usize) -> impl Iterator<Item = &Outcome> {
         self.seeds.iter().filter_map(move |&seed| self.outcome(setting, seed))
     }
@@ -139,6 +154,10 @@ impl Sweep {
             failure: self.failures.values().map(Error::kind).max_by_key(|&kind| kind == ErrorKind::Gpu),
         }
     }
+}
+
+fn loaded(settings: &[Setting]) -> impl Iterator<Item = &Loaded> {
+    settings.iter().flat_map(|setting| &setting.loaded)
 }
 
 impl Outcome {

@@ -11,6 +11,8 @@ use crate::{
     report::{Chart, Series, as_text, write_filled},
 };
 
+pub(super) const FILES: [&str; 3] = ["runs.csv", "means.csv", "report.html"];
+
 fn cell(value: Option<f64>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
@@ -27,11 +29,16 @@ pub(crate) struct Run {
 }
 
 impl Sweep {
+    /// Tries every file, even if an earlier one fails. The error names all that did.
     pub fn write(&self, folder: &Path) -> Result<()> {
-        let figures = self.figures();
-        write_whole(&folder.join("runs.csv"), |out| Ok(self.write_runs(out, &figures)?))?;
-        write_whole(&folder.join("means.csv"), |out| Ok(self.write_means(out, &figures)?))?;
-        write_filled(&folder.join("report.html"), "sweep.html", &self.page(&figures))
+        let (figures, [runs, means, page]) = (self.figures(), FILES.map(|name| folder.join(name)));
+        let written = [
+            write_whole(&runs, |out| Ok(self.write_runs(out, &figures)?)),
+            write_whole(&means, |out| Ok(self.write_means(out, &figures)?)),
+            write_filled(&page, "sweep.html", &self.page(&figures)),
+        ];
+        let errors = written.into_iter().filter_map(Result::err);
+        errors.reduce(|first, next| next.prefixed(format!("{}; also", first.message))).map_or(Ok(()), Err)
     }
 
     /// The names of the figures that any run has, the scenario's own measures first. One that is an axis is left out.

@@ -18,6 +18,8 @@ Point: TypeAlias = tuple[float, float] | tuple[float, float, float]
 Columns: TypeAlias = dict[str, NDArray[Any]]
 
 _WORD = 2**32
+# How the name of a table starts, if it was made from a `population`.
+POPULATION = "population of "
 
 
 def whole(name: str, value: int, least: int = 0) -> int:
@@ -89,4 +91,6 @@ def settings(changes: Mapping[str, object] | None, seed: int | None) -> list[tup
 
 def warn_of_notes(scenario: _native.Scenario) -> None:
     for note in scenario.notes():
-        warnings.warn(note, stacklevel=3)
+        # A population's table has exactly the traits' names, so there is nothing to say of its columns.
+        if POPULATION not in note:
+            warnings.warn(note, stacklevel=3)

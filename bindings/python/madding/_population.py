@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import numbers, setting
+from ._arguments import POPULATION, numbers, setting
 from ._errors import InputError
 
 TRAITS = ("openness", "conscientiousness", "extraversion", "agreeableness", "neuroticism")
@@ -45,7 +45,7 @@ class Population:
             if count != counts[group]:
                 changes.append((f"groups.{group}.count", str(count)))
             if TRAITS[0] in people and count > 0:
-                path, text = f"population of {group}", io.StringIO()
+                path, text = POPULATION + group, io.StringIO()
                 traits = np.column_stack([np.resize(people[name], count) for name in TRAITS])
                 np.savetxt(text, traits, fmt="%.9g", delimiter=",", header=",".join(TRAITS), comments="")
                 changes.append((f"groups.{group}.traits", setting({"file": path})))

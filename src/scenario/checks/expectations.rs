@@ -1,12 +1,17 @@
 //! The `[[expect]]` tables: conditions on the figures of a run's summary.
 
+use std::{collections::HashSet, sync::Arc};
+
 use super::{capacities::all_capacities, thresholds::FINDING_KINDS};
 use crate::{
     columns::TRAITS,
-    error::{Error, Result, shorten},
+    error::{Error, Result, Site, shorten},
     formula::{self, Formula, Type},
     scenario::{Scenario, language::scope::within, source::document::Node},
+    text::thousands,
 };
+
+pub(super) const MAX_EXPECTATIONS: usize = 100_000;
 
 /// The names that tables and summaries give to an agent's distances from its desired mood and its nearest neighbour.
 pub(crate) const DISTANCES: [&str; 2] = ["distance.mood", "distance.nearest"];
@@ -28,10 +33,23 @@ impl Expectation {
     }
 
     pub(crate) fn read_all(node: &Node, scenario: &Scenario) -> Result<Vec<Self>> {
+        let all = node.list("[[expect]]")?;
+        if let Some(extra) = all.get(MAX_EXPECTATIONS) {
+            let message = format!("a scenario has at most {} expectations", thousands(MAX_EXPECTATIONS as u64));
+            return Err(extra.site.error(message).help("join some with `and`, or remove some"));
+        }
+        // Counting the lines above each expectation afresh would take quadratic time.
+        let source = &node.site.source;
+        let line_ends = Vec::from_iter(source.text.match_indices('\n').map(|found| found.0));
+        let line_of = |site: &Site| match Arc::ptr_eq(&site.source, source) {
+            true => line_ends.partition_point(|&end| end < site.span.start),
+            false => site.line_and_column().0,
+        };
         let names = scenario.figure_names();
+        let figures: HashSet<&String> = names.iter().collect();
         let resolve = |name: &str| {
             // A measure needs no prefix, and comes first so that no figure added later can hide one.
-            let found = [format!("measures.{name}"), name.to_owned()].into_iter().find(|name| names.contains(name));
+            let found = [format!("measures.{name}"), name.to_owned()].into_iter().find(|name| figures.contains(name));
             let known = scenario.measures.iter().map(|measure| &measure.name).chain(&names);
             let unknown = || Error::input(format!("a summary has no figure `{}`", shorten(name))).suggest(name, known);
             found.map(|name| (name, Type::Number)).ok_or_else(unknown)
@@ -49,14 +67,14 @@ impl Expectation {
                 name: table.read("name", Node::text)?.map(str::to_owned),
                 text: Vec::from_iter(text.split_whitespace()).join(" "),
                 that,
-                written_at: format!("{}:{}", node.site.source.name, node.site.line_and_column().0 + 1),
+                written_at: format!("{}:{}", node.site.source.name, line_of(&node.site) + 1),
             };
             if expectation.reads(&["findings"]) && !scenario.thresholds.is_on {
                 return Err(node.site.error("this run looks for no findings").help("remove `findings = false`"));
             }
             Ok(expectation)
         };
-        node.list("[[expect]]")?.iter().map(read).collect()
+        all.iter().map(read).collect()
     }
 }
 

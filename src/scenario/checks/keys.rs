@@ -1,6 +1,7 @@
 //! The keys of measures, findings and expectations.
 
 use super::{
+    expectations::MAX_EXPECTATIONS,
     measures::{DIVISIONS, MAX_MEASURES},
     thresholds::{FINDING_KINDS, LONGEST_SPELL},
 };
@@ -24,7 +25,7 @@ pub(crate) fn tables() -> Kind {
         /// `findings = false` at the top of the file turns the search off.
         "findings" => truth().or(findings()),
         /// An expectation is an assertion about the end of a run. If one does not hold or has no value, `madding run`
-        /// exits with 1.
+        /// exits with 1. A scenario can have 100,000.
         "expect" => list(table! {
             /// What the expectation is called in the results.
             "name" => text(),
@@ -32,7 +33,7 @@ pub(crate) fn tables() -> Kind {
             /// `summary.json` by its path, except `format` and `seed`; a measure by its name; `findings` and
             /// `findings.KIND`; and `correlations.TRAIT.MEASURE`. It cannot use `random()`.
             "that" => formula(),
-        }.require(&["that"])),
+        }.require(&["that"])).with("maxItems", MAX_EXPECTATIONS),
     }
 }
 

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::{
     groups::{DECIDERS, MAX_COLUMNS, MAX_GROUPS, MAX_SPEED},
     ties::TIE_SLOTS,
-    traits::PRESET,
+    traits::{MAX_LISTED, PRESET},
 };
 use crate::{
     columns::{EMOTIONS, EXTREME, TRAITS},
@@ -14,7 +14,7 @@ use crate::{
         language::spread::MAX_SHARED,
         source::keys::{
             Keys, Kind, MAX_SECONDS, any_number, changing_number, condition, name, named, number, one_or_more,
-            personality_trait, spread, table, tables_of, text, truth, tuple, whole, words,
+            one_or_up_to, personality_trait, spread, table, tables_of, text, truth, tuple, whole, words,
         },
     },
 };
@@ -148,9 +148,9 @@ fn traits() -> Kind {
                 TRAITS => number(-1, 1),
             },
         },
-        /// The path of a CSV table with a row for each person and a column for each trait, relative to the scenario's
-        /// file. It can have 128 MiB and 2,000,000 rows. A trait that is set in the same table needs no column.
-        /// It cannot be used with `preset` or `correlations`.
+        /// The path of a CSV table with a row for each person and a column for each trait or item, relative to the
+        /// scenario's file. It can have 128 MiB and 2,000,000 rows. A trait that is set in the same table needs no
+        /// column. It cannot be used with `preset` or `correlations`.
         "file" => text(),
     }
     .and(survey_keys(TRAITS))
@@ -169,6 +169,23 @@ pub(crate) fn survey_keys(names: impl Keys + Copy) -> Kind {
         "columns" => table! {
             /// The heading of the column to read this from.
             names => text(),
+        },
+        /// A scoring key, for a `file` of raw answers. It needs the `scale` of the answers.
+        "items" => table! {
+            /// The headings of the items whose mean this is, as in `["E1", "-E2", "E3"]`. A minus sign marks a
+            /// reversed item.
+            names => one_or_up_to(MAX_LISTED, text()),
+        },
+        /// The share of each list of `items` that a person must have answered. The score is the mean of those answers.
+        /// A row with fewer is skipped.
+        "min_answered" => number(0, 1).default(0.8),
+        /// The codes that mean no answer in the `file`, such as `[-99, "refused"]`, besides an empty cell, `NA` and the
+        /// like. Any other value off the `scale` is an error.
+        "missing" => one_or_up_to(MAX_LISTED, any_number().or(text())),
+        /// Answers that the `file` has in words, as in `{ Disagree = 1, Neutral = 2, Agree = 3 }`.
+        "answers" => named! { MAX_LISTED,
+            /// The value on the `scale` that these words stand for, in upper or lower case.
+            NAME => any_number()
         },
     }
 }

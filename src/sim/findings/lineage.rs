@@ -1,6 +1,6 @@
 //! The command lines that replay a run up to a given tick.
 
-use crate::scenario::Scenario;
+use crate::{scenario::Scenario, text::shell_word};
 
 /// One entry for the start and for each fork: the tick at which it begins, and the arguments that replay it.
 #[derive(Clone, Debug)]
@@ -13,12 +13,7 @@ impl Lineage {
 
     /// The arguments that replay the run up to `tick`, quoted for a shell.
     pub(super) fn arguments_for(&self, tick: u32) -> String {
-        let is_plain = |word: &str| word.chars().all(|c| c.is_alphanumeric() || "-_./=:,".contains(c));
-        let quoted = |word: &String| match shlex::try_quote(word) {
-            Ok(quoted) if !is_plain(word) => quoted.into_owned(),
-            _ => word.clone(),
-        };
         let words = self.0.iter().rfind(|branch| branch.0 < tick).into_iter().flat_map(|branch| &branch.1);
-        Vec::from_iter(words.map(quoted)).join(" ")
+        Vec::from_iter(words.map(|word| shell_word(word))).join(" ")
     }
 }

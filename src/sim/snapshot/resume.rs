@@ -8,8 +8,9 @@ use crate::{
     error::{Error, Result, shorten},
     gpu::{Device, Gpu},
     layout::{Buffer, BufferPlan, Tuning, constants::*, counters, records::Clock},
-    scenario::{self, Origin, Overrides, Scenario, layers},
+    scenario::{self, Origin, Overrides, Scenario, StoredMap, layers, trusting_tables},
     sim::{Launch, Lineage, Sample, Simulation},
+    text::{path_argument, shell_word},
 };
 
 /// What a simulation begins from: a scenario, and perhaps a compatible snapshot to resume.
@@ -28,6 +29,13 @@ struct Resumed {
     lineage: Lineage,
 }
 
+/// A snapshot's map and scenario, with the notes from reading them.
+struct Opened {
+    stored: StoredMap,
+    earlier: Scenario,
+    notes: Vec<String>,
+}
+
 impl From<Scenario> for Start {
     fn from(scenario: Scenario) -> Self {
         Self { scenario, resumed: None }
@@ -36,12 +44,23 @@ impl From<Scenario> for Start {
 
 impl Start {
     /// `file` takes the place of the scenario that the snapshot holds.
-    pub fn resume(mut snapshot: Snapshot, file: Option<&Path>, changes: &Overrides) -> Result<Self> {
+    pub fn resume(snapshot: Snapshot, file: Option<&Path>, changes: &Overrides) -> Result<Self> {
         let saved = snapshot.origin()?;
-        let mut notes = Vec::new();
-        let mut stored = map::get(&snapshot.archive, &saved, &mut notes)?;
-        let earlier = saved.read_on(Some(&stored))?;
-        map::check_spots(&stored, &earlier)?;
+        let (opened, is_trusting) = match snapshot.open(&saved) {
+            Ok(opened) => (opened, false),
+            // An earlier version may have read other people from a table, and the snapshot holds those.
+            Err(error) => {
+                let mut opened = trusting_tables(true, || snapshot.open(&saved)).map_err(|_| error)?;
+                let note = "the snapshot keeps what an earlier version read from its tables; a new run would differ";
+                opened.notes.push(note.to_owned());
+                (opened, true)
+            }
+        };
+        trusting_tables(is_trusting, || Self::fork(snapshot, (saved, opened), file, changes))
+    }
+
+    fn fork(mut snapshot: Snapshot, saved: (Origin, Opened), file: Option<&Path>, changes: &Overrides) -> Result<Self> {
+        let (saved, Opened { mut stored, earlier, mut notes }) = saved;
         notes.extend(snapshot.merge_intensities(&earlier)?);
         snapshot.check_parts(&earlier)?;
         let mut origin = saved.clone();
@@ -83,14 +102,15 @@ impl Start {
         }
         let is_kept = |key: &str| !["seed", "copies"].contains(&key) && later.settings.iter().all(|new| new.0 != key);
         for (key, value) in origin.overrides.settings.iter().filter(|old| file.is_some() && is_kept(&old.0)) {
-            scenario.notes.push(format!("the snapshot's `--set {key}={value}` still holds over the file"));
+            let setting = format!("{key}={value}");
+            scenario.notes.push(format!("the snapshot's `--set {}` still holds over the file", shell_word(&setting)));
         }
 
         let mut lineage = Lineage(snapshot.header.lineage.clone());
         let recipe = |scenario: &Scenario| (scenario.origin.source.text.clone(), scenario.origin.overrides.arguments());
         if luck != snapshot.header.luck || recipe(&scenario) != recipe(&earlier) {
-            let saved = snapshot.path.as_ref().map_or("SNAPSHOT".to_owned(), |path| path.display().to_string());
-            let named = file.map(|file| file.display().to_string()).into_iter().chain(["--resume".to_owned(), saved]);
+            let saved = snapshot.path.as_ref().map_or("SNAPSHOT".to_owned(), path_argument);
+            let named = file.map(path_argument).into_iter().chain(["--resume".to_owned(), saved]);
             lineage.0.push((snapshot.ticks(), named.chain(changes.arguments()).collect()));
         }
         Ok(Self { scenario, resumed: Some(Box::new(Resumed { snapshot, earlier, changes: later, lineage })) })
@@ -109,6 +129,20 @@ impl Start {
 }
 
 impl Snapshot {
+    fn open(&self, saved: &Origin) -> Result<Opened> {
+        let mut notes = Vec::new();
+        let stored = map::get(&self.archive, saved, &mut notes)?;
+        let earlier = saved.read_on(Some(&stored))?;
+        let held =
+            self.archive.get(&fields::part_of(earlier.columns.named("group")))?.map(|words| words.len() as u64 / 4);
+        if let Some(held) = held.filter(|&held| held != earlier.agents()) {
+            let message = format!("the snapshot has {held} agents, and its scenario has {}", earlier.agents());
+            return Err(Error::input(message).help("open it with the version of madding that saved it"));
+        }
+        map::check_spots(&stored, &earlier)?;
+        Ok(Opened { stored, earlier, notes })
+    }
+
     /// Checks that the parts are exactly those that the saved scenario needs, so that no state is lost silently.
     fn check_parts(&self, saved: &Scenario) -> Result<()> {
         /// The starts of the names of parts that hold no agent's state. Their readers notice if one is missing.

@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 use super::{
     headers::THIRTY_FACETS,
+    scoring,
     table::{self, People},
 };
 use crate::{
@@ -45,7 +46,7 @@ impl Facets {
         let wanted = (THIRTY_FACETS, &facets.given.map(|given| given.is_some())[..]);
         facets.people = table.read("file", |file| table::read(file, table, wanted, notes))?;
         if facets.people.is_none() {
-            ["scale", "columns"].into_iter().try_for_each(|key| table.forbid(key, "is only for a `file`"))?;
+            scoring::KEYS.into_iter().try_for_each(|key| table.forbid(key, "is only for a `file`"))?;
         }
         Ok(facets)
     }

@@ -3,12 +3,16 @@
 mod correlations;
 mod facets;
 mod headers;
+mod items;
+mod scoring;
+mod summary_rows;
 mod table;
 
 use correlations::Factor;
 pub(crate) use facets::Facets;
 pub(crate) use facets::named_in as facets_named_in;
 use fastrand::Rng;
+pub(crate) use scoring::MAX_LISTED;
 use table::People;
 
 use crate::{
@@ -82,7 +86,7 @@ impl Traits {
             )?);
             return Ok(traits);
         }
-        ["scale", "columns"].into_iter().try_for_each(|key| table.forbid(key, "is only for a `file`"))?;
+        scoring::KEYS.into_iter().try_for_each(|key| table.forbid(key, "is only for a `file`"))?;
         if preset.is_some() || table.get("correlations").is_some() {
             traits.source =
                 Source::Together(Factor::read(table, preset.map(|_| PRESET_CORRELATIONS), &traits.spreads)?);

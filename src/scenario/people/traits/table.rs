@@ -1,32 +1,28 @@
 //! Reads people's traits from a table, as spreadsheets and statistics programs save it.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 use csv::StringRecord;
 use fastrand::Rng;
 
 use super::{
-    headers::{Header, Inventory, Wanted},
-    of_each,
+    headers::{Header, Inventory, is_stability},
+    items::Scorer,
+    scoring::{Scoring, Wanted},
+    summary_rows::SummaryRows,
 };
 use crate::{
     error::{Error, Result, Site, shorten},
     scenario::source::{
-        document::{Node, Table, Value},
-        keys::ANY_NUMBER,
-        sheet,
+        document::{Node, Table},
+        sheet::{self, row_number},
     },
     text::thousands,
 };
 
 const MAX_ROWS: usize = 2_000_000;
-/// The spellings of a missing value, in lower case.
-const MISSING: [&str; 13] = ["", "na", "n/a", "n.a.", "nan", "null", "none", "<na>", "#n/a", "#null!", ".", "-", "?"];
-/// A row that starts with one of these is a summary, and not a person.
-const SUMMARIES: [&str; 7] = ["total", "totals", "sum", "mean", "average", "median", "sd"];
-
-/// The values in a file that stand for 0 and for 1.
-type Scale = [f64; 2];
+/// Under its header, Qualtrics has a row with each question's text and another with its id.
+const MOST_SUBHEADINGS: usize = 2;
 
 /// A table's complete rows, scaled to 0..1. A trait that the scenario gives itself is NaN.
 #[derive(Clone, Debug)]
@@ -55,108 +51,169 @@ pub(super) fn read(
     (inventory, is_given): (Inventory, &[bool]),
     notes: &mut Vec<String>,
 ) -> Result<People> {
-    let (names, width) = (inventory.names, inventory.names.len());
-    let named = table.read("columns", |node| of_each(node, names, Node::text))?.unwrap_or(vec![None; width]);
-    let wanted = Vec::from_iter(named.into_iter().zip(is_given).map(|(heading, is_given)| match heading {
-        _ if *is_given => Wanted::Not,
-        Some(heading) => Wanted::Named(heading),
-        None => Wanted::UsualName,
-    }));
-    let scales = table.read("scale", |node| read_scales(node, names))?.unwrap_or(vec![[0.0, 1.0]; width]);
-    let source = sheet::open(file)?;
-    let header = Header::find(&source, inventory, &wanted)?;
-    let (mut people, mut skipped, mut first_skipped) = (Vec::new(), 0, None);
-    for (row, site) in sheet::rows(&source, header.delimiter).skip(header.rows) {
-        if row.iter().all(str::is_empty) {
-            continue;
-        }
-        if people.len() / width + skipped == MAX_ROWS {
-            let message = format!("the table has more than the limit of {} rows", thousands(MAX_ROWS as u64));
-            return Err(site.error(message).help("use a sample of them, with a larger `count`"));
-        }
-        match person(&row, &header, &scales)
-            .map_err(|error| error.because(format!("row {}", row_number(&site)), &site))?
-        {
-            Some(traits) => people.extend(traits),
-            None => (skipped, first_skipped) = (skipped + 1, first_skipped.or(Some(site))),
-        }
+    let mut scoring = Scoring::read(table, inventory.names, is_given)?;
+    let header = Header::find(&sheet::open(file)?, inventory, &scoring.wanted)?;
+    let columns = header.locate(inventory, &mut scoring.wanted)?;
+    let scorers = scoring.traits().map(|items| Scorer::new(items.len(), scoring.min_answered)).collect();
+    let mut survey = Survey { names: inventory.names, scoring, header, columns, scorers };
+    let people = survey.read_rows()?;
+    if people.values.is_empty() {
+        let error = file.site.error(format!("`{}` has no complete row", survey.header.site.source.name));
+        return Err(error.help("every person needs a number for each trait, or for `min_answered` of its items"));
     }
-    if people.is_empty() {
-        let error = file.site.error(format!("`{}` has no complete row", source.name));
-        return Err(error.help("every person needs a number for each trait"));
+    for note in survey.notes(&people) {
+        let note = format!("{}: {note}", survey.header.site.source.name);
+        // Several groups may read one table.
+        notes.extend((!notes.contains(&note)).then_some(note));
     }
-    notes.extend(first_skipped.map(|first| {
-        let [skipped, rows] = [skipped, skipped + people.len() / width].map(|count| thousands(count as u64));
-        format!(
-            "{}: skipped {skipped} of {rows} rows for missing values; the first is row {}",
-            source.name,
-            row_number(&first)
-        )
-    }));
-    Ok(People { values: people.into(), width })
+    Ok(People { values: people.values.into(), width: inventory.names.len() })
 }
 
-/// The row's number as a spreadsheet shows it. Finding it takes a pass over the file.
-fn row_number(site: &Site) -> usize {
-    site.line_and_column().0 + 1
+struct Survey<'a> {
+    names: &'static [&'static str],
+    scoring: Scoring<'a>,
+    header: Header,
+    /// Where each of `scoring.wanted` is.
+    columns: Vec<usize>,
+    /// One for each of `scoring.traits()`.
+    scorers: Vec<Scorer>,
 }
 
-fn read_scales(node: &Node, names: &[&str]) -> Result<Vec<Scale>> {
-    let read = |node: &Node| match node.numbers(ANY_NUMBER, "[lowest, highest]")? {
-        [low, high] if low == high => Err(node.site.error("this scale has no length").help("write it as `[1, 5]`")),
-        scale => Ok(scale),
-    };
-    let Value::Table(_) = node.value else { return read(node).map(|scale| vec![scale; names.len()]) };
-    Ok(of_each(node, names, read)?.into_iter().map(|scale| scale.unwrap_or([0.0, 1.0])).collect())
+#[derive(Default)]
+struct Scored {
+    values: Vec<f32>,
+    subheadings: Rows,
+    skipped: Rows,
+    /// The people who left out some items, and were scored on the rest.
+    prorated: Rows,
 }
 
-/// One row's traits, or None if a value is missing.
-fn person(row: &StringRecord, header: &Header, scales: &[Scale]) -> Result<Option<Vec<f32>>> {
-    if row.iter().skip(header.headings.len()).any(|cell| !cell.is_empty()) {
-        let message = format!("it has {} cells, and the header has {}", row.len(), header.headings.len());
-        return Err(
-            Error::input(message).help("give every column a heading; with decimal commas, separate cells by `;`")
-        );
+/// How many rows are of some kind, and the first of them.
+#[derive(Default)]
+struct Rows(usize, Option<Site>);
+
+impl Rows {
+    fn add(&mut self, site: &Site) {
+        self.0 += 1;
+        self.1.get_or_insert_with(|| site.clone());
     }
-    if SUMMARIES.iter().any(|word| row[0].eq_ignore_ascii_case(word)) {
-        return Err(Error::input(format!("`{}` seems to be no person", &row[0])).help("remove the row, or rename it"));
+
+    fn note(&self, words: impl Fn(String) -> String) -> Option<String> {
+        Some(format!("{}; the first is row {}", words(thousands(self.0 as u64)), row_number(self.1.as_ref()?)))
     }
-    let (mut traits, mut is_complete) = (vec![f32::NAN; scales.len()], true);
-    for (n, column) in header.columns.iter().copied().enumerate() {
-        let Some(column) = column else { continue };
-        let cell = row.get(column).unwrap_or_default();
-        if MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word)) {
-            is_complete = false;
-        } else {
-            traits[n] = on_scale(cell, &header.headings[column], scales[n])?;
+}
+
+impl Survey<'_> {
+    fn read_rows(&mut self) -> Result<Scored> {
+        let (mut scored, width) = (Scored::default(), self.header.headings.len());
+        let mut summaries = (!sheet::is_trusting()).then(|| SummaryRows::new(self.columns.clone()));
+        for (n, (row, site)) in self.header.body().enumerate() {
+            if n == MAX_ROWS {
+                let message = format!("the table has more than the limit of {} rows", thousands(MAX_ROWS as u64));
+                return Err(site.error(message).help("use a sample of them, with a larger `count`"));
+            }
+            sheet::check_quotes(&site, self.header.delimiter, width, self.columns.len())?;
+            if n == scored.subheadings.0 && n < MOST_SUBHEADINGS && self.is_subheading(&row) {
+                scored.subheadings.add(&site);
+                continue;
+            }
+            let in_row = |error: Error| error.because(format!("row {}", row_number(&site)), &site);
+            let answers = self.answers(&row).map_err(in_row)?;
+            let shares = self.shares(&row, &answers).map_err(in_row);
+            summaries.as_mut().map_or(Ok(()), |summaries| summaries.add(row, site.clone(), answers))?;
+            // Totals are off the scale, but that is not what is wrong with them.
+            let shares = shares.map_err(|error| summaries.take().and_then(|it| it.finish().err()).unwrap_or(error))?;
+            let (mut traits, mut rest, mut is_complete) = (vec![f32::NAN; self.names.len()], &shares[..], true);
+            for (items, scorer) in self.scoring.traits().zip(&mut self.scorers) {
+                let score = rest.split_off(..items.len()).and_then(|shares| scorer.score(shares));
+                traits[items[0].of] = score.unwrap_or_default() as f32;
+                is_complete &= score.is_some();
+            }
+            if !is_complete {
+                scored.skipped.add(&site);
+                continue;
+            }
+            if shares.contains(&None) {
+                scored.prorated.add(&site);
+            }
+            scored.values.extend(traits);
         }
+        summaries.map_or(Ok(()), SummaryRows::finish).map(|()| scored)
     }
-    Ok(is_complete.then_some(traits))
-}
 
-fn on_scale(cell: &str, heading: &str, [low, high]: Scale) -> Result<f32> {
-    let refuse = |why: &str, help| {
-        Err(Error::input(format!("`{}` under `{}` {why}", shorten(cell), shorten(heading))).help(help))
-    };
-    let share = |text: String| Some((text.replace('\u{2212}', "-").parse::<f64>().ok()? - low) / (high - low));
-    let fits = |share: &f64| (-1e-9..=1.0 + 1e-9).contains(share);
-    let Some(decimal) = share(cell.replace(',', ".")) else {
-        return refuse("is not a number", "write it as `3.5` or `3,5`, or leave the cell empty to skip the row");
-    };
-    let could_be_grouped = cell
-        .split_once([',', '.'])
-        .is_some_and(|(whole, rest)| rest.len() == 3 && (1..=3).contains(&whole.trim_start_matches(['-', '0']).len()));
-    if could_be_grouped && share(cell.replace([',', '.'], "")).is_some_and(|grouped| fits(&grouped)) {
-        return refuse(
-            "could have a decimal mark or a thousands separator",
-            "save it with no separator, and with more or fewer decimals",
-        );
+    /// The row's cell in each column that is read, and the column's heading.
+    fn cells<'a>(&'a self, row: &'a StringRecord) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.columns.iter().map(|&column| (row.get(column).unwrap_or_default(), &self.header.headings[column]))
     }
-    if !fits(&decimal) {
-        return refuse(
-            &format!("is off the scale of {low} to {high}"),
-            "correct it, or give the table's `scale = [lowest, highest]`",
-        );
+
+    /// Whether the row has different words in all the columns, where a person's answers would repeat.
+    fn is_subheading(&self, row: &StringRecord) -> bool {
+        let mut seen = HashSet::new();
+        self.columns.len() > 1
+            && self.cells(row).all(|(cell, heading)| {
+                cell.contains(char::is_alphabetic) && self.scoring.answer(cell, heading).is_err() && seen.insert(cell)
+            })
     }
-    Ok(decimal as f32)
+
+    fn answers(&self, row: &StringRecord) -> Result<Vec<Option<f64>>> {
+        let width = self.header.headings.len();
+        if row.iter().skip(width).any(|cell| !cell.is_empty()) {
+            let message = format!("it has {} cells, and the header has {width}", row.len());
+            return Err(
+                Error::input(message).help("give every column a heading; with decimal commas, separate cells by `;`")
+            );
+        }
+        self.cells(row).map(|(cell, heading)| self.scoring.answer(cell, heading)).collect()
+    }
+
+    /// The answers from 0 to 1, with those of reversed items turned round.
+    fn shares(&self, row: &StringRecord, answers: &[Option<f64>]) -> Result<Vec<Option<f64>>> {
+        let cells = self.cells(row).zip(answers).zip(&self.scoring.wanted);
+        cells
+            .map(|(((cell, heading), answer), wanted)| answer.map(|it| wanted.share(it, cell, heading)).transpose())
+            .collect()
+    }
+
+    fn notes(&self, scored: &Scored) -> Vec<String> {
+        let people = scored.values.len() / self.names.len();
+        let mut headings = self.columns.iter().map(|&column| shorten(&self.header.headings[column]));
+        let (mut sources, mut contrary, mut doubts) = (Vec::new(), Vec::new(), Vec::new());
+        for (items, scorer) in self.scoring.traits().zip(&self.scorers) {
+            let (name, headings) = (self.names[items[0].of], Vec::from_iter(headings.by_ref().take(items.len())));
+            let is_reversed = |item: &Wanted| item.is_reversed != (item.scale[0] > item.scale[1]);
+            let shown = |(item, heading)| format!("`{heading}`{}", if is_reversed(item) { " reversed" } else { "" });
+            let shown = Vec::from_iter(items.iter().zip(&headings).map(shown)).join(", ");
+            sources.push(if items[0].is_item {
+                format!("{name} = mean({shown})")
+            } else {
+                format!("{name} = {shown}")
+            });
+            contrary.extend(scorer.contrary_items().map(|n| format!("`{}` of {name}", headings[n])));
+            if name == "neuroticism" && is_stability(&headings[0]) && !is_reversed(&items[0]) {
+                let ([low, high], heading) = (items[0].scale, &headings[0]);
+                doubts.push(format!(
+                    "if `{heading}` is emotional stability, reverse it with a `scale` of [{high}, {low}]"
+                ));
+            }
+        }
+        if !contrary.is_empty() {
+            let contrary = contrary.join(", ");
+            doubts.push(format!(
+                "check which items are reversed, since these go against the rest of their scale: {contrary}"
+            ));
+        }
+        let who = if people == 1 { "1 person".to_owned() } else { format!("{} people", thousands(people as u64)) };
+        let below = match row_number(&self.header.site) {
+            1 => String::new(),
+            row => format!(" under the header in row {row}"),
+        };
+        let used = if sources.is_empty() { "no column is used".to_owned() } else { sources.join(", ") };
+        let rows = thousands((people + scored.skipped.0) as u64);
+        let counts = [
+            scored.subheadings.note(|count| format!("skipped {count} of the rows as further headings")),
+            scored.skipped.note(|count| format!("skipped {count} of {rows} rows for missing values")),
+            scored.prorated.note(|count| format!("scored {count} of {rows} rows on only the items that were answered")),
+        ];
+        [format!("{who}{below}; {used}")].into_iter().chain(counts.into_iter().flatten()).chain(doubts).collect()
+    }
 }
