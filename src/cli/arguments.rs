@@ -18,7 +18,7 @@ use crate::{
     text::shell_path,
 };
 
-/// The one option that may replace an input: the snapshot that the run was resumed from.
+/// It may replace the snapshot that the run was resumed from.
 pub(super) const SAVE: &str = "--save";
 
 /// Simulates crowds in which every agent has a personality, a mood, ties and a face, on the GPU.

@@ -32,6 +32,12 @@ pub(super) fn bench(arguments: &arguments::Bench) -> Result<Exit> {
     names.dedup();
     let cases: Vec<Case> = names.iter().map(|name| Case::named(name, &overrides)).collect::<Result<_>>()?;
     cases.iter().try_for_each(|case| arguments.choice.accept(&case.scenario(None, &overrides)?))?;
+    // `--json` may bring the earlier file up to date, but not drop any of its cases.
+    let overwrites = arguments.choice.outputs.protect(&arguments.compare);
+    let mut held = earlier.iter().flat_map(|earlier| &earlier.cases);
+    if !held.all(|case| names.contains(&case.name) && asked.is_none_or(|agents| agents == case.agents)) {
+        overwrites.clone()?;
+    }
     if arguments.tune {
         cases[0].check_tunable()?;
     }
@@ -42,6 +48,7 @@ pub(super) fn bench(arguments: &arguments::Bench) -> Result<Exit> {
         record: Record::new(&bench, arguments.budget_ms),
         bench: &bench,
         earlier: earlier.as_ref(),
+        updates_earlier: overwrites.is_err(),
         unwritten: Vec::new(),
     };
     print(&format!("madding {} on {}", env!("CARGO_PKG_VERSION"), bench.gpu.adapter));
@@ -51,6 +58,9 @@ pub(super) fn bench(arguments: &arguments::Bench) -> Result<Exit> {
     print(&format!("Switches on: {}", session.record.tuning));
     print(&format!("A shader copies {:.1} GB/s, read and written together.\n\n{HEADER}", bench.bandwidth / 1e9));
     let ran = cases.iter().try_for_each(|case| session.run(case, asked));
+    if session.updates_earlier && ran.is_ok() {
+        session.unwritten.extend(arguments.json.iter().filter_map(|path| session.record.write(path).err()));
+    }
     session.unwritten.iter().for_each(complain);
     ran?;
 
@@ -101,6 +111,8 @@ struct Session<'a> {
     bench: &'a Bench,
     earlier: Option<&'a Earlier>,
     record: Record,
+    /// Whether `--json` names the earlier file, which then stays until all is measured.
+    updates_earlier: bool,
     /// Why files could not be written the last time. The measuring goes on, for the sake of the other outputs.
     unwritten: Vec<Error>,
 }
@@ -139,7 +151,7 @@ impl Session<'_> {
         }
         print(&measured.line());
         self.record.cases.push(measured);
-        let json = self.arguments.json.iter().map(|path| self.record.write(path));
+        let json = self.arguments.json.iter().filter(|_| !self.updates_earlier).map(|path| self.record.write(path));
         let html = self.arguments.html.iter().map(|path| write_page(path, &self.record));
         self.unwritten = json.chain(html).filter_map(Result::err).collect();
         Ok(())

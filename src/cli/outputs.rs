@@ -29,7 +29,7 @@ impl Command {
             Self::Bench(bench) => {
                 add_file(&mut bench.choice.outputs, "--json", bench.json.as_ref())?;
                 add_file(&mut bench.choice.outputs, "--html", bench.html.as_ref())?;
-                bench.choice.outputs.protect(&bench.compare)
+                bench.compare.iter().try_for_each(|earlier| bench.choice.outputs.protect_except(earlier, "--json"))
             }
             // A sweep checks its own, since each of its settings may read other files. `new` overwrites nothing.
             Self::Sweep(_) | Self::New(_) => Ok(()),

@@ -89,9 +89,10 @@ fn no_control_character_of_a_file_reaches_the_terminal_or_the_xml() {
 fn no_output_may_overwrite_an_input_or_another_output() {
     let folder = with_files(&["lightgrey.png", "n-column.madding"]);
     let table = "O,C,E,A,N\n0,0,0,0,0\n";
-    for name in ["t.csv", "in/agents.csv", "in/runs.csv", "old.json", "other.toml"] {
+    for name in ["t.csv", "in/agents.csv", "in/runs.csv", "other.toml"] {
         folder.write(name, table);
     }
+    folder.write("old.json", r#"{ "cases": [{ "name": "jam", "agents": 9, "tick_ms": { "median": 1 } }] }"#);
     let mut refused = vec![
         "run s.toml --junit s.toml",
         "run s.toml --junit new/../s.toml",
@@ -105,7 +106,8 @@ fn no_output_may_overwrite_an_input_or_another_output() {
         "render s.toml --map lightgrey.png --set world.cell=0.2 --out lightgrey.png",
         "sweep s.toml --vary groups.p.traits.file=t.csv,in/runs.csv --out in",
         "bench s.toml --set groups.p.traits.file=t.csv --html t.csv",
-        "bench --compare old.json --json old.json",
+        "bench --compare old.json --html old.json",
+        "bench flow --compare old.json --json old.json",
         "bench --json a --html a",
     ];
     #[cfg(unix)]
@@ -142,7 +144,7 @@ fn a_folder_in_use_is_refused_until_its_run_ends() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_full_disk_under_out_costs_neither_the_snapshot_nor_the_files_that_fit() {
+fn no_room_under_out_costs_neither_the_snapshot_nor_the_files_that_fit() {
     let folder = with_files(&[]);
     folder.write("out/summary.json/in-the-way", "");
     // A limit on the size of files fails a write as a full disk does. A software adapter cannot start under one.

@@ -1,7 +1,10 @@
 //! Tells a row of means, totals or the like from a person. A label alone is seldom proof: `SD` may be somebody's
 //! initials, and `average` an answer. So most labels count only if the row has no id, or its numbers bear them out.
 
-use std::collections::VecDeque;
+use std::{
+    collections::{HashSet, VecDeque},
+    sync::LazyLock,
+};
 
 use csv::StringRecord;
 
@@ -55,11 +58,17 @@ struct Label {
 impl Label {
     fn of(cell: &str, column: usize) -> Option<Self> {
         const MOST_WORDS: usize = 4;
-        if cell.len() > 40 || !cell.contains(char::is_alphabetic) {
-            return None;
+        /// Every word of a label. Nearly all cells have none, and are dismissed at once.
+        static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+            LABELS.iter().flat_map(|it| [it.1, it.2]).flat_map(str::split_whitespace).chain(["s"]).collect()
+        });
+        fn words_of(cell: &str) -> impl Iterator<Item = &str> {
+            cell.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
         }
-        let cell = cell.to_lowercase().replace("s.d.", "sd").replace("std. dev", "stdev").replace("std dev", "stdev");
-        let words = Vec::from_iter(cell.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()));
+        let cell = cell.contains(char::is_alphabetic).then(|| cell.to_lowercase())?;
+        words_of(&cell).take(MOST_WORDS).find(|word| WORDS.contains(word))?;
+        let cell = cell.replace("s.d.", "sd").replace("std. dev", "stdev").replace("std dev", "stdev");
+        let words = Vec::from_iter(words_of(&cell));
         let has = |list: &str, word: &str| list.split(' ').any(|known| known == word);
         let is_known =
             |word: &&str| FILLERS.contains(word) || LABELS.iter().any(|it| has(it.1, word) || has(it.2, word));
@@ -140,7 +149,7 @@ impl SummaryRows {
 
     fn take(&mut self, row: Row, is_at_an_end: bool) -> Result<()> {
         self.judge(&row, is_at_an_end)?;
-        if self.rows == 0 && self.top.len() < AT_AN_END && self.labels(&row).next().is_some() {
+        if self.rows == 0 && self.top.len() < AT_AN_END && self.labels(&row, true).next().is_some() {
             self.top.push(row);
             return Ok(());
         }
@@ -156,8 +165,11 @@ impl SummaryRows {
         Ok(())
     }
 
-    fn labels(&self, row: &Row) -> impl Iterator<Item = Label> {
-        let labels = row.cells.iter().enumerate().filter_map(|(column, cell)| Label::of(cell, column));
+    /// Away from the ends of the table, only a row's first filled cell can be its label.
+    fn labels(&self, row: &Row, is_at_an_end: bool) -> impl Iterator<Item = Label> {
+        let filled = row.cells.iter().enumerate().filter(|cell| !cell.1.is_empty());
+        let cells = filled.take(if is_at_an_end { usize::MAX } else { 1 });
+        let labels = cells.filter_map(|(column, cell)| Label::of(cell, column));
         labels.filter(|label| !self.read.contains(&label.column))
     }
 
@@ -168,7 +180,7 @@ impl SummaryRows {
         let refuse = |why: String, help| {
             Err(Error::input(format!("row {}: {why}", row_number(&row.site))).help(help).at(&row.site))
         };
-        for Label { column, statistic, is_plain, is_whole } in self.labels(row) {
+        for Label { column, statistic, is_plain, is_whole } in self.labels(row, is_at_an_end) {
             let leads = first_filled == Some(column);
             if (column == 0 && (is_unnumbered || (is_plain && is_whole)))
                 || (leads && is_blank && is_plain)
