@@ -212,7 +212,7 @@ fn read_map(node: &Node, table: Table) -> Result<Level> {
 /// Reads the keys `cell` and `walls`.
 pub(super) fn read_options(table: Table, format: Format) -> Result<(Option<f64>, Walls)> {
     MESH_KEYS.iter().try_for_each(|key| table.forbid(key, "is only for a mesh"))?;
-    if !matches!(format, Format::Tiled | Format::Ldtk) {
+    if !matches!(format, Format::Tiled | Format::Ldtk | Format::Image) {
         table.forbid("walls", "is only for a Tiled map")?;
     }
     let cell = table.read("cell", |node| node.number(format.smallest_cell()..=100.0))?;

@@ -13,7 +13,7 @@ use crate::{
     setup,
     world::{
         Grid, MAX_CELLS, MAX_SIDE,
-        maps::{Figure, Level, Object},
+        maps::{Figure, Level, Object, edition},
         polygons::{Edge, Ring},
         stack::Stack,
     },
@@ -122,7 +122,7 @@ pub(super) fn get(archive: &Archive, saved: &Origin, notes: &mut Vec<String>) ->
     let level = match archive.get("map/shape")? {
         _ if walls.is_empty() => None,
         Some(shape) => Some(level_of(serde_json::from_slice(&shape).map_err(damaged)?, &walls, archive)?),
-        None => Some(level_without_shape(&saved.read()?, &walls, notes)?),
+        None => Some(level_without_shape(&edition::with_first(|| saved.read())?, &walls, notes)?),
     };
     let spots: Vec<Vec2> = bytemuck::pod_collect_to_vec(&archive.require("map/spots")?);
     Ok(StoredMap { level, spots: spots.into() })
@@ -181,22 +181,22 @@ fn level_of(
     })
 }
 
-/// The oldest snapshots hold only which cells are wall, so the rest comes from reading the scenario again. If that
-/// gives different walls, the stored cells replace them, and free-form walls then follow the cells.
-fn level_without_shape(today: &Scenario, walls: &[u8], notes: &mut Vec<String>) -> Result<Level> {
-    let mut grid = setup::ground(today)?;
+/// The oldest snapshots hold only which cells are wall, so the rest comes from `saved`, whose map was read by the
+/// rules of their time. If that still gives different cells, the stored ones replace them.
+fn level_without_shape(saved: &Scenario, walls: &[u8], notes: &mut Vec<String>) -> Result<Level> {
+    let mut grid = setup::ground(saved)?;
     if grid.len() != walls.len() {
         let message = format!("the snapshot's map has {} cells, and its scenario's has {}", walls.len(), grid.len());
         return Err(Error::input(message).help("open it with the version of madding that saved it"));
     }
     if bytes_of(&grid, Grid::is_wall) != walls {
-        let outline = if grid.outline.is_some() { ", and its free-form walls now follow those cells" } else { "" };
-        notes.push(format!(
-            "this version reads the snapshot's map differently; the run keeps its stored cells{outline}"
-        ));
-        grid = grid_of(grid.cells, grid.cell, grid.size, walls);
+        notes.push("this version reads the snapshot's map differently; the run keeps its stored cells".to_owned());
+        let stored = grid_of(grid.cells, grid.cell, grid.size, walls);
+        let is_tight = |cell| !stored.is_wall(cell) && (grid.is_tight(cell) || grid.is_wall(cell));
+        let tight = Vec::from_iter((0..grid.len()).map(|index| is_tight(grid.cell_of(index))));
+        grid = if grid.outline.is_some() { stored.with_outline(grid.edges(), tight.into_iter())? } else { stored };
     }
-    Ok(Level { grid, origin: today.world.origin, objects: today.world.objects.clone(), notes: Vec::new() })
+    Ok(Level { grid, origin: saved.world.origin, objects: saved.world.objects.clone(), notes: Vec::new() })
 }
 
 fn grid_of(cells: IVec2, cell: f32, size: Vec2, walls: &[u8]) -> Grid {

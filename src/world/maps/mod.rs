@@ -1,15 +1,18 @@
 //! Reads users' maps. The format of a file is told by its content.
 
+pub(crate) mod edition;
 mod image;
+mod json;
 mod ldtk;
 pub(crate) mod text;
 mod tiled;
+mod walls;
 pub(crate) mod wkt;
 
 use std::path::Path;
 
 use glam::DVec2;
-pub(crate) use tiled::Walls;
+pub(crate) use walls::{Value, Walls};
 
 use super::{Grid, MAX_CELLS, polygons::Ring};
 use crate::{
@@ -108,7 +111,7 @@ impl<'a> MapFile<'a> {
     /// `side` is that of a character, pixel or tile, in metres.
     pub fn read(self, side: f64, walls: &Walls) -> Result<Level> {
         if self.format == Format::Image {
-            return image::read(&self.bytes, side as f32);
+            return image::read(&self.bytes, side as f32, walls);
         }
         let source = Source::of_file(self.path, self.bytes).map_err(|reason| {
             Error::input(reason)

@@ -4,16 +4,18 @@
 
 use std::{fmt, path::Path, sync::Arc};
 
+use glam::DVec2;
 use serde::{
     Deserialize, Deserializer,
-    de::{DeserializeOwned, SeqAccess, Visitor, value::SeqAccessDeserializer},
+    de::{DeserializeOwned, IgnoredAny, SeqAccess, Visitor, value::SeqAccessDeserializer},
 };
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::xml::Element;
 use crate::{
-    error::{Error, Result, Source},
+    error::{Error, Result, Source, shorten},
     files::read_source,
+    world::maps::json,
 };
 
 #[derive(Default, Deserialize)]
@@ -26,7 +28,7 @@ pub(super) struct Map {
     pub tileheight: f64,
     pub infinite: bool,
     pub layers: Vec<Layer>,
-    pub tilesets: Vec<Tileset>,
+    pub tilesets: Vec<Reference>,
 }
 
 #[derive(Default, Deserialize)]
@@ -67,6 +69,10 @@ pub(super) enum Data {
 #[serde(default)]
 pub(super) struct Object {
     pub name: Option<String>,
+    /// Tiled 1.9 calls it `class`, and other versions `type`.
+    pub class: Option<String>,
+    #[serde(rename = "type")]
+    pub kind: Option<String>,
     pub template: Option<String>,
     pub x: f64,
     pub y: f64,
@@ -76,11 +82,13 @@ pub(super) struct Object {
     pub rotation: Option<f64>,
     pub gid: Option<u32>,
     pub ellipse: bool,
+    pub capsule: bool,
+    pub text: Option<IgnoredAny>,
     pub polygon: Option<Vec<Point>>,
     pub polyline: Option<Vec<Point>>,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Default, Deserialize)]
 pub(super) struct Point {
     pub x: f64,
     pub y: f64,
@@ -89,16 +97,99 @@ pub(super) struct Point {
 #[derive(Deserialize)]
 pub(super) struct Template {
     pub object: Object,
+    pub tileset: Option<Reference>,
+}
+
+/// A map's entry for a tileset, which is either in a file of its own or embedded.
+#[derive(Deserialize)]
+#[serde(from = "Value")]
+pub(super) struct Reference {
+    pub firstgid: u32,
+    pub source: Option<String>,
+    /// A fault in it matters only to a map that needs it.
+    pub embedded: Result<Tileset>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Tileset {
-    pub firstgid: u32,
-    pub source: Option<String>,
-    /// Untyped JSON, since their form differs between Tiled's versions and few maps need them.
-    pub tiles: Value,
-    pub tileproperties: Value,
+    pub name: String,
+    pub tilewidth: f64,
+    pub tileheight: f64,
+    pub tileoffset: Point,
+    pub objectalignment: String,
+    pub tilerendersize: String,
+    pub fillmode: String,
+    /// What the collision shapes are drawn on.
+    pub grid: TileGrid,
+    pub tiles: Vec<Tile>,
+    /// The terrains of versions before 1.5.
+    pub terrains: Vec<Named>,
+    pub wangsets: Vec<WangSet>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct TileGrid {
+    pub orientation: String,
+    pub width: f64,
+    pub height: f64,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Tile {
+    pub id: u32,
+    pub class: Option<String>,
+    #[serde(rename = "type")]
+    pub kind: Option<String>,
+    pub properties: Vec<Property>,
+    /// Indices into `terrains` for the top left, top right, bottom left and bottom right, or -1.
+    pub terrain: Vec<i64>,
+    /// Its collision shapes.
+    pub objectgroup: Option<Layer>,
+    /// In a collection of images: the size of its image, and of the part of it that is used.
+    pub imagewidth: Option<f64>,
+    pub imageheight: Option<f64>,
+    pub width: Option<f64>,
+    pub height: Option<f64>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Property {
+    pub name: String,
+    pub value: Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Named {
+    pub name: String,
+}
+
+/// A set of terrains, which the file calls colours.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct WangSet {
+    pub name: String,
+    pub colors: Vec<Named>,
+    /// Before version 1.5, corners and edges each had their own colours.
+    pub cornercolors: Vec<Named>,
+    pub edgecolors: Vec<Named>,
+    pub wangtiles: Vec<WangTile>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct WangTile {
+    pub tileid: u32,
+    /// The colour of each edge and corner, clockwise from the top edge. They count from 1, and 0 is none.
+    pub wangid: Vec<usize>,
+    /// Before version 1.5, flipped tiles were listed too.
+    pub hflip: bool,
+    pub vflip: bool,
+    pub dflip: bool,
 }
 
 /// A whole Tiled file, in XML or JSON.
@@ -109,46 +200,71 @@ pub(super) trait Document: DeserializeOwned {
         if source.text.trim_start().starts_with('<') {
             return Self::from_xml(Element::parse(source)?);
         }
-        serde_json::from_str(&source.text).map_err(|error| {
-            let lines = source.text.split_inclusive('\n').take(error.line().saturating_sub(1));
-            let at = (lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1)).min(source.text.len());
-            damaged(crate::error::shorten(error.to_string().split(" at line ").next().unwrap_or_default()))
-                .at(&source.site(at..at))
-        })
+        json::parse(source, damaged)
     }
+}
 
-    /// Opens a file that a map refers to: a tileset or a template.
-    fn open(path: &Path) -> Result<Self> {
-        const MAX_BYTES: u64 = 16 << 20;
-        Self::parse(&read_source(path, MAX_BYTES).map_err(|reason| {
-            Error::input(format!("it needs `{}`: {reason}", path.display()))
-                .help("put that file back, or embed it in the map")
-        })?)
-    }
+/// Opens a file that a map refers to: a tileset or a template.
+pub(super) fn open(path: &Path) -> Result<Arc<Source>> {
+    const MAX_BYTES: u64 = 16 << 20;
+    read_source(path, MAX_BYTES).map_err(|reason| {
+        Error::input(format!("it needs `{}`: {reason}", path.display()))
+            .help("put that file back, or embed it in the map")
+    })
 }
 
 pub(super) fn damaged(why: impl fmt::Display) -> Error {
     Error::input(format!("this is not a whole Tiled file: {why}")).help("open it in Tiled, and save it again")
 }
 
-impl Tileset {
-    /// A (tile id, property name) pair for every tile property that is true.
-    pub fn switches(&self) -> Vec<(u32, String)> {
-        let is_on = |value: &Value| *value == true || *value == 1 || *value == "true" || *value == "1";
-        let listed = self.tiles.as_array().into_iter().flatten().flat_map(|tile| {
-            let properties = tile["properties"].as_array().into_iter().flatten();
-            properties.map(|property| (tile["id"].as_u64(), property["name"].as_str(), &property["value"]))
-        });
-        // The form in which Tiled wrote properties before version 1.2.
-        let keyed = self.tileproperties.as_object().into_iter().flatten().flat_map(|(id, properties)| {
-            properties
-                .as_object()
-                .into_iter()
-                .flatten()
-                .map(|(name, value)| (id.parse().ok(), Some(name.as_str()), value))
-        });
-        let on = listed.chain(keyed).filter(|property| is_on(property.2));
-        on.filter_map(|(id, name, _)| Some((id?.try_into().ok()?, name?.to_owned()))).collect()
+impl From<Value> for Reference {
+    fn from(mut entry: Value) -> Self {
+        let firstgid = entry["firstgid"].as_u64().and_then(|first| first.try_into().ok()).unwrap_or(0);
+        let source = entry["source"].as_str().map(str::to_owned);
+        list_tiles(&mut entry);
+        Self {
+            firstgid,
+            source,
+            embedded: Tileset::deserialize(entry).map_err(|why| damaged(shorten(&why.to_string()))),
+        }
+    }
+}
+
+/// Before version 1.2, a tileset's JSON had its tiles and their properties in two tables, keyed by id.
+fn list_tiles(tileset: &mut Value) {
+    let Some(tileset) = tileset.as_object_mut() else { return };
+    let mut tiles = match tileset.remove("tiles") {
+        Some(Value::Array(tiles)) => tiles,
+        Some(Value::Object(keyed)) => {
+            let with_id = |(id, mut tile): (String, Value)| {
+                tile.as_object_mut()?.insert("id".to_owned(), id.parse::<u32>().ok()?.into());
+                Some(tile)
+            };
+            keyed.into_iter().filter_map(with_id).collect()
+        }
+        _ => Vec::new(),
+    };
+    for (id, properties) in tileset.get("tileproperties").and_then(Value::as_object).into_iter().flatten() {
+        let listed = properties.as_object().into_iter().flatten().map(|it| json!({ "name": it.0, "value": it.1 }));
+        let properties = Vec::from_iter(listed);
+        tiles.extend(id.parse::<u32>().ok().map(|id| json!({ "id": id, "properties": properties })));
+    }
+    tileset.insert("tiles".to_owned(), tiles.into());
+}
+
+impl Object {
+    pub fn class(&self) -> Option<&str> {
+        [&self.class, &self.kind].into_iter().flatten().map(String::as_str).find(|class| !class.is_empty())
+    }
+
+    pub fn size(&self) -> DVec2 {
+        DVec2::new(self.width.unwrap_or(0.0), self.height.unwrap_or(0.0))
+    }
+}
+
+impl From<Point> for DVec2 {
+    fn from(Point { x, y }: Point) -> Self {
+        Self::new(x, y)
     }
 }
 

@@ -1,106 +1,146 @@
-//! Turns the objects of a Tiled map into figures.
+//! Puts the objects of a Tiled map on the ground.
 
-use std::{collections::HashMap, f64::consts::TAU, path::Path};
+use std::{collections::HashMap, path::Path};
 
-use glam::DVec2;
+use glam::{DAffine2, DVec2};
 
-use super::document::{self, Document, Point, Template};
+use super::{
+    Parts,
+    document::{self, Document, Object, Template},
+    figures::{self, checked, transformed},
+    tiles::Gid,
+};
 use crate::{
     error::{Error, Result},
     world::{
-        MAX_COORDINATE,
-        maps::{Figure, Object},
-        polygons::Ring,
+        maps::{Figure, edition},
+        polygons::{MAX_CORNERS, Ring},
     },
 };
 
-const ELLIPSE_CORNERS: u32 = 32;
 const MOST_TEMPLATES: usize = 1024;
 
-pub(super) struct Objects<'a> {
-    pub folder: &'a Path,
-    /// Metres per pixel, and the map's coordinates of its top left corner.
-    pub scale: DVec2,
-    pub origin: DVec2,
-    pub isometric: bool,
-    pub templates: HashMap<String, Result<document::Object>>,
+/// An object, in metres.
+pub(super) struct Placed {
+    /// The number of its layer.
+    pub sheet: usize,
+    /// Empty if it has none.
+    pub name: String,
+    pub class: Option<String>,
+    pub is_text: bool,
+    /// What it is as a place.
+    pub figure: Result<Figure>,
+    pub tile: Option<TileObject>,
 }
 
-impl Objects<'_> {
-    /// An unnamed object gets an empty name. `offset` is its layer's offset, in pixels.
-    pub fn read(&mut self, object: &document::Object, offset: DVec2) -> Object {
-        let whole = self.with_template(object);
-        let name = whole.as_ref().unwrap_or(object).name.clone().unwrap_or_default();
-        Object::new(name, whole.and_then(|object| self.figure(&object, offset)))
-    }
+pub(super) struct TileObject {
+    pub gid: Gid,
+    /// The ground under it.
+    pub footprint: Figure,
+    /// From the pixels of its picture, if its tileset is known.
+    pub to_metres: Option<DAffine2>,
+}
 
-    fn with_template(&mut self, object: &document::Object) -> Result<document::Object> {
+/// The objects of all layers.
+pub(super) fn read(map: &Parts, folder: &Path) -> Result<Vec<Placed>> {
+    let mut reader = Reader { map, folder, templates: HashMap::new() };
+    let (mut objects, mut corners) = (Vec::new(), 0);
+    for (number, sheet) in map.sheets.iter().enumerate() {
+        for object in &sheet.layer.objects {
+            let whole = reader.with_template(object);
+            let known = whole.as_ref().unwrap_or(object);
+            let (name, class) = (known.name.clone().unwrap_or_default(), known.class().map(str::to_owned));
+            let is_text = known.text.is_some() && !edition::is_first();
+            let (figure, tile) = match whole.and_then(|object| reader.place(&object, sheet.offset)) {
+                Ok((figure, tile)) => (Ok(figure), tile),
+                Err(error) => (Err(error), None),
+            };
+            corners += figure.as_ref().map_or(0, |figure| figure.points().len());
+            if corners > MAX_CORNERS {
+                return Err(Error::input(format!("its objects are past the limit of {MAX_CORNERS} corners"))
+                    .help("remove some"));
+            }
+            objects.push(Placed { sheet: number, name, class, is_text, figure, tile });
+        }
+    }
+    Ok(objects)
+}
+
+struct Reader<'a> {
+    map: &'a Parts<'a>,
+    folder: &'a Path,
+    templates: HashMap<String, Result<Object>>,
+}
+
+impl Reader<'_> {
+    fn with_template(&mut self, object: &Object) -> Result<Object> {
         let own = object.clone();
         let Some(path) = &object.template else { return Ok(own) };
         if self.templates.len() == MOST_TEMPLATES && !self.templates.contains_key(path) {
             return Err(Error::input(format!("the map has over {MOST_TEMPLATES} templates"))
                 .help("export it with them detached"));
         }
-        let open = || Template::open(&self.folder.join(path)).map(|template| template.object);
+        let open = || {
+            let Template { object, tileset } = Template::parse(&document::open(&self.folder.join(path))?)?;
+            Ok(Object { gid: object.gid.map(|gid| self.map.tilesets.adopt(gid, tileset.as_ref())), ..object })
+        };
         let model = self.templates.entry(path.clone()).or_insert_with(open).clone()?;
-        Ok(document::Object {
+        Ok(Object {
+            class: own.class().or(model.class()).map(str::to_owned),
             name: own.name.or(model.name),
             width: own.width.or(model.width),
             height: own.height.or(model.height),
             rotation: own.rotation.or(model.rotation),
             gid: own.gid.or(model.gid),
             ellipse: own.ellipse || model.ellipse,
+            capsule: own.capsule || model.capsule,
+            text: own.text.or(model.text),
             polygon: own.polygon.or(model.polygon),
             polyline: own.polyline.or(model.polyline),
             ..own
         })
     }
 
-    fn figure(&self, object: &document::Object, offset: DVec2) -> Result<Figure> {
-        let size = DVec2::new(object.width.unwrap_or(0.0), object.height.unwrap_or(0.0));
-        let listed = |points: &[Point]| points.iter().map(|point| DVec2::new(point.x, point.y)).collect();
-        let (points, closed): (Vec<DVec2>, bool) = match (&object.polygon, &object.polyline) {
-            (Some(points), _) => (listed(points), true),
-            (_, Some(points)) => (listed(points), false),
-            // On an isometric map a tile stands upright on its point.
-            _ if size == DVec2::ZERO || (object.gid.is_some() && self.isometric) => (vec![DVec2::ZERO], false),
-            _ if object.ellipse => {
-                let corner =
-                    |n| (DVec2::from_angle(TAU * f64::from(n) / f64::from(ELLIPSE_CORNERS)) + 1.0) * size / 2.0;
-                ((0..ELLIPSE_CORNERS).map(corner).collect(), true)
-            }
-            // A tile is placed by its bottom left corner, and a rectangle by its top left.
-            _ => (
-                Ring::rect(DVec2::ZERO, size.with_y(if object.gid.is_some() { -size.y } else { size.y }), false).points,
-                true,
-            ),
+    /// `offset` is that of the object's layer, in pixels.
+    fn place(&self, object: &Object, offset: DVec2) -> Result<(Figure, Option<TileObject>)> {
+        let projection = self.map.projection;
+        if projection.is_isometric && offset != DVec2::ZERO {
+            let error = Error::input("on an isometric map, an object in a shifted layer is not read");
+            return Err(error.help("move it to a layer with no offset"));
+        }
+        let to_screen = DAffine2::from_mat2_translation(projection.objects_to_screen(), offset);
+        let to_metres = DAffine2::from_mat2_translation(self.map.screen_to_metres(), -self.map.origin());
+        let Some(gid) = object.gid.map(Gid) else {
+            let object = Object { capsule: object.capsule && !edition::is_first(), ..object.clone() };
+            return Ok((checked(transformed(figures::outline(&object, to_screen), to_metres))?, None));
         };
-        let rotation = object.rotation.unwrap_or(0.0);
-        if self.isometric && (rotation != 0.0 || offset != DVec2::ZERO) {
-            let error = Error::input("on an isometric map, an object that is turned or in a shifted layer is not read");
-            return Err(error.help("draw it as a polygon, in a layer with no offset"));
-        }
-        let (turn, at) = (DVec2::from_angle(rotation.to_radians()), DVec2::new(object.x, object.y) + offset);
-        let points: Vec<DVec2> =
-            points.into_iter().map(|point| (at + turn.rotate(point)) * self.scale - self.origin).collect();
-        if points.is_empty() || !points.iter().all(|point| point.abs().cmple(DVec2::splat(MAX_COORDINATE)).all()) {
-            return Err(document::damaged("an object has no proper coordinates"));
-        }
-        Ok(if closed { Figure::Ring(Ring { points, is_hole: false }) } else { Figure::Points(points) })
-    }
-}
 
-/// What an object cuts out of the floor. A path is a thin wall, and a point is nothing.
-pub(super) fn as_walls(figure: Figure) -> Vec<Ring> {
-    /// In metres.
-    const THICKNESS: f64 = 0.1;
-    let plank = |ends: &[DVec2]| {
-        let along = (ends[1] - ends[0]).normalize_or_zero() * THICKNESS / 2.0;
-        let (from, to, across) = (ends[0] - along, ends[1] + along, along.perp());
-        Ring { points: vec![from - across, to - across, to + across, from + across], is_hole: true }
-    };
-    match figure {
-        Figure::Ring(ring) => vec![Ring { is_hole: true, ..ring }],
-        Figure::Points(points) => points.windows(2).map(plank).collect(),
+        let picture = self.map.tilesets.picture(gid, projection).filter(|_| !edition::is_first());
+        let size = picture.filter(|_| object.size() == DVec2::ZERO).map_or(object.size(), |picture| picture.size);
+        let usual = DVec2::new(if projection.is_isometric { 0.5 } else { 0.0 }, 1.0);
+        let alignment = picture.and_then(|picture| picture.alignment()).unwrap_or(usual);
+        // From the bottom left corner of its picture.
+        let to_metres =
+            to_metres * figures::frame(object, to_screen) * DAffine2::from_translation((DVec2::Y - alignment) * size);
+        let (figure, footprint) = if projection.is_isometric {
+            // It stands on a diamond as wide as itself, up to one cell, whose front corner is the middle of its bottom
+            // edge. A tileset's offset only fits the picture to that diamond.
+            let front = to_metres.transform_point2(DVec2::new(size.x / 2.0, 0.0));
+            let width = if size.x > 0.0 { (size.x / projection.cell.x).min(1.0) } else { 1.0 };
+            let back = front - if edition::is_first() { 0.0 } else { width * self.map.cell };
+            let footprint =
+                if back == front { Figure::Points(vec![front]) } else { Figure::Ring(Ring::rect(back, front, false)) };
+            (Figure::Points(vec![back.midpoint(front)]), footprint)
+        } else {
+            let corner = picture.map_or(DVec2::ZERO, |picture| picture.offset(size));
+            let figure = match size {
+                DVec2::ZERO => Figure::Points(vec![corner]),
+                _ => Figure::Ring(Ring::rect(corner, corner + DVec2::new(size.x, -size.y), false)),
+            };
+            let figure = transformed(figure, to_metres);
+            (figure.clone(), figure)
+        };
+        let to_metres = picture.map(|picture| to_metres * picture.drawn(gid, size));
+        Ok((checked(figure)?, Some(TileObject { gid, footprint, to_metres })))
     }
 }

@@ -1,121 +1,176 @@
-//! Works out which layers and tiles are wall. An ambiguous map is an error, and not guessed at.
+//! Works out which layers, tiles and objects the key `walls` names.
 
-use std::{
-    collections::{BTreeSet, HashSet},
-    path::Path,
+use std::collections::{HashMap, HashSet};
+
+use super::{Parts, Sheet, objects::Placed, terrain::Mask};
+use crate::{
+    error::{Error, Result, shorten},
+    world::maps::{
+        Walls, edition,
+        walls::{listed, setting},
+    },
 };
 
-use super::{
-    Sheet,
-    document::{Document, Tileset},
-};
-use crate::error::{Error, Result, shorten};
-
-/// What a scenario says of a Tiled map's walls.
-#[derive(Default)]
-pub(crate) struct Walls {
-    /// Names or paths, of layers or of groups.
-    pub layers: Vec<String>,
-    pub property: Option<String>,
+pub(super) struct Selection {
+    /// For each layer, whether it is searched for walls.
+    pub sheets: Vec<bool>,
+    /// The part of each tile that is wall, by its id. None means all of every tile.
+    tiles: Option<HashMap<u32, Mask>>,
+    classes: Vec<String>,
+    /// Whether the layers were named, so that the shapes drawn in them are wall.
+    has_named_layers: bool,
+    /// As in [`Walls::shapes`].
+    pub shapes: Option<bool>,
 }
 
-pub(super) struct Selection<'a> {
-    pub sheets: Vec<&'a Sheet<'a>>,
-    /// The tile ids that are wall. None means that every tile is.
-    tiles: Option<HashSet<u32>>,
-}
-
-impl<'a> Selection<'a> {
-    pub fn new(walls: &Walls, sheets: &'a [Sheet<'a>], tilesets: &[Tileset], folder: &Path) -> Result<Self> {
-        let of_tiles = || sheets.iter().filter(|sheet| sheet.layer.kind == "tilelayer").collect();
-        let with_choices = |error: Error| {
-            let properties = switches(tilesets, folder).unwrap_or_default().into_iter().map(|switch| switch.1);
-            error.help(choices(sheets, &properties.collect()))
-        };
-        let mut selection = Self { sheets: Vec::new(), tiles: None };
+impl Selection {
+    pub fn new(walls: &Walls, map: &Parts, objects: &[Placed]) -> Result<Self> {
+        let refused = |message: String| Error::input(message).help(choices(map, objects));
+        let mut sheets = vec![false; map.sheets.len()];
         for name in &walls.layers {
-            match named(name, sheets).map_err(with_choices)? {
-                found if !found.is_empty() => selection.sheets.extend(found),
-                // A single name that matches no layer may be a tile property.
-                _ if walls.layers.len() == 1
-                    && walls.property.is_none()
-                    && let Ok(Some(tiles)) = having(name, tilesets, folder) =>
-                {
-                    return Ok(Self { sheets: of_tiles(), tiles: Some(tiles) });
-                }
-                _ => return Err(with_choices(Error::input(format!("it has no layer `{}`", shorten(name))))),
+            let found = named(name, &map.sheets).map_err(refused)?;
+            if found.is_empty() {
+                let other =
+                    if walls.layers.len() == 1 && !picks_tiles(walls) { as_tiles(name, map, objects) } else { None };
+                let other = other.ok_or_else(|| refused(format!("it has no layer `{}`", shorten(name))))?;
+                return Self::new(&Walls { shapes: walls.shapes, ..other }, map, objects);
             }
+            found.into_iter().for_each(|number| sheets[number] = true);
         }
-        if let Some(property) = &walls.property {
-            let none = || with_choices(Error::input(format!("no tile has `{}` switched on", shorten(property))));
-            selection.tiles = Some(having(property, tilesets, folder)?.ok_or_else(none)?);
+        let needs_tilesets = walls.property.is_some()
+            || !(walls.terrains.is_empty() && walls.classes.is_empty())
+            || walls.shapes == Some(true);
+        if let Some(fault) = map.tilesets.fault().filter(|_| needs_tilesets) {
+            return Err(fault.clone());
         }
+        if walls.shapes == Some(true) && map.tilesets.shaped().next().is_none() {
+            return Err(refused("none of its tiles has a collision shape".to_owned()));
+        }
+        let tiles = picks_tiles(walls).then(|| picked(walls, map, objects)).transpose()?;
         if walls.layers.is_empty() {
-            let unclear = || with_choices(Error::input("it is not clear which of its layers is the walls"));
-            selection.sheets =
-                if selection.tiles.is_some() { of_tiles() } else { obvious(sheets, of_tiles()).ok_or_else(unclear)? };
+            // A property alone leaves tile objects free to be places.
+            let is_property_alone = walls.property.is_some() && walls.classes.is_empty() && walls.shapes != Some(true);
+            sheets = map.sheets.iter().map(|sheet| sheet.has_tiles() || !is_property_alone).collect();
         }
-        Ok(selection)
+        let shapes = if edition::is_first() { Some(false) } else { walls.shapes };
+        Ok(Self { sheets, tiles, classes: walls.classes.clone(), has_named_layers: !walls.layers.is_empty(), shapes })
     }
 
-    pub fn is_wall(&self, tile: u32) -> bool {
-        self.tiles.as_ref().is_none_or(|tiles| tiles.contains(&tile))
+    /// Every tile and object of one layer.
+    pub fn of_layer(number: usize, shapes: Option<bool>, map: &Parts) -> Self {
+        let sheets = (0..map.sheets.len()).map(|other| other == number).collect();
+        let shapes = if edition::is_first() { Some(false) } else { shapes };
+        Self { sheets, tiles: None, classes: Vec::new(), has_named_layers: true, shapes }
+    }
+
+    /// The part of a tile that is wall, if its collision shapes are left aside.
+    pub fn part_of(&self, tile: u32) -> Option<Mask> {
+        self.tiles.as_ref().map_or(Some(Mask::WHOLE), |tiles| tiles.get(&tile).copied())
+    }
+
+    /// How many parts the side of a tile must be cut into.
+    pub fn parts(&self) -> i64 {
+        let masks = self.tiles.iter().filter(|_| self.shapes.is_none()).flat_map(HashMap::values);
+        masks.map(|mask| mask.parts()).max().unwrap_or(1)
+    }
+
+    /// Whether an object is wall, if its layer is searched.
+    pub fn picks(&self, object: &Placed) -> bool {
+        let has_class = object.class.as_ref().is_some_and(|class| self.classes.contains(class));
+        match &object.tile {
+            Some(tile) => has_class || self.part_of(tile.gid.id()).is_some() || edition::is_first(),
+            None => has_class || (self.has_named_layers && self.classes.is_empty()),
+        }
+    }
+
+    /// Whether this is a tile object that would be wall, had the layers been named.
+    pub fn passes_over(&self, object: &Placed) -> bool {
+        !self.has_named_layers && !self.sheets[object.sheet] && self.picks(object)
     }
 }
 
-/// The one layer that is named for walls, or else the only layer of tiles.
-fn obvious<'a>(sheets: &'a [Sheet<'a>], of_tiles: Vec<&'a Sheet<'a>>) -> Option<Vec<&'a Sheet<'a>>> {
-    let says_so =
-        |sheet: &&Sheet| ["wall", "collision"].iter().any(|word| sheet.layer.name.to_lowercase().contains(word));
-    let named: Vec<&Sheet> = sheets.iter().filter(says_so).collect();
-    Some(if named.is_empty() { of_tiles } else { named }).filter(|found| found.len() == 1)
+/// Whether the keys pick some tiles out of all.
+pub(super) fn picks_tiles(walls: &Walls) -> bool {
+    walls.property.is_some() || !(walls.terrains.is_empty() && walls.classes.is_empty() && walls.tiles.is_empty())
 }
 
-/// The layers at or under this path, or else the one layer with this name.
-fn named<'a>(name: &str, sheets: &'a [Sheet<'a>]) -> Result<Vec<&'a Sheet<'a>>> {
-    let is_under =
-        |sheet: &&Sheet| sheet.path.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-    let by_path: Vec<&Sheet> = sheets.iter().filter(is_under).collect();
-    let by_name: Vec<&Sheet> = sheets.iter().filter(|sheet| sheet.layer.name == name).collect();
+/// The tiles that any of the keys picks.
+fn picked(walls: &Walls, map: &Parts, objects: &[Placed]) -> Result<HashMap<u32, Mask>> {
+    let (tilesets, mut tiles) = (&map.tilesets, HashMap::<u32, Mask>::new());
+    let mut add = |found: Vec<(u32, Mask)>, may_be_none: bool, missing: String| {
+        if found.is_empty() && !may_be_none {
+            return Err(Error::input(missing).help(choices(map, objects)));
+        }
+        found.into_iter().for_each(|(id, part)| tiles.entry(id).or_default().0 |= part.0);
+        Ok(())
+    };
+    if let Some(name) = &walls.property {
+        let found = tilesets.switches().filter(|it| it.1 == name).map(|it| (it.0, Mask::WHOLE));
+        add(found.collect(), false, format!("no tile has `{}` switched on", shorten(name)))?;
+    }
+    for name in &walls.classes {
+        let found = tilesets.classes().filter(|it| it.1 == name).map(|it| (it.0, Mask::WHOLE));
+        let is_of_objects = classes_of(objects).any(|class| class == name);
+        add(found.collect(), is_of_objects, format!("no tile or object has the class `{}`", shorten(name)))?;
+    }
+    for name in &walls.terrains {
+        let found = tilesets.terrains().filter(|it| it.1 == name).map(|it| (it.0, it.2));
+        add(found.collect(), false, format!("no tile has the terrain `{}`", shorten(name)))?;
+    }
+    if !walls.tiles.is_empty() {
+        tiles.extend(tilesets.ids(walls.tileset.as_deref(), &walls.tiles)?.into_iter().map(|id| (id, Mask::WHOLE)));
+    }
+    Ok(tiles)
+}
+
+pub(super) fn classes_of(objects: &[Placed]) -> impl Iterator<Item = &str> {
+    objects.iter().filter_map(|object| object.class.as_deref())
+}
+
+/// A single name that matches no layer may be a property, a class or a terrain.
+fn as_tiles(name: &str, map: &Parts, objects: &[Placed]) -> Option<Walls> {
+    let (mut walls, tilesets) = (Walls::default(), &map.tilesets);
+    if tilesets.switches().any(|it| it.1 == name) {
+        walls.property = Some(name.to_owned());
+    } else if tilesets.classes().map(|it| it.1).chain(classes_of(objects)).any(|class| class == name) {
+        walls.classes.push(name.to_owned());
+    } else if tilesets.terrains().any(|it| it.1 == name) {
+        walls.terrains.push(name.to_owned());
+    }
+    Some(walls).filter(picks_tiles)
+}
+
+/// The numbers of the layers at or under this path, or else of the one layer with this name.
+fn named(name: &str, sheets: &[Sheet]) -> Result<Vec<usize>, String> {
+    let those = |test: &dyn Fn(&Sheet) -> bool| Vec::from_iter((0..sheets.len()).filter(|&n| test(&sheets[n])));
+    let by_path =
+        those(&|sheet| sheet.path.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('/')));
+    let by_name = those(&|sheet| sheet.layer.name == name);
     if by_path.is_empty() && by_name.len() > 1 {
-        return Err(Error::input(format!("several of its layers are called `{}`", shorten(name))));
+        return Err(format!("several of its layers are called `{}`", shorten(name)));
     }
     Ok(if by_path.is_empty() { by_name } else { by_path })
 }
 
-/// A (global tile id, property name) pair for every tile property that is true.
-fn switches(tilesets: &[Tileset], folder: &Path) -> Result<Vec<(u32, String)>> {
-    const MOST_TILESETS: usize = 1024;
-    if tilesets.len() > MOST_TILESETS {
-        return Err(
-            Error::input(format!("it has over {MOST_TILESETS} tilesets")).help("remove those that it does not use")
-        );
+/// All that `walls` could be, each kind with an option to paste.
+pub(super) fn choices(map: &Parts, objects: &[Placed]) -> String {
+    let tilesets = &map.tilesets;
+    let kinds: [(&str, &str, Vec<&str>); 4] = [
+        ("layers", "layer", map.sheets.iter().map(|sheet| sheet.path.as_str()).collect()),
+        ("a property", "property", tilesets.switches().map(|it| it.1).collect()),
+        ("classes", "class", tilesets.classes().map(|it| it.1).chain(classes_of(objects)).collect()),
+        ("terrains", "terrain", tilesets.terrains().map(|it| it.1).collect()),
+    ];
+    let mut lines = vec!["set `world.walls` to choose".to_owned()];
+    for (what, key, mut names) in kinds {
+        let mut seen = HashSet::new();
+        names.retain(|name| seen.insert(*name));
+        lines.extend(names.last().map(|name| format!("{what}, as in {}: {}", setting(key, name), listed(&names))));
     }
-    let mut all = Vec::new();
-    for tileset in tilesets {
-        let external = tileset.source.as_ref().map(|path| Tileset::open(&folder.join(path))).transpose()?;
-        let switches = external.as_ref().unwrap_or(tileset).switches();
-        all.extend(switches.into_iter().map(|(id, name)| (tileset.firstgid.saturating_add(id), name)));
+    if tilesets.shaped().next().is_some() {
+        lines.push("its tiles' collision shapes, with `--set world.walls.shapes=true`".to_owned());
     }
-    Ok(all)
-}
-
-fn having(property: &str, tilesets: &[Tileset], folder: &Path) -> Result<Option<HashSet<u32>>> {
-    let tiles = switches(tilesets, folder)?.into_iter().filter(|switch| switch.1 == property).map(|switch| switch.0);
-    Ok(Some(HashSet::from_iter(tiles)).filter(|tiles| !tiles.is_empty()))
-}
-
-fn choices(sheets: &[Sheet], properties: &BTreeSet<String>) -> String {
-    const LISTED: usize = 100;
-    let listed = |names: &mut dyn Iterator<Item = &String>| {
-        Vec::from_iter(names.take(LISTED).map(|name| format!("\"{}\"", name.escape_debug()))).join(", ")
-    };
-    let mut help = format!(
-        "set `world.walls` to one or more of its layers: {}",
-        listed(&mut sheets.iter().map(|sheet| &sheet.path))
-    );
-    if !properties.is_empty() {
-        help += &format!("\nor to a property of its tiles: {}", listed(&mut properties.iter()));
-    }
-    help
+    lines.push("tiles by their ids, as in `--set 'world.walls.tile=[0,1]'`".to_owned());
+    lines.extend(tilesets.fault().map(|fault| format!("there may be more, but {}", fault.message)));
+    lines.join("\n")
 }

@@ -3,13 +3,31 @@
 use std::io::Read;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use glam::I64Vec2;
+use glam::{DMat2, DVec2, I64Vec2};
 
 use super::document::{Data, Layer};
 use crate::error::{Error, Result, shorten};
 
-/// Masks a tile's id. The top four bits say how it is flipped and turned.
-const NUMBER: u32 = u32::MAX >> 4;
+/// A tile as it is placed: its id among those of all tilesets, and in the top four bits how it is flipped.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Gid(pub u32);
+
+impl Gid {
+    pub fn id(self) -> u32 {
+        self.0 & (u32::MAX >> 4)
+    }
+
+    /// Whether x and y are swapped. This happens before the other flips.
+    pub fn is_transposed(self) -> bool {
+        self.0 & (1 << 29) != 0
+    }
+
+    /// What its flips do to a point, about the middle of the tile.
+    pub fn flips(self) -> DMat2 {
+        let mirror = DMat2::from_diagonal([31, 30].map(|bit| if self.0 & (1 << bit) == 0 { 1.0 } else { -1.0 }).into());
+        if self.is_transposed() { mirror * DMat2::from_cols(DVec2::Y, DVec2::X) } else { mirror }
+    }
+}
 
 /// A rectangle of tiles: a whole layer, or a chunk of an infinite one.
 pub(super) struct Block<'a> {
@@ -34,8 +52,8 @@ pub(super) fn blocks(layer: &Layer, infinite: bool) -> impl Iterator<Item = Bloc
 }
 
 impl Block<'_> {
-    /// Each non-empty tile's position (column and row) and id. The block's size must have been checked.
-    pub fn tiles(&self) -> Result<impl Iterator<Item = (I64Vec2, u32)>> {
+    /// Each non-empty tile's position (column and row) and gid. The block's size must have been checked.
+    pub fn tiles(&self) -> Result<impl Iterator<Item = (I64Vec2, Gid)>> {
         let wanted = self.size.element_product() as usize;
         let decoded = self.decode(wanted).and_then(|tiles| match tiles.len() {
             found if found < wanted => Err(format!("it has {found} tiles, and its size is {wanted}").into()),
@@ -46,10 +64,9 @@ impl Block<'_> {
             Error::input(format!("the layer `{}` is damaged: {why}", shorten(&self.layer.name)))
                 .help("open the map in Tiled, and save it again")
         })?;
-        let placed = (0..)
-            .zip(tiles)
-            .map(|(n, tile)| (self.corner + I64Vec2::new(n % self.size.x, n / self.size.x), tile & NUMBER));
-        Ok(placed.filter(|tile| tile.1 != 0))
+        let placed =
+            (0..).zip(tiles).map(|(n, tile)| (self.corner + I64Vec2::new(n % self.size.x, n / self.size.x), Gid(tile)));
+        Ok(placed.filter(|tile| tile.1.id() != 0))
     }
 
     /// Never unpacks more than one tile past `wanted`.

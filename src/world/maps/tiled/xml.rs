@@ -6,10 +6,13 @@ use quick_xml::{
     Reader, XmlVersion,
     events::{BytesStart, Event},
 };
-use serde_json::json;
+use serde::de::IgnoredAny;
 
-use super::document::{Chunk, Data, Document, Layer, Map, Object, Point, Template, Tileset, damaged};
-use crate::error::{Result, Source, shorten};
+use super::document::{
+    Chunk, Data, Document, Layer, Map, Named, Object, Point, Property, Reference, Template, Tile, TileGrid, Tileset,
+    WangSet, WangTile, damaged,
+};
+use crate::error::{Error, Result, Source, shorten};
 
 #[derive(Default)]
 pub(super) struct Element {
@@ -74,8 +77,11 @@ impl Element {
     }
 
     fn get<T: FromStr>(&self, key: &str) -> Result<Option<T>> {
-        let wrong = |value| damaged(format!("a `{}` has {key}=\"{}\"", shorten(&self.name), shorten(value)));
-        self.attribute(key).map(|value| value.parse().map_err(|_| wrong(value))).transpose()
+        self.attribute(key).map(|value| value.parse().map_err(|_| self.wrong(key, value))).transpose()
+    }
+
+    fn wrong(&self, key: &str, value: &str) -> Error {
+        damaged(format!("a `{}` has {key}=\"{}\"", shorten(&self.name), shorten(value)))
     }
 
     fn or_default<T: FromStr + Default>(&self, key: &str) -> Result<T> {
@@ -87,7 +93,8 @@ impl Element {
     }
 
     fn layers(&self) -> Result<Vec<Layer>> {
-        let kinds = [("layer", "tilelayer"), ("objectgroup", "objectgroup"), ("group", "group")];
+        let kinds =
+            [("layer", "tilelayer"), ("objectgroup", "objectgroup"), ("group", "group"), ("imagelayer", "imagelayer")];
         let layer = |child: &Self| kinds.iter().find(|kind| kind.0 == child.name).map(|kind| child.layer(kind.1));
         self.children.iter().filter_map(layer).collect()
     }
@@ -127,6 +134,8 @@ impl Element {
         };
         Ok(Object {
             name: self.get("name")?,
+            class: self.get("class")?,
+            kind: self.get("type")?,
             template: self.get("template")?,
             x: self.or_default("x")?,
             y: self.or_default("y")?,
@@ -135,20 +144,87 @@ impl Element {
             rotation: self.get("rotation")?,
             gid: self.get("gid")?,
             ellipse: self.all("ellipse").next().is_some(),
+            capsule: self.all("capsule").next().is_some(),
+            text: self.all("text").next().map(|_| IgnoredAny),
             polygon: points("polygon")?,
             polyline: points("polyline")?,
         })
     }
 
+    fn reference(&self) -> Result<Reference> {
+        Ok(Reference { firstgid: self.or_default("firstgid")?, source: self.get("source")?, embedded: self.tileset() })
+    }
+
     fn tileset(&self) -> Result<Tileset> {
+        let absent = Self::default();
+        let [offset, grid, terrains, wangsets] =
+            ["tileoffset", "grid", "terraintypes", "wangsets"].map(|name| self.all(name).next().unwrap_or(&absent));
+        Ok(Tileset {
+            name: self.or_default("name")?,
+            tilewidth: self.or_default("tilewidth")?,
+            tileheight: self.or_default("tileheight")?,
+            tileoffset: Point { x: offset.or_default("x")?, y: offset.or_default("y")? },
+            objectalignment: self.or_default("objectalignment")?,
+            tilerendersize: self.or_default("tilerendersize")?,
+            fillmode: self.or_default("fillmode")?,
+            grid: TileGrid {
+                orientation: grid.or_default("orientation")?,
+                width: grid.or_default("width")?,
+                height: grid.or_default("height")?,
+            },
+            tiles: self.all("tile").map(Self::tile).collect::<Result<_>>()?,
+            terrains: terrains.names("terrain"),
+            wangsets: wangsets.all("wangset").map(Self::wang_set).collect::<Result<_>>()?,
+        })
+    }
+
+    fn names(&self, element: &str) -> Vec<Named> {
+        self.all(element).map(|child| Named { name: child.attribute("name").unwrap_or_default().to_owned() }).collect()
+    }
+
+    /// An attribute that lists numbers with commas. `blank` stands for one that is left out.
+    fn numbers<T: FromStr + Copy>(&self, key: &str, blank: T) -> Result<Vec<T>> {
+        let Some(list) = self.attribute(key) else { return Ok(Vec::new()) };
+        let number = |text: &str| if text.is_empty() { Some(blank) } else { text.parse().ok() };
+        list.split(',').map(number).collect::<Option<_>>().ok_or_else(|| self.wrong(key, list))
+    }
+
+    fn tile(&self) -> Result<Tile> {
+        let property =
+            |one: &Self| Ok(Property { name: one.or_default("name")?, value: one.attribute("value").into() });
+        let properties = self.all("properties").flat_map(|all| all.all("property"));
+        let of_image = |key| self.all("image").next().map_or(Ok(None), |image| image.get(key));
+        Ok(Tile {
+            id: self.or_default("id")?,
+            class: self.get("class")?,
+            kind: self.get("type")?,
+            properties: properties.map(property).collect::<Result<_>>()?,
+            terrain: self.numbers("terrain", -1)?,
+            objectgroup: self.all("objectgroup").next().map(|group| group.layer("objectgroup")).transpose()?,
+            imagewidth: of_image("width")?,
+            imageheight: of_image("height")?,
+            width: self.get("width")?,
+            height: self.get("height")?,
+        })
+    }
+
+    fn wang_set(&self) -> Result<WangSet> {
         let tile = |tile: &Self| {
-            let properties = tile.all("properties").flat_map(|all| all.all("property"));
-            let listed =
-                properties.map(|one| json!({ "name": one.attribute("name"), "value": one.attribute("value") }));
-            Ok(json!({ "id": tile.or_default::<u32>("id")?, "properties": Vec::from_iter(listed) }))
+            // Before version 1.5, each colour was one hexadecimal digit, and the top edge's came last.
+            let packed = tile.attribute("wangid").and_then(|id| u32::from_str_radix(id.strip_prefix("0x")?, 16).ok());
+            let unpack = |packed: u32| Ok((0..8).map(|n| (packed >> (4 * n) & 0xf) as usize).collect());
+            let [hflip, vflip, dflip] =
+                ["hflip", "vflip", "dflip"].map(|key| matches!(tile.attribute(key), Some("1" | "true")));
+            let wangid = packed.map_or_else(|| tile.numbers("wangid", 0), unpack)?;
+            Ok(WangTile { tileid: tile.or_default("tileid")?, wangid, hflip, vflip, dflip })
         };
-        let tiles = self.all("tile").map(tile).collect::<Result<_>>()?;
-        Ok(Tileset { firstgid: self.or_default("firstgid")?, source: self.get("source")?, tiles, ..Tileset::default() })
+        Ok(WangSet {
+            name: self.or_default("name")?,
+            colors: self.names("wangcolor"),
+            cornercolors: self.names("wangcornercolor"),
+            edgecolors: self.names("wangedgecolor"),
+            wangtiles: self.all("wangtile").map(tile).collect::<Result<_>>()?,
+        })
     }
 }
 
@@ -162,19 +238,20 @@ impl Document for Map {
             tileheight: root.or_default("tileheight")?,
             infinite: root.attribute("infinite") == Some("1"),
             layers: root.layers()?,
-            tilesets: root.all("tileset").map(Element::tileset).collect::<Result<_>>()?,
+            tilesets: root.all("tileset").map(Element::reference).collect::<Result<_>>()?,
         })
     }
 }
 
-impl Document for Tileset {
+impl Document for Reference {
     fn from_xml(root: Element) -> Result<Self> {
-        root.tileset()
+        root.reference()
     }
 }
 
 impl Document for Template {
     fn from_xml(root: Element) -> Result<Self> {
-        Ok(Self { object: root.all("object").next().ok_or_else(|| damaged("a template has no object"))?.object()? })
+        let object = root.all("object").next().ok_or_else(|| damaged("a template has no object"))?.object()?;
+        Ok(Self { object, tileset: root.all("tileset").next().map(Element::reference).transpose()? })
     }
 }
