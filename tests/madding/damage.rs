@@ -4,7 +4,7 @@ use fastrand::Rng;
 use madding::{ErrorKind, Overrides, Scenario};
 use png::ColorType;
 
-use crate::{floor_plans, maps, populations, shapes, support::*, tiled, waypoints};
+use crate::{floor_plans, ldtk, maps, populations, shapes, support::*, tiled, waypoints};
 
 const SPLINTERS: [&str; 20] = [
     "",
@@ -87,9 +87,23 @@ fn tiled_maps() {
 }
 
 #[test]
+fn tilesets() {
+    for (walls, rounds) in [("terrain = 'Brick'", 500), ("class = 'rock'", 300), ("shapes = true", 500)] {
+        survives(&tiled::tilesets::embedded(), rounds, &format!("{ON_MAP}\nworld.walls.{walls}"));
+    }
+}
+
+#[test]
+fn ldtk_maps() {
+    let uses = format!("{ON_MAP}\nplaces = {{ Gate = {{}}, Well = {{}} }}");
+    survives(&ldtk::samples(), 1000, &uses);
+}
+
+#[test]
 fn wkt() {
     let floor = "GEOMETRYCOLLECTION (POLYGON ((0 0, 9 0, 9 7, 0 7, 0 0), (2 2, 4 2.5, 2 6, 2 2)), MULTIPOLYGON (((8 1, 12 1, 12 3, 8 1))))";
-    survives(&[floor], 1500, ON_MAP);
+    let postgis = "SRID=25832;POLYGON EMPTY\nSRID=25832;MULTIPOLYGON(EMPTY,((0 0 1,9 0 1,9 7 2,0 0 1)));";
+    survives(&[floor, postgis], 1500, ON_MAP);
 }
 
 #[test]

@@ -6,6 +6,15 @@ use serde_json::json;
 
 use crate::support::*;
 
+/// What `check s.toml` says besides its result.
+pub fn notes(folder: &Folder) -> String {
+    folder.exit_with(0, "check s.toml").1
+}
+
+fn case_file(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/tests/cases/files/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
 #[test]
 fn wkt_has_the_area_of_its_polygons_less_their_holes() {
     let folder = Folder::new();
@@ -27,6 +36,36 @@ fn wkt_has_the_area_of_its_polygons_less_their_holes() {
 }
 
 #[test]
+fn wkt_loses_nothing_to_empty_geometries_heights_or_separators() {
+    let folder = Folder::new();
+    for name in ["empty-drops-next.wkt", "postgis-3d.wkt"] {
+        assert_eq!((folder.level(case_file(name), "").area(), notes(&folder).as_str()), (200.0, ""), "{name}");
+    }
+    let square =
+        |x: u32, more: &str| format!("(({x} 0{more},{x} 10{more},{0} 10{more},{0} 0{more},{x} 0{more}))", x + 10);
+    let (one, two) = (square(0, ""), square(10, ""));
+    for text in [
+        format!("point empty POLYGON Z EMPTY POLYGON{one} GEOMETRYCOLLECTION EMPTY POLYGON{two} LINESTRING EMPTY"),
+        format!("MULTIPOLYGON(EMPTY,{one},EMPTY,{two})"),
+        format!("GEOMETRYCOLLECTION(POLYGON EMPTY,POLYGON{one},POINT EMPTY,MULTIPOINT EMPTY,MULTIPOLYGON({two}))"),
+        format!("SRID=25832;POLYGON{one};\r\nsrid=25832; POLYGON EMPTY;\r\nPOLYGON{two};\r\n"),
+        format!("POLYGON{one},\u{a0}POLYGON{two}"),
+        format!("POLYGON{} POLYGONM{}", square(0, " 0 7"), square(10, " 7")),
+        format!("GEOMETRYCOLLECTION ZM (POLYGON{}, POLYGON ZM {})", square(0, " 0 NaN"), square(10, " 0 1")),
+    ] {
+        assert_eq!((folder.level(&text, "").area(), notes(&folder).as_str()), (200.0, ""), "{text}");
+    }
+    for (text, note) in [
+        (format!("POLYGON{} POLYGON{}", square(0, " 1"), square(10, " 4.5")), "heights (1 to 4.5 m) are ignored"),
+        (format!("SRID=2263;POLYGON{one}"), "whatever the units of SRID 2263"),
+        ("SRID=3857;POLYGON((0 8399738,9 8399738,9 8399747,0 8399738))".to_owned(), "2.00 times"),
+        ("POLYGON((13 52,13.9 52,13.9 52.7,13 52.7,13 52))".to_owned(), "longitude and latitude"),
+    ] {
+        assert!(notes(folder.level(&text, "")).contains(note), "{text}");
+    }
+}
+
+#[test]
 fn wkt_that_is_no_floor_is_refused_with_the_reason() {
     let folder = Folder::new();
     for (text, reason) in [
@@ -36,6 +75,13 @@ fn wkt_that_is_no_floor_is_refused_with_the_reason() {
         ("POLYGON ((7.1 50.1, 7.101 50.1, 7.101 50.101, 7.1 50.1))", "degrees"),
         ("POLYGON ((0 0, 30000 0, 30000 20000, 0 0))", "limit"),
         ("POLYGON EMPTY", "no polygons"),
+        ("SRID=4326;POLYGON((13 52,13.9 52,13.9 52.7,13 52))", "longitude and latitude"),
+        ("SRID=25832;POLYGON EMPTY SRID=25833;POLYGON EMPTY", "25832 and 25833"),
+        ("POLYGON ((0 0, 9 0, 9 9, 0 0)) annex; POLYGON EMPTY", "`annex` is not WKT"),
+        ("POLYGON ((0 0, 9 0, 9 9, 0 0)) POLYGON EMPTY 7", "`7` is not WKT"),
+        ("POLYGON ((0 0, 9 0 9 9, 0 9, 0 0))", "has 4 coordinates"),
+        ("POLYGON ((0,5 0,5, 9,5 0,5, 9,5 9,5, 0,5 0,5))", "decimals with a point"),
+        ("CURVEPOLYGON (CIRCULARSTRING (0 0, 9 0, 0 0))", "CURVEPOLYGON is not read"),
         (&"GEOMETRYCOLLECTION (".repeat(100_000), "too deeply"),
     ] {
         folder.level(text, "").refuse("check s.toml", &[reason, "help:"]);
@@ -109,6 +155,69 @@ fn in_a_png_dark_is_wall_and_light_or_transparent_is_floor() {
     folder
         .level(png_of([9000, 1], ColorType::Grayscale, |_, _| vec![255]), "")
         .refuse("check s.toml", &["9000 x 1 pixels"]);
+}
+
+#[test]
+fn a_png_with_no_dark_walls_has_its_light_ones() {
+    let folder = Folder::new();
+    for (name, area) in [("lightgrey.png", 658.0), ("hairline.png", 792.0)] {
+        assert_near(folder.level(case_file(name), "cell = 0.2").area(), area, 1e-3);
+        assert!(notes(&folder).contains("no dark walls"));
+    }
+    for picture in [
+        plan(ColorType::Grayscale, &[225], &[250]),
+        plan(ColorType::Rgb, &[255, 200, 0], &[255; 3]),
+        plan(ColorType::Rgba, &[0, 0, 0, 70], &[0; 4]),
+    ] {
+        assert_near(folder.level(picture, "cell = 0.05").area(), 200.0 - 188.0 * 0.0025, 1e-3);
+    }
+    let white_on_nothing = plan(ColorType::Rgba, &[255; 4], &[0; 4]);
+    assert!(notes(folder.level(white_on_nothing, "")).contains("no wall was found"));
+}
+
+#[test]
+fn beside_dark_walls_what_is_light_stays_floor_and_is_noted() {
+    let folder = Folder::new();
+    // A dark wall with a soft edge, a grey line that meets it, and a grey patch.
+    let tone = |x, y, is_furnished: bool| match (x, y) {
+        (0..3, _) => 0,
+        (3, _) => 190,
+        (_, 5) | (10..14, 10..14) if is_furnished => 160,
+        _ => 255,
+    };
+    let picture = |is_furnished| png_of([20, 20], ColorType::Grayscale, |x, y| vec![tone(x, y, is_furnished)]);
+    assert_eq!((folder.level(picture(false), "").area(), notes(&folder).as_str()), (340.0, ""));
+    assert_eq!(folder.level(picture(true), "").area(), 340.0);
+    assert!(notes(&folder).contains("--set world.walls.darker_than=208"));
+    assert_eq!((folder.level(picture(true), "walls.darker_than = 161").area(), notes(&folder).as_str()), (308.0, ""));
+}
+
+#[test]
+fn a_thin_anti_aliased_wall_has_no_gaps_at_any_slant() {
+    let folder = Folder::new();
+    for (slope, width, ink, cell) in
+        [(0.03, 0.6, 255.0, 0.2), (0.04, 0.7, 80.0, 0.2), (0.4, 0.6, 255.0, 0.05), (1.0, 0.8, 255.0, 0.05)]
+    {
+        // The share of a pixel's row that the wall covers.
+        let cover = |x: u32, y: u32| {
+            let left = 15.0 + slope * f64::from(y) - f64::from(x);
+            ((left + width).min(1.0) - left.max(0.0)).max(0.0)
+        };
+        let picture = png_of([130, 100], ColorType::Grayscale, |x, y| vec![(255.0 - ink * cover(x, y)).round() as u8]);
+        let area = folder.level(picture, &format!("cell = {cell}")).area();
+        // A pixel in each row, or two where they are equally dark.
+        assert!((100.0..=110.0).contains(&(13_000.0 - area / (cell * cell)).round()), "{slope}: {area}");
+        let (start, end) = ([8.0 * cell, 90.0 * cell], [120.0 * cell, 10.0 * cell]);
+        let mut simulation = run(
+            &format!(
+                "world = {{ map = '{}', cell = {cell} }}\nplaces.end.spots = [{end:?}]\nactions.cross = {{ go = 'end', score = 1 }}\n{}",
+                folder.path("it").display(),
+                loner("one", start, "")
+            ),
+            20,
+        );
+        assert_eq!(simulation.summary().unwrap().health.unreachable, 1, "{slope}");
+    }
 }
 
 #[test]

@@ -326,6 +326,46 @@ fn a_run_goes_on_with_the_map_and_the_spots_that_it_stored() {
     assert_eq!(run_on(&unreadable, "").0, hash);
 }
 
+/// Each snapshot is saved from a file that says plainly what the release made of another. That other then takes its
+/// place, and the parts that the release did not write are taken out.
+#[test]
+fn a_released_snapshot_opens_whole_though_its_map_is_now_read_differently() {
+    let floor = "POLYGON ((0 0, 10 0, 9 10, 0 10, 0 0))";
+    let tiles = |map: &str, tileset: &str| {
+        format!(
+            "<map orientation='{map}' width='5' height='2' tilewidth='32' tileheight='16'>{tileset}\
+             <layer name='Walls' width='5' height='2'><data encoding='csv'>0,0,1,0,0,0,0,0,0,0</data></layer>\
+             <objectgroup><object name='well' gid='1' x='24' y='24' width='32' height='16'/></objectgroup></map>"
+        )
+    };
+    let shaped = "<tileset firstgid='1' tilewidth='32' tileheight='16' objectalignment='top'>\
+        <tile id='0'><objectgroup><object width='9' height='6'/></objectgroup></tile></tileset>";
+    let picture = |wall: u8| png_of([9, 9], png::ColorType::Grayscale, |x, _| vec![if x == 4 { wall } else { 255 }]);
+    let point = tiles("isometric", "").replace("gid='1' ", "").replace(" width='32' height='16'/", "/");
+    for (plain, misread) in [
+        (floor.into(), format!("{floor}\nPOLYGON EMPTY\nPOLYGON ((-9 0, 0 0, 0 9, -9 0))").into()),
+        (floor.into(), format!("POLYGON EMPTY annex; {floor}").into()),
+        (tiles("orthogonal", "").into(), tiles("orthogonal", shaped).into()),
+        (point.into(), tiles("isometric", shaped).into()),
+        (picture(255), picture(160)),
+    ] as [(Vec<u8>, Vec<u8>); 5]
+    {
+        let folder = Folder::new();
+        let roam = "[places.wells]\nscatter = 3\n[groups.all]\ncount = 4\n[actions.roam]\ngo = 'wells'\nscore = 1";
+        folder.level(plain, roam).succeed("run s.toml --seconds 1 --save saved");
+        let whole = parts_of(&folder.path("saved"));
+        let mut released = whole.clone();
+        released.retain(|name, _| !["map/shape", "map/edges", "map/tight"].contains(&name.as_str()));
+        assert!(released.insert("file/it".to_owned(), misread).is_some());
+        folder.write("saved", snapshot_of(&released));
+        assert!(!folder.exit_with(0, "run --resume saved --save again").1.contains("differently"));
+        let again = parts_of(&folder.path("again"));
+        for (name, contents) in whole.iter().filter(|part| !["header", "file/it"].contains(&part.0.as_str())) {
+            assert!(again.get(name) == Some(contents), "{name} of {}", String::from_utf8_lossy(&released["file/it"]));
+        }
+    }
+}
+
 #[test]
 fn free_form_walls_and_scattered_spots_go_on_as_they_were_stored() {
     let folder = Folder::new();

@@ -37,6 +37,9 @@ pub(super) fn keys() -> Kind {
             /// In an LDtk map, the levels or the world to read. By default these are the first world's levels at one
             /// depth, or only its first level if its layout is linear.
             "level" => one_or_more(name()),
+            /// In an LDtk map, whether floor that reaches the map's edge and has no entity on it is wall. By default
+            /// it is if it encloses the rooms that have the entities, and is larger than they are.
+            "outside" => truth(),
             /// In a PNG, pixels darker than this are wall, where 0 is black and 255 is white. By default it is 128,
             /// unless the picture has nothing so dark.
             "darker_than" => whole(1, u8::MAX),
@@ -64,6 +67,7 @@ pub(super) fn read(node: &Node) -> Result<Walls> {
         shapes: table.read("shapes", Node::truth)?,
         values: table.read("value", |node| each(node, value))?.unwrap_or_default(),
         levels: names("level")?,
+        outside: table.read("outside", Node::truth)?,
         darker_than: table.read("darker_than", |node| node.whole(1..=u8::MAX.into()))?.map(|it| it as u8),
         keys: node.entries()?.iter().map(|entry| (entry.key.clone(), entry.site.clone())).collect(),
     })

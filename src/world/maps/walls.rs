@@ -18,6 +18,8 @@ pub(crate) struct Walls {
     pub values: Vec<Value>,
     /// Names of levels or of worlds.
     pub levels: Vec<String>,
+    /// Whether the empty cells around a level's rooms are wall.
+    pub outside: Option<bool>,
     pub darker_than: Option<u8>,
     /// The keys that were given, and where.
     pub keys: Vec<(String, Site)>,

@@ -9,11 +9,11 @@ use super::{
     levels::Placed,
 };
 use crate::{
-    error::{Error, Result},
+    error::{Error, Result, shorten},
     text::thousands,
     world::{
-        MAX_COORDINATE,
-        maps::{Figure, Object},
+        Grid, MAX_COORDINATE,
+        maps::{Figure, Object, walls::listed},
         polygons::Ring,
     },
 };
@@ -66,4 +66,24 @@ pub(super) fn read(levels: &[Placed], definitions: &Definitions, corner: I64Vec2
 fn own_name(entity: &Entity) -> Option<&str> {
     let field = entity.field_instances.iter().find(|field| field.name.eq_ignore_ascii_case("name"))?;
     field.value.as_str().filter(|name| !name.is_empty() && *name != entity.name)
+}
+
+/// Moves each spot that is in a wall, as a switch or a torch is, to the floor beside it. In a top-down level a wall
+/// shows its face on its lower side, so that comes first. `cell` is in metres.
+pub(super) fn step_out_of_walls(objects: &mut [Object], grid: &Grid, cell: f64) -> Option<String> {
+    let is_floor = |point: &DVec2| !grid.is_wall(grid.cell_at(point.as_vec2()));
+    let mut moved = Vec::new();
+    for Object { name, figure, .. } in objects {
+        if let Ok(Figure::Points(points)) = figure
+            && !is_floor(&points[0])
+            && let Some(beside) = [DVec2::Y, DVec2::NEG_Y, DVec2::X, DVec2::NEG_X]
+                .map(|way| points[0] + way * cell)
+                .into_iter()
+                .find(is_floor)
+        {
+            points[0] = beside;
+            moved.push(shorten(name));
+        }
+    }
+    (!moved.is_empty()).then(|| format!("entities that are in a wall stand on the floor beside it: {}", listed(moved)))
 }

@@ -4,6 +4,7 @@ mod cells;
 mod document;
 mod entities;
 mod levels;
+mod outside;
 mod selection;
 
 use std::sync::Arc;
@@ -23,7 +24,7 @@ pub(super) fn is_one(text: &[u8]) -> bool {
 
 /// `cell` is the side of a wall layer's cells, in metres.
 pub(super) fn read(source: &Arc<Source>, cell: f64, walls: &Walls) -> Result<Level> {
-    walls.allow_only(&["layer", "value", "level"], "an LDtk map")?;
+    walls.allow_only(&["layer", "value", "level", "outside"], "an LDtk map")?;
     let (definitions, worlds) = document::parse(source)?;
     let mut notes = Vec::new();
     let levels = levels::place(worlds, &walls.levels, &source.folder, &mut notes)?;
@@ -35,6 +36,8 @@ pub(super) fn read(source: &Arc<Source>, cell: f64, walls: &Walls) -> Result<Lev
         return Err(Error::input(format!("its levels lie more than {MAX_COORDINATE:e} m from its origin"))
             .help("move them nearer in LDtk"));
     }
-    let objects = entities::read(&levels, &definitions, cells.corner, scale)?;
-    Ok(Level { grid: cells.grid(scale)?, origin, objects, notes })
+    let mut objects = entities::read(&levels, &definitions, cells.corner, scale)?;
+    let grid = outside::fill(cells.grid(scale)?, &objects, walls.outside, &mut notes)?;
+    notes.extend(entities::step_out_of_walls(&mut objects, &grid, cell));
+    Ok(Level { grid, origin, objects, notes })
 }

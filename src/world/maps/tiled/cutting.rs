@@ -216,8 +216,11 @@ impl<'a> Cutter<'a> {
 
 /// Whether a ring is the square from the origin to `side`, but for rounding.
 fn is_square(ring: &Ring, side: f64) -> bool {
-    let has = |corner: &DVec2| ring.points.iter().any(|point| point.distance(*corner) < 1e-3 * side);
-    ring.points.len() == 4 && Ring::rect(DVec2::ZERO, DVec2::splat(side), false).points.iter().all(has)
+    let is_near = |one: f64, other: f64| (one - other).abs() < 1e-3 * side;
+    let has = |corner: &DVec2| ring.points.iter().any(|point| is_near(point.distance(*corner), 0.0));
+    ring.points.len() == 4
+        && Ring::rect(DVec2::ZERO, DVec2::splat(side), false).points.iter().all(has)
+        && ring.points.windows(2).all(|ends| is_near(ends[0].distance(ends[1]), side))
 }
 
 /// The grid's floor, less these shapes.

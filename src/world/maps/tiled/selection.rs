@@ -7,7 +7,7 @@ use crate::{
     error::{Error, Result, shorten},
     world::maps::{
         Walls, edition,
-        walls::{listed, setting},
+        walls::{listed, says_wall, setting},
     },
 };
 
@@ -165,7 +165,8 @@ pub(super) fn choices(map: &Parts, objects: &[Placed]) -> String {
     for (what, key, mut names) in kinds {
         let mut seen = HashSet::new();
         names.retain(|name| seen.insert(*name));
-        lines.extend(names.last().map(|name| format!("{what}, as in {}: {}", setting(key, name), listed(&names))));
+        let example = names.iter().find(|name| says_wall(name)).or(names.last());
+        lines.extend(example.map(|name| format!("{what}, as in {}: {}", setting(key, name), listed(&names))));
     }
     if tilesets.shaped().next().is_some() {
         lines.push("its tiles' collision shapes, with `--set world.walls.shapes=true`".to_owned());

@@ -1,5 +1,7 @@
 //! Maps from Tiled.
 
+pub mod tilesets;
+
 use std::io::Write;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -7,9 +9,10 @@ use flate2::{
     Compression,
     write::{GzEncoder, ZlibEncoder},
 };
+use madding::Overrides;
 use serde_json::{Value, json};
 
-use crate::support::*;
+use crate::{floor_plans::notes, support::*};
 
 /// 4 x 3. The second wall is flipped, and the third turned as well.
 const TILES: [u32; 12] = [1, 0, 0, 0, 0, 0, 2_147_483_649, 0, 0, 0, 0, 0xe000_0002];
@@ -182,4 +185,69 @@ fn a_map_past_the_limits_is_refused_before_it_is_unpacked() {
     let largest = tmx(&layer("a", CSV).repeat(3)).replace("width='4' height='3'", "width='8192' height='8192'");
     folder.level(largest, "walls = 'a'").refuse("check s.toml", &["unpack to more than the limit"]);
     folder.level(tmx(&"<group>".repeat(100_000)), "").refuse("check s.toml", &["nested too deeply"]);
+}
+
+#[test]
+fn a_tile_object_on_an_isometric_map_stands_on_the_cell_that_it_is_drawn_on() {
+    run_case("files/isometric-objects", &Overrides::new());
+    let folder = Folder::new();
+    // The picture's bottom edge has its middle at the front corner of the cell (2, 2) each time.
+    for (keys, object, wanted) in [
+        ("", "x='48' y='48' width='32' height='48'", [2.5, 2.5]),
+        ("objectalignment='bottomleft'", "x='40' y='56' width='32' height='48'", [2.5, 2.5]),
+        ("objectalignment='center'", "x='24' y='24' width='32' height='48'", [2.5, 2.5]),
+        ("objectalignment='top'", "x='0' y='0'", [2.5, 2.5]),
+        ("", "x='48' y='48' width='16' height='48'", [2.75, 2.75]),
+    ] {
+        let map = tmx(&format!(
+            "<tileset firstgid='1' tilewidth='32' tileheight='48' {keys}/>{}\
+             <objectgroup><object name='tree' gid='1' {object}/></objectgroup>",
+            layer("a", "<data encoding='csv'>1,0,0,0,0,0,0,0,0,0,0,0</data>")
+        ));
+        let map = map.replace("orthogonal", "isometric").replacen("tilewidth='16'", "tilewidth='32'", 1);
+        folder.level(map, "[groups.all]\ncount = 1\nown.shade = 'tree'").succeed("run s.toml --seconds 0 --out out");
+        let row = &folder.csv("out/agents.csv")[0];
+        assert_eq!([number(row, "shade.x"), number(row, "shade.y")], wanted, "{keys} {object}");
+    }
+}
+
+#[test]
+fn what_is_skipped_or_guessed_is_noted() {
+    let folder = Folder::new();
+    let walls = layer("Walls", CSV);
+    assert_eq!(notes(folder.level(tmx(&walls), "")), "");
+    let large = "<tileset firstgid='1' tilewidth='32' tileheight='32'/>";
+    let label =
+        "<objectgroup name='b'><object x='16' width='32' height='16'><text>Keep out</text></object></objectgroup>";
+    for (inner, keys, note, area) in [
+        (layer("a", CSV), "", "layer `a` is taken for its walls", 9.0),
+        (format!("{walls}<imagelayer name='sky'/>"), "", "1 image layer", 9.0),
+        (format!("{walls}{label}"), "", "1 unnamed object", 9.0),
+        (format!("{walls}{label}"), "walls = ['Walls', 'b']", "text make no wall", 9.0),
+        (walls.replace("<layer", "<layer offsetx='3'"), "", "rounded to whole tiles", 9.0),
+        (walls.replace("<layer", "<layer offsetx='16'"), "", "1 wall tile outside the map", 10.0),
+        (format!("{large}{walls}"), "", "larger than a cell", 9.0),
+        (format!("<tileset firstgid='1' source='lost.tsx'/>{walls}"), "", "lost.tsx", 9.0),
+    ] {
+        let said = notes(folder.level(tmx(&inner), keys));
+        assert!(said.contains(note) && folder.area() == area, "{inner}: {said}");
+    }
+    folder.level(tmx(&walls), "walls.value = 1").refuse("check s.toml", &["`walls.value` is not for a Tiled map"]);
+}
+
+mod real_maps {
+    use crate::{ldtk::real_maps::run_town, real_maps::data, support::*};
+
+    #[test]
+    #[ignore = "needs MADDING_DATA"]
+    fn the_desert_has_walls_of_brick_and_can_be_a_town() {
+        let folder = Folder::new();
+        folder.write("desert.tsx", std::fs::read(data("tiled/desert.tsx")).unwrap());
+        let map = std::fs::read(data("tiled/desert.tmx")).unwrap();
+        for keys in ["walls = 'Brick'", "walls.terrain = 'Brick'", ""] {
+            // Three stretches of wall, 2 m thick.
+            assert_eq!(folder.level(&map, keys).area(), 1600.0 - 2.0 * (9.0 + 13.0 + 11.0));
+        }
+        run_town(&folder, 190);
+    }
 }
