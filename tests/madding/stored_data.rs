@@ -367,6 +367,22 @@ fn a_released_snapshot_opens_whole_though_its_map_is_now_read_differently() {
 }
 
 #[test]
+fn a_fork_keeps_the_walls_of_a_snapshot_that_lacks_its_tileset() {
+    let folder = Folder::new();
+    let map = "<map orientation='orthogonal' width='3' height='1' tilewidth='8' tileheight='8'><tileset firstgid='1' source='set'/>\
+        <layer name='Walls' width='3' height='1'><data encoding='csv'>0,0,1</data></layer></map>";
+    folder.level(map, "[groups.all]\ncount = 1").succeed("run s.toml --seconds 1 --save saved");
+    folder.write(
+        "set",
+        "<tileset><tile id='0'><objectgroup><object width='2' height='8'/></objectgroup></tile></tileset>",
+    );
+    assert_eq!(folder.area(), 2.75);
+    folder.succeed("run s.toml --resume saved --seconds 2 --save again");
+    assert_eq!(parts_of(&folder.path("again"))["map/walls"], [0, 0, 1]);
+    folder.refuse("run s.toml --resume saved --set world.walls.shapes=true", &["cannot change the walls"]);
+}
+
+#[test]
 fn free_form_walls_and_scattered_spots_go_on_as_they_were_stored() {
     let folder = Folder::new();
     folder.write(

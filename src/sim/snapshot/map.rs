@@ -210,9 +210,25 @@ fn grid_of(cells: IVec2, cell: f32, size: Vec2, walls: &[u8]) -> Grid {
 pub(super) fn follow_fork(stored: &mut StoredMap, saved: &Origin, fork: &Scenario) -> bool {
     let (today, world) = (saved.read().ok().map(|scenario| scenario.world), &fork.world);
     let Some(level) = &mut stored.level else { return world.is_floor() };
+    if only_adds_tilesets(saved, fork) {
+        return true;
+    }
     if today.as_ref().is_none_or(|today| today.objects != world.objects) {
         level.objects = world.objects.clone();
     }
     today.is_some_and(|today| (&today.ground, today.origin) == (&world.ground, world.origin))
         || (level.origin == world.origin && setup::ground(fork).is_ok_and(|grid| grid == level.grid))
+}
+
+/// The first release did not open the tilesets of most Tiled maps, so its snapshots lack them. A fork finds them on the
+/// disk, and may then read other walls from the very same map.
+fn only_adds_tilesets(saved: &Origin, fork: &Scenario) -> bool {
+    let files = &fork.origin.files;
+    let as_released = |origin: &Origin| {
+        let World { ground, origin, objects, .. } = edition::with_first(|| origin.read()).ok()?.world;
+        Some((ground, origin, objects))
+    };
+    files.len() > saved.files.len()
+        && saved.files.iter().all(|(name, bytes)| files.get(name) == Some(bytes))
+        && as_released(saved).is_some_and(|map| Some(map) == as_released(&fork.origin))
 }

@@ -52,14 +52,14 @@ impl Selection {
             let is_property_alone = walls.property.is_some() && walls.classes.is_empty() && walls.shapes != Some(true);
             sheets = map.sheets.iter().map(|sheet| sheet.has_tiles() || !is_property_alone).collect();
         }
-        let shapes = if edition::is_first() { Some(false) } else { walls.shapes };
+        let shapes = walls.shapes.or(edition::is_first().then_some(false));
         Ok(Self { sheets, tiles, classes: walls.classes.clone(), has_named_layers: !walls.layers.is_empty(), shapes })
     }
 
     /// Every tile and object of one layer.
     pub fn of_layer(number: usize, shapes: Option<bool>, map: &Parts) -> Self {
         let sheets = (0..map.sheets.len()).map(|other| other == number).collect();
-        let shapes = if edition::is_first() { Some(false) } else { shapes };
+        let shapes = shapes.or(edition::is_first().then_some(false));
         Self { sheets, tiles: None, classes: Vec::new(), has_named_layers: true, shapes }
     }
 
