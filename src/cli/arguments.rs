@@ -250,7 +250,7 @@ pub(super) struct Validate {
     #[arg(long, value_name = "C", value_parser = clap::value_parser!(u32).range(1..=65_536))]
     pub copies: Option<u32>,
     /// Use the adapter that has this in its name, backend or driver
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_parser = adapter_name)]
     pub adapter: Option<String>,
 }
 
@@ -313,7 +313,7 @@ pub(super) struct Choice {
     #[arg(long, value_name = "KEY=VALUE", value_parser = setting)]
     set: Vec<(String, String)>,
     /// Use the adapter that has this in its name, backend or driver
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_parser = adapter_name)]
     pub adapter: Option<String>,
     /// What the command will write, none of which the scenario may read.
     #[arg(skip)]
@@ -373,4 +373,9 @@ fn moment(text: &str) -> Result<f64, String> {
 fn point(text: &str) -> Result<DVec2, String> {
     let (x, y) = text.split_once(',').ok_or("write X,Y, as in 120,80")?;
     Ok(DVec2::new(number(x, -1e9, 1e9)?, number(y, -1e9, 1e9)?))
+}
+
+/// A name that no adapter has is bad input, and not a failure of the GPU.
+fn adapter_name(name: &str) -> Result<String> {
+    crate::gpu::check_adapter_name(name).map(|()| name.to_owned())
 }

@@ -76,7 +76,16 @@ pub(crate) fn choose(
             "install your GPU's driver; on Linux without a GPU, install Mesa's Vulkan drivers (`mesa-vulkan-drivers`)",
         ));
     }
-    let name = name.unwrap_or_default();
+    named(&adapters, name.unwrap_or_default())
+}
+
+/// Fails if there are adapters, and none has this name.
+pub(crate) fn check_adapter_name(name: &str) -> Result<()> {
+    let adapters = find_all(&instance());
+    if adapters.is_empty() { Ok(()) } else { named(&adapters, name).map(drop) }
+}
+
+fn named(adapters: &[wgpu::Adapter], name: &str) -> Result<wgpu::Adapter> {
     let wanted = name.to_lowercase().replace("lavapipe", "llvmpipe");
     let is_wanted = |adapter: &&wgpu::Adapter| Adapter::describe(adapter).to_string().to_lowercase().contains(&wanted);
     adapters.iter().find(is_wanted).cloned().ok_or_else(|| {

@@ -20,7 +20,7 @@ use std::{
 };
 
 pub use adapter::Adapter;
-pub(crate) use adapter::{choose, instance, list_adapters};
+pub(crate) use adapter::{check_adapter_name, choose, instance, list_adapters};
 pub use device::Device;
 pub(crate) use download::Download;
 pub use gpu_lock::GpuLock;

@@ -15,6 +15,7 @@ pub(crate) mod probe;
 pub(crate) mod relationships;
 mod roster;
 mod snapshot;
+mod spool;
 mod state;
 mod stopwatch;
 mod stretch;

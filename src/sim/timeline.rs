@@ -1,11 +1,7 @@
 //! The crowd's statistics once a simulated second. The GPU reduces them into a ring buffer, which is read when it is
-//! full. The samples spill to a temporary file once they are many, so that memory does not grow with a run.
+//! full.
 
-use std::io::{self, Read, Seek, SeekFrom, Write};
-
-use tempfile::SpooledTempFile;
-
-use super::Simulation;
+use super::{Simulation, spool::Spool};
 use crate::{
     error::{Error, Result},
     gpu::dispatch,
@@ -106,24 +102,18 @@ pub(super) struct Timeline {
     /// How many sums one sample has.
     sums: usize,
     /// The samples that have been read back, one a period from tick 0. `kept` is their count.
-    spool: SpooledTempFile,
+    spool: Spool,
     pub kept: u32,
     /// How many samples are still on the GPU, and the row of the first.
     waiting: u32,
     first_row: u32,
 }
 
-fn cannot_keep(error: io::Error) -> Error {
-    Error::input(format!("cannot keep the timeline in a temporary file: {error}"))
-        .help("make room in the folder for temporary files, or name another in `TMPDIR`")
-}
-
 impl Timeline {
     /// A timeline whose first sample, of tick 0, is already submitted to the GPU.
     pub fn begun(scenario: &Scenario) -> Self {
-        const IN_MEMORY: usize = 1 << 18;
         let (period, sums) = (scenario.ticks_in(1.0), Sample::names(scenario).len());
-        Self { period, sums, spool: SpooledTempFile::new(IN_MEMORY), kept: 0, waiting: 1, first_row: 0 }
+        Self { period, sums, spool: Spool::default(), kept: 0, waiting: 1, first_row: 0 }
     }
 
     pub fn next_after(&self, ticks: u32) -> u32 {
@@ -139,19 +129,19 @@ impl Timeline {
         (self.kept, self.waiting, self.first_row) = (ticks / self.period + 1, 0, 0);
     }
 
-    fn seek(&mut self, row: u32) -> io::Result<u64> {
-        self.spool.seek(SeekFrom::Start(u64::from(row) * (self.sums * size_of::<u64>()) as u64))
+    fn start_of(&self, row: u32) -> u64 {
+        u64::from(row) * (self.sums * size_of::<u64>()) as u64
     }
 
-    pub fn keep(&mut self, sums: &[u64]) -> Result<()> {
-        self.seek(self.kept).and_then(|_| self.spool.write_all(bytemuck::cast_slice(sums))).map_err(cannot_keep)?;
+    pub fn keep(&mut self, sums: &[u64]) {
+        self.spool.write(self.start_of(self.kept), bytemuck::cast_slice(sums));
         self.kept += 1;
-        Ok(())
     }
 
     pub fn row(&mut self, row: u32) -> Result<Sample> {
         let mut sums = vec![0; self.sums];
-        self.seek(row).and_then(|_| self.spool.read_exact(bytemuck::cast_slice_mut(&mut sums))).map_err(cannot_keep)?;
+        let read = self.spool.read(self.start_of(row), bytemuck::cast_slice_mut(&mut sums));
+        read.map_err(|error| Error::input(format!("cannot read the timeline back from its temporary file: {error}")))?;
         Ok(Sample { ticks: row * self.period, sums })
     }
 }
@@ -214,7 +204,7 @@ impl Simulation {
         });
         let waiting = std::mem::take(&mut timeline.waiting);
         timeline.first_row = (timeline.first_row + waiting + u32::from(has_extra)) % SAMPLE_ROWS;
-        rows.by_ref().take(waiting as usize).try_for_each(|row| timeline.keep(&row))?;
+        rows.by_ref().take(waiting as usize).for_each(|row| timeline.keep(&row));
         Ok(rows.next().unwrap_or_default())
     }
 }

@@ -84,7 +84,12 @@ fn a_missing_adapter_is_exit_code_3_and_check_needs_none() {
     assert_eq!(run.status.code(), Some(3));
     assert!(String::from_utf8(run.stderr).unwrap().contains("no GPU adapter"));
     assert!(without_gpu("check hall").status.success());
-    assert_eq!(folder.command("run hall --adapter no-such-card").output().unwrap().status.code(), Some(3));
+    for command in ["run hall", "bench hall", "validate maze"] {
+        folder.refuse(
+            &format!("{command} --adapter no-such-card"),
+            &["no adapter is called `no-such-card`", "give part of"],
+        );
+    }
 }
 
 #[test]

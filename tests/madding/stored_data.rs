@@ -75,13 +75,14 @@ mind/taken mind/taken_at mind/talked_at mind/threat mind/tie/NAME mind/to_actors
 mind/triggers mind/under_way mind/unsettled mind/upset mind/variable/NAME mind/via mind/visited/N mind/waits_since mind/weighed_at
 mind/withheld place/NAME/ahead place/NAME/changed place/NAME/count place/NAME/flags place/NAME/line/N
 place/NAME/queued place/NAME/room place/NAME/spot.NAME published/feeling published/status published/x published/y
-scenario sort/position sort/starts ties/id ties/record timeline/N variable/NAME vigil/marks vigil/spells world/delays
+scenario sort/position sort/starts ties/id ties/record timeline/N variable/NAME variable_top/NAME vigil/marks
+vigil/spells world/delays
 world/entered world/flags world/lanes world/searchers";
 
 /// With `NAME` for what the scenario names, and `N` for a number.
 fn general_form(part: &str) -> String {
     match Vec::from_iter(part.split('/'))[..] {
-        [kind @ ("chosen" | "file" | "lift" | "variable"), ..] => format!("{kind}/NAME"),
+        [kind @ ("chosen" | "file" | "lift" | "variable" | "variable_top"), ..] => format!("{kind}/NAME"),
         ["mind", kind @ ("variable" | "own" | "tie" | "chose" | "patrol"), _] => format!("mind/{kind}/NAME"),
         ["mind", "signal", word] => format!("mind/signal/NAME.{}", word.split_once('.').unwrap().1),
         ["mind", block, _] => format!("mind/{block}/N"),
@@ -324,6 +325,62 @@ fn a_run_goes_on_with_the_map_and_the_spots_that_it_stored() {
     let mut unreadable = today.clone();
     unreadable.insert("file/site.tmx".to_owned(), b"<".to_vec());
     assert_eq!(run_on(&unreadable, "").0, hash);
+}
+
+/// Each snapshot is saved from a file that says plainly what the release made of another. That other then takes its
+/// place, and the parts that the release did not write are taken out.
+#[test]
+fn a_released_snapshot_opens_whole_though_its_map_is_now_read_differently() {
+    let floor = "POLYGON ((0 0, 10 0, 9 10, 0 10, 0 0))";
+    let tiles = |map: &str, tileset: &str| {
+        format!(
+            "<map orientation='{map}' width='5' height='2' tilewidth='32' tileheight='16'>{tileset}\
+             <layer name='Walls' width='5' height='2'><data encoding='csv'>0,0,1,0,0,0,0,0,0,0</data></layer>\
+             <objectgroup><object name='well' gid='1' x='24' y='24' width='32' height='16'/></objectgroup></map>"
+        )
+    };
+    let shaped = "<tileset firstgid='1' tilewidth='32' tileheight='16' objectalignment='top'>\
+        <tile id='0'><objectgroup><object width='9' height='6'/></objectgroup></tile></tileset>";
+    let picture = |wall: u8| png_of([9, 9], png::ColorType::Grayscale, |x, _| vec![if x == 4 { wall } else { 255 }]);
+    let point = tiles("isometric", "").replace("gid='1' ", "").replace(" width='32' height='16'/", "/");
+    for (plain, misread) in [
+        (floor.into(), format!("{floor}\nPOLYGON EMPTY\nPOLYGON ((-9 0, 0 0, 0 9, -9 0))").into()),
+        (floor.into(), format!("POLYGON EMPTY annex; {floor}").into()),
+        (tiles("orthogonal", "").into(), tiles("orthogonal", shaped).into()),
+        (point.into(), tiles("isometric", shaped).into()),
+        (picture(255), picture(160)),
+    ] as [(Vec<u8>, Vec<u8>); 5]
+    {
+        let folder = Folder::new();
+        let roam = "[places.wells]\nscatter = 3\n[groups.all]\ncount = 4\n[actions.roam]\ngo = 'wells'\nscore = 1";
+        folder.level(plain, roam).succeed("run s.toml --seconds 1 --save saved");
+        let whole = parts_of(&folder.path("saved"));
+        let mut released = whole.clone();
+        released.retain(|name, _| !["map/shape", "map/edges", "map/tight"].contains(&name.as_str()));
+        assert!(released.insert("file/it".to_owned(), misread).is_some());
+        folder.write("saved", snapshot_of(&released));
+        assert!(!folder.exit_with(0, "run --resume saved --save again").1.contains("differently"));
+        let again = parts_of(&folder.path("again"));
+        for (name, contents) in whole.iter().filter(|part| !["header", "file/it"].contains(&part.0.as_str())) {
+            assert!(again.get(name) == Some(contents), "{name} of {}", String::from_utf8_lossy(&released["file/it"]));
+        }
+    }
+}
+
+#[test]
+fn a_fork_keeps_the_walls_of_a_snapshot_that_lacks_its_tileset() {
+    let folder = Folder::new();
+    let map = "<map orientation='orthogonal' width='3' height='1' tilewidth='8' tileheight='8'><tileset firstgid='1' source='set'/>\
+        <layer name='Walls' width='3' height='1'><data encoding='csv'>0,0,1</data></layer></map>";
+    folder.level(map, "[groups.all]\ncount = 1").succeed("run s.toml --seconds 1 --save saved");
+    folder.write(
+        "set",
+        "<tileset><tile id='0'><objectgroup><object width='2' height='8'/></objectgroup></tile></tileset>",
+    );
+    assert_eq!(folder.area(), 2.75);
+    folder.succeed("run s.toml --resume saved --seconds 2 --save again");
+    assert_eq!(parts_of(&folder.path("again"))["map/walls"], [0, 0, 1]);
+    folder.refuse("run s.toml --resume saved --set world.walls.shapes=true", &["cannot change the walls"]);
 }
 
 #[test]

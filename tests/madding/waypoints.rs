@@ -148,3 +148,11 @@ fn a_finish_out_of_reach_and_too_many_waypoints_are_refused_before_the_run() {
     refuse(&format!("text = '''{pillars}'''"), &format!("{ENDS}waypoints = {{}}"), &["1,681 crossings", "1024"]);
     refuse(floor, &format!("{ENDS}waypoints = {{}}"), &["only in a map"]);
 }
+
+#[test]
+fn a_stray_quote_does_not_swallow_waypoints() {
+    let folder = Folder::new();
+    folder.write("w.csv", "node,x,y,neighbours,note\n1,1,1,2,a\n2,3,1,1,\"b\n3,5,1,2,c\n");
+    folder.write("s.toml", "format = 1\nworld.size = [9, 9]\ngroups.p.count = 1\nwaypoints.file = 'w.csv'");
+    folder.refuse("check s.toml", &["row 3", "stray"]);
+}

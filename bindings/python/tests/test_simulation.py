@@ -113,7 +113,7 @@ def test_a_snapshot_goes_on_here_or_on_the_command_line_or_forks(plaza, command)
         ),
         ("run hall --map absent.png", lambda: Simulation("hall", map="absent.png"), InputError, 2),
         ("run --resume absent", lambda: Simulation.load("absent"), InputError, 2),
-        ("run hall --adapter abacus", lambda: Simulation("hall", adapter="abacus"), madding.GpuError, 3),
+        ("run hall --adapter abacus", lambda: Simulation("hall", adapter="abacus"), madding.GpuError, 2),
     ],
 )
 def test_an_error_has_the_message_of_the_command(command, line, call, error, code):

@@ -25,7 +25,9 @@ pub(super) fn keys() -> Kind {
         /// What the numbers of a GeoJSON map are: longitude and latitude, or lengths. By default its size tells.
         "coordinates" => words(COORDINATES),
         /// The one level of a GeoJSON map to read. By default each level is a floor, such as `level_0` and `level_-1`.
-        "level" => number(-MAX_ELEVATION, MAX_ELEVATION),
+        /// For an LDtk map, it names the levels or the world to read. By default these are the first world's levels at
+        /// one depth, or only its first level if its layout is linear.
+        "level" => number(-MAX_ELEVATION, MAX_ELEVATION).or(one_or_more(name())),
         /// The metres from one level of a GeoJSON map to the next.
         "level_height" => number(2, 100).default(4),
         /// The part of an OpenStreetMap file to read, in degrees. By default it is the file's bounds, or else the
@@ -49,7 +51,7 @@ pub(super) fn forbid_others(table: Table, format: Option<Format>) -> Result<()> 
         ("walls", &[Tiled, Ldtk, Image, Dxf, GeoJson], "is only for a Tiled, LDtk, PNG, DXF or GeoJSON map"),
         ("walkable", &[Dxf, GeoJson], "is only for a DXF or GeoJSON map"),
         ("coordinates", &[GeoJson], "is only for a GeoJSON map"),
-        ("level", &[GeoJson], "is only for a GeoJSON map"),
+        ("level", &[GeoJson, Ldtk], "is only for a GeoJSON or LDtk map"),
         ("level_height", &[GeoJson], "is only for a GeoJSON map"),
         ("crop", &[Osm], "is only for an OpenStreetMap file"),
     ];
@@ -66,6 +68,10 @@ pub(super) fn read_options(table: Table, format: Format) -> Result<Options> {
         }
     }
     forbid_others(table, Some(format))?;
+    let (level, level_names) = match format {
+        Format::Ldtk => (None, table.read("level", read_names)?.unwrap_or_default()),
+        _ => (table.read("level", |node| node.number(-MAX_ELEVATION..=MAX_ELEVATION))?, Vec::new()),
+    };
     Ok(Options {
         cell: table.read("cell", |node| node.number(format.smallest_cell()..=100.0))?,
         walls: table.read("walls", walls::read)?.unwrap_or_default(),
@@ -74,7 +80,8 @@ pub(super) fn read_options(table: Table, format: Format) -> Result<Options> {
         is_in_degrees: table
             .read("coordinates", |node| node.choice("kind of coordinates", COORDINATES))?
             .map(|it| it == 0),
-        level: table.read("level", |node| node.number(-MAX_ELEVATION..=MAX_ELEVATION))?,
+        level,
+        level_names,
         level_height: table.number("level_height")?,
         crop: table.read("crop", |node| node.numbers(-180.0..=180.0, CROP))?,
     })

@@ -11,6 +11,17 @@ use crate::{
 };
 
 impl Snapshot {
+    /// In an older snapshot, a world variable has no top word. Its total fits in the others, so that word is 0.
+    pub(super) fn add_top_words(&mut self, saved: &Scenario) -> Result<()> {
+        for name in saved.world_variable_names() {
+            let part = format!("variable_top/{name}");
+            if self.archive.get(&part)?.is_none() {
+                self.archive.put(part, &vec![0; size_of::<u32>() * saved.copies as usize]);
+            }
+        }
+        Ok(())
+    }
+
     /// An older snapshot may hold intensities beside the emotions that they now are. Each pair of emotions keeps
     /// whichever is strongest. Returns a note if that changes any emotion.
     pub(super) fn merge_intensities(&mut self, saved: &Scenario) -> Result<Option<String>> {

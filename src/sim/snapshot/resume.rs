@@ -62,6 +62,7 @@ impl Start {
     fn fork(mut snapshot: Snapshot, saved: (Origin, Opened), file: Option<&Path>, changes: &Overrides) -> Result<Self> {
         let (saved, Opened { mut stored, earlier, mut notes }) = saved;
         notes.extend(snapshot.merge_intensities(&earlier)?);
+        snapshot.add_top_words(&earlier)?;
         snapshot.check_parts(&earlier)?;
         let mut origin = saved.clone();
         if let Some(file) = file {
@@ -290,7 +291,7 @@ impl Simulation {
         for part in 0..rows.div_ceil(ROWS_A_PART) {
             let sums: Vec<u64> = bytemuck::pod_collect_to_vec(&snapshot.archive.require(&format!("timeline/{part}"))?);
             for row in sums.chunks_exact(saved.len().max(1)) {
-                self.timeline.keep(&Vec::from_iter(sources.iter().map(|source| source.map_or(0, |at| row[at]))))?;
+                self.timeline.keep(&Vec::from_iter(sources.iter().map(|source| source.map_or(0, |at| row[at]))));
             }
         }
         if self.timeline.kept == rows { Ok(()) } else { Err(damaged("its timeline has the wrong length")) }

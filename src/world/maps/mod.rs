@@ -2,21 +2,24 @@
 
 #[cfg(feature = "dxf")]
 mod dxf;
+pub(crate) mod edition;
 mod format;
 mod geojson;
 mod image;
+mod json;
 mod ldtk;
 mod osm;
 pub(crate) mod text;
 mod tiled;
 mod vector;
+mod walls;
 pub(crate) mod wkt;
 
 use std::path::Path;
 
 pub(crate) use format::Format;
 use glam::DVec2;
-pub(crate) use tiled::Walls;
+pub(crate) use walls::{Value, Walls};
 
 use super::{Grid, MAX_CELLS, polygons::Ring};
 use crate::{
@@ -38,8 +41,10 @@ pub(crate) struct Options {
     /// The metres in one unit of the file.
     pub scale: Option<f64>,
     pub is_in_degrees: Option<bool>,
-    /// The one level to read.
+    /// The one level of a GeoJSON map to read.
     pub level: Option<f64>,
+    /// The levels or the world of an LDtk map to read.
+    pub level_names: Vec<String>,
     /// In metres.
     pub level_height: f64,
     /// West, south, east and north, in degrees.
@@ -127,9 +132,12 @@ impl<'a> MapFile<'a> {
         let source = |bytes| {
             Source::of_file(self.path, bytes).map_err(|reason| Error::input(reason).help("most editors can convert it"))
         };
+        if matches!(self.format, Format::Dxf | Format::GeoJson) {
+            walls.allow_only(&["layer"], "a DXF or GeoJSON map")?;
+        }
         let level = match self.format {
             Format::GeoJson => return geojson::read(&source(self.bytes)?, options),
-            Format::Image => image::read(&self.bytes, side as f32),
+            Format::Image => image::read(&self.bytes, side as f32, walls),
             #[cfg(feature = "dxf")]
             Format::Dxf => dxf::read(&self.bytes, options),
             #[cfg(not(feature = "dxf"))]
@@ -137,7 +145,7 @@ impl<'a> MapFile<'a> {
                 .help("build it with `--features dxf`, or convert the plan to WKT or GeoJSON")),
             Format::Osm => osm::read(&source(self.bytes)?, options),
             Format::Tiled => tiled::read(&source(self.bytes)?, side, walls),
-            Format::Ldtk => source(self.bytes).and_then(|source| ldtk::read(&source, side, walls)),
+            Format::Ldtk => ldtk::read(&source(self.bytes)?, side, walls, &options.level_names),
             Format::Wkt => wkt::read(&source(self.bytes)?),
             Format::Text => text::read(&source(self.bytes)?, side as f32).map(Level::from),
         };

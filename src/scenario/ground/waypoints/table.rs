@@ -48,6 +48,7 @@ pub(super) fn read(entry: &Entry, world: &World) -> Result<(Waypoints, Vec<Site>
     });
     let best = candidates
         .min_by_key(|(_, _, row)| Reverse(NAMES.iter().filter(|names| !called(row, names).is_empty()).count()));
+    let delimiter = best.as_ref().map_or(b',', |best| best.0);
     let mut records = best.into_iter().flat_map(|(delimiter, above, _)| filled(delimiter).skip(above)).peekable();
     let Some((headings, site)) = records.next().filter(|_| records.peek().is_some()) else {
         return Err(entry
@@ -57,8 +58,11 @@ pub(super) fn read(entry: &Entry, world: &World) -> Result<(Waypoints, Vec<Site>
             .help(format!("{FORM}, and add a row for each")));
     };
     let header = Header::read(&headings, world).map_err(|error| error.at(&site))?;
+    let check_quotes = |row: &Site| sheet::check_quotes(row, delimiter, header.len, 3);
+    check_quotes(&site)?;
     let mut rows = Vec::new();
     for (record, site) in records {
+        check_quotes(&site)?;
         if rows.len() == MAX_WAYPOINTS {
             let message = format!("the table has more than the limit of {MAX_WAYPOINTS} waypoints");
             return Err(site.error(message).help("keep those at crossings, corners and dead ends"));
