@@ -1,6 +1,6 @@
 //! `madding check`: everything that a run does before it needs a GPU.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{arguments::Check, render::check_extension, spinner};
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
     progress::Progress,
     render::blueprint,
     scenario::{Place, layers, object_names},
-    setup::{Population, Setup},
+    setup::{Population, Sealed, Setup},
     sim::check_map_fit,
     text::{bytes, thousands},
     world::stack::Link,
@@ -38,6 +38,7 @@ pub(super) fn check(arguments: &Check) -> Result<String> {
         write_whole(path, |out| picture.write_png(out))?;
     }
     let setup = setup?;
+    setup.notes().iter().for_each(|note| eprintln!("note: {note}"));
     // Copies differ only by chance, so if one has room they all do.
     Population::draw(&scenario, &setup, 1, &progress)?;
     let map_buffers = MapBuffers::new(&scenario, &plan, &setup, &progress);
@@ -48,6 +49,7 @@ pub(super) fn check(arguments: &Check) -> Result<String> {
     let (bounds, area) = (scenario.world.bounds(), setup.ground.walkable_area());
     let actions: Vec<&str> = scenario.actions.iter().map(|action| action.name.as_str()).collect();
     let (objects, layers) = (object_names(&scenario.world), Vec::from_iter(layers::summaries(&scenario)));
+    let sealed = Sealed::all(&scenario, setup.land());
     if arguments.json {
         let groups = scenario.groups.iter().map(|group| (group.name.clone(), json!({ "count": group.count })));
         let mut report = json!({
@@ -57,6 +59,7 @@ pub(super) fn check(arguments: &Check) -> Result<String> {
             "gpu_bytes": gpu_bytes,
             "map_bytes": map_bytes,
             "world": { "bounds": bounds, "walkable_area": area },
+            "sealed": { "area": two_decimals(Sealed::total_area(&sealed)), "pieces": Vec::from_iter(sealed.iter().map(sealed_json)) },
             "groups": serde_json::Map::from_iter(groups),
             "places": Vec::from_iter(scenario.places.iter().map(|place| &place.name)),
             "objects": objects,
@@ -101,6 +104,21 @@ pub(super) fn check(arguments: &Check) -> Result<String> {
     if !objects.is_empty() {
         lines.insert(2, format!("  objects  {}", listed(objects.into_iter().map(shorten).collect())));
     }
+    if !sealed.is_empty() {
+        lines.insert(2, format!("  sealed   off from the main floor: {}", Sealed::describe(&sealed, &scenario.world)));
+    }
     lines.extend(arguments.out.iter().map(|path| format!("\nWrote {}", path.display())));
     Ok(lines.join("\n"))
+}
+
+fn sealed_json(Sealed { area, point, floor }: &Sealed) -> Value {
+    let mut piece = json!({ "area": two_decimals(*area), "at": point.truncate().to_array().map(two_decimals) });
+    if let Some(floor) = floor {
+        (piece["floor"], piece["z"]) = (json!(floor), json!(two_decimals(point.z)));
+    }
+    piece
+}
+
+fn two_decimals(value: f64) -> f64 {
+    (100.0 * value).round() / 100.0
 }

@@ -154,7 +154,7 @@ fn entrances(area: &Area, land: &Land) -> Vec<IVec2> {
         }
         let overlaps =
             square.overlaps(&area.bounds) && (matches!(area.form, Form::Rect) || square.distance(point) == 0.0);
-        overlaps && fits(grid, point)
+        overlaps && (fits(grid, point) || grid.middle_of_passage(point).is_some_and(|middle| area.contains(middle)))
     };
     let cells = grid.cells_of(area.bounds.grown(grown)).filter(|&cell| land.regions.at(grid, cell).is_some());
     cells.filter(|&cell| grid.is_on(area, cell)).filter(is_entrance).collect()

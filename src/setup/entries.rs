@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::{Land, Spots, Stream, population, spawn::Spawner};
+use super::{Land, Spots, Starts, Stream, population, spawn::Spawner};
 use crate::{
     error::Result,
     scenario::{Group, Scenario, Where},
@@ -45,7 +45,7 @@ pub(crate) fn lanes_of(group: &Group, scenario: &Scenario) -> u32 {
 }
 
 impl Entries {
-    pub(super) fn new(scenario: &Scenario, profiles: &[(Land, Spots)]) -> Result<Self> {
+    pub(super) fn new(scenario: &Scenario, profiles: &[(Land, Spots)], starts: &Starts) -> Result<Self> {
         let mut entries = Self { of_group: vec![0..0; scenario.groups.len()], ..Self::default() };
         let mut arriving =
             Vec::from_iter((0..scenario.groups.len()).filter(|&n| lanes_of(&scenario.groups[n], scenario) > 0));
@@ -54,9 +54,9 @@ impl Entries {
         let entrance = |&group: &usize| (scenario.groups[group].spawn, profile(group).0.grid.grown().to_bits());
         arriving.sort_by_key(entrance);
         for sharing in arriving.chunk_by(|a, b| entrance(a) == entrance(b)) {
-            let (land, spots) = profile(sharing[0]);
             let wanted = |&group: &usize| lanes_of(&scenario.groups[group], scenario);
-            let points = entries.add_points(scenario, land, spots, sharing[0], sharing.iter().map(wanted).sum())?;
+            let lanes = sharing.iter().map(wanted).sum();
+            let points = entries.add_points(scenario, profile(sharing[0]), starts, sharing[0], lanes)?;
             let room = if points.is_empty() { u32::MAX } else { (points.len() / sharing.len()).max(1) as u32 };
             let in_use: u32 = sharing.iter().map(|group| wanted(group).min(room)).sum();
             let mut firsts = points.clone().cycle();
@@ -77,18 +77,18 @@ impl Entries {
     fn add_points(
         &mut self,
         scenario: &Scenario,
-        land: &Land,
-        spots: &Spots,
+        (land, spots): &(Land, Spots),
+        starts: &Starts,
         group: usize,
         lanes: u32,
     ) -> Result<Range<u32>> {
         /// Spawn points for each lane or each spot, whichever are more.
         const CHOICE: usize = 4;
-        let (start, group) = (self.points.len() as u32, &scenario.groups[group]);
+        let (start, islands, group) = (self.points.len() as u32, starts.islands_of(group), &scenario.groups[group]);
         let Some(Where::Place(place)) = group.spawn else { return Ok(start..start) };
         let (mut spawner, mut rng) = (Spawner::new(land, true), Stream::Entry(place).rng(scenario));
         let points = match scenario.places[place].area() {
-            Some(area) => spawner.fill(Some(area), MOST_POINTS, &mut rng),
+            Some(area) => spawner.fill(area, islands, MOST_POINTS, &mut rng),
             None => {
                 let count = (CHOICE * spots.given[place].len().max(lanes as usize)).min(MOST_POINTS);
                 population::around(spots, &population::deal(spots, place, count, &mut rng), &mut spawner, &mut rng)

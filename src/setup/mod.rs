@@ -9,12 +9,14 @@ mod land;
 mod last_steps;
 mod mend;
 mod neighbourhoods;
+mod pieces;
 mod population;
 mod queues;
 mod routes;
 mod spawn;
 mod spots;
 mod stands;
+mod starts;
 mod waypoints;
 
 pub(crate) use approaches::{Approach, Lengths, NO_LENGTH};
@@ -24,10 +26,12 @@ pub(crate) use fixtures::{Change, Fixtures, Placement};
 pub(crate) use land::{Land, ground};
 use last_steps::LastSteps;
 pub(crate) use mend::{Mended, Mender};
+pub(crate) use pieces::Sealed;
 pub(crate) use population::Population;
 pub(crate) use queues::{QUEUE_PITCH, lay_queue};
 pub(crate) use routes::Routes;
 pub(crate) use stands::{NEIGHBOURING_SPOTS, Spot, Spots};
+use starts::Starts;
 
 use crate::{error::Result, progress::Progress, scenario::Scenario, world::Grid};
 
@@ -39,6 +43,8 @@ pub(crate) struct Setup {
     /// The land and the spots of each profile.
     pub profiles: Vec<(Land, Spots)>,
     pub entries: Entries,
+    /// Of the map as it is at the start.
+    starts: Starts,
 }
 
 impl Setup {
@@ -52,7 +58,8 @@ impl Setup {
         let fixtures = Fixtures { obstacles, spots: spots::place_all(scenario, &ground, &lands[0], progress)? };
         let mut setup = Self::of(scenario, ground, fixtures, lands, Entries::default())?;
         waypoints::check(scenario, setup.land())?;
-        setup.entries = Entries::new(scenario, &setup.profiles)?;
+        setup.starts = Starts::new(scenario, &setup.profiles);
+        setup.entries = Entries::new(scenario, &setup.profiles, &setup.starts)?;
         approaches::check(scenario, setup.land()).map(|()| setup)
     }
 
@@ -65,7 +72,12 @@ impl Setup {
     fn of(scenario: &Scenario, ground: Grid, fixtures: Fixtures, lands: Vec<Land>, entries: Entries) -> Result<Self> {
         let with_spots = |land| Spots::on(scenario, &ground, &land, &fixtures.spots).map(|spots| (land, spots));
         let profiles = lands.into_iter().map(with_spots).collect::<Result<_>>()?;
-        Ok(Self { ground, fixtures, profiles, entries })
+        Ok(Self { ground, fixtures, profiles, entries, starts: Starts::default() })
+    }
+
+    /// What the user should be told about where agents start.
+    pub fn notes(&self) -> &[String] {
+        &self.starts.notes
     }
 
     /// The land of the usual body.

@@ -172,15 +172,16 @@ impl Cast {
         let (count, arrives) = (group.regulars() as usize, group.arrivals.is_some());
         let mut own =
             Vec::from_iter(group.own.iter().map(|&(_, place)| deal(spots, place, group.count as usize, &mut rng)));
+        let islands = setup.starts.islands_of(index);
         let mut positions = match group.spawn {
-            None => spawner.fill(None, count, &mut rng),
+            None => spawner.fill_mainland(count, &mut rng),
             // These positions are placeholders until the agents arrive.
             Some(Where::Place(_)) if arrives => {
                 let points = setup.entries.of_group[index].clone().cycle().take(count);
                 points.map(|point| setup.entries.points[point as usize]).collect()
             }
             Some(Where::Place(place)) => match scenario.places[place].area() {
-                Some(area) => spawner.fill(Some(area), count, &mut rng),
+                Some(area) => spawner.fill(area, islands, count, &mut rng),
                 None => around_by_patch(spots, &mut deal(spots, place, count, &mut rng), spawner, &mut rng),
             },
             Some(Where::Own(column)) => {
@@ -199,6 +200,8 @@ impl Cast {
             let (name, capacity) = (&group.name, positions.len());
             let help = if capacity == 0 {
                 "the place is inside a wall or already full; move it"
+            } else if islands.is_some() {
+                "nobody starts in the part of the place that is sealed off; use a larger place or fewer agents"
             } else {
                 "use a larger place or fewer agents"
             };

@@ -90,7 +90,10 @@ fn listed(spots: &[(Vec2, crate::error::Site)], ground: &Grid, land: &Land) -> R
         let inside = point.min(land.grid.size * (1.0 - f32::EPSILON));
         let cell = ground.cell_at(inside);
         let is_under_obstacle = ground.is_passable(cell) && !land.grid.is_passable(cell);
-        if point.cmple(land.grid.size).all() && (land.island_at(inside).is_some() || is_under_obstacle) {
+        // In a narrow passage, routes use only the cells of the centre line.
+        let is_in_passage = || land.grid.middle_of_passage(inside).is_some_and(|it| land.island_under(it).is_some());
+        let is_on_ground = land.island_at(inside).is_some() || is_under_obstacle || is_in_passage();
+        if point.cmple(land.grid.size).all() && is_on_ground {
             return Ok(inside);
         }
         Err(site.error("this spot is in a wall or outside the world").help("move it onto open ground"))

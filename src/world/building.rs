@@ -91,18 +91,18 @@ impl Grid {
         patch
     }
 
-    /// What has become of a cell that was `bare` in the map as it was read. It never has more room than it had then.
-    /// A map of cells needs the obstacles that are `near`; an outline has its own.
+    /// What has become of a cell that was `bare` in the map as it was read. A tight cell becomes passable if it is on the
+    /// centre line between a wall and an obstacle. A map of cells needs the obstacles that are `near`; an outline has its own.
     fn kind_now(&self, cell: IVec2, bare: Cell, near: &[&Obstacle]) -> Cell {
         let now = match &self.outline {
             _ if bare == Cell::Wall => bare,
-            Some(outline) => Raster::new(outline, self.cell).classify_again(self.centre(cell)),
+            Some(outline) => Raster::new(outline, self.cell).classify_again(cell),
             None if near.iter().any(|obstacle| obstacle.overlaps(self.square(cell))) => Cell::Wall,
             None => bare,
         };
         match (bare, now) {
             (Cell::Door { number, .. }, Cell::Tight) => Cell::Door { number, is_tight: true },
-            (_, Cell::Wall | Cell::Tight) => now,
+            (_, Cell::Wall | Cell::Tight) | (Cell::Tight, _) => now,
             _ => bare,
         }
     }

@@ -252,6 +252,15 @@ impl Grid {
         self.wall_distance(point, RADIUS) >= 0.9 * RADIUS
     }
 
+    /// If a point is in a passage between free-form walls that is too narrow to be sure of holding a cell's centre with
+    /// room for a body, the middle of the passage there.
+    pub fn middle_of_passage(&self, point: Vec2) -> Option<Vec2> {
+        let (outline, narrow) = (self.outline.as_ref()?, 2.0 * RADIUS + self.cell);
+        outline.nearest(point).filter(|(_, distance)| (0.0..narrow / 2.0).contains(distance))?;
+        let gap = outline.gap_at(point).filter(|gap| gap.width < narrow - 1e-3)?;
+        Some(gap.middle).filter(|&middle| self.fits_body(middle))
+    }
+
     /// Whether a body fits somewhere in the cell.
     pub fn is_passable(&self, cell: IVec2) -> bool {
         let corners = || Self::span(cell, cell + 1).map(|corner| corner.as_vec2() * self.cell);

@@ -8,6 +8,7 @@ mod area;
 mod building;
 pub(crate) mod exits;
 mod front;
+mod gaps;
 pub(crate) mod graph;
 mod grid;
 mod heights;
@@ -22,6 +23,8 @@ pub(crate) mod outline;
 mod patch;
 pub(crate) mod polygons;
 mod raster;
+#[cfg(test)]
+mod raster_tests;
 pub(crate) mod regions;
 pub(crate) mod stack;
 pub(crate) mod terrain;

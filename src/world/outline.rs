@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use glam::{IVec2, Vec2};
+use glam::{DVec2, IVec2, Vec2};
 
 use super::{Grid, Obstacle, polygons::Edge};
 use crate::{
@@ -28,6 +28,8 @@ pub(crate) struct Outline {
     /// For each square, where its run in `near` starts. That run lists the edges within reach of the square.
     starts: Vec<u32>,
     near: Vec<u32>,
+    /// For each square, whether its [`landmark`] is on the floor.
+    is_on_floor: Vec<bool>,
     /// For each square that has any, the obstacles within reach of it, each with its key.
     obstacles: HashMap<IVec2, Vec<(u32, Arc<Obstacle>)>>,
 }
@@ -50,8 +52,8 @@ impl Outline {
     }
 
     fn indexed(edges: Vec<Edge>, squares: IVec2, grown: f32) -> Self {
-        let mut outline =
-            Self { edges, grown, squares, starts: Vec::new(), near: Vec::new(), obstacles: HashMap::new() };
+        let (is_on_floor, (starts, near, obstacles)) = (landmarks_on_floor(&edges, squares), Default::default());
+        let mut outline = Self { edges, grown, squares, starts, near, is_on_floor, obstacles };
         let pairs = (0..).zip(&outline.edges).flat_map(|(n, edge)| outline.squares_near(edge).map(move |at| (at, n)));
         let mut pairs: Vec<(u32, u32)> = pairs.collect();
         pairs.sort_unstable();
@@ -132,16 +134,24 @@ impl Outline {
 
     fn nearest_edge(&self, point: Vec2) -> Option<(Vec2, f32)> {
         let mut best = (self.reach().powi(2), None);
-        for edge in self.own_edges_near(point) {
-            let foot = edge.nearest(point);
-            let height = (edge.to - edge.from).normalize().perp_dot(point - foot);
-            // Of two edges that share the nearest corner, the one that faces the point says which side it is on.
-            let rank = point.distance_squared(foot) - 1e-3 * height * height;
-            if rank < best.0 {
-                best = (rank, Some((foot, point.distance(foot).copysign(height))));
+        for foot in self.own_edges_near(point).map(|edge| edge.nearest(point)) {
+            if point.distance_squared(foot) < best.0 {
+                best = (point.distance_squared(foot), Some(foot));
             }
         }
-        best.1
+        best.1.map(|foot| (foot, if self.encloses(point) { best.0.sqrt() } else { -best.0.sqrt() }))
+    }
+
+    /// Whether a point is on the floor, by the number of edges between it and its square's landmark. The side of the
+    /// nearest edge would not tell: the two sides of a sliver are equally near, and rounding may even swap them.
+    fn encloses(&self, point: Vec2) -> bool {
+        let square = self.square_at(point);
+        let (start, end) = (landmark(square), point.as_dvec2());
+        let parts =
+            |[a, b]: [DVec2; 2], [c, d]: [DVec2; 2]| ((b - a).perp_dot(c - a) > 0.0) != ((b - a).perp_dot(d - a) > 0.0);
+        let edges = self.own_edges_near(point).map(|edge| [edge.from.as_dvec2(), edge.to.as_dvec2()]);
+        let crossed = edges.filter(|&edge| parts([start, end], edge) && parts(edge, [start, end])).count();
+        self.is_on_floor[(square.y * self.squares.x + square.x) as usize] != (crossed % 2 == 1)
     }
 
     /// For each row of cells, where the line through their centres passes from wall to floor and back, in order.
@@ -161,6 +171,31 @@ impl Outline {
     pub(super) fn area(&self) -> f64 {
         self.edges.iter().map(|edge| edge.from.as_dvec2().perp_dot(edge.to.as_dvec2()) / 2.0).sum()
     }
+}
+
+/// A point near the middle of a square. Its coordinates are irrational, so that no edge passes through it.
+fn landmark(square: IVec2) -> DVec2 {
+    (square.as_dvec2() + DVec2::new(std::f64::consts::LOG10_E, std::f64::consts::FRAC_PI_6)) * f64::from(SQUARE)
+}
+
+/// For each square, row by row, whether an odd number of edges lie to the left of its landmark.
+fn landmarks_on_floor(edges: &[Edge], squares: IVec2) -> Vec<bool> {
+    let mut is_odd = vec![false; squares.element_product() as usize];
+    let (first, side) = (landmark(IVec2::ZERO), f64::from(SQUARE));
+    for [from, to] in edges.iter().map(|edge| [edge.from.as_dvec2(), edge.to.as_dvec2()]) {
+        let [top, bottom] = [from.min(to), from.max(to)].map(|end| ((end.y - first.y) / side).ceil() as i32);
+        for row in top.max(0)..bottom.min(squares.y) {
+            let x = from.x + (to.x - from.x) * (landmark(IVec2::new(0, row)).y - from.y) / (to.y - from.y);
+            let column = (((x - first.x) / side).ceil() as i32).max(0);
+            if column < squares.x {
+                is_odd[(row * squares.x + column) as usize] ^= true;
+            }
+        }
+    }
+    for row in is_odd.chunks_mut(squares.x as usize) {
+        (1..row.len()).for_each(|column| row[column] ^= row[column - 1]);
+    }
+    is_odd
 }
 
 /// The edges between a grid's walls and its floor. It stops soon after `MAX_EDGES`.

@@ -1,12 +1,16 @@
 //! Rasterises free-form walls into the cells that routes and sight use.
+//!
+//! Routes step from a passable cell to those at its four sides. A cell is passable if a body fits at its centre or
+//! nearly, or if the centre line of a passage runs through it, so even a passage with no room to spare has an unbroken
+//! chain of cells. Of two cells side by side between which no body could walk, only one is passable.
 
 use glam::{IVec2, Vec2};
 use rayon::prelude::*;
 
-use super::{Grid, RADIUS, grid::Cell, outline::Outline};
+use super::{Grid, RADIUS, gaps::FIT, grid::Cell, outline::Outline};
 use crate::error::{Error, Result};
 
-/// The side of a cell, in metres. A door three cells wide has a chain of passable cells through it, at any angle.
+/// The side of a cell, in metres.
 pub(super) const FINEST: f32 = 0.2;
 
 /// The side of a cell for a map of this size. A map over a kilometre across gets larger cells, and not more of them.
@@ -30,10 +34,10 @@ pub(super) fn cells_of(outline: &Outline, cells: IVec2, cell: f32) -> Vec<Cell> 
     rows.for_each(|(y, (row, crossings))| {
         let mut passed = 0;
         for (x, kind) in row.iter_mut().enumerate() {
-            let centre = (Vec2::new(x as f32, y as f32) + 0.5) * cell;
-            passed += crossings[passed..].iter().take_while(|&&crossing| crossing < centre.x).count();
+            let at = IVec2::new(x as i32, y as i32);
+            passed += crossings[passed..].iter().take_while(|&&crossing| crossing < raster.centre(at).x).count();
             if passed % 2 == 1 {
-                *kind = raster.classify(centre);
+                *kind = raster.classify(at);
             }
         }
     });
@@ -43,55 +47,105 @@ pub(super) fn cells_of(outline: &Outline, cells: IVec2, cell: f32) -> Vec<Cell> 
 pub(super) struct Raster<'a> {
     outline: &'a Outline,
     cell: f32,
-    /// The least distance from a passable cell's centre to a wall. It is over half a cell, so no wall lies between two
-    /// passable cells that touch.
-    least_clearance: f32,
+}
+
+/// Where a body can stand in a cell.
+#[derive(Clone, Copy)]
+struct Foothold {
+    cell: IVec2,
+    point: Vec2,
+    /// Of the cell's centre.
+    clearance: f32,
 }
 
 impl<'a> Raster<'a> {
     pub fn new(outline: &'a Outline, cell: f32) -> Self {
-        Self { outline, cell, least_clearance: (0.75 * RADIUS).max(0.51 * cell) }
+        Self { outline, cell }
     }
 
     /// Like `classify`, where an obstacle or a grown wall may cover the centre.
-    pub fn classify_again(&self, centre: Vec2) -> Cell {
-        if self.clearance(centre) < 0.0 { Cell::Wall } else { self.classify(centre) }
+    pub fn classify_again(&self, cell: IVec2) -> Cell {
+        if self.clearance(self.centre(cell)) < 0.0 { Cell::Wall } else { self.classify(cell) }
     }
 
     /// Classifies a cell whose centre is on the floor.
-    fn classify(&self, centre: Vec2) -> Cell {
-        let clearance = self.clearance(centre);
-        let sides = Grid::sides(IVec2::ZERO).map(|side| centre + side.as_vec2() * self.cell);
-        if clearance < self.least_clearance {
-            return if sides.into_iter().any(|side| self.has_thin_wall(centre, side)) {
-                Cell::Wall
-            } else {
-                Cell::Tight
-            };
+    fn classify(&self, cell: IVec2) -> Cell {
+        let is_passable = self.foothold(cell).is_some_and(|own| {
+            let mut others = Grid::sides(cell).into_iter().filter_map(|side| self.foothold(side));
+            self.is_roomy(own) || !others.any(|other| self.gives_way(own, other))
+        });
+        if is_passable {
+            Cell::Floor
+        } else if Grid::sides(cell).into_iter().any(|side| self.stands_for_thin_wall(cell, side)) {
+            Cell::Wall
+        } else {
+            Cell::Tight
         }
-        // A slit in a thin wall may lie between two centres that both have room. The one with less room becomes tight.
-        let is_slit = |side: Vec2| self.clearance(side) >= clearance && !self.is_wide_enough(centre.midpoint(side));
-        let is_tight =
-            clearance < RADIUS + self.cell / 2.0 && (!self.is_wide_enough(centre) || sides.into_iter().any(is_slit));
-        if is_tight { Cell::Tight } else { Cell::Floor }
+    }
+
+    fn centre(&self, cell: IVec2) -> Vec2 {
+        (cell.as_vec2() + 0.5) * self.cell
     }
 
     fn clearance(&self, point: Vec2) -> f32 {
         self.outline.nearest(point).map_or(f32::INFINITY, |(_, distance)| distance)
     }
 
-    /// Whether a body fits once it has stepped back from the nearest wall.
-    fn is_wide_enough(&self, point: Vec2) -> bool {
-        self.outline.nearest(point).is_none_or(|(foot, distance)| {
-            distance >= 0.95 * RADIUS
-                || self.clearance(foot + (point - foot) * (0.95 * RADIUS / distance)) >= 0.9 * RADIUS
-        })
+    /// Whether a body can walk from the cell's centre to each of its sides.
+    fn is_roomy(&self, foothold: Foothold) -> bool {
+        foothold.clearance >= RADIUS + self.cell / 2.0
     }
 
-    /// A wall that covers no centre must still stop sight and be drawn, so the nearer cell stands for it.
-    fn has_thin_wall(&self, centre: Vec2, side: Vec2) -> bool {
-        let is_near = |share: f32| share <= 0.5;
-        self.clearance(side) >= 0.0
-            && self.outline.edges_near(centre).any(|edge| edge.crossing(centre, side).is_some_and(is_near))
+    fn foothold(&self, cell: IVec2) -> Option<Foothold> {
+        let centre = self.centre(cell);
+        let (foot, clearance) = self.outline.nearest(centre).unwrap_or((centre, f32::INFINITY));
+        let by_centre = if clearance < (0.75 * RADIUS).max(0.51 * self.cell) {
+            None
+        } else if clearance >= FIT {
+            Some(centre)
+        } else {
+            Some(foot + (centre - foot) * (FIT / clearance)).filter(|&point| self.clearance(point) >= 0.995 * FIT)
+        };
+        let point = by_centre.or_else(|| self.on_centre_line(cell, clearance))?;
+        Some(Foothold { cell, point, clearance })
+    }
+
+    /// A point at which the centre line of a passage enters a cell. `clearance` is that of the cell's centre.
+    fn on_centre_line(&self, cell: IVec2, clearance: f32) -> Option<Vec2> {
+        /// In metres. It keeps a centre line at round coordinates off the cells' sides, where rounding would pick its
+        /// cells, and not alike on two sheets that show the same ground.
+        const NUDGE: Vec2 = Vec2::new(0.0013, 0.0029);
+        // With less clearance, a small cell holds no room for a body, and a large one may hold some behind the wall.
+        if clearance < (FIT - std::f32::consts::FRAC_1_SQRT_2 * self.cell).abs() - NUDGE.length() {
+            return None;
+        }
+        let corners = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE]
+            .map(|corner| self.outline.sound((cell + corner).as_vec2() * self.cell + NUDGE));
+        let crossing = |[a, b]: [usize; 2]| self.outline.centre_line_between(corners[a]?, corners[b]?);
+        let off_centre = |point: &Vec2| point.distance_squared(self.centre(cell));
+        let crossings = [[0, 1], [2, 3], [0, 2], [1, 3]].into_iter().filter_map(crossing);
+        crossings.min_by(|a, b| off_centre(a).total_cmp(&off_centre(b)))
+    }
+
+    /// Whether a cell has to be impassable so that routes do not step from it to its neighbour. A passage cannot do
+    /// without the cells of its centre line, so those are kept before others.
+    fn gives_way(&self, own: Foothold, other: Foothold) -> bool {
+        let rank =
+            |it: Foothold| (self.is_roomy(it), self.on_centre_line(it.cell, it.clearance).is_some(), it.clearance);
+        // In one order, so that both cells get the same answer.
+        let [from, to] = if own.cell.element_sum() < other.cell.element_sum() { [own, other] } else { [other, own] };
+        self.outline.is_barred(from.point, to.point) && rank(own) <= rank(other)
+    }
+
+    /// A wall that covers no centre must still stop sight and be drawn. The nearer cell stands for it, unless a body
+    /// can stand in that one.
+    fn stands_for_thin_wall(&self, cell: IVec2, side: IVec2) -> bool {
+        let (here, there) = (self.centre(cell), self.centre(side));
+        let share =
+            |from, to| self.outline.edges_near(from).filter_map(|edge| edge.crossing(from, to)).reduce(f32::min);
+        share(here, there).is_some_and(|own| {
+            self.clearance(there) >= 0.0
+                && (own <= 0.5 || share(there, here).is_none_or(|other| other > 0.5) || self.foothold(side).is_some())
+        })
     }
 }

@@ -6,11 +6,11 @@
 
 use std::collections::HashMap;
 
-use glam::IVec2;
+use glam::{IVec2, Vec2};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
-use super::{Grid, Patch, outline::Outline};
+use super::{Grid, Patch, RADIUS, outline::Outline};
 
 /// Quads along a tile's side.
 pub(crate) const TILE: i32 = 8;
@@ -81,7 +81,7 @@ impl WallField {
 
     /// The tiles that a change to these cells can alter, each with its position in `index` and its quads.
     pub fn tiles_over(&self, grid: &Grid, cells: Patch) -> Vec<(usize, Vec<u32>)> {
-        let tile_at = |point: glam::Vec2| (point / (self.quad * TILE as f32)).floor().as_ivec2();
+        let tile_at = |point: Vec2| (point / (self.quad * TILE as f32)).floor().as_ivec2();
         let all = Patch { first: IVec2::ZERO, last: self.tiles - 1 };
         let [first, last] = [grid.square(cells.first).min - REACH, grid.square(cells.last).max + REACH].map(tile_at);
         let tile = |tile: IVec2| Some((all.index(tile)?, quads_of(&corners(grid, tile * TILE, self.quad)).collect()));
@@ -130,8 +130,18 @@ fn runs_in_row(grid: &Grid, per_cell: i32, tiles: i32, y: i32) -> Vec<Run> {
 
 /// The distance bytes at the corners of the tile that starts at this quad.
 fn corners(grid: &Grid, first: IVec2, quad: f32) -> Vec<u8> {
-    let byte = |corner: IVec2| (grid.wall_distance(corner.as_vec2() * quad, REACH) / STEP + ZERO).round() as u8;
+    let byte = |corner: IVec2| (stored_distance(grid, corner.as_vec2() * quad) / STEP + ZERO).round() as u8;
     Grid::span(first, first + TILE).map(byte).collect()
+}
+
+/// Between a quad's corners, the distance along the middle of a gap comes out short by up to half a quad, which would
+/// stop a body that only just fits. So the distances in such a gap are stored as if it were that much wider.
+fn stored_distance(grid: &Grid, point: Vec2) -> f32 {
+    const ENOUGH: f32 = RADIUS + FINE_QUAD / 2.0;
+    let distance = grid.wall_distance(point, REACH);
+    let outline = grid.outline.as_ref().filter(|_| (FINE_QUAD / 2.0..ENOUGH).contains(&distance));
+    let gap = outline.and_then(|outline| outline.gap_at(point));
+    distance + gap.map_or(0.0, |gap| (ENOUGH - gap.width / 2.0).max(0.0))
 }
 
 #[cfg(test)]

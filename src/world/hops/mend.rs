@@ -51,11 +51,12 @@ impl Planned {
     }
 
     /// Takes the cells that are now covered out of their regions, and gives back those that are free again. Returns the
-    /// regions that have changed, or None if one has no ground left or is a door.
+    /// regions that have changed, or None if one has no ground left or is a door, or if a cell that was in no region has
+    /// become passable.
     pub fn follow(&self, grid: &Grid, regions: &mut Regions, changed: Patch) -> Option<BTreeSet<u32>> {
         let mut touched = BTreeSet::new();
         for (cell, index) in changed.iter().filter_map(|cell| Some((cell, grid.index(cell)?))) {
-            let now = if grid.is_passable(cell) { self.of_cell[index] } else { NONE };
+            let now = if grid.is_passable(cell) { Some(self.of_cell[index]).filter(|&it| it != NONE)? } else { NONE };
             if std::mem::replace(&mut regions.of_cell[index], now) != now {
                 touched.insert(self.of_cell[index]);
             }
