@@ -1,6 +1,6 @@
 //! Merges rings of points into the edges of one shape.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DVec2, Vec2};
 use i_overlay::{
@@ -121,7 +121,31 @@ fn edges_of(shapes: &[Vec<Vec<[f64; 2]>>]) -> Vec<Edge> {
 
 /// The union, the difference or the like of two shapes.
 pub(crate) fn combine(one: &[Edge], other: &[Edge], rule: OverlayRule) -> Vec<Edge> {
-    edges_of(&rings_of(one).overlay(&rings_of(other), rule, FillRule::NonZero))
+    let mut edges = edges_of(&rings_of(one).overlay(&rings_of(other), rule, FillRule::NonZero));
+    if rule != OverlayRule::Intersect {
+        edges.extend(lost_hairlines(one, other, &edges));
+    }
+    edges
+}
+
+/// Rounding may leave a very thin wall no area, and an overlay then drops it. These are such walls of `one` that `other`
+/// does not touch, each as an edge there and an edge back.
+fn lost_hairlines(one: &[Edge], other: &[Edge], combined: &[Edge]) -> Vec<Edge> {
+    /// In metres: an overlay moves no edge this far.
+    const MOVED: f32 = 1e-3;
+    let line = |edge: &Edge| Line::new(edge.from.to_array(), edge.to.to_array());
+    let kept = RTree::bulk_load(combined.iter().map(line).collect());
+    let is_lost = |edge: &&Edge| {
+        let middle = edge.from.midpoint(edge.to);
+        kept.locate_within_distance(middle.to_array(), MOVED * MOVED).next().is_none()
+            && !encloses(other, middle)
+            && other.iter().all(|side| side.crossing(edge.from, edge.to).is_none())
+            && encloses(combined, middle)
+    };
+    let mut seen = BTreeSet::new();
+    let is_new =
+        |edge: &&Edge| seen.insert(BTreeSet::from([edge.from, edge.to].map(|end| end.to_array().map(f32::to_bits))));
+    one.iter().filter(is_lost).filter(is_new).flat_map(|&edge| [edge, Edge { from: edge.to, to: edge.from }]).collect()
 }
 
 /// Strings a shape's edges together.

@@ -106,32 +106,30 @@ impl<'a> Raster<'a> {
         } else {
             Some(foot + (centre - foot) * (FIT / clearance)).filter(|&point| self.clearance(point) >= 0.995 * FIT)
         };
-        let point = by_centre.or_else(|| self.on_centre_line(cell, clearance))?;
+        let nearer = |a: &Vec2, b: &Vec2| a.distance_squared(centre).total_cmp(&b.distance_squared(centre));
+        let point = by_centre.or_else(|| self.centre_line(cell, clearance).into_iter().flatten().min_by(nearer))?;
         Some(Foothold { cell, point, clearance })
     }
 
-    /// A point at which the centre line of a passage enters a cell. `clearance` is that of the cell's centre.
-    fn on_centre_line(&self, cell: IVec2, clearance: f32) -> Option<Vec2> {
+    /// Where the centre line of a passage crosses each side of a cell. `clearance` is that of the cell's centre.
+    fn centre_line(&self, cell: IVec2, clearance: f32) -> [Option<Vec2>; 4] {
         /// In metres. It keeps a centre line at round coordinates off the cells' sides, where rounding would pick its
         /// cells, and not alike on two sheets that show the same ground.
         const NUDGE: Vec2 = Vec2::new(0.0013, 0.0029);
         // With less clearance, a small cell holds no room for a body, and a large one may hold some behind the wall.
         if clearance < (FIT - std::f32::consts::FRAC_1_SQRT_2 * self.cell).abs() - NUDGE.length() {
-            return None;
+            return [None; 4];
         }
         let corners = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE]
             .map(|corner| self.outline.sound((cell + corner).as_vec2() * self.cell + NUDGE));
-        let crossing = |[a, b]: [usize; 2]| self.outline.centre_line_between(corners[a]?, corners[b]?);
-        let off_centre = |point: &Vec2| point.distance_squared(self.centre(cell));
-        let crossings = [[0, 1], [2, 3], [0, 2], [1, 3]].into_iter().filter_map(crossing);
-        crossings.min_by(|a, b| off_centre(a).total_cmp(&off_centre(b)))
+        [[0, 1], [2, 3], [0, 2], [1, 3]].map(|[a, b]| self.outline.centre_line_between(corners[a]?, corners[b]?))
     }
 
     /// Whether a cell has to be impassable so that routes do not step from it to its neighbour. A passage cannot do
-    /// without the cells of its centre line, so those are kept before others.
+    /// without the cells that its centre line runs through, so those are kept first, and next those in which one ends.
     fn gives_way(&self, own: Foothold, other: Foothold) -> bool {
-        let rank =
-            |it: Foothold| (self.is_roomy(it), self.on_centre_line(it.cell, it.clearance).is_some(), it.clearance);
+        let crossings = |it: Foothold| self.centre_line(it.cell, it.clearance).iter().flatten().count();
+        let rank = |it: Foothold| (self.is_roomy(it), crossings(it), it.clearance);
         // In one order, so that both cells get the same answer.
         let [from, to] = if own.cell.element_sum() < other.cell.element_sum() { [own, other] } else { [other, own] };
         self.outline.is_barred(from.point, to.point) && rank(own) <= rank(other)

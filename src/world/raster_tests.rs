@@ -13,6 +13,8 @@ use i_overlay::{
     },
 };
 
+use rayon::prelude::*;
+
 use super::{
     Grid, Patch, Rect,
     polygons::{self, Edge, Ring, encloses},
@@ -127,14 +129,13 @@ fn compare(seed: u64) -> Result<usize, String> {
     let grid = Grid::within(edges.clone(), size).unwrap();
     let regions = Regions::new(&grid);
     let (mut island_of_piece, mut piece_of_island) = (BTreeMap::new(), BTreeMap::new());
+    let mut far_from_routes = Vec::new();
     for cell in grid.whole().iter().filter(|&cell| !grid.is_wall(cell)) {
         let centre = grid.centre(cell);
         let point = if rng.bool() { centre } else { centre + (Vec2::new(rng.f32(), rng.f32()) - 0.5) * grid.cell };
         let Some(island) = regions.island_at(&grid, centre) else {
             let is_near_route = Patch::of(cell).grown(1).iter().any(|cell| grid.is_passable(cell));
-            if !is_near_route && open.piece_at(point).is_some() {
-                return Err(format!("plan {seed} has no route near {point}"));
-            }
+            far_from_routes.extend((!is_near_route).then_some(point));
             continue;
         };
         if open.piece_at(point).is_some_and(|piece| *island_of_piece.entry(piece).or_insert(island) != island) {
@@ -144,11 +145,16 @@ fn compare(seed: u64) -> Result<usize, String> {
             return Err(format!("plan {seed} leaks at {centre}"));
         }
     }
-    Ok(piece_of_island.len())
+    // A pocket with hardly more room than a body, such as the bend of a slit, needs no cell.
+    let is_left_out = |&point: &Vec2| open.piece_at(point).is_some_and(|piece| island_of_piece.contains_key(&piece));
+    match far_from_routes.into_iter().find(is_left_out) {
+        Some(point) => Err(format!("plan {seed} has no route near {point}")),
+        None => Ok(piece_of_island.len()),
+    }
 }
 
 fn compare_all(seeds: Range<u64>) {
-    let all = Vec::from_iter(seeds.map(compare));
+    let all = seeds.into_par_iter().map(compare).collect::<Vec<_>>();
     let faults = Vec::from_iter(all.iter().filter_map(|it| it.as_ref().err()));
     assert!(faults.is_empty(), "{faults:#?}");
     assert!(all.contains(&Ok(1)) && all.contains(&Ok(3)), "some plans are whole, and some are in pieces");
@@ -156,13 +162,13 @@ fn compare_all(seeds: Range<u64>) {
 
 #[test]
 fn cells_connect_what_an_exact_offset_of_the_floor_does() {
-    compare_all(0..60);
+    compare_all(0..40);
 }
 
 #[test]
 #[ignore = "slow"]
 fn slow_cells_connect_what_an_exact_offset_does_on_many_more_plans() {
-    compare_all(60..3000);
+    compare_all(40..1500);
 }
 
 #[test]

@@ -98,15 +98,10 @@ fn so_they_do_on_a_floor_and_on_their_way_to_a_spot() {
 #[test]
 #[ignore = "slow"]
 fn slow_agents_walk_through_passages_of_every_width_at_any_tick() {
-    let mut faults = Vec::new();
     for (seed, tick) in (0..24).zip([0.1, 1.0 / 30.0, 0.2].into_iter().cycle()) {
         let (ground, width) = (format!("tick = {tick}\n{FLAT}"), 0.4 + 0.007 * seed as f64);
-        let simulation = leave_wheel(&ground, [TO_AREA, TO_SPOT][seed as usize % 2], seed, width, 24.0);
-        let agents = simulation.agents().unwrap();
-        let staying = Vec::from_iter(agents.iter().filter(|it| it.left_at().is_none()).map(|it| it.position()));
-        faults.extend((!staying.is_empty()).then(|| format!("{seed} {width} m: {staying:.2?}")));
+        assert_all_left(&mut leave_wheel(&ground, [TO_AREA, TO_SPOT][seed as usize % 2], seed, width, 24.0));
     }
-    assert!(faults.is_empty(), "{faults:#?}");
 }
 
 #[test]
@@ -246,4 +241,14 @@ fn floor_behind_a_door_a_link_or_an_obstacle_that_is_cleared_is_not_sealed() {
     let stair = "floors.low.size = [20, 10]\nfloors.high = { size = [20, 10], elevation = 3 }\n\
         links.stair = { kind = 'stairs', ends = [{ floor = 'low', line = [[5, 4], [5, 6]] }, { floor = 'high', line = [[10, 4], [10, 6]] }] }";
     assert_eq!(sealed(stair), 0.0);
+}
+
+#[test]
+fn a_hairline_wall_stays_on_a_floor_that_a_stair_is_cut_out_of() {
+    let folder = Folder::new();
+    let floors = "floors.low.wkt = 'POLYGON ((0 0, 20 0, 20 10, 0 10, 0 0), (15 0.01, 15.000001 5, 15 9.99, 15 0.01))'\n\
+        floors.high = { size = [20, 10], elevation = 3 }\n[links.stair]\nkind = 'stairs'\n\
+        ends = [{ floor = 'low', line = [[5, 4], [5, 6]] }, { floor = 'high', line = [[10, 4], [10, 6]] }]";
+    folder.write("s.toml", format!("format = 1\ngroups.all.count = 1\n{floors}"));
+    assert_near(folder.check("s.toml")["sealed"]["area"].as_f64().unwrap(), 50.0, 2.5);
 }
