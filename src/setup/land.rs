@@ -111,7 +111,9 @@ fn terrain_of(scenario: &Scenario, profile: &Profile, grid: &Grid) -> Terrain {
     fn areas<T>(places: &[Place], value: impl Fn(usize, &Place) -> Option<T>) -> Vec<(&Area, T)> {
         places.iter().enumerate().filter_map(|(n, place)| Some((place.area()?, value(n, place)?))).collect()
     }
-    let dislikes = areas(&scenario.places, |n, _| profile.costs[n]);
+    let of_map = scenario.world.costs(grid.cell);
+    let mut dislikes = Vec::from_iter(of_map.iter().map(|(area, cost)| (area, *cost)));
+    dislikes.extend(areas(&scenario.places, |n, _| profile.costs[n]));
     let speeds = areas(&scenario.places, |_, place| Some(place.speed).filter(|&speed| speed != 1.0));
     Terrain::new(grid, &dislikes, &speeds, &areas(&scenario.places, |_, place| place.one_way))
 }

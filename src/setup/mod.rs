@@ -1,5 +1,6 @@
 //! Prepares a run on the CPU: builds the map, scatters the spots, plans the routes and generates the population.
 
+mod among;
 mod approaches;
 mod circles;
 mod doors;

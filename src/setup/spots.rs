@@ -43,8 +43,15 @@ pub(super) fn place_all(
         };
         let near = near.map(|near| (near as u32, Neighbourhoods::new(centres, land.grid.size)));
         let taken = if is_centre(index) { centres.clone() } else { Tree::new() };
-        let guesses = Guesses::new(land, near, storey, Stream::Place(index).rng(scenario));
-        let mut points = Scatter { land, place, guesses, task: &task }.spots(count, taken)?;
+        let mut rng = Stream::Place(index).rng(scenario);
+        let mut points = match super::among::spots(place, land, near.as_ref(), &mut rng) {
+            Some(points) => {
+                task.advance(points.len());
+                points
+            }
+            None => Scatter { land, place, guesses: Guesses::new(land, near, storey, rng), task: &task }
+                .spots(count, taken)?,
+        };
         if place.patrol_column.is_some() {
             points.sort_by_cached_key(|&point| along_loop(point / land.grid.size));
         }
