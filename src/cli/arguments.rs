@@ -284,8 +284,11 @@ impl Outset {
 
     pub fn begin(&self, start: &Start, batch: Option<u32>) -> Result<Simulation> {
         let launch = Launch { batch, ..Launch::default() };
-        let _spinner = super::spinner(&launch.progress);
-        start.begin(Gpu::open(self.choice.adapter.as_deref(), None)?, &launch)
+        let spinner = super::spinner(&launch.progress);
+        let simulation = start.begin(Gpu::open(self.choice.adapter.as_deref(), None)?, &launch)?;
+        drop(spinner);
+        simulation.scenario().notes().skip(start.scenario.notes().count()).for_each(note);
+        Ok(simulation)
     }
 }
 
@@ -306,7 +309,7 @@ pub(super) struct Choice {
     /// Run this many independent worlds at once
     #[arg(long, value_name = "C", allow_negative_numbers = true)]
     copies: Option<u64>,
-    /// Use this map instead: a glTF or OBJ mesh, Tiled TMX or JSON, PNG, WKT, Moving AI .map, or rows of `#` and `.`
+    /// Use this map instead: DXF, GeoJSON, OpenStreetMap XML, Tiled, LDtk, PNG, WKT, glTF, OBJ, Moving AI .map, or rows of `#` and `.`
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
     /// Set a key of the scenario, such as world.cell=2; may be repeated

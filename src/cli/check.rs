@@ -38,7 +38,7 @@ pub(super) fn check(arguments: &Check) -> Result<String> {
         write_whole(path, |out| picture.write_png(out))?;
     }
     let setup = setup?;
-    setup.notes().iter().for_each(|note| eprintln!("note: {note}"));
+    setup.notes().iter().for_each(|note| super::console::note(note));
     // Copies differ only by chance, so if one has room they all do.
     Population::draw(&scenario, &setup, 1, &progress)?;
     let map_buffers = MapBuffers::new(&scenario, &plan, &setup, &progress);

@@ -181,7 +181,14 @@ impl Cast {
                 points.map(|point| setup.entries.points[point as usize]).collect()
             }
             Some(Where::Place(place)) => match scenario.places[place].area() {
-                Some(area) => spawner.fill(area, islands, count, &mut rng),
+                Some(area) => {
+                    let mut positions = spawner.fill(area, islands, count, &mut rng);
+                    // A snapshot replaces these, and its agents may have started in sealed floor.
+                    if scenario.world.is_resumed && positions.len() < count {
+                        positions.extend(spawner.fill(area, None, count - positions.len(), &mut rng));
+                    }
+                    positions
+                }
                 None => around_by_patch(spots, &mut deal(spots, place, count, &mut rng), spawner, &mut rng),
             },
             Some(Where::Own(column)) => {

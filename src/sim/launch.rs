@@ -73,6 +73,7 @@ impl Launch {
             tick_kernels,
             sample_kernels,
         };
+        simulation.scenario.notes.append(&mut simulation.state.notes);
         simulation.prepare_for_building()?;
         simulation.take_reading().map(|()| simulation)
     }

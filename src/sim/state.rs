@@ -36,6 +36,8 @@ pub(crate) struct State {
     /// The word offset of the parameters in the map buffer.
     pub parameters_at: u32,
     pub(super) outset: Outset,
+    /// What the user should be told about the start, until the simulation takes it.
+    pub(super) notes: Vec<String>,
 }
 
 impl State {
@@ -58,6 +60,7 @@ impl State {
             ground: setup.ground.clone(),
             walls_of_large: large.map(|(profile, grid)| (profile, grid.clone())).collect(),
             site: None,
+            notes: setup.notes().to_vec(),
             maps_sent: 0,
             map_buffers_made: 0,
             parameters_at: 0,

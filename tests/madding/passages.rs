@@ -204,6 +204,22 @@ fn a_room_is_used_if_it_has_its_own_exit_or_if_nobody_goes_anywhere() {
 }
 
 #[test]
+fn run_says_where_nobody_starts_and_a_resumed_crowd_may_need_sealed_floor() {
+    let folder = Folder::new();
+    let people = "places.all.rect = [100, 50, 117, 63]\ngroups.all = { count = 950, spawn = 'all' }";
+    let house = format!(
+        "format = 1\nseconds = 0.2\nworld.wkt = '{}'\n{people}\nplaces.door.rect = [100, 50, 101, 52]",
+        house()
+    );
+    folder.write("s.toml", house);
+    let (_, said) = folder.exit_with(0, "run s.toml --save full.madding");
+    assert_eq!(said.matches("note: `all` reaches into sealed floor, where nobody starts: 4.").count(), 1, "{said}");
+    // With a way out of the hall alone, nobody would start in the room.
+    folder.refuse("run s.toml --set places.door.exit=true", &["sealed off"]);
+    folder.succeed("run --resume full.madding --set places.door.exit=true --seconds 0.4");
+}
+
+#[test]
 fn check_says_how_much_floor_is_sealed_off_and_where() {
     let folder = Folder::new();
     let people = "places.all.rect = [100, 50, 117, 63]\ngroups.all = { count = 9, spawn = 'all' }";

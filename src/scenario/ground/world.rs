@@ -58,6 +58,7 @@ pub(crate) struct World {
     was_floor: bool,
     /// In a resumed run, the positions of all spots, place after place. Otherwise empty.
     pub stored_spots: Arc<[Vec2]>,
+    pub is_resumed: bool,
 }
 
 /// The map and the spots that a snapshot holds. A resumed run takes them in place of those that the scenario would give
@@ -88,6 +89,7 @@ impl World {
             objects: Vec::new(),
             notes: Vec::new(),
             stretch: 1.0,
+            is_resumed: stored.is_some(),
             stored_spots: stored.map(|stored| Arc::clone(&stored.spots)).unwrap_or_default(),
         };
         let stored_level = stored.and_then(|stored| stored.level.clone());
