@@ -52,6 +52,7 @@ mod setup;
 mod sim;
 mod study;
 mod sweep;
+mod switch;
 mod text;
 #[doc(hidden)]
 pub mod unstable;

@@ -335,7 +335,8 @@ impl Choice {
 
     /// Refuses a scenario whose files the command would overwrite, and otherwise prints its notes.
     pub fn accept(&self, scenario: &Scenario) -> Result<()> {
-        self.outputs.protect(scenario.origin.paths())?;
+        // `--map` counts even if a `--set` has replaced it.
+        self.outputs.protect(scenario.origin.paths().chain(self.map.clone()))?;
         scenario.notes().for_each(note);
         Ok(())
     }

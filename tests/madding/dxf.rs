@@ -95,6 +95,33 @@ fn walls_alone_enclose_the_floor() {
 }
 
 #[test]
+fn what_lies_outside_a_building_does_not_turn_it_inside_out() {
+    let building = rect("walls", [0.0, 0.0, 20.0, 10.0]) + &rect("walls", [2.0, 2.0, 4.0, 4.0]);
+    for (outside, area) in [
+        (lines("walls", &[[-5, 5, 0, 5]]), 196.0),
+        (lines("walls", &[[-50, -50, -49, -50], [70, 60, 71, 60]]), 196.0),
+        (rect("walls", [24.0, 4.0, 25.0, 5.0]), 196.0),
+        (rect("walls", [30.0, 0.0, 50.0, 10.0]), 396.0 - 120.0 * 0.025),
+    ] {
+        assert_near(area_of(plan(&format!("{building}{outside}")), ""), area, 0.05);
+        assert_noted(plan(&format!("{building}{outside}")), "", &["taken for rooms"]);
+    }
+    // A corridor round a core, whose outer wall has a door.
+    let outer = lines("walls", &[[0, 0, 20, 0], [20, 0, 20, 20], [20, 20, 0, 20], [0, 20, 0, 1]]);
+    let corridor = plan(&(outer + &rect("walls", [2.0, 2.0, 18.0, 18.0])));
+    assert_near(area_of(&corridor, ""), 144.0 - 79.0 * 0.025, 0.05);
+    assert_noted(&corridor, "", &["solid, up to one of 256 m2"]);
+}
+
+#[test]
+fn an_outline_is_no_hole_in_another_layer_and_a_wide_one_is_not_solid() {
+    assert_eq!(area_of(plan(&(hall() + &rect("boundary", [-1.0, -1.0, 21.0, 11.0]))), ""), 264.0);
+    let room = rect("walls", [2.0, 2.0, 12.0, 8.0]).replace("70=1", "70=1 43=0.2");
+    assert_near(area_of(plan(&(hall() + &room)), ""), 200.0 - 32.0 * 0.2, 0.01);
+    assert_near(area_of(plan(&room), ""), 9.8 * 5.8, 0.01);
+}
+
+#[test]
 fn blocks_are_scaled_turned_mirrored_and_repeated() {
     let post = format!("0=BLOCK 2=Post 10=1 20=1 {} 0=ENDBLK", rect("0", [1.0, 1.0, 2.0, 2.0]));
     let blocks = format!("0=BLOCK 2=pair 0=INSERT 2=POST 10=1 20=0 41=3 0=ENDBLK {post}");

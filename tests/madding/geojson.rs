@@ -75,12 +75,34 @@ fn a_room_has_walls_if_it_has_a_door() {
     assert_noted(collection(&features), "", &["rooms that have no door (1)"]);
     features.push(feature(json!({ "door": "hinged" }), "Point", json!([7, 4])));
     assert_near(area_of(collection(&features), ""), 200.0 - 19.0 * 0.05, 0.01);
+    features.push(feature(json!({ "door": "sliding", "width": 3 }), "Point", json!([2, 4.5])));
+    assert_near(area_of(collection(&features), ""), 200.0 - 16.0 * 0.05, 0.01);
+}
+
+#[test]
+fn walls_may_have_the_names_of_cad_and_widths_with_units() {
+    let wall = feature(json!({ "Layer": "A-WALL", "width": "50 cm" }), "LineString", json!([[5, -1], [5, 11]]));
+    let map = collection(&[rect(json!({}), HALL), wall, rect(json!({ "type": "furniture" }), [1.0, 1.0, 2.0, 2.0])]);
+    assert_near(area_of(&map, ""), 195.0, 0.01);
+    assert_noted(&map, "", &["floor, among them `furniture`"]);
 }
 
 #[test]
 fn buildings_are_walls_with_ground_around_them() {
     let houses = [0.0, 20.0].map(|x| rect(json!({ "building": "house" }), [x, 0.0, x + 10.0, 10.0]));
     assert_eq!(area_of(collection(&houses), "[places.homes]"), 60.0 * 40.0 - 200.0);
+}
+
+#[test]
+fn levels_are_found_under_other_names_and_rooms_may_name_their_building() {
+    let two = |key: &str, values: [Value; 2]| {
+        collection(&values.map(|value| rect(json!({ key: value, "building": "Main Hall" }), [0.0, 0.0, 20.0, 10.0])))
+    };
+    for key in ["level", "FLOOR", "ordinal"] {
+        assert_eq!(area_of(two(key, [json!(0), json!(1)]), ""), 400.0, "{key}");
+    }
+    assert_noted(two("storey", [json!(0), json!(1)]), "", &["their `storey` was taken"]);
+    assert_noted(two("level_id", [json!("a"), json!("b")]), "", &["differ in `level_id`"]);
 }
 
 fn station() -> String {

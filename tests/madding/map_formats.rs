@@ -130,3 +130,8 @@ fn a_key_of_another_format_is_refused() {
         assert_refused("..\n..", key, &["is only for"]);
     }
 }
+
+#[test]
+fn a_moving_ai_header_may_have_tabs() {
+    assert_eq!(area_of("type\toctile\nheight\t2\nwidth\t3\nmap\n...\n.@.\n", ""), 5.0);
+}

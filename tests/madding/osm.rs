@@ -65,6 +65,8 @@ fn buildings_water_and_barriers_are_walls() {
         ("building=yes", 100.0),
         ("natural=water", 100.0),
         ("barrier=fence", 4.0),
+        ("natural=cliff", 12.0),
+        ("natural=coastline", 12.0),
         ("building=roof", 0.0),
         ("building=no", 0.0),
         ("building:part=yes", 0.0),

@@ -97,6 +97,7 @@ fn no_output_may_overwrite_an_input_or_another_output() {
         "run s.toml --junit s.toml",
         "run s.toml --junit new/../s.toml",
         "run s.toml --junit other.toml",
+        "run s.toml --map t.csv --set world.size=[9,9] --junit t.csv",
         "run s.toml --set groups.p.traits.file=t.csv --junit ./t.csv",
         "run s.toml --set groups.p.traits.file=in/agents.csv --out in",
         "run --resume n-column.madding --junit n-column.madding",

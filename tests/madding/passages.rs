@@ -206,7 +206,7 @@ fn a_room_is_used_if_it_has_its_own_exit_or_if_nobody_goes_anywhere() {
 #[test]
 fn run_says_where_nobody_starts_and_a_resumed_crowd_may_need_sealed_floor() {
     let folder = Folder::new();
-    let people = "places.all.rect = [100, 50, 117, 63]\ngroups.all = { count = 950, spawn = 'all' }";
+    let people = "places.all.rect = [100, 50, 117, 63]\ngroups.all = { count = 800, spawn = 'all' }";
     let house = format!(
         "format = 1\nseconds = 0.2\nworld.wkt = '{}'\n{people}\nplaces.door.rect = [100, 50, 101, 52]",
         house()

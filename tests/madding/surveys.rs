@@ -112,7 +112,7 @@ fn a_counter_is_not_taken_for_neuroticism() {
         assert!(notes.ends_with(used), "{notes}");
     }
     let counted = |rows: usize| String::from_iter((1..=rows).map(|n| format!("{n},3,3,3,3\n")));
-    for (header, rows) in [("n,O,C,E,A", 3), ("N,Open,Con,Ext,Agr", 2), ("n,o,c,e,a", 30)] {
+    for (header, rows) in [("n,O,C,E,A", 3), ("N,Open,Con,Ext,Agr", 2), ("n,o,c,e,a", 4), ("n,o,c,e,a", 30)] {
         assert_refused(&format!("{header}\n{}", counted(rows)), "scale = [0, 100]", &["counter", "columns"]);
     }
     // Scores may rise by chance, and a column that the scenario names is never doubted.

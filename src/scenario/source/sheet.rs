@@ -8,6 +8,7 @@ use super::document::Node;
 use crate::{
     error::{Result, Site, Source},
     files::read_bytes,
+    switch::with_switch,
 };
 
 const MAX_BYTES: u64 = 128 << 20;
@@ -22,10 +23,7 @@ thread_local! {
 /// If `is_trusting`, `load` takes every row and column of a table at face value, as earlier versions did. A snapshot
 /// that they made from a doubtful table holds the agents of that reading.
 pub(crate) fn trusting_tables<T>(is_trusting: bool, load: impl FnOnce() -> T) -> T {
-    let outer = IS_TRUSTING.replace(is_trusting);
-    let loaded = load();
-    IS_TRUSTING.set(outer);
-    loaded
+    with_switch(&IS_TRUSTING, is_trusting, load)
 }
 
 pub(crate) fn is_trusting() -> bool {

@@ -6,20 +6,15 @@
 
 use std::cell::Cell;
 
+use crate::switch::with_switch;
+
 thread_local! {
     static IS_FIRST: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Has every map that `load` reads be read by the first edition's rules.
 pub(crate) fn with_first<T>(load: impl FnOnce() -> T) -> T {
-    struct Restore(bool);
-    impl Drop for Restore {
-        fn drop(&mut self) {
-            IS_FIRST.set(self.0);
-        }
-    }
-    let _restore = Restore(IS_FIRST.replace(true));
-    load()
+    with_switch(&IS_FIRST, true, load)
 }
 
 pub(super) fn is_first() -> bool {

@@ -115,6 +115,7 @@ fn tell(path: &Path, bytes: &[u8]) -> Result<Format, Foreign> {
         _ if head.starts_with('{') && ldtk::is_one(text.as_bytes()) => Ok(Format::Ldtk),
         _ if head.starts_with('{') => of_json(text),
         _ if head.starts_with('<') => of_xml(text),
+        [first, ..] if first.starts_with("type") && lines.contains(&"map") => Ok(Format::Text),
         ["0", "SECTION", ..] | ["999", ..] => Ok(Format::Dxf),
         _ if wkt::starts(text.as_bytes()) && !is_header(&lines) => Ok(Format::Wkt),
         _ => {

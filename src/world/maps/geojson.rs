@@ -6,7 +6,7 @@ use geojson::{GeoJson, GeometryValue, JsonObject, JsonValue, Position};
 use glam::DVec2;
 
 use super::{
-    Level, MapFloor, Options,
+    Level, MapFloor, Options, json,
     vector::{
         Bounds, LeftOut, Path,
         degrees::{self, Projection},
@@ -20,6 +20,8 @@ use crate::{
     world::MAX_COORDINATE,
 };
 
+/// The usual property for a level, and then those that other programs write.
+const LEVEL_KEYS: [&str; 7] = ["level", "floor", "storey", "story", "ordinal", "level_id", "floor_id"];
 const MAX_LEVELS: usize = 64;
 /// Over all levels, so a feature counts once for each level that it is on.
 const MAX_POSITIONS: usize = 1_000_000;
@@ -38,13 +40,17 @@ pub(super) fn read(source: &Arc<Source>, options: &Options) -> Result<Vec<MapFlo
     check_positions(features.iter().map(|it| it.points().count()).sum())?;
     let seam = to_metres(&mut features, crs.as_deref(), options, &mut notes)?;
     let has_choices = !options.walkable.is_empty() || !options.walls.layers.is_empty() || options.level.is_some();
-    if !has_choices && streets::is_neighbourhood(&features) {
+    // The rooms of a plan may name the building that they are in.
+    let mut buildings = features.iter().filter(|it| it.is_polygon() && it.has("building"));
+    let are_rooms = buildings.all(|it| LEVEL_KEYS.iter().any(|key| it.has(key)));
+    if !has_choices && !are_rooms && streets::is_neighbourhood(&features) {
         notes.push(
             "the map's buildings are walls, with open ground around them; `walkable` names other floor".to_owned(),
         );
         return Ok(vec![streets::level(&features, None, left_out, notes)?.into()]);
     }
     indoors::check_names(&features, options)?;
+    notes.extend(indoors::note_on_kinds(&features, options));
 
     let mut levels = by_level(&features, &mut notes)?;
     if let Some(wanted) = options.level {
@@ -95,14 +101,12 @@ fn check_positions(count: usize) -> Result<()> {
 
 /// The features, with one for each part of those that have several, and the name of the file's coordinate system.
 fn parse(source: &Arc<Source>, left_out: &mut LeftOut) -> Result<(Vec<Feature>, Option<String>)> {
-    let document = serde_json::from_str(&source.text).map_err(|why: serde_json::Error| {
-        let line: usize = source.text.split_inclusive('\n').take(why.line().saturating_sub(1)).map(str::len).sum();
-        let at = (line + why.column().saturating_sub(1)).min(source.text.len());
-        let help = match why.to_string().starts_with("trailing characters") {
+    let document = json::parse(source, |why| {
+        let help = match why.starts_with("trailing characters") {
             true => "if it has a feature on each line, convert it to one FeatureCollection, as `ogr2ogr` does",
             false => EXPORT_AGAIN,
         };
-        source.site(at..at).error(format!("this is not valid GeoJSON: {}", shorten(&why.to_string()))).help(help)
+        Error::input(format!("this is not valid GeoJSON: {why}")).help(help)
     })?;
     let (members, all) = match document {
         GeoJson::FeatureCollection(all) => (all.foreign_members, all.features),
@@ -240,11 +244,30 @@ fn levels_in(text: &str) -> Option<Vec<LevelKey>> {
     Some(levels)
 }
 
+/// The property that holds the features' levels.
+fn level_key(features: &[Feature], notes: &mut Vec<String>) -> &'static str {
+    let values = |key: &'static str| features.iter().filter_map(move |feature| feature.tag(key));
+    let varies = |key: &&'static str| values(key).zip(values(key).skip(1)).any(|(a, b)| a != b);
+    if values(LEVEL_KEYS[0]).next().is_some() {
+        return LEVEL_KEYS[0];
+    }
+    let mut others = LEVEL_KEYS.into_iter().filter(varies);
+    if let Some(key) = others.clone().find(|key| values(key).all(|text| levels_in(text).is_some())) {
+        notes.push(format!("the features have no `level`, so their `{key}` was taken for it"));
+        return key;
+    }
+    notes.extend(others.next().map(|key| {
+        format!("the features differ in `{key}`, but were all put on one floor; give each a number as its `level`")
+    }));
+    LEVEL_KEYS[0]
+}
+
 /// Features that give no level are on the one nearest to the ground.
 fn by_level<'a>(features: &'a [Feature], notes: &mut Vec<String>) -> Result<BTreeMap<LevelKey, Vec<&'a Feature>>> {
+    let key = level_key(features, notes);
     let (mut levels, mut unplaced, mut positions) = (BTreeMap::<_, Vec<_>>::new(), Vec::new(), 0);
     for feature in features {
-        let text = Vec::from_iter(["level", "repeat_on"].iter().filter_map(|key| feature.tag(key))).join(";");
+        let text = Vec::from_iter([key, "repeat_on"].iter().filter_map(|key| feature.tag(key))).join(";");
         let mut keys = levels_in(&text).ok_or_else(|| {
             Error::input(format!("a feature's level is `{}`, which is not a number", shorten(&text)))
                 .help("write levels as `0`, `-1`, `0;1` or `0-3`, with 0 for the ground")
@@ -262,7 +285,7 @@ fn by_level<'a>(features: &'a [Feature], notes: &mut Vec<String>) -> Result<BTre
     let ground = levels.keys().copied().min_by_key(|key| (key.abs(), *key < 0)).unwrap_or(0);
     if !unplaced.is_empty() && levels.len() > 1 {
         let count = thousands(unplaced.len() as u64);
-        notes.push(format!("features with no `level` ({count}) were put on level {}", number_of(ground)));
+        notes.push(format!("features with no `{key}` ({count}) were put on level {}", number_of(ground)));
     }
     levels.entry(ground).or_default().extend(unplaced);
     Ok(levels)

@@ -13,6 +13,8 @@ use crate::{
 
 /// So many scores in a row do not rise by chance.
 const MANY: usize = 10;
+/// Nor do so many rise by exactly one.
+const FEW: usize = 4;
 
 /// The traits or facets that a table measures, and how to recognise each by its heading.
 #[derive(Clone, Copy)]
@@ -177,7 +179,7 @@ impl Header {
         match self.rows_counted_by(column) {
             _ if is_odd && has_rival => true,
             0 | 1 => false,
-            rows => is_odd || (is_n && column == 0 && (has_rival || rows >= MANY)),
+            rows => is_odd || (is_n && column == 0 && (has_rival || rows >= FEW)),
         }
     }
 

@@ -23,8 +23,8 @@ const MAX_DRAWN: usize = 4_000_000;
 const MAX_DEPTH: usize = 32;
 
 /// Parts of names, in lower case.
-const WALL_PARTS: [&str; 11] =
-    ["wall", "obstacle", "column", "pillar", "barrier", "hindernis", "cloison", "стен", "墙", "壁", "벽"];
+const WALL_PARTS: [&str; 12] =
+    ["wall", "partition", "obstacle", "column", "pillar", "barrier", "hindernis", "cloison", "стен", "墙", "壁", "벽"];
 const WALL_WORDS: [&str; 14] = [
     "cols", "wand", "wände", "waende", "mur", "murs", "muro", "muros", "muri", "pared", "paredes", "pareti", "parede",
     "muren",

@@ -56,7 +56,7 @@ fn units_of(drawing: &Drawing, options: &Options) -> Result<(f64, String)> {
     let named = UNITS.iter().find(|it| it.0 == drawing.units);
     match (options.scale, named) {
         (Some(scale), _) => return Ok((scale, format!("its unit is {scale} m"))),
-        (_, Some(&(_, name, metres))) if metres >= 1.0 => return Ok((metres, format!("it is in {name}"))),
+        (_, Some(&(_, name, metres))) if metres >= 1.0 => return Ok((metres, format!("it names {name} as its units"))),
         _ => {}
     }
     // At this scale curves have few corners.
@@ -67,7 +67,7 @@ fn units_of(drawing: &Drawing, options: &Options) -> Result<(f64, String)> {
         Some(&(_, name, metres)) if across * metres < SMALLEST_PLAN && across <= WIDEST_MISNAMED => {
             (1.0, assumed(&format!("it names {name}, but is only {across:.1} of them across"), "metres"))
         }
-        Some(&(_, name, metres)) => (metres, format!("it is in {name}")),
+        Some(&(_, name, metres)) => (metres, format!("it names {name} as its units")),
         None if across > region::WIDEST_PLAN => (0.001, assumed("it names no units", "millimetres")),
         None => (1.0, assumed("it names no units", "metres")),
     })
@@ -89,12 +89,15 @@ pub(super) fn read(bytes: &[u8], options: &Options) -> Result<Level> {
     );
     let mut notes = vec![format!("the map has {}; {units}", roles.join(" and "))];
 
-    let (outlines, mut walls) =
-        (strokes_of(&sheets.strokes, &choice.floors), strokes_of(&sheets.strokes, &choice.walls));
+    let outlines = Vec::from_iter(choice.floors.iter().map(|&layer| strokes_of(&sheets.strokes, &[layer])));
+    let mut walls = strokes_of(&sheets.strokes, &choice.walls);
     walls.retain(|stroke| bounds.grown(stroke.width).meets(&stroke.path));
-    region::check_effort(outlines.iter().chain(&walls).map(|stroke| &stroke.path))?;
-    let ground =
-        (!outlines.is_empty()).then(|| floor::outlined(&outlines, &mut sheets.left_out, &mut notes)).transpose()?;
+    region::check_effort(outlines.iter().flatten().chain(&walls).map(|stroke| &stroke.path))?;
+    let ground = outlines
+        .iter()
+        .any(|layer| !layer.is_empty())
+        .then(|| floor::outlined(&outlines, &mut sheets.left_out, &mut notes))
+        .transpose()?;
     let floor = floor::among_walls(ground, &walls, &mut notes)?;
 
     let mut objects = Vec::new();

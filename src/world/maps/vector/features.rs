@@ -34,9 +34,13 @@ impl Feature {
         self.tags.get(key).is_some_and(|value| values.contains(&value.as_str()))
     }
 
-    /// A tag's number, which may have a decimal comma or end in `m`.
+    /// A tag's number, which may have a decimal comma. One that ends in a unit of length is given in metres.
     pub fn number(&self, key: &str) -> Option<f64> {
-        self.tag(key)?.trim_end_matches([' ', 'm']).replace(',', ".").parse().ok().filter(|it: &f64| it.is_finite())
+        const UNITS: [(&str, f64); 6] =
+            [("mm", 0.001), ("cm", 0.01), ("m", 1.0), ("ft", 0.3048), ("'", 0.3048), ("", 1.0)];
+        let text = self.tag(key)?;
+        let (number, unit) = UNITS.iter().find_map(|&(name, unit)| Some((text.strip_suffix(name)?, unit)))?;
+        number.trim().replace(',', ".").parse::<f64>().ok().map(|it| it * unit).filter(|it| it.is_finite())
     }
 
     /// Its rings if it is a polygon, and none otherwise.

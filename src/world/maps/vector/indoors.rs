@@ -16,16 +16,17 @@ use super::{
 use crate::{
     error::{Error, Result, shorten},
     world::{
-        maps::{Figure, Level, Object, Options},
+        maps::{Figure, Level, Object, Options, walls::has_word},
         polygons::Ring,
     },
 };
 
 /// The tags whose values say what a feature is.
 const KINDS: [&str; 7] = ["indoor", "layer", "type", "kind", "class", "category", "role"];
-const WALLS: [&str; 8] = ["wall", "walls", "obstacle", "obstacles", "column", "columns", "pillar", "barrier"];
+const WALLS: [&str; 6] = ["wall", "obstacle", "column", "pillar", "barrier", "partition"];
 /// In metres.
 const DOOR: f64 = 1.0;
+const WIDEST_DOOR: f64 = 10.0;
 
 /// `name` is a feature's kind or name, or a tag as `key=value`.
 fn is_called(feature: &Feature, name: &str) -> bool {
@@ -41,7 +42,8 @@ fn is_wall(feature: &Feature, options: &Options) -> bool {
     if !options.walls.layers.is_empty() || any(&options.walkable) {
         return any(&options.walls.layers);
     }
-    WALLS.iter().any(|name| is_called(feature, name))
+    KINDS.iter().filter_map(|key| feature.tag(key)).any(|kind| has_word(kind, &WALLS))
+        || WALLS.iter().any(|name| is_called(feature, name))
         || ["wall", "obstacle"].iter().any(|key| feature.is(key, &["yes", "true", "1"]))
         || (feature.has("barrier") && !feature.is("barrier", &["gate", "kerb", "turnstile", "entrance"]))
 }
@@ -55,6 +57,16 @@ pub fn check_names(features: &[Feature], options: &Options) -> Result<()> {
     let known = if kinds.is_empty() { String::new() } else { format!(", or one of {}", listed(kinds, 30)) };
     Err(Error::input(format!("no feature is `{}`", shorten(name)))
         .help(format!("give a property as `key=value`{known}")))
+}
+
+/// Tells which kinds of polygon are floor for want of a choice, if there are several.
+pub fn note_on_kinds(features: &[Feature], options: &Options) -> Option<String> {
+    let floors = features.iter().filter(|it| it.is_polygon() && !it.has("indoor") && !is_wall(it, options));
+    let kinds = BTreeSet::from_iter(floors.map(|it| KINDS.iter().find_map(|key| it.tag(key))));
+    (options.walkable.is_empty() && kinds.len() > 1).then(|| {
+        let kinds = listed(kinds.into_iter().flatten(), 8);
+        format!("all polygons that are not walls are floor, among them {kinds}; `walkable` and `walls` choose")
+    })
 }
 
 /// Gaps that are narrower than `seam` metres are closed. None if the features have no floor.
@@ -80,6 +92,11 @@ pub fn level(features: &[&Feature], options: &Options, seam: f64, left_out: &mut
         floor = floor.grown(seam / 2.0).grown(-seam / 2.0);
     }
     let doors = others.iter().filter(|it| it.has("door") || it.has("entrance") || it.is("indoor", &["door"]));
+    let gap = |door: &&Feature| {
+        let width = door.number("width").unwrap_or(DOOR).clamp(0.0, WIDEST_DOOR);
+        door.point().map(|at| Bounds { min: at, max: at }.grown(width / 2.0).corners())
+    };
+    let gaps = Vec::from_iter(doors.clone().filter_map(gap));
     let doors = RTree::bulk_load(doors.filter_map(|it| it.point()).map(|at| at.to_array()).collect());
     let mut rooms = Vec::new();
     for room in floors.iter().filter(|it| it.is("indoor", &["room"])) {
@@ -88,8 +105,7 @@ pub fn level(features: &[&Feature], options: &Options, seam: f64, left_out: &mut
             false => left_out.add("the walls of rooms that have no door"),
         }
     }
-    let gap = |&at: &[f64; 2]| Bounds { min: at.into(), max: at.into() }.grown(DOOR / 2.0).corners();
-    let gaps = Vec::from_iter(doors.iter().map(gap));
+
     let lines = walls.iter().filter_map(|it| Some((it.line()?, it.number("width").unwrap_or(LINE_WALL))));
     let all_walls = Region::of_lines(lines.chain(rooms.iter().map(|room| (room, LINE_WALL))))
         .without(&Region::of_rings(gaps.iter().map(|gap| (gap, false))))

@@ -139,7 +139,9 @@ impl Region {
     pub fn into_level(self, mut objects: Vec<Object>, notes: Vec<String>) -> Result<Level> {
         let mut rings = Vec::from_iter(self.rings());
         let Some(bounds) = Bounds::around(rings.iter().flat_map(|ring| &ring.points)) else {
-            return Err(Error::input("it is all wall").help("check which parts of it are floor, and which are wall"));
+            return Err(
+                Error::input("it is all wall").help("name its floor with `walkable`, and its walls with `walls`")
+            );
         };
         // Clipping snaps to a fine lattice. Rounding restores coordinates as people write them.
         let [origin, far] = [bounds.min, bounds.max].map(|corner| (corner * 1e5).round() / 1e5);

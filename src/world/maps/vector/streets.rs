@@ -59,6 +59,7 @@ fn barrier_width(feature: &Feature) -> Option<f64> {
         (Some("fence" | "guard_rail" | "handrail" | "yes"), _) => Some(0.1),
         (Some("wall" | "retaining_wall" | "jersey_barrier"), _) => Some(0.3),
         (Some("hedge" | "city_wall"), _) => Some(0.6),
+        _ if feature.is("natural", &["cliff", "coastline"]) => Some(0.3),
         (_, Some("river" | "canal")) => Some(feature.number("width").unwrap_or(5.0)),
         _ => None,
     }
@@ -112,12 +113,21 @@ pub fn level(
         notes.push(format!("the map gives no bounds, so it ends {MARGIN} m beyond its buildings"));
     }
     let bounds = bounds.unwrap_or(around_all);
-    region::check_size(bounds, "choose a part of it with `crop = [west, south, east, north]`")?;
+    region::check_size(
+        bounds,
+        "export a smaller part, or in OpenStreetMap XML choose one with `crop = [west, south, east, north]`",
+    )?;
     let is_in_sight =
         |it: &&Feature| it.paths().any(|path| bounds.meets(path)) || it.point().is_some_and(|at| bounds.holds(at));
     let (below, features): (Vec<&Feature>, Vec<_>) =
         features.iter().filter(is_in_sight).partition(|it| is_underground(it));
     below.iter().filter(|it| it.point().is_none()).for_each(|_| left_out.add("underground ways and buildings"));
+    if features.iter().any(|it| it.is("natural", &["coastline"])) {
+        notes.push(
+            "the coastline is a wall, and the sea is sealed floor; `crop` the map if it has more sea than land"
+                .to_owned(),
+        );
+    }
     let is_drawn = |it: &&&Feature| is_building(it) || is_water(it) || barrier_width(it).or(road_width(it)).is_some();
     region::check_effort(features.iter().filter(is_drawn).flat_map(|it| it.paths()))?;
 
