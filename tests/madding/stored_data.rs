@@ -45,6 +45,14 @@ fn snapshot_of(parts: &Parts) -> Vec<u8> {
     bytes
 }
 
+/// The sums in a part of the timeline that are not 0, by row and name. A later version may keep more sums in a row.
+fn sums_in(parts: &Parts, part: &str) -> BTreeSet<(usize, String, [u8; 8])> {
+    let header: Value = serde_json::from_slice(&parts["header"]).unwrap();
+    let names = header["timeline"].as_array().unwrap();
+    let sums = parts[part].as_chunks().0.iter().enumerate().filter(|sum| *sum.1 != [0; 8]);
+    sums.map(|(n, &sum)| (n / names.len(), names[n % names.len()].to_string(), sum)).collect()
+}
+
 fn tallies_of(parts: &Parts) -> Value {
     serde_json::from_slice::<Value>(&parts["header"]).unwrap()["tallies"].take()
 }
@@ -108,7 +116,11 @@ fn the_snapshots_of_earlier_versions_open_whole_and_go_on() {
         let has_both = first.contains_key("mind/intensity_0") && first.contains_key("mind/emotion_0");
         let is_merged = |name: &str| has_both && MERGED.iter().any(|part| name.contains(part));
         for (name, contents) in first.iter().filter(|part| !is_merged(part.0)) {
-            assert!(name == "header" || again.get(name) == Some(contents), "{name} of {}", saved.display());
+            let is_same = match name.starts_with("timeline/") {
+                true => sums_in(&again, name) == sums_in(&first, name),
+                false => name == "header" || again.get(name) == Some(contents),
+            };
+            assert!(is_same, "{name} of {}", saved.display());
         }
         assert_eq!(tallies_of(&again), tallies_of(&first), "{}", saved.display());
         written.extend(again.keys().map(|name| general_form(name)));

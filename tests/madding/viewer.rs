@@ -334,7 +334,7 @@ fn a_dropped_file_is_opened_as_a_scenario_or_a_map() {
         let path = session.folder.write(name, text);
         session.ui.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path)));
         session.settle();
-        (session.title(), positions(session.simulation()), session.shows("neither wall nor floor"))
+        (session.title(), positions(session.simulation()), session.shows("text of an unknown format"))
     };
     let (title, open_floor, _) = drop_file("mine.toml", "format = 1\nworld.size = [50, 50]\ngroups.all.count = 20");
     assert!(title.starts_with("mine") && open_floor.len() == 20);
