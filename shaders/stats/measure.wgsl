@@ -17,6 +17,7 @@ struct Measures {
     counts: vec4u,
     levels: vec4u,
     in_walls: u32,
+    queuing: u32,
 }
 
 fn is_in_wall(position: vec2f) -> bool {
@@ -43,6 +44,7 @@ fn measure_one(slot: u32) -> Measures {
         vec4u(1u, u32(walking), u32(stuck), u32(!finite)),
         vec4u(round(vec4f(mood + 1.0, speed) * SAMPLE_SCALE)),
         u32(outside || is_in_wall(body.position)),
+        u32(mind.stage == STAGE_QUEUED),
     );
 }
 
@@ -56,13 +58,17 @@ fn measure(thread: Thread) {
     var total = Measures();
     for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
         let one = measure_one(slot);
-        total = Measures(total.counts + one.counts, total.levels + one.levels, total.in_walls + one.in_walls);
+        total.counts += one.counts;
+        total.levels += one.levels;
+        total.in_walls += one.in_walls;
+        total.queuing += one.queuing;
     }
     atomicAdd(&sums[SAMPLE_PRESENT], total.counts.x);
     atomicAdd(&sums[SAMPLE_WALKING], total.counts.y);
     atomicAdd(&sums[SAMPLE_STUCK], total.counts.z);
     atomicAdd(&sums[SAMPLE_NON_FINITE], total.counts.w);
     atomicAdd(&sums[SAMPLE_IN_WALLS], total.in_walls);
+    atomicAdd(&sums[SAMPLE_QUEUING], total.queuing);
     atomicAdd(&sums[SAMPLE_PLEASANTNESS], total.levels.x);
     atomicAdd(&sums[SAMPLE_ENERGY], total.levels.y);
     atomicAdd(&sums[SAMPLE_DOMINANCE], total.levels.z);

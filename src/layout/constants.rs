@@ -239,7 +239,8 @@ shared! {
     SAMPLE_DOMINANCE: u32 = 7;
     SAMPLE_SPEED: u32 = 8;
     SAMPLE_ENTERED: u32 = 9;
-    SAMPLE_FIELDS: u32 = 10;
+    SAMPLE_QUEUING: u32 = 10;
+    SAMPLE_FIELDS: u32 = 11;
     /// Speeds, and moods plus one, are summed in fixed point, in units of `1 / SAMPLE_SCALE`.
     SAMPLE_SCALE: f32 = 65536.0;
     /// How many samples the GPU can hold before they have to be read back.

@@ -43,17 +43,26 @@ pub(crate) fn describe(scenario: &Scenario, summary: &Summary) -> String {
     lines.extend(counted(["action", "chosen", "completed", "failed"], actions.collect()));
     let goals = summary.goals.iter().map(|(name, counts)| (name, [counts.reached, counts.missed, counts.no_plan]));
     lines.extend(counted(["goal", "reached", "missed", "no plan"], goals.collect()));
-    if let Some(width) = scenario.measures.iter().map(|measure| measure.name.chars().count()).max() {
-        lines.push(String::new());
-        for name in scenario.measures.iter().map(|measure| &measure.name) {
-            lines.push(format!("  {name:width$} {:>12}", summary.measures[name].map_or("none".to_owned(), figure)));
-        }
-    }
+    lines.extend(measures(scenario, summary));
     if scenario.thresholds.is_on {
         lines.extend(findings(summary));
     }
     lines.extend(expectations(summary));
     lines.join("\n")
+}
+
+fn measures(scenario: &Scenario, summary: &Summary) -> Vec<String> {
+    let names = scenario.measures.iter().map(|measure| &measure.name);
+    let Some(width) = names.clone().map(|name| name.chars().count().max("measure".len())).max() else {
+        return Vec::new();
+    };
+    let line = |name: &str, [a, b, c, d]: [String; 4]| format!("  {name:width$} {a:>12} {b:>12} {c:>12} {d:>12}");
+    let row = |name: &String| {
+        let all = [&summary.measures, &summary.least, &summary.mean, &summary.greatest];
+        line(name, all.map(|values| values.get(name).copied().flatten().map_or("none".to_owned(), figure)))
+    };
+    let header = line("measure", ["at the end", "least", "mean", "greatest"].map(String::from));
+    [String::new(), header].into_iter().chain(names.map(row)).collect()
 }
 
 fn findings(summary: &Summary) -> Vec<String> {
@@ -86,7 +95,8 @@ fn expectations(summary: &Summary) -> Vec<String> {
     let mut lines = Vec::from_iter((all > 0).then(|| format!("\nExpectations: {held} of {all} met")));
     for verdict in &summary.expectations {
         let name = verdict.name.as_ref().map(|name| format!("{}: ", name.replace('\n', " "))).unwrap_or_default();
-        lines.push(format!("  {:6}  {name}{}", if verdict.holds { "ok" } else { "FAILED" }, verdict.that));
+        let always = if verdict.always { "always " } else { "" };
+        lines.push(format!("  {:6}  {name}{always}{}", if verdict.holds { "ok" } else { "FAILED" }, verdict.that));
         if !verdict.holds {
             lines.push(format!("          with {} ({})", verdict.shown_values(), verdict.written_at));
         }

@@ -28,7 +28,7 @@ pub(crate) use behaviour::{
 };
 pub(crate) use checks::{
     capacities::all_capacities,
-    expectations::{DISTANCES, Expectation},
+    expectations::{CROWD_FIGURES, DISTANCES, Expectation, OVER_THE_RUN},
     measures::{MAX_MEASURES, Measure, Statistic, TIMELINE},
     thresholds::{FINDING_KINDS, NOWHERE, Thresholds},
 };

@@ -6,6 +6,7 @@ mod correlations;
 pub(crate) mod diary;
 pub(crate) mod edits;
 pub(crate) mod findings;
+mod history;
 pub(crate) mod intent;
 mod launch;
 mod lookup;

@@ -38,9 +38,9 @@ impl Spool {
         file.write_all(&self.tail)
     }
 
-    pub fn read(&mut self, at: u64, record: &mut [u8]) -> io::Result<()> {
-        match &mut self.file {
-            Some(file) if at < self.spilled => file.seek(SeekFrom::Start(at)).and_then(|_| file.read_exact(record)),
+    pub fn read(&self, at: u64, record: &mut [u8]) -> io::Result<()> {
+        match self.file.as_ref() {
+            Some(mut file) if at < self.spilled => file.seek(SeekFrom::Start(at)).and_then(|_| file.read_exact(record)),
             _ => self.tail.get((at - self.spilled) as usize..).unwrap_or_default().read_exact(record),
         }
     }

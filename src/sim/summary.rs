@@ -8,6 +8,7 @@ use super::{
     Agent, Correlation, Finding, Sample, Simulation, Verdict,
     correlations::correlations,
     findings::{Evidence, Totals},
+    history::History,
     tallies::Tallies,
 };
 use crate::{
@@ -62,6 +63,12 @@ pub struct Summary {
     pub goals: BTreeMap<String, GoalCounts>,
     /// The scenario's own measures, by name. A mean or a percentile of nothing is none.
     pub measures: BTreeMap<String, Option<f64>>,
+    /// The least value of each measure, and of the crowd's own figures such as `stuck`, at any second of the run.
+    pub least: BTreeMap<String, Option<f64>>,
+    /// The greatest value of each.
+    pub greatest: BTreeMap<String, Option<f64>>,
+    /// The mean of each over the seconds at which it had a value.
+    pub mean: BTreeMap<String, Option<f64>>,
     /// Each trait against each action's share of an agent's choices, and against its two mean distances.
     pub correlations: Vec<Correlation>,
     /// What seems wrong with the scenario.
@@ -133,7 +140,8 @@ impl Simulation {
         self.take_reading()?;
         let agents = self.agents()?;
         let copies = 0..self.scenario.copies;
-        let summary = self.sum_up(&self.reading, &self.census(copies.clone())?, copies, &Vec::from_iter(agents.iter()));
+        let (totals, crowd) = (self.census(copies.clone())?, Vec::from_iter(agents.iter()));
+        let summary = self.sum_up(&self.reading, self.history()?, &totals, copies, &crowd);
         Ok(Summary { state_hash: self.state_hash(&agents)?, ..summary })
     }
 
@@ -145,10 +153,12 @@ impl Simulation {
 
     /// A summary from the last reading, without using the GPU. It lacks the figures that need every agent's state.
     pub(crate) fn last_summary(&self) -> Summary {
-        self.sum_up(&self.reading, &Totals::default(), 0..self.scenario.copies, &[])
+        let history = self.history().unwrap_or_default();
+        self.sum_up(&self.reading, history, &Totals::default(), 0..self.scenario.copies, &[])
     }
 
-    /// A summary for each of the scenario's `seeds`, with no hash and no examples.
+    /// A summary for each of the scenario's `seeds`, with no hash and no examples. The seeds share one timeline, so
+    /// there are no figures over the run either.
     pub(crate) fn summaries_of_seeds(&mut self) -> Result<Vec<Summary>> {
         let (tallies, copies) = (self.tallies()?, 0..self.scenario.copies);
         let samples: Vec<Sample> = copies.clone().map(|copy| self.sample_of(copy)).collect::<Result<_>>()?;
@@ -157,7 +167,7 @@ impl Simulation {
         let of_copy = |(copy, sample)| {
             let own = Vec::from_iter(agents.by_ref().take(self.scenario.agents_per_copy() as usize));
             let reading = Reading { sample, tallies: tallies.of_copy(copy) };
-            Ok(self.sum_up(&reading, &self.census(copy..copy + 1)?, copy..copy + 1, &own))
+            Ok(self.sum_up(&reading, History::default(), &self.census(copy..copy + 1)?, copy..copy + 1, &own))
         };
         copies.zip(samples).map(of_copy).collect()
     }
@@ -165,6 +175,7 @@ impl Simulation {
     fn sum_up(
         &self,
         Reading { sample, tallies }: &Reading,
+        history: History,
         totals: &Totals,
         copies: Range<u32>,
         crowd: &[Agent],
@@ -217,12 +228,15 @@ impl Simulation {
                 .map(|measure| measure.name.clone())
                 .zip(sample.measures(scenario))
                 .collect(),
+            least: history.least,
+            greatest: history.greatest,
+            mean: history.mean,
             correlations: correlations(scenario, crowd),
             findings,
             intended_findings,
             expectations: Vec::new(),
         };
-        summary.expectations = summary.judge(&scenario.expectations);
+        summary.expectations = summary.judge(&scenario.expectations, history.verdicts);
         summary
     }
 }

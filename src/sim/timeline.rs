@@ -16,6 +16,9 @@ use crate::{
 /// The GPU fills all but the last: the bits of the measure's `offset`, which a fork may change.
 const MEASURE_PARTS: [&str; MEASURE_FIELDS as usize] = ["count", "value", "top", "offset"];
 
+/// In place of a measure's offset, in the samples from before a fork added the measure.
+pub(super) const NOT_MEASURED: u64 = f64::NAN.to_bits();
+
 /// The whole crowd at one moment, over all copies.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sample {
@@ -52,6 +55,7 @@ impl Sample {
             "dominance",
             "speed",
             "entered",
+            "queuing",
         ];
         let actions = scenario.actions.iter().map(|action| format!("doing/{}", action.name));
         let measures = scenario.measures.iter().map(|measure| &measure.name);
@@ -64,13 +68,15 @@ impl Sample {
         &self.sums[SAMPLE_FIELDS as usize..][..scenario.actions.len()]
     }
 
-    /// The value of each of the scenario's own measures. A mean or a percentile of nothing has none.
+    /// The value of each of the scenario's own measures. A mean or a percentile of nothing has none, and nor has a
+    /// measure before the fork that added it.
     pub fn measures(&self, scenario: &Scenario) -> impl Iterator<Item = Option<f64>> {
         let fields = self.sums[SAMPLE_FIELDS as usize + scenario.actions.len()..].as_chunks().0;
         scenario.measures.iter().zip(fields).map(|(measure, &[count, value, top, offset])| {
             let sum = value as i64 as f64 / f64::from(FIXED_SCALE) + f64::from(top as i32) * f64::from(FIXED_TOP);
             let offset = f64::from_bits(offset);
             match measure.statistic {
+                _ if offset.is_nan() => None,
                 Statistic::Count => Some(count as f64),
                 Statistic::Sum => Some(sum + offset * count as f64),
                 Statistic::Mean => (count > 0).then(|| sum / count as f64 + offset),
@@ -138,7 +144,7 @@ impl Timeline {
         self.kept += 1;
     }
 
-    pub fn row(&mut self, row: u32) -> Result<Sample> {
+    pub fn row(&self, row: u32) -> Result<Sample> {
         let mut sums = vec![0; self.sums];
         let read = self.spool.read(self.start_of(row), bytemuck::cast_slice_mut(&mut sums));
         read.map_err(|error| Error::input(format!("cannot read the timeline back from its temporary file: {error}")))?;
@@ -154,8 +160,8 @@ pub(super) fn wide(words: &[u32]) -> u64 {
 impl Simulation {
     /// A sample for each whole second up to the last reading, and then that reading's. It needs no GPU. With `most`,
     /// the samples are thinned to about that many.
-    pub(crate) fn timeline(&mut self, most: Option<u32>) -> impl Iterator<Item = Result<Sample>> {
-        let (timeline, last) = (&mut self.timeline, self.reading.sample.clone());
+    pub(crate) fn timeline(&self, most: Option<u32>) -> impl Iterator<Item = Result<Sample>> {
+        let (timeline, last) = (&self.timeline, self.reading.sample.clone());
         let rows = last.ticks.div_ceil(timeline.period);
         // The stride is a power of two, so that a growing plot keeps its points.
         let stride = most.map_or(1, |most| rows.div_ceil(most).next_power_of_two());

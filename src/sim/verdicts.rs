@@ -19,20 +19,37 @@ pub struct Verdict {
     pub name: Option<String>,
     /// Its formula.
     pub that: String,
+    /// Whether it is an `always`, which must hold at every sample and not only at the end.
+    pub always: bool,
     /// Where it is, as `FILE:LINE`.
     pub written_at: String,
     /// False too if the formula has no value: it divides by zero, say, or reads the mean of nothing.
     pub holds: bool,
-    /// The figures that it reads.
+    /// The first second at which an `always` did not hold.
+    pub failed_at: Option<f64>,
+    /// The figures that it reads, at `failed_at` or else at the end.
     pub values: BTreeMap<String, Option<f64>>,
 }
 
 impl Verdict {
-    /// As in "left = 12, agents = 150".
+    pub(super) fn of(expectation: &Expectation, value: impl Fn(&String) -> Option<f64> + Copy) -> Self {
+        Self {
+            name: expectation.name.clone(),
+            that: expectation.text.clone(),
+            always: expectation.always,
+            written_at: expectation.written_at.clone(),
+            holds: expectation.that.value(value) == Some(1.0),
+            failed_at: None,
+            values: expectation.that.inputs().map(|name| (name.clone(), value(name))).collect(),
+        }
+    }
+
+    /// As in "left = 12, agents = 150", and then "first at 20 s" if an `always` failed.
     pub(crate) fn shown_values(&self) -> String {
         let shown =
             |(name, value): (&String, &Option<f64>)| format!("{name} = {}", value.map_or("none".to_owned(), figure));
-        Vec::from_iter(self.values.iter().map(shown)).join(", ")
+        let when = self.failed_at.map(|time| format!("first at {} s", figure(time)));
+        Vec::from_iter(self.values.iter().map(shown).chain(when)).join(", ")
     }
 }
 
@@ -60,16 +77,14 @@ impl Summary {
         figures
     }
 
-    pub(super) fn judge(&self, expectations: &[Expectation]) -> Vec<Verdict> {
+    /// `watched` has the verdict of each `always` that had a value at some sample.
+    pub(super) fn judge(&self, expectations: &[Expectation], mut watched: BTreeMap<usize, Verdict>) -> Vec<Verdict> {
         let figures = if expectations.is_empty() { BTreeMap::new() } else { self.figures() };
-        let verdict = |expectation: &Expectation| Verdict {
-            name: expectation.name.clone(),
-            that: expectation.text.clone(),
-            written_at: expectation.written_at.clone(),
-            holds: expectation.that.value(|name| figures[name]) == Some(1.0),
-            values: expectation.that.inputs().map(|name| (name.clone(), figures[name])).collect(),
+        let verdict = |(n, expectation): (usize, &Expectation)| match expectation.always {
+            true => watched.remove(&n).unwrap_or_else(|| Verdict::of(expectation, |_| None)),
+            false => Verdict::of(expectation, |name| figures.get(name).copied().flatten()),
         };
-        expectations.iter().map(verdict).collect()
+        expectations.iter().enumerate().map(verdict).collect()
     }
 
     pub(crate) fn meets_expectations(&self) -> bool {

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::OF_A_BATCH;
 use crate::{
     error::{Error, Result, shorten},
-    scenario::{Origin, Overrides, Scenario},
+    scenario::{OVER_THE_RUN, Origin, Overrides, Scenario},
 };
 
 const MOST_RUNS: u64 = 1_000_000;
@@ -134,12 +134,15 @@ impl Loaded {
             serde_json::json!([env!("CARGO_PKG_VERSION"), source.text, overrides.agents, overrides.map, settings]);
         hash.update(recipe.to_string().as_bytes());
         files.values().for_each(|bytes| hash.update(bytes));
+        let can_be_batched = scenario.has_one_setup_for_all_seeds()
+            && !scenario.expectations.iter().any(|it| it.reads(&OF_A_BATCH) || it.is_over_the_run());
+        // The seeds of a batch share one timeline.
+        let is_known = |name: &String| !can_be_batched || !OVER_THE_RUN.iter().any(|start| name.starts_with(start));
         Self {
             fingerprint: format!("{:016x}", hash.digest()),
             agents: scenario.agents(),
-            can_be_batched: scenario.has_one_setup_for_all_seeds()
-                && !scenario.expectations.iter().any(|it| it.reads(&OF_A_BATCH)),
-            figure_names: scenario.figure_names(),
+            can_be_batched,
+            figure_names: scenario.figure_names().into_iter().filter(is_known).collect(),
             inputs: scenario.origin.paths().collect(),
             notes: scenario.notes.clone(),
         }

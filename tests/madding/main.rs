@@ -1,6 +1,7 @@
 //! The one integration binary. Every test runs the real shaders; a missing adapter fails it.
 
 mod actions;
+mod always;
 mod areas;
 mod arrivals;
 mod attention;

@@ -1,4 +1,4 @@
-//! The `[[expect]]` tables: conditions on the figures of a run's summary.
+//! The `[[expect]]` tables: conditions on the figures of a run's summary, or on those of every sample.
 
 use std::{collections::HashSet, sync::Arc};
 
@@ -16,11 +16,20 @@ pub(super) const MAX_EXPECTATIONS: usize = 100_000;
 /// The names that tables and summaries give to an agent's distances from its desired mood and its nearest neighbour.
 pub(crate) const DISTANCES: [&str; 2] = ["distance.mood", "distance.nearest"];
 
+/// The figures of the crowd that every sample has, and whose range over the run is kept as a measure's is.
+pub(crate) const CROWD_FIGURES: [&str; 8] =
+    ["present", "walking", "queuing", "stuck", "pleasantness", "energy", "dominance", "speed"];
+
+/// How the names of the figures that are taken over the whole run begin.
+pub(crate) const OVER_THE_RUN: [&str; 3] = ["least.", "greatest.", "mean."];
+
 #[derive(Clone, Debug)]
 pub(crate) struct Expectation {
     pub name: Option<String>,
     pub text: String,
-    /// The condition. Its inputs are the names of the summary's figures.
+    /// Whether it must hold at every sample, and not only at the end.
+    pub always: bool,
+    /// The condition. Its inputs are among `figure_names`, or with `always` among `sampled_names`.
     pub that: Formula<String>,
     /// As `FILE:LINE`.
     pub written_at: String,
@@ -30,6 +39,11 @@ impl Expectation {
     /// Whether the condition reads a figure whose name starts with any of these.
     pub(crate) fn reads(&self, starts: &[&str]) -> bool {
         self.that.inputs().any(|name| starts.iter().any(|start| name.starts_with(start)))
+    }
+
+    /// Whether it needs the run's own timeline.
+    pub(crate) fn is_over_the_run(&self) -> bool {
+        self.always || self.reads(&OVER_THE_RUN)
     }
 
     pub(crate) fn read_all(node: &Node, scenario: &Scenario) -> Result<Vec<Self>> {
@@ -45,18 +59,37 @@ impl Expectation {
             true => line_ends.partition_point(|&end| end < site.span.start),
             false => site.line_and_column().0,
         };
-        let names = scenario.figure_names();
-        let figures: HashSet<&String> = names.iter().collect();
-        let resolve = |name: &str| {
+        let names = [scenario.figure_names(), scenario.sampled_names()];
+        let figures = names.each_ref().map(HashSet::<&String>::from_iter);
+        let find = |name: &str, always: bool| {
             // A measure needs no prefix, and comes first so that no figure added later can hide one.
-            let found = [format!("measures.{name}"), name.to_owned()].into_iter().find(|name| figures.contains(name));
-            let known = scenario.measures.iter().map(|measure| &measure.name).chain(&names);
-            let unknown = || Error::input(format!("a summary has no figure `{}`", shorten(name))).suggest(name, known);
-            found.map(|name| (name, Type::Number)).ok_or_else(unknown)
+            let paths = [format!("measures.{name}"), name.to_owned()];
+            paths.into_iter().find(|path| figures[usize::from(always)].contains(path))
+        };
+        let unknown = |name: &str, always: bool| match (always, find(name, !always)) {
+            (true, Some(_)) => Error::input(format!("`{name}` is known only at the end of a run"))
+                .help("test it with `that`, or write a measure for `always` to read"),
+            (false, Some(_)) if CROWD_FIGURES.contains(&name) => {
+                Error::input(format!("a summary has no figure `{name}`"))
+                    .help(format!("use `greatest.{name}`, `least.{name}` or `mean.{name}`, or test it with `always`"))
+            }
+            _ => {
+                let known = scenario.measures.iter().map(|measure| &measure.name).chain(&names[usize::from(always)]);
+                let whole = if always { "sample" } else { "summary" };
+                Error::input(format!("a {whole} has no figure `{}`", shorten(name))).suggest(name, known)
+            }
         };
         let read = |node: &Node| {
             let table = node.table()?;
-            let node = table.require("that", "that = \"health.stuck == 0\"")?;
+            let (node, always) = match table.get("always") {
+                Some(node) => {
+                    table.forbid("that", "cannot be in one `[[expect]]` with `always`")?;
+                    (node, true)
+                }
+                None => (table.require("that", "that = \"health.stuck == 0\"")?, false),
+            };
+            let resolve =
+                |name: &str| find(name, always).map(|path| (path, Type::Number)).ok_or_else(|| unknown(name, always));
             let text = node.text()?;
             let that = formula::parse(text, Type::Truth, &resolve)
                 .map_err(|mistake| mistake.error.at(&within(&node.site, text, mistake.span)))?;
@@ -65,6 +98,7 @@ impl Expectation {
             }
             let expectation = Self {
                 name: table.read("name", Node::text)?.map(str::to_owned),
+                always,
                 text: Vec::from_iter(text.split_whitespace()).join(" "),
                 that,
                 written_at: format!("{}:{}", node.site.source.name, line_of(&node.site) + 1),
@@ -105,6 +139,25 @@ impl Scenario {
         for behaviour in self.behaviours() {
             TRAITS.iter().for_each(|name| add(&format!("correlations.{name}"), &[&behaviour]));
         }
+        let mut seen = HashSet::new();
+        for name in self.ranged_names().into_iter().filter(|&name| seen.insert(name)) {
+            names.extend(OVER_THE_RUN.map(|start| format!("{start}{name}")));
+        }
         names
+    }
+
+    /// The measures and then `CROWD_FIGURES`.
+    pub(crate) fn ranged_names(&self) -> Vec<&str> {
+        self.measures.iter().map(|measure| measure.name.as_str()).chain(CROWD_FIGURES).collect()
+    }
+
+    /// The name of every number in a sample. Those of `ranged_names` come first.
+    pub(crate) fn sampled_names(&self) -> Vec<String> {
+        let plain = ["time", "seconds", "hour", "agents", "copies", "ticks", "left", "to_come"];
+        let health = ["health.stuck", "health.in_walls", "health.non_finite"];
+        (self.measures.iter().map(|measure| format!("measures.{}", measure.name)))
+            .chain(CROWD_FIGURES.into_iter().chain(plain).chain(health).map(String::from))
+            .chain(self.action_names.iter().map(|name| format!("doing.{name}")))
+            .collect()
     }
 }

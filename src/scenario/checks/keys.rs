@@ -1,5 +1,7 @@
 //! The keys of measures, findings and expectations.
 
+use serde_json::json;
+
 use super::{
     expectations::MAX_EXPECTATIONS,
     measures::{DIVISIONS, MAX_MEASURES},
@@ -24,16 +26,21 @@ pub(crate) fn tables() -> Kind {
         /// The thresholds at which a run reports a likely flaw in the scenario, which is called a finding.
         /// `findings = false` at the top of the file turns the search off.
         "findings" => truth().or(findings()),
-        /// An expectation is an assertion about the end of a run. If one does not hold or has no value, `madding run`
-        /// exits with 1. A scenario can have 100,000.
+        /// An expectation is an assertion about a run, and has either `that` or `always`. If one does not hold or has no
+        /// value, `madding run` exits with 1. A scenario can have 100,000.
         "expect" => list(table! {
             /// What the expectation is called in the results.
             "name" => text(),
-            /// The condition that must hold, such as `"health.stuck < 0.01 * agents"`. It can read any number of
+            /// The condition that must hold at the end, such as `"health.stuck < 0.01 * agents"`. It can read any number of
             /// `summary.json` by its path, except `format` and `seed`; a measure by its name; `findings` and
-            /// `findings.KIND`; and `correlations.TRAIT.MEASURE`. It cannot use `random()`.
+            /// `findings.KIND`; and `correlations.TRAIT.MEASURE`. So `greatest.NAME`, `least.NAME` and `mean.NAME` are
+            /// a measure over the whole run. It cannot use `random()`.
             "that" => formula(),
-        }.require(&["that"])).with("maxItems", MAX_EXPECTATIONS),
+            /// The condition that must hold at every simulated second, such as `"queuing < 40"`. It can read the
+            /// measures, `time`, `hour`, `agents`, `present`, `left`, `to_come`, `walking`, `queuing`, `stuck`, the
+            /// crowd's mean mood and `speed`, and `doing.ACTION`.
+            "always" => formula(),
+        }.with("oneOf", json!([{ "required": ["that"] }, { "required": ["always"] }]))).with("maxItems", MAX_EXPECTATIONS),
     }
 }
 

@@ -9,7 +9,7 @@ use crate::{
     gpu::{Device, Gpu},
     layout::{Buffer, BufferPlan, Tuning, constants::*, counters, records::Clock},
     scenario::{self, Origin, Overrides, Scenario, StoredMap, layers, trusting_tables},
-    sim::{Launch, Lineage, Sample, Simulation},
+    sim::{Launch, Lineage, Sample, Simulation, timeline::NOT_MEASURED},
     text::{path_argument, shell_word},
 };
 
@@ -284,14 +284,19 @@ impl Simulation {
                     .for_each(String::clear);
             }
         }
-        let sources =
-            Vec::from_iter(Sample::names(&self.scenario).iter().map(|name| saved.iter().position(|old| old == name)));
+        let position = |name: &str| saved.iter().position(|old| old == name);
+        // Each sum comes from a place in the saved row, or else has a fixed value.
+        let source = |name: &String| {
+            let is_new = name.strip_suffix("/offset").is_some_and(|it| position(&format!("{it}/count")).is_none());
+            (position(name), if is_new { NOT_MEASURED } else { 0 })
+        };
+        let sources = Vec::from_iter(Sample::names(&self.scenario).iter().map(source));
         let rows = snapshot.ticks() / self.scenario.ticks_in(1.0) + 1;
         self.timeline.kept = 0;
         for part in 0..rows.div_ceil(ROWS_A_PART) {
             let sums: Vec<u64> = bytemuck::pod_collect_to_vec(&snapshot.archive.require(&format!("timeline/{part}"))?);
             for row in sums.chunks_exact(saved.len().max(1)) {
-                self.timeline.keep(&Vec::from_iter(sources.iter().map(|source| source.map_or(0, |at| row[at]))));
+                self.timeline.keep(&Vec::from_iter(sources.iter().map(|&(at, or)| at.map_or(or, |at| row[at]))));
             }
         }
         if self.timeline.kept == rows { Ok(()) } else { Err(damaged("its timeline has the wrong length")) }
