@@ -3,6 +3,9 @@
 
 @group(0) @binding(16) var heat_map: texture_2d<f32>;
 @group(0) @binding(17) var<storage, read> points: array<vec4u>;
+/// A map of the whole run, with its levels one below the other: see `Texels` in `src/render/run_map.rs`.
+@group(0) @binding(19) var run_map: texture_2d<f32>;
+@group(0) @binding(20) var heat_scale: texture_2d<f32>;
 
 const OUTSIDE_COLOUR = vec3f(0.047, 0.052, 0.07);
 const ROOF_COLOUR = vec3f(0.075, 0.085, 0.115);
@@ -37,8 +40,24 @@ fn wall_cover(point: vec2f) -> f32 {
     return wall_share(point, view.pixel);
 }
 
+fn run_map_at(point: vec2f, layer: f32) -> vec4f {
+    let size = vec2f(textureDimensions(run_map));
+    let across = vec2f(size.x, round(size.y / f32(LEVELS)));
+    let cell = clamp(point / view.run_map_extent * across, vec2f(0.5), across - 0.5);
+    let texel = textureSampleLevel(run_map, smooth_sampler, (cell + vec2f(0.0, layer * across.y)) / size, 0.0);
+    return vec4f(textureSampleLevel(heat_scale, smooth_sampler, texel.xy, 0.0).rgb, 1.0) * texel.a * view.heat_opacity;
+}
+
+/// A map of the whole run is the subject of its picture, so it has the very colours of its legend.
+fn heat_brightness(under_agents: f32) -> f32 {
+    return select(under_agents, 1.0, view.heat.kind == SHADE_RUN_MAP);
+}
+
 /// The heatmap's colour on one of its layers, with premultiplied alpha.
 fn heat_at(point: vec2f, layer: f32) -> vec4f {
+    if view.heat.kind == SHADE_RUN_MAP {
+        return run_map_at(point, layer);
+    }
     let cell = clamp((point - view.heat_corner) / view.heat_cell, vec2f(0.5), vec2f(view.heat_cells) - 0.5);
     let uv = (cell + vec2f(0.0, layer * f32(view.heat_cells.y))) / vec2f(textureDimensions(heat_map));
     // Close up, the agents' own colours say more, and the heatmap gives way to them.
@@ -48,7 +67,7 @@ fn heat_at(point: vec2f, layer: f32) -> vec4f {
 
 fn ground_at(point: vec2f) -> vec3f {
     let heat = heat_at(point, 0.0);
-    var ground = (FLOOR_COLOUR * (1.0 - heat.a) + heat.rgb * HEAT_BRIGHTNESS) * paving(point);
+    var ground = (FLOOR_COLOUR * (1.0 - heat.a) + heat.rgb * heat_brightness(HEAT_BRIGHTNESS)) * paving(point);
     if HAS_WALLS {
         let roof = wall_cover(point + vec2f(0.0, min(FACADE, 0.4 * config.cell)));
         let wall = mix(FACADE_COLOUR, ROOF_COLOUR, roof) + 0.05 * heat.rgb;

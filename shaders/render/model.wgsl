@@ -1,5 +1,5 @@
 // Draws the level's solid model (see `src/render/model.rs`): lit, with shadows, and with the heatmap where agents walk.
-// Imports: lib/common, render/ground, render/view, spatial/map, spatial/sheets
+// Imports: lib/common, render/ground, render/view, spatial/levels, spatial/map, spatial/sheets
 
 @group(0) @binding(18) var shadow_map: texture_2d<f32>;
 
@@ -117,7 +117,7 @@ fn paint_model(facet: Facet) -> @location(0) vec4f {
     if facet.finish == WALKED || facet.finish == FLOOR || (facet.finish == MESH && facet.normal.z > 0.7) {
         let heat = heat_on(facet.point, facet.finish == MESH);
         let is_step = HAS_FLOORS && facet.finish == WALKED;
-        colour = select(WALKED_COLOUR * paving(facet.point.xy), 0.62 * facet.colour, is_step) * (1.0 - heat.a) + 0.66 * heat.rgb;
+        colour = select(WALKED_COLOUR * paving(facet.point.xy), 0.62 * facet.colour, is_step) * (1.0 - heat.a) + heat_brightness(0.66) * heat.rgb;
     }
     if HAS_WALLS && (facet.finish == FLOOR || (!HAS_FLOORS && facet.finish == WALKED)) {
         // Less of the sky is seen from the foot of a wall.

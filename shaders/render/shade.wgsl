@@ -1,7 +1,7 @@
 // Says where each body in view lies on a scale of colours.
 // Reads: moved, minds. Like every shader here, it writes nothing that the simulation reads.
 // Imports: generated/mind, layers/emotion/state, layers/mood/mood, lib/agent, lib/common, lib/records, render/view
-// Imports: spatial/sheets
+// Imports: spatial/levels, spatial/sheets
 
 struct Visible {
     count: atomic<u32>,

@@ -45,7 +45,8 @@ struct View {
     top: f32,
     /// A body's radius as it is drawn, in pixels.
     body: f32,
-    spare: vec2u,
+    /// The metres that one level of a map of the whole run covers.
+    run_map_extent: vec2f,
 }
 
 /// What is drawn of one agent.
@@ -92,15 +93,6 @@ fn pixel_of(point: vec3f) -> vec2f {
 fn depth_of(point: vec3f) -> f32 {
     let offset = point - view.middle.xyz;
     return 0.5 - (turned_by_view(offset.xy).y * view.tilt.y + offset.z * view.tilt.x) / view.middle.w;
-}
-
-/// The number of the level at a height. Between two levels it has a fraction.
-fn level_of(height: f32) -> f32 {
-    var level = 0.0;
-    for (var n = 1u; n < LEVELS; n++) {
-        level += saturate((height - LEVEL_HEIGHTS[n - 1u]) / (LEVEL_HEIGHTS[n] - LEVEL_HEIGHTS[n - 1u]));
-    }
-    return level;
 }
 
 /// From pixels to clip space.

@@ -46,6 +46,8 @@ pub(super) enum Command {
     Explain(Explain),
     /// Run a grid of settings with several seeds each, and compare them
     Sweep(Sweep),
+    /// Say what differs between two folders of runs or sweeps by more than their seeds do
+    Compare(Compare),
     /// Validate a scenario with no GPU, and print its map, groups and the memory it needs
     Check(Check),
     /// Write a scenario file to start from, and beside it the schema by which an editor completes its keys
@@ -124,6 +126,22 @@ pub(super) struct Sweep {
 }
 
 #[derive(Args)]
+pub(super) struct Compare {
+    /// The results from before: the --out folder of a run or a sweep, or a folder of such folders
+    #[arg(value_name = "A")]
+    pub before: PathBuf,
+    /// The results from after
+    #[arg(value_name = "B")]
+    pub after: PathBuf,
+    /// Also write a page: FILE.html, or compare.html in this folder
+    #[arg(long, value_name = "PATH")]
+    pub out: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
 #[command(mut_arg("scenario", |case| case.value_name("CASE").help("One that `madding list` names, or any scenario [default: all cases]")))]
 #[command(mut_arg("agents", |agents| agents.help("How many, over all copies [default: from 10,000 up]")))]
 #[command(mut_arg("seconds", |seconds| seconds.help("How long to warm up for [default: until the crowd has mixed]")))]
@@ -193,7 +211,7 @@ pub(super) struct View {
 /// What to look at, and how it is coloured.
 #[derive(Args, Default)]
 pub(super) struct Sight {
-    /// The heatmap: mood, pleasantness, energy, dominance, density, stuck, emotion, an emotion such as fear, a trait, a formula, or none [default: mood]
+    /// The heatmap: mood, pleasantness, energy, dominance, density, stuck, emotion, an emotion such as fear, a trait, a formula, or none; or over the whole run footfall, waiting, trouble or run:mood [default: mood]
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     layer: Option<String>,
     /// What colours the agents: any layer, group or action [default: the heatmap's layer]

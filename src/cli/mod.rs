@@ -3,6 +3,7 @@
 mod arguments;
 mod bench;
 mod check;
+mod compare;
 mod console;
 mod explain;
 mod new;
@@ -79,6 +80,7 @@ fn execute(mut command: Option<Command>) -> Result<Exit> {
         Some(Command::Render(arguments)) => done(render::render(&arguments)),
         Some(Command::Explain(arguments)) => done(explain::explain(&arguments)),
         Some(Command::Sweep(arguments)) => sweep::sweep(&arguments),
+        Some(Command::Compare(arguments)) => compare::compare(&arguments).map(|()| Exit::Done),
         Some(Command::Bench(arguments)) => bench::bench(&arguments),
         Some(Command::Check(arguments)) => done(check::check(&arguments)),
         Some(Command::New(arguments)) => done(new::new(&arguments)),

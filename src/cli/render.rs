@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{arguments::Render, progress_bar, runner::Runner, tick_at};
+use super::{arguments::Render, console::note, progress_bar, runner::Runner, tick_at};
 use crate::{
     error::{Error, Result},
     files::{folder_of, prepare_folder, write_whole},
@@ -31,6 +31,9 @@ pub(super) fn render(arguments: &Render) -> Result<String> {
         let bar = progress_bar(clip.frames(), "drawing");
         write_whole(path, |out| write_gif(out, &mut simulation, &mut studio, clip, || bar.inc(1)))?;
     } else {
+        if studio.look.run_map().is_none() && simulation.present_in(0)? == 0 && scenario.agents() > 0 && end > 0 {
+            note("nobody is in the world at this moment; `--layer footfall` and `--layer run:mood` show the whole run");
+        }
         let picture = studio.picture(&mut simulation, 0.0)?;
         write_whole(path, |out| picture.write_png(out))?;
     }

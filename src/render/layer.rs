@@ -2,7 +2,7 @@
 
 use crate::{
     columns::{self, EMOTIONS, MOOD, TRAITS},
-    error::{Error, Result},
+    error::{Error, Result, shorten},
     scenario::{Formula, Scenario},
 };
 
@@ -20,6 +20,30 @@ pub(crate) enum HeatLayer {
     Group,
     Action,
     Typed(Typed),
+    OfRun(RunMap),
+}
+
+/// A map that adds up over the whole run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum RunMap {
+    Footfall,
+    Waiting,
+    Trouble,
+    Mood,
+}
+
+impl RunMap {
+    pub const ALL: [Self; 4] = [Self::Footfall, Self::Waiting, Self::Trouble, Self::Mood];
+
+    /// No formula has a colon, so this never hides a variable.
+    fn full_name(self) -> &'static str {
+        ["run:footfall", "run:waiting", "run:trouble", "run:mood"][self as usize]
+    }
+
+    /// It stands for the map only where it means nothing else.
+    pub fn short_name(self) -> &'static str {
+        self.full_name().trim_start_matches("run:")
+    }
 }
 
 /// A formula that the user has typed.
@@ -46,6 +70,7 @@ impl HeatLayer {
             .chain(emotions.filter(|_| scenario.layers.emotion.is_on))
             .chain(MOOD.map(Self::Column))
             .chain([Self::Density, Self::Stuck, Self::Group, Self::Action])
+            .chain(RunMap::ALL.map(Self::OfRun))
             .chain(TRAITS.map(Self::Column))
     }
 
@@ -67,17 +92,24 @@ impl HeatLayer {
         if let Some(layer) = Self::built_in(scenario).find(|layer| layer.name() == text.trim()) {
             return Ok(layer);
         }
-        Self::typed(scenario, source, text).map_err(|error: Error| {
+        if text.trim().starts_with("run:") {
+            let error = Error::input(format!("there is no map `{}`", shorten(text)));
+            return Err(error.suggest(text, RunMap::ALL.map(RunMap::full_name)));
+        }
+        let of_run = RunMap::ALL.into_iter().find(|map| map.short_name() == text.trim()).map(Self::OfRun);
+        Self::typed(scenario, source, text).or_else(|error| of_run.ok_or(error)).map_err(|error: Error| {
             if !text.chars().all(char::is_alphabetic)
                 || !error.message.starts_with("unknown")
                 || EMOTIONS.contains(&text)
             {
                 return error;
             }
-            error.suggest(
-                text,
-                Self::all(scenario).iter().map(Self::name).chain((source == "--layer").then_some("none")),
-            )
+            let all = Self::all(scenario);
+            let names = all.iter().map(|layer| match layer.run_map() {
+                Some(map) if map != RunMap::Mood => map.short_name(),
+                _ => layer.name(),
+            });
+            error.suggest(text, names.chain((source == "--layer").then_some("none")))
         })
     }
 
@@ -97,7 +129,12 @@ impl HeatLayer {
             Self::Group => "group",
             Self::Action => "action",
             Self::Typed(typed) => &typed.text,
+            Self::OfRun(map) => map.full_name(),
         }
+    }
+
+    pub fn run_map(&self) -> Option<RunMap> {
+        if let &Self::OfRun(map) = self { Some(map) } else { None }
     }
 
     /// Groups and actions have no mean.
@@ -110,7 +147,8 @@ impl HeatLayer {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Look {
     pub heat: Option<HeatLayer>,
-    /// The agents' layer. If None, they are coloured like the heatmap, or by mood if there is no heatmap.
+    /// The agents' layer. If None, they are coloured like the heatmap, or by mood if there is no heatmap. On a
+    /// map of the whole run they are then left out.
     pub agents: Option<HeatLayer>,
     pub opacity: f32,
 }
@@ -126,6 +164,10 @@ impl Look {
     pub fn parse(scenario: &Scenario, layer: &str, colour: Option<&str>) -> Result<Self> {
         let layer = (layer != "none").then(|| HeatLayer::parse(scenario, "--layer", layer)).transpose()?;
         let colour = colour.map(|colour| HeatLayer::parse(scenario, "--color", colour)).transpose()?;
+        if let Some(map) = colour.as_ref().filter(|colour| colour.run_map().is_some()).map(HeatLayer::name) {
+            return Err(Error::input(format!("`{map}` is a map of the ground, and cannot colour agents"))
+                .help(format!("use `--layer {map}`")));
+        }
         let heat = layer.clone().filter(HeatLayer::makes_heatmap);
         Ok(Self { agents: colour.or(layer.filter(|_| heat.is_none())), heat, ..Self::default() })
     }
@@ -134,10 +176,31 @@ impl Look {
     pub fn carried_to(&self, scenario: &Scenario) -> Self {
         let carry = |layer: &HeatLayer| HeatLayer::parse(scenario, "", layer.name()).ok();
         let heat = self.heat.as_ref().map(|layer| carry(layer).unwrap_or(HeatLayer::Mood));
-        Self { heat, agents: self.agents.as_ref().and_then(carry), opacity: self.opacity }
+        Self {
+            heat,
+            agents: self.agents.as_ref().and_then(carry).filter(|it| it.run_map().is_none()),
+            opacity: self.opacity,
+        }
     }
 
     pub fn of_agents(&self) -> &HeatLayer {
-        self.agents.as_ref().or(self.heat.as_ref()).unwrap_or(&HeatLayer::Mood)
+        self.agents.as_ref().or(self.heat.as_ref().filter(|heat| heat.run_map().is_none())).unwrap_or(&HeatLayer::Mood)
+    }
+
+    pub fn run_map(&self) -> Option<RunMap> {
+        self.heat.as_ref()?.run_map()
+    }
+
+    pub fn shows_agents(&self) -> bool {
+        self.agents.is_some() || self.run_map().is_none()
+    }
+
+    /// What becomes of the agents if they are given no layer.
+    pub fn usual_agents(&self) -> &'static str {
+        match &self.heat {
+            None => "mood",
+            Some(HeatLayer::OfRun(_)) => "hidden",
+            Some(_) => "as the heatmap",
+        }
     }
 }

@@ -14,6 +14,8 @@ mod marks;
 mod model;
 mod painter;
 mod picture;
+mod pins;
+mod run_map;
 pub(crate) mod scale;
 mod scenery;
 mod shading;
@@ -27,7 +29,7 @@ pub(crate) use camera::{Camera, Orbit};
 pub(crate) use canvas::Canvas;
 pub(crate) use framing::{Framing, Sight};
 use glam::{UVec2, Vec2, Vec3};
-pub(crate) use layer::{HeatLayer, Look};
+pub(crate) use layer::{HeatLayer, Look, RunMap};
 use marks::Mark;
 pub(crate) use painter::Target;
 use painter::{Painter, Stroke};
@@ -101,7 +103,7 @@ records! {
         cut: f32,
         top: f32,
         body: f32,
-        spare: [u32; 2],
+        run_map_extent: Vec2,
     }
     Figure { centre: Vec2, colour: [u8; 4], facing: [i8; 4], face: [i8; 12], pose: [i8; 8], id: u32, shirt: [u8; 4], icon: u32, depth: f32, spare: u32 }
 }
@@ -115,17 +117,20 @@ fn heat_size(scenario: &Scenario) -> UVec2 {
 #[derive(Clone, Debug)]
 pub(crate) struct Legends {
     pub heat: Option<Legend>,
-    pub agents: Legend,
+    /// None if they are not drawn.
+    pub agents: Option<Legend>,
 }
 
 impl Legends {
     /// Each legend with its caption, or just one if the two are equal.
     pub fn captioned(&self) -> Vec<(&Legend, &'static str)> {
-        match &self.heat {
-            Some(heat) if *heat == self.agents => vec![(heat, "Each agent, and on the ground the mean nearby")],
-            Some(heat) => vec![(heat, "On the ground, the mean nearby"), (&self.agents, "Each agent")],
-            None => vec![(&self.agents, "Each agent")],
+        if let Some(both) = self.heat.as_ref().filter(|_| self.heat == self.agents) {
+            return vec![(both, "Each agent, and on the ground the mean nearby")];
         }
+        let heat = self.heat.iter().map(|heat| {
+            (heat, heat.totalled.as_ref().map_or("On the ground, the mean nearby", |totalled| totalled.caption))
+        });
+        heat.chain(self.agents.iter().map(|agents| (agents, "Each agent"))).collect()
     }
 }
 
@@ -217,6 +222,9 @@ impl Renderer {
         let gpu = &simulation.gpu;
         let mut view = View::of(camera, target.size.as_vec2(), &simulation.scenario.world);
         view.gain = gain(simulation, camera.pixel);
+        view.run_map_extent = simulation.plan.run_maps.across.as_vec2() * simulation.plan.run_maps.side;
+        let shows_agents = look.shows_agents();
+        view.draws_points &= u32::from(shows_agents);
         // Write the view first: formulas are evaluated for the copy in view, and give the scales their ranges.
         gpu.queue.write_buffer(&self.store.view, 0, bytemuck::bytes_of(&view));
         if view.is_solid == 1 {
@@ -233,14 +241,14 @@ impl Renderer {
         gpu.queue.write_buffer(&store.marks, 0, bytemuck::cast_slice(&marks));
         gpu.submit(|encoder| {
             self.encode_cull(encoder);
-            if look.heat.is_some() || *look.of_agents() == HeatLayer::Density {
+            if (look.heat.is_some() && look.run_map().is_none()) || *look.of_agents() == HeatLayer::Density {
                 encoder.clear_buffer(&store.heat_sums, 0, None);
                 dispatch(encoder, &self.heat);
             }
             if view.draws_points == 1 {
                 encoder.clear_buffer(&store.points, 0, Some(POINT_BYTES * u64::from(target.size.element_product())));
                 dispatch(encoder, [&self.sum_points]);
-            } else {
+            } else if shows_agents {
                 dispatch(encoder, &self.list_figures);
             }
             let mut pass = target.begin(encoder, OUTSIDE);
@@ -253,7 +261,7 @@ impl Renderer {
             self.marks.take_up(&mut pass);
             pass.set_vertex_buffer(0, store.marks.slice(..));
             pass.draw(0..4, 0..marks.len() as u32);
-            if view.draws_points == 0 {
+            if view.draws_points == 0 && shows_agents {
                 self.figures.take_up(&mut pass);
                 pass.set_vertex_buffer(0, store.figures.slice(..));
                 pass.draw_indirect(&store.figure_draw, 0);
@@ -280,8 +288,12 @@ impl Renderer {
             None => of_agents.prepare(simulation, &self.store, look.of_agents())?,
         };
         (view.heat, view.agents) = (heat.as_ref().unwrap_or(&agents).0, agents.0);
-        view.heat_opacity = if heat.is_some() { look.opacity } else { 0.0 };
-        Ok(Legends { heat: heat.map(|heat| heat.1), agents: agents.1 })
+        view.heat_opacity = match (&heat, look.shows_agents()) {
+            (None, _) => 0.0,
+            (_, true) => look.opacity,
+            (_, false) => (look.opacity / Look::default().opacity).min(1.0),
+        };
+        Ok(Legends { heat: heat.map(|heat| heat.1), agents: look.shows_agents().then_some(agents.1) })
     }
 
     /// Draws only these figures, on a clear background, with heads of this radius in pixels. There may be no more

@@ -5,16 +5,19 @@ use std::{collections::BTreeMap, ops::RangeInclusive};
 use glam::{UVec2, Vec2, Vec3, vec2};
 
 use super::{
-    Camera, Framing, Legend, Look, MOST_PIXELS, Orbit, Renderer, Scale, Target,
+    Camera, Framing, Legend, Look, MOST_PIXELS, Orbit, Renderer, RunMap, Scale, Target,
     canvas::{Canvas, Style},
     framing::extent_of,
+    pins::{self, Pin},
+    run_map::{Peak, Totalled},
     scale::{QUADRANTS, round_below},
     sheet::*,
 };
 use crate::{
     error::Result,
-    sim::{Agents, Simulation},
-    text::thousands,
+    scenario::World,
+    sim::{Agents, Finding, Simulation},
+    text::{figure, thousands},
 };
 
 /// The side of the close-up, in metres.
@@ -59,29 +62,45 @@ impl Studio {
 
     /// `lag` is how much of the last tick has yet to pass.
     pub fn picture(&mut self, simulation: &mut Simulation, lag: f32) -> Result<Canvas> {
-        let present = simulation.present_in(0)?;
+        let is_pinned = self.look.run_map() == Some(RunMap::Trouble);
+        let findings = if is_pinned { simulation.summary()?.findings } else { Vec::new() };
+        self.pinned_picture(simulation, lag, &findings)
+    }
+
+    /// A picture on which these findings are marked.
+    pub fn pinned_picture(&mut self, simulation: &mut Simulation, lag: f32, findings: &[Finding]) -> Result<Canvas> {
         let mut shoot = |(target, camera): &(Target, Camera), look: &Look| {
             let legends = self.renderer.draw(simulation, target, Camera { lag, ..*camera }, look)?;
             Canvas::read(&simulation.gpu, target.colour.texture()).map(|shot| (shot.shrunk(self.samples), legends))
         };
         let (map, legends) = shoot(&self.map, &self.look)?;
-        let (close_up, _) = shoot(&self.close_up, &Look { opacity: 0.0, ..self.look.clone() })?;
+        let totalled = legends.heat.as_ref().and_then(|heat| heat.totalled.as_ref());
+        let close_up = totalled.is_none().then(|| shoot(&self.close_up, &Look { opacity: 0.0, ..self.look.clone() }));
 
         let mut canvas = Canvas::new(self.size(), BACKGROUND, self.unit);
         let left = self.pane().x + MARGIN;
         canvas.paste(Vec2::ZERO, &map);
-        self.mark_close_up(&mut canvas);
-        draw_ruler(&mut canvas, self.metres());
-        write_title(&mut canvas, left, simulation, present, lag);
         let (captioned, inset) = (legends.captioned(), vec2(left, HEIGHT - MARGIN - COLUMN));
         let room = (inset.y - 215.0) / captioned.len() as f32;
-        for (n, (legend, caption)) in captioned.into_iter().enumerate() {
+        for (n, (legend, caption)) in captioned.iter().enumerate() {
             draw_legend(&mut canvas, vec2(left, 132.0 + n as f32 * room), room, legend, caption);
         }
-        canvas.text(inset - vec2(0.0, 38.0), "Close up", HEADING);
-        canvas.text(inset - vec2(0.0, 14.0), &format!("The white square on the map, {CLOSE_UP} m across"), NOTE);
-        canvas.paste(inset, &close_up);
-        canvas.frame(inset, Vec2::splat(COLUMN), 1.0, BRIGHT);
+        if let Some((close_up, _)) = close_up.transpose()? {
+            self.mark_close_up(&mut canvas);
+            canvas.text(inset - vec2(0.0, 38.0), "Close up", HEADING);
+            canvas.text(inset - vec2(0.0, 14.0), &format!("The white square on the map, {CLOSE_UP} m across"), NOTE);
+            canvas.paste(inset, &close_up);
+            canvas.frame(inset, Vec2::splat(COLUMN), 1.0, BRIGHT);
+        }
+        draw_ruler(&mut canvas, self.metres());
+        write_title(&mut canvas, left, simulation, totalled, lag)?;
+        let (world, pins) = (&simulation.scenario.world, self.place_pins(simulation, findings));
+        pins::draw(&mut canvas, &pins);
+        if let Some(totalled) = totalled.filter(|_| self.look.run_map() != Some(RunMap::Mood)) {
+            let top = if captioned.len() == 1 { 290.0 } else { inset.y - 40.0 };
+            canvas.text(vec2(left, top), &describe_peak(totalled.peak, world), NOTE);
+            pins::list(&mut canvas, vec2(left, top + 30.0), HEIGHT - MARGIN, &pins, findings);
+        }
         Ok(canvas)
     }
 
@@ -99,10 +118,18 @@ impl Studio {
         self.map.1.pixel * self.samples as f32 * self.unit
     }
 
-    /// Where a point of the plan is in a picture, as shares of its width and height.
-    pub fn on_picture(&self, point: Vec3) -> Vec2 {
-        let (target, camera) = &self.map;
-        (target.size.as_vec2() / 2.0 + camera.project(point)) / (self.size() * self.samples).as_vec2()
+    fn place_pins(&self, simulation: &Simulation, findings: &[Finding]) -> Vec<Pin> {
+        let (pane, camera) = (self.pane(), &self.map.1);
+        pins::place(findings, &simulation.scenario.world, pane, |point| {
+            let at = pane / 2.0 + camera.project(point) / (self.samples as f32 * self.unit);
+            (point.z < camera.orbit.cut && at.min(pane - at).min_element() >= 0.0).then_some(at)
+        })
+    }
+
+    /// Each pin's number, and where it is in a picture, as shares of its width and height.
+    pub fn pins(&self, simulation: &Simulation, findings: &[Finding]) -> Vec<(usize, Vec2)> {
+        let size = self.size().as_vec2() / self.unit;
+        self.place_pins(simulation, findings).iter().map(|pin| (pin.number, pin.head / size)).collect()
     }
 
     fn mark_close_up(&self, canvas: &mut Canvas) {
@@ -147,16 +174,36 @@ fn liveliest(agents: &Agents, camera: Camera, size: Vec2) -> Option<Vec3> {
     squares.into_values().map(rate).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
 }
 
-fn write_title(canvas: &mut Canvas, left: f32, simulation: &Simulation, present: u64, lag: f32) {
-    let scenario = &simulation.scenario;
+fn write_title(
+    canvas: &mut Canvas,
+    left: f32,
+    simulation: &mut Simulation,
+    totalled: Option<&Totalled>,
+    lag: f32,
+) -> Result<()> {
+    let (scenario, copies) = (&simulation.scenario, simulation.scenario.copies);
     canvas.text(vec2(left, 62.0), &scenario.title(), TITLE);
-    let copy = if scenario.copies > 1 { format!(", the first of {} copies", scenario.copies) } else { String::new() };
     let seconds = scenario.seconds_in(simulation.ticks) - f64::from(lag) * scenario.tick;
-    canvas.text(
-        vec2(left, 94.0),
-        &format!("{} agents at {seconds:.1} s{copy}", thousands(present)),
-        Style { size: 20.0, ..NOTE },
-    );
+    let (what, which) = match totalled {
+        Some(totalled) => (format!("From {} s to {} s", brief(totalled.since), brief(seconds)), "mean"),
+        None => (format!("{} agents at {seconds:.1} s", thousands(simulation.present_in(0)?)), "first"),
+    };
+    let copy = if copies > 1 { format!(", the {which} of {copies} copies") } else { String::new() };
+    canvas.text(vec2(left, 94.0), &(what + &copy), Style { size: 20.0, ..NOTE });
+    Ok(())
+}
+
+/// With one decimal at most.
+fn brief(value: f64) -> String {
+    figure((value * 10.0).round() / 10.0)
+}
+
+fn describe_peak(peak: Option<Peak>, world: &World) -> String {
+    let Some(Peak { point, amount }) = peak else { return "There has been none".to_owned() };
+    let (at, amount) = (point.truncate().as_dvec2() + world.origin, f64::from(amount));
+    let height = world.stack().map(|_| format!(", {} m up", brief(point.z.into()))).unwrap_or_default();
+    let amount = if amount < 20.0 { brief(amount.max(0.1)) } else { figure(amount.round()) };
+    format!("The most is {amount}, at x = {:.0}, y = {:.0}{height}", at.x, at.y)
 }
 
 /// `room` is the height that the legend may take.

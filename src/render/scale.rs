@@ -3,7 +3,7 @@
 
 use glam::{Vec2, Vec3, vec2};
 
-use super::HeatLayer;
+use super::{HeatLayer, run_map::Totalled};
 use crate::{
     columns::{EMOTIONS, MOOD, sign_of},
     layout::constants::DENSEST,
@@ -146,6 +146,8 @@ pub(crate) struct Legend {
     pub scale: Scale,
     /// The values at the ends of the scale.
     pub(super) range: [f32; 2],
+    /// Only for a map of the whole run.
+    pub(super) totalled: Option<Totalled>,
 }
 
 impl Legend {
@@ -168,6 +170,7 @@ impl Legend {
             HeatLayer::Stuck => (Scale::Ramp(Ramp::Hot, ["few", "half", "all"].map(String::from)), [0.0, 1.0]),
             HeatLayer::Group => swatches(scenario.groups.iter().map(|group| group.name.clone()).collect()),
             HeatLayer::Action => swatches(scenario.actions.iter().map(|action| action.name.clone()).collect()),
+            HeatLayer::OfRun(_) => unreachable!("its legend is made with its texels"),
             HeatLayer::Typed(_) => match round_range(extremes.unwrap_or([0.0, 1.0])) {
                 [low, high] if low == -high => ramp(Ramp::Diverging, [low, high]),
                 range => ramp(Ramp::Rising, range),
@@ -177,7 +180,7 @@ impl Legend {
         if !matches!(layer, HeatLayer::Typed(_)) {
             title[..1].make_ascii_uppercase();
         }
-        Self { title, scale, range }
+        Self { title, scale, range, totalled: None }
     }
 }
 

@@ -1,11 +1,11 @@
 //! Gets a layer ready to be drawn: its scale, and for a typed formula its kernel and its range.
 
-use super::{EVALUATE, HeatLayer, Legend, Shade, layer::Typed, store::Store};
+use super::{EVALUATE, HeatLayer, Legend, RunMap, Shade, layer::Typed, run_map, store::Store};
 use crate::{
     codegen::{compose, typed_formula},
     error::Result,
     gpu::{Kernel, Program, dispatch},
-    layout::{BufferPlan, constants::*, records::from_sortable},
+    layout::{BufferPlan, RunMapGrid, constants::*, records::from_sortable},
     scenario::{Input, Scenario},
     schedule::Each,
     sim::Simulation,
@@ -17,11 +17,13 @@ pub(super) struct Shading {
     legend: Option<Legend>,
     /// The last formula's text and kernel.
     compiled: Option<(String, Kernel)>,
+    /// The map of the whole run that is in the texture, how many samples it has, and its legend.
+    painted: Option<((RunMap, u32), Legend)>,
 }
 
 impl Shading {
     pub fn new(index: usize) -> Self {
-        Self { index, legend: None, compiled: None }
+        Self { index, legend: None, compiled: None, painted: None }
     }
 
     /// The view's uniform must already name the copy that is shown.
@@ -37,6 +39,7 @@ impl Shading {
             HeatLayer::Stuck => (SHADE_STUCK, 0),
             HeatLayer::Group => (SHADE_GROUP, 0),
             HeatLayer::Action => (SHADE_ACTION, 0),
+            &HeatLayer::OfRun(map) => return self.paint(simulation, store, map),
             HeatLayer::Typed(typed) => {
                 extremes = self.evaluate(simulation, store, typed)?;
                 (SHADE_FORMULA, self.index)
@@ -48,8 +51,24 @@ impl Shading {
         Ok((Shade { kind, index: index as u32, low, high }, legend))
     }
 
+    /// Fills the texture for a map of the whole run, if the sums have changed.
+    fn paint(&mut self, simulation: &Simulation, store: &Store, map: RunMap) -> Result<(Shade, Legend)> {
+        let wanted = (map, RunMapGrid::samples_in(simulation.ticks, &simulation.scenario));
+        let legend = match self.painted.take().filter(|painted| painted.0 == wanted) {
+            Some((_, legend)) => legend,
+            None => {
+                let (texels, legend) = run_map::shade(map, &simulation.run_maps()?, &simulation.scenario);
+                simulation.gpu.write_texture(&store.run_map, 0, texels.as_flattened());
+                legend
+            }
+        };
+        self.use_scale(simulation, store, &legend);
+        self.painted = Some((wanted, legend.clone()));
+        Ok((Shade { kind: SHADE_RUN_MAP, ..Shade::default() }, legend))
+    }
+
     pub fn use_scale(&mut self, simulation: &Simulation, store: &Store, legend: &Legend) {
-        if self.legend.as_ref() != Some(legend) {
+        if self.legend.as_ref().is_none_or(|last| last.scale != legend.scale) {
             store.set_scale(&simulation.gpu, self.index, &legend.scale);
             self.legend = Some(legend.clone());
         }

@@ -28,6 +28,7 @@ pub(super) struct Store {
     scales: [wgpu::TextureView; 2],
     shirts: wgpu::TextureView,
     heat_map: wgpu::TextureView,
+    pub run_map: wgpu::TextureView,
     pub walls: wgpu::TextureView,
     icons: wgpu::TextureView,
     sampler: wgpu::Sampler,
@@ -63,6 +64,7 @@ impl Store {
             scales: [scale(), scale()],
             shirts,
             heat_map: texture("heat_map", heat_size(scenario), TextureUsages::STORAGE_BINDING),
+            run_map: texture("run_map", plan.run_maps.size(), TextureUsages::COPY_DST),
             walls: scenery::wall_texture(gpu, state.grid()),
             icons: scenery::icon_texture(gpu, scenario),
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
@@ -91,6 +93,7 @@ impl Store {
             "agent_scale" => BindingResource::TextureView(&self.scales[1]),
             "shirts" => BindingResource::TextureView(&self.shirts),
             "heat_map" | "heat_out" => BindingResource::TextureView(&self.heat_map),
+            "run_map" => BindingResource::TextureView(&self.run_map),
             "walls" => BindingResource::TextureView(&self.walls),
             "icons" => BindingResource::TextureView(&self.icons),
             "smooth_sampler" => BindingResource::Sampler(&self.sampler),

@@ -3,7 +3,6 @@
 use std::{cmp::Reverse, path::Path};
 
 use base64::Engine;
-use glam::DVec2;
 use serde_json::{Value, json};
 
 use super::{Chart, Series, write_filled};
@@ -11,9 +10,9 @@ use crate::{
     columns::{MOOD, TRAITS},
     error::Result,
     layout::constants::*,
-    render::{Framing, Look, Studio},
+    render::{Framing, HeatLayer, Look, RunMap, Studio},
     scenario::Scenario,
-    sim::{Agents, Profile, Sample, Simulation, Summary},
+    sim::{Agents, Correlation, Profile, Sample, Simulation, Summary},
     text::bytes,
 };
 
@@ -57,6 +56,7 @@ pub(crate) fn write_page(
         "charts": Vec::from_iter(timelines(scenario, &samples).iter().map(Chart::laid_out)),
         "shares": details.shares,
         "traits": TRAITS,
+        "enough_agents": Correlation::ENOUGH,
         "matrix": Vec::from_iter(summary.correlations.chunks(TRAITS.len()).filter(|row| row.iter().any(|cell| cell.r.is_some()))),
         "ties": details.ties,
         "passes": Vec::from_iter(passes.iter().map(|(name, time)| (name, time.as_secs_f64() * 1000.0))),
@@ -65,28 +65,30 @@ pub(crate) fn write_page(
     write_filled(path, "report.html", &values)
 }
 
-/// Pictures of the first copy. Each has pins at the findings' examples, placed as shares of its width and height.
+/// The maps of the whole run, and then pictures of the first copy at the end if anyone is still in it. Pins are placed
+/// as shares of a picture's width and height.
 fn maps(simulation: &mut Simulation, summary: &Summary) -> Result<Vec<Value>> {
     const HEIGHT: u32 = 720;
     let mut studio = Studio::new(simulation, Framing::of_whole(&simulation.scenario.world), HEIGHT)?;
-    let origin = simulation.scenario.world.origin;
-    let placed = summary
-        .findings
-        .iter()
-        .enumerate()
-        .filter(|(_, finding)| ["stuck", "crush", "unreachable"].contains(&&*finding.kind));
-    let pins = Vec::from_iter(placed.flat_map(|(n, finding)| {
-        let examples = finding.examples.iter().filter(|example| example.copy == 0);
-        let examples = examples.filter_map(|it| Some((DVec2::from(it.position?) - origin).extend(it.z.unwrap_or(0.0))));
-        Vec::from_iter(examples.map(|at| json!({ "number": n + 1, "at": studio.on_picture(at.as_vec3()).to_array() })))
-    }));
-    let map = |layer: &str| {
-        studio.look = Look::parse(&simulation.scenario, layer, None)?;
+    let is_empty = simulation.present_in(0)? == 0;
+    let at_end = [HeatLayer::Mood, HeatLayer::Density, HeatLayer::Stuck, HeatLayer::Action];
+    let layers = RunMap::ALL.map(HeatLayer::OfRun).into_iter().chain(at_end.into_iter().filter(|_| !is_empty));
+    let map = |layer: HeatLayer| {
+        let is_pinned = [HeatLayer::OfRun(RunMap::Trouble), HeatLayer::Density, HeatLayer::Stuck].contains(&layer);
+        let findings = if is_pinned { &summary.findings[..] } else { &[] };
+        studio.look = Look::parse(&simulation.scenario, layer.name(), None)?;
         let mut png = Vec::new();
-        studio.picture(simulation, 0.0)?.write_png(&mut png).expect("memory takes anything");
-        Ok(json!({ "name": layer, "png": base64::engine::general_purpose::STANDARD.encode(png), "pins": pins }))
+        studio.pinned_picture(simulation, 0.0, findings)?.write_png(&mut png).expect("memory takes anything");
+        let pins =
+            studio.pins(simulation, findings).into_iter().map(|(number, at)| json!({ "number": number, "at": at }));
+        Ok(json!({
+            "id": layer.name().replace(':', "-"),
+            "name": layer.run_map().map_or_else(|| format!("{} at the end", layer.name()), |map| map.short_name().into()),
+            "png": base64::engine::general_purpose::STANDARD.encode(png),
+            "pins": Vec::from_iter(pins),
+        }))
     };
-    ["mood", "density", "stuck", "action"].into_iter().map(map).collect()
+    layers.map(map).collect()
 }
 
 fn timelines(scenario: &Scenario, samples: &[Sample]) -> Vec<Chart> {

@@ -11,11 +11,12 @@ use crate::{
     text::{figure, is_unprintable},
 };
 
-const TEMPLATES: [(&str, &str); 6] = [
+const TEMPLATES: [(&str, &str); 7] = [
     ("page.html", include_str!("../../assets/templates/page.html")),
     ("parts.html", include_str!("../../assets/templates/parts.html")),
     ("report.html", include_str!("../../assets/templates/report.html")),
     ("sweep.html", include_str!("../../assets/templates/sweep.html")),
+    ("compare.html", include_str!("../../assets/templates/compare.html")),
     ("bench.html", include_str!("../../assets/templates/bench.html")),
     ("junit.xml", include_str!("../../assets/templates/junit.xml")),
 ];

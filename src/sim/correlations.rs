@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Agent, Agents};
-use crate::{columns::TRAITS, scenario::Scenario};
+use crate::{columns::TRAITS, scenario::Scenario, significance};
 
 /// Pearson's r of a trait and a measure of behaviour, over the agents of all copies.
 #[derive(Clone, Debug, Serialize)]
@@ -19,12 +19,23 @@ pub struct Correlation {
     pub r: Option<f64>,
     /// The 95% confidence interval, by Fisher's transform. It assumes that agents are independent.
     pub interval: Option<[f64; 2]>,
+    /// Whether `r` is more than chance would give, allowing for all the other correlations of the summary. It never is
+    /// for a handful of agents.
+    pub significant: bool,
+}
+
+impl Correlation {
+    /// The fewest agents that can give a significant one. Half as many must differ from the most usual extreme, since a
+    /// share that is 0 for all but a few agents says something only about those few.
+    pub(crate) const ENOUGH: u64 = 20;
 }
 
 /// Running means and sums of products of deviations (Welford's algorithm): five traits, then the measure.
 #[derive(Clone, Default)]
 struct Moments {
     count: u64,
+    /// How many have a measure of exactly 0, and of exactly 1.
+    at_extremes: [u64; 2],
     means: [f64; 6],
     squares: [f64; 6],
     products: [f64; 6],
@@ -33,6 +44,7 @@ struct Moments {
 impl Moments {
     fn add(&mut self, [o, c, e, a, n]: [f64; 5], measure: f64) {
         self.count += 1;
+        self.at_extremes = [0, 1].map(|end| self.at_extremes[end] + u64::from(measure == end as f64));
         let weight = 1.0 / self.count as f64;
         let measure_left = (measure - self.means[5]) * (1.0 - weight);
         for (at, value) in [o, c, e, a, n, measure].into_iter().enumerate() {
@@ -43,14 +55,19 @@ impl Moments {
         }
     }
 
-    fn correlation(&self, of: usize, measure: &str) -> Correlation {
+    /// Also gives its p-value by Student's t, if there are enough agents to test it.
+    fn correlation(&self, of: usize, measure: &str) -> (Correlation, Option<f64>) {
         /// The standard normal's 97.5th percentile.
         const Z: f64 = 1.959_964;
         let spread = (self.squares[of] * self.squares[5]).sqrt();
         let r = (self.count > 3 && spread > 0.0).then(|| (self.products[of] / spread).clamp(-1.0, 1.0));
         let bound = |r: f64, z: f64| (r.atanh() + z / (self.count as f64 - 3.0).sqrt()).tanh();
         let interval = r.map(|r| [bound(r, -Z), bound(r, Z)]);
-        Correlation { r#trait: TRAITS[of].to_owned(), measure: measure.to_owned(), agents: self.count, r, interval }
+        let differing = self.count - self.at_extremes[0].max(self.at_extremes[1]);
+        let is_enough = self.count >= Correlation::ENOUGH && differing >= Correlation::ENOUGH / 2;
+        let p = r.filter(|_| is_enough).map(|r| significance::of_correlation(r, self.count));
+        let (r#trait, measure) = (TRAITS[of].to_owned(), measure.to_owned());
+        (Correlation { r#trait, measure, agents: self.count, r, interval, significant: false }, p)
     }
 }
 
@@ -72,7 +89,9 @@ pub(super) fn correlations(scenario: &Scenario, agents: &[Agent]) -> Vec<Correla
         }
     }
     let of_traits = |(name, moments): (&String, Moments)| [0, 1, 2, 3, 4].map(|of| moments.correlation(of, name));
-    names.iter().zip(moments).flat_map(of_traits).collect()
+    let (all, p_values): (Vec<_>, Vec<_>) = names.iter().zip(moments).flat_map(of_traits).unzip();
+    let verdicts = significance::holm(&p_values).into_iter().map(significance::is_significant);
+    all.into_iter().zip(verdicts).map(|(correlation, significant)| Correlation { significant, ..correlation }).collect()
 }
 
 /// Each action's share of an agent's counted choices. For an action with `counted = false`, its share of all choices.

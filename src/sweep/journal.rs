@@ -15,7 +15,7 @@ use crate::{
     files::{FolderLock, cannot_write},
 };
 
-pub(super) const NAME: &str = "journal.jsonl";
+pub(crate) const NAME: &str = "journal.jsonl";
 const FORMAT: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
@@ -26,6 +26,12 @@ struct Line {
     seed: u64,
     #[serde(flatten)]
     outcome: Outcome,
+}
+
+/// Each readable line's fingerprint and seed, and its outcome.
+pub(crate) fn outcomes_in(bytes: &[u8]) -> impl Iterator<Item = ((String, u64), Outcome)> {
+    let lines = bytes.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice::<Line>(line).ok());
+    lines.filter(|line| line.format == FORMAT).map(|line| ((line.setting, line.seed), line.outcome))
 }
 
 pub(super) struct Journal {
@@ -49,9 +55,7 @@ impl Journal {
         if bytes.last().is_some_and(|&last| last != b'\n') {
             file.write_all(b"\n").map_err(cannot)?;
         }
-        let lines = bytes.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice::<Line>(line).ok());
-        let outcomes =
-            lines.filter(|line| line.format == FORMAT).map(|line| ((line.setting, line.seed), line.outcome)).collect();
+        let outcomes = outcomes_in(&bytes).collect();
         Ok(Self { path, file, outcomes, _lock: lock })
     }
 

@@ -15,6 +15,8 @@ pub(crate) use grid::Axis;
 use grid::{Loaded, Setting};
 pub(crate) use job::{Job, Outcomes};
 use journal::Journal;
+pub(crate) use journal::{NAME as JOURNAL, outcomes_in};
+pub(crate) use means::Mean;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -25,7 +27,7 @@ use crate::{
 };
 
 /// The name prefixes of figures that describe a whole batch, and not one run.
-const OF_A_BATCH: [&str; 3] = ["tick_ms.", "gpu_bytes", "map_bytes"];
+pub(crate) const OF_A_BATCH: [&str; 3] = ["tick_ms.", "gpu_bytes", "map_bytes"];
 
 pub(crate) struct Sweep {
     origin: Origin,
@@ -41,10 +43,10 @@ pub(crate) struct Sweep {
 /// What one run gave.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Outcome {
-    figures: BTreeMap<String, Option<f64>>,
+    pub figures: BTreeMap<String, Option<f64>>,
     /// Each finding's kind and subject.
-    findings: Vec<String>,
-    failed_expectations: Vec<String>,
+    pub findings: Vec<String>,
+    pub failed_expectations: Vec<String>,
 }
 
 /// Seeds of one setting that run together.

@@ -47,6 +47,26 @@ fn each_is_pearsons_r_of_the_agents_table_with_fishers_interval() {
             assert_near(found["interval"][end].as_f64().unwrap(), (r.atanh() + z / 20.0).tanh(), 1e-4);
         }
         assert!((of, measure) != ("extraversion", "share.talk") || r > 0.6, "{found}");
+        assert!((of, measure) != ("extraversion", "share.talk") || found["significant"] == true, "{found}");
+        assert!(of == "extraversion" || measure == "distance.mood" || found["significant"] == false, "{found}");
+    }
+}
+
+#[test]
+fn what_a_handful_of_agents_did_is_never_significant() {
+    let staff = "seconds = 30\nworld.size = [40, 40]\ngroups.staff = { count = 8, decider = 'weighted' }\n\
+        actions.talk = { groups = 'staff', score = 'extraversion * extraversion' }\n\
+        actions.read = { groups = 'staff', score = '1 - extraversion' }\nactions.stroll.score = 0.01";
+    // Alone, and among many who never do what they do.
+    for guests in [0, 200] {
+        let folder = results(&format!("{staff}\ngroups.guests = {{ count = {guests}, traits.extraversion = 0.1 }}"));
+        let all = folder.json("o/summary.json")["correlations"].take();
+        let talk = |it: &&serde_json::Value| it["trait"] == "extraversion" && it["measure"] == "share.talk";
+        let talk = all.as_array().unwrap().iter().find(talk).unwrap();
+        assert!(talk["interval"][0].as_f64().unwrap() > 0.0 && talk["significant"] == false, "{talk}");
+        let page = folder.read("o/report.html");
+        let row = page.split("id=\"traits\"").nth(1).unwrap().split("<tr>").find(|row| row.starts_with("<th>talk<"));
+        assert!(!row.unwrap().contains("background"), "{row:?}");
     }
 }
 

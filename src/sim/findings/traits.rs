@@ -93,7 +93,11 @@ impl Evidence<'_> {
                     then.mean(),
                     now.mean(Moments::OUTCOME)
                 ),
-                hint: "Everyone is pushed the same way, and nothing pushes back. Weaken the stimulus or the effect, or lower `elasticity`.",
+                hint: if scenario.layers.facets.is_on() {
+                    "Everyone is pushed the same way, and nothing pushes back. Weaken the stimulus or the effect, or lower `elasticity`."
+                } else {
+                    "Everyone is pushed the same way, and nothing pushes back. Weaken what changes the trait, or add something that changes it the other way."
+                },
                 examples: self.extremes(n),
             })
         };
@@ -131,7 +135,11 @@ impl Evidence<'_> {
                 subject: TRAITS[n].to_owned(),
                 count: self.agents,
                 message: format!("`{}` varies, with a standard deviation of {spread:.2}, but {why}", TRAITS[n]),
-                hint: "Give it a say in a `score` or an effect, large enough to change which action wins.",
+                hint: if is_read {
+                    "Give it more weight in the formulas that read it, enough to change which action wins."
+                } else {
+                    "Give it a say in a `score` or an effect, large enough to change which action wins."
+                },
                 examples: self.extremes(n),
             })
         };
