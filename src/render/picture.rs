@@ -97,9 +97,9 @@ impl Studio {
         let (world, pins) = (&simulation.scenario.world, self.place_pins(simulation, findings));
         pins::draw(&mut canvas, &pins);
         if let Some(totalled) = totalled.filter(|_| self.look.run_map() != Some(RunMap::Mood)) {
-            let top = if captioned.len() == 1 { 290.0 } else { inset.y - 40.0 };
-            canvas.text(vec2(left, top), &describe_peak(totalled.peak, world), NOTE);
-            pins::list(&mut canvas, vec2(left, top + 30.0), HEIGHT - MARGIN, &pins, findings);
+            canvas.text(vec2(left, 272.0), &describe_peak(totalled.peak, world), NOTE);
+            let top = if captioned.len() == 1 { 310.0 } else { inset.y - 40.0 };
+            pins::list(&mut canvas, vec2(left, top), HEIGHT - MARGIN, &pins, findings);
         }
         Ok(canvas)
     }
