@@ -2,7 +2,7 @@
 
 use crate::{
     layout::{
-        BufferPlan,
+        BufferPlan, RunMapGrid,
         constants::{BODY_SHARE, DELAYS_EVERY, DIAGNOSED_EVERY, OBSERVED_EVERY, SCAN_BLOCK, WORKGROUP},
     },
     scenario::{Decider, On, Scenario, Statistic, layers::planning::SEARCH_LANES},
@@ -45,6 +45,7 @@ fn tick(scenario: &Scenario, plan: &BufferPlan) -> Vec<Step> {
             (layers.attention.glances(), pass("layers/attention/glance", Thinker)),
             (scenario.waypoints.is_some() || layers.attention.is_on, pass("layers/attention/attend", Thinker)),
             (true, pass("stats/observe", Seldom { seconds: OBSERVED_EVERY, is_midway: true })),
+            (true, pass("stats/accumulate", Mapped)),
         ]),
         phase("appraise", &[
             (features.agent_events, pass("execution/apply_events", Thinker)),
@@ -204,6 +205,8 @@ pub(crate) enum Each {
     BodyShare,
     /// `Tuning::light_share` bodies, for a kernel that does little for each.
     LightShare,
+    /// Like `LightShare`, but the kernel runs only in the ticks in which the maps of the whole run take a sample.
+    Mapped,
     /// A copy's world.
     World,
     /// A spot that has a record, in one copy.
@@ -232,6 +235,7 @@ impl Each {
                 (tick - 1) / scenario.think_ticks % rounds == if is_midway { rounds / 2 } else { 0 }
             }
             Self::Square => (tick - 1).is_multiple_of(scenario.rounds_in(DELAYS_EVERY) * scenario.think_ticks),
+            Self::Mapped => RunMapGrid::samples_in(tick, scenario) > RunMapGrid::samples_in(tick - 1, scenario),
             Self::Lift => tick.is_multiple_of(scenario.think_ticks),
             _ => true,
         }
@@ -244,7 +248,7 @@ impl Each {
             Self::ThinkerIn { lanes } => (plan.thinkers, lanes),
             Self::KeyBlock => (plan.keys, SCAN_BLOCK),
             Self::BodyShare => (plan.agents, WORKGROUP * BODY_SHARE),
-            Self::LightShare => (plan.agents, WORKGROUP * plan.tuning.light_share()),
+            Self::LightShare | Self::Mapped => (plan.agents, WORKGROUP * plan.tuning.light_share()),
             Self::World => (plan.copies, WORKGROUP),
             Self::Spot => (plan.copies * plan.atomics.kept_spots, WORKGROUP),
             Self::Record => (plan.copies * (plan.atomics.kept_spots + 1), WORKGROUP),

@@ -33,6 +33,8 @@ impl Command {
             }
             // A sweep checks its own, since each of its settings may read other files. `new` overwrites nothing.
             Self::Sweep(_) | Self::New(_) => Ok(()),
+            // It knows its inputs only once it has searched its folders.
+            Self::Compare(_) => Ok(()),
             Self::View(_) | Self::Explain(_) | Self::Schema | Self::Validate(_) | Self::List => Ok(()),
         }
     }

@@ -1,7 +1,7 @@
 //! Which features a scenario uses, and the size of every buffer that follows from that.
 
 use super::{
-    Rows, SplitStorage, Tuning,
+    Rows, RunMapGrid, SplitStorage, Tuning,
     atomics::Atomics,
     cells::SortTable,
     constants::*,
@@ -37,6 +37,7 @@ pub(crate) enum Buffer {
     Symptoms,
     Atomics,
     Samples,
+    RunMaps,
     Clock,
     Config,
     Rules,
@@ -71,6 +72,7 @@ impl Buffer {
             Self::Symptoms => "symptoms",
             Self::Atomics => "atomics",
             Self::Samples => "samples",
+            Self::RunMaps => "run_maps",
             Self::Clock => "clock",
             Self::Config => "config",
             Self::Rules => "rules",
@@ -227,6 +229,7 @@ pub(crate) struct BufferPlan {
     pub places: u64,
     pub atomics: Atomics,
     pub sample_words: u32,
+    pub run_maps: RunMapGrid,
     pub storage: SplitStorage,
     pub rows: Rows,
     actions: u64,
@@ -262,6 +265,7 @@ impl BufferPlan {
             // One extra key holds the end of the last key's range.
             keys: (u64::from(table.keys) * copies + 1).next_multiple_of(SCAN_BLOCK.into()),
             sample_words: 2 * (SAMPLE_FIELDS + actions + MEASURE_FIELDS * scenario.measures.len() as u32),
+            run_maps: RunMapGrid::of(scenario),
             storage: SplitStorage::of(&scenario.columns),
             rows: Rows {
                 agents: agents as usize,
@@ -278,7 +282,7 @@ impl BufferPlan {
 
     /// The buffers that hold the run's state, with their sizes in bytes. A binding needs an element, so none is empty.
     /// The sizes are the same in every tuning, so that `check` can tell what a run will take.
-    pub fn buffers(&self) -> [(Buffer, u64); 22] {
+    pub fn buffers(&self) -> [(Buffer, u64); 23] {
         const WORD: u64 = 4;
         let size = |bytes: usize| bytes as u64;
         let agents = self.agents.max(1);
@@ -310,6 +314,7 @@ impl BufferPlan {
             (Buffer::Atomics, self.atomics.words * WORD),
             (Buffer::Watched, u64::from(MOST_WATCHED) * WORD),
             (Buffer::Samples, u64::from(SAMPLE_ROWS * self.sample_words) * WORD),
+            (Buffer::RunMaps, self.run_maps.words() * WORD),
         ]
     }
 

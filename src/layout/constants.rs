@@ -246,6 +246,20 @@ shared! {
     /// How many samples the GPU can hold before they have to be read back.
     SAMPLE_ROWS: u32 = 128;
 
+    // The sums of a cell of the maps of a whole run. Time is in ticks, and a mood is weighted by its time.
+    RUN_MAP_PRESENT: u32 = 0;
+    RUN_MAP_WALKED: u32 = 1;
+    RUN_MAP_WAITING: u32 = 2;
+    RUN_MAP_TROUBLE: u32 = 3;
+    RUN_MAP_PLEASANTNESS: u32 = 4;
+    RUN_MAP_ENERGY: u32 = 5;
+    RUN_MAP_SUMS: u32 = 6;
+    /// The words before the first cell.
+    RUN_MAP_HEADER: u32 = 6;
+    /// The units of those sums in a metre, and in the whole range of an axis of the mood.
+    RUN_MAP_METRE: f32 = 4096.0;
+    RUN_MAP_MOOD_STEPS: f32 = 256.0;
+
     /// The kinds of outcome whose statistical moments the census can take.
     OUTCOME_TRAIT: u32 = 0;
     OUTCOME_FELT: u32 = 1;
@@ -404,6 +418,7 @@ shared! {
     SHADE_GROUP: u32 = 5;
     SHADE_ACTION: u32 = 6;
     SHADE_EMOTION: u32 = 7;
+    SHADE_RUN_MAP: u32 = 8;
     /// The top of the scale of density, in agents a square metre.
     DENSEST: f32 = 4.0;
     /// The radius of the heatmap's blur, in its cells.

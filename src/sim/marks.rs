@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// The buffers that carry state from tick to tick. Every tick refills the others, or leaves them clear.
-const LASTING: [Buffer; 10] = [
+const LASTING: [Buffer; 11] = [
     Buffer::Starts,
     Buffer::Bodies,
     Buffer::Moved,
@@ -18,6 +18,7 @@ const LASTING: [Buffer; 10] = [
     Buffer::Habits,
     Buffer::Symptoms,
     Buffer::Atomics,
+    Buffer::RunMaps,
 ];
 
 /// A checkpoint of one simulation.

@@ -15,6 +15,7 @@ mod pieces;
 pub(crate) mod probe;
 pub(crate) mod relationships;
 mod roster;
+mod run_maps;
 mod snapshot;
 mod spool;
 mod state;
@@ -39,6 +40,7 @@ pub(crate) use launch::Launch;
 #[cfg(feature = "viewer")]
 pub(crate) use marks::Mark;
 pub(crate) use pieces::{Profile, SAMPLE};
+pub(crate) use run_maps::RunMaps;
 pub use snapshot::Snapshot;
 pub(crate) use snapshot::Start;
 pub(crate) use state::{State, check_map_fit};

@@ -75,8 +75,8 @@ impl Simulation {
 
     pub(crate) fn drop_statistics(&mut self) {
         let mut names = self.kernel_names().into_iter();
-        self.tick_kernels.retain(|_| names.next() != Some("observe"));
-        self.schedule.tick.retain(|step| step.entry != "observe");
+        self.tick_kernels.retain(|_| !matches!(names.next(), Some("observe" | "accumulate")));
+        self.schedule.tick.retain(|step| !matches!(step.entry, "observe" | "accumulate"));
         self.sample_kernels.clear();
     }
 

@@ -71,6 +71,7 @@ impl State {
             state.buffers.insert(buffer, gpu.buffer(buffer.name(), size, usage));
         }
         gpu.queue.write_buffer(&state[Buffer::Watched], 0, bytemuck::bytes_of(&[NONE; MOST_WATCHED as usize]));
+        gpu.queue.write_buffer(&state[Buffer::RunMaps], 0, bytemuck::bytes_of(&plan.run_maps.header(scenario)));
         let bodies = bodies(&population, scenario);
         let clock = Clock { tick: 1, live: bodies.len() as u32, carried: bodies.len() as u32, ..Clock::default() };
         let rules = layout::rules_bytes(scenario);

@@ -245,6 +245,12 @@ pub fn drop_statistics(simulation: &mut Simulation) {
     simulation.drop_statistics();
 }
 
+/// For each cell of the maps of the whole run: its middle in the plan; the metres walked and the seconds spent, waited
+/// and in trouble there; and the mean pleasantness and energy.
+pub fn run_maps(simulation: &Simulation) -> Result<Vec<([f32; 3], [f32; 6])>> {
+    simulation.run_maps().map(|maps| maps.cells(simulation.scenario.world.levels()))
+}
+
 /// The figures that its scenario's expectations may name, and those that its summary has.
 pub fn figure_names(simulation: &mut Simulation) -> Result<[Vec<String>; 2]> {
     let mut named = simulation.scenario.figure_names();

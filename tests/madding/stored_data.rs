@@ -83,6 +83,7 @@ mind/taken mind/taken_at mind/talked_at mind/threat mind/tie/NAME mind/to_actors
 mind/triggers mind/under_way mind/unsettled mind/upset mind/variable/NAME mind/via mind/visited/N mind/waits_since mind/weighed_at
 mind/withheld place/NAME/ahead place/NAME/changed place/NAME/count place/NAME/flags place/NAME/line/N
 place/NAME/queued place/NAME/room place/NAME/spot.NAME published/feeling published/status published/x published/y
+run_maps/covered run_maps/energy run_maps/pleasantness run_maps/present run_maps/trouble run_maps/waiting run_maps/walked
 scenario sort/position sort/starts ties/id ties/record timeline/N variable/NAME variable_top/NAME vigil/marks
 vigil/spells world/delays
 world/entered world/flags world/lanes world/searchers";

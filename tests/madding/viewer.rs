@@ -149,7 +149,7 @@ fn watching_picking_and_switching_layers_leave_the_state_hash_unchanged() {
         session.key(Key::Home);
         session.ui.run_steps(20);
     }
-    for layer in ["density", "stuck", "energy", "neuroticism", "hunger", "none"] {
+    for layer in ["density", "stuck", "run:footfall", "energy", "neuroticism", "hunger", "none"] {
         session.choose("Heatmap", layer);
         session.step(1);
     }

@@ -4,4 +4,4 @@ pub(super) mod built_in;
 pub(super) mod document;
 pub(super) mod keys;
 pub(super) mod overrides;
-pub(super) mod sheet;
+pub(crate) mod sheet;

@@ -6,7 +6,7 @@ use std::mem::offset_of;
 use crate::{
     columns::Column,
     layout::{
-        Atomics, Buffer, BufferPlan, Rows,
+        Atomics, Buffer, BufferPlan, Rows, RunMapGrid,
         constants::*,
         records::{Body, Habits, Memories, Published, Symptoms},
     },
@@ -53,7 +53,7 @@ impl Field {
 }
 
 /// `bodies` is how many slots are in use.
-pub(super) fn by_buffer(scenario: &Scenario, plan: &BufferPlan, bodies: usize) -> [(Buffer, Vec<Field>); 10] {
+pub(super) fn by_buffer(scenario: &Scenario, plan: &BufferPlan, bodies: usize) -> [(Buffer, Vec<Field>); 11] {
     let (agents, storage, features) = (plan.agents as usize, plan.storage, &plan.features);
     let (mut minds, mut minds_upper) = (Vec::new(), Vec::new());
     for column in scenario.columns.stored() {
@@ -93,7 +93,17 @@ pub(super) fn by_buffer(scenario: &Scenario, plan: &BufferPlan, bodies: usize) -
         (Buffer::Habits, of_record::<Habits>(&HABITS, agents).collect()),
         (Buffer::Symptoms, of_record::<Symptoms>(&SYMPTOMS, agents).filter(|_| features.findings).collect()),
         (Buffer::Atomics, of_atomics(scenario, plan)),
+        (Buffer::RunMaps, of_run_maps(plan.run_maps)),
     ]
+}
+
+fn of_run_maps(grid: RunMapGrid) -> Vec<Field> {
+    let cells = [grid.cells(), 2 * RUN_MAP_SUMS as usize];
+    let sums = RunMapGrid::SUMS.iter().enumerate().map(|(n, name)| Field {
+        runs: [2, 1],
+        ..Field::new(format!("run_maps/{name}"), RUN_MAP_HEADER as usize + 2 * n, cells)
+    });
+    sums.chain([Field::new("run_maps/covered", 0, [1, 1])]).collect()
 }
 
 /// The parts that one kind of record is stored as: each part's name, and the byte of the record at which it starts.

@@ -89,8 +89,9 @@ impl Controls {
             ui.add_enabled(look.heat.is_some(), Slider::new(&mut look.opacity, 0.0..=1.0).fixed_decimals(2))
                 .labelled_by(label.id);
             ui.end_row();
-            let unchosen = if look.heat.is_some() { "as the heatmap" } else { "mood" };
-            choose_layer(ui, "Agents", &mut look.agents, unchosen, self.layers.iter());
+            let (unchosen, layers) =
+                (look.usual_agents(), self.layers.iter().filter(|layer| layer.run_map().is_none()));
+            choose_layer(ui, "Agents", &mut look.agents, unchosen, layers);
         });
         let label = theme::note(ui, "Or a heatmap of any formula");
         let field = egui::TextEdit::singleline(&mut self.formula)
