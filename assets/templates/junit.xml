@@ -15,7 +15,7 @@
     {% for verdict in summary.expectations %}
     <testcase classname="{{ summary.scenario }}" name="{{ verdict.name or verdict.that }}">
       {% if not verdict.holds %}
-      <failure message="{{ values[loop.index0] }}">{{ verdict.written_at }}: {{ verdict.that }} does not hold, with {{ values[loop.index0] }}</failure>
+      <failure message="{{ values[loop.index0] }}">{{ verdict.written_at }}: {{ verdict.that }} does not {{ "always " if verdict.always }}hold, with {{ values[loop.index0] }}</failure>
       {% endif %}
     </testcase>
     {% endfor %}
