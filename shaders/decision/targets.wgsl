@@ -1,5 +1,6 @@
 // Lists the candidate subjects of an action for a decider to score, and says whether the agent can reach them.
 // Imports: decision/party, generated/mind, generated/rules, layers/attention/impressions, layers/exploration/waypoints
+// Imports: layers/spot_memory/ledgers, layers/things/offer_things, layers/things/pool
 // Imports: lib/agent, lib/atomics, lib/common, lib/destination, lib/records, lib/subject, lib/ties, movement/rehearse
 // Imports: spatial/door_routes, spatial/flow_fields, spatial/lines, spatial/map, spatial/reach, spatial/sheets
 
@@ -72,6 +73,14 @@ fn spot_options(me: Agent, around: Surroundings, action: u32, party: Party) -> O
     if rule.aim != TARGET_SPOTS {
         taken = mind_word(me.index, rule.word);
     }
+    // A variable holds a spot's number in its place, as a float.
+    if HOLDS_SPOTS && rule.aim == TARGET_OWN && rule.aim_index != 0u {
+        let number = bitcast<f32>(taken);
+        if number < 0.0 || number >= f32(place_word(rule.aim_index - 1u, PLACE_SPOTS)) {
+            return Options(NO_KEYS, true);
+        }
+        taken = place_word(rule.aim_index - 1u, PLACE_FIRST_SPOT) + u32(number);
+    }
     if taken != NONE && (WALLS_CHANGE || SPOTS_CHANGE) && rule.aim == TARGET_PATROL {
         taken = next_on_patrol(rule.aim_index, taken);
     }
@@ -141,6 +150,8 @@ fn options_for(me: Agent, around: Surroundings, action: u32, party: Party) -> Op
         options.subjects = noticed_agents(me.index);
     } else if is_at_spot(rule.aim) {
         options = spot_options(me, around, action, party);
+    } else if is_at_thing(rule) {
+        options.subjects = pieces_on_offer(me, rule);
     } else if ORDERS && has_flag(rule, RULE_POINTED) {
         options.subjects = only(select(me.mind.pointer, NONE, me.mind.pointer == 0u));
     } else if ORDERS && rule.aim == TARGET_ACTOR {
@@ -185,7 +196,7 @@ fn is_available(me: Agent, rule: ActionRule, it: Subject) -> bool {
         return false;
     }
     if HAS_QUEUES && has_flag(rule, RULE_QUEUES) {
-        return spot_count(me.copy, it.id, RECORD_VACANCIES) > 0u;
+        return expects_room(me, it.id, spot_count(me.copy, it.id, RECORD_VACANCIES) > 0u);
     }
     let refused = ASKS && has_flag(rule, RULE_ASKS) && (refusals_now(me.mind) & refuser_bit(it.id)) != 0u;
     return !refused && (it.status & STATUS_GONE) == 0u;

@@ -34,6 +34,8 @@ pub(crate) enum Target {
     Waypoint,
     /// The point at which this signal was made.
     Scene(usize),
+    /// One of the nearest pieces of this kind of thing.
+    Thing(usize),
     /// A point away from what the agent fears.
     Away,
     /// The point that an actor was steered to.
@@ -58,7 +60,7 @@ impl Target {
     pub fn is_far(self) -> bool {
         matches!(
             self,
-            Self::Scene(_)
+            Self::Scene(_) | Self::Thing(_)
                 | Self::Away
                 | Self::Pointer
                 | Self::Actor(_)
@@ -104,19 +106,28 @@ impl Target {
                 let places =
                     places::names(&scenario.places).enumerate().map(|(n, name)| (name, Self::Go(Where::Place(n))));
                 let own = columns()
-                    .filter(|(_, column)| column.role == Role::Spots)
+                    .filter(|(_, column)| column.role == Role::Spots || column.spot_of.is_some())
                     .map(|(n, column)| (column.name.as_str(), Self::Go(Where::Own(n))));
+                let things = scenario.layers.things.kinds.iter().enumerate();
                 (
                     "place",
                     places
                         .chain(own)
+.chain(things.map(|(n, thing)| (thing.name.as_str(), Self::Thing(n))))
                         .chain(signals.map(|(n, signal)| (signal.name.as_str(), Self::Scene(n))))
                         .chain(scenario.actors().next().map(|_| ("pointer", Self::Pointer)))
                         .collect(),
                 )
             }
         };
-        choose(node, kind, &choices, scope)
+        let target = choose(node, kind, &choices, scope)?;
+        let places = target.places(scope.members, scenario);
+        let is_believed = |place: &usize| scenario.layers.spot_memory.beliefs().any(|ledger| ledger.place == *place);
+        if places.iter().any(is_believed) && places.iter().any(|&place| place != places[0]) {
+            let error = node.site.error("the groups' spots for this action are in several places, and one has `[beliefs]`");
+            return Err(error.help("make an action for each place, with `groups`"));
+        }
+        Ok(target)
     }
 
     /// The places that this target can lead these groups to.
@@ -125,6 +136,7 @@ impl Target {
             Self::Go(Where::Place(place)) | Self::Patrol(place) => vec![place],
             Self::Waypoint => vec![0],
             Self::Among(areas) => areas.into_iter().flatten().map(usize::from).collect(),
+            Self::Go(Where::Own(column)) if let Some(place) = scenario.columns[column].spot_of => vec![place],
             Self::Go(Where::Own(column)) => {
                 let own = groups.of(&scenario.groups).flat_map(|group| &group.own);
                 own.filter(|own| own.0 == column).map(|own| own.1).collect()
@@ -140,13 +152,20 @@ impl Target {
     }
 
     pub(crate) fn subject(self, scenario: &Scenario, members: GroupSet) -> Subject {
-        let places: Vec<&Place> =
-            self.places(members, scenario).into_iter().map(|place| &scenario.places[place]).collect();
+        let numbers = self.places(members, scenario);
+        let places: Vec<&Place> = numbers.iter().map(|&place| &scenario.places[place]).collect();
         match self {
             Self::Here => Subject::Nothing,
             Self::Waypoint => Subject::Waypoint,
+            Self::Thing(kind) => Subject::Thing(kind),
             _ if self.is_agent() => Subject::Agent,
-            _ if !places.is_empty() && places.iter().all(|place| place.spots() > 0) => places::subject(&places),
+            _ if !places.is_empty() && places.iter().all(|place| place.spots() > 0) => {
+                let mut subject = places::subject(&places);
+                if let Subject::Spot { place, .. } = &mut subject {
+                    *place = Some(numbers[0]).filter(|first| numbers.iter().all(|other| other == first));
+                }
+                subject
+            }
             _ if !places.is_empty() => Subject::Area,
             _ => Subject::Place,
         }

@@ -1,7 +1,7 @@
-//! The `add`, `set` and `stimulus` of actions and events.
+//! The `add`, `set` and `stimulus` of actions and events. `drops` has the rest of their effects.
 
 use super::{
-    inputs::{Attribute, Formula, Input, Who},
+    inputs::{Attribute, Fact, Formula, Input, Who},
     scope::{Scope, Subject},
 };
 use crate::{
@@ -31,6 +31,23 @@ pub(crate) enum Slot {
     Goal(Who, usize),
     /// The answer that the agent is given in a dialogue.
     Answer,
+    /// A value in one of the agent's ledgers, for its spot.
+    Opinion { ledger: usize, value: usize },
+    /// A variable of the piece that the action goes to.
+    Thing { kind: usize, variable: usize },
+    /// That piece, which is removed.
+    PickUp(usize),
+    /// A new piece of this kind, if the formula holds.
+    Drop(usize),
+    /// A variable of that new piece.
+    Dropped { kind: usize, variable: usize },
+}
+
+impl Slot {
+    /// Whether it is part of the action's spot or piece, which a transaction has to claim.
+    pub fn is_of_spot(self) -> bool {
+        matches!(self, Self::Spot(_) | Self::Thing { .. } | Self::PickUp(_))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -44,7 +61,7 @@ pub(crate) struct Effect {
 }
 
 impl Scope<'_> {
-    /// The table's `add`, `set` and `stimulus`.
+    /// The table's `add`, `set`, `stimulus`, `drop` and `pick_up`.
     pub fn effects(&self, table: Table) -> Result<Vec<Effect>> {
         let mut effects: Vec<Effect> = Vec::new();
         for key in ["add", "set"] {
@@ -76,6 +93,7 @@ impl Scope<'_> {
             }
         }
         effects.extend(table.read("stimulus", |node| self.stimuli(node))?.unwrap_or_default());
+        effects.extend(self.drops(table)?);
         Ok(effects)
     }
 
@@ -134,16 +152,16 @@ impl Scope<'_> {
         };
         if adds && kind != Type::Number {
             return refuse(
-                if kind == Type::Agent {
-                    "holds an agent, and cannot be added to"
-                } else {
-                    "is a truth, and cannot be added to"
+                match kind {
+                    Type::Agent => "holds an agent, and cannot be added to",
+                    Type::Spot(_) => "holds a spot, and cannot be added to",
+                    _ => "is a truth, and cannot be added to",
                 },
                 "put it in `set`",
             );
         }
         if matches!(slot, Slot::World(n) if n >= self.vocabulary.first_world_count) {
-            return refuse("cannot be changed", "it counts what companions have advised");
+            return refuse("cannot be changed", "madding keeps this count itself");
         }
         if !adds && matches!(slot, Slot::World(_)) && (self.has_agent || self.subject != Subject::Nothing) {
             return refuse("cannot be set by many at once", "put it in `add`, or in an event with `on = \"world\"`");
@@ -191,7 +209,9 @@ impl Scope<'_> {
             Input::Of(who, Attribute::Column(column)) => {
                 self.vocabulary.columns[column].is_writable().then_some(Slot::Column(who, column))
             }
-            Input::Spot(variable) => Some(Slot::Spot(variable)),
+            Input::Spot(variable) | Input::Belief { fact: Fact::Variable(variable), .. } => Some(Slot::Spot(variable)),
+            Input::Opinion { ledger, value } => Some(Slot::Opinion { ledger, value }),
+            Input::Thing { kind, variable } => Some(Slot::Thing { kind, variable }),
             Input::World(variable) => Some(Slot::World(variable)),
             Input::TieVariable(variable) => Some(Slot::Tie(variable)),
             _ => None,

@@ -41,6 +41,25 @@ impl Attribute {
     }
 }
 
+/// What an agent can have a belief about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fact {
+    Variable(usize),
+    Queue,
+    Users,
+}
+
+impl Fact {
+    /// The input that reads what is really so.
+    pub fn truth(self) -> Input {
+        match self {
+            Self::Variable(n) => Input::Spot(n),
+            Self::Queue => Input::Queue,
+            Self::Users => Input::Users,
+        }
+    }
+}
+
 /// A name that a layer gives to an expression in WGSL.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Term {
@@ -114,6 +133,26 @@ pub(crate) enum Input {
     Queue,
     Users,
     Waited,
+    /// The spot's number among those of this place.
+    SpotNumber(usize),
+    /// A value in one of the agent's ledgers.
+    Opinion {
+        ledger: usize,
+        value: usize,
+    },
+    /// The same, until the agent is at the spot. Then it is the fact itself.
+    Belief {
+        ledger: usize,
+        value: usize,
+        fact: Fact,
+    },
+    BeliefAge(usize),
+    /// A variable of the piece that the action goes to.
+    Thing {
+        kind: usize,
+        variable: usize,
+    },
+    ThingAge(usize),
     Perception(Who),
     Known,
     Tie(usize),
@@ -132,8 +171,9 @@ impl Input {
         matches!(self, Self::Of(Who::Other, _) | Self::Perception(Who::Other) | Self::Response { who: Who::Other, .. })
     }
 
+    /// The same for a spot or a piece.
     pub fn reads_spot(self) -> bool {
-        matches!(self, Self::Spot(_) | Self::Queue | Self::Users)
+        matches!(self, Self::Spot(_) | Self::Queue | Self::Users | Self::Belief { .. } | Self::Thing { .. } | Self::ThingAge(_))
     }
 
     /// Whether the input can differ between the targets of one action.
@@ -148,6 +188,7 @@ impl Input {
                     | Route
                     | Ahead
                     | Waited
+| SpotNumber(_) | Opinion { .. } | BeliefAge(_)
                     | Perception(_)
                     | Known
                     | Tie(_)

@@ -1,5 +1,6 @@
 //! What formulas and effects can say. It knows a scenario only by its [`Vocabulary`](vocabulary::Vocabulary).
 
+pub(super) mod drops;
 pub(super) mod effects;
 pub(super) mod feelings;
 pub(super) mod inputs;

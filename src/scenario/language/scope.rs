@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::{
     inputs::{Attribute, Formula, Input, Who},
-    vocabulary::{GroupSet, Lack, Name, Vocabulary},
+    vocabulary::{GroupSet, Lack, Name, Owner, Vocabulary},
 };
 use crate::{
     columns::{EMOTIONS, Role},
@@ -28,11 +28,14 @@ pub(crate) enum Subject {
     /// An area that an action goes to.
     Area,
     /// A spot. `variables` has a bit for each variable that it is sure to have, and `limited` says whether it is sure
-    /// to have a `capacity` or `servers`.
+    /// to have a `capacity` or `servers`. `place` is set for an action whose spots are all of one place.
     Spot {
         variables: u32,
         limited: bool,
+        place: Option<usize>,
     },
+    /// A piece of this kind of thing.
+    Thing(usize),
     Waypoint,
     Agent,
 }
@@ -119,6 +122,9 @@ impl<'a> Scope<'a> {
             (_, Type::Agent) => {
                 return Err(node.mismatch("an agent", "\"me\", \"other\", \"nobody\" or a variable that holds one"));
             }
+            (_, Type::Spot(_)) => {
+                return Err(node.mismatch("a spot", "\"spot\", \"nowhere\" or a variable that holds one"));
+            }
             _ => {
                 return Err(
                     node.mismatch("a number or a formula", "`0.5`, or a formula in quotes such as \"1 - energy\"")
@@ -157,14 +163,29 @@ impl<'a> Scope<'a> {
         if self.vocabulary.has_attention { Ok(()) } else { Err(error()) }
     }
 
+    fn owner(&self) -> Option<Owner> {
+        match self.subject {
+            Subject::Spot { place, .. } => place.map(Owner::Place),
+            Subject::Thing(kind) => Some(Owner::Thing(kind)),
+            _ => None,
+        }
+    }
+
     /// Why a name cannot be used in this scope, and what to do about it. None if it can be used.
-    fn lacks(&self, &Name { input, lack, .. }: &Name) -> Option<Lack> {
+    fn lacks(&self, &Name { input, lack, owner, .. }: &Name) -> Option<Lack> {
         use Input::*;
         let (variables, limited) = match self.subject {
-            Subject::Spot { variables, limited } => (Some(variables), limited),
+            Subject::Spot { variables, limited, .. } => (Some(variables), limited),
             _ => (None, false),
         };
         let (what, help) = match input {
+            _ if owner.is_some() && owner == self.owner() => return None,
+            Thing { .. } | ThingAge(_) => ("a thing that has it", "use it in an action whose `go` is that kind of thing"),
+            SpotNumber(_) => ("a spot", "use it in an action that goes to a place that a variable's `spot_of` names"),
+            Opinion { .. } => ("a spot that has it", "use it in an action that goes to the place of those `[opinions]`"),
+            Belief { .. } | BeliefAge(_) => {
+                ("a spot that has it", "use it in an action that goes to the place of those `[beliefs]`")
+            }
             Parameter(_) | World(_) | Switch(_) | Time | Hour | Day => return None,
             Spot(_) | Queue | Users | Waited if variables.is_none() => {
                 ("a spot", "use it in an action that goes to one, or with `on = \"spots\"`")
@@ -225,6 +246,12 @@ impl<'a> Scope<'a> {
             && !self.knows(&format!("remembers.{signal}"))
         {
             error.help("add `[recollections.SIGNAL]` for each signal that agents remember")
+        } else if text == "spot" {
+            error.help("write `spot.NAME`, or give a group a variable such as `favourite = { spot_of = \"PLACE\" }`")
+        } else if let Some(name) = text.strip_prefix("opinion.")
+            && !self.usable().any(|name| matches!(name.input, Input::Opinion { .. }))
+        {
+            error.help(format!("add `[opinions.PLACE]` with `variables.{} = 0`", shorten(name)))
         } else if text.starts_with("attitude.") {
             error.help("a formula reads an attitude as part of an inclination, such as `inclination.kind.other`")
         } else if text.starts_with("perception.") || (text.starts_with("memory.") && text.matches('.').count() > 1) {
@@ -237,8 +264,10 @@ impl<'a> Scope<'a> {
     }
 
     pub fn resolve(&self, text: &str) -> Result<(Input, Type)> {
+        let mut alike = self.vocabulary.names().filter(|name| name.text == text);
+        let first = alike.next().ok_or_else(|| self.unknown(text))?;
         let name @ &Name { input, kind, .. } =
-            self.vocabulary.names().find(|name| name.text == text).ok_or_else(|| self.unknown(text))?;
+            alike.find(|name| name.owner.is_some() && name.owner == self.owner()).unwrap_or(first);
         if let Some(Lack { what, help }) = self.lacks(name) {
             return Err(Error::input(format!("`{text}` needs {what}, and there is none here")).help(help));
         }

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use glam::DVec2;
 
-use super::inputs::{Attribute, Input, Term, Who};
+use super::{drops::ThingKind, inputs::{Attribute, Input, Term, Who}};
 use crate::{
     columns::{Columns, Role},
     error::{Error, Result},
@@ -18,6 +18,15 @@ pub(crate) struct Lack {
     pub help: &'static str,
 }
 
+/// The target that a name is only for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Owner {
+    /// A spot of this place.
+    Place(usize),
+    /// A piece of this kind of thing.
+    Thing(usize),
+}
+
 #[derive(Clone)]
 pub(crate) struct Name {
     pub text: String,
@@ -25,6 +34,8 @@ pub(crate) struct Name {
     pub kind: Type,
     /// Set if the name belongs to a layer that the scenario does not use.
     pub lack: Option<Lack>,
+    /// Set if the name is only for one target. With that target it hides any other that is spelt alike.
+    pub owner: Option<Owner>,
 }
 
 /// A group's name, and the columns of its variables and own spots.
@@ -41,6 +52,7 @@ pub(crate) struct Vocabulary {
     of_me: Vec<Name>,
     of_other: Vec<Name>,
     fixed: Vec<Name>,
+    of_targets: Vec<Name>,
     pub columns: Columns,
     pub groups: Vec<GroupColumns>,
     /// The names that effects and conditions refer to. In each list, a name's position is its number.
@@ -48,6 +60,7 @@ pub(crate) struct Vocabulary {
     pub goals: Vec<String>,
     pub facts: Vec<String>,
     pub responses: Vec<String>,
+    pub things: Vec<ThingKind>,
     /// The world's variables from this index on are counts that layers keep, which effects cannot change.
     pub first_world_count: usize,
     pub has_attention: bool,
@@ -65,19 +78,23 @@ impl Vocabulary {
 
     /// Adds a name that comes from the scenario's text.
     pub fn add(&mut self, text: String, input: Input, kind: Type) {
-        self.own.push(Name { text, input, kind, lack: None });
+        self.own.push(Name { text, input, kind, lack: None, owner: None });
     }
 
     /// Adds a name that can also be read of the partner, after `other.`.
     pub fn add_attribute(&mut self, text: String, attribute: Attribute, kind: Type) {
-        let name = |text, who| Name { text, input: Input::Of(who, attribute), kind, lack: None };
+        let name = |text, who| Name { text, input: Input::Of(who, attribute), kind, lack: None, owner: None };
         self.of_other.push(name(format!("other.{text}"), Who::Other));
         self.of_me.push(name(text, Who::Me));
     }
 
     /// Adds a word of the language.
     pub fn add_fixed(&mut self, text: &str, input: Input, kind: Type, lack: Option<Lack>) {
-        self.fixed.push(Name { text: text.to_owned(), input, kind, lack });
+        self.fixed.push(Name { text: text.to_owned(), input, kind, lack, owner: None });
+    }
+
+    pub fn add_of_target(&mut self, text: String, owner: Owner, input: Input, kind: Type) {
+        self.of_targets.push(Name { text, input, kind, lack: None, owner: Some(owner) });
     }
 
     pub fn add_terms(&mut self, terms: &'static [Term], lack: Option<Lack>) {
@@ -85,7 +102,7 @@ impl Vocabulary {
     }
 
     pub fn names(&self) -> impl Iterator<Item = &Name> {
-        [&self.own, &self.of_me, &self.of_other, &self.fixed].into_iter().flatten()
+        [&self.own, &self.of_me, &self.of_other, &self.fixed, &self.of_targets].into_iter().flatten()
     }
 }
 

@@ -1,14 +1,17 @@
 //! Parameters, and the variables of agents.
 
 use crate::{
+    columns::NOBODY,
     error::Result,
     formula::Type,
     scenario::{
+        Scenario,
+        ground::places,
         language::{
             inputs::{Attribute, Formula, Input, Who},
             names,
             scope::{Scope, Subject},
-            spread::Course,
+            spread::{Course, Spread},
             vocabulary::GroupSet,
         },
         source::{
@@ -40,6 +43,8 @@ impl Parameter {
 pub(crate) enum Variable<'a> {
     Number(Course),
     Agent,
+    /// It holds a spot of the place with this name.
+    Spot(&'a Node),
     /// A filter, with its condition. That can be parsed only when every name is known.
     Count(&'a Node),
     Nearest(&'a Node),
@@ -54,12 +59,45 @@ impl<'a> Variable<'a> {
                 "a number or \"nobody\"",
                 "a number without quotes, or \"nobody\" for a variable that holds an agent",
             )),
+            _ if node.has_key(&["spot_of"]) => Ok(Self::Spot(node.table()?.require("spot_of", "")?)),
             _ if node.has_key(&SENSES) => {
                 let entry = node.table()?.one_of(&SENSES)?.expect("it has one of the keys");
                 Ok(if entry.key == "count" { Self::Count(&entry.node) } else { Self::Nearest(&entry.node) })
             }
             _ => Course::read(node).map(Self::Number),
         }
+    }
+}
+
+/// The entries of a group's `variables`.
+fn variables_of(group: &Entry) -> Result<&[Entry]> {
+    let variables = group.node.entries()?.iter().find(|entry| entry.key == "variables");
+    variables.map_or(Ok(&[][..]), |variables| variables.node.entries())
+}
+
+impl Scenario {
+    /// Makes the variables with `spot_of` hold a spot's number in its place. They start as `nowhere`, which is -1.
+    pub(crate) fn read_spot_variables(&mut self, groups: &[Entry]) -> Result<()> {
+        let mut declared = Vec::new();
+        for (group, entry) in self.groups.iter_mut().zip(groups) {
+            for variable in variables_of(entry)? {
+                let column = self.columns.variable(&variable.key).expect("the group has declared it");
+                let place = match Variable::read(&variable.node)? {
+                    Variable::Spot(name) => Some(places::with_spots(name, &self.places, "place")?),
+                    _ => None,
+                };
+                if declared.contains(&column) && self.columns[column].spot_of != place {
+                    let message = format!("in an earlier group `{}` is another kind of variable", variable.key);
+                    return Err(variable.site.error(message).help("rename one of them"));
+                }
+                declared.push(column);
+                if let Some(place) = place {
+                    self.columns.mark_spot(column, place);
+                    group.start.iter_mut().filter(|it| it.0 == column).for_each(|it| it.1 = Spread::fixed(NOBODY));
+                }
+            }
+        }
+        Ok(())
     }
 }
 
@@ -76,8 +114,7 @@ impl Filter {
     pub(crate) fn read_all(groups: &[Entry], scope: Scope) -> Result<Vec<Self>> {
         let (columns, mut filters) = (&scope.vocabulary.columns, Vec::new());
         for (group, entry) in groups.iter().enumerate() {
-            let variables = entry.node.entries()?.iter().find(|entry| entry.key == "variables");
-            for variable in variables.map_or(Ok(&[][..]), |variables| variables.node.entries())? {
+            for variable in variables_of(entry)? {
                 let (Variable::Count(node) | Variable::Nearest(node)) = Variable::read(&variable.node)? else {
                     continue;
                 };
