@@ -44,7 +44,14 @@ impl Simulation {
             let (name, spots) = (&scenario.places[place].name, &self.state.spots_of_place[place]);
             let at = scenario.world.locate(self.state.spots[spots.contains(&spot).then_some(spot)? as usize]);
             let text = format!("{name} ({:.0}, {:.0})", at.x, at.y);
-            Some(SpotInMind { kind, place: name.clone(), spot: spot - spots.start, time: None, values: Map::new(), text })
+            Some(SpotInMind {
+                kind,
+                place: name.clone(),
+                spot: spot - spots.start,
+                time: None,
+                values: Map::new(),
+                text,
+            })
         };
         let held = scenario.columns.iter().filter_map(|column| {
             let (place, number) = (column.spot_of?, Some(column.get(mind)).filter(|&number| number >= 0.0)?);

@@ -51,7 +51,8 @@ fn slow_explain_shows_what_an_agent_thinks_of_each_spot() {
     let folder = Folder::new();
     folder.write("s.toml", RIDES);
     let story = folder.succeed("explain s.toml --agent 0 --at 75");
-    for line in ["favourite is rides (15, 5)", "rides (15, 5): liking 30, times 2", "rides (5, 5): liking 10, times 1"] {
+    for line in ["favourite is rides (15, 5)", "rides (15, 5): liking 30, times 2", "rides (5, 5): liking 10, times 1"]
+    {
         assert!(story.contains(line), "{story}");
     }
 }
@@ -105,6 +106,31 @@ fn agents_choose_by_what_they_saw_or_were_told_and_buy_by_what_is_there() {
     assert_eq!((counts(&mut simulation, "late"), values(&simulation, "bought")), ([1, 0, 1], vec![0.0, 1.0, 1.0]));
 }
 
+/// The bench is always taken, which the walker learns only by going there. The tourist has room for two of three sights.
+#[test]
+#[ignore = "slow"]
+fn slow_a_full_spot_is_tried_again_once_forgotten_and_the_oldest_opinion_makes_room() {
+    let groups = [("sitter", [21.0, 2.0]), ("walker", [2.0, 2.0]), ("tourist", [2.0, 12.0])];
+    let mut simulation = start(&format!(
+        r#"world.size = [24, 14]
+        places.bench = {{ spots = [[22, 2]], capacity = 1 }}
+        places.sights.spots = [[3, 12], [6, 12], [9, 12]]
+        beliefs.bench = {{ assumes.users = 0, lasts = 40 }}
+        opinions.sights = {{ variables.seen = 0, most = 2 }}
+        actions.rest = {{ groups = "sitter", go = "bench", score = 1, seconds = 999 }}
+        actions.sit = {{ groups = "walker", go = "bench", when = "time > 3 and distance > 15", score = 1 }}
+        actions.home = {{ groups = "walker", go = "walker_start", score = 0, seconds = 1 }}
+        actions.look = {{ groups = "tourist", go = "sights", when = "opinion.seen == 0", score = 1, set.opinion.seen = 1 }}
+        {}"#,
+        groups.map(|(name, at)| loner(name, at, "speed = 2")).concat()
+    ));
+    simulation.step(500).unwrap();
+    assert_eq!(counts(&mut simulation, "sit"), [1, 0, 1]);
+    simulation.step(250).unwrap();
+    assert_eq!(counts(&mut simulation, "sit"), [2, 0, 2]);
+    assert!(counts(&mut simulation, "look")[1] > 10);
+}
+
 #[test]
 fn mistakes_about_spots_are_refused() {
     let load = |body: &str, overrides: &Overrides| {
@@ -123,11 +149,15 @@ fn mistakes_about_spots_are_refused() {
         ("groups.more = { count = 1, variables.usual = 0 }", "another kind of variable"),
         ("beliefs.stalls.assumes.queue = 0", "have no `queue`"),
         ("opinions.stalls = {}", "remembers nothing"),
-        ("opinions.stalls.variables.x = 0\nactions.a = { go = 'bins', score = 'opinion.x' }", "needs a spot that has it"),
+        (
+            "opinions.stalls.variables.x = 0\nactions.a = { go = 'bins', score = 'opinion.x' }",
+            "needs a spot that has it",
+        ),
         ("actions.a = { go = 'bins', score = 'opinion.x' }", "add `[opinions.PLACE]`"),
     ] {
         let refusal = load(body, &Overrides::new()).unwrap_err().to_string();
         assert!(refusal.contains(wanted), "{refusal}");
     }
+    load("actions.a = { score = 1, with = 'neighbour', set.other.usual = 'usual' }", &Overrides::new()).unwrap();
     load("places.bins.variables.fill = [1, 2]", &Overrides::new().agents(40)).unwrap();
 }

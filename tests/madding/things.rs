@@ -25,7 +25,7 @@ drop.litter.set.size = "2 + group.guests"
 [actions.sweep]
 groups = "janitors"
 go = "litter"
-when = "time > 5"
+when = "time > 6"
 score = "-distance"
 pick_up = true
 add = { world.swept = "thing.size", thing.size = 5 }
@@ -52,7 +52,7 @@ fn pieces(simulation: &Simulation, copy: u32) -> Vec<[f64; 2]> {
 
 #[test]
 fn litter_lies_where_it_is_dropped_and_janitors_clear_all_that_they_can_reach() {
-    let mut simulation = run(YARD, 50);
+    let mut simulation = run(YARD, 60);
     assert_eq!([measure(&mut simulation, "litter"), measure(&mut simulation, "size")], [80.0, 2.0 * (90.0 + 10.0)]);
     let side = |x: f64| usize::from(x > 14.5) + usize::from(x > 30.5);
     let lying = [0, 1].map(|copy| pieces(&simulation, copy));

@@ -1,7 +1,7 @@
 // An agent's opinions of spots and its beliefs about them. A ledger has a few entries for the spots of one place. An
 // entry is 1 + the spot (0 if it is unused), the tick at which it was written, and its values. The ledgers of beliefs
 // come first. A belief that was told keeps the tick at which the spot was seen.
-// Imports: generated/mind, lib/agent, lib/common, lib/records, lib/subject, spatial/map
+// Imports: generated/mind, lib/agent, lib/records, lib/subject, spatial/map
 
 struct LedgerRule {
     /// The values for a spot that has no entry.

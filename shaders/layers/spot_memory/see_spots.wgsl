@@ -1,4 +1,5 @@
-// Each thinker renews its beliefs about the spots that it sees, and about the one that it has come to.
+// Each thinker renews its belief about its own spot if it sees it or has come to it, and now and then those about the
+// other spots in sight.
 // Reads: the map, spots, its body's goal. Writes: the agent's own ledgers.
 // Imports: generated/mind, generated/rules, layers/spot_memory/ledgers, lib/agent, lib/atomics, lib/common
 // Imports: lib/destination, lib/records, spatial/lines, spatial/map, spatial/sheets
@@ -32,8 +33,29 @@ fn has_come_to(me: Agent, spot: u32) -> bool {
         || (queued > 0u && distance_between(me.position, load_spot(spot).position) <= tail);
 }
 
-fn is_in_range(me: Agent, spot: u32) -> bool {
-    return distance_between(me.position, load_spot(spot).position) <= config.sight + load_spot(spot).radius;
+/// The distance to a spot, as a share of that from which it can be seen.
+fn remoteness(me: Agent, spot: Spot) -> f32 {
+    return distance_between(me.position, spot.position) / (config.sight + spot.radius);
+}
+
+/// The agent's `own` spot comes last, so that no other takes its entry. It may be NONE.
+fn look_at_spots(me: Agent, ledger: u32, around: Eight, own: u32) {
+    var spots = around;
+    var is_own = false;
+    while !is_own && (spots.low.x != NONE || own != NONE) {
+        is_own = spots.low.x == NONE;
+        let spot = select(spots.low.x, own, is_own);
+        let circle = load_spot(spot);
+        spots = without_first(spots);
+        // They are in order of distance from the first, so after one this far away none is in range.
+        if remoteness(me, circle) > 3.0 {
+            spots = NO_KEYS;
+        }
+        if (is_own && has_come_to(me, spot))
+            || (remoteness(me, circle) <= 1.0 && in_sight(eye_at(me.position), circle.position)) {
+            note_spot(me, ledger, spot);
+        }
+    }
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -48,26 +70,19 @@ fn see_spots(thread: Thread) {
     }
     use_profile(me.mind.profile);
     let has_spot = me.mind.action != NO_ACTION && is_at_spot(rules.actions[me.mind.action].aim);
+    let looks_round = (clock.tick - 1u) / THINK_TICKS % SPOTS_SEEN_ROUNDS == 0u;
     for (var ledger = 0u; ledger < at_runtime(BELIEF_LEDGERS); ledger++) {
         let rule = ledger_rule(ledger);
         var spots = NO_KEYS;
-        if (rule.flags & LEDGER_HAS_NEAREST) != 0u {
+        if looks_round && (rule.flags & LEDGER_HAS_NEAREST) != 0u {
             let nearest = nearest_spot(rule.place, me.position);
-            if nearest != NONE && is_in_range(me, nearest) {
+            if nearest != NONE && remoteness(me, load_spot(nearest)) <= 1.0 {
                 spots = spots_around(nearest);
             }
         }
-        // The agent's own spot comes last, so that no other takes its entry.
-        var own = select(NONE, me.mind.subject, has_spot && spot_word(me.mind.subject, SPOT_PLACE) == rule.place);
-        while spots.low.x != NONE || own != NONE {
-            let is_own = spots.low.x == NONE;
-            let spot = select(spots.low.x, own, is_own);
-            spots = without_first(spots);
-            own = select(own, NONE, is_own);
-            if (is_own && has_come_to(me, spot))
-                || (is_in_range(me, spot) && in_sight(eye_at(me.position), load_spot(spot).position)) {
-                note_spot(me, ledger, spot);
-            }
+        let own = select(NONE, me.mind.subject, has_spot && spot_word(me.mind.subject, SPOT_PLACE) == rule.place);
+        if spots.low.x != NONE || own != NONE {
+            look_at_spots(me, ledger, spots, own);
         }
     }
 }

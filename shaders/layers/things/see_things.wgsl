@@ -1,4 +1,4 @@
-// Counts the pieces of each kind of thing that each thinker sees.
+// Counts the pieces of each kind of thing that each thinker sees. It runs in only some rounds of thinks.
 // Reads: the pools, the map. Writes: the agent's own counts.
 // Imports: generated/mind, layers/things/pool, lib/agent, lib/atomics, lib/common, lib/records, spatial/lines
 // Imports: spatial/sheets
@@ -10,19 +10,30 @@ fn pieces_in_sight(me: Agent, pool: Pool) -> u32 {
     let side = vec2i(THING_SQUARE_X, THING_SQUARE_Y);
     let reach = vec2i(ceil(config.sight * vec2f(THING_QUANTA_X, THING_QUANTA_Y)));
     let low = max(steps_in_plan(here) - reach, vec2i()) / side;
-    let size = (steps_in_plan(here) + reach) / side - low + 1;
+    let high = (steps_in_plan(here) + reach) / side;
     var seen = 0u;
-    for (var n = 0; n < size.x * size.y && seen < MOST_SEEN; n++) {
-        let square = low + vec2i(n % size.x, n / size.x);
-        var link = atomic_word(bucket_of_square(pool, square));
-        while link != 0u && seen < MOST_SEEN {
-            let piece = piece_at(pool, link - 1u);
-            let point = atomic_word(piece + PIECE_POINT);
-            link = atomic_word(piece + PIECE_NEXT);
-            if distance_between(me.position, point_in(point)) <= config.sight && all(square_of_point(point) == square) {
-                seen += u32(is_lying(piece) && in_sight(eye_at(me.position), point_in(point)));
+    var square = low - vec2i(1, 0);
+    var link = 0u;
+    while seen < MOST_SEEN {
+        // Finding the next piece in range is a loop of its own, so that threads trace their rays side by side.
+        var found = NONE;
+        while found == NONE && (link != 0u || any(square != high)) {
+            if link == 0u {
+                square = select(square + vec2i(1, 0), vec2i(low.x, square.y + 1), square.x == high.x);
+                link = atomic_word(bucket_of_square(pool, square));
+            }
+            if link != 0u {
+                let piece = piece_at(pool, link - 1u);
+                let point = atomic_word(piece + PIECE_POINT);
+                let is_near = distance_between(me.position, point_in(point)) <= config.sight;
+                found = select(NONE, point, is_near && all(square_of_point(point) == square) && is_lying(piece));
+                link = atomic_word(piece + PIECE_NEXT);
             }
         }
+        if found == NONE {
+            break;
+        }
+        seen += u32(in_sight(eye_at(me.position), point_in(found)));
     }
     return seen;
 }

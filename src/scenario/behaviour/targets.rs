@@ -60,7 +60,8 @@ impl Target {
     pub fn is_far(self) -> bool {
         matches!(
             self,
-            Self::Scene(_) | Self::Thing(_)
+            Self::Scene(_)
+                | Self::Thing(_)
                 | Self::Away
                 | Self::Pointer
                 | Self::Actor(_)
@@ -113,7 +114,7 @@ impl Target {
                     "place",
                     places
                         .chain(own)
-.chain(things.map(|(n, thing)| (thing.name.as_str(), Self::Thing(n))))
+                        .chain(things.map(|(n, thing)| (thing.name.as_str(), Self::Thing(n))))
                         .chain(signals.map(|(n, signal)| (signal.name.as_str(), Self::Scene(n))))
                         .chain(scenario.actors().next().map(|_| ("pointer", Self::Pointer)))
                         .collect(),
@@ -124,7 +125,8 @@ impl Target {
         let places = target.places(scope.members, scenario);
         let is_believed = |place: &usize| scenario.layers.spot_memory.beliefs().any(|ledger| ledger.place == *place);
         if places.iter().any(is_believed) && places.iter().any(|&place| place != places[0]) {
-            let error = node.site.error("the groups' spots for this action are in several places, and one has `[beliefs]`");
+            let error =
+                node.site.error("the groups' spots for this action are in several places, and one has `[beliefs]`");
             return Err(error.help("make an action for each place, with `groups`"));
         }
         Ok(target)

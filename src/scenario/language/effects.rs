@@ -32,15 +32,24 @@ pub(crate) enum Slot {
     /// The answer that the agent is given in a dialogue.
     Answer,
     /// A value in one of the agent's ledgers, for its spot.
-    Opinion { ledger: usize, value: usize },
+    Opinion {
+        ledger: usize,
+        value: usize,
+    },
     /// A variable of the piece that the action goes to.
-    Thing { kind: usize, variable: usize },
+    Thing {
+        kind: usize,
+        variable: usize,
+    },
     /// That piece, which is removed.
     PickUp(usize),
     /// A new piece of this kind, if the formula holds.
     Drop(usize),
     /// A variable of that new piece.
-    Dropped { kind: usize, variable: usize },
+    Dropped {
+        kind: usize,
+        variable: usize,
+    },
 }
 
 impl Slot {

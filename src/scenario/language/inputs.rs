@@ -173,7 +173,10 @@ impl Input {
 
     /// The same for a spot or a piece.
     pub fn reads_spot(self) -> bool {
-        matches!(self, Self::Spot(_) | Self::Queue | Self::Users | Self::Belief { .. } | Self::Thing { .. } | Self::ThingAge(_))
+        matches!(
+            self,
+            Self::Spot(_) | Self::Queue | Self::Users | Self::Belief { .. } | Self::Thing { .. } | Self::ThingAge(_)
+        )
     }
 
     /// Whether the input can differ between the targets of one action.
@@ -188,7 +191,9 @@ impl Input {
                     | Route
                     | Ahead
                     | Waited
-| SpotNumber(_) | Opinion { .. } | BeliefAge(_)
+                    | SpotNumber(_)
+                    | Opinion { .. }
+                    | BeliefAge(_)
                     | Perception(_)
                     | Known
                     | Tie(_)

@@ -180,9 +180,13 @@ impl<'a> Scope<'a> {
         };
         let (what, help) = match input {
             _ if owner.is_some() && owner == self.owner() => return None,
-            Thing { .. } | ThingAge(_) => ("a thing that has it", "use it in an action whose `go` is that kind of thing"),
+            Thing { .. } | ThingAge(_) => {
+                ("a thing that has it", "use it in an action whose `go` is that kind of thing")
+            }
             SpotNumber(_) => ("a spot", "use it in an action that goes to a place that a variable's `spot_of` names"),
-            Opinion { .. } => ("a spot that has it", "use it in an action that goes to the place of those `[opinions]`"),
+            Opinion { .. } => {
+                ("a spot that has it", "use it in an action that goes to the place of those `[opinions]`")
+            }
             Belief { .. } | BeliefAge(_) => {
                 ("a spot that has it", "use it in an action that goes to the place of those `[beliefs]`")
             }

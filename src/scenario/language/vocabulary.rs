@@ -4,7 +4,10 @@ use std::sync::OnceLock;
 
 use glam::DVec2;
 
-use super::{drops::ThingKind, inputs::{Attribute, Input, Term, Who}};
+use super::{
+    drops::ThingKind,
+    inputs::{Attribute, Input, Term, Who},
+};
 use crate::{
     columns::{Columns, Role},
     error::{Error, Result},

@@ -28,6 +28,8 @@ const MAX_PLACES: usize = 16;
 const MAX_VALUES: usize = 8;
 const MAX_ENTRIES: u64 = 16;
 const USUAL_ENTRIES: u64 = 4;
+/// In seconds: how often an agent looks at the spots other than its own.
+const SEEN_EVERY: f64 = 2.0;
 const LEDGERS: &str = "ledgers";
 /// The words of an entry before its values.
 const HEAD: usize = 2;
@@ -100,6 +102,7 @@ pub(super) const LAYER: Layer = Layer {
         constants![
             BELIEF_LEDGERS = scenario.layers.spot_memory.beliefs().count(),
             HOLDS_SPOTS = scenario.columns.iter().any(|column| column.spot_of.is_some()),
+            SPOTS_SEEN_ROUNDS = scenario.rounds_in(SEEN_EVERY),
             LEDGER_HEAD = HEAD,
             LEDGER_WAS_FULL = WAS_FULL,
             LEDGER_KNOWS_ROOM = LEDGER_KNOWS_ROOM,
@@ -138,13 +141,15 @@ impl Ledger {
     }
 
     fn read(entry: &Entry, key: &str, scenario: &Scenario) -> Result<Self> {
-        let (place, table) = (places::with_spots(&entry.key_as_text(), &scenario.places, "place")?, entry.node.table()?);
+        let (place, table) =
+            (places::with_spots(&entry.key_as_text(), &scenario.places, "place")?, entry.node.table()?);
         let listed = table.named(key, MAX_VALUES)?;
         if listed.is_empty() {
             let example = if key == "assumes" { "stock = 10, queue = 0" } else { "liking = 0" };
             return Err(entry.site.error("this remembers nothing").help(format!("add `{key} = {{ {example} }}`")));
         }
-        let value = |it: &Entry| names::check_word(it).and_then(|()| Ok((it.key.clone(), it.node.number(ANY_NUMBER)? as f32)));
+        let value =
+            |it: &Entry| names::check_word(it).and_then(|()| Ok((it.key.clone(), it.node.number(ANY_NUMBER)? as f32)));
         let facts = listed.iter().filter(|_| key == "assumes").map(|it| fact(it, &scenario.places[place], scenario));
         Ok(Self {
             place,
@@ -191,7 +196,8 @@ fn read_tables(scenario: &mut Scenario, File { root, groups }: File) -> Result<(
     let of = |root: Table, table, key| -> Result<Vec<Ledger>> {
         root.named(table, MAX_PLACES)?.iter().map(|entry| Ledger::read(entry, key, scenario)).collect()
     };
-    scenario.layers.spot_memory.ledgers = [of(root, "beliefs", "assumes")?, of(root, "opinions", "variables")?].concat();
+    scenario.layers.spot_memory.ledgers =
+        [of(root, "beliefs", "assumes")?, of(root, "opinions", "variables")?].concat();
     scenario.read_spot_variables(groups)
 }
 

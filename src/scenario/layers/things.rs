@@ -26,6 +26,8 @@ use crate::{
     },
 };
 
+/// In seconds: how often an agent counts the pieces in sight.
+pub(crate) const SEEN_EVERY: f64 = 2.0;
 const MAX_KINDS: usize = 8;
 const MAX_VARIABLES: usize = 8;
 /// A search sorts pieces by keys that have their number in the low bits.
@@ -137,7 +139,10 @@ pub(super) const LAYER: Layer = Layer {
     keeps: |scenario, _| {
         let kinds = scenario.layers.things.kinds.iter().zip(pools(scenario)).map(|(kind, pool)| {
             let variables = Vec::from_iter(kind.variables.iter().map(|variable| &variable.0));
-            (format!("the `most` or the variables of the thing `{}`", kind.name), format!("{} {variables:?}", pool.most))
+            (
+                format!("the `most` or the variables of the thing `{}`", kind.name),
+                format!("{} {variables:?}", pool.most),
+            )
         });
         vec![Kept::each("thing", kinds)]
     },
@@ -145,23 +150,22 @@ pub(super) const LAYER: Layer = Layer {
 };
 
 fn rules(scenario: &Scenario) -> String {
-        let rules = scenario.layers.things.kinds.iter().zip(pools(scenario)).map(|(kind, pool)| ThingRule {
-            first: pool.first as u32,
-            free_at: pool.free_at as u32,
-            pieces_at: pool.pieces_at as u32,
-            gone_at: pool.gone_at as u32,
-            drops_at: pool.drops_at as u32,
-            payloads_at: pool.payloads_at as u32,
-            most: pool.most,
-            drops: pool.drops as u32,
-            variables: pool.variables,
-            totals: kind.first_total(scenario) as u32,
-            near_word: scenario.columns[kind.near].word as u32,
-            range: kind.range,
-        });
-        constant_records("THING_RULES", rules)
+    let rules = scenario.layers.things.kinds.iter().zip(pools(scenario)).map(|(kind, pool)| ThingRule {
+        first: pool.first as u32,
+        free_at: pool.free_at as u32,
+        pieces_at: pool.pieces_at as u32,
+        gone_at: pool.gone_at as u32,
+        drops_at: pool.drops_at as u32,
+        payloads_at: pool.payloads_at as u32,
+        most: pool.most,
+        drops: pool.drops as u32,
+        variables: pool.variables,
+        totals: kind.first_total(scenario) as u32,
+        near_word: scenario.columns[kind.near].word as u32,
+        range: kind.range,
+    });
+    constant_records("THING_RULES", rules)
 }
-
 
 fn read_tables(scenario: &mut Scenario, file: File) -> Result<()> {
     for entry in file.root.named("things", MAX_KINDS)? {
@@ -277,7 +281,7 @@ impl Pool {
 fn keys() -> Kind {
     table! {
         /// A kind of thing that agents leave on the ground with `drop`, walk to with `go`, and remove with `pick_up`.
-        /// Formulas read `NAME.near`, the pieces that the agent sees, up to 32; `NAME.count`, the pieces in its copy of
+        /// Formulas read `NAME.near`, the pieces in sight, counted every 2 s, up to 32; `NAME.count`, the pieces in its copy of
         /// the world; and `NAME.total.VARIABLE`, a sum over those.
         "things" => tables_of(MAX_KINDS, table! {
             /// How many pieces can lie in one copy of the world at once. Any more that are dropped do not appear, and
