@@ -41,6 +41,16 @@ pub(crate) fn constant(name: &str, value: impl Literal) -> String {
     format!("const {name} = {};\n", value.wgsl())
 }
 
+/// A constant array of `vec4u` that holds these records one after another. WGSL has no empty arrays, so with no records
+/// it holds one of zeros. Unlike a [`Section`], it takes no room in `rules`.
+pub(crate) fn constant_records<T: Record>(name: &str, records: impl IntoIterator<Item = T>) -> String {
+    let mut records = Vec::from_iter(records);
+    records.resize(records.len().max(1), T::zeroed());
+    let fours =
+        bytemuck::cast_slice::<T, [u32; 4]>(&records).iter().map(|[x, y, z, w]| format!("vec4u({x}, {y}, {z}, {w})"));
+    format!("const {name} = array({});\n", Vec::from_iter(fours).join(", "))
+}
+
 /// The WGSL that declares these constants, written as `NAME = value`.
 macro_rules! constants {
     ($($name:ident = $value:expr),* $(,)?) => {

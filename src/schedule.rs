@@ -5,7 +5,10 @@ use crate::{
         BufferPlan, RunMapGrid,
         constants::{BODY_SHARE, DELAYS_EVERY, DIAGNOSED_EVERY, OBSERVED_EVERY, SCAN_BLOCK, WORKGROUP},
     },
-    scenario::{Decider, On, Scenario, Statistic, layers::planning::SEARCH_LANES},
+    scenario::{
+        Decider, On, Scenario, Statistic,
+        layers::{planning::SEARCH_LANES, things::SEEN_EVERY},
+    },
 };
 
 /// The passes of a tick, phase by phase. The flag before each pass says whether the scenario needs it.
@@ -41,6 +44,8 @@ fn tick(scenario: &Scenario, plan: &BufferPlan) -> Vec<Step> {
             (heeds_crowds, pass("layers/routes/measure_delays", Seldom { seconds: DELAYS_EVERY, is_midway: false })),
             (features.doors > 0 || features.obscure, pass("perception/look", Thinker)),
             (features.senses, pass("perception/sense", Thinker)),
+            (!layers.things.kinds.is_empty(), pass("layers/things/see_things", Seldom { seconds: SEEN_EVERY, is_midway: true })),
+            (layers.spot_memory.beliefs().next().is_some(), pass("layers/spot_memory/see_spots", Thinker)),
             (features.filters, query_neighbours(scenario, plan)),
             (layers.attention.glances(), pass("layers/attention/glance", Thinker)),
             (scenario.waypoints.is_some() || layers.attention.is_on, pass("layers/attention/attend", Thinker)),
@@ -79,6 +84,7 @@ fn tick(scenario: &Scenario, plan: &BufferPlan) -> Vec<Step> {
             (features.rides, pass("movement/take_rides", Thinker)),
             (!plan.atomics.lifts.is_empty(), pass("movement/run_lifts", Lift)),
             (plan.atomics.kept_spots > 0, pass("execution/update_spots", Spot)),
+            (!layers.things.kinds.is_empty(), update_things(scenario)),
             (features.world, entry("update_world", "execution/update_spots", World)),
         ]),
         phase("publish", &[
@@ -87,6 +93,11 @@ fn tick(scenario: &Scenario, plan: &BufferPlan) -> Vec<Step> {
         ]),
     ]
     .concat()
+}
+
+/// A workgroup for each kind of thing in each copy. It also follows an injected event, which may have dropped some.
+pub(crate) fn update_things(scenario: &Scenario) -> Step {
+    pass("layers/things/update_things", Each::Workgroups(scenario.copies * scenario.layers.things.kinds.len() as u32))
 }
 
 /// Where few agents have filters, each gets a workgroup. With one thread each, most of a GPU would be idle.

@@ -4,6 +4,7 @@
 // Writes: the agent's own mind, goal and symptoms.
 // Imports: generated/mind, generated/rules, layers/emotion/state, layers/episodes/episodes
 // Imports: layers/exploration/waypoints, lib/agent, lib/atomics, lib/common, lib/destination, lib/records, lib/subject
+// Imports: layers/things/pool
 // Imports: movement/way_round, spatial/flow_fields, spatial/lines, spatial/map, spatial/sheets, stats/diary
 // Imports: stats/symptoms, stats/tallies
 
@@ -218,6 +219,7 @@ fn act(thread: Thread) {
         }
         me.mind = start(me, action, due.thinkers[n].subject, due.thinkers[n].seconds);
     }
+    reserve_piece(me);
     let held = moved[me.slot].goal;
     let is_on_its_way = me.mind.action != NO_ACTION && (me.mind.stage == STAGE_WALKING || is_in_queue(me.mind));
     if starts || (HAS_EMOTIONS && is_on_its_way) {

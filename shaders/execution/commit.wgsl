@@ -6,6 +6,7 @@
 // Imports: generated/mind, generated/rules, layers/attention/impressions, layers/attitudes/stimuli
 // Imports: layers/emotion/appraise, layers/emotion/feel, layers/episodes/episodes, layers/exploration/waypoints
 // Imports: layers/facts/patterns, layers/mood/mood, layers/planning/plans, lib/agent, lib/atomics, lib/common
+// Imports: layers/spot_memory/ledgers
 // Imports: lib/destination, lib/records, lib/subject, lib/thinker, lib/ties, spatial/map, spatial/sheets, stats/diary
 
 /// In metres: completing an action changes the agent's perception of others within this distance.
@@ -73,6 +74,9 @@ fn learn(me: Agent, rule: ActionRule, it: Subject) {
     let shares = HAS_WAYPOINTS && has_flag(rule, RULE_SHARES);
     if shares {
         share_visited(me.index, it.index);
+    }
+    if BELIEF_LEDGERS > 0u && has_flag(rule, RULE_SHARES) {
+        tell_beliefs(me.index, it.index);
     }
     if KNOWLEDGE != 0u && has_flag(rule, RULE_SHARES) {
         set_tags(it.index, load_mind(it.index).tags | (me.mind.tags & KNOWLEDGE));

@@ -2,6 +2,7 @@
 // advances or ends it. It runs before the deciders, so that an agent that finishes chooses again in the same think.
 // Reads: minds, published records, spots. Writes: the agent's own stage, and claims.
 // Imports: execution/transactions, generated/conditions, generated/mind, generated/rules, layers/attention/impressions
+// Imports: layers/things/pool
 // Imports: lib/agent, lib/atomics, lib/common, lib/destination, lib/records, lib/subject, spatial/lines, spatial/map
 
 /// In metres. A partner's published position may be a think old, so it is followed this far past the edge of sight.
@@ -29,6 +30,7 @@ fn gives_up(me: Agent, rule: ActionRule, it: Subject) -> bool {
     return !includes(rule.groups, me.mind)
         || (is_with_agent(rule.aim) && stands_by && is_shut_off(me, rule, it))
         || (is_with_agent(rule.aim) && has_lost_partner(me, rule.aim, it))
+        || has_lost_piece(me, rule)
         || (is_chase && is_stuck(moved[me.slot].goal, me.mind))
         || !checked(action_needs(me.mind.action, me, it, choice_key(me, it.id)));
 }

@@ -2,7 +2,7 @@
 // gives it up, asks for consent, meets a partner or joins a queue. In `propose`, each transaction claims the agents and
 // the spot that it reads or changes. In `commit`, those that won all their claims are carried out whole, and the others
 // try again at their next think.
-// Imports: generated/rules, lib/agent, lib/atomics, lib/common, lib/records, lib/subject, stats/tallies
+// Imports: generated/rules, layers/things/pool, lib/agent, lib/atomics, lib/common, lib/records, lib/subject, stats/tallies
 
 const TO_COMPLETE = 0u;
 const TO_GIVE_UP = 1u;
@@ -37,7 +37,9 @@ fn own_claim(index: u32) -> u32 {
 fn other_claim(me: Agent, transaction: u32) -> u32 {
     let rule = rules.actions[me.mind.action];
     var word = NONE;
-    if transaction == TO_JOIN || (transaction == TO_COMPLETE && has_flag(rule, RULE_CLAIMS_SPOT)) {
+    if is_at_thing(rule) && transaction == TO_COMPLETE && has_flag(rule, RULE_CLAIMS_SPOT) {
+        word = current_piece(me, rule) + PIECE_CLAIM;
+    } else if transaction == TO_JOIN || (transaction == TO_COMPLETE && has_flag(rule, RULE_CLAIMS_SPOT)) {
         word = spot_record(me.copy, me.mind.subject) + RECORD_CLAIM;
     } else if has_flag(rule, RULE_CLAIMS_OTHER) && (transaction != TO_GIVE_UP || is_held(me.mind)) {
         word = own_claim(index_of(me.copy, me.mind.subject));

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     columns::{Column, Kind, sign_of},
     formula::{Emitted, Emitter, LARGEST, literal},
-    scenario::{Attribute, Effect, Formula, Input, Scenario, Slot, Toward, Who},
+    scenario::{Attribute, Effect, Formula, Input, Scenario, Slot, Toward, Who, layers::things},
 };
 
 /// Data outside the agent's own mind is loaded in the leaf that needs it. But a software adapter compiles loads and
@@ -178,6 +178,21 @@ impl<'a> Compiler<'a> {
         (variable.column..).zip(self.scenario.ties[variable.tie].slots.clone().map(|slot| self.is_tied(slot)))
     }
 
+    /// The agent's entry for its spot in one of its ledgers.
+    fn ledger_entry(&self, ledger: usize) -> String {
+        self.load(format!("entry_{ledger}"), format!("look_up_spot(me.index, {ledger}u, it.id)"))
+    }
+
+    fn piece(&self, kind: usize) -> String {
+        self.load(format!("piece_{kind}"), format!("find_piece(me.copy, {kind}u, it.id)"))
+    }
+
+    /// The address of a `drop`, by its kind and its number among the scenario's drops of that kind.
+    fn drop_address(&self, kind: usize, drop: &Effect) -> usize {
+        let number = things::drops_of(self.scenario, kind).position(|known| std::ptr::eq(known, drop));
+        kind | number.expect("the effect is one of the scenario's") << 16
+    }
+
     pub fn input(&self, input: Input) -> String {
         let load = |name: &str, expression: &str| self.load(name.to_owned(), expression.to_owned());
         match input {
@@ -212,6 +227,19 @@ impl<'a> Compiler<'a> {
                 "users",
                 "f32(spot_count(me.copy, it.id, RECORD_COUNT) - spot_count(me.copy, it.id, RECORD_QUEUED))",
             ),
+            Input::SpotNumber(place) => {
+                self.load(format!("number_{place}"), format!("f32(it.id - place_word({place}u, PLACE_FIRST_SPOT))"))
+            }
+            Input::Opinion { ledger, value } => {
+                format!("ledger_value(me.index, {ledger}u, {}, {value}u)", self.ledger_entry(ledger))
+            }
+            Input::Belief { ledger, value, fact } => {
+                let [believed, truth] = [Input::Opinion { ledger, value }, fact.truth()].map(|it| self.input(it));
+                format!("select({believed}, {truth}, is_on_the_spot(me, it))")
+            }
+            Input::BeliefAge(ledger) => format!("belief_age({})", self.ledger_entry(ledger)),
+            Input::Thing { kind, variable } => format!("piece_value({}, {variable}u)", self.piece(kind)),
+            Input::ThingAge(kind) => format!("piece_age({})", self.piece(kind)),
             Input::Waited => "time_waited(me, it)".into(),
             Input::Perception(Who::Me) => "it.perception".into(),
             Input::Perception(Who::Other) => load("regard", "perception_of(tie_record(it.index, me.id))"),
@@ -306,6 +334,24 @@ impl<'a> Compiler<'a> {
             Slot::Spot(n) => {
                 let value = new(&|| self.input(Input::Spot(n)));
                 self.stores.queue(Store::SetSpot, n, &format!("bitcast<u32>({value})"))
+            }
+            Slot::Opinion { ledger, value: n } => {
+                let value = new(&|| self.input(Input::Opinion { ledger, value: n }));
+                self.stores.queue(Store::SetOpinion, ledger | n << 8, &format!("bitcast<u32>({value})"))
+            }
+            Slot::Thing { kind, variable } => {
+                let value = new(&|| self.input(Input::Thing { kind, variable }));
+                self.stores.queue(Store::SetThing, kind | variable << 8, &format!("bitcast<u32>({value})"))
+            }
+            Slot::PickUp(kind) => self.stores.queue(Store::PickUp, kind, "0u"),
+            Slot::Drop(kind) => {
+                self.stores.queue(Store::Drop, self.drop_address(kind, effect), &format!("u32({value})"))
+            }
+            Slot::Dropped { kind, variable } => {
+                let drop =
+                    earlier.iter().find(|it| it.slot == Slot::Drop(kind)).expect("a drop comes before its values");
+                let at = self.drop_address(kind, drop) | variable << 8;
+                self.stores.queue(Store::SetDropped, at, &format!("bitcast<u32>({value})"))
             }
             Slot::World(n) => {
                 let store = if effect.adds { Store::AddToWorld } else { Store::SetWorld };

@@ -17,6 +17,12 @@ pub(super) enum Store {
     PartnerGoal,
     PartnerGroup,
     PartnerOrder,
+    // `layers/spot_memory/ledgers` and `layers/things/pool` give the addresses of these, and need them in this order.
+    SetOpinion,
+    SetThing,
+    PickUp,
+    Drop,
+    SetDropped,
 }
 
 impl Store {
@@ -33,6 +39,11 @@ impl Store {
             Self::PartnerGoal => "set_assigned(it.index, load_mind(it.index).assigned | (1u << at));",
             Self::PartnerGroup => "set_group(it.index, at);",
             Self::PartnerOrder => "set_order(it.index, NEW_ORDER | (at + 1u));",
+            Self::SetOpinion => "set_opinion(me.index, it.id, at, bitcast<f32>(bits));",
+            Self::SetThing => "set_piece_value(me.copy, it.id, at, bitcast<f32>(bits));",
+            Self::PickUp => "pick_up_piece(me.copy, it.id, at);",
+            Self::Drop => "if bits != 0u { drop_piece(me, at); }",
+            Self::SetDropped => "set_dropped_value(me, at, bitcast<f32>(bits));",
         }
     }
 

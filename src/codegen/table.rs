@@ -47,7 +47,7 @@ fn of_mind(scenario: &Scenario, index: usize) -> String {
         value = format!("abs(max({} * {value}, 0.0))", literal(scale));
     }
     let groups = if column.role == Role::Variables { scenario.groups_with(&[index]) } else { u32::MAX };
-    let may_be_nobody = column.holds_agent || column.role == Role::Signals;
+    let may_be_nobody = column.may_be_empty();
     format!("cell_if(includes({groups}u, row.mind) && !({may_be_nobody} && {value} == NOBODY), {value})")
 }
 

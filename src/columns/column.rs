@@ -84,6 +84,8 @@ pub(crate) struct Column {
     pub role: Role,
     /// Whether the value is an agent's id, or -1 for nobody.
     pub holds_agent: bool,
+    /// Set if the value is the number of one of this place's spots, or -1 for nowhere.
+    pub spot_of: Option<usize>,
     /// Whether a filter writes the column.
     pub is_sensed: bool,
     /// The word of the mind that holds the column.
@@ -95,7 +97,19 @@ pub(crate) struct Column {
 impl Column {
     pub(super) fn new(name: &str, field: &str, stored: &str, kind: Kind, role: Role) -> Self {
         let [name, field, stored] = [name, field, stored].map(str::to_owned);
-        Self { name, field, stored, numbers: &[], kind, role, holds_agent: false, is_sensed: false, word: 0, shift: 0 }
+        Self {
+            name,
+            field,
+            stored,
+            numbers: &[],
+            kind,
+            role,
+            holds_agent: false,
+            spot_of: None,
+            is_sensed: false,
+            word: 0,
+            shift: 0,
+        }
     }
 
     /// Whether effects may change the column.
@@ -112,6 +126,11 @@ impl Column {
             Role::Signals => self.holds_agent,
             _ => false,
         }
+    }
+
+    /// Whether -1 means that the column holds nothing.
+    pub fn may_be_empty(&self) -> bool {
+        self.holds_agent || self.spot_of.is_some() || self.role == Role::Signals
     }
 
     pub fn mask(&self) -> u32 {

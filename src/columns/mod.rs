@@ -128,6 +128,10 @@ impl Columns {
         self.columns[column].holds_agent = true;
     }
 
+    pub fn mark_spot(&mut self, column: usize, place: usize) {
+        self.columns[column].spot_of = Some(place);
+    }
+
     pub fn mark_sensed(&mut self, column: usize) {
         self.columns[column].is_sensed = true;
     }

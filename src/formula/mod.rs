@@ -28,6 +28,8 @@ pub(crate) enum Type {
     Truth,
     /// An id, or nobody.
     Agent,
+    /// A spot of the place with this number, or nowhere. With no number it is nowhere, which suits any place.
+    Spot(Option<usize>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

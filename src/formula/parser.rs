@@ -97,6 +97,16 @@ impl<'a, I> Parser<'a, I> {
                 "expected a condition, but this is a number",
                 "compare it with something, as in `> 0`",
             )),
+            (Type::Spot(of), Type::Spot(_)) if of.is_none() || value.kind == wanted => Ok(value.step),
+            (Type::Spot(_), Type::Spot(_)) => {
+                Err(Mistake::new(&value.span, "this is a spot of another place", "use a variable for each place"))
+            }
+            (Type::Spot(_), _) => Err(Mistake::new(&value.span, "this is a spot", "compare it, as in `!= nowhere`")),
+            (_, Type::Spot(_)) => Err(Mistake::new(
+                &value.span,
+                "expected a spot here",
+                "write `spot`, `nowhere`, or a variable that holds one",
+            )),
             (Type::Agent, Type::Number | Type::Truth) => Err(Mistake::new(
                 &value.span,
                 "this is an agent, not a number or a condition",
@@ -113,7 +123,11 @@ impl<'a, I> Parser<'a, I> {
 
     fn apply(&mut self, operator: Operator, values: &[Value], span: Range<usize>) -> Result<Value, Mistake> {
         use Operator::*;
+        let places = values.iter().filter_map(|value| if let Type::Spot(of) = value.kind { Some(of) } else { None });
+        let spot = places.reduce(Option::or).map(Type::Spot);
         let (takes, gives) = match operator {
+            Equal | Unequal if let Some(spot) = spot => (spot, Type::Truth),
+            If if let Some(spot) = spot => (spot, spot),
             And | Or | Not => (Type::Truth, Type::Truth),
             Equal | Unequal if values.iter().any(|value| value.kind == Type::Agent) => (Type::Agent, Type::Truth),
             If if values[1..].iter().any(|value| value.kind == Type::Agent) => (Type::Agent, Type::Agent),

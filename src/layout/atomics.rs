@@ -101,6 +101,8 @@ impl Atomics {
             scenario.places.iter().filter(|place| place.has_records()).map(|place| u64::from(place.spots())).sum();
         let right_of_way_at = claims_at + claims;
         let records_at = right_of_way_at + if scenario.layers.routes.has_large_bodies() { 2 * agents } else { 0 };
+        // Shaders find the pools of things from the end of a copy's records, so nothing may come after them.
+        record_words += crate::scenario::layers::things::words(scenario);
         let words = records_at + record_words * u64::from(scenario.copies);
         Self {
             counters,
@@ -163,9 +165,8 @@ impl Atomics {
             let at = self.records_at + u64::from(copy) * self.record_words + first + u64::from(n) * each;
             let mut rng = Stream::Spot { copy, spot: (first + u64::from(n)) as u32 }.rng(scenario);
             words.push((at + u64::from(RECORD_FLAGS), 0));
-            for (variable, course) in &scenario.places[place].variables {
-                let value = course.start.draw(&mut rng) as f32;
-                words.push((at + u64::from(RECORD_VARIABLES) + *variable as u64, value.to_bits()));
+            for (variable, value) in scenario.places[place].start_of(n as usize, &mut rng) {
+                words.push((at + u64::from(RECORD_VARIABLES) + variable as u64, value.to_bits()));
             }
         }
         words
@@ -184,10 +185,11 @@ impl Atomics {
                 words.copy_from_slice(&Self::words_of_world_variable(draw(course)));
             }
             for (place, &(first, each)) in scenario.places.iter().zip(&self.of_place).filter(|it| it.0.has_records()) {
-                for record in records[first as usize..].chunks_mut(each as usize).take(place.spots() as usize) {
+                for (n, record) in (0..place.spots() as usize).zip(records[first as usize..].chunks_mut(each as usize))
+                {
                     record[RECORD_VACANCIES as usize] = place.serves + place.queue;
-                    for (variable, course) in &place.variables {
-                        record[RECORD_VARIABLES as usize + variable] = (draw(course) as f32).to_bits();
+                    for (variable, value) in place.start_of(n, &mut rng) {
+                        record[RECORD_VARIABLES as usize + variable] = value.to_bits();
                     }
                 }
             }

@@ -131,7 +131,10 @@ fn action_rule(scenario: &Scenario, action: &Action) -> ActionRule {
         Target::Here => (TARGET_HERE, 0, None),
         Target::Go(Where::Place(place)) => (aim_at(scenario, place), place, None),
         Target::Among(_) => (TARGET_AREA, 0, None),
-        Target::Go(Where::Own(column)) => (TARGET_OWN, 0, Some(column)),
+        Target::Go(Where::Own(column)) => {
+            (TARGET_OWN, plus_one(scenario.columns[column].spot_of) as usize, Some(column))
+        }
+        Target::Thing(kind) => (TARGET_POINT, layers::things::aim_index(scenario, action, kind), None),
         Target::Patrol(place) => (TARGET_PATROL, place, scenario.places[place].patrol_column),
         Target::Waypoint => (TARGET_WAYPOINT, 0, None),
         Target::Noticed => (TARGET_NOTICED, 0, None),

@@ -20,6 +20,7 @@ const PLACE: Paint = ([204, 217, 242], 13);
 const OPEN_DOOR: Paint = ([120, 220, 170], 40);
 const SHUT_DOOR: Paint = ([240, 110, 70], 230);
 const LINK: Paint = ([150, 170, 215], 0);
+const THING: Paint = ([235, 225, 190], 200);
 const LINE: Paint = ([250, 215, 110], 110);
 
 /// A rectangle with round corners, in pixels: the vertex of `shaders/render/marks.wgsl`.
@@ -156,5 +157,9 @@ pub(super) fn in_view(simulation: &Simulation, camera: Camera, size: Vec2) -> Re
             state.spots_of(index).for_each(|spot| marks.add_spot(spot, place.radius, Mark { opacity, ..model }));
         }
     }
+    /// In metres.
+    const THING_RADIUS: f32 = 0.12;
+    let pieces = simulation.things(camera.copy)?.concat();
+    pieces.into_iter().for_each(|piece| marks.add_spot(piece, THING_RADIUS, Mark::painted(THING)));
     Ok(marks.all)
 }

@@ -72,7 +72,11 @@ impl Scenario {
                 .map(|it| (place.name.as_str(), it.1.start))
         });
         let of_world = self.world_variables.iter().filter(|it| it.0 == name).map(|it| ("", it.1.start));
-        of_groups.chain(of_places).chain(of_world).map(|start| format!("{start:?}")).collect()
+        let lists = self.places.iter().flat_map(|place| {
+            let of_name = place.variables.iter().zip(&place.lists).filter(|it| self.spot_variables[it.0.0] == name);
+            of_name.map(|(_, list)| format!("{} {list:?}", place.name))
+        });
+        of_groups.chain(of_places).chain(of_world).map(|start| format!("{start:?}")).chain(lists).collect()
     }
 
     /// What a fork must keep: everything that a run's state is sized by, or refers to by number. Every scenario gives

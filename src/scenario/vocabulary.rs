@@ -48,6 +48,7 @@ impl Scenario {
             let kind = match column.kind {
                 columns::Kind::Bit { .. } => Type::Truth,
                 _ if column.holds_agent => Type::Agent,
+                _ if column.spot_of.is_some() => Type::Spot(column.spot_of),
                 _ => Type::Number,
             };
             all.add_attribute(column.name.clone(), Attribute::Column(n), kind);

@@ -226,7 +226,7 @@ impl<'a> Agent<'a> {
         let declared = matches!(column.role, Role::Variables | Role::Spots);
         (!declared || self.group_record().has(index))
             .then(|| column.get(self.record()))
-            .filter(|&value| value != NOBODY || !(column.holds_agent || column.role == Role::Signals))
+            .filter(|&value| value != NOBODY || !column.may_be_empty())
     }
 
     /// Where the spot in one of its `own` columns is, in the scenario's coordinates.

@@ -120,7 +120,9 @@ impl Simulation {
             .world
             .then(|| self.tool(schedule::entry("show_world", "probes/inject_records", Each::World), "", &[]))
             .transpose()?;
-        self.gpu.submit(|encoder| dispatch(encoder, [&kernel].into_iter().chain(&show)));
+        let has_things = !self.scenario.layers.things.kinds.is_empty();
+        let things = has_things.then(|| self.tool(schedule::update_things(&self.scenario), "", &[])).transpose()?;
+        self.gpu.submit(|encoder| dispatch(encoder, [&kernel].into_iter().chain(&things).chain(&show)));
         self.gpu.check()
     }
 
@@ -196,6 +198,10 @@ impl Simulation {
             }
             if column.holds_agent && !(value.fract() == 0.0 && (NOBODY..per_copy.into()).contains(&value)) {
                 return Err(Error::input(format!("{value} is no agent's id")).help("use -1 for nobody"));
+            }
+            let spots = column.spot_of.map(|place| f64::from(scenario.places[place].spots()));
+            if spots.is_some_and(|spots| value.fract() != 0.0 || !(NOBODY..spots).contains(&value)) {
+                return Err(Error::input(format!("{value} is no spot's id")).help("use -1 for nowhere"));
             }
             Ok((agent, value))
         };

@@ -18,6 +18,7 @@ mod roster;
 mod run_maps;
 mod snapshot;
 mod spool;
+pub(crate) mod spot_state;
 mod state;
 mod stopwatch;
 mod stretch;

@@ -189,6 +189,12 @@ pub fn activity(simulation: &Simulation, agent: &Agent, column: &str) -> f64 {
     agent.column(simulation.scenario.columns.index_of(column)).expect("every agent has the built-in columns")
 }
 
+/// Where the pieces of every kind of thing lie in a copy.
+pub fn things(simulation: &Simulation, copy: u32) -> Result<Vec<[f64; 3]>> {
+    let pieces = simulation.things(copy)?.concat();
+    Ok(pieces.into_iter().map(|piece| simulation.scenario.world.locate(piece).to_array()).collect())
+}
+
 /// Every agent's goals and plan.
 pub fn intents(simulation: &Simulation) -> Result<Vec<Intent>> {
     Ok(simulation.agents()?.iter().map(|agent| Intent::of(&simulation.scenario, agent.record())).collect())

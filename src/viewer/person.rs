@@ -59,7 +59,7 @@ impl Person {
             Some(target) if let Some(area) = target.area(subject, scenario).and_then(Place::area) => {
                 body.map(|body| area.nearest(body.position))
             }
-            Some(Target::Scene(_) | Target::Away | Target::Pointer) => {
+            Some(Target::Scene(_) | Target::Thing(_) | Target::Away | Target::Pointer) => {
                 Some(Vec2::new((subject & 0xffff) as f32, (subject >> 16) as f32) / 65535.0 * scenario.world.size())
             }
             Some(Target::Go(_) | Target::Patrol(_) | Target::Waypoint) => {

@@ -70,7 +70,7 @@ mind/energy mind/episode mind/episode_ends mind/excused_at mind/expectation mind
 mind/facing mind/facts mind/feared/N mind/flags mind/found_at mind/free_at mind/free_speed mind/fumbled mind/goal_since mind/goals
 mind/group mind/happy mind/harm_avoidance mind/haste mind/ignored mind/impressions/N mind/imprints/N mind/in_combat
 mind/instigator mind/intensity_0 mind/intensity_1 mind/intensity_2 mind/intensity_3 mind/intensity_4 mind/knows
-mind/lift_ticket mind/mark_at mind/mark_x mind/mark_y mind/mood_0 mind/mood_1 mind/mood_2 mind/mood_3 mind/mood_4
+mind/ledgers/N mind/lift_ticket mind/mark_at mind/mark_x mind/mark_y mind/mood_0 mind/mood_1 mind/mood_2 mind/mood_3 mind/mood_4
 mind/neuroticism mind/node mind/node_episode mind/nodes mind/novelty_seeking mind/openness mind/order mind/own/NAME
 mind/path_high mind/path_low mind/patrol/NAME mind/persistence mind/personal_goals mind/plan_high mind/plan_length
 mind/plan_low mind/planned mind/planning mind/plans_as mind/pleasantness mind/pointer mind/practised mind/profile
@@ -84,14 +84,14 @@ mind/triggers mind/under_way mind/unsettled mind/upset mind/variable/NAME mind/v
 mind/withheld place/NAME/ahead place/NAME/changed place/NAME/count place/NAME/flags place/NAME/line/N
 place/NAME/queued place/NAME/room place/NAME/spot.NAME published/feeling published/status published/x published/y
 run_maps/covered run_maps/energy run_maps/pleasantness run_maps/present run_maps/trouble run_maps/waiting run_maps/walked
-scenario sort/position sort/starts ties/id ties/record timeline/N variable/NAME variable_top/NAME vigil/marks
+scenario sort/position sort/starts things/NAME ties/id ties/record timeline/N variable/NAME variable_top/NAME vigil/marks
 vigil/spells world/delays
 world/entered world/flags world/lanes world/searchers";
 
 /// With `NAME` for what the scenario names, and `N` for a number.
 fn general_form(part: &str) -> String {
     match Vec::from_iter(part.split('/'))[..] {
-        [kind @ ("chosen" | "file" | "lift" | "variable" | "variable_top"), ..] => format!("{kind}/NAME"),
+        [kind @ ("chosen" | "file" | "lift" | "things" | "variable" | "variable_top"), ..] => format!("{kind}/NAME"),
         ["mind", kind @ ("variable" | "own" | "tie" | "chose" | "patrol"), _] => format!("mind/{kind}/NAME"),
         ["mind", "signal", word] => format!("mind/signal/NAME.{}", word.split_once('.').unwrap().1),
         ["mind", block, _] => format!("mind/{block}/N"),

@@ -58,6 +58,15 @@ pub fn all() -> Result<Vec<Shader>> {
         .set("routes.profiles.scared", "{ when = 'fear > 0.5', costs.lock = 1 }")
         .set("places.turnstile", "{ rect = [20, 0, 21, 5], one_way = [1, 0] }")
         .set("world.editable", true)
+        .set("things.litter.variables.size", 1)
+        .set(
+            "actions.sweep",
+            "{ go = 'litter', score = 'thing.age', pick_up = true, drop = 'litter', add.thing.size = 1 }",
+        )
+        .set("places.kiosks", "{ scatter = 3, servers = 1 }")
+        .set("beliefs.kiosks.assumes.queue", 0)
+        .set("opinions.kiosks.variables.liking", 0)
+        .set("actions.browse", "{ go = 'kiosks', score = '-spot.queue', add.opinion.liking = 1 }")
         .set("actions.quit", "{ go = 'gate', score = 0 }");
     let nobody = "format = 1\nworld.size = [5, 5]\ngroups.all.count = 0";
     scenarios.push(("everything".to_owned(), Scenario::load("town", &everything)?));

@@ -55,6 +55,7 @@ pub(crate) struct Story {
     plan: Vec<String>,
     ties: Vec<social::Tie>,
     recollections: Vec<social::Remembered>,
+    spots: Vec<crate::sim::spot_state::SpotInMind>,
     /// Events that recur too often to list one by one, with how often each happened to the agent.
     routine: Map<String, Value>,
     /// How many moments came before those that are kept.
@@ -166,6 +167,7 @@ impl Biographer {
         let values = |roles: &[Role]| {
             let columns = scenario.columns.iter().enumerate().filter(|(_, column)| roles.contains(&column.role));
             let own = columns.filter(|(n, column)| column.role != Role::Variables || group.has(*n));
+            let own = own.filter(|(_, column)| column.spot_of.is_none());
             let value = |(_, column): (usize, &crate::columns::Column)| {
                 (
                     column.name.clone(),
@@ -208,6 +210,7 @@ impl Biographer {
             plan: intent.steps.into_iter().skip(intent.done).map(|step| step.name).collect(),
             ties: social::ties(scenario, &self.last),
             recollections: social::recollections(scenario, mind, simulation.ticks),
+            spots: simulation.spots_in_mind(mind),
             routine: self.routine,
             earlier: self.earlier,
             story: self.moments,

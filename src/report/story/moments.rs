@@ -221,7 +221,7 @@ fn changes(
         .columns
         .iter()
         .enumerate()
-        .filter(|(_, it)| roles.contains(&it.role) && !it.holds_agent && !it.is_sensed);
+        .filter(|(_, it)| roles.contains(&it.role) && !it.holds_agent && it.spot_of.is_none() && !it.is_sensed);
     let changes = columns.map(|(n, column)| (column, column.get(after) - column.get(before) - by_rate(n)));
     let changes = changes.filter(|change| change.1.abs() >= least);
     changes.map(|(column, change)| (column.name.clone(), thousandths(change))).collect()

@@ -60,6 +60,7 @@ impl fmt::Display for Story {
                 ),
             ),
             ("remembers", rows(self.recollections.iter().map(|it| it.text.clone()))),
+            ("spots", rows(self.spots.iter().map(|it| it.text.clone()))),
             ("routine", listed(&self.routine, |count| Some(format!("x {}", figure(count))))),
             ("hash", self.state_hash.clone()),
         ];

@@ -198,8 +198,10 @@ impl Action {
             ),
             (
                 &["shares"],
-                scenario.waypoints.is_some() || scenario.columns.find("tags").is_some(),
-                "is only for a scenario with `[waypoints]` or `[tags]`",
+                scenario.waypoints.is_some()
+                    || scenario.columns.find("tags").is_some()
+                    || scenario.layers.spot_memory.beliefs().next().is_some(),
+                "is only for a scenario with `[waypoints]`, `[tags]` or `[beliefs]`",
             ),
             (&["consent", "reach", "shares", "sync"], self.target.is_agent(), "is only for an action with `with`"),
             (&["about"], self.emits.is_some(), "is only for an action with `emit`"),
@@ -266,7 +268,7 @@ impl Action {
     }
 
     pub fn claims_spot(&self) -> bool {
-        self.touches(Input::reads_spot, |slot| matches!(slot, Slot::Spot(_)))
+        self.touches(Input::reads_spot, Slot::is_of_spot)
     }
 
     /// A bit for each group that has all the variables that the action changes in its partner.

@@ -40,7 +40,8 @@ fn target_keys() -> Kind {
         /// Where the agent walks to: a place, a name in its group's `own`, or a signal, which means where that was
         /// made. A list offers up to eight areas, which are all exits or none. `when`, `score` and `seconds` can
         /// read `place.route`, and for an area `place.ahead`. `"waypoints"` offers the waypoints that the agent has
-        /// lately seen, and `"pointer"` is the point that an actor was steered to.
+        /// lately seen, and `"pointer"` is the point that an actor was steered to. It can also name one of the
+        /// `[things]`, or a variable that holds a spot.
         "go" => words([waypoints::PLACE, "pointer"]).or(one_or_up_to(MAX_TARGETS, name())),
         /// A place whose spots the agent visits in turn, one for each completion, starting at the nearest.
         "patrol" => name(),
@@ -115,6 +116,12 @@ fn outcome_keys() -> Kind {
         /// `goal = "NAME"` gives it a goal. `trigger.QUIRK = true` activates a quirk, `SIGNAL.subject = "nobody"`
         /// forgets a signal, and `answer` is `"begin"` or the number of an answer in a dialogue.
         "set" => changes(),
+        /// One of the `[things]`, a piece of which is left where the agent stands when the action is completed. A table
+        /// can drop several kinds, each with a condition and values.
+        "drop" => crate::scenario::language::drops::keys(),
+        /// Whether completing the action removes the piece that it went to. It is only for a `go` to one of the
+        /// `[things]`.
+        "pick_up" => truth().default(false),
         /// How the action feels, as the factors of Paige's mood model. On completion they move the agent's mood, and
         /// what it thinks of those nearby.
         "mood" => table! {
@@ -138,7 +145,7 @@ fn outcome_keys() -> Kind {
         /// when the action began. Formulas read their number as `unnoticed`. It needs `[attention]`.
         "looks" => truth().default(false),
         /// Whether, on completion, the partner learns the waypoints that the agent has visited and its `"knowledge"`
-        /// tags. It is only for `with`, in a scenario that has `[waypoints]` or `[tags]`.
+        /// tags, and its newer beliefs. It is only for `with`, in a scenario that has `[waypoints]`, `[tags]` or `[beliefs]`.
         "shares" => truth().default(false),
     }
 }
@@ -192,6 +199,8 @@ fn event() -> Kind {
         "add" => changes(),
         /// Values or formulas to assign, as in an action's `set`. With `on = "world"` it can set the world's variables.
         "set" => changes(),
+        /// What each agent that the event reaches leaves where it stands, as in an action's `drop`.
+        "drop" => crate::scenario::language::drops::keys(),
         /// A signal that is given to each agent that the event reaches. It comes from the middle of `place`, and its
         /// subject is `about`.
         "emit" => name(),

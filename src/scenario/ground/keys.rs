@@ -218,8 +218,8 @@ fn place() -> Kind {
         /// 32 names.
         "variables" => named! { MAX_SHARED,
             /// The variable's value at the start. Formulas read it as `spot.NAME`. It cannot be called `queue` or
-            /// `users`.
-            NAME => changing_number()
+            /// `users`. A list has a value for each spot.
+            NAME => super::spot_values::keys()
         },
         /// How many agents can use one spot at once. An agent that finds the spot full gives up. Formulas read
         /// `spot.users`. An exit cannot have it. By default there is no limit.

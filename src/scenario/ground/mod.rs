@@ -8,6 +8,7 @@ pub(super) mod links;
 pub(super) mod places;
 mod plans;
 pub(super) mod shapes;
+mod spot_values;
 mod walls;
 pub(super) mod waypoints;
 mod ways;

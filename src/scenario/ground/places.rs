@@ -6,6 +6,7 @@ use glam::{DVec2, Vec2};
 
 use super::{
     shapes::{self, Shape},
+    spot_values,
     waypoints::Waypoints,
     world::World,
 };
@@ -65,6 +66,8 @@ pub(crate) struct Place {
     pub spare: u32,
     /// Each variable of the spots, with its index in `Scenario::spot_variables`.
     pub variables: Vec<(usize, Course)>,
+    /// For each of those, its start value for each spot, or nothing if its course gives that.
+    pub lists: Vec<Vec<f64>>,
     /// How many agents can use a spot at once, or 0 for any number.
     pub serves: u32,
     /// How many more can wait at a spot.
@@ -109,6 +112,7 @@ impl Place {
                 .read("among", |node| Ok(shapes::points_named(node.text()?, world, world.pick(table)?)))?
                 .unwrap_or_default(),
             variables: read_variables(table, variables)?,
+            lists: spot_values::lists(table, &shape)?,
             exit: table.truth("exit")?,
             speed: table.number("speed")? as f32,
             cost: table.read("cost", |node| node.number(COSTS))?.map(|cost| cost as f32),
@@ -144,6 +148,7 @@ impl Place {
             starts_built: None,
             spare: 0,
             variables,
+            lists: Vec::new(),
             serves: 0,
             queue: 0,
             patrol_column: None,
@@ -262,7 +267,7 @@ fn read_variables(table: Table, all: &mut Vec<String>) -> Result<Vec<(usize, Cou
                 .help("use the same names in several"));
         }
         all.extend((number == all.len()).then(|| entry.key.clone()));
-        Ok((number, Course::read(&entry.node)?))
+        Ok((number, spot_values::course(&entry.node)?))
     };
     table.named("variables", MAX_SHARED)?.iter().map(read).collect()
 }
@@ -271,7 +276,7 @@ fn read_variables(table: Table, all: &mut Vec<String>) -> Result<Vec<(usize, Cou
 pub(crate) fn subject(places: &[&Place]) -> Subject {
     let variables_of = |place: &&Place| place.variables.iter().map(|variable| 1 << variable.0).sum::<u32>();
     let variables = places.iter().map(variables_of).fold(u32::MAX, |all, more| all & more);
-    Subject::Spot { variables, limited: places.iter().all(|place| place.serves > 0) }
+    Subject::Spot { variables, limited: places.iter().all(|place| place.serves > 0), place: None }
 }
 
 pub(crate) fn names(places: &[Place]) -> impl Iterator<Item = &str> {

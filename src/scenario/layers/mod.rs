@@ -51,6 +51,9 @@ layers! {
     // From no paper: what emotion does to facets, and the particular events that an agent remembers.
     imprints,
     recollections,
+    // From no paper: things that agents drop and pick up, and what agents keep in mind about spots.
+    things,
+    spot_memory,
 }
 
 pub(crate) fn all() -> impl DoubleEndedIterator<Item = &'static Layer> + Clone {

@@ -101,6 +101,10 @@ fn group() -> Kind {
                 /// Makes the variable hold the nearest agent in sight who meets this condition, or nobody. The rules of
                 /// `count` apply.
                 "nearest" => condition(),
+            }).or(table! {
+                /// Makes the variable hold one of this place's spots. It starts as `nowhere`. An action that goes to
+                /// the place can set it to `spot` or compare it with that, and `go` can name it.
+                "spot_of" => name(),
             })
         },
         /// Spots that belong to an agent, as in `{ home = "homes" }`. `spawn` and `go` can then name `home`. All groups

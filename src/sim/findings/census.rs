@@ -72,7 +72,10 @@ fn of_column(kind: u32, column: &Column) -> Sought {
 fn effects(scenario: &Scenario) -> impl Iterator<Item = Sought> {
     let plain = |kind, at| Sought { kind, at, pole: 0.0 };
     let roles = [Role::Mood, Role::Emotion, Role::Intensity, Role::Variables];
-    let felt = scenario.columns.iter().filter(move |column| roles.contains(&column.role) && !column.holds_agent);
+    let felt = scenario
+        .columns
+        .iter()
+        .filter(move |column| roles.contains(&column.role) && !column.holds_agent && column.spot_of.is_none());
     let did = (0..scenario.actions.len() as u32).flat_map(move |n| [plain(OUTCOME_CHOSEN, n), plain(OUTCOME_SHARE, n)]);
     let fared = [plain(OUTCOME_WALKED, 0), plain(OUTCOME_LEFT_AT, 0)];
     fared.into_iter().chain(did).chain(felt.map(|column| of_column(OUTCOME_FELT, column)))

@@ -10,7 +10,7 @@ use crate::{
         constants::*,
         records::{Body, Habits, Memories, Published, Symptoms},
     },
-    scenario::{Scenario, TIE_SLOTS},
+    scenario::{Scenario, TIE_SLOTS, layers::things},
 };
 
 /// A strided view of a buffer: the same bits of `runs` words in each of `rows` rows.
@@ -164,6 +164,10 @@ fn of_atomics(scenario: &Scenario, plan: &BufferPlan) -> Vec<Field> {
     {
         let link = &stack.links[link];
         fields.push(of_copies(format!("lift/{}", link.name), at, [Atomics::words_of_lift(link), 1]));
+    }
+    for (kind, pool) in scenario.layers.things.kinds.iter().zip(things::pools(scenario)) {
+        let at = atomics.record_words - things::words(scenario) + pool.first;
+        fields.push(of_copies(format!("things/{}", kind.name), at, [pool.gone_at - pool.first, 1]));
     }
     for (n, name) in (0..).zip(scenario.world_variable_names()) {
         let at = u64::from(WORLD_VARIABLES + WORLD_VARIABLE_WORDS * n);
