@@ -14,7 +14,7 @@ type Of<'a, T> = Box<dyn Fn(&Agent) -> T + 'a>;
 /// How a column's value is read from an agent.
 pub(crate) enum Cell<'a> {
     Whole(Of<'a, u32>),
-    /// In metres or seconds.
+    /// In metres or seconds, or an id that some agents lack.
     Measured(Of<'a, Option<f64>>),
     /// One of the mind's own columns.
     Held(usize),
@@ -102,6 +102,9 @@ pub(crate) fn agent_columns(scenario: &Scenario) -> Vec<(String, Cell<'_>)> {
             .map(|_| ("goal".to_owned(), named(goals, columns.named("goals"), 31, 1))),
     );
     all.extend((0..).zip(DISTANCES).map(|(n, name)| (name.to_owned(), measured(move |agent| agent.distances()[n]))));
+    for (label, tie) in scenario.ties.iter().enumerate() {
+        all.push((format!("party.{}", tie.name), measured(move |agent| agent.party(label).map(f64::from))));
+    }
     if has_heights && all.iter().all(|column| column.0 != "z") {
         all.push(("z".to_owned(), measured(|agent| agent.arrived_at().map(|_| agent.z()))));
     }

@@ -37,9 +37,11 @@ pub(super) fn deal(
         let mut rng = Stream::Tie { copy, label }.rng(scenario);
         let value = |column: usize, id: usize| columns[column].bits(&minds[id * words..]);
         let (group, size) = (columns.index_of("group"), tie.slots.len() + 1);
-        let regulars =
-            scenario.first_ids().flat_map(|(first, group)| first as usize..(first + group.regulars()) as usize);
-        let members = regulars.filter(|&id| tie.members.0 >> value(group, id) & 1 == 1);
+        let regulars = |in_parties: bool| {
+            let groups = scenario.first_ids().filter(move |it| (it.1.arrives_with() == Some(label)) == in_parties);
+            groups.map(|(first, group)| first as usize..(first + group.regulars()) as usize)
+        };
+        let members = regulars(false).flatten().filter(|&id| tie.members.0 >> value(group, id) & 1 == 1);
         let member = |id: usize| Member {
             shared: tie.share.map_or(0, |column| value(column, id)),
             place: z_order(positions[id].as_ivec2()),
@@ -52,8 +54,11 @@ pub(super) fn deal(
         if tie.share.is_none() && !scenario.actions.iter().any(|action| action.together == Some(label)) {
             members.chunks_mut(ACQUAINTANCES.next_multiple_of(size)).for_each(|near| rng.shuffle(near));
         }
+        // Those who arrive together do so in the order of their ids.
+        let arriving = Vec::from_iter(regulars(true).map(|ids| Vec::from_iter(ids.map(member))));
+        let pools = members.chunk_by(|a, b| a.shared == b.shared).chain(arriving.iter().map(Vec::as_slice));
         let variables = Vec::from_iter(scenario.tie_variables.iter().filter(|variable| variable.tie == label));
-        for circle in members.chunk_by(|a, b| a.shared == b.shared).flat_map(|sharing| sharing.chunks(size)) {
+        for circle in pools.flat_map(|pool| pool.chunks(size)) {
             for id in circle.iter().map(|member| member.id as usize) {
                 let others = circle.iter().map(|other| other.id).filter(|&other| other as usize != id);
                 for (n, other) in others.enumerate() {

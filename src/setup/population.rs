@@ -14,7 +14,7 @@ use crate::{
     columns::{ARRIVES, KNOWS, NOBODY, Role, TO_COME, TRAITS},
     error::Result,
     progress::{Progress, Task},
-    scenario::{Arrivals, Group, Scenario, TIE_SLOTS, Where, layers::facets},
+    scenario::{Group, Scenario, TIE_SLOTS, Where, layers::facets},
     world::{NONE, PATCH, RADIUS, regions::z_order},
 };
 
@@ -98,9 +98,9 @@ fn finish_group(scenario: &Scenario, group: &Group, minds: &mut [u32], rng: &mut
             record[column.word] = (0..).zip(&shares).map(|(bit, &share)| u32::from(rng.f64() < share) << bit).sum();
         }
     }
-    if let (Some(Arrivals { rate, start }), Some(column)) = (group.arrivals, columns.find(ARRIVES.name)) {
-        for (n, record) in minds.chunks_mut(words).enumerate() {
-            record[column.word] = scenario.ticks_in(start + n as f64 / rate);
+    if let (Some(arrivals), Some(column)) = (group.arrivals, columns.find(ARRIVES.name)) {
+        for (n, record) in (0..).zip(minds.chunks_mut(words)) {
+            record[column.word] = scenario.ticks_in(arrivals.earliest(n));
             stage.set(record, TO_COME.into());
         }
     }
@@ -170,8 +170,7 @@ impl Cast {
     fn new(scenario: &Scenario, setup: &Setup, index: usize, spawner: &mut Spawner, mut rng: Rng) -> Result<Self> {
         let (group, (land, spots)) = (&scenario.groups[index], &setup.profiles[scenario.layers.routes.usual_of(index)]);
         let (count, arrives) = (group.regulars() as usize, group.arrivals.is_some());
-        let mut own =
-            Vec::from_iter(group.own.iter().map(|&(_, place)| deal(spots, place, group.count as usize, &mut rng)));
+        let mut own = Vec::from_iter(group.own.iter().map(|&own| deal_own(scenario, group, spots, own, &mut rng)));
         let islands = setup.starts.islands_of(index);
         let mut positions = match group.spawn {
             None => spawner.fill_mainland(count, &mut rng),
@@ -260,6 +259,15 @@ pub(super) fn deal(spots: &Spots, place: usize, count: usize, rng: &mut Rng) -> 
     let mut dealt: Vec<u32> = spots.into_iter().cycle().take(count).collect();
     rng.shuffle(&mut dealt);
     dealt
+}
+
+/// One of a group's own spots for each of its agents. A party that arrives together has the spot that its ties share.
+fn deal_own(scenario: &Scenario, group: &Group, spots: &Spots, own: (usize, usize), rng: &mut Rng) -> Vec<u32> {
+    let ((column, place), count) = (own, group.count as usize);
+    let tie = group.arrives_with().map(|label| &scenario.ties[label]).filter(|tie| tie.share == Some(column));
+    let Some(size) = tie.map(|tie| tie.slots.len() + 1) else { return deal(spots, place, count, rng) };
+    let of_parties = deal(spots, place, count.div_ceil(size), rng);
+    (0..count).map(|agent| of_parties[agent / size]).collect()
 }
 
 /// A position near each of the `dealt` spots. It stops at the first spot that has no room left.

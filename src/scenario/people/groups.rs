@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{
+    arrivals::Arrivals,
     headcount::Headcount,
     traits::{Facets, Traits},
     variables::{Parameter, Variable},
@@ -13,11 +14,7 @@ use crate::{
     scenario::{
         Scenario,
         ground::places::{self, Place},
-        language::{
-            names,
-            spread::Spread,
-            vocabulary::{GroupColumns, GroupSet},
-        },
+        language::{names, spread::Spread, vocabulary::GroupColumns},
         source::{
             document::{Entry, Node, Table},
             keys::MAX_SECONDS,
@@ -82,18 +79,11 @@ pub(crate) enum Where {
     Own(usize),
 }
 
-/// How a group's agents enter the world, one by one.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Arrivals {
-    /// In agents per second.
-    pub rate: f64,
-    /// The second at which the first agent enters.
-    pub start: f64,
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct Group {
     pub name: String,
+    /// The names of the `[group_sets]` that it is in.
+    pub sets: Vec<String>,
     pub count: u32,
     /// How many of `count` are held in reserve until a program adds them. They have the last ids.
     pub spare: u32,
@@ -140,9 +130,10 @@ impl Group {
         let speed = table.read("speed", |node| Spread::read(node, 0.1..=MAX_SPEED, USUAL_SPEEDS))?;
         let mut group = Self {
             name: entry.key.clone(),
+            sets: Vec::new(),
             count: headcount.counts[number] as u32,
             spare: headcount.spares[number] as u32,
-            arrivals: table.read("arrivals", |node| read_arrivals(node, table, headcount.growth))?,
+            arrivals: table.read("arrivals", |node| Arrivals::read(node, table, headcount.growth))?,
             traits: headcount.traits[number].0.clone(),
             facets: headcount.traits[number].1.clone(),
             is_actor: headcount.is_actor[number],
@@ -237,13 +228,6 @@ impl Group {
     }
 }
 
-fn read_arrivals(node: &Node, group: Table, growth: f64) -> Result<Arrivals> {
-    group.require("spawn", "spawn = \"entrance\"")?;
-    let table = node.table()?;
-    let rate = table.require("rate", "rate = 2")?.number(1e-6..=1e6)?;
-    Ok(Arrivals { rate: rate * growth, start: table.number("start")? })
-}
-
 fn read_known(entry: &Entry, places: &[Place]) -> Result<(usize, f64)> {
     Ok((places::with_area(&entry.key_as_text(), places, "`knows`")?, entry.node.number(0.0..=1.0)?))
 }
@@ -264,15 +248,6 @@ fn read_where(node: &Node, places: &[Place], own: impl Iterator<Item = usize>, c
         node.choice("place", places::names(places).chain(own.iter().map(|&column| columns[column].name.as_str())))?;
     places.get(index).map_or(Ok(()), |place| places::check_given(node, place))?;
     Ok(index.checked_sub(places.len()).map_or(Where::Place(index), |index| Where::Own(own[index])))
-}
-
-impl GroupSet {
-    /// The groups that a table's `groups` names, or all groups if it has no such key.
-    pub(crate) fn read(table: Table, groups: &[Group]) -> Result<Self> {
-        let Some(node) = table.get("groups") else { return Ok(Self(u32::MAX)) };
-        let bit = |item: &Node| Ok(1 << item.choice("group", groups.iter().map(|group| group.name.as_str()))?);
-        node.one_or_more()?.iter().try_fold(Self(0), |set, item| bit(item).map(|bit: u32| Self(set.0 | bit)))
-    }
 }
 
 impl Scenario {

@@ -3,6 +3,8 @@
 use serde_json::json;
 
 use super::{
+    arrivals::RATES,
+    group_sets::MAX_GROUP_SETS,
     groups::{DECIDERS, MAX_COLUMNS, MAX_GROUPS, MAX_SPEED},
     ties::TIE_SLOTS,
     traits::{MAX_LISTED, PRESET},
@@ -13,7 +15,7 @@ use crate::{
         MAX_AGENTS,
         language::spread::MAX_SHARED,
         source::keys::{
-            Keys, Kind, MAX_SECONDS, any_number, changing_number, condition, name, named, number, one_or_more,
+            Keys, Kind, MAX_SECONDS, any_number, changing_number, condition, formula, name, named, number, one_or_more,
             one_or_up_to, personality_trait, spread, table, tables_of, text, truth, tuple, whole, words,
         },
     },
@@ -25,6 +27,12 @@ pub(crate) fn tables(of_layers: Kind) -> Kind {
         /// A group is a kind of agent, with its number and its values at the start. A scenario needs at least one.
         /// Agents' ids count from 0 through the groups in the file's order.
         "groups" => tables_of(MAX_GROUPS, group().and(of_layers)),
+        /// Sets of groups, as in `{ visitors = ["adults", "children"] }`. A set's name can be used wherever `groups`
+        /// takes a group's, and the formula `group.NAME` says whether an agent is in the set.
+        "group_sets" => named! { MAX_GROUP_SETS,
+            /// The groups in the set. It can also list earlier sets.
+            NAME => one_or_more(name())
+        },
         /// A kind of lasting relationship, such as family. Agents are divided into circles, in which everyone has a
         /// tie with this label to everyone else. These ties are never dropped. `with = "NAME"` aims an action at the
         /// others in the circle, and the formula `tie.NAME` says whether the other agent is one of them.
@@ -53,11 +61,15 @@ fn group() -> Kind {
         /// Where the agents start: a place, or a name in `own`. Each agent needs 0.4 x 0.4 m. By default they start
         /// anywhere in the map's largest connected area.
         "spawn" => name(),
-        /// Makes the agents enter at `spawn` one by one, in the order of their ids. An agent that finds no free ground
+        /// Makes the agents enter at `spawn` over time, in the order of their ids. An agent that finds no free ground
         /// waits.
         "arrivals" => table! {
-            /// How many agents enter each second. `--agents` scales it with the count.
-            "rate" => number(1e-6, 1e6),
+            /// How many agents enter each second. `--agents` scales it with the count. A formula is worked out at every
+            /// tick, and may be 0. It can read the clock, parameters, the world's variables, doors and lines.
+            "rate" => number(RATES.start(), RATES.end()).or(formula()),
+            /// A label of `[ties]`. Each of its circles is then made of this group's agents alone, who enter side by
+            /// side in the same tick. `rate` still counts agents.
+            "together" => name(),
             /// The second at which the first agent enters.
             "start" => number(0, MAX_SECONDS).default(0),
         }.require(&["rate"]),
@@ -202,6 +214,12 @@ fn tie() -> Kind {
         "share" => name(),
         /// What the agents in a circle think of each other at the start. A stranger is at 0.5.
         "perception" => number(0, 1).default(0.5),
+        /// Makes a circle take one of its `together` actions at a time, which is that of the member who scores one
+        /// highest. Members who do not take part go along, and all go with one who leaves on an errand. By default it
+        /// is true if a group's `arrivals.together` names the label.
+        "stay_together" => truth(),
+        /// For how many seconds a circle that stays together goes with, or waits for, a member who is away.
+        "patience" => number(0, MAX_SECONDS).default(120),
         /// Variables of which each side of each tie has its own. An action that changes one is offered only with
         /// partners who have this label.
         "variables" => named! { MAX_SHARED,

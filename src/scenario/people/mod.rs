@@ -1,6 +1,8 @@
 //! The population: groups, their traits and variables, and ties.
 
 pub(super) mod actors;
+pub(super) mod arrivals;
+pub(super) mod group_sets;
 pub(super) mod groups;
 pub(super) mod headcount;
 pub(super) mod initial_values;
