@@ -1,7 +1,7 @@
 // Gives each thinker that is on its way the speed that its action's `pace` comes to.
 // Reads: minds, published records, spots. Writes: the agent's own pace and speed.
 // Imports: generated/action_pace, generated/mind, generated/rules, layers/emotion/state, lib/agent, lib/common
-// Imports: lib/records, lib/subject, spatial/map, stats/tallies
+// Imports: lib/subject, spatial/map, stats/tallies
 
 @compute @workgroup_size(WORKGROUP)
 fn set_paces(thread: Thread) {

@@ -4,7 +4,7 @@
 // that any member is on is the party's. A member joins that one, unless it has finished it already, and may propose
 // another only with a higher score than any member has for the party's. So the keenest member has its way, and two
 // cannot overrule each other by turns.
-// Imports: generated/mind, generated/rules, lib/agent, lib/common, lib/records
+// Imports: generated/mind, generated/rules, lib/agent, lib/records
 
 // What an agent does about the member in its `escorts`.
 const ESCORT_STANDS = 1u;
