@@ -7,7 +7,7 @@ use crate::{
     },
     scenario::{
         Decider, On, Scenario, Statistic,
-        layers::{planning::SEARCH_LANES, things::SEEN_EVERY},
+        layers::{circles, planning::SEARCH_LANES, things::SEEN_EVERY},
     },
 };
 
@@ -43,6 +43,7 @@ fn tick(scenario: &Scenario, plan: &BufferPlan) -> Vec<Step> {
             (heeds_crowds, entry("fade_delays", "layers/routes/measure_delays", Square)),
             (heeds_crowds, pass("layers/routes/measure_delays", Seldom { seconds: DELAYS_EVERY, is_midway: false })),
             (features.doors > 0 || features.obscure, pass("perception/look", Thinker)),
+            (circles::are_measured(scenario), pass("layers/circles/measure_circles", Thinker)),
             (features.senses, pass("perception/sense", Thinker)),
             (!layers.things.kinds.is_empty(), pass("layers/things/see_things", Seldom { seconds: SEEN_EVERY, is_midway: true })),
             (layers.spot_memory.beliefs().next().is_some(), pass("layers/spot_memory/see_spots", Thinker)),
@@ -71,6 +72,7 @@ fn tick(scenario: &Scenario, plan: &BufferPlan) -> Vec<Step> {
             (plans, pass("layers/planning/plan_search", ThinkerIn { lanes: SEARCH_LANES })),
         ]),
         phase("decide", &[
+            (layers.parties.is_on(), pass("layers/parties/consult_party", Thinker)),
             (true, pass("decision/compact_choosers", Thinker)),
             (true, pass("decision/decide", Thinker)),
             (features.findings, pass("stats/diagnose", Seldom { seconds: DIAGNOSED_EVERY, is_midway: false })),
@@ -78,6 +80,7 @@ fn tick(scenario: &Scenario, plan: &BufferPlan) -> Vec<Step> {
         phase("act", &[
             (heeds_crowds, pass("layers/routes/avoid_crowds", Thinker)),
             (true, pass("execution/act", Thinker)),
+            (layers.pace.is_on(), pass("layers/pace/set_paces", Thinker)),
             (features.parties, pass("movement/keep_formation", Thinker)),
             (features.doors > 0, pass("movement/navigate", Thinker)),
             (features.terrain && features.far, pass("layers/routes/close_in", Thinker)),

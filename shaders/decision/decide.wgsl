@@ -2,6 +2,7 @@
 // best. It runs over the thinkers that `compact_choosers` has listed.
 // Reads: minds, published records, spots, the map. Writes: the thinker's `action`, `subject` and `seconds`.
 // Imports: decision/party, decision/targets, generated/mind, generated/offers, generated/rules, layers/mood/mood
+// Imports: layers/parties/outings
 // Imports: layers/planning/prices, lib/agent, lib/atomics, lib/common, lib/records, spatial/map, stats/tallies
 // Imports: stats/trace
 
@@ -119,7 +120,8 @@ fn choose(me: Agent, thinker: u32, step: u32, has_choice: bool) -> Candidate {
             let standing = standing_of(me, action, worth + select(0.0, group.margin, current));
             let takes = select(it.distance / (me.mind.free_speed * rule.pace) + offer.seconds, -1.0, current);
             let candidate = Candidate(action, it.id, offer.seconds, standing, takes, mix_in(key, ~action), called);
-            let offered = (offer.allowed & is_available(me, rule, it)) | current;
+            let is_open = (offer.allowed & is_available(me, rule, it)) | current;
+            let offered = is_open && (!STAYS_TOGETHER || called || party_allows(me.mind, action, standing, reachable));
             if offered & reachable & beats(candidate, best) {
                 best = candidate;
             }
@@ -135,6 +137,9 @@ fn choose(me: Agent, thinker: u32, step: u32, has_choice: bool) -> Candidate {
             }
         }
         tally_noted(me, action, noted);
+    }
+    if prefers_waiting(best.standing) && !best.called {
+        best.action = NO_ACTION;
     }
     if HAS_WALLS && out_of_reach > best.standing && !best.called && me.mind.cut_off == 0u && around.compartment != NONE {
         set_cut_off(me.index, 1u);
@@ -161,6 +166,7 @@ fn decide(thread: Thread) {
     use_profile(me.mind.profile);
     let best = choose(me, n, due.thinkers[n].called, (item & MAY_CHOOSE) != 0u);
     set_weighed_at(me.index, clock.tick);
+    note_choice(me, best.action, best.standing, (item & MAY_CHOOSE) != 0u);
     let action = select(best.action, NO_ACTION, best.action == me.mind.action && best.subject == me.mind.subject);
     due.thinkers[n].action = action;
     due.thinkers[n].subject = best.subject;

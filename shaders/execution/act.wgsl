@@ -4,7 +4,7 @@
 // Writes: the agent's own mind, goal and symptoms.
 // Imports: generated/mind, generated/rules, layers/emotion/state, layers/episodes/episodes
 // Imports: layers/exploration/waypoints, lib/agent, lib/atomics, lib/common, lib/destination, lib/records, lib/subject
-// Imports: layers/things/pool
+// Imports: layers/parties/outings, layers/things/pool
 // Imports: movement/way_round, spatial/flow_fields, spatial/lines, spatial/map, spatial/sheets, stats/diary
 // Imports: stats/symptoms, stats/tallies
 
@@ -103,6 +103,11 @@ fn aim_at_place(me: Agent, rule: ActionRule, held: u32) -> Aim {
 
 /// Where the body should go. Call this only if the agent's stage needs it to walk.
 fn aim_of(me: Agent, held: u32) -> Aim {
+    if me.mind.escorts != 0u {
+        var aim = aim_at_point(published_position(index_of(me.copy, me.mind.escorts - 1u)), 0u);
+        aim.goal = select(NO_GOAL, aim.goal, me.mind.escorting == ESCORT_WALKS);
+        return aim;
+    }
     let rule = rules.actions[me.mind.action];
     if HAS_QUEUES && me.mind.stage == STAGE_QUEUED {
         let place = spot_word(me.mind.subject, SPOT_PLACE);
@@ -219,13 +224,19 @@ fn act(thread: Thread) {
         }
         me.mind = start(me, action, due.thinkers[n].subject, due.thinkers[n].seconds);
     }
+    if STAYS_TOGETHER {
+        me.mind = heed_party(me);
+    }
     reserve_piece(me);
     let held = moved[me.slot].goal;
     let is_on_its_way = me.mind.action != NO_ACTION && (me.mind.stage == STAGE_WALKING || is_in_queue(me.mind));
     if starts || (HAS_EMOTIONS && is_on_its_way) {
         set_walk(me, walking_speed(me.mind) * rules.actions[me.mind.action].pace);
     }
-    if is_on_its_way || goes_back(me, held) {
+    if me.mind.escorts != 0u {
+        set_walk(me, HURRY * walking_speed(me.mind));
+    }
+    if is_on_its_way || me.mind.escorts != 0u || goes_back(me, held) {
         moved[me.slot].goal = guide(me, select(held & ~ARRIVED, held, is_on_its_way));
     } else if is_walking(held) {
         moved[me.slot].goal = NO_GOAL;

@@ -151,6 +151,9 @@ impl<'a> Compiler<'a> {
             Attribute::Is { column, mask, number } => {
                 format!("(({} & {mask}u) == {number}u)", self.column(who, column))
             }
+            Attribute::Among { column, numbers } => {
+                format!("((({numbers}u >> {}) & 1u) == 1u)", self.column(who, column))
+            }
             Attribute::Knows(signal) => {
                 format!("({} != NOBODY)", self.column(who, self.scenario.signals[signal].column))
             }

@@ -63,7 +63,7 @@ pub(super) fn constants(scenario: &Scenario, plan: &BufferPlan) -> String {
         KEEPS_REACH = any(Action::keeps_reach),
         GOES_TO_SPOTS = features.spots,
         GOES_TO_AREAS = features.areas,
-        GOES_FAR = features.far,
+        GOES_FAR = features.far || scenario.layers.parties.is_on(),
         WEIGHS_ROUTES_TO_SPOTS = features.walls && scenario.actions.iter().any(weighs_routes_to_spots),
         DETOUR_ROUNDS = scenario.rounds_in(DETOURS_EVERY),
         GOES_TO_POINTS = features.partners || features.far || features.queues || features.rides,

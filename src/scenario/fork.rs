@@ -49,6 +49,7 @@ impl Scenario {
                 let starts = later.starts_of(name);
                 self.starts_of(name).iter().any(|start| !starts.contains(start))
             }
+            ["groups", name, "arrivals", "rate"] => layers::arrivals::by_formula(self).all(|it| it.1.name != name),
             ["groups", _, key, ..] => {
                 STARTING.contains(&key)
                     || layers::all().any(|layer| (layer.start_keys)().0["properties"].get(key).is_some())

@@ -32,6 +32,7 @@ use super::{
     layers::{self, File, Layer, Layers, Order},
     origin::Origin,
     people::{
+        group_sets,
         groups::{Group, MAX_GROUPS},
         headcount::{self, Headcount},
         ties::{TIE_SLOTS, Tie},
@@ -189,6 +190,7 @@ impl Scenario {
             }
             self.groups.push(group);
         }
+        group_sets::read(root, &mut self.groups)?;
         root.named("ties", TIE_SLOTS)?.iter().try_for_each(|entry| Tie::read(entry, self))?;
         for entry in root.named("signals", MAX_SIGNALS)? {
             let signal = Signal::read(entry, self)?;

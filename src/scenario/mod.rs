@@ -51,7 +51,7 @@ pub(crate) use language::{
 use layers::{Formulas, Layers, Returns};
 pub(crate) use origin::{Origin, Recipe};
 pub(crate) use people::{
-    groups::{Arrivals, Decider, Group, MAX_GROUPS, MAX_SPEED, Where},
+    groups::{Decider, Group, MAX_GROUPS, MAX_SPEED, Where},
     headcount::MAX_ACTORS,
     ties::{TIE_SLOTS, Tie, TieVariable},
     variables::{Filter, MAX_FILTERS, Parameter},
@@ -332,7 +332,9 @@ impl Scenario {
         let to_spot = |action: &Action| {
             action.target.places(action.groups, self).iter().any(|&place| self.places[place].spots() > 0)
         };
-        self.layers.routes.heeds_crowds || self.actions.iter().any(|action| action.target.is_far() || to_spot(action))
+        self.layers.routes.heeds_crowds
+            || self.layers.parties.is_on()
+            || self.actions.iter().any(|action| action.target.is_far() || to_spot(action))
     }
 
     /// Every input that the formulas of actions, events, filters and layers read, with repeats.

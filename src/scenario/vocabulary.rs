@@ -14,6 +14,7 @@ use super::{
         vocabulary::{GroupSet, Vocabulary},
     },
     layers,
+    people::group_sets,
     source::document::{Node, Value},
 };
 use crate::{
@@ -56,6 +57,10 @@ impl Scenario {
         let [group_column, action_column] = ["group", "action"].map(|field| self.columns.index_of(field));
         for (n, group) in (0..).zip(&self.groups) {
             all.add_attribute(format!("group.{}", group.name), Attribute::is(group_column, n), Type::Truth);
+        }
+        for (name, set) in group_sets::all(&self.groups) {
+            let attribute = Attribute::Among { column: group_column, numbers: set.0 };
+            all.add_attribute(format!("group.{name}"), attribute, Type::Truth);
         }
         for (n, name) in (0..).zip(&self.action_names) {
             all.add_attribute(format!("doing.{name}"), Attribute::is(action_column, n), Type::Truth);

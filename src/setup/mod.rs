@@ -3,6 +3,7 @@
 mod among;
 mod approaches;
 mod circles;
+mod clusters;
 mod doors;
 mod entries;
 mod fixtures;

@@ -52,7 +52,9 @@ impl Routes {
 fn destinations(scenario: &Scenario, land: &Land, spots: &Spots) -> Vec<Vec<u32>> {
     let visited = (0..scenario.places.len()).filter(|&place| scenario.actions_to(place).next().is_some());
     let regions_of = |place| spots.reachable(place).map(|(spot, _)| spots.all[spot as usize].region).collect();
-    let goes_anywhere = scenario.spots_change() || scenario.actions.iter().any(|action| action.target.is_far());
+    let goes_anywhere = scenario.spots_change()
+        || scenario.layers.parties.is_on()
+        || scenario.actions.iter().any(|action| action.target.is_far());
     let everywhere =
         (goes_anywhere && !land.grid.terrain.is_plain()).then(|| (0..land.regions.all.len() as u32).collect());
     visited.map(regions_of).chain(everywhere).collect()

@@ -25,6 +25,8 @@ pub struct Agents<'a> {
     minds: Vec<u32>,
     chosen: Vec<u16>,
     habits: Vec<Habits>,
+    /// Empty if no tie has a label.
+    ties: Vec<Ties>,
     /// The columns that every row needs, found once.
     fixed: Fixed<'a>,
 }
@@ -71,6 +73,7 @@ impl Simulation {
             minds: self.minds()?,
             chosen: self.gpu.read(&self.state[Buffer::Chosen], count * scenario.actions.len().next_multiple_of(2))?,
             habits: self.gpu.read(&self.state[Buffer::Habits], count)?,
+            ties: if scenario.ties.is_empty() { Vec::new() } else { self.ties()? },
             fixed: Fixed {
                 group: column("group"),
                 action: column("action"),
@@ -232,6 +235,13 @@ impl<'a> Agent<'a> {
     /// Where the spot in one of its `own` columns is, in the scenario's coordinates.
     pub(crate) fn own_spot(&self, column: usize) -> Option<DVec3> {
         self.column(column).map(|spot| self.all.scenario.world.locate(self.all.spots[spot as usize]))
+    }
+
+    /// The lowest id in its circle of this label of ties, if it is in one.
+    pub(crate) fn party(&self, label: usize) -> Option<u32> {
+        let (scenario, ties) = (self.all.scenario, self.all.ties[self.index].perceptions());
+        let others = ties.into_iter().filter(|tie| scenario.ties[label].slots.contains(&tie.0)).map(|tie| tie.1);
+        others.min().map(|first| first.min(self.id()))
     }
 
     /// How often it has chosen each action.

@@ -50,6 +50,7 @@ mod modules;
 mod osm;
 mod outputs;
 mod paige;
+mod parties;
 mod passages;
 mod pictures;
 mod planning;

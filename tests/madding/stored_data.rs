@@ -86,6 +86,8 @@ place/NAME/queued place/NAME/room place/NAME/spot.NAME published/feeling publish
 run_maps/covered run_maps/energy run_maps/pleasantness run_maps/present run_maps/trouble run_maps/waiting run_maps/walked
 scenario sort/position sort/starts things/NAME ties/id ties/record timeline/N variable/NAME variable_top/NAME vigil/marks
 vigil/spells world/delays
+mind/circles/N mind/escorting mind/escorts mind/keenness mind/outing mind/pace mind/parted_at mind/party_action
+mind/party_keenness mind/party_outing mind/party_state
 world/entered world/flags world/lanes world/searchers";
 
 /// With `NAME` for what the scenario names, and `N` for a number.

@@ -57,6 +57,9 @@ pub fn all() -> Result<Vec<Shader>> {
         .set("groups.carts", "{ like = 'quiet', count = 1, radius = 0.6, costs.gate = 2 }")
         .set("routes.profiles.scared", "{ when = 'fear > 0.5', costs.lock = 1 }")
         .set("places.turnstile", "{ rect = [20, 0, 21, 5], one_way = [1, 0] }")
+        .set("ties.family.groups", "['quiet', 'guests']")
+        .set("groups.guests.arrivals", "{ rate = '1 + (hour < 12)', together = 'family' }")
+        .set("actions.outing.pace", "'1 - family.spread / 100'")
         .set("world.editable", true)
         .set("things.litter.variables.size", 1)
         .set(

@@ -163,11 +163,11 @@ impl MapBuffers {
 
     fn add_lanes(&mut self, entries: &Entries) -> UVec2 {
         let points_at = self.add(entries.points.iter().copied().flat_map(bits));
-        let records = entries.lanes.iter().flat_map(|Lane { ids, points }| {
+        let records = entries.lanes.iter().flat_map(|lane @ Lane { ids, points, .. }| {
             let count = (points.range.len() as u32).div_ceil(points.step.max(1));
             [
-                [ids.range.start, ids.range.end, ids.step, 0],
-                [points_at + 2 * points.range.start, count, 2 * points.step, 0],
+                [ids.range.start, ids.range.end, ids.step, lane.kind()],
+                [points_at + 2 * points.range.start, count, 2 * points.step, lane.first_id],
             ]
         });
         UVec2::new(self.add(records.flatten()), entries.lanes.len() as u32)

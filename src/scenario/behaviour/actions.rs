@@ -29,6 +29,7 @@ use crate::{
 pub(crate) const MAX_ACTIONS: usize = 256;
 /// In metres: how near a partner or a point must be for an action to begin.
 pub(crate) const USUAL_REACH: f32 = 1.5;
+pub(crate) const PACES: std::ops::RangeInclusive<f64> = 0.1..=10.0;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Action {
@@ -64,7 +65,7 @@ pub(crate) struct Action {
     pub together: Option<usize>,
     /// Whether the agent respects the `capacity` or `servers` of its spot.
     pub queues: bool,
-    /// A multiplier on the agent's free speed.
+    /// A multiplier on the agent's free speed. It is 1 for a formula, which the layer `pace` holds.
     pub pace: f32,
     pub interruptible: bool,
     /// In metres: how near the partner must be for the action's time to run.
@@ -152,7 +153,10 @@ impl Action {
             signals_partner: is_for_partner || (tells.is_some() && target.is_agent()),
             together,
             queues: read_queues(table, target, scenario, scope)?,
-            pace: table.number("pace")? as f32,
+            pace: match table.get("pace").map(|node| &node.value) {
+                Some(Value::Text(_)) => 1.0,
+                _ => table.number_or("pace", PACES, 1.0)? as f32,
+            },
             interruptible: table.truth("interruptible")?,
             reach: table.read("reach", read_reach)?,
             looks: table.read("looks", |node| scope.needs_attention(node, "`looks`").and_then(|()| node.truth()))?

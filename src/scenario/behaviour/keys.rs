@@ -56,8 +56,9 @@ fn target_keys() -> Kind {
         /// How near the partner must be, in metres. If it is given, the action's time stands still while the agent
         /// catches up. Without it, the action begins at 1.5 m. It is only for `with`.
         "reach" => number(1, 50).or(words(["any"])),
-        /// Multiplies the agent's speed on its way to the target.
-        "pace" => number(0.1, 10).default(1),
+        /// Multiplies the agent's speed on its way to the target. A formula is worked out at each think, and is kept
+        /// within the same range.
+        "pace" => number(0.1, 10).or(formula()).default(1),
         /// A label of `[ties]`. The agents of a circle who are on this action walk as a party, to the same spot and at
         /// the pace of the slowest. `when`, `score` and `seconds` can read `party`, the number of others who are on it.
         /// It needs a `go` with one place.

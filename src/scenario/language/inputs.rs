@@ -29,6 +29,11 @@ pub(crate) enum Attribute {
         mask: u32,
         number: u32,
     },
+    /// Whether a column holds one of the numbers that have a bit here, as when the agent is in a set of groups.
+    Among {
+        column: usize,
+        numbers: u32,
+    },
     /// Whether the agent knows of this signal.
     Knows(usize),
     /// The seconds since this signal was made.

@@ -54,6 +54,11 @@ layers! {
     // From no paper: things that agents drop and pick up, and what agents keep in mind about spots.
     things,
     spot_memory,
+    // From no paper: rates of arrival and paces as formulas, circles that stay together, and how far they are spread.
+    arrivals,
+    pace,
+    parties,
+    circles,
 }
 
 pub(crate) fn all() -> impl DoubleEndedIterator<Item = &'static Layer> + Clone {
