@@ -5,8 +5,8 @@ use glam::{DVec3, UVec2, Vec2};
 use super::Simulation;
 use crate::{
     error::Result,
-    layout::{Buffer, constants::*},
-    scenario::Target,
+    layout::{Buffer, causes::Reason, constants::*},
+    scenario::{Scenario, Target},
 };
 
 /// One decision: the options that an agent scored.
@@ -38,6 +38,52 @@ pub struct Candidate {
     pub current: bool,
     /// Whether it was the best of all.
     pub won: bool,
+    /// In a weighted draw, the chance that it had. Of an action's candidates, only the best enters the draw.
+    pub(crate) odds: Option<f32>,
+    /// The first of its conditions that was false, if any was.
+    pub(crate) reason: Reason,
+}
+
+impl Candidate {
+    pub(crate) fn is_open(&self) -> bool {
+        self.offered && self.reachable
+    }
+
+    /// If it was not on offer: a name for the reason, and the reason in words.
+    pub(crate) fn why_not(&self, scenario: &Scenario) -> Option<(&'static str, String)> {
+        let action = &scenario.actions[self.action];
+        let (name, words) = match action.target {
+            _ if self.offered => return None,
+            _ if self.reason != Reason::UNKNOWN => return Some((self.reason.name(), self.reason.words(action))),
+            target if self.target.is_none() && target.is_agent() => ("no_target", "there was nobody to do it with"),
+            _ if self.target.is_none() => ("no_target", "there was nowhere to go for it"),
+            // The conditions held, so `is_available` in the shaders ruled it out.
+            target if target.is_agent() && action.consent.is_some() => {
+                ("unavailable", "the partner had lately refused, or was gone")
+            }
+            target if target.is_agent() => ("unavailable", "the partner was gone, or behind a shut door"),
+            target if self.target.is_some_and(|id| target.area(id, scenario).is_some()) => {
+                ("unavailable", "the agent did not know of the place")
+            }
+            _ if action.queues && scenario.spots_change() => ("unavailable", "the spot was full, or was not there"),
+            _ if action.queues => ("full", "the spot was full"),
+            _ => ("unavailable", "the spot was not there"),
+        };
+        Some((name, words.to_owned()))
+    }
+}
+
+/// Gives each action's best candidate its share of the scores above 0. If there are none, nothing was drawn.
+fn set_odds(candidates: &mut [Candidate], margin: f32) {
+    let weight = |it: &Candidate| (it.worth + if it.current { margin } else { 0.0 }).max(0.0);
+    let of_actions = candidates.chunk_by_mut(|a, b| a.action == b.action);
+    let best = Vec::from_iter(of_actions.filter_map(|all| {
+        all.iter_mut()
+            .filter(|it| it.is_open())
+            .max_by(|a, b| a.standing.total_cmp(&b.standing).then(a.won.cmp(&b.won)))
+    }));
+    let total: f32 = best.iter().map(|it| weight(it)).sum();
+    best.into_iter().filter(|_| total > 0.0).for_each(|it| it.odds = Some(weight(it) / total));
 }
 
 impl Simulation {
@@ -81,9 +127,10 @@ impl Simulation {
         let trace = self.plan.atomics.trace(place);
         let len = (trace.end - trace.start) as usize / (4 * TRACE_ROW as usize);
         let rows: Vec<[u32; TRACE_ROW as usize]> = self.gpu.read_at(&self.state[Buffer::Atomics], trace.start, len)?;
-        let [tick, count, winner, winners_target, _] = rows[0];
+        let [tick, count, winner, winners_target, margin] = rows[0];
+        let actions = 1 << TRACE_REASON_SHIFT;
         let candidate = |&[kind, target, worth, distance, standing]: &[u32; 5]| Candidate {
-            action: (kind % TRACE_OFFERED) as usize,
+            action: (kind % actions) as usize,
             target: Some(target).filter(|&target| target != NONE),
             worth: f32::from_bits(worth),
             standing: f32::from_bits(standing),
@@ -91,9 +138,14 @@ impl Simulation {
             offered: kind & TRACE_OFFERED != 0,
             reachable: kind & TRACE_REACHABLE != 0,
             current: kind & TRACE_CURRENT != 0,
-            won: (kind % TRACE_OFFERED, target) == (winner, winners_target),
+            won: (kind % actions, target) == (winner, winners_target),
+            odds: None,
+            reason: Reason(kind % TRACE_OFFERED / actions),
         };
-        Ok((tick > 0)
-            .then(|| Decision { tick, candidates: rows[1..].iter().take(count as usize).map(candidate).collect() }))
+        let mut candidates = Vec::from_iter(rows[1..].iter().take(count as usize).map(candidate));
+        if margin != NONE {
+            set_odds(&mut candidates, f32::from_bits(margin));
+        }
+        Ok((tick > 0).then_some(Decision { tick, candidates }))
     }
 }

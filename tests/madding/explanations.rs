@@ -113,3 +113,78 @@ fn one_who_has_left_or_does_not_exist_is_said_to() {
     folder.refuse("explain hall --agent 150 --at 1", &["no agent 150"]);
     folder.refuse("explain hall --agent 1 --copy 1 --at 1", &["no copy 1"]);
 }
+
+#[test]
+fn a_decision_names_what_ruled_an_action_out_and_gives_the_odds_of_a_draw() {
+    let folder = Folder::new();
+    let body = "format = 1
+        world.size = [20, 9]
+        places = { stalls = { spots = [[2, 2], [18, 7]], variables.stock = 0 }, gate.rect = [0, 0, 1, 1] }
+        groups.all = { count = 1, decider = 'weighted', margin = 1, variables.money = 1 }
+        events = [{ name = 'ache', every = 10, add.energy = '-0.5 * (time > 15)' }]
+        [actions]
+        sing = { score = 3, seconds = 0.4 }
+        whittle = { score = 1, seconds = 0.4 }
+        sulk = { score = -1 }
+        bet = { score = 9, when = 'money > 0 and time > 99 and money > 5' }
+        buy = { score = 9, go = 'stalls', when = 'distance < 99', needs = 'money > 0 and spot.stock >= 1' }
+        bribe = { score = 9, go = 'gate', when = 'distance < 99 and time > 0', needs = 'money > 0 and money > 2 and money > 3' }
+        chat = { score = 9, with = 'neighbour' }
+        trip = { score = 99, when = 'time < 1', needs = 'money > 0 and time < 2', seconds = 9 }";
+    folder.write("s.toml", body);
+    let story = explain(&folder, "s.toml --agent 0 --at 25");
+    let candidate = |name| items(&story["decision"]["candidates"], "action", name).next().unwrap();
+    assert_eq!(
+        ["sing", "whittle", "sulk", "bet"].map(|name| candidate(name)["odds"].as_f64()),
+        [Some(0.75), Some(0.25), Some(0.0), None]
+    );
+    for (action, reason, clause) in [
+        ("bet", "when", Some("time > 99")),
+        ("buy", "needs", Some("spot.stock >= 1")),
+        ("bribe", "needs", Some("money > 2")),
+        ("chat", "no_target", None),
+    ] {
+        assert_eq!(
+            (candidate(action)["reason"].as_str(), candidate(action)["clause"].as_str()),
+            (Some(reason), clause)
+        );
+    }
+    assert_eq!(items(&story["story"], "kind", "failed").next().unwrap()["clause"], "time < 2");
+    // The ache at second 10 added nothing.
+    assert!(
+        story["left_out"]["ache"] == 1
+            && items(&story["story"], "kind", "event").map(|it| &it["time"]).eq([20.0].iter())
+    );
+    let text = folder.succeed("explain s.toml --agent 0 --at 25");
+    for words in ["75.0%", "`time > 99` in its `when` was false", "lost the draw", "with nothing changed"] {
+        assert!(text.contains(words), "{text}");
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn slow_a_story_says_when_and_where_the_agent_was_held_up_and_for_whom_it_waits() {
+    let folder = Folder::new();
+    let story =
+        explain(&folder, &format!("{}/tests/cases/venue/wrong-blame.toml --agent 0", env!("CARGO_MANIFEST_DIR")));
+    let held = Vec::from_iter(items(&story["story"], "kind", "held_up"));
+    assert!(held[0]["name"] == "first" && held[0]["text"].as_str().unwrap().contains("`mud`"), "{story:#}");
+    assert_near(held[0]["seconds"].as_f64().unwrap(), 18.0, 1.0);
+    assert_near(held[0]["position"][0].as_f64().unwrap(), 20.0, 0.6);
+
+    let body = "format = 1
+        world.size = [40, 20]
+        places.desk = { spots = [[5, 5]], servers = 1 }
+        places.park.rect = [38, 10, 40, 20]
+        places.bog = { rect = [0, 14, 4, 18], speed = 0.05 }
+        ties.pair = { size = 2, groups = ['guide', 'sleeper'] }
+        actions.apply = { groups = ['first', 'second'], go = 'desk', score = 1, until = 'time > 999' }
+        actions.hike = { groups = ['guide', 'sleeper'], go = 'park', together = 'pair', score = 1 }\n";
+    let people = [("first", [6.0, 5.0]), ("second", [12.0, 5.0]), ("guide", [6.0, 16.0]), ("sleeper", [1.0, 16.0])];
+    folder.write("s.toml", body.to_owned() + &people.map(|(name, at)| loner(name, at, "")).concat());
+    for (agent, reason, awaited) in [(0, "until", None), (1, "queue", Some(0)), (2, "party", Some(3))] {
+        let waiting = &explain(&folder, &format!("s.toml --agent {agent} --at 20"))["waiting"];
+        assert!(waiting["reason"] == reason && waiting["by"].as_u64() == awaited, "{waiting}");
+        assert!(waiting["seconds"].as_f64() > Some(12.0), "{waiting}");
+    }
+}

@@ -3,6 +3,7 @@
 
 mod moments;
 mod social;
+mod waits;
 mod words;
 
 use std::collections::VecDeque;
@@ -47,6 +48,8 @@ pub(crate) struct Story {
     #[serde(skip_serializing_if = "Option::is_none")]
     lift: Option<String>,
     action: Option<String>,
+    /// What is holding it up, if anything is.
+    waiting: Option<Moment>,
     traits: Map<String, Value>,
     mood: Map<String, Value>,
     emotions: Map<String, Value>,
@@ -57,6 +60,8 @@ pub(crate) struct Story {
     recollections: Vec<social::Remembered>,
     /// Events that recur too often to list one by one, with how often each happened to the agent.
     routine: Map<String, Value>,
+    /// Events and signals that changed nothing, with how often each was left out of the story.
+    left_out: Map<String, Value>,
     /// How many moments came before those that are kept.
     earlier: u64,
     story: VecDeque<Moment>,
@@ -64,7 +69,7 @@ pub(crate) struct Story {
 }
 
 /// Something that happened to the agent, or that it did.
-#[derive(Serialize)]
+#[derive(Clone, Default, Serialize)]
 struct Moment {
     time: f64,
     /// Such as `began` or `heard`. `name` is the action, event or signal concerned.
@@ -75,6 +80,16 @@ struct Moment {
     text: String,
     /// The values that changed since the previous think. Of the moments of one think, only one carries them.
     changes: Map<String, Value>,
+    /// Why an action failed, or what the agent waited for; and the condition that was false, if that is why.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    clause: Option<String>,
+    /// How long a wait lasted, and where it began.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seconds: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    position: Option<[f64; 2]>,
     /// Whether it is of a think in which an actor spoke to the agent, or changed their relationship, or of the next; or is
     /// the first plan after such a change.
     #[serde(skip)]
@@ -102,6 +117,12 @@ struct Weighed {
     reachable: bool,
     current: bool,
     chosen: bool,
+    /// In a weighted draw, its chance from 0 to 1.
+    odds: Option<f32>,
+    /// Why it was not on offer: as a name, as the clause of `when` or `needs` that was false, and in words.
+    reason: Option<&'static str>,
+    clause: Option<String>,
+    why_not: Option<String>,
 }
 
 /// Follows an agent through a run.
@@ -116,7 +137,9 @@ pub(crate) struct Biographer {
     /// changed.
     was_turned: bool,
     awaits_plan: bool,
+    waits: waits::Waits,
     routine: Map<String, Value>,
+    left_out: Map<String, Value>,
     earlier: u64,
     moments: VecDeque<Moment>,
 }
@@ -134,7 +157,9 @@ impl Biographer {
             last,
             was_turned: false,
             awaits_plan: false,
+            waits: waits::Waits::default(),
             routine: Map::new(),
+            left_out: Map::new(),
             earlier: 0,
             moments: VecDeque::new(),
         })
@@ -152,13 +177,23 @@ impl Biographer {
             moment.is_turning_point =
                 (moment.kind == "planned" && std::mem::take(&mut self.awaits_plan)) || is_turning_point;
         }
+        if let Some(wait) = self.follow_waits(simulation, &now)? {
+            self.insert(wait);
+        }
         self.moments.extend(moments);
         self.earlier += self.moments.drain(..self.moments.len().saturating_sub(MOST_MOMENTS)).count() as u64;
         self.last = now;
         Ok((simulation.ticks + 1 + self.id).next_multiple_of(simulation.scenario.think_ticks) - self.id)
     }
 
-    pub fn finish(self, simulation: &mut Simulation) -> Result<Story> {
+    /// A wait is known only once it is over, and is listed at the time when it began.
+    fn insert(&mut self, wait: Moment) {
+        self.moments.insert(self.moments.partition_point(|moment| moment.time <= wait.time), wait);
+    }
+
+    pub fn finish(mut self, simulation: &mut Simulation) -> Result<Story> {
+        let waiting = self.present_wait(simulation)?;
+        waiting.iter().for_each(|wait| self.insert(wait.clone()));
         let (state_hash, decision) = (simulation.hash()?, simulation.decision(0)?);
         let (scenario, mind) = (&simulation.scenario, &self.last.mind);
         let bits = |field| scenario.columns.named(field).bits(mind);
@@ -200,6 +235,7 @@ impl Biographer {
             floor: self.last.body.and_then(|body| scenario.world.floor_at(body.position)).map(str::to_owned),
             lift: self.last.body.and_then(|body| lift_words(scenario, body.position, &self.last.mind)),
             action: scenario.actions.get(bits("action") as usize).map(|action| action.name.clone()),
+            waiting,
             traits: values(&[Role::Personality, Role::Temperament]),
             mood: values(&[Role::Mood]),
             emotions: values(&[Role::Emotion, Role::Intensity]),
@@ -209,6 +245,7 @@ impl Biographer {
             ties: social::ties(scenario, &self.last),
             recollections: social::recollections(scenario, mind, simulation.ticks),
             routine: self.routine,
+            left_out: self.left_out,
             earlier: self.earlier,
             story: self.moments,
             decision: decision.map(|decision| weighing(simulation, group, &decision)),
@@ -233,6 +270,14 @@ fn weighing(simulation: &Simulation, group: &Group, decision: &Decision) -> Weig
         reachable: candidate.reachable,
         current: candidate.current,
         chosen: candidate.won,
+        odds: candidate.odds,
+        reason: candidate.why_not(scenario).map(|why| why.0),
+        clause: candidate
+            .reason
+            .clause(&scenario.actions[candidate.action])
+            .filter(|_| !candidate.offered)
+            .map(str::to_owned),
+        why_not: candidate.why_not(scenario).map(|why| why.1),
     };
     let candidates = Vec::from_iter(decision.candidates.iter().map(weighed));
     Weighing {

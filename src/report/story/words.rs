@@ -45,6 +45,7 @@ impl fmt::Display for Story {
                     _ => "it has yet to arrive".to_owned(),
                 },
             ),
+            ("waiting", self.waiting.as_ref().map(|wait| format!("it {}", wait.text)).unwrap_or_default()),
             ("traits", listed(&self.traits, |value| Some(format!("{value:.2}")))),
             ("mood", listed(&self.mood, |value| Some(format!("{value:.2}")))),
             ("emotions", listed(&self.emotions, |value| (value >= 0.005).then(|| format!("{value:.2}")))),
@@ -61,6 +62,7 @@ impl fmt::Display for Story {
             ),
             ("remembers", rows(self.recollections.iter().map(|it| it.text.clone()))),
             ("routine", listed(&self.routine, |count| Some(format!("x {}", figure(count))))),
+            ("no change", listed(&self.left_out, |count| Some(format!("x {}", figure(count))))),
             ("hash", self.state_hash.clone()),
         ];
         lines
@@ -77,7 +79,9 @@ impl fmt::Display for Story {
 
 impl Story {
     fn write_moments(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let hidden = self.story.len().saturating_sub(SHOWN_MOMENTS);
+        let mut rows = self.rows();
+        rows.drain(..rows.len().saturating_sub(SHOWN_MOMENTS));
+        let hidden = rows.first().map_or(0, |row| row.first);
         let turning = Vec::from_iter(self.story.iter().take(hidden).filter(|moment| moment.is_turning_point));
         let turning = &turning[turning.len().saturating_sub(SHOWN_TURNING_POINTS)..];
         if !turning.is_empty() {
@@ -89,8 +93,40 @@ impl Story {
             0 => writeln!(f, "\nIts story"),
             earlier => writeln!(f, "\nIts story, after {earlier} earlier moments; `--json` has more"),
         }?;
-        self.story.iter().skip(hidden).try_for_each(|moment| writeln!(f, "{moment}"))
+        for Row { first, repeats } in rows {
+            let again = match (repeats, self.story[first + 2 * repeats].time) {
+                (0, _) => String::new(),
+                (1, last) => format!(", and again at {last:.1} s with nothing changed"),
+                (_, last) => format!(", and {repeats} times more up to {last:.1} s with nothing changed"),
+            };
+            writeln!(f, "{}{again}", self.story[first])?;
+        }
+        Ok(())
     }
+
+    fn rows(&self) -> Vec<Row> {
+        let is_idle = |n: usize, kind: &str| {
+            self.story.get(n).filter(|it| it.kind == kind && it.changes.is_empty() && !it.is_turning_point)
+        };
+        let (mut rows, mut first) = (Vec::new(), 0);
+        while first < self.story.len() {
+            let is_repeat = |round: &usize| {
+                let again = is_idle(first + 2 * round - 1, "completed").and(is_idle(first + 2 * round, "began"));
+                again.zip(is_idle(first, "began")).is_some_and(|(again, once)| again.text == once.text)
+            };
+            let repeats = (1..).take_while(is_repeat).count();
+            rows.push(Row { first, repeats });
+            first += 1 + 2 * repeats;
+        }
+        rows
+    }
+}
+
+/// A line of the story: a moment, and how often straight afterwards the agent completed the action that it chose in
+/// that moment, to no effect on itself, and chose it again.
+struct Row {
+    first: usize,
+    repeats: usize,
 }
 
 impl fmt::Display for Moment {
@@ -113,30 +149,38 @@ impl fmt::Display for Weighing {
             let order = |it: &Weighed| (it.chosen, is_open(it), it.offered, it.standing.unwrap_or(f32::MIN));
             order(b).partial_cmp(&order(a)).unwrap_or(std::cmp::Ordering::Equal)
         });
-        // List a target that was not on offer only if it is its action's first row.
+        // Of the targets that were not on offer, list one for each of an action's reasons.
         let mut listed = HashSet::new();
-        ranked.retain(|it| listed.insert(&it.action) || it.offered);
+        ranked.retain(|it| it.offered || listed.insert((&it.action, &it.why_not)));
+        let is_draw = ranked.iter().any(|it| it.odds.is_some());
         let width =
             |text: fn(&Weighed) -> &str| ranked.iter().map(|it| text(it).chars().count()).max().unwrap_or(0).max(6);
         let (actions, targets) = (width(|it| &it.action), width(|it| it.target.as_deref().unwrap_or_default()));
         // `standing` differs from the score by a margin, or by the draw of the `weighted` decider.
         let shows_standing = ranked.iter().any(|it| it.standing != it.score);
         let number = |value: Option<f32>| value.map(|value| format!("{value:.4}")).unwrap_or_default();
-        let row = |action: &str, target: &str, score: &str, standing: &str, verdict: &str| {
+        let row = |action: &str, target: &str, score: &str, standing: &str, odds: &str, verdict: &str| {
+            let odds = if is_draw { format!(" {odds:>7}") } else { String::new() };
             let standing = if shows_standing { format!(" {standing:>10}") } else { String::new() };
-            format!("  {action:actions$}  {target:targets$} {score:>10}{standing}  {verdict}").trim_end().to_owned()
+            format!("  {action:actions$}  {target:targets$} {score:>10}{standing}{odds}  {verdict}")
+                .trim_end()
+                .to_owned()
         };
         let rows = ranked.iter().map(|it| {
             let verdict = match (it.offered, it.reachable, it.chosen) {
-                (false, ..) => "not on offer",
+                (false, ..) => &format!("not on offer: {}", it.why_not.as_deref().unwrap_or_default()),
                 (_, false, _) => "no way there",
                 (_, _, true) => "chosen",
+                _ if it.odds > Some(0.0) => "lost the draw",
                 _ => "outscored",
             };
-            row(&it.action, it.target.as_deref().unwrap_or_default(), &number(it.score), &number(it.standing), verdict)
+            let odds = it.odds.map(|odds| format!("{:.1}%", 100.0 * odds)).unwrap_or_default();
+            let target = it.target.as_deref().unwrap_or_default();
+            row(&it.action, target, &number(it.score), &number(it.standing), &odds, verdict)
         });
         f.write_str(
-            &Vec::from_iter([row("action", "target", "score", "standing", "")].into_iter().chain(rows)).join("\n"),
+            &Vec::from_iter([row("action", "target", "score", "standing", "odds", "")].into_iter().chain(rows))
+                .join("\n"),
         )
     }
 }

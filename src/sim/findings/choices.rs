@@ -6,7 +6,7 @@ use crate::{
         constants::*,
         counters::{of_action, of_goal},
     },
-    scenario::{Action, Target, Where, layers::planning::Goal},
+    scenario::{Action, Attribute, Input, Slot, Target, Where, Who, layers::planning::Goal},
     sim::tallies::RawExample,
     text::thousands,
 };
@@ -40,6 +40,18 @@ impl Evidence<'_> {
         (can_be_built && !site.history.built.contains(&index)).then_some(&place.name)
     }
 
+    fn is_ever_built(&self, place: &str) -> bool {
+        let variable = self.scenario().buildable().find(|it| it.1.name == place).map(|it| Slot::World(it.2));
+        self.scenario().effects().any(|it| Some(it.slot) == variable && it.formula.value(|_| None) != Some(0.0))
+    }
+
+    /// The first agent that starts in any of these groups, as an example of what never happened to it.
+    pub(super) fn one_of(&self, groups: u32) -> Option<RawExample> {
+        let mut all = self.scenario().first_ids().enumerate();
+        let (_, (id, _)) = all.find(|(n, (_, group))| groups >> n & 1 == 1 && group.count > 0)?;
+        Some(RawExample { tick: self.ticks, index: self.simulation.index_of(self.copies.start, id), position: None })
+    }
+
     pub(super) fn dead_actions(&self) -> Vec<Found> {
         // Until everyone has had a think, an action may only be waiting for its turn.
         let has_had_time = self.ticks >= self.scenario().think_ticks && self.agents > 0;
@@ -56,7 +68,12 @@ impl Evidence<'_> {
                     "Open a way, or move the place.",
                 )
             } else if let Some(place) = self.unbuilt_target_of(action) {
-                (format!("`{place}` is not built"), "Add an event that has `build`, or run for longer.")
+                let hint = if self.is_ever_built(place) {
+                    "Run for longer, or look at when the event that builds it fires."
+                } else {
+                    "Add an event that has `build`."
+                };
+                (format!("`{place}` is not built"), hint)
             } else if action.scripted {
                 let why = "no reaction, order or plan called for it while its condition held";
                 (why.to_owned(), "Look at what should call for it, or run for longer.")
@@ -67,13 +84,7 @@ impl Evidence<'_> {
             };
             let mut examples = self.tallies.examples([of_action(n, if outscored > 0 { OUTSCORED } else { WAYLESS })]);
             if examples.is_empty() {
-                let mut groups = self.scenario().first_ids().enumerate();
-                let could_take_it = groups.find(|(n, (_, group))| action.groups.0 >> n & 1 == 1 && group.count > 0);
-                examples.extend(could_take_it.map(|(_, (id, _))| RawExample {
-                    tick: self.ticks,
-                    index: self.simulation.index_of(self.copies.start, id),
-                    position: None,
-                }));
+                examples.extend(self.one_of(action.groups.0));
             }
             Found {
                 kind: "dead_action",
@@ -101,7 +112,11 @@ impl Evidence<'_> {
                 subject: action.name.clone(),
                 count,
                 message: format!("`{}` took {} of {} choices", action.name, percent(share), thousands(count + others)),
-                hint: "Let its score fall once it is done, by a need that it meets. If it only fills time, give it `counted = false`.",
+                hint: if meets_a_need(action) {
+                    "Its effects lower its score too little, or its rivals score too low. If it only fills time, give it `counted = false`."
+                } else {
+                    "Let its score fall once it is done, by a need that it meets. If it only fills time, give it `counted = false`."
+                },
                 examples: self.tallies.examples([of_action(n, CHOSEN)]),
             })
         };
@@ -127,33 +142,19 @@ impl Evidence<'_> {
                 limits.switches,
                 Vec::from_iter(left.iter().take(3).map(|action| format!("`{}`", action.1))).join(" or ")
             ),
-            hint: "Give the group a `margin` or a longer `reconsider`, or the action `interruptible = false`.",
+            hint: self.hint_for_dithering(left[0].1),
             examples: self.tallies.examples(counters),
         }))
     }
 
-    /// Starting an action and giving it up over and over is dithering too, though no other action wins.
-    pub(super) fn false_starts(&self) -> Vec<Found> {
-        const MOSTLY: f64 = 0.9;
-        let limits = &self.scenario().thresholds;
-        let found = |(n, action): (usize, &Action)| {
-            let (count, chosen) = (self.tallies.count(of_action(n, FAILED)), self.chosen(n));
-            let is_often = count as f64 >= limits.switches * (limits.dithering_share * self.agents as f64).max(1.0);
-            (is_often && count as f64 > MOSTLY * chosen as f64).then(|| Found {
-                kind: "dithering",
-                subject: action.name.clone(),
-                count,
-                message: format!(
-                    "`{}` was given up {} of the {} that it was begun",
-                    action.name,
-                    thousands(count),
-                    times(chosen)
-                ),
-                hint: "What it `needs` stops holding on the way, or its partner refuses. Put that into its `when` too.",
-                examples: self.tallies.examples([of_action(n, FAILED)]),
-            })
-        };
-        self.actions().filter_map(found).collect()
+    fn hint_for_dithering(&self, name: &str) -> &'static str {
+        let actions = self.actions().filter(|it| it.1.name == name);
+        let groups = Vec::from_iter(actions.flat_map(|it| it.1.groups.of(&self.scenario().groups)));
+        if groups.iter().any(|group| group.margin > 0.0) {
+            "Raise the group's `margin`, lengthen its `reconsider`, or give the action `interruptible = false`."
+        } else {
+            "Give the group a `margin` or a longer `reconsider`, or the action `interruptible = false`."
+        }
     }
 
     pub(super) fn plan_failures(&self) -> Vec<Found> {
@@ -181,4 +182,12 @@ impl Evidence<'_> {
         };
         self.scenario().layers.planning.goals.iter().enumerate().filter_map(found).collect()
     }
+}
+
+/// Whether the action changes a value of the agent's own that its score reads.
+fn meets_a_need(action: &Action) -> bool {
+    action.score.inputs().any(|input| match *input {
+        Input::Of(Who::Me, Attribute::Column(n)) => action.effects.iter().any(|it| it.slot == Slot::Column(Who::Me, n)),
+        _ => false,
+    })
 }
