@@ -27,6 +27,9 @@ pub(super) struct Tie {
     pub text: String,
     /// The perception, the remembered emotions and the attitude.
     pub views: Map<String, Value>,
+    /// Whether it has no label, and is as it would be with a stranger.
+    #[serde(skip)]
+    pub is_blank: bool,
 }
 
 #[derive(Serialize)]
@@ -58,7 +61,8 @@ pub(super) fn ties(scenario: &Scenario, dossier: &Dossier) -> Vec<Tie> {
         // A perception of 0 is the strongest dislike, so it is listed however small it is.
         let perception = it.perception.map(|value| ("perception".to_owned(), thousandths(value.into())));
         let views = perception.into_iter().chain(listed(it.views(scenario))).collect();
-        Tie { other: it.other, text: who(scenario, it.other) + &labels, views }
+        let is_blank = labels.is_empty() && strength(it) < SLIGHT;
+        Tie { other: it.other, text: who(scenario, it.other) + &labels, views, is_blank }
     };
     all.iter().map(tie).collect()
 }

@@ -55,7 +55,7 @@ impl fmt::Display for Story {
             (
                 "ties",
                 rows(
-                    self.ties.iter().map(|tie| {
+                    self.ties.iter().filter(|tie| !tie.is_blank).map(|tie| {
                         format!("{}: {}", tie.text, listed(&tie.views, |value| Some(format!("{value:.2}"))))
                     }),
                 ),

@@ -35,7 +35,8 @@ impl Evidence<'_> {
         let is_alarm =
             inputs().any(|&input| is_news(scenario, input)) || (way == HERD_TO && aims_by_news(scenario, action));
         let is_burst = u128::from(count) * u128::from(self.ticks) >= u128::from(BURST * all) * u128::from(window);
-        if count == 0 || share < scenario.thresholds.causes.herd_share || !is_burst || is_alarm {
+        let limits = &scenario.thresholds.causes;
+        if (count as f64) < limits.herd_agents || share < limits.herd_share || !is_burst || is_alarm {
             return None;
         }
         let what = match way {
