@@ -18,6 +18,7 @@ fn tick(scenario: &Scenario, plan: &BufferPlan) -> Vec<Step> {
     let (features, layers) = (&plan.features, &scenario.layers);
     let heeds_crowds = layers.routes.heeds_crowds;
     let (plans, shouts) = (!layers.planning.goals.is_empty(), Workgroups(Thinker.workgroups(plan).div_ceil(4)));
+    let herds = 2 * (scenario.actions.len() * scenario.seeds.len().max(1)) as u64;
     // Crowded cells are rare, and an idle workgroup costs a software adapter far more than it does a GPU.
     let sorters = if plan.tuning.fine_threads { (plan.agents / 256).clamp(16, 2048) as u32 } else { 16 };
     [
@@ -92,6 +93,7 @@ fn tick(scenario: &Scenario, plan: &BufferPlan) -> Vec<Step> {
         ]),
         phase("publish", &[
             (true, pass("execution/express", Thinker)),
+            (scenario.can_herd(), pass("stats/watch_herds", Herd { count: herds })),
             (true, entry("end_tick", "execution/clock", Workgroups(1))),
         ]),
     ]
@@ -236,6 +238,10 @@ pub(crate) enum Each {
     /// A square in which delays are measured, in one copy. The kernel runs only in the tick in which a round of that
     /// measuring begins.
     Square,
+    /// One of the herds that are watched for. The kernel runs only in the last tick of each half of their window.
+    Herd {
+        count: u64,
+    },
     Workgroups(u32),
     Threads(u64),
 }
@@ -251,6 +257,7 @@ impl Each {
             Self::Square => (tick - 1).is_multiple_of(scenario.rounds_in(DELAYS_EVERY) * scenario.think_ticks),
             Self::Mapped => RunMapGrid::samples_in(tick, scenario) > RunMapGrid::samples_in(tick - 1, scenario),
             Self::Lift => tick.is_multiple_of(scenario.think_ticks),
+            Self::Herd { .. } => tick.is_multiple_of(scenario.herd_step()),
             _ => true,
         }
     }
@@ -270,7 +277,7 @@ impl Each {
             Self::Lift => (plan.copies * plan.atomics.lifts.len() as u64, WORKGROUP),
             Self::Lane => (plan.copies * plan.atomics.lanes, WORKGROUP),
             Self::Square => (plan.copies * plan.atomics.squares.count(), WORKGROUP),
-            Self::Threads(count) => (count, WORKGROUP),
+            Self::Threads(count) | Self::Herd { count } => (count, WORKGROUP),
             Self::Workgroups(count) => return count,
         };
         work.div_ceil(per_group.into()) as u32

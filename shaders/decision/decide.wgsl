@@ -4,7 +4,7 @@
 // Imports: decision/party, decision/targets, generated/mind, generated/offers, generated/rules, layers/mood/mood
 // Imports: layers/parties/outings
 // Imports: layers/planning/prices, lib/agent, lib/atomics, lib/common, lib/records, spatial/map, stats/tallies
-// Imports: stats/trace
+// Imports: lib/subject, stats/reasons, stats/trace
 
 /// Whether reactions or orders can override the decider.
 const IS_CALLED_ON = REACTIONS > 0u || ORDERS;
@@ -94,7 +94,8 @@ fn choose(me: Agent, thinker: u32, step: u32, has_choice: bool) -> Candidate {
         }
         if (trace != NONE) & may_choose & !under_way & (options.subjects.low.x == NONE) {
             traced++;
-            trace_row(trace, traced, vec4u(action, NONE, 0u, 0u), 0u);
+            let reason = select(gate_reason(action, me, Subject(), 0u), REASON_UNKNOWN, seeks_subjects);
+            trace_row(trace, traced, vec4u(action | (reason << TRACE_REASON_SHIFT), NONE, 0u, 0u), 0u);
         }
         var noted = 0u;
         var rest = options.subjects;
@@ -129,10 +130,11 @@ fn choose(me: Agent, thinker: u32, step: u32, has_choice: bool) -> Candidate {
             out_of_reach = select(out_of_reach, standing, is_best_barred);
             barred = select(barred, action, is_best_barred);
             noted |= dot(vec3u(vec3(offered, offered & reachable, offer.fault)), vec3u(WAS_OFFERED, HAD_WAY, WAS_FAULTY));
+            let reason = take_reason() << TRACE_REASON_SHIFT;
             if trace != NONE {
                 traced++;
                 let flags = vec3u(vec3<bool>(offered, reachable, current));
-                let kind = action | dot(flags, vec3u(TRACE_OFFERED, TRACE_REACHABLE, TRACE_CURRENT));
+                let kind = action | reason | dot(flags, vec3u(TRACE_OFFERED, TRACE_REACHABLE, TRACE_CURRENT));
                 trace_row(trace, traced, vec4u(kind, it.id, bitcast<vec2u>(vec2f(worth, it.distance))), bitcast<u32>(standing));
             }
         }
@@ -146,7 +148,8 @@ fn choose(me: Agent, thinker: u32, step: u32, has_choice: bool) -> Candidate {
         tally_for(me, action_counter(barred, CUT_OFF));
     }
     if trace != NONE {
-        trace_row(trace, 0u, vec4u(clock.tick, traced, best.action, best.subject), 0u);
+        let margin = select(NONE, bitcast<u32>(group.margin), group.decider == DECIDER_WEIGHTED && !best.called);
+        trace_row(trace, 0u, vec4u(clock.tick, traced, best.action, best.subject), margin);
     }
     return best;
 }

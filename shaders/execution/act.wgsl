@@ -6,7 +6,7 @@
 // Imports: layers/exploration/waypoints, lib/agent, lib/atomics, lib/common, lib/destination, lib/records, lib/subject
 // Imports: layers/parties/outings, layers/things/pool
 // Imports: movement/way_round, spatial/flow_fields, spatial/lines, spatial/map, spatial/sheets, stats/diary
-// Imports: stats/symptoms, stats/tallies
+// Imports: stats/endings, stats/symptoms, stats/tallies
 
 /// How often each agent has chosen each action, two counts to a word.
 @group(0) @binding(16) var<storage, read_write> chosen: array<u32>;
@@ -221,6 +221,7 @@ fn act(thread: Thread) {
     if starts {
         if FINDS {
             watch_switch(me.slot, me.index, me.mind);
+            note_switch(me, action);
         }
         me.mind = start(me, action, due.thinkers[n].subject, due.thinkers[n].seconds);
     }

@@ -8,12 +8,14 @@
 // Imports: layers/facts/patterns, layers/mood/mood, layers/planning/plans, lib/agent, lib/atomics, lib/common
 // Imports: layers/spot_memory/ledgers
 // Imports: lib/destination, lib/records, lib/subject, lib/thinker, lib/ties, spatial/map, spatial/sheets, stats/diary
+// Imports: stats/endings, stats/reasons
 
 /// In metres: completing an action changes the agent's perception of others within this distance.
 const VICINITY = 5.0;
 
 /// `how` is COMPLETED or FAILED.
 fn end_action(me: Agent, how: u32) {
+    note_ending(me, how == COMPLETED, take_reason());
     set_free(me.index);
     leave_queue(me);
     if is_held(me.mind) {
@@ -139,7 +141,8 @@ fn can_be_asked(other: Mind) -> bool {
 
 /// Returns whether the other agent has agreed.
 fn ask(me: Agent, it: Subject) -> bool {
-    if !can_be_asked(load_mind(it.index)) || !checked(action_consent(me.mind.action, me, it, outcome_key(me))) {
+    if fails_for(!can_be_asked(load_mind(it.index)), REASON_BUSY)
+        || fails_for(!checked(action_consent(me.mind.action, me, it, outcome_key(me))), REASON_REFUSED) {
         set_refusals(me.index, refusals_now(me.mind) | refuser_bit(it.id));
         return false;
     }
@@ -168,7 +171,7 @@ fn meet(me: Agent, it: Subject) {
 fn join_queue(me: Agent) -> bool {
     let record = spot_record(me.copy, me.mind.subject);
     let vacancies = atomic_word(record + RECORD_VACANCIES);
-    if vacancies == 0u {
+    if fails_for(vacancies == 0u, REASON_FULL) {
         return false;
     }
     let ahead = atomicAdd(&atomics[record + RECORD_COUNT], 1u);
@@ -192,7 +195,7 @@ fn has_luck(me: Agent, it: Subject) -> bool {
     }
     let chance = action_chance(me.mind.action, me, it, outcome_key(me));
     let succeeds = uniform_draw(stream_key(me.key, STREAM_LUCK, clock.tick)) < chance_in_episode(me.mind, chance.value);
-    set_fumbled(me.index, u32(!succeeds));
+    set_fumbled(me.index, u32(fails_for(!succeeds, REASON_CHANCE)));
     return checked(Verdict(succeeds, chance.fault));
 }
 
@@ -214,6 +217,7 @@ fn commit(thread: Thread) {
     let me = load_thinker(n);
     let it = current_subject(me, rules.actions[me.mind.action].aim);
     var goes_on = false;
+    fails_for(transaction == TO_GIVE_UP, due.thinkers[n].called);
     let succeeds = transaction == TO_COMPLETE && has_luck(me, it);
     if succeeds {
         commit_completion(me, n, it);

@@ -4,6 +4,7 @@
 // Imports: execution/transactions, generated/conditions, generated/mind, generated/rules, layers/attention/impressions
 // Imports: layers/things/pool
 // Imports: lib/agent, lib/atomics, lib/common, lib/destination, lib/records, lib/subject, spatial/lines, spatial/map
+// Imports: stats/reasons
 
 /// In metres. A partner's published position may be a think old, so it is followed this far past the edge of sight.
 const BENEFIT_OF_DOUBT = 1.0;
@@ -11,7 +12,7 @@ const BENEFIT_OF_DOUBT = 1.0;
 const LATEST = 60.0;
 
 fn has_lost_partner(me: Agent, aim: u32, it: Subject) -> bool {
-    if (it.status & STATUS_GONE) != 0u {
+    if fails_for((it.status & STATUS_GONE) != 0u, REASON_PARTNER_LEFT) {
         return true;
     }
     if ATTENDS && aim == TARGET_NOTICED && !is_held(me.mind) {
@@ -27,11 +28,11 @@ fn gives_up(me: Agent, rule: ActionRule, it: Subject) -> bool {
     let is_chase = is_with_agent(rule.aim) || (GOES_FAR && rule.aim == TARGET_POINT);
     // An agent whose partner may be anywhere has a route to it, and one that keeps in reach catches up.
     let stands_by = rule.aim == TARGET_NEIGHBOUR || (me.mind.stage != STAGE_WALKING && !has_flag(rule, RULE_KEEPS_REACH));
-    return !includes(rule.groups, me.mind)
-        || (is_with_agent(rule.aim) && stands_by && is_shut_off(me, rule, it))
-        || (is_with_agent(rule.aim) && has_lost_partner(me, rule.aim, it))
-        || has_lost_piece(me, rule)
-        || (is_chase && is_stuck(moved[me.slot].goal, me.mind))
+    return fails_for(!includes(rule.groups, me.mind), REASON_GROUP)
+        || fails_for(is_with_agent(rule.aim) && stands_by && is_shut_off(me, rule, it), REASON_CUT_OFF)
+        || fails_for(is_with_agent(rule.aim) && has_lost_partner(me, rule.aim, it), REASON_PARTNER_LOST)
+        || fails_for(has_lost_piece(me, rule), REASON_THING_GONE)
+        || fails_for(is_chase && is_stuck(moved[me.slot].goal, me.mind), REASON_STUCK)
         || !checked(action_needs(me.mind.action, me, it, choice_key(me, it.id)));
 }
 
@@ -62,7 +63,7 @@ fn next_transaction(agent: Agent) -> u32 {
     var me = agent;
     let rule = rules.actions[me.mind.action];
     let it = current_subject(me, rule.aim);
-    if (me.mind.alarmed == 1u && is_held(me.mind)) || gives_up(me, rule, it) {
+    if fails_for(me.mind.alarmed == 1u && is_held(me.mind), REASON_ALARMED) || gives_up(me, rule, it) {
         return TO_GIVE_UP;
     }
     if me.mind.stage == STAGE_WALKING {
@@ -71,7 +72,7 @@ fn next_transaction(agent: Agent) -> u32 {
             return select(NONE, TO_JOIN, arrived || is_at_queue(me, it));
         }
         if SYNCS && has_flag(rule, RULE_SYNCS) {
-            let is_late = clock.tick - me.mind.waits_since > rule.patience;
+            let is_late = fails_for(clock.tick - me.mind.waits_since > rule.patience, REASON_PARTNER_LATE);
             return select(select(NONE, TO_MEET, arrived && seeks_me(me, it)), TO_GIVE_UP, is_late);
         }
         if !arrived || (ASKS && has_flag(rule, RULE_ASKS)) {
@@ -93,7 +94,7 @@ fn next_transaction(agent: Agent) -> u32 {
     // The agent's turn may have come while it was still far down the queue.
     if HAS_QUEUES && me.mind.stage == STAGE_SERVED && !has_arrived(me, rule, it)
         && it.distance > load_spot(it.id).radius + WITHIN_REACH {
-        return select(NONE, TO_GIVE_UP, f32(clock.tick - me.mind.ends) * config.dt > LATEST);
+        return select(NONE, TO_GIVE_UP, fails_for(f32(clock.tick - me.mind.ends) * config.dt > LATEST, REASON_LATE));
     }
     return select(NONE, TO_COMPLETE, checked(action_is_over(me.mind.action, me, it, outcome_key(me))));
 }
@@ -118,6 +119,7 @@ fn propose(thread: Thread) {
         return;
     }
     append(config.transactions_at, n | (transaction << TRANSACTION_SHIFT));
+    due.thinkers[n].called = take_reason();
     if CLAIMS {
         me.mind.tries = min(me.mind.tries + 1u, MOST_TRIES);
         set_tries(me.index, me.mind.tries);

@@ -30,6 +30,7 @@ struct Thinker {
     subject: u32,
     seconds: f32,
     /// From `react` and `compact_choosers` to `decide`: the action that a reaction or an order calls for, or NONE.
+    /// From `propose` to `commit`: the reason why the agent gives up.
     called: u32,
     /// From `sense`: how many others are in sight, and how many of them are in `seen`.
     nearby: f32,

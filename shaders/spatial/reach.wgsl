@@ -1,6 +1,6 @@
 // Whether an agent has a route to a destination. With doors, `search_doors` must have been run from the same cell.
 // Imports: generated/rules, lib/agent, lib/destination, spatial/door_routes, spatial/flow_fields, spatial/map, stats/diary
-// Imports: stats/tallies
+// Imports: stats/endings, stats/tallies
 
 /// Whether a spot may be out of reach of those to whom it is nearest.
 const SPOTS_VARY = WALLS_CHANGE || SPOTS_CHANGE || HAS_ONE_WAYS || HAS_LARGE_BODIES;
@@ -32,6 +32,7 @@ fn give_up_if_cut_off(me: Agent) {
     let aim = rules.actions[me.mind.action].aim;
     let cell = map_cell(footing(me.position));
     var is_cut_off = is_at_spot(aim) && load_spot(me.mind.subject).region == NO_REGION;
+    let reason = select(REASON_CUT_OFF, REASON_REMOVED, is_cut_off);
     if me.mind.stage == STAGE_WALKING && region_at(cell) != NO_REGION {
         search_doors(me, cell);
         if is_at_spot(aim) {
@@ -45,6 +46,7 @@ fn give_up_if_cut_off(me: Agent) {
         set_free(me.index);
         moved[me.slot].goal = NO_GOAL;
         add_to_tally(action_counter(me.mind.action, FAILED), me.index, me.slot);
+        note_failure(me, NONE, reason);
         write_diary(me.index, DIARY_FAILED, me.mind.action, me.mind.subject);
     }
 }

@@ -65,6 +65,7 @@ pub(super) fn check(arguments: &Check) -> Result<String> {
             "objects": objects,
             "actions": actions,
             "layers": layers,
+            "findings": super::foreseen::json(&scenario),
         });
         if let Some(stack) = scenario.world.stack() {
             report["world"]["heights"] = json!(stack.heights);
@@ -107,6 +108,7 @@ pub(super) fn check(arguments: &Check) -> Result<String> {
     if !sealed.is_empty() {
         lines.insert(2, format!("  sealed   off from the main floor: {}", Sealed::describe(&sealed, &scenario.world)));
     }
+    lines.extend(super::foreseen::lines(&scenario));
     lines.extend(arguments.out.iter().map(|path| format!("\nWrote {}", path.display())));
     Ok(lines.join("\n"))
 }

@@ -6,6 +6,7 @@ mod check;
 mod compare;
 mod console;
 mod explain;
+mod foreseen;
 mod new;
 mod outputs;
 mod render;

@@ -19,11 +19,11 @@ pub(super) fn offers(scenario: &Scenario) -> String {
     // An action whose gate fails is ruled out without the work of finding its targets.
     let gates =
         Vec::from_iter(scenario.actions.iter().map(|action| gate(action).filter(|_| action.target != Target::Here)));
-    let gates = compiler.bits("actions_that_may_start", &gates);
+    let gates = compiler.bits("actions_that_may_start", &gates) + &compiler.gate_reasons(is_gated);
     gates
         + &compiler.function("action_offer", "Offer()", &scenario.actions, |compiler, action| {
-            let [when, score, seconds] =
-                [&action.when, &action.score, &action.seconds].map(|formula| compiler.emit(formula));
+            let when = compiler.emit_condition(&action.when, &action.quotes.when, "REASON_WHEN");
+            let [score, seconds] = [&action.score, &action.seconds].map(|formula| compiler.emit(formula));
             let needs = needs(scenario, compiler, action);
             let factors = factors(compiler, action);
             // Faults in the score, the duration and the mood count only if the action is on offer.
@@ -36,11 +36,14 @@ pub(super) fn offers(scenario: &Scenario) -> String {
 
 /// An action's `needs` and `requires`, and the condition that the partner has the variables and ties that it changes.
 fn needs(scenario: &Scenario, compiler: &mut Compiler, action: &Action) -> Emitted {
-    let mut needs = compiler.emit(action.needs.as_ref().unwrap_or(&Formula::truth(true)));
+    let needs = action.needs.clone().unwrap_or(Formula::truth(true));
+    let mut needs = compiler.emit_condition(&needs, &action.quotes.needs, "REASON_NEEDS");
     if action.plan.requires.care != 0 {
         let Pattern { care, value } = action.plan.requires;
         needs.value = format!("({} & ((me.mind.facts & {care}u) == {value}u))", needs.value);
+        compiler.note_unless(&needs.value, "REASON_REQUIRES");
     }
+    let own = needs.value.clone();
     for effect in &action.effects {
         if let Slot::Tie(variable) = effect.slot {
             needs.value =
@@ -50,6 +53,9 @@ fn needs(scenario: &Scenario, compiler: &mut Compiler, action: &Action) -> Emitt
     if let Some(partners) = action.partners(scenario) {
         let group = compiler.column(Who::Other, scenario.columns.index_of("group"));
         needs.value = format!("({} & ((({partners}u >> {group}) & 1u) == 1u))", needs.value);
+    }
+    if needs.value != own {
+        compiler.note_unless(&needs.value, "REASON_PARTNER_UNFIT");
     }
     needs
 }
@@ -240,9 +246,11 @@ pub(super) fn costs(scenario: &Scenario) -> String {
 
 /// The part of an action's `when` and `needs` that can rule it out whatever its target is.
 fn gate(action: &Action) -> Option<Formula> {
-    Formula::implied_by(action.needs.iter().chain([&action.when]), |&input| {
-        !input.depends_on_target() && !matches!(input, Input::Party | Input::Response { is_level: true, .. })
-    })
+    Formula::implied_by(action.needs.iter().chain([&action.when]), is_gated)
+}
+
+fn is_gated(input: &Input) -> bool {
+    !input.depends_on_target() && !matches!(input, Input::Party | Input::Response { is_level: true, .. })
 }
 
 /// The functions that evaluate the scenario's measures, for `stats/metrics.wgsl`.

@@ -4,6 +4,7 @@
 mod behaviour;
 mod compiler;
 mod mind;
+mod reasons;
 mod responses;
 mod source;
 mod stores;

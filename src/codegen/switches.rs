@@ -91,5 +91,6 @@ pub(super) fn constants(scenario: &Scenario, plan: &BufferPlan) -> String {
     let heights = format!("const LEVEL_HEIGHTS = array({});\n", heights.join(", "));
     let own =
         [layout::constants::wgsl(), counters::wgsl(), of_run, of_ground, of_people, of_behaviour, actors, heights];
-    own.into_iter().chain(layers::all().map(|layer| (layer.constants)(scenario))).collect()
+    let own = own.into_iter().chain([layout::causes::wgsl(scenario)]);
+    own.chain(layers::all().map(|layer| (layer.constants)(scenario))).collect()
 }

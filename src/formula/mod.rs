@@ -3,6 +3,7 @@
 //!
 //! A formula is a flat list of steps, each using only earlier ones, so nothing that walks one recurses.
 
+mod clauses;
 mod lexer;
 mod offsets;
 mod parser;
@@ -13,6 +14,7 @@ use std::ops::Range;
 
 use crate::error::Error;
 
+pub(crate) use clauses::{Clause, MAX_CLAUSES};
 pub(crate) use offsets::{FAR, Relative};
 pub(crate) use parser::{parse, reserved_words};
 pub(crate) use wgsl::{Emitted, Emitter, literal};

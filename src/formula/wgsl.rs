@@ -30,6 +30,11 @@ pub(crate) struct Emitter {
 impl Emitter {
     /// `input` gives the WGSL for a name. The statements expect a random key called `key`.
     pub fn emit<I>(&mut self, formula: &Formula<I>, input: &dyn Fn(&I) -> String) -> Emitted {
+        self.emit_steps(formula, input).pop().expect("a formula has a step")
+    }
+
+    /// The same, with the value of every step.
+    pub fn emit_steps<I>(&mut self, formula: &Formula<I>, input: &dyn Fn(&I) -> String) -> Vec<Emitted> {
         let mut done: Vec<Emitted> = Vec::new();
         for (stream, step) in (formula.first_stream..).zip(&formula.steps) {
             let clean = |value| Emitted { value, fault: CLEAN.to_owned() };
@@ -43,7 +48,11 @@ impl Emitter {
                 }
             });
         }
-        done.pop().expect("a formula has a step")
+        done
+    }
+
+    pub fn add_statement(&mut self, statement: &str) {
+        self.statements += &format!("{statement}\n");
     }
 
     /// The statements since the last call.

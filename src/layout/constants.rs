@@ -198,6 +198,8 @@ shared! {
     DIARY_UNDERWENT: u32 = 4;
     DIARY_HEARD: u32 = 5;
     DIARY_BEGAN: u32 = 6;
+    /// Goes with the failure in the same tick, and holds its reason in place of an action.
+    DIARY_REASON: u32 = 13;
 
     // The compacted lists of thinkers:
     // those who choose an action, those who have filters, and those who walk in a party.
@@ -214,8 +216,10 @@ shared! {
     /// The most targets that one action is scored against.
     MOST_TARGETS: u32 = scenario::MAX_TARGETS as u32;
     /// A row of a trace is a candidate's action with these flags, its target, its worth, its distance and its standing.
-    /// The header is the tick, the number of rows, and the winner's action and target.
+    /// The header is the tick, the number of rows, the winner's action and target, and the margin of a weighted draw or NONE.
     TRACE_ROW: u32 = 5;
+    /// From this bit up to the flags, the reason why the candidate's conditions did not hold.
+    TRACE_REASON_SHIFT: u32 = 8;
     TRACE_OFFERED: u32 = 0x1_0000;
     TRACE_REACHABLE: u32 = 0x2_0000;
     TRACE_CURRENT: u32 = 0x4_0000;

@@ -1,9 +1,9 @@
 //! Which of the GPU's counters counts what.
 //!
 //! In order: crushed agents, pinned moods, overflows of capacities, the layers' own counters, ACTION_COUNTERS for each
-//! action, and the faults of every other formula. Shaders get each offset by name, from this one order.
+//! action, those of `causes`, and the faults of every other formula. Shaders get each offset by name, from this order.
 
-use super::constants::*;
+use super::{causes, constants::*};
 use crate::{
     columns::MOOD,
     interop::constant,
@@ -34,7 +34,7 @@ fn fixed() -> u32 {
 }
 
 pub(crate) fn count(scenario: &Scenario) -> u32 {
-    of_action(scenario.actions.len(), 0) + scenario.other_formulas().count() as u32
+    causes::end(scenario) + scenario.other_formulas().count() as u32
 }
 
 /// The offsets that do not depend on the scenario, as WGSL constants.
@@ -73,7 +73,7 @@ pub(crate) fn of_mood(axis: usize) -> [u32; 2] {
 
 /// The name and the fault counter of everything that has formulas, other than the actions.
 pub(crate) fn of_other_formulas(scenario: &Scenario) -> impl Iterator<Item = (String, u32)> {
-    scenario.other_formulas().zip(of_action(scenario.actions.len(), 0)..)
+    scenario.other_formulas().zip(causes::end(scenario)..)
 }
 
 /// Every counter in use, under the name that snapshots keep it by.
@@ -87,6 +87,7 @@ pub(crate) fn named(scenario: &Scenario) -> Vec<(String, u32)> {
     for (n, action) in scenario.actions.iter().enumerate() {
         all.extend(OF_ACTIONS.map(|(how, which)| (format!("action/{}/{how}", action.name), of_action(n, which))));
     }
+    all.extend(causes::named(scenario));
     for (name, counter) in of_other_formulas(scenario) {
         // Events may share a name.
         let prefix = format!("faults/{name}/");

@@ -2,6 +2,7 @@
 
 mod atomics;
 mod buffer_plan;
+pub(crate) mod causes;
 mod cells;
 pub(crate) mod constants;
 pub(crate) mod counters;

@@ -200,6 +200,11 @@ impl Body {
         vector_in(self.motion) * super::constants::MAX_SPEED
     }
 
+    /// Whether it has been told to stand. These bits of its goal are `GOAL_KIND` in the shaders.
+    pub fn has_no_goal(&self) -> bool {
+        self.goal & 0x0300_0000 == 0
+    }
+
     /// The direction of the body's route; zero when idle.
     pub fn route(&self) -> Vec2 {
         vector_in(self.direction)

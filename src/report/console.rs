@@ -41,6 +41,7 @@ pub(crate) fn describe(scenario: &Scenario, summary: &Summary) -> String {
     let actions = scenario.actions.iter().map(|action| (&action.name, summary.actions[&action.name]));
     let actions = actions.map(|(name, counts)| (name, [counts.chosen, counts.completed, counts.failed]));
     lines.extend(counted(["action", "chosen", "completed", "failed"], actions.collect()));
+    lines.extend(failures(summary));
     let goals = summary.goals.iter().map(|(name, counts)| (name, [counts.reached, counts.missed, counts.no_plan]));
     lines.extend(counted(["goal", "reached", "missed", "no plan"], goals.collect()));
     lines.extend(measures(scenario, summary));
@@ -63,6 +64,14 @@ fn measures(scenario: &Scenario, summary: &Summary) -> Vec<String> {
     };
     let header = line("measure", ["at the end", "least", "mean", "greatest"].map(String::from));
     [String::new(), header].into_iter().chain(names.map(row)).collect()
+}
+
+/// A table after an empty line, if any action has failed.
+fn failures(summary: &Summary) -> Option<String> {
+    let width = summary.failures.iter().map(|it| it.action.chars().count()).max()?.max("action".len());
+    let line = |action: &str, count: &str, why: &str| format!("\n  {action:width$} {count:>12}  {why}");
+    let rows = summary.failures.iter().map(|it| line(&it.action, &thousands(it.count), &it.text));
+    Some(line("action", "failed", "because") + &String::from_iter(rows))
 }
 
 fn findings(summary: &Summary) -> Vec<String> {

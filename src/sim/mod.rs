@@ -5,6 +5,7 @@ pub(crate) mod building;
 mod correlations;
 pub(crate) mod diary;
 pub(crate) mod edits;
+mod failures;
 pub(crate) mod findings;
 mod history;
 pub(crate) mod intent;

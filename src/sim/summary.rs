@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::{
     Agent, Correlation, Finding, Sample, Simulation, Verdict,
     correlations::correlations,
+    failures::Failure,
     findings::{Evidence, Totals},
     history::History,
     tallies::Tallies,
@@ -59,6 +60,8 @@ pub struct Summary {
     pub overflow: BTreeMap<String, u64>,
     /// Each action's counts, by name.
     pub actions: BTreeMap<String, ActionCounts>,
+    /// How often each action failed for each reason.
+    pub(crate) failures: Vec<Failure>,
     /// Each goal's counts, by name.
     pub goals: BTreeMap<String, GoalCounts>,
     /// The scenario's own measures, by name. A mean or a percentile of nothing is none.
@@ -193,7 +196,7 @@ impl Simulation {
             (goal.name.clone(), GoalCounts { reached, missed, no_plan })
         });
         let seed = scenario.seeds.get(copies.start as usize).copied().unwrap_or(scenario.luck);
-        let evidence = Evidence { simulation: self, tallies, ticks: sample.ticks, copies, agents, totals };
+        let evidence = Evidence { simulation: self, tallies, ticks: sample.ticks, copies, agents, totals, crowd };
         let (intended_findings, findings) = evidence.findings().into_iter().partition(|found| found.intended.is_some());
         let mut summary = Summary {
             format: FORMAT,
@@ -221,6 +224,7 @@ impl Simulation {
                 .map(|(it, counter)| (it.name.to_owned(), tallies.count(counter)))
                 .collect(),
             actions: actions.collect(),
+            failures: tallies.failures(scenario),
             goals: goals.collect(),
             measures: scenario
                 .measures

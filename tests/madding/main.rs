@@ -8,6 +8,7 @@ mod attention;
 mod bad_input;
 mod benchmark;
 mod building;
+mod causes;
 mod command_line;
 mod companions;
 mod compare;

@@ -2,6 +2,7 @@
 
 use super::{
     preconditions::Move,
+    quotes::Quotes,
     signals::{self, Reach},
     targets::Target,
 };
@@ -48,6 +49,7 @@ pub(crate) struct Action {
     pub consent: Option<Formula>,
     /// Must hold for the action to end.
     pub until: Option<Formula>,
+    pub quotes: Quotes,
     pub score: Formula,
     pub seconds: Formula,
     /// Paige's pleasantness and energy factors.
@@ -143,6 +145,7 @@ impl Action {
             needs: condition("needs")?,
             consent: condition("consent")?,
             until: condition("until")?,
+            quotes: Quotes::read(table),
             score: choosing.number(table, "score", 0.0)?,
             seconds: choosing.number(table, "seconds", 0.0)?,
             factors: table.read("mood", |node| read_factors(node, scope))?,

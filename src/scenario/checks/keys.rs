@@ -25,7 +25,7 @@ pub(crate) fn tables() -> Kind {
         "measures" => tables_of(MAX_MEASURES, measure()),
         /// The thresholds at which a run reports a likely flaw in the scenario, which is called a finding.
         /// `findings = false` at the top of the file turns the search off.
-        "findings" => truth().or(findings()),
+        "findings" => truth().or(findings().and(super::causes::keys())),
         /// An expectation is an assertion about a run, and has either `that` or `always`. If one does not hold or has no
         /// value, `madding run` exits with 1. A scenario can have 100,000.
         "expect" => list(table! {
@@ -127,7 +127,7 @@ fn findings() -> Kind {
         "intended" => table! {
             /// The reason why findings of this kind are intended, as in `crush = "It is a stampede."`. A table gives
             /// reasons for single subjects, as in `dead_action.flee = "It waits for the fire."`. A
-            /// subject is what the finding names: an action, a place, a goal, an axis of mood, a trait or a capacity.
+            /// subject is what the finding names: an action, a place, a goal, a signal, an axis of mood, a trait or a capacity.
             FINDING_KINDS => text().or(each(text())),
         },
     }

@@ -1,6 +1,6 @@
 //! The `[findings]` table: when something counts as a finding, and which ones are intended.
 
-use super::capacities::all_capacities;
+use super::{capacities::all_capacities, causes::CauseThresholds};
 use crate::{
     columns::{MOOD, TRAITS},
     error::Result,
@@ -12,13 +12,17 @@ use crate::{
 };
 
 /// In the order in which findings are reported.
-pub(crate) const FINDING_KINDS: [&str; 12] = [
+pub(crate) const FINDING_KINDS: [&str; 16] = [
     "bad_formula",
     "unreachable",
     "stuck",
     "crush",
+    "endless_wait",
+    "unheard_signal",
     "plan_failure",
+    "action_failure",
     "dithering",
+    "herd",
     "dead_action",
     "dominant_action",
     "mood_lock",
@@ -50,6 +54,7 @@ pub(crate) struct Thresholds {
     /// A share of the attempts at a goal.
     pub failure_share: f64,
     pub overflow_share: f64,
+    pub causes: CauseThresholds,
     intended: Vec<Intended>,
 }
 
@@ -81,6 +86,7 @@ impl Thresholds {
             collapse_spread: limit("personality_collapse", "spread")?,
             failure_share: limit("plan_failure", "share")?,
             overflow_share: limit("overflow", "share")?,
+            causes: CauseThresholds::read(table)?,
             intended: table.read("intended", |node| read_intended(node, scenario))?.unwrap_or_default(),
         })
     }
@@ -128,6 +134,7 @@ fn subjects_of(kind: &str, scenario: &Scenario) -> Vec<String> {
         "unreachable" | "stuck" => places.chain(actions).collect(),
         "crush" => places.chain([NOWHERE.to_owned()]).collect(),
         "plan_failure" => scenario.layers.planning.goals.iter().map(|goal| goal.name.clone()).collect(),
+        "unheard_signal" => scenario.signals.iter().map(|signal| signal.name.clone()).collect(),
         "mood_lock" => owned(&MOOD),
         "personality_collapse" | "inert_trait" => owned(&[&TRAITS[..], &TEMPERAMENT].concat()),
         "overflow" => all_capacities().map(|capacity| capacity.name.to_owned()).collect(),

@@ -3,10 +3,14 @@
 
 pub(crate) mod census;
 mod choices;
+mod failures;
 mod ground;
+mod herds;
 mod lineage;
 mod minds;
+mod signals;
 mod traits;
+mod waits;
 
 use std::ops::Range;
 
@@ -16,7 +20,7 @@ use serde::Serialize;
 pub(super) use traits::Outset;
 
 use super::{
-    Simulation,
+    Agent, Simulation,
     tallies::{RawExample, Tallies},
 };
 use crate::{
@@ -87,6 +91,8 @@ pub(super) struct Evidence<'a> {
     pub agents: u64,
     /// The census. Empty if the GPU has failed.
     pub totals: &'a Totals,
+    /// The agents of those copies. Empty likewise.
+    pub crowd: &'a [Agent<'a>],
 }
 
 /// A finding as a detector gives it.
@@ -111,7 +117,10 @@ impl Evidence<'_> {
             Self::crushes,
             Self::plan_failures,
             Self::dithering,
-            Self::false_starts,
+            Self::failing_actions,
+            Self::herds,
+            Self::endless_waits,
+            Self::unheard_signals,
             Self::dead_actions,
             Self::dominant_actions,
             Self::mood_locks,

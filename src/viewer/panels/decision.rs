@@ -24,11 +24,12 @@ pub(super) fn show(ui: &mut Ui, simulation: &Simulation, person: &Person, decisi
         _ => "score",
     };
     theme::note(ui, format!("At {} s, by {measure}. Click for each target.", scenario.seconds_in(*tick)));
-    let open = || candidates.iter().filter(|candidate| is_open(candidate)).map(|candidate| candidate.worth);
+    let open = || candidates.iter().filter(|candidate| candidate.is_open()).map(|candidate| candidate.worth);
     let range = [open().fold(0.0, f32::min), open().fold(f32::MIN_POSITIVE, f32::max)];
     // In the file's order, so that rows hold still. Those that were not on offer are folded away.
-    let (offered, closed): (Vec<_>, Vec<_>) =
-        candidates.chunk_by(|a, b| a.action == b.action).partition(|of_action| of_action.iter().any(is_open));
+    let (offered, closed): (Vec<_>, Vec<_>) = candidates
+        .chunk_by(|a, b| a.action == b.action)
+        .partition(|of_action| of_action.iter().any(Candidate::is_open));
     let rows = |ui: &mut Ui, actions: &[&[Candidate]]| {
         actions.iter().for_each(|of_action| action_rows(ui, scenario, of_action, range))
     };
@@ -44,18 +45,15 @@ pub(super) fn show(ui: &mut Ui, simulation: &Simulation, person: &Person, decisi
 fn action_rows(ui: &mut Ui, scenario: &Scenario, of_action: &[Candidate], range: [f32; 2]) {
     let action = &scenario.actions[of_action[0].action];
     let mut ranked = of_action.to_vec();
-    ranked.sort_by(|a, b| (b.won, is_open(b)).cmp(&(a.won, is_open(a))).then(b.worth.total_cmp(&a.worth)));
+    ranked.sort_by(|a, b| (b.won, b.is_open()).cmp(&(a.won, a.is_open())).then(b.worth.total_cmp(&a.worth)));
     let key = ui.scope_id().with(&action.name);
     let mut unfolded = ui.data(|data| data.get_temp(key)).unwrap_or(false);
-    unfolded ^= row(ui, &theme::with_icon(Some(action), &action.name), &ranked, range).clicked();
+    unfolded ^= row(ui, scenario, &theme::with_icon(Some(action), &action.name), &ranked, range).clicked();
     ui.data_mut(|data| data.insert_temp(key, unfolded));
     for candidate in ranked.iter().filter(|_| unfolded) {
-        row(ui, &format!("      {}", target_of(scenario, action, candidate)), std::slice::from_ref(candidate), range);
+        let name = format!("      {}", target_of(scenario, action, candidate));
+        row(ui, scenario, &name, std::slice::from_ref(candidate), range);
     }
-}
-
-fn is_open(candidate: &Candidate) -> bool {
-    candidate.offered && candidate.reachable
 }
 
 fn target_of(scenario: &Scenario, action: &Action, candidate: &Candidate) -> String {
@@ -72,7 +70,8 @@ fn target_of(scenario: &Scenario, action: &Action, candidate: &Candidate) -> Str
 }
 
 /// A bar for the first candidate, and a tick for each of the others.
-fn row(ui: &mut Ui, name: &str, candidates: &[Candidate], [low, high]: [f32; 2]) -> egui::Response {
+fn row(ui: &mut Ui, scenario: &Scenario, name: &str, candidates: &[Candidate], range: [f32; 2]) -> egui::Response {
+    let [low, high] = range;
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 18.0), Sense::CLICK);
     let (best, painter) = (&candidates[0], ui.painter());
     let verdict = match (best.offered, best.reachable, best.won, best.current) {
@@ -85,7 +84,7 @@ fn row(ui: &mut Ui, name: &str, candidates: &[Candidate], [low, high]: [f32; 2])
     let weighed = best.target.map(|_| format!("{:.3}, ", best.worth));
     let said = format!("{}: {}{verdict}", name.trim(), weighed.unwrap_or_default());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &said));
-    let (colour, fill) = match (best.won, is_open(best)) {
+    let (colour, fill) = match (best.won, best.is_open()) {
         (true, _) => (theme::ACCENT, theme::ACCENT),
         (_, true) => (theme::BRIGHT, ui.visuals().selection.bg_fill),
         _ => (theme::FAINT, theme::RAISED),
@@ -110,7 +109,7 @@ fn row(ui: &mut Ui, name: &str, candidates: &[Candidate], [low, high]: [f32; 2])
         FontId::monospace(12.0),
         colour,
     );
-    if is_open(best) {
+    if best.is_open() {
         let x = |worth: f32| track.left() + track.width() * (worth - low) / (high - low);
         let ends = [x(0.0), x(best.worth)];
         painter.rect_filled(
@@ -118,11 +117,13 @@ fn row(ui: &mut Ui, name: &str, candidates: &[Candidate], [low, high]: [f32; 2])
             2.0,
             fill,
         );
-        for other in candidates[1..].iter().filter(|other| is_open(other)) {
+        for other in candidates[1..].iter().filter(|other| other.is_open()) {
             painter.vline(x(other.worth), track.y_range().expand(1.5), (1.0, theme::BRIGHT));
         }
     } else {
         painter.text(track.left_center(), Align2::LEFT_CENTER, verdict, FontId::proportional(11.5), colour);
     }
-    response.on_hover_text(said)
+    let odds = best.odds.map(|odds| format!("its odds were {:.1}%", 100.0 * odds));
+    let more = best.why_not(scenario).map(|why| why.1).or(odds).map(|more| format!("; {more}"));
+    response.on_hover_text(said + &more.unwrap_or_default())
 }
