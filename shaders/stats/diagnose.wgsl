@@ -1,7 +1,7 @@
-// Every two seconds, checks each agent for being stuck, in a crush, or pinned at an extreme of mood.
-// Reads: bodies, minds. Writes: the agent's own symptoms, and tallies.
+// Every two seconds, checks each agent for being held up, stuck, in a crush, or pinned at an extreme of mood.
+// Reads: bodies, minds, the map, the doors. Writes: the agent's own symptoms, and tallies.
 // Imports: generated/mind, generated/rules, lib/agent, lib/common, perception/sight, spatial/spatial_hash
-// Imports: stats/symptoms, stats/tallies
+// Imports: stats/held_up, stats/hold_ups, stats/symptoms, stats/tallies
 
 /// In metres: the radius within which density is counted, and the side of the squares that each offer their own example
 /// of a stuck or crushed agent.
@@ -41,21 +41,40 @@ fn counter_of(trouble: u32, mind: Mind) -> u32 {
     return select(action_counter(mind.action, STUCK), CRUSHED, trouble == 3u);
 }
 
+/// Whether the agent's present action is to blame for its being stuck: it has kept to that action for all of the time,
+/// or has been stuck for far longer whatever it chose.
+fn is_stuck_in_action(mind: Mind, marks: u32) -> bool {
+    let since_choice = rounds_since_choice(marks) * THINK_TICKS;
+    return f32(max(since_choice, (clock.tick - mind.mark_at) / 3u)) * config.dt >= STUCK_AFTER;
+}
+
 fn diagnose_agent(slot: u32, index: u32) {
-    let position = bodies[slot].position;
+    let body = bodies[slot];
+    let position = body.position;
     let mind = load_mind(index);
     let before = symptoms[index];
+    // Those inside a ride are sorted as if they were off the map.
+    let is_on_the_map = all(position >= vec2f()) && all(position <= config.size);
     let holds = vec4(
         abs(vec3f(mind.pleasantness, mind.energy, mind.dominance)) >= vec3f(rules.thresholds.level),
-        COLLIDES && is_crushed(copy_or_first(bodies[slot].copy), position),
+        COLLIDES && is_on_the_map && is_crushed(copy_or_first(body.copy), position),
     );
     let bytes = vec4u(0u, 8u, 16u, 24u);
     let spells = select(vec4u(), min(((vec4u(before.spells) >> bytes) & vec4u(0xffu)) + 1u, vec4u(0xffu)), holds);
     let too_long = spells > vec4u(vec3u(rules.thresholds.lock_checks), rules.thresholds.crush_checks);
-    let troubles = MARK_SPELL * dot(vec4u(too_long), vec4u(1u, 2u, 4u, 8u)) + MARK_STUCK * u32(is_stuck(bodies[slot].goal, mind));
-    let after = Symptoms(dot(spells << bytes, vec4u(1u)), before.marks | troubles);
-    if after.spells != before.spells || after.marks != before.marks {
-        symptoms[index] = after;
+    let stuck = is_stuck(body.goal, mind) && is_stuck_in_action(mind, before.marks);
+    let troubles = MARK_SPELL * dot(vec4u(too_long), vec4u(1u, 2u, 4u, 8u)) + MARK_STUCK * u32(stuck);
+    let after = vec2u(dot(spells << bytes, vec4u(1u)), before.marks | troubles);
+    if after.x != before.spells || after.y != before.marks {
+        symptoms[index].spells = after.x;
+        symptoms[index].marks = after.y;
+    }
+    let waits = stuck || is_held_up(body, mind);
+    if waits || too_long.w || before.hold_ups[0].z != 0u {
+        watch_hold_up(index, body, mind.action, waits, HOLD_STUCK * u32(stuck) + HOLD_CRUSHED * u32(too_long.w));
+    }
+    if HAS_DOORS && before.barred != 0u {
+        watch_doors(index, copy_or_first(body.copy), mind.action);
     }
     let site = vec2u(position / SITE);
     for (var fresh = (troubles & ~before.marks) / MARK_SPELL; fresh != 0u; fresh &= fresh - 1u) {

@@ -12,9 +12,10 @@ use crate::{
 };
 
 /// In the order in which findings are reported.
-pub(crate) const FINDING_KINDS: [&str; 12] = [
+pub(crate) const FINDING_KINDS: [&str; 13] = [
     "bad_formula",
     "unreachable",
+    "bottleneck",
     "stuck",
     "crush",
     "plan_failure",
@@ -34,6 +35,12 @@ pub(crate) const LONGEST_SPELL: f64 = 200.0;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Thresholds {
     pub is_on: bool,
+    pub jam_seconds: f64,
+    /// In seconds, summed over agents.
+    pub jam_total: f64,
+    /// In metres.
+    pub jam_width: f64,
+    pub jam_share: f64,
     pub stuck_share: f64,
     pub crush_density: f64,
     pub crush_seconds: f64,
@@ -66,8 +73,13 @@ impl Thresholds {
         let switch = root.get("findings").and_then(|node| node.truth().ok());
         let table = if switch.is_some() { root.empty("findings") } else { root.inner("findings")? };
         let limit = |kind, key| table.inner(kind)?.number(key);
+        let has_own_share = table.inner("bottleneck")?.get("share").is_some();
         Ok(Self {
             is_on: switch.unwrap_or(true),
+            jam_seconds: limit("bottleneck", "seconds")?,
+            jam_total: limit("bottleneck", "total")?,
+            jam_width: limit("bottleneck", "width")?,
+            jam_share: limit(if has_own_share { "bottleneck" } else { "stuck" }, "share")?,
             stuck_share: limit("stuck", "share")?,
             crush_density: limit("crush", "density")?,
             crush_seconds: limit("crush", "seconds")?,
@@ -116,7 +128,7 @@ fn read_intended(node: &Node, scenario: &Scenario) -> Result<Vec<Intended>> {
     Ok(all)
 }
 
-/// The subject of a crush that is near no place.
+/// The subject of a crush or a bottleneck that is near no place.
 pub(crate) const NOWHERE: &str = "world";
 
 fn subjects_of(kind: &str, scenario: &Scenario) -> Vec<String> {
@@ -126,6 +138,10 @@ fn subjects_of(kind: &str, scenario: &Scenario) -> Vec<String> {
     match kind {
         "bad_formula" => actions.chain(scenario.other_formulas()).collect(),
         "unreachable" | "stuck" => places.chain(actions).collect(),
+        "bottleneck" => {
+            let links = scenario.world.stack().into_iter().flat_map(|stack| &stack.links);
+            places.chain(links.map(|link| link.name.clone())).chain([NOWHERE.to_owned()]).collect()
+        }
         "crush" => places.chain([NOWHERE.to_owned()]).collect(),
         "plan_failure" => scenario.layers.planning.goals.iter().map(|goal| goal.name.clone()).collect(),
         "mood_lock" => owned(&MOOD),

@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use wgpu::BufferUsages;
 
-use super::traits::{suspects, trait_columns};
+use super::{
+    traits::{suspects, trait_columns},
+    troubles::Troubles,
+};
 use crate::{
     columns::{Column, Kind, Role},
     error::Result,
@@ -62,6 +65,7 @@ pub(in crate::sim) struct Totals {
     pub(super) traits: Vec<Moments>,
     /// One for each outcome (see `effects`) and group.
     pub(super) effects: Vec<Moments>,
+    pub(super) troubles: Troubles,
 }
 
 fn of_column(kind: u32, column: &Column) -> Sought {
@@ -93,8 +97,12 @@ impl Simulation {
             sought.extend(effects(scenario));
         }
         let all = copies.len() as u32 * per_copy;
-        if !scenario.thresholds.is_on || self.ticks == 0 || sought.is_empty() || all == 0 {
+        if !scenario.thresholds.is_on || self.ticks == 0 || all == 0 {
             return Ok(Totals::default());
+        }
+        let troubles = self.troubles(copies.clone())?;
+        if sought.is_empty() {
+            return Ok(Totals { troubles, ..Totals::default() });
         }
 
         let (stride, groups) = (all.div_ceil(MOST_AGENTS), scenario.groups.len());
@@ -129,6 +137,6 @@ impl Simulation {
         gpu.submit(|encoder| dispatch(encoder, &kernels));
         let mut totals: Vec<Moments> = gpu.read(&moments, each)?;
         let effects = totals.split_off(traits * groups);
-        Ok(Totals { traits: totals.into_iter().step_by(groups).collect(), effects })
+        Ok(Totals { traits: totals.into_iter().step_by(groups).collect(), effects, troubles })
     }
 }

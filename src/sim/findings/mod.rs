@@ -4,9 +4,13 @@
 pub(crate) mod census;
 mod choices;
 mod ground;
+mod jams;
 mod lineage;
 mod minds;
+mod narrows;
 mod traits;
+mod troubles;
+mod unreachable;
 
 use std::ops::Range;
 
@@ -40,7 +44,7 @@ pub struct Finding {
     pub hint: String,
     /// The time of its first example in seconds, or of the summary if it has no examples.
     pub time: f64,
-    /// Where that example was, in the scenario's coordinates.
+    /// In the scenario's coordinates: the narrow place of a jam, and otherwise where that example was.
     pub position: Option<[f64; 2]>,
     /// In a world with heights, the height of that position.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -48,6 +52,18 @@ pub struct Finding {
     /// In a world with heights, the name of the floor or the link that it is on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub floor: Option<String>,
+    /// For a bottleneck that walls or the size of a spot make, its width in metres.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub width: Option<f64>,
+    /// For a bottleneck, the agents a second that got through while it was jammed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub flow: Option<f64>,
+    /// For a bottleneck, the seconds for which it was jammed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub duration: Option<f64>,
+    /// For a bottleneck, the most seconds for which it held one agent up.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub worst_wait: Option<f64>,
     /// A few agents that show it, the earliest first.
     pub examples: Vec<Example>,
     /// The reason that the scenario gives, if it declares this as intended.
@@ -106,9 +122,6 @@ impl Evidence<'_> {
         }
         let detectors = [
             Self::bad_formulas,
-            Self::unreachable,
-            Self::stuck,
-            Self::crushes,
             Self::plan_failures,
             Self::dithering,
             Self::false_starts,
@@ -120,8 +133,11 @@ impl Evidence<'_> {
             Self::overflows,
         ];
         let mut all = Vec::from_iter(detectors.iter().flat_map(|detect| detect(self)));
-        all.sort_by_key(|found| (FINDING_KINDS.iter().position(|&kind| kind == found.kind), u64::MAX - found.count));
-        all.into_iter().map(|found| self.written_out(found)).collect()
+        all.sort_by_key(|found| u64::MAX - found.count);
+        let mut findings = [self.unreachable(), self.on_the_ground()].concat();
+        findings.extend(all.into_iter().map(|found| self.written_out(found)));
+        findings.sort_by_key(|finding| FINDING_KINDS.iter().position(|&kind| kind == finding.kind));
+        findings
     }
 
     fn scenario(&self) -> &Scenario {
@@ -151,7 +167,7 @@ impl Evidence<'_> {
                 format!("{} --agent {agent}{of_copy} --at {time}", self.simulation.lineage.arguments_for(example.tick));
             let layer = match kind {
                 "stuck" => " --layer stuck",
-                "crush" => " --layer density",
+                "bottleneck" | "crush" => " --layer density",
                 _ => "",
             };
             Example {
@@ -177,6 +193,10 @@ impl Evidence<'_> {
             position: examples.first().and_then(|first| first.position),
             z: examples.first().and_then(|first| first.z),
             floor: examples.first().and_then(|first| first.floor.clone()),
+            width: None,
+            flow: None,
+            duration: None,
+            worst_wait: None,
             examples,
         }
     }
