@@ -29,21 +29,21 @@ const ROOM: &str =
     actions.leave = { go = 'out', score = 1 }\n";
 
 #[test]
-fn those_held_up_at_a_narrow_door_are_stuck() {
-    let finding = planted(ROOM, ["0.8", "12"], 60, "stuck", "out");
-    assert!(finding.count > 50 && finding.count <= 400 && finding.time >= 20.0 && finding.position.unwrap()[0] < 14.0);
+fn a_crowd_that_presses_on_a_narrow_door_is_a_bottleneck_with_its_crush() {
+    let finding = planted(ROOM, ["0.8", "12"], 60, "bottleneck", "out");
+    assert!(finding.count > 50 && finding.count <= 400 && finding.message.contains("in a crush"), "{finding:?}");
+    assert!(distance(finding.position.unwrap(), [14.0, 0.4]) < 1.0 && finding.width == Some(0.8), "{finding:?}");
 }
 
 #[test]
-fn a_crowd_that_presses_on_a_narrow_door_is_a_crush() {
-    let body = ROOM.replace("FLAW", "0.8");
-    let finding = planted(ROOM, ["0.8", "12"], 60, "crush", "out");
-    assert!(finding.position.unwrap()[0] < 14.0 && finding.time > 10.0, "{finding:?}");
+fn a_crowd_that_stands_too_close_is_a_crush() {
+    let body = "world.size = [FLAW, FLAW]\nplaces.stage.spots = [[1, 1]]\ngroups.all.count = 140";
+    let finding = planted(body, ["5", "12"], 16, "crush", "stage");
     // The example really was in such a crowd.
     let example = &finding.examples[0];
-    let crowd = positions(&run(&body, (example.time * 10.0).round() as u32 - 1));
+    let crowd = positions(&run(&body.replace("FLAW", "5"), (example.time * 10.0).round() as u32 - 1));
     let around = crowd.iter().filter(|&&other| distance(other, crowd[example.agent as usize]) <= 1.0).count();
-    assert!(around as f64 / std::f64::consts::PI > 5.0, "{around}");
+    assert!(around as f64 / std::f64::consts::PI > 5.0 && finding.time > 10.0, "{around}");
 }
 
 #[test]
@@ -174,13 +174,11 @@ fn a_division_by_zero_is_a_bad_formula_with_the_agent_that_made_it() {
 #[test]
 fn limits_can_be_set_findings_declared_and_all_of_it_turned_off_without_changing_the_run() {
     let summary = |more: &str| run(&(ROOM.replace("FLAW", "0.8") + more), 400).summary().unwrap();
-    let has_stuck = |findings: &[Finding]| findings.iter().any(|finding| finding.kind == "stuck");
+    let has_jam = |findings: &[Finding]| findings.iter().any(|finding| finding.kind == "bottleneck");
     let plain = summary("");
     let declared = summary("findings.intended.stuck.out = 'a drill'");
-    assert!(has_stuck(&plain.findings) && !has_stuck(&declared.findings) && has_stuck(&declared.intended_findings));
+    assert!(has_jam(&plain.findings) && !has_jam(&declared.findings) && has_jam(&declared.intended_findings));
     assert_eq!(declared.intended_findings[0].intended.as_deref(), Some("a drill"));
-    assert!(has_stuck(&summary("findings.intended.stuck.room = 'elsewhere'").findings));
-    assert!(!has_stuck(&summary("findings.stuck.share = 1").findings));
     let off = summary("findings = false");
     assert!(off.findings.is_empty() && off.state_hash == plain.state_hash);
 

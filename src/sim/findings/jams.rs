@@ -36,7 +36,7 @@ impl Neck {
     pub fn was_passed_in(&self, grid: &Grid, hold_up: &HoldUp) -> bool {
         let way = (grid.locate(self.position) - grid.locate(hold_up.end)).truncate();
         let beside = 0.5 * self.width.unwrap_or(2.0 * TOUCHING) + 0.5;
-        let heads_for_it = way.dot(hold_up.heading) > 0.0 && way.perp_dot(hold_up.heading).abs() < beside + 0.5;
+        let heads_for_it = (0.0..2.0 * TOUCHING).contains(&way.dot(hold_up.heading)) && way.perp_dot(hold_up.heading).abs() < beside + 0.5;
         hold_up.outcome == Outcome::Passed
             && (way.length() < beside || heads_for_it || leads_by(grid, hold_up, self.position))
     }
@@ -65,8 +65,10 @@ impl Jam {
     }
 }
 
-pub(super) fn jams(grid: &Grid, hold_ups: &[HoldUp]) -> Vec<Jam> {
-    crowds(grid, hold_ups).into_iter().flat_map(|crowd| jams_of(grid, crowd)).collect()
+/// Only those in which someone was stuck, crushed or held up for `least_wait`. A busy map has thousands of others.
+pub(super) fn jams(grid: &Grid, hold_ups: &[HoldUp], least_wait: f64) -> Vec<Jam> {
+    let matters = |crowd: &Vec<HoldUp>| crowd.iter().any(|it| it.wait >= least_wait || it.was_stuck || it.was_crushed);
+    crowds(grid, hold_ups, BRIEF.min(least_wait)).into_iter().filter(matters).flat_map(|crowd| jams_of(grid, crowd)).collect()
 }
 
 fn distance(grid: &Grid, a: Vec2, b: Vec2) -> f32 {
@@ -126,9 +128,9 @@ impl Squares<'_> {
     }
 }
 
-fn crowds(grid: &Grid, hold_ups: &[HoldUp]) -> Vec<Vec<HoldUp>> {
+fn crowds(grid: &Grid, hold_ups: &[HoldUp], least_wait: f64) -> Vec<Vec<HoldUp>> {
     let (long, brief): (Vec<HoldUp>, Vec<HoldUp>) =
-        hold_ups.iter().partition(|it| it.wait >= BRIEF || it.was_stuck || it.was_crushed);
+        hold_ups.iter().partition(|it| it.wait >= least_wait || it.was_stuck || it.was_crushed);
     let mut squares = Squares { grid, at: HashMap::new(), squares: Vec::new() };
     let ends = Vec::from_iter(long.iter().map(|it| {
         let [end, start] = [it.end, it.start].map(|point| squares.add(point));
@@ -198,22 +200,23 @@ fn neck_at(grid: &Grid, front: &HoldUp) -> Neck {
 
 /// The busiest first.
 fn necks_of(grid: &Grid, crowd: &[HoldUp]) -> Vec<Neck> {
-    /// A neck besides the busiest is narrow, and lets through at least this share of those that get free.
-    const LEAST_SHARE: f64 = 0.1;
+    /// A neck besides the busiest has walls, and at least one agent gets free there for each ten that do at that one.
+    const LESSER: usize = 10;
+    const MOST_TRIED: usize = 40;
     let mut rest = Vec::from_iter(crowd.iter().copied().filter(|it| it.outcome == Outcome::Passed));
-    let least = FEW.max((LEAST_SHARE * rest.len() as f64) as usize);
     let mut necks: Vec<(Neck, Vec<HoldUp>)> = Vec::new();
-    while let Some((front, near)) = densest(grid, &rest).filter(|it| it.1.len() >= FEW) {
-        if !necks.is_empty() && near.len() < least {
-            break;
-        }
+    for _ in 0..MOST_TRIED {
+        let Some((front, near)) = densest(grid, &rest).filter(|it| it.1.len() >= FEW) else { break };
         rest.retain(|it| distance(grid, it.end, front.end) > 2.0 * TOUCHING);
+        if necks.first().is_some_and(|busiest| LESSER * near.len() < busiest.1.len()) {
+            continue;
+        }
         let neck = neck_at(grid, &front);
         // In a passage agents get free at many points, one after another.
         let is_on_the_way =
             |all: &[HoldUp], point: Vec2| 2 * all.iter().filter(|it| leads_by(grid, it, point)).count() > all.len();
         let is_apart = |(other, theirs): &(Neck, Vec<HoldUp>)| {
-            neck.width.is_some()
+            neck.width.is_some_and(|width| width < SAME_JAM)
                 && distance(grid, other.position, neck.position) > TOUCHING
                 && !is_on_the_way(&near, other.position)
                 && !is_on_the_way(theirs, neck.position)
@@ -223,12 +226,7 @@ fn necks_of(grid: &Grid, crowd: &[HoldUp]) -> Vec<Neck> {
         }
     }
     if necks.is_empty() {
-        let is_grave = |it: &HoldUp| it.was_stuck || it.was_crushed;
-        let front = front_of(grid, crowd);
-        // Measuring is dear, and a busy map has thousands of slight hold-ups, which are never reported.
-        let is_worth_it = crowd.iter().any(is_grave);
-        let neck = |it| if is_worth_it { neck_at(grid, &it) } else { Neck { position: it.end, width: None } };
-        return Vec::from_iter(front.map(neck));
+        return Vec::from_iter(front_of(grid, crowd).map(|front| neck_at(grid, &front)));
     }
     necks.into_iter().map(|neck| neck.0).collect()
 }

@@ -1,6 +1,7 @@
 //! Findings: likely flaws in a scenario. The GPU counts each problem as it happens, and keeps the first few agents that
 //! had it. This module compares the counts with the scenario's thresholds, and writes the messages.
 
+mod bottleneck;
 pub(crate) mod census;
 mod choices;
 mod ground;
@@ -11,6 +12,7 @@ mod narrows;
 mod traits;
 mod troubles;
 mod unreachable;
+mod whereabouts;
 
 use std::ops::Range;
 

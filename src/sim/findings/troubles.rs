@@ -6,7 +6,7 @@ use glam::{UVec2, Vec2};
 
 use crate::{
     error::Result,
-    layout::{Buffer, constants::*, records::Symptoms},
+    layout::{Buffer, constants::*, counters::of_action, records::Symptoms},
     sim::{Simulation, tallies::RawExample},
 };
 
@@ -61,6 +61,13 @@ pub(super) struct Troubles {
 }
 
 impl Simulation {
+    /// How many agents have ever been stuck, and how many crushed, whether or not that is a finding.
+    pub(crate) fn ever_stuck_and_crushed(&self) -> Result<[u64; 2]> {
+        let tallies = self.tallies()?;
+        let stuck = (0..self.scenario.actions.len()).map(|action| tallies.count(of_action(action, STUCK))).sum();
+        Ok([stuck, tallies.count(CRUSHED)])
+    }
+
     pub(super) fn troubles(&self, copies: Range<u32>) -> Result<Troubles> {
         let scenario = &self.scenario;
         let agents = self.index_of(copies.start, 0)..self.index_of(copies.end, 0);
