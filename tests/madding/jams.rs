@@ -99,11 +99,15 @@ fn each_place_where_agents_are_stuck_or_shut_in_has_its_own_finding_in_any_copy(
             ......#.......................
             ##############################
             ......#.......................'''
-        places.start.rect = [0, 0, 5, 7]
+        places.start.rect = [0, 0, 5, 3]
+        places.cell.rect = [0, 4, 5, 5]
+        places.vault.rect = [0, 6, 5, 7]
         places.out = { rect = [29, 0, 30, 7], exit = true }
         places.near = { rect = [10, 0, 14, 1], speed = 0.05 }
         places.far = { rect = [20, 2, 24, 3], speed = 0.05 }
         groups.all = { count = 12, spawn = 'start', speed = 0.8 }
+        groups.jailed = { count = 2, spawn = 'cell' }
+        groups.walled = { count = 3, spawn = 'vault' }
         actions.leave = { go = 'out', score = 1 }";
     let found = findings(&mut run(body, 650));
     let of_kind = |kind: &str| {
@@ -113,11 +117,28 @@ fn each_place_where_agents_are_stuck_or_shut_in_has_its_own_finding_in_any_copy(
     };
     let (stuck, shut_in) = (of_kind("stuck"), of_kind("unreachable"));
     assert_eq!([stuck.len(), shut_in.len(), found.len()], [2, 2, 4], "{found:#?}");
-    assert_at(stuck[0], [10.5, 0.5], 2.0);
-    assert_at(stuck[1], [20.5, 2.5], 2.0);
+    assert_at(stuck[0], [12.0, 0.5], 2.0);
+    assert_at(stuck[1], [22.0, 2.5], 2.0);
     assert_at(shut_in[0], [2.5, 4.5], 2.6);
     assert_at(shut_in[1], [2.5, 6.5], 2.6);
-    assert_eq!(found.iter().map(|finding| finding.count).sum::<u64>(), 24);
+    assert_eq!([shut_in[0].count, shut_in[1].count], [4, 6]);
+    assert_eq!(found.iter().map(|finding| finding.count).sum::<u64>(), 34);
+}
+
+#[test]
+fn two_streams_that_block_a_passage_for_good_are_stuck_in_it() {
+    let body = "places.a.rect = [2, 0, 9, 10]
+        places.b.rect = [19, 0, 26, 10]
+        places.west = { rect = [0, 0, 1, 10], exit = true }
+        places.east = { rect = [27, 0, 28, 10], exit = true }
+        groups = { a = { count = 40, spawn = 'a' }, b = { count = 40, spawn = 'b' } }
+        actions.go_east = { groups = 'a', go = 'east', score = 1 }
+        actions.go_west = { groups = 'b', go = 'west', score = 1 }";
+    let mut simulation = start_in(&[[0.0, 0.0, 10.0, 10.0], [9.0, 4.78, 19.0, 5.22], [18.0, 0.0, 28.0, 10.0]], body);
+    simulation.step(900).unwrap();
+    let stuck = only(&mut simulation, "stuck");
+    assert_at(&stuck, [14.0, 5.0], 4.1);
+    assert!(stuck.count > 70 && stuck.hint.contains("Two streams"), "{stuck:?}");
 }
 
 #[test]
@@ -158,7 +179,8 @@ fn level(seed: u64, is_widened: bool) -> (String, [f64; 2]) {
     let mut between = |least: f64, most: f64| least + (most - least) * rng.f64();
     let count = 2 * between(50f64.ln(), 500f64.ln()).exp() as u32;
     let (side, kind) = ((f64::from(count) / 1.2).sqrt().max(14.0).ceil(), seed % 7);
-    let (mut narrow, mut y, mut angle) = (between(0.6, 1.5), side * between(0.3, 0.7), between(0.0, 6.28));
+    let (mut narrow, mut y, mut angle) =
+        (between(0.6, 1.5), side * between(0.3, 0.7), between(0.0, std::f64::consts::TAU));
     let mut length = if kind == 1 { between(6.0, 15.0) } else { between(0.2, 1.5) };
     if kind >= 5 {
         (narrow, y, angle) = (if kind == 5 { 1.0 } else { narrow.max(0.9) }, y.floor() + 0.5, 0.0);
@@ -179,7 +201,9 @@ fn level(seed: u64, is_widened: bool) -> (String, [f64; 2]) {
     let (mut out, mut on) = ([end - 1.0, 0.0, end, side], ["", ""]);
     let ground = match kind {
         // A door or a corridor. The fifth kind has streams both ways.
-        0 | 1 | 4 => floor(&[[0.0, 0.0, side, side], [side - 1.0, y - half, far + 1.0, y + half], [far, 0.0, end, side]]),
+        0 | 1 | 4 => {
+            floor(&[[0.0, 0.0, side, side], [side - 1.0, y - half, far + 1.0, y + half], [far, 0.0, end, side]])
+        }
         // A gap between the tips of two wedges.
         2 => {
             let wall = |edge: f64, tip: f64| [turned(side - 3.0, edge), turned(side, tip), turned(side + 3.0, edge)];
@@ -213,7 +237,8 @@ fn level(seed: u64, is_widened: bool) -> (String, [f64; 2]) {
         }
     };
     // Arrivals come about three times as fast as the narrow place lets them through.
-    let arrivals = if seed % 3 == 0 && count > 150 { format!(", arrivals.rate = {:.1}", 6.0 * narrow) } else { String::new() };
+    let arrivals =
+        if seed % 3 == 0 && count > 150 { format!(", arrivals.rate = {:.1}", 6.0 * narrow) } else { String::new() };
     let back = if kind == 4 { count / 4 } else { 0 };
     let mut body = format!(
         "seed = {seed}\n{ground}
@@ -245,7 +270,6 @@ fn slow_the_first_finding_is_at_the_narrow_place_and_goes_when_that_is_widened()
         let [found, left] = [narrow, wide].map(|body| findings(&mut run(&body, 700)));
         let miss = found.first().and_then(|first| first.position).map(|position| distance(position, at));
         println!("seed {seed}: {miss:.1?} m off, of {} findings; widened, {}", found.len(), left.len());
-        found.iter().chain(&left).for_each(|finding| println!("  {}: {}", finding.kind, finding.message));
         placed += u32::from(miss.is_some_and(|miss| miss <= 3.0));
         cleared += u32::from(left.is_empty());
     }

@@ -73,13 +73,13 @@ impl Thresholds {
         let switch = root.get("findings").and_then(|node| node.truth().ok());
         let table = if switch.is_some() { root.empty("findings") } else { root.inner("findings")? };
         let limit = |kind, key| table.inner(kind)?.number(key);
-        let has_own_share = table.inner("bottleneck")?.get("share").is_some();
+        let jam_share = table.inner("bottleneck")?.read("share", |node| node.number(0.0..=1.0))?;
         Ok(Self {
             is_on: switch.unwrap_or(true),
             jam_seconds: limit("bottleneck", "seconds")?,
             jam_total: limit("bottleneck", "total")?,
             jam_width: limit("bottleneck", "width")?,
-            jam_share: limit(if has_own_share { "bottleneck" } else { "stuck" }, "share")?,
+            jam_share: jam_share.unwrap_or(limit("stuck", "share")?),
             stuck_share: limit("stuck", "share")?,
             crush_density: limit("crush", "density")?,
             crush_seconds: limit("crush", "seconds")?,

@@ -31,7 +31,8 @@ fn flow_of(passed: &[&HoldUp]) -> Option<f64> {
 fn duration_of(hold_ups: &[&HoldUp]) -> f64 {
     let mut spans = Vec::from_iter(hold_ups.iter().map(|it| ((it.time - it.wait).max(0.0), it.time)));
     spans.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let add = |(sum, until): (f64, f64), &(from, to): &(f64, f64)| (sum + (to - from.max(until)).max(0.0), until.max(to));
+    let add =
+        |(sum, until): (f64, f64), &(from, to): &(f64, f64)| (sum + (to - from.max(until)).max(0.0), until.max(to));
     spans.iter().fold((0.0, 0.0), add).0
 }
 
@@ -77,7 +78,8 @@ impl Evidence<'_> {
 
         let count = agents(jam.all().filter(|it| it.wait > 0.0));
         let mut message = format!("{} were held up at {}", self.so_many(count), self.whereabouts(position));
-        message += &width.map_or(", on open ground".to_owned(), |width| format!(", where the way is {width:.1} m wide"));
+        message +=
+            &width.map_or(", on open ground".to_owned(), |width| format!(", where the way is {width:.1} m wide"));
         message += &format!(
             ". It was jammed for {} s and let {} a second through. The worst wait was {} s, and the waits add up to {} s",
             figure(duration),
@@ -151,5 +153,4 @@ impl Evidence<'_> {
         let strong = Vec::from_iter(streams.into_values().filter(|sum| sum.length() > 0.1 * hold_ups.len() as f32));
         strong.iter().any(|a| strong.iter().any(|b| a.normalize().dot(b.normalize()) < -0.5))
     }
-
 }

@@ -53,7 +53,8 @@ impl Evidence<'_> {
         }
         let (mut bottlenecks, mut deadlocks, mut crushed) = (Vec::new(), Vec::new(), Vec::new());
         for (jam, stuck) in all {
-            let has_stuck = !stuck.is_empty() && self.is_at_least(by_destination[destination(&stuck)], limits.stuck_share);
+            let has_stuck =
+                !stuck.is_empty() && self.is_at_least(by_destination[destination(&stuck)], limits.stuck_share);
             deadlocks.extend(has_stuck.then(|| self.stuck(jam, &stuck)));
             // A few who are left behind by a crowd that got through are a trouble of their own.
             if has_stuck && 10 * stuck.len() > jam.passed().count() {
@@ -205,5 +206,4 @@ impl Evidence<'_> {
             ),
         }
     }
-
 }

@@ -36,7 +36,8 @@ impl Neck {
     pub fn was_passed_in(&self, grid: &Grid, hold_up: &HoldUp) -> bool {
         let way = (grid.locate(self.position) - grid.locate(hold_up.end)).truncate();
         let beside = 0.5 * self.width.unwrap_or(2.0 * TOUCHING) + 0.5;
-        let heads_for_it = (0.0..2.0 * TOUCHING).contains(&way.dot(hold_up.heading)) && way.perp_dot(hold_up.heading).abs() < beside + 0.5;
+        let heads_for_it = (0.0..2.0 * TOUCHING).contains(&way.dot(hold_up.heading))
+            && way.perp_dot(hold_up.heading).abs() < beside + 0.5;
         hold_up.outcome == Outcome::Passed
             && (way.length() < beside || heads_for_it || leads_by(grid, hold_up, self.position))
     }
@@ -68,7 +69,11 @@ impl Jam {
 /// Only those in which someone was stuck, crushed or held up for `least_wait`. A busy map has thousands of others.
 pub(super) fn jams(grid: &Grid, hold_ups: &[HoldUp], least_wait: f64) -> Vec<Jam> {
     let matters = |crowd: &Vec<HoldUp>| crowd.iter().any(|it| it.wait >= least_wait || it.was_stuck || it.was_crushed);
-    crowds(grid, hold_ups, BRIEF.min(least_wait)).into_iter().filter(matters).flat_map(|crowd| jams_of(grid, crowd)).collect()
+    crowds(grid, hold_ups, BRIEF.min(least_wait))
+        .into_iter()
+        .filter(matters)
+        .flat_map(|crowd| jams_of(grid, crowd))
+        .collect()
 }
 
 fn distance(grid: &Grid, a: Vec2, b: Vec2) -> f32 {

@@ -1,12 +1,16 @@
 //! The finding `unreachable`: one for each destination, and each piece of ground that is shut off from it.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::{
+    borrow::Cow,
+    collections::{BTreeMap, BTreeSet, HashMap, VecDeque},
+};
 
 use glam::{IVec2, Vec2};
 
 use super::{Evidence, Finding, Found, ground::earliest, troubles::CutOff};
 use crate::{
     scenario::{Event, Slot},
+    setup::doors::put_doors,
     world::Grid,
 };
 
@@ -37,10 +41,11 @@ impl Pieces<'_> {
         let first = open.min_by_key(|&cell| grid.centre(cell).distance(point).to_bits())?;
         if self.of_cell[grid.index(first)?] == 0 {
             let (number, mut doors) = (u16::try_from(self.doors.len() + 1).ok()?, BTreeSet::new());
-            let mut front = std::collections::VecDeque::from([first]);
+            let mut front = VecDeque::from([first]);
             while let Some(cell) = front.pop_front() {
                 doors.extend(self.shut_door_at(cell));
-                let Some(index) = grid.index(cell).filter(|&index| self.of_cell[index] == 0 && self.is_open(cell)) else {
+                let Some(index) = grid.index(cell).filter(|&index| self.of_cell[index] == 0 && self.is_open(cell))
+                else {
                     continue;
                 };
                 self.of_cell[index] = number;
@@ -59,7 +64,11 @@ impl Evidence<'_> {
             return Vec::new();
         }
         let shut = all.iter().fold(0, |shut, it| shut | it.doors);
-        let mut pieces = Pieces { grid, shut, of_cell: vec![0; grid.len()], doors: Vec::new() };
+        let mut grid = Cow::Borrowed(grid);
+        if shut != 0 && !grid.has_doors() {
+            put_doors(self.scenario(), grid.to_mut()).expect("the run began with these doors");
+        }
+        let mut pieces = Pieces { grid: &grid, shut, of_cell: vec![0; grid.len()], doors: Vec::new() };
         let mut destinations = HashMap::new();
         let mut places: BTreeMap<(&str, Option<usize>), Vec<CutOff>> = BTreeMap::new();
         for it in all {
@@ -107,7 +116,9 @@ impl Evidence<'_> {
         let scenario = self.scenario();
         self.openings(door).any(|event| {
             let is_timed = !event.is_injected && !event.is_drawn && event.when.constant().is_some_and(|it| it != 0.0);
-            is_timed && event.at <= scenario.seconds && (event.every.is_some() || scenario.ticks_in(event.at) > self.ticks)
+            is_timed
+                && event.at <= scenario.seconds
+                && (event.every.is_some() || scenario.ticks_in(event.at) > self.ticks)
         })
     }
 
@@ -132,7 +143,10 @@ impl Evidence<'_> {
             };
         }
         let causes = [
-            (scenario.world.stack().is_some(), "a missing or one-way link, a `barred_from`, a place at the wrong height"),
+            (
+                scenario.world.stack().is_some(),
+                "a missing or one-way link, a `barred_from`, a place at the wrong height",
+            ),
             (scenario.world.stack().is_some_and(|it| !it.triangles.is_empty()), "a mesh's `step` and `slope`"),
             (scenario.doors().next().is_some(), "a shut door"),
             (scenario.has_one_ways(), "one-way ground"),

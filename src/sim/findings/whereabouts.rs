@@ -38,7 +38,10 @@ impl Evidence<'_> {
     /// The destination of the commonest of these actions, and a phrase for it and the next commonest.
     pub(super) fn goal_of(&self, actions: impl Iterator<Item = usize>) -> (&str, String) {
         let actions = commonest(actions);
-        let phrase = |&(action, _): &(usize, usize)| match (self.destination_of(action), &self.scenario().actions[action].name) {
+        let phrase = |&(action, _): &(usize, usize)| match (
+            self.destination_of(action),
+            &self.scenario().actions[action].name,
+        ) {
             (place, name) if std::ptr::eq(place, name.as_str()) => format!("the target of `{name}`"),
             (place, name) => format!("`{place}`, for `{name}`"),
         };
