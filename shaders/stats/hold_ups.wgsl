@@ -3,6 +3,8 @@
 
 /// A hold-up is over once the agent has gone this many metres, or this many seconds, without being held up again.
 const CLEAR_AFTER = vec2f(4.0, 10.0);
+/// An agent with one record keeps a hold-up of this severity in it, until it is next stuck or crushed.
+const WORTH_THE_ONLY_RECORD = 6u;
 
 /// One spell of being held up or crushed. It is stored as four words, in this order.
 struct HoldUp {
@@ -68,21 +70,29 @@ fn pack_heading(direction: vec2f) -> u32 {
 /// Follows an agent through one check. `flags` has HOLD_STUCK and HOLD_CRUSHED if it is so now.
 fn watch_hold_up(index: u32, body: Body, action: u32, waits: bool, flags: u32) {
     var it = load_hold_up(index, 0u);
-    if it.tick != 0u {
+    if it.tick != 0u && (it.notes & HOLD_OVER) == 0u {
         let since = offset_to(body.position, point_in(it.end));
         if length(since) >= CLEAR_AFTER.x || f32(clock.tick - it.tick) * config.dt >= CLEAR_AFTER.y {
             // The way on may bend, even right back, so an agent that keeps to its action has passed wherever it went.
             let keeps_on = (it.notes & HOLD_ACTION) == action && length(since) >= CLEAR_AFTER.x;
             it.notes |= select(HOLD_TURNED, 0u, keeps_on || dot(since, heading_of(it)) > 0.5);
-            if severity_of(it) >= HOLD_LEAST_CHECKS && !waits_for_door(index, action) {
+            let severity = select(severity_of(it), 0u, waits_for_door(index, action));
+            if HOLD_UPS > 1u && severity >= HOLD_LEAST_CHECKS {
                 keep_hold_up(index, it);
             }
-            it = HoldUp();
+            it.notes |= HOLD_OVER;
+            if HOLD_UPS > 1u || severity < WORTH_THE_ONLY_RECORD {
+                it = HoldUp();
+            }
             store_hold_up(index, 0u, it);
         }
     }
-    if !waits && flags == 0u {
+    let is_kept = (it.notes & HOLD_OVER) != 0u;
+    if flags == 0u && (!waits || is_kept) {
         return;
+    }
+    if is_kept {
+        it = HoldUp();
     }
     let checks = select((clock.tick - it.tick) / rules.thresholds.check_ticks, 1u, it.tick == 0u);
     let waited = min(checks_of(it) + select(0u, checks, waits), NONE >> HOLD_CHECKS_SHIFT);

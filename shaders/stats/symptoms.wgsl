@@ -12,8 +12,8 @@ struct Symptoms {
     /// 0 if there is no such destination. Low byte: the action. Next byte: the doors that the agent had found shut, as
     /// `folded` gives them. High half: the second.
     barred: u32,
-    /// The present hold-up, and the two worst that are over: see `HoldUp`.
-    hold_ups: array<vec4u, 3>,
+    /// The present hold-up, and any others, which are the worst that are over: see `HoldUp`.
+    hold_ups: array<vec4u, HOLD_UPS>,
 }
 
 @group(0) @binding(14) var<storage, read_write> symptoms: array<Symptoms>;

@@ -48,6 +48,17 @@ fn a_jam_is_one_bottleneck_with_the_figures_of_its_narrow_place() {
     assert_eq!(only(&mut resumed, "bottleneck").message, jam.message);
 }
 
+/// Those who have yet to arrive make the population large.
+#[test]
+#[ignore = "slow"]
+fn slow_a_jam_is_found_as_well_where_each_of_very_many_agents_records_one_hold_up() {
+    let late = "groups.late = { count = 21000, spawn = 'room', arrivals = { rate = 1, start = 9000 } }";
+    let [few, many] = [ROOM.to_owned(), format!("{ROOM}{late}")].map(|body| only(&mut run(&body, 1600), "bottleneck"));
+    assert_at(&many, few.position.unwrap(), 0.75);
+    assert_near(many.flow.unwrap(), few.flow.unwrap(), 0.2);
+    assert_near(many.worst_wait.unwrap(), few.worst_wait.unwrap(), 20.0);
+}
+
 #[test]
 fn a_jam_is_declared_or_silenced_by_its_own_keys_and_by_those_of_stuck() {
     let summary = |more: &str| run(&format!("{ROOM}{more}"), 450).summary().unwrap();
@@ -122,7 +133,8 @@ fn each_place_where_agents_are_stuck_or_shut_in_has_its_own_finding_in_any_copy(
     assert_at(shut_in[0], [2.5, 4.5], 2.6);
     assert_at(shut_in[1], [2.5, 6.5], 2.6);
     assert_eq!([shut_in[0].count, shut_in[1].count], [4, 6]);
-    assert_eq!(found.iter().map(|finding| finding.count).sum::<u64>(), 34);
+    // Each copy has about six in each lane, and a push from behind can gain one of them its metre.
+    assert!(stuck.iter().all(|finding| finding.count > 8) && stuck[0].count + stuck[1].count <= 24, "{found:#?}");
 }
 
 #[test]

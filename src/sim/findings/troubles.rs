@@ -71,8 +71,14 @@ impl Simulation {
     pub(super) fn troubles(&self, copies: Range<u32>) -> Result<Troubles> {
         let scenario = &self.scenario;
         let agents = self.index_of(copies.start, 0)..self.index_of(copies.end, 0);
-        let at = u64::from(agents.start) * size_of::<Symptoms>() as u64;
-        let all: Vec<Symptoms> = self.gpu.read_at(&self.state[Buffer::Symptoms], at, agents.len())?;
+        let each = self.plan.symptom_bytes();
+        let at = u64::from(agents.start) * each as u64;
+        let words: Vec<u32> = self.gpu.read_at(&self.state[Buffer::Symptoms], at, agents.len() * each / 4)?;
+        let all = words.chunks(each / 4).map(|words| {
+            let mut whole = Symptoms::default();
+            bytemuck::bytes_of_mut(&mut whole)[..each].copy_from_slice(bytemuck::cast_slice(words));
+            whole
+        });
         let check_ticks = scenario.rounds_in(DIAGNOSED_EVERY) * scenario.think_ticks;
         let size = scenario.world.size();
         let point = |word: u32| UVec2::new(word & 0xffff, word >> 16).as_vec2() / f32::from(u16::MAX) * size;
@@ -86,7 +92,9 @@ impl Simulation {
                     continue;
                 }
                 let outcome = match n {
-                    0 if self.ticks.saturating_sub(tick) <= 2 * check_ticks => Outcome::Waiting,
+                    0 if notes & HOLD_OVER == 0 && self.ticks.saturating_sub(tick) <= 2 * check_ticks => {
+                        Outcome::Waiting
+                    }
                     _ if notes & HOLD_TURNED != 0 || checks == 0 => Outcome::Turned,
                     _ => Outcome::Passed,
                 };
