@@ -1,6 +1,6 @@
 // Every two seconds, checks each agent for being held up, stuck, in a crush, or pinned at an extreme of mood.
 // Reads: bodies, minds, the map, the doors. Writes: the agent's own symptoms, and tallies.
-// Imports: generated/mind, generated/rules, lib/agent, lib/common, perception/sight, spatial/spatial_hash
+// Imports: generated/mind, generated/rules, lib/agent, lib/common, lib/records, perception/sight, spatial/spatial_hash
 // Imports: stats/held_up, stats/hold_ups, stats/symptoms, stats/tallies
 
 /// In metres: the radius within which density is counted, and the side of the squares that each offer their own example

@@ -249,8 +249,11 @@ fn level(seed: u64, is_widened: bool) -> (String, [f64; 2]) {
         }
     };
     // Arrivals come about three times as fast as the narrow place lets them through.
-    let arrivals =
-        if seed % 3 == 0 && count > 150 { format!(", arrivals.rate = {:.1}", 6.0 * narrow) } else { String::new() };
+    let arrivals = if seed.is_multiple_of(3) && count > 150 {
+        format!(", arrivals.rate = {:.1}", 6.0 * narrow)
+    } else {
+        String::new()
+    };
     let back = if kind == 4 { count / 4 } else { 0 };
     let mut body = format!(
         "seed = {seed}\n{ground}
