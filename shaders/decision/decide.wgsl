@@ -143,7 +143,12 @@ fn choose(me: Agent, thinker: u32, step: u32, has_choice: bool) -> Candidate {
     if prefers_waiting(best.standing) && !best.called {
         best.action = NO_ACTION;
     }
-    if HAS_WALLS && out_of_reach > best.standing && !best.called && me.mind.cut_off == 0u && around.compartment != NONE {
+    let is_cut_off = HAS_WALLS && out_of_reach > best.standing && !best.called && around.compartment != NONE;
+    if FINDS && is_cut_off {
+        due.thinkers[thinker].claim = barred;
+        due.thinkers[thinker].bid = ~clock.tick;
+    }
+    if is_cut_off && me.mind.cut_off == 0u {
         set_cut_off(me.index, 1u);
         tally_for(me, action_counter(barred, CUT_OFF));
     }

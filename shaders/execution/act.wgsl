@@ -225,6 +225,9 @@ fn act(thread: Thread) {
         }
         me.mind = start(me, action, due.thinkers[n].subject, due.thinkers[n].seconds);
     }
+    if FINDS && HAS_WALLS && me.mind.cut_off != 0u {
+        watch_route(me, n, select(NONE, action, starts));
+    }
     if STAYS_TOGETHER {
         me.mind = heed_party(me);
     }

@@ -262,7 +262,9 @@ struct ThresholdRule {
     /// An agent dithers if it switches action `switches` times in a row, each within `soon` thinks of the last.
     switches: u32,
     soon: u32,
-    spare: vec2u,
+    /// The time between two checks.
+    check_ticks: u32,
+    spare: u32,
 }
 
 /// The five pairs of emotions, each positive for the first of its two: joy and distress, hope and fear, relief and

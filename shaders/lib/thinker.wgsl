@@ -36,7 +36,8 @@ struct Thinker {
     nearby: f32,
     seen_count: u32,
     /// From `propose` to `commit`: the claim word of the partner or the spot, or NONE; and the agent's bid. From
-    /// `glance` to `attend`, `bid` holds a `Verdict` of two bits for each of `seen`.
+    /// `glance` to `attend`, `bid` holds a `Verdict` of two bits for each of `seen`. From `decide` to `act`, where
+    /// `bid` is the tick's complement, `claim` is the action that the agent would have chosen if it had a route.
     claim: u32,
     bid: u32,
     /// Nearest first.

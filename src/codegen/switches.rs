@@ -29,6 +29,7 @@ pub(super) fn constants(scenario: &Scenario, plan: &BufferPlan) -> String {
         MANY_COPIES = scenario.copies > 1,
         OWN_SEEDS = !scenario.seeds.is_empty(),
         FINDS = features.findings,
+        HOLD_UPS = plan.hold_ups,
     ];
     let of_ground = constants![
         HAS_WALLS = features.walls,

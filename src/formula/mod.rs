@@ -103,6 +103,15 @@ impl<I> Formula<I> {
         })
     }
 
+    /// Its value, if it is a plain number or truth.
+    pub fn constant(&self) -> Option<f64> {
+        match self.steps[..] {
+            [Step::Number(value)] => Some(value),
+            [Step::Truth(value)] => Some(value.into()),
+            _ => None,
+        }
+    }
+
     pub fn steps(&self) -> usize {
         self.steps.len()
     }

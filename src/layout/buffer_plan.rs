@@ -230,6 +230,8 @@ pub(crate) struct BufferPlan {
     pub atomics: Atomics,
     pub sample_words: u32,
     pub run_maps: RunMapGrid,
+    /// How many hold-ups each agent records. A large crowd has witnesses enough with one each, and needs the memory.
+    pub hold_ups: u32,
     pub storage: SplitStorage,
     pub rows: Rows,
     actions: u64,
@@ -266,6 +268,7 @@ impl BufferPlan {
             keys: (u64::from(table.keys) * copies + 1).next_multiple_of(SCAN_BLOCK.into()),
             sample_words: 2 * (SAMPLE_FIELDS + actions + MEASURE_FIELDS * scenario.measures.len() as u32),
             run_maps: RunMapGrid::of(scenario),
+            hold_ups: if per_copy > 20_000 { 1 } else { 3 },
             storage: SplitStorage::of(&scenario.columns),
             rows: Rows {
                 agents: agents as usize,
@@ -274,6 +277,11 @@ impl BufferPlan {
             },
             actions: actions.into(),
         }
+    }
+
+    /// The size of an agent's `Symptoms`, which end after the hold-ups that it records.
+    pub fn symptom_bytes(&self) -> usize {
+        std::mem::offset_of!(Symptoms, hold_ups) + self.hold_ups as usize * size_of::<[u32; 4]>()
     }
 
     pub fn senses_by_cell(&self) -> bool {
@@ -310,7 +318,7 @@ impl BufferPlan {
             (Buffer::MindsUpper, if self.storage.far > 0 || self.features.partners { minds_upper } else { 4 * WORD }),
             (Buffer::Chosen, (agents * self.actions.div_ceil(2)).max(1) * WORD),
             (Buffer::Habits, agents * size(size_of::<Habits>())),
-            (Buffer::Symptoms, if self.features.findings { agents } else { 1 } * size(size_of::<Symptoms>())),
+            (Buffer::Symptoms, if self.features.findings { agents } else { 1 } * size(self.symptom_bytes())),
             (Buffer::Atomics, self.atomics.words * WORD),
             (Buffer::Watched, u64::from(MOST_WATCHED) * WORD),
             (Buffer::Samples, u64::from(SAMPLE_ROWS * self.sample_words) * WORD),

@@ -174,6 +174,23 @@ shared! {
     ACTION_COUNTERS: u32 = 9;
     TALLY_SHARDS: u32 = 16;
 
+    /// The notes of a hold-up, from the lowest bits up: the action; the heading, in parts of a turn; three flags; how often
+    /// the agent was held up there again; a flag; and for how many checks it waited.
+    HOLD_ACTION: u32 = 0xff;
+    HOLD_HEADING_SHIFT: u32 = 8;
+    HOLD_HEADINGS: u32 = 32;
+    HOLD_STUCK: u32 = 0x2000;
+    HOLD_CRUSHED: u32 = 0x4000;
+    /// The agent did not get past: it stopped, or turned to something else.
+    HOLD_TURNED: u32 = 0x8000;
+    HOLD_REPEATS_SHIFT: u32 = 16;
+    HOLD_REPEATS: u32 = 0xf_0000;
+    /// Where an agent records only one hold-up: that one is over, and is being kept.
+    HOLD_OVER: u32 = 0x10_0000;
+    HOLD_CHECKS_SHIFT: u32 = 21;
+    /// A shorter hold-up is not kept.
+    HOLD_LEAST_CHECKS: u32 = 2;
+
     /// How many example agents a counter keeps. The words of each are this tick's best bid to be the example, and then
     /// a tick, the agent's index and its position.
     EXAMPLES: u32 = 4;

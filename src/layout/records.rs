@@ -126,7 +126,7 @@ records! {
     EventRule { scene: Scene, first: u32, period: u32, flag: u32, signal: u32, source: u32, last_told: u32, spare: [u32; 2] }
     MeasureRule { scene: Scene, histogram: u32, share: u32, spare: [u32; 2] }
     GroupRule { decider: u32, reconsider: u32, margin: f32, leader: u32, moves: [u8; MAX_MOVES], move_count: u32, opening: u32, plans: u32, goals: u32 }
-    ThresholdRule { density: f32, level: f32, crush_checks: u32, lock_checks: u32, switches: u32, soon: u32, spare: [u32; 2] }
+    ThresholdRule { density: f32, level: f32, crush_checks: u32, lock_checks: u32, switches: u32, soon: u32, check_ticks: u32, spare: u32 }
     SignalRule {
         feels: Mat2x3,
         word: u32,
@@ -143,7 +143,7 @@ records! {
     Ties { ids: [u32; 8], records: [u32; 8] }
     Thinker { who: [u32; 4], action: u32, subject: u32, seconds: f32, called: u32, nearby: f32, seen_count: u32, claim: u32, bid: u32, seen: [[u32; 2]; SEEN_SLOTS] }
     Habits { mood_distance: f32, moods: u32, nearest_distance: f32, nearests: u32 }
-    Symptoms { spells: u32, marks: u32 }
+    Symptoms { spells: u32, marks: u32, barred_at: u32, barred: u32, hold_ups: [[u32; 4]; 3] }
     Ticket { key: u32, number: u32 }
 }
 

@@ -122,7 +122,8 @@ fn thresholds(scenario: &Scenario) -> ThresholdRule {
         lock_checks: checks(limits.lock_seconds),
         switches: limits.switches as u32,
         soon: scenario.ticks_in(limits.switch_seconds) / scenario.think_ticks,
-        spare: [0; 2],
+        check_ticks: rounds * scenario.think_ticks,
+        spare: 0,
     }
 }
 

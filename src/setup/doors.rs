@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// Marks the doors' cells in the grid. Returns, for each door, those of its cells that routes use.
-pub(super) fn put_doors(scenario: &Scenario, grid: &mut Grid) -> Result<Vec<Vec<IVec2>>> {
+pub(crate) fn put_doors(scenario: &Scenario, grid: &mut Grid) -> Result<Vec<Vec<IVec2>>> {
     let mut all = Vec::new();
     for (place, door) in scenario.doors() {
         let area = place.area().expect("a door is an area");

@@ -4,7 +4,7 @@ mod among;
 mod approaches;
 mod circles;
 mod clusters;
-mod doors;
+pub(crate) mod doors;
 mod entries;
 mod fixtures;
 mod land;

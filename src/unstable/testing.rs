@@ -269,6 +269,11 @@ pub fn sample(simulation: &mut Simulation) -> Result<()> {
     simulation.sample_now().map(drop)
 }
 
+/// How many agents have ever been stuck, and how many crushed, whether or not that is a finding.
+pub fn ever_stuck_and_crushed(simulation: &Simulation) -> [u64; 2] {
+    simulation.ever_stuck_and_crushed().expect("the GPU works")
+}
+
 /// The names in snapshots of all columns and blocks with fixed names, whether or not the scenario has them.
 pub fn stored_columns(scenario: &Scenario) -> Vec<String> {
     let columns = &scenario.columns;

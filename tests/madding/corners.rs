@@ -15,7 +15,8 @@ fn assert_both_pass(simulation: &mut Simulation, stuck: u64) {
     simulation.step(1200).unwrap();
     let summary = simulation.summary().unwrap();
     assert!(summary.left >= 495, "{summary:?}");
-    assert!(found(&summary, "stuck") <= stuck && found(&summary, "crush") == 0, "{:?}", summary.findings);
+    let [ever_stuck, crushed] = madding::unstable::testing::ever_stuck_and_crushed(simulation);
+    assert!(ever_stuck <= stuck && crushed == 0, "{ever_stuck}, {crushed}");
 }
 
 /// The sum of the counts of one kind of finding.

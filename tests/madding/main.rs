@@ -38,6 +38,7 @@ mod geojson;
 #[cfg(unix)]
 mod gpu_check;
 mod hard_cases;
+mod jams;
 mod large_bodies;
 mod ldtk;
 mod links;

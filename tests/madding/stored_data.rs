@@ -85,7 +85,7 @@ mind/withheld place/NAME/ahead place/NAME/changed place/NAME/count place/NAME/fl
 place/NAME/queued place/NAME/room place/NAME/spot.NAME published/feeling published/status published/x published/y
 run_maps/covered run_maps/energy run_maps/pleasantness run_maps/present run_maps/trouble run_maps/waiting run_maps/walked
 scenario sort/position sort/starts things/NAME ties/id ties/record timeline/N variable/NAME variable_top/NAME vigil/marks
-vigil/spells world/delays
+vigil/spells troubles/barred troubles/hold_ups world/delays
 mind/circles/N mind/escorting mind/escorts mind/keenness mind/outing mind/pace mind/parted_at mind/party_action
 mind/party_keenness mind/party_outing mind/party_state
 world/entered world/flags world/lanes world/searchers";

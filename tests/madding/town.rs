@@ -80,7 +80,8 @@ fn slow_over_a_day_few_are_ever_stuck_and_none_is_crushed_or_has_its_mood_pinned
         let mut town = simulate(&built_in("town", &every_finding));
         town.step(14_400).unwrap();
         let summary = town.summary().unwrap();
-        let [stuck, crushed, pinned] = ["stuck", "crush", "mood_lock"].map(|kind| found(&summary, kind));
+        let [stuck, crushed] = madding::unstable::testing::ever_stuck_and_crushed(&town);
+        let pinned = found(&summary, "mood_lock");
         println!("seed {seed}: {stuck} stuck");
         assert!(stuck < 10 && crushed == 0 && pinned == 0, "seed {seed}: {:?}", summary.findings);
     }

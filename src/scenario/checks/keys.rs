@@ -72,7 +72,19 @@ fn findings() -> Kind {
     let seconds = |usual: u32| number(1, LONGEST_SPELL).default(usual);
     let share = |usual: f64| number(0, 1).default(usual);
     table! {
-        /// Reports agents who gain less than 1 m in 20 s on their way to a target, outside a queue.
+        /// Reports a narrow place at which a crowd has to wait to get through.
+        "bottleneck" => table! {
+            /// How long agents must be held up there.
+            "seconds" => number(4, 3600).default(15),
+            /// The seconds that the waits of all agents there must add up to.
+            "total" => number(0, 1e9).default(700),
+            /// In metres. At a wider place they must be held up eight times as long, unless they are crushed.
+            "width" => number(0, 100).default(1.8),
+            /// The smallest share of all agents that must be held up for so long. By default it is `stuck.share`.
+            "share" => number(0, 1),
+        },
+        /// Reports agents who gain less than 1 m in 20 s on their way to a target, unless they are in a queue or in a
+        /// crowd that drains.
         "stuck" => table! {
             /// The smallest share of all agents that is reported.
             "share" => share(0.001),

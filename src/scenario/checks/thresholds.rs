@@ -12,9 +12,10 @@ use crate::{
 };
 
 /// In the order in which findings are reported.
-pub(crate) const FINDING_KINDS: [&str; 16] = [
+pub(crate) const FINDING_KINDS: [&str; 17] = [
     "bad_formula",
     "unreachable",
+    "bottleneck",
     "stuck",
     "crush",
     "endless_wait",
@@ -38,6 +39,12 @@ pub(crate) const LONGEST_SPELL: f64 = 200.0;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Thresholds {
     pub is_on: bool,
+    pub jam_seconds: f64,
+    /// In seconds, summed over agents.
+    pub jam_total: f64,
+    /// In metres.
+    pub jam_width: f64,
+    pub jam_share: f64,
     pub stuck_share: f64,
     pub crush_density: f64,
     pub crush_seconds: f64,
@@ -71,8 +78,13 @@ impl Thresholds {
         let switch = root.get("findings").and_then(|node| node.truth().ok());
         let table = if switch.is_some() { root.empty("findings") } else { root.inner("findings")? };
         let limit = |kind, key| table.inner(kind)?.number(key);
+        let jam_share = table.inner("bottleneck")?.read("share", |node| node.number(0.0..=1.0))?;
         Ok(Self {
             is_on: switch.unwrap_or(true),
+            jam_seconds: limit("bottleneck", "seconds")?,
+            jam_total: limit("bottleneck", "total")?,
+            jam_width: limit("bottleneck", "width")?,
+            jam_share: jam_share.unwrap_or(limit("stuck", "share")?),
             stuck_share: limit("stuck", "share")?,
             crush_density: limit("crush", "density")?,
             crush_seconds: limit("crush", "seconds")?,
@@ -122,7 +134,7 @@ fn read_intended(node: &Node, scenario: &Scenario) -> Result<Vec<Intended>> {
     Ok(all)
 }
 
-/// The subject of a crush that is near no place.
+/// The subject of a crush or a bottleneck that is near no place.
 pub(crate) const NOWHERE: &str = "world";
 
 fn subjects_of(kind: &str, scenario: &Scenario) -> Vec<String> {
@@ -132,6 +144,10 @@ fn subjects_of(kind: &str, scenario: &Scenario) -> Vec<String> {
     match kind {
         "bad_formula" => actions.chain(scenario.other_formulas()).collect(),
         "unreachable" | "stuck" => places.chain(actions).collect(),
+        "bottleneck" => {
+            let links = scenario.world.stack().into_iter().flat_map(|stack| &stack.links);
+            places.chain(links.map(|link| link.name.clone())).chain([NOWHERE.to_owned()]).collect()
+        }
         "crush" => places.chain([NOWHERE.to_owned()]).collect(),
         "plan_failure" => scenario.layers.planning.goals.iter().map(|goal| goal.name.clone()).collect(),
         "unheard_signal" => scenario.signals.iter().map(|signal| signal.name.clone()).collect(),

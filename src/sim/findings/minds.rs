@@ -21,8 +21,12 @@ impl Evidence<'_> {
                 kind: "mood_lock",
                 subject: name.to_owned(),
                 count: low + high,
-                message: format!("{} had `{name}` pinned {end} for {} s", self.so_many(low + high), limits.lock_seconds),
-                hint: "Something adds to it and nothing draws it back. Add an event that lets it fade, or scale the effect by the room that is left.",
+                message: format!(
+                    "{} had `{name}` pinned {end} for {} s",
+                    self.so_many(low + high),
+                    limits.lock_seconds
+                ),
+                hint: "It is pushed out faster than it is drawn back. Weaken what pushes it, or make it fade faster.",
                 examples: self.tallies.examples(counters::of_mood(axis)),
             })
         };

@@ -121,9 +121,10 @@ impl Evidence<'_> {
         let found = |(n, is_read): (usize, bool)| {
             let (terms, groups) = (Moments::OF_TRAIT[n], &effects[..scenario.groups.len()]);
             let spread = groups.iter().map(|group| group.deviation(terms[0])).fold(0.0, f64::max);
-            let may_matter =
-                groups.iter().any(|group| group.count < ENOUGH && group.deviation(terms[0]) >= LEAST_SPREAD)
-                    || effects.iter().any(|effect| terms.iter().any(|&term| goes_with(effect, term)));
+            // Extraversion is how plainly an agent shows its emotions, which changes others and not itself.
+            let may_matter = (features.emotions && TRAITS[n] == "extraversion")
+                || groups.iter().any(|group| group.count < ENOUGH && group.deviation(terms[0]) >= LEAST_SPREAD)
+                || effects.iter().any(|effect| terms.iter().any(|&term| goes_with(effect, term)));
             let is_unused = !is_read && !has_models;
             let why = if is_unused {
                 "no formula reads it".to_owned()

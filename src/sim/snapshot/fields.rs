@@ -91,7 +91,7 @@ pub(super) fn by_buffer(scenario: &Scenario, plan: &BufferPlan, bodies: usize) -
         (Buffer::Ties, ties.into_iter().filter_map(|(exists, field)| exists.then_some(field)).collect()),
         (Buffer::Chosen, chosen.collect()),
         (Buffer::Habits, of_record::<Habits>(&HABITS, agents).collect()),
-        (Buffer::Symptoms, of_record::<Symptoms>(&SYMPTOMS, agents).filter(|_| features.findings).collect()),
+        (Buffer::Symptoms, of_sized(&SYMPTOMS, agents, plan.symptom_bytes()).filter(|_| features.findings).collect()),
         (Buffer::Atomics, of_atomics(scenario, plan)),
         (Buffer::RunMaps, of_run_maps(plan.run_maps)),
     ]
@@ -134,14 +134,22 @@ const HABITS: [(&str, usize); 4] = [
     ("habits/nearest_distance", offset_of!(Habits, nearest_distance)),
     ("habits/nearests", offset_of!(Habits, nearests)),
 ];
-const SYMPTOMS: [(&str, usize); 2] =
-    [("vigil/spells", offset_of!(Symptoms, spells)), ("vigil/marks", offset_of!(Symptoms, marks))];
+const SYMPTOMS: [(&str, usize); 4] = [
+    ("vigil/spells", offset_of!(Symptoms, spells)),
+    ("vigil/marks", offset_of!(Symptoms, marks)),
+    ("troubles/barred", offset_of!(Symptoms, barred_at)),
+    ("troubles/hold_ups", offset_of!(Symptoms, hold_ups)),
+];
 
 /// A part runs up to the next one, so a field that is added to a record changes a part's size until it gets its own.
 fn of_record<Record>(parts: &Parts, count: usize) -> impl Iterator<Item = Field> {
+    of_sized(parts, count, size_of::<Record>())
+}
+
+fn of_sized(parts: &Parts, count: usize, bytes: usize) -> impl Iterator<Item = Field> {
     parts.iter().enumerate().map(move |(n, &(name, start))| {
-        let end = parts.get(n + 1).map_or(size_of::<Record>(), |next| next.1);
-        Field { runs: [(end - start) / 4, 1], ..Field::new(name, start / 4, [count, size_of::<Record>() / 4]) }
+        let end = parts.get(n + 1).map_or(bytes, |next| next.1);
+        Field { runs: [(end - start) / 4, 1], ..Field::new(name, start / 4, [count, bytes / 4]) }
     })
 }
 

@@ -149,7 +149,7 @@ impl Snapshot {
         /// The starts of the names of parts that hold no agent's state. Their readers notice if one is missing.
         const OTHERS: [&str; 4] = ["header", "scenario", "file/", "timeline/"];
         /// Parts that older snapshots lack, besides those that layers declare. A run can resume without them.
-        const LATER: [&str; 3] = ["sort/", "mind/seen_shut_at", "run_maps/"];
+        const LATER: [&str; 4] = ["sort/", "mind/seen_shut_at", "run_maps/", "troubles/"];
         let later = Vec::from_iter(layers::all().flat_map(|layer| layer.later_parts).chain(&LATER).copied());
         let is_among = |starts: &[&str], name: &str| starts.iter().any(|start| name.starts_with(start));
         let fields = fields::by_buffer(saved, &BufferPlan::new(saved, Tuning::FOR_SOFTWARE), 0).map(|buffer| buffer.1);
