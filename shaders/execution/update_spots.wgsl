@@ -1,14 +1,15 @@
-// Applies rates and events to the spots and to the world's variables, and moves each spot's queue up.
+// Applies rates and events to the spots and to the world's variables, moves each spot's queue up, and sends off rides.
 // Reads and writes: a spot's own record and the minds of the agents in its queue; the world's record.
-// Imports: execution/event_timing, generated/mind, generated/rules, generated/world_events, lib/agent, lib/atomics
-// Imports: lib/common, lib/records, lib/subject, spatial/map, stats/tallies
+// Imports: execution/boarding, execution/event_timing, generated/mind, generated/rules, generated/world_events
+// Imports: lib/agent, lib/atomics, lib/common, lib/records, lib/subject, spatial/map, spatial/stations, stats/tallies
 
 /// Removes the agents that have left the queue, serves those at its front, and gives the rest their new ranks.
-fn serve(copy: u32, spot: u32, record: u32) {
+/// `serves` is 0 for a ride, which takes agents only when a car leaves.
+fn serve(copy: u32, spot: u32, record: u32, serves: u32) {
     let place = spot_word(spot, SPOT_PLACE);
-    let serves = place_word(place, PLACE_SERVES);
     let queue = spot_queue(record);
     var kept = 0u;
+    var waiting = 0u;
     for (var n = 0u; n < atomic_word(record + RECORD_COUNT); n++) {
         let id = atomic_word(queue + n);
         let index = index_of(copy, id);
@@ -21,16 +22,70 @@ fn serve(copy: u32, spot: u32, record: u32) {
             if kept < serves {
                 begin_service(index, mind, clock.tick - mind.mark_at);
             } else {
-                set_rank(index, kept - serves);
+                set_rank(index, waiting);
+                waiting++;
             }
         }
         set_atomic_word(queue + kept, id);
         kept++;
     }
     set_atomic_word(record + RECORD_COUNT, kept);
-    set_atomic_word(record + RECORD_QUEUED, kept - min(kept, serves));
-    set_atomic_word(record + RECORD_VACANCIES, serves + place_word(place, PLACE_QUEUE) - kept);
+    set_atomic_word(record + RECORD_QUEUED, waiting);
+    set_atomic_word(record + RECORD_VACANCIES, place_word(place, PLACE_SERVES) + place_word(place, PLACE_QUEUE) - kept);
     set_atomic_word(record + RECORD_CHANGED, 0u);
+    if HAS_SEATS && seats_at(place) > 0u {
+        give_seats(copy, queue, kept - waiting);
+    }
+}
+
+/// Gives each new user the first seat that is free. Users are in the order that they came, so the new ones are last.
+fn give_seats(copy: u32, queue: u32, users: u32) {
+    var taken = array<u32, MOST_SEATS / 32u>();
+    var free = 0u;
+    for (var n = 0u; n < min(users, MOST_SEATS); n++) {
+        let index = index_of(copy, atomic_word(queue + n));
+        var seat = get_stand(index) - 1u;
+        if seat >= MOST_SEATS {
+            while (taken[free / 32u] & (1u << (free % 32u))) != 0u {
+                free++;
+            }
+            seat = free;
+            set_stand(index, seat + 1u);
+        }
+        taken[seat / 32u] |= 1u << (seat % 32u);
+    }
+}
+
+/// After a batch has left, a queue takes a while to move up. Those who come meanwhile must join behind its stragglers.
+fn note_tail(copy: u32, record: u32) {
+    const STRAGGLERS = 4u;
+    let count = atomic_word(record + RECORD_COUNT);
+    var tail = 0u;
+    for (var n = count - min(count, STRAGGLERS); n < count; n++) {
+        let mind = load_mind(index_of(copy, atomic_word(spot_queue(record) + n)));
+        tail = max(tail, select(0u, mind.stand, mind.stage == STAGE_QUEUED));
+    }
+    set_atomic_word(record + RECORD_CHANGED, tail << 1u);
+}
+
+fn update_queue(copy: u32, spot: u32, record: u32) {
+    let place = spot_word(spot, SPOT_PLACE);
+    let ride = ride_at(place);
+    let is_open = ride.batch > 0u && world_value(copy, ride.variable) != 0.0;
+    var has_changed = (atomic_word(record + RECORD_CHANGED) & 1u) == 1u;
+    if TAKES_BATCHES && is_open {
+        has_changed |= board(copy, spot, record, ride, has_changed);
+    }
+    if has_changed {
+        serve(copy, spot, record, select(place_word(place, PLACE_SERVES), 0u, ride.batch > 0u));
+    }
+    if HAS_QUEUE_LINES && place_word(place, PLACE_QUEUE) > 0u && station_of(spot).entrance != NONE {
+        note_tail(copy, record);
+    }
+    if ride.batch > 0u {
+        let room = place_word(place, PLACE_QUEUE) - atomic_word(record + RECORD_QUEUED);
+        set_atomic_word(record + RECORD_VACANCIES, select(0u, room, is_open));
+    }
 }
 
 /// `flags_at` is the word that records which conditions held last time. Returns whether the event happened.
@@ -62,8 +117,8 @@ fn update_spots(thread: Thread) {
     }
     let spot = map_word(config.kept_spots_at + thread_index(thread) % config.kept_spots);
     let record = spot_record(copy, spot);
-    if HAS_QUEUES && atomic_word(record + RECORD_CHANGED) == 1u {
-        serve(copy, spot, record);
+    if HAS_QUEUES {
+        update_queue(copy, spot, record);
     }
     if is_absent(spot) {
         return;

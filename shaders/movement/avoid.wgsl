@@ -149,6 +149,11 @@ fn heed(me: Walker, slot: u32, so_far: Urges) -> Urges {
     urges.facing_oncomer = min(urges.facing_oncomer, select(UNLIMITED, lane_speed, opposed > 0.5));
     urges.behind_leader = min(urges.behind_leader, select(UNLIMITED, lane_speed, follows));
 
+    if HAS_QUEUES {
+        let keeps_file = ((me.goal & (GOAL_KIND | IN_FILE)) == (TO_POINT | IN_FILE)) & in_lane & (alike > 0.9) & (gap > CLOSE);
+        urges.turn = select(urges.turn, so_far.turn, keeps_file);
+    }
+
     let leads = (alike > 0.7) & (dot(toward, me.route) > -0.3);
     let their_detour = detour_in(their_motion);
     let asked = select(0.0, room_asked(their_detour, their_velocity), against > 0.25);

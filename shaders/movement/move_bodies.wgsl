@@ -72,6 +72,12 @@ fn move_bodies(thread: Thread) {
         return;
     }
     var body = load_body(slot);
+    if is_aboard(body.goal) {
+        // The sort has moved a rider off the map, where nobody meets it.
+        let position = bitcast<vec2f>(vec2u(body.hop, body.hop_rank));
+        store_body(slot, Body(position, 0u, 0u, body.id, 0u, body.drive, body.walked, body.goal, body.hop, body.hop_rank, body.copy));
+        return;
+    }
     use_profile(body.drive & PROFILE);
     let asked = yield_of(body, slot);
     if asked.to != NONE {

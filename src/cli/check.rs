@@ -34,7 +34,7 @@ pub(super) fn check(arguments: &Check) -> Result<String> {
     // Write the picture before reporting any error, which it may explain.
     if let Some(path) = &arguments.out {
         prepare_folder(folder_of(path))?;
-        let picture = blueprint(&scenario, setup.as_ref().ok().map(Setup::spots))?;
+        let picture = blueprint(&scenario, setup.as_ref().ok())?;
         write_whole(path, |out| picture.write_png(out))?;
     }
     let setup = setup?;

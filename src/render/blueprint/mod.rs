@@ -1,6 +1,7 @@
 //! Draws a level as it was read, with no GPU: its floors, walls and links, what is sealed off, its places and its coordinates.
 
 mod panels;
+mod stations;
 
 use glam::{UVec2, Vec2, vec2};
 
@@ -14,7 +15,7 @@ use super::{
 use crate::{
     error::Result,
     scenario::{Line, Place, Scenario, Shape, Waypoints, World},
-    setup::{self, Fixtures, Spots},
+    setup::{self, Fixtures, Setup},
     text::thousands,
     world::{
         Area, Form, Grid, Rect,
@@ -47,8 +48,8 @@ struct Blueprint {
     labels: Vec<(Vec2, String, Rect)>,
 }
 
-/// Draws the map even if a place is faulty, so that it can show the fault. Scattered spots are drawn if given.
-pub(crate) fn blueprint(scenario: &Scenario, spots: Option<&Spots>) -> Result<Canvas> {
+/// Draws the map even if a place is faulty, so that it can show the fault. Scattered spots and queues need the `setup`.
+pub(crate) fn blueprint(scenario: &Scenario, setup: Option<&Setup>) -> Result<Canvas> {
     let (world, mut grid) = (&scenario.world, setup::ground(scenario)?);
     Fixtures::first_obstacles(scenario).iter().for_each(|(&key, obstacle)| _ = grid.put_up(key, obstacle));
     let (panels, regions) = (Panels::of(world), Regions::new(&grid));
@@ -92,9 +93,9 @@ pub(crate) fn blueprint(scenario: &Scenario, spots: Option<&Spots>) -> Result<Ca
                 continue;
             }
             Shape::Listed(listed) => Vec::from_iter(listed.iter().map(|spot| spot.0)),
-            Shape::Scattered { .. } => spots
+            Shape::Scattered { .. } => setup
                 .iter()
-                .flat_map(|spots| &spots.of(n)[..place.given_spots() as usize])
+                .flat_map(|setup| &setup.spots().of(n)[..place.given_spots() as usize])
                 .map(|it| it.position)
                 .collect(),
         };
@@ -106,6 +107,7 @@ pub(crate) fn blueprint(scenario: &Scenario, spots: Option<&Spots>) -> Result<Ca
             );
         }
     }
+    print.draw_stations(scenario, &panels, setup);
     for line in &scenario.lines {
         print.turn_to(panels.on(line.from.midpoint(line.to), line.storey.as_ref())).draw_line(line);
     }
@@ -284,12 +286,16 @@ impl Blueprint {
         canvas.text(vec2(left, 70.0), &scenario.title(), TITLE);
         let area = thousands(grid.walkable_area().round() as u64);
         canvas.text(vec2(left, 102.0), &format!("{:.1} x {:.1} m, {area} m² walkable", size.x, size.y), NOTE);
+        let any = |wanted: fn(&Place) -> bool| scenario.places.iter().any(wanted);
         let kinds = [
             (true, FLOOR, "floor"),
             (true, WALL, "wall"),
             (true, SEALED, "floor with no way to the largest area"),
             (!scenario.world.objects.is_empty(), OBJECT, "the map's objects that are not in use"),
             (scenario.world.stack().is_some_and(|it| !it.links.is_empty()), LINK, "links; the arrow is the way to go"),
+            (any(|place| place.queue > 0), OBJECT, "dots: a full queue"),
+            (any(|place| !place.service.seats.is_empty()), OBJECT, "squares: seats"),
+            (scenario.has_rides(), OBJECT, "crosses: where a ride lets off"),
             (!scenario.lines.is_empty(), LINE, "lines that count; the arrow is forward"),
         ];
         let kinds = kinds.into_iter().filter(|kind| kind.0).map(|kind| (kind.1, kind.2.to_owned()));
