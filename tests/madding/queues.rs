@@ -133,7 +133,7 @@ fn slow_a_queue_follows_lanes_of_any_width_on_a_map_of_cells() {
         // Five lanes that run up and down, from the spot in the left one to a hall on the right.
         let pitch = width + 1;
         let is_fence = |x: usize, y: usize| {
-            let gap = if x / pitch % 2 == 0 { 12 - width..12 } else { 0..width };
+            let gap = if (x / pitch).is_multiple_of(2) { 12 - width..12 } else { 0..width };
             x % pitch == width && x < 5 * pitch && !gap.contains(&y)
         };
         let (lanes, end) = (5 * pitch, 5 * pitch + 10);
