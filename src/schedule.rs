@@ -82,6 +82,8 @@ fn tick(scenario: &Scenario, plan: &BufferPlan) -> Vec<Step> {
             (heeds_crowds, pass("layers/routes/avoid_crowds", Thinker)),
             (true, pass("execution/act", Thinker)),
             (layers.pace.is_on(), pass("layers/pace/set_paces", Thinker)),
+            (scenario.spreads(), pass("movement/spread_out", Thinker)),
+            (features.queues && scenario.has_rides(), pass("movement/carry_riders", Thinker)),
             (features.parties, pass("movement/keep_formation", Thinker)),
             (features.doors > 0, pass("movement/navigate", Thinker)),
             (features.terrain && features.far, pass("layers/routes/close_in", Thinker)),

@@ -17,6 +17,10 @@ fn compact_choosers(thread: Thread) {
     }
     let index = index_of_thinker(n);
     let mind = load_mind(index);
+    if is_riding(mind) {
+        due.thinkers[n].action = NO_ACTION;
+        return;
+    }
     let has_choice = mind.action == NO_ACTION || may_reconsider(mind);
     var step = NONE;
     if REACTIONS > 0u {

@@ -4,9 +4,9 @@
 // Writes: the agent's own mind, goal and symptoms.
 // Imports: generated/mind, generated/rules, layers/emotion/state, layers/episodes/episodes
 // Imports: layers/exploration/waypoints, lib/agent, lib/atomics, lib/common, lib/destination, lib/records, lib/subject
-// Imports: layers/parties/outings, layers/things/pool
-// Imports: movement/way_round, spatial/flow_fields, spatial/lines, spatial/map, spatial/sheets, stats/diary
-// Imports: stats/endings, stats/symptoms, stats/tallies
+// Imports: layers/parties/outings, layers/things/pool, movement/queueing
+// Imports: movement/way_round, spatial/flow_fields, spatial/lines, spatial/map, spatial/sheets, spatial/stations
+// Imports: stats/diary, stats/endings, stats/symptoms, stats/tallies
 
 /// How often each agent has chosen each action, two counts to a word.
 @group(0) @binding(16) var<storage, read_write> chosen: array<u32>;
@@ -15,9 +15,7 @@
 const GAIN = 1.0;
 /// In seconds.
 const LONGEST_ACTION = 1e7;
-/// In metres: how far a queueing agent can be pushed from its place before it walks back.
-const OUT_OF_PLACE = 0.3;
-/// The same for an agent at its own spot, which checks only once in LOOKS_HOME thinks.
+/// In metres: how far an agent can be pushed from its own spot before it walks back. It checks once in LOOKS_HOME thinks.
 const JOSTLED = 1.5;
 const LOOKS_HOME = 20u;
 
@@ -52,6 +50,8 @@ fn start(me: Agent, action: u32, subject: u32, seconds: f32) -> Mind {
     mind.tries = 0u;
     mind.via = 0u;
     set_via(me.index, 0u);
+    mind.stand = 0u;
+    set_stand(me.index, 0u);
     store_started(me.index, mind);
     leave_queue(me);
     set_duration(me.index, duration);
@@ -61,14 +61,6 @@ fn start(me: Agent, action: u32, subject: u32, seconds: f32) -> Mind {
     count_choice(me, mind.action);
     write_diary(me.index, DIARY_BEGAN, mind.action, mind.subject);
     return mind;
-}
-
-/// Where the agent should stand in its spot's queue.
-fn point_in_queue(me: Agent, place: u32) -> vec2f {
-    let spot = me.mind.subject;
-    let number = spot - place_word(place, PLACE_FIRST_SPOT);
-    let points = place_word(place, PLACE_QUEUE_POINTS) + number * place_word(place, PLACE_QUEUE);
-    return load_spot(spot).position + QUEUE_REACH * unpack2x16snorm(map_word(points + me.mind.rank));
 }
 
 /// What a body heads for: a point, or a goal with a route.
@@ -82,7 +74,7 @@ struct Aim {
 }
 
 fn aim_at_point(point: vec2f, flags: u32) -> Aim {
-    return Aim(TO_POINT | flags, point, select(0.0, DIRECT_CELLS * config.cell, GOES_FAR), 2.0 * GAIN);
+    return Aim(TO_POINT | flags, point, select(0.0, DIRECT_CELLS * config.cell, GOES_FAR || (flags & DIRECT) != 0u), 2.0 * GAIN);
 }
 
 fn aim_at_place(me: Agent, rule: ActionRule, held: u32) -> Aim {
@@ -109,13 +101,14 @@ fn aim_of(me: Agent, held: u32) -> Aim {
         return aim;
     }
     let rule = rules.actions[me.mind.action];
-    if HAS_QUEUES && me.mind.stage == STAGE_QUEUED {
-        let place = spot_word(me.mind.subject, SPOT_PLACE);
-        let point = point_in_queue(me, place);
-        if place_word(place, PLACE_QUEUE) == 0u || distance_between(me.position, point) < OUT_OF_PLACE {
+    if HAS_QUEUES && has_flag(rule, RULE_QUEUES) {
+        let stand = stand_of(me);
+        if stand.is_reached {
             return Aim(NO_GOAL, vec2f(), 0.0, 0.0);
         }
-        return aim_at_point(point, DIRECT);
+        if stand.exists {
+            return aim_at_point(stand.point, DIRECT | stand.flags);
+        }
     }
     if SYNCS && has_flag(rule, RULE_SYNCS) && is_within_reach(me, rule, whereabouts_of(me, me.mind.subject)) {
         return Aim(NO_GOAL, vec2f(), 0.0, 0.0);
@@ -156,9 +149,9 @@ fn guide(me: Agent, held: u32) -> u32 {
     let is_near = HAS_WALLS && via == NO_REGION && distance_between(me.position, aim.point) < aim.looks_within;
     let is_clear = is_near && is_best_straight(me.position, aim.point, aim.short);
     var goal = select(TO_SPOT | ROUGH | via, aim.goal, via == NO_REGION);
-    if GOES_TO_POINTS && (goal & ~DIRECT) == TO_POINT {
+    if GOES_TO_POINTS && (goal & GOAL_KIND) == TO_POINT {
         var region = NO_REGION;
-        if HAS_WALLS && GOES_FAR && !is_clear {
+        if HAS_WALLS && (GOES_FAR || (HAS_QUEUES && (aim.goal & DIRECT) != 0u)) && !is_clear {
             region = goal_region_at(aim.point);
         }
         if region == NO_REGION {
@@ -193,6 +186,17 @@ fn goes_back(me: Agent, held: u32) -> bool {
     let spot = load_spot(me.mind.subject);
     let looks = (clock.tick / THINK_TICKS + me.id) % LOOKS_HOME == 0u;
     return is_walking(held) || (looks && distance_between(me.position, spot.position) > spot.radius + JOSTLED);
+}
+
+/// Whether the agent has reached its spot, and has yet to find its own place there. `spread_out` then moves it.
+fn is_settling(me: Agent, held: u32) -> bool {
+    if !SPREADS || me.mind.action == NO_ACTION || me.mind.stand == SETTLED {
+        return false;
+    }
+    let aim = rules.actions[me.mind.action].aim;
+    let is_there = me.mind.stand != 0u || (held & (GOAL_KIND | ARRIVED)) == (TO_SPOT | ARRIVED);
+    let is_served = me.mind.stage == STAGE_SERVED && seats_at(spot_word(me.mind.subject, SPOT_PLACE)) == 0u;
+    return is_there && is_at_spot(aim) && !is_at_waypoint(aim) && (me.mind.stage == STAGE_DOING || is_served);
 }
 
 fn watch_progress(me: Agent, was_walking: bool) {
@@ -233,8 +237,12 @@ fn act(thread: Thread) {
     }
     reserve_piece(me);
     let held = moved[me.slot].goal;
+    if is_riding(me.mind) || is_settling(me, held) {
+        append(shortlist(AT_SPOTS), n);
+        return;
+    }
     let is_on_its_way = me.mind.action != NO_ACTION && (me.mind.stage == STAGE_WALKING || is_in_queue(me.mind));
-    if starts || (HAS_EMOTIONS && is_on_its_way) {
+    if starts || ((HAS_EMOTIONS || is_on_line(me.mind)) && is_on_its_way) {
         set_walk(me, walking_speed(me.mind) * rules.actions[me.mind.action].pace);
     }
     if me.mind.escorts != 0u {
@@ -247,7 +255,7 @@ fn act(thread: Thread) {
     }
     if is_on_its_way && me.mind.stage == STAGE_WALKING {
         watch_progress(me, was_walking && is_walking(held));
-        if HAS_PARTIES && has_flag(rules.actions[me.mind.action], RULE_TOGETHER) {
+        if HAS_PARTIES && has_flag(rules.actions[me.mind.action], RULE_TOGETHER) && !is_on_line(me.mind) {
             append(shortlist(IN_FORMATION), n);
         }
     }

@@ -8,7 +8,7 @@
 // Imports: layers/facts/patterns, layers/mood/mood, layers/planning/plans, lib/agent, lib/atomics, lib/common
 // Imports: layers/spot_memory/ledgers
 // Imports: lib/destination, lib/records, lib/subject, lib/thinker, lib/ties, spatial/map, spatial/sheets, stats/diary
-// Imports: stats/endings, stats/reasons
+// Imports: spatial/stations, stats/endings, stats/reasons
 
 /// In metres: completing an action changes the agent's perception of others within this distance.
 const VICINITY = 5.0;
@@ -136,7 +136,7 @@ fn commit_completion(me: Agent, n: u32, it: Subject) {
 
 fn can_be_asked(other: Mind) -> bool {
     let may_stop = other.action == NO_ACTION || has_flag(rules.actions[other.action], RULE_INTERRUPTIBLE);
-    return may_stop && !is_held(other) && !is_in_queue(other) && !has_left(other);
+    return may_stop && !is_held(other) && !is_in_queue(other) && !is_riding(other) && !has_left(other);
 }
 
 /// Returns whether the other agent has agreed.
@@ -177,13 +177,14 @@ fn join_queue(me: Agent) -> bool {
     let ahead = atomicAdd(&atomics[record + RECORD_COUNT], 1u);
     set_atomic_word(spot_queue(record) + ahead, me.id);
     set_atomic_word(record + RECORD_VACANCIES, vacancies - 1u);
-    set_atomic_word(record + RECORD_CHANGED, 1u);
-    let serves = place_word(spot_word(me.mind.subject, SPOT_PLACE), PLACE_SERVES);
+    atomicOr(&atomics[record + RECORD_CHANGED], 1u);
+    let place = spot_word(me.mind.subject, SPOT_PLACE);
     set_doing(me.index, me.mind.action, STAGE_QUEUED);
-    if ahead < serves {
+    if ahead < place_word(place, PLACE_SERVES) && ride_at(place).batch == 0u {
         begin_service(me.index, me.mind, 0u);
     } else {
-        set_rank(me.index, ahead - serves);
+        set_rank(me.index, atomic_word(record + RECORD_QUEUED));
+        set_stand(me.index, select(0u, 1u + (atomic_word(record + RECORD_CHANGED) >> 1u), HAS_QUEUE_LINES));
         set_mark_at(me.index, clock.tick);
     }
     return true;

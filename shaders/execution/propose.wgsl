@@ -4,7 +4,7 @@
 // Imports: execution/transactions, generated/conditions, generated/mind, generated/rules, layers/attention/impressions
 // Imports: layers/things/pool
 // Imports: lib/agent, lib/atomics, lib/common, lib/destination, lib/records, lib/subject, spatial/lines, spatial/map
-// Imports: stats/reasons
+// Imports: movement/queueing, stats/reasons
 
 /// In metres. A partner's published position may be a think old, so it is followed this far past the edge of sight.
 const BENEFIT_OF_DOUBT = 1.0;
@@ -44,23 +44,12 @@ fn has_arrived(me: Agent, rule: ActionRule, it: Subject) -> bool {
     return (moved[me.slot].goal & ARRIVED) != 0u && (moved[me.slot].goal & GOAL_KIND) != TO_POINT;
 }
 
-/// An agent joins a queue once it is about as near to the spot as the queue's tail is.
-fn is_at_queue(me: Agent, it: Subject) -> bool {
-    let place = spot_word(it.id, SPOT_PLACE);
-    let waits = spot_count(me.copy, it.id, RECORD_COUNT) >= place_word(place, PLACE_SERVES);
-    let tail = load_spot(it.id).radius + QUEUE_PITCH * f32(spot_count(me.copy, it.id, RECORD_QUEUED));
-    if !waits || it.distance > tail + WITHIN_REACH {
-        return false;
-    }
-    // Over dear ground a body follows its route, even where it could walk straight.
-    return !HAS_WALLS || (moved[me.slot].goal & DIRECT) != 0u
-        || (HAS_TERRAIN && it.distance < DIRECT_CELLS * config.cell
-            && can_walk_straight(me.position, load_spot(it.id).position));
-}
-
 /// The transaction that the agent needs now, or NONE if its action just goes on.
 fn next_transaction(agent: Agent) -> u32 {
     var me = agent;
+    if is_riding(me.mind) {
+        return select(NONE, TO_COMPLETE, me.mind.stand == ALIGHTED);
+    }
     let rule = rules.actions[me.mind.action];
     let it = current_subject(me, rule.aim);
     if fails_for(me.mind.alarmed == 1u && is_held(me.mind), REASON_ALARMED) || gives_up(me, rule, it) {

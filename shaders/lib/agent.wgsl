@@ -129,6 +129,17 @@ fn is_in_queue(mind: Mind) -> bool {
     return HAS_QUEUES && (mind.stage == STAGE_QUEUED || mind.stage == STAGE_SERVED);
 }
 
+/// An agent's `stand` is 0 when an action or a service starts. Below RIDING, `movement/queueing` and
+/// `movement/spread_out` say what it holds. A rider has RIDING + its seat, and ALIGHTED from when it is let off.
+const SETTLED = 1u;
+const RIDING = 512u;
+const ALIGHTED = 1023u;
+
+/// From boarding until the action has completed. Nothing interrupts a rider.
+fn is_riding(mind: Mind) -> bool {
+    return TAKES_BATCHES && mind.stand >= RIDING && mind.action != NO_ACTION && !is_held(mind);
+}
+
 fn set_doing(index: u32, action: u32, stage: u32) {
     var mind = Mind();
     mind.action = action;
@@ -144,6 +155,7 @@ fn set_free(index: u32) {
 fn begin_service(index: u32, mind: Mind, ticks_waited: u32) {
     set_stage(index, STAGE_SERVED);
     set_rank(index, 0u);
+    set_stand(index, 0u);
     set_ends(index, clock.tick + mind.ends);
     set_mark_at(index, ticks_waited);
 }
@@ -151,7 +163,7 @@ fn begin_service(index: u32, mind: Mind, ticks_waited: u32) {
 /// Flags the spot's queue as changed, so that `update_spots` removes the agent from it.
 fn leave_queue(me: Agent) {
     if is_in_queue(me.mind) {
-        set_atomic_word(spot_record(me.copy, me.mind.subject) + RECORD_CHANGED, 1u);
+        atomicOr(&atomics[spot_record(me.copy, me.mind.subject) + RECORD_CHANGED], 1u);
     }
 }
 

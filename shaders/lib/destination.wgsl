@@ -17,6 +17,16 @@ const ROUGH = 0x40000000u;
 /// The body must first pass through the doors listed in its `hop`: a byte each, lowest first, and 0xff for none.
 const BY_DOORS = 0x80000000u;
 
+/// For a point: the body is in a queue, and keeps behind those who walk ahead of it. It is a bit of GOAL_INDEX.
+const IN_FILE = 0x100u;
+
+/// The whole goal word of a body that is inside a ride. Its position is kept as the point of that goal.
+const ABOARD = TO_POINT | ARRIVED | GOAL_INDEX;
+
+fn is_aboard(goal: u32) -> bool {
+    return TAKES_BATCHES && goal == ABOARD;
+}
+
 fn is_walking(goal: u32) -> bool {
     return (goal & GOAL_KIND) != NO_GOAL && (goal & ARRIVED) == 0u;
 }

@@ -134,7 +134,7 @@ fn queue_at(me: Agent, it: Subject) -> f32 {
 /// In seconds.
 fn time_waited(me: Agent, it: Subject) -> f32 {
     let ticks = select(me.mind.mark_at, clock.tick - me.mind.mark_at, me.mind.stage == STAGE_QUEUED);
-    return select(0.0, f32(ticks) * config.dt, it.current && is_in_queue(me.mind));
+    return select(0.0, f32(ticks) * config.dt, it.current && (is_in_queue(me.mind) || is_riding(me.mind)));
 }
 
 /// The place of an event or a measure, with its distance from the agent.

@@ -3,7 +3,7 @@
 // Reads: the bodies as the last tick left them. Writes: new slots of `moved`, the newcomers' minds, the lane's cursor;
 // adds to the number of agents that a formula has made due.
 // Imports: generated/arrival_rate, generated/mind, generated/rules, lib/agent, lib/atomics, lib/common, lib/records
-// Imports: lib/subject, spatial/map, spatial/spatial_hash, stats/tallies
+// Imports: lib/destination, lib/subject, spatial/map, spatial/spatial_hash, stats/tallies
 
 const TRIES = 4u;
 /// In metres: about how far a running body has moved since the last sort.
@@ -20,7 +20,7 @@ fn is_free(point: vec2f, copy: u32) -> bool {
         for (var n = 0u; n < min(run.len, select(1u, 16u, HAS_LARGE_BODIES) * WALK_CANDIDATES) && free; n++) {
             let slot = wrapped_slot(shelf, run.first + n);
             let touching = body_radius() + radius_of(moved[slot].drive & PROFILE);
-            free = distance(moved[slot].position, point) >= touching || (moved[slot].goal & GONE) != 0u;
+            free = distance(moved[slot].position, point) >= touching || (moved[slot].goal & GONE) != 0u || is_aboard(moved[slot].goal);
         }
     }
     return free;

@@ -27,7 +27,7 @@ fn closest_approach(start: vec2f, end: vec2f, goal: vec2f) -> f32 {
 
 fn way_to_spot(body: ptr<function, Body>, before: vec2f) -> vec2f {
     let index = (*body).goal & GOAL_INDEX;
-    let is_rough = (GOES_FAR || HEEDS_CROWDS) && ((*body).goal & ROUGH) != 0u;
+    let is_rough = (GOES_FAR || HEEDS_CROWDS || HAS_QUEUES) && ((*body).goal & ROUGH) != 0u;
     var spot = load_spot(select(index, 0u, is_rough));
     spot.region = select(spot.region, index, is_rough);
     let position = (*body).position;

@@ -26,7 +26,7 @@ fn has_way_to_area(place: u32, cell: vec2i) -> bool {
 
 /// Fails the action of an agent whose spot has gone, or that is walking to a place to which it has no route.
 fn give_up_if_cut_off(me: Agent) {
-    if me.mind.action == NO_ACTION {
+    if me.mind.action == NO_ACTION || is_riding(me.mind) {
         return;
     }
     let aim = rules.actions[me.mind.action].aim;

@@ -4,7 +4,7 @@
 // rank among the cell's ids: by a linear scan in an ordinary cell, and by a binary search in a crowded one, whose ids a
 // whole workgroup has sorted first. Bodies that have left the world are dropped.
 // Reads: moved. Writes: bodies, the roll, by_cell. Leaves the counts clear for the next tick.
-// Imports: lib/common, lib/records, spatial/spatial_hash
+// Imports: lib/common, lib/destination, lib/records, spatial/spatial_hash
 
 /// A body's key, and the order in which it reached that key's counter.
 struct Ticket {
@@ -36,6 +36,10 @@ fn take_ticket(slot: u32) -> Ticket {
     var ticket = Ticket(NONE, 0u);
     if (moved[slot].errand.x & GONE) == 0u {
         ticket.key = wrapped_key(sort_cell(bitcast<vec2f>(moved[slot].pose.xy)));
+        // Riders are dealt out over all keys, so that they crowd no cell.
+        if is_aboard(moved[slot].errand.x) {
+            ticket.key = mix_in(moved[slot].own.x, 0u) & (config.sort_keys - 1u);
+        }
         if MANY_COPIES {
             ticket.key += moved[slot].errand.w * config.sort_keys;
         }
@@ -129,6 +133,10 @@ fn place_body(old_slot: u32, key: u32) {
     let id = own.x;
     let slot = sorted_slot(key, id);
     bodies[slot].pose = moved[old_slot].pose;
+    // A rider is put far off the map and far from other riders, so that no search finds it.
+    if is_aboard(moved[old_slot].errand.x) {
+        bodies[slot].pose = vec4u(bitcast<vec2u>(-1e3 * vec2f(f32(1u + id % 4096u), f32(1u + id / 4096u))), 0u, 0u);
+    }
     bodies[slot].own = own;
     if WHOLE_ERRAND {
         let errand = moved[old_slot].errand;

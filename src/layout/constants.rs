@@ -130,7 +130,8 @@ shared! {
     WORLD_VARIABLE_WORDS: u32 = 4;
     RECORD_CLAIM: u32 = 0;
     RECORD_FLAGS: u32 = 1;
-    /// 1 if an agent has joined or left the spot's queue in this tick.
+    /// The lowest bit is set if an agent has joined or left the spot's queue in this tick. The others hold the point of
+    /// a drawn line that is behind all who are still moving up, or 0.
     RECORD_CHANGED: u32 = 2;
     /// How many agents are in the spot's queue, including those being served.
     RECORD_COUNT: u32 = 3;
@@ -140,9 +141,11 @@ shared! {
     RECORD_VACANCIES: u32 = 5;
     RECORD_VARIABLES: u32 = 6;
     /// The distance between agents in a queue, in metres.
-    QUEUE_PITCH: f32 = setup::QUEUE_PITCH;
-    /// In metres: no agent in a queue stands further than this from its spot, whose radius is at most 50 m.
-    QUEUE_REACH: f32 = 52.0 + QUEUE_PITCH * scenario::LONGEST_QUEUE as f32;
+    QUEUE_PITCH: f32 = scenario::QUEUE_PITCH;
+    WIDE_SPOT: f32 = scenario::WIDE_SPOT;
+    MOST_SEATS: u32 = scenario::MOST_SEATS;
+    /// The words before the first station in a place's table of them.
+    STATIONS_HEADER: u32 = 8;
 
     /// A fixed-point number has three words, which count in units of `1 / FIXED_SCALE`, `FIXED_HIGH` and `FIXED_TOP`.
     FIXED_SCALE: f32 = 1_048_576.0;
@@ -217,13 +220,17 @@ shared! {
     DIARY_BEGAN: u32 = 6;
     /// Goes with the failure in the same tick, and holds its reason in place of an action.
     DIARY_REASON: u32 = 13;
+    DIARY_BOARDED: u32 = 14;
+    DIARY_LET_OFF: u32 = 15;
 
     // The compacted lists of thinkers:
     // those who choose an action, those who have filters, and those who walk in a party.
     CHOOSERS: u32 = 0;
     QUERIERS: u32 = 1;
     IN_FORMATION: u32 = 2;
-    SHORTLISTS: u32 = 3;
+    /// Those who ride, or are finding their places at a wide spot.
+    AT_SPOTS: u32 = 3;
+    SHORTLISTS: u32 = 4;
     /// Set in an item of CHOOSERS if the agent may choose for itself, and is not only taking a reaction's step or an
     /// order.
     MAY_CHOOSE: u32 = 0x4000_0000;
@@ -329,8 +336,8 @@ shared! {
     PLACE_SPOTS: u32 = 7;
     PLACE_SERVES: u32 = 8;
     PLACE_QUEUE: u32 = 9;
-    /// Where the table starts that gives, for each spot, the points at which the agents in its queue stand.
-    PLACE_QUEUE_POINTS: u32 = 10;
+    /// Where the table starts that gives, for each spot, the points at which agents queue, sit and get off a ride.
+    PLACE_STATIONS: u32 = 10;
     /// The door that the place is or lies in, or NONE.
     PLACE_DOOR: u32 = 11;
     /// Three words: where the place's edges start, their number, and a radius.

@@ -102,7 +102,8 @@ impl Scenario {
     fn keeps_of_ground(&self) -> [Kept; 6] {
         let places = self.places.iter().enumerate().map(|(n, place)| {
             let words = format!("the name, the spots, the limits or the order of the place `{}`", place.name);
-            (words, format!("{n} {} {} {} {}", place.serves, place.queue, place.spare, spots_of(place)))
+            let kind = (place.service.ride.as_ref().map(|ride| ride.batch), place.service.seats.is_empty());
+            (words, format!("{n} {} {} {} {} {kind:?}", place.serves, place.queue, place.spare, spots_of(place)))
         });
         let built = self.buildable().map(|(_, place, _)| {
             let words = format!("the shape of `{}`, or whether it is built at the start", place.name);

@@ -19,7 +19,7 @@ use super::{
     ground::{
         lines::{Line, MAX_LINES},
         places::{MAX_PLACES, Place},
-        shapes,
+        service, shapes,
         waypoints::Waypoints,
         world::{StoredMap, World},
     },
@@ -46,7 +46,7 @@ use super::{
 };
 use crate::{
     columns::{
-        ARRIVES, Columns, Field, KNOWS, LIFT_TICKET, ORDER, PLANNED, POINTER, PROFILE, SEEN_SHUT, SEEN_SHUT_AT,
+        ARRIVES, Columns, Field, KNOWS, LIFT_TICKET, ORDER, PLANNED, POINTER, PROFILE, SEEN_SHUT, SEEN_SHUT_AT, STAND,
         WAITS_SINCE,
     },
     error::{Error, Result, Source},
@@ -160,6 +160,7 @@ impl Scenario {
         for entry in shapes::implied_places(root, &self.world)?.iter().chain(declared) {
             self.places.push(Place::read(entry, &self.places, ground, growth, &mut self.spot_variables)?);
         }
+        service::read_destinations(declared, &mut self.places)?;
         if self.doors().next().is_some() {
             self.world.allow_obstacles("doors")?;
         }
@@ -274,6 +275,8 @@ impl Scenario {
         self.columns.declare_if(self.layers.routes.profiles.len() > 1, |columns| columns.declare_fields(&[PROFILE]));
         self.columns.declare_if(self.world.has(LinkKind::Lift), |columns| columns.declare_fields(&[LIFT_TICKET]));
         self.columns.declare_if(orders, |columns| columns.declare_fields(&[ORDER, POINTER]));
+        let stands = self.actions.iter().any(|action| action.queues) || self.spreads();
+        self.columns.declare_if(stands, |columns| columns.declare_fields(&[STAND]));
         self.declare_for(layers::all().rev(), |layer| {
             |scenario: &Self, columns: &mut Columns| {
                 (layer.blocks)(scenario).into_iter().for_each(|block| columns.declare_block(block))

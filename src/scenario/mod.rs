@@ -36,7 +36,8 @@ use glam::Vec2;
 use ground::lines;
 pub(crate) use ground::{
     lines::Line,
-    places::{Door, LONGEST_QUEUE, Place},
+    places::{Door, Place},
+    service::{Drawing, MOST_SEATS, QUEUE_PITCH, WIDE_SPOT, points_along},
     shapes::{Shape, object_names, polygon},
     waypoints::Waypoints,
     world::{Ground, StoredMap, World},
@@ -196,6 +197,7 @@ impl Scenario {
         let doors = self.doors().map(|door| format!("{}.open", door.0.name));
         let (lines, built) =
             (lines::counts(self), self.buildable().map(|(_, place, _)| format!("{}.built", place.name)));
+        let built = built.chain(self.rides().map(|ride| format!("{}.open", ride.1.name)));
         own.chain(doors).chain(lines.map(|count| count.0)).chain(built).chain(self.world_counts()).collect()
     }
 
@@ -248,7 +250,7 @@ impl Scenario {
     }
 
     fn first_world_count(&self) -> usize {
-        self.first_built_variable() + self.buildable().count()
+        self.first_built_variable() + self.buildable().count() + self.rides().count()
     }
 
     pub(crate) fn effects(&self) -> impl Iterator<Item = &Effect> {
@@ -261,6 +263,7 @@ impl Scenario {
     pub(crate) fn world_courses(&self) -> Vec<Course> {
         let doors = self.doors().map(|(_, door)| f64::from(door.starts_open));
         let built = self.buildable().map(|(_, place, _)| f64::from(place.starts_built == Some(true)));
+        let built = built.chain(self.rides().map(|_| 1.0));
         let hidden = doors.chain(lines::counts(self).map(|_| 0.0)).chain(built).chain(self.world_counts().map(|_| 0.0));
         let hidden = hidden.map(Course::steady);
         self.world_variables.iter().map(|variable| variable.1).chain(hidden).collect()

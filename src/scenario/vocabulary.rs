@@ -8,10 +8,10 @@ use super::{
     Scenario,
     ground::lines,
     language::{
-        inputs::{Attribute, Formula, Input},
+        inputs::{Attribute, Formula, Input, Term},
         names,
         scope::Scope,
-        vocabulary::{GroupSet, Vocabulary},
+        vocabulary::{GroupSet, Lack, Vocabulary},
     },
     layers,
     people::group_sets,
@@ -87,6 +87,13 @@ impl Scenario {
         for (_, place, variable) in self.buildable() {
             all.add(format!("{}.built", place.name), Input::Switch(variable), Type::Truth);
         }
+        for (_, place, variable) in self.rides() {
+            all.add(format!("{}.open", place.name), Input::Switch(variable), Type::Truth);
+        }
+        const RIDING: [Term; 1] =
+            [Term::of_agent("riding", Type::Truth, "(is_riding(me.mind) && is_in_queue(me.mind))")];
+        let lack = Lack { what: "a ride", help: "give a place a `ride`" };
+        all.add_terms(&RIDING, (!self.has_rides()).then_some(lack));
         lines::counts(self).for_each(|(name, input)| all.add(name, input, Type::Number));
     }
 

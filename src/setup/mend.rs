@@ -10,12 +10,11 @@ use std::{
 use rayon::prelude::*;
 
 use super::{
-    Approach, Change, Fixtures, Land, QUEUE_PITCH, Routes, Spot, Spots,
+    Approach, Change, Fixtures, Land, Routes, Sizes, Spot, Spots, Station,
     last_steps::{cell_of, field_to, window_of},
-    queues::lay_queue,
 };
 use crate::{
-    scenario::Scenario,
+    scenario::{QUEUE_PITCH, Scenario},
     world::{
         Grid, NONE, Patch, RADIUS, Rect,
         hops::Planned,
@@ -83,6 +82,8 @@ impl Mender<'_> {
         let (margin, mut stale) = (grid.grown() + 2.0 * grid.cell + RADIUS, BTreeSet::new());
         for (index, place) in self.scenario.places.iter().enumerate() {
             let reach = 2.0 * place.radius + margin + (place.queue + 1) as f32 * QUEUE_PITCH;
+            // A drawn line, and the ground that a ride lets off on, may be anywhere.
+            let reach = if place.service.ride.is_some() || !place.service.lines.is_empty() { f32::MAX } else { reach };
             for spot in self.spots.of_place[index].clone() {
                 if bounds.distance(self.fixtures.spots[spot as usize].position) <= reach
                     && self.place_again(spot, mended)
@@ -113,9 +114,8 @@ impl Mender<'_> {
         let spot = Spot::on(self.land, self.ground, place, self.fixtures.spots[number as usize]);
         let has_moved = std::mem::replace(&mut self.spots.all[number as usize], spot) != spot;
         let first = self.spots.of_place[index].start;
-        if place.queue > 0 {
-            let points = &mut ways.queue_points[((number - first) * place.queue) as usize..][..place.queue as usize];
-            points.copy_from_slice(&lay_queue(self.land, &spot, place.queue));
+        if let Some(station) = ways.stations.get_mut((number - first) as usize) {
+            *station = Station::new(self.scenario, number, Sizes::of(place), self.land, self.spots);
         }
         mended.spots.insert(number);
         if !has_moved || ways.neighbours.is_empty() {

@@ -19,6 +19,7 @@ mod spawn;
 mod spots;
 mod stands;
 mod starts;
+mod stations;
 mod waypoints;
 
 pub(crate) use approaches::{Approach, Lengths, NO_LENGTH};
@@ -30,10 +31,11 @@ use last_steps::LastSteps;
 pub(crate) use mend::{Mended, Mender};
 pub(crate) use pieces::Sealed;
 pub(crate) use population::Population;
-pub(crate) use queues::{QUEUE_PITCH, lay_queue};
+pub(crate) use queues::lay_queue;
 pub(crate) use routes::Routes;
 pub(crate) use stands::{NEIGHBOURING_SPOTS, Spot, Spots};
 use starts::Starts;
+pub(crate) use stations::{Sizes, Station};
 
 use crate::{error::Result, progress::Progress, scenario::Scenario, world::Grid};
 
@@ -59,6 +61,7 @@ impl Setup {
         }
         let fixtures = Fixtures { obstacles, spots: spots::place_all(scenario, &ground, &lands[0], progress)? };
         let mut setup = Self::of(scenario, ground, fixtures, lands, Entries::default())?;
+        stations::check(scenario, &setup.ground, setup.land())?;
         waypoints::check(scenario, setup.land())?;
         setup.starts = Starts::new(scenario, &setup.profiles);
         setup.entries = Entries::new(scenario, &setup.profiles, &setup.starts)?;

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::{Approach, Land, LastSteps, NEIGHBOURING_SPOTS, Spots, queues::lay_queue};
+use super::{Approach, Land, LastSteps, NEIGHBOURING_SPOTS, Spots, Station};
 use crate::{
     progress::Progress,
     scenario::{Place, Scenario, Target, Where},
@@ -18,8 +18,8 @@ pub(crate) struct PlaceRoutes {
     /// If agents choose among the place's spots: each cell's nearest spot, and each spot's neighbours.
     pub nearest: Vec<u32>,
     pub neighbours: Vec<[u32; NEIGHBOURING_SPOTS]>,
-    /// If the spots have queues: where each queuing agent stands, from the spot outward.
-    pub queue_points: Vec<Vec2>,
+    /// One for each spot, if the spots have queues or seats.
+    pub stations: Vec<Station>,
 }
 
 pub(crate) struct Routes {
@@ -63,10 +63,9 @@ fn destinations(scenario: &Scenario, land: &Land, spots: &Spots) -> Vec<Vec<u32>
 impl PlaceRoutes {
     fn new(scenario: &Scenario, index: usize, land: &Land, spots: &Spots, costs: &Costs) -> Self {
         let place = &scenario.places[index];
-        let with_queues = if place.queue > 0 { spots.of(index) } else { &[] };
         let mut routes = Self {
             approach: Approach::of(scenario, index, land, costs),
-            queue_points: with_queues.par_iter().flat_map(|spot| lay_queue(land, spot, place.queue)).collect(),
+            stations: Station::all(scenario, index, land, spots),
             ..Self::default()
         };
         if is_searched(scenario, index, place) {

@@ -65,6 +65,7 @@ mod real_maps_in_3d;
 mod reference;
 mod relationships;
 mod reports;
+mod rides;
 mod roster;
 mod routes;
 mod run_maps;

@@ -78,6 +78,7 @@ mind/projected mind/quirk_ends/N mind/quirks mind/rank mind/reaction mind/recall
 mind/reflection mind/remark mind/remarked_at mind/reward_dependence mind/room mind/roused mind/sad mind/search_from
 mind/seen_shut mind/seen_shut_at mind/self_directedness mind/self_regulation mind/shunned mind/signal/NAME.entry
 mind/signal/NAME.place mind/signal/NAME.subject mind/signal/NAME.time mind/social_knowledge mind/spurned mind/stage
+mind/stand
 mind/step_costs/N mind/steps mind/steps_left mind/strained mind/subject mind/surprised mind/sweetened mind/tags
 mind/taken mind/taken_at mind/talked_at mind/threat mind/tie/NAME mind/to_actors/N mind/to_ties/N mind/tries
 mind/triggers mind/under_way mind/unsettled mind/upset mind/variable/NAME mind/via mind/visited/N mind/waits_since mind/weighed_at

@@ -60,6 +60,12 @@ pub fn all() -> Result<Vec<Shader>> {
         .set("ties.family.groups", "['quiet', 'guests']")
         .set("groups.guests.arrivals", "{ rate = '1 + (hour < 12)', together = 'family' }")
         .set("actions.outing.pace", "'1 - family.spread / 100'")
+        .set(
+            "places.wheel",
+            "{ spots = [[30, 30]], ride = { batch = 4, cycle = 9 }, queue_line = [[30, 31], [30, 35]] }",
+        )
+        .set("places.bench", "{ spots = [[35, 30]], seats = [[35, 30]] }")
+        .set("actions.spin", "{ go = 'wheel', score = 0 }")
         .set("world.editable", true)
         .set("things.litter.variables.size", 1)
         .set(

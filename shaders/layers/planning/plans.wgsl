@@ -48,7 +48,7 @@ fn with_step_begun(mind: Mind) -> Mind {
 }
 
 fn cannot_stop(mind: Mind) -> bool {
-    return mind.action != NO_ACTION && !has_flag(rules.actions[mind.action], RULE_INTERRUPTIBLE);
+    return is_riding(mind) || (mind.action != NO_ACTION && !has_flag(rules.actions[mind.action], RULE_INTERRUPTIBLE));
 }
 
 fn is_called_away(mind: Mind) -> bool {

@@ -20,6 +20,9 @@ fn is_between_steps(mind: Mind) -> bool {
 
 /// The lowest priority that can interrupt the agent. Nothing interrupts a critical reaction.
 fn least_priority(mind: Mind) -> u32 {
+    if is_riding(mind) {
+        return NONE;
+    }
     if mind.reaction != 0u {
         return max(CRITICAL, rules.reactions[mind.reaction - 1u].priority + 1u);
     }

@@ -112,7 +112,7 @@ fn begin_look(n: u32) -> DetourLook {
     let rule = rules.actions[me.mind.action];
     use_profile(me.mind.profile);
     // A party would split up if its members each chose a way.
-    let may_detour = (rule.aim == TARGET_AREA || is_at_spot(rule.aim)) && !has_flag(rule, RULE_TOGETHER);
+    let may_detour = (rule.aim == TARGET_AREA || is_at_spot(rule.aim)) && !has_flag(rule, RULE_TOGETHER) && me.mind.stand == 0u;
     if !may_detour || (HAS_LIFTS && get_lift_ticket(me.index) != 0u) || region_at(map_cell(footing(me.position))) == NO_REGION {
         return DetourLook();
     }

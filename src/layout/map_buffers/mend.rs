@@ -7,8 +7,9 @@ use std::{collections::HashMap, ops::Range};
 
 use super::{
     MapBuffers, Tables,
-    places::{describe_approach, field_word, from_doors, queue_word, spot_record},
+    places::{describe_approach, field_word, from_doors, spot_record},
     profile::{cell_word, centre_word},
+    stations,
 };
 use crate::{
     layout::{Buffer, BufferPlan, constants::*},
@@ -117,10 +118,12 @@ impl MapBuffers {
                 None => self.map[(at + SPOT_FIELD) as usize],
             };
             self.write(at, spot_record(plan, land, spots, &own.routes, spot, field));
-            let length = place_word(&self.map, place, PLACE_QUEUE);
-            let first = (spot - spots.of_place[place].start) * length;
-            let points = own.routes.places[place].queue_points[first as usize..][..length as usize].iter();
-            self.write(place_word(&self.map, place, PLACE_QUEUE_POINTS) + first, points.map(queue_word));
+            let n = spot - spots.of_place[place].start;
+            if let Some(station) = own.routes.places[place].stations.get(n as usize) {
+                let table = place_word(&self.map, place, PLACE_STATIONS);
+                let sizes = stations::sizes_in(&self.map[table as usize..]);
+                self.write(table + stations::offset_of(n, sizes), stations::record(station, sizes));
+            }
         }
         for (place, range) in &mended.nearest {
             let at = place_word(&self.map, *place, PLACE_NEAREST) + range.start as u32;

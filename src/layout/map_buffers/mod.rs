@@ -4,6 +4,7 @@ mod mend;
 mod places;
 mod profile;
 mod sheets;
+mod stations;
 
 use glam::{UVec2, Vec2};
 use mend::Mendable;

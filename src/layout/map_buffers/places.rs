@@ -2,9 +2,7 @@
 
 use std::collections::HashMap;
 
-use glam::Vec2;
-
-use super::{MapBuffers, bits, put, sheets::storey_words};
+use super::{MapBuffers, bits, put, sheets::storey_words, stations};
 use crate::{
     layout::{BufferPlan, constants::*},
     scenario::Scenario,
@@ -41,7 +39,7 @@ impl MapBuffers {
             put(&mut record, PLACE_SPOTS, &[place.spots()]);
             put(&mut record, PLACE_SERVES, &[place.serves]);
             put(&mut record, PLACE_QUEUE, &[place.queue]);
-            put(&mut record, PLACE_QUEUE_POINTS, &[self.add(ways.queue_points.iter().map(queue_word))]);
+            put(&mut record, PLACE_STATIONS, &[self.add(stations::table(scenario, index, &ways.stations))]);
             records.extend(record);
         }
         self.add(records)
@@ -129,9 +127,4 @@ pub(super) fn spot_record(
         put(&mut record, SPOT_NEIGHBOURS + 1, neighbours);
     }
     record
-}
-
-/// Packs a queue's point, as an offset from its spot, as WGSL's `pack2x16snorm` does.
-pub(super) fn queue_word(offset: &Vec2) -> u32 {
-    bytemuck::cast((offset / QUEUE_REACH * f32::from(i16::MAX)).round().to_array().map(|axis| axis as i16))
 }

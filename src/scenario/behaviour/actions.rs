@@ -299,6 +299,10 @@ fn read_queues(table: Table, target: Target, scenario: &Scenario, scope: Scope) 
         return table.forbid("queues", "is only for a place with a `capacity` or `servers`").map(|()| false);
     }
     let queues = table.truth("queues")?;
+    if queues && places.iter().any(|&place| scenario.places[place].service.ride.is_some()) {
+        let why = "is not for an action that takes a ride, which lasts for the ride's `trip`";
+        ["seconds", "until"].into_iter().try_for_each(|key| table.forbid(key, why))?;
+    }
     if queues && limited < places.len() {
         let error = table.site.error("some groups' spots for this action have a limit, and others have none");
         return Err(error.help("give them all a `capacity`, or make two actions"));

@@ -142,8 +142,9 @@ impl Event {
                 .help("add `at = 60`, `every = 60`, a `when`, or `injected = true`"));
         }
         let first_door = scenario.first_door_variable();
-        let doors =
+        let mut doors =
             Vec::from_iter(scenario.doors().map(|(place, door)| (place.name.as_str(), first_door + door.number)));
+        doors.extend(scenario.rides().map(|(_, place, variable)| (place.name.as_str(), variable)));
         let built = Vec::from_iter(scenario.buildable().map(|(_, place, variable)| (place.name.as_str(), variable)));
         check_buildable(table, scenario)?;
         let built = switch_effects(table, ["build", "clear"], "place", &built)?;

@@ -211,9 +211,9 @@ fn event() -> Kind {
         "stimulus" => changes(),
         /// The actor that the `stimulus`, the signal or a change of emotion comes from, or who tells of the event.
         "from" => name(),
-        /// The doors to open. This implies `on = "world"`.
+        /// The doors or rides to open. This implies `on = "world"`.
         "open" => one_or_more(name()),
-        /// The doors to shut. This implies `on = "world"`.
+        /// The doors or rides to shut. This implies `on = "world"`.
         "shut" => one_or_more(name()),
         /// The places to build: areas that have `obstacle`, and spots that have `built`. This implies `on = "world"`.
         "build" => one_or_more(name()),

@@ -61,7 +61,8 @@ pub(crate) fn tables() -> Kind {
                /// The same table as for `file`, written in the scenario itself. It is dropped when an option replaces
                /// `world.text`.
                "table" => text(),
-               /// An agent has reached a waypoint when it is within this many metres of it.
+               /// An agent has reached a waypoint when it is within this many metres of it. From 1 m up, those who use the spot
+        /// spread over that circle.
                "radius" => number(0.3, 50).default(1),
     }.and(surface()),
        }
@@ -227,7 +228,9 @@ fn place() -> Kind {
         /// Takes the place of `capacity`, but agents that find the spot full wait in a queue. Formulas read
         /// `spot.users`, `spot.queue` and `waited`.
         "servers" => whole(1, 1000),
-        /// How many agents can wait at one spot. It is only for `servers`.
+        /// How many agents can wait at one spot. It is only for `servers` or a `ride`. The default is raised to
+        /// hold four batches, and to fill a `queue_line`.
         "queue" => whole(0, LONGEST_QUEUE).default(30),
     }
+    .and(super::service::keys())
 }

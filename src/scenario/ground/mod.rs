@@ -7,6 +7,7 @@ pub(super) mod lines;
 pub(super) mod links;
 pub(super) mod places;
 mod plans;
+pub(super) mod service;
 pub(super) mod shapes;
 mod spot_values;
 mod walls;

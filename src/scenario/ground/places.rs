@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use glam::{DVec2, Vec2};
 
 use super::{
+    service::Service,
     shapes::{self, Shape},
     spot_values,
     waypoints::Waypoints,
@@ -28,6 +29,8 @@ pub(crate) const MAX_PLACES: usize = 256;
 /// An agent's beliefs about which doors are shut are one bit each, in one `u32`.
 const MAX_DOORS: usize = 32;
 pub(crate) const LONGEST_QUEUE: u32 = 255;
+pub(super) const USUAL_QUEUE: u64 = 30;
+pub(super) const MOST_SERVED: u64 = 1000;
 pub(crate) const MAX_SPOTS: u32 = 1 << 22;
 
 const FOR_AREAS: [&str; 5] = ["speed", "cost", "one_way", "door", "obstacle"];
@@ -72,6 +75,7 @@ pub(crate) struct Place {
     pub serves: u32,
     /// How many more can wait at a spot.
     pub queue: u32,
+    pub service: Service,
     /// If an action patrols the place, the column that holds each agent's next spot.
     pub patrol_column: Option<usize>,
 }
@@ -129,7 +133,7 @@ impl Place {
             let message = format!("a scenario has at most {MAX_PLACES} places, with those from its map");
             return Err(entry.site.error(message).help("objects of one name are one place"));
         }
-        Ok(place)
+        place.with_service(table, world)
     }
 
     pub(crate) fn plain(name: &str, site: Site, shape: Shape, radius: f32) -> Self {
@@ -151,6 +155,7 @@ impl Place {
             lists: Vec::new(),
             serves: 0,
             queue: 0,
+            service: Service::default(),
             patrol_column: None,
         }
     }
@@ -188,6 +193,7 @@ impl Place {
             (self.speed != 1.0).then(|| format!("speed x{}", self.speed)),
             self.cost.map(|cost| format!("cost x{cost}")),
             self.one_way.map(|_| "one-way".to_owned()),
+            self.service.ride.as_ref().map(|ride| format!("takes {} every {} s", ride.batch, ride.cycle)),
             self.exit.then(|| "exit".to_owned()),
         ];
         format!("{} ({})", self.name, Vec::from_iter(words.into_iter().flatten()).join(", "))
@@ -239,10 +245,8 @@ fn read_direction(node: &Node) -> Result<Vec2> {
 }
 
 fn read_limit(table: Table) -> Result<(u32, u32)> {
-    const MOST_SERVED: u64 = 1000;
-    const USUAL_QUEUE: u64 = 30;
-    if table.get("servers").is_none() {
-        table.forbid("queue", "is only for `servers`")?;
+    if table.get("servers").or(table.get("ride")).is_none() {
+        table.forbid("queue", "is only for `servers` or a `ride`")?;
     }
     let Some(Entry { key, node, .. }) = table.one_of(&["capacity", "servers"])? else { return Ok((0, 0)) };
     if table.truth("exit")? {

@@ -234,6 +234,10 @@ pub(crate) fn implied_places(root: Table, world: &World) -> Result<Vec<Entry>> {
     for (key, node) in sections.chain(profiles).flat_map(children).flat_map(|item| children(item.1)) {
         let names = match key.map_or("", |entry| entry.key.as_str()) {
             "go" | "patrol" | "spawn" | "place" | "near" => node.one_or_more()?.iter().collect(),
+            "ride" => {
+                let named = children(node).into_iter().filter(|it| it.0.is_some_and(|it| it.key == "lets_off_at"));
+                named.map(|child| child.1).collect()
+            }
             "own" => {
                 declared.extend(keys(Some(node)));
                 children(node).into_iter().map(|child| child.1).collect()
