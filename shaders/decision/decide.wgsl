@@ -123,6 +123,7 @@ fn choose(me: Agent, thinker: u32, step: u32, has_choice: bool) -> Candidate {
             let candidate = Candidate(action, it.id, offer.seconds, standing, takes, mix_in(key, ~action), called);
             let is_open = (offer.allowed & is_available(me, rule, it)) | current;
             let offered = is_open && (!STAYS_TOGETHER || called || party_allows(me.mind, action, standing, reachable));
+            fails_for(is_open & !offered, REASON_PARTY);
             if offered & reachable & beats(candidate, best) {
                 best = candidate;
             }

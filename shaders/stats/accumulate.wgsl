@@ -1,7 +1,7 @@
 // Every second or so, adds each agent to the maps of the whole run: footfall, waiting, trouble and mood.
 // Reads: moved, minds, symptoms, the map. Writes: run_maps, which nothing in the simulation reads.
-// Imports: generated/mind, lib/agent, lib/common, lib/records, spatial/levels, spatial/sheets
-// Imports: stats/symptoms
+// Imports: generated/mind, lib/agent, lib/common, lib/destination, lib/records, spatial/levels, spatial/sheets
+// Imports: stats/held_up, stats/symptoms
 
 /// `src/layout/run_maps.rs` defines the layout.
 struct RunMaps {
@@ -17,7 +17,8 @@ struct RunMaps {
 
 @group(0) @binding(16) var<storage, read_write> run_maps: RunMaps;
 
-/// A walker is waiting if it is slower than both of these: metres a second, and a share of its free speed.
+/// A walker that nothing holds up still waits, as for a lift or its party, if it is slower than both of these:
+/// metres a second, and a share of its free speed.
 const WAITING_SPEED = 0.25;
 const WAITING_SHARE = 0.3;
 
@@ -36,7 +37,7 @@ fn add_to_cell(cell: u32, sum: u32, amount: u32) {
 
 fn accumulate_body(slot: u32) {
     let body = moved[slot];
-    if (body.goal & GONE) != 0u {
+    if (body.goal & GONE) != 0u || is_aboard(body.goal) {
         return;
     }
     let index = index_of(copy_or_first(body.copy), body.id);
@@ -61,16 +62,17 @@ fn accumulate_body(slot: u32) {
     }
     let is_slow = speed < min(WAITING_SPEED, WAITING_SHARE * unpack2x16unorm(body.drive).x * MAX_SPEED);
     let is_under_way = mind.stage == STAGE_WALKING && mind.action != NO_ACTION;
-    if mind.stage == STAGE_QUEUED || (is_under_way && is_slow) {
+    let is_hindered = is_held_up(body, mind);
+    if mind.stage == STAGE_QUEUED || is_hindered || (is_under_way && is_slow) {
         add_to_cell(cell, RUN_MAP_WAITING, ticks);
     }
-    if is_stuck(body.goal, mind) || (FINDS && is_troubled(index)) {
+    if is_hindered || is_stuck(body.goal, mind) || (FINDS && was_crushed(index)) {
         add_to_cell(cell, RUN_MAP_TROUBLE, ticks);
     }
 }
 
 /// Whether the last check found the agent in a crush.
-fn is_troubled(index: u32) -> bool {
+fn was_crushed(index: u32) -> bool {
     return symptoms[index].spells >> 24u != 0u;
 }
 

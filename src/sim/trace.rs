@@ -65,6 +65,14 @@ impl Candidate {
             target if self.target.is_some_and(|id| target.area(id, scenario).is_some()) => {
                 ("unavailable", "the agent did not know of the place")
             }
+            target
+                if target
+                    .places(action.groups, scenario)
+                    .iter()
+                    .any(|&n| scenario.places[n].service.ride.is_some()) =>
+            {
+                ("unavailable", "the ride was shut, or its queue was full")
+            }
             _ if action.queues && scenario.spots_change() => ("unavailable", "the spot was full, or was not there"),
             _ if action.queues => ("full", "the spot was full"),
             _ => ("unavailable", "the spot was not there"),

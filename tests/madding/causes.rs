@@ -310,3 +310,16 @@ fn slow_the_failures_in_an_older_snapshot_have_no_reason() {
     let failures = summary["failures"].as_array().unwrap();
     assert!(!failures.is_empty() && failures.iter().all(|failure| failure["reason"] == "unknown"), "{failures:?}");
 }
+
+#[test]
+fn the_queue_of_a_ride_that_stays_shut_is_an_endless_wait_and_that_of_a_slow_one_is_not() {
+    let body = "world.size = [30, 20]
+        findings.endless_wait.seconds = 20
+        places.wheel = { spots = [[15, 10]], ride = { batch = 2, cycle = 40, trip = 5 } }
+        groups.all.count = 8
+        actions.ride = { go = 'wheel', score = 1 }
+        events = [{ at = 15, when = 'mended == 0', shut = 'wheel' }]";
+    let waits = of_kind(&mut twin(body, false, 70), "endless_wait");
+    assert!(about(&waits, "ride").count == 8 && waits[0].message.contains("shut"), "{waits:#?}");
+    assert!(of_kind(&mut twin(body, true, 70), "endless_wait").is_empty());
+}

@@ -188,3 +188,22 @@ fn slow_a_story_says_when_and_where_the_agent_was_held_up_and_for_whom_it_waits(
         assert!(waiting["seconds"].as_f64() > Some(12.0), "{waiting}");
     }
 }
+
+#[test]
+#[ignore = "slow"]
+fn slow_a_member_of_a_party_that_stays_together_says_whose_errand_it_waits_for() {
+    let folder = Folder::new();
+    let body = "format = 1
+        world.size = [40, 10]
+        places = { gate.rect = [0, 3, 3, 6], toilet.spots = [[6, 2]], view.rect = [38, 0, 40, 10] }
+        groups = { parent = { count = 1, spawn = 'gate' }, child = { count = 1, spawn = 'gate' } }
+        ties.family = { size = 2, stay_together = true }
+        actions.stroll = { go = 'view', together = 'family', score = 1 }
+        actions.pee = { groups = 'child', go = 'toilet', when = 'time > 1', score = 2, seconds = 60 }";
+    folder.write("s.toml", body);
+    let waiting = &explain(&folder, "s.toml --agent 0 --at 30")["waiting"];
+    assert!(
+        waiting["reason"] == "party" && waiting["by"] == 1 && waiting["seconds"].as_f64() > Some(20.0),
+        "{waiting}"
+    );
+}
