@@ -34,7 +34,7 @@ type Part = fn() -> Result<(), Error>;
 
 fn main() -> Result<(), Error> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, Part); 15] = [
+    let parts: [(&str, Part); 16] = [
         ("peer", peer),
         ("scaling", scaling),
         ("area", area::area),
@@ -46,6 +46,7 @@ fn main() -> Result<(), Error> {
         ("poll", minds::poll),
         ("planning", minds::planning),
         ("village", minds::village),
+        ("park", minds::park),
         ("findings", watching::cost),
         ("memory", watching::host_memory),
         ("compile", compile),

@@ -3,7 +3,7 @@
 use cpu_time::ProcessTime;
 use madding::{Error, Overrides, Scenario, Simulation, unstable::testing};
 
-use super::{AGENTS, Case, ROUND_TICKS, TICK, TOWN_WARM_UP, begin, compare};
+use super::{AGENTS, Case, ROUND_TICKS, Run, TICK, TOWN_WARM_UP, begin, compare};
 
 /// The pass that applies events, over the rounds of thinks that hold a speech and a poll, and then the count.
 pub fn poll() -> Result<(), Error> {
@@ -66,4 +66,15 @@ pub fn village() -> Result<(), Error> {
         println!("{name}: {} bytes an agent", (summary.gpu_bytes - summary.map_bytes) / summary.agents);
     }
     Ok(())
+}
+
+/// `park` at its fullest, five hours after its gates open.
+pub fn park() -> Result<(), Error> {
+    const FULLEST: u32 = 6000;
+    let mut park = begin("park", AGENTS)?;
+    park.step(FULLEST)?;
+    let summary = park.summary()?;
+    println!("{} are in the park", summary.agents - summary.left - summary.to_come);
+    let park = Case { name: format!("park {AGENTS}"), agents: AGENTS, run: Run::Ours(Box::new(park)) };
+    compare(&mut [Case::ours("town", AGENTS)?, park])
 }

@@ -185,7 +185,9 @@ fn spots_of(place: &Place) -> String {
     match &place.shape {
         Shape::Area(_) => String::new(),
         Shape::Listed(spots) => format!("{:?}", Vec::from_iter(spots.iter().map(|spot| spot.0))),
-        Shape::Scattered { count, near, storey } => format!("{count} {near:?} {storey:?}"),
+        Shape::Scattered { count, listed, near, storey } => {
+            format!("{count} {:?} {near:?} {storey:?}", Vec::from_iter(listed.iter().map(|spot| spot.0)))
+        }
     }
 }
 

@@ -39,13 +39,18 @@ pub(super) fn place_all(
         let (count, near, storey) = match &place.shape {
             Shape::Area(_) => return Ok(Vec::new()),
             Shape::Listed(spots) => return listed(spots, ground, land).inspect(|spots| task.advance(spots.len())),
-            Shape::Scattered { count, near, storey } => (*count, *near, storey.as_ref()),
+            Shape::Scattered { count, near, storey, .. } => (*count, *near, storey.as_ref()),
         };
+        let mut all = listed(place.shape.listed(), ground, land)?;
+        task.advance(all.len());
+        let count = count - all.len() as u32;
         let near = near.map(|near| (near as u32, Neighbourhoods::new(centres, land.grid.size)));
-        let taken = if is_centre(index) { centres.clone() } else { Tree::new() };
+        let mut taken = if is_centre(index) { centres.clone() } else { Tree::new() };
+        all.iter().for_each(|point| taken.insert(GeomWithData::new(point.to_array(), 0)));
         let mut rng = Stream::Place(index).rng(scenario);
         let mut points = match super::among::spots(place, land, near.as_ref(), &mut rng) {
-            Some(points) => {
+            Some(mut points) => {
+                points.truncate(count as usize);
                 task.advance(points.len());
                 points
             }
@@ -55,7 +60,8 @@ pub(super) fn place_all(
         if place.patrol_column.is_some() {
             points.sort_by_cached_key(|&point| along_loop(point / land.grid.size));
         }
-        Ok(points)
+        all.append(&mut points);
+        Ok(all)
     };
     // Places whose spots are the centres of neighbourhoods go first, since together they partition the map.
     let (first, rest): (Vec<usize>, Vec<usize>) = (0..scenario.places.len()).partition(|&place| is_centre(place));

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::{Land, Spots, queues};
 use crate::{
     error::{Error, Result},
-    scenario::{Drawing, Place, QUEUE_PITCH, Scenario, Shape, points_along},
+    scenario::{Drawing, Place, QUEUE_PITCH, Scenario, points_along},
     world::{Area, Grid, RADIUS},
 };
 
@@ -72,8 +72,14 @@ impl Station {
         } else if sizes.line > 0 {
             station.line = queues::find_line(land, spot, sizes.line);
         }
-        let seats = service.seats.get(n).into_iter().flat_map(|seats| &seats.points[..sizes.seats]);
-        station.seats = seats.map(|&seat| if land.grid.fits_body(seat) { seat } else { spot.position }).collect();
+        let listed = scenario.places[place].shape.listed();
+        // A scattered spot has the seats of the first.
+        let (seats, shift) = match listed.first().filter(|_| n >= listed.len()) {
+            Some(first) => (service.seats.first(), spot.position - first.0),
+            None => (service.seats.get(n), Vec2::ZERO),
+        };
+        let seats = seats.into_iter().flat_map(|seats| &seats.points[..sizes.seats]).map(|&seat| seat + shift);
+        station.seats = seats.map(|seat| if land.grid.fits_body(seat) { seat } else { spot.position }).collect();
         if let Some(ride) = service.ride.as_ref().filter(|_| spot.is_reachable()) {
             let (start, area) = match ride.lets_off_at.as_ref().map(|at| (at.0, scenario.places[at.0].area())) {
                 Some((_, Some(area))) => (middle_of(area, &land.grid).unwrap_or(spot.position), Some(area)),
@@ -131,7 +137,7 @@ fn ground_around<Dislike: Ord>(grid: &Grid, start: Vec2, count: usize, dislike: 
 /// without its obstacles.
 pub(super) fn check(scenario: &Scenario, ground: &Grid, land: &Land) -> Result<()> {
     for place in &scenario.places {
-        let spots = if let Shape::Listed(spots) = &place.shape { &spots[..] } else { &[] };
+        let spots = place.shape.listed();
         let lines = place.service.lines.iter().zip(spots).map(|(line, spot)| (line, spot.0, true));
         let seats = place.service.seats.iter().zip(spots).map(|(seats, spot)| (seats, spot.0, false));
         for (drawing, spot, is_line) in lines.chain(seats) {

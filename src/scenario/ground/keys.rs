@@ -40,7 +40,7 @@ pub(crate) fn tables() -> Kind {
            "links" => tables_of(MAX_LINKS, link()),
            /// A place is an area, or a set of points that are called spots. It has exactly one of `rect`, `circle`,
            /// `polygon`, `spots`, `scatter` and `waypoint`, unless the map has an object or a node of the same name, which then
-           /// gives the shape. All places together can have 4,194,304 spots.
+           /// gives the shape. Only `spots` and `scatter` can go together. All places together can have 4,194,304 spots.
            "places" => tables_of(MAX_PLACES, place().and(surface())),
            /// A line on the ground counts the agents who cross it. The counts `NAME.forward` and `NAME.backward` are
            /// measures, and formulas can read them. Over a line that is drawn towards greater y, forward is towards
@@ -179,7 +179,7 @@ fn place() -> Kind {
         /// In a world with heights, a point can be `[x, y, z]`, which picks the nearest surface.
         "spots" => list(point().with("maxItems", 3)),
         /// Makes the place this many spots, put at random in the map's largest connected area. `--agents` scales the
-        /// number.
+        /// number. If the place also lists `spots`, those are its first, and only the rest are put at random.
         "scatter" => whole(1, MAX_SPOTS),
         /// Makes the place a spot at each of these waypoints, which are given by number or as `"first"` or `"last"`.
         "waypoint" => one_or_more(at_least(0).or(words(ENDS))),

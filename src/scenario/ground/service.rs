@@ -4,7 +4,6 @@ use glam::Vec2;
 
 use super::{
     places::{self, LONGEST_QUEUE, MOST_SERVED, Place, USUAL_QUEUE},
-    shapes::Shape,
     world::World,
 };
 use crate::{
@@ -31,7 +30,7 @@ const WIDEST: f32 = 50.0;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Service {
-    /// For each given spot, the corners of its `queue_line`. Empty if the file draws none.
+    /// For each listed spot, the corners of its `queue_line`. Empty if the file draws none.
     pub lines: Vec<Drawing>,
     /// The same for `seats`.
     pub seats: Vec<Drawing>,
@@ -62,7 +61,7 @@ pub(super) fn keys() -> Kind {
     table! {
         /// The line that the queue stands along in single file, as its corners from the head. With several spots it is
         /// drawn for the first and repeated at the others, or it is a list of one line for each spot. It is only for
-        /// listed spots with `servers` or a `ride`.
+        /// listed spots with `servers` or a `ride`. Those that `scatter` adds find their own lines.
         "queue_line" => drawing(),
         /// The points at which those who use a spot sit, up to 256. With several spots they are given as `queue_line` is.
         /// By default `capacity` is then their number, and `radius` reaches them all.
@@ -134,7 +133,13 @@ impl Place {
         /// In metres: how far a default radius reaches past the farthest seat.
         const MARGIN: f32 = 0.3;
         table.forbid("spare", "cannot be used with `seats`, since an added spot would have none")?;
-        let (spots, all) = self.read_drawings(node, "seats", world)?;
+        let (spots, mut all) = self.read_drawings(node, "seats", world)?;
+        if world.stretch != 1.0 {
+            // A bench keeps its size on a floor that grows.
+            for (&spot, drawing) in spots.iter().zip(&mut all) {
+                drawing.points.iter_mut().for_each(|seat| *seat = spot + (*seat - spot) / world.stretch as f32);
+            }
+        }
         let count = all[0].points.len() as u32;
         let reach = if table.get("radius").is_some() { self.radius } else { WIDEST - MARGIN };
         for (spot, Drawing { points, site, .. }) in spots.iter().zip(&all) {
@@ -150,7 +155,7 @@ impl Place {
                 let message = format!("{} agents can use this spot, and it has seats for {count}", self.serves);
                 return refuse(message, "add seats, or lower `capacity` or `servers`");
             }
-            let width = 2.0 * RADIUS * world.stretch.min(1.0) as f32 - 1e-3;
+            let width = 2.0 * RADIUS - 1e-3;
             if (0..points.len()).any(|n| points[..n].iter().any(|other| other.distance(points[n]) < width)) {
                 return refuse("two of these seats overlap".to_owned(), "keep them 0.4 m apart, the width of a body");
             }
@@ -189,13 +194,11 @@ impl Place {
     /// Reads a list of points for the first spot, or one such list for each. Gives the spots, and a drawing for each.
     fn read_drawings(&self, node: &Node, key: &str, world: &World) -> Result<(Vec<Vec2>, Vec<Drawing>)> {
         const FORM: &str = "[[x, y], [x, y]]";
-        let spots = match &self.shape {
-            Shape::Listed(spots) if !spots.is_empty() => Vec::from_iter(spots.iter().map(|spot| spot.0)),
-            _ => {
-                let error = node.site.error(format!("`{key}` is only for spots whose positions are listed"));
-                return Err(error.help("give the place `spots = [[x, y]]`, or remove it"));
-            }
-        };
+        let spots = Vec::from_iter(self.shape.listed().iter().map(|spot| spot.0));
+        if spots.is_empty() {
+            let error = node.site.error(format!("`{key}` is only for spots whose positions are listed"));
+            return Err(error.help("give the place `spots = [[x, y]]`, or remove it"));
+        }
         let items = node.list(FORM).and_then(|_| node.one_or_more())?;
         let is_list = |node: &Node| matches!(node.value, Value::List(_));
         let has_one_each = matches!(&items[0].value, Value::List(inner) if inner.first().is_some_and(is_list));

@@ -29,7 +29,10 @@ pub(crate) enum Shape {
     Listed(Vec<(Vec2, Site)>),
     /// `near` is the place in whose neighbourhood the spots fall.
     Scattered {
+        /// How many spots there are, with the listed ones.
         count: u32,
+        /// The first spots, whose positions the file gives.
+        listed: Vec<(Vec2, Site)>,
         near: Option<usize>,
         /// The ground that they fall on, if not anywhere.
         storey: Option<Storey>,
@@ -46,7 +49,10 @@ impl Shape {
         growth: f64,
     ) -> Result<(Self, Site)> {
         let (has_spare, pick) = (table.whole("spare")? > 0, world.pick(table)?);
-        let Some(Entry { key, node, .. }) = table.one_of(&KEYS)? else {
+        // `spots` can go with `scatter`, whose first spots they then are.
+        let first = table.get("spots").filter(|_| table.get("scatter").is_some());
+        let keys = Vec::from_iter(KEYS.into_iter().filter(|&key| key != "spots" || first.is_none()));
+        let Some(Entry { key, node, .. }) = table.one_of(&keys)? else {
             if has_spare && !object_names(world).contains(&entry.key.as_str()) {
                 return Ok((Self::Listed(Vec::new()), entry.site.clone()));
             }
@@ -67,10 +73,7 @@ impl Shape {
                 within(polygon(&[Ring { points, is_hole: false }], world))?
             }
             "spots" if has_spare && node.list("[[x, y], [x, y]]")?.is_empty() => Self::Listed(Vec::new()),
-            "spots" => {
-                let spot = |item: &Node| Ok((read_spot(item, world, pick)?, item.site.clone()));
-                Self::Listed(listed()?.iter().map(spot).collect::<Result<_>>()?)
-            }
+            "spots" => Self::Listed(read_spots(node, world, pick)?),
             "waypoint" => {
                 let waypoints =
                     waypoints.ok_or_else(|| node.site.error("there are no waypoints").help("add `[waypoints]`"))?;
@@ -86,13 +89,30 @@ impl Shape {
                     }
                 },
                 count: (node.whole(1..=MAX_SPOTS.into())? as f64 * growth).round().max(1.0) as u32,
+                listed: first.map_or(Ok(Vec::new()), |first| read_spots(first, world, pick))?,
                 near: table.read("near", |node| {
                     let near = places::with_spots(node, earlier, "earlier place")?;
                     places::check_given(node, &earlier[near]).map(|()| near)
                 })?,
             },
         };
+        let shape = match shape {
+            Self::Scattered { listed, .. } if (node.whole(1..=MAX_SPOTS.into())? as usize) < listed.len() => {
+                let message = format!("`scatter` is the number of all the spots, and `spots` lists {}", listed.len());
+                return Err(node.site.error(message).help(format!("make it at least {}", listed.len())));
+            }
+            Self::Scattered { count, listed, .. } if count as usize <= listed.len() => Self::Listed(listed),
+            shape => shape,
+        };
         Ok((shape, node.site.clone()))
+    }
+
+    /// The spots whose positions are known before any are scattered. They are the place's first.
+    pub(crate) fn listed(&self) -> &[(Vec2, Site)] {
+        match self {
+            Self::Area(_) => &[],
+            Self::Listed(listed) | Self::Scattered { listed, .. } => listed,
+        }
     }
 
     /// All the map's objects of one name make one place: points and paths are its spots, and other figures its area.
@@ -146,6 +166,11 @@ impl Shape {
         };
         Ok(Self::Area(Area { storey: world.storey(&area, pick)?, ..area }))
     }
+}
+
+fn read_spots(node: &Node, world: &World, pick: Pick) -> Result<Vec<(Vec2, Site)>> {
+    let items = node.list("[[x, y], [x, y]]").and_then(|_| node.one_or_more())?;
+    items.iter().map(|item| Ok((read_spot(item, world, pick)?, item.site.clone()))).collect()
 }
 
 /// Reads `[x, y]`, or `[x, y, z]`.

@@ -44,10 +44,8 @@ pub(super) fn lists(table: Table, shape: &Shape) -> Result<Vec<Vec<f64>>> {
         let Some(node) = list_in(node) else { return Ok(Vec::new()) };
         let values = node.one_or_more()?.iter().map(|item| item.number(ANY_NUMBER)).collect::<Result<Vec<_>>>()?;
         // `--agents` scales a `scatter`, which must not make the file wrong.
-        let spots = match shape {
-            Shape::Listed(spots) => spots.len(),
-            _ => table.read("scatter", |node| node.whole(0..=u64::MAX))?.unwrap_or(0) as usize,
-        };
+        let scattered = table.read("scatter", |node| node.whole(0..=u64::MAX))?;
+        let spots = scattered.map_or(shape.listed().len(), |count| count as usize);
         if values.len() != spots && spots > 0 {
             let plural = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
             let message =

@@ -7,11 +7,12 @@ use crate::{
     files::read_source,
 };
 
-pub(crate) const BUILT_IN: [(&str, &str); 13] = [
+pub(crate) const BUILT_IN: [(&str, &str); 14] = [
     ("town", include_str!("../../../assets/scenarios/town.toml")),
     ("village", include_str!("../../../assets/scenarios/village.toml")),
     ("evacuation", include_str!("../../../assets/scenarios/evacuation.toml")),
     ("station", include_str!("../../../assets/scenarios/station.toml")),
+    ("park", include_str!("../../../assets/scenarios/park.toml")),
     ("maze", include_str!("../../../assets/scenarios/maze.toml")),
     ("party", include_str!("../../../assets/scenarios/party.toml")),
     ("panic", include_str!("../../../assets/scenarios/panic.toml")),
