@@ -130,7 +130,7 @@ fn choose(me: Agent, thinker: u32, step: u32, has_choice: bool) -> Candidate {
             let is_best_barred = offered & !reachable & (standing > out_of_reach);
             out_of_reach = select(out_of_reach, standing, is_best_barred);
             barred = select(barred, action, is_best_barred);
-            noted |= dot(vec3u(vec3(offered, offered & reachable, offer.fault)), vec3u(WAS_OFFERED, HAD_WAY, WAS_FAULTY));
+            noted |= dot(vec3u(vec3(is_open, is_open & reachable, offer.fault)), vec3u(WAS_OFFERED, HAD_WAY, WAS_FAULTY));
             let reason = take_reason() << TRACE_REASON_SHIFT;
             if trace != NONE {
                 traced++;

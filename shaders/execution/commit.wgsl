@@ -171,14 +171,15 @@ fn meet(me: Agent, it: Subject) {
 fn join_queue(me: Agent) -> bool {
     let record = spot_record(me.copy, me.mind.subject);
     let vacancies = atomic_word(record + RECORD_VACANCIES);
-    if fails_for(vacancies == 0u, REASON_FULL) {
+    let place = spot_word(me.mind.subject, SPOT_PLACE);
+    let is_shut_ride = ride_at(place).batch != 0u && world_value(me.copy, ride_at(place).variable) == 0.0;
+    if fails_for(vacancies == 0u && is_shut_ride, REASON_SHUT) || fails_for(vacancies == 0u, REASON_FULL) {
         return false;
     }
     let ahead = atomicAdd(&atomics[record + RECORD_COUNT], 1u);
     set_atomic_word(spot_queue(record) + ahead, me.id);
     set_atomic_word(record + RECORD_VACANCIES, vacancies - 1u);
     atomicOr(&atomics[record + RECORD_CHANGED], 1u);
-    let place = spot_word(me.mind.subject, SPOT_PLACE);
     set_doing(me.index, me.mind.action, STAGE_QUEUED);
     if ahead < place_word(place, PLACE_SERVES) && ride_at(place).batch == 0u {
         begin_service(me.index, me.mind, 0u);

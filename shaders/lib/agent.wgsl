@@ -234,3 +234,8 @@ fn aim_at(slot: u32, point: vec2f) -> u32 {
     moved[slot].hop_rank = bitcast<u32>(point.y);
     return TO_POINT;
 }
+
+/// Whether the agent is walking along a drawn line to the tail of its queue.
+fn is_on_line(mind: Mind) -> bool {
+    return HAS_QUEUE_LINES && mind.stage == STAGE_WALKING && mind.stand != 0u;
+}

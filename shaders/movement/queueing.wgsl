@@ -72,11 +72,6 @@ fn next_on_line(me: Agent, station: Station, goal: u32) -> u32 {
     return n;
 }
 
-/// Whether the agent is walking along a drawn line to the tail of its queue.
-fn is_on_line(mind: Mind) -> bool {
-    return HAS_QUEUE_LINES && mind.stage == STAGE_WALKING && mind.stand != 0u;
-}
-
 struct Stand {
     point: vec2f,
     /// False if the agent is to head for the spot itself.

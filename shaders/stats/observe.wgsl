@@ -30,12 +30,17 @@ fn way_between(eye: Eye, end: vec2f) -> f32 {
     return distance_between(eye.position, end);
 }
 
+/// Those inside a ride are sorted as if they were off the map.
+fn is_on_foot(position: vec2f) -> bool {
+    return !TAKES_BATCHES || all(position >= vec2f());
+}
+
 fn nearest_in_run(shelf: Shelf, run: Run, slot: u32, eye: Eye, so_far: f32) -> f32 {
     var nearest = so_far;
     for (var n = 0u; n < min(run.len, MOST_LOOKS); n++) {
         let other = wrapped_slot(shelf, run.first + n);
         let there = bodies[other].position;
-        if (other != slot) & (distance_between(eye.position, there) < nearest) {
+        if (other != slot) & is_on_foot(there) & (distance_between(eye.position, there) < nearest) {
             nearest = min(nearest, way_between(eye, there));
         }
     }
@@ -74,7 +79,7 @@ fn observe(thread: Thread) {
     noted.moods++;
     noted.mood_distance += (length(wanting_of(load_mind(index))) - noted.mood_distance) / f32(noted.moods);
     let nearest = nearest_distance(slot, copy_or_first(bodies[slot].copy));
-    if nearest < LARGEST {
+    if nearest < LARGEST && is_on_foot(bodies[slot].position) {
         noted.nearests++;
         noted.nearest_distance += (nearest - noted.nearest_distance) / f32(noted.nearests);
     }

@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// Each reason's name in results, and its words. Shaders know `full` as `REASON_FULL`.
-const PLAIN_REASONS: [(&str, &str); 18] = [
+const PLAIN_REASONS: [(&str, &str); 19] = [
     ("unknown", "the reason was not recorded"),
     ("group", "the agent moved to a group that may not take it"),
     ("cut_off", "the way to its target was cut off"),
@@ -26,6 +26,7 @@ const PLAIN_REASONS: [(&str, &str); 18] = [
     ("chance", "its `chance` went against it"),
     ("requires", "a fact that it `requires` did not hold"),
     ("party", "its party was set on something else, or it had done its part"),
+    ("shut", "its ride was shut when the agent got there"),
     ("thing_gone", "another agent picked the thing up first"),
 ];
 /// After those comes a reason for each clause of `needs`, and then for each clause of `when`.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::Summary;
+use super::{Finding, Summary};
 use crate::{
     scenario::{Expectation, FINDING_KINDS},
     text::figure,
@@ -70,7 +70,8 @@ impl Summary {
         figures.retain(|name, _| !["format", "seed", "stopped"].contains(&name.as_str()));
         figures.insert("findings".to_owned(), Some(self.findings.len() as f64));
         figures.extend(FINDING_KINDS.map(|kind| {
-            (format!("findings.{kind}"), Some(self.findings.iter().filter(|found| found.kind == kind).count() as f64))
+            let is_of_kind = |found: &&Finding| found.kind == kind || (kind == "crush" && found.has_crush);
+            (format!("findings.{kind}"), Some(self.findings.iter().filter(is_of_kind).count() as f64))
         }));
         figures
             .extend(self.correlations.iter().map(|it| (format!("correlations.{}.{}", it.r#trait, it.measure), it.r)));

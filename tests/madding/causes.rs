@@ -323,3 +323,26 @@ fn the_queue_of_a_ride_that_stays_shut_is_an_endless_wait_and_that_of_a_slow_one
     assert!(about(&waits, "ride").count == 8 && waits[0].message.contains("shut"), "{waits:#?}");
     assert!(of_kind(&mut twin(body, true, 70), "endless_wait").is_empty());
 }
+
+#[test]
+#[ignore = "slow"]
+fn slow_a_ride_that_will_open_again_is_no_endless_wait_and_one_that_cannot_let_off_is() {
+    let body = "seconds = 200
+        world.size = [30, 20]
+        findings.endless_wait.seconds = 20
+        places.dock = { rect = [20, 0, 30, 20], obstacle = 'absent' }
+        places.ferry = { spots = [[10, 10]], ride = { batch = 2, cycle = 5, trip = 5, lets_off_at = 'dock' } }
+        places.gate.rect = [0, 0, 4, 20]
+        groups.all = { count = 12, spawn = 'gate', arrivals.rate = 1 }
+        actions.cross = { go = 'ferry', score = 1 }
+        events = [{ at = 11, shut = 'ferry' }, { at = 60, open = 'ferry' }, { at = 61, build = 'dock' }]";
+    let mut simulation = run(body, 550);
+    assert!(of_kind(&mut simulation, "endless_wait").is_empty());
+    let failures = serde_json::json!(simulation.summary().unwrap())["failures"].take();
+    assert!(failures[0]["reason"] == "shut" && failures[1].is_null(), "{failures}");
+    simulation.step(450).unwrap();
+    let waits = of_kind(&mut simulation, "endless_wait");
+    assert!(about(&waits, "cross").message.contains("room to get off"), "{waits:#?}");
+    // Nobody inside is a kilometre from the nearest agent.
+    assert!(values(&simulation, "distance.nearest").iter().all(|&distance| distance < 40.0));
+}

@@ -52,6 +52,7 @@ mod modules;
 mod osm;
 mod outputs;
 mod paige;
+mod park;
 mod parties;
 mod passages;
 mod pictures;

@@ -115,6 +115,10 @@ fn keep_near(me: Agent, role: u32, gathering: Gathering) -> bool {
         escorting = select(ESCORT_STANDS, ESCORT_WALKS, is_far);
         is_with_party = away <= STRAYED || (gathering.role == ROLE_ERRAND && role < ROLE_LOST);
     }
+    // A drawn queue line is in single file, so nobody can wait on it, or cut across it to another.
+    if is_on_line(me.mind) || (is_outing(me.mind.action) && is_on_line(load_mind(index_of(me.copy, gathering.anchor)))) {
+        escorts = NONE;
+    }
     // One who stopped would lose its place in a lift.
     if !HAS_LIFTS || me.mind.lift_ticket == 0u {
         // An actor with nothing to do may be waiting for its player.

@@ -105,6 +105,7 @@ impl Evidence<'_> {
             flow: Some(flow),
             duration: Some(duration),
             worst_wait: Some(worst_wait),
+            has_crush: crushed > 0,
             ..self.placed(found, position)
         })
     }

@@ -81,6 +81,10 @@ fn hint(scenario: &Scenario, action: &Action, reason: Reason) -> &'static str {
         "cut_off" | "removed" if scenario.can_change() || scenario.doors().next().is_some() => {
             "Doors or building take its target away. Let its `when` rule it out before they do."
         }
+        "shut" => {
+            "Those who are on their way when the ride shuts are turned away. Let its `when` rule it out some time before."
+        }
+        "thing_gone" => "Several agents go for one piece. Let fewer of them compete, or prefer near pieces.",
         "chance" => "Raise its `chance`, or declare the failures as intended.",
         "requires" => "Something undoes the fact while the action is under way. Look at what sets it.",
         "group" => "Let the new group take the action too, or change the group once it is over.",

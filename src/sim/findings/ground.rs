@@ -125,9 +125,12 @@ impl Evidence<'_> {
             }
             None => self.ways_to_clear(jam, width.is_some()),
         };
+        let has_crush = jam.all().any(|it| it.was_crushed);
+        let is_covered = |_: &String| !has_crush || self.reason_for_crushes().is_some();
         Finding {
             hint,
-            intended: found.intended.clone().or_else(|| self.reason_for_jam(jam)),
+            has_crush,
+            intended: found.intended.clone().filter(is_covered).or_else(|| self.reason_for_jam(jam)),
             ..self.placed(found, position)
         }
     }
@@ -183,14 +186,18 @@ impl Evidence<'_> {
     }
 
     /// A jam is intended if being stuck on the way to any of its destinations is, or if its crush is and nobody was stuck.
+    /// A crush in it always has to be declared.
     pub(super) fn reason_for_jam(&self, jam: &Jam) -> Option<String> {
         let limits = &self.scenario().thresholds;
         let has_stuck = jam.all().any(|it| it.was_stuck);
         let blamed = jam.all().filter(|it| it.wait > 0.0 && (it.was_stuck || !has_stuck));
         let actions = BTreeSet::from_iter(blamed.map(|it| it.action));
         let of_stuck = actions.into_iter().find_map(|action| limits.reason_for("stuck", self.destination_of(action)));
-        let is_crush = !has_stuck && jam.all().any(|it| it.was_crushed);
-        of_stuck.map(str::to_owned).or_else(|| self.reason_for_crushes().filter(|_| is_crush))
+        let of_stuck = of_stuck.map(str::to_owned);
+        match jam.all().any(|it| it.was_crushed) {
+            true => self.reason_for_crushes().and_then(|of_crush| of_stuck.or((!has_stuck).then_some(of_crush))),
+            false => of_stuck,
+        }
     }
 
     /// A sentence to add to a jam's message, or nothing.

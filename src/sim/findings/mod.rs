@@ -74,6 +74,9 @@ pub struct Finding {
     pub examples: Vec<Example>,
     /// The reason that the scenario gives, if it declares this as intended.
     pub intended: Option<String>,
+    /// Whether it is a jam that includes a crush, which then has no finding of its own.
+    #[serde(skip)]
+    pub(crate) has_crush: bool,
 }
 
 /// An agent at a moment at which it shows a [`Finding`].
@@ -208,6 +211,7 @@ impl Evidence<'_> {
             flow: None,
             duration: None,
             worst_wait: None,
+            has_crush: false,
             examples,
         }
     }

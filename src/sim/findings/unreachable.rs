@@ -103,18 +103,22 @@ impl Evidence<'_> {
         Finding { hint: self.ways_to_open(doors), ..self.written_out(found) }
     }
 
-    fn openings(&self, door: usize) -> impl Iterator<Item = &Event> {
-        let variable = self.scenario().first_door_variable() + door;
+    /// The events that open a door or a ride, given the variable of the world that says whether it is open.
+    pub(super) fn openings(&self, variable: usize) -> impl Iterator<Item = &Event> {
         self.scenario().events.iter().filter(move |event| {
             let mut of_door = event.effects.iter().filter(|it| matches!(it.slot, Slot::World(n) if n == variable));
             of_door.any(|effect| effect.formula.constant() != Some(0.0))
         })
     }
 
-    /// Whether the clock alone will open a door: again and again, or once before the scenario ends.
     fn is_sure_to_open(&self, door: usize) -> bool {
+        self.clock_will_open(self.scenario().first_door_variable() + door)
+    }
+
+    /// Whether the clock alone will open a door or a ride: again and again, or once before the scenario ends.
+    pub(super) fn clock_will_open(&self, variable: usize) -> bool {
         let scenario = self.scenario();
-        self.openings(door).any(|event| {
+        self.openings(variable).any(|event| {
             let is_timed = !event.is_injected && !event.is_drawn && event.when.constant().is_some_and(|it| it != 0.0);
             is_timed
                 && event.at <= scenario.seconds
@@ -134,7 +138,7 @@ impl Evidence<'_> {
         let scenario = self.scenario();
         let door = doors.iter().find(|&&door| !self.is_sure_to_open(door));
         if let Some((&door, (place, _))) = door.and_then(|door| Some((door, scenario.doors().nth(*door)?))) {
-            return match self.openings(door).next() {
+            return match self.openings(scenario.first_door_variable() + door).next() {
                 Some(event) => format!(
                     "The door `{}` is shut. See why the event `{}` does not open it in time, or give them another way.",
                     place.name, event.name

@@ -43,6 +43,7 @@ type Waiter<'a> = (&'a Doer<'a>, u32);
 enum Awaited {
     Until,
     Opening,
+    Exit,
     Partner,
     Party,
 }
@@ -60,6 +61,7 @@ impl Evidence<'_> {
         let all = [
             (Awaited::Until, overdue),
             (Awaited::Opening, self.shut_out(&doers)),
+            (Awaited::Exit, self.kept_aboard(&doers)),
             (Awaited::Partner, self.stood_up(&doers)),
             (Awaited::Party, self.held_back(&doers)),
         ];
@@ -146,12 +148,13 @@ impl Evidence<'_> {
             && thinks.any(|tick| until.value(|input| read(input, tick)) == Some(1.0))
     }
 
-    /// Those who have long queued at a place that is shut.
+    /// Those who have long queued at a place that is shut, and that the clock is not about to open.
     fn shut_out<'a>(&self, doers: &'a [Doer]) -> Vec<Waiter<'a>> {
         let (simulation, switches) = (self.simulation, self.scenario().world_variable_names());
         let is_shut = |copy: u32, place: usize| {
             let name = format!("{}.open", self.scenario().places[place].name);
             let switch = switches.iter().position(|it| *it == name);
+            let switch = switch.filter(|&n| !self.clock_will_open(n));
             switch.is_some_and(|n| simulation.switches(copy, n..n + 1).is_ok_and(|is_open| !is_open[0]))
         };
         let mut known = HashMap::new();
@@ -162,6 +165,28 @@ impl Evidence<'_> {
             place.is_some_and(|place| *known.entry((copy, place)).or_insert_with(|| is_shut(copy, place)))
         });
         shut_out.map(|it| (it, it.still)).collect()
+    }
+
+    /// Riders whose trip is long over.
+    fn kept_aboard<'a>(&self, doers: &'a [Doer]) -> Vec<Waiter<'a>> {
+        let spots = &self.simulation.state.spots_of_place;
+        let is_ride = |spot: u32| self.scenario().rides().any(|ride| spots[ride.0].contains(&spot));
+        let late = doers.iter().filter(|it| it.stage == STAGE_SERVED && it.overdue >= self.long_wait());
+        late.filter(|it| is_ride(it.subject)).map(|it| (it, it.overdue)).collect()
+    }
+
+    fn hint_for_opening(&self, action: &Action, spot: u32) -> &'static str {
+        let spots = &self.simulation.state.spots_of_place;
+        let mut ride = self.scenario().rides().filter(|ride| spots[ride.0].contains(&spot));
+        match (ride.any(|ride| self.openings(ride.2).next().is_some()), action.quotes.needs.is_empty()) {
+            (true, _) => "The queue stays when a ride shuts. See why the event that opens it does not fire in time.",
+            (false, true) => {
+                "The queue stays when a ride shuts. Add an event that has `open`, or a `needs` that ends the wait."
+            }
+            (false, false) => {
+                "The queue stays when a ride shuts, and its `needs` goes on holding. Add an event that has `open`."
+            }
+        }
     }
 
     /// Those whose partner has yet to join in a `sync` action.
@@ -207,9 +232,12 @@ impl Evidence<'_> {
         waiters.sort_by_key(|it| std::cmp::Reverse(it.1));
         let (what, hint) = match awaited {
             Awaited::Until => (format!("`{}` to come true", action.quotes.until()), hint_for_until(action)),
-            Awaited::Opening => (
-                "their turn at a place that is shut".to_owned(),
-                "The queue stays when the place shuts. Open it again in time, or let the action's `needs` end the wait.",
+            Awaited::Opening => {
+                ("their turn at a place that is shut".to_owned(), self.hint_for_opening(action, waiters[0].0.subject))
+            }
+            Awaited::Exit => (
+                "room to get off the ride".to_owned(),
+                "The ground where it lets off is built over or full. Clear it, or give those who get off somewhere to go.",
             ),
             Awaited::Partner => (
                 "a partner to join in".to_owned(),
