@@ -176,7 +176,10 @@ fn limits_can_be_set_findings_declared_and_all_of_it_turned_off_without_changing
     let summary = |more: &str| run(&(ROOM.replace("FLAW", "0.8") + more), 400).summary().unwrap();
     let has_jam = |findings: &[Finding]| findings.iter().any(|finding| finding.kind == "bottleneck");
     let plain = summary("");
-    let declared = summary("findings.intended.stuck.out = 'a drill'");
+    // The jam holds a crush, which an expectation still counts, and which has to be declared too.
+    let half = summary("findings.intended.stuck.out = 'a drill'\nexpect = [{ that = 'findings.crush == 1' }]");
+    assert!(has_jam(&half.findings) && half.expectations[0].holds, "{half:?}");
+    let declared = summary("findings.intended = { stuck.out = 'a drill', crush = 'likewise' }");
     assert!(has_jam(&plain.findings) && !has_jam(&declared.findings) && has_jam(&declared.intended_findings));
     assert_eq!(declared.intended_findings[0].intended.as_deref(), Some("a drill"));
     let off = summary("findings = false");

@@ -62,8 +62,8 @@ fn slow_a_jam_is_found_as_well_where_each_of_very_many_agents_records_one_hold_u
 #[test]
 fn a_jam_is_declared_or_silenced_by_its_own_keys_and_by_those_of_stuck() {
     let summary = |more: &str| run(&format!("{ROOM}{more}"), 450).summary().unwrap();
-    for declared in ["bottleneck.out", "stuck.out", "stuck"] {
-        let summary = summary(&format!("findings.intended.{declared} = 'a drill'"));
+    for declared in ["bottleneck.out", "crush = 'likewise', stuck.out", "crush = 'likewise', stuck"] {
+        let summary = summary(&format!("findings.intended = {{ {declared} = 'a drill' }}"));
         assert!(summary.findings.is_empty(), "{summary:?}");
         assert_eq!(summary.intended_findings[0].intended.as_deref(), Some("a drill"));
     }
@@ -77,7 +77,7 @@ fn a_crowd_that_waits_for_a_door_is_no_finding_unless_the_door_never_opens() {
     let mut waiting = simulate(&case("venue/wait-for-door", &Overrides::new()));
     waiting.step(250).unwrap();
     let found = findings(&mut waiting);
-    assert!(found.iter().all(|it| !["unreachable", "bottleneck", "stuck", "crush"].contains(&&*it.kind)), "{found:#?}");
+    assert!(found.is_empty(), "{found:#?}");
     let summary = run_case("venue/wait-for-door", &Overrides::new()).summary().unwrap();
     assert!(summary.findings.is_empty() && summary.health.unreachable == 60, "{summary:?}");
 

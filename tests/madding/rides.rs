@@ -86,7 +86,7 @@ fn slow_explain_says_when_an_agent_rides() {
     let folder = Folder::new();
     folder.write("s.toml", format!("format = 1\n{BUS}"));
     let story = folder.succeed("explain s.toml --agent 0 --at 145");
-    assert!(story.contains("boarded, and is riding") && story.contains("got off the ride"), "{story}");
+    assert!(story.contains("boarded, and is riding") && story.contains("got off at the end"), "{story}");
 }
 
 #[test]

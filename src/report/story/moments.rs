@@ -173,7 +173,7 @@ impl Biographer {
             DIARY_BEGAN => ("began", format!("chose `{name}`{target}{left}"), entry.what),
             DIARY_AGREED => ("agreed", format!("agreed to `{name}`{target}{left}"), NO_ACTION as usize),
             DIARY_BOARDED => ("boarded", format!("boarded, and is riding{target}"), entry.what),
-            DIARY_LET_OFF => ("let_off", format!("got off the ride of `{name}`"), entry.what),
+            DIARY_LET_OFF => ("let_off", format!("got off at the end of `{name}`"), entry.what),
             DIARY_COMPLETED => ("completed", format!("completed `{name}`"), NO_ACTION as usize),
             DIARY_FAILED => ("failed", format!("failed at `{name}`{target}{because}"), NO_ACTION as usize),
             _ => ("underwent", format!("{other} completed `{name}` with it"), *doing),

@@ -75,8 +75,14 @@ impl Expectation {
             }
             _ => {
                 let known = scenario.measures.iter().map(|measure| &measure.name).chain(&names[usize::from(always)]);
-                let whole = if always { "sample" } else { "summary" };
-                Error::input(format!("a {whole} has no figure `{}`", shorten(name))).suggest(name, known)
+                let message = match always {
+                    true => format!(
+                        "there is no figure `{}`, and `always` reads agents and spots only through `[measures]`",
+                        shorten(name)
+                    ),
+                    false => format!("a summary has no figure `{}`", shorten(name)),
+                };
+                Error::input(message).suggest(name, known)
             }
         };
         let read = |node: &Node| {

@@ -25,8 +25,8 @@ pub(crate) const WIDE_SPOT: f32 = 1.0;
 pub(crate) const MOST_SEATS: u32 = 256;
 /// The most standing points that are laid along a drawn line. An agent's `stand` numbers them.
 pub(crate) const MOST_ON_LINE: usize = 500;
-/// In metres: the largest `radius` of a spot.
-const WIDEST: f32 = 50.0;
+/// In metres. A seat that is farther from a spot with no `radius` is likely to be an offset, or another spot's.
+const USUAL_REACH: f32 = 6.0;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Service {
@@ -141,7 +141,7 @@ impl Place {
             }
         }
         let count = all[0].points.len() as u32;
-        let reach = if table.get("radius").is_some() { self.radius } else { WIDEST - MARGIN };
+        let reach = if table.get("radius").is_some() { self.radius } else { USUAL_REACH };
         for (spot, Drawing { points, site, .. }) in spots.iter().zip(&all) {
             let refuse = |message: String, help: &str| Err(site.error(message).help(help));
             if points.len() as u32 > MOST_SEATS {

@@ -6,7 +6,10 @@ use crate::{
         constants::*,
         counters::{of_action, of_goal},
     },
-    scenario::{Action, Attribute, Input, Slot, Target, Where, Who, layers::planning::Goal},
+    scenario::{
+        Action, Attribute, Input, Slot, Target, Where, Who,
+        layers::{planning::Goal, things::drops_of},
+    },
     sim::tallies::RawExample,
     text::thousands,
 };
@@ -74,6 +77,8 @@ impl Evidence<'_> {
                     "Add an event that has `build`."
                 };
                 (format!("`{place}` is not built"), hint)
+            } else if matches!(action.target, Target::Thing(kind) if drops_of(self.scenario(), kind).next().is_none()) {
+                ("nothing ever drops what it goes to".to_owned(), "Give an action or an event a `drop`.")
             } else if action.scripted {
                 let why = "no reaction, order or plan called for it while its condition held";
                 (why.to_owned(), "Look at what should call for it, or run for longer.")

@@ -16,18 +16,30 @@ impl Evidence<'_> {
         (0..self.scenario().actions.len()).filter_map(|action| self.failing(action)).collect()
     }
 
+    /// Whether agents had no route for this action, and the doors that were in the way have opened or are sure to.
+    fn only_waited_for_doors(&self, action: usize) -> bool {
+        let waiting = self.waiting_for_doors();
+        self.scenario().doors().next().is_some()
+            && self.tallies.count(of_action(action, CUT_OFF)) > 0
+            && self.totals.troubles.cut_off.iter().all(|it| waiting.contains(&it.example.index))
+    }
+
     pub(super) fn failing(&self, n: usize) -> Option<Found> {
         /// Starting an action and giving it up over and over is dithering, though no other action wins.
         const MOSTLY: f64 = 0.9;
         let scenario = self.scenario();
         let (action, limits) = (&scenario.actions[n], &scenario.thresholds);
-        let [count, chosen] = [FAILED, CHOSEN].map(|which| self.tallies.count(of_action(n, which)));
+        let (at_doors, reasons): (Vec<_>, Vec<_>) = (self.tallies.reasons(scenario, n).into_iter())
+            .partition(|it| it.0.name() == "cut_off" && self.only_waited_for_doors(n));
+        let excused: u64 = at_doors.iter().map(|it| it.1).sum();
+        let [count, chosen] =
+            [FAILED, CHOSEN].map(|which| self.tallies.count(of_action(n, which)).saturating_sub(excused));
         let (failed, share) = (count as f64, count as f64 / chosen as f64);
         let dithers =
             share > MOSTLY && failed >= limits.switches * (limits.dithering_share * self.agents as f64).max(1.0);
         let is_often =
             share > limits.causes.failure_share && failed >= limits.causes.failure_times * self.copies.len() as f64;
-        let &(reason, for_it) = self.tallies.reasons(scenario, n).first().filter(|_| dithers || is_often)?;
+        let &(reason, for_it) = reasons.first().filter(|_| dithers || is_often)?;
         let (name, begun) = (&action.name, format!("{} of the {} that it was begun", thousands(count), times(chosen)));
         let (kind, what) = match dithers {
             true => ("dithering", format!("`{name}` was given up {begun}")),

@@ -4,7 +4,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{Evidence, Found, times};
+use super::{
+    Evidence, Found,
+    jams::{FEW, jams},
+    times,
+    troubles::Outcome,
+};
 use crate::{
     columns::WAITS_SINCE,
     layout::{
@@ -214,7 +219,16 @@ impl Evidence<'_> {
         let scenario = self.scenario();
         let label = |it: &Doer| scenario.actions[it.action].together.filter(|_| it.stage == STAGE_WALKING);
         let laggards = doers.iter().filter(|it| label(it).is_some() && it.still >= self.long_wait());
-        let laggards: HashMap<_, _> = laggards.map(|it| ((it.agent.copy(), it.agent.id()), it)).collect();
+        let mut laggards: HashMap<_, _> = laggards.map(|it| ((it.agent.copy(), it.agent.id()), it)).collect();
+        // A member in a crowd that drains is coming, and that jam is a finding of its own.
+        if !laggards.is_empty() {
+            let all =
+                jams(self.simulation.state.grid(), &self.totals.troubles.hold_ups, scenario.thresholds.jam_seconds);
+            let draining = all.iter().filter(|jam| jam.passed().count() >= FEW);
+            for hold_up in draining.flat_map(|jam| jam.all()).filter(|it| it.outcome == Outcome::Waiting) {
+                laggards.remove(&(self.copy_of(hold_up), hold_up.index % scenario.agents_per_copy()));
+            }
+        }
         let ties = if laggards.is_empty() { Vec::new() } else { self.simulation.ties().unwrap_or_default() };
         let waiter = |doer: &'a Doer| {
             let (slots, copy) = (&scenario.ties[label(doer)?].slots, doer.agent.copy());
