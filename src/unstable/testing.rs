@@ -124,9 +124,13 @@ pub fn tuned_shaders(scenario: &Scenario, tuning: Tuning) -> Vec<(&'static str, 
 /// The records that Rust shares with WGSL.
 pub fn outlines(scenario: &Scenario) -> Vec<Outline> {
     let of_rules = crate::layout::rules(scenario).into_iter().filter_map(|section| section.outline).collect();
+    // A large crowd keeps fewer hold-ups than the record has room for.
+    let mut of_records = records::outlines();
+    let kept = crate::layout::BufferPlan::new(scenario, crate::layout::Tuning::FOR_HARDWARE).symptom_bytes();
+    of_records.iter_mut().filter(|outline| outline.0 == "Symptoms").for_each(|outline| outline.1 = kept);
     [
         of_rules,
-        records::outlines(),
+        of_records,
         render::outlines(),
         probe::outlines(),
         census::outlines(),

@@ -328,14 +328,14 @@ fn the_queue_of_a_ride_that_stays_shut_is_an_endless_wait_and_that_of_a_slow_one
 #[ignore = "slow"]
 fn slow_a_ride_that_will_open_again_is_no_endless_wait_and_one_that_cannot_let_off_is() {
     let body = "seconds = 200
-        world.size = [30, 20]
+        world.wkt = 'MULTIPOLYGON (((0 0, 20 0, 20 20, 0 20, 0 0)), ((22 0, 23 0, 23 1, 22 1, 22 0)))'
         findings.endless_wait.seconds = 20
-        places.dock = { rect = [20, 0, 30, 20], obstacle = 'absent' }
+        places.dock.rect = [22, 0, 23, 1]
         places.ferry = { spots = [[10, 10]], ride = { batch = 2, cycle = 5, trip = 5, lets_off_at = 'dock' } }
         places.gate.rect = [0, 0, 4, 20]
         groups.all = { count = 12, spawn = 'gate', arrivals.rate = 1 }
-        actions.cross = { go = 'ferry', score = 1 }
-        events = [{ at = 11, shut = 'ferry' }, { at = 60, open = 'ferry' }, { at = 61, build = 'dock' }]";
+        actions.cross = { go = 'ferry', when = 'x < 21', score = 1 }
+        events = [{ at = 11, shut = 'ferry' }, { at = 60, open = 'ferry' }]";
     let mut simulation = run(body, 550);
     assert!(of_kind(&mut simulation, "endless_wait").is_empty());
     let failures = serde_json::json!(simulation.summary().unwrap())["failures"].take();

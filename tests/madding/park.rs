@@ -54,3 +54,18 @@ fn scatter_adds_to_listed_spots_as_the_crowd_grows_and_they_have_the_same_seats(
     let has_neighbour = |&a: &[f64; 2]| seated.iter().any(|&b| distance([a[0] + 2.0, a[1]], b) < 0.7);
     assert_eq!(seated.iter().filter(|it| has_neighbour(it)).count(), 8, "{seated:?}");
 }
+
+/// The plain ground of the last tile is a C, with the queue in one arm and the agents in the other.
+#[test]
+#[ignore = "slow"]
+fn slow_a_queue_is_reached_from_the_far_side_of_dear_ground() {
+    let body = "places.lawn = { rect = [0, 8, 28, 28], cost = 3 }
+        places.start.rect = [2, 29, 14, 31]
+        places.desk = { spots = [[6, 7]], servers = 1, queue_line = [[7, 6.5], [24, 6.5]] }
+        groups.all = { count = 10, spawn = 'start' }
+        actions.ask = { go = 'desk', score = 1, seconds = 1000 }
+        measures.queue = { on = 'spots', place = 'desk', sum = 'spot.queue' }";
+    let mut simulation = start_on(&rows(8, 8, |_, _| false), 4.0, body);
+    simulation.step(900).unwrap();
+    assert_eq!(measure(&mut simulation, "queue"), 9.0);
+}

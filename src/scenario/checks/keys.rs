@@ -40,7 +40,7 @@ pub(crate) fn tables() -> Kind {
             /// measures, `time`, `hour`, `agents`, `present`, `left`, `to_come`, `walking`, `queuing`, `stuck`, the
             /// crowd's mean mood and `speed`, and `doing.ACTION`.
             "always" => formula(),
-        }.with("oneOf", json!([{ "required": ["that"] }, { "required": ["always"] }]))).with("maxItems", MAX_EXPECTATIONS),
+        }.with("if", json!({ "required": ["always"] })).with("else", json!({ "required": ["that"] }))).with("maxItems", MAX_EXPECTATIONS),
     }
 }
 

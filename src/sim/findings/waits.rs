@@ -251,7 +251,7 @@ impl Evidence<'_> {
             }
             Awaited::Exit => (
                 "room to get off the ride".to_owned(),
-                "The ground where it lets off is built over or full. Clear it, or give those who get off somewhere to go.",
+                "The ground where it lets off is full. Give it more room, or give those who get off somewhere to go.",
             ),
             Awaited::Partner => (
                 "a partner to join in".to_owned(),
