@@ -138,13 +138,12 @@ fn via_region(me: Agent) -> u32 {
     return region;
 }
 
-/// Whether an agent on its way to a queue's line or to its party goes straight over dear ground in the last tile. The
-/// goal's region may wrap round that ground, and a route from there would lead back to the side that the agent left.
+/// Whether an agent on its way to a queue's line or to its party ignores the cost of ground, as it does in the last tile.
+/// The goal's region may wrap round that ground, and a route from there would lead back to the side that the agent left.
 fn cuts_across(me: Agent, aim: Aim) -> bool {
     let is_to_stand = (aim.goal & GOAL_KIND) == TO_POINT && ((aim.goal & DIRECT) != 0u || me.mind.escorts != 0u);
     return HAS_TERRAIN && (HAS_QUEUES || STAYS_TOGETHER) && is_to_stand
-        && all(tile_of(map_cell(footing(me.position))) == tile_of(map_cell(footing(aim.point))))
-        && can_walk_straight(footing(me.position), footing(aim.point));
+        && all(tile_of(map_cell(footing(me.position))) == tile_of(map_cell(footing(aim.point))));
 }
 
 /// The body's new goal word. It walks straight if the way is clear. Otherwise it follows a route, which for a point leads
@@ -156,7 +155,7 @@ fn guide(me: Agent, held: u32) -> u32 {
     }
     let via = via_region(me);
     let is_near = HAS_WALLS && via == NO_REGION && distance_between(me.position, aim.point) < aim.looks_within;
-    let is_clear = (is_near && is_best_straight(me.position, aim.point, aim.short)) || (via == NO_REGION && cuts_across(me, aim));
+    let is_clear = is_near && is_best_straight(me.position, aim.point, aim.short);
     var goal = select(TO_SPOT | ROUGH | via, aim.goal, via == NO_REGION);
     if GOES_TO_POINTS && (goal & GOAL_KIND) == TO_POINT {
         var region = NO_REGION;
@@ -166,9 +165,12 @@ fn guide(me: Agent, held: u32) -> u32 {
         if region == NO_REGION {
             return goal | aim_at(me.slot, aim.point);
         }
-        if region == region_at(map_cell(footing(me.position))) {
+        let is_in_region = region == region_at(map_cell(footing(me.position)));
+        if is_in_region || cuts_across(me, aim) {
             let next = way_round(me.position, aim.point, region);
-            return goal | aim_at(me.slot, next) | select(DIRECT, 0u, all(next == aim.point));
+            if is_in_region || any(next != aim.point) || can_walk_straight(footing(me.position), footing(aim.point)) {
+                return goal | aim_at(me.slot, next) | select(DIRECT, 0u, all(next == aim.point));
+            }
         }
         goal = TO_SPOT | ROUGH | region;
     }

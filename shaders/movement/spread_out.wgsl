@@ -5,6 +5,8 @@
 // Imports: generated/mind, generated/rules, lib/agent, lib/atomics, lib/common, lib/destination, lib/records
 // Imports: lib/ties, spatial/lines, spatial/map, spatial/sheets, spatial/stations
 
+/// Where nobody queues, `stand` has only eight bits.
+const MOST_THINKS = 255u;
 /// In metres: how far the members of a party stand from its middle.
 const HUDDLE = 0.9;
 /// In metres. An agent that is further than this outside a spot has met a full one, and stays where it is.
@@ -54,7 +56,7 @@ fn set_out(me: Agent) -> u32 {
     }
     moved[me.slot].goal = aim_at(me.slot, point) | DIRECT;
     let speed = max(unpack2x16unorm(moved[me.slot].drive).x * MAX_SPEED, 0.1);
-    return min(SETTLED + 1u + u32((1.0 + 1.5 * away / speed) / (f32(THINK_TICKS) * config.dt)), RIDING - 1u);
+    return min(SETTLED + 1u + u32((1.0 + 1.5 * away / speed) / (f32(THINK_TICKS) * config.dt)), MOST_THINKS);
 }
 
 @compute @workgroup_size(WORKGROUP)

@@ -46,6 +46,8 @@ pub(super) fn check(arguments: &Check) -> Result<String> {
     let map_bytes = map_buffers.bytes();
     let gpu_bytes =
         plan.bytes() + map_bytes + (rules_bytes(&scenario).len() + size_of::<Config>() + size_of::<Clock>()) as u64;
+    // The maps of the whole run follow the size of the ground, and not the number of agents.
+    let map_bytes = map_bytes + 4 * plan.run_maps.words();
     let (bounds, area) = (scenario.world.bounds(), setup.ground.walkable_area());
     let actions: Vec<&str> = scenario.actions.iter().map(|action| action.name.as_str()).collect();
     let (objects, layers) = (object_names(&scenario.world), Vec::from_iter(layers::summaries(&scenario)));

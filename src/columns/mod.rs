@@ -52,6 +52,14 @@ impl Columns {
         self.push(Column { numbers: field.numbers, ..column })
     }
 
+    /// Gives the bits of a column that the scenario has no use for to another, which is then only as wide.
+    pub fn declare_in_place_of(&mut self, unused: &str, field: Field) {
+        let column = self.columns.iter_mut().find(|column| column.field == unused).expect("it is a built-in column");
+        let new = Column::new(field.formula_name, field.name, field.stored, column.kind, field.role);
+        let new = Column { word: column.word, shift: column.shift, ..new };
+        self.absent.push(std::mem::replace(column, new));
+    }
+
     pub fn declare_fields(&mut self, fields: &[Field]) {
         fields.iter().for_each(|&field| _ = self.declare_field(field));
     }

@@ -275,8 +275,12 @@ impl Scenario {
         self.columns.declare_if(self.layers.routes.profiles.len() > 1, |columns| columns.declare_fields(&[PROFILE]));
         self.columns.declare_if(self.world.has(LinkKind::Lift), |columns| columns.declare_fields(&[LIFT_TICKET]));
         self.columns.declare_if(orders, |columns| columns.declare_fields(&[ORDER, POINTER]));
-        let stands = self.actions.iter().any(|action| action.queues) || self.spreads();
-        self.columns.declare_if(stands, |columns| columns.declare_fields(&[STAND]));
+        let queues = self.actions.iter().any(|action| action.queues);
+        if self.spreads() && !queues {
+            self.columns.declare_in_place_of("rank", STAND);
+        } else {
+            self.columns.declare_if(queues, |columns| columns.declare_fields(&[STAND]));
+        }
         self.declare_for(layers::all().rev(), |layer| {
             |scenario: &Self, columns: &mut Columns| {
                 (layer.blocks)(scenario).into_iter().for_each(|block| columns.declare_block(block))

@@ -151,7 +151,7 @@ impl State {
     }
 
     pub fn map_bytes(&self) -> u64 {
-        [Buffer::Map, Buffer::Fields, Buffer::Hops].iter().map(|&buffer| self[buffer].size()).sum()
+        [Buffer::Map, Buffer::Fields, Buffer::Hops, Buffer::RunMaps].iter().map(|&buffer| self[buffer].size()).sum()
     }
 
     /// The buffer that a shader calls `name`. With `_out` it is bound for writing, where other shaders only read it.

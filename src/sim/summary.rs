@@ -44,7 +44,7 @@ pub struct Summary {
     pub state_hash: String,
     /// All of the simulation's GPU memory.
     pub gpu_bytes: u64,
-    /// The part of `gpu_bytes` that holds the map, its places and its routes.
+    /// The part of `gpu_bytes` that holds the map, its places, its routes and the sums over its ground.
     pub map_bytes: u64,
     /// What it ran on.
     pub adapter: Adapter,

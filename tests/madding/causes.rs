@@ -333,9 +333,9 @@ fn slow_a_ride_that_will_open_again_is_no_endless_wait_and_one_that_cannot_let_o
         places.dock.rect = [22, 0, 23, 1]
         places.ferry = { spots = [[10, 10]], ride = { batch = 2, cycle = 5, trip = 5, lets_off_at = 'dock' } }
         places.gate.rect = [0, 0, 4, 20]
-        groups.all = { count = 12, spawn = 'gate', arrivals.rate = 1 }
+        groups.all = { count = 12, spawn = 'gate', arrivals.rate = 4 }
         actions.cross = { go = 'ferry', when = 'x < 21', score = 1 }
-        events = [{ at = 11, shut = 'ferry' }, { at = 60, open = 'ferry' }]";
+        events = [{ at = 4, shut = 'ferry' }, { at = 60, open = 'ferry' }]";
     let mut simulation = run(body, 550);
     assert!(of_kind(&mut simulation, "endless_wait").is_empty());
     let failures = serde_json::json!(simulation.summary().unwrap())["failures"].take();

@@ -65,7 +65,9 @@ fn slow_a_queue_is_reached_from_the_far_side_of_dear_ground() {
         groups.all = { count = 10, spawn = 'start' }
         actions.ask = { go = 'desk', score = 1, seconds = 1000 }
         measures.queue = { on = 'spots', place = 'desk', sum = 'spot.queue' }";
-    let mut simulation = start_on(&rows(8, 8, |_, _| false), 4.0, body);
-    simulation.step(900).unwrap();
-    assert_eq!(measure(&mut simulation, "queue"), 9.0);
+    for has_wall in [false, true] {
+        let mut simulation = start_on(&rows(8, 8, |column, row| has_wall && column < 3 && row == 2), 4.0, body);
+        simulation.step(900).unwrap();
+        assert_eq!(measure(&mut simulation, "queue"), 9.0, "{has_wall}");
+    }
 }

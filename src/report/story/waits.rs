@@ -126,7 +126,7 @@ impl Biographer {
             Standing::Held(cause, ..) => (&spell.cause, spell.errand) != (cause, errand),
         });
         if let Standing::Held(cause, since, position) = standing {
-            let ahead = bits("rank");
+            let ahead = if bits("stage") == STAGE_QUEUED { bits("rank") } else { 0 };
             let fresh =
                 Spell { cause, errand, since, last: ticks, position, ahead, thinks: 0, stands: 0, awaited: None };
             let mut spell = self.waits.spell.take().unwrap_or(fresh);

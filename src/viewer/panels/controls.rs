@@ -171,9 +171,11 @@ impl Controls {
             let label = ui.label("Scenario");
             let choice = ComboBox::from_id_salt("scenario")
                 .width(FIELD)
+                .height(ui.ctx().content_rect().height())
                 .truncate()
                 .selected_text(scenario.title())
                 .show_ui(ui, |ui| {
+                    ui.spacing_mut().item_spacing.y = 0.0;
                     for choice in loader.choices() {
                         let name = choice.shown().file_name().unwrap_or_default().to_string_lossy();
                         if ui.selectable_label(choice.shown() == recipe.shown(), name).clicked() {
