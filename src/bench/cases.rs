@@ -16,11 +16,10 @@ use crate::{
 };
 
 /// Each case's name, and what it measures.
-pub(crate) const CASES: [(&str, &str); 11] = [
+pub(crate) const CASES: [(&str, &str); 10] = [
     ("flow", "movement alone, in two opposed streams"),
     ("town", "walls, routes, 18 actions, emotions, ties and faces"),
     ("village", "every layer of the mind in the same agents"),
-    ("park", "a venue that is filling: families, rides, queues and litter"),
     ("maze", "copies of ten explorers, with waypoints and attention"),
     ("panic", "contagion and flight"),
     ("election", "facets and attitudes"),
