@@ -66,6 +66,10 @@ pub(super) fn by_buffer(scenario: &Scenario, plan: &BufferPlan, bodies: usize) -
         };
         (if buffer == Buffer::Minds { &mut minds } else { &mut minds_upper }).push(field);
     }
+    // Where nobody queues, every rank is 0, and a mind may keep something else in its bits.
+    if scenario.columns.absent().iter().any(|column| column.field == "rank") {
+        minds.push(Field { mask: 0, ..Field::new("mind/rank", 0, [agents, 0]) });
+    }
     minds_upper.extend(of_record::<Published>(&PUBLISHED, agents).filter(|_| features.partners));
     let chosen = scenario.actions.iter().enumerate().map(|(n, action)| Field {
         shift: 16 * (n as u32 % 2),

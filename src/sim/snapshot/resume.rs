@@ -163,10 +163,8 @@ impl Snapshot {
         if let Some(missing) = wanted.difference(&held).find(|name| is_needed(name)) {
             return Err(damaged(format!("`{missing}` is missing")).prefixed("cannot resume the snapshot"));
         }
-        // Where nobody queues, every rank is 0, and a mind may have no room for it.
-        let is_known = |name: &str| {
-            name == "mind/rank" || is_among(&OTHERS, name) || is_among(&later, name) || map::PARTS.contains(&name)
-        };
+
+        let is_known = |name: &str| is_among(&OTHERS, name) || is_among(&later, name) || map::PARTS.contains(&name);
         let counters = counters::named(saved);
         let counts = self.header.tallies.keys().filter(|&name| counters.iter().all(|counter| counter.0 != *name));
         match held.difference(&wanted).copied().filter(|name| !is_known(name)).chain(counts.map(String::as_str)).next()
