@@ -1,5 +1,12 @@
 //! The viewer's panels, driven as a user would, on the real simulation but with no window.
 
+mod editing;
+mod forks;
+mod layout;
+mod story;
+mod timeline;
+mod why;
+
 use std::time::{Duration, Instant};
 
 use egui::{Event, Key, Modifiers, Pos2, Role};

@@ -1,0 +1,1 @@
+//! Editing a level and its rules in the viewer.

@@ -1,0 +1,1 @@
+//! Forks side by side, the plots, and recording.

@@ -1,0 +1,1 @@
+//! Small windows, shortcuts and waits.

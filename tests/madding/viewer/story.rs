@@ -1,0 +1,1 @@
+//! What a scenario shows as it opens.

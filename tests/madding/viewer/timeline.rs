@@ -1,0 +1,1 @@
+//! The timeline, events and findings.

@@ -1,0 +1,1 @@
+//! Finding an agent, and why it does what it does.
