@@ -1,4 +1,4 @@
-//! Checkpoints for rewinding: copies of a run's state that stay on the GPU.
+//! Checkpoints: copies of a run's state, to go back to. They stay on the GPU unless it has no room for them.
 
 use super::{Simulation, building::History};
 use crate::{
@@ -25,9 +25,16 @@ const LASTING: [Buffer; 11] = [
 pub(crate) struct Mark {
     pub ticks: u32,
     clock: Clock,
+    injections: u32,
     parameters: Vec<f32>,
     building: Option<History>,
-    buffers: [wgpu::Buffer; LASTING.len()],
+    buffers: Kept,
+}
+
+/// A copy of each of the `LASTING` buffers.
+enum Kept {
+    OnGpu(Vec<wgpu::Buffer>),
+    OnHost(Vec<Vec<u8>>),
 }
 
 impl Simulation {
@@ -37,7 +44,6 @@ impl Simulation {
     }
 
     pub(crate) fn mark(&mut self) -> Result<Mark> {
-        self.collect_samples(false)?;
         let buffers =
             LASTING.map(|buffer| self.gpu.buffer("mark", self.state[buffer].size(), wgpu::BufferUsages::empty()));
         self.gpu.submit(|encoder| {
@@ -45,17 +51,44 @@ impl Simulation {
                 encoder.copy_buffer_to_buffer(&self.state[from], 0, to, 0, None);
             }
         });
-        let building = self.state.site.as_ref().map(|site| site.history.clone());
-        Ok(Mark { ticks: self.ticks, clock: self.clock()?, parameters: self.parameters.clone(), building, buffers })
+        self.mark_with(Kept::OnGpu(buffers.into()))
     }
 
-    /// Rewinds to a mark. Marks made after it become invalid.
+    /// A mark that takes none of the GPU's memory. It is slower to make and to restore.
+    #[cfg_attr(not(feature = "viewer"), expect(dead_code))]
+    pub(crate) fn mark_on_host(&mut self) -> Result<Mark> {
+        let buffers = LASTING.iter().map(|&buffer| self.state.read_all(&self.gpu, buffer)).collect::<Result<_>>()?;
+        self.mark_with(Kept::OnHost(buffers))
+    }
+
+    fn mark_with(&mut self, buffers: Kept) -> Result<Mark> {
+        self.collect_samples(false)?;
+        Ok(Mark {
+            ticks: self.ticks,
+            clock: self.clock()?,
+            injections: self.injections,
+            parameters: self.parameters.clone(),
+            building: self.state.site.as_ref().map(|site| site.history.clone()),
+            buffers,
+        })
+    }
+
+    /// Restores a mark. Marks made after it can be restored too, for as long as the run goes the same way again.
     pub(crate) fn go_back_to(&mut self, mark: &Mark) -> Result<()> {
-        self.gpu.submit(|encoder| {
-            for (from, to) in mark.buffers.iter().zip(LASTING) {
-                encoder.copy_buffer_to_buffer(from, 0, &self.state[to], 0, None);
+        let restored = LASTING.iter().map(|&buffer| &self.state[buffer]);
+        match &mark.buffers {
+            Kept::OnGpu(buffers) => {
+                self.gpu.submit(|encoder| {
+                    for (from, to) in buffers.iter().zip(restored) {
+                        encoder.copy_buffer_to_buffer(from, 0, to, 0, None);
+                    }
+                });
             }
-        });
+            Kept::OnHost(buffers) => {
+                buffers.iter().zip(restored).for_each(|(bytes, to)| self.gpu.queue.write_buffer(to, 0, bytes));
+            }
+        }
+        self.injections = mark.injections;
         mark.building.iter().try_for_each(|history| self.go_back_in_building(history))?;
         mark.parameters.iter().enumerate().for_each(|(index, &value)| self.write_parameter(index, value));
         self.set_clock(mark.clock)

@@ -2,11 +2,16 @@
 
 use glam::Vec2;
 
-use super::{past::Past, watch::Watched};
+use super::{
+    names,
+    past::{self, Change, Past},
+    timeline::{EventLog, Findings},
+    watch::Watched,
+};
 use crate::{
     columns::Feeling,
     error::Result,
-    gpu::Gpu,
+    gpu::{Gpu, Timing},
     progress::Progress,
     render::Renderer,
     scenario::{Action, Target},
@@ -14,6 +19,7 @@ use crate::{
         Launch, Simulation, Start,
         probe::{Nudge, Probe},
     },
+    text::figure,
 };
 
 /// The renderer starts with room for this many pixels.
@@ -25,9 +31,14 @@ pub(super) struct Session {
     pub probe: Probe,
     pub watched: Watched,
     pub past: Past,
+    pub events: EventLog,
+    pub findings: Findings,
     /// The copy that is shown.
     pub copy: u32,
+    /// Counts the changes, and the jumps.
     edits: u64,
+    jumps: u64,
+    goal: Option<u32>,
 }
 
 /// The tick, the copy and the number of edits: a cache key that changes whenever what is shown may have.
@@ -35,16 +46,19 @@ pub(super) type Moment = (u32, u32, u64);
 
 impl Session {
     pub fn new(gpu: Gpu, start: &Start, progress: Progress) -> Result<Self> {
-        let (mut simulation, mut past) =
-            (start.begin(gpu, &Launch { progress, ..Launch::default() })?, Past::default());
-        past.keep_up(&mut simulation)?;
+        let mut simulation = start.begin(gpu, &Launch { progress, ..Launch::default() })?;
+        let past = Past::new(&mut simulation, past::BUDGET)?;
         Ok(Self {
             renderer: Renderer::new(&simulation, USUAL_PIXELS)?,
             probe: Probe::new(&simulation)?,
             watched: Watched::new(&simulation.gpu),
             past,
+            events: EventLog::new(&simulation),
+            findings: Findings::new(&simulation)?,
             copy: 0,
             edits: 0,
+            jumps: 0,
+            goal: None,
             simulation,
         })
     }
@@ -53,10 +67,80 @@ impl Session {
         (self.simulation.ticks(), self.copy, self.edits)
     }
 
+    /// Grows each time that the state is restored from a checkpoint.
+    pub fn jumps(&self) -> u64 {
+        self.jumps
+    }
+
+    /// The earliest tick that can be reached: that of the snapshot, if the run began from one.
+    pub fn first_tick(&self) -> u32 {
+        self.past.first_tick()
+    }
+
+    /// The tick that a seek is on its way to.
+    pub fn seeking(&self) -> Option<u32> {
+        self.goal
+    }
+
+    /// Sets out for a tick, from the present or from a checkpoint that is nearer. The ticks that remain are left to `step`.
+    pub fn seek(&mut self, ticks: u32) -> Result<()> {
+        let ticks = ticks.max(self.first_tick());
+        self.between_ticks()?;
+        self.goal = Some(ticks);
+        if self.past.jump_toward(&mut self.simulation, ticks)? {
+            (self.edits, self.jumps) = (self.edits + 1, self.jumps + 1);
+            self.events.jump(&self.simulation);
+            // The watched agents' traces and trails are of another time.
+            self.watched.start_over(&self.simulation);
+        }
+        self.refresh()
+    }
+
+    pub fn stop_seeking(&mut self) {
+        self.goal = None;
+    }
+
+    /// Seeks, and waits until it is there.
+    pub fn reach(&mut self, ticks: u32) -> Result<()> {
+        self.seek(ticks)?;
+        self.step(self.goal.map_or(0, |goal| goal - self.simulation.ticks()))
+    }
+
+    /// Runs this many ticks, and makes the recorded changes again on the way. Call between ticks.
+    pub fn step(&mut self, ticks: u32) -> Result<()> {
+        let end = self.simulation.tick_after(ticks)?;
+        while self.simulation.ticks() < end {
+            self.simulation.step(self.past.next_stop(&self.simulation).min(end) - self.simulation.ticks())?;
+            self.keep_up()?;
+        }
+        Ok(())
+    }
+
+    pub fn step_kernel(&mut self) -> Result<Timing> {
+        let timing = self.simulation.step_kernel()?;
+        self.keep_up().map(|()| timing)
+    }
+
+    /// Runs one tick, and gives the time of each kernel.
+    pub fn step_timed(&mut self) -> Result<Vec<Timing>> {
+        let (timings, _) = self.simulation.step_timed()?;
+        self.keep_up().map(|()| timings)
+    }
+
+    /// Does what is due at the end of a tick.
+    fn keep_up(&mut self) -> Result<()> {
+        if self.simulation.is_mid_tick() {
+            return Ok(());
+        }
+        self.goal.take_if(|goal| *goal <= self.simulation.ticks());
+        self.events.listen(&self.simulation, self.copy)?;
+        self.past.keep_up(&mut self.simulation)
+    }
+
     /// Finishes a tick that is under way.
     pub fn between_ticks(&mut self) -> Result<&mut Simulation> {
         while self.simulation.is_mid_tick() {
-            self.simulation.step_kernel()?;
+            self.step_kernel()?;
         }
         Ok(&mut self.simulation)
     }
@@ -68,17 +152,34 @@ impl Session {
         if self.simulation.is_mid_tick() {
             return Ok(());
         }
-        self.past.keep_up(&mut self.simulation)?;
+        self.keep_up()?;
         let moment = self.moment();
         self.watched.refresh(&self.simulation, &self.probe, &self.renderer, moment)
     }
 
-    pub fn rewind(&mut self) -> Result<()> {
-        self.begin_edit()?;
-        self.past.rewind(&mut self.simulation)?;
-        // The watched agents' traces and trails are of a future that has been undone.
-        self.watched.start_over(&self.simulation);
-        Ok(())
+    /// Changes the run now, and records the change, so that a seek can make it again. Whatever had been run beyond the
+    /// present is dropped. `apply` must always do the same to the same state, and change nothing if it fails.
+    pub fn change(
+        &mut self,
+        label: impl Into<String>,
+        apply: impl Fn(&mut Simulation) -> Result<()> + Send + 'static,
+    ) -> Result<()> {
+        self.change_giving(label, apply)
+    }
+
+    /// Like `change`, and gives what `apply` gave the first time.
+    pub fn change_giving<T>(
+        &mut self,
+        label: impl Into<String>,
+        apply: impl Fn(&mut Simulation) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let given = apply(self.between_ticks()?)?;
+        let ticks = self.simulation.ticks();
+        self.edits += 1;
+        self.past.record(Change { ticks, label: label.into(), apply: Box::new(move |it| apply(it).map(drop)) });
+        self.events.drop_future(ticks);
+        self.findings.drop_future(ticks);
+        Ok(given)
     }
 
     pub fn show_copy(&mut self, copy: u32) {
@@ -92,18 +193,24 @@ impl Session {
     }
 
     pub fn poke(&mut self, centre: Vec2, radius: f32, nudge: Nudge) -> Result<()> {
-        self.begin_edit()?;
-        self.simulation.nudge(self.copy, centre, radius, nudge)
+        let (scenario, copy) = (&self.simulation.scenario, self.copy);
+        let label = match nudge {
+            Nudge::Mood(_) => format!("Changed the mood within {radius} m"),
+            Nudge::Event(event) => format!("Dropped {}", scenario.events[event].name),
+        };
+        self.change(label, move |simulation| simulation.nudge(copy, centre, radius, nudge))
     }
 
     pub fn set_column(&mut self, id: u32, column: usize, value: f32) -> Result<()> {
-        self.begin_edit()?;
-        self.simulation.set_one(self.copy, id, column, value.into())
+        let (name, copy) = (&self.simulation.scenario.columns[column].name, self.copy);
+        let label = format!("Set {}'s {name} to {}", self.name_of(id), figure(value.into()));
+        self.change(label, move |simulation| simulation.set_one(copy, id, column, value.into()))
     }
 
     pub fn order(&mut self, id: u32, action: usize, point: Option<Vec2>) -> Result<()> {
-        self.begin_edit()?;
-        self.simulation.give_order(&[self.simulation.index_of(self.copy, id)], action, point)
+        let label = format!("Told {} to {}", self.name_of(id), self.simulation.scenario.actions[action].name);
+        let index = self.simulation.index_of(self.copy, id);
+        self.change(label, move |simulation| simulation.give_order(&[index], action, point))
     }
 
     /// Sends the selected agent to a point, if it is an actor that has an action with `go = "pointer"`.
@@ -116,7 +223,11 @@ impl Session {
     }
 
     pub fn set_memories(&mut self, id: u32, memories: [Feeling; 8]) -> Result<()> {
-        self.begin_edit().map(|()| self.simulation.set_memories(self.copy, id, memories))
+        let copy = self.copy;
+        self.change(format!("Changed {}'s memories", self.name_of(id)), move |simulation| {
+            simulation.set_memories(copy, id, memories);
+            Ok(())
+        })
     }
 
     fn parameter_index(&self, parameter: usize) -> usize {
@@ -128,14 +239,14 @@ impl Session {
     }
 
     pub fn set_parameter(&mut self, parameter: usize, value: f32) -> Result<()> {
-        self.begin_edit()?;
-        let index = self.parameter_index(parameter);
-        self.simulation.write_parameter(index, value);
-        Ok(())
+        let (name, index) = (&self.simulation.scenario.parameters[parameter].name, self.parameter_index(parameter));
+        self.change(format!("Set {name} to {}", figure(value.into())), move |simulation| {
+            simulation.write_parameter(index, value);
+            Ok(())
+        })
     }
 
-    fn begin_edit(&mut self) -> Result<()> {
-        self.edits += 1;
-        self.between_ticks().map(drop)
+    fn name_of(&self, id: u32) -> String {
+        names::of(&self.simulation.scenario, id)
     }
 }

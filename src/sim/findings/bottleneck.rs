@@ -64,7 +64,7 @@ impl Evidence<'_> {
         if total < limits.jam_total && !is_mostly_stuck {
             return None;
         }
-        let grid = self.simulation.state.grid();
+        let grid = self.context.grid();
         let passed = in_copy.clone().filter(|it| it.1 == 0 && jam.necks[0].was_passed_in(grid, &it.0));
         // An agent that seems to have passed twice in one go had first come free from another way's crowd.
         let mut passed = Vec::from_iter(passed.map(|it| &it.0));
@@ -112,12 +112,12 @@ impl Evidence<'_> {
 
     /// The place of spots that most of a jam's agents are bound for, if the jam is at one of those spots.
     fn spots_at(&self, point: Vec2, jam: &Jam) -> Option<&Place> {
-        let (scenario, state) = (self.scenario(), &self.simulation.state);
+        let (scenario, context) = (self.scenario(), self.context);
         let actions = jam.all().filter(|it| it.wait > 0.0).map(|it| it.action);
         let &(action, _) = commonest(actions).first().filter(|it| 2 * it.1 > jam.hold_ups.len())?;
         let is_there = |&place: &usize| {
             let reach = scenario.places[place].radius + 2.0;
-            state.spots_of(place).any(|spot| spot.distance(point) <= reach)
+            context.spots_of(place).any(|spot| spot.distance(point) <= reach)
         };
         let action = &scenario.actions[action];
         action.target.places(action.groups, scenario).into_iter().find(is_there).map(|place| &scenario.places[place])

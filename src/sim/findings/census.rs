@@ -1,19 +1,22 @@
-//! A GPU reduction of the agents to the statistical moments that the findings about traits need.
+//! What findings need from the GPU besides its counts: the agents' troubles, what they wait for, and a reduction of them
+//! to the statistical moments of their traits.
 
 use std::ops::Range;
 
 use wgpu::BufferUsages;
 
 use super::{
+    readback::Readback,
     traits::{suspects, trait_columns},
     troubles::Troubles,
+    waits::may_have_waited,
 };
 use crate::{
     columns::{Column, Kind, Role},
     error::Result,
     gpu::dispatch,
     interop::records,
-    layout::constants::*,
+    layout::{Buffer, constants::*, records::Ties},
     scenario::{MAX_ACTIONS, Scenario},
     schedule::{self, Each},
     sim::Simulation,
@@ -66,6 +69,41 @@ pub(in crate::sim) struct Totals {
     /// One for each outcome (see `effects`) and group.
     pub(super) effects: Vec<Moments>,
     pub(super) troubles: Troubles,
+    /// Each agent's ties.
+    pub(super) ties: Vec<Ties>,
+    /// For each copy, each variable of the world. Its first word is its value.
+    pub(super) world: Vec<[f32; WORLD_VARIABLE_WORDS as usize]>,
+}
+
+/// `Totals` that are on their way from the GPU.
+#[derive(Default)]
+pub(super) struct PendingTotals {
+    ticks: u32,
+    agents: Range<u32>,
+    symptom_bytes: usize,
+    symptoms: Readback,
+    /// How many of the outcomes in `moments` are traits. Those come first.
+    traits: usize,
+    moments: Readback,
+    ties: Readback,
+    world: Readback,
+}
+
+impl PendingTotals {
+    pub fn wait(self, scenario: &Scenario) -> Result<Totals> {
+        if self.agents.is_empty() {
+            return Ok(Totals::default());
+        }
+        let (mut moments, groups): (Vec<Moments>, _) = (self.moments.wait()?, scenario.groups.len());
+        let effects = moments.split_off(self.traits * groups);
+        Ok(Totals {
+            traits: moments.into_iter().step_by(groups).collect(),
+            effects,
+            troubles: Troubles::of(scenario, self.ticks, self.agents, &self.symptoms.wait()?, self.symptom_bytes),
+            ties: self.ties.wait()?,
+            world: self.world.wait()?,
+        })
+    }
 }
 
 fn of_column(kind: u32, column: &Column) -> Sought {
@@ -87,6 +125,46 @@ fn effects(scenario: &Scenario) -> impl Iterator<Item = Sought> {
 
 impl Simulation {
     pub(in crate::sim) fn census(&self, copies: Range<u32>) -> Result<Totals> {
+        self.begin_census(copies, true)?.wait(&self.scenario)
+    }
+
+    /// Only the moments of the traits need kernels to be run, so they can be left out.
+    pub(super) fn begin_census(&self, copies: Range<u32>, with_traits: bool) -> Result<PendingTotals> {
+        let Self { gpu, scenario, plan, state, .. } = self;
+        let agents = self.index_of(copies.start, 0)..self.index_of(copies.end, 0);
+        if !scenario.thresholds.is_on || self.ticks == 0 || agents.is_empty() {
+            return Ok(PendingTotals::default());
+        }
+        let of_agents = |buffer: Buffer, each: usize| {
+            let [start, end] = [agents.start, agents.end].map(|index| u64::from(index) * each as u64);
+            Readback::of(gpu, &state[buffer], start..end)
+        };
+        let mut pending = PendingTotals {
+            ticks: self.ticks,
+            agents: agents.clone(),
+            symptom_bytes: plan.symptom_bytes(),
+            symptoms: of_agents(Buffer::Symptoms, plan.symptom_bytes())?,
+            ..PendingTotals::default()
+        };
+        if with_traits {
+            (pending.traits, pending.moments) = self.moments(copies.clone())?;
+        }
+        if !may_have_waited(scenario, self.ticks) {
+            return Ok(pending);
+        }
+        if plan.features.partners && scenario.actions.iter().any(|action| action.together.is_some()) {
+            pending.ties = of_agents(Buffer::Ties, size_of::<Ties>())?;
+        }
+        if scenario.actions.iter().any(|action| action.queues) {
+            let variables = scenario.world_variable_names().len();
+            let of_copy = |copy| plan.atomics.world_variable(copy, 0)..plan.atomics.world_variable(copy, variables);
+            pending.world = Readback::of_parts(gpu, &state[Buffer::Atomics], &Vec::from_iter(copies.map(of_copy)))?;
+        }
+        Ok(pending)
+    }
+
+    /// The moments of each outcome and group, and how many of those outcomes are traits.
+    pub(super) fn moments(&self, copies: Range<u32>) -> Result<(usize, Readback)> {
         let (Self { gpu, scenario, .. }, per_copy) = (self, self.scenario.agents_per_copy());
         let mut sought = Vec::new();
         if scenario.layers.emotion.is_on
@@ -100,12 +178,8 @@ impl Simulation {
             sought.extend(effects(scenario));
         }
         let all = copies.len() as u32 * per_copy;
-        if !scenario.thresholds.is_on || self.ticks == 0 || all == 0 {
-            return Ok(Totals::default());
-        }
-        let troubles = self.troubles(copies.clone())?;
-        if sought.is_empty() {
-            return Ok(Totals { troubles, ..Totals::default() });
+        if sought.is_empty() || all == 0 {
+            return Ok((0, Readback::default()));
         }
 
         let (stride, groups) = (all.div_ceil(MOST_AGENTS), scenario.groups.len());
@@ -138,8 +212,6 @@ impl Simulation {
             self.tool(schedule::entry("merge_strips", "probes/census", Each::Threads(each as u64)), "", &own)?,
         ];
         gpu.submit(|encoder| dispatch(encoder, &kernels));
-        let mut totals: Vec<Moments> = gpu.read(&moments, each)?;
-        let effects = totals.split_off(traits * groups);
-        Ok(Totals { traits: totals.into_iter().step_by(groups).collect(), effects, troubles })
+        Ok((traits, Readback::of(gpu, &moments, 0..(each * size_of::<Moments>()) as u64)?))
     }
 }

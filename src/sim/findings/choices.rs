@@ -38,9 +38,9 @@ impl Evidence<'_> {
     /// The name of the place of spots that an action goes to, if that is not built now.
     fn unbuilt_target_of(&self, action: &Action) -> Option<&str> {
         let Target::Go(Where::Place(index)) = action.target else { return None };
-        let (place, site) = (&self.scenario().places[index], self.simulation.state.site.as_ref()?);
+        let (place, built) = (&self.scenario().places[index], self.context.built.as_ref()?);
         let can_be_built = place.starts_built.is_some() && !place.is_obstacle();
-        (can_be_built && !site.history.built.contains(&index)).then_some(&place.name)
+        (can_be_built && !built.contains(&index)).then_some(&place.name)
     }
 
     fn is_ever_built(&self, place: &str) -> bool {
@@ -52,7 +52,7 @@ impl Evidence<'_> {
     pub(super) fn one_of(&self, groups: u32) -> Option<RawExample> {
         let mut all = self.scenario().first_ids().enumerate();
         let (_, (id, _)) = all.find(|(n, (_, group))| groups >> n & 1 == 1 && group.count > 0)?;
-        Some(RawExample { tick: self.ticks, index: self.simulation.index_of(self.copies.start, id), position: None })
+        Some(RawExample { tick: self.ticks, index: self.index_of(self.copies.start, id), position: None })
     }
 
     pub(super) fn dead_actions(&self) -> Vec<Found> {

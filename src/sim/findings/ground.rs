@@ -42,7 +42,7 @@ impl Evidence<'_> {
         let at_doors = self.waiting_for_doors();
         let hold_ups = self.totals.troubles.hold_ups.iter().copied();
         let hold_ups = hold_ups.filter(|it| it.outcome != Outcome::Waiting || !at_doors.contains(&it.index));
-        let mut all = jams(self.simulation.state.grid(), &Vec::from_iter(hold_ups), limits.jam_seconds);
+        let mut all = jams(self.context.grid(), &Vec::from_iter(hold_ups), limits.jam_seconds);
         all.sort_by_cached_key(|jam| u64::MAX - total_wait(jam.all()) as u64);
         let all = Vec::from_iter(all.iter().map(|jam| (jam, self.stuck_in(jam))));
         // The share is of all who are stuck on the way to one destination, in however many places.

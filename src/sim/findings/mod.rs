@@ -4,13 +4,17 @@
 mod bottleneck;
 pub(crate) mod census;
 mod choices;
+mod context;
 mod failures;
 mod ground;
 mod herds;
+#[cfg(feature = "viewer")]
+mod inquiry;
 mod jams;
 mod lineage;
 mod minds;
 mod narrows;
+mod readback;
 mod signals;
 mod traits;
 mod troubles;
@@ -21,12 +25,15 @@ mod whereabouts;
 use std::ops::Range;
 
 pub(super) use census::Totals;
+pub(super) use context::Context;
+#[cfg(feature = "viewer")]
+pub(crate) use inquiry::Inquirer;
 pub(super) use lineage::Lineage;
 use serde::Serialize;
 pub(super) use traits::Outset;
 
 use super::{
-    Agent, Simulation,
+    Agent,
     tallies::{RawExample, Tallies},
 };
 use crate::{
@@ -105,7 +112,9 @@ pub struct Example {
 
 /// What findings are drawn from: some copies of a run, at one tick.
 pub(super) struct Evidence<'a> {
-    pub simulation: &'a Simulation,
+    pub context: &'a Context<'a>,
+    /// For each copy of the run, the value of each parameter.
+    pub parameters: &'a [f32],
     pub tallies: &'a Tallies,
     pub ticks: u32,
     pub copies: Range<u32>,
@@ -155,7 +164,12 @@ impl Evidence<'_> {
     }
 
     fn scenario(&self) -> &Scenario {
-        &self.simulation.scenario
+        &self.context.scenario
+    }
+
+    /// An agent's index across all copies of the run.
+    fn index_of(&self, copy: u32, id: u32) -> u32 {
+        copy * self.scenario().agents_per_copy() + id
     }
 
     fn is_at_least(&self, count: u64, share: f64) -> bool {
@@ -178,7 +192,7 @@ impl Evidence<'_> {
             let floor = example.position.and_then(|position| scenario.world.floor_at(position));
             let of_copy = if copy > 0 { format!(" --copy {copy}") } else { String::new() };
             let rest =
-                format!("{} --agent {agent}{of_copy} --at {time}", self.simulation.lineage.arguments_for(example.tick));
+                format!("{} --agent {agent}{of_copy} --at {time}", self.context.lineage.arguments_for(example.tick));
             let layer = match kind {
                 "stuck" => " --layer stuck",
                 "bottleneck" | "crush" => " --layer density",

@@ -48,6 +48,7 @@ impl Sums {
 }
 
 /// The traits at the start: for each copy and trait, the sums, and the agents with the lowest and highest value.
+#[derive(Clone)]
 pub(in crate::sim) struct Outset(Vec<Vec<(Sums, [usize; 2])>>);
 
 impl Outset {
@@ -67,12 +68,12 @@ impl Outset {
 
 impl Evidence<'_> {
     fn outsets(&self) -> &[Vec<(Sums, [usize; 2])>] {
-        &self.simulation.state.outset.0[self.copies.start as usize..self.copies.end as usize]
+        &self.context.outset.0[self.copies.start as usize..self.copies.end as usize]
     }
 
     /// The two agents of the first copy that began with the least and the most of the nth trait.
     fn extremes(&self, n: usize) -> Vec<RawExample> {
-        let index = |id: usize| self.simulation.index_of(self.copies.start, id as u32);
+        let index = |id: usize| self.index_of(self.copies.start, id as u32);
         self.outsets()[0][n].1.map(|id| RawExample { tick: self.ticks, index: index(id), position: None }).into()
     }
 
@@ -107,11 +108,11 @@ impl Evidence<'_> {
     pub(super) fn inert_traits(&self) -> Vec<Found> {
         /// A smaller group could hide even a strong effect.
         const ENOUGH: f32 = 100.0;
-        let (scenario, features, effects) = (self.scenario(), &self.simulation.plan.features, &self.totals.effects);
+        let (scenario, has_emotions, effects) = (self.scenario(), self.context.has_emotions, &self.totals.effects);
         if effects.is_empty() || self.ticks < scenario.think_ticks {
             return Vec::new();
         }
-        let has_models = features.emotions
+        let has_models = has_emotions
             || !scenario.layers.planning.goals.is_empty()
             || scenario.decides_by(Decider::Mood)
             || scenario.layers.episodes.is_on
@@ -122,7 +123,7 @@ impl Evidence<'_> {
             let (terms, groups) = (Moments::OF_TRAIT[n], &effects[..scenario.groups.len()]);
             let spread = groups.iter().map(|group| group.deviation(terms[0])).fold(0.0, f64::max);
             // Extraversion is how plainly an agent shows its emotions, which changes others and not itself.
-            let may_matter = (features.emotions && TRAITS[n] == "extraversion")
+            let may_matter = (has_emotions && TRAITS[n] == "extraversion")
                 || groups.iter().any(|group| group.count < ENOUGH && group.deviation(terms[0]) >= LEAST_SPREAD)
                 || effects.iter().any(|effect| terms.iter().any(|&term| goes_with(effect, term)));
             let is_unused = !is_read && !has_models;

@@ -6,7 +6,8 @@ use glam::{UVec2, Vec2};
 
 use crate::{
     error::Result,
-    layout::{Buffer, constants::*, counters::of_action, records::Symptoms},
+    layout::{constants::*, counters::of_action, records::Symptoms},
+    scenario::Scenario,
     sim::{Simulation, tallies::RawExample},
 };
 
@@ -67,13 +68,11 @@ impl Simulation {
         let stuck = (0..self.scenario.actions.len()).map(|action| tallies.count(of_action(action, STUCK))).sum();
         Ok([stuck, tallies.count(CRUSHED)])
     }
+}
 
-    pub(super) fn troubles(&self, copies: Range<u32>) -> Result<Troubles> {
-        let scenario = &self.scenario;
-        let agents = self.index_of(copies.start, 0)..self.index_of(copies.end, 0);
-        let each = self.plan.symptom_bytes();
-        let at = u64::from(agents.start) * each as u64;
-        let words: Vec<u32> = self.gpu.read_at(&self.state[Buffer::Symptoms], at, agents.len() * each / 4)?;
+impl Troubles {
+    /// `words` are the symptoms of these agents at this tick, in `each` bytes an agent.
+    pub fn of(scenario: &Scenario, ticks: u32, agents: Range<u32>, words: &[u32], each: usize) -> Self {
         let all = words.chunks(each / 4).map(|words| {
             let mut whole = Symptoms::default();
             bytemuck::bytes_of_mut(&mut whole)[..each].copy_from_slice(bytemuck::cast_slice(words));
@@ -84,7 +83,7 @@ impl Simulation {
         let point = |word: u32| UVec2::new(word & 0xffff, word >> 16).as_vec2() / f32::from(u16::MAX) * size;
         // A fork may have taken actions away.
         let action = |word: u32| ((word & HOLD_ACTION) as usize).min(scenario.actions.len().saturating_sub(1));
-        let mut troubles = Troubles::default();
+        let mut troubles = Self::default();
         for (index, symptoms) in agents.zip(all) {
             for (n, [start, end, tick, notes]) in symptoms.hold_ups.into_iter().enumerate() {
                 let checks = notes >> HOLD_CHECKS_SHIFT;
@@ -92,9 +91,7 @@ impl Simulation {
                     continue;
                 }
                 let outcome = match n {
-                    0 if notes & HOLD_OVER == 0 && self.ticks.saturating_sub(tick) <= 2 * check_ticks => {
-                        Outcome::Waiting
-                    }
+                    0 if notes & HOLD_OVER == 0 && ticks.saturating_sub(tick) <= 2 * check_ticks => Outcome::Waiting,
                     _ if notes & HOLD_TURNED != 0 || checks == 0 => Outcome::Turned,
                     _ => Outcome::Passed,
                 };
@@ -115,7 +112,7 @@ impl Simulation {
                 });
             }
             if symptoms.barred != 0 {
-                let tick = scenario.ticks_in((symptoms.barred >> 16).into()).clamp(1, self.ticks);
+                let tick = scenario.ticks_in((symptoms.barred >> 16).into()).clamp(1, ticks);
                 troubles.cut_off.push(CutOff {
                     example: RawExample { tick, index, position: Some(point(symptoms.barred_at)) },
                     action: action(symptoms.barred),
@@ -123,6 +120,6 @@ impl Simulation {
                 });
             }
         }
-        Ok(troubles)
+        troubles
     }
 }

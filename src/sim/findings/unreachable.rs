@@ -59,7 +59,7 @@ impl Pieces<'_> {
 
 impl Evidence<'_> {
     pub(super) fn unreachable(&self) -> Vec<Finding> {
-        let (all, grid) = (&self.totals.troubles.cut_off, self.simulation.state.grid());
+        let (all, grid) = (&self.totals.troubles.cut_off, self.context.grid());
         if all.is_empty() {
             return Vec::new();
         }

@@ -17,7 +17,7 @@ use crate::{
         constants::*,
         counters::of_action,
     },
-    scenario::{Action, Input},
+    scenario::{Action, Input, Scenario},
     sim::{Agent, tallies::RawExample},
     text::{figure, thousands},
 };
@@ -53,11 +53,16 @@ enum Awaited {
     Party,
 }
 
+/// Whether anyone could have waited too long by this tick.
+pub(super) fn may_have_waited(scenario: &Scenario, ticks: u32) -> bool {
+    let may_wait = |it: &Action| it.until.is_some() || it.sync.is_some() || it.together.is_some() || it.queues;
+    ticks >= scenario.ticks_in(scenario.thresholds.causes.wait_seconds) && scenario.actions.iter().any(may_wait)
+}
+
 impl Evidence<'_> {
     pub(super) fn endless_waits(&self) -> Vec<Found> {
         let scenario = self.scenario();
-        let may_wait = |it: &Action| it.until.is_some() || it.sync.is_some() || it.together.is_some() || it.queues;
-        if self.ticks < self.long_wait() || !scenario.actions.iter().any(may_wait) {
+        if !may_have_waited(scenario, self.ticks) {
             return Vec::new();
         }
         let doers = self.doers();
@@ -138,7 +143,7 @@ impl Evidence<'_> {
         const MOST_THINKS: usize = 200_000;
         let scenario = self.scenario();
         let (Some(until), [day, start]) = (&scenario.actions[action].until, scenario.day()) else { return false };
-        let parameters = &self.simulation.parameters[self.copies.start as usize * scenario.parameters.len()..];
+        let parameters = &self.parameters[self.copies.start as usize * scenario.parameters.len()..];
         let read = |input: &Input, tick: u32| match *input {
             Input::Time => Some(scenario.seconds_in(tick)),
             Input::Hour => Some(24.0 * f64::from(tick.wrapping_add(start) % day) / f64::from(day)),
@@ -155,17 +160,18 @@ impl Evidence<'_> {
 
     /// Those who have long queued at a place that is shut, and that the clock is not about to open.
     fn shut_out<'a>(&self, doers: &'a [Doer]) -> Vec<Waiter<'a>> {
-        let (simulation, switches) = (self.simulation, self.scenario().world_variable_names());
+        let switches = self.scenario().world_variable_names();
         let is_shut = |copy: u32, place: usize| {
             let name = format!("{}.open", self.scenario().places[place].name);
             let switch = switches.iter().position(|it| *it == name);
             let switch = switch.filter(|&n| !self.clock_will_open(n));
-            switch.is_some_and(|n| simulation.switches(copy, n..n + 1).is_ok_and(|is_open| !is_open[0]))
+            let first = (copy - self.copies.start) as usize * switches.len();
+            switch.and_then(|n| self.totals.world.get(first + n)).is_some_and(|is_open| is_open[0] == 0.0)
         };
         let mut known = HashMap::new();
         let queuers = doers.iter().filter(|it| it.stage == STAGE_QUEUED && it.still >= self.long_wait());
         let shut_out = queuers.filter(|it| {
-            let place = simulation.state.spots_of_place.iter().position(|spots| spots.contains(&it.subject));
+            let place = self.context.spots_of_place.iter().position(|spots| spots.contains(&it.subject));
             let copy = it.agent.copy();
             place.is_some_and(|place| *known.entry((copy, place)).or_insert_with(|| is_shut(copy, place)))
         });
@@ -174,14 +180,14 @@ impl Evidence<'_> {
 
     /// Riders whose trip is long over.
     fn kept_aboard<'a>(&self, doers: &'a [Doer]) -> Vec<Waiter<'a>> {
-        let spots = &self.simulation.state.spots_of_place;
+        let spots = &self.context.spots_of_place;
         let is_ride = |spot: u32| self.scenario().rides().any(|ride| spots[ride.0].contains(&spot));
         let late = doers.iter().filter(|it| it.stage == STAGE_SERVED && it.overdue >= self.long_wait());
         late.filter(|it| is_ride(it.subject)).map(|it| (it, it.overdue)).collect()
     }
 
     fn hint_for_opening(&self, action: &Action, spot: u32) -> &'static str {
-        let spots = &self.simulation.state.spots_of_place;
+        let spots = &self.context.spots_of_place;
         let mut ride = self.scenario().rides().filter(|ride| spots[ride.0].contains(&spot));
         match (ride.any(|ride| self.openings(ride.2).next().is_some()), action.quotes.needs.is_empty()) {
             (true, _) => "The queue stays when a ride shuts. See why the event that opens it does not fire in time.",
@@ -211,7 +217,7 @@ impl Evidence<'_> {
 
     /// Where an agent is in `crowd`.
     fn place_of(&self, copy: u32, id: u32) -> usize {
-        self.simulation.index_of(copy - self.copies.start, id) as usize
+        self.index_of(copy - self.copies.start, id) as usize
     }
 
     /// Those who stand and wait for a member of their party that has long made no progress.
@@ -222,17 +228,16 @@ impl Evidence<'_> {
         let mut laggards: HashMap<_, _> = laggards.map(|it| ((it.agent.copy(), it.agent.id()), it)).collect();
         // A member in a crowd that drains is coming, and that jam is a finding of its own.
         if !laggards.is_empty() {
-            let all =
-                jams(self.simulation.state.grid(), &self.totals.troubles.hold_ups, scenario.thresholds.jam_seconds);
+            let all = jams(self.context.grid(), &self.totals.troubles.hold_ups, scenario.thresholds.jam_seconds);
             let draining = all.iter().filter(|jam| jam.passed().count() >= FEW);
             for hold_up in draining.flat_map(|jam| jam.all()).filter(|it| it.outcome == Outcome::Waiting) {
                 laggards.remove(&(self.copy_of(hold_up), hold_up.index % scenario.agents_per_copy()));
             }
         }
-        let ties = if laggards.is_empty() { Vec::new() } else { self.simulation.ties().unwrap_or_default() };
+        let ties = if laggards.is_empty() { &[] } else { &self.totals.ties[..] };
         let waiter = |doer: &'a Doer| {
             let (slots, copy) = (&scenario.ties[label(doer)?].slots, doer.agent.copy());
-            let mates = ties.get(self.simulation.index_of(copy, doer.agent.id()) as usize)?.perceptions();
+            let mates = ties.get(self.place_of(copy, doer.agent.id()))?.perceptions();
             let mates = mates.iter().filter(|mate| slots.contains(&mate.0));
             let late = mates.filter_map(|mate| laggards.get(&(copy, mate.1))).filter(|it| it.action == doer.action);
             Some((doer, late.map(|it| it.still).max()?))
@@ -268,7 +273,7 @@ impl Evidence<'_> {
         };
         let example = |(doer, _): &Waiter| RawExample {
             tick: self.ticks,
-            index: self.simulation.index_of(doer.agent.copy(), doer.agent.id()),
+            index: self.index_of(doer.agent.copy(), doer.agent.id()),
             position: Some(doer.agent.local_position()),
         };
         Found {

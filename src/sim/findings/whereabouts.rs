@@ -58,7 +58,7 @@ impl Evidence<'_> {
     fn link_at(&self, point: Vec2) -> Option<&str> {
         let stack = self.scenario().world.stack()?;
         let around = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|step| point + 0.5 * step);
-        let on_ground = around.into_iter().filter(|&at| self.simulation.state.grid().wall_distance(at, 0.1) > 0.0);
+        let on_ground = around.into_iter().filter(|&at| self.context.grid().wall_distance(at, 0.1) > 0.0);
         on_ground.into_iter().find_map(|at| match stack.role_at(stack.cell_at(at)) {
             Role::Strip { link } => Some(stack.links[link].name.as_str()),
             _ => None,
@@ -87,8 +87,8 @@ impl Evidence<'_> {
     pub(super) fn place_near(&self, point: Vec2, furthest: f32, or_start: bool) -> Option<&Place> {
         /// In metres.
         const STOREY: f32 = 2.0;
-        let (scenario, state) = (self.scenario(), &self.simulation.state);
-        let ground = &state.ground;
+        let (scenario, context) = (self.scenario(), self.context);
+        let ground = &context.ground;
         let at = ground.locate(point);
         let away = |to: Vec3| if (to.z - at.z).abs() < STOREY { at.distance(to) } else { f32::MAX };
         let distance = |place: usize| match scenario.places[place].area() {
@@ -96,7 +96,7 @@ impl Evidence<'_> {
                 let height = area.storey.as_ref().map_or(0.0, |it| at.z.clamp(it.heights[0], it.heights[1]));
                 away(area.bounds.nearest(at.truncate()).extend(height))
             }
-            None => state.spots_of(place).map(|spot| away(ground.locate(spot))).fold(f32::MAX, f32::min),
+            None => context.spots_of(place).map(|spot| away(ground.locate(spot))).fold(f32::MAX, f32::min),
         };
         let is_only_a_start = |place| {
             scenario.actions_to(place).next().is_none()
