@@ -1,11 +1,12 @@
 """Compares two builds of the command: `python benches/against.py OLD NEW [PART ...]`, on Linux.
 
-The parts are `town`, `flow`, `start`, `prepare` and `growth`; by default all.
+The parts are `town`, `flow`, `frame`, `start`, `prepare` and `growth`; by default all.
 Each round of `growth` prepares ten million agents, which takes 2 minutes and over 4 GiB.
 docs/performance.md has the method.
 """
 
 import contextlib
+import json
 import os
 import re
 import signal
@@ -15,11 +16,12 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 AGENTS = 50_000
 # In simulated seconds. The streams of `flow` have formed lanes by 12 s, and its first agent leaves after 22 s.
 SPANS = {"town": (30, 60), "flow": (12, 22)}
-PARTS = [*SPANS, "start", "prepare", "growth"]
+PARTS = [*SPANS, "frame", "start", "prepare", "growth"]
 # In seconds.
 TURN = 0.6
 ROUNDS = os.environ.get("ROUNDS", "3")
@@ -94,6 +96,15 @@ def ticks(builds: list[str], scenario: str) -> None:
         report(f"a tick of {scenario}", "ms", lambda: tick_ms(last))
 
 
+def frame_ms(builds: list[str]) -> list[float]:
+    """The median leaves out the few frames in which a run was stopped."""
+    with tempfile.TemporaryDirectory() as folder:
+        files = [Path(folder, f"{n}.json") for n in range(len(builds))]
+        options = ["bench", "render", f"--agents={AGENTS}", "--seconds=5", "--json"]
+        printed_in_turns([[build, *options, str(file)] for build, file in zip(builds, files, strict=True)])
+        return [float(json.loads(file.read_bytes())["cases"][0]["tick_ms"]["median"]) for file in files]
+
+
 def cold_start(build: str) -> float:
     with tempfile.TemporaryDirectory() as cache:
         began = time.perf_counter()
@@ -145,6 +156,8 @@ def main() -> None:
     for part in parts:
         if part == "start":
             report("a start with an empty driver cache", "s", lambda: [cold_start(build) for build in builds])
+        elif part == "frame":
+            report("a frame of town", "ms", lambda: frame_ms(builds))
         elif part == "prepare":
             prepare(builds, 100_000)
             prepare(builds, 1_000_000)

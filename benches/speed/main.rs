@@ -6,6 +6,8 @@ mod area;
 mod changes;
 mod floors;
 mod frames;
+#[cfg(feature = "viewer")]
+mod inputs;
 mod jupedsim;
 mod minds;
 mod orca;
@@ -34,7 +36,7 @@ type Part = fn() -> Result<(), Error>;
 
 fn main() -> Result<(), Error> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, Part); 16] = [
+    let parts: &[(&str, Part)] = &[
         ("peer", peer),
         ("scaling", scaling),
         ("area", area::area),
@@ -51,8 +53,10 @@ fn main() -> Result<(), Error> {
         ("memory", watching::host_memory),
         ("compile", compile),
         ("frames", frames::frames),
+        #[cfg(feature = "viewer")]
+        ("inputs", inputs::inputs),
     ];
-    for (name, part) in parts {
+    for &(name, part) in parts {
         if wanted.is_empty() || wanted.iter().any(|word| word == name) {
             println!("\n== {name}");
             part()?;

@@ -44,9 +44,22 @@ fn opening(arguments: &View) -> Result<Opening> {
 /// The viewer that `madding view` would open with these arguments, with no window.
 #[cfg(feature = "viewer")]
 pub fn viewer(arguments: &[&str]) -> Result<crate::viewer::Viewer> {
+    windowless(arguments, false)
+}
+
+/// Like [`viewer`], but it compiles its shaders ahead, as one in a window does.
+#[cfg(feature = "viewer")]
+pub fn warm_viewer(arguments: &[&str]) -> Result<crate::viewer::Viewer> {
+    windowless(arguments, true)
+}
+
+#[cfg(feature = "viewer")]
+fn windowless(arguments: &[&str], warms_up: bool) -> Result<crate::viewer::Viewer> {
     use clap::{Args, FromArgMatches};
     let command = View::augment_args(clap::Command::new("view").no_binary_name(true));
     let view = command.try_get_matches_from(arguments).and_then(|matches| View::from_arg_matches(&matches));
     let view = view.map_err(|error| Error::input(error.to_string()))?;
-    Ok(crate::viewer::Viewer::new(&crate::gpu::Gpu::open(view.from.choice.adapter.as_deref(), None)?, opening(&view)?))
+    let mut gpu = crate::gpu::Gpu::open(view.from.choice.adapter.as_deref(), None)?;
+    gpu.has_window = warms_up;
+    Ok(crate::viewer::Viewer::new(&gpu, opening(&view)?))
 }

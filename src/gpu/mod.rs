@@ -46,6 +46,8 @@ pub(crate) struct Gpu {
     pub kind: wgpu::DeviceType,
     /// False for a host's own device.
     is_ours: bool,
+    /// Whether it draws to a window, whose user should not have to wait for a shader.
+    pub has_window: bool,
     shared: Arc<Shared>,
 }
 
@@ -59,6 +61,8 @@ struct Shared {
     pipelines: AtomicUsize,
     /// Whether its timestamps have been seen to work.
     has_clock: AtomicBool,
+    /// Whether a window waits on its queue for frames.
+    is_watched: AtomicBool,
 }
 
 impl Gpu {
@@ -104,8 +108,9 @@ impl Gpu {
             programs: Programs::default(),
             pipelines: AtomicUsize::new(0),
             has_clock: AtomicBool::new(false),
+            is_watched: AtomicBool::new(false),
         };
-        Ok(Self { device, queue, adapter, kind, is_ours: false, shared: Arc::new(shared) })
+        Ok(Self { device, queue, adapter, kind, is_ours: false, has_window: false, shared: Arc::new(shared) })
     }
 
     /// A new device on the same adapter. It has an instance of its own, since on Mesa 26 the devices of one instance

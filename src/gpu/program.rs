@@ -3,7 +3,7 @@
 use std::{
     borrow::Cow,
     collections::HashMap,
-    sync::{Arc, Mutex, OnceLock, PoisonError},
+    sync::{Arc, Mutex, OnceLock, PoisonError, atomic::AtomicBool},
 };
 
 use wgpu::naga;
@@ -51,6 +51,8 @@ struct EntryPoint {
     /// The names of the variables that it uses, and their bindings.
     uses: Vec<(String, u32)>,
     pipeline: Once<wgpu::ComputePipeline>,
+    /// Whether the driver is known to have finished compiling it.
+    is_warm: AtomicBool,
 }
 
 impl Program {
@@ -72,7 +74,7 @@ impl Program {
         let entry_point = |(n, entry): (usize, &naga::EntryPoint)| {
             let used = parsed.global_variables.iter().filter(|it| !info.get_entry_point(n)[it.0].is_empty());
             let uses = used.filter_map(|(_, it)| Some((it.name.clone()?, it.binding?.binding))).collect();
-            (entry.name.clone(), EntryPoint { uses, pipeline: Once::new() })
+            (entry.name.clone(), EntryPoint { uses, pipeline: Once::new(), is_warm: AtomicBool::new(false) })
         };
         let entries = parsed.entry_points.iter().enumerate().map(entry_point).collect();
         let descriptor =
@@ -87,6 +89,10 @@ impl Program {
     /// The names of the variables that an entry point needs bound.
     pub(super) fn uses(&self, entry: &str) -> impl Iterator<Item = &str> {
         self.entries[entry].uses.iter().map(|(name, _)| name.as_str())
+    }
+
+    pub(super) fn is_warm(&self, entry: &str) -> &AtomicBool {
+        &self.entries[entry].is_warm
     }
 
     /// Binds what these entry points use.

@@ -2,12 +2,13 @@
 //!
 //! The driver compiles on one thread for each device. So when compiling turns out slow, extra devices are opened to
 //! share the work. Their results reach the main device through the driver's shader cache; without one they are wasted.
+//! A device that is drawing frames leaves all of that work to the extra ones, since its queue stands still meanwhile.
 
 use std::{
     cmp::Reverse,
     collections::HashMap,
     sync::{
-        Mutex, PoisonError,
+        Arc, Mutex, PoisonError,
         atomic::{AtomicUsize, Ordering},
         mpsc,
     },
@@ -15,6 +16,7 @@ use std::{
     time::Duration,
 };
 
+use rayon::prelude::*;
 use wgpu::BufferUsages;
 
 use super::{Gpu, Kernel, Program};
@@ -41,6 +43,7 @@ fn spare_cores() -> usize {
 
 impl Gpu {
     pub fn warm_up(&self, mut kernels: Vec<Cold>, progress: &Progress) -> Result<()> {
+        kernels.retain(|cold| !cold.program.is_warm(cold.entry).load(Ordering::Relaxed));
         let warming = progress.begin("finishing the shaders", kernels.len());
         // Largest first, so that no thread is left with a large kernel at the end.
         kernels.sort_by_key(|cold| Reverse(cold.program.source.len()));
@@ -54,9 +57,13 @@ impl Gpu {
                 helper.rehearse(cold.entry, &cold.program.source).map(|()| warming.advance(1))
             })
         };
+        let can_be_helped = self.adapter.software && self.is_ours && !kernels.is_empty();
+        if can_be_helped && self.shared.is_watched.load(Ordering::Relaxed) {
+            thread::scope(|scope| (0..spare_cores().clamp(1, MOST_HELPERS)).for_each(|_| _ = scope.spawn(help)));
+        }
         thread::scope(|scope| {
             let (ready, readiness) = mpsc::channel();
-            let helpers = if self.adapter.software && self.is_ours { spare_cores().min(MOST_HELPERS) } else { 0 };
+            let helpers = if can_be_helped { spare_cores().min(MOST_HELPERS) } else { 0 };
             scope.spawn(move || {
                 if std::iter::repeat_with(|| readiness.recv_timeout(SLOW)).find_map(|waited| waited.err())
                     == Some(mpsc::RecvTimeoutError::Timeout)
@@ -73,15 +80,35 @@ impl Gpu {
             })
         })?;
         let helped = helped.into_inner().unwrap_or_else(PoisonError::into_inner);
-        helped.iter().try_for_each(|cold| cold.kernel.warm_up(self))
+        helped.iter().try_for_each(|cold| cold.kernel.warm_up(self))?;
+        kernels.iter().for_each(|cold| cold.program.is_warm(cold.entry).store(true, Ordering::Relaxed));
+        Ok(())
+    }
+
+    /// From now on, compiling keeps off this device's queue, if it has a window.
+    pub fn keep_responsive(&self) {
+        self.shared.is_watched.store(self.has_window, Ordering::Relaxed);
+    }
+
+    /// Like [`warm_up`](Self::warm_up), for kernels that are not bound to a run yet. Each is an entry point and its source.
+    pub fn warm_up_sources(&self, sources: &[(&str, String)], progress: &Progress) -> Result<()> {
+        let bind = |(entry, source): &(&str, String)| self.with_dummies(entry, source);
+        let bound: Vec<_> = sources.par_iter().map(bind).collect::<Result<_>>()?;
+        let cold = sources.iter().zip(&bound).map(|((entry, _), (program, kernel))| Cold { entry, program, kernel });
+        self.warm_up(cold.collect(), progress)
     }
 
     /// Compiles a kernel down to machine code, with dummy buffers in place of a run's.
     pub fn rehearse(&self, entry: &str, source: &str) -> Result<()> {
+        self.with_dummies(entry, source)?.1.warm_up(self)
+    }
+
+    fn with_dummies(&self, entry: &str, source: &str) -> Result<(Arc<Program>, Kernel)> {
         let program = Program::of(self, entry, source)?;
         let size = self.device.limits().max_uniform_buffer_binding_size;
         let buffer = |name| (name, self.buffer(name, size, BufferUsages::UNIFORM));
         let buffers: HashMap<_, _> = program.uses(entry).map(buffer).collect();
-        program.kernel(self, entry, 0, &|name| Some(buffers.get(name)?.as_entire_binding()))?.warm_up(self)
+        let kernel = program.kernel(self, entry, 0, &|name| Some(buffers.get(name)?.as_entire_binding()))?;
+        Ok((program, kernel))
     }
 }

@@ -38,6 +38,8 @@ pub(crate) use scale::{Legend, Scale};
 #[cfg(feature = "viewer")]
 pub(crate) use scenery::icon_of;
 use shading::Shading;
+#[cfg(feature = "viewer")]
+pub(crate) use shading::formula_shaders;
 use stage::Stage;
 use store::{POINT_BYTES, Store};
 
@@ -268,6 +270,18 @@ impl Renderer {
             }
         });
         gpu.check().map(|()| legends)
+    }
+
+    /// Draws one mark and one figure, since a driver may not compile a painter until it has something to paint.
+    pub fn rehearse(&self, Simulation { gpu, .. }: &Simulation, target: &Target) -> Result<()> {
+        gpu.wait(gpu.submit(|encoder| {
+            let mut pass = target.begin(encoder, OUTSIDE);
+            for (painter, instances) in [(&self.marks, &self.store.marks), (&self.figures, &self.store.figures)] {
+                painter.take_up(&mut pass);
+                pass.set_vertex_buffer(0, instances.slice(..));
+                pass.draw(0..4, 0..1);
+            }
+        }))
     }
 
     /// Lists the bodies in the last view that was drawn.

@@ -1,6 +1,6 @@
 //! Gets a layer ready to be drawn: its scale, and for a typed formula its kernel and its range.
 
-use super::{EVALUATE, HeatLayer, Legend, RunMap, Shade, layer::Typed, run_map, store::Store};
+use super::{EVALUATE, HeatLayer, Legend, Look, RunMap, Shade, layer::Typed, run_map, store::Store};
 use crate::{
     codegen::{compose, typed_formula},
     error::Result,
@@ -94,6 +94,16 @@ impl Shading {
         let [least, most]: [u32; 2] = gpu.read(&store.extremes, 1)?[0];
         Ok((most != 0).then(|| [!least, most].map(from_sortable)))
     }
+}
+
+/// The entry point and source of the kernel of each of a look's formulas.
+pub(crate) fn formula_shaders(scenario: &Scenario, plan: &BufferPlan, look: &Look) -> Vec<(&'static str, String)> {
+    let of_agents = Some(look.of_agents()).filter(|&layer| look.heat.as_ref() != Some(layer));
+    let shader = |(index, layer): (usize, Option<&HeatLayer>)| match layer {
+        Some(HeatLayer::Typed(typed)) => Some(("evaluate", source(scenario, plan, typed, index))),
+        _ => None,
+    };
+    [look.heat.as_ref(), of_agents].into_iter().enumerate().filter_map(shader).collect()
 }
 
 pub(super) fn source(scenario: &Scenario, plan: &BufferPlan, typed: &Typed, index: usize) -> String {

@@ -54,6 +54,7 @@ pub use table::{Pending, Table};
 pub(crate) use timeline::Sample;
 use timeline::Timeline;
 use tools::Tools;
+pub(crate) use tools::viewer_shaders;
 pub use verdicts::Verdict;
 
 use crate::{

@@ -9,6 +9,8 @@ use crate::{
     codegen::compose,
     error::Result,
     gpu::{Kernel, Program},
+    layout::BufferPlan,
+    scenario::Scenario,
     schedule::{Each, Step, entry},
 };
 
@@ -62,4 +64,22 @@ impl Simulation {
     pub(super) fn locate(&self) -> Result<Kernel> {
         self.tool(entry("locate", "probes/locate", Each::BodyShare), "", &[])
     }
+}
+
+/// The entry point and source of each kernel with which the viewer inspects and changes a run.
+pub(crate) fn viewer_shaders(scenario: &Scenario, plan: &BufferPlan) -> Vec<(&'static str, String)> {
+    let entries = [
+        ("find_bodies", "probes/query"),
+        ("pick_nearest", "probes/query"),
+        ("count_moods", "probes/query"),
+        ("find_speakers", "probes/query"),
+        ("inject_agents", "probes/inject_agents"),
+        ("show_world", "probes/inject_records"),
+        ("set_field", "probes/edit"),
+        ("show_listed", "probes/edit"),
+        ("locate", "probes/locate"),
+        ("sum_strips", "probes/census"),
+        ("merge_strips", "probes/census"),
+    ];
+    entries.map(|(entry, module)| (entry, compose(module, "", scenario, plan))).into()
 }

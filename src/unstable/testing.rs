@@ -14,7 +14,10 @@ pub use crate::{
     },
 };
 #[cfg(feature = "viewer")]
-pub use crate::{cli::view::viewer, viewer::Viewer};
+pub use crate::{
+    cli::view::{viewer, warm_viewer},
+    viewer::Viewer,
+};
 use crate::{
     codegen::{compose, table},
     columns::Feeling,
@@ -27,7 +30,7 @@ use crate::{
     render,
     scenario::{Scenario, layers::exploration},
     schedule::Schedule,
-    sim::{Agent, Launch, Profile, Simulation, edits, findings::census, probe},
+    sim::{Agent, Launch, Profile, Simulation, edits, findings::census, probe, viewer_shaders},
 };
 
 /// How a test wants a simulation to be run.
@@ -58,6 +61,11 @@ pub fn column_words(scenario: &Scenario) -> Vec<(String, usize)> {
 /// How many compute pipelines a device has made.
 pub fn pipelines(device: &Device) -> usize {
     device.0.pipelines()
+}
+
+/// How many pipelines a simulation's device has made.
+pub fn pipelines_of(simulation: &Simulation) -> usize {
+    simulation.gpu.pipelines()
 }
 
 /// Has the driver compile one of the simulation's kernels, as it does when a simulation starts.
@@ -93,28 +101,18 @@ pub fn shader_variants(scenario: &Scenario) -> Vec<(&'static str, String)> {
 pub fn tuned_shaders(scenario: &Scenario, tuning: Tuning) -> Vec<(&'static str, String)> {
     let plan = BufferPlan::new(scenario, tuning);
     let probes = [
-        ("find_bodies", "probes/query"),
-        ("pick_nearest", "probes/query"),
-        ("count_moods", "probes/query"),
-        ("find_speakers", "probes/query"),
-        ("inject_agents", "probes/inject_agents"),
         ("inject_spots", "probes/inject_records"),
         ("inject_world", "probes/inject_records"),
-        ("show_world", "probes/inject_records"),
-        ("set_field", "probes/edit"),
-        ("show_listed", "probes/edit"),
         ("let_go", "probes/edit"),
         ("remove_listed", "probes/edit"),
         ("add_listed", "probes/edit"),
         ("step_out", "probes/follow_change"),
         ("reconsider", "probes/follow_change"),
-        ("locate", "probes/census"),
-        ("sum_strips", "probes/census"),
-        ("merge_strips", "probes/census"),
     ];
     let all_cells = Vec::from_iter(table::names(scenario).flat_map(|name| table::cell(scenario, &name)));
     scheduled(scenario, &plan)
         .into_iter()
+        .chain(viewer_shaders(scenario, &plan))
         .chain(probes.map(|(name, module)| (name, compose(module, "", scenario, &plan))))
         .chain([("fill_table", compose("probes/table", &table::row(scenario, &all_cells, false), scenario, &plan))])
         .chain(render::shaders(scenario, &plan))

@@ -4,6 +4,7 @@ mod bubbles;
 mod camera;
 mod editor;
 mod floors;
+mod keyboard;
 mod loader;
 mod map;
 mod names;
@@ -16,6 +17,7 @@ mod screen;
 mod session;
 mod surface;
 mod theme;
+mod warm_up;
 mod watch;
 mod window;
 
@@ -66,6 +68,7 @@ pub struct Viewer {
     opening: Option<Opening>,
     pace: Pace,
     look: Look,
+    ready_look: warm_up::ReadyLook,
     map: MapPane,
     controls: Controls,
     plots: Plots,
@@ -102,6 +105,7 @@ impl Viewer {
             session: None,
             pace: Pace::default(),
             look: opening.framing.look.clone(),
+            ready_look: Default::default(),
             map: MapPane::new(gpu),
             controls: Controls::default(),
             plots: Plots::default(),
@@ -138,7 +142,8 @@ impl Viewer {
         if self.shows.plots {
             self.plots.show(ui, session, &self.pace);
         }
-        let pane = self.map.show(ui, session, &self.look, self.pace.lag(), self.controls.armed_poke())?;
+        let look = self.ready_look.catch_up(&self.look, &session.simulation)?;
+        let pane = self.map.show(ui, session, look, self.pace.lag(), self.controls.armed_poke())?;
         panels::cards(ui, pane, session);
         panels::messages(ui, pane, &mut self.problem, &mut self.notice, self.loader.doing());
         panels::help(ui, &mut self.shows.help);
@@ -146,7 +151,7 @@ impl Viewer {
         saved.or(recipe).into_iter().for_each(|recipe| self.loader.load(recipe));
 
         // Even a paused viewer has to notice a saved file.
-        let busy = self.pace.has_work(session) || self.loader.is_busy();
+        let busy = self.pace.has_work(session) || self.loader.is_busy() || self.ready_look.is_busy();
         ui.ctx().request_repaint_after_secs(if busy { 0.0 } else { 0.3 });
         Ok(())
     }
@@ -156,7 +161,7 @@ impl Viewer {
             return;
         }
         // With Ctrl, plus and minus scale the panels.
-        let pressed = |key| ui.input(|input| input.key_pressed(key) && !input.modifiers.command);
+        let pressed = |key| keyboard::pressed(ui, key);
         self.pace.paused ^= pressed(Key::Space);
 
         self.pace.change_speed(i32::from(pressed(Key::CloseBracket)) - i32::from(pressed(Key::OpenBracket)));
@@ -165,7 +170,7 @@ impl Viewer {
         self.shows.plots ^= pressed(Key::G);
         self.shows.help ^= pressed(Key::H) || pressed(Key::F1) || pressed(Key::Questionmark);
         self.wishes.screenshot |= pressed(Key::S) || pressed(Key::F12);
-        self.wishes.snapshot |= ui.input(|input| input.key_pressed(Key::S) && input.modifiers.command);
+        self.wishes.snapshot |= keyboard::commanded(ui, Key::S);
         self.wishes.rewind |= pressed(Key::Comma);
         if pressed(Key::R) {
             self.loader.load(self.loader.recipe().clone());
@@ -239,6 +244,8 @@ impl Viewer {
         self.controls.reset(&session);
         self.editor.refresh();
         self.map.forget();
+        self.ready_look = Default::default();
+        session.simulation.gpu.keep_responsive();
         (self.plots, self.problem, self.session) = (Plots::default(), None, Some(session));
         Ok(())
     }

@@ -43,7 +43,8 @@ impl Screen {
         let instance = gpu::instance();
         let surface = Arc::new(surface_of(&instance, &window)?);
         let adapter = gpu::choose(&instance, adapter, Some(&*surface))?;
-        let gpu = Gpu::on(&adapter, None)?;
+        let mut gpu = Gpu::on(&adapter, None)?;
+        gpu.has_window = true;
         let mut config =
             surface.get_default_config(&adapter, 1, 1).ok_or_else(|| gpu.failure("it cannot draw to the window"))?;
         // Every colour here is sRGB already.

@@ -36,9 +36,9 @@ pub(super) type Moment = (u32, u32, u64);
 impl Session {
     pub fn new(gpu: Gpu, start: &Start, progress: Progress) -> Result<Self> {
         let (mut simulation, mut past) =
-            (start.begin(gpu, &Launch { progress, ..Launch::default() })?, Past::default());
+            (start.begin(gpu, &Launch { progress: progress.clone(), ..Launch::default() })?, Past::default());
         past.keep_up(&mut simulation)?;
-        Ok(Self {
+        let mut session = Self {
             renderer: Renderer::new(&simulation, USUAL_PIXELS)?,
             probe: Probe::new(&simulation)?,
             watched: Watched::new(&simulation.gpu),
@@ -46,7 +46,8 @@ impl Session {
             copy: 0,
             edits: 0,
             simulation,
-        })
+        };
+        super::warm_up::warm_up(&mut session, &progress).map(|()| session)
     }
 
     pub fn moment(&self) -> Moment {

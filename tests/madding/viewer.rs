@@ -30,13 +30,16 @@ struct Session {
 impl Session {
     /// FILE in the arguments is a file of this scenario.
     fn open(body: &str, arguments: &str) -> Self {
+        Self::made_by(testing::viewer, body, arguments)
+    }
+
+    fn made_by(viewer: fn(&[&str]) -> Result<Viewer, madding::Error>, body: &str, arguments: &str) -> Self {
         let folder = Folder::new();
         let path = folder.write("s.toml", format!("format = 1\n{body}"));
         let arguments: Vec<&str> =
             arguments.split(' ').map(|word| if word == "FILE" { path.to_str().unwrap() } else { word }).collect();
         let builder = Harness::builder().with_size([1440.0, 1000.0]).with_step_dt(0.05);
-        let ui = builder
-            .build_ui_state(|ui, viewer: &mut Viewer| viewer.ui(ui).unwrap(), testing::viewer(&arguments).unwrap());
+        let ui = builder.build_ui_state(|ui, viewer: &mut Viewer| viewer.ui(ui).unwrap(), viewer(&arguments).unwrap());
         let mut session = Self { ui, folder };
         session.settle();
         session

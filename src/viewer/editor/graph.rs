@@ -1,22 +1,27 @@
 //! The editor's page for dialogues: nodes that can be dragged about, and answers that can be dragged to a node.
 
-use egui::{Align2, Color32, FontId, Pos2, Rect, Sense, Stroke, Ui, Vec2, epaint::CubicBezierShape, pos2, vec2};
+use egui::{Align2, Button, FontId, Pos2, Rect, Sense, Stroke, Ui, Vec2, pos2, vec2};
 use toml_edit::{Array, Item, Table, TableLike, Value};
 
 use super::{
     choose,
+    deletion::Deletion,
     keys::{get, names_in, number, put, remove, table_at, tables_in, text_at},
+    links,
     turn::{self, Choices},
 };
 use crate::viewer::theme;
 
 const WIDTH: f32 = 190.0;
 const ROW: f32 = 20.0;
+/// The room for arrows round the outermost nodes.
+const MARGIN: f32 = 44.0;
 
 #[derive(Default)]
 pub(super) struct Graph {
     dialogue: String,
     node: String,
+    deletion: Option<Deletion>,
 }
 
 /// A node as it is drawn.
@@ -60,13 +65,6 @@ impl Card {
     }
 }
 
-fn link(ui: &Ui, from: Pos2, to: Pos2, colour: Color32) {
-    let bend = if to.x > from.x { vec2(40.0, 0.0) } else { vec2(110.0, -70.0) };
-    let points = [from, from + bend, to + vec2(-bend.x.min(60.0), bend.y), to];
-    ui.painter().add(CubicBezierShape::from_points_stroke(points, false, Color32::TRANSPARENT, (1.5, colour)));
-    ui.painter().circle_filled(to, 4.0, colour);
-}
-
 /// Adds a table under the first name of `stem1`, `stem2` and so on that is free.
 fn add_table(parent: &mut dyn TableLike, stem: &str, table: Table) -> String {
     let name = (1..).map(|n| format!("{stem}{n}")).find(|name| !parent.contains_key(name)).expect("one is free");
@@ -81,19 +79,14 @@ fn holder(key: &str, inner: Table) -> Table {
     table
 }
 
-/// Removes the links from a node to the node `other`.
-fn unlink(node: &mut dyn TableLike, other: &str) {
-    if text_at(node, &["otherwise"]) == other {
-        ["only", "when", "otherwise"].into_iter().for_each(|key| remove(node, &[key]));
-    }
-    let answers = tables_in(node, "answers").into_iter();
-    answers.filter(|answer| text_at(*answer, &["to"]) == other).for_each(|answer| remove(answer, &["to"]));
-}
-
 impl Graph {
     pub fn show(&mut self, ui: &mut Ui, root: &mut dyn TableLike) {
-        ui.horizontal(|ui| self.buttons(ui, root));
-        theme::note(ui, "Drag a node to move it, and an answer's dot to the node that it leads to.");
+        ui.horizontal_wrapped(|ui| self.buttons(ui, root));
+        self.deletion.take_if(|deletion| deletion.ask(ui, root));
+        theme::note(
+            ui,
+            "Drag a node to move it, and an answer's dot to the node that it leads to. Orange is `otherwise`.",
+        );
         let nodes = names_in(root, &["dialogues", &self.dialogue, "nodes"]);
         let Some(first) = nodes.first() else { return };
         if !nodes.contains(&self.node) {
@@ -124,15 +117,12 @@ impl Graph {
             if ui.button("New node").clicked() {
                 self.node = add_table(nodes, "node", blank);
             }
-            if ui.button("Delete node").on_hover_text("The dialogue goes with its last node").clicked() {
-                nodes
-                    .iter_mut()
-                    .filter_map(|(_, node)| node.as_table_like_mut())
-                    .for_each(|node| unlink(node, &self.node));
-                nodes.remove(&self.node);
-                if nodes.is_empty() {
-                    remove(root, &["dialogues", &self.dialogue]);
-                }
+            let has_others = nodes.len() > 1;
+            let of_node = ui.add_enabled(has_others, Button::new("Delete node"));
+            let of_node = of_node.on_disabled_hover_text("A dialogue needs one node").clicked();
+            if ui.button("Delete dialogue").clicked() || of_node {
+                let (node, heir) = (of_node.then(|| self.node.clone()), text_at(nodes, &[&self.node, "otherwise"]));
+                self.deletion = Some(Deletion { dialogue: self.dialogue.clone(), node, heir });
             }
         }
     }
@@ -152,25 +142,33 @@ impl Graph {
         }
     }
 
-    fn canvas(&mut self, ui: &mut Ui, nodes: &mut dyn TableLike, names: &[String]) {
-        let origin = ui.cursor().min;
-        let cards = names.iter().enumerate().map(|(n, name)| Card::of(n, name, table_at(nodes, &[name]), origin));
-        let cards = Vec::from_iter(cards);
-        for card in &cards {
-            let answers = (2..).zip(&card.answers).map(|(row, answer)| (row, &answer[1], theme::FAINT));
+    /// The selected node's arrows are bright, and on top.
+    fn arrows(&self, ui: &Ui, cards: &[Card]) {
+        let (rects, mut lanes) = (Vec::from_iter(cards.iter().map(|card| card.rect)), 0..);
+        let mut arrows = Vec::new();
+        for card in cards {
+            let is_selected = card.name == self.node;
+            let colour = if is_selected { theme::BRIGHT } else { theme::FAINT };
+            let answers = (2..).zip(&card.answers).map(|(row, answer)| (row, &answer[1], colour));
             for (row, to, colour) in answers.chain([(0, &card.otherwise, theme::WARNING)]) {
-                if *to == card.name {
-                    ui.painter().circle_stroke(card.port(row) + vec2(7.0, 0.0), 7.0, (1.5, colour));
-                    continue;
-                }
-                let next = cards.iter().find(|next| next.name == *to);
-                next.into_iter().for_each(|next| link(ui, card.port(row), next.port(0) - vec2(WIDTH, 0.0), colour));
+                let Some((next, lane)) = cards.iter().find(|next| next.name == *to).zip(lanes.next()) else { continue };
+                let way = links::route(card.port(row), next.port(0) - vec2(WIDTH, 0.0), &rects, lane);
+                arrows.push((is_selected, way, colour));
             }
         }
+        arrows.sort_by_key(|arrow| arrow.0);
+        arrows.iter().for_each(|(_, way, colour)| links::draw(ui.painter(), way, *colour));
+    }
+
+    fn canvas(&mut self, ui: &mut Ui, nodes: &mut dyn TableLike, names: &[String]) {
+        let origin = ui.cursor().min + vec2(MARGIN / 2.0, 0.0);
+        let cards = names.iter().enumerate().map(|(n, name)| Card::of(n, name, table_at(nodes, &[name]), origin));
+        let cards = Vec::from_iter(cards);
+        cards.iter().for_each(|card| card.draw(ui, card.name == self.node));
+        self.arrows(ui, &cards);
         for card in &cards {
             let node = table_at(nodes, &[&card.name]);
-            card.draw(ui, card.name == self.node);
-            ui.expand_to_include_rect(card.rect.with_max_x(card.rect.right() + 40.0));
+            ui.expand_to_include_rect(Rect::from_min_max(card.rect.min, card.rect.max + Vec2::splat(MARGIN)));
             let held = ui.interact(card.rect, ui.scope_id().with(&card.name), Sense::click_and_drag());
             held.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("node {}", card.name)));
             if held.clicked() || held.drag_started() {
@@ -185,7 +183,7 @@ impl Graph {
                 let held = ui.interact(dot, ui.scope_id().with((&card.name, row)), Sense::drag());
                 ui.painter().circle_filled(dot.center(), if held.hovered() { 6.0 } else { 4.0 }, theme::BRIGHT);
                 let Some(pointer) = held.interact_pointer_pos() else { continue };
-                link(ui, dot.center(), pointer, theme::ACCENT);
+                links::draw(ui.painter(), &[dot.center(), pointer], theme::ACCENT);
                 match cards.iter().find(|next| next.rect.contains(pointer)) {
                     _ if !held.drag_stopped() || dot.contains(pointer) => (),
                     Some(next) => put(answer, &["to"], &next.name),

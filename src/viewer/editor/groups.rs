@@ -60,15 +60,13 @@ pub(super) fn show(ui: &mut Ui, root: &mut dyn TableLike, group: &str) {
     if quirks.is_empty() {
         theme::note(ui, "The scenario has none. Each is a [quirks.NAME] table in its file.");
     }
-    Grid::new("quirks").show(ui, |ui| {
-        for name in &quirks {
-            let share = inherited(root, group, "quirks", name).and_then(Item::as_value).and_then(number);
-            let mut share = share.unwrap_or_default();
-            if slide(ui, &format!("share with {name}"), &mut share, 1.0) {
-                put(root, &["groups", group, "quirks", name], share);
-            }
-            edit_text(ui, root, &["quirks", name, "test"], "set off if", false);
-            ui.end_row();
+    for name in &quirks {
+        let share = inherited(root, group, "quirks", name).and_then(Item::as_value).and_then(number);
+        let mut share = share.unwrap_or_default();
+        if ui.horizontal(|ui| slide(ui, &format!("share with {name}"), &mut share, 1.0)).inner {
+            put(root, &["groups", group, "quirks", name], share);
         }
-    });
+        // Not in a grid, whose cells start narrow and so keep a text field narrow.
+        ui.push_id(name, |ui| edit_text(ui, root, &["quirks", name, "test"], "set off if", false));
+    }
 }

@@ -1,9 +1,11 @@
 //! The window in which groups and dialogues are edited, and saved to the scenario's file.
 
+mod deletion;
 mod draft;
 mod graph;
 mod groups;
 mod keys;
+mod links;
 mod turn;
 
 use draft::Draft;

@@ -132,10 +132,12 @@ impl Controls {
                     || (event.every.is_none() && event.at > 0.0 && event.at.is_finite()))
         });
         let own = own.map(|(index, event)| (event.name.as_str(), Nudge::Event(index)));
+        // The scenario's own event stands in for the built-in one of its name.
+        let built_in = POKES.into_iter().filter(|poke| !own.clone().any(|own| own.0.eq_ignore_ascii_case(poke.0)));
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
             ui.spacing_mut().button_padding.x = 5.0;
-            for (name, nudge) in POKES.map(|(name, mood)| (name, Nudge::Mood(mood))).into_iter().chain(own) {
+            for (name, nudge) in own.clone().chain(built_in.map(|(name, mood)| (name, Nudge::Mood(mood)))) {
                 let what = match nudge {
                     Nudge::Mood(mood) => {
                         format!("Adds {} to pleasantness, {} to energy and {} to dominance", mood.x, mood.y, mood.z)

@@ -1,1 +1,56 @@
 //! Small windows, shortcuts and waits.
+
+use super::*;
+
+#[test]
+fn no_input_compiles_a_kernel_once_the_splash_has_gone() {
+    let mut session = Session::made_by(testing::warm_viewer, SCHOOL, "FILE --at 1");
+    let (compiled, hash) =
+        (testing::pipelines_of(session.simulation()), session.simulation().summary().unwrap().state_hash);
+    let mut straight =
+        Simulation::new(&Scenario::load(session.folder.path("s.toml"), &Overrides::new()).unwrap()).unwrap();
+    straight.step(10).unwrap();
+    assert_eq!(hash, straight.summary().unwrap().state_hash);
+
+    let pupil = positions(session.simulation())[0];
+    session.click(pupil);
+    session.press("Talk");
+    assert!(session.shows("Yes?"));
+    session.press("Do it.");
+    session.set(Role::Slider, "sadness", 9.0);
+    session.press("Scare");
+    session.click(pupil);
+    session.key(Key::T);
+    session.step(12);
+    assert_eq!(testing::pipelines_of(session.simulation()), compiled);
+}
+
+#[test]
+fn deleting_a_node_asks_first_and_takes_no_other_nodes_condition() {
+    let cold = "[dialogues.d.nodes.cold]\nonly = 'anger' # kept\notherwise = 'bye'\nsay = 'No.'\n";
+    let body = SCHOOL.replace("'quest' }", "'quest' }, { say = 'Go.', to = 'bye' }")
+        + cold
+        + "[dialogues.d.nodes.bye]\nsay = 'Bye.'\n";
+    let mut session = Session::open(&body, "FILE --at 0");
+    let before = session.folder.read("s.toml");
+    session.key(Key::E);
+    assert!(session.ui.get_by_role_and_label(Role::TextInput, "set off if").rect().width() > 150.0);
+    session.press("Dialogues");
+    session.press("node bye");
+    session.press("Delete node");
+    assert!(session.shows("“Go.” will end the dialogue") && session.shows("where `cold` falls back to"));
+    session.press("Keep it");
+    assert!(session.shows("node bye"));
+    session.press("Delete node");
+    session.press("Delete");
+    session.press("Save");
+    session.settle();
+    let wanted = before.replace(", to = 'bye' ", "").replace("= 'bye'", "= \"hello\"");
+    assert_eq!(session.folder.read("s.toml"), wanted.replace("[dialogues.d.nodes.bye]\nsay = 'Bye.'\n", ""));
+
+    session.press("node cold");
+    session.press("Delete node");
+    session.press("Delete");
+    session.press("Delete node");
+    assert!(session.shows("node hello") && !session.shows("node cold") && !session.shows("Keep it"));
+}
