@@ -46,9 +46,9 @@ pub(super) type Moment = (u32, u32, u64);
 
 impl Session {
     pub fn new(gpu: Gpu, start: &Start, progress: Progress) -> Result<Self> {
-        let mut simulation = start.begin(gpu, &Launch { progress, ..Launch::default() })?;
+        let mut simulation = start.begin(gpu, &Launch { progress: progress.clone(), ..Launch::default() })?;
         let past = Past::new(&mut simulation, past::BUDGET)?;
-        Ok(Self {
+        let mut session = Self {
             renderer: Renderer::new(&simulation, USUAL_PIXELS)?,
             probe: Probe::new(&simulation)?,
             watched: Watched::new(&simulation.gpu),
@@ -60,7 +60,8 @@ impl Session {
             jumps: 0,
             goal: None,
             simulation,
-        })
+        };
+        super::warm_up::warm_up(&mut session, &progress).map(|()| session)
     }
 
     pub fn moment(&self) -> Moment {
