@@ -35,9 +35,8 @@ pub(super) struct Session {
     pub findings: Findings,
     /// The copy that is shown.
     pub copy: u32,
-    /// Counts the changes, and the jumps.
+    /// Counts the changes, and the jumps to a checkpoint.
     edits: u64,
-    jumps: u64,
     goal: Option<u32>,
 }
 
@@ -57,7 +56,6 @@ impl Session {
             findings: Findings::new(&simulation)?,
             copy: 0,
             edits: 0,
-            jumps: 0,
             goal: None,
             simulation,
         };
@@ -66,11 +64,6 @@ impl Session {
 
     pub fn moment(&self) -> Moment {
         (self.simulation.ticks(), self.copy, self.edits)
-    }
-
-    /// Grows each time that the state is restored from a checkpoint.
-    pub fn jumps(&self) -> u64 {
-        self.jumps
     }
 
     /// The earliest tick that can be reached: that of the snapshot, if the run began from one.
@@ -89,7 +82,7 @@ impl Session {
         self.between_ticks()?;
         self.goal = Some(ticks);
         if self.past.jump_toward(&mut self.simulation, ticks)? {
-            (self.edits, self.jumps) = (self.edits + 1, self.jumps + 1);
+            self.edits += 1;
             self.events.jump(&self.simulation);
             // The watched agents' traces and trails are of another time.
             self.watched.start_over(&self.simulation);
@@ -99,12 +92,6 @@ impl Session {
 
     pub fn stop_seeking(&mut self) {
         self.goal = None;
-    }
-
-    /// Seeks, and waits until it is there.
-    pub fn reach(&mut self, ticks: u32) -> Result<()> {
-        self.seek(ticks)?;
-        self.step(self.goal.map_or(0, |goal| goal - self.simulation.ticks()))
     }
 
     /// Runs this many ticks, and makes the recorded changes again on the way. Call between ticks.
@@ -165,22 +152,13 @@ impl Session {
         label: impl Into<String>,
         apply: impl Fn(&mut Simulation) -> Result<()> + Send + 'static,
     ) -> Result<()> {
-        self.change_giving(label, apply)
-    }
-
-    /// Like `change`, and gives what `apply` gave the first time.
-    pub fn change_giving<T>(
-        &mut self,
-        label: impl Into<String>,
-        apply: impl Fn(&mut Simulation) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        let given = apply(self.between_ticks()?)?;
+        apply(self.between_ticks()?)?;
         let ticks = self.simulation.ticks();
         self.edits += 1;
-        self.past.record(Change { ticks, label: label.into(), apply: Box::new(move |it| apply(it).map(drop)) });
+        self.past.record(Change { ticks, label: label.into(), apply: Box::new(apply) });
         self.events.drop_future(ticks);
         self.findings.drop_future(ticks);
-        Ok(given)
+        Ok(())
     }
 
     pub fn show_copy(&mut self, copy: u32) {

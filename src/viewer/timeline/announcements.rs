@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use egui::{Align2, Area, Color32, Id, Order, Painter, RichText, Shape, Ui, vec2};
+use egui::{Align2, Area, Color32, Id, Order, Painter, Pos2, Rect, RichText, Shape, Ui, vec2};
 use glam::{Vec2, Vec3};
 
 use super::{
@@ -19,17 +19,18 @@ use crate::{
 /// For how many real seconds an event is shown. While paused, they are simulated ones.
 const LINGER: f64 = 4.0;
 const MOST_LINES: usize = 3;
+/// In points: the height of a line, and the room that lines leave round an event's place.
+const ROW: f32 = 38.0;
+const CLEARANCE: f32 = 40.0;
 /// A place with more spots than this is all over the map, and gets no rings.
 const MOST_RINGS: usize = 16;
 
 pub(in crate::viewer) fn announcements(ui: &Ui, session: &mut Session, pace: &Pace, lens: &Lens) {
     let (simulation, painter) = (&session.simulation, ui.painter_at(lens.pane));
     let (scenario, now) = (&simulation.scenario, simulation.ticks());
-    // Rows count up from the ruler's top.
-    let area = |id, row: usize| {
-        let at = lens.pane.center_bottom() - vec2(0.0, 48.0 + 38.0 * row as f32);
-        Area::new(id).pivot(Align2::CENTER_BOTTOM).fixed_pos(at)
-    };
+    // Above the ruler.
+    let mut foot = lens.pane.center_bottom() - vec2(0.0, 48.0);
+    let area = |id, foot| Area::new(id).pivot(Align2::CENTER_BOTTOM).fixed_pos(foot);
     // A single step is not worth a word.
     if let Some(goal) = session.seeking().filter(|&goal| goal > now + 1) {
         let (line, left) = (format!("Seeking {}", time_of(scenario, goal)), scenario.seconds_in(goal - now));
@@ -40,7 +41,7 @@ pub(in crate::viewer) fn announcements(ui: &Ui, session: &mut Session, pace: &Pa
             ui.button("Stop here").clicked()
         };
         let card = |ui: &mut Ui| theme::card().show(ui, |ui| ui.horizontal(contents).inner).inner;
-        if area(Id::unique("seeking"), 0).order(Order::Foreground).show(ui.ctx(), card).inner {
+        if area(Id::unique("seeking"), foot).order(Order::Foreground).show(ui.ctx(), card).inner {
             session.stop_seeking();
         }
         return;
@@ -51,30 +52,39 @@ pub(in crate::viewer) fn announcements(ui: &Ui, session: &mut Session, pace: &Pa
         visit.point.into_iter().for_each(|point| ring(&painter, lens, point, 2.0, 0.0, theme::WARNING));
     }
     let told = &session.events.told[..session.events.told.partition_point(|told| told.first <= now)];
-    let mut lines: Vec<(&Firings, f32)> = Vec::new();
+    let (mut lines, mut places): (Vec<(&Firings, f32)>, Vec<Pos2>) = Default::default();
     for told in told.iter().rev().take_while(|told| now - told.first < linger) {
         if lines.len() < MOST_LINES && lines.iter().all(|line| line.0.event != told.event) {
             let age = ((now - told.first) as f32 - pace.lag()).max(0.0) / linger as f32;
             let opacity = if pace.paused { 1.0 } else { (5.0 * (1.0 - age)).min(1.0) };
             for (centre, radius) in circles_of(simulation, &scenario.events[told.event]) {
                 ring(&painter, lens, centre, radius, (3.0 * age).fract(), EVENT_COLOUR.gamma_multiply(opacity));
+                places.push(lens.project(centre));
             }
             lines.push((told, opacity));
         }
     }
+    // The lines move up rather than hide the place that they tell of.
+    let covered =
+        Rect::from_center_size(foot - vec2(0.0, ROW * lines.len() as f32 / 2.0), vec2(300.0, ROW * lines.len() as f32));
+    let hidden = places.iter().filter(|&&place| covered.expand(CLEARANCE).contains(place));
+    foot.y = hidden.map(|place| place.y - CLEARANCE).fold(foot.y, f32::min);
     // An area for each line, so that each is centred.
     for (row, (told, opacity)) in lines.into_iter().enumerate() {
-        area(Id::unique(("announcement", told.event)), row).interactable(false).show(ui.ctx(), |ui| {
-            ui.multiply_opacity(opacity);
-            theme::card().stroke((1.0, EVENT_COLOUR)).inner_margin(egui::Margin::symmetric(12, 5)).show(ui, |ui| {
-                ui.horizontal(|ui| {
-                    let letters = (lens.pane.width() / 12.0).max(16.0) as usize;
-                    let line = theme::short(&headline(scenario, told.event), letters);
-                    ui.label(RichText::new(line).size(16.0).color(theme::BRIGHT));
-                    reach_of(scenario, told).into_iter().for_each(|reach| drop(theme::note(ui, reach)));
+        area(Id::unique(("announcement", told.event)), foot - vec2(0.0, ROW * row as f32)).interactable(false).show(
+            ui.ctx(),
+            |ui| {
+                ui.multiply_opacity(opacity);
+                theme::card().stroke((1.0, EVENT_COLOUR)).inner_margin(egui::Margin::symmetric(12, 5)).show(ui, |ui| {
+                    ui.horizontal(|ui| {
+                        let letters = (lens.pane.width() / 12.0).max(16.0) as usize;
+                        let line = theme::short(&headline(scenario, told.event), letters);
+                        ui.label(RichText::new(line).size(16.0).color(theme::BRIGHT));
+                        reach_of(scenario, told).into_iter().for_each(|reach| drop(theme::note(ui, reach)));
+                    });
                 });
-            });
-        });
+            },
+        );
     }
 }
 
