@@ -22,7 +22,8 @@ const REST: Duration = Duration::from_secs(1);
 const LAZINESS: u32 = 15;
 /// How long a paused run must have stood still for an inquiry, so that stepping and dragging start none.
 const SETTLING: Duration = Duration::from_millis(200);
-/// With more agents than this, a software adapter would drop frames over the census of traits, so it waits for a pause.
+/// With more agents than this, the census of traits takes a software adapter as long as a few ticks. It then waits for
+/// a pause, with the list in view or the scenario at its end.
 const FEW: u64 = 5_000;
 /// These say that something has not happened, which means little before the scenario's end.
 const PREMATURE: [&str; 3] = ["dead_action", "dominant_action", "inert_trait"];
@@ -62,8 +63,10 @@ pub(in crate::viewer) struct Findings {
     /// None if the scenario has turned findings off.
     inquirer: Option<Inquirer>,
     inquiry: Option<Inquiry>,
-    /// Whether the last inquiry left nothing out, and the run has not been changed since.
-    is_whole: bool,
+    /// Whether the list has been shown since the last refresh.
+    pub(super) is_in_view: bool,
+    /// Whether the last inquiry had the census of traits. None if the run has been changed since.
+    had_traits: Option<bool>,
     rests_until: Instant,
     moved_at: Instant,
 }
@@ -76,7 +79,8 @@ impl Findings {
             visit: None,
             inquirer: simulation.scenario.thresholds.is_on.then(|| Inquirer::new(simulation)).transpose()?,
             inquiry: None,
-            is_whole: false,
+            is_in_view: false,
+            had_traits: None,
             rests_until: Instant::now(),
             moved_at: Instant::now(),
         })
@@ -91,15 +95,17 @@ impl Findings {
         if !is_at_rest {
             self.moved_at = now;
         }
+        let is_wanted = std::mem::take(&mut self.is_in_view) || ticks >= simulation.scenario.ticks();
+        let is_cheap = !simulation.gpu.adapter.software || simulation.scenario.agents() <= FEW;
+        let with_traits = is_cheap || (is_at_rest && is_wanted);
         let is_due = match is_at_rest {
-            true => now >= self.moved_at + SETTLING && (ticks > self.ticks || (ticks == self.ticks && !self.is_whole)),
+            true => now >= self.moved_at + SETTLING && (ticks, Some(with_traits)) > (self.ticks, self.had_traits),
             false => now >= self.rests_until && ticks > self.ticks && !simulation.is_mid_tick(),
         };
         if let Some(inquirer) = self.inquirer.as_mut().filter(|_| is_due && self.inquiry.is_none()) {
-            let with_traits = is_at_rest || !simulation.gpu.adapter.software || simulation.scenario.agents() <= FEW;
             let thread = std::thread::spawn(inquirer.begin(simulation, with_traits)?);
             self.inquiry = Some(Inquiry { ticks, with_traits, is_void: false, began: now, thread });
-            self.is_whole = with_traits;
+            self.had_traits = Some(with_traits);
         }
         Ok(())
     }
@@ -124,7 +130,7 @@ impl Findings {
         if self.ticks > now {
             (self.all, self.ticks, self.visit) = (Vec::new(), now, None);
         }
-        (self.is_whole, self.moved_at) = (false, Instant::now());
+        (self.had_traits, self.moved_at) = (None, Instant::now());
     }
 
     /// The findings of one standing, each with its place in `all`.

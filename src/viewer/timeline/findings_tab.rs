@@ -20,6 +20,7 @@ pub(in crate::viewer) fn findings_title(session: &Session) -> String {
 }
 
 pub(in crate::viewer) fn findings_tab(ui: &mut Ui, session: &mut Session, pace: &mut Pace, lens: &mut Lens) {
+    session.findings.is_in_view = true;
     let (scenario, findings) = (&session.simulation.scenario, &session.findings);
     if !scenario.thresholds.is_on {
         theme::note(ui, "This scenario has `findings = false`, so nothing is looked for.");
