@@ -55,7 +55,6 @@ impl Simulation {
     }
 
     /// A mark that takes none of the GPU's memory. It is slower to make and to restore.
-    #[cfg_attr(not(feature = "viewer"), expect(dead_code))]
     pub(crate) fn mark_on_host(&mut self) -> Result<Mark> {
         let buffers = LASTING.iter().map(|&buffer| self.state.read_all(&self.gpu, buffer)).collect::<Result<_>>()?;
         self.mark_with(Kept::OnHost(buffers))

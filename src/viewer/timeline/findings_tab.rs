@@ -98,7 +98,10 @@ fn details(ui: &mut Ui, session: &Session, finding: &Finding) -> Option<usize> {
     for (n, example) in finding.examples.iter().enumerate() {
         let copy = if scenario.copies > 1 { format!(", copy {}", example.copy) } else { String::new() };
         let (name, id) = (names::of(scenario, example.agent), example.agent);
-        if ui.add(Button::new(format!("{name} #{id} at {} s{copy}", example.time)).small().truncate()).clicked() {
+        if ui
+            .add(Button::new(format!("{name} #{id} at {} s{copy}", example.time)).small().truncate().fill(theme::PANEL))
+            .clicked()
+        {
             clicked = Some(n);
         }
     }
