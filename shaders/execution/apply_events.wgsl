@@ -4,7 +4,8 @@
 // Imports: execution/event_timing, execution/receive, execution/signals, generated/agent_events, generated/mind
 // Imports: generated/rules, layers/attitudes/attitudes, layers/attitudes/stimuli, layers/dialogue/dialogue
 // Imports: layers/emotion/appraise, layers/emotion/feel, layers/episodes/latch, layers/quirks/quirks, lib/agent
-// Imports: lib/common, lib/records, lib/subject, spatial/areas, spatial/lines, spatial/map, stats/diary, stats/tallies
+// Imports: lib/common, lib/records, lib/subject, spatial/areas, spatial/lines, spatial/map, stats/diary, stats/firings
+// Imports: stats/tallies
 
 /// Where an event's signal comes from.
 fn source_of(scene: Scene, position: vec2f) -> vec2f {
@@ -54,6 +55,7 @@ fn after_event(me: Agent, event: u32) -> Mind {
     var outcome = Outcome(me.mind, vec2f(), 0.0, false, Stimuli(), Stimuli());
     if in_scene && verdict.holds && (me.mind.flags & rule.flag) == 0u {
         write_diary(me.index, DIARY_HAPPENED, event, rule.source);
+        note_firing(event, me.copy);
         outcome = event_outcome(event, me, it, key);
         outcome.mind = after_outcome(me, rule, outcome, source_of(rule.scene, me.position));
     }

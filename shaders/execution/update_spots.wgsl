@@ -1,7 +1,8 @@
 // Applies rates and events to the spots and to the world's variables, moves each spot's queue up, and sends off rides.
 // Reads and writes: a spot's own record and the minds of the agents in its queue; the world's record.
 // Imports: execution/boarding, execution/event_timing, generated/mind, generated/rules, generated/world_events
-// Imports: lib/agent, lib/atomics, lib/common, lib/records, lib/subject, spatial/map, spatial/stations, stats/tallies
+// Imports: lib/agent, lib/atomics, lib/common, lib/records, lib/subject, spatial/map, spatial/stations, stats/firings
+// Imports: stats/tallies
 
 /// Removes the agents that have left the queue, serves those at its front, and gives the rest their new ranks.
 /// `serves` is 0 for a ride, which takes agents only when a car leaves.
@@ -100,6 +101,7 @@ fn happen(event: u32, me: Agent, it: Subject, flags_at: u32) -> bool {
         var fault = verdict.fault;
         happens = verdict.holds && (flags & rule.flag) == 0u;
         if happens {
+            note_firing(event, me.copy);
             fault |= event_outcome(event, me, it, key).fault;
         }
         if fault {

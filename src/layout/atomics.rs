@@ -1,8 +1,8 @@
 //! The layout of `atomics`, the buffer that `shaders/lib/atomics.wgsl` works on.
 //!
 //! In order, it holds: the shards of the tallies; their example agents; the traces; the diary; the lists of example
-//! bids, shortlisted thinkers, transactions, broadcast signals and plan searches; the count of arrivals; the histograms
-//! of percentiles; the tables of claims; the claims of large bodies to the right of way; and for each copy, the
+//! bids, shortlisted thinkers, transactions, broadcast signals and plan searches; the count of arrivals; the firings of
+//! events; the histograms of percentiles; the tables of claims; the claims of large bodies to the right of way; and for each copy, the
 //! records of its world, its arrival lanes, its squares, its areas, its spots and its lifts.
 
 use super::{constants::*, counters, squares::Squares};
@@ -27,6 +27,7 @@ pub(crate) struct Atomics {
     pub shouts_at: u64,
     pub searches_at: u64,
     pub entered_at: u64,
+    pub firings_at: u64,
     pub histograms_at: u64,
     pub claims_at: u64,
     pub right_of_way_at: u64,
@@ -68,7 +69,8 @@ impl Atomics {
         let searches_at =
             shouts_at + 1 + if scenario.signals.is_empty() { 0 } else { thinkers * u64::from(SHOUT_WORDS) };
         let entered_at = searches_at + 1 + if scenario.layers.planning.goals.is_empty() { 0 } else { thinkers };
-        let histograms_at = entered_at + 1;
+        let firings_at = entered_at + 1;
+        let histograms_at = firings_at + 1 + u64::from(FIRING_WORDS) * scenario.events.len() as u64;
         let percentiles =
             scenario.measures.iter().filter(|measure| matches!(measure.statistic, Statistic::Percentile(_)));
         let claims_at = histograms_at + 1 + percentiles.count() as u64 * u64::from(BINS);
@@ -117,6 +119,7 @@ impl Atomics {
             shouts_at,
             searches_at,
             entered_at,
+            firings_at,
             histograms_at,
             cursors_at,
             lanes,

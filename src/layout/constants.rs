@@ -206,6 +206,9 @@ shared! {
     BY_INDEX: u32 = 0x0100_0000;
     BY_SLOT: u32 = 0x0200_0000;
 
+    /// The words for each event in `stats/firings.wgsl`.
+    FIRING_WORDS: u32 = 3;
+
     /// The diary is a ring buffer. An entry's first word packs a tick's low bits, a `DIARY_` kind, and the action,
     /// event or signal. Its second word is an agent's id, or NONE.
     DIARY_ENTRIES: u32 = 256;

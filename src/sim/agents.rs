@@ -60,27 +60,12 @@ impl Simulation {
     /// Reads every agent back from the GPU, and waits for it.
     pub fn agents(&self) -> Result<Agents<'_>> {
         let (scenario, count) = (&self.scenario, self.plan.agents as usize);
-        let mut bodies = vec![Body::default(); count];
-        for body in self.live_bodies()?.into_iter().filter(|body| body.goal & GONE == 0) {
-            let index = body.copy as usize * scenario.agents_per_copy() as usize + body.id as usize;
-            *bodies.get_mut(index).ok_or_else(|| self.gpu.failure("its memory is corrupt"))? = body;
-        }
-        let column = |name| scenario.columns.named(name);
+        let agents = Agents::new(scenario, &self.state.spots, self.live_bodies()?, self.minds()?);
         Ok(Agents {
-            scenario,
-            spots: &self.state.spots,
-            bodies,
-            minds: self.minds()?,
             chosen: self.gpu.read(&self.state[Buffer::Chosen], count * scenario.actions.len().next_multiple_of(2))?,
             habits: self.gpu.read(&self.state[Buffer::Habits], count)?,
             ties: if scenario.ties.is_empty() { Vec::new() } else { self.ties()? },
-            fixed: Fixed {
-                group: column("group"),
-                action: column("action"),
-                stage: column("stage"),
-                arrives: scenario.columns.find(ARRIVES.name),
-                leaving: ["ends", "mark_x", "mark_y", "subject"].map(column),
-            },
+            ..agents.ok_or_else(|| self.gpu.failure("its memory is corrupt"))?
         })
     }
 
@@ -156,7 +141,24 @@ impl Simulation {
     }
 }
 
-impl Agents<'_> {
+impl<'a> Agents<'a> {
+    /// The agents' bodies and minds alone, without their choices, habits and ties. None if a body belongs to no agent.
+    pub(super) fn new(scenario: &'a Scenario, spots: &'a [Vec2], live: Vec<Body>, minds: Vec<u32>) -> Option<Self> {
+        let (mut bodies, per_copy) = (vec![Body::default(); scenario.agents() as usize], scenario.agents_per_copy());
+        for body in live.into_iter().filter(|body| body.goal & GONE == 0) {
+            *bodies.get_mut(body.copy as usize * per_copy as usize + body.id as usize)? = body;
+        }
+        let column = |name| scenario.columns.named(name);
+        let fixed = Fixed {
+            group: column("group"),
+            action: column("action"),
+            stage: column("stage"),
+            arrives: scenario.columns.find(ARRIVES.name),
+            leaving: ["ends", "mark_x", "mark_y", "subject"].map(column),
+        };
+        Some(Self { scenario, spots, bodies, minds, chosen: Vec::new(), habits: Vec::new(), ties: Vec::new(), fixed })
+    }
+
     /// The agents, including those that have left or have yet to arrive.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Agent<'_>> {
         (0..self.bodies.len()).map(|index| Agent { all: self, index })

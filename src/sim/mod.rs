@@ -7,6 +7,8 @@ pub(crate) mod diary;
 pub(crate) mod edits;
 mod failures;
 pub(crate) mod findings;
+#[cfg(feature = "viewer")]
+pub(crate) mod firings;
 mod history;
 pub(crate) mod intent;
 mod launch;

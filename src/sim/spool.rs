@@ -17,8 +17,12 @@ pub(super) struct Spool {
 impl Spool {
     const IN_MEMORY: usize = 1 << 18;
 
-    /// Puts a record at `at`, in place of all that was there or after it.
+    /// Puts a record at `at`. If that record is there already, as in a replay, those after it stay. Otherwise they go.
     pub fn write(&mut self, at: u64, record: &[u8]) {
+        let mut held = vec![0; record.len()];
+        if self.read(at, &mut held).is_ok() && held == record {
+            return;
+        }
         self.spilled = self.spilled.min(at);
         self.tail.truncate((at - self.spilled) as usize);
         let before = self.tail.len();

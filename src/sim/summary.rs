@@ -8,7 +8,7 @@ use super::{
     Agent, Correlation, Finding, Sample, Simulation, Verdict,
     correlations::correlations,
     failures::Failure,
-    findings::{Evidence, Totals},
+    findings::{Context, Evidence, Totals},
     history::History,
     tallies::Tallies,
 };
@@ -196,7 +196,8 @@ impl Simulation {
             (goal.name.clone(), GoalCounts { reached, missed, no_plan })
         });
         let seed = scenario.seeds.get(copies.start as usize).copied().unwrap_or(scenario.luck);
-        let evidence = Evidence { simulation: self, tallies, ticks: sample.ticks, copies, agents, totals, crowd };
+        let (context, parameters) = (&Context::of(self), &self.parameters);
+        let evidence = Evidence { context, parameters, tallies, ticks: sample.ticks, copies, agents, totals, crowd };
         let (intended_findings, findings) = evidence.findings().into_iter().partition(|found| found.intended.is_some());
         let mut summary = Summary {
             format: FORMAT,

@@ -17,6 +17,7 @@ mod screen;
 mod session;
 mod surface;
 mod theme;
+mod timeline;
 mod warm_up;
 mod watch;
 mod window;
@@ -92,6 +93,7 @@ struct Wishes {
 /// Which parts are open.
 struct Shows {
     controls: bool,
+    findings: bool,
     plots: bool,
     editor: bool,
     help: bool,
@@ -110,7 +112,7 @@ impl Viewer {
             controls: Controls::default(),
             plots: Plots::default(),
             editor: Editor::default(),
-            shows: Shows { controls: true, plots: true, editor: false, help: false },
+            shows: Shows { controls: true, findings: false, plots: true, editor: false, help: false },
             problem: None,
             notice: None,
             wishes: Wishes::default(),
@@ -134,8 +136,14 @@ impl Viewer {
         session.refresh()?;
 
         panels::transport(ui, session, &mut self.pace, &mut self.shows, &mut self.wishes);
+        timeline::strip(ui, session, &mut self.pace, &mut self.map.camera);
         let mut recipe = None;
-        if self.shows.controls {
+        if self.shows.findings {
+            egui::Panel::left("findings").frame(theme::panel()).resizable(false).exact_size(258.0).show(ui, |ui| {
+                ui.label(timeline::findings_title(session));
+                timeline::findings_tab(ui, session, &mut self.pace, &mut self.map.camera);
+            });
+        } else if self.shows.controls {
             recipe = self.controls.show(ui, session, &self.loader, &mut self.look)?;
         }
         panels::inspector(ui, session, &mut self.map.camera)?;
@@ -144,6 +152,7 @@ impl Viewer {
         }
         let look = self.ready_look.catch_up(&self.look, &session.simulation)?;
         let pane = self.map.show(ui, session, look, self.pace.lag(), self.controls.armed_poke())?;
+        timeline::announcements(ui, session, &self.pace, &self.map.camera);
         panels::cards(ui, pane, session);
         panels::messages(ui, pane, &mut self.problem, &mut self.notice, self.loader.doing());
         panels::help(ui, &mut self.shows.help);
@@ -166,6 +175,7 @@ impl Viewer {
 
         self.pace.change_speed(i32::from(pressed(Key::CloseBracket)) - i32::from(pressed(Key::OpenBracket)));
         self.shows.controls ^= pressed(Key::C);
+        self.shows.findings ^= pressed(Key::N);
         self.shows.editor ^= pressed(Key::E);
         self.shows.plots ^= pressed(Key::G);
         self.shows.help ^= pressed(Key::H) || pressed(Key::F1) || pressed(Key::Questionmark);
@@ -199,8 +209,7 @@ impl Viewer {
     fn grant_wishes(&mut self, ui: &Ui) -> Result<()> {
         let Some(session) = &mut self.session else { return Ok(()) };
         if std::mem::take(&mut self.wishes.rewind) {
-            session.rewind()?;
-            self.pace.run_to(session.simulation.ticks());
+            self.pace.rewind(session);
         }
         if std::mem::take(&mut self.wishes.snapshot) {
             let path = unused_path(&self.folder.join(session.simulation.scenario.title()), Snapshot::EXTENSION);
