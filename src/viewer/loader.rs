@@ -11,8 +11,10 @@ use super::Session;
 use crate::{
     error::{Error, ErrorKind, Result, Source},
     gpu::Gpu,
+    layout::{BufferPlan, Tuning},
     progress::Progress,
     scenario::{BUILT_IN, Origin, Overrides, Scenario, find},
+    setup::{Population, Setup},
     sim::{Snapshot, Start},
 };
 
@@ -125,8 +127,13 @@ pub(super) enum Verdict {
 /// A new run, or a verdict on an edit, or both.
 type Built = (Option<Session>, Option<Verdict>);
 
+fn run_of(start: &Start, gpu: &Gpu, progress: &Progress) -> Result<Built> {
+    Ok((Some(Session::new(gpu.clone(), start, progress.clone())?), None))
+}
+
 impl Edit {
-    fn build(self, recipe: &Recipe, begin: impl Fn(&Start) -> Result<Session>) -> Result<Built> {
+    fn build(self, recipe: &Recipe, gpu: &Gpu, progress: &Progress) -> Result<Built> {
+        let begin = |start: &Start| Session::new(gpu.clone(), start, progress.clone());
         let edited = recipe.read_afresh()?;
         let waiting = self.began.start_key_changed_in(&edited);
         let refusal = match (self.snapshot, &waiting) {
@@ -140,7 +147,16 @@ impl Edit {
             },
         };
         match refusal {
-            Some(why) if !self.may_restart => Ok((None, Some(Verdict::Refused(why)))),
+            Some(why) if !self.may_restart => {
+                // A mistake such as a spot in a wall should show now, and not only at the restart.
+                BufferPlan::new(&edited, Tuning::for_gpu(gpu)).check_fit(
+                    &edited,
+                    gpu.buffer_limit(),
+                    &gpu.adapter.name,
+                )?;
+                Population::draw(&edited, &Setup::new(&edited, progress)?, 1, progress)?;
+                Ok((None, Some(Verdict::Refused(why))))
+            }
             why => Ok((Some(begin(&edited.into())?), Some(Verdict::Restarted(why)))),
         }
     }
@@ -201,7 +217,7 @@ impl Loader {
             built_for: Purpose::Open,
             verdict: None,
         };
-        loader.spawn(recipe, Purpose::Open, move |_, begin| Ok((Some(begin(&start)?), None)));
+        loader.spawn(recipe, Purpose::Open, move |_, gpu, progress| run_of(&start, gpu, progress));
         loader
     }
 
@@ -209,11 +225,10 @@ impl Loader {
         &mut self,
         recipe: Recipe,
         purpose: Purpose,
-        build: impl FnOnce(&Recipe, &dyn Fn(&Start) -> Result<Session>) -> Result<Built> + Send + 'static,
+        build: impl FnOnce(&Recipe, &Gpu, &Progress) -> Result<Built> + Send + 'static,
     ) {
         let (gpu, progress, own) = (self.gpu.clone(), self.progress.clone(), recipe.clone());
-        let thread =
-            std::thread::spawn(move || build(&own, &|start| Session::new(gpu.clone(), start, progress.clone())));
+        let thread = std::thread::spawn(move || build(&own, &gpu, &progress));
         self.running = Some(Job { recipe, purpose, thread });
     }
 
@@ -286,14 +301,14 @@ impl Loader {
         if self.is_busy() {
             self.waiting = Some((recipe, purpose));
         } else {
-            self.spawn(recipe, purpose, |recipe, begin| Ok((Some(begin(&recipe.read()?)?), None)));
+            self.spawn(recipe, purpose, |recipe, gpu, progress| run_of(&recipe.read()?, gpu, progress));
         }
     }
 
     /// Call only while it is not busy.
     pub fn edit(&mut self, edit: Edit) {
         let recipe = Recipe { edits: Some(Arc::clone(&edit.text)), ..self.recipe.clone() };
-        self.spawn(recipe, Purpose::Edit, |recipe, begin| edit.build(recipe, begin));
+        self.spawn(recipe, Purpose::Edit, |recipe, gpu, progress| edit.build(recipe, gpu, progress));
     }
 
     /// Call when an undo has led back to the text that is running.

@@ -70,7 +70,15 @@ impl Scenario {
         let [then, now] = [self, edited].map(|it| it.origin.source.text.parse().ok().map(toml::Value::Table));
         let mut keys = Vec::new();
         differences("", then.as_ref(), now.as_ref(), &mut keys);
-        keys.into_iter().find(|key| self.is_only_of_the_start(edited, key))
+        // These keys are rewritten when a place is renamed.
+        let is_reworded = |key: &str| match Vec::from_iter(key.split('.'))[..] {
+            ["groups", name, "spawn" | "knows" | "own", ..] => {
+                let [then, now] = [self, edited].map(|it| it.groups.iter().find(|group| group.name == name));
+                then.zip(now).is_some_and(|(a, b)| (a.spawn, &a.knows, &a.own) == (b.spawn, &b.knows, &b.own))
+            }
+            _ => false,
+        };
+        keys.into_iter().find(|key| self.is_only_of_the_start(edited, key) && !is_reworded(key))
     }
 }
 

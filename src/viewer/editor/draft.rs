@@ -116,8 +116,8 @@ impl Draft {
     }
 
     /// Refuses to save a scenario that would not load, or to overwrite anything but the text that was read from this
-    /// very file, which `is_own` says it is.
-    pub fn save(&mut self, path: &Path, is_own: bool, overrides: &Overrides) -> Result<()> {
+    /// very file, which `is_own` says it is. `mistake` is one that only showed when a run was built.
+    pub fn save(&mut self, path: &Path, is_own: bool, overrides: &Overrides, mistake: Option<&str>) -> Result<()> {
         self.commit()?;
         // A symbolic link is resolved, so as to write its target and not replace the link.
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
@@ -135,6 +135,7 @@ impl Draft {
         if permissions.as_ref().is_some_and(std::fs::Permissions::readonly) {
             return Err(Error::input(format!("`{}` is read-only", path.display())).help("save under another name"));
         }
+        mistake.map_or(Ok(()), |words| Err(Error::input(words)))?;
         Scenario::read(&Source::new(path.display().to_string(), &self.text, path.parent().unwrap_or(path)), overrides)?;
         write_whole(&target, |out| out.write_all(&encoded(&self.text, old.as_deref().unwrap_or_default())))?;
         self.saved = Arc::clone(&self.text);

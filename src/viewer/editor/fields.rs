@@ -78,10 +78,14 @@ fn names_at(table: &dyn TableLike, key: &str) -> Vec<String> {
 /// A label with a widget beside it.
 pub(super) fn row(ui: &mut Ui, label: &str, about: &str, add: impl FnOnce(&mut Ui) -> Response) -> Response {
     let shown = ui.horizontal_top(|ui| {
-        let label = ui.allocate_ui(egui::vec2(LABEL, 20.0), |ui| {
-            ui.set_width(LABEL);
-            ui.add(egui::Label::new(RichText::new(label).size(13.0)).truncate())
-        });
+        let label = ui.allocate_ui_with_layout(
+            egui::vec2(LABEL, 22.0),
+            egui::Layout::left_to_right(egui::Align::Center),
+            |ui| {
+                ui.set_width(LABEL);
+                ui.add(egui::Label::new(RichText::new(label).size(13.0)).truncate())
+            },
+        );
         let label = if about.is_empty() { label.inner } else { label.inner.on_hover_text(about) };
         add(ui).labelled_by(label.id)
     });

@@ -136,13 +136,11 @@ impl Viewer {
         let (Some(draft), Some(session)) = (&mut self.editor.draft, &self.session) else { return Ok(()) };
         let running = &session.simulation.scenario;
         draft.commit()?;
-        // Some mistakes, such as a spot in a wall, only show when a run is built.
         let Progress { mistake, tried, .. } = &self.editor.progress;
-        if let Some(mistake) = mistake.as_ref().filter(|_| tried.as_ref().is_some_and(|it| it.0 == *draft.text())) {
-            return Err(Error::input(format!("Not saved: {}", mistake.words)));
-        }
+        let mistake = mistake.as_ref().filter(|_| tried.as_ref().is_some_and(|it| it.0 == *draft.text()));
+        let mistake = mistake.map(|mistake| mistake.words.as_str());
         let is_own = self.loader.recipe().file() == Some(path);
-        draft.save(path, is_own, &running.origin.overrides).map_err(|error| error.prefixed("Not saved"))?;
+        draft.save(path, is_own, &running.origin.overrides, mistake).map_err(|error| error.prefixed("Not saved"))?;
         self.loader.saved_to(path, running);
         self.editor.progress.tried.take_if(|_| !is_own);
         self.notify(ui.ctx(), format!("Saved {}", path.display()));

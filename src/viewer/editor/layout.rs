@@ -60,6 +60,10 @@ fn statements(text: &str) -> Result<(Vec<Statement<'_>>, &str), TomlError> {
     Ok((all, &text[start..]))
 }
 
+fn with_newline(text: &str, newline: &str) -> String {
+    text.replace("\r\n", "\n").replace('\n', newline)
+}
+
 /// `edited` in the layout of `original`. `printed` is how toml_edit printed `original` before the edit.
 pub(super) fn keep(original: &str, printed: &str, edited: &str) -> Result<String, TomlError> {
     let ((old, tail), (printed, _), (new, _)) = (statements(original)?, statements(printed)?, statements(edited)?);
@@ -99,11 +103,21 @@ pub(super) fn keep(original: &str, printed: &str, edited: &str) -> Result<String
         }
         text += lines;
     };
-    for (_, statement) in ordered {
+    for ((.., position), statement) in ordered {
         adopted.get(&statement.key).into_iter().for_each(|comments| write(comments));
         match positions.get(&statement.key).filter(|_| unedited.contains(&(&statement.key, statement.text))) {
             Some(&n) => write(old[n].text),
-            None => write(&statement.text.replace("\r\n", "\n").replace('\n', newline)),
+            None => {
+                // It ends its lines as the statement that it replaces or follows does.
+                let model = old.get(position).filter(|model| model.text.ends_with('\n'));
+                let newline = model.map_or(newline, |model| if model.text.ends_with("\r\n") { "\r\n" } else { "\n" });
+                let is_replaced = |model: &&Statement| model.key == statement.key || !keys.contains(&model.key);
+                match model.filter(is_replaced).filter(|model| model.comments() == statement.comments()) {
+                    Some(model) => write(&model.text[..model.lead]),
+                    None => write(&with_newline(&statement.text[..statement.lead], newline)),
+                }
+                write(&with_newline(&statement.text[statement.lead..], newline));
+            }
         }
     }
     write(&orphans);

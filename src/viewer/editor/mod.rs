@@ -118,7 +118,11 @@ impl Editor {
             let presses = ui.input_mut(|input| input.count_and_consume_key(Modifiers::COMMAND | shift, key));
             self.commands.extend(std::iter::repeat_n(command, presses));
         }
-        if is_typing && !self.commands.is_empty() {
+        // A drag on the map leaves a field too, which egui would do only for a click.
+        let field = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
+        let pressed_at = ui.input(|input| input.pointer.press_origin().filter(|_| input.pointer.any_pressed()));
+        let is_left = field.zip(pressed_at).is_some_and(|(field, at)| !field.rect.expand(4.0).contains(at));
+        if is_typing && (is_left || !self.commands.is_empty()) {
             ui.memory_mut(egui::Memory::stop_text_input);
         }
         if is_typing || !is_open || self.subject != Subject::Map || egui::Popup::is_any_open(ui.ctx()) {

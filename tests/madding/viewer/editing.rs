@@ -65,13 +65,22 @@ fn a_newcomer_makes_a_scenario_from_an_empty_floor_and_madding_runs_it() {
     session.press("People");
     session.fill("count", "12");
     session.choose("spawn", "lobby");
+    session.fill("new in variables", "thirst");
+    session.fill("thirst", "2");
+    for button in ["Add group", "Add group", "Remove group", "Actions", "Add action", "Remove action"] {
+        session.press(button);
+    }
+    session.fill("new in add", "energy");
     session.press("Map");
+    session.press("Polygon");
+    [[10.0, 1.0], [12.0, 1.0], [11.0, 3.0], [10.0, 1.0]].into_iter().for_each(|corner| session.draw(corner, corner));
     session.press("Wall");
     session.draw([8.0, 0.0], [8.1, 10.0]);
     session.press("Door");
     session.draw([8.0, 4.0], [8.0, 6.0]);
     session.settle();
-    assert!(positions(session.simulation()).iter().filter(|position| position[0] < 4.0).count() == 12);
+    let crowd = positions(session.simulation());
+    assert!(crowd.len() == 32 && crowd[..12].iter().all(|position| position[0] < 4.0));
 
     assert!(session.title().contains("unsaved") && !session.ui.state_mut().ask_to_close());
     session.ui.run_steps(3);
@@ -81,20 +90,26 @@ fn a_newcomer_makes_a_scenario_from_an_empty_floor_and_madding_runs_it() {
     session.fill("File name", "mine");
     assert!(session.ui.state().is_closing());
     let text = session.folder.read("mine.toml");
-    for wanted in
-        ["size = [16, 10]", "rect = [7.8, -0.2, 8.2, 4]", "rect = [7.8, 4, 8.2, 6]\ndoor", "[7.8, 6, 8.2, 10.2]"]
-    {
+    for wanted in [
+        "size = [16, 10]",
+        "variables.thirst = 2",
+        "add.energy = 0",
+        "polygon = [[10, 1], [12, 1], [11, 3]]",
+        "rect = [7.8, -0.2, 8.2, 4]",
+        "rect = [7.8, 4, 8.2, 6]\ndoor",
+        "[7.8, 6, 8.2, 10.2]",
+    ] {
         assert!(text.contains(wanted), "{wanted} in {text}");
     }
     let printed = session.folder.succeed("run mine.toml --seconds 30");
-    assert!(printed.contains("12 have left"), "{printed}");
+    assert!(printed.contains("32 have left"), "{printed}");
     session.folder.refuse("view missing.toml", &["cannot read the scenario"]);
 }
 
 const YARD: &str = "world.size = [20, 10]   # the yard
 world.origin = [100, 50]
 # Where they go.
-places.well.spots = [[118, 55]]
+places.well.spots = [[118, 55]]\r
 groups.all.count = 30
 places.well.radius = 0.6
 actions.drink = { go = 'well', score = 1, seconds = 99 } # thirsty
@@ -160,6 +175,9 @@ fn edits_outlast_restarts_and_other_peoples_saves_and_a_snapshot_restarts_at_any
     session.fill("speed", "2");
     session.settle();
     assert!(session.shows("`groups.all.speed` only counts when a run starts"));
+    session.fill("count", "7000");
+    session.settle();
+    assert!(session.shows("have a mistake") && session.saved().contains("count = 5"));
     session.fill("count", "7");
     session.settle();
     assert!(session.shows("cannot change the number of agents") && session.simulation().ticks() == 10);
