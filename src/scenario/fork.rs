@@ -1,5 +1,7 @@
 //! What a fork may change: how the scenario of a resumed run may differ from the one that the run was saved with.
 
+mod edits;
+
 use super::{
     Scenario,
     behaviour::targets::Target,

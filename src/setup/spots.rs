@@ -32,7 +32,8 @@ pub(super) fn place_all(
     let points_of = |index: usize, centres: &Tree| -> Result<Vec<Vec2>> {
         let place = &scenario.places[index];
         let first = scenario.places[..index].iter().map(|place| place.spots() as usize).sum::<usize>();
-        if let Some(stored) = scenario.world.stored_spots.get(first..first + place.given_spots() as usize) {
+        let stored = scenario.world.stored_spots.get(first..first + place.given_spots() as usize);
+        if let Some(stored) = stored.filter(|spots| spots.iter().all(|spot| spot.is_finite())) {
             task.advance(stored.len());
             return Ok(stored.to_vec());
         }

@@ -123,15 +123,19 @@ impl Viewer {
     /// Runs the simulation for a while, and lays out a frame. It fails only if the GPU does, or the very first run.
     pub fn ui(&mut self, ui: &mut Ui) -> Result<()> {
         theme::apply(ui);
+        self.editor.take_keys(ui, self.shows.editor);
         self.take_keys(ui);
         self.take_files(ui);
         self.take_loaded(ui)?;
+        self.catch_up_with_edits()?;
         self.grant_wishes(ui)?;
         let Some(session) = &mut self.session else {
             panels::splash(ui, &self.loader.doing().unwrap_or_default());
             return Ok(());
         };
-        self.pace.advance(session, ui.input(|input| input.time))?;
+        if !self.loader.holds_run() {
+            self.pace.advance(session, ui.input(|input| input.time))?;
+        }
         self.plots.refresh(session, &mut self.pace, self.shows.plots)?;
         session.refresh()?;
 
@@ -143,6 +147,8 @@ impl Viewer {
                 ui.label(timeline::findings_title(session));
                 timeline::findings_tab(ui, session, &mut self.pace, &mut self.map.camera);
             });
+} else if self.shows.editor { let panel = egui::Panel::left("edit").frame(theme::panel()).resizable(false).exact_size(258.0);
+            panel.show(ui, |ui| self.editor.tab(ui, &self.loader, &session.simulation.scenario));
         } else if self.shows.controls {
             recipe = self.controls.show(ui, session, &self.loader, &mut self.look)?;
         }
@@ -153,16 +159,18 @@ impl Viewer {
         let look = self.ready_look.catch_up(&self.look, &session.simulation)?;
         let pane = self.map.show(ui, session, look, self.pace.lag(), self.controls.armed_poke())?;
         timeline::announcements(ui, session, &self.pace, &self.map.camera);
+        if self.shows.editor {
+            self.editor.on_map(ui, &mut self.map.camera, &session.simulation.scenario.world);
+        }
         panels::cards(ui, pane, session);
         panels::messages(ui, pane, &mut self.problem, &mut self.notice, self.loader.doing());
         panels::help(ui, &mut self.shows.help);
-        let saved = self.editor.show(ui, &mut self.shows.editor, self.loader.recipe());
-        saved.or(recipe).into_iter().for_each(|recipe| self.loader.load(recipe));
+        recipe.into_iter().for_each(|recipe| self.loader.load(recipe));
 
         // Even a paused viewer has to notice a saved file.
         let busy = self.pace.has_work(session) || self.loader.is_busy() || self.ready_look.is_busy();
         ui.ctx().request_repaint_after_secs(if busy { 0.0 } else { 0.3 });
-        Ok(())
+        self.follow_edits(ui)
     }
 
     fn take_keys(&mut self, ui: &Ui) {
@@ -234,6 +242,7 @@ impl Viewer {
                 return Ok(());
             }
         };
+        let goes_on = self.take_over(&mut session);
         let scenario = &session.simulation.scenario;
         self.pace.restart();
         if let Some(Opening { framing, at, agent, copy, .. }) = self.opening.take() {
@@ -248,10 +257,11 @@ impl Viewer {
         } else {
             self.look = self.look.carried_to(scenario);
             self.map.camera.carry_to(&scenario.world);
-            self.notify(ui.ctx(), format!("Started {}", scenario.title()));
+            if !goes_on {
+                self.notify(ui.ctx(), format!("Started {}", scenario.title()));
+            }
         }
         self.controls.reset(&session);
-        self.editor.refresh();
         self.map.forget();
         self.ready_look = Default::default();
         session.simulation.gpu.keep_responsive();
@@ -275,6 +285,7 @@ impl Viewer {
             Some(scenario.title()),
             (!self.pace.has_work(session)).then(|| format!("paused at {} s", scenario.seconds_in(ticks))),
             session.watched.selected().map(|id| format!("{} #{id}", names::of(scenario, id))),
+            self.editor.is_unsaved().then(|| "unsaved edits".to_owned()),
             Some("madding".to_owned()),
         ];
         Vec::from_iter(parts.into_iter().flatten()).join(" - ")

@@ -94,8 +94,10 @@ impl ApplicationHandler for App {
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = &mut self.open else { return };
         match event {
+            WindowEvent::CloseRequested if !open.viewer.ask_to_close() => open.screen.window.request_redraw(),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
             WindowEvent::RedrawRequested => match open.frame() {
+                Ok(_) if open.viewer.is_closing() => events.exit(),
                 Ok(wait) => events.set_control_flow(ControlFlow::WaitUntil(Instant::now() + wait)),
                 Err(error) => self.fail(events, error),
             },

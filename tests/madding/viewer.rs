@@ -499,6 +499,8 @@ fn an_edit_is_saved_with_the_rest_of_the_file_as_it_was_and_never_over_anothers(
     let mut session = Session::open(SCHOOL, "FILE --at 0");
     let before = session.folder.read("s.toml");
     session.key(Key::E);
+    session.press("People");
+    session.press("Traits and quirks");
     session.set(Role::Slider, "mean agreeableness", 0.25);
     session.set(Role::Slider, "share with jumpy", 1.0);
     session.press("Dialogues");

@@ -69,7 +69,7 @@ impl Simulation {
         self.run_then_reconsider(vec![self.works("step_out", Works::default(), &[])?], false)
     }
 
-    fn run_then_reconsider(&mut self, mut kernels: Vec<Kernel>, is_replanned: bool) -> Result<()> {
+    pub(in crate::sim) fn run_then_reconsider(&mut self, mut kernels: Vec<Kernel>, is_replanned: bool) -> Result<()> {
         kernels.push(self.works("reconsider", Works { is_replanned: is_replanned.into(), ..Works::default() }, &[])?);
         self.gpu.submit(|encoder| dispatch(encoder, &kernels));
         self.gpu.check()

@@ -1,6 +1,8 @@
 //! Resumes a snapshot: starts its scenario afresh on the stored map, and then restores the saved state over it.
 //! Whatever a fork adds, such as a variable, keeps its initial value.
 
+mod edit;
+
 use std::{collections::BTreeSet, path::Path};
 
 use super::{Header, ROWS_A_PART, Snapshot, damaged, fields, map};
@@ -27,6 +29,8 @@ struct Resumed {
     earlier: Scenario,
     changes: Overrides,
     lineage: Lineage,
+    /// Whether an edit has changed the ground, so that agents must find their routes again.
+    is_replanned: bool,
 }
 
 /// A snapshot's map and scenario, with the notes from reading them.
@@ -114,7 +118,8 @@ impl Start {
             let named = file.map(path_argument).into_iter().chain(["--resume".to_owned(), saved]);
             lineage.0.push((snapshot.ticks(), named.chain(changes.arguments()).collect()));
         }
-        Ok(Self { scenario, resumed: Some(Box::new(Resumed { snapshot, earlier, changes: later, lineage })) })
+        let resumed = Resumed { snapshot, earlier, changes: later, lineage, is_replanned: false };
+        Ok(Self { scenario, resumed: Some(Box::new(resumed)) })
     }
 
     /// The ticks that the snapshot has already run, or 0 for a fresh start.
@@ -177,7 +182,7 @@ impl Snapshot {
         }
     }
 
-    fn origin(&self) -> Result<Origin> {
+    pub(crate) fn origin(&self) -> Result<Origin> {
         let Header { recipe, files, .. } = &self.header;
         let text = String::from_utf8(self.archive.require("scenario")?).map_err(damaged)?;
         let file = |name: &String| Ok((name.clone(), self.archive.require(&format!("file/{name}"))?.into()));
@@ -199,7 +204,7 @@ impl Simulation {
         Start::resume(snapshot.clone(), None, changes)?.begin(device.0.clone(), &Launch::default())
     }
 
-    fn restore(&mut self, Resumed { snapshot, earlier, changes, lineage }: &Resumed) -> Result<()> {
+    fn restore(&mut self, Resumed { snapshot, earlier, changes, lineage, is_replanned }: &Resumed) -> Result<()> {
         let header = &snapshot.header;
         if u64::from(header.bodies) > self.plan.agents || header.ticks > 1 << 31 {
             return Err(damaged("its header does not fit its scenario"));
@@ -239,7 +244,8 @@ impl Simulation {
         self.restore_timeline(snapshot, earlier)?;
         self.lineage = lineage.clone();
         self.set_clock(clock)?;
-        self.restore_building(&snapshot.archive, earlier)
+        self.restore_building(&snapshot.archive, earlier)?;
+        if *is_replanned { self.run_then_reconsider(Vec::new(), true) } else { Ok(()) }
     }
 
     fn restore_tallies(&self, header: &Header, atomics: &mut [u32], clock: &mut Clock) {
