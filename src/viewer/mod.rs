@@ -147,7 +147,8 @@ impl Viewer {
                 ui.label(timeline::findings_title(session));
                 timeline::findings_tab(ui, session, &mut self.pace, &mut self.map.camera);
             });
-} else if self.shows.editor { let panel = egui::Panel::left("edit").frame(theme::panel()).resizable(false).exact_size(258.0);
+        } else if self.shows.editor {
+            let panel = egui::Panel::left("edit").frame(theme::panel()).resizable(false).exact_size(258.0);
             panel.show(ui, |ui| self.editor.tab(ui, &self.loader, &session.simulation.scenario));
         } else if self.shows.controls {
             recipe = self.controls.show(ui, session, &self.loader, &mut self.look)?;
