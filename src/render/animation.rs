@@ -2,14 +2,21 @@
 
 use std::io::{self, Write};
 
-use color_quant::NeuQuant;
+use super::{
+    Canvas, Studio,
+    palette::{COLOURS, Palette, distance},
+    scale::Colour,
+};
+use crate::{
+    error::{Error, Result},
+    sim::Simulation,
+};
 
-use super::{Canvas, Studio};
-use crate::{error::Result, sim::Simulation};
-
-const FRAMES_A_SECOND: f64 = 12.5;
+pub(crate) const FRAMES_A_SECOND: f64 = 12.5;
 /// The palette's last index, for a pixel that is unchanged from the previous frame.
-const UNCHANGED: u8 = u8::MAX;
+const UNCHANGED: u8 = COLOURS;
+/// By how much a palette may come to fit worse, beyond twice as badly as at first, before it is replaced.
+const TOLERATED_MISFIT: f64 = 0.05;
 
 /// A span of simulated time that starts at the simulation's current tick.
 #[derive(Clone, Copy, Debug)]
@@ -42,34 +49,62 @@ pub(crate) fn write_gif(
         progress();
         picture
     });
-    encode(out, &mut frames).map_err(|error| match error {
-        gif::EncodingError::Io(error) => error,
-        other => io::Error::other(other),
-    })
+    encode(out, &mut frames, 0).map_err(unwrapped)
 }
 
-fn encode(out: &mut dyn Write, frames: &mut dyn Iterator<Item = Result<Canvas>>) -> Result<(), gif::EncodingError> {
-    let first = frames.next().expect("a clip has frames").map_err(io::Error::other)?;
-    // One palette, so that nothing flickers. The legend puts every colour of the scales into the first frame.
-    let rgba = |&[red, green, blue]: &[u8; 3]| [red, green, blue, u8::MAX];
-    let palette = NeuQuant::new(3, UNCHANGED.into(), &first.pixels.iter().flat_map(rgba).collect::<Vec<u8>>());
+/// Writes frames of one size as they come. Changes that are too slight to see are left out, which keeps the file small.
+#[cfg(feature = "viewer")]
+pub(crate) fn write_recording(out: &mut dyn Write, frames: impl Iterator<Item = Canvas>) -> io::Result<()> {
+    encode(out, &mut frames.map(Ok), 6).map_err(unwrapped)
+}
+
+fn unwrapped(error: gif::EncodingError) -> io::Error {
+    match error {
+        gif::EncodingError::Io(error) => error,
+        other => io::Error::other(other),
+    }
+}
+
+/// A pixel is written again only if that brings it nearer to its true colour by more than `slack`.
+fn encode(
+    out: &mut dyn Write,
+    frames: &mut dyn Iterator<Item = Result<Canvas>>,
+    slack: u8,
+) -> Result<(), gif::EncodingError> {
+    let first = frames.next().unwrap_or_else(|| Err(Error::input("the recording was stopped before its first frame")));
+    let first = first.map_err(io::Error::other)?;
+    let mut palette = Palette::of(&first.pixels);
+    let (mut misfit, mut is_first_palette) = (palette.misfit(&first.pixels), true);
     let [width, height] = first.size.to_array().map(|side| side as u16);
-    let mut encoder = gif::Encoder::new(out, width, height, &palette.color_map_rgb())?;
+    let mut encoder = gif::Encoder::new(out, width, height, palette.colours.as_flattened())?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
-    let mut shown = vec![UNCHANGED; first.pixels.len()];
+    let mut shown: Vec<Option<Colour>> = vec![None; first.pixels.len()];
     for canvas in [Ok(first)].into_iter().chain(frames) {
         let canvas = canvas.map_err(io::Error::other)?;
-        let change = |(pixel, shown): (&[u8; 3], &mut u8)| {
-            let index = palette.index_of(&rgba(pixel)) as u8;
-            if std::mem::replace(shown, index) == index { UNCHANGED } else { index }
+        // A palette stays for as long as it serves, so that nothing flickers.
+        if palette.misfit(&canvas.pixels) > 2.0 * misfit + TOLERATED_MISFIT {
+            palette = Palette::of(&canvas.pixels);
+            (misfit, is_first_palette) = (palette.misfit(&canvas.pixels), false);
+        }
+        let change = |(&pixel, shown): (&Colour, &mut Option<Colour>)| {
+            let index = palette.index_of(pixel);
+            let best = palette.colours[usize::from(index)];
+            let allowed = distance(best, pixel).saturating_add(slack);
+            if shown.is_some_and(|shown| distance(shown, pixel) <= allowed) {
+                return UNCHANGED;
+            }
+            *shown = Some(best);
+            index
         };
+        let buffer = canvas.pixels.iter().zip(&mut shown).map(change).collect();
         encoder.write_frame(&gif::Frame {
             width,
             height,
             delay: (100.0 / FRAMES_A_SECOND) as u16,
             dispose: gif::DisposalMethod::Keep,
             transparent: Some(UNCHANGED),
-            buffer: canvas.pixels.iter().zip(&mut shown).map(change).collect(),
+            palette: (!is_first_palette).then(|| palette.colours.as_flattened().to_vec()),
+            buffer,
             ..Default::default()
         })?;
     }

@@ -6,7 +6,9 @@ use glam::UVec2;
 use wgpu::{CurrentSurfaceTexture as Acquired, TextureUsages};
 use winit::window::Window;
 
-use super::{MAP_TEXTURE, PORTRAIT_TEXTURE, Viewer, surface::surface_of, theme};
+use super::{
+    MAP_TEXTURE, PORTRAIT_TEXTURE, Viewer, map::SECOND_MAP_TEXTURE, recorder::Shot, surface::surface_of, theme,
+};
 use crate::{
     error::Result,
     gpu::{self, Gpu},
@@ -55,7 +57,7 @@ impl Screen {
         let mut renderer = egui_wgpu::Renderer::new(&gpu.device, config.format, options);
         let blank =
             gpu.texture("blank", UVec2::ONE, 1, wgpu::TextureFormat::Rgba8Unorm, TextureUsages::TEXTURE_BINDING);
-        for id in [MAP_TEXTURE, PORTRAIT_TEXTURE] {
+        for id in [MAP_TEXTURE, PORTRAIT_TEXTURE, SECOND_MAP_TEXTURE] {
             assert_eq!(renderer.register_native_texture(&gpu.device, &blank, wgpu::FilterMode::Linear), id);
         }
         Ok(Self { gpu, window, instance, surface, config, configured: false, renderer })
@@ -67,7 +69,7 @@ impl Screen {
             changes.iter().for_each(|change| self.renderer.update_texture(device, queue, id, change));
         }
         let portraits = viewer.session.as_ref().map(|session| (PORTRAIT_TEXTURE, &session.watched.portraits));
-        for (id, target) in portraits.into_iter().chain([(MAP_TEXTURE, &viewer.map.target)]) {
+        for (id, target) in portraits.into_iter().chain(viewer.map.targets()) {
             self.renderer.update_egui_texture_from_wgpu_texture(device, &target.colour, wgpu::FilterMode::Linear, id);
         }
     }
@@ -110,8 +112,28 @@ impl Screen {
     }
 
     pub fn photograph(&mut self, scene: &Scene) -> Result<Canvas> {
+        self.picture(scene, self.size().max(UVec2::ONE))
+    }
+
+    /// A frame of a recording, with the map in its middle.
+    pub fn film(&mut self, context: &egui::Context, shot: Shot) -> Result<Canvas> {
+        let Shot { shapes, map, size, pixels_per_point } = shot;
+        // By whole pixels, so that text stays sharp.
+        let corner = egui::vec2(size.x as f32, size.y as f32) / 2.0 - map.center().to_vec2() * pixels_per_point;
+        let shift = corner.round() / pixels_per_point;
+        let mut primitives = context.tessellate(shapes, context.pixels_per_point());
+        for egui::ClippedPrimitive { clip_rect, primitive } in &mut primitives {
+            *clip_rect = clip_rect.intersect(map).translate(shift);
+            if let egui::epaint::Primitive::Mesh(mesh) = primitive {
+                mesh.translate(shift);
+            }
+        }
+        self.picture(&Scene { primitives, pixels_per_point }, size)
+    }
+
+    fn picture(&mut self, scene: &Scene, size: UVec2) -> Result<Canvas> {
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
-        let target = self.gpu.texture("screenshot", self.size().max(UVec2::ONE), 1, self.config.format, usage);
+        let target = self.gpu.texture("screenshot", size, 1, self.config.format, usage);
         self.paint(scene, &target);
         Canvas::read(&self.gpu, target.texture())
     }

@@ -144,9 +144,9 @@ impl Open {
         const LONGEST: Duration = Duration::from_secs(1);
         let (context, window) = (self.input.egui_ctx().clone(), Arc::clone(&self.screen.window));
         let mut outcome = Ok(());
-        let mut output = context.run_ui(self.input.take_egui_input(&window), |ui| {
-            outcome = outcome.clone().and_then(|()| self.viewer.ui(ui))
-        });
+        let mut input = self.input.take_egui_input(&window);
+        input.time = input.time.map(|wall| self.viewer.recorder.clock(wall));
+        let mut output = context.run_ui(input, |ui| outcome = outcome.clone().and_then(|()| self.viewer.ui(ui)));
         self.input.handle_platform_output(&window, output.platform_output);
         self.screen.update_textures(&self.viewer, &mut output.textures_delta);
         let pixels_per_point = output.pixels_per_point;
@@ -154,7 +154,10 @@ impl Open {
         let shown = outcome.and_then(|()| self.screen.present(&scene));
         let photographed = shown.is_ok() && std::mem::take(&mut self.viewer.wishes.screenshot);
         let shot = photographed.then(|| self.screen.photograph(&scene));
+        let filmed = self.viewer.recorder.shot.take().filter(|_| shown.is_ok());
+        let filmed = filmed.map(|shot| self.screen.film(&context, shot));
         self.screen.free_textures(&mut output.textures_delta);
+        filmed.transpose()?.into_iter().for_each(|frame| self.viewer.recorder.add(frame));
         if let Some(shot) = shot.transpose()? {
             let path = unused_path(&self.viewer.folder.join("madding"), "png");
             let saved = write_whole(&path, |out| shot.write_png(out));

@@ -1,0 +1,67 @@
+//! Finds out whether a second run would fit, before any of it is built. Running out of memory halfway would end the
+//! device, or the whole process.
+
+use crate::{
+    error::{Error, Result},
+    gpu::Gpu,
+    sim::Simulation,
+    text::bytes,
+};
+
+/// Room for a run's pictures, and the most room that its checkpoints come to take.
+const PICTURES: u64 = 128 << 20;
+const CHECKPOINTS: u64 = 512 << 20;
+
+pub(super) fn check_room_for_another(simulation: &Simulation) -> Result<()> {
+    let (gpu, state) = (&simulation.gpu, simulation.state.bytes());
+    let on_gpu = state + PICTURES + CHECKPOINTS.min(32 * simulation.mark_bytes());
+    // The state passes through the host's memory, packed and unpacked. Only a card has memory of its own.
+    let on_host = 2 * state + if gpu.kind == wgpu::DeviceType::DiscreteGpu { 0 } else { on_gpu };
+    check_room(gpu, on_gpu, on_host)
+}
+
+fn check_room(gpu: &Gpu, on_gpu: u64, on_host: u64) -> Result<()> {
+    let message = match free_on_host().filter(|&free| free < on_host) {
+        Some(free) => format!("a second run needs {} of memory, and {} is free", bytes(on_host), bytes(free)),
+        None if can_allocate(gpu, on_gpu) => return Ok(()),
+        None => {
+            format!("a second run needs {} of memory, which {} does not have free", bytes(on_gpu), gpu.adapter.name)
+        }
+    };
+    Err(Error::input(message)
+        .help("use fewer agents, or save a snapshot and compare two runs of `madding run --resume`"))
+}
+
+/// Linux grants more memory than it has, and kills the process that then uses it. None on other systems.
+fn free_on_host() -> Option<u64> {
+    let report = std::fs::read_to_string("/proc/meminfo").ok()?;
+    let kibibytes = report.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?.trim().strip_suffix(" kB")?;
+    Some(kibibytes.parse::<u64>().ok()? << 10)
+}
+
+/// Tries it, and gives the memory back.
+fn can_allocate(gpu: &Gpu, bytes: u64) -> bool {
+    let size = gpu.buffer_limit().min(64 << 20);
+    let mut held = Vec::new();
+    let fits = (0..bytes.div_ceil(size)).all(|_| {
+        let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        held.push(gpu.buffer("trial", size, wgpu::BufferUsages::empty()));
+        pollster::block_on(scope.pop()).is_none()
+    });
+    drop(held);
+    fits
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_run_that_does_not_fit_is_refused_and_the_device_lives_on() {
+        let gpu = Gpu::open(None, None).unwrap();
+        let error = check_room(&gpu, 1 << 20, 1 << 50).unwrap_err();
+        assert!(error.message.contains("needs 1.00 PiB") && error.help.is_some(), "{error}");
+        check_room(&gpu, 1 << 20, 1 << 20).and(gpu.check()).unwrap();
+    }
+}
