@@ -165,7 +165,7 @@ impl MapPane {
         let (picture, painter) = (&mut self.beside.0, ui.painter_at(pane));
         let (is_waiting, active_pane) = (other.is_yet_to_begin(active), std::mem::replace(&mut self.camera.pane, pane));
         if other.is_in_step(active) {
-            let (look, lag) = (other.look(look), if is_waiting { 0.0 } else { lag });
+            let (look, lag) = (other.look(look)?, if is_waiting { 0.0 } else { lag });
             picture.draw(&self.camera, &mut other.session, &look, lag, ui.pixels_per_point())?;
         }
         picture.paint(&painter, &self.camera, &other.session, picture.drawn.as_ref().map_or(0.0, |it| it.camera.lag));

@@ -16,7 +16,7 @@ use super::{
     Viewer,
     camera::from_egui,
     fork::{Side, split::button_area},
-    theme,
+    keyboard, theme,
 };
 use crate::{
     error::Result,
@@ -154,7 +154,7 @@ impl Recorder {
 
 /// What has been painted so far, without the menus, the notices and the map's own buttons.
 fn shapes_of_map(ui: &Ui, map: Rect) -> Vec<ClippedShape> {
-    let buttons = [Id::unique("floors"), button_area(Side::A), button_area(Side::B)];
+    let buttons = [Id::unique("floors"), Id::unique("find"), button_area(Side::A), button_area(Side::B)];
     let is_shown = |layer: &LayerId| layer.order <= Order::Middle && !buttons.contains(&layer.id);
     let mut layers = vec![ui.layer_id()];
     ui.memory(|memory| layers.extend(memory.layer_ids().filter(is_shown).filter(|&layer| layer != ui.layer_id())));
@@ -172,8 +172,7 @@ impl Viewer {
             self.notify(ui.ctx(), line);
         }
         let (Some(session), recorder, map) = (&self.session, &mut self.recorder, self.map.whole) else { return };
-        let is_typing = ui.ctx().egui_wants_keyboard_input();
-        recorder.is_toggled |= !is_typing && ui.input(|input| input.key_pressed(Key::V) && !input.modifiers.command);
+        recorder.is_toggled |= keyboard::pressed(ui, Key::V);
         recorder.is_toggled |= recorder.seconds() >= Some(LONGEST);
         recorder.sign(ui, map);
         // A new recording waits until the last has been written.

@@ -6,15 +6,16 @@ use crate::{
     gpu::Gpu,
     sim::Simulation,
     text::bytes,
+    viewer::past,
 };
 
-/// Room for a run's pictures, and the most room that its checkpoints come to take.
+/// Room for a run's pictures, and for how many checkpoints.
 const PICTURES: u64 = 128 << 20;
-const CHECKPOINTS: u64 = 512 << 20;
+const CHECKPOINTS: u64 = 48;
 
 pub(super) fn check_room_for_another(simulation: &Simulation) -> Result<()> {
     let (gpu, state) = (&simulation.gpu, simulation.state.bytes());
-    let on_gpu = state + PICTURES + CHECKPOINTS.min(32 * simulation.mark_bytes());
+    let on_gpu = state + PICTURES + past::BUDGET.min(CHECKPOINTS * simulation.mark_bytes());
     // The state passes through the host's memory, packed and unpacked. Only a card has memory of its own.
     let on_host = 2 * state + if gpu.kind == wgpu::DeviceType::DiscreteGpu { 0 } else { on_gpu };
     check_room(gpu, on_gpu, on_host)

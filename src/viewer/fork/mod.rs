@@ -10,7 +10,7 @@ use std::thread::JoinHandle;
 
 use egui::{Key, Ui};
 
-use super::{Pace, Session, Viewer};
+use super::{Editor, Pace, Recipe, Session, Viewer, keyboard, warm_up::ReadyLook};
 use crate::{
     diagnostic,
     error::Result,
@@ -52,22 +52,26 @@ enum Wish {
 #[derive(Default)]
 pub(super) struct Fork {
     pub other: Option<Other>,
-    building: Option<JoinHandle<Result<Session>>>,
+    building: Option<(Recipe, JoinHandle<Result<Session>>)>,
     progress: Progress,
     wish: Option<Wish>,
     /// Whether A lies above B, and not beside it.
     is_stacked: bool,
 }
 
-/// The side that is not the active one.
+/// The side that is not the active one, with all that the viewer keeps of a run.
 pub(super) struct Other {
     pub session: Session,
     pub side: Side,
     /// In seconds.
     pub forked_at: f64,
+    /// Each side has its own edits, and starts again from its own recipe.
+    pub editor: Editor,
+    recipe: Recipe,
     pace: Pace,
     /// The active side's look, and the same for this side's scenario.
     look: Option<(Look, Look)>,
+    ready_look: ReadyLook,
 }
 
 impl Other {
@@ -86,10 +90,11 @@ impl Other {
         self.session.simulation.scenario.seconds_in(self.session.first_tick()) > active.simulation.seconds()
     }
 
-    pub fn look(&mut self, active: &Look) -> Look {
+    pub fn look(&mut self, active: &Look) -> Result<Look> {
         self.look.take_if(|look| look.0 != *active);
-        let scenario = &self.session.simulation.scenario;
-        self.look.get_or_insert_with(|| (active.clone(), active.carried_to(scenario))).1.clone()
+        let simulation = &self.session.simulation;
+        let (_, own) = self.look.get_or_insert_with(|| (active.clone(), active.carried_to(&simulation.scenario)));
+        self.ready_look.catch_up(own, simulation).cloned()
     }
 
     /// Shows the copy and the agents that the active side does.
@@ -138,37 +143,30 @@ impl Fork {
     /// Runs both sides for a frame. The active one waits whenever the other has fallen behind.
     pub fn advance(&mut self, pace: &mut Pace, active: &mut Session, now: f64) -> Result<()> {
         let Some(other) = &mut self.other else { return pace.advance(active, now) };
-        if other.is_in_step(active) || active.seeking().is_some() {
+        if pace.paused || active.seeking().is_some() || other.is_in_step(active) {
             pace.advance(active, now)?;
         }
         let goal = other.goal(active);
         if other.session.seeking().unwrap_or(other.session.simulation.ticks()) != goal {
-            other.pace.seek(&mut other.session, goal)?;
+            other.session.seek(goal)?;
         }
-        other.pace.advance(&mut other.session, now)?;
+        // It only ever seeks, but it is not at rest while the active side runs.
+        other.pace.paused = !pace.has_work(active);
+        if other.pace.paused || other.session.seeking().is_some() {
+            other.pace.advance(&mut other.session, now)?;
+        }
         other.mirror(active);
         other.session.refresh()
     }
 
     /// Starts to build side B.
-    fn begin(&mut self, session: &mut Session) -> Result<()> {
+    fn begin(&mut self, session: &mut Session, recipe: &Recipe) -> Result<()> {
         let simulation = session.between_ticks()?;
         memory::check_room_for_another(simulation)?;
         let (snapshot, gpu, progress) = (simulation.snapshot()?, simulation.gpu.clone(), self.progress.clone());
         let build = move || Session::new(gpu, &Start::resume(snapshot, None, &Overrides::new())?, progress);
-        self.building = Some(std::thread::spawn(build));
+        self.building = Some((recipe.clone(), std::thread::spawn(build)));
         Ok(())
-    }
-
-    /// Takes up side B, once it is built. Gives the time of the fork then.
-    fn take_built(&mut self) -> Result<Option<f64>> {
-        let Some(thread) = self.building.take_if(|thread| thread.is_finished()) else { return Ok(None) };
-        let session = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-        let (forked_at, mut pace) = (session.simulation.seconds(), Pace::default());
-        pace.run_to(session.simulation.ticks());
-        self.other = Some(Other { session, side: Side::B, forked_at, pace, look: None });
-        self.wish = Some(Wish::Switch(Side::B));
-        Ok(Some(forked_at))
     }
 }
 
@@ -181,8 +179,7 @@ fn are_alike(one: &Scenario, other: &Scenario) -> bool {
 impl Viewer {
     /// Begins, switches or closes a fork, as the user has asked. Call before anything else has seen this frame's click.
     pub(super) fn tend_fork(&mut self, ui: &Ui) -> Result<()> {
-        let is_typing = ui.ctx().egui_wants_keyboard_input();
-        let key = !is_typing && ui.input(|input| input.key_pressed(Key::K) && !input.modifiers.command);
+        let key = keyboard::pressed(ui, Key::K);
         match &self.fork.other {
             Some(other) if key || self.map.is_pressed_beside(ui) => self.fork.wish = Some(Wish::Switch(other.side)),
             None if key && self.fork.building.is_none() && self.session.is_some() => self.fork.wish = Some(Wish::Fork),
@@ -199,27 +196,18 @@ impl Viewer {
     }
 
     fn grant_fork_wish(&mut self, ui: &Ui) -> Result<()> {
-        if let Some(seconds) = self.fork.take_built()? {
-            self.plots.forget();
-            self.notify(ui.ctx(), format!("Forked at {} s. Change B, then play.", figure(seconds)));
-        }
+        self.take_built_fork(ui)?;
         let Some(session) = &mut self.session else { return Ok(()) };
-        let is_unrelated =
-            |other: &mut Other| other.session.simulation.scenario.title() != session.simulation.scenario.title();
-        if self.fork.other.take_if(is_unrelated).is_some() {
-            self.fork.wish = None;
-            self.plots.forget();
-        }
         // A run that is being loaded belongs to the side that is active now.
         let is_ready = self.fork.other.as_ref().is_none_or(|other| other.is_in_step(session)) && !self.loader.is_busy();
         match self.fork.wish.take_if(|_| is_ready) {
             Some(Wish::Fork) => {
-                self.fork.begin(session)?;
-                self.pace.seek(session, session.simulation.ticks())?;
+                self.fork.begin(session, self.loader.recipe())?;
+                self.pace.run_to(session.simulation.ticks());
             }
-            Some(Wish::Switch(side)) => self.switch_to(side)?,
+            Some(Wish::Switch(side)) => self.switch_to(side),
             Some(Wish::Keep(side)) => {
-                self.switch_to(side)?;
+                self.switch_to(side);
                 self.fork.other = None;
                 self.plots.forget();
                 self.notify(ui.ctx(), format!("Closed the fork, and kept {side}"));
@@ -229,26 +217,38 @@ impl Viewer {
         Ok(())
     }
 
-    fn switch_to(&mut self, side: Side) -> Result<()> {
-        let (Some(session), Some(other)) = (&mut self.session, &mut self.fork.other) else { return Ok(()) };
-        if other.side != side {
-            return Ok(());
-        }
+    fn take_built_fork(&mut self, ui: &Ui) -> Result<()> {
+        let is_built = |building: &mut (_, JoinHandle<_>)| building.1.is_finished() && !self.loader.is_busy();
+        let Some((recipe, thread)) = self.fork.building.take_if(is_built) else { return Ok(()) };
+        let session = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        let (forked_at, scenario) = (session.simulation.seconds(), &session.simulation.scenario);
+        // Editing goes on in B, so it takes the editor's history along.
+        let is_unedited = self.session.as_ref().is_some_and(|first| are_alike(&first.simulation.scenario, scenario));
+        let editor = if is_unedited { std::mem::take(&mut self.editor) } else { Editor::default() };
+        let (pace, ready_look) = Default::default();
+        self.fork.other =
+            Some(Other { session, side: Side::B, forked_at, editor, recipe, pace, look: None, ready_look });
+        self.fork.wish = Some(Wish::Switch(Side::B));
+        self.plots.forget();
+        self.notify(ui.ctx(), format!("Forked at {} s. Change B, then play.", figure(forked_at)));
+        Ok(())
+    }
+
+    /// Makes a side the active one. The loader must not be busy.
+    pub(super) fn switch_to(&mut self, side: Side) {
+        let other = self.fork.other.as_mut().filter(|other| other.side == side);
+        let Some((session, other)) = self.session.as_mut().zip(other) else { return };
         std::mem::swap(session, &mut other.session);
+        std::mem::swap(&mut self.editor, &mut other.editor);
+        std::mem::swap(&mut self.ready_look, &mut other.ready_look);
+        self.loader.swap_recipe(&mut other.recipe);
+        self.map.switch_sides();
         (other.side, other.look) = (side.opposite(), None);
         let scenario = &session.simulation.scenario;
         if !are_alike(scenario, &other.session.simulation.scenario) {
             self.look = self.look.carried_to(scenario);
             self.map.camera.carry_to(&scenario.world);
             self.controls.reset(session);
-            self.editor.refresh();
         }
-        self.map.switch_sides();
-        // Each pace may still have a goal that was meant for the other run.
-        other.pace.run_to(other.session.simulation.ticks().min(other.goal(session)));
-        if self.pace.paused {
-            self.pace.seek(session, session.simulation.ticks())?;
-        }
-        Ok(())
     }
 }

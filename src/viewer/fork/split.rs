@@ -63,7 +63,10 @@ impl Fork {
             let area = Area::new(button_area(side)).order(Order::Background).pivot(Align2::RIGHT_CENTER);
             area.fixed_pos(strip.right_center() - vec2(6.0, 1.0)).show(ui.ctx(), |ui| {
                 let button = ui.small_button(format!("Keep {side}"));
-                if button.on_hover_text(format!("Close the fork, and go on with {side} alone")).clicked() {
+                if button
+                    .on_hover_text(format!("Go on with {side} alone. The other side is dropped, with its edits"))
+                    .clicked()
+                {
                     self.wish = Some(Wish::Keep(side));
                 }
             });

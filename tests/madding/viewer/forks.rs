@@ -7,10 +7,9 @@ use super::*;
 const ROAMERS: &str = "world.size = [20, 20]
     parameters.pull = 1
     places.spots.scatter = 9
-    groups.all = { count = 60, variables.age.rate = 'pull' }
+    groups.all = { count = 60, variables.age.rate = 1 }
     actions.roam = { go = 'spots', score = 'random()' }
-    measures.grown.count = 'age > 5'
-    measures.years.mean = 'age'
+    measures.grown.count = 'pull * age > 5'
     ";
 
 impl Session {
