@@ -15,8 +15,8 @@ use crate::{
 pub(crate) const FRAMES_A_SECOND: f64 = 12.5;
 /// The palette's last index, for a pixel that is unchanged from the previous frame.
 const UNCHANGED: u8 = COLOURS;
-/// By how much a palette may come to fit worse, beyond twice as badly as at first, before it is replaced.
-const TOLERATED_MISFIT: f64 = 0.05;
+/// A palette is replaced once its misfit has grown by this factor, and by this much more.
+const TOLERATED_MISFIT: (f64, f64) = (1.3, 0.01);
 
 /// A span of simulated time that starts at the simulation's current tick.
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +55,7 @@ pub(crate) fn write_gif(
 /// Writes frames of one size as they come. Changes that are too slight to see are left out, which keeps the file small.
 #[cfg(feature = "viewer")]
 pub(crate) fn write_recording(out: &mut dyn Write, frames: impl Iterator<Item = Canvas>) -> io::Result<()> {
-    encode(out, &mut frames.map(Ok), 6).map_err(unwrapped)
+    encode(out, &mut frames.map(Ok), 4).map_err(unwrapped)
 }
 
 fn unwrapped(error: gif::EncodingError) -> io::Error {
@@ -82,14 +82,16 @@ fn encode(
     for canvas in [Ok(first)].into_iter().chain(frames) {
         let canvas = canvas.map_err(io::Error::other)?;
         // A palette stays for as long as it serves, so that nothing flickers.
-        if palette.misfit(&canvas.pixels) > 2.0 * misfit + TOLERATED_MISFIT {
+        if palette.misfit(&canvas.pixels) > TOLERATED_MISFIT.0 * misfit + TOLERATED_MISFIT.1 {
             palette = Palette::of(&canvas.pixels);
             (misfit, is_first_palette) = (palette.misfit(&canvas.pixels), false);
         }
         let change = |(&pixel, shown): (&Colour, &mut Option<Colour>)| {
             let index = palette.index_of(pixel);
             let best = palette.colours[usize::from(index)];
-            let allowed = distance(best, pixel).saturating_add(slack);
+            let error = distance(best, pixel);
+            // On an even ground, the slightest trace of what was there before would show.
+            let allowed = error.saturating_add(if error == 0 { 0 } else { slack });
             if shown.is_some_and(|shown| distance(shown, pixel) <= allowed) {
                 return UNCHANGED;
             }
@@ -109,4 +111,25 @@ fn encode(
         })?;
     }
     encoder.into_inner().map(drop)
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::UVec2;
+
+    use super::*;
+
+    #[test]
+    fn a_slight_change_is_left_out_and_a_new_colour_gets_a_new_palette() {
+        let colours = [[40, 40, 60], [43, 40, 60], [250, 120, 10]];
+        let mut frames = colours.into_iter().map(|colour| Ok(Canvas::new(UVec2::splat(16), colour, 1.0)));
+        let mut file = Vec::new();
+        encode(&mut file, &mut frames, 6).unwrap();
+        let mut options = gif::DecodeOptions::new();
+        options.set_color_output(gif::ColorOutput::RGBA);
+        let written = options.read_info(&file[..]).unwrap().into_iter().map(|frame| frame.unwrap().buffer);
+        let written = Vec::from_iter(written.map(|it| (it[3] > 0).then(|| [it[0], it[1], it[2]])));
+        assert!(distance(written[0].unwrap(), colours[0]) <= 2 && written[1].is_none(), "{written:?}");
+        assert!(distance(written[2].unwrap(), colours[2]) <= 2, "{written:?}");
+    }
 }

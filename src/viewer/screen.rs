@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use egui::epaint::{ClippedShape, Primitive};
 use glam::UVec2;
 use wgpu::{CurrentSurfaceTexture as Acquired, TextureUsages};
 use winit::window::Window;
@@ -29,6 +30,15 @@ pub(super) struct Screen {
 pub(super) struct Scene {
     pub primitives: Vec<egui::ClippedPrimitive>,
     pub pixels_per_point: f32,
+}
+
+impl Scene {
+    pub fn new(context: &egui::Context, shapes: Vec<ClippedShape>, pixels_per_point: f32) -> Self {
+        let mut primitives = context.tessellate(shapes, pixels_per_point);
+        // egui's renderer panics on a mesh with no triangles, such as that of an area under a single point.
+        primitives.retain(|it| !matches!(&it.primitive, Primitive::Mesh(mesh) if mesh.indices.is_empty()));
+        Self { primitives, pixels_per_point }
+    }
 }
 
 impl Drop for Screen {
@@ -122,10 +132,10 @@ impl Screen {
         // By whole pixels, so that text stays sharp.
         let corner = egui::vec2(size.x as f32, size.y as f32) / 2.0 - map.center().to_vec2() * pixels_per_point;
         let shift = corner.round() / pixels_per_point;
-        let mut primitives = context.tessellate(shapes, context.pixels_per_point());
+        let mut primitives = Scene::new(context, shapes, context.pixels_per_point()).primitives;
         for egui::ClippedPrimitive { clip_rect, primitive } in &mut primitives {
             *clip_rect = clip_rect.intersect(map).translate(shift);
-            if let egui::epaint::Primitive::Mesh(mesh) = primitive {
+            if let Primitive::Mesh(mesh) = primitive {
                 mesh.translate(shift);
             }
         }

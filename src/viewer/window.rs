@@ -149,8 +149,7 @@ impl Open {
         let mut output = context.run_ui(input, |ui| outcome = outcome.clone().and_then(|()| self.viewer.ui(ui)));
         self.input.handle_platform_output(&window, output.platform_output);
         self.screen.update_textures(&self.viewer, &mut output.textures_delta);
-        let pixels_per_point = output.pixels_per_point;
-        let scene = Scene { primitives: context.tessellate(output.shapes, pixels_per_point), pixels_per_point };
+        let scene = Scene::new(&context, output.shapes, output.pixels_per_point);
         let shown = outcome.and_then(|()| self.screen.present(&scene));
         let photographed = shown.is_ok() && std::mem::take(&mut self.viewer.wishes.screenshot);
         let shot = photographed.then(|| self.screen.photograph(&scene));

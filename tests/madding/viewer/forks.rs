@@ -8,7 +8,8 @@ const ROAMERS: &str = "world.size = [20, 20]
     parameters.pull = 1
     places.spots.scatter = 9
     groups.all = { count = 60, variables.age.rate = 1 }
-    actions.roam = { go = 'spots', score = 'random()' }
+    actions.roam = { go = 'spots', score = 'pull * random()' }
+    actions.rest.score = 0.01
     measures.grown.count = 'pull * age > 5'
     ";
 
@@ -72,7 +73,7 @@ fn a_fork_runs_in_lockstep_and_a_change_to_one_side_leaves_the_other_as_a_straig
     assert!(["At 6 s", "grown in A: 60", "grown in B: 0"].iter().all(|text| session.shows(text)));
 
     // One camera: a point has the same place in either side. A click on the other side acts there.
-    let agent = positions(session.simulation())[7];
+    let agent = positions(&run(ROAMERS, 60))[7];
     let in_b = session.ui.state().on_screen(agent);
     let apart = session.ui.get_by_label("Keep B").rect().min - session.ui.get_by_label("Keep A").rect().min;
     session.click_at(in_b - apart);
