@@ -33,11 +33,21 @@ fn check_room(gpu: &Gpu, on_gpu: u64, on_host: u64) -> Result<()> {
         .help("use fewer agents, or save a snapshot and compare two runs of `madding run --resume`"))
 }
 
-/// Linux grants more memory than it has, and kills the process that then uses it. None on other systems.
+/// The least that the machine, the container and `ulimit -v` leave. Linux grants more memory than that, and ends the
+/// process that then uses it. None on other systems.
 fn free_on_host() -> Option<u64> {
-    let report = std::fs::read_to_string("/proc/meminfo").ok()?;
-    let kibibytes = report.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?.trim().strip_suffix(" kB")?;
-    Some(kibibytes.parse::<u64>().ok()? << 10)
+    let number_after = |path: &str, label: &str| -> Option<u64> {
+        let text = std::fs::read_to_string(path).ok()?;
+        text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
+    };
+    let left = |limit: Option<u64>, used: Option<u64>| Some(limit?.saturating_sub(used?));
+    let kibibytes = |path, label| number_after(path, label).map(|number| number << 10);
+    let machine = kibibytes("/proc/meminfo", "MemAvailable:");
+    let container =
+        left(number_after("/sys/fs/cgroup/memory.max", ""), number_after("/sys/fs/cgroup/memory.stat", "anon "));
+    let process =
+        left(number_after("/proc/self/limits", "Max address space"), kibibytes("/proc/self/status", "VmSize:"));
+    [machine, container, process].into_iter().flatten().min()
 }
 
 /// Tries it, and gives the memory back.
