@@ -13,6 +13,7 @@ mod layer;
 mod marks;
 mod model;
 mod painter;
+mod palette;
 mod picture;
 mod pins;
 mod run_map;
@@ -24,6 +25,8 @@ mod stage;
 mod store;
 
 pub(crate) use animation::{Clip, write_gif};
+#[cfg(feature = "viewer")]
+pub(crate) use animation::{FRAMES_A_SECOND, write_recording};
 pub(crate) use blueprint::blueprint;
 pub(crate) use camera::{Camera, Orbit};
 pub(crate) use canvas::Canvas;

@@ -40,7 +40,7 @@ impl Range {
 
 impl Sample {
     /// The value of each name in `Scenario::sampled_names`.
-    fn figures(&self, scenario: &Scenario) -> Vec<Option<f64>> {
+    pub(crate) fn figures(&self, scenario: &Scenario) -> Vec<Option<f64>> {
         let count = |field| Some(self.count(field) as f64);
         let mean = |which: usize| self.means().map(|means| means[which]);
         let crowd: [_; CROWD_FIGURES.len()] = [

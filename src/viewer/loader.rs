@@ -236,6 +236,11 @@ impl Loader {
         &self.recipe
     }
 
+    /// Call when a fork's other side, which has this recipe, becomes the run that is shown.
+    pub fn swap_recipe(&mut self, recipe: &mut Recipe) {
+        std::mem::swap(&mut self.recipe, recipe);
+    }
+
     /// The built-in scenarios, and the files that have been opened.
     pub fn choices(&self) -> impl Iterator<Item = Recipe> {
         BUILT_IN.into_iter().map(|(name, _)| Recipe::plain(name)).chain(self.files.iter().cloned())

@@ -2,8 +2,10 @@
 
 mod bubbles;
 mod camera;
+mod clicks;
 mod editor;
 mod floors;
+mod fork;
 mod keyboard;
 mod loader;
 mod map;
@@ -13,6 +15,7 @@ mod pace;
 mod panels;
 mod past;
 mod person;
+mod recorder;
 mod screen;
 mod session;
 mod surface;
@@ -26,11 +29,13 @@ use std::path::{Path, PathBuf};
 
 use editor::Editor;
 use egui::{Key, TextureId, Ui};
+use fork::Fork;
 use loader::Loader;
 pub(crate) use loader::Recipe;
 use map::MapPane;
 use pace::Pace;
 use panels::{Controls, Plots};
+use recorder::Recorder;
 use session::Session;
 pub(crate) use window::Display;
 
@@ -73,6 +78,8 @@ pub struct Viewer {
     map: MapPane,
     controls: Controls,
     plots: Plots,
+    fork: Fork,
+    recorder: Recorder,
     editor: Editor,
     shows: Shows,
     /// Why the last scenario could not be loaded.
@@ -111,6 +118,8 @@ impl Viewer {
             map: MapPane::new(gpu),
             controls: Controls::default(),
             plots: Plots::default(),
+            fork: Fork::default(),
+            recorder: Recorder::default(),
             editor: Editor::default(),
             shows: Shows { controls: true, findings: false, plots: true, editor: false, help: false },
             problem: None,
@@ -123,20 +132,22 @@ impl Viewer {
     /// Runs the simulation for a while, and lays out a frame. It fails only if the GPU does, or the very first run.
     pub fn ui(&mut self, ui: &mut Ui) -> Result<()> {
         theme::apply(ui);
+        ui.ctx().add_plugin(clicks::SlowFrames);
         self.editor.take_keys(ui, self.shows.editor);
         self.take_keys(ui);
         self.take_files(ui);
         self.take_loaded(ui)?;
         self.catch_up_with_edits()?;
+        self.tend_fork(ui)?;
         self.grant_wishes(ui)?;
         let Some(session) = &mut self.session else {
             panels::splash(ui, &self.loader.doing().unwrap_or_default());
             return Ok(());
         };
         if !self.loader.holds_run() {
-            self.pace.advance(session, ui.input(|input| input.time))?;
+            self.fork.advance(&mut self.pace, session, ui.input(|input| input.time))?;
         }
-        self.plots.refresh(session, &mut self.pace, self.shows.plots)?;
+        self.plots.refresh(session, &mut self.fork, &mut self.pace, self.shows.plots)?;
         session.refresh()?;
 
         panels::transport(ui, session, &mut self.pace, &mut self.shows, &mut self.wishes);
@@ -155,22 +166,24 @@ impl Viewer {
         }
         panels::inspector(ui, session, &mut self.map.camera)?;
         if self.shows.plots {
-            self.plots.show(ui, session, &self.pace);
+            self.plots.show(ui, session, &self.fork, &self.pace);
         }
         let look = self.ready_look.catch_up(&self.look, &session.simulation)?;
-        let pane = self.map.show(ui, session, look, self.pace.lag(), self.controls.armed_poke())?;
+        let pane = self.map.show(ui, session, &mut self.fork, look, self.pace.lag(), self.controls.armed_poke())?;
         timeline::announcements(ui, session, &self.pace, &self.map.camera);
         if self.shows.editor {
             self.editor.on_map(ui, &mut self.map.camera, &session.simulation.scenario.world);
         }
         panels::cards(ui, pane, session);
-        panels::messages(ui, pane, &mut self.problem, &mut self.notice, self.loader.doing());
+        panels::messages(ui, pane, &mut self.problem, &mut self.notice, self.loader.doing().or(self.fork.doing()));
         panels::help(ui, &mut self.shows.help);
         recipe.into_iter().for_each(|recipe| self.loader.load(recipe));
 
         // Even a paused viewer has to notice a saved file.
         let busy = self.pace.has_work(session) || self.loader.is_busy() || self.ready_look.is_busy();
+        let busy = busy || self.fork.is_busy(session);
         ui.ctx().request_repaint_after_secs(if busy { 0.0 } else { 0.3 });
+        self.record(ui);
         self.follow_edits(ui)
     }
 
@@ -266,7 +279,11 @@ impl Viewer {
         self.map.forget();
         self.ready_look = Default::default();
         session.simulation.gpu.keep_responsive();
-        (self.plots, self.problem, self.session) = (Plots::default(), None, Some(session));
+        if self.session.as_ref().is_some_and(|old| old.simulation.scenario.title() != scenario.title()) {
+            self.fork = Fork::default();
+        }
+        self.plots.forget();
+        (self.problem, self.session) = (None, Some(session));
         Ok(())
     }
 
@@ -284,7 +301,10 @@ impl Viewer {
         let (scenario, ticks) = (&session.simulation.scenario, session.simulation.ticks());
         let parts = [
             Some(scenario.title()),
-            (!self.pace.has_work(session)).then(|| format!("paused at {} s", scenario.seconds_in(ticks))),
+            self.fork.active().map(|side| format!("side {side}")),
+            self.recorder.seconds().map(|seconds| format!("recording, {} s", seconds.floor())),
+            (!self.pace.has_work(session) && !self.fork.is_busy(session))
+                .then(|| format!("paused at {} s", scenario.seconds_in(ticks))),
             session.watched.selected().map(|id| format!("{} #{id}", names::of(scenario, id))),
             self.editor.is_unsaved().then(|| "unsaved edits".to_owned()),
             Some("madding".to_owned()),

@@ -175,7 +175,7 @@ fn nine_moods_give_nine_faces() {
 }
 
 /// `measure` is given the pixels of each frame of `it.gif`, and their width.
-fn for_each_frame<T>(folder: &Folder, measure: impl Fn(&[[u8; 4]], usize) -> T) -> Vec<T> {
+pub fn for_each_frame<T>(folder: &Folder, measure: impl Fn(&[[u8; 4]], usize) -> T) -> Vec<T> {
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
     let mut decoder = options.read_info(std::fs::File::open(folder.path("it.gif")).unwrap()).unwrap();

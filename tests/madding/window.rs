@@ -167,6 +167,38 @@ fn on_a_dense_screen_a_click_still_lands_on_the_agent() {
 }
 
 #[test]
+fn a_recording_shows_both_sides_of_a_fork_and_not_its_own_sign() {
+    let mut desktop = Desktop::open(with_pair(), "view s.toml --at 0.1 --layer none", "1");
+    desktop.paused_after(0);
+    desktop.xdotool("windowsize --sync WINDOW 640 400 key c key g");
+    desktop.screenshot_where("the new size", |picture| picture.width == 640);
+    desktop.xdotool("key v");
+    let length = |title: &str| title.split("recording, ").nth(1)?.split(' ').next()?.parse::<u32>().ok();
+    desktop.title_where("a recording", |title| length(title).is_some());
+    desktop.xdotool("key k");
+    let forked = length(&desktop.title_where("a fork", |title| title.contains("side B")));
+    desktop.title_where("more frames", |title| length(title) > forked.map(|seconds| seconds + 1));
+    desktop.xdotool("key v");
+    let path = desktop.folder.path("s-1.gif");
+    desktop.wait_for("the file", |_| path.exists().then_some(()));
+    std::fs::rename(path, desktop.folder.path("it.gif")).unwrap();
+
+    // For each half: the pixels of the glad one's face, and those of the red frame that shows while it records.
+    let frames = crate::pictures::for_each_frame(&desktop.folder, |pixels, width| {
+        let count = |half: usize, is_it: fn(&[u8; 4]) -> bool| {
+            // The heading above these rows is yellow too, and so is the legend below them.
+            let rows = pixels.chunks(width).take(pixels.len() / width / 2).skip(30);
+            rows.flat_map(|row| &row[half * width / 2..][..width / 2]).filter(|it| is_it(it)).count()
+        };
+        let faces = [0, 1].map(|half| count(half, |it| matches!(it, [200..=255, 150..=225, 0..=130, _])));
+        (faces, count(0, |it| matches!(it, [230..=250, 60..=80, 60..=80, _])))
+    });
+    let ([left, right], [first_left, first_right]) = (frames[frames.len() - 1].0, frames[0].0);
+    assert!(frames.len() > 12 && frames.iter().all(|frame| frame.1 < 20), "{frames:?}");
+    assert!(first_left == 0 && first_right > 10 && left > 10 && right > 10, "{frames:?}");
+}
+
+#[test]
 fn with_no_display_view_says_so_and_points_to_run() {
     let folder = Folder::new();
     let output = folder.command("view hall").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap();
