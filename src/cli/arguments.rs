@@ -10,7 +10,7 @@ use crate::{
     error::{Error, Result},
     files::Outputs,
     gpu::Gpu,
-    render::{self, Framing, Studio},
+    render::{self, Framing, Look, Studio},
     report::Trajectory,
     scenario::{MAX_SECONDS, Overrides, Scenario},
     sim::{Launch, Simulation, Snapshot, Start},
@@ -39,6 +39,7 @@ pub(super) enum Command {
     /// Simulate a scenario and print a summary
     Run(Run),
     /// Watch and question a running crowd in a window
+    #[command(after_help = "The scenario's [view], if it has one, replaces the defaults of the camera and the layers.")]
     View(View),
     /// Simulate a scenario up to a moment and draw it, or make an animation
     Render(Render),
@@ -174,6 +175,9 @@ pub(super) struct Render {
     pub from: Outset,
     #[command(flatten)]
     pub sight: Sight,
+    /// Start from the camera and the layers of the scenario's [view], as the viewer does
+    #[arg(long)]
+    pub view: bool,
     /// The moment to draw, or to start an animation at [default: the scenario's end; 0 with --until]
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = moment)]
     pub at: Option<f64>,
@@ -235,10 +239,10 @@ pub(super) struct Sight {
 }
 
 impl Sight {
-    pub fn framing(&self, scenario: &Scenario) -> Result<Framing> {
+    pub fn flags(&self) -> render::Sight<'_> {
         let (layer, colour, floor) = (self.layer.as_deref(), self.color.as_deref(), self.floor.as_deref());
         let Self { center: centre, zoom, tilt, turn, .. } = *self;
-        Framing::parse(scenario, render::Sight { layer, colour, centre, zoom, floor, tilt, turn })
+        render::Sight { layer, colour, centre, zoom, floor, tilt, turn }
     }
 }
 
@@ -348,6 +352,8 @@ impl Choice {
                 .help(format!("use `madding run --resume {}`", shell_path(self.path()))));
         }
         let scenario = Scenario::load(self.path(), &self.overrides())?;
+        // Only the renderer knows the layers, so loading has not checked those of `[view]`.
+        Look::of_view(&scenario)?;
         self.accept(&scenario).map(|()| scenario)
     }
 

@@ -6,7 +6,7 @@ use super::{arguments::Render, console::note, progress_bar, runner::Runner, tick
 use crate::{
     error::{Error, Result},
     files::{folder_of, prepare_folder, write_whole},
-    render::{Clip, Studio, write_gif},
+    render::{Clip, Framing, Studio, write_gif},
 };
 
 /// In pixels.
@@ -20,7 +20,9 @@ pub(super) fn render(arguments: &Render) -> Result<String> {
     let (path, clip) = (&arguments.out, clip(arguments)?);
     let start = arguments.from.load()?;
     let scenario = &start.scenario;
-    let framing = arguments.sight.framing(scenario)?;
+    let flags = arguments.sight.flags();
+    let framing =
+        if arguments.view { Framing::staged(scenario, flags, None) } else { Framing::parse(scenario, flags) }?;
     prepare_folder(folder_of(path))?;
     let (usual, height) = if clip.is_some() { (0.0, ANIMATION_HEIGHT) } else { (scenario.seconds, PICTURE_HEIGHT) };
     let end = tick_at(&start, arguments.at.unwrap_or(usual))?;

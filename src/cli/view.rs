@@ -6,7 +6,10 @@ use super::{
 };
 use crate::error::{Error, Result};
 #[cfg(feature = "viewer")]
-use crate::viewer::{Display, Opening, Recipe};
+use crate::{
+    render::Framing,
+    viewer::{Display, Opening, Recipe},
+};
 
 /// Opens the viewer on `town`, or runs `town` with no window if none can be opened.
 pub(super) fn by_default() -> Result<Exit> {
@@ -38,7 +41,8 @@ fn opening(arguments: &View) -> Result<Opening> {
     let at = at.map(|at| super::tick_at(&start, at)).transpose()?;
     let path = from.resume.as_ref().map_or(Some(choice.path()), |_| choice.scenario.as_deref()).unwrap_or("".as_ref());
     let recipe = Recipe { overrides: choice.overrides(), snapshot: from.resume.clone(), ..Recipe::plain(path) };
-    Ok(Opening { recipe, framing: sight.framing(&start.scenario)?, start, at, agent: *agent, copy: *copy })
+    let framing = Framing::staged(&start.scenario, sight.flags(), *agent)?;
+    Ok(Opening { recipe, framing, start, at, agent: *agent, copy: *copy })
 }
 
 /// The viewer that `madding view` would open with these arguments, with no window.

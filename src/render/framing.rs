@@ -32,11 +32,25 @@ pub(crate) struct Framing {
     /// 1 fits the whole map.
     pub zoom: f32,
     pub orbit: Orbit,
+    pub aim: Aim,
+}
+
+/// What a scenario's `[view]` can ask for beyond a centre and a zoom.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Aim {
+    /// The places to look at, and whether they decide how much is in view.
+    pub places: Vec<usize>,
+    pub fits_places: bool,
+    pub follows: Option<u32>,
+    /// The metres that must be in view each way. It takes the place of the zoom, but shows no more than the whole map.
+    pub span: Option<Vec2>,
+    /// The height of the centre, if it is not that of the top floor in view.
+    pub height: Option<f32>,
 }
 
 impl Default for Framing {
     fn default() -> Self {
-        Self { look: Look::default(), centre: None, zoom: 1.0, orbit: Orbit::default() }
+        Self { look: Look::default(), centre: None, zoom: 1.0, orbit: Orbit::default(), aim: Aim::default() }
     }
 }
 
@@ -52,7 +66,7 @@ impl Framing {
         let turn = turn.map_or(if tilt > 0.0 { Orbit::USUAL_TURN } else { 0.0 }, |turn| turn as f32);
         let cut = floor.map_or(Ok(Orbit::UNCUT), |name| cut_for(&scenario.world, name))?;
         let orbit = Orbit { tilt: tilt.to_radians(), turn: turn.to_radians(), cut };
-        Ok(Self { look, centre, zoom: zoom.unwrap_or(1.0) as f32, orbit })
+        Ok(Self { look, centre, zoom: zoom.unwrap_or(1.0) as f32, orbit, aim: Aim::default() })
     }
 
     /// A world with heights is tilted, so that its lower floors show.
@@ -62,10 +76,24 @@ impl Framing {
         Self { orbit: world.stack().map_or(Orbit::default(), |_| orbit), ..Self::default() }
     }
 
+    pub fn look_at(mut self, point: Vec3, world: &World) -> Self {
+        (self.centre, self.aim.height) = (Some(world.origin + point.truncate().as_dvec2()), Some(point.z));
+        self
+    }
+
+    /// The metres in a pixel, for a map of this many pixels.
+    pub fn pixel(&self, world: &World, size: Vec2) -> f32 {
+        let whole = (extent_of(world, self.orbit) / size).max_element();
+        self.aim.span.map_or(whole / self.zoom, |span| (span / size).max_element().min(whole))
+    }
+
     /// The point of the plan to look at, with its height.
     pub fn focus(&self, world: &World) -> Vec3 {
         let middle = middle_of(world, self.orbit);
         let Some(centre) = self.centre.map(|centre| (centre - world.origin).as_vec2()) else { return middle };
+        if let Some(height) = self.aim.height {
+            return centre.extend(height);
+        }
         let top = world.heights()[1].min(self.orbit.cut - Orbit::HEADROOM);
         let ground = world.settle(centre, Pick { floor: None, elevation: Some(top) }, true);
         centre.extend(ground.map_or(middle.z, |position| world.in_plan(position).z))
@@ -108,19 +136,25 @@ pub(crate) fn cuts(world: &World) -> Vec<(String, f32)> {
     cuts
 }
 
-/// `floor` is a floor's name, or a height in metres.
-fn cut_for(world: &World, floor: &str) -> Result<f32> {
-    let Some((grid, stack)) = world.atlas() else {
-        return Err(Error::input("this world is one flat floor").help("leave out `--floor`"));
-    };
-    let named = stack.floors.iter().find(|it| it.name == floor).map(|floor| {
-        let cells = floor.sheets.clone().flat_map(|sheet| stack.sheets[sheet].patch.iter());
+/// The height at which to cut the world to show a floor, or the ground at a height. None if neither is picked.
+pub(super) fn cut_over(world: &World, pick: Pick) -> Option<f32> {
+    let (grid, stack) = world.atlas()?;
+    let of_floor = pick.floor.map(|floor| {
+        let cells = stack.floors[floor].sheets.clone().flat_map(|sheet| stack.sheets[sheet].patch.iter());
         let own = cells.filter(|&cell| stack.twin_of(cell).is_none() && !grid.is_wall(cell));
         own.map(|cell| stack.tread(cell).height).fold(stack.heights[0], f32::max)
     });
-    let height = named.or(floor.parse().ok().filter(|height: &f32| height.abs() < Orbit::UNCUT)).ok_or_else(|| {
+    Some(of_floor.or(pick.elevation)? + Orbit::HEADROOM)
+}
+
+/// `floor` is a floor's name, or a height in metres.
+fn cut_for(world: &World, floor: &str) -> Result<f32> {
+    let Some(stack) = world.stack() else {
+        return Err(Error::input("this world is one flat floor").help("leave out `--floor`"));
+    };
+    let elevation = floor.parse().ok().filter(|height: &f32| height.abs() < Orbit::UNCUT);
+    cut_over(world, Pick { floor: stack.floors.iter().position(|it| it.name == floor), elevation }).ok_or_else(|| {
         Error::input(format!("`{}` is neither a floor nor a height", shorten(floor)))
             .suggest(floor, stack.floors.iter().map(|floor| floor.name.as_str()))
-    })?;
-    Ok(height + Orbit::HEADROOM)
+    })
 }

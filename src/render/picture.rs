@@ -41,19 +41,28 @@ impl Studio {
     /// Aims the close-up at the liveliest part of the crowd at this moment. `height` is in pixels.
     pub fn new(simulation: &Simulation, framing: Framing, height: u32) -> Result<Self> {
         let (gpu, world, unit) = (&simulation.gpu, &simulation.scenario.world, height as f32 / HEIGHT);
+        let (agents, mut framing) = (simulation.agents()?, framing.on_places(simulation));
+        let followed = framing.aim.follows.and_then(|id| agents.iter().nth(id as usize));
+        if let Some(agent) = followed.filter(|agent| agent.arrived_at().is_some() && agent.left_at().is_none()) {
+            let point = world.in_plan(agent.local_position());
+            framing = framing.look_at(point, world);
+            if world.stack().is_some() {
+                framing.orbit.cut = framing.orbit.cut.min(point.z + Orbit::HEADROOM);
+            }
+        }
         let (orbit, extent) = (framing.orbit, extent_of(world, framing.orbit));
         let size = UVec2::new(((HEIGHT * extent.x / extent.y).clamp(700.0, 1500.0) * unit) as u32, height);
         let samples = if orbit.is_solid(world) && 4 * size.element_product() <= MOST_PIXELS { 2 } else { 1 };
         let map = Target::new(gpu, size * samples);
         let camera = Camera {
             centre: framing.focus(world),
-            pixel: (extent / (size.as_vec2() - MARGIN * unit)).max_element() / framing.zoom / samples as f32,
+            pixel: framing.pixel(world, size.as_vec2() - MARGIN * unit) / samples as f32,
             orbit,
             copy: 0,
             lag: 0.0,
         };
         let inset = Target::new(gpu, UVec2::splat((COLUMN * unit) as u32 * samples));
-        let centre = liveliest(&simulation.agents()?, camera, map.size.as_vec2()).unwrap_or(camera.centre);
+        let centre = liveliest(&agents, camera, map.size.as_vec2()).unwrap_or(camera.centre);
         let orbit = Orbit { cut: orbit.cut.min(centre.z + Orbit::HEADROOM), ..orbit };
         let close = Camera { centre: centre + Vec3::Z * 0.5, pixel: CLOSE_UP / inset.size.x as f32, orbit, ..camera };
         let renderer = Renderer::new(simulation, map.size.element_product())?;

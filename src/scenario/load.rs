@@ -43,6 +43,7 @@ use super::{
         document::{Entry, Node, Table},
         overrides::Overrides,
     },
+    view::View,
 };
 use crate::{
     columns::{
@@ -115,6 +116,7 @@ impl Scenario {
             measures: Vec::new(),
             thresholds: Thresholds::default(),
             expectations: Vec::new(),
+            view: View::default(),
         };
         scenario.read_parts(File { root, groups }, &headcount).map(|()| scenario)
     }
@@ -131,6 +133,7 @@ impl Scenario {
         self.declare_late_columns();
         self.thresholds = Thresholds::read(file.root, self)?;
         self.expectations = file.root.read("expect", |node| Expectation::read_all(node, self))?.unwrap_or_default();
+        self.view = View::read(file.root, self)?;
         Ok(())
     }
 

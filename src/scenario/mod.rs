@@ -14,6 +14,7 @@ mod origin;
 mod people;
 mod schema;
 mod source;
+mod view;
 mod vocabulary;
 
 use std::{ops::Range, path::Path};
@@ -64,6 +65,7 @@ pub(crate) use source::{
     keys::MAX_SECONDS,
     sheet::{self, trusting_tables},
 };
+pub(crate) use view::STEEPEST_TILT;
 
 use crate::{
     columns::{Columns, Role},
@@ -125,6 +127,7 @@ pub struct Scenario {
     pub(crate) columns: Columns,
     pub(crate) thresholds: Thresholds,
     pub(crate) expectations: Vec<Expectation>,
+    pub(crate) view: view::View,
     pub(crate) origin: Origin,
     pub(crate) notes: Vec<String>,
     /// Whether the map or the times of events depend on the seed.

@@ -34,7 +34,7 @@ pub(crate) static SCHEMA: LazyLock<serde_json::Value> = LazyLock::new(|| {
         behaviour::keys::tables(),
     ];
     let parts = parts.into_iter().chain(layers::all().map(|layer| (layer.keys)())).chain([checks::keys::tables()]);
-    let file = parts.fold(settings(), Kind::and);
+    let file = parts.chain([super::view::keys()]).fold(settings(), Kind::and);
     let header = Kind(json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "$comment": SCHEMA_MARK,

@@ -5,10 +5,10 @@ use glam::{Vec2, Vec3};
 
 use crate::{
     render::{
-        Framing, Orbit,
+        Camera, Framing, Orbit, body_radius,
         framing::{extent_of, middle_of},
     },
-    scenario::World,
+    scenario::{Scenario, World},
 };
 
 /// In metres a point: the closest view, and the one that frames an agent.
@@ -38,6 +38,8 @@ pub(super) struct Lens {
     /// A centre if not the world's middle, and a zoom relative to fitting the whole map. While set, the view keeps them
     /// when the pane is resized.
     fitted: Option<(Option<Vec3>, f32)>,
+    /// While it is fitted: the metres to keep in view each way, in place of the zoom.
+    span: Option<Vec2>,
     /// The followed agent's id and its offset from the view's centre, which decays to zero.
     astray: Option<(u32, Vec3)>,
 }
@@ -58,6 +60,7 @@ impl Default for Lens {
             wanted_scale: 0.0,
             anchor: Vec2::ZERO,
             fitted: None,
+            span: None,
             astray: None,
         }
     }
@@ -68,20 +71,23 @@ impl Lens {
     pub fn frame(&mut self, framing: &Framing, world: &World) {
         let fitted = Some((framing.centre.map(|_| framing.focus(world)), framing.zoom));
         *self = Self { world: Some(world.clone()), fitted, orbit: framing.orbit, pane: self.pane, ..Self::default() };
+        (self.span, self.follows) = (framing.aim.span, framing.aim.follows.is_some());
     }
 
-    /// Keeps the view for a new run, unless its world is of another size.
-    pub fn carry_to(&mut self, world: &World) {
-        match &mut self.world {
-            Some(old) if (old.plan_size(), old.heights()) == (world.plan_size(), world.heights()) => {
-                *old = world.clone()
-            }
-            _ => self.frame(&Framing::of_whole(world), world),
+    /// Keeps the view for a new run, unless its world is of another size. Gives whether it was kept.
+    pub fn carry_to(&mut self, world: &World) -> bool {
+        let measure = |world: &World| (world.plan_size(), world.heights());
+        let is_alike = self.world.as_ref().map(measure) == Some(measure(world));
+        if is_alike {
+            self.world = Some(world.clone());
+        } else {
+            self.frame(&Framing::of_whole(world), world);
         }
+        is_alike
     }
 
     pub fn fit(&mut self) {
-        (self.fitted, self.follows) = (Some((None, 1.0)), false);
+        (self.fitted, self.span, self.follows) = (Some((None, 1.0)), None, false);
     }
 
     fn fitting_scale(&self) -> f32 {
@@ -109,8 +115,7 @@ impl Lens {
 
     /// The position on the map of the ground that is seen at a point of the window, if there is any.
     pub fn in_world(&self, pointer: Pos2) -> Option<Vec2> {
-        let seen = from_egui(pointer - self.pane.center()) * self.scale;
-        let over = |height: f32| self.centre.truncate() + self.orbit.unproject(seen, height - self.centre.z);
+        let over = |height: f32| self.at_height(pointer, height);
         match self.world.as_ref().and_then(World::atlas) {
             Some((grid, stack)) => stack.hit(grid, self.orbit.cut, over),
             None => Some(over(0.0)),
@@ -120,6 +125,27 @@ impl Lens {
     /// The same for the feet of a figure that is seen there.
     pub fn under_figure(&self, pointer: Pos2) -> Option<Vec2> {
         self.in_world(pointer + egui::vec2(0.0, FIGURE_MIDDLE * self.orbit.tilt.sin() / self.scale))
+    }
+
+    /// The point of the plan at this height that is seen at a point of the window.
+    pub fn at_height(&self, pointer: Pos2, height: f32) -> Vec2 {
+        let seen = from_egui(pointer - self.pane.center()) * self.scale;
+        self.centre.truncate() + self.orbit.unproject(seen, height - self.centre.z)
+    }
+
+    /// Whether a point on the ground is neither cut away nor hidden by a floor above it.
+    pub fn sees(&self, point: Vec3) -> bool {
+        let has_more_above =
+            self.world.as_ref().is_some_and(|it| it.heights()[1].min(self.orbit.cut) > point.z + Orbit::HEADROOM);
+        let is_covered =
+            || self.in_world(self.project(point)).is_some_and(|it| self.in_plan(it).z > point.z + Orbit::HEADROOM);
+        point.z < self.orbit.cut && !(has_more_above && is_covered())
+    }
+
+    /// In points: the radius of an agent's head as it is drawn.
+    pub fn figure_radius(&self, scenario: &Scenario) -> f32 {
+        let camera = Camera { centre: self.centre, pixel: self.scale, orbit: self.orbit, copy: 0, lag: 0.0 };
+        body_radius(scenario, camera, from_egui(self.pane.size()))
     }
 
     /// Turns the view round its centre, by so many points of a drag.
@@ -177,7 +203,9 @@ impl Lens {
             self.orbit.cut = (2.0 * (point.z - FIGURE_MIDDLE)).round() / 2.0 + Orbit::HEADROOM;
         }
         if let Some((_, zoom)) = self.fitted {
-            self.wanted_scale = (self.fitting_scale() / zoom).max(CLOSEST);
+            let (whole, size) = (self.fitting_scale(), from_egui(pane.size()).max(Vec2::ONE));
+            self.wanted_scale =
+                self.span.map_or(whole / zoom, |span| (span / size).max_element().min(whole)).max(CLOSEST);
         }
         let (before, centre_before) = (self.scale, self.centre);
         // A first frame has nowhere to glide from.
@@ -194,6 +222,10 @@ impl Lens {
             let offset = self.astray.filter(|astray| astray.0 == id).map_or(self.centre - position, |astray| astray.1);
             astray = Some((id, shrunk(offset).unwrap_or_default()));
             self.centre = position + shrunk(offset).unwrap_or_default();
+            // A close view stays where it is when the agent is let go.
+            if let Some((centre, _)) = self.fitted.as_mut().filter(|_| self.span.is_some()) {
+                *centre = Some(self.centre);
+            }
         } else if let Some((centre, _)) = self.fitted {
             let centre = centre.or(self.world.as_ref().map(|world| middle_of(world, self.orbit))).unwrap_or_default();
             self.centre = centre + shrunk(self.centre - centre).unwrap_or_default();

@@ -1,8 +1,8 @@
-//! The switch for the tilted view and the floor picker, in the map's corner.
+//! The switches for the description, the names and the tilted view, and the floor picker, in the map's corner.
 
 use egui::{Align2, Key, Ui, vec2};
 
-use super::{camera::Lens, theme};
+use super::{camera::Lens, overlay::Shown, theme};
 use crate::{
     render::{Orbit, framing::cuts},
     scenario::World,
@@ -22,12 +22,21 @@ pub(super) fn picker(ui: &Ui, lens: &mut Lens, world: &World) {
 
     let area = egui::Area::new(egui::Id::unique("floors")).order(egui::Order::Background).pivot(Align2::RIGHT_TOP);
     area.fixed_pos(lens.pane.right_top() + vec2(-10.0, 10.0)).show(ui.ctx(), |ui| {
-        theme::card().show(ui, |ui| {
+        theme::card().inner_margin(4).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            let mut words = Shown::get(ui.ctx());
+            if words.has_description && !words.description {
+                words.description = ui.selectable_label(false, "About").on_hover_text("The description: I").clicked();
+            }
+            ui.toggle_value(&mut words.names, "Names").on_hover_text("The names of places and agents");
+            Shown::change(ui.ctx(), |shown| *shown = words);
             let hint = "Tilt the view (T). Drag with the right button to go round the level.";
             if ui.selectable_label(lens.orbit.tilt > 0.0, "3-D").on_hover_text(hint).clicked() || pressed(Key::T) {
                 lens.toggle_tilt();
             }
             if floors.len() > 1 {
+                ui.add_space(6.0);
                 egui::ScrollArea::vertical().max_height(0.4 * lens.pane.height()).show(ui, |ui| {
                     floors
                         .iter()

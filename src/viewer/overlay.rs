@@ -1,11 +1,12 @@
-//! What is drawn over the map: the watched agents' rings, names, lines and waypoints, the ruler and the legends.
+//! What is drawn over the map: the watched agents' rings, lines and waypoints, the ruler and the legends.
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Sense, Shape, Stroke, Ui, vec2};
+use egui::{Align2, Color32, Context, FontId, Id, Painter, Pos2, Rect, RichText, Sense, Shape, Stroke, Ui, vec2};
 
 use super::{
     Session,
     camera::Lens,
     person::{Acquaintance, Person},
+    story::close_button,
     theme,
 };
 use crate::{
@@ -22,11 +23,27 @@ pub(super) fn liking_colour(perception: f32) -> Color32 {
     theme::colour(Ramp::Diverging.colour((0.5 + 12.0 * (perception - 0.5)).clamp(0.0, 1.0)))
 }
 
-fn tag(painter: &Painter, below: Pos2, text: &str, colour: Color32) {
-    let text = painter.layout_no_wrap(text.to_owned(), FontId::proportional(13.0), colour);
-    let rect = Align2::CENTER_BOTTOM.anchor_size(below - vec2(0.0, 4.0), text.size());
-    painter.rect_filled(rect.expand2(vec2(5.0, 2.0)), 5.0, theme::VOID.gamma_multiply(0.85));
-    painter.galley(rect.min, text, colour);
+/// Which of the words on and about the map are open. egui keeps it, since it is the same for every pane and every run.
+#[derive(Clone, Copy)]
+pub(super) struct Shown {
+    pub description: bool,
+    /// Whether the scenario has a description or a caption.
+    pub has_description: bool,
+    pub names: bool,
+    pub legend: bool,
+}
+
+impl Shown {
+    pub fn get(context: &Context) -> Self {
+        let kept = context.data(|data| data.get_temp(Id::NULL));
+        kept.unwrap_or(Self { description: true, has_description: false, names: true, legend: true })
+    }
+
+    pub fn change(context: &Context, change: impl FnOnce(&mut Self)) {
+        let mut shown = Self::get(context);
+        change(&mut shown);
+        context.data_mut(|data| _ = data.insert_temp(Id::NULL, shown));
+    }
 }
 
 /// The part of a line that is outside a ring round its start, and near the pane.
@@ -73,7 +90,6 @@ pub(super) fn agents(painter: &Painter, lens: &Lens, session: &Session, lag: f32
         }
         painter.circle_stroke(at, ring, (4.0, theme::VOID.gamma_multiply(0.6)));
         painter.circle_stroke(at, ring, (1.8, colour));
-        tag(painter, at - vec2(0.0, ring + 2.0), &person.name, colour);
     }
 }
 
@@ -114,43 +130,62 @@ pub(super) fn ripple(painter: &Painter, centre: Pos2, radius: f32, age: f32) -> 
     left > 0.0
 }
 
+/// In points: the width of a legend, and of one on a small map.
 const LEGEND_WIDTH: f32 = 150.0;
+const COMPACT_WIDTH: f32 = 112.0;
 
 pub(super) fn legends(ui: &Ui, pane: Rect, legends: &Legends) {
-    if pane.width() < 2.0 * LEGEND_WIDTH || pane.height() < 1.6 * LEGEND_WIDTH {
+    if pane.width() < 2.5 * COMPACT_WIDTH || pane.height() < 1.8 * COMPACT_WIDTH {
         return;
     }
-    let area = egui::Area::new(egui::Id::unique("legends")).order(egui::Order::Background).interactable(false);
+    let is_compact = pane.width() < 4.5 * LEGEND_WIDTH || pane.height() < 3.0 * LEGEND_WIDTH;
+    let (width, margin) = if is_compact { (COMPACT_WIDTH, 5) } else { (LEGEND_WIDTH, 8) };
+    let mut is_open = Shown::get(ui.ctx()).legend;
+    let area = egui::Area::new(Id::unique("legends")).order(egui::Order::Background);
     area.pivot(Align2::RIGHT_BOTTOM).fixed_pos(pane.right_bottom() - vec2(10.0, 10.0)).show(ui.ctx(), |ui| {
-        for (legend, caption) in legends.captioned() {
-            theme::card().show(ui, |ui| {
-                ui.set_width(LEGEND_WIDTH);
+        if !is_open {
+            is_open = ui.button("Legend").on_hover_text("What the colours mean: L").clicked();
+            return;
+        }
+        for (n, (legend, caption)) in legends.captioned().into_iter().enumerate() {
+            theme::card().inner_margin(margin).show(ui, |ui| {
+                ui.set_width(width);
                 ui.spacing_mut().item_spacing.y = 3.0;
-                ui.add(egui::Label::new(egui::RichText::new(&legend.title).color(theme::BRIGHT)).truncate());
-                draw_scale(ui, legend);
-                theme::note(ui, caption);
+                let title =
+                    RichText::new(&legend.title).color(theme::BRIGHT).size(if is_compact { 12.0 } else { 14.0 });
+                let title = |ui: &mut Ui| ui.add(egui::Label::new(title).truncate()).on_hover_text(caption);
+                let close = |ui: &mut Ui| n == 0 && close_button(ui, "Close the legend", "L");
+                is_open &= !egui::Sides::new().height(14.0).shrink_left().truncate().show(ui, title, close).1;
+                draw_scale(ui, legend, is_compact);
+                if !is_compact {
+                    theme::note(ui, caption);
+                }
             });
         }
     });
+    Shown::change(ui.ctx(), |shown| shown.legend = is_open);
 }
 
-fn draw_scale(ui: &mut Ui, legend: &Legend) {
+fn draw_scale(ui: &mut Ui, legend: &Legend, is_compact: bool) {
+    let width = ui.available_width();
     let (small, shade) = (FontId::proportional(11.5), |at| theme::colour(legend.scale.colour(at)));
     match &legend.scale {
         Scale::MoodPlane => {
-            let (rect, _) = ui.allocate_exact_size(vec2(LEGEND_WIDTH, 84.0), Sense::hover());
+            let (rect, _) = ui.allocate_exact_size(vec2(width, if is_compact { 44.0 } else { 84.0 }), Sense::hover());
             ui.painter().add(theme::gradient(rect, shade));
             name_quadrants(ui.painter(), rect, |right| if right { theme::VOID } else { theme::BRIGHT });
         }
         Scale::Ramp(_, labels) => {
-            let (rect, _) = ui.allocate_exact_size(vec2(LEGEND_WIDTH, 28.0), Sense::hover());
+            let (rect, _) = ui.allocate_exact_size(vec2(width, 28.0), Sense::hover());
             ui.painter().add(theme::gradient(rect.with_max_y(rect.top() + 12.0), shade));
             for (label, align) in labels.iter().zip([Align2::LEFT_BOTTOM, Align2::CENTER_BOTTOM, Align2::RIGHT_BOTTOM])
             {
                 ui.painter().text(align.pos_in_rect(&rect), align, label, small.clone(), theme::BRIGHT);
             }
         }
-        Scale::Swatches(_) | Scale::Emotions => theme::coloured_keys(ui, legend.scale.key(), 7),
+        Scale::Swatches(_) | Scale::Emotions => {
+            theme::coloured_keys(ui, legend.scale.key(), if is_compact { 4 } else { 7 })
+        }
     }
 }
 
