@@ -202,11 +202,14 @@ impl Lens {
         {
             self.orbit.cut = (2.0 * (point.z - FIGURE_MIDDLE)).round() / 2.0 + Orbit::HEADROOM;
         }
+        let whole = self.fitting_scale();
+        let spanning = self.span.map(|span| (span / from_egui(pane.size()).max(Vec2::ONE)).max_element());
         if let Some((_, zoom)) = self.fitted {
-            let (whole, size) = (self.fitting_scale(), from_egui(pane.size()).max(Vec2::ONE));
-            self.wanted_scale =
-                self.span.map_or(whole / zoom, |span| (span / size).max_element().min(whole)).max(CLOSEST);
+            self.wanted_scale = spanning.map_or(whole / zoom, |scale| scale.min(whole)).max(CLOSEST);
         }
+        // A span that takes in the whole map shows it in the middle, whatever it is aimed at.
+        let shows_whole = self.fitted.is_some() && spanning.is_some_and(|scale| scale >= whole);
+        let followed = followed.filter(|_| !shows_whole);
         let (before, centre_before) = (self.scale, self.centre);
         // A first frame has nowhere to glide from.
         let left = if before > 0.0 { (-seconds / GLIDE).exp() } else { 0.0 };
@@ -227,7 +230,10 @@ impl Lens {
                 *centre = Some(self.centre);
             }
         } else if let Some((centre, _)) = self.fitted {
-            let centre = centre.or(self.world.as_ref().map(|world| middle_of(world, self.orbit))).unwrap_or_default();
+            let centre = centre
+                .filter(|_| !shows_whole)
+                .or(self.world.as_ref().map(|world| middle_of(world, self.orbit)))
+                .unwrap_or_default();
             self.centre = centre + shrunk(self.centre - centre).unwrap_or_default();
         } else {
             self.centre += self.orbit.unproject(self.anchor * (before - self.scale), 0.0).extend(0.0);

@@ -46,7 +46,7 @@ pub(super) struct Berth {
 impl<'a> Board<'a> {
     pub fn new(painter: &'a Painter, pane: Rect, faces: Vec<Rect>, memory: &'a mut Memory) -> Self {
         let mut taken = painter.ctx().memory(|memory| {
-            let layers = memory.areas().visible_layer_ids().into_iter().filter(|layer| layer.order < Order::Foreground);
+            let layers = memory.areas().visible_layer_ids().into_iter().filter(|layer| layer.order < Order::Tooltip);
             let areas = layers.filter_map(|layer| memory.area_rect(layer.id));
             Vec::from_iter(areas.filter(|area| !area.contains_rect(pane.shrink(1.0))))
         });

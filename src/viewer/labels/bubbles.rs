@@ -21,6 +21,8 @@ use crate::{
 const EARSHOT: f32 = 0.25;
 /// In points: how far from its speaker a bubble can be.
 const DISTANCES: [f32; 4] = [12.0, 44.0, 90.0, 150.0];
+/// In seconds: how long the words of an actor stay up. They are the story, so they outlast those of others.
+const OF_AN_ACTOR: f64 = 10.0;
 /// The most of the map that bubbles cover.
 const SHARE: f32 = 0.15;
 
@@ -46,18 +48,26 @@ impl Bubbles {
             let speaker = track_of(scenario, &Body { id, ..dossier.body? });
             (!words.is_empty()).then(|| Bubble { speaker, name: names::of(scenario, id), words, heard })
         };
-        let is_fresh = |at: u32| scenario.seconds_in(simulation.ticks().saturating_sub(at)) < SPEAKING.into();
-        let mut all = Vec::from_iter(cast.named.iter().zip(&cast.dossiers).filter_map(|(&id, dossier)| {
-            let exchange = Exchange::of(scenario, &dossier.mind).filter(|exchange| is_fresh(exchange.at))?;
-            bubble(id, dossier, exchange.said?.1.to_owned(), exchange.heard.map(|answer| answer.words.clone()))
-        }));
+        let age = |at: u32| scenario.seconds_in(simulation.ticks().saturating_sub(at));
+        let actors = scenario.actors().count();
+        let mut all =
+            Vec::from_iter(cast.named.iter().zip(&cast.dossiers).enumerate().filter_map(|(n, (&id, dossier))| {
+                let lasts = if n < actors { OF_AN_ACTOR } else { SPEAKING.into() };
+                let exchange = Exchange::of(scenario, &dossier.mind).filter(|exchange| age(exchange.at) < lasts);
+                if let Some(Exchange { said: Some((_, words)), heard, .. }) = exchange {
+                    return bubble(id, dossier, words.to_owned(), heard.map(|answer| answer.words.clone()));
+                }
+                let remark = Remark::of(scenario, &dossier.mind).filter(|remark| age(remark.at) < lasts)?;
+                bubble(id, dossier, remark.words(scenario), None)
+            }));
         if scenario.decides_by(Decider::Temperament)
+            && cast.named.len() < scenario.agents_per_copy() as usize
             && let Some(centre) = lens.in_world(lens.pane.center())
         {
             let mut ids = probe.speakers(simulation, *copy, centre, lens.scale * lens.pane.size().length() / 2.0)?;
             ids.retain(|&id| all.iter().all(|bubble| bubble.speaker.0 != id));
             // The nearest changes too often to decide who gets the best berth.
-            ids.sort_by_key(|&id| (scenario.actors().all(|actor| actor.0 != id), id));
+            ids.sort_unstable();
             all.extend(ids.iter().zip(probe.dossiers(simulation, *copy, &ids)?).filter_map(|(&id, dossier)| {
                 bubble(id, &dossier, Remark::of(scenario, &dossier.mind)?.words(scenario), None)
             }));

@@ -32,7 +32,7 @@ pub(super) struct Cast {
     tracks: Vec<Track>,
     /// The agents that have names, the actors first.
     pub named: Vec<u32>,
-    /// Theirs, in the same order. Empty unless there are dialogues, or too many bodies to read.
+    /// Theirs, in the same order. Empty unless anyone can speak, or there are too many bodies to read.
     pub dossiers: Vec<Dossier>,
 }
 
@@ -49,9 +49,8 @@ impl Cast {
         named.extend(others);
         let reads_all =
             scenario.agents() <= MOST_READ && (count <= SMALL_CAST || lens.figure_radius(scenario) >= SMALLEST_FACE);
-        let has_dialogues = scenario.columns.find("talked_at").is_some();
-        let dossiers =
-            if has_dialogues || !reads_all { probe.dossiers(simulation, *copy, &named)? } else { Vec::new() };
+        let has_speech = ["talked_at", "remarked_at"].iter().any(|column| scenario.columns.find(column).is_some());
+        let dossiers = if has_speech || !reads_all { probe.dossiers(simulation, *copy, &named)? } else { Vec::new() };
         let tracks = if reads_all {
             let mut bodies = simulation.live_bodies()?;
             bodies.retain(|body| body.copy == *copy && body.goal & GONE == 0);
@@ -113,7 +112,9 @@ fn tag(board: &mut Board, (id, figure): (u32, Rect), name: String, font: FontId,
     let text = board.painter.layout_no_wrap(theme::short(&name, 24), font, colour);
     let size = text.size() + vec2(8.0, 2.0);
     let rings = FURTHER.iter().take(if matters { FURTHER.len() } else { 1 });
-    let berths = Vec::from_iter(rings.flat_map(|&far| around(figure.expand(far), size, [BELOW, ABOVE, LEFT, RIGHT])));
+    // At a corner, one name of many would seem to be a neighbour's.
+    let sides = |&far: &f32| around(figure.expand(far), size, [BELOW, ABOVE, LEFT, RIGHT]).take(4);
+    let berths = Vec::from_iter(rings.flat_map(sides));
     let Some(Berth { rect, is_clear }) = board.place(Of::Agent(id), &berths) else { return };
     if !is_clear && !matters {
         return;

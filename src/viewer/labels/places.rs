@@ -11,8 +11,9 @@ use crate::{
     world::Area,
 };
 
-/// A place with up to so many spots is named from any distance. One with more is named at so many of those in view.
-const FEW_SPOTS: usize = 3;
+/// A place with few spots is named at each, from any distance. One with more is named at some of those in view.
+const FEW_SPOTS: usize = 6;
+const SOME_SPOTS: usize = 3;
 /// In points: the radius from which one of many spots is named, and the length from which an area is.
 const SMALLEST_SPOT: f32 = 5.0;
 const SMALLEST_AREA: f32 = 12.0;
@@ -73,15 +74,17 @@ impl Signs {
                 }
                 continue;
             }
-            let radius = place.radius / lens.scale;
-            if sign.points.len() > FEW_SPOTS && radius < SMALLEST_SPOT {
+            let (radius, has_many) = (place.radius / lens.scale, sign.points.len() > FEW_SPOTS);
+            if has_many && radius < SMALLEST_SPOT {
                 continue;
             }
             let in_view =
                 |&(_, &point): &(usize, &Vec3)| point.z < lens.orbit.cut && lens.pane.contains(lens.project(point));
             // The test for a floor in the way is dear, so it is made on few.
-            let spots = sign.points.iter().enumerate().filter(in_view).take(4 * FEW_SPOTS);
-            for (spot, &point) in spots.filter(|spot| lens.sees(*spot.1)).take(FEW_SPOTS) {
+            let spots = sign.points.iter().enumerate().filter(in_view).take(2 * FEW_SPOTS);
+            for (spot, &point) in
+                spots.filter(|spot| lens.sees(*spot.1)).take(if has_many { SOME_SPOTS } else { FEW_SPOTS })
+            {
                 let size = 2.0 * radius.max(3.0) * vec2(1.0, lens.orbit.tilt.cos());
                 let disc = Rect::from_center_size(lens.project(point), size)
                     .intersect(lens.pane.shrink(20.0).union(Rect::from_pos(lens.project(point))));
@@ -132,8 +135,12 @@ impl<'a> Outline<'a> {
         // The bounds of an area that lies aslant are mostly not its own.
         let is_upright = lens.orbit.turn == 0.0 || seen.size().max_elem() < 4.0 * size.y;
         let thing = if is_upright { seen } else { Rect::from_center_size(lens.project(point), vec2(8.0, 8.0)) };
-        let is_tall = thing.height() > 1.5 * thing.width();
-        let sides = if is_tall { [RIGHT, LEFT, ABOVE, BELOW] } else { [ABOVE, BELOW, RIGHT, LEFT] };
+        // People come to a door from the middle of the map, so that side is the last choice.
+        let (offset, is_tall) = (thing.center() - lens.pane.center(), thing.height() > 1.5 * thing.width());
+        let [outward, along] =
+            if is_tall { [RIGHT * offset.x.signum(), ABOVE] } else { [BELOW * offset.y.signum(), RIGHT] };
+        let is_long = thing.width() > 2.0 * size.x;
+        let sides = if is_long { [ABOVE, BELOW, RIGHT, LEFT] } else { [outward, along, -along, -outward] };
         inside.chain(around(thing, size, sides).take(sides.len())).collect()
     }
 }

@@ -135,7 +135,7 @@ fn names_and_bubbles_cover_no_face_and_no_other_and_keep_to_their_floor() {
     };
     assert_eq!(session.painted(|text| is_label(text) && text.contains(": ")).len(), 4);
     assert_tidy(&mut session);
-    session.step(70);
+    session.step(90);
     session.ui.run_steps(12);
     assert!(session.has_name("Ann") && !session.has_name("attic") && !session.has_name("nook"));
     assert_tidy(&mut session);
@@ -161,4 +161,17 @@ fn the_frightened_are_tense_and_not_excited() {
     let moods = values(&festival, "pleasantness").into_iter().zip(values(&festival, "energy"));
     let afraid = Vec::from_iter(moods.zip(fear).filter(|it| it.1 > 0.4).map(|it| it.0));
     assert!(afraid.len() > 10 && afraid.iter().all(|mood| mood.0 < -0.2 && mood.1 > 0.2), "{afraid:?}");
+}
+
+#[test]
+fn render_heeds_the_view_only_when_asked_to() {
+    let folder = Folder::new();
+    let picture = |view: &str, flags: &str| {
+        folder.write("s.toml", format!("format = 1\n{}", with_view(view)));
+        folder.succeed(&format!("render s.toml --at 0 --height 400 --out p.png{flags}"));
+        Picture::read(&folder.path("p.png")).pixels
+    };
+    let view = "center = [10, 12]\nlayer = 'group'";
+    let by_flags = picture("tilt = 30\nwidth = 5", " --center 10,12 --layer group --zoom 2");
+    assert!(picture(view, " --view --zoom 2") == by_flags && picture(view, " --zoom 2") != by_flags);
 }
