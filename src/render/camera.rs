@@ -23,7 +23,7 @@ impl Default for Orbit {
 impl Orbit {
     pub const UNCUT: f32 = 1e9;
     /// In degrees.
-    pub const STEEPEST: f32 = 80.0;
+    pub const STEEPEST: f32 = crate::scenario::STEEPEST_TILT;
     pub const USUAL_TILT: f32 = 50.0;
     /// The turn of a tilted view unless another is asked for. Walls that are seen edge on would not show.
     pub const USUAL_TURN: f32 = 25.0;

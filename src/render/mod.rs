@@ -22,6 +22,7 @@ mod scenery;
 mod shading;
 mod sheet;
 mod stage;
+mod staging;
 mod store;
 
 pub(crate) use animation::{Clip, write_gif};

@@ -13,6 +13,7 @@ use crate::{
     gpu::Gpu,
     layout::{BufferPlan, Tuning},
     progress::Progress,
+    render::Look,
     scenario::{BUILT_IN, Origin, Overrides, Scenario, find},
     setup::{Population, Setup},
     sim::{Snapshot, Start},
@@ -79,7 +80,8 @@ impl Recipe {
         if self.scenario().is_some() {
             origin.files.clear();
         }
-        origin.read_with(&overrides)
+        let scenario = origin.read_with(&overrides)?;
+Look::of_view(&scenario).map(|_| scenario)
     }
 
     /// The scenario's own file. A built-in or a new scenario has none, and nor has that of a snapshot.

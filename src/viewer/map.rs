@@ -5,10 +5,10 @@ use glam::{UVec2, Vec2};
 
 use super::{
     MAP_TEXTURE, Session,
-    bubbles::Bubbles,
     camera::{Lens, from_egui},
     clicks, floors,
     fork::{Fork, Other, Side},
+    labels::Labels,
     overlay,
     session::Moment,
     theme,
@@ -36,7 +36,7 @@ struct Drawn {
     camera: Camera,
     look: Look,
     legends: Legends,
-    bubbles: Bubbles,
+    labels: Labels,
 }
 
 /// The picture of one run.
@@ -253,7 +253,7 @@ impl MapPane {
 impl Picture {
     /// Paints the picture, and whatever is drawn over every run that is shown.
     fn paint(&self, painter: &Painter, lens: &Lens, session: &Session, lag: f32) {
-        let Some(Drawn { camera, bubbles, .. }) = &self.drawn else { return };
+        let Some(Drawn { camera, labels, .. }) = &self.drawn else { return };
         let size = self.target.size.as_vec2() * camera.pixel / lens.scale;
         let shown = Rect::from_center_size(lens.project(camera.centre), size.to_array().into());
         if !shown.expand(1.0).contains_rect(lens.pane) {
@@ -261,7 +261,7 @@ impl Picture {
         }
         painter.image(self.texture, shown, Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0)), Color32::WHITE);
         overlay::agents(painter, lens, session, lag);
-        bubbles.draw(painter, lens, lag);
+        labels.draw(painter, lens, session, lag);
     }
 
     /// Draws the crowd again, if anything about it has changed.
@@ -283,8 +283,9 @@ impl Picture {
         let moment = session.moment();
         if self.drawn.as_ref().is_none_or(|drawn| (drawn.moment, drawn.camera, &drawn.look) != (moment, camera, look)) {
             let legends = session.renderer.draw(&session.simulation, &self.target, camera, look)?;
-            let bubbles = Bubbles::listen(session, lens)?;
-            self.drawn = Some(Drawn { moment, camera, look: look.clone(), legends, bubbles });
+            let labels = self.drawn.take().map(|drawn| drawn.labels).unwrap_or_default();
+            let labels = labels.refreshed(session, lens)?;
+            self.drawn = Some(Drawn { moment, camera, look: look.clone(), legends, labels });
         }
         Ok(())
     }

@@ -1,12 +1,12 @@
 //! The window on a running crowd. [`Viewer`] is all of it but the window itself, so that tests can drive it.
 
-mod bubbles;
 mod camera;
 mod clicks;
 mod editor;
 mod floors;
 mod fork;
 mod keyboard;
+mod labels;
 mod loader;
 mod map;
 mod names;
@@ -18,6 +18,7 @@ mod person;
 mod recorder;
 mod screen;
 mod session;
+mod story;
 mod surface;
 mod theme;
 mod timeline;
@@ -168,7 +169,8 @@ impl Viewer {
         if self.shows.plots {
             self.plots.show(ui, session, &self.fork, &self.pace);
         }
-        let look = self.ready_look.catch_up(&self.look, &session.simulation)?;
+        story::introduction(ui, &session.simulation.scenario);
+let look = self.ready_look.catch_up(&self.look, &session.simulation)?;
         let pane = self.map.show(ui, session, &mut self.fork, look, self.pace.lag(), self.controls.armed_poke())?;
         timeline::announcements(ui, session, &self.pace, &self.map.camera);
         if self.shows.editor {
@@ -257,29 +259,27 @@ impl Viewer {
             }
         };
         let goes_on = self.take_over(&mut session);
-        let scenario = &session.simulation.scenario;
         self.pace.restart();
         if let Some(Opening { framing, at, agent, copy, .. }) = self.opening.take() {
             at.into_iter().for_each(|at| self.pace.run_to(at));
             session.copy = copy;
-            self.map.camera.frame(&framing, &scenario.world);
-            self.map.camera.follows = agent.is_some();
-            session.watched.select(agent);
-            if agent.is_none() {
+            self.stage(ui, &mut session, framing);
+            if agent.or(session.watched.selected()).is_none() {
                 self.notify(ui.ctx(), "Scroll to zoom, down to one face. Click an agent to meet it.".to_owned());
             }
         } else {
-            self.look = self.look.carried_to(scenario);
-            self.map.camera.carry_to(&scenario.world);
             if !goes_on {
-                self.notify(ui.ctx(), format!("Started {}", scenario.title()));
+                self.restage(ui, &mut session);
+                self.notify(ui.ctx(), format!("Started {}", session.simulation.scenario.title()));
+            } else {
+                self.look = self.look.carried_to(&session.simulation.scenario);
             }
         }
         self.controls.reset(&session);
         self.map.forget();
         self.ready_look = Default::default();
         session.simulation.gpu.keep_responsive();
-        if self.session.as_ref().is_some_and(|old| old.simulation.scenario.title() != scenario.title()) {
+        if self.loader.built_for == loader::Purpose::Open {
             self.fork = Fork::default();
         }
         self.plots.forget();

@@ -15,6 +15,7 @@ const HELP: [(&str, &[(&str, &str)]); 3] = [
             ("Right drag, Shift+drag", "go round the level"),
             ("Page Up, Page Down", "show one more floor, or one fewer"),
             ("C, G, E", "show or hide the controls, the plots and the editor"),
+            ("I, L", "show or hide the description and the legend"),
             ("Ctrl and + or -", "make the panels larger or smaller"),
             ("S", "save a screenshot in the current folder"),
             ("Ctrl+S", "save a snapshot of the run there"),
