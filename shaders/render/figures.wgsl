@@ -1,5 +1,6 @@
 // Draws each agent with a level of detail set by its size on screen: a teardrop that points where it is going, then a
-// character with a face, then also its action's icon. Lengths are in head radii, with y down.
+// character with a face, then also a badge with its action's icon. A badge is a quad of its own, behind all figures, so that
+// it hides no face. Lengths are in head radii, with y down.
 // Imports: lib/common, lib/records, render/face, render/icons, render/view
 
 /// The radius in pixels at which each level of detail starts to fade in, and at which it is complete.
@@ -8,8 +9,11 @@ const ICON_GROWS = vec2f(9.0, 10.5);
 /// How far above the agent's position a character's head is.
 const HEAD_RISE = 0.45;
 const OUTLINE = 0.055;
-const BUBBLE = vec3f(1.08, -1.08, 0.56);
-const BUBBLE_COLOUR = vec3f(0.96, 0.96, 0.93);
+/// The centre and the radius of the badge that has the action's icon.
+const BADGE = vec3f(1.25, -1.1, 0.54);
+/// In metres: how far behind its figure a badge is in a solid view from straight above, which is just over the ground.
+const BADGE_BEHIND = 0.52;
+const BADGE_COLOUR = vec3f(0.96, 0.96, 0.93);
 
 struct Sprite {
     @builtin(position) clip: vec4f,
@@ -30,6 +34,7 @@ struct Sprite {
     @location(11) @interpolate(flat) hull: vec3f,
     /// Four random numbers from 0 to 1 that vary each agent's appearance.
     @location(5) @interpolate(flat) looks: vec4f,
+    /// NONE unless this quad is the badge.
     @location(6) @interpolate(flat) icon: u32,
 }
 
@@ -37,6 +42,18 @@ fn grown(range: vec2f) -> f32 {
     return smoothstep(range.x, range.y, drawn_radius());
 }
 
+/// Where its scale is grey, a figure has a natural skin, so that no mood does not look like ill health.
+fn skin_of(colour: vec3f, looks: vec4f) -> vec3f {
+    let grey = dot(colour, vec3f(1.0 / 3.0));
+    let natural = mix(vec3f(0.98, 0.84, 0.72), vec3f(0.8, 0.6, 0.45), looks.z) + 0.4 * (colour - grey);
+    let chroma = max(colour.r, max(colour.g, colour.b)) - min(colour.r, min(colour.g, colour.b));
+    let is_swatch = view.agents.kind == SHADE_GROUP || view.agents.kind == SHADE_ACTION;
+    // A faint colour is made clear, or the face would still be greyish.
+    let clear = colour + (colour - 0.7 * grey) * select(max(0.36 / max(chroma, 0.15) - 1.0, 0.0), 0.0, is_swatch) * 0.6;
+    return mix(natural, mix(saturate(clear), vec3f(1.0), 0.2), select(smoothstep(0.15, 0.17, chroma), 1.0, is_swatch && (grey > 0.5 || chroma > 0.1)));
+}
+
+/// The vertices 0 to 3 are the figure's, and 4 to 7 its badge's.
 @vertex
 fn place_figure(
     @builtin(vertex_index) vertex: u32,
@@ -56,16 +73,25 @@ fn place_figure(
     let character = grown(CHARACTER_GROWS);
     let box = mix(vec4f(-1.8, -1.8, 1.8, 1.8), vec4f(-1.8, -1.8, 1.8, 2.2), character);
     let swing = 2.0 * colour.a - 1.0;
-    let hull = vec3f(0.0, character * (HEAD_RISE + 0.04 * abs(swing)), 1.0 + (1.0 - shirt.a) * LARGEST_RADIUS / RADIUS);
-    let at = mix(min(box.xy, hull.xy - hull.z - 0.2), max(box.zw, hull.xy + hull.z + 0.2), quad_corner(vertex));
+    // A small cast is enlarged, but a large body keeps its true size.
+    let shrink = min(RADIUS * (1.0 + 0.35 * view.tilt.y) / (view.pixel * drawn_radius()), 1.0);
+    let girth = max(shrink * (1.0 + (1.0 - shirt.a) * LARGEST_RADIUS / RADIUS), 1.0);
+    let hull = vec3f(0.0, character * (HEAD_RISE + 0.04 * abs(swing)), girth);
+    let corner = quad_corner(vertex & 3u);
+    let is_badge = vertex >= 4u;
+    let on_badge = BADGE.xy + (2.0 * corner - 1.0) * (BADGE.z + 0.2) * f32(icon < config.actions);
+    let at = select(mix(min(box.xy, hull.xy - hull.z - 0.2), max(box.zw, hull.xy + hull.z + 0.2), corner), on_badge, is_badge);
     // In a tilted view, a figure stands on its position.
     let head = centre - (hull.xy + vec2f(0.0, view.tilt.y * mix(1.0, 1.45, character))) * drawn_radius();
     let looks = unpack4x8unorm(mix_in(1u, id));
     // Figures lower on the screen are in front. A fixed offset per agent keeps the order of level ones stable.
-    let depth = 0.7 - 0.4 * saturate((centre.y + 0.05 * looks.x + view.size.y) / (3.0 * view.size.y));
-    let clip = vec4f(clip_of(head + at * drawn_radius()), select(depth, solid_depth, view.is_solid == 1u), 1.0);
-    let skin = vec4f(mix(colour.rgb, vec3f(1.0), 0.2), swing);
-    return Sprite(clip, at, skin, facing, upper, left, right, hands, bearing, shirt.rgb, hull, looks, icon);
+    let depth = 0.5 - 0.2 * saturate((centre.y + 0.05 * looks.x + view.size.y) / (3.0 * view.size.y));
+    // In a tilted view the ground behind a badge is farther off, and so are the figures that it overlaps.
+    let set_back = BADGE_BEHIND + 2.0 * drawn_radius() * view.pixel * view.tilt.y / max(view.tilt.x, 0.1);
+    let behind = select(0.0, select(0.25, set_back / view.middle.w, view.is_solid == 1u), is_badge);
+    let clip = vec4f(clip_of(head + at * drawn_radius()), select(depth, solid_depth, view.is_solid == 1u) + behind, 1.0);
+    let skin = vec4f(skin_of(colour.rgb, looks), swing);
+    return Sprite(clip, at, skin, facing, upper, left, right, hands, bearing, shirt.rgb, hull, looks, select(NONE, icon, is_badge));
 }
 
 /// Composites an outlined shape over `under`, whose alpha is premultiplied.
@@ -158,8 +184,14 @@ fn paint_hull(sprite: Sprite) -> vec4f {
     return over(rim, mix(sprite.shirt, INK, 0.45), from_edge + min(0.7, 0.2 * sprite.hull.z));
 }
 
-@fragment
-fn paint_figure(sprite: Sprite) -> @location(0) vec4f {
+fn paint_badge(sprite: Sprite) -> vec4f {
+    let radius = max(BADGE.z * grown(ICON_GROWS), 0.01);
+    let at = sprite.at - BADGE.xy;
+    let ink = icon_ink(sprite.icon, at / (0.82 * radius), 1.64 * radius * drawn_radius());
+    return over(vec4f(), mix(BADGE_COLOUR, INK, ink), length(at) - radius);
+}
+
+fn paint_agent(sprite: Sprite) -> vec4f {
     let growth = grown(CHARACTER_GROWS);
     let at_head = on_head(sprite, growth);
     let head = drop_shape(at_head, sprite.facing.xy * (1.0 - growth));
@@ -170,11 +202,16 @@ fn paint_figure(sprite: Sprite) -> @location(0) vec4f {
     if HAS_LARGE_BODIES && sprite.hull.z > 1.0 {
         colour += paint_hull(sprite) * (1.0 - colour.a);
     }
-    let bubble = BUBBLE.z * grown(ICON_GROWS);
-    if bubble > 0.01 && sprite.icon < config.actions {
-        let at = sprite.at - BUBBLE.xy;
-        let ink = icon_ink(sprite.icon, at / (0.82 * bubble), 1.64 * bubble * drawn_radius());
-        colour = over(colour, mix(BUBBLE_COLOUR, INK, ink), length(at) - bubble);
+    return colour;
+}
+
+@fragment
+fn paint_figure(sprite: Sprite) -> @location(0) vec4f {
+    var colour: vec4f;
+    if sprite.icon == NONE {
+        colour = paint_agent(sprite);
+    } else {
+        colour = paint_badge(sprite);
     }
     // Soft edges also hide figures drawn behind them later. They are as dark as the ground, so that hardly shows.
     if colour.a < 0.08 {

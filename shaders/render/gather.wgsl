@@ -8,8 +8,8 @@
 @group(0) @binding(20) var<storage, read_write> figures: array<Figure>;
 @group(0) @binding(21) var agent_scale: texture_2d<f32>;
 @group(0) @binding(22) var shirts: texture_2d<f32>;
-/// The indirect draw arguments for the figures.
-@group(0) @binding(23) var<storage, read_write> figure_draw: vec4u;
+/// The indirect draw arguments for the figures, and for their badges.
+@group(0) @binding(23) var<storage, read_write> figure_draw: array<vec4u, 2>;
 
 /// For an agent that has no value on the scale.
 const UNKNOWN_COLOUR = vec3f(0.42, 0.43, 0.47);
@@ -117,5 +117,6 @@ fn list_figures(thread: Thread) {
 /// A kernel of its own, since `list_figures` has no binding to spare.
 @compute @workgroup_size(1)
 fn count_figures() {
-    figure_draw = vec4u(4u, min(atomicLoad(&visible.count), arrayLength(&figures)), 0u, 0u);
+    let count = min(atomicLoad(&visible.count), arrayLength(&figures));
+    figure_draw = array(vec4u(4u, count, 0u, 0u), vec4u(4u, count, 4u, 0u));
 }

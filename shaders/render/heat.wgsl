@@ -1,6 +1,6 @@
-// Makes the heatmap: sums the readings of the agents in view into cells, blurs the sums, and colours their means.
+// Makes the heatmap: sums the readings of the agents in view into cells, blurs the sums up to the walls, and colours their means.
 // Imports: generated/mind, layers/emotion/state, lib/agent, lib/common, lib/records, render/shade, render/view
-// Imports: render/walls
+// Imports: render/rooms, render/walls
 
 /// For each cell: its number of agents, how many have a reading, and the fixed-point sums of the readings' two axes.
 /// For SHADE_EMOTION the ten emotions take the place of the axes, which makes twelve words.
@@ -75,9 +75,10 @@ fn blur_rows(thread: Thread) {
     if cell.y >= heat_rows_in_use() {
         return;
     }
+    let reaches = blur_reaches(cell);
     for (var four = 0u; four < fours_in_use(); four++) {
         var sums = vec4f();
-        for (var apart = -BLUR_REACH; apart <= BLUR_REACH; apart++) {
+        for (var apart = -reaches.x; apart <= reaches.y; apart++) {
             let at = 4u * (HEAT_FOURS * heat_index(heat_neighbour(cell, vec2i(apart, 0))) + four);
             let first = vec2u(atomicLoad(&heat_sums[at]), atomicLoad(&heat_sums[at + 1u]));
             let second = vec2u(atomicLoad(&heat_sums[at + 2u]), atomicLoad(&heat_sums[at + 3u]));
@@ -86,7 +87,7 @@ fn blur_rows(thread: Thread) {
         heat_rows[(HEAT_FOURS + 1u) * heat_index(cell) + four] = sums;
     }
     var ground = 0.0;
-    for (var apart = -BLUR_REACH; apart <= BLUR_REACH; apart++) {
+    for (var apart = -reaches.x; apart <= reaches.y; apart++) {
         ground += blur_weight(apart) * floor_share(heat_neighbour(cell, vec2i(apart, 0)));
     }
     heat_rows[(HEAT_FOURS + 1u) * heat_index(cell) + HEAT_FOURS].x = ground;
@@ -94,7 +95,8 @@ fn blur_rows(thread: Thread) {
 
 fn blurred(cell: vec2u, four: u32) -> vec4f {
     var sums = vec4f();
-    for (var apart = -BLUR_REACH; apart <= BLUR_REACH; apart++) {
+    let reaches = blur_reaches(cell);
+    for (var apart = -reaches.z; apart <= reaches.w; apart++) {
         sums += blur_weight(apart) * heat_rows[(HEAT_FOURS + 1u) * heat_index(heat_neighbour(cell, vec2i(0, apart))) + four];
     }
     return sums;

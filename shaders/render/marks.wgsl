@@ -1,8 +1,10 @@
 // Draws places and lines as rectangles with round corners, each with the icon of what is done there.
-// Imports: lib/common, render/icons, render/view
+// Imports: lib/common, lib/records, render/icons, render/view
 
 /// In metres.
 const LARGEST_ICON = 1.6;
+/// The edge and the icon of a solid mark are its colour times this.
+const ENGRAVED = 0.42;
 /// How far above the ground a mark lies in a solid view.
 const LIFTED = 0.06;
 
@@ -43,6 +45,11 @@ fn paint_mark(mark: Outline) -> @location(0) vec4f {
     let edge = length(max(past, vec2f())) + min(max(past.x, past.y), 0.0) - mark.shape.z;
     let half_icon = min(0.62 * min(mark.shape.x, mark.shape.y), LARGEST_ICON / view.pixel);
     let ink = icon_ink(mark.icon, mark.at / max(half_icon, 1e-6), 2.0 * half_icon) * saturate(half_icon / 3.0 - 1.0);
-    let strength = saturate(0.5 - edge) * min(1.0, mark.colour.a + 0.25 * max(saturate(edge + 2.0), ink));
-    return vec4f(mark.colour.rgb, 1.0) * strength * mark.shape.w;
+    let thickness = min(mark.shape.x, mark.shape.y);
+    let drawn = max(saturate(edge + 2.0), ink);
+    let is_solid = mark.colour.a == 1.0;
+    let colour = mark.colour.rgb * select(1.0, mix(1.0, ENGRAVED, drawn * saturate(thickness - 1.5)), is_solid);
+    // A mark with no fill and an icon is only that icon.
+    let line = select(drawn, ink, mark.colour.a == 0.0 && mark.icon != NONE);
+    return vec4f(colour, 1.0) * saturate(0.5 - edge) * min(1.0, mark.colour.a + 0.34 * line) * mark.shape.w;
 }

@@ -1,5 +1,6 @@
 // Draws the level's solid model (see `src/render/model.rs`): lit, with shadows, and with the heatmap where agents walk.
-// Imports: lib/common, render/ground, render/view, spatial/levels, spatial/map, spatial/sheets
+// Imports: lib/common, render/ground, render/patterns, render/view, render/walls, spatial/levels
+// Imports: spatial/map, spatial/sheets
 
 @group(0) @binding(18) var shadow_map: texture_2d<f32>;
 
@@ -9,12 +10,14 @@ const WALKED = 1u;
 const FLOOR = 2u;
 const ROOF = 3u;
 const MESH = 4u;
+const TOP = 5u;
 
 /// The direction to the sun, and two at right angles to it.
 const SUN = vec3f(-0.576, -0.168, 0.8);
 const SUN_ACROSS = vec3f(0.28, -0.96, 0.0);
 const SUN_ALONG = vec3f(0.768, 0.224, 0.6);
-const WALKED_COLOUR = vec3f(0.29, 0.305, 0.365);
+/// The paving of a mesh.
+const WALKED_COLOUR = vec3f(0.314, 0.31, 0.318);
 
 struct Facet {
     @builtin(position) clip: vec4f,
@@ -52,7 +55,7 @@ fn is_cut_away(facet: Facet) -> bool {
     if HAS_FLOORS && facet.finish == FLOOR {
         return facet.point.z > view.cut || wall_at(position).distance < -0.03 || owner_at(position) != block_at(position).sheet;
     }
-    return facet.point.z > view.cut || (!HAS_FLOORS && facet.finish == ROOF && wall_cover(position) < 0.5);
+    return facet.point.z > view.cut || (!HAS_FLOORS && facet.finish == ROOF && wall_share(position, view.pixel) < 0.5);
 }
 
 /// Where a point is on the shadow map, and how near to the sun, all from 0 to 1.
@@ -108,18 +111,29 @@ fn heat_on(point: vec3f, is_of_mesh: bool) -> vec4f {
     return mix(heat_at(point.xy, floor(level)), heat_at(point.xy, ceil(level)), share) * select(1.0, fade, is_of_mesh);
 }
 
+fn scenery_at(position: vec2f) -> vec4f {
+    let texel = clamp((position - view.backdrop_corner) / view.backdrop_texel, vec2f(0.5), view.backdrop_size - 0.5);
+    return textureSampleLevel(backdrop, smooth_sampler, texel / vec2f(textureDimensions(backdrop)), 0.0);
+}
+
 @fragment
 fn paint_model(facet: Facet) -> @location(0) vec4f {
     if is_cut_away(facet) {
         discard;
     }
-    var colour = facet.colour * select(0.9, 0.62, facet.finish == ROOF);
+    let scenery = scenery_at(facet.point.xy + facet.shift);
+    var colour = select(0.9 * facet.colour, scenery.rgb, facet.finish == ROOF || facet.finish == TOP);
     if facet.finish == WALKED || facet.finish == FLOOR || (facet.finish == MESH && facet.normal.z > 0.7) {
-        let heat = heat_on(facet.point, facet.finish == MESH);
-        let is_step = HAS_FLOORS && facet.finish == WALKED;
-        colour = select(WALKED_COLOUR * paving(facet.point.xy), 0.62 * facet.colour, is_step) * (1.0 - heat.a) + heat_brightness(0.66) * heat.rgb;
+        var ground = scenery.rgb;
+        if HAS_FLOORS {
+            // The backdrop of a whole atlas is too coarse for paving, which is added here to what is grey.
+            ground = select(WALKED_COLOUR, scenery.rgb, facet.finish == FLOOR);
+            ground *= mix(pattern_at(SLABS, facet.point.xy, view.pixel), 1.0, saturate(30.0 * distance(ground, WALKED_COLOUR)));
+            ground = select(ground, 0.62 * facet.colour, facet.finish == WALKED);
+        }
+        colour = heated(ground, heat_on(facet.point, facet.finish == MESH) * select(1.0 - scenery.a, 1.0, HAS_FLOORS));
     }
-    if HAS_WALLS && (facet.finish == FLOOR || (!HAS_FLOORS && facet.finish == WALKED)) {
+    if HAS_FLOORS && facet.finish == FLOOR {
         // Less of the sky is seen from the foot of a wall.
         colour *= mix(0.7, 1.0, smoothstep(0.0, 0.7, wall_at(facet.point.xy + facet.shift).distance));
     }

@@ -1,7 +1,7 @@
 // Says where each body in view lies on a scale of colours.
 // Reads: moved, minds. Like every shader here, it writes nothing that the simulation reads.
-// Imports: generated/mind, layers/emotion/state, layers/mood/mood, lib/agent, lib/common, lib/records, render/view
-// Imports: spatial/levels, spatial/sheets
+// Imports: generated/mind, layers/emotion/state, layers/mood/mood, lib/agent, lib/common, lib/records, render/rooms
+// Imports: render/view, spatial/levels, spatial/sheets
 
 struct Visible {
     count: atomic<u32>,
@@ -25,7 +25,8 @@ fn in_heat_cells(position: vec2f) -> vec2f {
 /// The heatmap's layers are one below the other, with the lowest level first.
 fn heat_cell_at(position: vec2f) -> vec2u {
     let level = u32(round(level_of(height_at(position))));
-    return vec2u(whole(floor(in_heat_cells(position)))) + vec2u(0u, level * view.heat_cells.y);
+    let at = kept_in_room(heat_rooms, in_heat_cells(position), i32(level * view.heat_cells.y));
+    return vec2u(whole(floor(clamp(at, vec2f(), vec2f(view.heat_cells) - 1.0)))) + vec2u(0u, level * view.heat_cells.y);
 }
 
 fn heat_rows_in_use() -> u32 {

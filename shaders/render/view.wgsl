@@ -47,6 +47,13 @@ struct View {
     body: f32,
     /// The metres that one level of a map of the whole run covers.
     run_map_extent: vec2f,
+    /// The point of the map at the backdrop's top left corner, the texels of it that are painted, and their side in metres.
+    backdrop_corner: vec2f,
+    backdrop_size: vec2f,
+    backdrop_texel: f32,
+    /// 1 if anything may stand in the heatmap's way.
+    has_rooms: u32,
+    spare: vec2f,
 }
 
 /// What is drawn of one agent.

@@ -3,18 +3,23 @@
 //! A frame first culls the bodies to the view, and every later pass works on that list. From afar, a kernel splats
 //! agents into pixels, which costs a software adapter far less than a quad each; close up they are quads. A tilted
 //! view, and any view of a world with heights, draws the level as a solid model, and every agent as a quad.
+//!
+//! The ground and the buildings are painted into a backdrop, which lasts until the view leaves it or the map changes.
 
 mod animation;
+mod backdrop;
 mod blueprint;
 mod camera;
 mod canvas;
 pub(crate) mod framing;
+mod icons;
 mod layer;
 mod marks;
 mod model;
 mod painter;
 mod picture;
 mod pins;
+mod rooms;
 mod run_map;
 pub(crate) mod scale;
 mod scenery;
@@ -24,6 +29,7 @@ mod stage;
 mod store;
 
 pub(crate) use animation::{Clip, write_gif};
+use backdrop::Backdrop;
 pub(crate) use blueprint::blueprint;
 pub(crate) use camera::{Camera, Orbit};
 pub(crate) use canvas::Canvas;
@@ -36,7 +42,9 @@ use painter::{Painter, Stroke};
 pub(crate) use picture::Studio;
 pub(crate) use scale::{Legend, Scale};
 #[cfg(feature = "viewer")]
-pub(crate) use scenery::icon_of;
+pub(crate) use icons::icon_of;
+use rooms::{Lattice, Rooms};
+use scenery::Scenery;
 use shading::Shading;
 use stage::Stage;
 use store::{POINT_BYTES, Store};
@@ -65,6 +73,8 @@ const HEAT_SIDE: u32 = HEAT_CELLS + 2 * (BLUR_REACH as u32 + 1);
 const SMALLEST_HEAT_CELL: f32 = 1.0;
 /// The radius in pixels from which an agent is drawn as a figure, and not as a point.
 const SMALLEST_FIGURE: f32 = 2.4;
+/// The radius in pixels from which a figure has its action's badge, as in `shaders/render/figures.wgsl`.
+const SMALLEST_WITH_BADGE: f32 = 9.0;
 
 const OUTSIDE: wgpu::Color = wgpu::Color { r: 0.047, g: 0.052, b: 0.07, a: 1.0 };
 
@@ -73,6 +83,7 @@ const HEAT: &str = "render/heat";
 const GATHER: &str = "render/gather";
 const EVALUATE: &str = "render/evaluate";
 const GROUND: &str = "render/ground";
+const SCENERY: &str = "render/scenery";
 const MODEL: &str = "render/model";
 const MARKS: &str = "render/marks";
 const FIGURES: &str = "render/figures";
@@ -104,6 +115,11 @@ records! {
         top: f32,
         body: f32,
         run_map_extent: Vec2,
+        backdrop_corner: Vec2,
+        backdrop_size: Vec2,
+        backdrop_texel: f32,
+        has_rooms: u32,
+        spare: Vec2,
     }
     Figure { centre: Vec2, colour: [u8; 4], facing: [i8; 4], face: [i8; 12], pose: [i8; 8], id: u32, shirt: [u8; 4], icon: u32, depth: f32, spare: u32 }
 }
@@ -142,6 +158,9 @@ pub(crate) struct Renderer {
     heat: [Kernel; 3],
     sum_points: Kernel,
     list_figures: [Kernel; 2],
+    scenery: Scenery,
+    backdrop: Backdrop,
+    rooms: Rooms,
     ground: Painter,
     marks: Painter,
     figures: Painter,
@@ -165,13 +184,17 @@ impl Renderer {
             (Each::Body.workgroups(plan).min(1024), heat_size(scenario).element_product().div_ceil(WORKGROUP));
         let words = Each::Body.workgroups(plan).div_ceil(u32::BITS);
         let painter = |module, entries: [&'static str; 2], stroke, instance| {
-            Painter::new(gpu, &*program(entries[1], module)?, entries, stroke, instance, &resources)
+            Painter::new(gpu, program(entries[1], module)?, entries, stroke, instance, &resources)
         };
         let figure = wgpu::vertex_attr_array![
             0 => Float32x2, 1 => Unorm8x4, 2 => Snorm8x4, 3 => Snorm8x4, 4 => Snorm8x4, 5 => Snorm8x4, 6 => Snorm8x4,
             7 => Snorm8x4, 8 => Uint32, 9 => Unorm8x4, 10 => Uint32, 11 => Float32
         ];
+        let (scenery, tiles) = Scenery::new(simulation);
         Ok(Self {
+            backdrop: Backdrop::new(simulation, &store, &tiles)?,
+            scenery,
+            rooms: Rooms::default(),
             shadings: [0, 1].map(Shading::new),
             cull: [kernel(&cull, "cull", words)?, kernel(&cull, "list_visible", words)?],
             heat: [
@@ -207,7 +230,10 @@ impl Renderer {
         if self.map_buffers_made != state.map_buffers_made {
             *self = Self::new(simulation, (self.store.points.size() / POINT_BYTES) as u32)?;
         } else if std::mem::replace(&mut self.maps_sent, state.maps_sent) != state.maps_sent {
-            simulation.gpu.write_mask(&self.store.walls, scenery::wall_texels(state.grid()));
+            simulation.gpu.write_mask(&self.store.walls, store::wall_texels(state.grid()));
+            self.scenery.follow_obstacles(simulation);
+            self.backdrop.forget();
+            self.rooms = Rooms::default();
         }
         Ok(())
     }
@@ -220,28 +246,43 @@ impl Renderer {
     pub fn draw(&mut self, simulation: &Simulation, target: &Target, camera: Camera, look: &Look) -> Result<Legends> {
         self.follow_map(simulation)?;
         let gpu = &simulation.gpu;
-        let mut view = View::of(camera, target.size.as_vec2(), &simulation.scenario.world);
+        let mut view = View::of(camera, target.size.as_vec2(), &simulation.scenario);
         view.gain = gain(simulation, camera.pixel);
         view.run_map_extent = simulation.plan.run_maps.across.as_vec2() * simulation.plan.run_maps.side;
         let shows_agents = look.shows_agents();
         view.draws_points &= u32::from(shows_agents);
+        let open_doors = simulation.open_doors(camera.copy)?;
+        self.rooms.follow_doors(simulation, &open_doors);
+        view.has_rooms = self.rooms.has_walls(&self.scenery).into();
+        let is_stale = self.backdrop.aim(simulation, &self.scenery, camera, &mut view);
         // Write the view first: formulas are evaluated for the copy in view, and give the scales their ranges.
         gpu.queue.write_buffer(&self.store.view, 0, bytemuck::bytes_of(&view));
+        if is_stale {
+            self.paint_backdrop(simulation, &view)?;
+        }
+        let is_heated = (look.heat.is_some() && look.run_map().is_none()) || *look.of_agents() == HeatLayer::Density;
+        if is_heated {
+            let lattice = Lattice { corner: view.heat_corner, cell: view.heat_cell, cells: view.heat_cells };
+            self.rooms.part_heat(simulation, &self.scenery, &self.store, lattice);
+        }
+        if look.run_map().is_some() && self.rooms.part_run_maps(simulation, &self.scenery, &self.store) {
+            self.shadings[0].forget_map();
+        }
         if view.is_solid == 1 {
             let stage = match &mut self.stage {
                 Some(stage) => stage,
                 none => none.insert(Stage::new(simulation, &self.store)?),
             };
-            stage.update(simulation, view.cut);
+            stage.update(simulation, &self.scenery, view.cut);
         }
         let legends = self.shade(simulation, look, &mut view)?;
-        let marks = marks::in_view(simulation, camera, view.size)?;
+        let marks = marks::in_view(simulation, camera, view.size, &open_doors)?;
         let (store, stage) = (&self.store, self.stage.as_ref().filter(|_| view.is_solid == 1));
         gpu.queue.write_buffer(&store.view, 0, bytemuck::bytes_of(&view));
         gpu.queue.write_buffer(&store.marks, 0, bytemuck::cast_slice(&marks));
         gpu.submit(|encoder| {
             self.encode_cull(encoder);
-            if (look.heat.is_some() && look.run_map().is_none()) || *look.of_agents() == HeatLayer::Density {
+            if is_heated {
                 encoder.clear_buffer(&store.heat_sums, 0, None);
                 dispatch(encoder, &self.heat);
             }
@@ -264,10 +305,26 @@ impl Renderer {
             if view.draws_points == 0 && shows_agents {
                 self.figures.take_up(&mut pass);
                 pass.set_vertex_buffer(0, store.figures.slice(..));
+                // The badges come first, since the soft edges of figures must blend over them.
+                if view.body > SMALLEST_WITH_BADGE {
+                    pass.draw_indirect(&store.figure_draw, 16);
+                }
                 pass.draw_indirect(&store.figure_draw, 0);
             }
         });
         gpu.check().map(|()| legends)
+    }
+
+    /// The view's uniform must already say where the backdrop lies.
+    fn paint_backdrop(&mut self, simulation: &Simulation, view: &View) -> Result<()> {
+        let gpu = &simulation.gpu;
+        if view.backdrop_size.as_uvec2().cmpgt(self.store.backdrop.size).any() {
+            self.store.backdrop = Target::new(gpu, view.backdrop_size.as_uvec2());
+            self.ground.rebind(gpu, &|name| self.store.resource(simulation, name))?;
+            self.stage.iter_mut().try_for_each(|stage| stage.rebind(simulation, &self.store))?;
+        }
+        self.backdrop.paint(gpu, &self.scenery, &self.store.backdrop, view);
+        Ok(())
     }
 
     /// Lists the bodies in the last view that was drawn.
@@ -279,13 +336,13 @@ impl Renderer {
 
     fn shade(&mut self, simulation: &Simulation, look: &Look, view: &mut View) -> Result<Legends> {
         let [of_heat, of_agents] = &mut self.shadings;
-        let heat = look.heat.as_ref().map(|layer| of_heat.prepare(simulation, &self.store, layer)).transpose()?;
+        let heat = look.heat.as_ref().map(|layer| of_heat.prepare(simulation, &self.store, &self.rooms, layer)).transpose()?;
         let agents = match heat.clone().filter(|_| look.heat.as_ref() == Some(look.of_agents())) {
             Some(same) => {
                 of_agents.use_scale(simulation, &self.store, &same.1);
                 same
             }
-            None => of_agents.prepare(simulation, &self.store, look.of_agents())?,
+            None => of_agents.prepare(simulation, &self.store, &self.rooms, look.of_agents())?,
         };
         (view.heat, view.agents) = (heat.as_ref().unwrap_or(&agents).0, agents.0);
         view.heat_opacity = match (&heat, look.shows_agents()) {
@@ -322,21 +379,39 @@ fn gain(simulation: &Simulation, pixel: f32) -> f32 {
     for_the_crowd.min(for_one).max(10.0 - 7.5 * radius.min(1.0))
 }
 
-impl View {
-    fn of(camera: Camera, size: Vec2, world: &World) -> Self {
-        /// In pixels.
-        const SMALLEST_BODY: f32 = 1.6;
-        let Orbit { tilt, turn, cut } = camera.orbit;
-        let is_solid = camera.orbit.is_solid(world);
-        let [low, top] = world.heights();
-        let (mut shown, mut body) =
-            (camera.footprint(size, [low, top.min(cut) + model::WALL_HEIGHT]), RADIUS / camera.pixel);
-        if is_solid {
-            shown = Rect::around([shown.min, shown.max].map(|corner| corner.clamp(Vec2::ZERO, world.plan_size())));
-            // A character is shorter than a person, so from the side it is drawn larger.
-            body = (body * (1.0 + 0.35 * tilt.sin())).max(SMALLEST_BODY);
-        }
+/// The radius in pixels at which a body is drawn on a target of this size. The fewer the agents, the more they are
+/// enlarged from afar: a small cast always has faces.
+pub(crate) fn body_radius(scenario: &Scenario, camera: Camera, size: Vec2) -> f32 {
+    /// In pixels: the least radius in a solid view, which has no points, and the radius at which a face is whole.
+    const SMALLEST_SOLID: f32 = 1.6;
+    const WITH_FACE: f32 = 7.0;
+    /// An enlarged cast covers at most this share of the target.
+    const COVER: f32 = 0.016;
+    let (area, agents) = (size.element_product(), scenario.agents_per_copy().max(1) as f32);
+    let enlarged = (COVER * area / (std::f32::consts::PI * agents)).sqrt().min(WITH_FACE.max(0.007 * area.sqrt()));
+    let least = if enlarged >= SMALLEST_FIGURE { enlarged } else { 0.0 };
+    match camera.orbit.is_solid(&scenario.world) {
+        // A character is shorter than a person, so from the side it is drawn larger.
+        true => (RADIUS / camera.pixel * (1.0 + 0.35 * camera.orbit.tilt.sin())).max(least).max(SMALLEST_SOLID),
+        false => (RADIUS / camera.pixel).max(least),
+    }
+}
 
+/// The part of the plan that a target of this size shows.
+fn shown_by(camera: Camera, size: Vec2, world: &World) -> Rect {
+    let [low, top] = world.heights();
+    let shown = camera.footprint(size, [low, top.min(camera.orbit.cut) + model::WALL_HEIGHT]);
+    match camera.orbit.is_solid(world) {
+        true => Rect::around([shown.min, shown.max].map(|corner| corner.clamp(Vec2::ZERO, world.plan_size()))),
+        false => shown,
+    }
+}
+
+impl View {
+    fn of(camera: Camera, size: Vec2, scenario: &Scenario) -> Self {
+        let (Orbit { tilt, turn, cut }, world) = (camera.orbit, &scenario.world);
+        let (is_solid, top) = (camera.orbit.is_solid(world), world.heights()[1]);
+        let (shown, body) = (shown_by(camera, size, world), body_radius(scenario, camera, size));
         let [bottom, summit] = world.extremes();
         let whole = world.plan_size().extend(summit - bottom);
         let (corner, extent) = (shown.min, shown.max - shown.min);
@@ -370,10 +445,11 @@ impl View {
 
 /// The source of every shader here, with the entry points that are used.
 pub(crate) fn shaders(scenario: &Scenario, plan: &BufferPlan) -> Vec<(&'static str, String)> {
-    let modules: [(&[&str], &str); 7] = [
+    let modules: [(&[&str], &str); 8] = [
         (&["cull", "list_visible"], CULL),
         (&["sum_heat", "blur_rows", "colour_heat"], HEAT),
         (&["sum_points", "list_figures", "count_figures"], GATHER),
+        (&["paint_piece"], SCENERY),
         (&["paint_ground"], GROUND),
         (&["paint_shadow", "paint_model"], MODEL),
         (&["paint_mark"], MARKS),

@@ -2,24 +2,26 @@
 
 use glam::{Vec2, Vec3};
 
-use super::scale::Colour;
+use super::{
+    scale::Colour,
+    scenery::{Scenery, Solid, is_on_rim, trapezoids},
+};
 use crate::world::{
     Grid, Rect,
     polygons::Edge,
     stack::{End, Link, LinkKind, Role, Stack},
 };
 
-/// In metres. Walls are drawn low, so that they hide little of the crowd.
+/// In metres: the height of the highest walls. They are drawn low, so that they hide little of the crowd.
 pub(super) const WALL_HEIGHT: f32 = 1.5;
 const PARAPET: f32 = 0.6;
 const SLAB: f32 = 0.3;
 const COPING: f32 = 0.14;
 
-const STONE: Colour = [150, 154, 172];
+const STONE: Colour = [164, 158, 154];
 const STEPS: Colour = [176, 172, 164];
 const STEEL: Colour = [128, 160, 186];
 const BRASS: Colour = [214, 176, 96];
-const OBSTACLE: Colour = [186, 140, 110];
 
 /// How a face is drawn. `shaders/render/model.wgsl` has the same numbers.
 #[derive(Clone, Copy)]
@@ -32,6 +34,8 @@ enum Finish {
     Roof,
     /// A mesh's triangle, which is seen only from the front.
     Mesh,
+    /// It has the backdrop's colours, and takes no heat.
+    Top,
 }
 
 /// A flat quad, whose corners are in the order of a triangle strip. A triangle has its last corner twice.
@@ -54,19 +58,13 @@ impl Face {
 #[derive(Default)]
 struct Model(Vec<Face>);
 
-pub(super) fn faces(grid: &Grid) -> Vec<Face> {
+pub(super) fn faces(grid: &Grid, scenery: &Scenery) -> Vec<Face> {
     let mut model = Model::default();
     match &grid.stack {
         Some(stack) => model.add_stack(stack, grid),
-        None => model.add_flat(grid),
+        None => model.add_flat(grid, scenery),
     }
-    for edge in grid.obstacles().flat_map(|obstacle| &obstacle.edges) {
-        let middle = edge.from.midpoint(edge.to);
-        if grid.is_of_floor(grid.cell_at(middle)) {
-            let foot = grid.locate(middle);
-            model.add_wall(edge.moved(foot.truncate() - middle), [foot.z, foot.z + WALL_HEIGHT], OBSTACLE);
-        }
-    }
+    scenery.obstacles.iter().chain(&scenery.rooms_within).for_each(|solid| model.add_solid(solid, grid));
     model.0
 }
 
@@ -98,25 +96,38 @@ impl Model {
         self.add([from, to, to + out, from + out].map(|foot| foot + top), colour, Finish::Plain, Vec2::ZERO);
     }
 
-    fn add_flat(&mut self, grid: &Grid) {
+    fn add_flat(&mut self, grid: &Grid, scenery: &Scenery) {
         let whole = Rect { min: Vec2::ZERO, max: grid.size }.corners();
         self.add_level(whole, 0.0, STONE, Finish::Walked, Vec2::ZERO);
-        if grid.open {
-            return Edge::around(&whole).into_iter().for_each(|edge| self.add_wall(edge, [-SLAB, 0.0], STONE));
+        Edge::around(&whole).into_iter().for_each(|edge| self.add_wall(edge, [-SLAB, 0.0], STONE));
+        let Some(walls) = &scenery.walls else {
+            self.add_level(whole, WALL_HEIGHT, STONE, Finish::Roof, Vec2::ZERO);
+            return grid.edges().into_iter().for_each(|edge| self.add_wall(edge, [0.0, WALL_HEIGHT], STONE));
+        };
+        for side in walls.sides.iter().filter(|side| side.style.height > 0.0) {
+            self.add_wall(side.edge, [0.0, side.style.height], side.style.facade);
         }
-        self.add_level(whole, WALL_HEIGHT, STONE, Finish::Roof, Vec2::ZERO);
-        let is_at_rim = |point: Vec2| point.min(grid.size - point).min_element() < 1e-3;
-        for edge in grid.edges() {
-            let is_rim = is_at_rim(edge.from.midpoint(edge.to));
-            self.add_wall(edge, if is_rim { [-SLAB, 0.0] } else { [0.0, WALL_HEIGHT] }, STONE);
-        }
-        // Where walls reach the map's edge, they are closed off.
-        for side in Edge::around(&whole) {
-            let (steps, inward) = ((side.along().length() / grid.cell).round(), side.along().normalize().perp() * 0.01);
-            let at = |n: f32| side.from.lerp(side.to, n / steps);
-            for n in (0..steps as u32).map(|n| n as f32).filter(|n| grid.is_wall(grid.cell_at(at(n + 0.5) + inward))) {
-                self.add_wall(Edge { from: at(n), to: at(n + 1.0) }, [-SLAB, WALL_HEIGHT], STONE);
+        for (corners, style) in walls.tops.iter().filter(|top| top.1.height > 0.0) {
+            self.add_level(*corners, style.height, style.colour, Finish::Top, Vec2::ZERO);
+            // Where walls reach the map's edge, they are closed off.
+            let sides = (0..4).map(|n| Edge { from: corners[n], to: corners[(n + 1) % 4] });
+            for edge in sides.filter(|edge| edge.along() != Vec2::ZERO && is_on_rim(edge, grid.size)) {
+                self.add_wall(edge, [0.0, style.height], style.facade);
             }
+        }
+    }
+
+    fn add_solid(&mut self, Solid { edges, style }: &Solid, grid: &Grid) {
+        // How far a point of the map is from its place in the plan, if it is on a floor.
+        let shift_at = |point: Vec2| grid.is_of_floor(grid.cell_at(point)).then(|| grid.locate(point) - point.extend(0.0));
+        let height = style.height.max(0.02);
+        for (edge, shift) in edges.iter().filter_map(|edge| Some((edge, shift_at(edge.from.midpoint(edge.to))?))) {
+            self.add_wall(edge.moved(shift.truncate()), [shift.z, shift.z + height], style.facade);
+        }
+        for corners in trapezoids(edges) {
+            let Some(shift) = shift_at(corners[0].midpoint(corners[2])) else { continue };
+            let (corners, to_map) = (corners.map(|corner| corner + shift.truncate()), -shift.truncate());
+            self.add_level(corners, shift.z + height, style.colour, Finish::Top, to_map);
         }
     }
 

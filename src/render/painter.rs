@@ -1,7 +1,9 @@
 //! Render pipelines, and the textures that they draw into.
 
+use std::sync::Arc;
+
 use glam::UVec2;
-use wgpu::{TextureFormat, TextureUsages};
+use wgpu::{CompareFunction, TextureFormat, TextureUsages};
 
 use crate::{
     error::Result,
@@ -54,27 +56,41 @@ pub(super) enum Stroke {
     /// Hidden by what is nearer, but it hides nothing itself.
     Blended,
     BlendedByDepth,
+    /// Over all that is no nearer. It writes alpha where the blend constant's alpha is 1, and leaves it where that is 0.
+    Layered,
 }
 
 /// A pipeline of triangle strips, and what it reads.
 pub(super) struct Painter {
     pipeline: wgpu::RenderPipeline,
     bindings: wgpu::BindGroup,
+    program: Arc<Program>,
+    entries: [&'static str; 2],
 }
 
 impl Painter {
     /// `instance` is the size and the attributes of a record in the vertex buffer, if it has one.
     pub fn new(
         gpu: &Gpu,
-        program: &Program,
-        entries @ [vertex, fragment]: [&str; 2],
+        program: Arc<Program>,
+        entries @ [vertex, fragment]: [&'static str; 2],
         stroke: Stroke,
         instance: Option<(usize, &[wgpu::VertexAttribute])>,
         resources: &Resources,
     ) -> Result<Self> {
         let module = &program.module;
-        let blend = (stroke != Stroke::Opaque).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        let by_depth = stroke == Stroke::BlendedByDepth;
+        let over = wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING;
+        let alpha = wgpu::BlendComponent {
+            src_factor: wgpu::BlendFactor::Constant,
+            dst_factor: wgpu::BlendFactor::OneMinusConstant,
+            operation: wgpu::BlendOperation::Add,
+        };
+        let (blend, compare, by_depth) = match stroke {
+            Stroke::Opaque => (None, CompareFunction::Always, false),
+            Stroke::Blended => (Some(over), CompareFunction::Less, false),
+            Stroke::BlendedByDepth => (Some(over), CompareFunction::Less, true),
+            Stroke::Layered => (Some(wgpu::BlendState { alpha, ..over }), CompareFunction::LessEqual, true),
+        };
         let buffers = Vec::from_iter(instance.map(|(size, attributes)| {
             Some(wgpu::VertexBufferLayout {
                 array_stride: size as u64,
@@ -95,11 +111,7 @@ impl Painter {
             depth_stencil: Some(wgpu::DepthStencilState {
                 format: DEPTH,
                 depth_write_enabled: Some(by_depth),
-                depth_compare: Some(if stroke == Stroke::Opaque {
-                    wgpu::CompareFunction::Always
-                } else {
-                    wgpu::CompareFunction::Less
-                }),
+                depth_compare: Some(compare),
                 stencil: Default::default(),
                 bias: Default::default(),
             }),
@@ -114,7 +126,14 @@ impl Painter {
             cache: None,
         });
         gpu.check()?;
-        Ok(Self { bindings: program.bind(gpu, &entries, &pipeline.get_bind_group_layout(0), resources)?, pipeline })
+        let bindings = program.bind(gpu, &entries, &pipeline.get_bind_group_layout(0), resources)?;
+        Ok(Self { pipeline, bindings, program, entries })
+    }
+
+    /// Binds its resources again, after one has been replaced.
+    pub fn rebind(&mut self, gpu: &Gpu, resources: &Resources) -> Result<()> {
+        self.bindings = self.program.bind(gpu, &self.entries, &self.pipeline.get_bind_group_layout(0), resources)?;
+        Ok(())
     }
 
     /// Sets this painter's pipeline and bind group on the pass.

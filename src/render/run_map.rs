@@ -2,10 +2,11 @@
 
 use std::ops::{Add, Mul};
 
-use glam::{UVec2, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 
 use super::{
     Legend, RunMap, Scale,
+    rooms::Guide,
     scale::{Ramp, round_below},
 };
 use crate::{
@@ -39,7 +40,7 @@ pub(crate) struct Totalled {
     pub peak: Option<Peak>,
 }
 
-pub(super) fn shade(map: RunMap, sums: &RunMaps, scenario: &Scenario) -> (Texels, Legend) {
+pub(super) fn shade(map: RunMap, sums: &RunMaps, guides: &[Guide], scenario: &Scenario) -> (Texels, Legend) {
     let legend = |title: &str, scale, caption, peak| Legend {
         title: title.to_owned(),
         scale,
@@ -55,9 +56,9 @@ pub(super) fn shade(map: RunMap, sums: &RunMaps, scenario: &Scenario) -> (Texels
         RunMap::Trouble => {
             ("Trouble", "Seconds held up, stuck or crushed, per m²", Ramp::Hot, 20.0, sums.seconds(RUN_MAP_TROUBLE))
         }
-        RunMap::Mood => return (moods(sums), legend("Mood", Scale::MoodPlane, "The mean of all who were there", None)),
+        RunMap::Mood => return (moods(sums, guides), legend("Mood", Scale::MoodPlane, "The mean of all who were there", None)),
     };
-    let amounts = smoothed(&amounts, sums.grid);
+    let amounts = smoothed(&amounts, sums.grid, guides);
     // The few highest cells are off the scale, so that one hot spot does not darken the rest.
     let high = quantile(amounts.iter().copied(), 0.995).max(least);
     let step = round_below(high / 2.0);
@@ -73,12 +74,12 @@ pub(super) fn shade(map: RunMap, sums: &RunMaps, scenario: &Scenario) -> (Texels
     (amounts.iter().map(texel_of).collect(), legend(title, Scale::Ramp(ramp, labels), caption, peak))
 }
 
-fn moods(sums: &RunMaps) -> Texels {
+fn moods(sums: &RunMaps, guides: &[Guide]) -> Texels {
     let weighted = sums.moods().into_iter().zip(sums.seconds(RUN_MAP_PRESENT));
     let weighted = Vec::from_iter(weighted.map(|(mood, seconds)| mood.extend(1.0) * seconds));
-    let near = smoothed(&weighted, sums.grid);
+    let near = smoothed(&weighted, sums.grid, guides);
     // The mean is of a wider patch than shows, so that the edge does not blend into the colour of no mood.
-    let wide = (0..3).fold(near.clone(), |cells, _| smoothed(&cells, sums.grid));
+    let wide = (0..3).fold(near.clone(), |cells, _| smoothed(&cells, sums.grid, guides));
     // It fades where agents spent less time than is usual, so that one passer-by does not outshine a crowd.
     let usual = quantile(near.iter().map(|cell| cell.z), 0.5).max(f32::MIN_POSITIVE);
     let texel_of = |(wide, near): (&Vec3, &Vec3)| {
@@ -98,15 +99,13 @@ fn quantile(amounts: impl Iterator<Item = f32>, share: f32) -> f32 {
     *used.select_nth_unstable_by((share * last as f32).round() as usize, f32::total_cmp).1
 }
 
-/// A binomial blur over three cells each way, within each level. It keeps the total.
-fn smoothed<T: Copy + Add<Output = T> + Mul<f32, Output = T>>(cells: &[T], grid: RunMapGrid) -> Vec<T> {
-    let UVec2 { x: columns, y: rows } = grid.across;
-    let along = |cells: &[T], stride: usize, count: usize| {
+/// A binomial blur over three cells each way, which stops at walls and at the edges of a level. It keeps the total.
+fn smoothed<T: Copy + Add<Output = T> + Mul<f32, Output = T>>(cells: &[T], grid: RunMapGrid, guides: &[Guide]) -> Vec<T> {
+    let along = |cells: &[T], stride: usize, axis: usize| {
         Vec::from_iter((0..cells.len()).map(|cell| {
-            let place = cell / stride % count;
-            let [before, after] = [place > 0, place + 1 < count].map(|exists| stride * usize::from(exists));
+            let [before, after] = [0, 1].map(|way| stride * usize::from(guides[cell].reaches[2 * axis + way] > 0));
             (cells[cell - before] + cells[cell + after]) * 0.25 + cells[cell] * 0.5
         }))
     };
-    along(&along(cells, 1, columns as usize), columns as usize, rows as usize)
+    along(&along(cells, 1, 0), grid.across.x as usize, 1)
 }

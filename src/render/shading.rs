@@ -1,6 +1,6 @@
 //! Gets a layer ready to be drawn: its scale, and for a typed formula its kernel and its range.
 
-use super::{EVALUATE, HeatLayer, Legend, RunMap, Shade, layer::Typed, run_map, store::Store};
+use super::{EVALUATE, HeatLayer, Legend, RunMap, Shade, layer::Typed, rooms::Rooms, run_map, store::Store};
 use crate::{
     codegen::{compose, typed_formula},
     error::Result,
@@ -27,7 +27,7 @@ impl Shading {
     }
 
     /// The view's uniform must already name the copy that is shown.
-    pub fn prepare(&mut self, simulation: &Simulation, store: &Store, layer: &HeatLayer) -> Result<(Shade, Legend)> {
+    pub fn prepare(&mut self, simulation: &Simulation, store: &Store, rooms: &Rooms, layer: &HeatLayer) -> Result<(Shade, Legend)> {
         let scenario = &simulation.scenario;
         let mut extremes = None;
         let (kind, index) = match layer {
@@ -39,7 +39,7 @@ impl Shading {
             HeatLayer::Stuck => (SHADE_STUCK, 0),
             HeatLayer::Group => (SHADE_GROUP, 0),
             HeatLayer::Action => (SHADE_ACTION, 0),
-            &HeatLayer::OfRun(map) => return self.paint(simulation, store, map),
+            &HeatLayer::OfRun(map) => return self.paint(simulation, store, rooms, map),
             HeatLayer::Typed(typed) => {
                 extremes = self.evaluate(simulation, store, typed)?;
                 (SHADE_FORMULA, self.index)
@@ -51,13 +51,18 @@ impl Shading {
         Ok((Shade { kind, index: index as u32, low, high }, legend))
     }
 
+    /// Has the map of the whole run painted again, though its sums are the same.
+    pub fn forget_map(&mut self) {
+        self.painted = None;
+    }
+
     /// Fills the texture for a map of the whole run, if the sums have changed.
-    fn paint(&mut self, simulation: &Simulation, store: &Store, map: RunMap) -> Result<(Shade, Legend)> {
+    fn paint(&mut self, simulation: &Simulation, store: &Store, rooms: &Rooms, map: RunMap) -> Result<(Shade, Legend)> {
         let wanted = (map, RunMapGrid::samples_in(simulation.ticks, &simulation.scenario));
         let legend = match self.painted.take().filter(|painted| painted.0 == wanted) {
             Some((_, legend)) => legend,
             None => {
-                let (texels, legend) = run_map::shade(map, &simulation.run_maps()?, &simulation.scenario);
+                let (texels, legend) = run_map::shade(map, &simulation.run_maps()?, &rooms.of_run_maps, &simulation.scenario);
                 simulation.gpu.write_texture(&store.run_map, 0, texels.as_flattened());
                 legend
             }

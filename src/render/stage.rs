@@ -7,6 +7,7 @@ use super::{
     MODEL,
     model::{Face, faces},
     painter::{Painter, Stroke, Target},
+    scenery::Scenery,
     store::Store,
 };
 use crate::{codegen::compose, error::Result, gpu::Program, sim::Simulation};
@@ -27,19 +28,28 @@ pub(super) struct Stage {
     cut: Option<f32>,
 }
 
+fn resource<'a>(
+    shadow_map: &'a Target,
+    simulation: &'a Simulation,
+    store: &'a Store,
+    name: &str,
+) -> Option<BindingResource<'a>> {
+    match name {
+        "shadow_map" => Some(BindingResource::TextureView(&shadow_map.colour)),
+        _ => store.resource(simulation, name),
+    }
+}
+
 impl Stage {
     pub fn new(simulation: &Simulation, store: &Store) -> Result<Self> {
         let Simulation { gpu, scenario, plan, .. } = simulation;
         let shadow_map = Target::new(gpu, UVec2::splat(SHADOWS));
-        let resources = |name: &str| match name {
-            "shadow_map" => Some(BindingResource::TextureView(&shadow_map.colour)),
-            _ => store.resource(simulation, name),
-        };
+        let resources = |name: &str| resource(&shadow_map, simulation, store, name);
         let painter = |entries: [&'static str; 2]| {
             let program = Program::of(gpu, entries[1], &compose(MODEL, "", scenario, plan))?;
             Painter::new(
                 gpu,
-                &program,
+                program,
                 entries,
                 Stroke::BlendedByDepth,
                 Some((size_of::<Face>(), &Face::ATTRIBUTES)),
@@ -50,12 +60,17 @@ impl Stage {
         Ok(Self { faces: Vec::new(), shadow_map, shadows, model, maps_sent: None, cut: None })
     }
 
+    /// Takes up the store's new backdrop.
+    pub fn rebind(&mut self, simulation: &Simulation, store: &Store) -> Result<()> {
+        self.model.rebind(&simulation.gpu, &|name| resource(&self.shadow_map, simulation, store, name))
+    }
+
     /// Catches up with the map, and casts the shadows again if need be. The view's uniform must already have this cut.
-    pub fn update(&mut self, Simulation { gpu, state, .. }: &Simulation, cut: f32) {
+    pub fn update(&mut self, Simulation { gpu, state, .. }: &Simulation, scenery: &Scenery, cut: f32) {
         if self.maps_sent.replace(state.maps_sent) != Some(state.maps_sent) {
             let buffer = |faces: &[Face]| gpu.filled("faces", bytemuck::cast_slice(faces), BufferUsages::VERTEX);
             let most = gpu.buffer_limit().min(1 << 26) as usize / size_of::<Face>();
-            (self.faces, self.cut) = (faces(state.grid()).chunks(most).map(buffer).collect(), None);
+            (self.faces, self.cut) = (faces(state.grid(), scenery).chunks(most).map(buffer).collect(), None);
         }
         if self.cut.replace(cut) != Some(cut) {
             gpu.submit(|encoder| {

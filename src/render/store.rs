@@ -1,10 +1,10 @@
 //! The renderer's own buffers and textures, under the names that its shaders use.
 
-use glam::{UVec2, Vec2};
+use glam::{IVec2, UVec2, Vec2};
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages};
 
-use super::{Figure, Mark, Scale, View, heat_size, marks, scenery};
-use crate::{gpu::Gpu, sim::Simulation};
+use super::{Figure, Mark, Scale, View, heat_size, icons::icon_texture, marks, painter::Target};
+use crate::{gpu::Gpu, sim::Simulation, world::Grid};
 
 /// More than fit side by side on any screen, at the size from which agents are figures.
 const MOST_FIGURES: u64 = 1 << 20;
@@ -30,6 +30,11 @@ pub(super) struct Store {
     heat_map: wgpu::TextureView,
     pub run_map: wgpu::TextureView,
     pub walls: wgpu::TextureView,
+    /// The scenery round the view. It is replaced when a larger one is needed.
+    pub backdrop: Target,
+    /// Where walls part the cells of the heatmap, and those of the maps of the whole run: see `rooms.rs`.
+    pub heat_rooms: wgpu::TextureView,
+    pub run_rooms: wgpu::TextureView,
     icons: wgpu::TextureView,
     sampler: wgpu::Sampler,
 }
@@ -44,6 +49,10 @@ impl Store {
             gpu.texture(name, size, 1, TextureFormat::Rgba8Unorm, TextureUsages::TEXTURE_BINDING | usage)
         };
         let scale = || texture("scale", SCALE_SIZE, TextureUsages::COPY_DST);
+        let rooms = |size| {
+            let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
+            gpu.texture("rooms", size, 1, TextureFormat::Rgba32Uint, usage)
+        };
         let shirts = scale();
         write_scale(gpu, &shirts, &Scale::Swatches(Vec::new()));
         let linear = wgpu::FilterMode::Linear;
@@ -59,14 +68,17 @@ impl Store {
             densities: buffer("densities", 4 * cells),
             points: buffer("points", POINT_BYTES * u64::from(pixels)),
             figures: vertices("figures", agents.min(MOST_FIGURES), size_of::<Figure>()),
-            figure_draw: gpu.buffer("figure_draw", 16, BufferUsages::INDIRECT),
+            figure_draw: gpu.buffer("figure_draw", 32, BufferUsages::INDIRECT),
             marks: vertices("marks", marks::MOST_MARKS as u64, size_of::<Mark>()),
             scales: [scale(), scale()],
             shirts,
             heat_map: texture("heat_map", heat_size(scenario), TextureUsages::STORAGE_BINDING),
             run_map: texture("run_map", plan.run_maps.size(), TextureUsages::COPY_DST),
-            walls: scenery::wall_texture(gpu, state.grid()),
-            icons: scenery::icon_texture(gpu, scenario),
+            walls: gpu.mask_texture("walls", wall_size(state.grid()), wall_texels(state.grid())),
+            backdrop: Target::new(gpu, UVec2::ONE),
+            heat_rooms: rooms(heat_size(scenario)),
+            run_rooms: rooms(plan.run_maps.size()),
+            icons: icon_texture(gpu, scenario),
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: linear,
                 min_filter: linear,
@@ -95,6 +107,9 @@ impl Store {
             "heat_map" | "heat_out" => BindingResource::TextureView(&self.heat_map),
             "run_map" => BindingResource::TextureView(&self.run_map),
             "walls" => BindingResource::TextureView(&self.walls),
+            "backdrop" => BindingResource::TextureView(&self.backdrop.colour),
+            "heat_rooms" => BindingResource::TextureView(&self.heat_rooms),
+            "run_rooms" => BindingResource::TextureView(&self.run_rooms),
             "icons" => BindingResource::TextureView(&self.icons),
             "smooth_sampler" => BindingResource::Sampler(&self.sampler),
             _ => return simulation.state.resource(name),
@@ -104,6 +119,15 @@ impl Store {
     pub fn set_scale(&self, gpu: &Gpu, which: usize, scale: &Scale) {
         write_scale(gpu, &self.scales[which], scale);
     }
+}
+
+fn wall_size(grid: &Grid) -> UVec2 {
+    grid.cells.as_uvec2().map(u32::next_power_of_two)
+}
+
+pub(super) fn wall_texels(grid: &Grid) -> Vec<u8> {
+    let texel = |cell: IVec2| if grid.is_wall(cell.min(grid.cells - 1)) { u8::MAX } else { 0 };
+    Grid::span(IVec2::ZERO, wall_size(grid).as_ivec2() - 1).map(texel).collect()
 }
 
 fn write_scale(gpu: &Gpu, texture: &wgpu::TextureView, scale: &Scale) {

@@ -47,6 +47,11 @@ pub(super) struct Layer {
     pub chunks: Vec<Chunk>,
     pub objects: Vec<Object>,
     pub layers: Vec<Layer>,
+    /// What only matters for drawing is kept as it is written, so that no fault in it can stop a run.
+    pub visible: Value,
+    pub opacity: Value,
+    pub tintcolor: Value,
+    pub draworder: Value,
 }
 
 #[derive(Deserialize)]
@@ -86,6 +91,7 @@ pub(super) struct Object {
     pub text: Option<IgnoredAny>,
     pub polygon: Option<Vec<Point>>,
     pub polyline: Option<Vec<Point>>,
+    pub visible: Value,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -126,6 +132,11 @@ pub(super) struct Tileset {
     /// The terrains of versions before 1.5.
     pub terrains: Vec<Named>,
     pub wangsets: Vec<WangSet>,
+    /// The path of the image that its tiles are cut from, and the pixels round and between them.
+    pub image: Value,
+    pub margin: Value,
+    pub spacing: Value,
+    pub transparentcolor: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -153,6 +164,10 @@ pub(super) struct Tile {
     pub imageheight: Option<f64>,
     pub width: Option<f64>,
     pub height: Option<f64>,
+    /// The path of that image, and the corner of that part.
+    pub image: Value,
+    pub x: Value,
+    pub y: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -250,6 +265,31 @@ fn list_tiles(tileset: &mut Value) {
         tiles.extend(id.parse::<u32>().ok().map(|id| json!({ "id": id, "properties": properties })));
     }
     tileset.insert("tiles".to_owned(), tiles.into());
+}
+
+/// The XML has numbers as text.
+pub(super) fn number(value: &Value) -> Option<f64> {
+    value.as_f64().or_else(|| value.as_str()?.parse().ok()).filter(|number| number.is_finite())
+}
+
+pub(super) fn is_shown(visible: &Value) -> bool {
+    *visible != false && number(visible) != Some(0.0)
+}
+
+/// Red, green, blue and alpha, from `#RRGGBB` or `#AARRGGBB`.
+pub(super) fn colour(value: &Value) -> Option<[u8; 4]> {
+    let digits = value.as_str()?.trim_start_matches('#');
+    let [alpha, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+    Some([red, green, blue, if digits.len() > 6 { alpha } else { u8::MAX }])
+}
+
+impl Layer {
+    /// Red, green, blue and opacity, from 0 to 1. A hidden layer has no opacity.
+    pub fn tint(&self) -> [f64; 4] {
+        let [red, green, blue, alpha] = colour(&self.tintcolor).map_or([1.0; 4], |it| it.map(|it| f64::from(it) / 255.0));
+        let opacity = if is_shown(&self.visible) { number(&self.opacity).unwrap_or(1.0) } else { 0.0 };
+        [red, green, blue, alpha * opacity.clamp(0.0, 1.0)]
+    }
 }
 
 impl Object {

@@ -1,5 +1,6 @@
-//! Reads Tiled maps, TMX and JSON alike. No image is ever opened.
+//! Reads Tiled maps, TMX and JSON alike. Only `art` opens images.
 
+mod art;
 mod cutting;
 mod document;
 mod figures;
@@ -12,10 +13,11 @@ mod tiles;
 mod tilesets;
 mod xml;
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
+pub(crate) use art::{Art, Image};
 use cutting::Cut;
-use document::{Document, Layer, Map};
+use document::{Document, Layer, Map, Reference};
 use glam::{DMat2, DVec2, I64Vec2, IVec2};
 use projection::Projection;
 use selection::Selection;
@@ -47,6 +49,8 @@ struct Sheet<'a> {
     path: String,
     /// In pixels.
     offset: DVec2,
+    /// What its pictures are multiplied by: red, green, blue and opacity, from 0 to 1.
+    tint: [f64; 4],
     layer: &'a Layer,
 }
 
@@ -57,16 +61,18 @@ impl Sheet<'_> {
 }
 
 /// Returns how many layers of other kinds it left out.
-fn flatten<'a>(layers: &'a [Layer], prefix: &str, offset: DVec2, sheets: &mut Vec<Sheet<'a>>) -> usize {
+fn flatten<'a>(layers: &'a [Layer], prefix: &str, offset: DVec2, tint: [f64; 4], sheets: &mut Vec<Sheet<'a>>) -> usize {
     /// The most characters kept of a name. A group's is repeated for each layer in it, and could fill gigabytes.
     const LONGEST: usize = 200;
     let mut left_out = 0;
     for layer in layers {
         let path = String::from_iter(prefix.chars().chain(layer.name.chars().take(LONGEST)));
         let offset = offset + DVec2::new(layer.offsetx, layer.offsety);
+        let own = layer.tint();
+        let tint = std::array::from_fn(|n| tint[n] * own[n]);
         match layer.kind.as_str() {
-            "group" => left_out += flatten(&layer.layers, &(path + "/"), offset, sheets),
-            "tilelayer" | "objectgroup" => sheets.push(Sheet { path, offset, layer }),
+            "group" => left_out += flatten(&layer.layers, &(path + "/"), offset, tint, sheets),
+            "tilelayer" | "objectgroup" => sheets.push(Sheet { path, offset, tint, layer }),
             _ => left_out += 1,
         }
     }
@@ -76,12 +82,8 @@ fn flatten<'a>(layers: &'a [Layer], prefix: &str, offset: DVec2, sheets: &mut Ve
 pub(super) fn read(source: &Arc<Source>, cell: f64, walls: &Walls) -> Result<Level> {
     walls.allow_only(&["layer", "property", "terrain", "class", "tile", "tileset", "shapes"], "a Tiled map")?;
     let mut file = Map::parse(source)?;
-    let (projection, references) = (Projection::of(&file)?, std::mem::take(&mut file.tilesets));
-    let mut sheets = Vec::new();
-    let images = flatten(&file.layers, "", DVec2::ZERO, &mut sheets);
-    let (corner, size) = extent(&file, &sheets)?;
-    let tilesets = Tilesets::open(references, &source.folder);
-    let map = Parts { sheets, tilesets, projection, is_infinite: file.infinite, corner, size, cell };
+    let references = std::mem::take(&mut file.tilesets);
+    let (map, images) = Parts::new(&file, references, &source.folder, cell)?;
 
     let (placed, mut notes) = (objects::read(&map, &source.folder)?, Vec::new());
     let is_guess = walls.layers.is_empty() && !selection::picks_tiles(walls) && walls.shapes != Some(true);
@@ -114,7 +116,16 @@ pub(super) fn read(source: &Arc<Source>, cell: f64, walls: &Walls) -> Result<Lev
     Ok(Level { origin: map.origin(), objects, notes, ..grid.into() })
 }
 
-impl Parts<'_> {
+impl<'a> Parts<'a> {
+    /// Also returns the number of image layers.
+    fn new(file: &'a Map, references: Vec<Reference>, folder: &Path, cell: f64) -> Result<(Self, usize)> {
+        let (projection, mut sheets) = (Projection::of(file)?, Vec::new());
+        let images = flatten(&file.layers, "", DVec2::ZERO, [1.0; 4], &mut sheets);
+        let (corner, size) = extent(file, &sheets)?;
+        let tilesets = Tilesets::open(references, folder);
+        Ok((Self { sheets, tilesets, projection, is_infinite: file.infinite, corner, size, cell }, images))
+    }
+
     /// The map's own coordinates of its top left corner, in metres.
     fn origin(&self) -> DVec2 {
         self.corner.as_dvec2() * self.cell

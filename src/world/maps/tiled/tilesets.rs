@@ -1,6 +1,6 @@
 //! A map's tilesets, and what they say of each tile.
 
-use std::{collections::HashMap, path::Path};
+use std::{collections::HashMap, path::{Path, PathBuf}};
 
 use glam::{DAffine2, DMat2, DVec2};
 
@@ -26,6 +26,8 @@ struct Set {
     first: u32,
     /// The name of its file, if it has one.
     file: Option<String>,
+    /// The folder that the paths of its images start from.
+    folder: PathBuf,
     contents: Result<Tileset>,
     /// Where each tile is in the tileset's `tiles`, which lists only those that it says something of.
     listed: HashMap<u32, usize>,
@@ -35,6 +37,10 @@ struct Set {
 #[derive(Clone, Copy)]
 pub(super) struct Picture<'a> {
     pub tileset: &'a Tileset,
+    pub folder: &'a Path,
+    /// Its id in the tileset, and what that says of it.
+    pub id: u32,
+    pub tile: Option<&'a Tile>,
     /// In pixels.
     pub size: DVec2,
     pub shapes: &'a [Object],
@@ -42,6 +48,11 @@ pub(super) struct Picture<'a> {
 
 fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// Where an image that a tileset names would be.
+pub(super) fn image_path(folder: &Path, image: &serde_json::Value) -> Option<PathBuf> {
+    Some(folder.join(image.as_str()?.replace('\\', "/")))
 }
 
 impl Tilesets {
@@ -62,7 +73,9 @@ impl Tilesets {
             let tiles = contents.iter().flat_map(|tileset| tileset.tiles.iter().enumerate());
             // The oldest JSON lists a tile again for its properties. The first entry has the rest.
             let listed = Vec::from_iter(tiles.map(|(n, tile)| (tile.id, n))).into_iter().rev().collect();
-            Set { first: firstgid, file: source.map(|path| file_name(&path).to_owned()), contents, listed }
+            let own_folder = source.as_ref().and_then(|path| Path::new(path).parent());
+            let folder = folder.join(own_folder.unwrap_or(Path::new("")));
+            Set { first: firstgid, file: source.map(|path| file_name(&path).to_owned()), folder, contents, listed }
         };
         let mut sets = Vec::from_iter(references.into_iter().enumerate().map(set));
         sets.sort_by_key(|set| set.first);
@@ -104,6 +117,14 @@ impl Tilesets {
     /// The tiles that have collision shapes.
     pub fn shaped(&self) -> impl Iterator<Item = u32> {
         self.tiles().filter(|tile| tile.1.objectgroup.as_ref().is_some_and(|it| !it.objects.is_empty())).map(|it| it.0)
+    }
+
+    /// Whether any image that a tileset names is there.
+    pub fn has_images(&self) -> bool {
+        self.sets.iter().any(|set| {
+            let images = set.contents.iter().flat_map(|it| it.tiles.iter().map(|tile| &tile.image).chain([&it.image]));
+            images.filter_map(|image| image_path(&set.folder, image)).any(|path| path.is_file())
+        })
     }
 
     pub fn has_tiles_larger_than(&self, size: DVec2) -> bool {
@@ -154,7 +175,7 @@ impl Tilesets {
         let height = tile.and_then(|tile| tile.height.or(tile.imageheight)).unwrap_or(tileset.tileheight);
         let size = if width > 0.0 && height > 0.0 { DVec2::new(width, height) } else { map.cell };
         let shapes = tile.and_then(|tile| tile.objectgroup.as_ref()).map_or(&[][..], |group| &group.objects);
-        Some(Picture { tileset, size, shapes })
+        Some(Picture { tileset, folder: &set.folder, id: gid.id() - set.first, tile, size, shapes })
     }
 }
 

@@ -109,6 +109,10 @@ impl Element {
             height: self.or_default("height")?,
             objects: self.all("object").map(Self::object).collect::<Result<_>>()?,
             layers: self.layers()?,
+            visible: self.attribute("visible").into(),
+            opacity: self.attribute("opacity").into(),
+            tintcolor: self.attribute("tintcolor").into(),
+            draworder: self.attribute("draworder").into(),
             ..Layer::default()
         };
         let Some(data) = self.all("data").next() else { return Ok(layer) };
@@ -148,6 +152,7 @@ impl Element {
             text: self.all("text").next().map(|_| IgnoredAny),
             polygon: points("polygon")?,
             polyline: points("polyline")?,
+            visible: self.attribute("visible").into(),
         })
     }
 
@@ -157,8 +162,8 @@ impl Element {
 
     fn tileset(&self) -> Result<Tileset> {
         let absent = Self::default();
-        let [offset, grid, terrains, wangsets] =
-            ["tileoffset", "grid", "terraintypes", "wangsets"].map(|name| self.all(name).next().unwrap_or(&absent));
+        let [offset, grid, terrains, wangsets, image] =
+            ["tileoffset", "grid", "terraintypes", "wangsets", "image"].map(|name| self.all(name).next().unwrap_or(&absent));
         Ok(Tileset {
             name: self.or_default("name")?,
             tilewidth: self.or_default("tilewidth")?,
@@ -175,6 +180,10 @@ impl Element {
             tiles: self.all("tile").map(Self::tile).collect::<Result<_>>()?,
             terrains: terrains.names("terrain"),
             wangsets: wangsets.all("wangset").map(Self::wang_set).collect::<Result<_>>()?,
+            image: image.attribute("source").into(),
+            margin: self.attribute("margin").into(),
+            spacing: self.attribute("spacing").into(),
+            transparentcolor: image.attribute("trans").into(),
         })
     }
 
@@ -203,6 +212,9 @@ impl Element {
             objectgroup: self.all("objectgroup").next().map(|group| group.layer("objectgroup")).transpose()?,
             imagewidth: of_image("width")?,
             imageheight: of_image("height")?,
+            image: self.all("image").next().and_then(|image| image.attribute("source")).into(),
+            x: self.attribute("x").into(),
+            y: self.attribute("y").into(),
             width: self.get("width")?,
             height: self.get("height")?,
         })

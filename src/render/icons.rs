@@ -1,4 +1,4 @@
-//! What is drawn besides the crowd: walls and the icons of actions.
+//! The icons of actions.
 
 use ab_glyph::{Font, FontRef};
 use glam::{UVec2, Vec2};
@@ -7,18 +7,7 @@ use crate::{
     gpu::Gpu,
     layout::constants::ICONS_ACROSS,
     scenario::{Action, Scenario},
-    world::Grid,
 };
-
-pub(super) fn wall_texture(gpu: &Gpu, grid: &Grid) -> wgpu::TextureView {
-    gpu.mask_texture("walls", grid.cells.as_uvec2().map(u32::next_power_of_two), wall_texels(grid))
-}
-
-pub(super) fn wall_texels(grid: &Grid) -> Vec<u8> {
-    let size = grid.cells.as_uvec2().map(u32::next_power_of_two);
-    let texel = |cell: glam::IVec2| if grid.is_wall(cell.min(grid.cells - 1)) { u8::MAX } else { 0 };
-    Grid::span(glam::IVec2::ZERO, size.as_ivec2() - 1).map(texel).collect()
-}
 
 /// An action's icon, and a font that has it.
 pub(crate) fn icon_of(action: &Action) -> (char, FontRef<'static>) {
@@ -37,10 +26,11 @@ pub(crate) fn icon_of(action: &Action) -> (char, FontRef<'static>) {
 
 pub(super) fn icon_texture(gpu: &Gpu, scenario: &Scenario) -> wgpu::TextureView {
     /// The side of an icon's cell, in texels. The margin around `INK` stops icons from bleeding together in mip levels.
-    const CELL: u32 = 64;
-    const INK: f32 = 52.0;
+    const CELL: u32 = 128;
+    const INK: f32 = 104.0;
+    let rows = (scenario.actions.len() as u32).div_ceil(ICONS_ACROSS).next_power_of_two();
     let side = CELL * ICONS_ACROSS;
-    let mut texels = vec![0; (side * side) as usize];
+    let mut texels = vec![0; (side * rows * CELL) as usize];
     for (n, action) in (0..).zip(&scenario.actions) {
         let (icon, font) = icon_of(action);
         let outline = |scale| font.outline_glyph(font.glyph_id(icon).with_scale(scale));
@@ -52,5 +42,5 @@ pub(super) fn icon_texture(gpu: &Gpu, scenario: &Scenario) -> wgpu::TextureView 
             UVec2::new(n % ICONS_ACROSS, n / ICONS_ACROSS) * CELL + ((CELL as f32 - size(&outline)) / 2.0).as_uvec2();
         outline.draw(|x, y, cover| texels[((corner.y + y) * side + corner.x + x) as usize] = (255.0 * cover) as u8);
     }
-    gpu.mask_texture("icons", UVec2::splat(side), texels)
+    gpu.mask_texture("icons", UVec2::new(side, rows * CELL), texels)
 }
