@@ -1,5 +1,5 @@
 // Draws the backdrop with the heatmap on its floor, and over them the agents that are too small for figures.
-// Imports: lib/common, lib/records, render/rooms, render/view
+// Imports: lib/common, render/rooms, render/view
 
 @group(0) @binding(16) var heat_map: texture_2d<f32>;
 @group(0) @binding(17) var<storage, read> points: array<vec4u>;

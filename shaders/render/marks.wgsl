@@ -1,5 +1,5 @@
 // Draws places and lines as rectangles with round corners, each with the icon of what is done there.
-// Imports: lib/common, lib/records, render/icons, render/view
+// Imports: lib/common, render/icons, render/view
 
 /// In metres.
 const LARGEST_ICON = 1.6;

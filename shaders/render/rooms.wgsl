@@ -1,5 +1,5 @@
 // Keeps heatmaps from passing through walls. `src/render/rooms.rs` makes these tables, and explains them.
-// Imports: lib/common, lib/records, render/view
+// Imports: lib/common, render/view
 
 @group(0) @binding(28) var heat_rooms: texture_2d<u32>;
 

@@ -56,7 +56,8 @@ impl Backdrop {
         };
         let program = Program::of(gpu, "paint_piece", &compose(SCENERY, "", scenario, plan))?;
         let instance = Some((size_of::<Piece>(), &Piece::ATTRIBUTES[..]));
-        let painter = Painter::new(gpu, program, ["place_piece", "paint_piece"], Stroke::Layered, instance, &resources)?;
+        let painter =
+            Painter::new(gpu, program, ["place_piece", "paint_piece"], Stroke::Layered, instance, &resources)?;
         Ok(Self { painter, window: None })
     }
 
@@ -88,7 +89,12 @@ impl Backdrop {
             let size = ((needed.max - needed.min) / texel - 0.25).ceil().max(Vec2::ONE);
             let longest = simulation.gpu.device.limits().max_texture_dimension_2d as f32;
             let margin = if alike.is_some() && size.max_element() + 2.0 * MARGIN <= longest { MARGIN } else { 0.0 };
-            Window { corner: needed.min - margin * texel, texel, size: (size + 2.0 * margin).min(Vec2::splat(longest)), is_solid }
+            Window {
+                corner: needed.min - margin * texel,
+                texel,
+                size: (size + 2.0 * margin).min(Vec2::splat(longest)),
+                is_solid,
+            }
         });
         (view.backdrop_corner, view.backdrop_size, view.backdrop_texel) = (window.corner, window.size, texel);
         self.window = Some(window);

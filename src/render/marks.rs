@@ -144,7 +144,8 @@ impl Marks<'_> {
         let axis = if rank(&Vec2::Y) > rank(&Vec2::X) { Vec2::Y } else { Vec2::X };
         let (span, depth) = (half.dot(axis), half.dot(axis.perp().abs()));
         let thickness = (0.12 * span).clamp(0.1, 0.5).min(2.0 * depth);
-        let [threshold, open, shut, post] = [THRESHOLD, OPEN_DOOR, SHUT_DOOR, POST].map(|it| self.on(area, Mark::painted(it)));
+        let [threshold, open, shut, post] =
+            [THRESHOLD, OPEN_DOOR, SHUT_DOOR, POST].map(|it| self.on(area, Mark::painted(it)));
         self.add_area(area, if is_open { threshold } else { Mark { fill: 120, ..shut } });
         for way in [-axis, axis].into_iter().filter(|_| !matches!(area.form, Form::Polygon(_))) {
             let hinge = middle + way * span;
@@ -189,7 +190,8 @@ impl Marks<'_> {
                 (before + after).perp() * ASIDE / (1.0 + before.dot(after)).max(0.5)
             };
             for n in 0..points.len().saturating_sub(1) {
-                let [lane, rope, post] = [LANE, ROPE, POST].map(|it| Mark { opacity, height: points[n].z, ..Mark::painted(it) });
+                let [lane, rope, post] =
+                    [LANE, ROPE, POST].map(|it| Mark { opacity, height: points[n].z, ..Mark::painted(it) });
                 self.add_bar(points[n].truncate(), points[n + 1].truncate(), 2.0 * ASIDE, lane);
                 for side in [-1.0, 1.0] {
                     let [from, to] = [n, n + 1].map(|n| points[n].truncate() + side * mitre(n));

@@ -35,15 +35,15 @@ pub(crate) use camera::{Camera, Orbit};
 pub(crate) use canvas::Canvas;
 pub(crate) use framing::{Framing, Sight};
 use glam::{UVec2, Vec2, Vec3};
+#[cfg(feature = "viewer")]
+pub(crate) use icons::icon_of;
 pub(crate) use layer::{HeatLayer, Look, RunMap};
 use marks::Mark;
 pub(crate) use painter::Target;
 use painter::{Painter, Stroke};
 pub(crate) use picture::Studio;
-pub(crate) use scale::{Legend, Scale};
-#[cfg(feature = "viewer")]
-pub(crate) use icons::icon_of;
 use rooms::{Lattice, Rooms};
+pub(crate) use scale::{Legend, Scale};
 use scenery::Scenery;
 use shading::Shading;
 use stage::Stage;
@@ -336,7 +336,8 @@ impl Renderer {
 
     fn shade(&mut self, simulation: &Simulation, look: &Look, view: &mut View) -> Result<Legends> {
         let [of_heat, of_agents] = &mut self.shadings;
-        let heat = look.heat.as_ref().map(|layer| of_heat.prepare(simulation, &self.store, &self.rooms, layer)).transpose()?;
+        let heat =
+            look.heat.as_ref().map(|layer| of_heat.prepare(simulation, &self.store, &self.rooms, layer)).transpose()?;
         let agents = match heat.clone().filter(|_| look.heat.as_ref() == Some(look.of_agents())) {
             Some(same) => {
                 of_agents.use_scale(simulation, &self.store, &same.1);

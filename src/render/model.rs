@@ -119,7 +119,8 @@ impl Model {
 
     fn add_solid(&mut self, Solid { edges, style }: &Solid, grid: &Grid) {
         // How far a point of the map is from its place in the plan, if it is on a floor.
-        let shift_at = |point: Vec2| grid.is_of_floor(grid.cell_at(point)).then(|| grid.locate(point) - point.extend(0.0));
+        let shift_at =
+            |point: Vec2| grid.is_of_floor(grid.cell_at(point)).then(|| grid.locate(point) - point.extend(0.0));
         let height = style.height.max(0.02);
         for (edge, shift) in edges.iter().filter_map(|edge| Some((edge, shift_at(edge.from.midpoint(edge.to))?))) {
             self.add_wall(edge.moved(shift.truncate()), [shift.z, shift.z + height], style.facade);

@@ -52,7 +52,8 @@ impl Rooms {
     pub fn follow_doors(&mut self, Simulation { scenario, .. }: &Simulation, open: &[bool]) {
         if self.open_doors != open {
             let shut = scenario.places.iter().filter(|place| place.door.is_some_and(|door| !open[door.number]));
-            self.shut_doors = shut.filter_map(|it| it.area()).flat_map(|it| scenario.world.obstacle_of(it).edges).collect();
+            self.shut_doors =
+                shut.filter_map(|it| it.area()).flat_map(|it| scenario.world.obstacle_of(it).edges).collect();
             (self.open_doors, self.of_heat) = (open.to_vec(), None);
         }
     }
@@ -157,11 +158,13 @@ impl Parts {
         for edge in edges {
             let [from, to] = [edge.from, edge.to].map(|end| (end - self.first) / self.side);
             for (axis, across) in [(0, 1), (1, 0)] {
-                let ends = [from.min(to), from.max(to)].map(|end| (end[across].ceil() as i32).clamp(0, self.size[across]));
+                let ends =
+                    [from.min(to), from.max(to)].map(|end| (end[across].ceil() as i32).clamp(0, self.size[across]));
                 for line in ends[0]..ends[1] {
                     let share = (line as f32 - from[across]) / (to[across] - from[across]);
                     let next = (from[axis] + (to[axis] - from[axis]) * share).ceil() as i32;
-                    let index = |along: i32| (if axis == 0 { line * width + along } else { along * width + line }) as usize;
+                    let index =
+                        |along: i32| (if axis == 0 { line * width + along } else { along * width + line }) as usize;
                     if (1..self.size[axis]).contains(&next) {
                         self.flags[index(next - 1)] |= 1 << BARRED[axis];
                     }
@@ -195,14 +198,17 @@ impl Parts {
         }
         // The product gathers the lowest bits of eight bytes into the highest byte.
         let gather = |bit: u32| {
-            u64::from_le_bytes(rows.map(|row| ((row >> bit & FIRST_COLUMN).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8))
+            u64::from_le_bytes(
+                rows.map(|row| ((row >> bit & FIRST_COLUMN).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8),
+            )
         };
         let spread = |parts: u64, [by_x, by_y]: [u64; 2]| {
             let by_x = by_x & !LAST_COLUMN;
             parts | (parts & by_x) << 1 | (parts >> 1 & by_x) | (parts & by_y) << 8 | (parts >> 8 & by_y)
         };
         let (floor, passes) = (gather(FLOOR), BARRED.map(|bit| !gather(bit)));
-        let (mut last, mut reached) = (0, OWN.iter().map(|part| floor & 1 << part).find(|&seed| seed != 0).unwrap_or(0));
+        let (mut last, mut reached) =
+            (0, OWN.iter().map(|part| floor & 1 << part).find(|&seed| seed != 0).unwrap_or(0));
         while reached != last {
             (last, reached) = (reached, spread(reached, passes) & floor);
         }
@@ -225,7 +231,8 @@ impl Parts {
             cell[axis] + 1 < self.cells[axis] && shared != 0
         };
         for (axis, step) in IVec2::AXES.into_iter().enumerate() {
-            let links = Vec::from_iter(cells().filter(|&cell| meet(cell, axis)).map(|it| [index(it), index(it + step)]));
+            let links =
+                Vec::from_iter(cells().filter(|&cell| meet(cell, axis)).map(|it| [index(it), index(it + step)]));
             let mut pass = |from: usize, to: usize, way: usize| {
                 guides[to].reaches[way] = (guides[from].reaches[way] + 1).min(BLUR_REACH as u8);
             };

@@ -56,7 +56,9 @@ pub(super) fn shade(map: RunMap, sums: &RunMaps, guides: &[Guide], scenario: &Sc
         RunMap::Trouble => {
             ("Trouble", "Seconds held up, stuck or crushed, per m²", Ramp::Hot, 20.0, sums.seconds(RUN_MAP_TROUBLE))
         }
-        RunMap::Mood => return (moods(sums, guides), legend("Mood", Scale::MoodPlane, "The mean of all who were there", None)),
+        RunMap::Mood => {
+            return (moods(sums, guides), legend("Mood", Scale::MoodPlane, "The mean of all who were there", None));
+        }
     };
     let amounts = smoothed(&amounts, sums.grid, guides);
     // The few highest cells are off the scale, so that one hot spot does not darken the rest.
@@ -100,7 +102,11 @@ fn quantile(amounts: impl Iterator<Item = f32>, share: f32) -> f32 {
 }
 
 /// A binomial blur over three cells each way, which stops at walls and at the edges of a level. It keeps the total.
-fn smoothed<T: Copy + Add<Output = T> + Mul<f32, Output = T>>(cells: &[T], grid: RunMapGrid, guides: &[Guide]) -> Vec<T> {
+fn smoothed<T: Copy + Add<Output = T> + Mul<f32, Output = T>>(
+    cells: &[T],
+    grid: RunMapGrid,
+    guides: &[Guide],
+) -> Vec<T> {
     let along = |cells: &[T], stride: usize, axis: usize| {
         Vec::from_iter((0..cells.len()).map(|cell| {
             let [before, after] = [0, 1].map(|way| stride * usize::from(guides[cell].reaches[2 * axis + way] > 0));

@@ -27,7 +27,13 @@ impl Shading {
     }
 
     /// The view's uniform must already name the copy that is shown.
-    pub fn prepare(&mut self, simulation: &Simulation, store: &Store, rooms: &Rooms, layer: &HeatLayer) -> Result<(Shade, Legend)> {
+    pub fn prepare(
+        &mut self,
+        simulation: &Simulation,
+        store: &Store,
+        rooms: &Rooms,
+        layer: &HeatLayer,
+    ) -> Result<(Shade, Legend)> {
         let scenario = &simulation.scenario;
         let mut extremes = None;
         let (kind, index) = match layer {
@@ -62,7 +68,8 @@ impl Shading {
         let legend = match self.painted.take().filter(|painted| painted.0 == wanted) {
             Some((_, legend)) => legend,
             None => {
-                let (texels, legend) = run_map::shade(map, &simulation.run_maps()?, &rooms.of_run_maps, &simulation.scenario);
+                let (texels, legend) =
+                    run_map::shade(map, &simulation.run_maps()?, &rooms.of_run_maps, &simulation.scenario);
                 simulation.gpu.write_texture(&store.run_map, 0, texels.as_flattened());
                 legend
             }

@@ -43,7 +43,10 @@ fn the_heatmap_shows_each_sides_mood_and_walls_are_dark() {
     let ([glad_red, _, glad_blue], [glum_red, _, glum_blue]) = (ground(&heat, 250), ground(&heat, 750));
     assert!(glad_red > glad_blue + 20 && glum_blue > glum_red + 40, "{:?}", [ground(&heat, 250), ground(&heat, 750)]);
     let plain = render(&folder, &scenario, "--layer none");
-    assert!(ground(&heat, 500) == ground(&plain, 500) && brightness(ground(&plain, 500)) + 60 < brightness(ground(&plain, 250)));
+    assert!(
+        ground(&heat, 500) == ground(&plain, 500)
+            && brightness(ground(&plain, 500)) + 60 < brightness(ground(&plain, 250))
+    );
     assert_eq!(ground(&plain, 250), ground(&plain, 750));
 }
 
@@ -301,7 +304,10 @@ fn ground_walls_doors_and_queues_look_like_what_they_are_and_steps_are_a_diagona
     assert!(lawn[1] > lawn[0] + 20 && path[0] > path[2] + 20 && door[0] > door[1] + 80, "{lawn:?} {path:?} {door:?}");
     assert!(ford[2] > ford[0] + 40 && lake[2] > lake[0] + 40 && floor[0] - floor[2] < 10, "{ford:?} {lake:?}");
     let ropes = (860..920).filter(|&y| picture.at(256, y)[0] > picture.at(256, y)[1] + 35).collect::<Vec<_>>();
-    assert!(ropes.first().zip(ropes.last()).is_some_and(|(first, last)| (20..26).contains(&(last - first))), "{ropes:?}");
+    assert!(
+        ropes.first().zip(ropes.last()).is_some_and(|(first, last)| (20..26).contains(&(last - first))),
+        "{ropes:?}"
+    );
     // The dark line round the building is straight, and its shadow lies beside it.
     let edge = |y: usize| (20..420).min_by_key(|&x| brightness(picture.at(x, y))).unwrap() + y;
     assert!((80..340).all(|y| edge(y).abs_diff(414) <= 2), "{:?}", (80..340).map(edge).collect::<Vec<_>>());
@@ -322,13 +328,14 @@ fn a_badge_hides_no_face() {
     // The first one's badge falls on the second one's face.
     let pair = loner("one", [5.0, 5.0], "") + &loner("two", [5.3, 4.72], "");
     let whites = |action: &str| {
-        let picture = render(&folder, &format!("world.size = [10, 10]\n{pair}{action}"), "--at 1 --zoom 5 --layer group");
+        let picture =
+            render(&folder, &format!("world.size = [10, 10]\n{pair}{action}"), "--at 1 --zoom 5 --layer group");
         let is_badge = |&(x, y): &(usize, usize)| picture.at(x, y) == [245, 245, 237];
         let pixels = || (400..900).flat_map(|x| (100..600).map(move |y| (x, y)));
         pixels().filter(is_badge).count()
     };
-    let [both, second] =
-        ["'one', 'two'", "'two'"].map(|groups| whites(&format!("[actions.idle]\ngroups = [{groups}]\nscore = 1\nseconds = 9")));
+    let [both, second] = ["'one', 'two'", "'two'"]
+        .map(|groups| whites(&format!("[actions.idle]\ngroups = [{groups}]\nscore = 1\nseconds = 9")));
     assert!(second > 2000 && both < second * 5 / 4, "{both} {second}");
 }
 
@@ -348,7 +355,15 @@ fn a_tiled_map_has_its_own_tiles_while_their_images_are_there() {
     };
     std::fs::create_dir(folder.path("art")).unwrap();
     // After a margin of 1, a blue tile, a gap of 2, and a green one whose top right quarter is red.
-    image("art/ground.png", [20, 10], &|x, y| if x < 10 { BLUE } else if x >= 15 && y < 5 { RED } else { GREEN });
+    image("art/ground.png", [20, 10], &|x, y| {
+        if x < 10 {
+            BLUE
+        } else if x >= 15 && y < 5 {
+            RED
+        } else {
+            GREEN
+        }
+    });
     image("rock.png", [8, 8], &|x, _| if x < 4 { RED } else { [0; 4] });
     folder.write(
         "art/ground.tsx",
@@ -372,8 +387,11 @@ fn a_tiled_map_has_its_own_tiles_while_their_images_are_there() {
     );
     let scenario = "world = { map = 'm.tmx', cell = 5 }\nplaces.corner.rect = [18, 18, 19, 19]\ngroups.all = { count = 1, spawn = 'corner' }";
     let hues = |picture: &Picture| {
-        let points = [[4.0, 1.0], [1.0, 1.0], [6.0, 1.0], [11.0, 4.0], [14.0, 1.0], [17.0, 2.0], [6.0, 7.5], [2.0, 12.0]];
-        let hue = |pixel: [i32; 3]| (0..3).find(|&n| 2 * pixel[n] > brightness(pixel) + 100).map_or('.', |n| ['r', 'g', 'b'][n]);
+        let points =
+            [[4.0, 1.0], [1.0, 1.0], [6.0, 1.0], [11.0, 4.0], [14.0, 1.0], [17.0, 2.0], [6.0, 7.5], [2.0, 12.0]];
+        let hue = |pixel: [i32; 3]| {
+            (0..3).find(|&n| 2 * pixel[n] > brightness(pixel) + 100).map_or('.', |n| ['r', 'g', 'b'][n])
+        };
         String::from_iter(points.map(|point| hue(spot(picture, 20.0, point))))
     };
     assert_eq!(hues(&render(&folder, scenario, "--layer none")), "rgrrgbrb");

@@ -59,7 +59,8 @@ pub(in crate::render) fn is_on_rim(edge: &Edge, size: Vec2) -> bool {
 /// The ring with its staircases made into diagonals. `step` is the side of a cell. A single step is left as it is.
 pub(super) fn smoothed(ring: &[Vec2], step: f32, size: Vec2, is_wall: impl Fn(Vec2) -> bool) -> Vec<Vec2> {
     let count = ring.len() as isize;
-    let side = |n: isize| Edge { from: ring[n.rem_euclid(count) as usize], to: ring[(n + 1).rem_euclid(count) as usize] };
+    let side =
+        |n: isize| Edge { from: ring[n.rem_euclid(count) as usize], to: ring[(n + 1).rem_euclid(count) as usize] };
     let cells = |n: isize| (side(n).along().length() / step).round();
     // The outline goes on in the same direction after such a side as before it.
     let is_jog = |n: isize| side(n - 1).along().dot(side(n + 1).along()) > 0.0 && !is_on_rim(&side(n), size);
@@ -96,7 +97,8 @@ pub(super) fn smoothed(ring: &[Vec2], step: f32, size: Vec2, is_wall: impl Fn(Ve
         let share = if (n - 2..=n + 2).any(is_thick) { 0.0 } else { 0.5 };
         // The diagonal runs out on a tread that leads to no further riser.
         let run_out = |way: isize, end: Vec2| {
-            let is_last = !rises(n + way) && !(rises(n + 2 * way) && is_jog(n + way) && cells(n + way) <= LONGEST_TREAD);
+            let is_last =
+                !rises(n + way) && !(rises(n + 2 * way) && is_jog(n + way) && cells(n + way) <= LONGEST_TREAD);
             let room = cells(n + way) * if rises(n + 2 * way) { 0.5 } else { 1.0 };
             let length = (tread * if end == tooth { 1.0 - share } else { share }).min(room);
             (is_last && !is_on_rim(&side(n + way), size)).then_some(end + way as f32 * length * ahead)
@@ -183,7 +185,8 @@ mod tests {
         let cells = || Grid::span(IVec2::ZERO, grid.cells - 1);
         assert!(cells().all(|cell| grid.is_wall(cell) || encloses(&edges, grid.centre(cell) + Vec2::new(0.01, 0.02))));
         let area: f32 = edges.iter().map(|edge| edge.from.perp_dot(edge.to) / 2.0).sum();
-        let covered: f32 = trapezoids(&edges).iter().map(|[a, b, c, d]| (b.x - a.x + c.x - d.x) * (d.y - a.y) / 2.0).sum();
+        let covered: f32 =
+            trapezoids(&edges).iter().map(|[a, b, c, d]| (b.x - a.x + c.x - d.x) * (d.y - a.y) / 2.0).sum();
         let gain = area / grid.walkable_area() as f32;
         assert!((covered / area - 1.0).abs() < 1e-3 && (1.0..1.03).contains(&gain), "{covered} {area} {gain}");
     }

@@ -86,7 +86,8 @@ impl Scenery {
 
     pub fn follow_obstacles(&mut self, Simulation { scenario, state, .. }: &Simulation) {
         let places = scenario.places.iter().filter(|place| place.is_obstacle());
-        let given = Vec::from_iter(places.filter_map(|it| Some((scenario.world.obstacle_of(it.area()?), it.looks.walls?))));
+        let given =
+            Vec::from_iter(places.filter_map(|it| Some((scenario.world.obstacle_of(it.area()?), it.looks.walls?))));
         let solid = |obstacle: &Obstacle| {
             let look = given.iter().find(|given| given.0 == *obstacle).map(|given| given.1);
             let style = look.map_or(palette::OBSTACLE, |look| palette::of_wall(look, 1));
@@ -101,7 +102,9 @@ impl Scenery {
         let mut add = |marks, pieces: &mut dyn Iterator<Item = Piece>| {
             coats.push(Coat { marks, pieces: pieces.filter(|piece| piece.touches(&window)).collect() });
         };
-        let near = |side: &&Side| Rect::around([side.edge.from, side.edge.to]).grown(2.0 * side.style.slope + 2.0).overlaps(&window);
+        let near = |side: &&Side| {
+            Rect::around([side.edge.from, side.edge.to]).grown(2.0 * side.style.slope + 2.0).overlaps(&window)
+        };
         let sides = Vec::from_iter(self.walls.iter().flat_map(|walls| &walls.sides).filter(near));
         let walls = self.walls.as_ref().filter(|_| sides.len() <= MOST_SIDES_IN_VIEW);
         let (under, over) = if self.tiles_suffice { (&[][..], &self.tiles[..]) } else { (&self.tiles[..], &[][..]) };
@@ -122,7 +125,9 @@ impl Scenery {
         let line = |side: &&Side| Piece::line(side.edge, 8, side.style.line(), opacity).in_front();
         add(false, &mut sides.iter().filter(|_| walls.is_some()).map(line));
         let solids = || self.obstacles.iter().chain(&self.rooms_within);
-        let edges = || solids().flat_map(|solid| solid.edges.iter().map(|it| (Edge { from: it.to, to: it.from }, &solid.style)));
+        let edges = || {
+            solids().flat_map(|solid| solid.edges.iter().map(|it| (Edge { from: it.to, to: it.from }, &solid.style)))
+        };
         let shadows = edges().filter_map(|(edge, style)| Piece::shadow(edge, style.shadow));
         add(false, &mut shadows.filter(|_| has_shadows).map(Piece::in_front));
         let top = |solid: &Solid| {
@@ -192,7 +197,8 @@ fn rooms_within(grid: &Grid, look: Option<WallLook>) -> Vec<Solid> {
     let Some(stack) = &grid.stack else { return Vec::new() };
     let is_on_lowest_floor = |edge: Edge| {
         let cell = grid.cell_at(edge.from.midpoint(edge.to) + edge.along().normalize().perp() * stack.cell);
-        let is_lowest = |floor: usize| !stack.floors[floor].is_mesh && stack.floors[floor].elevation <= stack.heights[0] + 0.01;
+        let is_lowest =
+            |floor: usize| !stack.floors[floor].is_mesh && stack.floors[floor].elevation <= stack.heights[0] + 0.01;
         grid.is_of_floor(cell) && matches!(stack.role_at(cell), Role::Floor { floor, .. } if is_lowest(floor))
     };
     let solid = |mut ring: Vec<Vec2>| {

@@ -1,7 +1,10 @@
 //! The colours and patterns of each look. They are muted, so that the heatmap and the agents stand out against them.
 
 use crate::{
-    render::{model::WALL_HEIGHT, scale::{Colour, mix}},
+    render::{
+        model::WALL_HEIGHT,
+        scale::{Colour, mix},
+    },
     scenario::{GroundLook, WallLook},
 };
 
@@ -82,7 +85,9 @@ pub(super) fn of_wall(look: WallLook, variety: usize) -> Style {
             let roof = ROOFS[variety % ROOFS.len()];
             style(mix(roof, [46, 48, 54], 0.6), roof, [170, 158, 142], Pattern::RoofTiles, [4.0, WALL_HEIGHT, 1.7])
         }
-        WallLook::Stone => style([46, 48, 57], [58, 60, 70], [150, 148, 152], Pattern::Smooth, [0.2, WALL_HEIGHT, 0.55]),
+        WallLook::Stone => {
+            style([46, 48, 57], [58, 60, 70], [150, 148, 152], Pattern::Smooth, [0.2, WALL_HEIGHT, 0.55])
+        }
         WallLook::Hedge => style([40, 66, 46], [38, 62, 44], [62, 98, 64], Pattern::Leaves, [0.7, 1.3, 1.0]),
         WallLook::Rock => style([62, 60, 62], [60, 57, 58], [122, 116, 112], Pattern::Grit, [2.5, WALL_HEIGHT, 1.4]),
         WallLook::Water => style([39, 71, 96], [62, 112, 152], [39, 71, 96], Pattern::Ripples, [3.0, 0.0, 0.0]),

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// A map with more edges is drawn from its cells.
-const MOST_EDGES: usize = 300_000;
+const MOST_EDGES: usize = 150_000;
 /// In metres. Walls that are thinner on the whole are no buildings.
 const THINNEST_BUILDING: f32 = 1.4;
 
@@ -61,7 +61,9 @@ impl Walls {
         }
         let is_wall = |point| grid.index(grid.cell_at(point)).is_none_or(|index| grid.is_lasting_wall(index));
         let traced = match grid.outline.is_none() && grid.obstacles().next().is_some() {
-            true => Grid::new(grid.cells, grid.cell, (0..grid.len()).map(|n| grid.is_lasting_wall(n)).collect()).edges(),
+            true => {
+                Grid::new(grid.cells, grid.cell, (0..grid.len()).map(|n| grid.is_lasting_wall(n)).collect()).edges()
+            }
             false => grid.edges(),
         };
         let mut rings = (traced.len() <= MOST_EDGES).then(|| contours::rings(&traced))?;
@@ -84,9 +86,8 @@ impl Walls {
         let ring_of = rings.iter().enumerate().flat_map(|(n, ring)| std::iter::repeat_n(n, ring.len()));
         let ring_of = Vec::from_iter(ring_of.chain([rings.len(); 4]));
         let buildings = joined(rings.len() + 1, tops.iter().map(|top| top.1.map(|edge| ring_of[edge])));
-        let style = |point: Vec2, ring: usize| {
-            palette::of_wall(look_at(point), rings.get(buildings[ring]).map_or(0, |ring| variety_of(ring)))
-        };
+        let varieties = Vec::from_iter(rings.iter().map(|ring| variety_of(ring)).chain([0]));
+        let style = |point: Vec2, ring: usize| palette::of_wall(look_at(point), varieties[buildings[ring]]);
 
         let mut sides = Vec::new();
         for (n, ring) in rings.iter().enumerate() {

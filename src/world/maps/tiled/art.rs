@@ -16,7 +16,11 @@ use super::{
     tiles::Gid,
     tilesets::image_path,
 };
-use crate::{error::Source, files::read_bytes, world::maps::{Format, MAX_BYTES, MapFile}};
+use crate::{
+    error::Source,
+    files::read_bytes,
+    world::maps::{Format, MAX_BYTES, MapFile},
+};
 
 /// A map with more is drawn without its tiles.
 const MOST_SPRITES: usize = 1 << 20;
@@ -57,7 +61,13 @@ impl Art {
         if map.projection.is_isometric || !map.tilesets.has_images() {
             return None;
         }
-        let mut reader = Reader { map: &map, art: Self::default(), room: MOST_PIXELS, images: HashMap::new(), pictures: HashMap::new() };
+        let mut reader = Reader {
+            map: &map,
+            art: Self::default(),
+            room: MOST_PIXELS,
+            images: HashMap::new(),
+            pictures: HashMap::new(),
+        };
         let placed = objects::read(&map, &source.folder).unwrap_or_default();
         for (number, sheet) in map.sheets.iter().enumerate().filter(|sheet| sheet.1.tint[3] > 0.0) {
             reader.add_tiles(number)?;
@@ -137,7 +147,8 @@ impl Reader<'_> {
         let own = picture.tile.filter(|tile| tile.image.is_string());
         let path = image_path(picture.folder, own.map_or(&tileset.image, |tile| &tile.image))?;
         let key = (path, document::colour(&tileset.transparentcolor));
-        let image = self.images.entry(key).or_insert_with_key(|key| Image::open(&key.0, key.1, &mut self.room)).as_ref()?;
+        let image =
+            self.images.entry(key).or_insert_with_key(|key| Image::open(&key.0, key.1, &mut self.room)).as_ref()?;
         let number = |value: &Value| document::number(value).unwrap_or(0.0).max(0.0);
         let corner = match own {
             Some(tile) => DVec2::new(number(&tile.x), number(&tile.y)),

@@ -286,7 +286,8 @@ pub(super) fn colour(value: &Value) -> Option<[u8; 4]> {
 impl Layer {
     /// Red, green, blue and opacity, from 0 to 1. A hidden layer has no opacity.
     pub fn tint(&self) -> [f64; 4] {
-        let [red, green, blue, alpha] = colour(&self.tintcolor).map_or([1.0; 4], |it| it.map(|it| f64::from(it) / 255.0));
+        let [red, green, blue, alpha] =
+            colour(&self.tintcolor).map_or([1.0; 4], |it| it.map(|it| f64::from(it) / 255.0));
         let opacity = if is_shown(&self.visible) { number(&self.opacity).unwrap_or(1.0) } else { 0.0 };
         [red, green, blue, alpha * opacity.clamp(0.0, 1.0)]
     }

@@ -1,6 +1,9 @@
 //! A map's tilesets, and what they say of each tile.
 
-use std::{collections::HashMap, path::{Path, PathBuf}};
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+};
 
 use glam::{DAffine2, DMat2, DVec2};
 

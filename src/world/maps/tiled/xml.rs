@@ -162,8 +162,8 @@ impl Element {
 
     fn tileset(&self) -> Result<Tileset> {
         let absent = Self::default();
-        let [offset, grid, terrains, wangsets, image] =
-            ["tileoffset", "grid", "terraintypes", "wangsets", "image"].map(|name| self.all(name).next().unwrap_or(&absent));
+        let [offset, grid, terrains, wangsets, image] = ["tileoffset", "grid", "terraintypes", "wangsets", "image"]
+            .map(|name| self.all(name).next().unwrap_or(&absent));
         Ok(Tileset {
             name: self.or_default("name")?,
             tilewidth: self.or_default("tilewidth")?,
