@@ -37,6 +37,7 @@ use glam::Vec2;
 use ground::lines;
 pub(crate) use ground::{
     lines::Line,
+    looks::{GroundLook, WallLook},
     places::{Door, Place},
     service::{Drawing, MOST_SEATS, QUEUE_PITCH, WIDE_SPOT, points_along},
     shapes::{Shape, object_names, polygon},

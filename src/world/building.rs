@@ -30,6 +30,11 @@ impl Grid {
         self.obstacles.values().map(|obstacle| &**obstacle)
     }
 
+    /// Whether a cell of the map would be wall with no obstacle standing.
+    pub fn is_lasting_wall(&self, index: usize) -> bool {
+        *self.bare.get(index).unwrap_or(&self.kinds[index]) == Cell::Wall
+    }
+
     pub fn is_in_obstacle(&self, point: Vec2) -> bool {
         self.obstacles().any(|obstacle| obstacle.bounds.distance(point) == 0.0 && obstacle.contains(point))
     }

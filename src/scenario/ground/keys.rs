@@ -4,6 +4,7 @@ use super::{
     floors::{MAX_ELEVATION, MAX_FLOORS, UP_AXES},
     lines::MAX_LINES,
     links::{MAX_LINKS, SPEEDS},
+    looks,
     places::{COSTS, DOOR_STATES, LONGEST_QUEUE, MAX_PLACES, MAX_SPOTS, OBSTACLE_STATES},
     plans, walls,
     waypoints::ENDS,
@@ -28,7 +29,7 @@ pub(crate) fn tables() -> Kind {
     table! {
            /// The level. It needs exactly one of `map`, `text`, `wkt`, `size` and `generate`, unless the scenario has
            /// `[floors]`, or `--map` gives the map. A side can be at most 10 km long.
-           "world" => ground().and(world()).and(plans::world_keys()),
+           "world" => ground().and(world()).and(looks::world_keys()).and(plans::world_keys()),
            /// A floor of a level that has several. It needs exactly one of `map`, `text`, `wkt` and `size`. A place that
            /// names no floor is on the first.
            "floors" => tables_of(MAX_FLOORS, ground().and(table! {
@@ -233,4 +234,5 @@ fn place() -> Kind {
         "queue" => whole(0, LONGEST_QUEUE).default(30),
     }
     .and(super::service::keys())
+    .and(looks::place_keys())
 }

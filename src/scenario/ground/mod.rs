@@ -5,6 +5,7 @@ pub(super) mod floors;
 pub(super) mod keys;
 pub(super) mod lines;
 pub(super) mod links;
+pub(super) mod looks;
 pub(super) mod places;
 mod plans;
 pub(super) mod service;

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use glam::{DVec2, Vec2};
 
 use super::{
+    looks::Looks,
     service::Service,
     shapes::{self, Shape},
     spot_values,
@@ -33,7 +34,7 @@ pub(super) const USUAL_QUEUE: u64 = 30;
 pub(super) const MOST_SERVED: u64 = 1000;
 pub(crate) const MAX_SPOTS: u32 = 1 << 22;
 
-const FOR_AREAS: [&str; 5] = ["speed", "cost", "one_way", "door", "obstacle"];
+const FOR_AREAS: [&str; 6] = ["speed", "cost", "one_way", "door", "obstacle", "wall_look"];
 const FOR_SPOTS: [&str; 7] = ["radius", "variables", "capacity", "servers", "queue", "spare", "built"];
 pub(crate) const DOOR_STATES: [&str; 2] = ["open", "shut"];
 pub(crate) const OBSTACLE_STATES: [&str; 2] = ["present", "absent"];
@@ -76,6 +77,7 @@ pub(crate) struct Place {
     /// How many more can wait at a spot.
     pub queue: u32,
     pub service: Service,
+    pub looks: Looks,
     /// If an action patrols the place, the column that holds each agent's next spot.
     pub patrol_column: Option<usize>,
 }
@@ -124,6 +126,7 @@ impl Place {
             starts_built: obstacle.map(|state| state == 0).or(table.read("built", Node::truth)?),
             spare: table.whole("spare")? as u32,
             door: table.read("door", |node| read_door(node, earlier))?,
+            looks: Looks::read(table)?,
             ..Self::plain(&entry.key, site, shape, radius)
         };
         if earlier.iter().chain([&place]).map(|place| u64::from(place.spots())).sum::<u64>() > MAX_SPOTS.into() {
@@ -156,6 +159,7 @@ impl Place {
             serves: 0,
             queue: 0,
             service: Service::default(),
+            looks: Looks::default(),
             patrol_column: None,
         }
     }

@@ -5,7 +5,11 @@ use std::{path::PathBuf, sync::Arc};
 use fastrand::Rng;
 use glam::{DVec2, Vec2};
 
-use super::{floors, plans::read_options};
+use super::{
+    floors,
+    looks::{self, Looks, PlacedMap},
+    plans::read_options,
+};
 use crate::{
     error::{Result, Site, Source},
     scenario::source::{
@@ -59,6 +63,8 @@ pub(crate) struct World {
     /// In a resumed run, the positions of all spots, place after place. Otherwise empty.
     pub stored_spots: Arc<[Vec2]>,
     pub is_resumed: bool,
+    pub looks: Looks,
+    pub maps: Vec<PlacedMap>,
 }
 
 /// The map and the spots that a snapshot holds. A resumed run takes them in place of those that the scenario would give
@@ -78,6 +84,7 @@ impl World {
         let table = root.inner("world")?;
         let is_editable = table.truth("editable")?;
         let open_ground_cost = table.number("open_ground_cost")? as f32;
+        let (looks, maps) = (Looks::read(table)?, looks::placed_maps(root)?);
         let at = |site: &Site, origin, ground| Self {
             ground,
             is_editable,
@@ -90,6 +97,8 @@ impl World {
             notes: Vec::new(),
             stretch: 1.0,
             is_resumed: stored.is_some(),
+            looks,
+            maps: maps.clone(),
             stored_spots: stored.map(|stored| Arc::clone(&stored.spots)).unwrap_or_default(),
         };
         let stored_level = stored.and_then(|stored| stored.level.clone());

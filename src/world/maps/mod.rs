@@ -19,6 +19,7 @@ use std::path::Path;
 
 pub(crate) use format::Format;
 use glam::DVec2;
+pub(crate) use tiled::{Art, Image};
 pub(crate) use walls::{Value, Walls};
 
 use super::{Grid, MAX_CELLS, polygons::Ring};
