@@ -5,7 +5,10 @@ use glam::Vec2;
 use super::names;
 use crate::{
     columns::Feeling,
-    layout::constants::{STAGE_QUEUED, STAGE_TO_COME},
+    layout::{
+        constants::{STAGE_QUEUED, STAGE_TO_COME},
+        records::Body,
+    },
     scenario::{Action, Place, Scenario, Target},
     sim::{
         Simulation,
@@ -22,6 +25,7 @@ pub(super) struct Acquaintance {
 }
 
 pub(super) struct Person {
+    pub id: u32,
     pub name: String,
     pub group: usize,
     /// Pleasantness and energy.
@@ -36,6 +40,8 @@ pub(super) struct Person {
     /// The best liked first.
     pub ties: Vec<Acquaintance>,
     pub relationships: Vec<Relationship>,
+    /// None once it has left.
+    pub body: Option<Body>,
     /// Where its last move began and ended. None once it has left.
     pub track: Option<[Vec2; 2]>,
     pub route: Vec2,
@@ -72,6 +78,8 @@ impl Person {
             Vec::from_iter(ties.into_iter().map(|(slot, id, perception)| Acquaintance { id, slot, perception }));
         ties.sort_by(|a, b| b.perception.total_cmp(&a.perception).then(a.id.cmp(&b.id)));
         Self {
+            id,
+            body,
             name: names::of(scenario, id),
             group: value("group") as usize,
             mood: Vec2::new(value("pleasantness") as f32, value("energy") as f32),
@@ -89,6 +97,12 @@ impl Person {
             destination,
             mind,
         }
+    }
+
+    /// Its action, that action's subject, and its body's goal: its route is a new one whenever these change.
+    pub fn errand(&self, scenario: &Scenario) -> [u32; 3] {
+        let bits = |name| scenario.columns.named(name).bits(&self.mind);
+        [bits("action"), bits("subject"), self.body.map_or(0, |body| body.goal)]
     }
 
     pub fn action<'a>(&self, scenario: &'a Scenario) -> Option<&'a Action> {

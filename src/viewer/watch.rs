@@ -5,31 +5,66 @@ use std::collections::{BTreeMap, VecDeque};
 use egui::{Rect, pos2};
 use glam::{UVec2, Vec2};
 
-use super::{person::Person, session::Moment};
+use super::{hindsight::Hindsight, person::Person, search::Query, session::Moment};
 use crate::{
     error::Result,
-    gpu::Gpu,
     layout::constants::{MOST_WATCHED, NONE},
     render::{
         Figure, Renderer, Target,
         scale::{mood_colour, swatch},
     },
-    scenario::World,
-    sim::{Simulation, probe::Probe, trace::Decision},
+    scenario::{Scenario, World},
+    sim::{Simulation, probe::Probe, route::{Route, RouteTracer}, trace::Decision},
 };
 
 /// One watch slot is kept for the selected agent.
 const MOST_PINNED: usize = MOST_WATCHED as usize - 1;
 /// The side of a portrait, in pixels.
 const PORTRAIT: u32 = 288;
-/// How many changes of mood an agent's trail holds.
-const TRAIL: usize = 120;
+/// How many changes of mood are kept.
+const MOST_MOODS: usize = 120;
+/// In simulated seconds: how far back a trail goes, and how often a route is traced again.
+const TRAIL: f64 = 120.0;
+const RETRACED_EVERY: f64 = 1.0;
 
 /// An agent that holds one of the simulation's watch slots.
+#[derive(Default)]
 pub(super) struct Subject {
     pub id: u32,
-    pub trail: VecDeque<Vec2>,
+    pub moods: VecDeque<Vec2>,
+    /// Its last decision, if it was watched then.
     pub decision: Option<Decision>,
+    /// Where it has been, by tick.
+    pub footsteps: BTreeMap<u32, Vec2>,
+    pub route: Route,
+    /// The errand and the moment that the route was traced for.
+    traced: Option<([u32; 3], Moment)>,
+}
+
+impl Subject {
+    pub fn has_route(&self) -> bool {
+        self.route.points.len() > 2
+    }
+
+    /// Adds to its trail, and traces its route again if that is due.
+    fn follow(&mut self, simulation: &Simulation, tracer: &RouteTracer, person: &Person, now: Moment) -> Result<()> {
+        let scenario = &simulation.scenario;
+        if self.moods.back() != Some(&person.mood) {
+            self.moods.push_back(person.mood);
+            self.moods.drain(..self.moods.len().saturating_sub(MOST_MOODS));
+        }
+        self.footsteps.extend(person.body.map(|body| (now.0, body.position)));
+        self.footsteps = self.footsteps.split_off(&now.0.saturating_sub(scenario.ticks_in(TRAIL)));
+        let errand = person.errand(scenario);
+        let is_fresh = |(old, then): ([u32; 3], Moment)| {
+            (old, then.2) == (errand, now.2) && now.0.abs_diff(then.0) < scenario.ticks_in(RETRACED_EVERY)
+        };
+        if !self.traced.is_some_and(is_fresh) {
+            self.route = person.body.map(|body| tracer.trace(simulation, &body)).transpose()?.unwrap_or_default();
+            self.traced = Some((errand, now));
+        }
+        Ok(())
+    }
 }
 
 pub(super) struct Watched {
@@ -42,18 +77,27 @@ pub(super) struct Watched {
     read_at: Option<Moment>,
     /// A portrait for each watch slot, in a row.
     pub portraits: Target,
+    tracer: RouteTracer,
+    /// Of the selected agent.
+    pub hindsight: Hindsight,
+    /// The agents that the search box asks for.
+    pub query: Query,
 }
 
 impl Watched {
-    pub fn new(gpu: &Gpu) -> Self {
-        Self {
+    /// Compiles the kernels for routes, terms and searches.
+    pub fn new(simulation: &Simulation) -> Result<Self> {
+        Ok(Self {
             selected: None,
             pinned: Vec::new(),
             places: Default::default(),
             people: BTreeMap::new(),
             read_at: None,
-            portraits: Target::new(gpu, UVec2::new(MOST_WATCHED, 1) * PORTRAIT),
-        }
+            portraits: Target::new(&simulation.gpu, UVec2::new(MOST_WATCHED, 1) * PORTRAIT),
+            tracer: RouteTracer::new(simulation)?,
+            hindsight: Hindsight::new(simulation)?,
+            query: Query::new(simulation)?,
+        })
     }
 
     pub fn selected(&self) -> Option<u32> {
@@ -65,6 +109,9 @@ impl Watched {
     }
 
     pub fn select(&mut self, id: Option<u32>) {
+        if id != self.selected {
+            self.hindsight.known = Default::default();
+        }
         (self.selected, self.read_at) = (id, None);
     }
 
@@ -86,7 +133,15 @@ impl Watched {
     /// Forgets the watched agents' trails and decisions, but keeps the selection and the pins.
     pub fn start_over(&mut self, simulation: &Simulation) {
         (0..MOST_WATCHED).for_each(|place| simulation.watch(place, None));
-        (self.places, self.read_at) = Default::default();
+        (self.places, self.read_at, self.hindsight.known) = Default::default();
+    }
+
+    /// Adds positions that a replay has found to a watched agent's trail.
+    pub fn add_footsteps(&mut self, id: u32, footsteps: Vec<(u32, Vec2)>, scenario: &Scenario) {
+        let since = self.read_at.map_or(0, |now| now.0.saturating_sub(scenario.ticks_in(TRAIL)));
+        if let Some(subject) = self.places.iter_mut().flatten().find(|subject| subject.id == id) {
+            subject.footsteps.extend(footsteps.into_iter().filter(|footstep| footstep.0 >= since));
+        }
     }
 
     pub fn has_changed(&self) -> bool {
@@ -139,11 +194,7 @@ impl Watched {
 
         for (place, subject) in (0..).zip(&mut self.places) {
             let Some(subject) = subject else { continue };
-            let mood = self.people[&subject.id].mood;
-            if subject.trail.back() != Some(&mood) {
-                subject.trail.push_back(mood);
-                subject.trail.drain(..subject.trail.len().saturating_sub(TRAIL));
-            }
+            subject.follow(simulation, &self.tracer, &self.people[&subject.id], moment)?;
             if self.selected == Some(subject.id) {
                 subject.decision = simulation.decision(place)?;
             }
@@ -171,20 +222,25 @@ impl Watched {
                 && let Some(place) = self.places.iter().position(Option::is_none)
             {
                 simulation.watch(place as u32, Some((copy, id)));
-                self.places[place] = Some(Subject { id, trail: VecDeque::new(), decision: None });
+                self.places[place] = Some(Subject { id, ..Subject::default() });
             }
         }
     }
 
     /// The position that an agent looks at: its partner's, or its destination.
-    pub fn object_of(&self, person: &Person, lag: f32) -> Option<Vec2> {
+    pub fn aim_of(&self, person: &Person, lag: f32) -> Option<Vec2> {
         person.partner.map_or(person.destination, |partner| self.position(partner, lag))
+    }
+
+    /// The same, unless the agent has a route to be drawn in place of a straight line.
+    pub fn object_of(&self, person: &Person, lag: f32) -> Option<Vec2> {
+        self.aim_of(person, lag).filter(|_| !self.subject(person.id).is_some_and(|subject| subject.0.has_route()))
     }
 
     fn portrait(&self, world: &World, place: usize, id: u32) -> Figure {
         let person = &self.people[&id];
         let toward_object = self
-            .object_of(person, 0.0)
+            .aim_of(person, 0.0)
             .zip(self.position(id, 0.0))
             .map(|(object, here)| (world.in_plan(object) - world.in_plan(here)).truncate());
         let gaze = Some(person.route).filter(|&route| route != Vec2::ZERO).or(toward_object).unwrap_or_default();

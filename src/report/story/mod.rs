@@ -126,6 +126,16 @@ struct Weighed {
     why_not: Option<String>,
 }
 
+/// One line of a story, for a panel.
+pub(crate) struct Line {
+    pub time: f64,
+    pub text: String,
+    /// The other agent involved.
+    pub by: Option<u32>,
+    /// Whether the agent failed, was held up or found no way.
+    pub is_trouble: bool,
+}
+
 /// Follows an agent through a run.
 pub(crate) struct Biographer {
     copy: u32,
@@ -190,6 +200,28 @@ impl Biographer {
     /// A wait is known only once it is over, and is listed at the time when it began.
     fn insert(&mut self, wait: Moment) {
         self.moments.insert(self.moments.partition_point(|moment| moment.time <= wait.time), wait);
+    }
+
+    /// Where the agent was at its last think. None if it was not in the world.
+    pub fn position(&self) -> Option<glam::Vec2> {
+        self.last.body.map(|body| body.position)
+    }
+
+    /// The story so far, in the lines that `explain` prints, with any wait that is still going on last. `name` names
+    /// the other agents.
+    pub fn lines(&self, simulation: &Simulation, name: impl Fn(u32) -> String) -> Vec<Line> {
+        let line = |moment: &Moment, again: String| {
+            let (text, by) = (moment.words() + &again, moment.by.filter(|&id| id != self.id));
+            Line {
+                time: moment.time,
+                text: by.map(|id| text.replace(&moments::who(&simulation.scenario, id), &name(id))).unwrap_or(text),
+                by,
+                is_trouble: ["failed", "held_up", "cut_off"].contains(&moment.kind),
+            }
+        };
+        let rows = words::Row::all_of(&self.moments);
+        let told = rows.iter().map(|row| line(&self.moments[row.first], row.again(&self.moments)));
+        told.chain(self.waits.going_on(simulation).map(|wait| line(&wait, String::new()))).collect()
     }
 
     pub fn finish(mut self, simulation: &mut Simulation) -> Result<Story> {

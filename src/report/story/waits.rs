@@ -36,6 +36,7 @@ enum Cause {
 type Errand = (usize, u32);
 
 /// One stretch of waiting. Times are ticks.
+#[derive(Clone)]
 struct Spell {
     cause: Cause,
     errand: Errand,
@@ -75,6 +76,11 @@ enum Standing {
 }
 
 impl Waits {
+    /// The wait that is still going on.
+    pub fn going_on(&self, simulation: &Simulation) -> Option<Moment> {
+        Spell { last: simulation.ticks, ..self.spell.clone()? }.told(simulation, true)
+    }
+
     fn standing(&mut self, scenario: &Scenario, ticks: u32, now: &Dossier) -> Standing {
         let bits = |name| scenario.columns.named(name).bits(&now.mind);
         let (errand, metre) = ((bits("action") as usize, bits("subject")), self.metre.take());
@@ -164,8 +170,7 @@ impl Biographer {
 
     /// The wait that is still going on. For a queue, it names an agent that is being served.
     pub(super) fn present_wait(&mut self, simulation: &Simulation) -> Result<Option<Moment>> {
-        let Some(mut spell) = self.waits.spell.take() else { return Ok(None) };
-        if spell.cause == Cause::Queue {
+        if let Some(spell) = self.waits.spell.as_mut().filter(|spell| spell.cause == Cause::Queue) {
             let columns = ["stage", "subject"].map(|name| simulation.scenario.columns.named(name));
             let agents = simulation.agents()?;
             let mut others = agents.iter().filter(|other| other.copy() == self.copy);
@@ -173,7 +178,7 @@ impl Biographer {
                 others.find(|it| columns.map(|column| column.bits(it.record())) == [STAGE_SERVED, spell.errand.1]);
             spell.awaited = served.map(|other| other.id());
         }
-        Ok(Spell { last: simulation.ticks, ..spell }.told(simulation, true))
+        Ok(self.waits.going_on(simulation))
     }
 }
 

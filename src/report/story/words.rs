@@ -1,7 +1,7 @@
 //! A story as text.
 
 use std::{
-    collections::HashSet,
+    collections::{HashSet, VecDeque},
     fmt::{self, Formatter},
 };
 
@@ -80,7 +80,7 @@ impl fmt::Display for Story {
 
 impl Story {
     fn write_moments(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let mut rows = self.rows();
+        let mut rows = Row::all_of(&self.story);
         rows.drain(..rows.len().saturating_sub(SHOWN_MOMENTS));
         let hidden = rows.first().map_or(0, |row| row.first);
         let turning = Vec::from_iter(self.story.iter().take(hidden).filter(|moment| moment.is_turning_point));
@@ -94,46 +94,56 @@ impl Story {
             0 => writeln!(f, "\nIts story"),
             earlier => writeln!(f, "\nIts story, after {earlier} earlier moments; `--json` has more"),
         }?;
-        for Row { first, repeats } in rows {
-            let again = match (repeats, self.story[first + 2 * repeats].time) {
-                (0, _) => String::new(),
-                (1, last) => format!(", and again at {last:.1} s with nothing changed"),
-                (_, last) => format!(", and {repeats} times more up to {last:.1} s with nothing changed"),
-            };
-            writeln!(f, "{}{again}", self.story[first])?;
-        }
-        Ok(())
-    }
-
-    fn rows(&self) -> Vec<Row> {
-        let is_idle = |n: usize, kind: &str| {
-            self.story.get(n).filter(|it| it.kind == kind && it.changes.is_empty() && !it.is_turning_point)
-        };
-        let (mut rows, mut first) = (Vec::new(), 0);
-        while first < self.story.len() {
-            let is_repeat = |round: &usize| {
-                let again = is_idle(first + 2 * round - 1, "completed").and(is_idle(first + 2 * round, "began"));
-                again.zip(is_idle(first, "began")).is_some_and(|(again, once)| again.text == once.text)
-            };
-            let repeats = (1..).take_while(is_repeat).count();
-            rows.push(Row { first, repeats });
-            first += 1 + 2 * repeats;
-        }
-        rows
+        rows.iter().try_for_each(|row| writeln!(f, "{}{}", self.story[row.first], row.again(&self.story)))
     }
 }
 
 /// A line of the story: a moment, and how often straight afterwards the agent completed the action that it chose in
 /// that moment, to no effect on itself, and chose it again.
-struct Row {
-    first: usize,
+pub(super) struct Row {
+    pub first: usize,
     repeats: usize,
+}
+
+impl Row {
+    pub fn all_of(story: &VecDeque<Moment>) -> Vec<Self> {
+        let is_idle = |n: usize, kind: &str| {
+            story.get(n).filter(|it| it.kind == kind && it.changes.is_empty() && !it.is_turning_point)
+        };
+        let (mut rows, mut first) = (Vec::new(), 0);
+        while first < story.len() {
+            let is_repeat = |round: &usize| {
+                let again = is_idle(first + 2 * round - 1, "completed").and(is_idle(first + 2 * round, "began"));
+                again.zip(is_idle(first, "began")).is_some_and(|(again, once)| again.text == once.text)
+            };
+            let repeats = (1..).take_while(is_repeat).count();
+            rows.push(Self { first, repeats });
+            first += 1 + 2 * repeats;
+        }
+        rows
+    }
+
+    /// The words for its repeats, if it has any.
+    pub fn again(&self, story: &VecDeque<Moment>) -> String {
+        match (self.repeats, story[self.first + 2 * self.repeats].time) {
+            (0, _) => String::new(),
+            (1, last) => format!(", and again at {last:.1} s with nothing changed"),
+            (repeats, last) => format!(", and {repeats} times more up to {last:.1} s with nothing changed"),
+        }
+    }
+}
+
+impl Moment {
+    /// What happened, and what it changed.
+    pub(super) fn words(&self) -> String {
+        let changes = listed(&self.changes, |change| Some(format!("{change:+.2}")));
+        format!("{}{}{changes}", self.text, if changes.is_empty() { "" } else { "; " })
+    }
 }
 
 impl fmt::Display for Moment {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let changes = listed(&self.changes, |change| Some(format!("{change:+.2}")));
-        write!(f, "  {:>8.1} s  {}{}{changes}", self.time, self.text, if changes.is_empty() { "" } else { "; " })
+        write!(f, "  {:>8.1} s  {}", self.time, self.words())
     }
 }
 

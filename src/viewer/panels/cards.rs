@@ -24,20 +24,23 @@ pub(in crate::viewer) fn cards(ui: &Ui, pane: Rect, session: &mut Session) {
     }
     let (mut chosen, mut unpinned) = (None, None);
     let area =
-        egui::Area::new(egui::Id::unique("cards")).order(egui::Order::Middle).fixed_pos(pane.min + vec2(10.0, 10.0));
+        egui::Area::new(egui::Id::unique("cards")).order(egui::Order::Middle).fixed_pos(pane.min + vec2(10.0, 42.0));
     area.show(ui.ctx(), |ui| {
-        // Clear of the ruler.
-        let height = pane.height() - 66.0;
+        // Between the search's button and the ruler.
+        let height = pane.height() - 98.0;
+        // Full cards would take too much of a small map.
+        let is_small = pane.width() < 700.0 || 87.0 * watched.pinned().len() as f32 > height;
         egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
             for &id in watched.pinned() {
                 let Some((person, (_, picture))) = watched.person(id).zip(watched.subject(id)) else { continue };
                 let edge = if watched.selected() == Some(id) { theme::BRIGHT } else { theme::RAISED };
-                let frame = theme::card().inner_margin(6).stroke((1.0, edge));
+                let frame = theme::card().inner_margin(if is_small { 3 } else { 6 }).stroke((1.0, edge));
                 let card = ui.scope_builder(egui::UiBuilder::new().id_salt(id).sense(Sense::CLICK), |ui| {
                     frame.show(ui, |ui| {
                         ui.horizontal(|ui| {
-                            portrait(ui, picture, person.mood, 68.0);
-                            unpinned = unpinned.or(ui.vertical(|ui| facts(ui, scenario, person)).inner.then_some(id));
+                            portrait(ui, picture, person.mood, if is_small { 30.0 } else { 68.0 });
+                            let text = ui.vertical(|ui| facts(ui, scenario, person, is_small));
+                            unpinned = unpinned.or(text.inner.then_some(id));
                         })
                     })
                 });
@@ -52,17 +55,20 @@ pub(in crate::viewer) fn cards(ui: &Ui, pane: Rect, session: &mut Session) {
 }
 
 /// Draws a card's text. Returns whether "unpin" was clicked.
-fn facts(ui: &mut Ui, scenario: &Scenario, person: &Person) -> bool {
-    ui.set_width(136.0);
+fn facts(ui: &mut Ui, scenario: &Scenario, person: &Person, is_small: bool) -> bool {
+    ui.set_width(if is_small { 92.0 } else { 136.0 });
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.spacing_mut().interact_size.y = 14.0;
-    let name = |ui: &mut Ui| ui.label(RichText::new(&person.name).color(theme::BRIGHT));
+    let name = |ui: &mut Ui| ui.label(RichText::new(&person.name).size(if is_small { 12.5 } else { 14.0 }).color(theme::BRIGHT));
     let unpin = |ui: &mut Ui| {
         ui.add(egui::Button::new(RichText::new("unpin").small().color(theme::FAINT)).frame(false).small())
     };
-    let (_, unpin) = egui::Sides::new().show(ui, name, unpin);
+    let (_, unpin) = egui::Sides::new().shrink_left().truncate().show(ui, name, unpin);
     let doing = theme::with_icon(person.action(scenario), &person.doing(scenario));
     ui.add(egui::Label::new(RichText::new(doing).size(12.0)).truncate());
+    if is_small {
+        return unpin.clicked();
+    }
 
     let (rect, response) = ui.allocate_exact_size(vec2(136.0, 32.0), Sense::hover());
     let (painter, small) = (ui.painter(), FontId::proportional(10.5));

@@ -30,7 +30,7 @@ pub(super) fn show(ui: &mut Ui, scenario: &Scenario, (id, person): (u32, &Person
 /// A slider for each pair of emotions, between its two names. Returns the pair that was moved, and its new value.
 fn scales(ui: &mut Ui, what: &str, feeling: Feeling) -> Option<(usize, f32)> {
     let mut moved = None;
-    ui.spacing_mut().slider_width = 104.0;
+    ui.spacing_mut().slider_width = (ui.available_width() - 190.0).clamp(32.0, 104.0);
     Grid::new(what).num_columns(3).spacing([6.0, 2.0]).show(ui, |ui| {
         for (pair, mut value) in feeling.into_iter().enumerate() {
             let name = |emotion: usize, amount: f32| {

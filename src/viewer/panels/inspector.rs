@@ -3,7 +3,7 @@
 use egui::{Color32, DragValue, Grid, RichText, Sense, Slider, Stroke, Ui, vec2};
 use glam::Vec2;
 
-use super::{cards::portrait, character, decision, emotions, monitor, relationships};
+use super::{cards::portrait, character, decision, emotions, monitor, relationships, story};
 use crate::{
     columns::{Feeling, NOBODY, Role, TRAITS},
     error::Result,
@@ -12,8 +12,8 @@ use crate::{
     viewer::{Session, camera::Lens, names, overlay::name_quadrants, person::Person, theme, watch::Subject},
 };
 
-const WIDTH: f32 = 312.0;
-const PLANE: f32 = 132.0;
+/// The panel's width in a small window, and in a large one.
+const WIDTHS: [f32; 2] = [260.0, 324.0];
 
 /// What the user has asked for, to be done once the panel no longer borrows the session.
 pub(super) enum Wish {
@@ -23,6 +23,7 @@ pub(super) enum Wish {
     Order(usize),
     Select(Option<u32>),
     TogglePin,
+    WholeStory,
 }
 
 pub(in crate::viewer) fn inspector(ui: &mut Ui, session: &mut Session, lens: &mut Lens) -> Result<()> {
@@ -30,17 +31,25 @@ pub(in crate::viewer) fn inspector(ui: &mut Ui, session: &mut Session, lens: &mu
     let Some(id) = watched.selected() else { return Ok(()) };
     let Some((person, (subject, picture))) = watched.person(id).zip(watched.subject(id)) else { return Ok(()) };
     let mut wishes = Vec::new();
-    egui::Panel::right("inspector").frame(theme::panel()).resizable(false).exact_size(WIDTH).show(ui, |ui| {
-        ui.add_space(4.0);
+    let window = ui.ctx().content_rect().size();
+    let width = (0.27 * window.x).clamp(WIDTHS[0], WIDTHS[1]);
+    egui::Panel::right("inspector").frame(theme::panel()).resizable(false).exact_size(width).show(ui, |ui| {
         ui.horizontal(|ui| {
-            portrait(ui, picture, person.mood, 112.0);
+            portrait(ui, picture, person.mood, if width < WIDTHS[1] || window.y < 760.0 { 68.0 } else { 104.0 });
             ui.vertical(|ui| heading(ui, scenario, (id, person), watched.pinned().contains(&id), lens, &mut wishes));
         });
+        // A floating bar would lie over the scores.
+        ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 3.0;
             ui.spacing_mut().button_padding.y = 1.0;
             character::steer(ui, scenario, (id, person), &mut wishes);
-            monitor::show(ui, &session.simulation, person, &mut wishes);
+            monitor::intent(ui, scenario, person, &mut wishes);
+            decision::show(ui, scenario, person, subject.decision.as_ref(), &watched.hindsight);
+            story::show(ui, scenario, id, &watched.hindsight.known, &mut wishes);
+            if scenario.layers.episodes.is_on {
+                monitor::episodes(ui, &session.simulation, person, &mut wishes);
+            }
             theme::section(ui, "Mood");
             ui.horizontal(|ui| {
                 mood_plane(ui, scenario, person, subject, &mut wishes);
@@ -57,7 +66,6 @@ pub(in crate::viewer) fn inspector(ui: &mut Ui, session: &mut Session, lens: &mu
             theme::section(ui, "Personality");
             shares(ui, &TRAITS, scenario, person, &mut wishes);
             character::show(ui, scenario, person, &mut wishes);
-            decision::show(ui, &session.simulation, person, subject.decision.as_ref());
             if session.simulation.has_relationships() {
                 relationships::show(ui, scenario, watched, person, &mut wishes);
             }
@@ -72,6 +80,7 @@ pub(in crate::viewer) fn inspector(ui: &mut Ui, session: &mut Session, lens: &mu
             Wish::Remember(memories) => session.set_memories(id, *memories)?,
             Wish::Order(action) => session.order(id, action, None)?,
             Wish::TogglePin => session.watched.toggle_pin(id),
+            Wish::WholeStory => session.watched.hindsight.known.wants_all = true,
             Wish::Select(other) => {
                 session.watched.select(other);
                 lens.follows = other.is_some();
@@ -89,24 +98,22 @@ fn heading(
     lens: &mut Lens,
     wishes: &mut Vec<Wish>,
 ) {
-    ui.horizontal(|ui| {
-        ui.label(RichText::new(&person.name).heading().color(theme::BRIGHT));
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            if ui.small_button("Close").on_hover_text("Esc").clicked() {
-                wishes.push(Wish::Select(None));
-            }
-        });
-    });
+    ui.spacing_mut().item_spacing.y = 2.0;
+    let name = |ui: &mut Ui| ui.label(RichText::new(&person.name).size(19.0).color(theme::BRIGHT));
+    let close = |ui: &mut Ui| ui.small_button("Close").on_hover_text("Esc");
+    if egui::Sides::new().shrink_left().truncate().show(ui, name, close).1.clicked() {
+        wishes.push(Wish::Select(None));
+    }
     theme::key(
         ui,
         theme::colour(swatch(person.group)),
         &format!("{}, #{id}", theme::short(&scenario.groups[person.group].name, 14)),
     );
     ui.add(egui::Label::new(theme::with_icon(person.action(scenario), &person.doing(scenario))).truncate());
-    ui.add_space(8.0);
+    ui.add_space(2.0);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
-        ui.spacing_mut().button_padding.x = 6.0;
+        ui.spacing_mut().button_padding = vec2(5.0, 2.0);
         lens.follows ^= ui.add(egui::Button::new("Follow").selected(lens.follows)).on_hover_text("F").clicked();
         if ui.button("Zoom").on_hover_text("Or double-click it").clicked() {
             lens.close_in();
@@ -118,7 +125,8 @@ fn heading(
 }
 
 fn mood_plane(ui: &mut Ui, scenario: &Scenario, person: &Person, subject: &Subject, wishes: &mut Vec<Wish>) {
-    let (rect, response) = ui.allocate_exact_size(vec2(PLANE, PLANE), Sense::CLICK | Sense::DRAG);
+    let side = (ui.available_width() - 130.0).clamp(96.0, 132.0);
+    let (rect, response) = ui.allocate_exact_size(vec2(side, side), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Mood plane"));
     let inner = rect.shrink(5.0);
     let place = |mood: Vec2| inner.center() + vec2(mood.x, -mood.y) * inner.width() / 2.0;
@@ -129,8 +137,8 @@ fn mood_plane(ui: &mut Ui, scenario: &Scenario, person: &Person, subject: &Subje
     painter.hline(rect.x_range(), rect.center().y, axis);
     painter.vline(rect.center().x, rect.y_range(), axis);
     name_quadrants(painter, rect, |_| Color32::from_white_alpha(170));
-    for (n, (&from, &to)) in subject.trail.iter().zip(subject.trail.iter().skip(1)).enumerate() {
-        let recency = (n + 2) as f32 / subject.trail.len() as f32;
+    for (n, (&from, &to)) in subject.moods.iter().zip(subject.moods.iter().skip(1)).enumerate() {
+        let recency = (n + 2) as f32 / subject.moods.len() as f32;
         painter.line_segment([place(from), place(to)], (1.5, theme::BRIGHT.gamma_multiply(0.15 + 0.7 * recency)));
     }
     let desired = place(Vec2::new(1.0, person.desired_energy));
@@ -185,7 +193,7 @@ fn mood_and_variables(ui: &mut Ui, scenario: &Scenario, person: &Person, wishes:
 
 /// Sliders for columns that run from 0 to 1.
 pub(super) fn shares(ui: &mut Ui, names: &[&str], scenario: &Scenario, person: &Person, wishes: &mut Vec<Wish>) {
-    ui.spacing_mut().slider_width = 96.0;
+    ui.spacing_mut().slider_width = (ui.available_width() - 176.0).clamp(40.0, 96.0);
     Grid::new(names).num_columns(2).spacing(vec2(8.0, 3.0)).show(ui, |ui| {
         for &name in names {
             let Some(column) = scenario.columns.readable(name) else { continue };

@@ -20,17 +20,13 @@ use crate::{
     viewer::{person::Person, theme},
 };
 
-pub(super) fn show(ui: &mut Ui, simulation: &Simulation, person: &Person, wishes: &mut Vec<Wish>) {
-    let scenario = &simulation.scenario;
+/// The agent's dialogue and its plan.
+pub(super) fn intent(ui: &mut Ui, scenario: &Scenario, person: &Person, wishes: &mut Vec<Wish>) {
     if scenario.opening_of(person.group).is_some() {
         talk(ui, scenario, person, wishes);
     }
     if scenario.groups[person.group].decides_by(Decider::Plan) && !scenario.layers.planning.goals.is_empty() {
         plan(ui, scenario, person);
-    }
-    if scenario.layers.episodes.is_on {
-        progress(ui, simulation, person);
-        episodes(ui, simulation, person, wishes);
     }
 }
 
@@ -98,16 +94,17 @@ fn progress(ui: &mut Ui, simulation: &Simulation, person: &Person) {
     ui.add(ProgressBar::new(done).text(person.doing(scenario)).desired_height(16.0).corner_radius(3));
 }
 
-fn episodes(ui: &mut Ui, simulation: &Simulation, person: &Person, wishes: &mut Vec<Wish>) {
+pub(super) fn episodes(ui: &mut Ui, simulation: &Simulation, person: &Person, wishes: &mut Vec<Wish>) {
     let columns = &simulation.scenario.columns;
     let word = |field| columns.named(field).bits(&person.mind);
     theme::section(ui, "Episodes");
+    progress(ui, simulation, person);
     let left = simulation.scenario.seconds_in(word("episode_ends").saturating_sub(simulation.ticks()));
     match word("episode").checked_sub(1) {
         Some(n) => ui.colored_label(theme::ACCENT, format!("In {} for {left:.0} s more.", EPISODES[n as usize])),
         None => theme::note(ui, "None, until an intensity passes its mark."),
     };
-    ui.spacing_mut().slider_width = 130.0;
+    ui.spacing_mut().slider_width = (ui.available_width() - 130.0).clamp(40.0, 130.0);
     Grid::new("episodes").num_columns(2).spacing(vec2(8.0, 3.0)).show(ui, |ui| {
         for (n, name) in EPISODES.into_iter().enumerate() {
             let Some(column) = columns.readable(&format!("intensity.{name}")) else { continue };
