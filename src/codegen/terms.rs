@@ -23,7 +23,8 @@ pub(crate) fn action_terms(scenario: &Scenario, workings: &[Vec<Working>]) -> St
             compiler.emitter = emitter;
             for (n, term) in (*first..).zip(terms) {
                 let Emitted { value, fault } = &steps[term.step];
-                statements += &format!("result = select(result, vec2f(f32({value}), f32({fault})), wanted_term == {n}u);\n");
+                statements +=
+                    &format!("result = select(result, vec2f(f32({value}), f32({fault})), wanted_term == {n}u);\n");
             }
         }
         statements

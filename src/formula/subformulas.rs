@@ -135,12 +135,8 @@ mod tests {
 
     fn outline(text: &str) -> Vec<String> {
         let formula = parse(text, Type::Number, &|name| Ok((name.to_owned(), Type::Number))).unwrap();
-        let name = |text: &String| Named {
-            text: text.clone(),
-            kind: Type::Number,
-            is_constant: false,
-            needs_target: false,
-        };
+        let name =
+            |text: &String| Named { text: text.clone(), kind: Type::Number, is_constant: false, needs_target: false };
         Vec::from_iter(formula.subformulas(name).iter().map(|it| " ".repeat(it.depth) + &it.text))
     }
 

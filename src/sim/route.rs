@@ -18,8 +18,9 @@ const ENTRY: &str = "trace_route";
 /// A longer route is cut short.
 const MOST_POINTS: u64 = 4096;
 
-pub(crate) fn source(scenario: &Scenario, plan: &BufferPlan) -> String {
-    compose("probes/trace_route", "", scenario, plan)
+/// The kernel's entry point and source.
+pub(super) fn shader(scenario: &Scenario, plan: &BufferPlan) -> (&'static str, String) {
+    (ENTRY, compose("probes/trace_route", "", scenario, plan))
 }
 
 #[derive(Default)]
@@ -33,9 +34,8 @@ pub(crate) struct Route {
 pub(crate) struct RouteTracer(Arc<Program>);
 
 impl RouteTracer {
-    /// Compiles its kernel.
     pub fn new(Simulation { gpu, scenario, plan, .. }: &Simulation) -> Result<Self> {
-        gpu.ready(&[ENTRY], &source(scenario, plan)).map(Self)
+        Program::of(gpu, ENTRY, &shader(scenario, plan).1).map(Self)
     }
 
     /// Call between ticks.

@@ -12,7 +12,8 @@ use crate::{
     gpu::{Gpu, Program, dispatch},
     interop::{constants, records},
     layout::{BufferPlan, records::Body},
-    scenario::{Formula, Input, Scenario},
+    progress::Progress,
+    scenario::{Input, Scenario},
     schedule::Each,
 };
 
@@ -23,11 +24,12 @@ records! {
     Search { centre: Vec2, radius: f32, share: f32, copy: u32, spare: u32 }
 }
 
-/// `groups` has a bit for each group that has the condition's variables. The source holds both kernels.
-pub(crate) fn source(scenario: &Scenario, plan: &BufferPlan, condition: &Formula, groups: u32) -> String {
+/// The entry point and source of the kernel that tests a condition.
+pub(crate) fn shader(scenario: &Scenario, plan: &BufferPlan, text: &str) -> Result<(&'static str, String)> {
+    let (condition, groups) = scenario.condition("search", text)?;
     let nearby = condition.inputs().any(|&input| input == Input::Nearby);
-    compose("probes/match_formula", &typed_formula(scenario, condition), scenario, plan)
-        + &constants![TYPED_GROUPS = groups, TYPED_READS_NEARBY = nearby]
+    let source = compose("probes/match_formula", &typed_formula(scenario, &condition), scenario, plan);
+    Ok(("match_formula", source + &constants![TYPED_GROUPS = groups, TYPED_READS_NEARBY = nearby]))
 }
 
 /// Whom a search is for.
@@ -47,8 +49,9 @@ impl Sought {
 
     /// Compiles a condition, so it is for a thread that nothing waits on.
     pub fn meeting(gpu: &Gpu, scenario: &Scenario, plan: &BufferPlan, text: &str) -> Result<Self> {
-        let (condition, groups) = scenario.condition("search", text)?;
-        gpu.ready_aside("match_formula", &source(scenario, plan, &condition, groups)).map(Self::Meeting)
+        let shaders @ [(entry, source)] = &[shader(scenario, plan, text)?];
+        gpu.warm_up_sources(shaders, &Progress::default())?;
+        Program::of(gpu, entry, source).map(Self::Meeting)
     }
 }
 
@@ -83,7 +86,6 @@ pub(crate) struct Finder {
 }
 
 impl Finder {
-    /// Compiles its kernel.
     pub fn new(Simulation { gpu, scenario, plan, .. }: &Simulation) -> Result<Self> {
         let buffers = [
             ("search", size_of::<Search>(), BufferUsages::UNIFORM),
@@ -92,7 +94,7 @@ impl Finder {
             ("marked", MOST_MARKED as usize * size_of::<Body>(), BufferUsages::empty()),
         ];
         Ok(Self {
-            list: gpu.ready(&["list_matches"], &compose("probes/list_matches", "", scenario, plan))?,
+            list: Program::of(gpu, "list_matches", &compose("probes/list_matches", "", scenario, plan))?,
             buffers: buffers.map(|(name, size, usage)| (name, gpu.buffer(name, size as u64, usage))),
         })
     }

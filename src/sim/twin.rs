@@ -18,8 +18,14 @@ use crate::{
 
 const SHADER: &str = "probes/weigh_terms";
 
-pub(crate) fn source(scenario: &Scenario, plan: &BufferPlan) -> String {
+fn source(scenario: &Scenario, plan: &BufferPlan) -> String {
     compose(SHADER, &action_terms(scenario, &scenario.workings()), scenario, plan)
+}
+
+/// The entry point and source of each kernel that only a twin runs.
+pub(super) fn shaders(scenario: &Scenario, plan: &BufferPlan) -> [(&'static str, String); 2] {
+    let source = source(scenario, plan);
+    [("find_watched", source.clone()), ("weigh_terms", source)]
 }
 
 /// What the twins of one simulation need to record terms.
@@ -44,9 +50,8 @@ impl WorkedDecision {
 }
 
 impl TermRecorder {
-    /// Compiles its kernels.
     pub fn new(Simulation { gpu, scenario, plan, .. }: &Simulation) -> Result<Self> {
-        let program = gpu.ready(&["weigh_terms", "find_watched"], &source(scenario, plan))?;
+        let program = Program::of(gpu, "weigh_terms", &source(scenario, plan))?;
         Ok(Self { workings: scenario.workings(), program })
     }
 

@@ -8,7 +8,11 @@ use std::time::Instant;
 
 use glam::Vec2;
 
-use super::{Session, names, pace::Pace, past::{Checkpoint, Past}};
+use super::{
+    Session, names,
+    pace::Pace,
+    past::{Checkpoint, Past},
+};
 use crate::{
     error::Result,
     report::story::{Biographer, Line},
@@ -92,6 +96,8 @@ pub(super) struct Told {
 #[derive(Default)]
 pub(super) struct Known {
     pub decision: Option<WorkedDecision>,
+    /// The tick of the last decision that a replay has passed.
+    decided: u32,
     pub story: Option<Told>,
     /// How much of the replay is done, while one is under way and the run is paused.
     pub progress: Option<f32>,
@@ -135,7 +141,9 @@ impl Hindsight {
 pub(super) fn advance(session: &mut Session, pace: &Pace) -> Result<bool> {
     let is_still = !pace.has_work(session);
     let Session { simulation, past, watched, copy, .. } = session;
-    let Some((id, person)) = watched.selected().and_then(|id| Some((id, watched.person(id)?))) else { return Ok(false) };
+    let Some((id, person)) = watched.selected().and_then(|id| Some((id, watched.person(id)?))) else {
+        return Ok(false);
+    };
     let (now, decided) = (simulation.ticks(), simulation.scenario.columns.named("weighed_at").bits(&person.mind));
     let has_scores = watched.subject(id).is_some_and(|subject| subject.0.decision.is_some());
     let hindsight = &mut watched.hindsight;
@@ -143,7 +151,7 @@ pub(super) fn advance(session: &mut Session, pace: &Pace) -> Result<bool> {
     let before_decision = checkpoints.iter().copied().rfind(|&ticks| ticks < decided);
     let known = &mut hindsight.known;
     (known.progress, known.is_out_of_reach) = (None, decided > 0 && before_decision.is_none());
-    let lacks_terms = before_decision.is_some() && known.decision.as_ref().is_none_or(|it| it.decision.tick != decided);
+    let lacks_terms = before_decision.is_some() && known.decided != decided;
     let plays_along = simulation.plan.agents <= FEW || (lacks_terms && !has_scores && known.decision.is_none());
     let Some(nearest) = before_decision.or(checkpoints.last().copied()) else { return Ok(false) };
     if !is_still && (pace.paused || !plays_along) {
@@ -162,7 +170,7 @@ pub(super) fn advance(session: &mut Session, pace: &Pace) -> Result<bool> {
     let footsteps = replay.run(past, now, BUDGETS[usize::from(!is_still)])?;
     let (since, reached) = (replay.since, replay.twin.ticks());
     if lacks_terms && reached >= decided && !replay.twin.is_mid_tick() {
-        known.decision = recorder.decision(&replay.twin)?;
+        (known.decision, known.decided) = (recorder.decision(&replay.twin)?, decided);
     }
     let mut earlier = None;
     if reached < now {

@@ -14,7 +14,12 @@ use crate::{
         scale::{mood_colour, swatch},
     },
     scenario::{Scenario, World},
-    sim::{Simulation, probe::Probe, route::{Route, RouteTracer}, trace::Decision},
+    sim::{
+        Simulation,
+        probe::Probe,
+        route::{Route, RouteTracer},
+        trace::Decision,
+    },
 };
 
 /// One watch slot is kept for the selected agent.
@@ -85,7 +90,6 @@ pub(super) struct Watched {
 }
 
 impl Watched {
-    /// Compiles the kernels for routes, terms and searches.
     pub fn new(simulation: &Simulation) -> Result<Self> {
         Ok(Self {
             selected: None,

@@ -59,7 +59,9 @@ fn facts(ui: &mut Ui, scenario: &Scenario, person: &Person, is_small: bool) -> b
     ui.set_width(if is_small { 92.0 } else { 136.0 });
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.spacing_mut().interact_size.y = 14.0;
-    let name = |ui: &mut Ui| ui.label(RichText::new(&person.name).size(if is_small { 12.5 } else { 14.0 }).color(theme::BRIGHT));
+    let name = |ui: &mut Ui| {
+        ui.label(RichText::new(&person.name).size(if is_small { 12.5 } else { 14.0 }).color(theme::BRIGHT))
+    };
     let unpin = |ui: &mut Ui| {
         ui.add(egui::Button::new(RichText::new("unpin").small().color(theme::FAINT)).frame(false).small())
     };

@@ -19,7 +19,13 @@ struct Table<'a> {
 }
 
 /// `watched` is the decision that the run itself has recorded, if it has. That one has no terms.
-pub(super) fn show(ui: &mut Ui, scenario: &Scenario, person: &Person, watched: Option<&Decision>, hindsight: &Hindsight) {
+pub(super) fn show(
+    ui: &mut Ui,
+    scenario: &Scenario,
+    person: &Person,
+    watched: Option<&Decision>,
+    hindsight: &Hindsight,
+) {
     theme::section(ui, "Last decision");
     let (known, decided) = (&hindsight.known, scenario.columns.named("weighed_at").bits(&person.mind));
     let replayed = known.decision.as_ref().map(|worked| &worked.decision);
@@ -27,7 +33,9 @@ pub(super) fn show(ui: &mut Ui, scenario: &Scenario, person: &Person, watched: O
         let at = scenario.seconds_in(decided);
         let words = match known.progress {
             _ if decided == 0 => "It has not weighed its options yet.".to_owned(),
-            _ if known.is_out_of_reach => format!("It last decided at {at} s, before the earliest moment that is kept."),
+            _ if known.is_out_of_reach => {
+                format!("It last decided at {at} s, before the earliest moment that is kept.")
+            }
             progress => format!("Replaying its decision at {at} s: {:.0}%", 100.0 * progress.unwrap_or(0.0)),
         };
         theme::note(ui, words);
@@ -73,7 +81,8 @@ impl Table<'_> {
         let mut ranked = of_action.to_vec();
         let rank = |n: usize| (all[n].won, all[n].is_open());
         ranked.sort_by(|&a, &b| rank(b).cmp(&rank(a)).then(all[b].worth.total_cmp(&all[a].worth)));
-        let (action, candidates) = (&scenario.actions[all[ranked[0]].action], Vec::from_iter(ranked.iter().map(|&n| all[n])));
+        let (action, candidates) =
+            (&scenario.actions[all[ranked[0]].action], Vec::from_iter(ranked.iter().map(|&n| all[n])));
         // The rank of the candidate whose terms show. None while the action is folded.
         let key = ui.scope_id().with(&action.name);
         let mut unfolded: Option<usize> = ui.data(|data| data.get_temp(key)).flatten();

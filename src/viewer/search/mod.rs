@@ -2,11 +2,11 @@
 
 mod query;
 
-use egui::{Align2, Color32, FontId, Key, Modifiers, Rect, RichText, Sense, Ui, text::LayoutJob, vec2};
+use egui::{Align2, Color32, FontId, Key, Rect, RichText, Sense, Ui, text::LayoutJob, vec2};
 pub(super) use query::Query;
 use query::{Circle, Meaning};
 
-use super::{Session, camera::Lens, person::Person, routes::visibility, session::Moment, theme};
+use super::{Session, camera::Lens, keyboard, person::Person, routes::visibility, session::Moment, theme};
 use crate::{
     error::{Error, Result},
     render::scale::swatch,
@@ -51,9 +51,7 @@ impl Search {
 
     /// Also takes the keys that open it: `/` and Ctrl+F. `lag` is as for the map.
     pub fn show(&mut self, ui: &Ui, session: &mut Session, lens: &mut Lens, lag: f32) -> Result<()> {
-        let is_free = !ui.ctx().egui_wants_keyboard_input();
-        let mut opens =
-            ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::F) || (is_free && input.key_pressed(Key::Slash)));
+        let mut opens = keyboard::pressed(ui, Key::Slash) || keyboard::commanded(ui, Key::F);
         if lens.pane.size().min_elem() < 120.0 {
             return Ok(());
         }
@@ -182,7 +180,10 @@ fn verdict(ui: &mut Ui, query: &Query, text: &str, is_reading: bool, listed: usi
     match (&query.meaning, &query.matches) {
         _ if is_reading => _ = theme::note(ui, "Searching…"),
         (None, _) => {
-            theme::note(ui, "Such as Tam, 1500, a group, an action, or energy < 0 and stuck. Enter goes to the next match.");
+            theme::note(
+                ui,
+                "Such as Tam, 1500, a group, an action, or energy < 0 and stuck. Enter goes to the next match.",
+            );
         }
         (Some(Err(mistake)), _) => explain(ui, text, mistake),
         (Some(Ok(_)), None) => _ = theme::note(ui, "Searching…"),
@@ -208,7 +209,9 @@ fn explain(ui: &mut Ui, text: &str, mistake: &Error) {
     if let Some(span) = span.filter(|span| text.get(span.clone()).is_some_and(|part| part.len() < text.len())) {
         let mut job = LayoutJob::default();
         let wrong = if span.is_empty() { " ?" } else { &text[span.clone()] };
-        for (part, colour) in [(&text[..span.start], theme::FAINT), (wrong, theme::WARNING), (&text[span.end..], theme::FAINT)] {
+        for (part, colour) in
+            [(&text[..span.start], theme::FAINT), (wrong, theme::WARNING), (&text[span.end..], theme::FAINT)]
+        {
             job.append(part, 0.0, egui::TextFormat::simple(FontId::monospace(12.0), colour));
         }
         ui.label(job);
@@ -231,7 +234,9 @@ fn row(ui: &mut Ui, scenario: &Scenario, person: &Person, selected: Option<u32>)
     let shirt = Rect::from_center_size(rect.left_center() + vec2(8.0, 0.0), vec2(9.0, 9.0));
     painter.rect_filled(shirt, 2.0, theme::colour(swatch(person.group)));
     let write = |x: f32, text: String, size: f32, colour| {
-        painter.text(egui::pos2(x, rect.center().y), Align2::LEFT_CENTER, text, FontId::proportional(size), colour).right()
+        painter
+            .text(egui::pos2(x, rect.center().y), Align2::LEFT_CENTER, text, FontId::proportional(size), colour)
+            .right()
     };
     let end = write(shirt.right() + 5.0, name, 13.5, theme::BRIGHT);
     write(end + 8.0, theme::with_icon(person.action(scenario), &doing), 12.0, theme::FAINT);

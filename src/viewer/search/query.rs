@@ -35,7 +35,8 @@ fn meaning(gpu: &Gpu, scenario: &Scenario, plan: &BufferPlan, text: &str) -> Res
     if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) {
         let id = digits.parse().ok().filter(|&id| id < count);
         let sought = Sought::listed(scenario, id.into_iter()).ok_or_else(|| {
-            Error::input("no agent has that id").help(format!("there are {} agents, and ids start at 0", thousands(count.into())))
+            Error::input("no agent has that id")
+                .help(format!("there are {} agents, and ids start at 0", thousands(count.into())))
         })?;
         return Ok(Meaning { sought, gloss: None, id });
     }
@@ -53,7 +54,8 @@ fn meaning(gpu: &Gpu, scenario: &Scenario, plan: &BufferPlan, text: &str) -> Res
     }
     // Every agent's name has to be made, so text that is plainly a formula is spared that.
     let is_word = word.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
-    let named = (0..count).take_while(|_| is_word).filter(|&id| names::of(scenario, id).to_lowercase().starts_with(&word));
+    let named =
+        (0..count).take_while(|_| is_word).filter(|&id| names::of(scenario, id).to_lowercase().starts_with(&word));
     match Sought::listed(scenario, named) {
         Some(sought) => Ok(Meaning { sought, gloss: Some("by name".to_owned()), id: None }),
         None if is_word && mistake.message.starts_with("unknown") => Err(mistake.prefixed("nobody is called that")),

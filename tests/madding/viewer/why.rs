@@ -42,7 +42,9 @@ impl Session {
                 let egui::epaint::ColorMode::Solid(colour) = path.stroke.color else { return Vec::new() };
                 if is_wanted(colour) { path.points.clone() } else { Vec::new() }
             }
-            egui::Shape::LineSegment { points, stroke } if stroke.width == 2.0 && is_wanted(stroke.color) => vec![points[0]],
+            egui::Shape::LineSegment { points, stroke } if stroke.width == 2.0 && is_wanted(stroke.color) => {
+                vec![points[0]]
+            }
             _ => Vec::new(),
         };
         self.ui.output().shapes.iter().flat_map(|clipped| points(&clipped.shape)).collect()
@@ -55,8 +57,8 @@ fn a_paused_agent_shows_its_last_decision_term_by_term_and_its_story() {
         "parameters.greed = 0.5\nworld = {{ size = [20, 20], editable = true }}\nplaces.bar.spots = [[16, 10]]
         places.hoarding = {{ rect = [1, 1, 3, 3], obstacle = 'absent' }}
         events = [{{ name = 'windfall', at = 6, add.money = 1 }}, {{ at = 6.5, build = 'hoarding' }}]
-        actions.save = {{ when = 'time < 1', score = 5, seconds = 6 }}
-        actions.drink = {{ go = 'bar', score = 'greed * money + 1 / distance + 0 * random()', seconds = 99 }}
+        actions.save = {{ when = 'time < 1', score = 5, seconds = 6, interruptible = false }}
+        actions.drink = {{ go = 'bar', score = 'greed * money + 1 / distance + 0 * random()', seconds = 99, interruptible = false }}
         actions.splurge = {{ go = 'bar', when = 'time > 1 and money > 10 * greed and distance < 50', score = 9 }}\n{}",
         loner("miser", [10.0, 10.0], "variables.money = 3")
     );
@@ -67,7 +69,8 @@ fn a_paused_agent_shows_its_last_decision_term_by_term_and_its_story() {
     let (hash, here) = (session.hash(), positions(session.simulation())[0]);
     session.click(here);
     session.replay();
-    for text in ["At 6.5 s", "drink: 5.1", "`money > 10 * greed` in its `when` was false: money was 4, greed was 1.250"] {
+    for text in ["At 6.5 s", "drink: 5.1", "`money > 10 * greed` in its `when` was false: money was 4, greed was 1.250"]
+    {
         assert!(session.shows(text), "{text}: {:?}", session.labels());
     }
     let score = session.labels().iter().find_map(|it| Some(it.strip_prefix("drink: ")?[..5].to_owned())).unwrap();
@@ -84,7 +87,8 @@ fn a_paused_agent_shows_its_last_decision_term_by_term_and_its_story() {
     session.key(Key::P);
     session.ui.set_size([900.0, 600.0].into());
     session.ui.run_steps(4);
-    let (row, card) = (session.ui.get_by_label_contains("drink: 5.1").rect(), session.ui.get_by_label("Card of #0").rect());
+    let (row, card) =
+        (session.ui.get_by_label_contains("drink: 5.1").rect(), session.ui.get_by_label("Card of #0").rect());
     assert!(row.left() > 630.0 && row.bottom() < 300.0, "{row:?}");
     assert!(row.right() < 900.0 - 12.0 - 6.0, "the scroll bar has room of its own: {row:?}");
     assert!(card.width() < 150.0 && card.height() < 50.0, "{card:?}");
@@ -133,7 +137,7 @@ fn agents_are_found_by_formula_name_and_id_and_their_routes_are_drawn_over_the_s
         line.iter().map(|it| it.distance(at)).fold(f32::MAX, f32::min) / at.distance(beside)
     };
     assert!(miss(&session, &trail, [4.0, 10.0]) < 1.0 && miss(&session, &route, [13.0, 10.0]) > 5.0);
-    for _ in 0..8 {
+    for _ in 0..10 {
         session.simulation().step(40).unwrap();
         let walked = positions(session.simulation())[0];
         assert!(miss(&session, &route, walked) < 0.5, "{walked:?}");
