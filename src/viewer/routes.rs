@@ -4,7 +4,7 @@ use egui::{Color32, Painter, Pos2, Shape};
 use glam::Vec2;
 
 use super::{Session, camera::Lens, theme, watch::Subject};
-use crate::{render::Orbit, scenario::World};
+use crate::{render::Orbit, scenario::World, world::RADIUS};
 
 const TRAIL: Color32 = Color32::from_rgb(120, 205, 255);
 
@@ -21,9 +21,9 @@ pub(super) fn draw(painter: &Painter, lens: &Lens, session: &Session, lag: f32) 
         let is_selected = watched.selected() == Some(subject.id);
         // The newest footstep may be ahead of where the agent is drawn.
         let footsteps = subject.footsteps.range(..session.simulation.ticks()).map(|(_, &position)| position);
-        let trail = thinned(lens, world, footsteps.chain(here));
+        let trail = thinned(lens, world, here.into_iter().chain(footsteps.rev()));
         for (n, pair) in trail.windows(2).enumerate() {
-            let recency = (n + 2) as f32 / trail.len() as f32;
+            let recency = 1.0 - n as f32 / trail.len() as f32;
             let strength = pair[1].1 * (0.3 + 0.6 * recency) * if is_selected { 1.0 } else { 0.6 };
             painter.line_segment([pair[0].0, pair[1].0], (2.0, TRAIL.gamma_multiply(strength)));
         }
@@ -54,6 +54,7 @@ fn ahead(subject: &Subject, here: Vec2) -> &[Vec2] {
 }
 
 /// Positions as points of the window, each with its visibility, and without those that are too near the last to matter.
+/// The first position is the agent's, and the line starts clear of its face.
 fn thinned(lens: &Lens, world: &World, positions: impl Iterator<Item = Vec2>) -> Vec<(Pos2, f32)> {
     let (mut points, mut positions) = (Vec::<(Pos2, f32)>::new(), positions.peekable());
     while let Some(position) = positions.next() {
@@ -61,6 +62,12 @@ fn thinned(lens: &Lens, world: &World, positions: impl Iterator<Item = Vec2>) ->
         if positions.peek().is_none() || points.last().is_none_or(|last| last.0.distance(point) >= 3.0) {
             points.push((point, visibility(lens, world, position)));
         }
+    }
+    let (Some(&(agent, _)), gap) = (points.first(), 1.4 * RADIUS / lens.scale) else { return points };
+    let clear = points.iter().position(|point| point.0.distance(agent) > gap).unwrap_or(points.len());
+    points.drain(..clear - 1);
+    if let [first, second, ..] = &mut points[..] {
+        first.0 = agent + (second.0 - agent).normalized() * gap;
     }
     points
 }
