@@ -45,8 +45,10 @@ pub(in crate::viewer) fn inspector(ui: &mut Ui, session: &mut Session, lens: &mu
             ui.spacing_mut().button_padding.y = 1.0;
             character::steer(ui, scenario, (id, person), &mut wishes);
             monitor::intent(ui, scenario, person, &mut wishes);
-            decision::show(ui, scenario, person, subject.decision.as_ref(), &watched.hindsight);
-            story::show(ui, scenario, id, &watched.hindsight.known, &mut wishes);
+            steady(ui, id, |ui| {
+                decision::show(ui, scenario, person, subject.decision.as_ref(), &watched.hindsight);
+                story::show(ui, scenario, id, &watched.hindsight.known, &mut wishes);
+            });
             if scenario.layers.episodes.is_on {
                 monitor::episodes(ui, &session.simulation, person, &mut wishes);
             }
@@ -88,6 +90,21 @@ pub(in crate::viewer) fn inspector(ui: &mut Ui, session: &mut Session, lens: &mu
         }
     }
     Ok(())
+}
+
+/// For parts whose height changes as the run goes on. They keep the most that they have had, so that the sliders below
+/// hold still. A click on them, which may fold something, or another agent starts that afresh.
+fn steady(ui: &mut Ui, id: u32, parts: impl FnOnce(&mut Ui)) {
+    let (key, shown) = (ui.scope_id().with("steady"), ui.scope(parts).response.rect);
+    let now = ui.input(|input| input.time);
+    let (of, mut most, mut clicked_at) = ui.data(|data| data.get_temp(key)).unwrap_or((id, 0.0f32, f64::MIN));
+    if ui.rect_contains_pointer(shown) && ui.input(|input| input.pointer.any_click()) {
+        clicked_at = now;
+    }
+    // Folding takes a moment.
+    most = if of != id || now < clicked_at + 0.5 { shown.height() } else { most.max(shown.height()) };
+    ui.add_space(most - shown.height());
+    ui.data_mut(|data| data.insert_temp(key, (id, most, clicked_at)));
 }
 
 fn heading(

@@ -90,7 +90,10 @@ fn a_paused_agent_shows_its_last_decision_term_by_term_and_its_story() {
     let (row, card) =
         (session.ui.get_by_label_contains("drink: 5.1").rect(), session.ui.get_by_label("Card of #0").rect());
     assert!(row.left() > 630.0 && row.bottom() < 300.0, "{row:?}");
-    assert!(row.right() < 900.0 - 12.0 - 6.0, "the scroll bar has room of its own: {row:?}");
+    assert!(
+        row.right() < session.ui.get_by_label("Close").rect().right() - 6.0,
+        "the scroll bar has room of its own: {row:?}"
+    );
     assert!(card.width() < 150.0 && card.height() < 50.0, "{card:?}");
 }
 
