@@ -270,6 +270,6 @@ pub(super) fn metrics(scenario: &Scenario) -> String {
 pub(crate) fn typed_formula(scenario: &Scenario, formula: &Formula) -> String {
     formula_imports()
         + &Compiler::new(scenario).function("typed_formula", "f32()", &[formula], |compiler, formula| {
-            format!("result = {};", compiler.emit(formula).value)
+            format!("result = f32({});", compiler.emit(formula).value)
         })
 }

@@ -10,6 +10,8 @@ mod source;
 mod stores;
 mod switches;
 pub(crate) mod table;
+mod terms;
 
 pub(crate) use behaviour::typed_formula;
 pub(crate) use source::compose;
+pub(crate) use terms::{action_terms, most_terms};

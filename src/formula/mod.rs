@@ -7,6 +7,7 @@ mod clauses;
 mod lexer;
 mod offsets;
 mod parser;
+mod subformulas;
 mod value;
 mod wgsl;
 
@@ -17,6 +18,7 @@ use crate::error::Error;
 pub(crate) use clauses::{Clause, MAX_CLAUSES};
 pub(crate) use offsets::{FAR, Relative};
 pub(crate) use parser::{parse, reserved_words};
+pub(crate) use subformulas::{Named, Subformula};
 pub(crate) use wgsl::{Emitted, Emitter, literal};
 
 /// No number is larger than this. Even the longest sum that a formula can hold then has a square that fits in an `f32`.

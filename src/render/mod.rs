@@ -331,9 +331,9 @@ impl Renderer {
                 pass.draw(0..4, 0..1);
             }
         }))
-}
+    }
 
-/// The view's uniform must already say where the backdrop lies.
+    /// The view's uniform must already say where the backdrop lies.
     fn paint_backdrop(&mut self, simulation: &Simulation, view: &View) -> Result<()> {
         let gpu = &simulation.gpu;
         if view.backdrop_size.as_uvec2().cmpgt(self.store.backdrop.size).any() {

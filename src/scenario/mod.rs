@@ -16,6 +16,7 @@ mod schema;
 mod source;
 mod view;
 mod vocabulary;
+mod workings;
 
 use std::{ops::Range, path::Path};
 
@@ -67,6 +68,7 @@ pub(crate) use source::{
     sheet::{self, trusting_tables},
 };
 pub(crate) use view::STEEPEST_TILT;
+pub(crate) use workings::Working;
 
 use crate::{
     columns::{Columns, Role},

@@ -117,10 +117,22 @@ impl Scenario {
     /// Reads a formula about an agent from outside the file. `name` is what errors call its text. Also returns a bit
     /// for each group that has all of the formula's variables.
     pub(crate) fn formula(&self, name: &str, text: &str) -> Result<(Formula, u32)> {
+        self.typed(name, text, Type::Number)
+    }
+
+    /// The same for a formula that is true or false.
+    pub(crate) fn condition(&self, name: &str, text: &str) -> Result<(Formula, u32)> {
+        self.typed(name, text, Type::Truth)
+    }
+
+    fn typed(&self, name: &str, text: &str, wanted: Type) -> Result<(Formula, u32)> {
+        /// It can be read only between ticks, so a scenario's own formulas do not have it.
+        const STUCK: [Term; 1] = [Term::of_agent("stuck", Type::Truth, "is_stuck(moved[me.slot].goal, me.mind)")];
         let source = Source::new(name, text, "");
         let node = Node::new(Value::Text(source.text.clone()), source.site(0..source.text.len()));
-        let (vocabulary, steps) = (self.vocabulary(), Cell::new(0));
-        let formula = Scope { members: GroupSet(0), ..Scope::new(&vocabulary, &steps) }.formula(&node, Type::Number)?;
+        let (mut vocabulary, steps) = (self.vocabulary(), Cell::new(0));
+        vocabulary.add_terms(&STUCK, None);
+        let formula = Scope { members: GroupSet(0), ..Scope::new(&vocabulary, &steps) }.formula(&node, wanted)?;
         let variables = formula.inputs().filter_map(|input| match *input {
             Input::Of(_, Attribute::Column(column)) if self.columns[column].role == Role::Variables => Some(column),
             _ => None,

@@ -27,7 +27,7 @@ pub(crate) struct Mark {
     clock: Clock,
     injections: u32,
     parameters: Vec<f32>,
-    building: Option<History>,
+    pub(super) building: Option<History>,
     buffers: Kept,
 }
 

@@ -18,7 +18,9 @@ mod pieces;
 pub(crate) mod probe;
 pub(crate) mod relationships;
 mod roster;
+pub(crate) mod route;
 mod run_maps;
+pub(crate) mod search;
 mod snapshot;
 mod spool;
 pub(crate) mod spot_state;
@@ -32,6 +34,7 @@ mod timeline;
 mod tools;
 pub(crate) mod trace;
 mod tuned;
+pub(crate) mod twin;
 mod verdicts;
 
 use std::{collections::VecDeque, time::Instant};

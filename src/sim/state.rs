@@ -20,14 +20,14 @@ use crate::{
 };
 
 pub(crate) struct State {
-    buffers: HashMap<Buffer, wgpu::Buffer>,
+    pub(super) buffers: HashMap<Buffer, wgpu::Buffer>,
     /// Each spot's position, and each place's range of spots.
     pub spots: Vec<glam::Vec2>,
     pub spots_of_place: Vec<std::ops::Range<u32>>,
     /// The map as it was read, with no obstacles.
     pub ground: Grid,
     /// By profile, the thicker walls of large bodies at the start.
-    walls_of_large: HashMap<usize, Grid>,
+    pub(super) walls_of_large: HashMap<usize, Grid>,
     /// None for a world that cannot change.
     pub site: Option<Box<Site>>,
     /// How often the map has been sent to the GPU, and how often one of its buffers has been made for that.

@@ -80,6 +80,8 @@ pub(crate) fn viewer_shaders(scenario: &Scenario, plan: &BufferPlan) -> Vec<(&'s
         ("locate", "probes/locate"),
         ("sum_strips", "probes/census"),
         ("merge_strips", "probes/census"),
+        ("list_matches", "probes/list_matches"),
     ];
-    entries.map(|(entry, module)| (entry, compose(module, "", scenario, plan))).into()
+    let plain = entries.map(|(entry, module)| (entry, compose(module, "", scenario, plan)));
+    [&plain[..], &super::twin::shaders(scenario, plan), &[super::route::shader(scenario, plan)]].concat()
 }

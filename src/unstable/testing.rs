@@ -30,7 +30,7 @@ use crate::{
     render,
     scenario::{Scenario, layers::exploration},
     schedule::Schedule,
-    sim::{Agent, Launch, Profile, Simulation, edits, findings::census, probe, viewer_shaders},
+    sim::{Agent, Launch, Profile, Simulation, edits, findings::census, probe, search, viewer_shaders},
 };
 
 /// How a test wants a simulation to be run.
@@ -116,6 +116,7 @@ pub fn tuned_shaders(scenario: &Scenario, tuning: Tuning) -> Vec<(&'static str, 
         .chain(probes.map(|(name, module)| (name, compose(module, "", scenario, &plan))))
         .chain([("fill_table", compose("probes/table", &table::row(scenario, &all_cells, false), scenario, &plan))])
         .chain(render::shaders(scenario, &plan))
+        .chain(search::shader(scenario, &plan, "stuck and nearby > 1"))
         .collect()
 }
 
@@ -131,6 +132,7 @@ pub fn outlines(scenario: &Scenario) -> Vec<Outline> {
         of_records,
         render::outlines(),
         probe::outlines(),
+        search::outlines(),
         census::outlines(),
         edits::outlines(),
         crate::sim::building::outlines(),

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Key, Ui, vec2};
 
-use super::{camera::Lens, overlay::Shown, theme};
+use super::{camera::Lens, keyboard, overlay::Shown, theme};
 use crate::{
     render::{Orbit, framing::cuts},
     scenario::World,
@@ -12,7 +12,7 @@ const ALL: &str = "All floors";
 
 /// Also takes the keys T, Page Up and Page Down.
 pub(super) fn picker(ui: &Ui, lens: &mut Lens, world: &World) {
-    let pressed = |key| !ui.ctx().egui_wants_keyboard_input() && ui.input(|input| input.key_pressed(key));
+    let pressed = |key| keyboard::pressed(ui, key);
     let mut floors = cuts(world);
     floors.push((ALL.to_owned(), Orbit::UNCUT));
     let away = |n: &usize| (floors[*n].1 - lens.orbit.cut).abs().to_bits();

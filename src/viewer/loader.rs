@@ -81,7 +81,7 @@ impl Recipe {
             origin.files.clear();
         }
         let scenario = origin.read_with(&overrides)?;
-Look::of_view(&scenario).map(|_| scenario)
+        Look::of_view(&scenario).map(|_| scenario)
     }
 
     /// The scenario's own file. A built-in or a new scenario has none, and nor has that of a snapshot.

@@ -8,8 +8,9 @@ use super::{
     camera::{Lens, from_egui},
     clicks, floors,
     fork::{Fork, Other, Side},
+    keyboard,
     labels::Labels,
-    overlay,
+    overlay, routes,
     session::Moment,
     theme,
 };
@@ -212,7 +213,7 @@ impl MapPane {
             return;
         }
         let held = |key| f32::from(ui.input(|input| input.key_down(key) || input.key_pressed(key)));
-        let pressed = |key| i32::from(ui.input(|input| input.key_pressed(key)));
+        let pressed = |key| keyboard::presses(ui, key) as i32;
         let way = egui::vec2(held(Key::ArrowLeft) - held(Key::ArrowRight), held(Key::ArrowUp) - held(Key::ArrowDown));
         self.camera.pan(way * KEY_PAN * ui.input(|input| input.stable_dt.min(0.1)));
         let closer = pressed(Key::Plus).max(pressed(Key::Equals)) - pressed(Key::Minus);
@@ -260,6 +261,7 @@ impl Picture {
             painter.rect_filled(lens.pane, 0.0, theme::VOID);
         }
         painter.image(self.texture, shown, Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0)), Color32::WHITE);
+        routes::draw(painter, lens, session, lag);
         overlay::agents(painter, lens, session, lag);
         labels.draw(painter, lens, session, lag);
     }

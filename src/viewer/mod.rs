@@ -2,11 +2,14 @@
 
 mod camera;
 mod clicks;
+mod commands;
 mod editor;
 mod floors;
 mod fork;
+mod hindsight;
 mod keyboard;
 mod labels;
+mod layout;
 mod loader;
 mod map;
 mod names;
@@ -16,7 +19,9 @@ mod panels;
 mod past;
 mod person;
 mod recorder;
+mod routes;
 mod screen;
+mod search;
 mod session;
 mod story;
 mod surface;
@@ -28,9 +33,11 @@ mod window;
 
 use std::path::{Path, PathBuf};
 
+use commands::Wishes;
 use editor::Editor;
-use egui::{Key, TextureId, Ui};
+use egui::{TextureId, Ui};
 use fork::Fork;
+use layout::{Shows, Tab};
 use loader::Loader;
 pub(crate) use loader::Recipe;
 use map::MapPane;
@@ -43,10 +50,9 @@ pub(crate) use window::Display;
 use crate::{
     diagnostic,
     error::{ErrorKind, Result},
-    files::unused_path,
     gpu::Gpu,
     render::{Framing, Look},
-    sim::{Snapshot, Start},
+    sim::Start,
 };
 
 /// The textures that the viewer draws into, by the names that egui knows them under.
@@ -82,29 +88,13 @@ pub struct Viewer {
     fork: Fork,
     recorder: Recorder,
     editor: Editor,
+    search: search::Search,
     shows: Shows,
     /// Why the last scenario could not be loaded.
     problem: Option<String>,
     /// A line about what just happened, and the time until which it shows.
     notice: Option<(String, f64)>,
     wishes: Wishes,
-}
-
-/// Requests from a key or a button that have not been carried out yet.
-#[derive(Default)]
-struct Wishes {
-    screenshot: bool,
-    snapshot: bool,
-    rewind: bool,
-}
-
-/// Which parts are open.
-struct Shows {
-    controls: bool,
-    findings: bool,
-    plots: bool,
-    editor: bool,
-    help: bool,
 }
 
 impl Viewer {
@@ -122,7 +112,8 @@ impl Viewer {
             fork: Fork::default(),
             recorder: Recorder::default(),
             editor: Editor::default(),
-            shows: Shows { controls: true, findings: false, plots: true, editor: false, help: false },
+            search: search::Search::default(),
+            shows: Shows::default(),
             problem: None,
             notice: None,
             wishes: Wishes::default(),
@@ -134,7 +125,7 @@ impl Viewer {
     pub fn ui(&mut self, ui: &mut Ui) -> Result<()> {
         theme::apply(ui);
         ui.ctx().add_plugin(clicks::SlowFrames);
-        self.editor.take_keys(ui, self.shows.editor);
+        self.editor.take_keys(ui, self.shows.is_editing());
         self.take_keys(ui);
         self.take_files(ui);
         self.take_loaded(ui)?;
@@ -150,77 +141,23 @@ impl Viewer {
         }
         self.plots.refresh(session, &mut self.fork, &mut self.pace, self.shows.plots)?;
         session.refresh()?;
+        let is_replaying = hindsight::advance(session, &self.pace)?;
 
-        panels::transport(ui, session, &mut self.pace, &mut self.shows, &mut self.wishes);
-        timeline::strip(ui, session, &mut self.pace, &mut self.map.camera);
-        let mut recipe = None;
-        if self.shows.findings {
-            egui::Panel::left("findings").frame(theme::panel()).resizable(false).exact_size(258.0).show(ui, |ui| {
-                ui.label(timeline::findings_title(session));
-                timeline::findings_tab(ui, session, &mut self.pace, &mut self.map.camera);
-            });
-        } else if self.shows.editor {
-            let panel = egui::Panel::left("edit").frame(theme::panel()).resizable(false).exact_size(258.0);
-            panel.show(ui, |ui| self.editor.tab(ui, &self.loader, &session.simulation.scenario));
-        } else if self.shows.controls {
-            recipe = self.controls.show(ui, session, &self.loader, &mut self.look)?;
-        }
-        panels::inspector(ui, session, &mut self.map.camera)?;
-        if self.shows.plots {
-            self.plots.show(ui, session, &self.fork, &self.pace);
-        }
-        story::introduction(ui, &session.simulation.scenario);
-let look = self.ready_look.catch_up(&self.look, &session.simulation)?;
-        let pane = self.map.show(ui, session, &mut self.fork, look, self.pace.lag(), self.controls.armed_poke())?;
-        timeline::announcements(ui, session, &self.pace, &self.map.camera);
-        if self.shows.editor {
-            self.editor.on_map(ui, &mut self.map.camera, &session.simulation.scenario.world);
-        }
-        panels::cards(ui, pane, session);
-        panels::messages(ui, pane, &mut self.problem, &mut self.notice, self.loader.doing().or(self.fork.doing()));
-        panels::help(ui, &mut self.shows.help);
+        self.shows.fit(ui);
+        self.top_bar(ui);
+        let recipe = self.lay_out(ui)?;
         recipe.into_iter().for_each(|recipe| self.loader.load(recipe));
 
         // Even a paused viewer has to notice a saved file.
-        let busy = self.pace.has_work(session) || self.loader.is_busy() || self.ready_look.is_busy();
-        let busy = busy || self.fork.is_busy(session);
-        ui.ctx().request_repaint_after_secs(if busy { 0.0 } else { 0.3 });
+        let is_loading = self.loader.is_busy() || self.ready_look.is_busy();
+        ui.ctx().request_repaint_after_secs(if is_replaying || is_loading || self.is_running() { 0.0 } else { 0.3 });
         self.record(ui);
         self.follow_edits(ui)
     }
 
-    fn take_keys(&mut self, ui: &Ui) {
-        if ui.ctx().egui_wants_keyboard_input() {
-            return;
-        }
-        // With Ctrl, plus and minus scale the panels.
-        let pressed = |key| keyboard::pressed(ui, key);
-        self.pace.paused ^= pressed(Key::Space);
-
-        self.pace.change_speed(i32::from(pressed(Key::CloseBracket)) - i32::from(pressed(Key::OpenBracket)));
-        self.shows.controls ^= pressed(Key::C);
-        self.shows.findings ^= pressed(Key::N);
-        self.shows.editor ^= pressed(Key::E);
-        self.shows.plots ^= pressed(Key::G);
-        self.shows.help ^= pressed(Key::H) || pressed(Key::F1) || pressed(Key::Questionmark);
-        self.wishes.screenshot |= pressed(Key::S) || pressed(Key::F12);
-        self.wishes.snapshot |= keyboard::commanded(ui, Key::S);
-        self.wishes.rewind |= pressed(Key::Comma);
-        if pressed(Key::R) {
-            self.loader.load(self.loader.recipe().clone());
-        }
-        let Some(session) = &mut self.session else { return };
-        if pressed(Key::Period) {
-            self.pace.step_once(session);
-        }
-        if pressed(Key::P) {
-            session.watched.selected().into_iter().for_each(|id| session.watched.toggle_pin(id));
-        }
-        self.map.camera.follows ^= pressed(Key::F);
-        let is_covered = self.shows.help || egui::Popup::is_any_open(ui.ctx());
-        if pressed(Key::Escape) && !is_covered && !self.controls.disarm() {
-            session.watched.select(None);
-        }
+    /// Whether a run, or either side of a fork, has ticks to run.
+    fn is_running(&self) -> bool {
+        self.session.as_ref().is_some_and(|session| self.pace.has_work(session) || self.fork.is_busy(session))
     }
 
     fn take_files(&mut self, ui: &Ui) {
@@ -228,19 +165,6 @@ let look = self.ready_look.catch_up(&self.look, &session.simulation)?;
             ui.input(|input| input.raw.dropped_files.last().map(|file| file.path().to_owned()));
         dropped.into_iter().for_each(|path| self.open(&path));
         self.loader.reload_if_saved();
-    }
-
-    fn grant_wishes(&mut self, ui: &Ui) -> Result<()> {
-        let Some(session) = &mut self.session else { return Ok(()) };
-        if std::mem::take(&mut self.wishes.rewind) {
-            self.pace.rewind(session);
-        }
-        if std::mem::take(&mut self.wishes.snapshot) {
-            let path = unused_path(&self.folder.join(session.simulation.scenario.title()), Snapshot::EXTENSION);
-            let saved = session.between_ticks()?.snapshot()?.save(&path).inspect(|()| self.loader.remember(&path));
-            self.notify(ui.ctx(), saved.map_or_else(|error| error.message, |()| format!("Saved {}", path.display())));
-        }
-        Ok(())
     }
 
     /// Opens a scenario or a snapshot, or runs the present one on a map.
@@ -267,17 +191,16 @@ let look = self.ready_look.catch_up(&self.look, &session.simulation)?;
             if agent.or(session.watched.selected()).is_none() {
                 self.notify(ui.ctx(), "Scroll to zoom, down to one face. Click an agent to meet it.".to_owned());
             }
+        } else if goes_on {
+            self.look = self.look.carried_to(&session.simulation.scenario);
         } else {
-            if !goes_on {
-                self.restage(ui, &mut session);
-                self.notify(ui.ctx(), format!("Started {}", session.simulation.scenario.title()));
-            } else {
-                self.look = self.look.carried_to(&session.simulation.scenario);
-            }
+            self.restage(ui, &mut session);
+            self.notify(ui.ctx(), format!("Started {}", session.simulation.scenario.title()));
         }
         self.controls.reset(&session);
         self.map.forget();
-        self.ready_look = Default::default();
+        self.search.forget();
+        self.ready_look = warm_up::ReadyLook::of(&session.simulation.scenario);
         session.simulation.gpu.keep_responsive();
         if self.loader.built_for == loader::Purpose::Open {
             self.fork = Fork::default();
@@ -303,8 +226,7 @@ let look = self.ready_look.catch_up(&self.look, &session.simulation)?;
             Some(scenario.title()),
             self.fork.active().map(|side| format!("side {side}")),
             self.recorder.seconds().map(|seconds| format!("recording, {} s", seconds.floor())),
-            (!self.pace.has_work(session) && !self.fork.is_busy(session))
-                .then(|| format!("paused at {} s", scenario.seconds_in(ticks))),
+            (!self.is_running()).then(|| format!("paused at {} s", scenario.seconds_in(ticks))),
             session.watched.selected().map(|id| format!("{} #{id}", names::of(scenario, id))),
             self.editor.is_unsaved().then(|| "unsaved edits".to_owned()),
             Some("madding".to_owned()),

@@ -50,7 +50,7 @@ impl Session {
         let mut session = Self {
             renderer: Renderer::new(&simulation, USUAL_PIXELS)?,
             probe: Probe::new(&simulation)?,
-            watched: Watched::new(&simulation.gpu),
+            watched: Watched::new(&simulation)?,
             past,
             events: EventLog::new(&simulation),
             findings: Findings::new(&simulation)?,

@@ -49,8 +49,10 @@ impl Viewer {
         if !self.map.camera.carry_to(&scenario.world) {
             self.map.camera.frame(&framing.on_places(&session.simulation), &scenario.world);
         }
-if !is_same { self.plots = Plots::default(); }
-Shown::change(ui.ctx(), |shown| shown.description |= !is_same);
+        if !is_same {
+            self.plots = Plots::default();
+        }
+        Shown::change(ui.ctx(), |shown| shown.description |= !is_same);
     }
 }
 
@@ -58,7 +60,7 @@ Shown::change(ui.ctx(), |shown| shown.description |= !is_same);
 pub(super) fn introduction(ui: &mut Ui, scenario: &Scenario) {
     /// The strip takes at most this share of the map's height, and scrolls if it has more to say.
     const SHARE: f32 = 0.22;
-    
+
     let (toggles_description, toggles_legend) = (pressed(ui, Key::I), pressed(ui, Key::L));
     let (description, caption) = (scenario.description.trim(), scenario.view.caption.as_str());
     Shown::change(ui.ctx(), |shown| {

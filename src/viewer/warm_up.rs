@@ -9,6 +9,7 @@ use crate::{
     error::Result,
     progress::Progress,
     render::{Camera, Look, Orbit, Target, formula_shaders},
+    scenario::Scenario,
     sim::{Simulation, viewer_shaders},
     world::RADIUS,
 };
@@ -19,7 +20,8 @@ pub(super) fn warm_up(Session { simulation, renderer, .. }: &mut Session, progre
     if !gpu.has_window {
         return Ok(());
     }
-    gpu.warm_up_sources(&viewer_shaders(scenario, plan), progress)?;
+    let of_view = formula_shaders(scenario, plan, &ReadyLook::of(scenario).ready);
+    gpu.warm_up_sources(&[viewer_shaders(scenario, plan), of_view].concat(), progress)?;
     // Agents as points, as characters, and on the solid model.
     let views = [(RADIUS, 0.0), (RADIUS / 20.0, 0.0), (RADIUS / 20.0, Orbit::USUAL_TILT.to_radians())];
     let (drawing, target) = (progress.begin("preparing the picture", views.len()), Target::new(gpu, UVec2::splat(64)));
@@ -41,6 +43,11 @@ pub(super) struct ReadyLook {
 }
 
 impl ReadyLook {
+    /// The colours of a scenario's `[view]`, which are compiled with its run.
+    pub fn of(scenario: &Scenario) -> Self {
+        Self { ready: Look::of_view(scenario).unwrap_or_default(), compiling: None }
+    }
+
     pub fn is_busy(&self) -> bool {
         self.compiling.is_some()
     }

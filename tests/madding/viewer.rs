@@ -63,6 +63,7 @@ impl Session {
     fn settle(&mut self) {
         self.ui.run_steps(2);
         self.until(|session| session.title().contains("paused") && !session.shows("Loading"));
+        self.until(|session| !session.shows("Replaying"));
     }
 
     fn title(&self) -> String {
@@ -213,7 +214,7 @@ fn the_inspector_lists_every_candidate_with_the_score_that_the_gpu_gave_it() {
 fn a_tie_leads_to_the_other_agent_and_pinned_agents_keep_their_cards() {
     let mut session = Session::open(&trio(), "FILE --at 8 --agent 0");
     session.press("Pin");
-    session.ui.get_by_label_contains("0.500").click();
+    session.ui.get_all_by_label_contains("0.500").last().unwrap().click();
     session.ui.run_steps(24);
     assert!(session.title().contains("#2 ") && session.shows("rich, #2"), "{}", session.title());
     let (rich, seeker) = (positions(session.simulation())[2], positions(session.simulation())[0]);
@@ -534,6 +535,7 @@ fn a_run_is_rewound_saved_and_opened_again() {
     let hash_after = |ticks| run(body, ticks).summary().unwrap().state_hash;
     let mut session = Session::open(body, "FILE --at 12 --agent 3");
     session.ui.state_mut().folder = session.folder.path("");
+    session.press("Menu");
     session.press("Snapshot");
     session.press("Rewind");
     // However many ticks a frame has run, a moment is kept every 5 s.

@@ -8,7 +8,7 @@ use std::{
 use egui::Ui;
 
 use super::{
-    Command, Editor, Progress,
+    Command, Draft, Editor, Progress,
     fields::{Mistake, words_of},
     prompts::{self, Answer},
 };
@@ -16,7 +16,7 @@ use crate::{
     error::{Error, Result},
     files::folder_of,
     viewer::{
-        Recipe, Session, Viewer,
+        Recipe, Session, Tab, Viewer,
         loader::{Edit, Purpose, Verdict},
     },
 };
@@ -25,13 +25,18 @@ impl Viewer {
     /// Opens an empty floor in the editor.
     pub(in crate::viewer) fn new_scenario(&mut self) {
         self.loader.open(Recipe::plain(""));
-        self.shows.editor = true;
+        self.shows.tab = Some(Tab::Edit);
     }
 
     /// Returns whether the window may close now. If not, the user is asked about the unsaved edits.
     pub fn ask_to_close(&mut self) -> bool {
-        self.editor.prompt.wants_to_close = self.editor.is_unsaved();
-        !self.editor.is_unsaved()
+        self.editor.prompt.wants_to_close = self.has_unsaved_edits();
+        !self.has_unsaved_edits()
+    }
+
+    /// On either side of a fork.
+    fn has_unsaved_edits(&self) -> bool {
+        self.editor.is_unsaved() || self.fork.other.as_ref().is_some_and(|other| other.editor.is_unsaved())
     }
 
     /// Whether the user has since agreed to close the window.
@@ -66,7 +71,7 @@ impl Viewer {
     /// Call at the end of each frame, whether or not the editor is open.
     pub(in crate::viewer) fn follow_edits(&mut self, ui: &Ui) -> Result<()> {
         self.editor.window(ui);
-        if !self.shows.editor {
+        if !self.shows.is_editing() {
             self.editor.canvas.stop();
         }
         let mut restarts = false;
@@ -79,7 +84,7 @@ impl Viewer {
             ui.ctx().request_repaint();
         }
         self.ask(ui);
-        self.loader.has_unsaved_edits = self.editor.is_unsaved();
+        self.loader.has_unsaved_edits = self.has_unsaved_edits();
         self.editor.prompt.is_leaving = self.loader.is_leaving();
         self.apply(restarts)?;
         if self.loader.is_busy() {
@@ -97,7 +102,7 @@ impl Viewer {
         if !draft.is_pending() {
             *typing_in = field;
         }
-        if self.shows.editor || *shows_window {
+        if self.shows.is_editing() || *shows_window {
             draft.look();
         }
         if !draft.is_pending() || ui.input(|input| input.pointer.any_down()) || (field.is_some() && field == *typing_in)
@@ -181,12 +186,27 @@ impl Viewer {
         if answer == Some(Answer::Cancel) {
             (self.editor.prompt.wants_to_close, self.loader.held_back, self.editor.problem) = (false, None, None);
         } else if is_waited_for && (answer == Some(Answer::Discard) || !self.editor.is_unsaved()) {
-            self.editor.prompt.is_closing = std::mem::take(&mut self.editor.prompt.wants_to_close);
-            self.loader.let_through();
+            self.go_on_leaving();
         }
         if answer.is_some() {
             ui.ctx().request_repaint();
         }
+    }
+
+    /// Closes or opens what was waiting for this side's edits, unless a fork's other side has to be asked too.
+    fn go_on_leaving(&mut self) {
+        let wants_to_close = std::mem::take(&mut self.editor.prompt.wants_to_close);
+        let Some(side) = self.fork.other.as_ref().filter(|other| other.editor.is_unsaved()).map(|other| other.side)
+        else {
+            self.editor.prompt.is_closing = wants_to_close;
+            return self.loader.let_through();
+        };
+        self.editor.problem =
+            self.editor.draft.as_mut().map(Draft::discard).and_then(Result::err).map(|error| words_of(&error));
+        if !self.loader.is_busy() {
+            self.switch_to(side);
+        }
+        self.editor.prompt.wants_to_close = wants_to_close;
     }
 
     /// Call once a new run has been taken over, so that edits that were made meanwhile follow at once.

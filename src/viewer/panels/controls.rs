@@ -1,4 +1,4 @@
-//! The panel on the left: colours, pokes, parameters, and starting again.
+//! The tab Controls: colours, pokes, parameters, and starting again.
 
 use egui::{ComboBox, DragValue, Grid, RichText, Slider, SliderClamping, Ui};
 use glam::Vec3;
@@ -12,7 +12,6 @@ use crate::{
     viewer::{Loader, Recipe, Session, map::Armed, theme},
 };
 
-const WIDTH: f32 = 258.0;
 /// The width of a control beside its label.
 const FIELD: f32 = 150.0;
 
@@ -69,7 +68,6 @@ impl Controls {
         loader: &Loader,
         look: &mut Look,
     ) -> Result<Option<Recipe>> {
-        let panel = egui::Panel::left("controls").frame(theme::panel()).resizable(false).exact_size(WIDTH);
         let contents = |ui: &mut Ui| {
             ui.spacing_mut().slider_width = FIELD - 56.0;
             self.colours(ui, &session.simulation.scenario, look);
@@ -77,7 +75,7 @@ impl Controls {
             parameters(ui, session)?;
             Ok(self.restart(ui, session, loader))
         };
-        panel.show(ui, |ui| egui::ScrollArea::vertical().auto_shrink(false).show(ui, contents).inner).inner
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, contents).inner
     }
 
     fn colours(&mut self, ui: &mut Ui, scenario: &Scenario, look: &mut Look) {

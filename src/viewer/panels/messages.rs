@@ -4,7 +4,7 @@ use egui::{Align2, Area, Grid, Id, Order, Rect, RichText, Ui, vec2};
 
 use crate::viewer::theme;
 
-const HELP: [(&str, &[(&str, &str)]); 3] = [
+const HELP: [(&str, &[(&str, &str)]); 4] = [
     (
         "Look",
         &[
@@ -14,33 +14,39 @@ const HELP: [(&str, &[(&str, &str)]); 3] = [
             ("T", "tilt the view, or look straight down"),
             ("Right drag, Shift+drag", "go round the level"),
             ("Page Up, Page Down", "show one more floor, or one fewer"),
-            ("C, G, E", "show or hide the controls, the plots and the editor"),
-            ("I, L", "show or hide the description and the legend"),
+            ("C, G, I, L", "show or hide the controls, the plots, the description and the legend"),
             ("Ctrl and + or -", "make the panels larger or smaller"),
-            ("S", "save a screenshot in the current folder"),
-            ("Ctrl+S", "save a snapshot of the run there"),
+            ("S, V", "save a screenshot, or record an animation, in the current folder"),
         ],
     ),
     (
         "Question",
         &[
-            ("Click", "inspect an agent; drag its mood and traits to change them"),
+            ("Click", "inspect an agent; pause to see why it does what it does"),
             ("Double-click", "zoom to it and follow it"),
-            ("Right-click", "send it there, if it is an actor"),
-            ("F, P", "follow it, and pin it as a card"),
-            ("Esc", "let it go"),
+            ("F, P, Esc", "follow it, pin it as a card, and let it go"),
+            ("/ or Ctrl+F", "find agents by name, id or formula"),
+            ("N", "list the findings so far"),
         ],
     ),
     (
         "Run",
         &[
             ("Space", "pause or play"),
-            ("Full stop", "one tick"),
-            ("Comma", "rewind"),
+            ("Full stop, comma", "one tick, and rewind; or drag along the timeline"),
             ("[ or ]", "slower or faster"),
             ("R", "start again"),
-            ("Save the file", "start again with your changes"),
+            ("Ctrl+S", "save a snapshot of the run"),
             ("Drop a file", "open a scenario or a snapshot, or run this one on a map"),
+        ],
+    ),
+    (
+        "Change",
+        &[
+            ("E", "edit the level and its rules; there, Ctrl+Z undoes and Ctrl+S saves"),
+            ("K", "fork the run side by side, or switch sides"),
+            ("Right-click", "send the selected actor there"),
+            ("Save the file", "start again with your changes"),
         ],
     ),
 ];
@@ -82,7 +88,11 @@ pub(in crate::viewer) fn messages(
         problem.take_if(|problem| {
             let shown = theme::card().stroke((1.5, theme::WARNING)).inner_margin(12).show(ui, |ui| {
                 ui.label(RichText::new("That could not be loaded, so the old run goes on").color(theme::WARNING));
-                ui.label(RichText::new(problem.trim_end()).monospace().color(theme::BRIGHT));
+                let words = RichText::new(problem.trim_end()).monospace().color(theme::BRIGHT);
+                egui::ScrollArea::both()
+                    .max_width(pane.width() - 48.0)
+                    .max_height(pane.height() - 120.0)
+                    .show(ui, |ui| ui.label(words));
                 ui.button("Dismiss").clicked()
             });
             shown.inner
@@ -97,12 +107,12 @@ pub(in crate::viewer) fn help(ui: &Ui, open: &mut bool) {
     let modal = egui::Modal::new(Id::unique("help")).frame(theme::card().fill(theme::PANEL).inner_margin(22)).show(
         ui.ctx(),
         |ui| {
-            ui.set_width(520.0);
+            ui.set_width(600.0);
             egui::ScrollArea::vertical().min_scrolled_height(ui.ctx().content_rect().height() - 80.0).show(ui, |ui| {
                 ui.label(RichText::new("Every dot has a mind").heading().color(theme::BRIGHT));
                 ui.label(
                     "Each agent has a personality, a mood and ties to others, and picks what to do by the scenario's \
-                 formulas. Its colour and face show its mood, its shirt its group, and its bubble what it is doing.",
+                 formulas. Its colour and face show its mood, its shirt its group, and its badge what it is doing.",
                 );
                 for (title, rows) in HELP {
                     theme::section(ui, title);

@@ -10,6 +10,8 @@ mod messages;
 mod monitor;
 mod plots;
 mod relationships;
+mod story;
+mod terms;
 mod transport;
 
 pub(super) use cards::cards;
@@ -17,4 +19,3 @@ pub(super) use controls::Controls;
 pub(super) use inspector::inspector;
 pub(super) use messages::{help, messages, splash};
 pub(super) use plots::Plots;
-pub(super) use transport::transport;

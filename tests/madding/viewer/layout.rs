@@ -54,3 +54,27 @@ fn deleting_a_node_asks_first_and_takes_no_other_nodes_condition() {
     session.press("Delete node");
     assert!(session.shows("node hello") && !session.shows("node cold") && !session.shows("Keep it"));
 }
+
+#[test]
+fn a_small_window_keeps_every_switch_and_most_of_its_room_for_the_map_and_a_quick_ctrl_s_saves_a_snapshot() {
+    let body = format!("clock.day = 600\nevents = [{{ name = 'scare', at = 50, add.energy = 1 }}]\n{}", trio());
+    let mut session = Session::open(&body, "FILE --at 1");
+    session.ui.state_mut().folder = session.folder.path("");
+    assert!(session.shows("scare") && !session.shows("Scare"));
+    session.ui.set_size([900.0, 600.0].into());
+    session.ui.run_steps(30);
+    let rect = |session: &Session, label| session.ui.get_by_label_contains(label).rect();
+    let bar = ["Rewind", "Step", "day 0", "Controls", "Findings", "Edit", "Plots", "Menu", "Help"]
+        .map(|it| rect(&session, it));
+    assert!(bar.windows(2).all(|pair| pair[0].right() <= pair[1].left()) && bar[8].right() <= 900.0, "{bar:?}");
+    assert!(!session.shows("Heatmap"));
+    session.press("Controls");
+    assert!(session.shows("Heatmap"));
+
+    // Ctrl is up again by the end of the frame.
+    let key =
+        |pressed| Event::Key { key: Key::S, physical_key: None, pressed, repeat: false, modifiers: Modifiers::COMMAND };
+    session.ui.input_mut().events.extend([key(true), key(false)]);
+    session.ui.run_steps(3);
+    assert!(session.folder.path("s-1.madding").exists());
+}
