@@ -47,7 +47,8 @@ fn masonry(point: vec2f, block: vec2f, strengths: vec2f, texel: f32) -> f32 {
 }
 
 fn pattern_at(pattern: u32, point: vec2f, texel: f32) -> f32 {
-    if pattern == SMOOTH {
+    // From this far, no masonry shows.
+    if pattern == SMOOTH || (pattern <= ROOF_TILES && texel > 0.12) {
         return 1.0;
     }
     if pattern <= ROOF_TILES {
@@ -66,8 +67,12 @@ fn pattern_at(pattern: u32, point: vec2f, texel: f32) -> f32 {
     // Turned, so that the noise's lattice does not line up with the walls.
     let turned = 0.8 * point + 0.6 * left(point);
     let broad = mottling(turned / noise.x);
+    var shade = 1.0 + noise.y * broad * visibility(2.0 * noise.x, texel);
+    if texel > 0.36 {
+        return shade;
+    }
     let fine = mottling(turned.yx / noise.z);
-    var shade = 1.0 + noise.y * broad * visibility(2.0 * noise.x, texel) + noise.w * fine * visibility(2.0 * noise.z, texel);
+    shade += noise.w * fine * visibility(2.0 * noise.z, texel);
     let wave = abs(fract(point.y / 0.9 + select(0.0, 0.8 * broad + 0.25 * fine, pattern == RIPPLES)) - 0.5);
     if pattern == RIPPLES {
         shade += 0.2 * saturate((0.05 * fine - wave) / texel + 0.4) * saturate(3.0 * fine) * visibility(1.5, texel);

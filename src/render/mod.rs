@@ -231,7 +231,7 @@ impl Renderer {
             *self = Self::new(simulation, (self.store.points.size() / POINT_BYTES) as u32)?;
         } else if std::mem::replace(&mut self.maps_sent, state.maps_sent) != state.maps_sent {
             simulation.gpu.write_mask(&self.store.walls, store::wall_texels(state.grid()));
-            self.scenery.follow_obstacles(simulation);
+            self.scenery.follow_map(simulation);
             self.backdrop.forget();
             self.rooms = Rooms::default();
         }

@@ -84,7 +84,16 @@ impl Scenery {
         self.is_stacked && self.ground.len() + self.tiles.len() + self.obstacles.len() + self.rooms_within.len() == 1
     }
 
-    pub fn follow_obstacles(&mut self, Simulation { scenario, state, .. }: &Simulation) {
+    /// Catches up with obstacles, and with spots that have come or gone.
+    pub fn follow_map(&mut self, simulation: &Simulation) {
+        let may_change = |place: &Place| place.area().is_none() && (place.starts_built.is_some() || place.spare > 0);
+        if simulation.scenario.places.iter().any(|place| place.looks.ground.is_some() && may_change(place)) {
+            self.ground = ground(simulation);
+        }
+        self.follow_obstacles(simulation);
+    }
+
+    fn follow_obstacles(&mut self, Simulation { scenario, state, .. }: &Simulation) {
         let places = scenario.places.iter().filter(|place| place.is_obstacle());
         let given =
             Vec::from_iter(places.filter_map(|it| Some((scenario.world.obstacle_of(it.area()?), it.looks.walls?))));
