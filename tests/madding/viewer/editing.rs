@@ -199,8 +199,7 @@ fn edits_outlast_restarts_and_other_peoples_saves_and_a_snapshot_restarts_at_any
         session.settle();
     }
     assert_eq!((positions(session.simulation()).len(), session.simulation().ticks()), (5, 10));
-    session.key(Key::E);
-    session.set(Role::SpinButton, "Population", 7.0);
+    session.key(Key::C); session.set(Role::SpinButton, "Population", 7.0);
     session.press("Next seed");
     session.settle();
     let summary = session.simulation().summary().unwrap();

@@ -34,6 +34,8 @@ fn deleting_a_node_asks_first_and_takes_no_other_nodes_condition() {
     let mut session = Session::open(&body, "FILE --at 0");
     let before = session.folder.read("s.toml");
     session.key(Key::E);
+session.press("People");
+session.press("Traits and quirks");
     assert!(session.ui.get_by_role_and_label(Role::TextInput, "set off if").rect().width() > 150.0);
     session.press("Dialogues");
     session.press("node bye");
@@ -60,7 +62,7 @@ fn a_small_window_keeps_every_switch_and_most_of_its_room_for_the_map_and_a_quic
     let body = format!("clock.day = 600\nevents = [{{ name = 'scare', at = 50, add.energy = 1 }}]\n{}", trio());
     let mut session = Session::open(&body, "FILE --at 1");
     session.ui.state_mut().folder = session.folder.path("");
-    assert!(session.shows("scare") && !session.shows("Scare"));
+    assert_eq!(["scare", "Scare"].map(|name| session.ui.query_all_by_label(name).count()), [1, 0]);
     session.ui.set_size([900.0, 600.0].into());
     session.ui.run_steps(30);
     let rect = |session: &Session, label| session.ui.get_by_label_contains(label).rect();

@@ -70,6 +70,7 @@ fn a_moment_reached_by_scrubbing_has_the_hash_of_a_straight_run() {
     session.settle();
     assert_eq!(moment(session.simulation()), straight[&223]);
     session.go_to("17");
+    session.press("Menu");
     session.press("Snapshot");
 
     // A change in the past drops the future, and is itself replayed.
