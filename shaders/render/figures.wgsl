@@ -34,7 +34,6 @@ struct Sprite {
     @location(11) @interpolate(flat) hull: vec3f,
     /// Four random numbers from 0 to 1 that vary each agent's appearance.
     @location(5) @interpolate(flat) looks: vec4f,
-    /// NONE unless this quad is the badge.
     @location(6) @interpolate(flat) icon: u32,
 }
 
@@ -53,10 +52,7 @@ fn skin_of(colour: vec3f, looks: vec4f) -> vec3f {
     return mix(natural, mix(saturate(clear), vec3f(1.0), 0.2), select(smoothstep(0.15, 0.17, chroma), 1.0, is_swatch && (grey > 0.5 || chroma > 0.1)));
 }
 
-/// The vertices 0 to 3 are the figure's, and 4 to 7 its badge's.
-@vertex
-fn place_figure(
-    @builtin(vertex_index) vertex: u32,
+struct Instance {
     @location(0) centre: vec2f,
     @location(1) colour: vec4f,
     @location(2) facing: vec4f,
@@ -69,29 +65,43 @@ fn place_figure(
     @location(9) shirt: vec4f,
     @location(10) icon: u32,
     @location(11) solid_depth: f32,
-) -> Sprite {
+}
+
+fn sprite_of(vertex: u32, it: Instance, is_badge: bool) -> Sprite {
     let character = grown(CHARACTER_GROWS);
     let box = mix(vec4f(-1.8, -1.8, 1.8, 1.8), vec4f(-1.8, -1.8, 1.8, 2.2), character);
-    let swing = 2.0 * colour.a - 1.0;
+    let swing = 2.0 * it.colour.a - 1.0;
     // A small cast is enlarged, but a large body keeps its true size.
     let shrink = min(RADIUS * (1.0 + 0.35 * view.tilt.y) / (view.pixel * drawn_radius()), 1.0);
-    let girth = max(shrink * (1.0 + (1.0 - shirt.a) * LARGEST_RADIUS / RADIUS), 1.0);
+    let girth = max(shrink * (1.0 + (1.0 - it.shirt.a) * LARGEST_RADIUS / RADIUS), 1.0);
     let hull = vec3f(0.0, character * (HEAD_RISE + 0.04 * abs(swing)), girth);
-    let corner = quad_corner(vertex & 3u);
-    let is_badge = vertex >= 4u;
-    let on_badge = BADGE.xy + (2.0 * corner - 1.0) * (BADGE.z + 0.2) * f32(icon < config.actions);
+    let corner = quad_corner(vertex);
+    let on_badge = BADGE.xy + (2.0 * corner - 1.0) * (BADGE.z + 0.2) * f32(it.icon < config.actions);
     let at = select(mix(min(box.xy, hull.xy - hull.z - 0.2), max(box.zw, hull.xy + hull.z + 0.2), corner), on_badge, is_badge);
     // In a tilted view, a figure stands on its position.
-    let head = centre - (hull.xy + vec2f(0.0, view.tilt.y * mix(1.0, 1.45, character))) * drawn_radius();
-    let looks = unpack4x8unorm(mix_in(1u, id));
+    let head = it.centre - (hull.xy + vec2f(0.0, view.tilt.y * mix(1.0, 1.45, character))) * drawn_radius();
+    let looks = unpack4x8unorm(mix_in(1u, it.id));
     // Figures lower on the screen are in front. A fixed offset per agent keeps the order of level ones stable.
-    let depth = 0.5 - 0.2 * saturate((centre.y + 0.05 * looks.x + view.size.y) / (3.0 * view.size.y));
+    let depth = 0.5 - 0.2 * saturate((it.centre.y + 0.05 * looks.x + view.size.y) / (3.0 * view.size.y));
     // In a tilted view the ground behind a badge is farther off, and so are the figures that it overlaps.
     let set_back = BADGE_BEHIND + 2.0 * drawn_radius() * view.pixel * view.tilt.y / max(view.tilt.x, 0.1);
     let behind = select(0.0, select(0.25, set_back / view.middle.w, view.is_solid == 1u), is_badge);
-    let clip = vec4f(clip_of(head + at * drawn_radius()), select(depth, solid_depth, view.is_solid == 1u) + behind, 1.0);
-    let skin = vec4f(skin_of(colour.rgb, looks), swing);
-    return Sprite(clip, at, skin, facing, upper, left, right, hands, bearing, shirt.rgb, hull, looks, select(NONE, icon, is_badge));
+    let clip = vec4f(clip_of(head + at * drawn_radius()), select(depth, it.solid_depth, view.is_solid == 1u) + behind, 1.0);
+    let skin = vec4f(skin_of(it.colour.rgb, looks), swing);
+    return Sprite(
+        clip, at, skin, it.facing, it.upper, it.left, it.right, it.hands, it.bearing, it.shirt.rgb, hull, looks, it.icon,
+    );
+}
+
+@vertex
+fn place_figure(@builtin(vertex_index) vertex: u32, it: Instance) -> Sprite {
+    return sprite_of(vertex, it, false);
+}
+
+/// An entry point of its own, since on DirectX 12 `vertex_index` ignores the first vertex of an indirect draw.
+@vertex
+fn place_badge(@builtin(vertex_index) vertex: u32, it: Instance) -> Sprite {
+    return sprite_of(vertex, it, true);
 }
 
 /// Composites an outlined shape over `under`, whose alpha is premultiplied.
@@ -184,7 +194,7 @@ fn paint_hull(sprite: Sprite) -> vec4f {
     return over(rim, mix(sprite.shirt, INK, 0.45), from_edge + min(0.7, 0.2 * sprite.hull.z));
 }
 
-fn paint_badge(sprite: Sprite) -> vec4f {
+fn badge_of(sprite: Sprite) -> vec4f {
     let radius = max(BADGE.z * grown(ICON_GROWS), 0.01);
     let at = sprite.at - BADGE.xy;
     let ink = icon_ink(sprite.icon, at / (0.82 * radius), 1.64 * radius * drawn_radius());
@@ -205,16 +215,22 @@ fn paint_agent(sprite: Sprite) -> vec4f {
     return colour;
 }
 
+/// Soft edges also hide figures drawn behind them later. They are as dark as the ground, so that hardly shows.
+const FAINTEST = 0.08;
+
 @fragment
 fn paint_figure(sprite: Sprite) -> @location(0) vec4f {
-    var colour: vec4f;
-    if sprite.icon == NONE {
-        colour = paint_agent(sprite);
-    } else {
-        colour = paint_badge(sprite);
+    let colour = paint_agent(sprite);
+    if colour.a < FAINTEST {
+        discard;
     }
-    // Soft edges also hide figures drawn behind them later. They are as dark as the ground, so that hardly shows.
-    if colour.a < 0.08 {
+    return colour;
+}
+
+@fragment
+fn paint_badge(sprite: Sprite) -> @location(0) vec4f {
+    let colour = badge_of(sprite);
+    if colour.a < FAINTEST {
         discard;
     }
     return colour;

@@ -9,7 +9,7 @@
 @group(0) @binding(21) var agent_scale: texture_2d<f32>;
 @group(0) @binding(22) var shirts: texture_2d<f32>;
 /// The indirect draw arguments for the figures, and for their badges.
-@group(0) @binding(23) var<storage, read_write> figure_draw: array<vec4u, 2>;
+@group(0) @binding(23) var<storage, read_write> figure_draw: vec4u;
 
 /// For an agent that has no value on the scale.
 const UNKNOWN_COLOUR = vec3f(0.42, 0.43, 0.47);
@@ -118,5 +118,5 @@ fn list_figures(thread: Thread) {
 @compute @workgroup_size(1)
 fn count_figures() {
     let count = min(atomicLoad(&visible.count), arrayLength(&figures));
-    figure_draw = array(vec4u(4u, count, 0u, 0u), vec4u(4u, count, 4u, 0u));
+    figure_draw = vec4u(4u, count, 0u, 0u);
 }

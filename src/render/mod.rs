@@ -29,6 +29,7 @@ mod sheet;
 mod stage;
 mod staging;
 mod store;
+mod view;
 
 pub(crate) use animation::{Clip, write_gif};
 #[cfg(feature = "viewer")]
@@ -38,7 +39,7 @@ pub(crate) use blueprint::blueprint;
 pub(crate) use camera::{Camera, Orbit};
 pub(crate) use canvas::Canvas;
 pub(crate) use framing::{Framing, Sight};
-use glam::{UVec2, Vec2, Vec3};
+use glam::{UVec2, Vec2};
 #[cfg(feature = "viewer")]
 pub(crate) use icons::icon_of;
 pub(crate) use layer::{HeatLayer, Look, RunMap};
@@ -54,6 +55,9 @@ use shading::Shading;
 pub(crate) use shading::formula_shaders;
 use stage::Stage;
 use store::{POINT_BYTES, Store};
+#[cfg(feature = "viewer")]
+pub(crate) use view::body_radius;
+use view::{gain, shown_by};
 
 use crate::{
     codegen::compose,
@@ -64,10 +68,9 @@ use crate::{
         BufferPlan,
         constants::{BLUR_REACH, RADIUS, WORKGROUP},
     },
-    scenario::{Scenario, World},
+    scenario::Scenario,
     schedule::Each,
     sim::Simulation,
-    world::Rect,
 };
 
 /// The most pixels in a target: the buffer that agents are splatted into then fits any adapter.
@@ -75,10 +78,6 @@ pub(crate) const MOST_PIXELS: u32 = 1 << 23;
 /// The most cells of the heatmap along a target's longer side. `HEAT_SIDE` adds the margins for the blur.
 const HEAT_CELLS: u32 = 128;
 const HEAT_SIDE: u32 = HEAT_CELLS + 2 * (BLUR_REACH as u32 + 1);
-/// In metres. Finer cells would show single agents, and not the mood of a place.
-const SMALLEST_HEAT_CELL: f32 = 1.0;
-/// The radius in pixels from which an agent is drawn as a figure, and not as a point.
-const SMALLEST_FIGURE: f32 = 2.4;
 /// The radius in pixels from which a figure has its action's badge, as in `shaders/render/figures.wgsl`.
 const SMALLEST_WITH_BADGE: f32 = 9.0;
 
@@ -170,6 +169,7 @@ pub(crate) struct Renderer {
     ground: Painter,
     marks: Painter,
     figures: Painter,
+    badges: Painter,
     stage: Option<Stage>,
     /// The simulation's counts of the same names, when the renderer last caught up with its map.
     maps_sent: u64,
@@ -223,6 +223,12 @@ impl Renderer {
                 Stroke::BlendedByDepth,
                 Some((size_of::<Figure>(), &figure[..])),
             )?,
+            badges: painter(
+                FIGURES,
+                ["place_badge", "paint_badge"],
+                Stroke::BlendedByDepth,
+                Some((size_of::<Figure>(), &figure[..])),
+            )?,
             store,
             stage: None,
             maps_sent: simulation.state.maps_sent,
@@ -266,7 +272,8 @@ impl Renderer {
         if is_stale {
             self.paint_backdrop(simulation, &view)?;
         }
-        let is_heated = (look.heat.is_some() && look.run_map().is_none()) || *look.of_agents() == HeatLayer::Density;
+        let has_heatmap = look.heat.is_some() && look.run_map().is_none() && look.opacity > 0.0;
+        let is_heated = has_heatmap || *look.of_agents() == HeatLayer::Density;
         if is_heated {
             let lattice = Lattice { corner: view.heat_corner, cell: view.heat_cell, cells: view.heat_cells };
             self.rooms.part_heat(simulation, &self.scenery, &self.store, lattice);
@@ -309,23 +316,28 @@ impl Renderer {
             pass.set_vertex_buffer(0, store.marks.slice(..));
             pass.draw(0..4, 0..marks.len() as u32);
             if view.draws_points == 0 && shows_agents {
-                self.figures.take_up(&mut pass);
                 pass.set_vertex_buffer(0, store.figures.slice(..));
                 // The badges come first, since the soft edges of figures must blend over them.
                 if view.body > SMALLEST_WITH_BADGE {
-                    pass.draw_indirect(&store.figure_draw, 16);
+                    self.badges.take_up(&mut pass);
+                    pass.draw_indirect(&store.figure_draw, 0);
                 }
+                self.figures.take_up(&mut pass);
                 pass.draw_indirect(&store.figure_draw, 0);
             }
         });
         gpu.check().map(|()| legends)
     }
 
-    /// Draws one mark and one figure, since a driver may not compile a painter until it has something to paint.
+    /// Draws one mark, figure and badge, since a driver may not compile a painter until it has something to paint.
     pub fn rehearse(&self, Simulation { gpu, .. }: &Simulation, target: &Target) -> Result<()> {
         gpu.wait(gpu.submit(|encoder| {
             let mut pass = target.begin(encoder, OUTSIDE);
-            for (painter, instances) in [(&self.marks, &self.store.marks), (&self.figures, &self.store.figures)] {
+            for (painter, instances) in [
+                (&self.marks, &self.store.marks),
+                (&self.figures, &self.store.figures),
+                (&self.badges, &self.store.figures),
+            ] {
                 painter.take_up(&mut pass);
                 pass.set_vertex_buffer(0, instances.slice(..));
                 pass.draw(0..4, 0..1);
@@ -388,80 +400,6 @@ impl Renderer {
     }
 }
 
-/// The factor by which agents' pixel coverage is boosted from afar, since bodies cover little of even a busy street. In
-/// a thin crowd it rises until a single agent can be seen.
-fn gain(simulation: &Simulation, pixel: f32) -> f32 {
-    let (scenario, radius) = (&simulation.scenario, RADIUS / pixel);
-    let cover = std::f32::consts::PI * RADIUS * RADIUS * scenario.agents_per_copy().max(1) as f32
-        / scenario.world.size().element_product();
-    let (for_the_crowd, for_one) = (0.15 / cover, 1.0 / (radius * radius));
-    for_the_crowd.min(for_one).max(10.0 - 7.5 * radius.min(1.0))
-}
-
-/// The radius in pixels at which a body is drawn on a target of this size. The fewer the agents, the more they are
-/// enlarged from afar: a small cast always has faces.
-pub(crate) fn body_radius(scenario: &Scenario, camera: Camera, size: Vec2) -> f32 {
-    /// In pixels: the least radius in a solid view, which has no points, and the radius at which a face is whole.
-    const SMALLEST_SOLID: f32 = 1.6;
-    const WITH_FACE: f32 = 7.0;
-    /// An enlarged cast covers at most this share of the target.
-    const COVER: f32 = 0.016;
-    let (area, agents) = (size.element_product(), scenario.agents_per_copy().max(1) as f32);
-    let enlarged = (COVER * area / (std::f32::consts::PI * agents)).sqrt().min(WITH_FACE.max(0.007 * area.sqrt()));
-    let least = if enlarged >= SMALLEST_FIGURE { enlarged } else { 0.0 };
-    match camera.orbit.is_solid(&scenario.world) {
-        // A character is shorter than a person, so from the side it is drawn larger.
-        true => (RADIUS / camera.pixel * (1.0 + 0.35 * camera.orbit.tilt.sin())).max(least).max(SMALLEST_SOLID),
-        false => (RADIUS / camera.pixel).max(least),
-    }
-}
-
-/// The part of the plan that a target of this size shows.
-fn shown_by(camera: Camera, size: Vec2, world: &World) -> Rect {
-    let [low, top] = world.heights();
-    let shown = camera.footprint(size, [low, top.min(camera.orbit.cut) + model::WALL_HEIGHT]);
-    match camera.orbit.is_solid(world) {
-        true => Rect::around([shown.min, shown.max].map(|corner| corner.clamp(Vec2::ZERO, world.plan_size()))),
-        false => shown,
-    }
-}
-
-impl View {
-    fn of(camera: Camera, size: Vec2, scenario: &Scenario) -> Self {
-        let (Orbit { tilt, turn, cut }, world) = (camera.orbit, &scenario.world);
-        let (is_solid, top) = (camera.orbit.is_solid(world), world.heights()[1]);
-        let (shown, body) = (shown_by(camera, size, world), body_radius(scenario, camera, size));
-        let [bottom, summit] = world.extremes();
-        let whole = world.plan_size().extend(summit - bottom);
-        let (corner, extent) = (shown.min, shown.max - shown.min);
-        // Snap the cell size to steps and the grid to the world, so the heatmap does not swim as the camera moves.
-        let finest = (extent.max_element() / HEAT_CELLS as f32).max(SMALLEST_HEAT_CELL);
-        let heat_cell = ((3.0 * finest.log2()).ceil() / 3.0).exp2();
-        let margin = BLUR_REACH as f32;
-        Self {
-            middle: (whole / 2.0 + Vec3::Z * bottom).extend(whole.length() + 10.0).to_array(),
-            is_solid: is_solid.into(),
-            centre: camera.centre.truncate(),
-            height: camera.centre.z,
-            turn: Vec2::from_angle(turn),
-            tilt: Vec2::from_angle(tilt),
-            cut,
-            top,
-            body,
-            corner: camera.centre.truncate() - size * camera.pixel / 2.0,
-            size,
-            heat_corner: ((corner / heat_cell).floor() - margin) * heat_cell,
-            heat_cells: ((extent / heat_cell).ceil() + 2.0 * margin + 1.0).as_uvec2().min(UVec2::splat(HEAT_SIDE)),
-            pixel: camera.pixel,
-            heat_cell,
-            lag: camera.lag,
-            copy: camera.copy,
-            draws_points: (!is_solid && body < SMALLEST_FIGURE).into(),
-            ..Self::default()
-        }
-    }
-}
-
 /// The source of every shader here, with the entry points that are used.
 pub(crate) fn shaders(scenario: &Scenario, plan: &BufferPlan) -> Vec<(&'static str, String)> {
     let modules: [(&[&str], &str); 8] = [
@@ -472,7 +410,7 @@ pub(crate) fn shaders(scenario: &Scenario, plan: &BufferPlan) -> Vec<(&'static s
         (&["paint_ground"], GROUND),
         (&["paint_shadow", "paint_model"], MODEL),
         (&["paint_mark"], MARKS),
-        (&["paint_figure"], FIGURES),
+        (&["paint_figure", "paint_badge"], FIGURES),
     ];
     let each = |(entries, module): (&'static [&str], &'static str)| {
         entries.iter().map(move |&entry| (entry, compose(module, "", scenario, plan)))

@@ -68,7 +68,7 @@ impl Store {
             densities: buffer("densities", 4 * cells),
             points: buffer("points", POINT_BYTES * u64::from(pixels)),
             figures: vertices("figures", agents.min(MOST_FIGURES), size_of::<Figure>()),
-            figure_draw: gpu.buffer("figure_draw", 32, BufferUsages::INDIRECT),
+            figure_draw: gpu.buffer("figure_draw", 16, BufferUsages::INDIRECT),
             marks: vertices("marks", marks::MOST_MARKS as u64, size_of::<Mark>()),
             scales: [scale(), scale()],
             shirts,

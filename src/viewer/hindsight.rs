@@ -103,6 +103,8 @@ pub(super) struct Known {
     pub progress: Option<f32>,
     /// Whether the agent last decided before the earliest checkpoint.
     pub is_out_of_reach: bool,
+    /// Whether a twin did not fit in memory.
+    pub lacks_room: bool,
     /// Set it to have the story told from the earliest checkpoint.
     pub wants_all: bool,
     replay: Option<Replay>,
@@ -128,6 +130,10 @@ impl Hindsight {
         self.known.replay = None;
         let checkpoint = past.checkpoints.iter().find(|checkpoint| checkpoint.mark.ticks == since);
         let Some(&Checkpoint { ref mark, changes }) = checkpoint else { return Ok(()) };
+        self.known.lacks_room = !super::memory::has_room_for_twin(simulation);
+        if self.known.lacks_room {
+            return Ok(());
+        }
         let twin = self.recorder.twin(simulation, mark)?;
         // The checkpoint's diary is of whoever was watched then.
         twin.read_diary()?;
@@ -162,7 +168,7 @@ pub(super) fn advance(session: &mut Session, pace: &Pace) -> Result<bool> {
         let is_far_behind = is_still && lacks_terms && replay.twin.ticks() < nearest;
         is_far_behind || replay.twin.ticks() > now || replay.maps_sent != simulation.state.maps_sent
     });
-    if known.replay.is_none() {
+    if known.replay.is_none() && !known.lacks_room {
         hindsight.start(simulation, past, (*copy, id), nearest)?;
     }
     let Hindsight { recorder, known } = hindsight;

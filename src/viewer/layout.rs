@@ -65,7 +65,7 @@ impl Viewer {
                 })
             });
         }
-        panels::inspector(ui, session, &mut self.map.camera)?;
+        panels::inspector(ui, session, &mut self.map.camera, self.pace.paused)?;
         if self.shows.plots {
             self.plots.show(ui, session, &self.fork, &self.pace);
         }
@@ -78,7 +78,8 @@ impl Viewer {
             self.editor.on_map(ui, &mut self.map.camera, &session.simulation.scenario.world);
         }
         panels::cards(ui, pane, session);
-        self.search.show(ui, session, &mut self.map.camera, self.pace.lag())?;
+        // The button would be in the way of drawing in that corner.
+        self.search.show(ui, session, &mut self.map.camera, self.pace.lag(), !self.shows.is_editing())?;
         let doing = self.loader.doing().or(self.fork.doing());
         panels::messages(ui, self.map.whole, &mut self.problem, &mut self.notice, doing);
         panels::help(ui, &mut self.shows.help);

@@ -241,6 +241,8 @@ impl Loader {
     /// Call when a fork's other side, which has this recipe, becomes the run that is shown.
     pub fn swap_recipe(&mut self, recipe: &mut Recipe) {
         std::mem::swap(&mut self.recipe, recipe);
+        // What the other side has saved is no reason to start this one again.
+        self.watched = (self.recipe.clone(), self.recipe.stamp());
     }
 
     /// The built-in scenarios, and the files that have been opened.

@@ -12,6 +12,7 @@ mod labels;
 mod layout;
 mod loader;
 mod map;
+mod memory;
 mod names;
 mod overlay;
 mod pace;
@@ -90,11 +91,13 @@ pub struct Viewer {
     editor: Editor,
     search: search::Search,
     shows: Shows,
-    /// Why the last scenario could not be loaded.
-    problem: Option<String>,
+    /// What went wrong last: a heading, and the error.
+    problem: Option<(&'static str, String)>,
     /// A line about what just happened, and the time until which it shows.
     notice: Option<(String, f64)>,
     wishes: Wishes,
+    /// How many frames in a row have failed.
+    failures: u32,
 }
 
 impl Viewer {
@@ -117,12 +120,30 @@ impl Viewer {
             problem: None,
             notice: None,
             wishes: Wishes::default(),
+            failures: 0,
             opening: Some(opening),
         }
     }
 
     /// Runs the simulation for a while, and lays out a frame. It fails only if the GPU does, or the very first run.
     pub fn ui(&mut self, ui: &mut Ui) -> Result<()> {
+        /// An error that comes back in this many frames running would leave the window blank.
+        const MOST_FAILURES: u32 = 3;
+        let outcome = self.frame(ui);
+        self.failures = if outcome.is_err() { self.failures + 1 } else { 0 };
+        match (outcome, &mut self.session) {
+            // Such as an event that cannot build its place. The run can go on from there.
+            (Err(error), Some(session)) if error.kind() != ErrorKind::Gpu && self.failures < MOST_FAILURES => {
+                session.stop_seeking();
+                (self.pace.paused, self.problem) = (true, Some(("The run has paused", diagnostic::plain(&error))));
+                ui.ctx().request_repaint();
+                Ok(())
+            }
+            (outcome, _) => outcome,
+        }
+    }
+
+    fn frame(&mut self, ui: &mut Ui) -> Result<()> {
         theme::apply(ui);
         ui.ctx().add_plugin(clicks::SlowFrames);
         self.editor.take_keys(ui, self.shows.is_editing());
@@ -178,12 +199,12 @@ impl Viewer {
             Some(Ok(session)) => session,
             Some(Err(error)) if error.kind() == ErrorKind::Gpu || self.session.is_none() => return Err(error),
             Some(Err(error)) => {
-                self.problem = Some(diagnostic::plain(&error));
+                self.problem = Some(("That could not be loaded, so the old run goes on", diagnostic::plain(&error)));
                 return Ok(());
             }
         };
         let goes_on = self.take_over(&mut session);
-        self.pace.restart();
+        self.pace.restart(goes_on);
         if let Some(Opening { framing, at, agent, copy, .. }) = self.opening.take() {
             at.into_iter().for_each(|at| self.pace.run_to(at));
             session.copy = copy;

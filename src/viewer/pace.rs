@@ -58,8 +58,10 @@ impl Default for Pace {
 }
 
 impl Pace {
-    pub fn restart(&mut self) {
-        *self = Self { paused: self.paused, speed: self.speed, ..Self::default() };
+    /// For a new run. If it goes on from the old one, a seek that was asked for meanwhile still holds.
+    pub fn restart(&mut self, goes_on: bool) {
+        *self =
+            Self { paused: self.paused, speed: self.speed, asked: self.asked.filter(|_| goes_on), ..Self::default() };
     }
 
     /// Goes to a tick, back or forward, and pauses there.

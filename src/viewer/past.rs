@@ -12,7 +12,8 @@ use crate::{
 const EVERY: f64 = 5.0;
 /// The GPU memory that the checkpoints may take, in bytes.
 pub(super) const BUDGET: u64 = 512 << 20;
-const MOST: u64 = 48;
+/// The most checkpoints.
+pub(super) const MOST: u64 = 48;
 
 pub(super) type Apply = dyn Fn(&mut Simulation) -> Result<()> + Send;
 

@@ -164,6 +164,7 @@ impl Session {
     pub fn show_copy(&mut self, copy: u32) {
         self.copy = copy;
         self.watched.clear();
+        self.watched.start_over(&self.simulation);
     }
 
     pub fn pick(&mut self, point: Vec2, radius: f32) -> Result<Option<u32>> {

@@ -70,6 +70,9 @@ struct Open {
 
 impl App {
     fn fail(&mut self, events: &ActiveEventLoop, error: Error) {
+        let rescued = self.open.as_ref().filter(|_| self.outcome.is_ok()).and_then(|open| open.viewer.rescue_edits());
+        let error =
+            rescued.iter().fold(error, |error, path| error.help(format!("your edits are in `{}`", path.display())));
         self.outcome = std::mem::replace(&mut self.outcome, Ok(())).and(Err(error));
         events.exit();
     }

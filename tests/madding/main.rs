@@ -70,6 +70,7 @@ mod rides;
 mod roster;
 mod routes;
 mod run_maps;
+mod scenery;
 mod schema;
 mod sensing;
 mod shaders;

@@ -11,6 +11,8 @@ use crate::world::{Grid, polygons::Edge};
 
 /// In cells: the longest step that is part of a diagonal.
 const LONGEST_TREAD: f32 = 4.0;
+/// In metres. In an exact outline, a larger step is the shape of a room, and does not stand for a diagonal.
+const LARGEST_EXACT_STEP: f32 = 1.01;
 
 /// The corners of each ring, with the floor on the side that `perp` points to.
 pub(super) fn rings(edges: &[Edge]) -> Vec<Vec<Vec2>> {
@@ -42,7 +44,7 @@ pub(super) fn step_of(edges: &[Edge], grid: &Grid) -> Option<f32> {
     if grid.outline.is_none() {
         return Some(grid.cell);
     }
-    let step = edges.iter().map(|edge| edge.along().length()).reduce(f32::min)?;
+    let step = edges.iter().map(|edge| edge.along().length()).reduce(f32::min).filter(|&it| it < LARGEST_EXACT_STEP)?;
     let is_on_cells = |edge: &Edge| {
         let cells = edge.along().abs() / step;
         cells.min_element() == 0.0 && cells.distance(cells.round()) < 0.05
@@ -97,8 +99,8 @@ pub(super) fn smoothed(ring: &[Vec2], step: f32, size: Vec2, is_wall: impl Fn(Ve
         let share = if (n - 2..=n + 2).any(is_thick) { 0.0 } else { 0.5 };
         // The diagonal runs out on a tread that leads to no further riser.
         let run_out = |way: isize, end: Vec2| {
-            let is_last =
-                !rises(n + way) && !(rises(n + 2 * way) && is_jog(n + way) && cells(n + way) <= LONGEST_TREAD);
+            let leads_on = rises(n + 2 * way) && is_jog(n + way) && cells(n + way) <= LONGEST_TREAD;
+            let is_last = !(rises(n + way) || leads_on);
             let room = cells(n + way) * if rises(n + 2 * way) { 0.5 } else { 1.0 };
             let length = (tread * if end == tooth { 1.0 - share } else { share }).min(room);
             (is_last && !is_on_rim(&side(n + way), size)).then_some(end + way as f32 * length * ahead)
@@ -123,6 +125,21 @@ fn without_straight_corners(mut corners: Vec<Vec2>, step: f32) -> Vec<Vec2> {
     (0..count).filter(turns).map(|n| corners[n]).collect()
 }
 
+fn levels_of(edges: &[Edge]) -> Vec<f32> {
+    let mut levels = Vec::from_iter(edges.iter().flat_map(|edge| [edge.from.y, edge.to.y]));
+    levels.sort_by(f32::total_cmp);
+    levels.dedup();
+    levels
+}
+
+/// Whether `trapezoids` takes no more than a second or two. It visits each edge at each level that the edge spans.
+pub(super) fn can_be_swept(edges: &[Edge]) -> bool {
+    const MOST_VISITS: usize = 100_000_000;
+    let levels = levels_of(edges);
+    let rank = |y: f32| levels.partition_point(|&level| level < y);
+    edges.iter().map(|edge| rank(edge.from.y).abs_diff(rank(edge.to.y))).sum::<usize>() <= MOST_VISITS
+}
+
 /// Cuts the inside of closed outlines into trapezoids with level tops and bottoms, by the even-odd rule. Their corners go
 /// round from the top left.
 pub(in crate::render) fn trapezoids(edges: &[Edge]) -> Vec<[Vec2; 4]> {
@@ -135,9 +152,7 @@ pub(super) fn trapezoids_between(edges: &[Edge]) -> Vec<([Vec2; 4], [usize; 2])>
     let edges = Vec::from_iter(edges.iter().map(downward));
     let mut order = Vec::from_iter((0..edges.len()).filter(|&n| edges[n].from.y != edges[n].to.y));
     order.sort_by(|&a, &b| edges[a].from.y.total_cmp(&edges[b].from.y));
-    let mut levels = Vec::from_iter(edges.iter().flat_map(|edge| [edge.from.y, edge.to.y]));
-    levels.sort_by(f32::total_cmp);
-    levels.dedup();
+    let levels = levels_of(&edges);
     let at = |n: usize, y: f32| {
         let Edge { from, to } = edges[n];
         Vec2::new(from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y), y)

@@ -156,7 +156,8 @@ fn ground(Simulation { scenario, state, .. }: &Simulation) -> Vec<Piece> {
     let (world, grid) = (&scenario.world, state.grid());
     let rings = world.objects.iter().filter(|it| it.name == WAYS && grid.stack.is_none()).flat_map(|way| &way.figure);
     let edges_of = |figure: &Figure| Edge::around(&Vec::from_iter(figure.points().iter().map(|point| point.as_vec2())));
-    let ways = Vec::from_iter(rings.flat_map(edges_of));
+    let ways =
+        Some(Vec::from_iter(rings.flat_map(edges_of))).filter(|it| contours::can_be_swept(it)).unwrap_or_default();
     let usual = world.looks.ground.unwrap_or(if ways.is_empty() { GroundLook::Paving } else { GroundLook::Lawn });
     let mut pieces = vec![Piece::fill(Rect { min: Vec2::ZERO, max: grid.size }.corners(), palette::of_ground(usual))];
 

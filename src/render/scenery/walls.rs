@@ -66,7 +66,8 @@ impl Walls {
             }
             false => grid.edges(),
         };
-        let mut rings = (traced.len() <= MOST_EDGES).then(|| contours::rings(&traced))?;
+        let mut rings =
+            (traced.len() <= MOST_EDGES && contours::can_be_swept(&traced)).then(|| contours::rings(&traced))?;
         if let Some(step) = contours::step_of(&traced, grid) {
             rings.iter_mut().for_each(|ring| *ring = contours::smoothed(ring, step, grid.size, is_wall));
         }

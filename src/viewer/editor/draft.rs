@@ -15,6 +15,7 @@ use crate::{
 /// The oldest steps are forgotten once the history holds this many bytes.
 const HISTORY: usize = 256 << 20;
 
+#[derive(Clone)]
 pub(super) struct Draft {
     /// Whatever is done to it becomes one step of the history at the next `commit`.
     pub document: DocumentMut,

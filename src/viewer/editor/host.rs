@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    files::folder_of,
+    files::{folder_of, unused_path, write_whole},
     viewer::{
         Recipe, Session, Tab, Viewer,
         loader::{Edit, Purpose, Verdict},
@@ -32,6 +32,13 @@ impl Viewer {
     pub fn ask_to_close(&mut self) -> bool {
         self.editor.prompt.wants_to_close = self.has_unsaved_edits();
         !self.has_unsaved_edits()
+    }
+
+    /// Writes unsaved edits to a new file, for when the viewer cannot go on. Gives the file.
+    pub(in crate::viewer) fn rescue_edits(&self) -> Option<PathBuf> {
+        let draft = self.editor.draft.as_ref().filter(|draft| draft.is_changed())?;
+        let path = unused_path(&self.folder_to_save_in().join("unsaved"), "toml");
+        write_whole(&path, |out| out.write_all(draft.text().as_bytes())).ok().map(|()| path)
     }
 
     /// On either side of a fork.

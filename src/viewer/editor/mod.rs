@@ -99,6 +99,12 @@ impl Editor {
         self.draft.as_ref().is_some_and(Draft::is_changed)
     }
 
+    /// An editor for a fork of the run, with the same edits and history.
+    pub fn forked(&self) -> Self {
+        let progress = Progress { began: self.progress.began.clone(), ..Progress::default() };
+        Self { draft: self.draft.clone(), subject: self.subject, restarts: self.restarts, progress, ..Self::default() }
+    }
+
     /// Takes its keys out of the input, so call it before anything else reads them.
     pub fn take_keys(&mut self, ui: &Ui, is_open: bool) {
         if !(is_open || self.shows_window) || ui.memory(|memory| memory.top_modal_layer().is_some()) {

@@ -3,14 +3,13 @@
 //! The viewer's own session is always the active side, on which the panels act. The other side follows its time,
 //! forwards or back, and switching sides swaps the two.
 
-mod memory;
 pub(super) mod split;
 
 use std::thread::JoinHandle;
 
 use egui::{Key, Ui};
 
-use super::{Editor, Pace, Recipe, Session, Viewer, keyboard, warm_up::ReadyLook};
+use super::{Editor, Pace, Recipe, Session, Viewer, keyboard, memory, warm_up::ReadyLook};
 use crate::{
     diagnostic,
     error::Result,
@@ -162,7 +161,7 @@ impl Fork {
     /// Starts to build side B.
     fn begin(&mut self, session: &mut Session, recipe: &Recipe) -> Result<()> {
         let simulation = session.between_ticks()?;
-        memory::check_room_for_another(simulation)?;
+        memory::check_room_for_fork(simulation)?;
         let (snapshot, gpu, progress) = (simulation.snapshot()?, simulation.gpu.clone(), self.progress.clone());
         let build = move || Session::new(gpu, &Start::resume(snapshot, None, &Overrides::new())?, progress);
         self.building = Some((recipe.clone(), std::thread::spawn(build)));
@@ -188,7 +187,7 @@ impl Viewer {
         match self.grant_fork_wish(ui) {
             // The run that there is goes on, unless the GPU itself has failed.
             Err(error) if self.session.as_ref().is_some_and(|session| session.simulation.gpu.check().is_ok()) => {
-                self.problem = Some(diagnostic::plain(&error.prefixed("cannot fork the run")));
+                self.problem = Some(("The run could not be forked", diagnostic::plain(&error)));
                 Ok(())
             }
             outcome => outcome,
@@ -222,9 +221,9 @@ impl Viewer {
         let Some((recipe, thread)) = self.fork.building.take_if(is_built) else { return Ok(()) };
         let session = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
         let (forked_at, scenario) = (session.simulation.seconds(), &session.simulation.scenario);
-        // Editing goes on in B, so it takes the editor's history along.
+
         let is_unedited = self.session.as_ref().is_some_and(|first| are_alike(&first.simulation.scenario, scenario));
-        let editor = if is_unedited { std::mem::take(&mut self.editor) } else { Editor::default() };
+        let editor = if is_unedited { self.editor.forked() } else { Editor::default() };
         let (pace, ready_look) = Default::default();
         self.fork.other =
             Some(Other { session, side: Side::B, forked_at, editor, recipe, pace, look: None, ready_look });
@@ -243,6 +242,7 @@ impl Viewer {
         std::mem::swap(&mut self.ready_look, &mut other.ready_look);
         self.loader.swap_recipe(&mut other.recipe);
         self.map.switch_sides();
+        self.search.forget();
         (other.side, other.look) = (side.opposite(), None);
         let scenario = &session.simulation.scenario;
         if !are_alike(scenario, &other.session.simulation.scenario) {

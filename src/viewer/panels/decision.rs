@@ -36,6 +36,9 @@ pub(super) fn show(
             _ if known.is_out_of_reach => {
                 format!("It last decided at {at} s, before the earliest moment that is kept.")
             }
+            _ if known.lacks_room => {
+                "There is no memory free to replay its last decision. The next will show.".to_owned()
+            }
             progress => format!("Replaying its decision at {at} s: {:.0}%", 100.0 * progress.unwrap_or(0.0)),
         };
         theme::note(ui, words);
@@ -124,6 +127,7 @@ impl Table<'_> {
             match self.terms(n) {
                 Some(terms) => terms.show(ui),
                 None if self.hindsight.known.progress.is_some() => _ = theme::note(ui, "Replaying it for its terms…"),
+                None if self.hindsight.known.lacks_room => _ = theme::note(ui, "There is no memory free to replay it."),
                 None => _ = theme::note(ui, "Pause to see its terms."),
             }
             if let Some(odds) = candidate.odds {
@@ -171,13 +175,13 @@ fn row(ui: &mut Ui, scenario: &Scenario, name: &str, candidates: &[Candidate], r
     if response.hovered() {
         painter.rect_filled(rect, 3.0, theme::RAISED.gamma_multiply(0.5));
     }
-    let names = (0.45 * rect.width()).min(120.0);
+    let names = (0.45 * rect.width()).min(134.0);
     let track =
         Rect::from_min_max(pos2(rect.left() + names, rect.top() + 4.0), pos2(rect.right() - 56.0, rect.bottom() - 4.0));
     painter.with_clip_rect(rect.with_max_x(track.left() - 4.0)).text(
         rect.left_center(),
         Align2::LEFT_CENTER,
-        theme::short(name, (names / 6.3) as usize),
+        theme::short(name, (names / 7.4) as usize),
         FontId::proportional(13.5),
         colour,
     );

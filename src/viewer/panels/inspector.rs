@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// The panel's width in a small window, and in a large one.
-const WIDTHS: [f32; 2] = [260.0, 324.0];
+const WIDTHS: [f32; 2] = [272.0, 324.0];
 
 /// What the user has asked for, to be done once the panel no longer borrows the session.
 pub(super) enum Wish {
@@ -26,7 +26,7 @@ pub(super) enum Wish {
     WholeStory,
 }
 
-pub(in crate::viewer) fn inspector(ui: &mut Ui, session: &mut Session, lens: &mut Lens) -> Result<()> {
+pub(in crate::viewer) fn inspector(ui: &mut Ui, session: &mut Session, lens: &mut Lens, is_paused: bool) -> Result<()> {
     let (watched, scenario) = (&session.watched, &session.simulation.scenario);
     let Some(id) = watched.selected() else { return Ok(()) };
     let Some((person, (subject, picture))) = watched.person(id).zip(watched.subject(id)) else { return Ok(()) };
@@ -45,7 +45,7 @@ pub(in crate::viewer) fn inspector(ui: &mut Ui, session: &mut Session, lens: &mu
             ui.spacing_mut().button_padding.y = 1.0;
             character::steer(ui, scenario, (id, person), &mut wishes);
             monitor::intent(ui, scenario, person, &mut wishes);
-            steady(ui, id, |ui| {
+            steady(ui, id, is_paused && !ui.rect_contains_pointer(ui.clip_rect()), |ui| {
                 decision::show(ui, scenario, person, subject.decision.as_ref(), &watched.hindsight);
                 story::show(ui, scenario, id, &watched.hindsight.known, &mut wishes);
             });
@@ -93,8 +93,9 @@ pub(in crate::viewer) fn inspector(ui: &mut Ui, session: &mut Session, lens: &mu
 }
 
 /// For parts whose height changes as the run goes on. They keep the most that they have had, so that the sliders below
-/// hold still. A click on them, which may fold something, or another agent starts that afresh.
-fn steady(ui: &mut Ui, id: u32, parts: impl FnOnce(&mut Ui)) {
+/// hold still. A click on them, which may fold something, another agent, or a pause with the pointer elsewhere starts
+/// that afresh.
+fn steady(ui: &mut Ui, id: u32, is_at_rest: bool, parts: impl FnOnce(&mut Ui)) {
     let (key, shown) = (ui.scope_id().with("steady"), ui.scope(parts).response.rect);
     let now = ui.input(|input| input.time);
     let (of, mut most, mut clicked_at) = ui.data(|data| data.get_temp(key)).unwrap_or((id, 0.0f32, f64::MIN));
@@ -102,7 +103,7 @@ fn steady(ui: &mut Ui, id: u32, parts: impl FnOnce(&mut Ui)) {
         clicked_at = now;
     }
     // Folding takes a moment.
-    most = if of != id || now < clicked_at + 0.5 { shown.height() } else { most.max(shown.height()) };
+    most = if is_at_rest || of != id || now < clicked_at + 0.5 { shown.height() } else { most.max(shown.height()) };
     ui.add_space(most - shown.height());
     ui.data_mut(|data| data.insert_temp(key, (id, most, clicked_at)));
 }
@@ -210,7 +211,12 @@ fn mood_and_variables(ui: &mut Ui, scenario: &Scenario, person: &Person, wishes:
 
 /// Sliders for columns that run from 0 to 1.
 pub(super) fn shares(ui: &mut Ui, names: &[&str], scenario: &Scenario, person: &Person, wishes: &mut Vec<Wish>) {
-    ui.spacing_mut().slider_width = (ui.available_width() - 176.0).clamp(40.0, 96.0);
+    let font = egui::TextStyle::Body.resolve(ui.style());
+    let width_of = |name: &&str| {
+        ui.painter().layout_no_wrap(name.trim_start_matches("facet.").to_owned(), font.clone(), theme::BRIGHT).size().x
+    };
+    let widest = names.iter().map(width_of).fold(0.0, f32::max);
+    ui.spacing_mut().slider_width = (ui.available_width() - widest - 64.0).clamp(32.0, 96.0);
     Grid::new(names).num_columns(2).spacing(vec2(8.0, 3.0)).show(ui, |ui| {
         for &name in names {
             let Some(column) = scenario.columns.readable(name) else { continue };

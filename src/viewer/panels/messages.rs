@@ -65,7 +65,7 @@ pub(in crate::viewer) fn splash(ui: &mut Ui, doing: &str) {
 pub(in crate::viewer) fn messages(
     ui: &Ui,
     pane: Rect,
-    problem: &mut Option<String>,
+    problem: &mut Option<(&str, String)>,
     notice: &mut Option<(String, f64)>,
     loading: Option<String>,
 ) {
@@ -80,14 +80,15 @@ pub(in crate::viewer) fn messages(
         return;
     }
     let area = Area::new(Id::unique("messages")).order(Order::Foreground).pivot(Align2::CENTER_TOP);
-    area.fixed_pos(pane.center_top() + vec2(0.0, 12.0)).show(ui.ctx(), |ui| {
+    // A notice lets clicks through to the map.
+    area.interactable(problem.is_some()).fixed_pos(pane.center_top() + vec2(0.0, 12.0)).show(ui.ctx(), |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         if let Some(line) = line {
             theme::card().show(ui, |ui| ui.label(RichText::new(line).color(theme::BRIGHT)));
         }
-        problem.take_if(|problem| {
+        problem.take_if(|(heading, problem)| {
             let shown = theme::card().stroke((1.5, theme::WARNING)).inner_margin(12).show(ui, |ui| {
-                ui.label(RichText::new("That could not be loaded, so the old run goes on").color(theme::WARNING));
+                ui.label(RichText::new(*heading).color(theme::WARNING));
                 let words = RichText::new(problem.trim_end()).monospace().color(theme::BRIGHT);
                 egui::ScrollArea::both()
                     .max_width(pane.width() - 48.0)

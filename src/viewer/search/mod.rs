@@ -50,7 +50,7 @@ impl Search {
     }
 
     /// Also takes the keys that open it: `/` and Ctrl+F. `lag` is as for the map.
-    pub fn show(&mut self, ui: &Ui, session: &mut Session, lens: &mut Lens, lag: f32) -> Result<()> {
+    pub fn show(&mut self, ui: &Ui, session: &mut Session, lens: &mut Lens, lag: f32, has_button: bool) -> Result<()> {
         let mut opens = keyboard::pressed(ui, Key::Slash) || keyboard::commanded(ui, Key::F);
         if lens.pane.size().min_elem() < 120.0 {
             return Ok(());
@@ -58,7 +58,7 @@ impl Search {
         let corner = lens.pane.min + vec2(10.0, 10.0);
         if self.is_open {
             self.show_open(ui, session, lens, lag)?;
-        } else {
+        } else if has_button {
             let area = egui::Area::new(egui::Id::unique("find")).order(egui::Order::Background).fixed_pos(corner);
             let hint = "Find agents by name, id or formula: / or Ctrl+F";
             opens |= area.show(ui.ctx(), |ui| ui.button("🔍 Find").on_hover_text(hint).clicked()).inner;

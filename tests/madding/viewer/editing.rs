@@ -3,7 +3,7 @@
 use super::*;
 
 impl Session {
-    fn fill(&mut self, label: &str, text: &str) {
+    pub fn fill(&mut self, label: &str, text: &str) {
         let role = if label == "File name" { Role::TextInput } else { Role::MultilineTextInput };
         self.ui.get_by_role_and_label(role, label).focus();
         self.ui.step();
@@ -12,7 +12,7 @@ impl Session {
         self.key(Key::Enter);
     }
 
-    fn draw<const AXES: usize>(&mut self, from: [f64; AXES], to: [f64; AXES]) {
+    pub fn draw<const AXES: usize>(&mut self, from: [f64; AXES], to: [f64; AXES]) {
         let [from, to] = [from, to].map(|point| self.ui.state().on_screen(point));
         let button = |pos, pressed| Event::PointerButton {
             pos,
@@ -199,7 +199,8 @@ fn edits_outlast_restarts_and_other_peoples_saves_and_a_snapshot_restarts_at_any
         session.settle();
     }
     assert_eq!((positions(session.simulation()).len(), session.simulation().ticks()), (5, 10));
-    session.key(Key::C); session.set(Role::SpinButton, "Population", 7.0);
+    session.key(Key::C);
+    session.set(Role::SpinButton, "Population", 7.0);
     session.press("Next seed");
     session.settle();
     let summary = session.simulation().summary().unwrap();

@@ -168,3 +168,29 @@ fn a_double_click_zooms_however_its_halves_fall_into_slow_frames() {
         assert!(!zooms || session.title().contains("#2 "), "{frames:?}: {}", session.title());
     }
 }
+
+#[test]
+fn an_edit_to_a_fork_changes_only_that_side_and_each_side_keeps_its_unsaved_edits() {
+    let mut session = Session::open(ROAMERS, "FILE --at 0");
+    session.key(Key::E);
+    session.press("Actions");
+    session.fill("score", "random()");
+    session.settle();
+    session.step(10);
+    session.key(Key::K);
+    session.settle();
+    session.fill("score", "0");
+    session.settle();
+    session.step(30);
+    let mut plain = run(&ROAMERS.replace("pull * random()", "random()"), 40);
+    let [a, b] = session.sides();
+    assert!(a == (40, format!("{:?}", plain.summary().unwrap().state_hash)) && b.0 == 40 && b != a);
+
+    assert!(!session.ui.state_mut().ask_to_close());
+    session.ui.run_steps(3);
+    session.press("Discard them");
+    assert!(session.title().contains("side A") && session.title().contains("unsaved"));
+    assert!(!session.ui.state().is_closing());
+    session.press("Save them");
+    assert!(session.ui.state().is_closing() && session.folder.read("s.toml").contains("score = \"random()\""));
+}

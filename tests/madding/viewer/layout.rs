@@ -34,8 +34,8 @@ fn deleting_a_node_asks_first_and_takes_no_other_nodes_condition() {
     let mut session = Session::open(&body, "FILE --at 0");
     let before = session.folder.read("s.toml");
     session.key(Key::E);
-session.press("People");
-session.press("Traits and quirks");
+    session.press("People");
+    session.press("Traits and quirks");
     assert!(session.ui.get_by_role_and_label(Role::TextInput, "set off if").rect().width() > 150.0);
     session.press("Dialogues");
     session.press("node bye");
@@ -79,4 +79,15 @@ fn a_small_window_keeps_every_switch_and_most_of_its_room_for_the_map_and_a_quic
     session.ui.input_mut().events.extend([key(true), key(false)]);
     session.ui.run_steps(3);
     assert!(session.folder.path("s-1.madding").exists());
+}
+
+#[test]
+fn an_event_that_cannot_build_pauses_the_run_and_leaves_the_window_open() {
+    let body = "world.size = [9, 9]\ngroups.all.count = 2\nevents = [{ at = 1, build = 'lid' }]
+        places.lid = { rect = [0, 0, 9, 9], obstacle = 'absent' }";
+    let mut session = Session::open(body, "FILE --at 2");
+    assert!(session.shows("The run has paused") && session.shows("cannot build or clear `lid`"));
+    let ticks = session.simulation().ticks();
+    session.step(2);
+    assert_eq!(session.simulation().ticks(), ticks + 2);
 }

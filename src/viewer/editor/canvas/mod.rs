@@ -101,10 +101,10 @@ impl Canvas {
         let is_mine = is_mine && !egui::Popup::is_any_open(ui.ctx());
         for event in ui.input(|input| input.events.clone()) {
             match event {
-                Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, modifiers } => {
-                    if is_mine && plan.lens.pane.contains(pos) && !modifiers.shift {
-                        self.press(&mut hand, pos);
-                    }
+                Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, modifiers }
+                    if is_mine && plan.lens.pane.contains(pos) && !modifiers.shift =>
+                {
+                    self.press(&mut hand, pos);
                 }
                 Event::PointerButton { pos, button: PointerButton::Primary, pressed: false, .. } => {
                     self.drag(&mut hand, pos);

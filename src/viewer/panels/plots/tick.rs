@@ -20,6 +20,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, pace: &Pace) {
         }
         passes.last_mut().into_iter().for_each(|pass| pass.1 += 1000.0 * time.as_secs_f64());
     }
+    passes.retain(|pass| pass.1 > 0.0);
     let clock = if on_gpu { "on the GPU" } else { "wall time" };
     let total: f64 = passes.iter().map(|pass| pass.1).sum();
     title(ui, "A tick", &if passes.is_empty() { String::new() } else { format!("{} ms {clock}", figures(total)) });

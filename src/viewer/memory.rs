@@ -9,16 +9,22 @@ use crate::{
     viewer::past,
 };
 
-/// Room for a run's pictures, and for how many checkpoints.
+/// Room for a run's pictures.
 const PICTURES: u64 = 128 << 20;
-const CHECKPOINTS: u64 = 48;
 
-pub(super) fn check_room_for_another(simulation: &Simulation) -> Result<()> {
+pub(super) fn check_room_for_fork(simulation: &Simulation) -> Result<()> {
     let (gpu, state) = (&simulation.gpu, simulation.state.bytes());
-    let on_gpu = state + PICTURES + past::BUDGET.min(CHECKPOINTS * simulation.mark_bytes());
+    let on_gpu = state + PICTURES + past::BUDGET.min(past::MOST * simulation.mark_bytes());
     // The state passes through the host's memory, packed and unpacked. Only a card has memory of its own.
     let on_host = 2 * state + if gpu.kind == wgpu::DeviceType::DiscreteGpu { 0 } else { on_gpu };
     check_room(gpu, on_gpu, on_host)
+}
+
+/// A twin has only the agents' state. One of a small run is not worth the trial.
+pub(super) fn has_room_for_twin(simulation: &Simulation) -> bool {
+    let (gpu, state) = (&simulation.gpu, simulation.state.bytes());
+    state < PICTURES
+        || check_room(gpu, state, if gpu.kind == wgpu::DeviceType::DiscreteGpu { 0 } else { state }).is_ok()
 }
 
 fn check_room(gpu: &Gpu, on_gpu: u64, on_host: u64) -> Result<()> {
