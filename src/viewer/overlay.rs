@@ -178,8 +178,9 @@ fn draw_scale(ui: &mut Ui, legend: &Legend, is_compact: bool) {
         Scale::Ramp(_, labels) => {
             let (rect, _) = ui.allocate_exact_size(vec2(width, 28.0), Sense::hover());
             ui.painter().add(theme::gradient(rect.with_max_y(rect.top() + 12.0), shade));
-            for (label, align) in labels.iter().zip([Align2::LEFT_BOTTOM, Align2::CENTER_BOTTOM, Align2::RIGHT_BOTTOM])
-            {
+            let is_crowded = is_compact && labels.iter().any(|label| label.len() > 6);
+            let ends = labels.iter().zip([Align2::LEFT_BOTTOM, Align2::CENTER_BOTTOM, Align2::RIGHT_BOTTOM]);
+            for (label, align) in ends.step_by(if is_crowded { 2 } else { 1 }) {
                 ui.painter().text(align.pos_in_rect(&rect), align, label, small.clone(), theme::BRIGHT);
             }
         }

@@ -2,7 +2,7 @@
 
 use std::{cell::Cell, sync::LazyLock};
 
-use egui::{ComboBox, Response, RichText, TextEdit, Ui};
+use egui::{ComboBox, Response, RichText, TextEdit, Ui, text::LayoutJob};
 use serde_json::Value as Json;
 use toml_edit::{Array, Document, Item, TableLike, Value};
 
@@ -28,7 +28,11 @@ pub(super) fn words_of(error: &Error) -> String {
 }
 
 pub(super) fn warn(ui: &mut Ui, words: &str) {
-    ui.add(egui::Label::new(RichText::new(words).size(12.0).color(theme::WARNING)).wrap());
+    // A list of every name in formulas would push the form out of the tab. The label shows the rest on hover.
+    let mut words =
+        LayoutJob::simple(words.to_owned(), egui::FontId::proportional(12.0), theme::WARNING, ui.available_width());
+    words.wrap.max_rows = 4;
+    ui.label(ui.painter().layout_job(words));
 }
 
 impl Mistake {

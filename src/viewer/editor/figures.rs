@@ -281,11 +281,32 @@ impl Figure {
         }
     }
 
+    /// The least and the greatest corner of a rectangle.
+    fn bounds(&self) -> (DVec2, DVec2) {
+        (self.points[0].min(self.points[1]), self.points[0].max(self.points[1]))
+    }
+
+    /// If this door is the gap between two walls in a line, joins them into one.
+    pub fn close_gap(&self, figures: &[Self], root: &mut Table) -> Option<()> {
+        let (low, high) = (self.part == Part::Rect).then(|| self.bounds())?;
+        let along = usize::from(high.y - low.y > high.x - low.x);
+        let is_same = |a: f64, b: f64| (a - b).abs() < 0.005;
+        let walls =
+            figures.iter().filter(|it| it.kind == Kind::Wall && it.part == Part::Rect && it.height == self.height);
+        let in_line = walls.filter(|it| {
+            is_same(it.bounds().0[1 - along], low[1 - along]) && is_same(it.bounds().1[1 - along], high[1 - along])
+        });
+        let before = in_line.clone().find(|it| is_same(it.bounds().1[along], low[along]))?;
+        let after = in_line.clone().find(|it| is_same(it.bounds().0[along], high[along]))?;
+        Self { points: vec![before.bounds().0, after.bounds().1], ..before.clone() }.write(root);
+        after.delete(root);
+        Some(())
+    }
+
     /// If this door lies along a rectangular wall, takes it out of that wall and makes it as thick.
     pub fn cut_into(&mut self, wall: &Self, root: &mut Table) {
         let (Part::Rect, Part::Rect, Kind::Wall) = (self.part, wall.part, wall.kind) else { return };
-        let corners = |it: &Self| (it.points[0].min(it.points[1]), it.points[0].max(it.points[1]));
-        let ((mut low, mut high), (wall_low, wall_high)) = (corners(self), corners(wall));
+        let ((mut low, mut high), (wall_low, wall_high)) = (self.bounds(), wall.bounds());
         let [along, walls_way] = [high - low, wall_high - wall_low].map(|size| usize::from(size.y > size.x));
         if along != walls_way || low.cmpge(wall_high).any() || high.cmple(wall_low).any() {
             return;

@@ -1,6 +1,10 @@
 //! The editor's page for dialogues: nodes that can be dragged about, and answers that can be dragged to a node.
 
-use egui::{Align2, Button, FontId, Pos2, Rect, Sense, Stroke, Ui, Vec2, pos2, vec2};
+use egui::{
+    Button, FontId, Pos2, Rect, Sense, Stroke, Ui, Vec2, pos2,
+    text::{LayoutJob, TextWrapping},
+    vec2,
+};
 use toml_edit::{Array, Item, Table, TableLike, Value};
 
 use super::{
@@ -59,8 +63,10 @@ impl Card {
         let answers = self.answers.iter().map(|answer| (&answer[0], theme::FAINT));
         let rows = [(&self.name, theme::ACCENT), (&self.say, theme::BRIGHT)].into_iter().chain(answers);
         for (row, (text, colour)) in rows.enumerate() {
-            let at = pos2(self.rect.left() + 8.0, self.port(row).y);
-            ui.painter().text(at, Align2::LEFT_CENTER, theme::short(text, 28), FontId::proportional(12.0), colour);
+            let mut words = LayoutJob::simple_singleline(text.clone(), FontId::proportional(12.0), colour);
+            words.wrap = TextWrapping::truncate_at_width(WIDTH - 18.0);
+            let words = ui.painter().layout_job(words);
+            ui.painter().galley(pos2(self.rect.left() + 8.0, self.port(row).y - words.size().y / 2.0), words, colour);
         }
     }
 }
@@ -94,7 +100,7 @@ impl Graph {
         }
         let choices = Choices { goals: names_in(root, &["goals"]), quirks: names_in(root, &["quirks"]), nodes };
         let nodes = table_at(root, &["dialogues", &self.dialogue, "nodes"]);
-        egui::Panel::right("node").resizable(false).exact_size(310.0).show(ui, |ui| {
+        egui::Panel::right("node").resizable(false).exact_size(296.0).show(ui, |ui| {
             egui::ScrollArea::vertical().show(ui, |ui| turn::show(ui, table_at(nodes, &[&self.node]), &choices));
         });
         egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| self.canvas(ui, nodes, &choices.nodes));

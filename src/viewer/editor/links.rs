@@ -8,9 +8,11 @@ use crate::viewer::theme;
 const CLEARANCE: f32 = 14.0;
 const LANE: f32 = 5.0;
 const LANES: usize = 5;
+/// A way goes this many points further to save a bend.
+const BEND: f32 = 20.0;
 
-/// The corners of a way that leaves `from` to the right and enters `to` from the left. Of those that cross the fewest
-/// nodes, it is the shortest. Arrows with different `lane`s do not lie on each other.
+/// The corners of a way that leaves `from` to the right and enters `to` from the left. Of those that cross and graze the
+/// fewest nodes, it is the shortest. Arrows with different `lane`s do not lie on each other.
 pub(super) fn route(from: Pos2, to: Pos2, nodes: &[Rect], lane: usize) -> [Pos2; 6] {
     let gap = CLEARANCE + LANE * (lane % LANES) as f32;
     let nearest = |own: f32, side: f32, edge: fn(&Rect) -> f32| {
@@ -26,14 +28,19 @@ pub(super) fn route(from: Pos2, to: Pos2, nodes: &[Rect], lane: usize) -> [Pos2;
         outs.iter().flat_map(|&out| ins.iter().map(move |&into| (out, into))).map(move |(out, into)| way(out, into))
     });
     let cost = |way: &[Pos2; 6]| {
-        (crossings(way, nodes), way.windows(2).map(|leg| leg[0].distance(leg[1])).sum::<f32>().round() as u32)
+        let legs = way.windows(2).map(|leg| leg[0].distance(leg[1])).filter(|&length| length > 0.0);
+        (
+            crossings(way, nodes, -1.0),
+            crossings(&way[1..5], nodes, CLEARANCE / 2.0),
+            legs.map(|length| length + BEND).sum::<f32>() as u32,
+        )
     };
     ways.min_by_key(cost).expect("the ends give two levels")
 }
 
-fn crossings(way: &[Pos2], nodes: &[Rect]) -> usize {
+fn crossings(way: &[Pos2], nodes: &[Rect], margin: f32) -> usize {
     let legs = way.windows(2).map(|leg| Rect::from_two_pos(leg[0], leg[1]));
-    legs.map(|leg| nodes.iter().filter(|node| node.shrink(1.0).intersects(leg)).count()).sum()
+    legs.map(|leg| nodes.iter().filter(|node| node.expand(margin).intersects(leg)).count()).sum()
 }
 
 /// Draws a way with an arrowhead at its end. Its dark edge shows which of two that cross is on top.
@@ -59,7 +66,7 @@ mod tests {
         let nodes = [node(20.0, 40.0), node(290.0, 40.0), node(560.0, 40.0), node(20.0, 200.0), node(290.0, 220.0)];
         for (lane, (from, to)) in nodes.iter().flat_map(|from| nodes.iter().map(move |to| (from, to))).enumerate() {
             let way = route(from.right_center(), to.left_top() + vec2(0.0, 15.0), &nodes, lane);
-            assert_eq!(crossings(&way, &nodes), 0, "{way:?}");
+            assert_eq!(crossings(&way, &nodes, -1.0), 0, "{way:?}");
             assert!(way[1].x > way[0].x && way[5].x > way[4].x);
         }
     }

@@ -285,7 +285,7 @@ impl Editor {
             .enabled(!self.prompt.is_leaving)
             .collapsible(false)
             .frame(theme::card().fill(theme::PANEL));
-        let size = (room.size() - egui::vec2(60.0, 150.0)).clamp(egui::Vec2::ZERO, egui::vec2(860.0, 520.0));
+        let size = (room.size() - egui::vec2(300.0, 160.0)).clamp(egui::Vec2::ZERO, egui::vec2(820.0, 520.0));
         window.default_size(size).default_pos([270.0, 110.0]).show(ui.ctx(), |ui| {
             ui.horizontal(|ui| {
                 ui.selectable_value(&mut self.shows_dialogues, false, "Groups");
@@ -311,8 +311,11 @@ fn choose(ui: &mut Ui, label: &str, chosen: &mut String, names: &[String]) -> bo
         *chosen = names.first().cloned().unwrap_or_default();
     }
     let before = chosen.clone();
-    egui::ComboBox::new(ui.scope_id().with(label), label).selected_text(&*chosen).show_ui(ui, |ui| {
-        names.iter().for_each(|name| drop(ui.selectable_value(chosen, name.clone(), name)));
+    ui.horizontal(|ui| {
+        let (list, label) = (egui::ComboBox::from_id_salt(label).selected_text(&*chosen), ui.label(label));
+        let list =
+            list.show_ui(ui, |ui| names.iter().for_each(|name| drop(ui.selectable_value(chosen, name.clone(), name))));
+        list.response.labelled_by(label.id);
     });
     *chosen != before
 }

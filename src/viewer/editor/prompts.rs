@@ -1,6 +1,9 @@
 //! The editor's questions: under what name to save, and what is to become of unsaved edits.
 
-use egui::{Id, Key, Modal, RichText, Ui};
+use egui::{
+    Id, Key, Modal, RichText, Ui,
+    text::{CCursor, CCursorRange},
+};
 
 use super::fields::warn;
 use crate::viewer::theme;
@@ -53,6 +56,10 @@ pub(super) fn name(ui: &Ui, name: &mut String, folder: &str, problem: Option<&st
         let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if ui.memory(|memory| memory.focused().is_none()) {
             field.request_focus();
+            // What is typed replaces the name that is offered.
+            let mut state = egui::TextEdit::load_state(ui.ctx(), field.id).unwrap_or_default();
+            state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(name.chars().count()))));
+            state.store(ui.ctx(), field.id);
         }
         theme::note(ui, format!("In {folder}"));
         buttons(ui, &[("Save the file", Answer::Save), ("Cancel", Answer::Cancel)])

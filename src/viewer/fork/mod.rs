@@ -225,8 +225,9 @@ impl Viewer {
         let is_unedited = self.session.as_ref().is_some_and(|first| are_alike(&first.simulation.scenario, scenario));
         let editor = if is_unedited { self.editor.forked() } else { Editor::default() };
         let (pace, ready_look) = Default::default();
-        self.fork.other =
-            Some(Other { session, side: Side::B, forked_at, editor, recipe, pace, look: None, ready_look });
+        let other = Other { session, side: Side::B, forked_at, editor, recipe, pace, look: None, ready_look };
+        let other = self.fork.other.insert(other);
+        self.session.iter().for_each(|first| other.mirror(first));
         self.fork.wish = Some(Wish::Switch(Side::B));
         self.plots.forget();
         self.notify(ui.ctx(), format!("Forked at {} s. Change B, then play.", figure(forked_at)));

@@ -39,6 +39,8 @@ impl Signs {
         let (scenario, world) = (&simulation.scenario, &simulation.scenario.world);
         let first = usize::from(scenario.waypoints.is_some());
         let named = scenario.places.iter().enumerate().skip(first).filter(|it| !scenario.view.unnamed.contains(&it.0));
+        // An obstacle that stands from the start is a wall like any other.
+        let named = named.filter(|it| !(it.1.is_obstacle() && it.1.starts_built == Some(true)));
         let mut signs = Vec::from_iter(named.map(|(number, place)| Sign {
             place: number,
             text: theme::short(&place.name.replace('_', " "), 28),

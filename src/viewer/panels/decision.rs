@@ -46,6 +46,8 @@ pub(super) fn show(
     };
     let Decision { tick, candidates } = decision;
     let measure = match &scenario.groups[person.group] {
+        group if group.decides_by(Decider::Plan) => "its plan first, and else by score",
+        group if group.decides_by(Decider::Temperament) => "temperament first, and else by score",
         group if group.decides_by(Decider::Weighted) => "weighted lot",
         group if group.decides_by(Decider::Mood) => "score and mood",
         _ => "score",

@@ -78,13 +78,14 @@ impl<'a> Terms<'a> {
                 Some(0.0) if ["when", "needs"].contains(&key) => line(ui, 0, key, "false", true),
                 _ => {}
             }
+            let whole = self.of(working).next().and_then(|it| it.1).or(working.formula.constant().map(|it| it as f32));
+            let has_failed = key != "score" && whole == Some(0.0);
             for (term, value) in self.of(working) {
-                let is_false = term.kind == Type::Truth && value == Some(0.0) && key != "score" && term.depth <= 1;
+                let is_false = has_failed && term.kind == Type::Truth && value == Some(0.0) && term.depth <= 1;
                 let words = value.map_or("–".to_owned(), |value| self.words(term, value));
                 let text = if term.depth == 0 { &format!("{key} = {}", term.text) } else { &term.text };
                 line(ui, term.depth, text, &words, is_false || value.is_some_and(f32::is_nan));
             }
-            let whole = self.of(working).next().and_then(|it| it.1).or(working.formula.constant().map(|it| it as f32));
             let rest = whole.filter(|_| key == "score").map(|score| self.candidate.worth - score);
             if let Some(rest) = rest.filter(|rest| rest.abs() > 1e-4 * self.candidate.worth.abs().max(1.0)) {
                 line(ui, 0, "added for its mood or its plan's price", &number(rest), false);

@@ -77,7 +77,9 @@ fn a_newcomer_makes_a_scenario_from_an_empty_floor_and_madding_runs_it() {
     session.press("Wall");
     session.draw([8.0, 0.0], [8.1, 10.0]);
     session.press("Door");
-    session.draw([8.0, 4.0], [8.0, 6.0]);
+    session.draw([8.0, 1.0], [8.0, 3.0]);
+    session.press("Select");
+    session.draw([8.0, 2.0], [8.0, 5.0]);
     session.settle();
     let crowd = positions(session.simulation());
     assert!(crowd.len() == 32 && crowd[..12].iter().all(|position| position[0] < 4.0));

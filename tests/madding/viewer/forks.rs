@@ -171,7 +171,7 @@ fn a_double_click_zooms_however_its_halves_fall_into_slow_frames() {
 
 #[test]
 fn an_edit_to_a_fork_changes_only_that_side_and_each_side_keeps_its_unsaved_edits() {
-    let mut session = Session::open(ROAMERS, "FILE --at 0");
+    let mut session = Session::open(&format!("{ROAMERS}view.watch = [3]"), "FILE --at 0");
     session.key(Key::E);
     session.press("Actions");
     session.fill("score", "random()");
@@ -179,6 +179,7 @@ fn an_edit_to_a_fork_changes_only_that_side_and_each_side_keeps_its_unsaved_edit
     session.step(10);
     session.key(Key::K);
     session.settle();
+    assert!(session.shows("unpin"));
     session.fill("score", "0");
     session.settle();
     session.step(30);

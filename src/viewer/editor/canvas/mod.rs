@@ -226,6 +226,9 @@ impl Canvas {
         let point = hand.point_at(from, self.surface.height);
         match (drag, self.tool) {
             (Drag::Draw, _) => self.add(hand, self.sketch(hand, from, to)),
+            (Drag::Move(door) | Drag::Resize(door, _), _) if has_moved && door.kind == Kind::Door => {
+                self.rehang(hand, &door)
+            }
             (Drag::Pan, _) if has_moved => (),
             (Drag::Pan, Tool::Select) => {
                 let figure = hand.under(from).cloned();
@@ -245,6 +248,15 @@ impl Canvas {
             }
             _ => (),
         }
+    }
+
+    /// Takes a door's gap along from where it was to where it has been dragged.
+    fn rehang(&mut self, hand: &mut Hand, before: &Figure) {
+        before.close_gap(&hand.figures, hand.root);
+        self.survey(hand);
+        let Some(mut door) = self.selection(hand).cloned() else { return };
+        hand.figures.iter().for_each(|wall| door.cut_into(wall, hand.root));
+        door.write(hand.root);
     }
 
     fn figure(&self, part: Part, points: Vec<DVec2>) -> Figure {
