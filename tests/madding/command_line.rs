@@ -42,10 +42,10 @@ fn an_action_added_in_the_file_alone_changes_the_results() {
     let folder = Folder::new();
     folder.succeed("new mine.toml");
     folder.succeed("run mine.toml --seconds 60 --out before");
-    // The starter file ends with an action that is commented out.
+    // The starter file has an action that is commented out.
     let text = folder.read("mine.toml");
-    let (head, action) = text.split_at(text.find("# [actions.chat]").unwrap());
-    folder.write("mine.toml", head.to_owned() + &action.replace("# ", ""));
+    let action = text[text.find("# [actions.chat]").unwrap()..].split("\n\n").next().unwrap();
+    folder.write("mine.toml", text.replace(action, &action.replace("# ", "")));
     folder.succeed("run mine.toml --seconds 60 --out after");
     assert!(folder.json("after/summary.json")["actions"]["chat"]["completed"].as_u64() > Some(20));
     let means = |run| {
