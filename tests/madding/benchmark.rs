@@ -93,8 +93,11 @@ fn every_pass_in_a_released_file_is_compared_with_todays() {
     let now = folder.json("now.json");
     // Other passes do the work of these three now.
     let is_gone = |pass: &&Value| ["clear_counts", "scan_sums", "vet_choices"].iter().any(|name| pass["name"] == *name);
-    for then in slow["cases"][0]["passes"].as_array().unwrap().iter().filter(|pass| !is_gone(pass)) {
-        let passes = now["cases"][0]["passes"].as_array().unwrap();
+    let passes = now["cases"][0]["passes"].as_array().unwrap();
+    // The file is from lavapipe. A GPU answers so few neighbour queries with another kernel.
+    let is_replaced =
+        |pass: &&Value| pass["name"] == "survey" && passes.iter().any(|it| it["name"] == "survey_together");
+    for then in slow["cases"][0]["passes"].as_array().unwrap().iter().filter(|it| !is_gone(it) && !is_replaced(it)) {
         let pass = passes.iter().find(|pass| pass["name"] == then["name"]).unwrap_or_else(|| panic!("{then}"));
         let row = printed.lines().find(|row| row.split_whitespace().next() == pass["kernel"].as_str()).unwrap();
         assert!(then["ms"].as_f64().is_none_or(|ms| row.contains(&format!(" {ms:.4}"))), "{then} in {row}");

@@ -159,7 +159,8 @@ fn the_window_pauses_steps_zooms_picks_and_resizes() {
 fn on_a_dense_screen_a_click_still_lands_on_the_agent() {
     let mut desktop = Desktop::open(with_pair(), "view s.toml --at 0.1 --layer none", "2");
     desktop.paused_after(0);
-    desktop.xdotool("key c key g");
+    // It is 665 points wide, so the controls start closed.
+    desktop.xdotool("key g");
     let picture = desktop.screenshot_where("the panels to go", |picture| picture.at(5, picture.height() - 5)[2] < 25);
     let [x, y] = face(&picture).1;
     desktop.xdotool(&format!("mousemove --window WINDOW {x:.0} {y:.0} click 1"));

@@ -169,8 +169,9 @@ impl Editor {
             for (subject, name) in [(Subject::Map, "Map"), (Subject::People, "People"), (Subject::Actions, "Actions")] {
                 ui.selectable_value(&mut self.subject, subject, name);
             }
-            if !self.shows_window && ui.selectable_label(false, "Dialogues").clicked() {
-                (self.shows_window, self.shows_dialogues) = (true, true);
+            let is_shown = self.shows_window && self.shows_dialogues;
+            if ui.selectable_label(is_shown, "Dialogues").clicked() {
+                (self.shows_window, self.shows_dialogues) = (!is_shown, true);
             }
         });
         ui.separator();
@@ -289,7 +290,7 @@ impl Editor {
         window.default_size(size).default_pos([270.0, 110.0]).show(ui.ctx(), |ui| {
             ui.horizontal(|ui| {
                 ui.selectable_value(&mut self.shows_dialogues, false, "Groups");
-                ui.selectable_value(&mut self.shows_dialogues, true, "Dialogues");
+                ui.selectable_value(&mut self.shows_dialogues, true, "Dialogue graphs");
                 // The window may cover the tab.
                 self.progress.mistake.iter().for_each(|mistake| warn(ui, &format!("Not applied: {}", mistake.words)));
             });

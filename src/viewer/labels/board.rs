@@ -77,6 +77,14 @@ impl<'a> Board<'a> {
         Some(berth)
     }
 
+    /// Adds berths beside the face that covers the best of these, for when a figure hides the whole of a small thing.
+    pub fn or_beside_face(&self, mut berths: Vec<Rect>) -> Vec<Rect> {
+        let Some(&best) = berths.iter().find(|berth| berth.is_positive()) else { return berths };
+        let face = self.faces.iter().find(|face| face.intersects(best));
+        berths.extend(face.into_iter().flat_map(|&face| around(face, best.size(), [ABOVE, RIGHT, LEFT, BELOW])));
+        berths
+    }
+
     /// Writes on a plate that fills the berth.
     pub fn write(&self, berth: Berth, text: Arc<Galley>, plate: Color32) {
         let mut painter = self.painter.clone();

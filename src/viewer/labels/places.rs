@@ -65,7 +65,8 @@ impl Signs {
             let mut write = |board: &mut Board, spot: usize, berths: &dyn Fn(egui::Vec2) -> Vec<Rect>| {
                 let ink = if place.exit { EXIT_INK } else { INK };
                 let text = board.painter.layout_no_wrap(sign.text.clone(), FontId::proportional(12.5), ink);
-                if let Some(berth) = board.place(Of::Place(sign.place, spot), &berths(text.size() + vec2(8.0, 2.0))) {
+                let berths = board.or_beside_face(berths(text.size() + vec2(8.0, 2.0)));
+                if let Some(berth) = board.place(Of::Place(sign.place, spot), &berths) {
                     board.write(berth, text, theme::VOID.gamma_multiply(0.6));
                     room = room.saturating_sub(1);
                 }

@@ -97,8 +97,9 @@ fn progress(ui: &mut Ui, simulation: &Simulation, person: &Person) {
 pub(super) fn episodes(ui: &mut Ui, simulation: &Simulation, person: &Person, wishes: &mut Vec<Wish>) {
     let columns = &simulation.scenario.columns;
     let word = |field| columns.named(field).bits(&person.mind);
-    theme::section(ui, "Episodes");
+    theme::section(ui, "Activity");
     progress(ui, simulation, person);
+    theme::section(ui, "Episodes");
     let left = simulation.scenario.seconds_in(word("episode_ends").saturating_sub(simulation.ticks()));
     match word("episode").checked_sub(1) {
         Some(n) => ui.colored_label(theme::ACCENT, format!("In {} for {left:.0} s more.", EPISODES[n as usize])),
