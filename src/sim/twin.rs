@@ -112,15 +112,23 @@ impl TermRecorder {
     }
 }
 
-/// Buffers like the original's, with `spare` more words of atomics. If the map is still as it was at the mark, the twin
-/// shares the routes and needs no host's copy of the world, which takes long to make.
+/// Buffers like the original's, with `spare` more words of atomics. If the map is still as it was at the mark, and no
+/// event has been refused, the twin shares the routes and needs no host's copy of the world, which takes long to make.
 fn twin_state(original: &Simulation, mark: &Mark, spare: u64) -> Result<State> {
     let Simulation { gpu, scenario, plan, state, .. } = original;
-    let has_changed = |site: &&Site| mark.building.as_ref().is_some_and(|then| !then.is_same(&site.history));
+    let has_changed =
+        |site: &&Site| site.has_refused || mark.building.as_ref().is_some_and(|then| !then.is_same(&site.history));
     let to_plan_again = |site: &Site| {
         site.setup.with(scenario, site.setup.fixtures.clone()).map(|setup| {
             let (history, first) = (site.history.clone(), Arc::clone(&site.first));
-            Box::new(Site { setup, map: MapBuffers::default(), history, first, is_replanned: false })
+            Box::new(Site {
+                setup,
+                map: MapBuffers::default(),
+                history,
+                first,
+                is_replanned: false,
+                has_refused: false,
+            })
         })
     };
     let site = state.site.as_deref().filter(has_changed).map(to_plan_again).transpose()?;

@@ -14,7 +14,7 @@ use super::{
     past::{Checkpoint, Past},
 };
 use crate::{
-    error::Result,
+    error::{ErrorKind, Result},
     report::story::{Biographer, Line},
     scenario::Working,
     sim::{
@@ -74,10 +74,14 @@ impl Replay {
                 self.spent += began.elapsed().as_secs_f64();
                 return Ok(footsteps);
             }
-            if self.twin.is_mid_tick() || cost > budget {
-                self.twin.step_kernel()?;
+            let stepped = if self.twin.is_mid_tick() || cost > budget {
+                self.twin.step_kernel().map(drop)
             } else {
-                self.twin.step((stop - now).min((budget / cost) as u32).max(1))?;
+                self.twin.step((stop - now).min((budget / cost) as u32).max(1))
+            };
+            // An event that cannot build ends its tick with an error. The run has shown that one, and gone on.
+            if stepped.as_ref().is_err_and(|error| error.kind() == ErrorKind::Gpu || self.twin.ticks() == now) {
+                stepped?;
             }
         }
     }
@@ -127,7 +131,9 @@ impl Hindsight {
     /// Starts a replay from a checkpoint, by its tick.
     fn start(&mut self, simulation: &Simulation, past: &Past, (copy, id): (u32, u32), since: u32) -> Result<()> {
         // The old twin's memory is given back first.
-        self.known.replay = None;
+        if self.known.replay.take().is_some() {
+            simulation.gpu.wait_until_idle()?;
+        }
         let checkpoint = past.checkpoints.iter().find(|checkpoint| checkpoint.mark.ticks == since);
         let Some(&Checkpoint { ref mark, changes }) = checkpoint else { return Ok(()) };
         self.known.lacks_room = !super::memory::has_room_for_twin(simulation);

@@ -241,8 +241,9 @@ impl Loader {
     /// Call when a fork's other side, which has this recipe, becomes the run that is shown.
     pub fn swap_recipe(&mut self, recipe: &mut Recipe) {
         std::mem::swap(&mut self.recipe, recipe);
-        // What the other side has saved is no reason to start this one again.
-        self.watched = (self.recipe.clone(), self.recipe.stamp());
+        // What the other side has saved is no reason to start this one again, but another program's save still is.
+        let stamp = if self.recipe.path == recipe.path { self.watched.1 } else { self.recipe.stamp() };
+        self.watched = (self.recipe.clone(), stamp);
     }
 
     /// The built-in scenarios, and the files that have been opened.
@@ -349,6 +350,11 @@ impl Loader {
     /// Whether another program has saved the file since it was read.
     pub fn file_has_changed(&self) -> bool {
         self.watched.0.stamp().is_some_and(|now| Some(now) != self.watched.1)
+    }
+
+    /// Call when the file is found not to hold the text that was read, as after a fork's other side has saved it.
+    pub fn mark_file_changed(&mut self) {
+        self.watched.1 = None;
     }
 
     pub fn reload_if_saved(&mut self) {

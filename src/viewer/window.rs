@@ -70,9 +70,10 @@ struct Open {
 
 impl App {
     fn fail(&mut self, events: &ActiveEventLoop, error: Error) {
-        let rescued = self.open.as_ref().filter(|_| self.outcome.is_ok()).and_then(|open| open.viewer.rescue_edits());
+        let rescued = self.open.as_ref().filter(|_| self.outcome.is_ok()).map(|open| open.viewer.rescue_edits());
+        let files = Vec::from_iter(rescued.iter().flatten().map(|path| format!("`{}`", path.display())));
         let error =
-            rescued.iter().fold(error, |error, path| error.help(format!("your edits are in `{}`", path.display())));
+            if files.is_empty() { error } else { error.help(format!("your edits are in {}", files.join(" and "))) };
         self.outcome = std::mem::replace(&mut self.outcome, Ok(())).and(Err(error));
         events.exit();
     }

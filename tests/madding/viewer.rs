@@ -358,7 +358,7 @@ fn a_dropped_file_is_opened_as_a_scenario_or_a_map() {
 #[test]
 fn the_plots_and_the_help_come_and_go() {
     let mut session = Session::open("", "hall --at 4");
-    let plots = ["What they do", "Measure", "The crowd on the mood plane", "A tick", " ms "];
+    let plots = ["What they do", "Plot of present, left", "The crowd on the mood plane", "A tick", " ms "];
     assert!(plots.iter().all(|text| session.shows(text)));
     session.press("Plots");
     assert!(plots.iter().all(|text| !session.shows(text)));

@@ -67,7 +67,8 @@ impl Simulation {
     }
 
     /// After a refused change, makes the variables agree with the map, so that the run can go on.
-    fn reset_built_variables(&self) {
+    fn reset_built_variables(&mut self) {
+        self.state.site.iter_mut().for_each(|site| site.has_refused = true);
         let Some(site) = &self.state.site else { return };
         for (index, _, variable) in self.scenario.buildable() {
             let words = Atomics::words_of_world_variable(site.history.built.contains(&index).into());

@@ -31,6 +31,8 @@ pub(crate) struct Site {
     pub first: Arc<Fixtures>,
     /// Whether the routes have been planned afresh since the map was last sent to the GPU.
     pub is_replanned: bool,
+    /// Whether an event has ever been refused a change. That leaves no trace in the history.
+    pub has_refused: bool,
 }
 
 impl History {
@@ -45,7 +47,7 @@ impl Site {
         let first = Arc::new(setup.fixtures.clone());
         let built = scenario.buildable().filter(|place| place.1.starts_built == Some(true)).map(|place| place.0);
         let history = History { planned: Arc::clone(&first), since: Vec::new(), next_id: 0, built: built.collect() };
-        Self { setup, map, history, first, is_replanned: false }
+        Self { setup, map, history, first, is_replanned: false, has_refused: false }
     }
 
     /// Makes changes that take effect together. After an error, only [`go_back_to`](Self::go_back_to) may be called.

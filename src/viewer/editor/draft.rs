@@ -116,6 +116,12 @@ impl Draft {
         if self.is_changed() { self.step_to(Arc::clone(&self.saved)) } else { Ok(()) }
     }
 
+    /// Whether a file holds something that is neither the text that was read nor this one.
+    pub fn would_overwrite(&self, path: &Path) -> bool {
+        let is_known = |source: Arc<Source>| source.text == *self.saved || source.text == *self.text;
+        std::fs::read(path).is_ok_and(|bytes| !Source::of_file(path, bytes).is_ok_and(is_known))
+    }
+
     /// Refuses to save a scenario that would not load, or to overwrite anything but the text that was read from this
     /// very file, which `is_own` says it is. `mistake` is one that only showed when a run was built.
     pub fn save(&mut self, path: &Path, is_own: bool, overrides: &Overrides, mistake: Option<&str>) -> Result<()> {
@@ -123,11 +129,11 @@ impl Draft {
         // A symbolic link is resolved, so as to write its target and not replace the link.
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let old = path.exists().then(|| std::fs::read(path).map_err(|error| cannot_write(path, &error))).transpose()?;
-        if let Some(bytes) = &old {
+        if old.is_some() {
             if !is_own {
                 return Err(Error::input(format!("`{}` is there already", path.display())).help("choose another name"));
             }
-            if !Source::of_file(path, bytes.clone()).is_ok_and(|source| source.text == *self.saved) {
+            if self.would_overwrite(path) {
                 return Err(Error::input(format!("`{}` has changed since it was read", path.display()))
                     .help("save under another name, or discard these edits to load the file"));
             }

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use glam::DVec2;
-use toml_edit::{Array, InlineTable, Item, Table, TableLike, Value};
+use toml_edit::{Array, Item, Table, TableLike, Value};
 
 use super::{
     entries::PLACES,
@@ -225,7 +225,7 @@ impl Figure {
         }
     }
 
-    fn table<'a>(&self, root: &'a mut Table) -> &'a mut dyn TableLike {
+    pub fn table<'a>(&self, root: &'a mut Table) -> &'a mut dyn TableLike {
         table_at(root, &Vec::from_iter(self.owner.iter().map(String::as_str)))
     }
 
@@ -278,54 +278,6 @@ impl Figure {
                 put(table, &["wkt"], wkt);
             }
             _ => PLACES.remove(root, self.place()),
-        }
-    }
-
-    /// The least and the greatest corner of a rectangle.
-    fn bounds(&self) -> (DVec2, DVec2) {
-        (self.points[0].min(self.points[1]), self.points[0].max(self.points[1]))
-    }
-
-    /// If this door is the gap between two walls in a line, joins them into one.
-    pub fn close_gap(&self, figures: &[Self], root: &mut Table) -> Option<()> {
-        let (low, high) = (self.part == Part::Rect).then(|| self.bounds())?;
-        let along = usize::from(high.y - low.y > high.x - low.x);
-        let is_same = |a: f64, b: f64| (a - b).abs() < 0.005;
-        let walls =
-            figures.iter().filter(|it| it.kind == Kind::Wall && it.part == Part::Rect && it.height == self.height);
-        let in_line = walls.filter(|it| {
-            is_same(it.bounds().0[1 - along], low[1 - along]) && is_same(it.bounds().1[1 - along], high[1 - along])
-        });
-        let before = in_line.clone().find(|it| is_same(it.bounds().1[along], low[along]))?;
-        let after = in_line.clone().find(|it| is_same(it.bounds().0[along], high[along]))?;
-        Self { points: vec![before.bounds().0, after.bounds().1], ..before.clone() }.write(root);
-        after.delete(root);
-        Some(())
-    }
-
-    /// If this door lies along a rectangular wall, takes it out of that wall and makes it as thick.
-    pub fn cut_into(&mut self, wall: &Self, root: &mut Table) {
-        let (Part::Rect, Part::Rect, Kind::Wall) = (self.part, wall.part, wall.kind) else { return };
-        let ((mut low, mut high), (wall_low, wall_high)) = (self.bounds(), wall.bounds());
-        let [along, walls_way] = [high - low, wall_high - wall_low].map(|size| usize::from(size.y > size.x));
-        if along != walls_way || low.cmpge(wall_high).any() || high.cmple(wall_low).any() {
-            return;
-        }
-        (low[1 - along], high[1 - along]) = (wall_low[1 - along], wall_high[1 - along]);
-        self.points = vec![low, high];
-        let (mut first_end, mut second_start) = (wall_high, wall_low);
-        (first_end[along], second_start[along]) = (low[along], high[along]);
-        let pieces = [[wall_low, first_end], [second_start, wall_high]].into_iter();
-        let mut pieces =
-            pieces.filter(|[a, b]| b[along] - a[along] > 0.01).map(|it| Self { points: it.into(), ..wall.clone() });
-        let Some(first) = pieces.next() else { return wall.delete(root) };
-        first.write(root);
-        if let Some((key, value)) = pieces.next().and_then(|second| second.shape()) {
-            let keys = wall.table(root).iter().filter_map(|(key, item)| Some((key, item.as_value()?.clone())));
-            let mut second = InlineTable::from_iter(keys);
-            second.insert(key, value);
-            second.fmt();
-            PLACES.add(root, "wall", second);
         }
     }
 }

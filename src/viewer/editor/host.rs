@@ -34,11 +34,16 @@ impl Viewer {
         !self.has_unsaved_edits()
     }
 
-    /// Writes unsaved edits to a new file, for when the viewer cannot go on. Gives the file.
-    pub(in crate::viewer) fn rescue_edits(&self) -> Option<PathBuf> {
-        let draft = self.editor.draft.as_ref().filter(|draft| draft.is_changed())?;
-        let path = unused_path(&self.folder_to_save_in().join("unsaved"), "toml");
-        write_whole(&path, |out| out.write_all(draft.text().as_bytes())).ok().map(|()| path)
+    /// Writes the unsaved edits of each side to a new file, for when the viewer cannot go on. Gives the files.
+    pub fn rescue_edits(&self) -> Vec<PathBuf> {
+        let editors = [&self.editor].into_iter().chain(self.fork.other.as_ref().map(|other| &other.editor));
+        let rescue = |mut draft: Draft| {
+            // A change that is still being made is kept too, if it can be.
+            draft.commit().ok();
+            let path = unused_path(&self.folder_to_save_in().join("unsaved"), "toml");
+            write_whole(&path, |out| out.write_all(draft.text().as_bytes())).ok().map(|()| path)
+        };
+        editors.filter_map(|editor| editor.draft.clone().filter(Draft::is_changed)).filter_map(rescue).collect()
     }
 
     /// On either side of a fork.
@@ -152,6 +157,9 @@ impl Viewer {
         let mistake = mistake.as_ref().filter(|_| tried.as_ref().is_some_and(|it| it.0 == *draft.text()));
         let mistake = mistake.map(|mistake| mistake.words.as_str());
         let is_own = self.loader.recipe().file() == Some(path);
+        if is_own && draft.is_changed() && draft.would_overwrite(path) {
+            self.loader.mark_file_changed();
+        }
         draft.save(path, is_own, &running.origin.overrides, mistake).map_err(|error| error.prefixed("Not saved"))?;
         self.loader.saved_to(path, running);
         self.editor.progress.tried.take_if(|_| !is_own);

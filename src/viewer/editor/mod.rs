@@ -9,6 +9,7 @@ mod draft;
 mod entries;
 mod fields;
 mod figures;
+mod gaps;
 mod graph;
 mod groups;
 mod host;

@@ -15,7 +15,12 @@ const FEW: usize = 3;
 pub(super) fn show(ui: &mut Ui, scenario: &Scenario, id: u32, known: &Known, wishes: &mut Vec<Wish>) {
     theme::section(ui, "Story");
     let Some(story) = &known.story else {
-        theme::note(ui, if known.progress.is_some() { "Replaying its story…" } else { "Pause to read its story." });
+        let words = match known.progress {
+            _ if known.lacks_room => "There is no memory free to replay its story.",
+            Some(_) => "Replaying its story…",
+            None => "Pause to read its story.",
+        };
+        theme::note(ui, words);
         return;
     };
     let key = ui.scope_id().with(("story", id));

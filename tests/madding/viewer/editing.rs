@@ -168,6 +168,34 @@ fn a_run_goes_on_under_walls_spots_and_formulas_as_they_are_edited_and_undone() 
 }
 
 #[test]
+fn a_door_takes_its_gap_along_while_the_run_goes_on_and_the_walls_keep_their_keys() {
+    let level = |from: u32, to: u32| {
+        format!(
+            "world.size = [12, 9]\ngroups.all.count = 3
+places.west = {{ rect = [0, 4, {from}, 4.4], obstacle = 'present' }}
+places.east = {{ rect = [{to}, 4, 12, 4.4], obstacle = 'present', wall_look = 'hedge' }} # green
+places.gate = {{ rect = [{from}, 4, {to}, 4.4], door = 'open' }}\n"
+        )
+    };
+    let mut session = Session::open(&level(4, 6), "FILE --at 1");
+    session.key(Key::E);
+    session.ui.run_steps(24);
+    session.draw([4.5, 4.2], [7.5, 4.2]);
+    session.settle();
+    assert!(session.shows("took the edit at 1 s"));
+    assert_eq!(session.saved(), format!("format = 1\n{}", level(7, 9)));
+
+    // To the wall's end, and back from there with a wall on one side only.
+    session.draw([7.5, 4.2], [10.5, 4.2]);
+    session.draw([10.5, 4.2], [1.5, 4.2]);
+    session.settle();
+    let text = session.saved();
+    for wanted in ["[0, 4, 1, 4.4]", "[1, 4, 3, 4.4], door", "[3, 4, 9, 4.4]", "east = { rect = [9, 4, 12, 4.4]"] {
+        assert!(text.contains(wanted), "{wanted} in {text}");
+    }
+}
+
+#[test]
 fn edits_outlast_restarts_and_other_peoples_saves_and_a_snapshot_restarts_at_any_size() {
     let mut session = Session::open("world.size = [9, 9]\ngroups.all.count = 5", "FILE --at 1");
     session.ui.state_mut().folder = session.folder.path("");

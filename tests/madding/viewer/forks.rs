@@ -105,6 +105,7 @@ fn a_fork_runs_in_lockstep_and_a_change_to_one_side_leaves_the_other_as_a_straig
 #[test]
 fn plots_show_several_measures_with_their_values_and_follow_the_run_back() {
     let mut session = Session::open(ROAMERS, "FILE --at 10");
+    assert!(session.shows("Plot of Mean mood"));
     session.choose("Measure", "grown");
     session.press("present");
     session.press("pleasantness");
@@ -186,6 +187,16 @@ fn an_edit_to_a_fork_changes_only_that_side_and_each_side_keeps_its_unsaved_edit
     let mut plain = run(&ROAMERS.replace("pull * random()", "random()"), 40);
     let [a, b] = session.sides();
     assert!(a == (40, format!("{:?}", plain.summary().unwrap().state_hash)) && b.0 == 40 && b != a);
+
+    let rescued = session.ui.state().rescue_edits().into_iter().map(|path| std::fs::read_to_string(path).unwrap());
+    assert_eq!(Vec::from_iter(rescued.map(|text| text.contains("score = \"random()\""))), [false, true]);
+
+    // Switching sides does not forget another program's save.
+    let original = session.folder.read("s.toml");
+    session.folder.write("s.toml", format!("{original}\n# theirs"));
+    session.sides();
+    assert!(session.shows("Another program has saved"));
+    session.folder.write("s.toml", original);
 
     assert!(!session.ui.state_mut().ask_to_close());
     session.ui.run_steps(3);

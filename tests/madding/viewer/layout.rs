@@ -84,10 +84,18 @@ fn a_small_window_keeps_every_switch_and_most_of_its_room_for_the_map_and_a_quic
 #[test]
 fn an_event_that_cannot_build_pauses_the_run_and_leaves_the_window_open() {
     let body = "world.size = [9, 9]\ngroups.all.count = 2\nevents = [{ at = 1, build = 'lid' }]
-        places.lid = { rect = [0, 0, 9, 9], obstacle = 'absent' }";
+        places.lid = { rect = [0, 0, 9, 9], obstacle = 'absent' }
+        actions = { wait = { score = 1, seconds = 1 }, duck = { when = 'lid.built', score = 2, seconds = 1 } }";
     let mut session = Session::open(body, "FILE --at 2");
     assert!(session.shows("The run has paused") && session.shows("cannot build or clear `lid`"));
     let ticks = session.simulation().ticks();
     session.step(2);
     assert_eq!(session.simulation().ticks(), ticks + 2);
+
+    // The replay for an agent's story is refused too, and goes on as the run did.
+    session.step(38);
+    let agent = positions(session.simulation())[0];
+    session.click(agent);
+    session.settle();
+    assert!(session.shows("From 0 s to 5 s") && session.shows("completed wait") && !session.shows("completed duck"));
 }

@@ -252,9 +252,10 @@ impl Canvas {
 
     /// Takes a door's gap along from where it was to where it has been dragged.
     fn rehang(&mut self, hand: &mut Hand, before: &Figure) {
-        before.close_gap(&hand.figures, hand.root);
         self.survey(hand);
-        let Some(mut door) = self.selection(hand).cloned() else { return };
+        let Some(mut door) = self.selection(hand).filter(|door| door.points != before.points).cloned() else { return };
+        door.move_gap(before, &hand.figures, hand.root);
+        self.survey(hand);
         hand.figures.iter().for_each(|wall| door.cut_into(wall, hand.root));
         door.write(hand.root);
     }
