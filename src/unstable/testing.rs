@@ -1,6 +1,6 @@
 //! What the tests, the benchmarks and the checks of shaders need besides the API.
 
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
 use glam::DVec2;
 
@@ -27,10 +27,12 @@ use crate::{
         Buffer, BufferPlan,
         records::{self, Ties},
     },
-    render,
-    scenario::{Scenario, layers::exploration},
+    render, report,
+    scenario::{Overrides, Scenario, layers::exploration},
     schedule::Schedule,
-    sim::{Agent, Launch, Profile, Simulation, edits, findings::census, probe, search, viewer_shaders},
+    sim::{
+        Agent, Launch, Profile, Simulation, Snapshot, Start, edits, findings::census, probe, search, viewer_shaders,
+    },
 };
 
 /// How a test wants a simulation to be run.
@@ -46,6 +48,12 @@ pub fn start(device: &Device, scenario: &Scenario, options: &Options) -> Result<
     let &Options { batch, tuning, rewrite } = options;
     let launch = Launch { batch, tuning, rewrite: rewrite.unwrap_or(|same| same), ..Launch::default() };
     launch.begin(device.0.clone(), scenario)
+}
+
+/// Resumes a snapshot, under the scenario in `file` if there is one, and writes its agents' table before any tick.
+pub fn write_resumed_agents(device: &Device, snapshot: &Snapshot, file: Option<&Path>, table: &Path) -> Result<()> {
+    let start = Start::resume(snapshot.clone(), file, &Overrides::new())?;
+    report::write_agents(table, &start.begin(device.0.clone(), &Launch::default())?.agents()?)
 }
 
 /// The best adapter, with a lower limit than its own on the workgroups in one dimension.

@@ -111,7 +111,9 @@ fn slow_the_scenarios_in_the_docs_run() {
         ran += whole.len();
         for block in whole {
             folder.write("s.toml", block);
-            folder.succeed("run s.toml --out out");
+            // These runs are too short to repay lavapipe's optimiser, which the other slow tests have on.
+            let ran = folder.command("run s.toml --out out").env("GALLIVM_PERF", "nopt").output().unwrap();
+            assert!(ran.status.success(), "{block}{}", String::from_utf8_lossy(&ran.stderr));
             let summary = folder.json("out/summary.json");
             assert!(
                 summary["findings"].as_array().unwrap().iter().all(|finding| finding["kind"] != "bad_formula")

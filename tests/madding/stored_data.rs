@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use madding::{Overrides, Simulation, Snapshot};
+use madding::{ErrorKind, Overrides, Simulation, Snapshot, unstable::testing};
 use serde_json::Value;
 
 use crate::support::*;
@@ -276,10 +276,12 @@ fn slow_a_fork_that_reverses_any_list_is_refused_or_leaves_every_agent_as_it_was
         if parts.keys().any(|name| name.starts_with("file/")) {
             continue;
         }
-        folder.write("it", snapshot_of(&parts));
-        folder.succeed("run --resume it --out same");
-        let resume =
-            format!("run fork.toml --resume it --out fork --seconds {}", folder.json("same/summary.json")["seconds"]);
+        let snapshot = Snapshot::load(saved.join("run.madding")).unwrap();
+        let agents_under = |file: Option<&Path>| {
+            let written = testing::write_resumed_agents(&device(), &snapshot, file, &folder.path("agents.csv"));
+            written.map(|()| folder.csv("agents.csv"))
+        };
+        let same = agents_under(None).unwrap();
         let file: Value = toml::from_slice(&parts["scenario"]).unwrap();
         for pointer in lists_in(&file, &schema) {
             // Each kind of list is tried once for each snapshot.
@@ -292,10 +294,10 @@ fn slow_a_fork_that_reverses_any_list_is_refused_or_leaves_every_agent_as_it_was
                 Value::Object(entries) => *entries = std::mem::take(entries).into_iter().rev().collect(),
                 items => items.as_array_mut().unwrap().reverse(),
             }
-            folder.write("fork.toml", toml::to_string(&fork).unwrap());
-            let code = folder.command(&resume).output().unwrap().status.code();
-            let is_right = code == Some(0) && folder.csv("fork/agents.csv") == folder.csv("same/agents.csv");
-            assert!(is_right || code == Some(2), "{pointer} of {}", saved.display());
+            let forked = agents_under(Some(&folder.write("fork.toml", toml::to_string(&fork).unwrap())));
+            let is_right = forked.as_ref().is_ok_and(|agents| *agents == same);
+            let is_refused = forked.is_err_and(|error| error.kind() == ErrorKind::Input);
+            assert!(is_right || is_refused, "{pointer} of {}", saved.display());
             outcomes[usize::from(is_right)] += 1;
         }
     }
