@@ -171,7 +171,7 @@ fn on_a_dense_screen_a_click_still_lands_on_the_agent() {
 fn a_recording_shows_both_sides_of_a_fork_and_not_its_own_sign() {
     let mut desktop = Desktop::open(with_pair(), "view s.toml --at 0.1 --layer none", "1");
     desktop.paused_after(0);
-    desktop.xdotool("windowsize --sync WINDOW 640 400 key c key g");
+    desktop.xdotool("key c key g windowsize --sync WINDOW 640 400");
     desktop.screenshot_where("the new size", |picture| picture.width == 640);
     desktop.xdotool("key v");
     let length = |title: &str| title.split("recording, ").nth(1)?.split(' ').next()?.parse::<u32>().ok();
