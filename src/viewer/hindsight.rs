@@ -131,9 +131,7 @@ impl Hindsight {
     /// Starts a replay from a checkpoint, by its tick.
     fn start(&mut self, simulation: &Simulation, past: &Past, (copy, id): (u32, u32), since: u32) -> Result<()> {
         // The old twin's memory is given back first.
-        if self.known.replay.take().is_some() {
-            simulation.gpu.wait_until_idle()?;
-        }
+        self.known.replay = None;
         let checkpoint = past.checkpoints.iter().find(|checkpoint| checkpoint.mark.ticks == since);
         let Some(&Checkpoint { ref mark, changes }) = checkpoint else { return Ok(()) };
         self.known.lacks_room = !super::memory::has_room_for_twin(simulation);

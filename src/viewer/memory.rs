@@ -23,8 +23,9 @@ pub(super) fn check_room_for_fork(simulation: &Simulation) -> Result<()> {
 /// A twin has only the agents' state. One of a small run is not worth the trial.
 pub(super) fn has_room_for_twin(simulation: &Simulation) -> bool {
     let (gpu, state) = (&simulation.gpu, simulation.state.bytes());
-    state < PICTURES
-        || check_room(gpu, state, if gpu.kind == wgpu::DeviceType::DiscreteGpu { 0 } else { state }).is_ok()
+    let on_host = if gpu.kind == wgpu::DeviceType::DiscreteGpu { 0 } else { state };
+    // The buffers of a twin that has just been dropped are freed only once the GPU has done with them.
+    state < PICTURES || gpu.wait_until_idle().and_then(|()| check_room(gpu, state, on_host)).is_ok()
 }
 
 fn check_room(gpu: &Gpu, on_gpu: u64, on_host: u64) -> Result<()> {

@@ -82,11 +82,8 @@ impl Figure {
         }
         (low[1 - along], high[1 - along]) = (wall_low[1 - along], wall_high[1 - along]);
         self.points = vec![low, high];
-        let (mut first_end, mut second_start) = (wall_high, wall_low);
-        (first_end[along], second_start[along]) = (low[along], high[along]);
-        let pieces = [[wall_low, first_end], [second_start, wall_high]].into_iter();
-        let mut pieces =
-            pieces.filter(|[a, b]| b[along] - a[along] > SHORTEST).map(|it| Self { points: it.into(), ..wall.clone() });
+        let pieces = [wall.ending_at(1, along, low[along]), wall.ending_at(0, along, high[along])];
+        let mut pieces = pieces.into_iter().filter(|it| it.points[1][along] - it.points[0][along] > SHORTEST);
         let Some(first) = pieces.next() else { return wall.delete(root) };
         first.write(root);
         if let Some((key, value)) = pieces.next().and_then(|second| second.shape()) {
