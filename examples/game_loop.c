@@ -1,8 +1,10 @@
-// A game's loop in C: it steers a player, throws a firecracker, lets a visitor in, and looks at a face.
+// The game of game_loop.rs in C. The crowd runs on a thread of its own, so the loop never waits for it.
 // docs/embedding.md says how to build it. Its argument is the path of plaza.toml.
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "madding.h"
 
@@ -13,35 +15,57 @@ static void check(MaddingStatus status) {
     }
 }
 
+// The crowd's thread calls this before some ticks. `data` is the tick.
+static void act(MaddingSimulation *plaza, void *data) {
+    uint32_t id = 1;
+    switch ((uintptr_t)data) {
+    case 0: check(madding_steer(plaza, "player", 20, 15)); break;
+    case 20:
+        check(madding_set(plaza, "fright", &id, (double[]){0.125}, 1));
+        check(madding_order_agents(plaza, &id, 1, "cower"));
+        break;
+    case 80: check(madding_give_back(plaza, (uint32_t[]){5}, 1)); break;
+    case 100: check(madding_add_agents(plaza, "strollers", (double[]){1, 15}, 1, &id)); break;
+    case 120: check(madding_add_obstacle(plaza, (double[]){30, 5, 32, 5, 32, 7, 30, 7}, 4, &id)); break;
+    case 150: check(madding_inject_at(plaza, "firecracker", 20, 15, 8)); break;
+    }
+}
+
+static void take_hash(MaddingSimulation *plaza, void *hash) { check(madding_state_hash(plaza, hash)); }
+
 int main(int argc, char **argv) {
-    const char *settings[] = {"seed=7"};
-    MaddingSimulation *plaza;
-    check(madding_create(argc > 1 ? argv[1] : "examples/plaza.toml", 0, settings, 1, NULL, &plaza));
-    uint32_t agents, visitor = 0;
-    check(madding_agent_count(plaza, &agents));
-    size_t floats = 3 * (size_t)agents;
-    float *positions = malloc(floats * sizeof(float)), *moods = malloc(floats * sizeof(float));
-    if (!positions || !moods) return 1;
+    const char *settings[] = {"seed=7", "embedded=true", "world.editable=true"}, *columns[] = {"x", "y", "state"};
+    MaddingSource source = {.scenario = argc > 1 ? argv[1] : "examples/plaza.toml", .settings = settings, .setting_count = 3};
+    MaddingCrowd *crowd;
+    check(madding_crowd_start(&source, columns, 3, &crowd));
 
-    check(madding_steer(plaza, "player", 20, 15));
-    for (int frame = 0; frame < 200; frame++) {
-        if (frame == 100) check(madding_add_agents(plaza, "strollers", (double[]){1, 15}, 1, &visitor));
-        if (frame == 150) check(madding_inject(plaza, "firecracker"));
-        check(madding_submit(plaza, 1));
-        // The game's own work goes here, while the GPU runs the tick.
-        check(madding_copy_positions(plaza, NULL, agents, positions, floats));
-        check(madding_copy_moods(plaza, NULL, agents, moods, floats));
+    const MaddingFrame *frame;
+    int rests = 0;
+    for (;;) {
+        check(madding_crowd_frame(crowd, &frame));
+        if (!frame) {
+            // A game would do its own work here, and look again in its next frame. This one has none.
+            check(madding_crowd_wait(crowd));
+            continue;
+        }
+        for (size_t n = 0; n < frame->events.count; n++) {
+            const MaddingEvent *event = &frame->events.items[n];
+            rests += event->kind == MADDING_EVENT_KIND_COMPLETED && !strcmp(event->name, "stroll");
+        }
+        uint32_t tick = frame->ticks;
+        if (tick == 200) break;
+        if (tick >= 50 && tick < 80) check(madding_crowd_move_agents(crowd, (uint32_t[]){5}, (double[]){tick / 8.0, 10, 0}, 1));
+        if (tick % 10 == 0) check(madding_crowd_call(crowd, act, (void *)(uintptr_t)tick, NULL));
+        check(madding_crowd_advance(crowd, 1));
     }
 
-    printf("The player is at %.0f, %.0f.\n", positions[0], positions[1]);
-    printf("Visitor %u has a pleasantness of %.1f, and shows it:\n", visitor, moods[3 * visitor]);
-    float weights[MADDING_BLENDSHAPES];
-    check(madding_copy_blend_weights(plaza, &visitor, 1, weights, MADDING_BLENDSHAPES));
-    for (uint32_t n = 0; n < MADDING_BLENDSHAPES; n++) {
-        if (weights[n] > 0.3f) printf("  %s %.2f\n", madding_blendshape_name(n), weights[n]);
-    }
-    free(positions);
-    free(moods);
-    madding_destroy(plaza);
+    MaddingNames states;
+    check(madding_crowd_names(crowd, MADDING_LIST_STATES, &states));
+    printf("The player is %s at %.0f, %.0f.\n", states.items[(int)frame->values[2]], frame->values[0], frame->values[1]);
+    printf("Strollers have rested %d times.\n", rests);
+    uint64_t hash;
+    check(madding_crowd_call(crowd, take_hash, &hash, NULL));
+    madding_crowd_destroy(crowd);
+    printf("The state hash is %016" PRIx64 "\n", hash);
     return 0;
 }

@@ -102,6 +102,16 @@ cargo_as_tested() {
     cargo "$verb" --locked --workspace --all-features "$@"
 }
 
+# Builds the bindings' libraries. With an example among the targets, dependencies have the features that tests give them.
+build_bindings_as_tested() {
+    cargo_as_tested build --quiet --lib --example game_loop
+}
+
+# Prints the state hash that every binding's test must come to.
+hash_of_example_game() {
+    "${CARGO_TARGET_DIR:-target}/debug/examples/game_loop" | sed -n 's/^The state hash is //p'
+}
+
 # Builds tools/shader_checks, and replaces this shell with it.
 exec_shader_checks() {
     root=$(dirname "$0")/..
@@ -182,4 +192,41 @@ enter_python_environment() {
     [ -x target/python/bin/pip ] || python3 -m venv target/python
     export PATH="$PWD/target/python/bin:$PATH" PIP_DISABLE_PIP_VERSION_CHECK=1
     pip install --quiet --requirement bindings/python/tests/requirements.txt
+}
+
+ensure_mono() {
+    has mcs && has mono && return
+    echo "This needs Mono and its compiler." >&2
+    has apt-get && apt_install mono-mcs mono-runtime libmono-system-core4.0-cil
+}
+
+# Sets GODOT. Debian 12 has only Godot 3, so this unpacks unstable's Godot 4 and its libraries, and installs nothing.
+ensure_godot() {
+    [ -z "${GODOT:-}" ] || return 0
+    folder=$PWD/target/godot
+    GODOT=$folder/godot
+    [ ! -x "$GODOT" ] || return 0
+    mirror=$(apt-get indextargets --format '$(RELEASE) $(REPO_URI)' 'Origin: Debian' 2> /dev/null |
+        awk '!/security/ { print $2; exit }')
+    if [ -z "$mirror" ]; then
+        echo "This needs Godot 4.6 or newer. Name it in GODOT, or on Debian run apt-get update first." >&2
+        return 1
+    fi
+    mkdir -p "$folder/lists/partial" "$folder/archives/partial" "$folder/root"
+    : > "$folder/status"
+    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror sid main" > "$folder/sources.list"
+    for step in update 'install --yes --download-only --no-install-recommends godot'; do
+        # shellcheck disable=SC2086
+        apt-get -qq -o Dir::Etc::SourceList="$folder/sources.list" -o Dir::Etc::SourceParts=- \
+            -o Dir::State::Lists="$folder/lists" -o Dir::State::status="$folder/status" -o Dir::Cache="$folder" \
+            -o APT::Sandbox::User="$(id -un)" -o Debug::NoLocking=1 -o APT::Keep-Downloaded-Packages=true \
+            -o Acquire::IndexTargets::deb::DEP-11::DefaultEnabled=false $step >&2
+    done
+    for package in "$folder"/archives/*.deb; do dpkg-deb --extract "$package" "$folder/root"; done
+    # Its libraries need their own C library, and so their own loader. The Vulkan driver is the system's.
+    triplet=$(uname -m)-linux-gnu
+    libraries=$folder/root/usr/lib/$triplet
+    printf '#!/bin/sh\nexec "%s" --library-path "%s" "%s" "$@"\n' "$(echo "$libraries"/ld-linux*.so.?)" \
+        "$libraries:$libraries/pulseaudio:/usr/lib/$triplet" "$folder/root/usr/bin/godot" > "$GODOT"
+    chmod +x "$GODOT"
 }

@@ -16,9 +16,10 @@
 //! # Ok::<(), madding::Error>(())
 //! ```
 //!
-//! A game does not wait. It [submits](Simulation::submit) ticks, [reads](Simulation::read) the columns that it draws
-//! a frame later, and between ticks [injects](Simulation::inject) events, [steers](Simulation::steer) its player,
-//! [sets](Simulation::set) variables, and [adds](Simulation::add_agents) and [removes](Simulation::remove_agents) agents.
+//! A game does not wait, so it runs the simulation in a [`Crowd`]. Between ticks it [injects](Simulation::inject) events,
+//! [orders](Simulation::order_agents) and [moves](Simulation::move_agents) agents, [sets](Simulation::set) variables,
+//! [adds](Simulation::add_agents) and [removes](Simulation::remove_agents) agents, and takes the
+//! [events](Simulation::events).
 //!
 //! # Features
 //!
@@ -36,6 +37,7 @@ mod cli;
 mod codegen;
 mod columns;
 mod compare;
+mod crowd;
 mod diagnostic;
 mod error;
 mod face;
@@ -65,10 +67,11 @@ mod world;
 #[cfg(feature = "host-device")]
 pub use wgpu;
 
+pub use crowd::{Crowd, Frame, Reply};
 pub use error::{Error, ErrorKind};
 pub use gpu::{Adapter, Device};
 pub use scenario::{Overrides, Scenario};
 pub use sim::{
-    ActionCounts, Agent, Agents, Correlation, Example, Finding, GoalCounts, Health, Pending, Simulation, Snapshot,
-    Summary, Table, TickTimes, Verdict,
+    ActionCounts, Agent, Agents, Alternative, Correlation, Decision, Event, EventKind, Events, Example, Finding,
+    GoalCounts, Health, Pending, Simulation, Snapshot, Speech, Spot, Summary, Table, TickTimes, Verdict,
 };

@@ -3,10 +3,10 @@
 // Reads: the thinker's choice, the partner's published record.
 // Writes: the agent's own mind, goal and symptoms.
 // Imports: generated/mind, generated/rules, layers/emotion/state, layers/episodes/episodes
-// Imports: layers/exploration/waypoints, lib/agent, lib/atomics, lib/common, lib/destination, lib/records, lib/subject
-// Imports: layers/parties/outings, layers/things/pool, movement/queueing
-// Imports: movement/way_round, spatial/flow_fields, spatial/lines, spatial/map, spatial/sheets, spatial/stations
-// Imports: stats/diary, stats/endings, stats/symptoms, stats/tallies
+// Imports: layers/exploration/waypoints, layers/parties/outings, layers/things/pool, lib/agent, lib/atomics, lib/common
+// Imports: lib/destination, lib/records, lib/subject, movement/queueing, movement/taken, movement/way_round
+// Imports: spatial/flow_fields, spatial/lines, spatial/map, spatial/sheets, spatial/stations, stats/diary
+// Imports: stats/endings, stats/symptoms, stats/tallies
 
 /// How often each agent has chosen each action, two counts to a word.
 @group(0) @binding(16) var<storage, read_write> chosen: array<u32>;
@@ -212,7 +212,7 @@ fn is_settling(me: Agent, held: u32) -> bool {
 
 fn watch_progress(me: Agent, was_walking: bool) {
     let gained = dot(me.position - beside(me.position, vec2f(me.mind.mark_x, me.mind.mark_y)), vector_in(moved[me.slot].direction));
-    if gained >= GAIN || !was_walking {
+    if gained >= GAIN || !was_walking || is_taken(moved[me.slot].gait) {
         set_mark_x(me.index, me.position.x);
         set_mark_y(me.index, me.position.y);
         set_mark_at(me.index, clock.tick);

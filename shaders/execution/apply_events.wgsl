@@ -4,8 +4,8 @@
 // Imports: execution/event_timing, execution/receive, execution/signals, generated/agent_events, generated/mind
 // Imports: generated/rules, layers/attitudes/attitudes, layers/attitudes/stimuli, layers/dialogue/dialogue
 // Imports: layers/emotion/appraise, layers/emotion/feel, layers/episodes/latch, layers/quirks/quirks, lib/agent
-// Imports: lib/common, lib/records, lib/subject, spatial/areas, spatial/lines, spatial/map, stats/diary, stats/firings
-// Imports: stats/tallies
+// Imports: lib/common, lib/records, lib/subject, spatial/areas, spatial/lines, spatial/map, stats/diary
+// Imports: stats/event_log, stats/firings, stats/tallies
 
 /// Where an event's signal comes from.
 fn source_of(scene: Scene, position: vec2f) -> vec2f {
@@ -23,6 +23,7 @@ fn source_of(scene: Scene, position: vec2f) -> vec2f {
 fn after_outcome(me: Agent, rule: EventRule, outcome: Outcome, place: vec2f) -> Mind {
     let source = select(rule.source, NONE, rule.source == me.id);
     var mind = outcome.mind;
+    log_feeling(me.index, raised(me.mind, mind), source);
     if BLAMES_EFFECTS && (source != NONE || any(place != me.position)) {
         let cause = select(published_position(index_of(me.copy, source % config.agents)), place, source == NONE);
         mind = blame(me.index, me.mind, within_ranges(mind), source, cause);
@@ -74,8 +75,12 @@ fn follow_events(agent: Agent) -> Mind {
         me.mind = receive_signals(me, weights_of(me));
     }
     if HAS_EPISODES {
+        let ends = me.mind.episode_ends;
         me.mind = after_quirks(me);
         me.mind = after_latch(me);
+        if me.mind.episode != 0u && me.mind.episode_ends != ends {
+            log_event(me.index, EVENT_EPISODE, me.mind.episode - 1u, 0u, NONE);
+        }
         store_episode(me.index, me.mind);
     }
     if TALKS && me.mind.answer != 0.0 {

@@ -105,13 +105,16 @@ fn commit_completion(me: Agent, n: u32, it: Subject) {
         news = signal_held(me.index, rule.signal);
     }
     var partner_before = Mind();
-    let may_stir = BLAMES_EFFECTS && has_flag(rule, RULE_CLAIMS_OTHER);
+    let may_stir = HAS_EMOTIONS && has_flag(rule, RULE_CLAIMS_OTHER);
     if may_stir {
         partner_before = load_mind(it.index);
     }
     let outcome = complete(me, it);
+    log_feeling(me.index, raised(me.mind, outcome.mind), NONE);
     if may_stir {
-        blame(it.index, partner_before, load_mind(it.index), me.id, me.position);
+        let partner = load_mind(it.index);
+        log_feeling(it.index, raised(partner_before, partner), me.id);
+        blame(it.index, partner_before, partner, me.id, me.position);
     }
     learn(me, rule, it);
     if is_with_agent(rule.aim) {

@@ -1,8 +1,8 @@
 // Applies rates and events to the spots and to the world's variables, moves each spot's queue up, and sends off rides.
 // Reads and writes: a spot's own record and the minds of the agents in its queue; the world's record.
 // Imports: execution/boarding, execution/event_timing, generated/mind, generated/rules, generated/world_events
-// Imports: lib/agent, lib/atomics, lib/common, lib/records, lib/subject, spatial/map, spatial/stations, stats/firings
-// Imports: stats/tallies
+// Imports: lib/agent, lib/atomics, lib/common, lib/records, lib/subject, spatial/map, spatial/stations, stats/event_log
+// Imports: stats/firings, stats/tallies
 
 /// Removes the agents that have left the queue, serves those at its front, and gives the rest their new ranks.
 /// `serves` is 0 for a ride, which takes agents only when a car leaves.
@@ -102,6 +102,7 @@ fn happen(event: u32, me: Agent, it: Subject, flags_at: u32) -> bool {
         happens = verdict.holds && (flags & rule.flag) == 0u;
         if happens {
             note_firing(event, me.copy);
+            log_event(index_of(me.copy, 0u), EVENT_OF_WORLD, event, 0u, it.id);
             fault |= event_outcome(event, me, it, key).fault;
         }
         if fault {

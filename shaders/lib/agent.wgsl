@@ -218,14 +218,19 @@ fn set_walk(me: Agent, speed: f32) {
 
 /// For when the regions' numbers have changed. A body that was heading for a region stands until the agent next thinks.
 fn forget_route(me: Agent) {
-    let goal = moved[me.slot].goal;
     set_planned(me.index, NONE);
     set_via(me.index, 0u);
-    if (goal & ROUGH) != 0u {
+    if (moved[me.slot].goal & ROUGH) != 0u {
         moved[me.slot].goal = NO_GOAL;
-    } else if (goal & GOAL_KIND) != TO_POINT && (goal & BY_DOORS) == 0u {
-        moved[me.slot].hop = NONE;
+    } else {
+        forget_hop(me.slot);
     }
+}
+
+/// For a body that has been put down somewhere else. Its next move looks up a hop from there.
+fn forget_hop(slot: u32) {
+    let holds_region = (moved[slot].goal & GOAL_KIND) != TO_POINT && (moved[slot].goal & BY_DOORS) == 0u;
+    moved[slot].hop = select(moved[slot].hop, NONE, holds_region);
 }
 
 /// Stores a point in the body, and returns the goal word for walking straight to it.

@@ -13,7 +13,7 @@ struct Body {
     direction: u32,
 
     id: u32,
-    /// Speed (as a fraction of MAX_SPEED) and steer (as a fraction of 2): two snorm16.
+    /// Speed (as a fraction of MAX_SPEED) and steer (as a fraction of 2): two snorm16. See also `movement/taken`.
     gait: u32,
     /// Free speed (as a fraction of MAX_SPEED) and impatience: two unorm16. With emotions, the lowest bits of
     /// impatience hold PERSONAL_SPACE. With profiles, the lowest bits of the speed hold PROFILE.
@@ -149,7 +149,11 @@ struct Config {
     lifts: u32,
     /// The storey of each line that counts crossings.
     storeys_at: u32,
+    /// Where the event log starts in `atomics`, and how many entries it has room for. That is 0 if the run keeps none.
+    event_log_at: u32,
+    event_capacity: u32,
     spare: u32,
+    more_spare: vec2u,
 }
 
 struct Clock {

@@ -1,7 +1,7 @@
 // Moves every body one tick: round its neighbours, along the walls, over any seam, and on down its route.
 // Reads: bodies, the map, the doors. Writes: the body's own slot of `moved`; adds to the counts of lines.
-// Imports: lib/common, lib/destination, lib/records, movement/avoid, movement/give_way, movement/route
-// Imports: movement/slopes, movement/terrain, spatial/areas, spatial/doors, spatial/map, spatial/seams, spatial/sheets
+// Imports: lib/common, lib/destination, lib/records, movement/avoid, movement/give_way, movement/route, movement/slopes
+// Imports: movement/taken, movement/terrain, spatial/areas, spatial/doors, spatial/map, spatial/seams, spatial/sheets
 
 @group(0) @binding(16) var<storage, read> bodies: array<BodyWords>;
 @group(0) @binding(17) var<storage, read_write> moved: array<BodyWords>;
@@ -113,6 +113,14 @@ fn move_bodies(thread: Thread) {
     if HAS_DOORS && is_barred(body.position, door_at(me.position), body.copy) {
         body.position = me.position;
     }
+    let is_moved_for_it = is_taken(body.gait);
+    if is_moved_for_it {
+        // The program has made this tick's step already.
+        body.position = me.position;
+        me.position -= taken_velocity(body.gait) * (MAX_SPEED * config.dt);
+        me.impatience = 0.0;
+        me.detour = 0.0;
+    }
     if COUNTS_CROSSINGS {
         count_crossings(me.position, body.position, body.copy);
     }
@@ -121,7 +129,7 @@ fn move_bodies(thread: Thread) {
         me.steer = 0.0;
     }
     body.motion = pack_vector((body.position - me.position) / (config.dt * MAX_SPEED), pack4x8snorm(vec4f(me.detour)));
-    body.gait = pack2x16snorm(vec2f(me.speed / MAX_SPEED, me.steer / 2.0));
+    body.gait = select(pack2x16snorm(vec2f(me.speed / MAX_SPEED, me.steer / 2.0)), TAKEN, is_moved_for_it);
     body.drive = (body.drive & (PERSONAL_SPACE | 0xffffu)) | (pack2x16unorm(vec2f(0.0, me.impatience)) & ~PERSONAL_SPACE);
     body.walked = after_step(body.walked, distance(body.position, me.position), clock.tick);
     // Touching the crowd at a full goal counts as arriving. Otherwise latecomers would push for ever.
@@ -138,6 +146,8 @@ fn move_bodies(thread: Thread) {
             body.position = owned;
         }
     }
-    body.direction = pack_vector(follow_route(&body, start), me.tag);
+    let route = follow_route(&body, start);
+    // Others should expect a body that is moved for it to go on as it is going, wherever its route leads.
+    body.direction = pack_vector(select(route, unit(vector_in(body.motion)), is_moved_for_it), me.tag);
     store_body(slot, body);
 }

@@ -2,7 +2,7 @@
 // `act` has just given the body its real destination. While the agent waits or rides, this pass takes that away again.
 // Reads: the map, what the lifts have decided. Writes: its own body and ticket; adds to the lifts' sums.
 // Imports: generated/mind, lib/agent, lib/atomics, lib/common, lib/destination, lib/records, movement/lifts
-// Imports: spatial/doors, spatial/flow_fields, spatial/hops, spatial/lines, spatial/map, spatial/sheets
+// Imports: movement/taken, spatial/doors, spatial/flow_fields, spatial/hops, spatial/lines, spatial/map, spatial/sheets
 
 /// In metres: how near to a lift's door an agent has to be to get in, and how far from its place in the queue it may be.
 const AT_THE_DOOR = 2.5;
@@ -41,9 +41,7 @@ fn set_down(me: Agent, pad: Pad, share: f32) {
     let point = mix(pad.line.xy, pad.line.zw, share);
     moved[me.slot].position = settled(select(open_ground_near(pad.anchor), point, wall_at(point).distance >= RADIUS));
     moved[me.slot].motion = 0u;
-    if (moved[me.slot].goal & BY_DOORS) == 0u && (moved[me.slot].goal & GOAL_KIND) != TO_POINT {
-        moved[me.slot].hop = NONE;
-    }
+    forget_hop(me.slot);
 }
 
 fn own_share(me: Agent) -> f32 {
@@ -142,6 +140,10 @@ fn take_rides(thread: Thread) {
     let me = load_thinker(n);
     use_profile(me.mind.profile);
     if has_left(me.mind) {
+        return;
+    }
+    if is_taken(moved[me.slot].gait) {
+        set_lift_ticket(me.index, 0u);
         return;
     }
     let held = get_lift_ticket(me.index);

@@ -1,6 +1,7 @@
 // Changes listed agents between ticks. No agent is listed twice.
 // Reads: slots. Writes: each one's own mind, body and published record; on removal, its partner's stage.
-// Imports: execution/express, generated/mind, lib/agent, lib/common, lib/records, probes/locate
+// Imports: execution/express, generated/mind, lib/agent, lib/common, lib/destination, lib/records, movement/taken
+// Imports: probes/locate, spatial/sheets
 
 struct Edit {
     index: u32,
@@ -100,4 +101,43 @@ fn add_listed(thread: Thread) {
         set_planned(edit.index, NONE);
     }
     show(load_agent(edit.bits, edit.index, 0.0));
+}
+
+/// Takes the body over, if that is still to do.
+fn take(slot: u32) {
+    if is_aboard(moved[slot].goal) {
+        moved[slot].goal = NO_GOAL;
+    }
+    moved[slot].gait = select(TAKEN, moved[slot].gait, is_taken(moved[slot].gait));
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn take_listed(thread: Thread) {
+    if is_listed_in_world(thread_index(thread)) {
+        take(slots[edits[thread_index(thread)].index]);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn move_listed(thread: Thread) {
+    if is_listed_in_world(thread_index(thread)) {
+        let edit = edits[thread_index(thread)];
+        let slot = slots[edit.index];
+        take(slot);
+        let step = in_plan(edit.position) - in_plan(moved[slot].position);
+        moved[slot].gait = taken_gait(taken_velocity(moved[slot].gait) + step / (MAX_SPEED * config.dt));
+        moved[slot].position = edit.position;
+        forget_hop(slot);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn give_back_listed(thread: Thread) {
+    if is_listed_in_world(thread_index(thread)) {
+        let me = listed(thread_index(thread));
+        if is_taken(moved[me.slot].gait) {
+            moved[me.slot].gait = 0u;
+            forget_route(me);
+        }
+    }
 }

@@ -1,6 +1,6 @@
 // Lets the agents follow a change of the map, between ticks.
 // Reads: the map. Writes: each body's own position and route, and its agent's action.
-// Imports: lib/agent, lib/common, lib/destination, lib/records, spatial/map, spatial/reach
+// Imports: lib/agent, lib/common, lib/records, spatial/map, spatial/reach, stats/event_log
 
 struct Works {
     /// The cells round a new obstacle, and the profile that `exits` is for.
@@ -33,8 +33,7 @@ fn step_out(thread: Thread) {
         let corner = vec2f(exits[local.y * works.size.x + local.x]) * config.cell;
         let inset = min(RADIUS, 0.5 * config.cell);
         moved[slot].position = min(max(position, corner + inset), corner + config.cell - inset);
-        let holds_no_region = (moved[slot].goal & GOAL_KIND) == TO_POINT || (moved[slot].goal & BY_DOORS) != 0u;
-        moved[slot].hop = select(NONE, moved[slot].hop, holds_no_region);
+        forget_hop(slot);
     }
 }
 
@@ -49,5 +48,6 @@ fn reconsider(thread: Thread) {
     if works.is_replanned == 1u {
         forget_route(me);
     }
+    is_between_ticks = true;
     give_up_if_cut_off(me);
 }

@@ -2,7 +2,7 @@
 // Reads: moved, bodies. Writes: each agent's own mood, variables, expression and published record.
 // Imports: execution/apply_events, execution/express, generated/agent_events, generated/mind, generated/rules
 // Imports: layers/dialogue/dialogue, lib/agent, lib/common, lib/records, lib/subject, perception/sight, spatial/sheets
-// Imports: stats/tallies
+// Imports: stats/event_log, stats/tallies
 
 struct Poke {
     centre: vec2f,
@@ -38,6 +38,7 @@ fn poke_one(slot: u32, copy: u32) {
         if (poke.event != NONE && !includes(scene.groups, me.mind)) || (poke.radius < 0.0 && it.distance > scene.radius) {
             return;
         }
+        log_event(me.index, DIARY_HAPPENED, event, 0u, rules.events[event].source);
         me.nearby = count_nearby(me);
         let outcome = event_outcome(event, me, it, stream_key(me.key + poke.number, STREAM_POKE, clock.tick));
         if outcome.fault {
@@ -56,6 +57,7 @@ fn poke_one(slot: u32, copy: u32) {
 
 @compute @workgroup_size(WORKGROUP)
 fn inject_agents(thread: Thread) {
+    is_between_ticks = true;
     let share = share_of(thread, clock.live);
     for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
         let copy = select(poke.copy, copy_or_first(moved[slot].copy), poke.copy == NONE);

@@ -1,12 +1,14 @@
 // Lets an event happen between ticks to the spots of its place, or to the world, in every copy.
 // Writes: a spot's own record; the world's.
 // Imports: execution/update_spots, generated/rules, generated/world_events, lib/agent, lib/common, lib/records
-// Imports: lib/subject, spatial/map, stats/tallies
+// Imports: lib/subject, spatial/map, stats/event_log, stats/tallies
 
 /// The event, and this injection's sequence number since the last tick.
 @group(0) @binding(16) var<uniform> injected: vec2u;
 
 fn inject(me: Agent, spot: u32) {
+    is_between_ticks = true;
+    log_event(index_of(me.copy, 0u), EVENT_OF_WORLD, injected.x, 0u, spot);
     let key = stream_key(me.key + injected.y, STREAM_POKE, clock.tick);
     if event_outcome(injected.x, me, somewhere(spot, 0.0), key).fault {
         add_to_tally(event_counter(injected.x), index_of(me.copy, 0u), NONE);

@@ -1,6 +1,6 @@
 // Turns the bodies in view into what is drawn: from afar into sums for each pixel, and close up into figures.
-// Imports: generated/mind, generated/rules, layers/emotion/expression, lib/agent, lib/common, lib/records
-// Imports: render/shade, render/view, spatial/map, spatial/sheets
+// Imports: generated/mind, layers/emotion/expression, lib/agent, lib/common, lib/gaze, lib/records, render/shade
+// Imports: render/view, spatial/map, spatial/sheets
 
 @group(0) @binding(18) var<storage, read> densities: array<f32>;
 /// For each pixel, fixed-point sums over the points on it: red, green and blue times coverage, and coverage.
@@ -69,20 +69,6 @@ fn sum_points(thread: Thread) {
     }
 }
 
-/// An agent looks at its partner, along its route, or at the spot that it has reached.
-fn gaze_of(slot: u32, mind: Mind) -> vec2f {
-    var gaze = vector_in(moved[slot].direction);
-    if mind.action != NO_ACTION {
-        let aim = rules.actions[mind.action].aim;
-        if is_with_agent(aim) {
-            gaze = unit(offset_to(published_position(index_of(view.copy, mind.subject)), moved[slot].position));
-        } else if is_at_spot(aim) && all(gaze == vec2f()) {
-            gaze = unit(offset_to(load_spot(mind.subject).position, moved[slot].position));
-        }
-    }
-    return gaze;
-}
-
 fn figure_of(slot: u32) -> Figure {
     let id = moved[slot].id;
     let mind = load_mind(index_of(view.copy, id));
@@ -95,7 +81,7 @@ fn figure_of(slot: u32) -> Figure {
     return Figure(
         select(drawn_centre(slot), pixel_of(foot), view.is_solid == 1u),
         pack4x8unorm(vec4f(colour_of(slot), 0.5 + 0.5 * swing * length(walk))),
-        pack4x8snorm(vec4f(walk, turned_by_view(gaze_of(slot, mind)))),
+        pack4x8snorm(vec4f(walk, turned_by_view(gaze_of(slot, view.copy, mind)))),
         array(pack4x8snorm(shown.face[0]), pack4x8snorm(shown.face[1]), pack4x8snorm(shown.face[2])),
         array(pack4x8snorm(shown.pose[0]), pack4x8snorm(shown.pose[1])),
         id,

@@ -1,5 +1,5 @@
 // Whether a walker is held up: whether it goes far more slowly than it would alone.
-// Imports: generated/mind, lib/destination, lib/records, movement/slopes, spatial/areas
+// Imports: generated/mind, lib/destination, lib/records, movement/slopes, movement/taken, spatial/areas
 
 /// A walker is held up below this share of the speed that it would have alone on the same ground.
 const HELD_UP_BELOW = 0.4;
@@ -9,7 +9,7 @@ fn is_held_up(body: Body, mind: Mind) -> bool {
     let direction = vector_in(body.direction);
     let progress = dot(vector_in(body.motion), direction) * MAX_SPEED;
     var alone = unpack2x16unorm(body.drive).x * MAX_SPEED;
-    if !is_walking(body.goal) || mind.stage != STAGE_WALKING || progress >= HELD_UP_BELOW * alone {
+    if !is_walking(body.goal) || is_taken(body.gait) || mind.stage != STAGE_WALKING || progress >= HELD_UP_BELOW * alone {
         return false;
     }
     if HAS_FLOORS {

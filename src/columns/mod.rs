@@ -60,6 +60,14 @@ impl Columns {
         self.absent.push(std::mem::replace(column, new));
     }
 
+    /// Declares a field of a layer that the scenario does not use. If it uses the layer, this does nothing.
+    pub fn declare_absent(&mut self, field: &str) {
+        if let Some(n) = self.absent.iter().position(|column| column.field == field) {
+            let column = self.absent.remove(n);
+            self.push(column);
+        }
+    }
+
     pub fn declare_fields(&mut self, fields: &[Field]) {
         fields.iter().for_each(|&field| _ = self.declare_field(field));
     }

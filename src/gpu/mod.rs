@@ -22,7 +22,7 @@ use std::{
 pub use adapter::Adapter;
 pub(crate) use adapter::{check_adapter_name, choose, instance, list_adapters};
 pub use device::Device;
-pub(crate) use download::Download;
+pub(crate) use download::{Download, Staging};
 pub use gpu_lock::GpuLock;
 use program::Programs;
 pub(crate) use program::{Kernel, Program, Resources, dispatch};

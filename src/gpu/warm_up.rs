@@ -44,7 +44,7 @@ fn spare_cores() -> usize {
 impl Gpu {
     pub fn warm_up(&self, mut kernels: Vec<Cold>, progress: &Progress) -> Result<()> {
         kernels.retain(|cold| !cold.program.is_warm(cold.entry).load(Ordering::Relaxed));
-        let warming = progress.begin("finishing the shaders", kernels.len());
+        let warming = progress.begin_part("finishing the shaders", kernels.len(), 50);
         // Largest first, so that no thread is left with a large kernel at the end.
         kernels.sort_by_key(|cold| Reverse(cold.program.source.len()));
         let taken = AtomicUsize::new(0);

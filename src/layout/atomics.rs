@@ -1,9 +1,9 @@
 //! The layout of `atomics`, the buffer that `shaders/lib/atomics.wgsl` works on.
 //!
-//! In order, it holds: the shards of the tallies; their example agents; the traces; the diary; the lists of example
-//! bids, shortlisted thinkers, transactions, broadcast signals and plan searches; the count of arrivals; the firings of
-//! events; the histograms of percentiles; the tables of claims; the claims of large bodies to the right of way; and for each copy, the
-//! records of its world, its arrival lanes, its squares, its areas, its spots and its lifts.
+//! In order, it holds: the shards of the tallies; their example agents; the traces; the diary; the event log; the lists
+//! of example bids, shortlisted thinkers, transactions, broadcast signals and plan searches; the count of arrivals; the
+//! firings of events; the histograms of percentiles; the tables of claims; the claims of large bodies to the right of
+//! way; and for each copy, the records of its world, its arrival lanes, its squares, its areas, its spots and its lifts.
 
 use super::{constants::*, counters, squares::Squares};
 use crate::{
@@ -21,6 +21,9 @@ pub(crate) struct Atomics {
     pub traces_at: u64,
     trace_words: u64,
     pub diary_at: u64,
+    pub event_log_at: u64,
+    /// How many entries the event log has room for. 0 if the run keeps none.
+    pub event_capacity: u32,
     pub example_bids_at: u64,
     pub shortlists_at: u64,
     pub transactions_at: u64,
@@ -52,7 +55,12 @@ pub(crate) struct Atomics {
 
 impl Atomics {
     /// `claims` is the length of all the tables of claims together, in words.
-    pub(super) fn new(scenario: &Scenario, agents: u64, thinkers: u64, claims: u64, squares: Squares) -> Self {
+    pub(super) fn new(
+        scenario: &Scenario,
+        [agents, thinkers, claims]: [u64; 3],
+        squares: Squares,
+        event_capacity: u32,
+    ) -> Self {
         /// Keeps shards off each other's cache lines.
         const LINE_WORDS: u32 = 32;
         let actions = scenario.actions.len() as u32;
@@ -62,7 +70,8 @@ impl Atomics {
         let examples_at = u64::from(TALLY_SHARDS.max(scenario.seeds.len() as u32) * tally_stride);
         let traces_at = examples_at + u64::from(counters * EXAMPLES * EXAMPLE_WORDS);
         let diary_at = traces_at + u64::from(MOST_WATCHED) * trace_words;
-        let example_bids_at = diary_at + 1 + u64::from(2 * DIARY_ENTRIES);
+        let event_log_at = diary_at + 1 + u64::from(2 * DIARY_ENTRIES);
+        let example_bids_at = event_log_at + 2 + u64::from(EVENT_WORDS) * u64::from(event_capacity);
         let shortlists_at = example_bids_at + 1 + u64::from(counters * EXAMPLES);
         let transactions_at = shortlists_at + u64::from(SHORTLISTS) * (1 + thinkers);
         let shouts_at = transactions_at + 1 + thinkers;
@@ -113,6 +122,8 @@ impl Atomics {
             traces_at,
             trace_words,
             diary_at,
+            event_log_at,
+            event_capacity,
             example_bids_at,
             shortlists_at,
             transactions_at,
@@ -141,6 +152,16 @@ impl Atomics {
         u64::from(LIFT_QUEUES) + u64::from(LIFT_QUEUE_WORDS) * link.ends.len() as u64
     }
 
+    pub fn event_bytes(&self) -> u64 {
+        4 * u64::from(EVENT_WORDS) * u64::from(self.event_capacity)
+    }
+
+    /// The word at which the record of the nth spot of a place starts.
+    pub fn spot_record(&self, copy: u32, place: usize, n: u32) -> u64 {
+        let (first, each) = self.of_place[place];
+        self.records_at + u64::from(copy) * self.record_words + first + u64::from(n) * each
+    }
+
     /// The bytes that hold the trace of the nth watched agent.
     pub fn trace(&self, n: u32) -> std::ops::Range<u64> {
         let start = self.traces_at + u64::from(n) * self.trace_words;
@@ -165,7 +186,7 @@ impl Atomics {
     pub fn renewed_spot(&self, scenario: &Scenario, place: usize, n: u32) -> Vec<(u64, u32)> {
         let ((first, each), mut words) = (self.of_place[place], Vec::new());
         for copy in (0..scenario.copies).filter(|_| each > 0) {
-            let at = self.records_at + u64::from(copy) * self.record_words + first + u64::from(n) * each;
+            let at = self.spot_record(copy, place, n);
             let mut rng = Stream::Spot { copy, spot: (first + u64::from(n)) as u32 }.rng(scenario);
             words.push((at + u64::from(RECORD_FLAGS), 0));
             for (variable, value) in scenario.places[place].start_of(n as usize, &mut rng) {

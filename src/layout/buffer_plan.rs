@@ -239,10 +239,14 @@ pub(crate) struct BufferPlan {
 
 impl BufferPlan {
     pub fn new(scenario: &Scenario, tuning: Tuning) -> Self {
-        Self::for_population(scenario, Features::of(scenario), tuning, scenario.agents_per_copy())
+        Self::with_event_log(scenario, tuning, 0)
     }
 
-    fn for_population(scenario: &Scenario, features: Features, tuning: Tuning, per_copy: u32) -> Self {
+    pub fn with_event_log(scenario: &Scenario, tuning: Tuning, capacity: u32) -> Self {
+        Self::for_population(scenario, Features::of(scenario), tuning, scenario.agents_per_copy(), capacity)
+    }
+
+    fn for_population(scenario: &Scenario, features: Features, tuning: Tuning, per_copy: u32, events: u32) -> Self {
         let copies = u64::from(scenario.copies);
         let table = SortTable::new(scenario.world.size(), per_copy, scenario.sight);
         let actions = scenario.actions.len() as u32;
@@ -256,7 +260,7 @@ impl BufferPlan {
             _ => 0.0,
         };
         Self {
-            atomics: Atomics::new(scenario, agents, thinkers, claims, Squares::new(scenario, cell)),
+            atomics: Atomics::new(scenario, [agents, thinkers, claims], Squares::new(scenario, cell), events),
             features,
             tuning,
             table,
@@ -341,11 +345,9 @@ impl BufferPlan {
         let (mut most, mut too_many) = (0, scenario.agents_per_copy());
         while too_many - most > 1 {
             let middle = most.midpoint(too_many);
-            *(if fits(&Self::for_population(scenario, self.features.clone(), self.tuning, middle)) {
-                &mut most
-            } else {
-                &mut too_many
-            }) = middle;
+            let plan =
+                Self::for_population(scenario, self.features.clone(), self.tuning, middle, self.atomics.event_capacity);
+            *(if fits(&plan) { &mut most } else { &mut too_many }) = middle;
         }
         let each = if scenario.copies > 1 { format!(" in each of {} copies", scenario.copies) } else { String::new() };
         let message =

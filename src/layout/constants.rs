@@ -226,6 +226,34 @@ shared! {
     DIARY_BOARDED: u32 = 14;
     DIARY_LET_OFF: u32 = 15;
 
+    /// An entry of the event log is its tick; the agent's index, its kind and BETWEEN_TICKS; its `what` and its
+    /// `detail`; and its subject. See `stats/event_log.wgsl`.
+    EVENT_WORDS: u32 = 4;
+    BETWEEN_TICKS: u32 = 1 << 31;
+    /// A bit for each kind of diary entry that is a kind of event too.
+    EVENTS_OF_DIARY: u32 =
+        1 << DIARY_HAPPENED | 1 << DIARY_COMPLETED | 1 << DIARY_FAILED | 1 << DIARY_HEARD | 1 << DIARY_BEGAN;
+    /// An emotion, its strength times STRENGTH_SCALE, and who caused it.
+    EVENT_FELT: u32 = 16;
+    STRENGTH_SCALE: f32 = 1024.0;
+    /// An episode that has begun.
+    EVENT_EPISODE: u32 = 17;
+    /// A node of a dialogue, the episode that it was said in, and the actor that it was said to.
+    EVENT_LINE: u32 = 18;
+    /// The speaker's group, and as the subject the packed remark.
+    EVENT_REMARK: u32 = 19;
+    /// One of the scenario's events that happens to the world, or to the spot that is its subject.
+    EVENT_OF_WORLD: u32 = 20;
+
+    // The values of the column `state`, in the order of `Scenario::STATES`.
+    STATE_ABSENT: u32 = 0;
+    STATE_IDLE: u32 = 1;
+    STATE_WALKING: u32 = 2;
+    STATE_QUEUING: u32 = 3;
+    STATE_USING: u32 = 4;
+    STATE_FLEEING: u32 = 5;
+    STATE_RIDING: u32 = 6;
+
     // The compacted lists of thinkers:
     // those who choose an action, those who have filters, and those who walk in a party.
     CHOOSERS: u32 = 0;

@@ -100,7 +100,10 @@ records! {
         lifts_at: u32,
         lifts: u32,
         storeys_at: u32,
+        event_log_at: u32,
+        event_capacity: u32,
         spare: u32,
+        more_spare: [u32; 2],
     }
     Clock { tried: [u32; 8], tick: u32, live: u32, carried: u32, samples: u32, entered: u32, sampled: u32, spare: [u32; 2] }
     ActionRule {

@@ -91,6 +91,8 @@ impl Scenario {
             think_ticks,
             sight: root.number("sight")? as f32,
             collisions: root.truth("collisions")?,
+            is_embedded: root.truth("embedded")?,
+            event_capacity: root.whole("event_capacity")? as u32,
             parameters: parameters.collect::<Result<_>>()?,
             world,
             clock: root.read("clock", read_calendar)?,
@@ -234,7 +236,9 @@ impl Scenario {
 
         let called_for = Vec::from_iter(self.ordered().chain(layers::all().flat_map(|layer| (layer.calls)(self))));
         let mut actions = self.actions.iter_mut().zip(file.root.named("actions", MAX_ACTIONS)?).enumerate();
-        actions.try_for_each(|(n, (action, entry))| action.check_score(entry, called_for.contains(&n), &self.groups))
+        actions.try_for_each(|(n, (action, entry))| {
+            action.check_score(entry, called_for.contains(&n), self.is_embedded, &self.groups)
+        })
     }
 
     /// The actions that effects and layers order agents to take.
@@ -250,8 +254,7 @@ impl Scenario {
     fn declare_late_columns(&mut self) {
         let any = |wanted: fn(&Action) -> bool| self.actions.iter().any(wanted);
         let (asks, syncs) = (any(|action| action.consent.is_some()), any(|action| action.sync.is_some()));
-        let (has_doors, orders) =
-            (self.doors().next().is_some(), self.actors().next().is_some() || self.ordered().next().is_some());
+        let (has_doors, orders) = (self.doors().next().is_some(), self.is_steered() || self.ordered().next().is_some());
         self.columns.declare_fields(&[
             // A bit for each event that has only a condition, which is set while the condition holds.
             Field::number_of("flags", Event::flags(&self.events, On::Agents).max(1), &["event"]),
@@ -278,6 +281,9 @@ impl Scenario {
         self.columns.declare_if(self.layers.routes.profiles.len() > 1, |columns| columns.declare_fields(&[PROFILE]));
         self.columns.declare_if(self.world.has(LinkKind::Lift), |columns| columns.declare_fields(&[LIFT_TICKET]));
         self.columns.declare_if(orders, |columns| columns.declare_fields(&[ORDER, POINTER]));
+        if self.is_embedded {
+            self.columns.declare_absent("duration");
+        }
         let queues = self.actions.iter().any(|action| action.queues);
         if self.spreads() && !queues {
             self.columns.declare_in_place_of("rank", STAND);

@@ -45,10 +45,8 @@ pub(crate) use ground::{
     waypoints::Waypoints,
     world::{Ground, StoredMap, World},
 };
-#[cfg(feature = "viewer")]
-pub(crate) use language::effects::BEGIN;
 pub(crate) use language::{
-    effects::{Effect, Slot},
+    effects::{BEGIN, Effect, Slot},
     inputs::{Attribute, Formula, Input, Toward, Who},
     spread::Course,
 };
@@ -103,6 +101,9 @@ pub struct Scenario {
     pub(crate) sight: f32,
     /// Whether bodies are in each other's way.
     pub(crate) collisions: bool,
+    /// Whether a program may control any agent.
+    pub(crate) is_embedded: bool,
+    pub(crate) event_capacity: u32,
     /// In seconds: the length of a day, and how far into the first a run starts. None without `[clock]`.
     pub(crate) clock: Option<[f64; 2]>,
     pub(crate) parameters: Vec<Parameter>,
@@ -138,6 +139,11 @@ pub struct Scenario {
 }
 
 impl Scenario {
+    /// The names of the values of the column `state`.
+    pub const STATES: [&str; 7] = ["absent", "idle", "walking", "queuing", "using", "fleeing", "riding"];
+    /// The names of the values of the column `gesture`.
+    pub const GESTURES: &[&str] = &behaviour::actions::GESTURES;
+
     /// Loads a built-in scenario by its name, or else a file by its path.
     pub fn load(scenario: impl AsRef<Path>, overrides: &Overrides) -> Result<Self> {
         Self::read(&find(scenario.as_ref())?, overrides)
@@ -171,6 +177,11 @@ impl Scenario {
     /// The actions' names. The column `action` counts in this order.
     pub fn actions(&self) -> impl Iterator<Item = &str> {
         self.actions.iter().map(|action| action.name.as_str())
+    }
+
+    /// The places' names. The column `target_place` counts in this order.
+    pub fn places(&self) -> impl Iterator<Item = &str> {
+        self.places.iter().map(|place| place.name.as_str())
     }
 
     /// Messages from loading that are not errors, such as how many rows of a table were skipped.
@@ -215,6 +226,11 @@ impl Scenario {
     pub(crate) fn buildable(&self) -> impl Iterator<Item = (usize, &Place, usize)> {
         let places = self.places.iter().enumerate().filter(|place| place.1.starts_built.is_some());
         places.zip(self.first_built_variable()..).map(|((number, place), variable)| (number, place, variable))
+    }
+
+    /// Whether a program can steer any agent to a point.
+    pub(crate) fn is_steered(&self) -> bool {
+        self.is_embedded || self.actors().next().is_some()
     }
 
     /// Whether walls can come and go during a run.

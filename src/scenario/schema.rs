@@ -19,6 +19,7 @@ use super::{
 /// The version of the file format.
 pub(super) const FORMAT: u64 = 1;
 const MAX_COPIES: u64 = 1 << 16;
+const MAX_EVENT_CAPACITY: u64 = 1 << 22;
 /// Minds think at least this often, in seconds.
 pub(super) const SLOWEST_THINK: f64 = 0.5;
 
@@ -72,6 +73,12 @@ fn settings() -> Kind {
         /// Whether agents are in each other's way. If false, they can start on and walk through each other, but walls
         /// still stop them.
         "collisions" => truth().default(true),
+        /// Whether the scenario is for a game. A program can then order, steer and take over any agent, and read the
+        /// `progress` of actions. An action with no `score` is taken only when it is ordered.
+        "embedded" => truth().default(false),
+        /// How many events are kept for a program between two calls of `events`. Each takes 16 bytes of the GPU's
+        /// memory. With 0, none is kept or counted. The command keeps none.
+        "event_capacity" => whole(0, MAX_EVENT_CAPACITY).default(1 << 18),
         /// The time of day. Formulas read it as `hour`, from 0 up to 24, and `day`, which counts from 0.
         "clock" => table! {
             /// How many simulated seconds a day lasts.

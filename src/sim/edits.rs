@@ -1,4 +1,4 @@
-//! Changes to a run between ticks: events, orders, variables and parameters. None of them waits for the GPU,
+//! Changes to a run between ticks: events, variables and parameters. None of them waits for the GPU,
 //! except an event that builds or clears a place.
 
 use std::collections::BTreeMap;
@@ -8,20 +8,18 @@ use wgpu::BufferUsages;
 
 use super::{
     Simulation,
-    lookup::{find, finite},
+    lookup::{checked_radius, find, finite},
     probe::Poke,
 };
 use crate::{
-    columns::{Column, Kind, NOBODY, ORDER, POINTER, Role},
+    columns::{Column, Kind, NOBODY, Role},
     error::{Error, Result},
     gpu::dispatch,
     interop::records,
-    layout::constants::{NEW_ORDER, NONE},
-    scenario::{Action, On, Target},
+    layout::constants::NONE,
+    scenario::On,
     schedule::{self, Each, Step},
 };
-
-type NumberedAction<'a> = (usize, &'a Action);
 
 records! {
     Edit { index: u32, bits: u32, position: Vec2 }
@@ -80,10 +78,8 @@ impl Simulation {
         if events.iter().any(|&event| self.scenario.events[event].scene.on != On::Agents) {
             return Err(Error::input(format!("`{event}` does not happen to agents")).help("inject it with no point"));
         }
-        if finite(radius)? < 0.0 {
-            return Err(Error::input(format!("a radius of {radius} is below 0")));
-        }
-        events.into_iter().try_for_each(|event| self.poke_all(event, centre, radius as f32))
+        let radius = checked_radius(radius)?;
+        events.into_iter().try_for_each(|event| self.poke_all(event, centre, radius))
     }
 
     /// The indices of the events with this name. Internal events that hold the effects of answers are left out.
@@ -124,53 +120,6 @@ impl Simulation {
         let things = has_things.then(|| self.tool(schedule::update_things(&self.scenario), "", &[])).transpose()?;
         self.gpu.submit(|encoder| dispatch(encoder, [&kernel].into_iter().chain(&things).chain(&show)));
         self.gpu.check()
-    }
-
-    /// Sends an actor to a point from its next think, by its action that has `go = "pointer"`.
-    pub fn steer(&mut self, actor: &str, to: [f64; 2]) -> Result<()> {
-        self.steer_to(actor, &to)
-    }
-
-    /// Like [`steer`](Self::steer), to the surface that is nearest to `[x, y, z]`.
-    pub fn steer_3d(&mut self, actor: &str, to: [f64; 3]) -> Result<()> {
-        self.steer_to(actor, &to)
-    }
-
-    fn steer_to(&mut self, actor: &str, to: &[f64]) -> Result<()> {
-        let ((ids, open), point) = (self.actor(actor)?, self.local(to)?);
-        let action = open.iter().find(|action| action.1.target == Target::Pointer).ok_or_else(|| {
-            Error::input(format!("`{actor}` has no action that goes where it is pointed"))
-                .help("give it one with `go = \"pointer\"`")
-        })?;
-        self.give_order(&ids, action.0, Some(point))
-    }
-
-    /// Tells an actor to take one of its actions at its next think, if the action's conditions then hold.
-    pub fn order(&mut self, actor: &str, action: &str) -> Result<()> {
-        let (ids, open) = self.actor(actor)?;
-        let which = find(&format!("action of `{actor}`,"), action, open.iter().map(|action| action.1.name.as_str()))?;
-        self.give_order(&ids, open[which].0, None)
-    }
-
-    /// The actor's index in each copy, and the actions that it may take.
-    fn actor(&self, name: &str) -> Result<(Vec<u32>, Vec<NumberedAction<'_>>)> {
-        let scenario = &self.scenario;
-        let actors = Vec::from_iter(scenario.first_ids().enumerate().filter(|(_, (_, group))| group.is_actor));
-        let (group, (id, _)) = actors[find("actor", name, actors.iter().map(|(_, (_, group))| group.name.as_str()))?];
-        let open = scenario.actions.iter().enumerate().filter(|action| action.1.groups.0 >> group & 1 == 1);
-        Ok(((0..scenario.copies).map(|copy| self.index_of(copy, id)).collect(), open.collect()))
-    }
-
-    /// `point` is in metres from the map's corner.
-    pub(crate) fn give_order(&self, agents: &[u32], action: usize, point: Option<Vec2>) -> Result<()> {
-        let write = |field, value: u32| {
-            self.write_column(self.scenario.columns.named(field), agents.iter().map(|&agent| (agent, value.into())))
-        };
-        if let Some(point) = point {
-            let steps = ((point / self.scenario.world.size()).clamp(Vec2::ZERO, Vec2::ONE) * 65534.0).as_uvec2();
-            write(POINTER.name, (steps.x | steps.y << 16).max(1))?;
-        }
-        write(ORDER.name, NEW_ORDER + action as u32 + 1)
     }
 
     /// Gives agents new values of a variable, an axis of the mood, an emotion, a tag, a factor, or where there are no

@@ -23,19 +23,34 @@ pub(crate) struct Launch {
     pub tuning: Option<Tuning>,
     pub schedule: fn(&Scenario, &BufferPlan) -> Schedule,
     pub progress: Progress,
+    pub keeps_events: bool,
     /// Rewrites each shader's source, for tests that imitate another driver.
     pub rewrite: fn(String) -> String,
 }
 
 impl Default for Launch {
     fn default() -> Self {
-        Self { batch: None, tuning: None, schedule: Schedule::of, progress: Progress::default(), rewrite: |same| same }
+        Self {
+            batch: None,
+            tuning: None,
+            schedule: Schedule::of,
+            progress: Progress::default(),
+            keeps_events: false,
+            rewrite: |same| same,
+        }
     }
 }
 
 impl Launch {
+    /// For a simulation that is started through the API.
+    pub fn for_program() -> Self {
+        Self { progress: Progress::of_this_thread(), keeps_events: true, ..Self::default() }
+    }
+
     pub fn begin(&self, gpu: Gpu, scenario: &Scenario) -> Result<Simulation> {
-        let plan = BufferPlan::new(scenario, self.tuning.unwrap_or_else(|| Tuning::for_gpu(&gpu)));
+        let tuning = self.tuning.unwrap_or_else(|| Tuning::for_gpu(&gpu));
+        let plan =
+            BufferPlan::with_event_log(scenario, tuning, if self.keeps_events { scenario.event_capacity } else { 0 });
         plan.check_fit(scenario, gpu.buffer_limit(), &gpu.adapter.name)?;
         let schedule = (self.schedule)(scenario, &plan);
         let steps = [&schedule.start[..], &schedule.tick, &schedule.sample].concat();
@@ -80,7 +95,7 @@ impl Launch {
 
     /// Compiles each step's program and pipeline, in parallel.
     fn compile(&self, gpu: &Gpu, scenario: &Scenario, plan: &BufferPlan, steps: &[Step]) -> Result<Vec<Arc<Program>>> {
-        let compiling = self.progress.begin("compiling shaders", steps.len());
+        let compiling = self.progress.begin_part("compiling shaders", steps.len(), 30);
         let compile = |&Step { entry, shader, .. }: &Step| {
             let program = Program::of(gpu, entry, &(self.rewrite)(compose(shader, "", scenario, plan)))?;
             program.pipeline(gpu, entry)?;

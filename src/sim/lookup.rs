@@ -5,6 +5,7 @@ use glam::{DVec2, Vec2};
 use super::Simulation;
 use crate::{
     error::{Error, Result, shorten},
+    layout::constants::NONE,
     world::stack::Pick,
 };
 
@@ -23,7 +24,32 @@ pub(super) fn finite(value: f64) -> Result<f32> {
     is_held.then_some(value as f32).ok_or_else(|| Error::input(format!("{value:e} is not a number that can be used")))
 }
 
+pub(super) fn checked_radius(radius: f64) -> Result<f32> {
+    Some(finite(radius)?)
+        .filter(|&it| it >= 0.0)
+        .ok_or_else(|| Error::input(format!("a radius of {radius} is below 0")))
+}
+
 impl Simulation {
+    pub(super) fn check_copy(&self, copy: u32) -> Result<()> {
+        let copies = self.scenario.copies;
+        let error =
+            || Error::input(format!("there is no copy {copy}")).help(format!("there are {copies}, numbered from 0"));
+        if copy < copies { Ok(()) } else { Err(error()) }
+    }
+
+    /// The group that each of these agents is in now. It is an error if one is not in the world. It waits for the GPU.
+    pub(super) fn groups_of_present(&self, agents: &[u32]) -> Result<Vec<usize>> {
+        agents.iter().try_for_each(|&agent| self.check_agent(agent))?;
+        let cells = ["select(NONE, row.mind.group, row.present)".to_owned()];
+        let group = |(&agent, group): (&u32, u32)| {
+            let error =
+                || Error::input(format!("agent {agent} is not in the world")).help("it has left, or has yet to come");
+            Some(group as usize).filter(|_| group != NONE).ok_or_else(error)
+        };
+        agents.iter().zip(self.gather(&cells, Some(agents))?.words()?).map(group).collect()
+    }
+
     pub(super) fn check_agent(&self, agent: u32) -> Result<()> {
         let agents = self.plan.agents;
         if u64::from(agent) < agents {

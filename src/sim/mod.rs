@@ -2,9 +2,12 @@
 
 mod agents;
 pub(crate) mod building;
+mod control;
 mod correlations;
+mod decision;
 pub(crate) mod diary;
 pub(crate) mod edits;
+mod events;
 mod failures;
 pub(crate) mod findings;
 #[cfg(feature = "viewer")]
@@ -14,6 +17,7 @@ pub(crate) mod intent;
 mod launch;
 mod lookup;
 mod marks;
+mod near;
 mod pieces;
 pub(crate) mod probe;
 pub(crate) mod relationships;
@@ -29,18 +33,22 @@ mod stopwatch;
 mod stretch;
 mod summary;
 mod table;
+mod talk;
 mod tallies;
 mod timeline;
 mod tools;
 pub(crate) mod trace;
 mod tuned;
 pub(crate) mod twin;
+mod variables;
 mod verdicts;
 
 use std::{collections::VecDeque, time::Instant};
 
 pub use agents::{Agent, Agents};
 pub use correlations::Correlation;
+pub use decision::{Alternative, Decision};
+pub use events::{Event, EventKind, Events};
 pub use findings::{Example, Finding};
 use findings::{Lineage, Outset};
 pub(crate) use launch::Launch;
@@ -56,10 +64,12 @@ pub(crate) use stretch::Stretch;
 use summary::Reading;
 pub use summary::{ActionCounts, GoalCounts, Health, Summary, TickTimes};
 pub use table::{Pending, Table};
+pub use talk::Speech;
 pub(crate) use timeline::Sample;
 use timeline::Timeline;
 use tools::Tools;
 pub(crate) use tools::viewer_shaders;
+pub use variables::Spot;
 pub use verdicts::Verdict;
 
 use crate::{
@@ -119,7 +129,7 @@ impl Simulation {
 
     /// Like [`new`](Self::new), on this device.
     pub fn on(device: &Device, scenario: &Scenario) -> Result<Self> {
-        Launch::default().begin(device.0.clone(), scenario)
+        Launch::for_program().begin(device.0.clone(), scenario)
     }
 
     /// The scenario that it runs.

@@ -1,6 +1,6 @@
 //! Adds agents to the world and removes them. All agents are allocated at the start, so adding reuses an absent one.
 
-use std::{collections::BTreeSet, mem::offset_of};
+use std::mem::offset_of;
 
 use super::{
     Simulation,
@@ -114,8 +114,6 @@ impl Simulation {
     /// Takes agents out of the world, as an exit would. It releases their partners and their places in queues, and
     /// applies no effects. An agent that is not in the world is unchanged.
     pub fn remove_agents(&mut self, agents: &[u32]) -> Result<()> {
-        agents.iter().try_for_each(|&agent| self.check_agent(agent))?;
-        let edits = BTreeSet::from_iter(agents).into_iter().map(|&index| Edit { index, ..Edit::default() });
-        self.edit(&["let_go", "remove_listed"], &Vec::from_iter(edits), Bitfield::default())
+        self.edit_each(&["let_go", "remove_listed"], agents)
     }
 }

@@ -49,7 +49,7 @@ impl State {
         );
         let (population, map_buffers) = (population?, map_buffers);
         check_map_fit(&map_buffers, gpu.buffer_limit(), &gpu.adapter.name)?;
-        let _filling = progress.begin("filling the GPU's buffers", 0);
+        let _filling = progress.begin_part("filling the GPU's buffers", 0, 20);
 
         let records = plan.atomics.first_records(scenario);
         let large = setup.profiles.iter().map(|profile| &profile.0.grid).enumerate().filter(|it| it.1.grown() > 0.0);
@@ -145,9 +145,12 @@ impl State {
 
     /// The positions of those of a place's spots that are there now.
     pub fn spots_of(&self, place: usize) -> impl Iterator<Item = glam::Vec2> {
-        let is_present =
-            |&spot: &u32| self.site.as_ref().is_none_or(|site| site.setup.fixtures.spots[spot as usize].is_present);
-        self.spots_of_place[place].clone().filter(is_present).map(|spot| self.spots[spot as usize])
+        self.spots_of_place[place].clone().filter(|&spot| self.has_spot(spot)).map(|spot| self.spots[spot as usize])
+    }
+
+    /// False for a spare spot, or one that has been removed or is not built.
+    pub fn has_spot(&self, spot: u32) -> bool {
+        self.site.as_ref().is_none_or(|site| site.setup.fixtures.spots[spot as usize].is_present)
     }
 
     pub fn map_bytes(&self) -> u64 {

@@ -209,7 +209,8 @@ impl Simulation {
             seconds: scenario.seconds_in(sample.ticks),
             stopped: None,
             state_hash: String::new(),
-            gpu_bytes: self.state.bytes(),
+            // Without the event log, so that a program gets the summary that the command does.
+            gpu_bytes: self.state.bytes() - self.plan.atomics.event_bytes(),
             map_bytes: self.state.map_bytes(),
             adapter: self.gpu.adapter.clone(),
             tick_ms: self.stopwatch.times(),

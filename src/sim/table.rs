@@ -18,6 +18,10 @@ pub struct Table {
 }
 
 impl Table {
+    pub(crate) fn empty() -> Self {
+        Self { width: 1, values: Vec::new() }
+    }
+
     /// The rows, in the order in which the agents were asked for.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[f32]> + DoubleEndedIterator {
         self.values.chunks(self.width)
@@ -69,10 +73,11 @@ impl Simulation {
     /// | `vx`, `vy`, `walked` | Metres a second over the last tick, and metres so far. |
     /// | `present` | 1 while it is in the world, and else 0. |
     /// | `group`, `action` | Indices into [`groups`](crate::Scenario::groups), [`actions`](crate::Scenario::actions). |
+    /// | `facing`, `state`, `progress`, `target_spot`, `gesture` and so on | What it is doing: see `docs/embedding.md`. |
     /// | `face.jawOpen` and so on | ARKit's 52 blendshapes, from 0 to 1. |
     /// | any other | As [`Agent::value`](crate::Agent::value). |
     ///
-    /// What an agent does not have is NaN.
+    /// [`Scenario::columns`](crate::Scenario::columns) lists them all. What an agent does not have is NaN.
     ///
     /// ```
     /// use madding::{Overrides, Scenario, Simulation};
@@ -110,6 +115,26 @@ impl Simulation {
             self.gpu.submit(|encoder| dispatch(encoder, &kernels));
         }
         self.gpu.check().map(|()| buffer)
+    }
+
+    /// Like `read` followed by `wait`, but it uses the same buffers every time.
+    pub(crate) fn read_into(&mut self, columns: &[&str], table: &mut Table) -> Result<()> {
+        let cells = self.cells(columns)?;
+        let size = self.table_size(cells.len(), self.plan.agents)?;
+        table.width = cells.len();
+        if size == 0 {
+            table.values.clear();
+            return Ok(());
+        }
+        let kept = self.tools.cells.take().filter(|kept| kept.size() == size);
+        let buffer = kept.unwrap_or_else(|| self.gpu.buffer("cells", size, BufferUsages::empty()));
+        let kernels = self.filling(&buffer, &cells, None)?;
+        let buffer = self.tools.cells.insert(buffer);
+        let copy = |encoder: &mut wgpu::CommandEncoder, staging: &wgpu::Buffer| {
+            dispatch(encoder, &kernels);
+            encoder.copy_buffer_to_buffer(buffer, 0, staging, 0, size);
+        };
+        self.tools.staging.fetch(&self.gpu, size, copy, &mut table.values)
     }
 
     fn cells(&self, columns: &[&str]) -> Result<Vec<String>> {

@@ -8,7 +8,7 @@ use super::Simulation;
 use crate::{
     codegen::compose,
     error::Result,
-    gpu::{Kernel, Program},
+    gpu::{Kernel, Program, Staging},
     layout::BufferPlan,
     scenario::Scenario,
     schedule::{Each, Step, entry},
@@ -23,6 +23,11 @@ pub(super) struct Tools {
     /// compose their sources again.
     compiled: Mutex<Vec<Tool>>,
     slots: OnceLock<wgpu::Buffer>,
+    /// The buffers through which a table and the events are read in every frame.
+    pub cells: Option<wgpu::Buffer>,
+    pub staging: Staging,
+    /// The agents whose decisions a program has asked for, each with its watch slot. The latest is last.
+    pub watched: Vec<(u32, u32)>,
     /// The buffers of `instance_buffer`, keyed by their columns' WGSL expressions.
     #[cfg(feature = "host-device")]
     pub instances: std::collections::HashMap<Vec<String>, wgpu::Buffer>,

@@ -1,10 +1,9 @@
-//! What the Python package and the C interface need besides the API.
+//! What the bindings need besides the API.
 
 use std::{ops::RangeInclusive, path::Path};
 
 use serde_json::json;
 
-pub use crate::gpu::GpuLock;
 use crate::{
     error::{Error, ErrorKind, Result},
     face,
@@ -13,9 +12,11 @@ use crate::{
     render::{Framing, Sight, Studio},
     report::{Cell, Recorder, Trajectory, agent_columns},
     scenario::{MAX_SECONDS, Overrides, Scenario},
+    setup::{Population, Setup},
     sim::{Simulation, Stretch},
     sweep::{self, Axis, Batch},
 };
+pub use crate::{gpu::GpuLock, progress::Progress};
 
 fn within(what: &str, value: f64, range: RangeInclusive<f64>) -> Result<()> {
     let error = || Error::input(format!("{what} is from {} to {}, not {value}", range.start(), range.end()));
@@ -28,6 +29,12 @@ pub fn load(source: impl AsRef<Path>, overrides: &Overrides) -> Result<Scenario>
         Some(text) => Scenario::parse(text, overrides),
         None => Scenario::load(source, overrides),
     }
+}
+
+/// Finds what would keep a scenario from starting, but for the GPU's limits. It needs no GPU.
+pub fn check(scenario: &Scenario) -> Result<()> {
+    let progress = Progress::default();
+    Population::draw(scenario, &Setup::new(scenario, &progress)?, 1, &progress).map(drop)
 }
 
 /// The names of ARKit's blendshapes, in the order of `faces.csv`.
@@ -87,6 +94,8 @@ impl Stepper {
 /// A column of a table. What is missing is NaN.
 pub enum Values {
     Wholes(Vec<u32>),
+    /// -1 for none.
+    Ids(Vec<i32>),
     Singles(Vec<f32>),
     Doubles(Vec<f64>),
     /// For each row an index into the names, or -1; and the names.

@@ -114,10 +114,14 @@ pub fn tuned_shaders(scenario: &Scenario, tuning: Tuning) -> Vec<(&'static str, 
         ("let_go", "probes/edit"),
         ("remove_listed", "probes/edit"),
         ("add_listed", "probes/edit"),
+        ("take_listed", "probes/edit"),
+        ("move_listed", "probes/edit"),
+        ("give_back_listed", "probes/edit"),
+        ("list_near", "probes/list_near"),
         ("step_out", "probes/follow_change"),
         ("reconsider", "probes/follow_change"),
     ];
-    let all_cells = Vec::from_iter(table::names(scenario).flat_map(|name| table::cell(scenario, &name)));
+    let all_cells = Vec::from_iter(scenario.columns().flat_map(|name| table::cell(scenario, &name)));
     scheduled(scenario, &plan)
         .into_iter()
         .chain(viewer_shaders(scenario, &plan))

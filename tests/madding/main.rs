@@ -1,6 +1,7 @@
 //! The one integration binary. Every test runs the real shaders; a missing adapter fails it.
 
 mod actions;
+mod allocations;
 mod always;
 mod areas;
 mod arrivals;
@@ -25,6 +26,7 @@ mod dxf;
 mod embedding;
 mod emotions;
 mod episodes;
+mod event_stream;
 mod events;
 mod explanations;
 mod expression;
@@ -34,6 +36,7 @@ mod floor_plans;
 mod floors;
 mod forks;
 mod formulas;
+mod game;
 mod geojson;
 #[cfg(unix)]
 mod gpu_check;

@@ -12,7 +12,7 @@ use std::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MaddingStatus {
     Ok = 0,
-    /// A file, name or number is wrong. Nothing has changed.
+    /// A file, name, number or handle is wrong. Nothing has changed.
     BadInput = 2,
     /// The GPU failed or is missing.
     GpuFailed = 3,

@@ -1,25 +1,39 @@
 //! The C interface of madding. `include/madding.h` is generated from it, and `docs/embedding.md` is its manual.
 //!
 //! Every function asks the same of its caller: a pointer is null or points to what its type and its count say, a string
-//! ends in a zero, and a simulation is used by one thread at a time and not after it is destroyed.
+//! ends in a zero, and a simulation or a crowd is used by one thread at a time.
 #![allow(clippy::missing_safety_doc)]
 
 mod boundary;
+mod control;
 mod copies;
+mod crowd;
 mod edits;
+mod events;
+mod handles;
+mod kept;
+mod minds;
+mod names;
+mod source;
+mod world;
 
 use std::ffi::c_char;
 
 pub use boundary::MaddingStatus;
-use boundary::{Failure, Result, guard, items, optional_text, required, text};
+use boundary::{Result, guard, optional_text, required, text};
 pub use copies::MADDING_BLENDSHAPES;
-use madding::{Device, Overrides, Simulation, Snapshot, unstable::bindings::load};
+use handles::Handles;
+use kept::keep;
+use madding::{Device, Overrides, Simulation, Snapshot};
+use source::MaddingSource;
 
 /// A scenario running on a GPU.
-pub struct MaddingSimulation(Simulation);
+pub struct MaddingSimulation;
+
+static SIMULATIONS: Handles<MaddingSimulation, Simulation> = Handles::new("simulation");
 
 unsafe fn with(simulation: *mut MaddingSimulation, call: impl FnOnce(&mut Simulation) -> Result<()>) -> MaddingStatus {
-    guard(|| call(&mut required(unsafe { simulation.as_mut() }, "simulation")?.0))
+    guard(|| call(unsafe { SIMULATIONS.get(simulation) }?))
 }
 
 /// Writes a value that the caller has given one place for.
@@ -31,7 +45,7 @@ unsafe fn give<T>(out: *mut T, value: impl FnOnce() -> Result<T>) -> Result<()> 
 unsafe fn begin(out: *mut *mut MaddingSimulation, start: impl FnOnce() -> Result<Simulation>) -> MaddingStatus {
     guard(|| unsafe {
         give(out, || Ok(std::ptr::null_mut()))?;
-        give(out, || Ok(Box::into_raw(Box::new(MaddingSimulation(start()?)))))
+        give(out, || Ok(SIMULATIONS.insert(start()?)))
     })
 }
 
@@ -48,18 +62,25 @@ pub unsafe extern "C" fn madding_create(
     adapter: *const c_char,
     out: *mut *mut MaddingSimulation,
 ) -> MaddingStatus {
-    let start = || unsafe {
-        let mut overrides = if agents == 0 { Overrides::new() } else { Overrides::new().agents(agents.into()) };
-        for &setting in items(settings, setting_count, "settings")? {
-            let setting = text(setting, "a setting")?;
-            let unfit = || Failure(MaddingStatus::BadInput, format!("`{setting}` is not KEY=VALUE"));
-            let (key, value) = setting.split_once('=').ok_or_else(unfit)?;
-            overrides = overrides.set(key, value);
-        }
-        let scenario = load(text(scenario, "scenario")?, &overrides)?;
-        Ok(Simulation::on(&Device::open(optional_text(adapter, "adapter")?)?, &scenario)?)
+    let (snapshot, files) = (std::ptr::null(), std::ptr::null());
+    let source = MaddingSource {
+        scenario,
+        snapshot,
+        snapshot_size: 0,
+        settings,
+        setting_count,
+        files,
+        file_count: 0,
+        adapter,
+        agents,
     };
-    unsafe { begin(out, start) }
+    unsafe { madding_open(&source, out) }
+}
+
+/// Like `madding_create`, but the scenario's files, or a snapshot, can come from memory.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn madding_open(source: *const MaddingSource, out: *mut *mut MaddingSimulation) -> MaddingStatus {
+    unsafe { begin(out, || Ok(required(source.as_ref(), "source")?.starter()?()?)) }
 }
 
 /// Goes on from a snapshot. On failure `*out` is null.
@@ -85,6 +106,19 @@ pub unsafe extern "C" fn madding_save(simulation: *mut MaddingSimulation, path: 
             Ok(simulation.snapshot()?.save(path)?)
         })
     }
+}
+
+#[repr(C)]
+pub struct MaddingBytes {
+    pub items: *const u8,
+    pub count: usize,
+}
+
+/// The contents of the file that `madding_save` writes. The result is kept for you.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn madding_snapshot(simulation: *mut MaddingSimulation, out: *mut MaddingBytes) -> MaddingStatus {
+    let convert = |bytes: Vec<u8>| MaddingBytes { count: bytes.len(), items: keep(|kept| kept.items(bytes)) };
+    unsafe { with(simulation, |simulation| give(out, || Ok(convert(simulation.snapshot()?.to_bytes())))) }
 }
 
 /// Runs so many ticks, and waits for them.
@@ -121,11 +155,11 @@ pub unsafe extern "C" fn madding_state_hash(simulation: *mut MaddingSimulation, 
     }
 }
 
-/// Frees it. Null is left alone.
+/// Frees it. Null, or a simulation that is gone, is left alone.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn madding_destroy(simulation: *mut MaddingSimulation) {
     guard(|| {
-        drop((!simulation.is_null()).then(|| unsafe { Box::from_raw(simulation) }));
+        unsafe { SIMULATIONS.destroy(simulation) };
         Ok(())
     });
 }

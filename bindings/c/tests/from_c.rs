@@ -4,6 +4,10 @@ use std::{path::Path, process::Command};
 
 use madding::{Overrides, Scenario, Simulation};
 
+#[allow(dead_code, reason = "its `main` is not called")]
+#[path = "../../../examples/game_loop.rs"]
+mod game_loop;
+
 const HERE: &str = env!("CARGO_MANIFEST_DIR");
 
 #[cfg(unix)]
@@ -33,18 +37,27 @@ fn compile_and_run(source: &str) -> String {
 
 #[cfg(unix)]
 #[test]
-fn the_example_runs() {
+fn the_example_comes_to_the_hash_of_the_same_game_in_rust() {
     let printed = compile_and_run("../../examples/game_loop.c");
-    assert!(printed.contains("Visitor 201 has a pleasantness of -0.5") && printed.contains("browInnerUp"), "{printed}");
+    assert!(printed.contains("The player is idle at") && printed.contains(&game_loop::play().unwrap()), "{printed}");
 }
 
 #[cfg(unix)]
 #[test]
-fn bad_calls_get_codes_and_a_town_has_the_hash_that_it_has_in_rust() {
+fn the_calls_for_games_work_and_refuse_null_pointers_and_stale_handles() {
+    assert_eq!(compile_and_run("tests/game.c"), "");
+}
+
+#[cfg(unix)]
+#[test]
+fn bad_calls_get_codes_and_a_town_has_the_hash_that_it_has_in_rust_even_with_the_first_header() {
     let mut town =
         Simulation::new(&Scenario::load("town", &Overrides::new().agents(1000).set("seed", 7)).unwrap()).unwrap();
     town.step(50).unwrap();
-    assert_eq!(compile_and_run("tests/calls.c"), town.summary().unwrap().state_hash);
+    let hash = town.summary().unwrap().state_hash;
+    assert_eq!(compile_and_run("tests/calls.c"), hash);
+    // The first release's program and header, which must never be edited. `#include "..."` looks beside a file first.
+    assert_eq!(compile_and_run("tests/released/calls.c"), hash);
 }
 
 #[test]

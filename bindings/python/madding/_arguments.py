@@ -45,6 +45,17 @@ def point_list(name: str, values: ArrayLike, each: str, *, takes_z: bool = False
     return points
 
 
+def one_point(name: str, value: ArrayLike, of: str) -> list[float]:
+    points = point_list(name, value, of, takes_z=True)
+    if len(points) != 1:
+        raise InputError(f"`{name}` has {len(points)} points\nhelp: give an x and a y for {of}")
+    return points[0]
+
+
+def with_height(point: list[float]) -> list[float]:
+    return [*point, 0.0][:3]
+
+
 def agent_numbers(agents: ArrayLike, count: int) -> list[int]:
     """Takes one agent, several, or a mask over all `count` of them."""
     given = np.asarray(agents)

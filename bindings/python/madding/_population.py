@@ -17,6 +17,7 @@ from ._errors import InputError
 TRAITS = ("openness", "conscientiousness", "extraversion", "agreeableness", "neuroticism")
 
 _Pairs: TypeAlias = list[tuple[str, str]]
+_Files: TypeAlias = list[tuple[str, bytes]]
 _People: TypeAlias = dict[str, NDArray[np.float64]]
 
 
@@ -32,7 +33,7 @@ class Population:
             raise InputError('a population is a table for each group\nhelp: write population={"GROUP": table}')
         self._groups = {group: _people(group, table) for group, table in tables.items()}
 
-    def scenario(self, load: Callable[[_Pairs, _Pairs], _native.Scenario], is_scaled: bool) -> _native.Scenario:
+    def scenario(self, load: Callable[[_Pairs, _Files], _native.Scenario], is_scaled: bool) -> _native.Scenario:
         """`load` takes more settings, and files. Where `agents` sets a group's size, its rows are repeated or cut."""
         plain = load([], [])
         counts = {name: regulars for name, _, _, regulars in plain.groups()}
@@ -49,7 +50,7 @@ class Population:
                 traits = np.column_stack([np.resize(people[name], count) for name in TRAITS])
                 np.savetxt(text, traits, fmt="%.9g", delimiter=",", header=",".join(TRAITS), comments="")
                 changes.append((f"groups.{group}.traits", setting({"file": path})))
-                files.append((path, text.getvalue()))
+                files.append((path, text.getvalue().encode()))
         return load(changes, files) if changes else plain
 
     def endow(self, simulation: _native.Simulation, scenario: _native.Scenario) -> None:

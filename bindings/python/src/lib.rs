@@ -1,5 +1,7 @@
 //! `madding._native`: the library, with plain arguments and without the GIL. The package beside it is what users call.
 
+mod progress;
+mod records;
 mod scenario;
 mod simulation;
 mod sweep;
@@ -21,6 +23,9 @@ fn detached<T: Send>(py: Python, call: impl FnOnce() -> Result<T, madding::Error
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+    module.add("STATES", madding::Scenario::STATES)?;
+    module.add("GESTURES", madding::Scenario::GESTURES)?;
+    module.add_class::<progress::Progress>()?;
     module.add_class::<scenario::Scenario>()?;
     module.add_class::<simulation::Simulation>()?;
     module.add_class::<sweep::Sweep>()?;

@@ -31,11 +31,11 @@ impl Scenario {
         agents: Option<u64>,
         map: Option<PathBuf>,
         settings: Vec<(String, String)>,
-        files: Vec<(String, String)>,
+        files: Vec<(String, Vec<u8>)>,
     ) -> PyResult<Self> {
         let changes = agents.into_iter().fold(overrides(&settings), Overrides::agents);
         let changes = map.into_iter().fold(changes, Overrides::map);
-        let changes = files.into_iter().fold(changes, |changes, (path, text)| changes.file(path, text));
+        let changes = files.into_iter().fold(changes, |changes, (path, bytes)| changes.file(path, bytes));
         detached(py, || bindings::load(source, &changes)).map(Self)
     }
 
@@ -59,6 +59,14 @@ impl Scenario {
 
     fn actions(&self) -> Vec<&str> {
         self.0.actions().collect()
+    }
+
+    fn places(&self) -> Vec<&str> {
+        self.0.places().collect()
+    }
+
+    fn columns(&self) -> Vec<String> {
+        self.0.columns().collect()
     }
 
     fn notes(&self) -> Vec<&str> {

@@ -7,10 +7,10 @@ use madding::{
     unstable::bindings::{self, Stepper, Values},
 };
 use parking_lot::FairMutex;
-use pyo3::{prelude::*, types::PyByteArray};
+use pyo3::{prelude::*, pybacked::PyBackedBytes, types::PyByteArray};
 
 use crate::{
-    detached,
+    detached, records,
     scenario::{Scenario, overrides},
 };
 
@@ -31,6 +31,24 @@ enum Points {
 
 fn bytes<'py>(py: Python<'py>, values: &[impl bytemuck::Pod]) -> Bound<'py, PyByteArray> {
     PyByteArray::new(py, bytemuck::cast_slice(values))
+}
+
+fn columns<'py>(py: Python<'py>, columns: Vec<(String, Values)>) -> Vec<Column<'py>> {
+    let column = |(name, values)| match values {
+        Values::Wholes(values) => (name, "uint32", bytes(py, &values), None),
+        Values::Ids(values) => (name, "int32", bytes(py, &values), None),
+        Values::Singles(values) => (name, "float32", bytes(py, &values), None),
+        Values::Doubles(values) => (name, "float64", bytes(py, &values), None),
+        Values::Names(values, names) => (name, "int32", bytes(py, &values), Some(names)),
+    };
+    columns.into_iter().map(column).collect()
+}
+
+/// A snapshot: the contents of its file, or its path.
+#[derive(FromPyObject)]
+enum Saved {
+    Bytes(PyBackedBytes),
+    Path(PathBuf),
 }
 
 /// The lock is fair, so that a thread gets in between another's stretches. It is never held with the GIL.
@@ -70,15 +88,22 @@ impl Simulation {
     }
 
     #[staticmethod]
-    fn load(py: Python, path: PathBuf, settings: Vec<(String, String)>, adapter: Option<&str>) -> PyResult<Self> {
+    fn load(py: Python, saved: Saved, settings: Vec<(String, String)>, adapter: Option<&str>) -> PyResult<Self> {
         detached(py, || {
-            let snapshot = Snapshot::load(path)?;
+            let snapshot = match saved {
+                Saved::Bytes(bytes) => Snapshot::from_bytes(&bytes),
+                Saved::Path(path) => Snapshot::load(path),
+            }?;
             madding::Simulation::resume_on(&Device::open(adapter)?, &snapshot, &overrides(&settings)).map(Self::of)
         })
     }
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
         self.with(py, |simulation| simulation.snapshot()?.save(path))
+    }
+
+    fn snapshot(&self, py: Python) -> PyResult<Vec<u8>> {
+        self.with(py, |simulation| Ok(simulation.snapshot()?.to_bytes()))
     }
 
     fn scenario(&self, py: Python) -> PyResult<Scenario> {
@@ -167,13 +192,67 @@ impl Simulation {
     }
 
     fn agents<'py>(&self, py: Python<'py>) -> PyResult<Vec<Column<'py>>> {
-        let column = |(name, values)| match values {
-            Values::Wholes(values) => (name, "uint32", bytes(py, &values), None),
-            Values::Singles(values) => (name, "float32", bytes(py, &values), None),
-            Values::Doubles(values) => (name, "float64", bytes(py, &values), None),
-            Values::Names(values, names) => (name, "int32", bytes(py, &values), Some(names)),
-        };
-        Ok(self.with(py, |simulation| bindings::agents(simulation))?.into_iter().map(column).collect())
+        Ok(columns(py, self.with(py, |simulation| bindings::agents(simulation))?))
+    }
+
+    /// The columns, and how many events were lost.
+    fn events<'py>(&self, py: Python<'py>) -> PyResult<(Vec<Column<'py>>, u64)> {
+        let (events, lost) = self.with(py, |simulation| {
+            simulation.events().map(|events| (records::event_columns(&events, simulation.scenario()), events.lost()))
+        })?;
+        Ok((columns(py, events), lost))
+    }
+
+    fn order_agents(&self, py: Python, ids: Vec<u32>, action: &str) -> PyResult<()> {
+        self.with(py, |simulation| simulation.order_agents(&ids, action))
+    }
+
+    fn steer_agents(&self, py: Python, ids: Vec<u32>, to: [f64; 3]) -> PyResult<()> {
+        self.with(py, |simulation| simulation.steer_agents(&ids, to))
+    }
+
+    fn take_over(&self, py: Python, ids: Vec<u32>) -> PyResult<()> {
+        self.with(py, |simulation| simulation.take_over(&ids))
+    }
+
+    fn move_agents(&self, py: Python, moves: Vec<(u32, [f64; 3])>) -> PyResult<()> {
+        self.with(py, |simulation| simulation.move_agents(&moves))
+    }
+
+    fn give_back(&self, py: Python, ids: Vec<u32>) -> PyResult<()> {
+        self.with(py, |simulation| simulation.give_back(&ids))
+    }
+
+    fn agents_near(&self, py: Python, point: [f64; 3], radius: f64) -> PyResult<Vec<u32>> {
+        self.with(py, |simulation| simulation.agents_near(point, radius))
+    }
+
+    fn world(&self, py: Python, copy: u32) -> PyResult<Vec<(String, f64)>> {
+        self.with(py, |simulation| simulation.world(copy))
+    }
+
+    fn set_world(&self, py: Python, name: &str, value: f64) -> PyResult<()> {
+        self.with(py, |simulation| simulation.set_world(name, value))
+    }
+
+    fn spots(&self, py: Python, place: &str, copy: u32) -> PyResult<Vec<records::Spot>> {
+        self.with(py, |simulation| Ok(simulation.spots(place, copy)?.into_iter().map(records::spot).collect()))
+    }
+
+    fn set_spot(&self, py: Python, place: &str, id: u32, variable: &str, value: f64) -> PyResult<()> {
+        self.with(py, |simulation| simulation.set_spot(place, id, variable, value))
+    }
+
+    fn talk(&self, py: Python, agent: u32) -> PyResult<Option<records::Speech>> {
+        self.with(py, |simulation| Ok(simulation.talk(agent)?.map(records::speech)))
+    }
+
+    fn answer(&self, py: Python, agent: u32, number: u32) -> PyResult<Option<records::Speech>> {
+        self.with(py, |simulation| Ok(simulation.answer(agent, number)?.map(records::speech)))
+    }
+
+    fn last_decision(&self, py: Python, agent: u32) -> PyResult<Option<records::Decision>> {
+        self.with(py, |simulation| Ok(simulation.last_decision(agent)?.map(records::decision)))
     }
 
     /// Rows of `f32`s.

@@ -1,6 +1,6 @@
 // Moves an agent's dialogue on when it has been given an answer (Moody5, III-C).
 // Imports: generated/dialogue_holds, generated/mind, generated/rules, layers/dialogue/rules, lib/agent, lib/common
-// Imports: lib/records, lib/subject, stats/tallies
+// Imports: lib/records, lib/subject, stats/event_log, stats/tallies
 
 /// The answer that the agent has been given: the number of one of its node's answers, BEGIN, or 0 if none is valid.
 fn answer_given(mind: Mind) -> u32 {
@@ -66,5 +66,8 @@ fn after_answer(me: Agent) -> Mind {
     later.answered_node = me.mind.node;
     later.answered = answer % BEGIN;
     later.talked_at = clock.tick;
+    if later.node != 0u {
+        log_event(me.index, EVENT_LINE, later.node - 1u, later.node_episode, rules.nodes[later.node - 1u].partner);
+    }
     return later;
 }

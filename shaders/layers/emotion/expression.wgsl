@@ -99,6 +99,19 @@ fn gesture_of_extreme(mind: Mind) -> u32 {
     return select(NONE, all[2u * pair + u32(emotion[pair / 3u][pair % 3u] < 0.0)], strongest(emotion) >= NEARLY_EXTREME);
 }
 
+fn gestures_for_action(mind: Mind) -> bool {
+    let is_at_it = mind.action != NO_ACTION && mind.stage != STAGE_WALKING && mind.stage != STAGE_QUEUED;
+    return is_at_it && rules.actions[mind.action].gesture != NONE;
+}
+
+/// One of GESTURES, or NONE.
+fn gesture_of(mind: Mind) -> u32 {
+    if gestures_for_action(mind) {
+        return rules.actions[mind.action].gesture;
+    }
+    return select(NONE, gesture_of_extreme(mind), HAS_EMOTIONS);
+}
+
 /// The phase counts back from the action's end, so two agents that began together move together.
 fn gesturing(gesture: u32, seconds_left: f32, size: f32, speed: f32) -> Pose {
     var all = GESTURES;
@@ -118,17 +131,9 @@ fn expression_of(mind: Mind, lag: f32) -> Expression {
     let size = 1.0 + averaged(shown, GESTURE_SIZE);
     let speed = 1.0 + averaged(shown, GESTURE_SPEED);
     var pose = of_emotions.pose * (1.0 / max(weights, 1.0)) + of_mood.pose;
-    let is_at_it = mind.action != NO_ACTION && mind.stage != STAGE_WALKING && mind.stage != STAGE_QUEUED;
-    var gesture = NONE;
-    var ticks_left = 0u;
-    if is_at_it && rules.actions[mind.action].gesture != NONE {
-        gesture = rules.actions[mind.action].gesture;
-        ticks_left = mind.ends - clock.tick;
-    } else if HAS_EMOTIONS {
-        gesture = gesture_of_extreme(mind);
-        // An agent's own speed sets its phase, so that a crowd is not in step.
-        ticks_left = (bitcast<u32>(mind.free_speed) - clock.tick) & 0xffffu;
-    }
+    let gesture = gesture_of(mind);
+    // Without an action's end to go by, an agent's own speed sets its phase, so that a crowd is not in step.
+    let ticks_left = select((bitcast<u32>(mind.free_speed) - clock.tick) & 0xffffu, mind.ends - clock.tick, gestures_for_action(mind));
     if gesture != NONE {
         pose = pose * POSTURE_IN_GESTURE + gesturing(gesture, (f32(bitcast<i32>(ticks_left)) + lag) * config.dt, size, speed);
     }

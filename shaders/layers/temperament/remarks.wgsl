@@ -1,5 +1,5 @@
 // Stores what an agent says as a packed remark, which `src/scenario/layers/temperament/speech.rs` turns into words.
-// Imports: generated/mind, layers/temperament/utility, lib/agent, lib/records
+// Imports: generated/mind, layers/temperament/utility, lib/agent, lib/records, stats/event_log
 
 /// Takes the place of the decision's number in a remark about fleeing.
 const FLIGHT = 255u;
@@ -22,6 +22,8 @@ fn subject_in_speech(me: Agent) -> u32 {
 
 fn say(me: Agent, remark: Remark) {
     let manner = subject_in_speech(me) + 4u * u32(remark.is_several) + 8u * remark.recalled;
-    set_remark(me.index, remark.decision | (remark.option << 8u) | (remark.reason << 16u) | (manner << 24u));
+    let word = remark.decision | (remark.option << 8u) | (remark.reason << 16u) | (manner << 24u);
+    log_event(me.index, EVENT_REMARK, me.mind.group, 0u, word);
+    set_remark(me.index, word);
     set_remarked_at(me.index, clock.tick);
 }

@@ -87,6 +87,8 @@ impl MapBuffers {
             searches_at: atomics.searches_at as u32,
             traces_at: atomics.traces_at as u32,
             diary_at: atomics.diary_at as u32,
+            event_log_at: atomics.event_log_at as u32,
+            event_capacity: atomics.event_capacity,
             examples_at: atomics.examples_at as u32,
             example_bids_at: atomics.example_bids_at as u32,
             shortlists_at: atomics.shortlists_at as u32,

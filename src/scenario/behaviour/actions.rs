@@ -176,13 +176,19 @@ impl Action {
         action.check_keys(table, scenario).map(|()| action)
     }
 
-    /// An action with no `score` is scripted if an order or a reaction starts it, or if it is only for actors.
+    /// An action with no `score` is scripted if an order or a reaction starts it, or if a program can order it.
     /// Otherwise it needs a `score`, unless all its groups have the `mood` decider.
-    pub(crate) fn check_score(&mut self, entry: &Entry, is_called_for: bool, groups: &[Group]) -> Result<()> {
+    pub(crate) fn check_score(
+        &mut self,
+        entry: &Entry,
+        is_called_for: bool,
+        is_embedded: bool,
+        groups: &[Group],
+    ) -> Result<()> {
         let members = Vec::from_iter(self.groups.of(groups));
         if self.scripted
             && !is_called_for
-            && !members.iter().all(|group| group.is_actor && !group.decides_by(Decider::Mood))
+            && !members.iter().all(|group| (group.is_actor || is_embedded) && !group.decides_by(Decider::Mood))
         {
             self.scripted = false;
             if members.iter().any(|group| !group.decides_by(Decider::Mood)) {

@@ -116,7 +116,7 @@ impl Target {
                         .chain(own)
                         .chain(things.map(|(n, thing)| (thing.name.as_str(), Self::Thing(n))))
                         .chain(signals.map(|(n, signal)| (signal.name.as_str(), Self::Scene(n))))
-                        .chain(scenario.actors().next().map(|_| ("pointer", Self::Pointer)))
+                        .chain(scenario.is_steered().then_some(("pointer", Self::Pointer)))
                         .collect(),
                 )
             }

@@ -20,6 +20,10 @@ impl Settings {
     pub fn is_on(&self) -> bool {
         !self.labels.is_empty()
     }
+
+    pub fn keeps_together(&self, label: usize) -> bool {
+        self.labels.iter().any(|kept| kept.0 == label)
+    }
 }
 
 /// Times are in ticks.

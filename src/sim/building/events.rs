@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 use crate::{
     error::Result,
-    layout::{Atomics, Buffer},
     scenario::Event,
     setup::{Change, Fixtures, Placement},
     sim::Simulation,
@@ -71,10 +70,7 @@ impl Simulation {
         self.state.site.iter_mut().for_each(|site| site.has_refused = true);
         let Some(site) = &self.state.site else { return };
         for (index, _, variable) in self.scenario.buildable() {
-            let words = Atomics::words_of_world_variable(site.history.built.contains(&index).into());
-            for at in (0..self.scenario.copies).map(|copy| self.plan.atomics.world_variable(copy, variable)) {
-                self.gpu.queue.write_buffer(&self.state[Buffer::Atomics], at, bytemuck::bytes_of(&words));
-            }
+            self.write_world_variable(variable, site.history.built.contains(&index).into());
         }
     }
 }

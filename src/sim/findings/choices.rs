@@ -29,10 +29,10 @@ impl Evidence<'_> {
         self.actions().filter(move |&(n, it)| n != of && it.groups.0 & groups != 0 && !it.scripted).map(|rival| rival.0)
     }
 
-    /// Whether only a player would take the action: it is scripted, and open only to actors.
+    /// Whether only a player or a game would order the action: it is scripted, and open only to agents that they control.
     fn is_for_a_player(&self, action: &Action) -> bool {
         let mut groups = self.scenario().groups.iter().enumerate().filter(|group| action.groups.0 >> group.0 & 1 == 1);
-        action.scripted && groups.all(|group| group.1.is_actor)
+        action.scripted && (self.scenario().is_embedded || groups.all(|group| group.1.is_actor))
     }
 
     /// The name of the place of spots that an action goes to, if that is not built now.

@@ -25,6 +25,10 @@ pub(super) fn damaged(how: impl std::fmt::Display) -> Error {
     Error::input(format!("it is damaged: {how}")).help("use an earlier snapshot, or copy this one again")
 }
 
+fn unreadable(error: io::Error) -> Error {
+    Error::input(error.to_string()).help("check the path")
+}
+
 impl Archive {
     pub fn put(&mut self, name: impl Into<String>, bytes: &[u8]) {
         self.0.insert(name.into(), (bytes.len() as u64, lz4_flex::compress(bytes)));
@@ -76,9 +80,12 @@ impl Archive {
         File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok() && head == *MAGIC
     }
 
-    pub fn read(path: &Path) -> Result<Self> {
-        let unreadable = |error: io::Error| Error::input(error.to_string()).help("check the path");
-        let (mut file, mut bytes) = (File::open(path).map_err(unreadable)?, Vec::new());
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::read(File::open(path).map_err(unreadable)?)
+    }
+
+    pub fn read(mut file: impl Read) -> Result<Self> {
+        let mut bytes = Vec::new();
         // Check the header before reading the rest, since a wrong file may be huge.
         (&mut file).take(MAGIC.len() as u64 + 4).read_to_end(&mut bytes).map_err(unreadable)?;
         if bytes.is_empty() || !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {

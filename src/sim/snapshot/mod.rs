@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Sample, Simulation};
 use crate::{
-    error::{Error, Result},
+    error::Result,
     files::write_whole,
     layout::{constants::EXAMPLES, counters},
     scenario::Recipe,
@@ -85,12 +85,25 @@ impl Snapshot {
     /// Reads a file that any version up to this one has written.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let read = || {
-            let archive = Archive::read(path)?;
-            let header = serde_json::from_slice(&archive.require("header")?).map_err(damaged)?;
-            Ok(Self { header, archive, path: Some(path.to_owned()) })
-        };
-        read().map_err(|error: Error| error.prefixed(format!("cannot read the snapshot `{}`", path.display())))
+        let read = Archive::open(path).and_then(|archive| Self::of(archive, Some(path.to_owned())));
+        read.map_err(|error| error.prefixed(format!("cannot read the snapshot `{}`", path.display())))
+    }
+
+    /// Like [`load`](Self::load), from the contents of the file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let read = Archive::read(bytes).and_then(|archive| Self::of(archive, None));
+        read.map_err(|error| error.prefixed("cannot read the snapshot"))
+    }
+
+    fn of(archive: Archive, path: Option<PathBuf>) -> Result<Self> {
+        Ok(Self { header: serde_json::from_slice(&archive.require("header")?).map_err(damaged)?, archive, path })
+    }
+
+    /// The contents of the file that [`save`](Self::save) writes.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.archive.write(&mut bytes).expect("a `Vec` takes any bytes");
+        bytes
     }
 
     /// Writes the file atomically: an existing file stays as it was until the new one is on the disk.

@@ -196,12 +196,12 @@ impl Simulation {
     /// Changes make it a fork. They may be to formulas, parameters, events and the like, but not to the map or the
     /// population. A new `seed` affects only the random numbers from here on.
     pub fn resume(snapshot: &Snapshot, changes: &Overrides) -> Result<Self> {
-        Start::resume(snapshot.clone(), None, changes)?.begin(Gpu::open(None, None)?, &Launch::default())
+        Start::resume(snapshot.clone(), None, changes)?.begin(Gpu::open(None, None)?, &Launch::for_program())
     }
 
     /// Like [`resume`](Self::resume), on this device.
     pub fn resume_on(device: &Device, snapshot: &Snapshot, changes: &Overrides) -> Result<Self> {
-        Start::resume(snapshot.clone(), None, changes)?.begin(device.0.clone(), &Launch::default())
+        Start::resume(snapshot.clone(), None, changes)?.begin(device.0.clone(), &Launch::for_program())
     }
 
     fn restore(&mut self, Resumed { snapshot, earlier, changes, lineage, is_replanned }: &Resumed) -> Result<()> {

@@ -102,19 +102,16 @@ impl Remark {
     /// None if the agent with this mind has said nothing.
     pub fn of(scenario: &Scenario, mind: &[u32]) -> Option<Self> {
         let at = scenario.columns.find("remarked_at")?.bits(mind);
-        let [decision, option, reason, manner] =
-            scenario.columns.named("remark").bits(mind).to_le_bytes().map(usize::from);
+        let [word, group] = ["remark", "group"].map(|field| scenario.columns.named(field).bits(mind));
+        (at > 0).then(|| Self::unpack(scenario, word, group as usize, at))
+    }
+
+    /// `word` is as `layers/temperament/remarks.wgsl` packs it, and `group` is the speaker's.
+    pub fn unpack(scenario: &Scenario, word: u32, group: usize, at: u32) -> Self {
+        let [decision, option, reason, manner] = word.to_le_bytes().map(usize::from);
         let choice = (decision < scenario.layers.temperament.decisions.len()).then_some((decision, option));
-        let is_led = scenario.groups[scenario.columns.named("group").bits(mind) as usize].leader.is_some();
-        (at > 0).then_some(Self {
-            at,
-            choice,
-            reason,
-            subject: manner % 4,
-            is_several: manner & 4 != 0,
-            recalled: manner / 8,
-            is_led,
-        })
+        let is_led = scenario.groups[group].leader.is_some();
+        Self { at, choice, reason, subject: manner % 4, is_several: manner & 4 != 0, recalled: manner / 8, is_led }
     }
 
     fn memory(self, scenario: &Scenario) -> Option<&Memorable> {

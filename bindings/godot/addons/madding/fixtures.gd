@@ -1,0 +1,80 @@
+@tool
+extends RefCounted
+## Keeps a crowd's obstacles and spots in step with the nodes that stand for them.
+
+## In metres. A node that has moved less than this is left where it was.
+const _LEAST_MOVE := 0.1
+
+## What the crowd has been told of each node, by the node's path from the crowd.
+var placed: Dictionary
+
+var _crowd: MaddingCrowd
+
+
+func _init(crowd: MaddingCrowd, at_start: Dictionary) -> void:
+	_crowd = crowd
+	placed = at_start
+
+
+## The visible markers below the crowd, and the places and obstacles anywhere that are for it, in the tree's order.
+static func markers_of(crowd: MaddingCrowd) -> Array[Marker3D]:
+	var found: Array[Marker3D]
+	if not crowd.is_inside_tree():
+		return found
+	for child: Node in crowd.get_children():
+		found.append_array(([child] + child.find_children("*", "Marker3D", true, false)).filter(_is_plain_marker))
+	for node: MaddingFootprint in crowd.get_tree().get_nodes_in_group(MaddingFootprint.GROUP):
+		if not is_instance_valid(node.crowd) or node.crowd == crowd:
+			found.append(node)
+	return found.filter(func(node: Marker3D) -> bool: return node.is_visible_in_tree() and not node.is_queued_for_deletion())
+
+
+static func is_area(marker: Marker3D) -> bool:
+	return marker is MaddingPlace and marker.size != Vector2.ZERO
+
+
+static func key_of(crowd: MaddingCrowd, marker: Marker3D) -> String:
+	return String(crowd.get_path_to(marker))
+
+
+## An obstacle has `corners`, and a spot has a `place`.
+static func describe(marker: Marker3D) -> Dictionary:
+	if marker is MaddingObstacle:
+		return {"at": marker.global_position, "corners": marker.get_corners()}
+	return {"at": marker.global_position, "place": MaddingPlace.name_of(marker)}
+
+
+## Tells the crowd of every change since the last call. `post` takes a method of `MaddingRun` and its arguments.
+func follow(post: Callable) -> void:
+	var wanted := {}
+	for marker: Marker3D in markers_of(_crowd):
+		if not is_area(marker):
+			wanted[key_of(_crowd, marker)] = describe(marker)
+	for key: String in placed.keys():
+		if not key in wanted or not _is_same(placed[key], wanted[key]):
+			if "place" in placed[key]:
+				post.call(&"remove_spot", [key, placed[key].place])
+			else:
+				post.call(&"remove_obstacle", [key])
+			placed.erase(key)
+	for key: String in wanted:
+		var it: Dictionary = wanted[key]
+		if not key in placed:
+			if "place" in it:
+				post.call(&"add_spot", [key, it.place, it.at])
+			else:
+				post.call(&"add_obstacle", [key, it.corners, it.at.y])
+			placed[key] = it
+
+
+static func _is_plain_marker(node: Node) -> bool:
+	return node is Marker3D and not node is MaddingFootprint
+
+
+static func _is_same(a: Dictionary, b: Dictionary) -> bool:
+	if a.get("place") != b.get("place") or a.at.distance_to(b.at) > _LEAST_MOVE:
+		return false
+	for n: int in a.get("corners", []).size():
+		if a.corners[n].distance_to(b.corners[n]) > _LEAST_MOVE:
+			return false
+	return true

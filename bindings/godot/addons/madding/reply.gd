@@ -1,0 +1,37 @@
+class_name MaddingReply
+extends RefCounted
+## The result of a call on a [MaddingCrowd], which comes in a later frame.
+##
+## [codeblock]
+## var speech = await crowd.talk(agent).wait()
+## [/codeblock]
+
+signal finished(value: Variant)
+
+var is_finished := false
+## Null if the call was refused. A call that has no other result gives true.
+var value: Variant
+## Why the call was refused, or an empty string.
+var error := ""
+## What the crowd makes the value from.
+var convert: Callable
+
+
+## Use it with [code]await[/code]. It gives the value.
+func wait() -> Variant:
+	if not is_finished:
+		await finished
+	return value
+
+
+func finish(result: Variant, refusal: String) -> void:
+	value = convert.call(result) if convert and not refusal else result
+	error = refusal
+	is_finished = true
+	finished.emit(value)
+
+
+## Refuses the call at the end of the frame, when its caller has had time to connect.
+func finish_later(refusal: String) -> void:
+	# The lambda keeps this reply alive until then.
+	(func(kept: MaddingReply) -> void: kept.finish(null, refusal)).call_deferred(self)
