@@ -6,6 +6,7 @@ mod area;
 mod changes;
 mod floors;
 mod frames;
+mod game;
 #[cfg(feature = "viewer")]
 mod inputs;
 mod jupedsim;
@@ -49,6 +50,7 @@ fn main() -> Result<(), Error> {
         ("planning", minds::planning),
         ("village", minds::village),
         ("park", minds::park),
+        ("game", game::game),
         ("findings", watching::cost),
         ("memory", watching::host_memory),
         ("compile", compile),

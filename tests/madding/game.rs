@@ -254,14 +254,14 @@ fn riders_and_those_who_flee_have_their_states_and_a_rider_can_be_taken_over() {
         signals.bang.feels.fear = 2
         events = [{ name = 'bang', injected = true, emit = 'bang' }]",
     );
-    while column(&fair, "state").into_iter().any(|it| state(it) != "riding") {
+    while state(row(&fair, 0, ["state"])[0]) != "riding" {
         fair.step(5).unwrap();
         assert!(fair.ticks() < 400);
     }
     fair.move_agents(&[(0, [3.0, 3.0, 0.0])]).unwrap();
     fair.step(40).unwrap();
-    assert!(column(&fair, "progress").iter().all(|&share| share > 0.3 && share < 0.7));
-    fair.step(90).unwrap();
+    assert_near(row(&fair, 0, ["progress"])[0].into(), 0.42, 0.05);
+    fair.step(250).unwrap();
     assert_eq!((column(&fair, "rides"), positions(&fair)[0]), (vec![1.0; 2], [3.0, 3.0]));
     fair.inject("bang").unwrap();
     fair.step(12).unwrap();

@@ -17,8 +17,8 @@ pub const COLUMNS: [&str; 13] = [
     "pleasantness",
     "posture.left_hand_up",
     "posture.right_hand_up",
-    "action",
     "agent.gesture",
+    "action",
     "agent.progress",
     "agent.target_agent",
 ];
@@ -61,7 +61,7 @@ impl Figure {
 
     /// `seconds` have been simulated since the frame before.
     fn follow(&mut self, row: &[f32], lag: f32, seconds: f32) {
-        let &[x, y, z, facing, state, group, pleasantness, left, right, ..] = row else { return };
+        let &[x, y, z, facing, state, group, pleasantness, left, right, gesture, ..] = row else { return };
         let (position, wanted_yaw) = (Vector3::new(x, z, y), FRAC_PI_2 - facing);
         let (drawn, drawn_yaw) = (self.position + lag * self.back, self.yaw + lag * self.turn_back);
         let step = position.distance_to(self.position);
@@ -83,7 +83,7 @@ impl Figure {
             self.speed = if glides { step / seconds } else { 0.0 };
         }
         // Some renderers keep a colour in half floats, which hold whole numbers up to 2,048.
-        let raised = |hand: f32| (31.0 * hand.clamp(0.0, 1.0)).round();
+        let raised = |hand: f32| if gesture.is_nan() { 0.0 } else { (31.0 * hand.clamp(0.0, 1.0)).round() };
         self.looks = [8.0 * group + state, pleasantness, 32.0 * raised(left) + raised(right)];
         self.position = position;
     }

@@ -156,7 +156,7 @@ impl MaddingRun {
             return VarDictionary::new();
         };
         let row = self.crowd().last_frame().table.rows().nth(agent as usize).unwrap_or_default();
-        let Some((&[.., state, group, pleasantness, _, _, action, gesture, progress, partner], own)) =
+        let Some((&[.., state, group, pleasantness, _, _, gesture, action, progress, partner], own)) =
             row.split_first_chunk::<{ COLUMNS.len() }>()
         else {
             return VarDictionary::new();

@@ -8,7 +8,23 @@ from ._records import Alternative, Decision, Events, Speech, Spot
 from ._simulation import Simulation
 from ._sweep import sweep
 
-__all__ = ["GESTURES", "STATES", "Alternative", "Crowd", "Decision", "Error", "Events", "Frame", "GpuError", "InputError", "Picture", "Simulation", "Speech", "Spot", "sweep"]
+__all__ = [
+    "GESTURES",
+    "STATES",
+    "Alternative",
+    "Crowd",
+    "Decision",
+    "Error",
+    "Events",
+    "Frame",
+    "GpuError",
+    "InputError",
+    "Picture",
+    "Simulation",
+    "Speech",
+    "Spot",
+    "sweep",
+]
 __version__: str = _native.VERSION
 
 STATES: tuple[str, ...] = tuple(_native.STATES)

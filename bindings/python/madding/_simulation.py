@@ -14,7 +14,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._arguments import Columns, Path, Point, agent_numbers, numbers, one_point, point_list, settings, warn_of_notes, whole, with_height
+from ._arguments import (
+    Columns,
+    Path,
+    Point,
+    agent_numbers,
+    numbers,
+    one_point,
+    point_list,
+    settings,
+    warn_of_notes,
+    whole,
+    with_height,
+)
 from ._errors import InputError
 from ._picture import Picture
 from ._population import Population, Table

@@ -133,11 +133,10 @@ func _get_configuration_warnings() -> PackedStringArray:
 func _process(delta: float) -> void:
 	if _validation:
 		_validation.update(delta)
-	var run := _run
-	if run:
+	if _run:
 		_take_frame()
-	# A signal's receiver may have stopped the crowd, or started another.
-	if run and run == _run:
+	# If the start fails, its error is every reply's, and is reported once.
+	if is_running():
 		_take_results()
 	if not is_running():
 		return
@@ -200,7 +199,7 @@ func advance(count := 1) -> void:
 		for agent: int in _taken.keys():
 			if not is_instance_valid(_taken[agent]):
 				give_back(agent)
-				_refuse.call_deferred("the node that moved agent %d has been freed, so the agent is given back" % agent)
+				_refuse("the node that moved agent %d has been freed, so the agent is given back" % agent)
 			elif _taken[agent].is_inside_tree():
 				_run.move_agent(agent, _taken[agent].global_position)
 		_run.advance(count)
@@ -227,9 +226,10 @@ func get_character(agent: int) -> Node3D:
 func take_over(agent: int, node: Node3D) -> MaddingReply:
 	if not node:
 		return _refusal("there is no node to move agent %d" % agent)
-	_taken[agent] = node
+	var taken := _taken
+	taken[agent] = node
 	var reply := _post(&"take_over", [agent])
-	reply.finished.connect(func(value: Variant) -> void: if value == null: _taken.erase(agent))
+	reply.finished.connect(func(value: Variant) -> void: if value == null: taken.erase(agent))
 	return reply
 
 
@@ -348,34 +348,40 @@ func _post(method: StringName, arguments: Array) -> MaddingReply:
 
 func _refusal(message: String) -> MaddingReply:
 	var reply := MaddingReply.new()
-	reply.finish_later(message)
+	reply.finish(null, message)
 	_refuse(message)
 	return reply
 
 
 func _refuse(message: String) -> void:
-	if refused.has_connections():
-		refused.emit(message)
+	_report(&"refused", message)
+
+
+func _report(kind: StringName, message: String) -> void:
+	if has_connections(kind):
+		_emit(kind, message)
 	else:
 		push_error("%s: %s" % [name, message])
+
+
+## Signals and replies come at the end of the frame, so that their receivers can stop or free the crowd.
+func _emit(kind: StringName, ...arguments: Array) -> void:
+	callv(&"call_deferred", [&"emit_signal", kind] + arguments)
 
 
 func _fail(message: String) -> void:
 	error = Setup.with_file_name(message, scenario)
 	_end_calls(error)
 	stop()
-	if failed.has_connections():
-		failed.emit(error)
-	else:
-		push_error("%s: %s" % [name, error])
+	_report(&"failed", error)
 
 
 func _end_calls(why: String) -> void:
 	for reply: MaddingReply in _replies:
-		reply.finish_later(why)
+		reply.finish(null, why)
 	_replies.clear()
 	_early.clear()
-	_taken.clear()
+	_taken = {}
 	_is_about_to_start = false
 	_run = null
 	_owed = 0.0
@@ -383,13 +389,10 @@ func _end_calls(why: String) -> void:
 
 
 func _take_results() -> void:
-	var results := _run.take_results()
-	var replies := _replies.slice(0, results.size())
-	_replies = _replies.slice(results.size())
-	for n: int in results.size():
-		if "error" in results[n]:
-			_refuse(results[n].error)
-		replies[n].finish(results[n].get("value"), results[n].get("error", ""))
+	for result: Dictionary in _run.take_results():
+		if "error" in result:
+			_refuse(result.error)
+		_replies.pop_front().finish(result.get("value"), result.get("error", ""))
 
 
 func _take_frame() -> void:
@@ -401,7 +404,7 @@ func _take_frame() -> void:
 		if frame.is_fatal:
 			_fail(frame.error)
 			return
-		_refuse.call_deferred(frame.error)
+		_refuse(frame.error)
 		frame = _run.take_frame(lag, PackedStringArray(kinds))
 	if not frame:
 		return
@@ -414,14 +417,14 @@ func _take_frame() -> void:
 	var assigned := _characters.follow(_taken)
 	_figures.show_frame(_run.instances(_characters.agents() + PackedInt32Array(_taken.keys())), _run.bounds(), span)
 	if is_first:
-		started.emit()
+		_emit(&"started")
 	for agent: int in assigned:
-		character_assigned.emit(agent, get_character(agent))
+		_emit(&"character_assigned", agent, get_character(agent))
 	for event: Dictionary in frame.events:
-		emit_signal(_SIGNALS[event.kind], event)
+		_emit(_SIGNALS[event.kind], event)
 	if frame.lost > 0:
-		events_lost.emit(frame.lost)
-	ticked.emit()
+		_emit(&"events_lost", frame.lost)
+	_emit(&"ticked")
 
 
 func _begin() -> void:

@@ -1,6 +1,6 @@
 // Moves a figure from where it was last drawn to where the newest frame has it, and animates it by its state.
 // INSTANCE_CUSTOM is the way back and the turn back. COLOR is the phase of its stride; 8 times its group plus its
-// state; its pleasantness; and how far its left and right hands are raised, in five bits each.
+// state; its pleasantness; and how far its left and right hands are raised in a gesture, in five bits each.
 shader_type spatial;
 
 uniform float lag;
@@ -41,17 +41,26 @@ void bend(inout vec3 vertex, inout vec3 normal, float joint, float angle) {
 	normal = pitch(angle) * normal;
 }
 
+// The Compatibility renderer takes an albedo in sRGB, and the others take it linear.
+vec3 albedo(vec3 srgb) {
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	return srgb;
+#else
+	return pow(srgb, vec3(2.2));
+#endif
+}
+
 vec3 tint_of(int part, int group, int agent, float height) {
 	if (part == SKIN || (part >= LEFT_ARM && height < 1.0)) {
-		return mix(vec3(0.86, 0.6, 0.44), vec3(0.2, 0.1, 0.05), own(agent, 0));
+		return albedo(mix(vec3(0.9, 0.7, 0.56), vec3(0.42, 0.27, 0.18), own(agent, 0)));
 	}
 	if (part == HAIR) {
-		return mix(vec3(0.02), vec3(0.45, 0.26, 0.08), pow(own(agent, 1), 3.0));
+		return albedo(mix(vec3(0.08, 0.06, 0.05), vec3(0.6, 0.4, 0.15), pow(own(agent, 1), 3.0)));
 	}
 	if (part == LEFT_LEG || part == RIGHT_LEG) {
-		return mix(vec3(0.03, 0.05, 0.1), vec3(0.2, 0.17, 0.13), own(agent, 2));
+		return albedo(mix(vec3(0.14, 0.18, 0.28), vec3(0.33, 0.28, 0.22), own(agent, 2)));
 	}
-	return mix(group_colors[group].rgb, vec3(own(agent, 3), own(agent, 4), own(agent, 5)), 0.22) * (0.5 + 0.7 * own(agent, 6));
+	return mix(group_colors[group].rgb, albedo(vec3(own(agent, 3), own(agent, 4), own(agent, 5))), 0.22);
 }
 
 void vertex() {
@@ -59,8 +68,7 @@ void vertex() {
 	int kind = int(round(COLOR.g));
 	int state = kind % 8;
 	int hands = int(round(COLOR.a));
-	vec3 color = tint_of(part, kind / 8, INSTANCE_ID, VERTEX.y);
-	tint = color;
+	tint = tint_of(part, kind / 8, INSTANCE_ID, VERTEX.y);
 
 	float way = length(INSTANCE_CUSTOM.xz);
 	float pace = min(way / (1.3 * span), 1.6) * step(0.001, lag);
@@ -72,8 +80,8 @@ void vertex() {
 		if (part >= LEFT_ARM) {
 			float side = part == LEFT_ARM ? 1.0 : -1.0;
 			float raised = float(part == LEFT_ARM ? hands / 32 : hands % 32) / 31.0;
-			float busy = state == FLEEING ? 2.4 : (state == USING ? 0.45 + 0.2 * side * fidget : 0.0);
-			bend(VERTEX, NORMAL, SHOULDER, max(2.8 * raised, busy) - side * swing);
+			float busy = state == FLEEING ? 2.4 : (state == USING ? 0.15 + 0.15 * side * fidget : 0.0);
+			bend(VERTEX, NORMAL, SHOULDER, max(2.8 * raised * max(1.0 - pace, 0.0), busy) - side * swing);
 		}
 		// The unhappy slump, those who flee lean into it, and those who wait rock on their heels.
 		float lean = 0.2 * max(-COLOR.b, 0.0) + (state == FLEEING ? 0.2 : 0.0) + (state == QUEUING ? 0.05 : 0.015) * fidget;

@@ -26,7 +26,7 @@ static func markers_of(crowd: MaddingCrowd) -> Array[Marker3D]:
 	for node: MaddingFootprint in crowd.get_tree().get_nodes_in_group(MaddingFootprint.GROUP):
 		if not is_instance_valid(node.crowd) or node.crowd == crowd:
 			found.append(node)
-	return found.filter(func(node: Marker3D) -> bool: return node.is_visible_in_tree() and not node.is_queued_for_deletion())
+	return found.filter(func(node: Marker3D) -> bool: return node.is_visible_in_tree())
 
 
 static func is_area(marker: Marker3D) -> bool:

@@ -24,14 +24,14 @@ func wait() -> Variant:
 	return value
 
 
+## Gives it its result at the end of the frame, when nothing of the crowd's is under way.
 func finish(result: Variant, refusal: String) -> void:
+	_finish.call_deferred(result, refusal, self)
+
+
+## A deferred call does not keep its object alive, but it keeps its arguments.
+func _finish(result: Variant, refusal: String, _kept: MaddingReply) -> void:
 	value = convert.call(result) if convert and not refusal else result
 	error = refusal
 	is_finished = true
 	finished.emit(value)
-
-
-## Refuses the call at the end of the frame, when its caller has had time to connect.
-func finish_later(refusal: String) -> void:
-	# The lambda keeps this reply alive until then.
-	(func(kept: MaddingReply) -> void: kept.finish(null, refusal)).call_deferred(self)

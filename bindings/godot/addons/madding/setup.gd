@@ -5,8 +5,8 @@ extends RefCounted
 const Fixtures := preload("fixtures.gd")
 const Level := preload("level.gd")
 
-## The version of what `pack` writes.
-const _FORMAT := 1
+## What `pack` starts its bytes with. It names their format.
+const _MARK := "madding crowd 1"
 
 var source := MaddingSource.new()
 ## Why there is nothing to start from, or an empty string.
@@ -30,7 +30,7 @@ func _init(crowd: MaddingCrowd, saved := PackedByteArray()) -> void:
 
 ## `saved` is what `MaddingRun.save` gives.
 static func pack(saved: Dictionary, fixtures: Dictionary) -> PackedByteArray:
-	return var_to_bytes(saved.merged({"format": _FORMAT, "placed": fixtures}))
+	return _MARK.to_ascii_buffer() + var_to_bytes(saved.merged({"placed": fixtures}))
 
 
 ## madding is given the scenario's text, so its messages do not know the file.
@@ -57,11 +57,11 @@ static func place_settings(crowd: MaddingCrowd) -> Dictionary:
 
 
 func _unpack(bytes: PackedByteArray) -> void:
-	var saved: Variant = bytes_to_var(bytes) if bytes.has_encoded_var(0) else null
-	if not saved is Dictionary or not saved.has_all(["format", "snapshot", "ids", "placed"]):
-		error = "these bytes are not what `save` gave"
-	elif saved.format > _FORMAT:
-		error = "these bytes were saved by a newer madding"
+	var saved: Variant = null
+	if bytes.slice(0, _MARK.length()) == _MARK.to_ascii_buffer():
+		saved = bytes_to_var(bytes.slice(_MARK.length()))
+	if not saved is Dictionary or not saved.has_all(["snapshot", "ids", "placed"]):
+		error = "these bytes are not what `save` gave, or are from a newer madding"
 	else:
 		source.set_snapshot(saved.snapshot)
 		placed = saved.placed
@@ -93,8 +93,7 @@ func _add_level(crowd: MaddingCrowd) -> void:
 		source.set_level(triangles)
 		if not triangles:
 			error = "the level `%s` has no meshes" % crowd.level.name
-		elif Level.is_baked(crowd.level):
-			source.add_setting("world.navmesh", "true")
+		source.add_setting("world.navmesh", str(Level.is_baked(crowd.level)))
 
 
 func _add_settings(crowd: MaddingCrowd) -> void:
