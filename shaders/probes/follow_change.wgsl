@@ -48,6 +48,6 @@ fn reconsider(thread: Thread) {
     if works.is_replanned == 1u {
         forget_route(me);
     }
-    is_between_ticks = true;
+    log_between_ticks();
     give_up_if_cut_off(me);
 }

@@ -57,7 +57,7 @@ fn poke_one(slot: u32, copy: u32) {
 
 @compute @workgroup_size(WORKGROUP)
 fn inject_agents(thread: Thread) {
-    is_between_ticks = true;
+    log_between_ticks();
     let share = share_of(thread, clock.live);
     for (var slot = share.first; slot < share.end; slot += WORKGROUP) {
         let copy = select(poke.copy, copy_or_first(moved[slot].copy), poke.copy == NONE);

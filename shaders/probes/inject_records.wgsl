@@ -7,7 +7,7 @@
 @group(0) @binding(16) var<uniform> injected: vec2u;
 
 fn inject(me: Agent, spot: u32) {
-    is_between_ticks = true;
+    log_between_ticks();
     log_event(index_of(me.copy, 0u), EVENT_OF_WORLD, injected.x, 0u, spot);
     let key = stream_key(me.key + injected.y, STREAM_POKE, clock.tick);
     if event_outcome(injected.x, me, somewhere(spot, 0.0), key).fault {

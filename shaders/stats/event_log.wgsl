@@ -3,8 +3,12 @@
 // The same code runs whether or not a run keeps the list, so keeping it cannot change a run.
 // Imports: lib/atomics, lib/records
 
-/// Set by a kernel that runs between ticks, when the clock already shows the next one.
 var<private> is_between_ticks: bool;
+
+/// A kernel that runs between ticks calls this first, since the clock already shows the next one.
+fn log_between_ticks() {
+    is_between_ticks = true;
+}
 
 /// `kind` is an EVENT_ constant, which says what the other arguments hold. `what` has at most 8 bits, and `detail` 24.
 fn log_event(index: u32, kind: u32, what: u32, detail: u32, subject: u32) {
