@@ -206,10 +206,11 @@ ensure_godot() {
     folder=$PWD/target/godot
     GODOT=$folder/godot
     [ ! -x "$GODOT" ] || return 0
+    ! has apt-get || as_root apt-get update -qq >&2 || true
     mirror=$(apt-get indextargets --format '$(RELEASE) $(REPO_URI)' 'Origin: Debian' 2> /dev/null |
         awk '!/security/ { print $2; exit }')
     if [ -z "$mirror" ]; then
-        echo "This needs Godot 4.6 or newer. Name it in GODOT, or on Debian run apt-get update first." >&2
+        echo "This needs Godot 4.6 or newer. Name it in GODOT." >&2
         return 1
     fi
     mkdir -p "$folder/lists/partial" "$folder/archives/partial" "$folder/root"

@@ -212,7 +212,9 @@ fn is_settling(me: Agent, held: u32) -> bool {
 
 fn watch_progress(me: Agent, was_walking: bool) {
     let gained = dot(me.position - beside(me.position, vec2f(me.mind.mark_x, me.mind.mark_y)), vector_in(moved[me.slot].direction));
-    if gained >= GAIN || !was_walking || is_taken(moved[me.slot].gait) {
+    if is_taken(moved[me.slot].gait) {
+        set_mark_at(me.index, clock.tick);
+    } else if gained >= GAIN || !was_walking {
         set_mark_x(me.index, me.position.x);
         set_mark_y(me.index, me.position.y);
         set_mark_at(me.index, clock.tick);

@@ -50,7 +50,8 @@ fn share_of_free_speed(me: Walker, speed: f32) -> f32 {
 
 fn walker_of(slot: u32, body: Body) -> Walker {
     let route = vector_in(body.direction);
-    let gait = unpack2x16snorm(body.gait) * vec2f(MAX_SPEED, 2.0);
+    // A fork may have ended a program's control of a body that it had taken over, whose speed then reads as negative.
+    let gait = max(unpack2x16snorm(body.gait), vec2f(0.0, -1.0)) * vec2f(MAX_SPEED, 2.0);
     let drive = unpack2x16unorm(body.drive) * vec2f(MAX_SPEED, 1.0);
     let progress = dot(vector_in(body.motion) * MAX_SPEED, route);
     let angle = WIDEST_DETOUR * detour_in(body.motion);

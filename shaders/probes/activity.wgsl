@@ -17,7 +17,7 @@ fn facing_of(row: Row) -> f32 {
     if length(row.velocity) > STRIDING && (is_walking(body.goal) || is_taken(body.gait)) {
         way = row.velocity;
     }
-    if all(way == vec2f()) && row.mind.mark_at != 0u {
+    if all(way == vec2f()) && row.mind.mark_x != 0.0 {
         // Its mark is on the last metre that it walked.
         way = unit(-offset_to(vec2f(row.mind.mark_x, row.mind.mark_y), body.position));
     }

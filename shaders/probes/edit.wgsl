@@ -125,7 +125,15 @@ fn move_listed(thread: Thread) {
         let slot = slots[edit.index];
         take(slot);
         let step = in_plan(edit.position) - in_plan(moved[slot].position);
-        moved[slot].gait = taken_gait(taken_velocity(moved[slot].gait) + step / (MAX_SPEED * config.dt));
+        let velocity = taken_velocity(moved[slot].gait) + step / (MAX_SPEED * config.dt);
+        // A longer move is a jump, which passes nothing on its way.
+        let is_step = length(velocity) <= 1.0;
+        moved[slot].gait = taken_gait(velocity * f32(is_step));
+        if is_step && any(step != vec2f()) {
+            // So that it goes on facing this way.
+            set_mark_x(edit.index, edit.position.x - step.x);
+            set_mark_y(edit.index, edit.position.y - step.y);
+        }
         moved[slot].position = edit.position;
         forget_hop(slot);
     }

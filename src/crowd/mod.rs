@@ -63,11 +63,13 @@ pub struct Frame {
     pub table: Table,
     /// What has happened since the frame that was taken before this one.
     pub events: Events,
+    /// Why a move or a tick was refused in that time, if any was. It is the first such reason.
+    pub refusal: Option<Error>,
 }
 
 impl Frame {
     fn empty() -> Self {
-        Self { ticks: 0, seconds: 0.0, table: Table::empty(), events: Events::default() }
+        Self { ticks: 0, seconds: 0.0, table: Table::empty(), events: Events::default(), refusal: None }
     }
 }
 
@@ -87,8 +89,6 @@ struct Mailbox {
     backlog: u64,
     newest: Frame,
     is_newest_taken: bool,
-    /// The first job without a reply that was refused, until the game has been told.
-    refusal: Option<Error>,
     /// Why the worker has stopped for good.
     failure: Option<Error>,
     is_closed: bool,
@@ -135,7 +135,6 @@ impl Crowd {
             backlog: 0,
             newest: Frame::empty(),
             is_newest_taken: true,
-            refusal: None,
             failure: None,
             is_closed: false,
         };
@@ -174,7 +173,7 @@ impl Crowd {
         self.shared.mailbox().backlog
     }
 
-    /// Asks for [`Simulation::move_agents`]. If that is refused, [`frame`](Self::frame) says so.
+    /// Asks for [`Simulation::move_agents`]. If that is refused, the next frame has the [`refusal`](Frame::refusal).
     pub fn move_agents(&self, moves: &[(u32, [f64; 3])]) {
         self.post(|mailbox| {
             mailbox.queue.moves.extend_from_slice(moves);
@@ -205,11 +204,11 @@ impl Crowd {
     /// The newest frame, if there is one that has not been taken. The first shows the crowd as it starts.
     ///
     /// It has the events of any frames that were passed over. If the start or the GPU has failed, every call gives that
-    /// error. A move or a tick that was refused gives its error once, and the crowd goes on.
+    /// error.
     pub fn frame(&mut self) -> Result<Option<&Frame>> {
         let mut mailbox = self.shared.mailbox();
-        if let Some(error) = mailbox.refusal.take().or_else(|| mailbox.failure.clone()) {
-            return Err(error);
+        if let Some(error) = &mailbox.failure {
+            return Err(error.clone());
         }
         if std::mem::replace(&mut mailbox.is_newest_taken, true) {
             return Ok(None);

@@ -56,7 +56,7 @@ impl Worker<'_> {
     /// Carries out jobs until the crowd is dropped. After a failure it answers each with that.
     fn serve(&mut self, mut simulation: Result<Simulation>) {
         let mut queue = Queue::new();
-        self.finish(0, simulation.as_ref().err(), None);
+        self.finish(0, simulation.as_ref().err());
         loop {
             let mut mailbox = self.shared.mailbox_when(|mailbox| mailbox.is_closed || !mailbox.queue.jobs.is_empty());
             std::mem::swap(&mut mailbox.queue, &mut queue);
@@ -67,40 +67,43 @@ impl Worker<'_> {
             let mut moves = queue.moves.as_slice();
             for job in queue.jobs.drain(..) {
                 let ticks = if let Job::Advance(ticks) = job { ticks } else { 0 };
-                let refusal = match (&mut simulation, job) {
-                    (Ok(simulation), job) => caught(|| self.carry_out(job, simulation, &mut moves)).err(),
-                    (Err(failure), Job::Call(call)) => {
-                        call(Err(failure.clone()));
-                        None
+                match (&mut simulation, job) {
+                    (Ok(running), job) => {
+                        if let Err(failure) = caught(|| self.carry_out(job, running, &mut moves)) {
+                            simulation = Err(failure);
+                        }
                     }
-                    (Err(_), _) => None,
-                };
-                if let Some(failure) = refusal.as_ref().filter(|error| error.kind() == ErrorKind::Gpu) {
-                    simulation = simulation.and(Err(failure.clone()));
+                    (Err(failure), Job::Call(call)) => call(Err(failure.clone())),
+                    (Err(_), _) => {}
                 }
-                self.finish(ticks, simulation.as_ref().err(), refusal);
+                self.finish(ticks, simulation.as_ref().err());
             }
             queue.moves.clear();
         }
     }
 
+    /// An error is one that the crowd cannot go on from.
     fn carry_out(&mut self, job: Job, simulation: &mut Simulation, moves: &mut &[(u32, [f64; 3])]) -> Result<()> {
         match job {
             Job::Advance(ticks) => {
-                // The ticks before a refused change of the map have run, and a game may be waiting for their frame.
-                let submitted = simulation.submit(ticks);
-                self.read(simulation)?;
-                self.publish(simulation);
-                submitted
+                self.note_refusal(simulation.submit(ticks))?;
+                self.read(simulation).map(|()| self.publish(simulation))
             }
-            Job::Move(count) => {
-                simulation.move_agents(moves.split_off(..count).expect("they were queued with the job"))
-            }
+            Job::Move(count) => self
+                .note_refusal(simulation.move_agents(moves.split_off(..count).expect("they were queued with the job"))),
             Job::Call(call) => {
                 call(Ok(simulation));
                 simulation.gpu.check()
             }
         }
+    }
+
+    fn note_refusal(&mut self, result: Result<()>) -> Result<()> {
+        match result {
+            Err(error) if error.kind() != ErrorKind::Gpu => _ = self.frame.refusal.get_or_insert(error),
+            other => other?,
+        }
+        Ok(())
     }
 
     fn read(&mut self, simulation: &mut Simulation) -> Result<()> {
@@ -116,15 +119,16 @@ impl Worker<'_> {
         if !std::mem::replace(&mut mailbox.is_newest_taken, false) {
             self.frame.events.append(&mailbox.newest.events, simulation.scenario().event_capacity as usize);
             std::mem::swap(&mut mailbox.newest.events, &mut self.frame.events);
+            mailbox.newest.refusal = self.frame.refusal.take().or(mailbox.newest.refusal.take());
         }
+        self.frame.refusal = None;
     }
 
     /// Notes that a job of so many ticks is over.
-    fn finish(&self, ticks: u32, failure: Option<&Error>, refusal: Option<Error>) {
+    fn finish(&self, ticks: u32, failure: Option<&Error>) {
         let mut mailbox = self.shared.mailbox();
         (mailbox.unfinished, mailbox.backlog) = (mailbox.unfinished - 1, mailbox.backlog - u64::from(ticks));
         mailbox.failure = failure.cloned();
-        mailbox.refusal = mailbox.refusal.take().or(refusal);
         drop(mailbox);
         self.shared.changed.notify_all();
     }

@@ -118,7 +118,7 @@ impl Simulation {
 
     /// Takes these agents' bodies over, where they stand. The scenario needs `embedded = true`, or an actor.
     ///
-    /// They then move only by [`move_agents`](Self::move_agents), and others avoid them. Their minds go on: they feel,
+    /// They then take no steps of their own, and others avoid them. Their minds go on: they feel,
     /// choose actions, and carry out those whose targets they are brought to. It waits for the GPU, and refuses an
     /// agent that is not in the world.
     ///

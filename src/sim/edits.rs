@@ -84,7 +84,7 @@ impl Simulation {
 
     /// The indices of the events with this name. Internal events that hold the effects of answers are left out.
     fn events_named(&self, name: &str) -> Result<Vec<usize>> {
-        let events = self.scenario.events.iter().enumerate().filter(|(_, it)| it.at.is_finite() || it.is_injected);
+        let events = self.scenario.events.iter().enumerate().filter(|(_, it)| !it.is_of_answer());
         find("event", name, events.clone().map(|event| event.1.name.as_str()))?;
         Ok(events.filter(|event| event.1.name == name).map(|event| event.0).collect())
     }

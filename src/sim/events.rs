@@ -186,6 +186,8 @@ impl Simulation {
             events.push(Event { other: None, place: spot.map(|_| place as u32), spot, ..event });
         };
         match kind_in(head) {
+            // The effects of an answer in a dialogue are held by an event that is not the scenario's own.
+            DIARY_HAPPENED if scenario.events[what].is_of_answer() => {}
             DIARY_HAPPENED => events.push(of(EventKind::Happened, &scenario.events[what].name)),
             DIARY_HEARD => events.push(of(EventKind::Heard, &scenario.signals[what].name)),
             EVENT_FELT => {

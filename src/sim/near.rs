@@ -12,7 +12,8 @@ use crate::{
 impl Simulation {
     /// The agents within `radius` metres of `[x, y, z]`, the nearest first. It waits for the GPU.
     ///
-    /// It ignores walls, but does not reach other floors. A flat world ignores the height.
+    /// It ignores walls, but does not reach other floors. A flat world ignores the height. The point must be over the
+    /// ground, and the agents are those of all copies.
     pub fn agents_near(&self, point: [f64; 3], radius: f64) -> Result<Vec<u32>> {
         let circle = self.local(&point)?.extend(checked_radius(radius)?).extend(0.0);
         // The count takes the room of one entry.

@@ -74,7 +74,7 @@ impl Simulation {
         }
     }
 
-    /// The spots that a place has now, in one copy. It waits for the GPU.
+    /// The spots that a place has now, in one copy. It waits for the GPU. Queues are as the last tick left them.
     pub fn spots(&self, place: &str, copy: u32) -> Result<Vec<Spot>> {
         self.check_copy(copy)?;
         let (scenario, atomics, index) = (&self.scenario, &self.plan.atomics, self.place_of_spots(place)?);

@@ -37,6 +37,13 @@ pub fn check(scenario: &Scenario) -> Result<()> {
     Population::draw(scenario, &Setup::new(scenario, &progress)?, 1, &progress).map(drop)
 }
 
+/// The height of the surface that a point with no height is on, or else of the lowest.
+pub fn usual_height(scenario: &Scenario, point: [f64; 2]) -> f64 {
+    let world = &scenario.world;
+    let position = world.settle((glam::DVec2::from(point) - world.origin).as_vec2(), Default::default(), true);
+    position.map_or(world.levels()[0].into(), |position| world.locate(position).z)
+}
+
 /// The names of ARKit's blendshapes, in the order of `faces.csv`.
 pub fn blendshapes() -> impl Iterator<Item = &'static str> {
     face::blendshapes()

@@ -141,7 +141,12 @@ fn a_crowd_takes_calls_while_its_thread_is_busy_and_runs_as_a_simulation_does() 
 
     crowd.move_agents(&[(999, [1.0; 3])]);
     assert!(crowd.call(|run| run.inject("nothing")).wait().unwrap_err().to_string().contains("unknown event"));
-    assert!(crowd.frame().unwrap_err().to_string().contains("no agent 999") && crowd.frame().is_ok());
+    for refusal in [Some("there is no agent 999"), None] {
+        (0..2).for_each(|_| crowd.advance(0));
+        crowd.wait().unwrap();
+        let message = crowd.frame().unwrap().unwrap().refusal.as_ref().map(ToString::to_string);
+        assert_eq!(message.as_ref().and_then(|message| message.lines().next()), refusal);
+    }
     assert_eq!(crowd.call(Simulation::summary).wait().unwrap().state_hash, plain.summary().unwrap().state_hash);
 }
 

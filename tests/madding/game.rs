@@ -166,12 +166,15 @@ fn a_taken_agent_goes_where_it_is_put_while_its_mind_goes_on_and_walks_again_whe
     assert!(shop.summary().unwrap().findings.is_empty(), "it is not stuck");
 
     // Two moves to a tick, as a game with more frames than ticks makes them.
-    shop.move_agents(&[(0, [106.0, 52.0, 0.0])]).unwrap();
-    shop.step(1).unwrap();
     let crossings = |shop: &Simulation| {
         shop.world(0).unwrap().iter().filter(|it| it.0.starts_with("sill")).map(|it| it.1).sum::<f64>()
     };
     let before = crossings(&shop);
+    // Jumps over the line, and to just beyond it, cross nothing.
+    for x in [108.5, 106.0] {
+        shop.move_agents(&[(0, [x, 52.0, 0.0])]).and_then(|()| shop.step(1)).unwrap();
+        assert_eq!(row(&shop, 0, ["vx"]), [0.0]);
+    }
     for n in 1..=40 {
         shop.move_agents(&[(0, [106.0 + 0.101 * f64::from(n), 52.0, 0.0])]).unwrap();
         shop.step(1 - n % 2).unwrap();
@@ -184,12 +187,18 @@ fn a_taken_agent_goes_where_it_is_put_while_its_mind_goes_on_and_walks_again_whe
     let mut resumed = Simulation::resume_on(&device(), &snapshot, &Overrides::new()).unwrap();
     for run in [&mut shop, &mut resumed] {
         run.step(10).unwrap();
-        assert_eq!(positions(run)[1], stood);
+        assert_eq!((positions(run)[1], row(run, 0, ["facing"])), (stood, [0.0]));
         run.give_back(&[1]).unwrap();
         run.step(200).unwrap();
         assert_eq!(row(run, 1, ["taken", "bought"]), [0.0, 1.0]);
     }
     assert_eq!(shop.summary().unwrap().state_hash, resumed.summary().unwrap().state_hash);
+    let plain = Overrides::new().set("embedded", false).set("actions.greet.score", 0);
+    let mut office = start("embedded = true\nworld.size = [9, 9]\ngroups.all.count = 1\nactions.greet.seconds = 1");
+    office.move_agents(&[(0, [4.0, 4.0, 0.0])]).unwrap();
+    let mut fork = Simulation::resume_on(&device(), &office.snapshot().unwrap(), &plain).unwrap();
+    fork.step(10).unwrap();
+    assert_eq!(positions(&fork), [[4.0, 4.0]]);
     refused(Snapshot::from_bytes(&snapshot.to_bytes()[..99]), "cut off");
 
     // It carries out an action whose target it is brought to.
@@ -269,6 +278,32 @@ fn riders_and_those_who_flee_have_their_states_and_a_rider_can_be_taken_over() {
 }
 
 #[test]
+fn a_lift_carries_on_without_a_rider_that_is_taken_out_of_it() {
+    let mut house = start(
+        "embedded = true
+        floors = { ground.size = [12, 12], upper = { size = [12, 12], elevation = 9 } }
+        links.lift = { kind = 'lift', capacity = 2, ends = [{ floor = 'ground', line = [[5, 6], [7, 6]] }, { floor = 'upper', line = [[5, 6], [7, 6]] }] }
+        places.out = { floor = 'upper', rect = [0, 0, 2, 12], exit = true }
+        groups.all.count = 4
+        places.hall.rect = [0, 0, 3, 12]
+        groups.all.spawn = 'hall'
+        actions.go = { go = 'out', score = 1 }",
+    );
+    let with = |house: &Simulation, wanted| column(house, "state").into_iter().position(|it| state(it) == wanted);
+    while with(&house, "riding").and(with(&house, "queuing")).is_none() {
+        house.step(5).unwrap();
+        assert!(house.ticks() < 600);
+    }
+    let rider = with(&house, "riding").unwrap() as u32;
+    house.move_agents(&[(rider, [11.0, 11.0, 0.0])]).unwrap();
+    house.step(900).unwrap();
+    assert_eq!((house.summary().unwrap().left, row(&house, rider, ["z"])), (3, [0.0]));
+    house.give_back(&[rider]).unwrap();
+    house.step(600).unwrap();
+    assert_eq!(house.summary().unwrap().left, 4);
+}
+
+#[test]
 fn a_program_talks_to_an_agent() {
     let mut office = start(
         "world.size = [5, 5]
@@ -293,5 +328,6 @@ fn a_program_talks_to_an_agent() {
     let events = office.events().unwrap();
     let said =
         Vec::from_iter(events.iter().filter(|it| it.kind.name() == "said").map(|it| (it.agent.unwrap(), it.words)));
+    assert_eq!(events.iter().len(), 3);
     assert_eq!(said, [(3, "Yes?"), (3, "Thank you."), (3, "Yes?")]);
 }

@@ -1,7 +1,7 @@
 //! A simulation on a thread of its own.
 
 use std::{
-    ffi::{c_char, c_void},
+    ffi::{CString, c_char, c_void},
     ptr::null_mut,
     sync::{
         Arc,
@@ -34,6 +34,7 @@ struct Held {
     /// The frame that was last taken, and its events.
     frame: Option<MaddingFrame>,
     events: EventStore,
+    refusal: Option<CString>,
     moves: Vec<(u32, [f64; 3])>,
     /// How many calls have been made, and how many of them are done.
     calls: u64,
@@ -59,6 +60,8 @@ pub struct MaddingFrame {
     pub columns: usize,
     /// What has happened since the frame that was taken before this one.
     pub events: MaddingEvents,
+    /// Why a move or a tick was refused in that time, or null.
+    pub refusal: *const c_char,
     /// The simulated time, and the length of a tick.
     pub seconds: f64,
     pub tick_seconds: f64,
@@ -88,7 +91,16 @@ pub unsafe extern "C" fn madding_crowd_start(
         let crowd =
             Crowd::start(&columns.collect::<Result<Vec<_>>>()?, required(source.as_ref(), "source")?.starter()?);
         let (events, moves, done) = Default::default();
-        Ok(CROWDS.insert(Held { crowd, columns: column_count, frame: None, events, moves, calls: 0, done }))
+        Ok(CROWDS.insert(Held {
+            crowd,
+            columns: column_count,
+            frame: None,
+            events,
+            refusal: None,
+            moves,
+            calls: 0,
+            done,
+        }))
     };
     guard(|| unsafe { give(out, || Ok(null_mut())).and_then(|()| give(out, start)) })
 }
@@ -127,7 +139,7 @@ pub unsafe extern "C" fn madding_crowd_backlog(crowd: *mut MaddingCrowd, out: *m
     unsafe { with_crowd(crowd, |held| give(out, || Ok(held.crowd.backlog()))) }
 }
 
-/// Asks for `madding_move_agents`. If that is refused, `madding_crowd_frame` says so.
+/// Asks for `madding_move_agents`. If that is refused, the next frame has the `refusal`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn madding_crowd_move_agents(
     crowd: *mut MaddingCrowd,
@@ -148,19 +160,22 @@ pub unsafe extern "C" fn madding_crowd_move_agents(
 /// Points `*out` at the newest frame, or at null if that has been taken already. The first shows the crowd as it starts.
 ///
 /// A frame lasts until this gives another, or the crowd is destroyed. If the start or the GPU has failed, every call
-/// gives that error. A move or a tick that was refused gives its error once, and the crowd goes on.
+/// gives that error.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn madding_crowd_frame(crowd: *mut MaddingCrowd, out: *mut *const MaddingFrame) -> MaddingStatus {
     let take = |held: &mut Held| {
         let Some(frame) = held.crowd.frame()? else { return Ok(std::ptr::null()) };
         let (values, agents, events) =
             (frame.table.values().as_ptr(), frame.table.rows().len(), held.events.fill(&frame.events));
+        held.refusal = frame.refusal.as_ref().and_then(|error| CString::new(error.to_string()).ok());
+        let refusal = held.refusal.as_deref().map_or(std::ptr::null(), |message| message.as_ptr());
         let (seconds, ticks, tick_seconds) = (frame.seconds, frame.ticks, held.scenario()?.tick_seconds());
         Ok(&raw const *held.frame.insert(MaddingFrame {
             values,
             agents,
             columns: held.columns,
             events,
+            refusal,
             seconds,
             tick_seconds,
             ticks,

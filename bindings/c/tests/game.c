@@ -117,8 +117,8 @@ int main(void) {
     uint64_t ticket;
     GIVES(NULL_POINTER, crowd_call(crowd, NULL, NULL, &ticket));
     GIVES(OK, crowd_call(crowd, look, &seen, &ticket));
-    GIVES(OK, crowd_advance(crowd, 2));
     GIVES(OK, crowd_move_agents(crowd, &missing, (double[]){1, 1, 0}, 1));
+    GIVES(OK, crowd_advance(crowd, 2));
     GIVES(OK, crowd_wait(crowd));
     GIVES(OK, crowd_is_done(crowd, ticket, &is_done));
     HOLDS(is_done && seen.status == MADDING_STATUS_OK);
@@ -127,8 +127,8 @@ int main(void) {
     GIVES(OK, crowd_progress(crowd, &progress));
     GIVES(OK, crowd_backlog(crowd, &ticket));
     HOLDS(progress.share == 1 && ticket == 0);
-    GIVES(BAD_INPUT, crowd_frame(crowd, &frame));
     GIVES(OK, crowd_frame(crowd, &frame));
+    HOLDS(frame->refusal && strstr(frame->refusal, "no agent 3"));
     HOLDS(frame->ticks == 107 && frame->agents == 3 && frame->values[0] == 1 && frame->values[frame->columns] == 0);
     GIVES(OK, crowd_frame(crowd, &frame));
     HOLDS(!frame);
@@ -141,6 +141,7 @@ int main(void) {
     GIVES(OK, crowd_call(crowd, look, &seen, NULL));
     GIVES(BAD_INPUT, crowd_wait(crowd));
     HOLDS(strstr(madding_last_error(), "did you mean `town`") && seen.status == MADDING_STATUS_NULL_POINTER);
+    GIVES(BAD_INPUT, crowd_frame(crowd, &frame));
     GIVES(BAD_INPUT, crowd_names(crowd, MADDING_LIST_GROUPS, &names));
     madding_crowd_destroy(crowd);
     return 0;

@@ -19,6 +19,8 @@ namespace Madding
         }
 
         static readonly Native.Call OnCall = Dispatch;
+        /// <summary>A span does not keep its crowd alive, so a crowd is freed only by <see cref="Dispose"/>.</summary>
+        GCHandle root;
         readonly CrowdHandle handle;
         Frame frame;
 
@@ -30,6 +32,7 @@ namespace Madding
                 var pinned = source.Pin(pins);
                 Check(madding_crowd_start(ref pinned, pins.Texts(columns), Size(columns.Length), out handle));
             }
+            root = GCHandle.Alloc(handle);
         }
 
         /// <summary>Waits for the calls that have been made.</summary>
@@ -37,6 +40,7 @@ namespace Madding
         {
             frame = default(Frame);
             handle.Dispose();
+            if (root.IsAllocated) root.Free();
         }
 
         /// <summary>Roughly how much of the start is done, and what it is busy with. The share is 1 once it has started.</summary>
@@ -62,7 +66,7 @@ namespace Madding
             return ticks;
         }
 
-        /// <summary>Asks for <see cref="Simulation.MoveAgents"/>. If that is refused, <see cref="TakeFrame"/> throws once.</summary>
+        /// <summary>Asks for <see cref="Simulation.MoveAgents"/>. If that is refused, the next frame has the <see cref="Refusal"/>.</summary>
         public void MoveAgents(ReadOnlySpan<uint> agents, ReadOnlySpan<Point> points) =>
             Check(madding_crowd_move_agents(handle, ref First(agents), ref First(points), Size(agents.Length, points.Length)));
 
@@ -87,6 +91,8 @@ namespace Madding
         /// <summary>What has happened since the frame before.</summary>
         public ReadOnlySpan<EventHead> Events => Span<EventHead>(frame.Events.List);
         public ulong LostEvents => frame.Events.Lost;
+        /// <summary>Why a move or a tick was refused since the frame before, or null.</summary>
+        public string Refusal => frame.Refusal == IntPtr.Zero ? null : Text(frame.Refusal);
         /// <summary>The nth of <see cref="Events"/>, with its name and its words.</summary>
         public Event Event(int n) => Events.Slice(n, 1).ToArray()[0].Whole();
 

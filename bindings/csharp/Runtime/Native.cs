@@ -86,7 +86,7 @@ namespace Madding
             public uint Agents;
         }
         public struct Events { public List List; public ulong Lost; }
-        public struct Frame { public IntPtr Values; public UIntPtr Agents, Columns; public Events Events; public double Seconds, TickSeconds; public uint Ticks; }
+        public struct Frame { public IntPtr Values; public UIntPtr Agents, Columns; public Events Events; public IntPtr Refusal; public double Seconds, TickSeconds; public uint Ticks; }
         public struct Progress { public IntPtr Doing; public float Share; }
         public struct Variable { public IntPtr Name; public double Value; }
         public struct Spot { public Point Position; public List Variables, Users, Queue; public uint Id; }

@@ -108,7 +108,11 @@ static class Tests
         var kept = crowd.Call(run => run).Result;
         Throws<MaddingException>(() => crowd.Call(run => run.Inject("nothing")).Wait());
         Throws<ObjectDisposedException>(() => kept.Step());
-        Holds(crowd.TakeFrame() && crowd.AgentCount == 3);
+        Holds(crowd.TakeFrame() && crowd.AgentCount == 3 && crowd.Refusal == null);
+        crowd.MoveAgents(first, new[] { new Point(99, 99) });
+        crowd.Advance();
+        crowd.Wait();
+        Holds(crowd.TakeFrame() && crowd.Refusal.Contains("no free ground") && crowd.TickSeconds == 0.1);
         crowd.Dispose();
         Holds(crowd.Values.IsEmpty);
         Throws<ObjectDisposedException>(() => crowd.Call(run => run.Step()));

@@ -9,7 +9,7 @@ use godot::prelude::*;
 use madding::{Error, Reply, Simulation};
 
 use crate::{
-    convert::{Answer, Saved, Variables, dictionary, ids, point},
+    convert::{Answer, Saved, Variables, dictionary, id, ids, point},
     run::MaddingRun,
 };
 
@@ -107,13 +107,13 @@ impl MaddingRun {
     }
 
     #[func]
-    fn take_over(&mut self, agent: i32) {
-        self.post(move |run| run.take_over(&[agent.cast_unsigned()]));
+    fn take_over(&mut self, agent: i64) {
+        self.post(move |run| run.take_over(&[id(agent)]));
     }
 
     #[func]
-    fn give_back(&mut self, agent: i32) {
-        self.post(move |run| run.give_back(&[agent.cast_unsigned()]));
+    fn give_back(&mut self, agent: i64) {
+        self.post(move |run| run.give_back(&[id(agent)]));
     }
 
     #[func]
@@ -161,22 +161,22 @@ impl MaddingRun {
     }
 
     #[func]
-    fn set_spot(&mut self, place: String, id: i32, variable: String, value: f64) {
-        self.post(move |run| run.set_spot(&place, id.cast_unsigned(), &variable, value));
+    fn set_spot(&mut self, place: String, spot: i64, variable: String, value: f64) {
+        self.post(move |run| run.set_spot(&place, id(spot), &variable, value));
     }
 
     #[func]
-    fn talk(&mut self, agent: i32) {
-        self.post(move |run| run.talk(agent.cast_unsigned()));
+    fn talk(&mut self, agent: i64) {
+        self.post(move |run| run.talk(id(agent)));
     }
 
     #[func]
-    fn answer(&mut self, agent: i32, number: i32) {
-        self.post(move |run| run.answer(agent.cast_unsigned(), number.cast_unsigned()));
+    fn answer(&mut self, agent: i64, number: i64) {
+        self.post(move |run| run.answer(id(agent), id(number)));
     }
 
     #[func]
-    fn last_decision(&mut self, agent: i32) {
-        self.post(move |run| run.last_decision(agent.cast_unsigned()));
+    fn last_decision(&mut self, agent: i64) {
+        self.post(move |run| run.last_decision(id(agent)));
     }
 }

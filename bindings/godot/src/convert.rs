@@ -7,9 +7,13 @@ pub fn point(at: Vector3) -> [f64; 3] {
     [at.x, at.z, at.y].map(f64::from)
 }
 
-/// A negative id becomes one that no agent has.
+/// An id that is out of range becomes one that nothing has.
+pub fn id(id: i64) -> u32 {
+    u32::try_from(id).unwrap_or(u32::MAX)
+}
+
 pub fn ids(agents: &PackedInt32Array) -> Vec<u32> {
-    agents.as_slice().iter().map(|&agent| agent.cast_unsigned()).collect()
+    agents.as_slice().iter().map(|&agent| id(agent.into())).collect()
 }
 
 pub fn dictionary<Key: AsRef<str>>(entries: impl IntoIterator<Item = (Key, Variant)>) -> VarDictionary {

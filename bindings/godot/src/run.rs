@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use godot::prelude::*;
-use madding::{Crowd, ErrorKind, Scenario, unstable::bindings::blendshapes};
+use madding::{Crowd, Scenario, unstable::bindings::blendshapes};
 
 use crate::{
     calls::{NodeIds, Waiting},
@@ -91,23 +91,19 @@ impl MaddingRun {
     }
 
     #[func]
-    fn move_agent(&self, agent: i32, to: Vector3) {
-        self.crowd().move_agents(&[(agent.cast_unsigned(), convert::point(to))]);
+    fn move_agent(&self, agent: i64, to: Vector3) {
+        self.crowd().move_agents(&[(convert::id(agent), convert::point(to))]);
     }
 
     /// Takes the newest frame, with its events of these kinds. It gives null if there is none, or else a dictionary,
-    /// which has an `error` if anything was refused. `lag` is how much of the frame before is still to be shown.
+    /// which has an `error` if the crowd has failed. `lag` is how much of the frame before is still to be shown.
     #[func]
     fn take_frame(&mut self, lag: f32, kinds: PackedStringArray) -> Variant {
         let Some(crowd) = &mut self.crowd else { return Variant::nil() };
         match crowd.frame().map(|frame| frame.is_some()) {
             Ok(true) => {}
             Ok(false) => return Variant::nil(),
-            Err(error) => {
-                let is_fatal = error.kind() == ErrorKind::Gpu || crowd.scenario().is_none();
-                return dictionary([("error", error.to_string().to_variant()), ("is_fatal", is_fatal.to_variant())])
-                    .to_variant();
-            }
+            Err(error) => return dictionary([("error", error.to_string().to_variant())]).to_variant(),
         }
         let (frame, Some(scenario)) = (crowd.last_frame(), crowd.scenario()) else { return Variant::nil() };
         let span = frame.seconds - std::mem::replace(&mut self.seconds, frame.seconds);
@@ -119,6 +115,7 @@ impl MaddingRun {
             ("ticks", frame.ticks.to_variant()),
             ("seconds", frame.seconds.to_variant()),
             ("events", events.to_variant()),
+            ("refusal", frame.refusal.as_ref().map(ToString::to_string).unwrap_or_default().to_variant()),
             ("lost", frame.events.lost().cast_signed().to_variant()),
         ])
         .to_variant()

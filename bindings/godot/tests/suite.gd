@@ -39,9 +39,11 @@ func write(file: String, text: String) -> String:
 
 ## Runs some ticks, and waits for their frame.
 func step(crowd: MaddingCrowd, ticks: int) -> void:
-	var end := crowd.ticks + ticks
 	crowd.advance(ticks)
-	await until(func() -> bool: return crowd.error or (crowd.is_running() and crowd.ticks == end))
+	# Replies come after the frames that were asked for before them.
+	await crowd.remove_agents([]).wait()
+	await get_tree().process_frame
+	await get_tree().process_frame
 
 
 func add(node: Node3D, at := Vector3.ZERO, parent: Node = self) -> Node3D:

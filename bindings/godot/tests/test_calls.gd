@@ -88,6 +88,13 @@ func test_stale_ids_and_freed_nodes_get_errors() -> void:
 	await step(crowd, 30)
 	check("has been freed" in refusals.back() and (await position_of(crowd, 0)).x > 2, refusals)
 
+	check(await crowd.talk(1 << 40).wait() == null)
+	crowd.take_over(2, self)
+	crowd.remove_agents([2])
+	check(await crowd.add_agents("buyers", [Vector3(8, 0, 8), Vector3(8, 0, 7)]).wait() == [1, 2])
+	await step(crowd, 1)
+	check((await position_of(crowd, 2)).x > 7, "The agent that has the id now is not taken over.")
+
 	var reply := crowd.state_hash()
 	crowd.free()
 	check(await reply.wait() == null and reply.error == "the crowd has been freed")

@@ -36,6 +36,9 @@ func test_meshes_markers_and_obstacles_make_the_world_and_a_save_keeps_them() ->
 	var wall: MaddingObstacle = add(MaddingObstacle.new(), Vector3(110, 2, -50), level)
 	wall.size = Vector2(10, 1)
 	wall.rotate_y(PI / 2)
+	crowd.hide()
+	crowd.advance()
+	check(await crowd.world().wait() == {}, "A reply from before the start is that of its own call.")
 	await step(crowd, 200)
 	check(count_near(crowd, 103) == 12, "The wall keeps them at home.")
 
@@ -94,6 +97,8 @@ func test_figures_glide_and_the_nearest_are_swapped_for_characters() -> void:
 	check(character.basis.z.x > 0.8 and character.get_node("AnimationPlayer").current_animation == "walk")
 	check(character.get_node("Body/Face").get("blend_shapes/mouthSmileLeft") > 0.5)
 
+	crowd.hide()
+	check(not character.is_visible_in_tree())
 	character.free()
 	await step(crowd, 1)
 	check(range(12).filter(crowd.get_character).size() == 3)

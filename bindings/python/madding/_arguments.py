@@ -52,10 +52,6 @@ def one_point(name: str, value: ArrayLike, of: str) -> list[float]:
     return points[0]
 
 
-def with_height(point: list[float]) -> list[float]:
-    return [*point, 0.0][:3]
-
-
 def agent_numbers(agents: ArrayLike, count: int) -> list[int]:
     """Takes one agent, several, or a mask over all `count` of them."""
     given = np.asarray(agents)

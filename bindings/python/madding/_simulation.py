@@ -25,7 +25,6 @@ from ._arguments import (
     settings,
     warn_of_notes,
     whole,
-    with_height,
 )
 from ._errors import InputError
 from ._picture import Picture
@@ -148,6 +147,9 @@ class Simulation:
     def _ids(self, agents: ArrayLike) -> list[int]:
         return agent_numbers(agents, self._scenario.agents())
 
+    def _with_height(self, point: list[float]) -> list[float]:
+        return point if len(point) == 3 else [*point, self._scenario.usual_height(*point)]
+
     def step(self, ticks: int = 1) -> None:
         """Runs so many more ticks. After Ctrl-C it stands at a whole tick, and can go on."""
         self._run.step(whole("ticks", ticks))
@@ -185,7 +187,7 @@ class Simulation:
 
     def steer_agents(self, agents: ArrayLike, to: Point) -> None:
         """Sends any agents to a point, by their action that has `go = "pointer"`."""
-        self._run.steer_agents(self._ids(agents), with_height(one_point("to", to, "the point")))
+        self._run.steer_agents(self._ids(agents), self._with_height(one_point("to", to, "the point")))
 
     def take_over(self, agents: ArrayLike) -> None:
         """Takes agents' bodies over, where they stand. Their minds go on, and others avoid them."""
@@ -196,7 +198,7 @@ class Simulation:
         ids, places = self._ids(agents), point_list("points", points, "each agent", takes_z=True)
         if len(ids) != len(places):
             raise InputError(f"there are {len(ids)} agents, and {len(places)} points")
-        self._run.move_agents([(agent, with_height(point)) for agent, point in zip(ids, places, strict=True)])
+        self._run.move_agents([(agent, self._with_height(point)) for agent, point in zip(ids, places, strict=True)])
 
     def give_back(self, agents: ArrayLike) -> None:
         """Lets agents that were taken over walk by themselves again."""
@@ -269,7 +271,7 @@ class Simulation:
 
     def agents_near(self, point: Point, radius: float) -> list[int]:
         """The agents within `radius` metres of a point, the nearest first. It ignores walls, but not floors."""
-        return self._run.agents_near(with_height(one_point("point", point, "the point")), radius)
+        return self._run.agents_near(self._with_height(one_point("point", point, "the point")), radius)
 
     def last_decision(self, agent: int) -> Decision | None:
         """An agent's last decision.

@@ -69,6 +69,10 @@ impl Scenario {
         self.0.columns().collect()
     }
 
+    fn usual_height(&self, x: f64, y: f64) -> f64 {
+        bindings::usual_height(&self.0, [x, y])
+    }
+
     fn notes(&self) -> Vec<&str> {
         self.0.notes().collect()
     }

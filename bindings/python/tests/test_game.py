@@ -99,3 +99,15 @@ def test_lost_events_are_counted_and_warned_of():
     with pytest.warns(UserWarning, match="events were lost"):
         events = shop.events()
     assert events.lost > 0 and len(events["time"]) + events.lost == 3
+
+
+def test_a_point_with_no_height_is_on_the_first_floor():
+    house = madding.Simulation("""
+        format = 1
+        embedded = true
+        floors = { hall = { size = [9, 9], elevation = 4 }, cellar.size = [9, 9] }
+        groups.all.count = 2
+    """)
+    house.move_agents([0], (2, 2))
+    house.move_agents([1], (2, 2, 0))
+    assert house.read("z")["z"].tolist() == [4, 0] and house.agents_near((2, 2), 1) == [0]

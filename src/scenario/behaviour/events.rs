@@ -55,6 +55,10 @@ pub(crate) struct Event {
 }
 
 impl Event {
+    pub(crate) fn is_of_answer(&self) -> bool {
+        !self.at.is_finite() && !self.is_injected
+    }
+
     pub(crate) fn read_all(node: &Node, scenario: &Scenario, scope: Scope) -> Result<Vec<Self>> {
         let mut events: Vec<Self> = Vec::new();
         for node in node.list("[[events]]")? {

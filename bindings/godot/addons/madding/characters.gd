@@ -1,4 +1,4 @@
-extends Node
+extends Node3D
 ## Shows the game's own character scene in place of the nearest figures.
 
 const Character := preload("character.gd")
@@ -15,6 +15,7 @@ var _faces: MaddingReply
 
 func _init(crowd: MaddingCrowd, run: MaddingRun) -> void:
 	name = "Characters"
+	top_level = true
 	_crowd = crowd
 	_run = run
 

@@ -98,12 +98,17 @@ var info: Dictionary
 
 var _run: MaddingRun
 var _is_about_to_start := false
-## The calls that were made while it was about to start, and the replies that have no result yet.
+## The calls that were made while it was about to start, and their replies.
 var _early: Array[Callable]
+var _early_replies: Array[MaddingReply]
+## The replies to the calls that the crowd's thread has been given, in order.
 var _replies: Array[MaddingReply]
 ## The node that moves each agent that has been taken over. A node may have been freed, so they have no type.
 var _taken: Dictionary[int, Variant]
+## Those of them that the frame before had in the world.
+var _present: Array
 var _owed := 0.0
+var _was_refused := false
 var _fixtures: Fixtures
 var _figures: Figures
 var _characters: Characters
@@ -167,6 +172,7 @@ func start(saved := PackedByteArray()) -> void:
 	for early: Callable in _early:
 		early.call()
 	_early.clear()
+	_early_replies.clear()
 
 
 ## Ends the crowd. It does not wait for the crowd's thread.
@@ -195,7 +201,8 @@ func advance(count := 1) -> void:
 	elif not _run or count < 0:
 		_refuse("the crowd is not running" if not _run else "it cannot go back by %d ticks" % -count)
 	else:
-		_fixtures.follow(_post)
+		if is_inside_tree():
+			_fixtures.follow(_post)
 		for agent: int in _taken.keys():
 			if not is_instance_valid(_taken[agent]):
 				give_back(agent)
@@ -280,6 +287,8 @@ func add_agents(group: String, points: PackedVector3Array) -> MaddingReply:
 
 
 func remove_agents(ids: PackedInt32Array) -> MaddingReply:
+	for agent: int in ids:
+		_taken.erase(agent)
 	return _post(&"remove_agents", [ids])
 
 
@@ -321,11 +330,7 @@ func state_hash() -> MaddingReply:
 
 ## The value is a [PackedByteArray] for [method start].
 func save() -> MaddingReply:
-	if not _run:
-		return _refusal("the crowd is not running")
-	var reply := _post(&"save", [])
-	reply.convert = Setup.pack.bind(_fixtures.placed.duplicate())
-	return reply
+	return _post(&"save", [])
 
 
 func _start_if_due() -> void:
@@ -335,15 +340,19 @@ func _start_if_due() -> void:
 		request_ready()
 
 
-func _post(method: StringName, arguments: Array) -> MaddingReply:
-	if not _run and not _is_about_to_start:
-		return _refusal("the crowd is not running")
+## Has `MaddingRun` call a method, now or as soon as it has been made.
+func _post(method: StringName, arguments: Array, reply := MaddingReply.new()) -> MaddingReply:
 	if _run:
+		if method == &"save":
+			reply.convert = Setup.pack.bind(_fixtures.placed.duplicate())
 		_run.callv(method, arguments)
+		_replies.append(reply)
+	elif _is_about_to_start:
+		_early.append(_post.bind(method, arguments, reply))
+		_early_replies.append(reply)
 	else:
-		_early.append(func() -> void: _run.callv(method, arguments))
-	_replies.append(MaddingReply.new())
-	return _replies.back()
+		return _refusal("the crowd is not running")
+	return reply
 
 
 func _refusal(message: String) -> MaddingReply:
@@ -377,11 +386,13 @@ func _fail(message: String) -> void:
 
 
 func _end_calls(why: String) -> void:
-	for reply: MaddingReply in _replies:
+	for reply: MaddingReply in _replies + _early_replies:
 		reply.finish(null, why)
 	_replies.clear()
 	_early.clear()
+	_early_replies.clear()
 	_taken = {}
+	_present = []
 	_is_about_to_start = false
 	_run = null
 	_owed = 0.0
@@ -397,17 +408,21 @@ func _take_results() -> void:
 
 func _take_frame() -> void:
 	var kinds := _SIGNALS.keys().filter(func(kind: String) -> bool: return has_connections(_SIGNALS[kind]))
-	var lag := _figures.lag if _figures else 0.0
-	var frame: Variant = _run.take_frame(lag, PackedStringArray(kinds))
-	# A refusal comes before the frame that follows it.
-	while frame and "error" in frame:
-		if frame.is_fatal:
-			_fail(frame.error)
-			return
-		_refuse(frame.error)
-		frame = _run.take_frame(lag, PackedStringArray(kinds))
+	var frame: Variant = _run.take_frame(_figures.lag if _figures else 0.0, PackedStringArray(kinds))
 	if not frame:
 		return
+	if "error" in frame:
+		_fail(frame.error)
+		return
+	# A node that stays off the ground is reported once.
+	if frame.refusal and not _was_refused:
+		_refuse(frame.refusal)
+	_was_refused = frame.refusal != ""
+	for agent: int in _taken.keys():
+		# It has left by an exit, and its id may be used again.
+		if agent in _present and not _run.agent(agent, 0.0):
+			_taken.erase(agent)
+	_present = _taken.keys().filter(func(agent: int) -> bool: return not _run.agent(agent, 0.0).is_empty())
 	var is_first := not is_running()
 	if is_first:
 		_begin()

@@ -26,7 +26,7 @@ static func markers_of(crowd: MaddingCrowd) -> Array[Marker3D]:
 	for node: MaddingFootprint in crowd.get_tree().get_nodes_in_group(MaddingFootprint.GROUP):
 		if not is_instance_valid(node.crowd) or node.crowd == crowd:
 			found.append(node)
-	return found.filter(func(node: Marker3D) -> bool: return node.is_visible_in_tree())
+	return found.filter(func(node: Marker3D) -> bool: return _is_shown(node, crowd))
 
 
 static func is_area(marker: Marker3D) -> bool:
@@ -65,6 +65,13 @@ func follow(post: Callable) -> void:
 			else:
 				post.call(&"add_obstacle", [key, it.corners, it.at.y])
 			placed[key] = it
+
+
+## Hiding the crowd, or what it is in, hides only its figures.
+static func _is_shown(node: Node, crowd: MaddingCrowd) -> bool:
+	if not node is Node3D or node == crowd or node.is_ancestor_of(crowd):
+		return true
+	return node.visible and _is_shown(node.get_parent(), crowd)
 
 
 static func _is_plain_marker(node: Node) -> bool:
