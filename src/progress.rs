@@ -8,6 +8,8 @@ use std::{
     },
 };
 
+use crate::error::{Error, Result};
+
 /// The tasks that are under way. Clones share them.
 #[derive(Clone, Default)]
 pub struct Progress(Arc<Mutex<Tasks>>);
@@ -17,6 +19,7 @@ struct Tasks {
     under_way: Vec<Weak<Count>>,
     /// The tasks that stand for a part of the whole start, each with its percentage. They are kept when they end.
     parts: Vec<(Weak<Count>, u8)>,
+    is_given_up: bool,
 }
 
 /// It is listed until it is dropped.
@@ -40,6 +43,16 @@ impl Progress {
 
     pub(crate) fn of_this_thread() -> Self {
         OF_THREAD.with_borrow(Option::clone).unwrap_or_default()
+    }
+
+    /// Makes `check` fail from now on.
+    pub(crate) fn give_up(&self) {
+        self.tasks().is_given_up = true;
+    }
+
+    /// A start calls this between its long steps.
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.tasks().is_given_up { Err(Error::input("the start has been given up")) } else { Ok(()) }
     }
 
     fn tasks(&self) -> std::sync::MutexGuard<'_, Tasks> {

@@ -26,7 +26,7 @@ use crate::{
 /// They can be made before the simulation has started. [`advance`](Self::advance), [`move_agents`](Self::move_agents)
 /// and [`frame`](Self::frame) allocate nothing, once the queue has grown to what a frame needs.
 ///
-/// Dropping it waits for the calls that have been made.
+/// Dropping it waits for the calls that have been made. If the simulation has yet to start, the start is given up.
 ///
 /// ```
 /// use madding::{Crowd, Overrides, Scenario, Simulation};
@@ -230,6 +230,9 @@ impl Crowd {
 
 impl Drop for Crowd {
     fn drop(&mut self) {
+        if self.scenario().is_none() {
+            self.shared.progress.give_up();
+        }
         self.shared.mailbox().is_closed = true;
         self.shared.changed.notify_all();
         // The worker catches its own panics.

@@ -3,6 +3,7 @@
 mod adapter;
 mod device;
 mod download;
+mod fold;
 mod gpu_lock;
 mod program;
 mod prune;

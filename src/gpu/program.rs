@@ -9,7 +9,7 @@ use std::{
 use wgpu::naga;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::{Gpu, prune::prune};
+use super::{Gpu, fold::fold, prune::prune};
 use crate::error::{Error, Result};
 
 /// Gives the resource for the name of a shader's variable.
@@ -67,10 +67,13 @@ impl Program {
         let bug = |report: String| {
             Error::gpu(format!("the `{label}` shader is invalid, which is a bug in madding\n{report}"))
         };
-        let parsed = naga::front::wgsl::parse_str(source).map_err(|error| bug(error.emit_to_string(source)))?;
+        let mut parsed = naga::front::wgsl::parse_str(source).map_err(|error| bug(error.emit_to_string(source)))?;
         let mut validator =
             naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::default());
-        let info = validator.validate(&parsed).map_err(|error| bug(error.emit_to_string(source)))?;
+        let mut validate = |module: &_| validator.validate(module).map_err(|error| bug(error.emit_to_string(source)));
+        validate(&parsed)?;
+        fold(&mut parsed);
+        let info = validate(&parsed)?;
         let entry_point = |(n, entry): (usize, &naga::EntryPoint)| {
             let used = parsed.global_variables.iter().filter(|it| !info.get_entry_point(n)[it.0].is_empty());
             let uses = used.filter_map(|(_, it)| Some((it.name.clone()?, it.binding?.binding))).collect();

@@ -48,7 +48,7 @@ impl Gpu {
         // Largest first, so that no thread is left with a large kernel at the end.
         kernels.sort_by_key(|cold| Reverse(cold.program.source.len()));
         let taken = AtomicUsize::new(0);
-        let take = || kernels.get(taken.fetch_add(1, Ordering::Relaxed));
+        let take = || kernels.get(taken.fetch_add(1, Ordering::Relaxed)).filter(|_| progress.check().is_ok());
         let helped = Mutex::new(Vec::new());
         let help = || -> Result<()> {
             let Some(helper) = self.another()? else { return Ok(()) };
@@ -79,6 +79,7 @@ impl Gpu {
                 Ok(())
             })
         })?;
+        progress.check()?;
         let helped = helped.into_inner().unwrap_or_else(PoisonError::into_inner);
         helped.iter().try_for_each(|cold| cold.kernel.warm_up(self))?;
         kernels.iter().for_each(|cold| cold.program.is_warm(cold.entry).store(true, Ordering::Relaxed));

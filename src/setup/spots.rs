@@ -12,7 +12,7 @@ use super::{
 use crate::{
     error::Result,
     progress::{Progress, Task},
-    scenario::{Place, Scenario, Shape},
+    scenario::{Place, Scenario, Shape, World},
     world::{Grid, stack::Storey},
 };
 
@@ -42,7 +42,7 @@ pub(super) fn place_all(
             Shape::Listed(spots) => return listed(spots, ground, land).inspect(|spots| task.advance(spots.len())),
             Shape::Scattered { count, near, storey, .. } => (*count, *near, storey.as_ref()),
         };
-        let mut all = listed(place.shape.listed(), ground, land)?;
+        let mut all = listed(place.shape.listed(), &scenario.world, ground, land)?;
         task.advance(all.len());
         let count = count - all.len() as u32;
         let near = near.map(|near| (near as u32, Neighbourhoods::new(centres, land.grid.size)));
@@ -98,7 +98,7 @@ fn along_loop(point: Vec2) -> u32 {
     place
 }
 
-fn listed(spots: &[(Vec2, crate::error::Site)], ground: &Grid, land: &Land) -> Result<Vec<Vec2>> {
+fn listed(spots: &[(Vec2, crate::error::Site)], world: &World, ground: &Grid, land: &Land) -> Result<Vec<Vec2>> {
     let checked = |(point, site): &(Vec2, crate::error::Site)| {
         // The far edges of the world belong to it.
         let inside = point.min(land.grid.size * (1.0 - f32::EPSILON));
@@ -110,7 +110,9 @@ fn listed(spots: &[(Vec2, crate::error::Site)], ground: &Grid, land: &Land) -> R
         if point.cmple(land.grid.size).all() && is_on_ground {
             return Ok(inside);
         }
-        Err(site.error("this spot is in a wall or outside the world").help("move it onto open ground"))
+        let at = world.locate(*point);
+        let message = format!("the spot at {:.1}, {:.1} is in a wall or outside the world", at.x, at.y);
+        Err(site.error(message).help("move it onto open ground"))
     };
     spots.iter().map(checked).collect()
 }

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::{DVec2, DVec3, Vec2};
+use glam::Vec2;
 
 use super::{
     Simulation,
     edits::{Bitfield, Edit},
-    lookup::{find, pick_at},
+    lookup::find,
 };
 use crate::{
     columns::{ORDER, POINTER},
@@ -163,36 +163,14 @@ impl Simulation {
         self.edit(entries, &Vec::from_iter(edits), Bitfield::default())
     }
 
-    /// The position nearest to a point at which an agent's body fits. A game's characters come closer to walls and edges
-    /// than agents do. Height counts too, so that one at the edge of a gallery does not drop to the floor below.
+    /// Where an agent's body is put. A game's characters come closer to walls and edges than agents do.
     fn footing(&self, agent: u32, point: [f64; 3]) -> Result<Vec2> {
-        /// In metres, and in radians: the spacing and the golden angle of a spiral that covers the ground evenly.
-        const SPACING: f64 = 0.04;
-        const TURN: f64 = 2.399_963;
         self.check_agent(agent)?;
-        let (scenario, pick, point) = (&self.scenario, pick_at(Some(point[2]))?, DVec3::from(point));
-        let (world, id) = (&scenario.world, agent % scenario.agents_per_copy());
+        let (scenario, id) = (&self.scenario, agent % self.scenario.agents_per_copy());
         let group = scenario.groups().position(|group| group.1.contains(&id)).unwrap_or_default();
         let grid = self.state.grid_of(scenario.layers.routes.usual_of(group));
-        let mut best: Option<(f64, Vec2)> = None;
-        for n in (0..).map(f64::from) {
-            let radius = SPACING * n.sqrt();
-            if radius > best.map_or(LEEWAY, |best| best.0.min(LEEWAY)) {
-                break;
-            }
-            let near = point.truncate() + radius * DVec2::from_angle(TURN * n);
-            let plan = Some((near - world.origin).as_vec2());
-            let plan = plan.filter(|plan| plan.cmpge(Vec2::ZERO).all() && plan.cmple(world.plan_size()).all());
-            if let Some(position) =
-                plan.and_then(|plan| world.settle(plan, pick, true)).filter(|&it| grid.fits_body(it))
-            {
-                // A stair's ground is within a step of a character's feet.
-                let drop = world.stack().map_or(0.0, |_| ((world.locate(position).z - point.z).abs() - 0.5).max(0.0));
-                best = best.filter(|best| best.0 <= radius + drop).or(Some((radius + drop, position)));
-            }
-        }
-        best.map(|best| best.1).ok_or_else(|| {
-            Error::input(format!("agent {agent} cannot be moved to {},{}", point.x, point.y))
+        self.nearest_ground(point, LEEWAY, |position| grid.fits_body(position))?.ok_or_else(|| {
+            Error::input(format!("agent {agent} cannot be moved to {},{}", point[0], point[1]))
                 .help(format!("there is no free ground within {LEEWAY} m of it"))
         })
     }

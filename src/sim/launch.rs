@@ -97,6 +97,7 @@ impl Launch {
     fn compile(&self, gpu: &Gpu, scenario: &Scenario, plan: &BufferPlan, steps: &[Step]) -> Result<Vec<Arc<Program>>> {
         let compiling = self.progress.begin_part("compiling shaders", steps.len(), 30);
         let compile = |&Step { entry, shader, .. }: &Step| {
+            self.progress.check()?;
             let program = Program::of(gpu, entry, &(self.rewrite)(compose(shader, "", scenario, plan)))?;
             program.pipeline(gpu, entry)?;
             compiling.advance(1);

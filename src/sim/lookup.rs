@@ -1,6 +1,6 @@
 //! Checks the names, agents and points that a program gives.
 
-use glam::{DVec2, Vec2};
+use glam::{DVec2, DVec3, Vec2};
 
 use super::Simulation;
 use crate::{
@@ -56,6 +56,38 @@ impl Simulation {
             return Ok(());
         }
         Err(Error::input(format!("there is no agent {agent}")).help(format!("there are {agents}, numbered from 0")))
+    }
+
+    /// The nearest position to a point, within `reach` metres of it, that has ground and `is_fit`. Height counts too, so
+    /// that a point just past the edge of a gallery does not drop to the floor below.
+    pub(super) fn nearest_ground(
+        &self,
+        point: [f64; 3],
+        reach: f64,
+        is_fit: impl Fn(Vec2) -> bool,
+    ) -> Result<Option<Vec2>> {
+        /// The points and the golden angle of a spiral that covers a circle evenly.
+        const POINTS: u32 = 2500;
+        const TURN: f64 = 2.399_963;
+        /// In metres: a stair's ground is within this of a character's feet.
+        const STEP: f64 = 0.5;
+        point.into_iter().try_for_each(|number| finite(number).map(drop))?;
+        let (world, pick, point) = (&self.scenario.world, pick_at(Some(point[2]))?, DVec3::from(point));
+        let mut best: Option<(f64, Vec2)> = None;
+        for n in (0..=POINTS).map(f64::from) {
+            let radius = reach * (n / f64::from(POINTS)).sqrt();
+            if best.is_some_and(|best| best.0 <= radius) {
+                break;
+            }
+            let plan = (point.truncate() + radius * DVec2::from_angle(TURN * n) - world.origin).as_vec2();
+            let is_inside = plan.cmpge(Vec2::ZERO).all() && plan.cmple(world.plan_size()).all();
+            if let Some(position) = is_inside.then(|| world.settle(plan, pick, true)).flatten().filter(|&it| is_fit(it))
+            {
+                let drop = world.stack().map_or(0.0, |_| ((world.locate(position).z - point.z).abs() - STEP).max(0.0));
+                best = best.filter(|best| best.0 <= radius + drop).or(Some((radius + drop, position)));
+            }
+        }
+        Ok(best.map(|best| best.1))
     }
 
     /// Converts a point from the scenario's coordinates to a position on the map. It must be inside the world, and in a

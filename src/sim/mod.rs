@@ -17,7 +17,7 @@ pub(crate) mod intent;
 mod launch;
 mod lookup;
 mod marks;
-mod near;
+pub(crate) mod near;
 mod pieces;
 pub(crate) mod probe;
 pub(crate) mod relationships;

@@ -5,7 +5,7 @@ use std::{ops::RangeInclusive, path::Path};
 use serde_json::json;
 
 use crate::{
-    error::{Error, ErrorKind, Result},
+    error::{Error, ErrorKind, Result, Source},
     face,
     files::{folder_of, prepare_folder},
     gpu::Device,
@@ -29,6 +29,13 @@ pub fn load(source: impl AsRef<Path>, overrides: &Overrides) -> Result<Scenario>
         Some(text) => Scenario::parse(text, overrides),
         None => Scenario::load(source, overrides),
     }
+}
+
+/// A scenario from the contents of its file, which messages call `name`.
+pub fn read(name: &str, bytes: Vec<u8>, overrides: &Overrides) -> Result<Scenario> {
+    let unreadable = |why| Error::input(format!("cannot read the scenario `{name}`: {why}"));
+    let text = &Source::of_file(Path::new(name), bytes).map_err(unreadable)?.text;
+    Scenario::read(&Source::new(name, text, ""), overrides)
 }
 
 /// Finds what would keep a scenario from starting, but for the GPU's limits. It needs no GPU.

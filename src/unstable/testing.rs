@@ -147,6 +147,7 @@ pub fn outlines(scenario: &Scenario) -> Vec<Outline> {
         search::outlines(),
         census::outlines(),
         edits::outlines(),
+        crate::sim::near::outlines(),
         crate::sim::building::outlines(),
     ]
     .concat()

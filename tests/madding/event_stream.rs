@@ -163,11 +163,22 @@ fn a_crowd_whose_frames_are_not_taken_keeps_a_bounded_number_of_events() {
 }
 
 #[test]
-fn a_crowd_that_cannot_start_or_has_panicked_says_so_to_every_call() {
+fn a_crowd_that_cannot_start_is_given_up_or_has_panicked_says_so_to_every_call() {
     let mut broken = Crowd::start(&["x"], || Simulation::new(&Scenario::load("twon", &Overrides::new())?));
     broken.advance(1);
     let errors = [broken.call(|_| Ok(())).wait().unwrap_err(), broken.wait().unwrap_err(), broken.frame().unwrap_err()];
     assert!(errors.iter().all(|error| error.to_string().contains("did you mean `town`")) && broken.progress().0 < 1.0);
+
+    let device = device();
+    let late = Crowd::start(&["x"], move || {
+        // Until the crowd is being dropped, every start succeeds.
+        loop {
+            Simulation::on(&device, &plaza())?;
+        }
+    });
+    let reply = late.call(|_| Ok(()));
+    drop(late);
+    assert!(reply.wait().unwrap_err().to_string().contains("given up"));
 
     let mut crowd = crowd_of(plaza());
     assert!(crowd.call::<()>(|_| panic!("a game's own bug")).wait().is_err() && crowd.wait().is_err());

@@ -125,7 +125,7 @@ fn the_world_its_doors_and_its_spots_can_be_set() {
     refused(shop.steer_agents(&[1], [105.0, 55.0, 0.0]), "go = \"pointer\"");
     refused(shop.take_over(&[10]), "no agent 10");
     refused(shop.move_agents(&[(1, [105.0, 55.0, 0.0]), (2, [0.0, 0.0, 0.0])]), "no free ground");
-    refused(shop.move_agents(&[(1, [f64::NAN, 55.0, 0.0])]), "no free ground");
+    refused(shop.move_agents(&[(1, [f64::NAN, 55.0, 0.0])]), "not a number");
     refused(shop.talk(1), "no dialogue");
     refused(shop.agents_near([105.0, 55.0, 0.0], -1.0), "below 0");
     assert_eq!(shop.summary().unwrap().state_hash, hash);
@@ -235,14 +235,15 @@ fn the_agents_near_a_point_are_those_of_its_floor_and_a_move_keeps_to_its_floor(
         groups = { below.count = 200, above = { count = 100, spawn = 'up' } }",
     );
     house.remove_agents(&house.agents_near([8.0, 9.0, 3.0], 3.0).unwrap()[..2]).unwrap();
-    for z in [0.0, 3.0] {
+    // The last two points are past the gallery's edge, and outside the world.
+    for (x, z) in [(8.03, 0.0), (8.03, 3.0), (10.53, 3.0), (-0.53, 0.0)] {
         let all = house.agents().unwrap();
-        let away = |agent: &madding::Agent| distance(agent.position(), [8.03, 9.11]);
+        let away = |agent: &madding::Agent| distance(agent.position(), [x, 9.11]);
         let mut wanted =
-            Vec::from_iter(all.iter().filter(|it| it.z() == z && it.left_at().is_none() && away(it) <= 4.0));
+            Vec::from_iter(all.iter().filter(|it| it.z() == z && it.left_at().is_none() && away(it) <= 6.0));
         wanted.sort_by(|a, b| away(a).total_cmp(&away(b)));
-        assert!(wanted.len() > 10);
-        assert_eq!(house.agents_near([8.03, 9.11, z], 4.0).unwrap(), Vec::from_iter(wanted.iter().map(|it| it.id())));
+        assert!(wanted.len() > 3);
+        assert_eq!(house.agents_near([x, 9.11, z], 6.0).unwrap(), Vec::from_iter(wanted.iter().map(|it| it.id())));
     }
     // The first is just past the gallery's edge, where a game's character can stand.
     house.move_agents(&[(0, [10.1, 5.0, 3.0]), (1, [10.1, 5.0, 0.0])]).unwrap();

@@ -175,6 +175,8 @@ typedef struct MaddingFrame {
   size_t columns;
   // What has happened since the frame that was taken before this one.
   struct MaddingEvents events;
+  // Why a move or a tick was refused in that time, or null.
+  const char *refusal;
   // The simulated time, and the length of a tick.
   double seconds;
   double tick_seconds;
@@ -387,7 +389,7 @@ MaddingStatus madding_crowd_advance(struct MaddingCrowd *crowd, uint32_t ticks);
 MaddingStatus madding_crowd_backlog(struct MaddingCrowd *crowd,
                                     uint64_t *out);
 
-// Asks for `madding_move_agents`. If that is refused, `madding_crowd_frame` says so.
+// Asks for `madding_move_agents`. If that is refused, the next frame has the `refusal`.
 MaddingStatus madding_crowd_move_agents(struct MaddingCrowd *crowd,
                                         const uint32_t *ids,
                                         const double *points,
@@ -396,7 +398,7 @@ MaddingStatus madding_crowd_move_agents(struct MaddingCrowd *crowd,
 // Points `*out` at the newest frame, or at null if that has been taken already. The first shows the crowd as it starts.
 //
 // A frame lasts until this gives another, or the crowd is destroyed. If the start or the GPU has failed, every call
-// gives that error. A move or a tick that was refused gives its error once, and the crowd goes on.
+// gives that error.
 MaddingStatus madding_crowd_frame(struct MaddingCrowd *crowd,
                                   const struct MaddingFrame **out);
 
@@ -417,7 +419,9 @@ MaddingStatus madding_crowd_is_done(struct MaddingCrowd *crowd,
 // Waits until the crowd has started and has carried out every call so far, as a loading screen or a test may.
 MaddingStatus madding_crowd_wait(struct MaddingCrowd *crowd);
 
-// Waits for the calls that have been made, and frees the crowd. Null, or a crowd that is gone, is left alone.
+// Waits for the calls that have been made, and frees the crowd. A start that is under way is given up.
+//
+// Null, or a crowd that is gone, is left alone.
 void madding_crowd_destroy(struct MaddingCrowd *crowd);
 
 // Lets the event of this name happen now.

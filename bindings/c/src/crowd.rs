@@ -249,7 +249,9 @@ pub unsafe extern "C" fn madding_crowd_wait(crowd: *mut MaddingCrowd) -> Madding
     unsafe { with_crowd(crowd, |held| Ok(held.crowd.wait()?)) }
 }
 
-/// Waits for the calls that have been made, and frees the crowd. Null, or a crowd that is gone, is left alone.
+/// Waits for the calls that have been made, and frees the crowd. A start that is under way is given up.
+///
+/// Null, or a crowd that is gone, is left alone.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn madding_crowd_destroy(crowd: *mut MaddingCrowd) {
     guard(|| {

@@ -32,7 +32,10 @@ fn compile_and_run(source: &str) -> String {
             .args(["-lmadding_c", "-o"])
             .arg(&program),
     );
-    succeed(Command::new(program).arg(format!("{HERE}/../../examples/plaza.toml")))
+    // Cargo's search path starts with a folder in which `cargo build` may have left an older library.
+    let mut run = Command::new(program);
+    run.env_remove("LD_LIBRARY_PATH").env_remove("DYLD_FALLBACK_LIBRARY_PATH");
+    succeed(run.arg(format!("{HERE}/../../examples/plaza.toml")))
 }
 
 #[cfg(unix)]

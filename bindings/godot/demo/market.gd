@@ -35,7 +35,7 @@ func _process(_delta: float) -> void:
 		_status.text = "%s\n%d people, %d sales" % [KEYS, crowd.info.agents, sales]
 	else:
 		_status.text = crowd.error if crowd.error else "The crowd is coming: %d%%" % (100 * crowd.get_progress().share)
-	if listener >= 0 and crowd.get_agent(listener).transform.origin.distance_to(player.position) > 2 * EARSHOT:
+	if listener >= 0 and crowd.get_agent(listener).position.distance_to(player.position) > 2 * EARSHOT:
 		_end_talk()
 
 

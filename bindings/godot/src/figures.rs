@@ -37,7 +37,7 @@ pub struct Figure {
     pub is_present: bool,
     /// Whether a node of the game's is drawn in its place.
     pub is_hidden: bool,
-    position: Vector3,
+    pub position: Vector3,
     yaw: f32,
     /// From there back to where it was drawn when the frame came.
     back: Vector3,

@@ -163,6 +163,7 @@ impl MaddingRun {
         };
         let entries = [
             ("id", agent.to_variant()),
+            ("position", figure.position.to_variant()),
             ("transform", figure.transform(lag).to_variant()),
             ("speed", figure.speed.to_variant()),
             ("group", name(Box::new(scenario.groups().map(|group| group.0)), group)),

@@ -6,7 +6,10 @@ use std::{
 };
 
 use godot::prelude::*;
-use madding::{Device, Error, Overrides, Scenario, Simulation, Snapshot, unstable::bindings::check};
+use madding::{
+    Device, Error, Overrides, Scenario, Simulation, Snapshot,
+    unstable::bindings::{check, read},
+};
 
 use crate::threads;
 
@@ -15,13 +18,13 @@ const LEVEL: &str = "level.obj";
 
 #[derive(Clone, Default)]
 pub struct Source {
-    /// The scenario's text, or a built-in name.
-    scenario: String,
-    is_built_in: bool,
+    /// The scenario's path and the contents of that file, or only a built-in name.
+    name: String,
+    contents: Option<Vec<u8>>,
     overrides: Overrides,
     /// Three corners for each triangle, clockwise as Godot has them.
     level: Vec<Vector3>,
-    snapshot: Option<Vec<u8>>,
+    snapshot: Option<Snapshot>,
     adapter: Option<String>,
 }
 
@@ -36,18 +39,16 @@ impl Source {
             }
             overrides = overrides.map(LEVEL).file(LEVEL, text);
         }
-        if self.is_built_in {
-            Scenario::load(&self.scenario, &overrides)
-        } else {
-            Scenario::parse(&self.scenario, &overrides)
+        match self.contents.clone() {
+            Some(bytes) => read(&self.name, bytes, &overrides),
+            None => Scenario::load(&self.name, &overrides),
         }
     }
 
     pub fn start(self) -> Result<Simulation, Error> {
         let device = || Device::open(self.adapter.as_deref());
         match &self.snapshot {
-            Some(bytes) => Snapshot::from_bytes(bytes)
-                .and_then(|saved| Simulation::resume_on(&device()?, &saved, &Overrides::new())),
+            Some(saved) => Simulation::resume_on(&device()?, saved, &Overrides::new()),
             None => self.scenario().and_then(|scenario| Simulation::on(&device()?, &scenario)),
         }
     }
@@ -64,8 +65,13 @@ pub struct MaddingSource {
 #[godot_api]
 impl MaddingSource {
     #[func]
-    fn set_scenario(&mut self, scenario: String, is_built_in: bool) {
-        (self.source.scenario, self.source.is_built_in) = (scenario, is_built_in);
+    fn set_built_in(&mut self, name: String) {
+        self.source.name = name;
+    }
+
+    #[func]
+    fn set_scenario(&mut self, path: String, contents: PackedByteArray) {
+        (self.source.name, self.source.contents) = (path, Some(contents.to_vec()));
     }
 
     #[func]
@@ -73,9 +79,11 @@ impl MaddingSource {
         self.source.level = triangles.to_vec();
     }
 
+    /// It gives an error, or an empty string.
     #[func]
-    fn set_snapshot(&mut self, bytes: PackedByteArray) {
-        self.source.snapshot = Some(bytes.to_vec());
+    fn set_snapshot(&mut self, bytes: PackedByteArray) -> String {
+        let read = Snapshot::from_bytes(bytes.as_slice()).map(|saved| self.source.snapshot = Some(saved));
+        read.err().map(|error| error.to_string()).unwrap_or_default()
     }
 
     #[func]

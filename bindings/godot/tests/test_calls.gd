@@ -52,9 +52,11 @@ func test_a_game_reads_and_changes_a_shop_and_gets_signals() -> void:
 	for it: Signal in [crowd.action_began, crowd.event_happened, crowd.said]:
 		it.connect(func(event: Dictionary) -> void: events.append([event.kind, event.name, event.place, event.words]))
 	crowd.columns = ["hunger"]
+	get_tree().paused = true
 	crowd.set_parameter("price", 3)
 	crowd.last_decision(1)
 	await step(crowd, 5)
+	get_tree().paused = false
 	check(crowd.info.places == PackedStringArray(["till"]) and crowd.get_progress().share == 1)
 	var chosen: Dictionary = (await crowd.last_decision(1).wait()).alternatives[0]
 	check(chosen.is_chosen and chosen.score == 3, chosen)
@@ -71,6 +73,7 @@ func test_a_game_reads_and_changes_a_shop_and_gets_signals() -> void:
 	check(till.position == Vector3(5, 0, 4) and till.variables.stock == 4 and till.queue.size() == 2, till)
 	var served := crowd.get_agent(crowd.get_agents_near(till.position, 9)[0])
 	check(served.id == till.users[0] and served.state == "using" and served.action == "buy" and served.hunger == 2, served)
+	check(served.position == await position_of(crowd, served.id))
 	check(served.progress > 0 and crowd.get_agent(till.queue[0]).state == "queuing" and refusals.is_empty(), refusals)
 
 
@@ -116,4 +119,8 @@ func test_a_scenarios_error_names_its_line_and_fails_every_call() -> void:
 	crowd.scenario = "res://nothing.toml"
 	crowd.start()
 	await until(func() -> bool: return failures.size() == 2)
+	crowd.scenario = "hall"
+	add(Marker3D.new(), Vector3(900, 0, 3), crowd).name = "Bench"
+	crowd.start()
+	check((await crowd.failed).begins_with("Bench: the spot at 900.0, 3.0"), crowd.error)
 	check("not what `save` gave" in failures[0] and "there is no file" in failures[1], failures)

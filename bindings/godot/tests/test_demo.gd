@@ -31,7 +31,7 @@ func test_the_player_climbs_talks_scares_and_builds() -> void:
 	check(Array(heights).filter(func(z: float) -> bool: return z > 3.4).size() > 20, "Some are on the gallery.")
 
 	var stranger := crowd.get_agents_near(Vector3(5, 0, 9), 9)[0]
-	player.position = crowd.get_agent(stranger).transform.origin + Vector3(0.4, 0, 0)
+	player.position = crowd.get_agent(stranger).position + Vector3(0.4, 0, 0)
 	press(KEY_E)
 	var words: Label = market.get_node("Screen/Dialogue/Words")
 	await until(words.is_visible_in_tree)

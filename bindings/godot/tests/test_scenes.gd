@@ -44,6 +44,8 @@ func test_meshes_markers_and_obstacles_make_the_world_and_a_save_keeps_them() ->
 
 	var saved: PackedByteArray = await crowd.save().wait()
 	var before: String = await crowd.state_hash().wait()
+	crowd.start(saved.slice(0, 9))
+	check(await crowd.state_hash().wait() == before and "not what `save` gave" in refusals.pop_back())
 	crowd.start(saved)
 	crowd.advance(0)
 	check(await crowd.state_hash().wait() == before)
@@ -54,6 +56,9 @@ func test_meshes_markers_and_obstacles_make_the_world_and_a_save_keeps_them() ->
 	crowd.get_node("Goal2").position.x = 108
 	await step(crowd, 200)
 	check(count_near(crowd, 108) == 12 and refusals.is_empty(), refusals)
+	add(MaddingObstacle.new()).name = "Stray"
+	await step(crowd, 1)
+	check(refusals.size() == 1 and refusals[0].begins_with("../Stray: cannot add the obstacle"), refusals)
 
 
 func test_a_baked_navigation_region_is_a_level_and_agents_stand_on_the_ground_below_it() -> void:
@@ -88,13 +93,15 @@ func test_figures_glide_and_the_nearest_are_swapped_for_characters() -> void:
 		check(at == (Vector3.ZERO if agent in shown else await position_of(crowd, agent)), at)
 
 	var character := crowd.get_character(shown[0])
-	crowd.advance()
-	await crowd.ticked
+	await until(crowd.get_node("Figures").is_still)
 	var from := character.global_position
-	await get_tree().create_timer(1.5).timeout
+	await step(crowd, 1)
+	await until(crowd.get_node("Figures").is_still)
 	var to := await position_of(crowd, shown[0])
+	check(crowd._run.transform_of(shown[0], 0.25).origin.is_equal_approx(to.lerp(from, 0.25)))
 	check(from.distance_to(to) > 0.05 and character.global_position.is_equal_approx(to), [from, to])
 	check(character.basis.z.x > 0.8 and character.get_node("AnimationPlayer").current_animation == "walk")
+	check(character.get_node("AnimationPlayer").speed_scale == 0, "It does not walk on the spot while time stands still.")
 	check(character.get_node("Body/Face").get("blend_shapes/mouthSmileLeft") > 0.5)
 
 	crowd.hide()

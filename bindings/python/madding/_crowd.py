@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from . import _native
 from ._arguments import Columns, whole
+from ._errors import InputError
 from ._records import Events
 from ._simulation import Simulation
 
@@ -37,6 +38,8 @@ class Crowd:
     """
 
     def __init__(self, columns: str | Iterable[str], start: Callable[[], Simulation]) -> None:
+        if not callable(start):
+            raise InputError("`start` is a function\nhelp: write `lambda: madding.Simulation(...)`")
         self._columns = [columns] if isinstance(columns, str) else list(columns)
         self._progress = _native.Progress()
         self._thread = ThreadPoolExecutor(1, "madding", initializer=self._progress.follow_this_thread)

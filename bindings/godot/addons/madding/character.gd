@@ -48,6 +48,18 @@ func _init(character: Node3D) -> void:
 					_shapes.append([mesh, shape])
 
 
+func check(chosen: Dictionary[String, String]) -> void:
+	for animation: String in chosen.values():
+		if _player and not _player.has_animation(animation):
+			push_error("The character has no animation `%s`. It has: %s." % [animation, ", ".join(_player.get_animation_list())])
+
+
+## Stops its animation until the next frame of the crowd.
+func freeze() -> void:
+	if is_instance_valid(_player):
+		_player.speed_scale = 0.0
+
+
 func is_alive() -> bool:
 	return is_instance_valid(node) and not node.is_queued_for_deletion()
 
@@ -96,8 +108,6 @@ func _animation_for(occupations: Array, chosen: Dictionary[String, String]) -> S
 	for occupation: String in occupations:
 		if occupation and not occupation in _guesses:
 			_guesses[occupation] = _guess(occupation)
-			if occupation in chosen and not _player.has_animation(chosen[occupation]):
-				push_error("The character has no animation `%s`, for `%s`." % [chosen[occupation], occupation])
 		if occupation in chosen and _player.has_animation(chosen[occupation]):
 			return chosen[occupation]
 		if _guesses.get(occupation):

@@ -51,12 +51,16 @@ func follow(taken: Dictionary) -> Array[int]:
 	return assigned
 
 
-func place(lag: float) -> void:
+func place(lag: float, is_still: bool) -> void:
 	for agent: int in _shown:
+		if is_still:
+			_shown[agent].freeze()
 		_shown[agent].place(_run.transform_of(agent, lag))
 
 
 func _nearest(taken: Dictionary) -> Array:
+	if not is_inside_tree():
+		return []
 	var viewer: Node3D = _crowd.viewer if is_instance_valid(_crowd.viewer) else get_viewport().get_camera_3d()
 	if not _crowd.character_scene or not viewer or not viewer.is_inside_tree():
 		return []
@@ -79,7 +83,10 @@ func _new_character() -> Character:
 		_crowd.character_scene = null
 		return null
 	add_child(node, true)
-	return Character.new(node)
+	var character := Character.new(node)
+	if not _shown and not _spare:
+		character.check(_crowd.animations)
+	return character
 
 
 func _ask_for_faces() -> void:

@@ -34,6 +34,7 @@ signal events_lost(count: int)
 const Characters := preload("characters.gd")
 const Figures := preload("figures.gd")
 const Fixtures := preload("fixtures.gd")
+const Messages := preload("messages.gd")
 const Setup := preload("setup.gd")
 const Validation := preload("validation.gd")
 
@@ -115,6 +116,11 @@ var _characters: Characters
 var _validation: Validation
 
 
+func _init() -> void:
+	if not Engine.is_editor_hint():
+		(Engine.get_main_loop() as SceneTree).process_frame.connect(_poll)
+
+
 func _ready() -> void:
 	if Engine.is_editor_hint():
 		_validation = Validation.new(self)
@@ -138,11 +144,6 @@ func _get_configuration_warnings() -> PackedStringArray:
 func _process(delta: float) -> void:
 	if _validation:
 		_validation.update(delta)
-	if _run:
-		_take_frame()
-	# If the start fails, its error is every reply's, and is reported once.
-	if is_running():
-		_take_results()
 	if not is_running():
 		return
 	if playing:
@@ -152,15 +153,28 @@ func _process(delta: float) -> void:
 			_owed -= due * info.tick
 			advance(due)
 	_figures.glide(delta)
-	_characters.place(_figures.lag)
+	_characters.place(_figures.lag, _figures.is_still())
+
+
+## It is called in every frame, even while the tree is paused, so that a pause menu can save and a loading screen can wait.
+func _poll() -> void:
+	if _run:
+		_take_frame()
+	# If the start fails, its error is every reply's, and is reported once.
+	if is_running():
+		_take_results()
 
 
 ## Starts the crowd in the background, in place of any that is running. [param saved] is what [method save] gave.
+## If those bytes are damaged, a running crowd goes on.
 func start(saved := PackedByteArray()) -> void:
+	var setup := Setup.new(self, saved)
+	if setup.error and saved and _run:
+		_refuse(setup.error)
+		return
 	if not _is_about_to_start:
 		stop()
 	_is_about_to_start = false
-	var setup := Setup.new(self, saved)
 	error = ""
 	if setup.error:
 		_fail(setup.error)
@@ -212,9 +226,10 @@ func advance(count := 1) -> void:
 		_run.advance(count)
 
 
-## What the newest frame has of an agent: its [code]id[/code], [code]transform[/code], [code]speed[/code],
+## What the newest frame has of an agent: its [code]id[/code], [code]position[/code], [code]speed[/code],
 ## [code]group[/code], [code]state[/code], [code]action[/code], [code]gesture[/code], [code]progress[/code],
-## [code]partner[/code] and [code]pleasantness[/code], and the [member columns]. It is empty if the agent is not in the world.
+## [code]partner[/code] and [code]pleasantness[/code], and the [member columns]. Its [code]transform[/code] is where it
+## is drawn, which trails that. It is empty if the agent is not in the world.
 func get_agent(agent: int) -> Dictionary:
 	return _run.agent(agent, _figures.lag) if is_running() else {}
 
@@ -379,7 +394,7 @@ func _emit(kind: StringName, ...arguments: Array) -> void:
 
 
 func _fail(message: String) -> void:
-	error = Setup.with_file_name(message, scenario)
+	error = Messages.reworded(message, self)
 	_end_calls(error)
 	stop()
 	_report(&"failed", error)
@@ -401,9 +416,12 @@ func _end_calls(why: String) -> void:
 
 func _take_results() -> void:
 	for result: Dictionary in _run.take_results():
+		var reply: MaddingReply = _replies.pop_front()
+		var refusal := ""
 		if "error" in result:
-			_refuse(result.error)
-		_replies.pop_front().finish(result.get("value"), result.get("error", ""))
+			refusal = (reply.subject + ": " if reply.subject else "") + Messages.reworded(result.error, self)
+			_refuse(refusal)
+		reply.finish(result.get("value"), refusal)
 
 
 func _take_frame() -> void:

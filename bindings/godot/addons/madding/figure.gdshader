@@ -4,6 +4,8 @@
 shader_type spatial;
 
 uniform float lag;
+// In seconds. Unlike TIME, it stops when the crowd does.
+uniform float clock;
 // The simulated seconds between the last two frames.
 uniform float span = 0.1;
 uniform vec4 group_colors[32] : source_color;
@@ -73,7 +75,7 @@ void vertex() {
 	float way = length(INSTANCE_CUSTOM.xz);
 	float pace = min(way / (1.3 * span), 1.6) * step(0.001, lag);
 	float swing = 0.5 * pace * sin(TAU * (COLOR.r - lag * way / STRIDE));
-	float fidget = sin(TIME * (state == USING ? 4.0 : 1.2) + TAU * own(INSTANCE_ID, 7));
+	float fidget = sin(clock * (state == USING ? 4.0 : 1.2) + TAU * own(INSTANCE_ID, 7));
 	if (part == LEFT_LEG || part == RIGHT_LEG) {
 		bend(VERTEX, NORMAL, HIP, part == LEFT_LEG ? swing : -swing);
 	} else {

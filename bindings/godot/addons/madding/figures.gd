@@ -13,6 +13,8 @@ var _material := ShaderMaterial.new()
 ## In real seconds: the time since the newest frame came, and the usual time between two frames.
 var _age := 0.0
 var _interval := 0.1
+## The real seconds for which the crowd has been moving.
+var _clock := 0.0
 
 
 func _init(count: int, mesh: Mesh, groups: PackedStringArray, colors: Dictionary[String, Color]) -> void:
@@ -50,6 +52,14 @@ func glide(delta: float) -> void:
 	# A little slower than frames come, so that a late one does not make everyone stop.
 	lag = maxf(1.0 - _age / (1.15 * _interval), 0.0)
 	_material.set_shader_parameter(&"lag", lag)
+	if not is_still():
+		_clock += delta
+		_material.set_shader_parameter(&"clock", _clock)
+
+
+## Whether frames have stopped coming.
+func is_still() -> bool:
+	return _age > 3 * _interval
 
 
 ## A person of about 200 triangles, with the joints that the shader expects.

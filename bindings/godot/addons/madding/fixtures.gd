@@ -53,17 +53,17 @@ func follow(post: Callable) -> void:
 	for key: String in placed.keys():
 		if not key in wanted or not _is_same(placed[key], wanted[key]):
 			if "place" in placed[key]:
-				post.call(&"remove_spot", [key, placed[key].place])
+				post.call(&"remove_spot", [key, placed[key].place]).subject = key
 			else:
-				post.call(&"remove_obstacle", [key])
+				post.call(&"remove_obstacle", [key]).subject = key
 			placed.erase(key)
 	for key: String in wanted:
 		var it: Dictionary = wanted[key]
 		if not key in placed:
 			if "place" in it:
-				post.call(&"add_spot", [key, it.place, it.at])
+				post.call(&"add_spot", [key, it.place, it.at]).subject = key
 			else:
-				post.call(&"add_obstacle", [key, it.corners, it.at.y])
+				post.call(&"add_obstacle", [key, it.corners, it.at.y]).subject = key
 			placed[key] = it
 
 

@@ -13,6 +13,8 @@ var is_finished := false
 var value: Variant
 ## Why the call was refused, or an empty string.
 var error := ""
+## For a change of the scene, the path of the node that it is about.
+var subject := ""
 ## What the crowd makes the value from.
 var convert: Callable
 

@@ -15,6 +15,8 @@ var error := ""
 var placed := {}
 var ids := {}
 
+var _text := ""
+
 
 func _init(crowd: MaddingCrowd, saved := PackedByteArray()) -> void:
 	source.set_adapter(crowd.adapter)
@@ -31,11 +33,6 @@ func _init(crowd: MaddingCrowd, saved := PackedByteArray()) -> void:
 ## `saved` is what `MaddingRun.save` gives.
 static func pack(saved: Dictionary, fixtures: Dictionary) -> PackedByteArray:
 	return _MARK.to_ascii_buffer() + var_to_bytes(saved.merged({"placed": fixtures}))
-
-
-## madding is given the scenario's text, so its messages do not know the file.
-static func with_file_name(message: String, file: String) -> String:
-	return ResourceUID.ensure_path(file) + message.trim_prefix("scenario") if message.begins_with("scenario:") else message
 
 
 ## The settings that give each place of the markers its shape.
@@ -63,7 +60,7 @@ func _unpack(bytes: PackedByteArray) -> void:
 	if not saved is Dictionary or not saved.has_all(["snapshot", "ids", "placed"]):
 		error = "these bytes are not what `save` gave, or are from a newer madding"
 	else:
-		source.set_snapshot(saved.snapshot)
+		error = source.set_snapshot(saved.snapshot)
 		placed = saved.placed
 		ids = saved.ids
 
@@ -73,14 +70,14 @@ func _add_scenario(scenario: String) -> void:
 	if not scenario:
 		error = "give the crowd a `scenario`"
 	elif scenario.is_valid_ascii_identifier():
-		source.set_scenario(scenario, true)
+		source.set_built_in(scenario)
 	elif not FileAccess.file_exists(path):
 		error = "there is no file `%s`\nhelp: in an exported game, add `*.toml` to the export's filter of files" % path
 	else:
-		var text := FileAccess.get_file_as_string(path)
-		source.set_scenario(text, false)
+		source.set_scenario(path, FileAccess.get_file_as_bytes(path))
+		_text = FileAccess.get_file_as_string(path)
 		# An exported game has no files on the disk, so any file that the scenario names goes with it.
-		for quoted: RegExMatch in RegEx.create_from_string(r"""["']([^"'\n]+\.\w+)["']""").search_all(text):
+		for quoted: RegExMatch in RegEx.create_from_string(r"""["']([^"'\n]+\.\w+)["']""").search_all(_text):
 			var file := quoted.get_string(1)
 			var beside := file if file.is_absolute_path() else path.get_base_dir().path_join(file)
 			if FileAccess.file_exists(beside):
@@ -106,6 +103,8 @@ func _add_settings(crowd: MaddingCrowd) -> void:
 	for key: String in shapes:
 		if key.ends_with(".polygon") and shapes[key].size() > 4:
 			error = "several nodes give the area of `%s`\nhelp: a place has one area" % key.get_slice(".", 1)
+		if _text and not key.ends_with(".elevation") and not key.get_slice(".", 1) in _text + " ".join(crowd.settings):
+			push_warning("%s: a node is named after the place `%s`, which the scenario never mentions." % [crowd.name, key.get_slice(".", 1)])
 		source.add_setting(key, JSON.stringify(shapes[key]))
 	# The spots of a place have ids in the order of their markers.
 	var counts := {}

@@ -2,6 +2,7 @@
 extends RefCounted
 ## In the editor, keeps a crowd's `error` up to date. The check runs on another thread, and needs no GPU.
 
+const Messages := preload("messages.gd")
 const Setup := preload("setup.gd")
 
 ## In seconds: how often it looks for changes.
@@ -28,7 +29,7 @@ func update(delta: float) -> void:
 		var verdict: Variant = _checking.take_verdict()
 		if verdict != null:
 			_checking = null
-			_report(Setup.with_file_name(verdict, _crowd.scenario))
+			_report(Messages.reworded(verdict, _crowd))
 	elif _wait <= 0:
 		_wait = _PERIOD
 		_check_if_changed()
@@ -36,8 +37,8 @@ func update(delta: float) -> void:
 
 func _check_if_changed() -> void:
 	var path := ResourceUID.ensure_path(_crowd.scenario)
-	var text := FileAccess.get_file_as_string(path) if FileAccess.file_exists(path) else ""
-	var now := [path, text, _crowd.level, _crowd.agents, _crowd.editable, _crowd.settings.duplicate(), Setup.place_settings(_crowd)]
+	var contents := FileAccess.get_md5(path) if FileAccess.file_exists(path) else ""
+	var now := [path, contents, _crowd.level, _crowd.agents, _crowd.editable, _crowd.settings.duplicate(), Setup.place_settings(_crowd)]
 	if now == _checked:
 		return
 	_checked = now
