@@ -39,7 +39,9 @@ pub(super) fn place_all(
         }
         let (count, near, storey) = match &place.shape {
             Shape::Area(_) => return Ok(Vec::new()),
-            Shape::Listed(spots) => return listed(spots, ground, land).inspect(|spots| task.advance(spots.len())),
+            Shape::Listed(spots) => {
+                return listed(spots, &scenario.world, ground, land).inspect(|spots| task.advance(spots.len()));
+            }
             Shape::Scattered { count, near, storey, .. } => (*count, *near, storey.as_ref()),
         };
         let mut all = listed(place.shape.listed(), &scenario.world, ground, land)?;
