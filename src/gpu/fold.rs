@@ -26,7 +26,7 @@ struct Folder<'a> {
     locals: &'a Arena<LocalVariable>,
     literal: &'a dyn Fn(Handle<naga::Constant>) -> &'a Expression,
     /// naga turns `a && b` into a branch that sets a variable with no name. These are the ones that are constant.
-    known: HashMap<Handle<Expression>, bool>,
+    known: HashMap<Handle<LocalVariable>, bool>,
 }
 
 impl Folder<'_> {
@@ -35,17 +35,20 @@ impl Folder<'_> {
             Expression::Literal(Literal::Bool(value)) => Some(value),
             Expression::Constant(constant) => self.value_of((self.literal)(constant)),
             Expression::Unary { op: UnaryOperator::LogicalNot, expr } => Some(!self.value_of(&self.expressions[expr])?),
-            Expression::Load { pointer } => self.known.get(&pointer).copied(),
+            Expression::Load { pointer } => self.known.get(&self.unnamed_at(pointer)?).copied(),
             _ => None,
         }
     }
 
-    /// If a block ends by setting one of naga's own variables to a constant: the pointer to it, and the value.
-    fn result_of(&self, block: &Block) -> Option<(Handle<Expression>, bool)> {
+    fn unnamed_at(&self, pointer: Handle<Expression>) -> Option<Handle<LocalVariable>> {
+        let Expression::LocalVariable(variable) = self.expressions[pointer] else { return None };
+        self.locals[variable].name.is_none().then_some(variable)
+    }
+
+    /// If a block ends by setting one of naga's own variables to a constant: that variable, and the value.
+    fn result_of(&self, block: &Block) -> Option<(Handle<LocalVariable>, bool)> {
         let &Statement::Store { pointer, value } = block.last()? else { return None };
-        let is_unnamed =
-            matches!(self.expressions[pointer], Expression::LocalVariable(it) if self.locals[it].name.is_none());
-        is_unnamed.then_some(pointer).zip(self.value_of(&self.expressions[value]))
+        self.unnamed_at(pointer).zip(self.value_of(&self.expressions[value]))
     }
 
     fn fold(&mut self, block: &mut Block) {

@@ -116,9 +116,9 @@ var _characters: Characters
 var _validation: Validation
 
 
-func _init() -> void:
-	if not Engine.is_editor_hint():
-		(Engine.get_main_loop() as SceneTree).process_frame.connect(_poll)
+func _enter_tree() -> void:
+	if not get_tree().process_frame.is_connected(_poll):
+		get_tree().process_frame.connect(_poll)
 
 
 func _ready() -> void:
